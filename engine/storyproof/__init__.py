@@ -1,0 +1,25 @@
+"""Storyproof's engine.
+
+The names here and in `storyproof.formats` are the public API. Every other module is private.
+"""
+
+from storyproof.api import check, load_campaign
+from storyproof.core.errors import ContentError, FileError, StoryproofError
+from storyproof.core.game import Campaign, GameState, Step, advance, new_game, player_view, state_hash
+from storyproof.core.view import View
+
+__all__ = [
+    "Campaign",
+    "ContentError",
+    "FileError",
+    "GameState",
+    "Step",
+    "StoryproofError",
+    "View",
+    "advance",
+    "check",
+    "load_campaign",
+    "new_game",
+    "player_view",
+    "state_hash",
+]

@@ -1,0 +1,3 @@
+from storyproof.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The edits of a story. Each is a pure function from content to a `Patch`."""

@@ -1,0 +1,106 @@
+"""Variables, achievements and the cast."""
+
+from storyproof.authoring.patch import Patch, WorkingCopy
+from storyproof.authoring.story.fields import append
+from storyproof.authoring.story.renames import check_value_name
+from storyproof.authoring.story.texts import add_text, drop_unused_texts
+from storyproof.core.conditions import Comparison
+from storyproof.core.content import Content
+from storyproof.core.names import slug, unique
+from storyproof.core.records import Scalar
+from storyproof.core.valuetypes import TypeName
+from storyproof.core.wording import humanized
+from storyproof.kinds.story.checks.variables import plain_start
+from storyproof.kinds.story.schema import CAST, STORY, VARIABLES, Achievement, Character, Variable
+from storyproof.kinds.story.uses import text_keys
+
+# What an enum is before anything has set it.
+_UNSET = "unset"
+
+
+def add_variable(content: Content, name: str, like: Scalar) -> Patch:
+    """Declares a variable that can hold the value `like`."""
+    if isinstance(like, str):
+        variable = Variable(type="enum", initial=_UNSET, values=tuple(dict.fromkeys((_UNSET, like))))
+    else:
+        variable = (
+            Variable(type="bool", initial=False)
+            if isinstance(like, bool)
+            else Variable(type="int", initial=0)
+        )
+    work = WorkingCopy(content)
+    work.put(VARIABLES, unique(name, content[VARIABLES]), variable)
+    return work.patch()
+
+
+def set_variable_type(content: Content, name: str, type_name: TypeName) -> Patch:
+    old = content[VARIABLES][name]
+    if old.type == type_name and not old.lacks("type"):
+        return Patch()
+    new = old.edited(type=type_name)
+    if type_name != "int":
+        new = new.edited(min=None, max=None)
+    new = (
+        new.edited(values=new.values or (_UNSET,))
+        if type_name == "enum"
+        else new.edited(values=None, value_keys=None)
+    )
+    if not new.value_type.accepts(new.initial):
+        new = new.edited(initial=plain_start(new))
+    return _replace_variable(content, name, new)
+
+
+def set_visible(content: Content, name: str, visible: bool) -> Patch:
+    work = WorkingCopy(content)
+    work.set(VARIABLES.place(name, "visible"), visible or None)
+    if visible and content[VARIABLES][name].label_key is None:
+        work.set(
+            VARIABLES.place(name, "label_key"), add_text(work, "variable", name, "label", humanized(name))
+        )
+    return work.patch()
+
+
+def add_value(content: Content, name: str, value: str) -> Patch:
+    variable = content[VARIABLES][name]
+    check_value_name(variable.values or (), value)
+    return _replace_variable(content, name, variable.edited(values=(*(variable.values or ()), value)))
+
+
+def remove_value(content: Content, name: str, index: int) -> Patch:
+    old = content[VARIABLES][name]
+    values = tuple(value for place, value in enumerate(old.values or ()) if place != index)
+    labels = {value: key for value, key in (old.value_keys or {}).items() if value in values}
+    new = old.edited(values=values, value_keys=labels or None)
+    return _replace_variable(
+        content, name, new if old.initial in values else new.edited(initial=plain_start(new))
+    )
+
+
+def _replace_variable(content: Content, name: str, new: Variable) -> Patch:
+    work = WorkingCopy(content)
+    work.put(VARIABLES, name, new)
+    dropped = {key for _, key in text_keys(content[VARIABLES][name])} - {key for _, key in text_keys(new)}
+    drop_unused_texts(work, dropped)
+    return work.patch()
+
+
+def add_achievement(content: Content, name: str) -> Patch:
+    """It starts out as a reward for reaching any ending."""
+    work = WorkingCopy(content)
+    new_id = unique(slug(name, "achievement"), {each.id for each in content.one(STORY).achievements})
+    achievement = Achievement(
+        id=new_id,
+        name_key=add_text(work, "achievement", new_id, "name", name),
+        description_key=add_text(work, "achievement", new_id, "description", ""),
+        condition=Comparison(field="ending", operator="not_equals"),
+        hidden=False,
+    )
+    append(work, STORY.place("", "achievements"), achievement)
+    return work.patch()
+
+
+def add_character(content: Content, name: str, character_id: str | None = None) -> Patch:
+    work = WorkingCopy(content)
+    new_id = unique(character_id or slug(name, "character"), content[CAST])
+    work.put(CAST, new_id, Character(name_key=add_text(work, "cast", new_id, "name", name)))
+    return work.patch()

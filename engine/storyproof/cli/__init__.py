@@ -1,0 +1,1 @@
+"""The `storyproof` command: a thin client of the engine."""

@@ -1,0 +1,59 @@
+"""Commands that say what is wrong."""
+
+import textwrap
+from pathlib import Path
+
+import click
+
+from storyproof.authoring.catalogue import catalogue
+from storyproof.authoring.compile import check_content, errors_in
+from storyproof.cli.console import FAILED, PATH, json_option, opened, plain, print_json, progress_bar, say
+from storyproof.core.findings import finding_json, tally
+from storyproof.core.wording import did_you_mean, nearest
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
+
+
+@click.command()
+@click.argument("path", type=PATH)
+@click.option("--tier", type=click.IntRange(1, 3), default=3, help="Check the tiers up to this one.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@json_option
+def check(path: Path, tier: int, strict: bool, as_json: bool) -> int:
+    """List a project's errors, warnings and notes."""
+    with progress_bar() as progress:
+        project = opened(path, progress)
+        progress("Checking", 0.5)
+        findings = check_content(project.content, tier)
+    ok = not errors_in(findings) and not (strict and any(each.severity == "warning" for each in findings))
+    if as_json:
+        print_json(
+            {"ok": ok, "findings": [finding_json(each, project.campaign_file.name) for each in findings]}
+        )
+    else:
+        for each in findings:
+            severity = click.style(each.severity, fg=_COLOURS[each.severity])
+            click.echo(f"{severity} {plain(f'{each.where}: {each.message}')} [{each.code}]")
+        say(f"{project.campaign_file}: {tally(findings)} in {'Tier 1' if tier == 1 else 'Tiers 1 and 2'}.")
+    return 0 if ok else FAILED
+
+
+@click.command()
+@click.argument("code", required=False)
+def explain(code: str | None) -> None:
+    """Say what a finding's code means, or list the codes."""
+    entries = catalogue()
+    if code is None:
+        for entry in entries.values():
+            say(f"{entry.code:30} Tier {entry.tier} {entry.severity:8} {entry.title}")
+    elif code in entries:
+        entry = entries[code]
+        say(f"{entry.title} (Tier {entry.tier} {entry.severity})\n\n{textwrap.fill(entry.explanation, 90)}")
+        say(f"\nFor example:\n\n{textwrap.indent(entry.example.strip(), '    ')}")
+    else:
+        raise click.UsageError(
+            f"There is no finding with the code “{code}”.{did_you_mean(nearest(code, entries))}"
+        )
+
+
+COMMANDS = (check, explain)

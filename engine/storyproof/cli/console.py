@@ -1,0 +1,65 @@
+"""What the commands share: printing, progress and opening a project."""
+
+import contextlib
+import json
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from storyproof.core.progress import Progress, silently
+from storyproof.project.folder import Project, open_project
+
+FAILED = 1
+UNUSABLE = 2
+
+PATH = click.Path(path_type=Path, readable=False)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone, for scripts.")
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def plain(text: str) -> str:
+    """A campaign's words must not be able to steer the terminal."""
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+
+
+def say(text: str = "") -> None:
+    click.echo(plain(text))
+
+
+def warn(text: str) -> None:
+    click.echo(plain(text).replace("\n", " "), err=True)
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value))
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield silently
+        return
+    from rich import console, progress
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(
+        *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda doing, share: bar.update(task, description=doing, completed=share)
+
+
+def opened(path: Path, progress: Progress) -> Project:
+    project = open_project(path, progress)
+    if project.editor_problem:
+        warn(f"{project.editor_problem} Going on without its positions and notes.")
+    return project

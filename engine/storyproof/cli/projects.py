@@ -1,0 +1,96 @@
+"""Commands that make projects and move them in and out."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from storyproof.authoring.compile import check_content
+from storyproof.authoring.story.starter import starter_story
+from storyproof.cli.console import PATH, json_option, opened, print_json, progress_bar, say, warn
+from storyproof.core.envelope import campaign_title
+from storyproof.core.errors import FileError
+from storyproof.core.wording import counted, humanized, quoted
+from storyproof.formats import Loss
+from storyproof.kinds import KINDS
+from storyproof.kinds.story.schema import NODES
+from storyproof.project.exchange import export_file, import_file
+from storyproof.project.folder import create_project, open_project, require_vacant
+from storyproof.project.samples import find_sample, list_samples
+
+
+@click.command()
+@json_option
+def samples(as_json: bool) -> None:
+    """List the sample projects."""
+    found = list_samples()
+    if as_json:
+        print_json([{"name": each.name, "kind": each.kind, "title": each.title} for each in found])
+        return
+    width = max((len(each.name) for each in found), default=0)
+    for each in found:
+        say(f"{each.name:{width}}  {each.kind}  {each.title}")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--kind", type=click.Choice(list(KINDS)), help="The kind of game. The default is story-graph.")
+@click.option("--sample", metavar="NAME", help="Copy this sample instead.")
+def new(folder: Path, kind: str | None, sample: str | None) -> None:
+    """Start a small playable project, or a copy of a sample."""
+    if kind and sample:
+        raise click.UsageError("Give --kind or --sample, not both.")
+    if sample is None:
+        content = starter_story(humanized(folder.resolve().name.replace("-", " ")))
+    else:
+        content = open_project(find_sample(sample).folder).content
+    create_project(folder, content)
+    say(f"Made {quoted(campaign_title(content))} in {folder}.")
+
+
+@click.command("import")
+@click.argument("file", type=PATH)
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--story", metavar="NAME", help="Which story to take from a file that holds several.")
+@json_option
+def import_(file: Path, folder: Path, story: str | None, as_json: bool) -> None:
+    """Make a new project from a file in any readable format."""
+    require_vacant(folder)
+    with progress_bar() as progress:
+        content, losses = import_file(file, story, progress)
+        create_project(folder, content, progress)
+        progress("Checking", 0.9)
+        errors = check_content(content, tier=1)
+    if as_json:
+        print_json({"nodes": len(content[NODES]), "losses": [asdict(loss) for loss in losses]})
+    else:
+        say(f"Imported {counted(len(content[NODES]), 'node')} into {folder}.")
+        _report(losses)
+    if errors:
+        first = f"{errors[0].where}: {errors[0].message}"
+        warn(f"It has {counted(len(errors), 'error')} to mend, which `storyproof check` lists. {first}")
+
+
+@click.command()
+@click.argument("path", type=PATH)
+@click.argument("out", type=PATH)
+@click.option(
+    "--format", "format_name", metavar="F", help="The format, if not the one that OUT's extension names."
+)
+def export(path: Path, out: Path, format_name: str | None) -> None:
+    """Write a project as one file."""
+    with progress_bar() as progress:
+        project = opened(path, progress)
+        if out.resolve() in (project.campaign_file.resolve(), project.editor_file.resolve()):
+            raise FileError(f"{out} is one of the project's own files; export to another name.")
+        losses = export_file(project.content, str(path), out, format_name, progress)
+    say(f"Wrote {out}.")
+    _report(losses)
+
+
+def _report(losses: tuple[Loss, ...]) -> None:
+    for loss in losses:
+        say(f"Not carried over, at {loss.where}: {loss.message}")
+
+
+COMMANDS = (samples, new, import_, export)

@@ -1,0 +1,26 @@
+"""What only the editor needs to know about nodes. None of it changes how a game plays."""
+
+from storyproof.core.content import Content, Table
+from storyproof.core.records import Record
+from storyproof.core.wording import humanized
+
+
+class Position(Record):
+    x: int
+    y: int
+
+
+class NodeNote(Record):
+    # Only where the node's id, made readable, would not say it.
+    title: str | None = None
+    intended_loop: bool | None = None
+
+
+POSITIONS = Table[Position]("positions")
+NOTES = Table[NodeNote]("notes")
+EDITOR_TABLES = (POSITIONS.name, NOTES.name)
+
+
+def node_title(content: Content, node_id: str) -> str:
+    note = content[NOTES].get(node_id)
+    return (note and note.title) or humanized(node_id)

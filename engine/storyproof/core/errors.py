@@ -1,0 +1,14 @@
+class StoryproofError(Exception):
+    """Something a person can put right. The message is one plain sentence for them."""
+
+
+class FileError(StoryproofError):
+    """A file or folder cannot be read or written. The message names it, the place and the cause."""
+
+
+class ContentError(StoryproofError):
+    """The campaign was read but cannot be played."""
+
+
+class EditError(StoryproofError):
+    """An edit was refused, and nothing changed."""

@@ -1,0 +1,94 @@
+"""A game of any kind: start it, advance it, look at it. Nothing here changes what it is given."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from rpds import List
+
+from storyproof.core.canonical import json_hash
+from storyproof.core.errors import ContentError
+from storyproof.core.kind import Action, Rules
+from storyproof.core.reasons import Rejection, rejection
+from storyproof.core.rng import Dice
+from storyproof.core.view import View
+
+START_STREAM = "system:start:0"
+
+
+@dataclass(frozen=True, eq=False)
+class Campaign:
+    """A campaign that passed Tier 1, ready to play."""
+
+    id: str
+    version: str
+    kind: str
+    title: str
+    rules: Rules[Any] = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class GameState:
+    campaign: Campaign
+    seed: str
+    # Accepted actions, newest first. Each state shares this list with the one before it.
+    log: "List[Action]" = field(repr=False)
+    inner: Any = field(repr=False)
+
+    @property
+    def ended(self) -> bool:
+        return self.campaign.rules.has_ended(self.inner)
+
+    @property
+    def next_stream(self) -> str:
+        return f"action:{len(self.log)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """The outcome of an action. A rejected one leaves `state` as it was."""
+
+    state: GameState
+    rejection: Rejection | None = None
+
+
+def new_game(campaign: Campaign, seed: str) -> GameState:
+    return start_with(campaign, seed, Dice(seed, START_STREAM))
+
+
+def advance(state: GameState, action: str | Action) -> Step:
+    return advance_with(state, action, Dice(state.seed, state.next_stream))
+
+
+def start_with(campaign: Campaign, seed: str, dice: Dice) -> GameState:
+    inner = campaign.rules.start(dice)
+    if isinstance(inner, Rejection):
+        raise ContentError(f"The game cannot start ({inner.code}). {inner.message}")
+    return GameState(campaign, seed, List(), inner)
+
+
+def advance_with(state: GameState, action: str | Action, dice: Dice) -> Step:
+    if state.ended:
+        return Step(state, rejection("session_ended"))
+    if isinstance(action, str):
+        action = Action(action)
+    inner = state.campaign.rules.advance(state.inner, action, dice)
+    if isinstance(inner, Rejection):
+        return Step(state, inner)
+    return Step(GameState(state.campaign, state.seed, state.log.push_front(action), inner))
+
+
+def player_view(state: GameState) -> View:
+    return state.campaign.rules.view(state.inner)
+
+
+def state_hash(state: GameState) -> str:
+    """The same for any two games that stand at the same point and will go on alike."""
+    return json_hash(
+        {
+            "campaign": state.campaign.id,
+            "version": state.campaign.version,
+            "seed": state.seed,
+            "actions": len(state.log),
+            "state": state.campaign.rules.snapshot(state.inner),
+        }
+    )

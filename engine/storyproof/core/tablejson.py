@@ -1,0 +1,47 @@
+"""A JSON object as a table, and back with its strays."""
+
+from collections.abc import Callable
+from typing import Any
+
+from storyproof.core.content import STRAYS, Content, Stray, Table
+from storyproof.core.errors import FileError
+from storyproof.core.jsontext import describe_json, is_object, json_object, split_repeats
+from storyproof.core.records import Flaw, T
+from storyproof.core.wording import did_you_mean, nearest
+
+Tables = dict[str, dict[str, Any]]
+
+
+def object_member(members: dict[str, Any], name: str, where: str) -> Any:
+    """A member without which nothing can be read. `where` names the file and the path down to it."""
+    if name not in members:
+        near = nearest(name, members)
+        hint = f" There is a field “{near}”.{did_you_mean(name)}" if near else ""
+        raise FileError(f"{where}{name} is missing.{hint}")
+    if not is_object(members[name]):
+        raise FileError(
+            f"{where}{name} should be a group of named entries, not {describe_json(members[name])}."
+        )
+    return members[name]
+
+
+def read_table(into: Tables, table: Table[T], raw: Any, read: Callable[[Any], T | None]) -> None:
+    """`read` gives None for a value that the table cannot hold."""
+    members, repeats = split_repeats(raw)
+    flaws = [Flaw("repeated", key, value) for key, value in repeats]
+    entries = into[table.name] = {}
+    for key, value in members.items():
+        if (entry := read(value)) is None:
+            flaws.append(Flaw("mistyped", key, value, "text"))
+        else:
+            entries[key] = entry
+    for number, flaw in enumerate(flaws):
+        into.setdefault(STRAYS.name, {})[f"{table.name}/{number:09}"] = Stray(table.name, flaw)
+
+
+def write_table(content: Content, table: Table[T], write: Callable[[T], Any]) -> Any:
+    strays = [stray.flaw for _, stray in sorted(content[STRAYS].items()) if stray.table == table.name]
+    pairs = [(flaw.name, flaw.value) for flaw in strays]
+    pairs += [(key, write(entry)) for key, entry in content[table].items()]
+    # The sort is stable, so the entry in use stays after its repeats and wins again.
+    return json_object(sorted(pairs, key=lambda pair: pair[0]))

@@ -1,0 +1,162 @@
+"""Placeholders in a writer's text: `{coins}`, `{coins, plural, ...}` and `{mood, select, ...}`.
+
+Any other brace, and every apostrophe, is a plain character.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+
+from storyproof.core.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH
+from storyproof.core.records import Scalar
+from storyproof.core.tokens import WORD, Span, TypingError
+
+PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+
+_OPENING = re.compile(rf"\{{(?:({WORD})\}}|\s*({WORD})\s*,\s*(plural|select)\s*,)")
+_SPECIAL = re.compile(r"[{}#]")
+_CASE = re.compile(r"\s*([^\s{}][^{}]*?)\s*\{")
+_CLOSING = re.compile(r"\s*\}")
+
+
+@dataclass(frozen=True)
+class Case:
+    selector: str
+    span: Span
+    parts: list[Part] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    name: str
+    # Where the name stands.
+    span: Span
+    # "plural", "select", "number" for the # of a plural, or "" to print the value.
+    style: str = ""
+    cases: list[Case] = field(default_factory=list)
+
+
+Part = str | Placeholder
+
+
+class Template:
+    """A parsed text. One with a `problem` still lists the placeholders that come before the problem."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.parts: list[Part] = []
+        self.placeholders: list[Placeholder] = []
+        self.problem: TypingError | None = None
+        try:
+            self._read(0, self.parts, counted=None, level=0)
+        except TypingError as problem:
+            self.parts, self.problem = [text], problem
+
+    def _read(self, position: int, parts: list[Part], counted: str | None, level: int) -> int:
+        """Reads to the end of the text, or inside a case to its closing brace."""
+        plain_braces = 0
+        while special := _SPECIAL.search(self.text, position):
+            parts.append(self.text[position : special.start()])
+            position = special.end()
+            if opening := _OPENING.match(self.text, special.start()):
+                position = self._read_placeholder(opening, parts, counted, level)
+            elif special[0] == "#" and counted:
+                parts.append(Placeholder(counted, special.span(), "number"))
+            elif special[0] == "}" and level and not plain_braces:
+                return position
+            else:
+                plain_braces += {"{": 1, "}": -1, "#": 0}[special[0]]
+                parts.append(special[0])
+        parts.append(self.text[position:])
+        return len(self.text)
+
+    def _read_placeholder(
+        self, opening: re.Match[str], parts: list[Part], counted: str | None, level: int
+    ) -> int:
+        group = 1 if opening[1] else 2
+        placeholder = Placeholder(opening[group], opening.span(group), opening[3] or "")
+        parts.append(placeholder)
+        self.placeholders.append(placeholder)
+        position = opening.end()
+        if not placeholder.style:
+            return position
+        if level >= MAX_DEPTH:
+            raise TypingError(f"This text nests past {DEPTH_LIMIT_TEXT}.", placeholder.span)
+        counted = placeholder.name if placeholder.style == "plural" else counted
+        while start := _CASE.match(self.text, position):
+            case = Case(start[1], start.span(1))
+            placeholder.cases.append(case)
+            position = self._read(start.end(), case.parts, counted, level + 1)
+        if closing := _CLOSING.match(self.text, position):
+            return closing.end()
+        example = "one {# coin} other {# coins}" if placeholder.style == "plural" else "calm {…} other {…}"
+        raise TypingError(
+            f"The {placeholder.style} of “{placeholder.name}” is not closed. "
+            f"Write it like {{{placeholder.name}, {placeholder.style}, {example}}}.",
+            placeholder.span,
+        )
+
+
+@lru_cache(maxsize=4096)
+def template(text: str) -> Template:
+    return Template(text)
+
+
+def plain_value(value: Scalar) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def render(text: str, values: Mapping[str, Scalar], label: Callable[[str], str], locale: str) -> str:
+    """`label` gives what a variable prints as."""
+
+    def spell(part: Part) -> str:
+        if isinstance(part, str):
+            return part
+        if not part.style:
+            return label(part.name)
+        value = values[part.name]
+        if part.style == "number":
+            return str(value)
+        wanted = [plain_value(value), "other"]
+        if part.style == "plural":
+            wanted = [f"={value}", plural_rule(locale)(abs(int(value))), "other"]
+        cases = (case for selector in wanted for case in part.cases if case.selector == selector)
+        return "".join(map(spell, next(cases).parts))
+
+    return "".join(map(spell, template(text).parts)) if "{" in text else text
+
+
+@cache
+def plural_rule(locale: str) -> Callable[[int], str]:
+    """Raises `ValueError` for a language that CLDR does not know."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Locale.parse(locale.replace("-", "_")).plural_form
+    except UnknownLocaleError as unknown:
+        language = re.split("[-_]", locale)[0]
+        if language == locale:
+            raise ValueError(locale) from unknown
+        return plural_rule(language)
+
+
+def respell(text: str, spans: list[Span], word: str) -> str:
+    for start, end in sorted(spans, reverse=True):
+        text = text[:start] + word + text[end:]
+    return text
+
+
+def rename_placeholder(text: str, old: str, new: str) -> str:
+    if "{" not in text:
+        return text
+    return respell(text, [each.span for each in template(text).placeholders if each.name == old], new)
+
+
+def rename_selector(text: str, name: str, old: str, new: str) -> str:
+    if "{" not in text:
+        return text
+    selects = [each for each in template(text).placeholders if each.name == name and each.style == "select"]
+    return respell(text, [case.span for each in selects for case in each.cases if case.selector == old], new)

@@ -1,0 +1,1 @@
+"""The story-graph kind: nodes of prose, joined by choices."""

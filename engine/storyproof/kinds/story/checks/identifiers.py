@@ -1,0 +1,61 @@
+"""Whether names are well formed and distinct."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from storyproof.core.content import Place
+from storyproof.core.envelope import Catalog, Header
+from storyproof.core.findings import Finding, Fix, error, use_near
+from storyproof.core.names import kebab, unique
+from storyproof.core.text import plural_rule
+from storyproof.core.wording import quoted
+from storyproof.kinds.story.schema import Achievement, Choice, ChoiceNode, EndingNode, NodeBase
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+
+
+def name_findings(name: str, noun: str, place: Place) -> Iterator[Finding]:
+    if not name.strip():
+        yield error("invalid_identifier", place, f"This {noun} has no name.", Fix("Give it one", "mend_name"))
+    elif _CONTROL.search(name):
+        message = f"The name of the {noun} {quoted(name)} has a line break or a control character in it."
+        yield error("invalid_identifier", place, message, Fix("Tidy the name", "mend_name"))
+
+
+def list_findings(records: Sequence[Choice | Achievement], noun: str, place: Place) -> Iterator[Finding]:
+    seen = set()
+    for index, record in enumerate(records):
+        if record.lacks("id"):
+            continue
+        if record.id in seen:
+            free = unique(record.id, {each.id for each in records})
+            message = f"An earlier {noun} has the same id, {quoted(record.id)}."
+            yield error(
+                "duplicate_id", place.at(index, "id"), message, Fix("Give this one its own", "set", free)
+            )
+        elif not record.id.isidentifier():
+            yield from name_findings(record.id, noun, place.at(index, "id"))
+        seen.add(record.id)
+
+
+def node_findings(node: NodeBase, place: Place) -> Iterator[Finding]:
+    if node.id != place.key and not node.lacks("id"):
+        message = f"This node is filed as {quoted(place.key)} but calls itself {quoted(node.id)}."
+        yield error("invalid_identifier", place.at("id"), message, use_near(place.key))
+    if isinstance(node, ChoiceNode):
+        yield from list_findings(node.choices, "choice", place.at("choices"))
+    elif isinstance(node, EndingNode) and not node.lacks("ending_id"):
+        yield from name_findings(node.ending_id, "ending", place.at("ending_id"))
+
+
+def campaign_findings(record: Header | Catalog, place: Place) -> Iterator[Finding]:
+    if isinstance(record, Header):
+        if not record.lacks("id") and not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", record.id):
+            message = f"The campaign's id, {quoted(record.id)}, should be lower-case words joined by hyphens."
+            yield error("invalid_identifier", place.at("id"), message, use_near(kebab(record.id)))
+    elif record.locale is not None:
+        try:
+            plural_rule(record.locale)
+        except ValueError:
+            message = f"{quoted(record.locale)} is not a known language code, such as en, bg or pt-BR."
+            yield error("invalid_identifier", place.at("locale"), message)

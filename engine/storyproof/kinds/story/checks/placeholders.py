@@ -1,0 +1,73 @@
+"""Whether the placeholders of a text can be filled, and without giving a secret away."""
+
+import re
+from collections.abc import Iterator
+
+from storyproof.core.content import Place
+from storyproof.core.findings import Finding, Fix, error
+from storyproof.core.text import PLURAL_CATEGORIES, Placeholder, template
+from storyproof.core.wording import did_you_mean, listed, nearest, quoted
+from storyproof.kinds.story.schema import Variable
+from storyproof.kinds.story.vocabulary import Vocabulary
+
+
+def placeholder_findings(
+    text: str, place: Place, vocabulary: Vocabulary, used: set[str]
+) -> Iterator[Finding]:
+    """Adds the variables that the text names to `used`."""
+    parsed = template(text)
+    if parsed.problem:
+        yield error("invalid_shape", place, str(parsed.problem))
+    named = set()
+    for placeholder in parsed.placeholders:
+        variable = vocabulary.variables.get(placeholder.name)
+        if placeholder.name not in named:
+            yield from _name_findings(placeholder, place, vocabulary)
+        if variable and placeholder.style and not parsed.problem and not variable.flaws:
+            yield from _case_findings(placeholder, variable, place)
+        named.add(placeholder.name)
+    used |= named
+
+
+def _name_findings(placeholder: Placeholder, place: Place, vocabulary: Vocabulary) -> Iterator[Finding]:
+    name = placeholder.name
+    variable = vocabulary.variables.get(name)
+    if variable is None:
+        near = nearest(name, vocabulary.variables)
+        message = f"The text prints {{{name}}}, and there is no such variable.{did_you_mean(near)}"
+        selectors = (case.selector for case in placeholder.cases if placeholder.style == "select")
+        like = next((each in ("true", "false") or each for each in selectors), 0)
+        use = Fix(f"Use {quoted(near)}", "replace_placeholder", (name, near)) if near else None
+        yield error(
+            "undeclared_variable",
+            place,
+            message,
+            use,
+            Fix(f"Declare {quoted(name)}", "show_variable", (name, like)),
+        )
+    elif not variable.visible:
+        message = f"The text prints {{{name}}}, which is hidden from players."
+        show = Fix(f"Let players see {quoted(name)}", "show_variable", (name, variable.initial))
+        yield error("non_visible_variable_in_text", place, message, show)
+
+
+def _case_findings(placeholder: Placeholder, variable: Variable, place: Place) -> Iterator[Finding]:
+    name, style = quoted(placeholder.name), placeholder.style
+    selectors = [case.selector for case in placeholder.cases]
+    if (style == "plural") != (variable.type == "int"):
+        other = "select" if style == "plural" else "plural"
+        yield error(
+            "invalid_condition", place, f"{name} is {variable.value_type}, so it needs {other}, not {style}."
+        )
+        return
+    allowed = PLURAL_CATEGORIES if style == "plural" else variable.values or ("true", "false")
+    for selector in selectors:
+        is_exact = style == "plural" and re.fullmatch(r"=(0|-?[1-9][0-9]*)", selector)
+        if selector != "other" and selector not in allowed and not is_exact:
+            near = nearest(selector, allowed)
+            message = (
+                f"The {style} of {name} has a form for {quoted(selector)}, not one of {listed(allowed)}."
+            )
+            yield error("invalid_condition", place, message + did_you_mean(near))
+    if "other" not in selectors and (style == "plural" or not set(allowed) <= set(selectors)):
+        yield error("invalid_shape", place, f"The {style} of {name} needs a last form: other {{…}}.")

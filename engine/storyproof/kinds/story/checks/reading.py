@@ -1,0 +1,178 @@
+"""The checks that read each record once: all of Tier 1, and Tier 2's notes on what is empty or unused."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from storyproof.core.conditions import Comparison, Count, Exists
+from storyproof.core.content import STRAYS, STRINGS, Content, Place
+from storyproof.core.envelope import Catalog, Header
+from storyproof.core.findings import Finding, Fix, error, note, use_near
+from storyproof.core.flawchecks import flaw_findings, stray_findings
+from storyproof.core.records import Record, walk
+from storyproof.core.valuetypes import Problem
+from storyproof.core.wording import did_you_mean, nearest, quoted
+from storyproof.kinds.story.checks import identifiers
+from storyproof.kinds.story.checks.placeholders import placeholder_findings
+from storyproof.kinds.story.checks.variables import variable_findings
+from storyproof.kinds.story.checks.weights import weight_findings
+from storyproof.kinds.story.schema import (
+    CAST,
+    NODES,
+    VARIABLES,
+    Achievement,
+    Adjust,
+    Assign,
+    Choice,
+    ChoiceNode,
+    EndingNode,
+    NodeBase,
+    Passage,
+    RandomNode,
+    Story,
+    Transition,
+    Variable,
+)
+from storyproof.kinds.story.uses import entries, own_text_keys
+from storyproof.kinds.story.vocabulary import Vocabulary
+
+_NOUNS = {NODES.name: "node", VARIABLES.name: "variable", CAST.name: "character"}
+_VALUE_CODES: dict[type, dict[str, str]] = {
+    Transition: {"weight": "invalid_transition_weight"},
+    Assign: {"value": "invalid_consequence_value"},
+    Adjust: {"by": "invalid_consequence_value"},
+    Comparison: dict.fromkeys(("operator", "value"), "invalid_condition"),
+    Variable: dict.fromkeys(("type", "initial", "values", "min", "max"), "invalid_variable"),
+}
+# Texts that placeholders are filled in. Names and titles are printed as they are.
+_TEMPLATED = (NodeBase, Passage, Choice, Achievement)
+
+
+class Reading:
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        self._strings = content[STRINGS]
+        self._vocabulary = Vocabulary(content)
+        self._used_keys: set[str] = set()
+        self._used_variables: set[str] = set()
+        # What could not be read may use anything, so until it is mended nothing is called unused.
+        self._partly_unread = bool(content[STRAYS])
+        self._missing_keys: list[tuple[Place, str]] = []
+
+    def findings(self) -> Iterator[Finding]:
+        yield from stray_findings(self._content, _NOUNS)
+        for entry, record in entries(self._content):
+            if entry.table in _NOUNS:
+                yield from identifiers.name_findings(entry.key, _NOUNS[entry.table], entry)
+            for path, part in walk(record):
+                place = Place(entry.table, entry.key, path)
+                if part.flaws:
+                    self._partly_unread |= any(flaw.kind != "null" for flaw in part.flaws)
+                    yield from flaw_findings(part, place, _VALUE_CODES.get(type(part), {}))
+                yield from self._texts(part, place)
+                yield from self._record(part, place)
+        yield from self._missing_and_unused()
+
+    def _record(self, record: Any, place: Place) -> Iterator[Finding]:
+        cls = type(record)
+        if cls is Comparison:
+            if record.field.startswith("var."):
+                self._used_variables.add(record.field[4:])
+            if not record.flaws:
+                yield from _as_findings(self._vocabulary.comparison_problem(record), place)
+        elif cls is Assign or cls is Adjust:
+            self._used_variables.add(record.var)
+            if not record.flaws:
+                yield from _as_findings(self._vocabulary.effect_problem(record), place)
+        elif cls is Exists or cls is Count:
+            yield error("invalid_condition", place, "A story has no collections to search or count.")
+        elif cls is Passage:
+            yield from self._speaker(record, place)
+        elif cls is Variable:
+            yield from variable_findings(record, place)
+        elif cls is Story:
+            yield from identifiers.list_findings(record.achievements, "achievement", place.at("achievements"))
+            if not record.lacks("start_node_id"):
+                yield from self._link(record.start_node_id, place.at("start_node_id"), "The story starts at")
+        elif cls is Header or cls is Catalog:
+            yield from identifiers.campaign_findings(record, place)
+        else:
+            yield from self._node_or_way(record, place)
+
+    def _node_or_way(self, record: Record, place: Place) -> Iterator[Finding]:
+        target = record.__dict__.get("goto")
+        if target is not None and target not in self._vocabulary.nodes and not record.lacks("goto"):
+            yield from self._link(target, place.at("goto"), "This leads to")
+        if not place.path and isinstance(record, NodeBase):
+            yield from identifiers.node_findings(record, place)
+            if isinstance(record, RandomNode):
+                yield from weight_findings(record, place)
+
+    def _link(self, target: str, place: Place, lead_in: str) -> Iterator[Finding]:
+        nodes = self._vocabulary.nodes
+        if target in nodes:
+            return
+        near = nearest(target, nodes) if target else None
+        message = f"{lead_in} {quoted(target)}, and there is no such node.{did_you_mean(near)}"
+        create = Fix(f"Create {quoted(target)}" if target else "Create a node for it", "create_target")
+        listed_way = len(place.path) == 3
+        remove = Fix("Remove this way out", "remove_parent") if listed_way else None
+        message = message if target else f"{lead_in} no node yet."
+        yield error("dangling_reference", place, message, use_near(near), create, remove)
+
+    def _speaker(self, passage: Passage, place: Place) -> Iterator[Finding]:
+        speaker, cast = passage.speaker, self._content[CAST]
+        if speaker is not None and speaker not in cast:
+            near = nearest(speaker, cast)
+            message = f"The speaker {quoted(speaker)} is not in the cast.{did_you_mean(near)}"
+            add = Fix(f"Add {quoted(speaker)} to the cast", "add_speaker")
+            yield error("dangling_reference", place.at("speaker"), message, use_near(near), add)
+
+    def _texts(self, record: Record, place: Place) -> Iterator[Finding]:
+        for path, key in own_text_keys(record):
+            self._used_keys.add(key)
+            text = self._strings.get(key)
+            if text is None:
+                self._missing_keys.append((place.at(*path), key))
+            elif "{" in text and isinstance(record, _TEMPLATED):
+                yield from placeholder_findings(text, place.at(*path), self._vocabulary, self._used_variables)
+            elif not text.strip() and (message := _emptiness(record, path[0])):
+                yield note("empty_text", place.at(*path), message)
+
+    def _missing_and_unused(self) -> Iterator[Finding]:
+        unused = sorted(self._strings.keys() - self._used_keys)
+        claimed = set()
+        for place, key in self._missing_keys:
+            near = nearest(key, unused) if len(unused) * len(self._missing_keys) < 1_000_000 else None
+            claimed.add(near)
+            message = f"The text for this ({quoted(key)}) is not in the file.{did_you_mean(near)}"
+            yield error(
+                "missing_string_key", place, message, use_near(near), Fix("Add an empty text", "add_text")
+            )
+        if self._partly_unread:
+            return
+        for key in unused:
+            if key not in claimed:
+                message = f"Nothing shows the text {quoted(self._strings[key])}."
+                yield note("unused_string", STRINGS.place(key), message, Fix("Delete the text", "set"))
+        for name, variable in self._vocabulary.variables.items():
+            if name not in self._used_variables and not variable.visible:
+                message = f"Nothing reads, changes or shows {quoted(name)}."
+                yield note("unused_variable", VARIABLES.place(name), message, Fix("Delete it", "set"))
+
+
+def _as_findings(problem: Problem | None, place: Place) -> Iterator[Finding]:
+    if problem:
+        yield error(problem.code, place.at(problem.field), problem.message, *problem.fixes)
+
+
+def _emptiness(record: Record, field: str | int) -> str | None:
+    """A pass-through node with no prose is plain logic, and most other texts are optional."""
+    if isinstance(record, ChoiceNode | EndingNode) and not record.passages:
+        return "This node has no text yet."
+    if isinstance(record, Choice) and field == "label_key":
+        return "This choice has no words for the player to click."
+    if isinstance(record, Passage):
+        return "This passage has no text yet."
+    if isinstance(record, Achievement) and field == "name_key":
+        return "This achievement has no name yet."
+    return None

@@ -1,0 +1,70 @@
+"""A story, ready to play."""
+
+from typing import Any
+
+from rpds import HashTrieMap
+
+from storyproof.core.content import Content
+from storyproof.core.kind import Action
+from storyproof.core.reasons import Rejection, rejection
+from storyproof.core.rng import Dice
+from storyproof.core.view import View
+from storyproof.kinds.story.achievements import Achievements
+from storyproof.kinds.story.gates import is_enabled, is_shown, shown_choices
+from storyproof.kinds.story.narration import Narrator
+from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, ChoiceNode
+from storyproof.kinds.story.state import StoryState
+from storyproof.kinds.story.turn import Turn
+
+
+class StoryRules:
+    """Plays the records as they are, so making one costs nothing for each node."""
+
+    def __init__(self, content: Content) -> None:
+        story = content.one(STORY)
+        self._start = story.start_node_id
+        self._nodes = content[NODES]
+        self._variables = content[VARIABLES]
+        self._initial = HashTrieMap({name: variable.initial for name, variable in self._variables.items()})
+        self._achievements = Achievements(story.achievements)
+        self._narrator = Narrator(content, self._achievements)
+
+    def start(self, dice: Dice) -> StoryState | Rejection:
+        turn = Turn(self._nodes, self._variables, StoryState(self._start, self._initial))
+        turn.enter(self._start)
+        return turn.state if turn.settle(dice) else rejection("settle_guard_tripped")
+
+    def advance(self, state: StoryState, action: Action, dice: Dice) -> StoryState | Rejection:
+        node = self._nodes[state.node]
+        if not isinstance(node, ChoiceNode):
+            return rejection("session_ended")
+        index = next((index for index, choice in enumerate(node.choices) if choice.id == action.id), None)
+        if index is None or not is_shown(node, choice := node.choices[index], state):
+            return rejection("unknown_action")
+        if not is_enabled(choice, state):
+            return rejection("requirement_unmet", self._narrator.reason(choice, state))
+        turn = Turn(self._nodes, self._variables, state)
+        turn.move(index)
+        if not turn.settle(dice):
+            return rejection("settle_guard_tripped")
+        after = turn.state
+        if choice.once:
+            after.spent = after.spent.insert((state.node, choice.id))
+        changed = None if state.unchecked is None else (*state.unchecked, *turn.changed)
+        after.unchecked = self._achievements.unlock(after, changed)
+        return after
+
+    def has_ended(self, state: StoryState) -> bool:
+        return state.ending is not None
+
+    def view(self, state: StoryState) -> View:
+        return self._narrator.view(state)
+
+    def snapshot(self, state: StoryState) -> dict[str, Any]:
+        return state.snapshot()
+
+    def position(self, state: StoryState) -> dict[str, Any]:
+        position: dict[str, Any] = {"node": state.node, "offered": [], "disabled": []}
+        for choice in shown_choices(self._nodes[state.node], state):
+            position["offered" if is_enabled(choice, state) else "disabled"].append(choice.id)
+        return position

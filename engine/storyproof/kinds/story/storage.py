@@ -1,0 +1,103 @@
+"""A file's `content` as a story's tables, and back."""
+
+from typing import Any
+
+from storyproof.core.conditions import AllOf, AnyOf, Count, Exists, Not, depth
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.envelope import ENVELOPE
+from storyproof.core.errors import FileError
+from storyproof.core.jsontext import is_object, split_repeats, with_members
+from storyproof.core.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH, MAX_NODES
+from storyproof.core.progress import Progress
+from storyproof.core.recordjson import read_record, write_record
+from storyproof.core.records import Record, record_classes, walk
+from storyproof.core.tablejson import Tables, object_member, read_table, write_table
+from storyproof.core.text import template
+from storyproof.kinds.story.schema import (
+    CAST,
+    NODES,
+    STORY,
+    VARIABLES,
+    BranchNode,
+    Character,
+    ChoiceNode,
+    Node,
+    Story,
+    Variable,
+)
+
+_NODE_CLASSES = record_classes(Node)
+
+
+def read_story(raw: Any, where: str, progress: Progress) -> Tables:
+    members, _ = split_repeats(raw)
+    nodes = object_member(members, "nodes", where)
+    count = len(split_repeats(nodes)[0])
+    if count > MAX_NODES:
+        raise FileError(f"{where}nodes has {count:,} nodes, past the limit of {MAX_NODES:,}.")
+    done = 0
+
+    def read_counted(value: Any) -> Any:
+        nonlocal done
+        if done % 256 == 0:
+            progress("Reading nodes", done / count)
+        done += 1
+        return read_node(value)
+
+    tables: Tables = {}
+    emptied: dict[str, Any] = {"nodes": {}, "variables": {}}
+    variables = object_member(members, "variables", where)
+    read_table(tables, VARIABLES, variables, lambda value: read_record((Variable,), value))
+    if is_object(members.get("cast")):
+        read_table(tables, CAST, members["cast"], lambda value: read_record((Character,), value))
+        emptied["cast"] = {}
+    read_table(tables, NODES, nodes, read_counted)
+    story = read_record((Story,), with_members(raw, emptied))
+    tables[STORY.name] = {"": story}
+    for node_id, node in tables[NODES.name].items():
+        _refuse_deep_conditions(node, f"{where}nodes.{node_id}")
+    for index, achievement in enumerate(story.achievements):
+        _refuse_deep_conditions(achievement, f"{where}achievements[{index}]")
+    return tables
+
+
+def read_node(raw: Any) -> Any:
+    return read_record(_NODE_CLASSES, raw)
+
+
+def _refuse_deep_conditions(record: Record, where: str) -> None:
+    for _, part in walk(record):
+        if type(part) in (AllOf, AnyOf, Not, Exists, Count) and depth(part) > MAX_DEPTH:  # type: ignore[arg-type]
+            raise FileError(f"{where} has a condition that nests past {DEPTH_LIMIT_TEXT}.")
+
+
+def write_story(content: Content) -> Any:
+    story = content.one(STORY)
+    filled = {
+        "variables": write_table(content, VARIABLES, write_record),
+        "nodes": write_table(content, NODES, write_record),
+    }
+    if content[CAST] or story.cast is not None:
+        filled["cast"] = write_table(content, CAST, write_record)
+    return with_members(write_record(story), filled)
+
+
+def uses_extensions(content: Content) -> bool:
+    return bool(
+        content[CAST]
+        or content.one(ENVELOPE).catalog.locale
+        or any(variable.value_keys for variable in content[VARIABLES].values())
+        or any(map(_is_extended, content[NODES].values()))
+        or any(
+            placeholder.style
+            for text in content[STRINGS].values()
+            if "{" in text
+            for placeholder in template(text).placeholders
+        )
+    )
+
+
+def _is_extended(node: Node) -> bool:
+    if isinstance(node, ChoiceNode) and any(choice.once or choice.fallback for choice in node.choices):
+        return True
+    return bool(node.passages or node.on_enter or isinstance(node, BranchNode))

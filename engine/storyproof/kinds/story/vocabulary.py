@@ -1,0 +1,99 @@
+"""The names that a story's conditions and effects may use, and what is wrong with one that does not fit."""
+
+from functools import cached_property
+
+from storyproof.core.conditions import Comparison
+from storyproof.core.content import Content
+from storyproof.core.findings import Fix, use_near
+from storyproof.core.records import Scalar
+from storyproof.core.tokens import is_plain_word
+from storyproof.core.valuetypes import Problem, ValueType, comparison_problem
+from storyproof.core.wording import did_you_mean, nearest, quoted
+from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, Adjust, Effect, EndingNode
+from storyproof.kinds.story.syntax import DIALECT
+
+_NUMBER = ValueType("int")
+_TRUTH = ValueType("bool")
+
+
+class Vocabulary:
+    def __init__(self, content: Content) -> None:
+        self.variables = content[VARIABLES]
+        self.nodes = content[NODES]
+        self.achievements = {achievement.id for achievement in content.one(STORY).achievements}
+
+    @cached_property
+    def endings(self) -> set[str]:
+        return {node.ending_id for node in self.nodes.values() if type(node) is EndingNode}
+
+    def type_of(self, field: str) -> ValueType | None:
+        prefix, dot, name = field.partition(".")
+        if prefix == "var" and dot and name in self.variables:
+            return self.variables[name].value_type
+        if field == "turn" or (prefix == "visited" and name in self.nodes):
+            return _NUMBER
+        if prefix == "achieved" and name in self.achievements:
+            return _TRUTH
+        return ValueType("enum", self.endings) if field == "ending" else None
+
+    def comparison_problem(self, comparison: Comparison) -> Problem | None:
+        field = comparison.field
+        value_type = self.type_of(field)
+        if value_type is None:
+            return self._unknown_field(comparison)
+        if field.startswith("var.") and self.variables[field[4:]].flaws:
+            return None
+        return comparison_problem(comparison, DIALECT.spell(field), value_type)
+
+    def effect_problem(self, effect: Effect) -> Problem | None:
+        variable = self.variables.get(effect.var)
+        if variable is None:
+            return self.undeclared(effect.var, 0 if isinstance(effect, Adjust) else effect.value, "var")
+        value_type = variable.value_type
+        if variable.flaws:
+            return None
+        if isinstance(effect, Adjust):
+            message = (
+                f"{quoted(effect.var)} is {value_type}, so it cannot be added to or taken from. Use “=”."
+            )
+            return None if variable.type == "int" else Problem("invalid_consequence_value", "op", message)
+        if value_type.accepts(effect.value):
+            return None
+        fixes = [use_near(value_type.near(effect.value))]
+        if variable.type == "enum" and isinstance(effect.value, str):
+            label = f"Add {quoted(effect.value)} to its values"
+            fixes.append(Fix(label, "add_value", (effect.var, effect.value)))
+        message = value_type.refusal(effect.var, effect.value)
+        return Problem("invalid_consequence_value", "value", message, tuple(fixes))
+
+    def undeclared(self, name: str, like: Scalar, field: str, prefix: str = "") -> Problem:
+        """`like` is a value that the variable was used with, which tells its type."""
+        near = nearest(name, self.variables)
+        declare = (
+            Fix(f"Declare {quoted(name)}", "declare_variable", (name, like)) if is_plain_word(name) else None
+        )
+        message = f"There is no variable called {quoted(name)}.{did_you_mean(near)}"
+        return Problem("undeclared_variable", field, message, (use_near(near, f"{prefix}{near}"), declare))
+
+    def _unknown_field(self, comparison: Comparison) -> Problem:
+        field, value = comparison.field, comparison.value
+        prefix, dot, name = field.partition(".")
+        if prefix == "var" and dot:
+            like = next(iter(value), None) if isinstance(value, tuple) else value
+            return self.undeclared(name, True if like is None else like, "field", "var.")
+        if prefix in ("visited", "achieved") and dot:
+            noun, known = (
+                ("node", self.nodes.keys()) if prefix == "visited" else ("achievement", self.achievements)
+            )
+            near = nearest(name, known)
+            message = f"There is no {noun} called {quoted(name)}.{did_you_mean(near)}"
+            return Problem("dangling_reference", "field", message, (use_near(near, f"{prefix}.{near}"),))
+        stems = ("var", "visited", "achieved")
+        guesses = [f"{stem}.{name or field}" for stem in stems]
+        near = nearest(field, ["turn", "ending", *filter(self.type_of, guesses)])
+        near = near or next(filter(self.type_of, guesses), None)
+        message = (
+            f"A condition cannot ask about {quoted(field)}, only about a variable, turn, ending, "
+            f"visited.NODE or achieved.ACHIEVEMENT.{did_you_mean(near)}"
+        )
+        return Problem("unknown_condition_field", "field", message, (use_near(near),))

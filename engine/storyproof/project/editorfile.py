@@ -1,0 +1,53 @@
+"""`editor.json`: card positions and notes."""
+
+from typing import Any
+
+from storyproof.authoring.story.placing import position
+from storyproof.core.content import Content
+from storyproof.core.editorstate import NOTES, POSITIONS, NodeNote, Position
+from storyproof.core.errors import FileError
+from storyproof.core.jsontext import describe_json
+from storyproof.core.recordjson import read_record, write_record
+from storyproof.core.tablejson import Tables, write_table
+
+EDITOR_FORMAT = 1
+_VERSION = "formatVersion"
+_NOTES = "nodes"
+_POSITIONS = "positions"
+
+
+def read_editor_state(raw: Any, source: str) -> Tables:
+    if not isinstance(raw, dict):
+        raise FileError(f"{source}: it should hold a group of fields, each named once.")
+    if raw.get(_VERSION) != EDITOR_FORMAT:
+        found = describe_json(raw.get(_VERSION))
+        raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads {EDITOR_FORMAT}.")
+    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS}):
+        raise FileError(f"{source}: there is no field called “{unknown[0]}”.")
+    corners = _read_entries(raw, _POSITIONS, Position, source)
+    return {
+        POSITIONS.name: {key: position(corner.x, corner.y) for key, corner in corners.items()},
+        NOTES.name: _read_entries(raw, _NOTES, NodeNote, source),
+    }
+
+
+def _read_entries(
+    raw: dict[str, Any], name: str, cls: type[Position | NodeNote], source: str
+) -> dict[str, Any]:
+    entries = raw.get(name, {})
+    if not isinstance(entries, dict):
+        raise FileError(f"{source}: the field {name} should be a group of entries, each named once.")
+    records = {key: read_record((cls,), value) for key, value in entries.items()}
+    for key, record in records.items():
+        if flaw := next((flaw for flaw in record.flaws if flaw.kind != "null"), None):
+            field = ".".join(filter(None, (name, key, flaw.name)))
+            raise FileError(f"{source}: the field {field} is {flaw.kind}.")
+    return records
+
+
+def write_editor_state(content: Content) -> dict[str, Any]:
+    return {
+        _VERSION: EDITOR_FORMAT,
+        _NOTES: write_table(content, NOTES, write_record),
+        _POSITIONS: write_table(content, POSITIONS, write_record),
+    }

@@ -1,0 +1,60 @@
+"""Content from and to other formats, through their plugins."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from storyproof.authoring.campaignjson import read_campaign, write_campaign
+from storyproof.authoring.compile import playable_campaign
+from storyproof.authoring.story.placing import place_unplaced
+from storyproof.core.content import Content
+from storyproof.core.errors import FileError, StoryproofError
+from storyproof.core.progress import Progress, silently
+from storyproof.formats import Format, Loss, Source, Story
+from storyproof.formats.discovery import find_format
+from storyproof.project.editorfile import read_editor_state, write_editor_state
+from storyproof.project.files import read_bytes, write_atomically
+
+
+def import_file(
+    file: Path, story: str | None = None, progress: Progress = silently
+) -> tuple[Content, tuple[Loss, ...]]:
+    data = read_bytes(file)
+    plugin = find_format(file, "read")
+    progress("Reading the file", 0)
+    with _blaming(plugin, file):
+        assert plugin.read
+        imported, losses = plugin.read(Source(data, str(file), story))
+    content = read_campaign(imported.campaign, str(file), progress)
+    if imported.editor is not None:
+        content = Content({**content.tables, **read_editor_state(imported.editor, str(file))})
+    return place_unplaced(content, progress).apply(content), tuple(losses)
+
+
+def export_file(
+    content: Content, source: str, file: Path, format_name: str | None = None, progress: Progress = silently
+) -> tuple[Loss, ...]:
+    """Raises `ContentError`, naming `source`, for content that cannot be played."""
+    plugin = find_format(file, "write", format_name)
+    progress("Checking", 0)
+    playable_campaign(content, source)
+    progress("Exporting", 0.4)
+    story = Story(write_campaign(content), write_editor_state(content))
+    with _blaming(plugin, file):
+        assert plugin.write
+        data, losses = plugin.write(story)
+    progress("Exporting", 0.9)
+    write_atomically(file, data)
+    return tuple(losses)
+
+
+@contextlib.contextmanager
+def _blaming(plugin: Format, file: Path) -> Iterator[None]:
+    try:
+        yield
+    except StoryproofError:
+        raise
+    except Exception as error:
+        raise FileError(
+            f"{file}: the plugin for {plugin.title} failed ({type(error).__name__}: {error})."
+        ) from error

@@ -1,0 +1,59 @@
+"""Reading and writing single files, with errors that a person can act on."""
+
+import contextlib
+import os
+import secrets
+import shutil
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from storyproof.core.errors import FileError
+from storyproof.core.limits import MAX_FILE_BYTES
+
+
+@contextlib.contextmanager
+def explained(path: Path, failure: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = (error.strerror or str(error)).rstrip(".")
+        raise FileError(f"{path} {failure}: {cause[:1].lower()}{cause[1:]}.") from error
+
+
+def read_bytes(path: Path) -> bytes:
+    with explained(path, "cannot be read"):
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise FileError(f"{path} is a folder, and a file is needed.")
+        if status.st_size <= MAX_FILE_BYTES:
+            with path.open("rb") as file:
+                # A pipe has no size to ask for beforehand.
+                data = file.read() if stat.S_ISREG(status.st_mode) else file.read(MAX_FILE_BYTES + 1)
+            if len(data) <= MAX_FILE_BYTES:
+                return data
+    raise FileError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB a file.")
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Whatever happens, the file afterwards holds either all of its old bytes or all of the new."""
+    if len(data) > MAX_FILE_BYTES:
+        raise FileError(f"{path} would be larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB a file.")
+    with explained(path, "was not saved"):
+        target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise FileError(f"{path} was not saved: it is not an ordinary file.")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise FileError(f"{path} was not saved: it is read-only.")
+        temporary = target.with_name(f".{secrets.token_hex(6)}.saving")
+        try:
+            with temporary.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            with contextlib.suppress(OSError):
+                temporary.unlink()

@@ -1,0 +1,1 @@
+"""Games that are played, recorded and played again."""

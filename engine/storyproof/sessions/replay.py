@@ -1,0 +1,89 @@
+"""Playing a recorded game again, and finding where it differs from what was expected."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from storyproof.core.canonical import canonical_json
+from storyproof.core.errors import StoryproofError
+from storyproof.core.game import START_STREAM, Campaign, Step, advance_with, player_view, start_with
+from storyproof.core.jsontext import describe_json
+from storyproof.core.rng import Dice
+from storyproof.sessions.playthrough import Playthrough
+
+
+class LoadedDice(Dice):
+    """Dice that fall as they are told, for testing. The player's API has no way to these."""
+
+    def __init__(self, seed: str, name: str, rolls: Sequence[int], used: int = 0) -> None:
+        super().__init__(seed, name)
+        self._rolls = rolls
+        self.used = used
+
+    def pick(self, weights: Sequence[int]) -> int:
+        if self.used == len(self._rolls):
+            return super().pick(weights)
+        roll = self._rolls[self.used]
+        self.used += 1
+        if roll >= len(weights):
+            raise StoryproofError(
+                f"Roll {self.used} is {roll}, but its outcomes go from 0 to {len(weights) - 1}."
+            )
+        return roll
+
+
+def play(campaign: Campaign, playthrough: Playthrough) -> Iterator[Step]:
+    """The start, then a step for each action. A rejected action uses no rolls."""
+    seed, rolls = playthrough.seed, playthrough.rolls
+    dice = LoadedDice(seed, START_STREAM, rolls)
+    step, used = Step(start_with(campaign, seed, dice)), dice.used
+    yield step
+    for action in playthrough.actions:
+        dice = LoadedDice(seed, step.state.next_stream, rolls, used)
+        step = advance_with(step.state, action, dice)
+        used = used if step.rejection else dice.used
+        yield step
+
+
+def replay(campaign: Campaign, playthrough: Playthrough) -> dict[str, Any]:
+    """What happened, in the shape of a playthrough's `expect`."""
+    positions = []
+    for step in play(campaign, playthrough):
+        rejected = {"rejected": step.rejection.code} if step.rejection else {}
+        positions.append(rejected | campaign.rules.position(step.state.inner))
+    return {
+        "start": positions[0],
+        "steps": positions[1:],
+        "status": "ended" if step.state.ended else "active",
+        "text": player_view(step.state).scene.text,
+        "state": campaign.rules.snapshot(step.state.inner),
+    }
+
+
+def first_difference(expect: dict[str, Any], outcome: dict[str, Any]) -> str | None:
+    """`expect` may leave out any of its five parts."""
+    differences = (_difference(name, expect[name], outcome[name]) for name in outcome if name in expect)
+    return next(filter(None, differences), None)
+
+
+def _difference(where: str, expected: Any, found: Any) -> str | None:
+    if isinstance(expected, dict) and isinstance(found, dict):
+        inner = [(f"{where}.{key}", expected.get(key), found.get(key)) for key in {**found, **expected}]
+    elif where == "steps" and isinstance(expected, list):
+        inner = [
+            (f"step {number}", *pair) for number, pair in enumerate(zip(expected, found, strict=False), 1)
+        ]
+        inner.append(("the number of steps", len(expected), len(found)))
+    elif type(expected) is type(found) and expected == found:
+        return None
+    else:
+        return f"{where}: expected {_spell(expected)}, found {_spell(found)}"
+    return next(filter(None, (_difference(*each) for each in inner)), None)
+
+
+def _spell(value: Any) -> str:
+    if value is None:
+        return "nothing"
+    try:
+        return canonical_json(value)
+    except TypeError:
+        return describe_json(value)

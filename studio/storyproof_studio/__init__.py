@@ -1,0 +1,1 @@
+"""The studio. Nothing in this package is public but the `storyproof-studio` command."""
