@@ -42,8 +42,6 @@ def campaign_from_checked(content: Content) -> Campaign:
 def playable_campaign(content: Content, source: str) -> Campaign:
     compiled = compile_content(content, tier=1)
     if compiled.campaign is None:
-        first = compiled.findings[0]
-        raise ContentError(
-            f"{source} has {counted(len(compiled.findings), 'error')} to mend first. {first.where}: {first.message}"
-        )
+        first, errors = compiled.findings[0], counted(len(compiled.findings), "error")
+        raise ContentError(f"{source} has {errors} to mend first. {first.where}: {first.message}")
     return compiled.campaign

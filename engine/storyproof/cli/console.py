@@ -1,20 +1,24 @@
 """What the commands share: printing, progress and opening a project."""
 
 import contextlib
+import io
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
+from storyproof.core.errors import ContentError, StoryproofError
 from storyproof.core.progress import Progress, silently
 from storyproof.project.folder import Project, open_project
 
 FAILED = 1
 UNUSABLE = 2
+_INTERRUPTED = 130
 
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone, for scripts.")
@@ -63,3 +67,27 @@ def opened(path: Path, progress: Progress) -> Project:
     if project.editor_problem:
         warn(f"{project.editor_problem} Going on without its positions and notes.")
     return project
+
+
+def run_command(command: click.Command, name: str) -> NoReturn:
+    """Whatever goes wrong ends as one sentence on standard error, and an exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A console that cannot show a letter must not stop the command.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        sys.exit(command.main(None, name, standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+    except click.ClickException as error:
+        warn(error.format_message())
+    except click.Abort:
+        sys.exit(_INTERRUPTED)
+    except StoryproofError as error:
+        warn(str(error))
+        sys.exit(FAILED if isinstance(error, ContentError) else UNUSABLE)
+    except Exception as error:
+        if os.environ.get("STORYPROOF_DEBUG"):
+            raise
+        warn(f"Storyproof failed unexpectedly ({error!r}); STORYPROOF_DEBUG=1 shows where.")
+    sys.exit(UNUSABLE)

@@ -1,13 +1,7 @@
-import os
-import sys
-
 import click
 
 from storyproof.cli import checking, playing, projects
-from storyproof.cli.console import FAILED, UNUSABLE, warn
-from storyproof.core.errors import ContentError, StoryproofError
-
-_INTERRUPTED = 130
+from storyproof.cli.console import run_command
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -24,27 +18,5 @@ for command in (*projects.COMMANDS, *checking.COMMANDS, *playing.COMMANDS):
     storyproof.add_command(command)
 
 
-def run(arguments: list[str] | None = None) -> int:
-    try:
-        return storyproof.main(arguments, "storyproof", standalone_mode=False) or 0
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-    except click.ClickException as error:
-        warn(error.format_message())
-    except click.Abort:
-        return _INTERRUPTED
-    except StoryproofError as error:
-        warn(str(error))
-        return FAILED if isinstance(error, ContentError) else UNUSABLE
-    except Exception as error:
-        if os.environ.get("STORYPROOF_DEBUG"):
-            raise
-        warn(f"Storyproof failed unexpectedly ({error!r}); STORYPROOF_DEBUG=1 shows where.")
-    return UNUSABLE
-
-
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        # A console that cannot show a letter must not stop the command.
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    sys.exit(run())
+    run_command(storyproof, "storyproof")

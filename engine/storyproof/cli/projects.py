@@ -9,12 +9,11 @@ from storyproof.authoring.compile import check_content
 from storyproof.authoring.story.starter import starter_story
 from storyproof.cli.console import PATH, json_option, opened, print_json, progress_bar, say, warn
 from storyproof.core.envelope import campaign_title
-from storyproof.core.errors import FileError
 from storyproof.core.wording import counted, humanized, quoted
 from storyproof.formats import Loss
 from storyproof.kinds import KINDS
 from storyproof.kinds.story.schema import NODES
-from storyproof.project.exchange import export_file, import_file
+from storyproof.project.exchange import export_file, import_file, require_foreign
 from storyproof.project.folder import create_project, open_project, require_vacant
 from storyproof.project.samples import find_sample, list_samples
 
@@ -81,8 +80,7 @@ def export(path: Path, out: Path, format_name: str | None) -> None:
     """Write a project as one file."""
     with progress_bar() as progress:
         project = opened(path, progress)
-        if out.resolve() in (project.campaign_file.resolve(), project.editor_file.resolve()):
-            raise FileError(f"{out} is one of the project's own files; export to another name.")
+        require_foreign(project, out)
         losses = export_file(project.content, str(path), out, format_name, progress)
     say(f"Wrote {out}.")
     _report(losses)

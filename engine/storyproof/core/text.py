@@ -160,3 +160,14 @@ def rename_selector(text: str, name: str, old: str, new: str) -> str:
         return text
     selects = [each for each in template(text).placeholders if each.name == name and each.style == "select"]
     return respell(text, [case.span for each in selects for case in each.cases if case.selector == old], new)
+
+
+def sketch(text: str) -> str:
+    """The text at a glance, with only the last form of each plural and select."""
+
+    def spell(part: Part) -> str:
+        if isinstance(part, str):
+            return part
+        return "".join(map(spell, part.cases[-1].parts)) if part.cases else f"{{{part.name}}}"
+
+    return "".join(map(spell, template(text).parts)) if "{" in text else text

@@ -14,6 +14,7 @@ from storyproof.formats import Format, Loss, Source, Story
 from storyproof.formats.discovery import find_format
 from storyproof.project.editorfile import read_editor_state, write_editor_state
 from storyproof.project.files import read_bytes, write_atomically
+from storyproof.project.folder import Project
 
 
 def import_file(
@@ -46,6 +47,11 @@ def export_file(
     progress("Exporting", 0.9)
     write_atomically(file, data)
     return tuple(losses)
+
+
+def require_foreign(project: Project, file: Path) -> None:
+    if file.resolve() in (project.campaign_file.resolve(), project.editor_file.resolve()):
+        raise FileError(f"{file} is one of the project's own files; export to another name.")
 
 
 @contextlib.contextmanager

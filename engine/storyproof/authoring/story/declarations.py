@@ -5,12 +5,13 @@ from storyproof.authoring.story.fields import append
 from storyproof.authoring.story.renames import check_value_name
 from storyproof.authoring.story.texts import add_text, drop_unused_texts
 from storyproof.core.conditions import Comparison
-from storyproof.core.content import Content
+from storyproof.core.content import Content, Place
 from storyproof.core.names import slug, unique
 from storyproof.core.records import Scalar
 from storyproof.core.valuetypes import TypeName
 from storyproof.core.wording import humanized
 from storyproof.kinds.story.checks.variables import plain_start
+from storyproof.kinds.story.naming import character_name
 from storyproof.kinds.story.schema import CAST, STORY, VARIABLES, Achievement, Character, Variable
 from storyproof.kinds.story.uses import text_keys
 
@@ -103,4 +104,17 @@ def add_character(content: Content, name: str, character_id: str | None = None) 
     work = WorkingCopy(content)
     new_id = unique(character_id or slug(name, "character"), content[CAST])
     work.put(CAST, new_id, Character(name_key=add_text(work, "cast", new_id, "name", name)))
+    return work.patch()
+
+
+def set_speaker(content: Content, place: Place, name: str) -> Patch:
+    """A new name adds a character. An empty one leaves the passage to the narrator."""
+    work = WorkingCopy(content)
+    named = [
+        key for key in sorted(content[CAST]) if character_name(content, key).casefold() == name.casefold()
+    ]
+    if name and not named:
+        work.apply(added := add_character(content, name))
+        named = [added.within(CAST)[0].key]
+    work.set(place, named[0] if name else None)
     return work.patch()

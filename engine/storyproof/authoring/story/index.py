@@ -1,0 +1,46 @@
+"""Lookups that an editor needs at every keystroke, kept up to date by patches."""
+
+from collections import defaultdict
+
+from storyproof.authoring.patch import Patch
+from storyproof.core.content import STRINGS, Content, Place
+from storyproof.core.editorstate import NOTES
+from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.story.uses import RECORD_TABLES, entries, text_keys
+
+
+class TextIndex:
+    """Which records use each text."""
+
+    def __init__(self, content: Content) -> None:
+        self._users: defaultdict[str, list[Place]] = defaultdict(list)
+        for entry, record in entries(content):
+            for _, key in text_keys(record):
+                self._users[key].append(entry)
+
+    def update(self, patch: Patch) -> None:
+        for table, key, before, after in patch.entries:
+            if table in RECORD_TABLES:
+                for _, text_key in text_keys(before) if before else ():
+                    self._users[text_key].remove(Place(table, key))
+                for _, text_key in text_keys(after) if after else ():
+                    self._users[text_key].append(Place(table, key))
+
+    def users(self, text_key: str) -> list[Place]:
+        """A record stands here once for each time it uses the text."""
+        return self._users.get(text_key, [])
+
+    def nodes_touched(self, patch: Patch) -> set[str]:
+        """The nodes whose record, title or texts a patch changes."""
+        users = (user for entry in patch.within(STRINGS) for user in self.users(entry.key))
+        own = {entry.key for entry in (*patch.within(NODES), *patch.within(NOTES))}
+        return own | {user.key for user in users if user.table == NODES.name}
+
+
+def renamed_node(patch: Patch) -> tuple[str, str] | None:
+    """The old and new id, if the patch renames a node or undoes that."""
+    gone = [entry for entry in patch.within(NODES) if entry.after is None]
+    new = [entry for entry in patch.within(NODES) if entry.before is None]
+    if len(gone) == len(new) == 1 and gone[0].before.text_key == new[0].after.text_key:
+        return gone[0].key, new[0].key
+    return None

@@ -1,0 +1,109 @@
+"""The `storyproof-studio` command."""
+
+import os
+import signal
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+import click
+from PySide6.QtCore import QBuffer, QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from storyproof.cli.console import PATH, run_command
+from storyproof.core.errors import StoryproofError
+from storyproof.core.progress import silently
+from storyproof.project.files import write_atomically
+from storyproof_studio.shell.files import load
+from storyproof_studio.shell.settings import Settings
+from storyproof_studio.shell.window import Window
+from storyproof_studio.widgets import theme
+
+_STORY_VIEWS = ("graph", "data")
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.argument("path", type=PATH, required=False)
+@click.option(
+    "--view",
+    type=click.Choice(["graph", "map", "strings", "data"]),
+    default="graph",
+    help="The editor to open in.",
+)
+@click.option("--theme", "look", type=click.Choice(theme.THEMES), help="The theme, for this run only.")
+@click.option(
+    "--screenshot", type=PATH, metavar="OUT.png", help="Wait for the checks, save the window and exit."
+)
+@click.version_option(package_name="storyproof", message="storyproof-studio %(version)s")
+def studio(path: Path | None, view: str, look: str | None, screenshot: Path | None) -> int:
+    """Open the studio, on a project folder or campaign file if one is given."""
+    if view not in _STORY_VIEWS:
+        raise StoryproofError(f"There is no {view} view for a story; it has graph and data.")
+    _require_screen(may_do_without=screenshot is not None)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("Storyproof")
+    theme.set_up_look()
+    if screenshot:
+        with tempfile.TemporaryDirectory() as scratch:
+            theme.apply_theme(look or "light")
+            _photograph(Window(Settings(Path(scratch, "studio.ini"))), path, view, screenshot)
+        return 0
+    settings = Settings()
+    theme.apply_theme(look or settings.theme)
+    window = Window(settings)
+    sys.excepthook = window.crashes.report
+    threading.excepthook = lambda raised: window.crashes.report(
+        raised.exc_type, raised.exc_value or Exception(), raised.exc_traceback
+    )
+    window.show()
+
+    def open_path() -> None:
+        if path:
+            window.files.open(path)
+        if window.workspace:
+            window.workspace.show_view(view)
+
+    QTimer.singleShot(0, window, open_path)
+    return app.exec()
+
+
+def _require_screen(may_do_without: bool) -> None:
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        if not may_do_without:
+            raise StoryproofError("There is no screen to open a window on: DISPLAY is not set.")
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+def _photograph(window: Window, path: Path | None, view: str, out: Path) -> None:
+    window.resize(1500, 940)
+    window.show()
+    try:
+        if path:
+            window.files.show(load(path, silently))
+        if window.workspace:
+            window.workspace.show_view(view)
+        wait_until_idle(window)
+        picture = QBuffer()
+        window.grab().save(picture, "PNG")
+        write_atomically(out, bytes(picture.data().data()))
+    finally:
+        window.close()
+
+
+def wait_until_idle(window: Window) -> None:
+    """Until the checker has answered and the window has drawn what it said."""
+    loop = QEventLoop()
+    while True:
+        was_busy = window.workspace is not None and window.workspace.document.checker.is_busy
+        QTimer.singleShot(30, loop.quit)
+        loop.exec()
+        if not was_busy:
+            return
+
+
+def main() -> None:
+    run_command(studio, "storyproof-studio")

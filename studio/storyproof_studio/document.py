@@ -1,0 +1,115 @@
+"""The open project: its content, its one undo history, and who hears of a change."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from storyproof.authoring.patch import Patch
+from storyproof.authoring.story.index import TextIndex, renamed_node
+from storyproof.core.content import Content
+from storyproof.core.editorstate import POSITIONS
+from storyproof.core.errors import EditError
+from storyproof.kinds.story.schema import NODES
+from storyproof.project.folder import Project
+from storyproof_studio.checker import Checker
+from storyproof_studio.selection import Selection
+
+
+@dataclass(frozen=True)
+class Change:
+    patch: Patch
+    # The field that made it, so that it can ignore its own echo. None for undo and redo.
+    origin: object
+    renamed: tuple[str, str] | None
+
+
+class Document(QObject):
+    changed = Signal(object)
+    # A sentence for the status bar.
+    told = Signal(str)
+    # Fields that store their text only when it is finished must do so now.
+    settling = Signal()
+
+    def __init__(self, content: Content, project: Project | None, texts: TextIndex | None = None) -> None:
+        super().__init__()
+        self.content = content
+        # None until it is first saved.
+        self.project = project
+        self.texts = texts or TextIndex(content)
+        self.history = QUndoStack(self)
+        self.selection = Selection(self)
+        self.checker = Checker(content, self)
+
+    @property
+    def is_modified(self) -> bool:
+        return not self.history.isClean()
+
+    def apply(self, title: str, patch: Patch, origin: object = None, run: object = None) -> None:
+        """Patches that follow each other with the same `run` are one step in the history."""
+        if patch:
+            self.history.push(_Step(self, title, patch, patch.apply(self.content), origin, run))
+
+    def edit(self, title: str, edit: Callable[..., Patch], *arguments: Any) -> Patch:
+        """Makes and applies a patch. If the edit is refused, says why and gives an empty patch."""
+        try:
+            patch = edit(self.content, *arguments)
+        except EditError as refusal:
+            self.told.emit(str(refusal))
+            return Patch()
+        self.apply(title, patch)
+        return patch
+
+    def saved_as(self, project: Project) -> None:
+        self.project = project
+        self.history.setClean()
+
+    def close(self) -> None:
+        self.checker.close()
+
+    def _become(self, content: Content, patch: Patch, origin: object) -> None:
+        self.content = content
+        self.texts.update(patch)
+        renamed = renamed_node(patch)
+        selected = self.selection.nodes
+        if patch.within(NODES):
+            followed = (renamed[1] if renamed and node == renamed[0] else node for node in selected)
+            # Set quietly, so that nobody who hears of either change sees a selection of nodes that are gone.
+            self.selection.nodes = frozenset(node for node in followed if node in content[NODES])
+        if not patch.touches_only([POSITIONS.name]):
+            self.checker.submit(content)
+        self.changed.emit(Change(patch, origin, renamed))
+        if self.selection.nodes != selected:
+            self.selection.changed.emit()
+
+
+class _Step(QUndoCommand):
+    def __init__(
+        self, document: Document, title: str, patch: Patch, result: Content, origin: object, run: object
+    ) -> None:
+        super().__init__(title)
+        self._document = document
+        self._patch = patch
+        self._run = run
+        self._first_time: tuple[Content, object] | None = result, origin
+
+    def redo(self) -> None:
+        content, origin = self._first_time or (self._patch.apply(self._document.content), None)
+        self._first_time = None
+        self._document._become(content, self._patch, origin)
+
+    def undo(self) -> None:
+        inverse = self._patch.inverse()
+        self._document._become(inverse.apply(self._document.content), inverse, None)
+
+    def id(self) -> int:
+        return -1 if self._run is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Step) or other._run is not self._run:
+            return False
+        self._patch = self._patch.then(other._patch)
+        self.setObsolete(not self._patch)
+        return True

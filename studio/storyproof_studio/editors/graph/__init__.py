@@ -1,0 +1,1 @@
+"""The story as cards and links, on one custom canvas."""

@@ -1,0 +1,38 @@
+"""Which part of the scene is in view."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QTransform
+
+LEAST_ZOOM, MOST_ZOOM = 0.0005, 2.0
+
+
+@dataclass(frozen=True)
+class Camera:
+    zoom: float = 1.0
+    # The view's top left corner, in whole zoomed pixels so that cached tiles land on the pixel grid.
+    left: int = 0
+    top: int = 0
+
+    @property
+    def transform(self) -> QTransform:
+        return QTransform(self.zoom, 0, 0, self.zoom, -self.left, -self.top)
+
+    def to_scene(self, point: QPointF) -> QPointF:
+        return QPointF(point.x() + self.left, point.y() + self.top) / self.zoom
+
+    def to_view(self, point: QPointF) -> QPointF:
+        return self.transform.map(point)
+
+    def visible(self, size: QSize) -> QRectF:
+        return QRectF(self.to_scene(QPointF()), self.to_scene(QPointF(size.width(), size.height())))
+
+    def panned(self, by: QPointF) -> "Camera":
+        return Camera(self.zoom, self.left + round(by.x()), self.top + round(by.y()))
+
+    def pinning(self, in_scene: QPointF, in_view: QPointF, zoom: float | None = None) -> "Camera":
+        """With a point of the scene at a point of the view."""
+        zoom = min(max(zoom or self.zoom, LEAST_ZOOM), MOST_ZOOM)
+        corner = in_scene * zoom - in_view
+        return Camera(zoom, round(corner.x()), round(corner.y()))

@@ -1,0 +1,226 @@
+"""The graph under the writer's hands: mouse, wheel and keys."""
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QToolTip
+
+from storyproof.authoring.story import nodes
+from storyproof.authoring.story.placing import CARD_HEAD, CARD_ROW, CARD_WIDTH, free_spot, position
+from storyproof.core.editorstate import Position
+from storyproof.kinds.story.schema import NODES, STORY
+from storyproof_studio.document import Document
+from storyproof_studio.editors.graph.drawing import FULL_CARDS
+from storyproof_studio.editors.graph.gestures import BoxSelect, DrawLink, Gesture, MoveCards, Pan
+from storyproof_studio.editors.graph.scene import INLET
+from storyproof_studio.editors.graph.view import GraphView
+from storyproof_studio.widgets.controls import tooltip
+
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+
+
+class Canvas(GraphView):
+    # A point of the screen.
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._gesture: Gesture | None = None
+        self._button = Qt.MouseButton.NoButton
+        self._pressed_at = self._pointer = QPointF()
+        self._is_dragging = self._is_space_held = False
+        self._edge_scroll = QTimer(self, interval=16)
+        self._edge_scroll.timeout.connect(self._scroll_at_edge)
+        self.setAccessibleName("Story graph")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        document.changed.connect(self._abandon_gesture)
+
+    def add_node(self, corner: Position | None = None) -> None:
+        if corner is None:
+            centre = self.camera.to_scene(self.middle)
+            corner = free_spot(self.document.content, centre.x() - CARD_WIDTH / 2, centre.y() - CARD_HEAD)
+        for node_id in nodes.added_nodes(
+            self.document.edit("Add node", nodes.add_node, nodes.UNTITLED, corner)
+        ):
+            self.selection.reveal(NODES.place(node_id, "id"))
+
+    def _port_at(self, point: QPointF) -> tuple[int, int] | None:
+        return (
+            self.drawing.scene.port_at(self.camera.to_scene(point))
+            if self.camera.zoom >= FULL_CARDS
+            else None
+        )
+
+    def _card_at(self, point: QPointF) -> int | None:
+        return self.drawing.scene.card_at(self.camera.to_scene(point))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            return
+        self.document.settling.emit()
+        point, adds = event.position(), bool(event.modifiers() & _ADDING)
+        self._button, self._pressed_at, self._is_dragging = event.button(), point, False
+        if event.button() != Qt.MouseButton.LeftButton or self._is_space_held:
+            self._gesture = Pan(self, point)
+        elif port := self._port_at(point):
+            self._gesture = DrawLink(self, point, *port)
+        elif (card := self._card_at(point)) is not None:
+            self._gesture = MoveCards(self, point, card, adds)
+        else:
+            self._gesture = BoxSelect(self, point, adds)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
+        if self._gesture is None:
+            self._show_cursor()
+        elif self._is_dragging or (self._pointer - self._pressed_at).manhattanLength() >= 5:
+            self._is_dragging = True
+            self._gesture.drag(self._pointer)
+            if isinstance(self._gesture, Pan):
+                self.setCursor(Qt.CursorShape.ClosedHandCursor)
+            elif not self._edge_scroll.isActive():
+                self._edge_scroll.start()
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != self._button or not (gesture := self._take_gesture()):
+            return
+        if self._is_dragging:
+            gesture.drag(event.position())
+            gesture.drop()
+        elif event.button() == Qt.MouseButton.RightButton:
+            card = self._card_at(event.position())
+            if card is None or not self.selected[card]:
+                self.selection.select([] if card is None else [self.drawing.scene.ids[card]])
+            self.menu_wanted.emit(event.globalPosition().toPoint())
+        else:
+            gesture.click()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._abandon_gesture()
+        if event.button() != Qt.MouseButton.LeftButton:
+            self.mousePressEvent(event)
+        elif (card := self._card_at(event.position())) is not None:
+            self.selection.reveal(NODES.place(self.drawing.scene.ids[card], "text_key"))
+        elif not self._port_at(event.position()):
+            point = self.camera.to_scene(event.position())
+            self.add_node(position(point.x() - CARD_WIDTH / 2, point.y() - INLET))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        # The right button also pans, so its menu waits for a release without a drag.
+        if event.reason() == QContextMenuEvent.Reason.Keyboard:
+            self.menu_wanted.emit(event.globalPos())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        is_touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        turn = QPointF(event.pixelDelta() if is_touchpad else event.angleDelta())
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.look(self.camera.panned(QPointF(-turn.x() - turn.y(), 0)))
+        elif turn.x() or (is_touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier):
+            self.look(self.camera.panned(-turn))
+        else:
+            self.zoom_by(1.0015 ** event.angleDelta().y(), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._is_space_held = True
+            self._show_cursor()
+        elif event.key() == Qt.Key.Key_Escape and self._gesture:
+            self._abandon_gesture()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.selection.select([])
+        elif event.key() in _ARROWS and not self._gesture:
+            self._step(*_ARROWS[event.key()])
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.selection.only:
+            self.selection.reveal(NODES.place(self.selection.only, "text_key"))
+        else:
+            super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._is_space_held = False
+            self._show_cursor()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._is_space_held = False
+        self._abandon_gesture()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), tooltip(self.tip_at(QPointF(event.pos()))), self)
+            return True
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoom_by(1 + event.value(), event.position())
+            return True
+        return super().event(event)
+
+    def tip_at(self, point: QPointF) -> str:
+        if (card := self._card_at(point)) is None:
+            return ""
+        node_id = self.drawing.scene.ids[card]
+        face = self.drawing.face(node_id)
+        row = int((self.camera.to_scene(point).y() - self.drawing.scene.y[card] - CARD_HEAD) // CARD_ROW)
+        if 0 <= row < len(face.exits) and self.camera.zoom >= FULL_CARDS:
+            return "\n".join((face.exits[row].words, *(mark.meaning for mark in face.exits[row].marks)))
+        problems = [each.message for each in self.document.checker.findings if each.node == node_id]
+        return "\n".join((face.title, *(mark.meaning for mark in face.marks), *problems[:5]))
+
+    def paint_gesture(self, painter: QPainter) -> None:
+        if self._gesture and self._is_dragging:
+            self._gesture.paint(painter)
+
+    def _step(self, dx: int, dy: int) -> None:
+        scene = self.drawing.scene
+        if not self.selection.nodes:
+            start = self.document.content.one(STORY).start_node_id
+            card = scene.index.get(start, 0 if scene.ids else None)
+        else:
+            card = scene.neighbour(scene.index[min(self.selection.nodes)], dx, dy)
+        if card is not None:
+            self.selection.go_to(scene.ids[card])
+
+    def _show_cursor(self) -> None:
+        if self._is_space_held:
+            self.setCursor(Qt.CursorShape.OpenHandCursor)
+        elif self._port_at(self._pointer):
+            self.setCursor(Qt.CursorShape.CrossCursor)
+        else:
+            self.unsetCursor()
+
+    def _scroll_at_edge(self) -> None:
+        def beyond(value: float, size: int) -> float:
+            return max(min(value - min(max(value, 0), size), 60), -60) / 3
+
+        push = QPointF(beyond(self._pointer.x(), self.width()), beyond(self._pointer.y(), self.height()))
+        if self._gesture and not push.isNull():
+            self.look(self.camera.panned(push))
+            self._gesture.drag(self._pointer)
+
+    def _take_gesture(self) -> Gesture | None:
+        gesture, self._gesture = self._gesture, None
+        self._edge_scroll.stop()
+        self._show_cursor()
+        self.update()
+        return gesture
+
+    def _abandon_gesture(self) -> None:
+        if self._gesture and (gesture := self._take_gesture()):
+            gesture.cancel()

@@ -1,0 +1,158 @@
+"""Drawing a part of the graph, in as much detail as its zoom deserves."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+
+from storyproof.authoring.story.placing import CARD_WIDTH
+from storyproof.core.content import Content
+from storyproof_studio.editors.graph.cards import BLEED, RADIUS, card_font, paint_card, wash, write_lines
+from storyproof_studio.editors.graph.faces import Face, face_of
+from storyproof_studio.editors.graph.routes import ARROW, Routes
+from storyproof_studio.editors.graph.scene import KINDS, Indexes, Mask, Scene
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.icons import KIND_LOOKS, severity_icon
+
+FULL_CARDS = 0.45
+TITLED_BOXES = 0.2
+_MOST_PIXMAP_BYTES = 64_000_000
+
+
+class Drawing:
+    """Its painters draw in the scene's coordinates."""
+
+    def __init__(self, content: Content) -> None:
+        self.content = content
+        # The worst finding on each node.
+        self.severities: dict[str, str] = {}
+        self._faces: dict[str, Face] = {}
+        self._pixmaps: dict[str, QPixmap] = {}
+        self._pixmap_scale = 0.0
+        self._pixmap_bytes = 0
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        self.scene = Scene(self.content)
+        self.routes = Routes(self.scene)
+
+    def forget(self, node_ids: set[str] | None = None) -> None:
+        """What these cards say, or what all do, has changed."""
+        for node_id in list(self._faces) if node_ids is None else node_ids:
+            self._faces.pop(node_id, None)
+            self._pixmaps.pop(node_id, None)
+
+    def face(self, node_id: str) -> Face:
+        if node_id not in self._faces:
+            self._faces[node_id] = face_of(self.content, node_id)
+        return self._faces[node_id]
+
+    def paint(
+        self, painter: QPainter, rect: QRectF, zoom: float, cards: Mask | None, links: Mask | None
+    ) -> None:
+        """The cards and links of the two masks, or all, that are within the rectangle."""
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, zoom >= TITLED_BOXES)
+        near = self.routes.near(rect, links)
+        loops = self.routes.loops_back[near]
+        self.paint_links(painter, near[~loops], zoom, theme.LINK, 1.3)
+        self.paint_links(painter, near[loops], zoom, theme.LOOP, 1.3)
+        within = self.scene.cards_in(rect.adjusted(-BLEED, -BLEED, BLEED, BLEED))
+        shown = np.flatnonzero(within if cards is None else within & cards)
+        if zoom < TITLED_BOXES:
+            self.paint_blocks(painter, shown)
+            return
+        for card in shown.tolist():
+            if zoom >= FULL_CARDS:
+                self._paint_full_card(painter, card, zoom)
+            else:
+                self._paint_titled_box(painter, card)
+
+    def paint_links(
+        self, painter: QPainter, links: Indexes, zoom: float, color: QColor, width: float
+    ) -> None:
+        scene = self.scene
+        # A pen of one pixel is ten times faster than a wider one.
+        pen = QPen(color, width * max(zoom, 1) if zoom >= FULL_CARDS or width > 1.5 else 1)
+        pen.setCosmetic(True)
+        if zoom < TITLED_BOXES:
+            ends = np.stack(
+                [scene.from_x[links], scene.from_y[links], scene.to_x[links], scene.to_y[links]], axis=1
+            )
+            painter.setPen(QPen(color, 0))
+            painter.drawLines([QLineF(*line) for line in ends.tolist()])
+            return
+        dashed = QPen(pen)
+        dashed.setDashPattern([5, 3])
+        for link in links.tolist():
+            painter.strokePath(self.routes.path(link), dashed if self.routes.loops_back[link] else pen)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(color)
+        for x, y in set(zip(scene.to_x[links].tolist(), scene.to_y[links].tolist(), strict=True)):
+            painter.drawPolygon([QPointF(x, y), QPointF(x - ARROW - 1, y - 5), QPointF(x - ARROW - 1, y + 5)])
+
+    def paint_blocks(self, painter: QPainter, cards: Indexes) -> None:
+        scene = self.scene
+        wrong = scene.mask_of(frozenset(key for key, worst in self.severities.items() if worst == "error"))
+        groups = [
+            (wash(KIND_LOOKS[kind].color, 0.6), scene.kind[cards] == KINDS.index(kind)) for kind in KINDS
+        ]
+        for color, members in (*groups, (theme.ERROR, wrong[cards])):
+            painter.setPen(QPen(color, 0))
+            painter.setBrush(color)
+            painter.drawRects(self._rects(cards[members]))
+
+    def paint_outlines(
+        self, painter: QPainter, cards: Indexes, zoom: float, color: QColor, width: float
+    ) -> None:
+        pen = QPen(color, width if zoom >= TITLED_BOXES or len(cards) < 200 else 1)
+        pen.setCosmetic(True)
+        painter.setPen(pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if zoom < TITLED_BOXES:
+            painter.drawRects(self._rects(cards))
+            return
+        for rect in self._rects(cards):
+            painter.drawRoundedRect(rect, RADIUS, RADIUS)
+
+    def _rects(self, cards: Indexes) -> list[QRectF]:
+        boxes = np.stack([self.scene.x[cards], self.scene.y[cards], self.scene.height[cards]], axis=1)
+        return [QRectF(x, y, CARD_WIDTH, height) for x, y, height in boxes.tolist()]
+
+    def _paint_titled_box(self, painter: QPainter, card: int) -> None:
+        node_id, rect = self.scene.ids[card], self.scene.rect(card)
+        face, severity = self.face(node_id), self.severities.get(node_id)
+        color = theme.GOOD if face.is_start else KIND_LOOKS[face.kind].color
+        painter.setPen(QPen(wash(color, 0.6), 0))
+        painter.setBrush(wash(color, 0.14))
+        painter.drawRoundedRect(rect, 2 * RADIUS, 2 * RADIUS)
+        words = rect.adjusted(12, 8, -8, -4)
+        if severity in ("error", "warning"):
+            severity_icon(severity).paint(painter, QRectF(rect.right() - 50, rect.top() + 6, 44, 44).toRect())
+            words.adjust(0, 0, -40, 0)
+        write_lines(painter, words, face.title, card_font(33), theme.TEXT, 40)
+
+    def _paint_full_card(self, painter: QPainter, card: int, zoom: float) -> None:
+        scale = zoom * painter.device().devicePixelRatioF()
+        if scale != self._pixmap_scale or self._pixmap_bytes > _MOST_PIXMAP_BYTES:
+            self._pixmaps, self._pixmap_scale, self._pixmap_bytes = {}, scale, 0
+        node_id, rect = self.scene.ids[card], self.scene.rect(card)
+        if node_id not in self._pixmaps:
+            self._pixmaps[node_id] = self._render_card(node_id, rect.height(), scale)
+        corner = painter.transform().map(rect.topLeft() - QPointF(BLEED, BLEED))
+        painter.save()
+        painter.resetTransform()
+        self._pixmaps[node_id].setDevicePixelRatio(scale / zoom)
+        painter.drawPixmap(math.floor(corner.x() + 0.5), math.floor(corner.y() + 0.5), self._pixmaps[node_id])
+        painter.restore()
+
+    def _render_card(self, node_id: str, height: float, scale: float) -> QPixmap:
+        pixmap = QPixmap(math.ceil((CARD_WIDTH + 2 * BLEED) * scale), math.ceil((height + 2 * BLEED) * scale))
+        pixmap.fill(Qt.GlobalColor.transparent)
+        self._pixmap_bytes += 4 * pixmap.width() * pixmap.height()
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(scale, scale)
+            painter.translate(BLEED, BLEED)
+            paint_card(painter, self.face(node_id), height, self.severities.get(node_id))
+        return pixmap

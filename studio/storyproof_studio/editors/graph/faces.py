@@ -1,0 +1,92 @@
+"""What a card says."""
+
+from dataclasses import dataclass
+
+from storyproof.core.conditiontext import print_condition
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.editorstate import node_title
+from storyproof.core.emphasis import without_emphasis
+from storyproof.core.text import sketch
+from storyproof.kinds.story.schema import (
+    NODES,
+    STORY,
+    Case,
+    Choice,
+    EndingNode,
+    Node,
+    RandomNode,
+    Transition,
+    Way,
+    ways,
+)
+from storyproof.kinds.story.syntax import DIALECT, print_effects
+from storyproof_studio.widgets.icons import OUTCOME_TITLES
+
+_EFFECTS = "lightning-bolt"
+
+
+@dataclass(frozen=True)
+class Mark:
+    icon: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Exit:
+    words: str
+    # Whether the words are the writer's own.
+    is_written: bool
+    marks: tuple[Mark, ...]
+    is_broken: bool
+
+
+@dataclass(frozen=True)
+class Face:
+    title: str
+    kind: str
+    excerpt: str
+    is_start: bool
+    marks: tuple[Mark, ...]
+    exits: tuple[Exit, ...]
+    outcome: str
+
+
+def face_of(content: Content, node_id: str) -> Face:
+    node, strings = content[NODES][node_id], content[STRINGS]
+    keys = (node.text_key, *(passage.text_key for passage in node.passages or ()))
+    return Face(
+        title=node_title(content, node_id),
+        kind=node.kind,
+        excerpt=_one_line(" ".join(strings.get(key, "")[:600] for key in keys[:4])),
+        is_start=content.one(STORY).start_node_id == node_id,
+        marks=(Mark(_EFFECTS, f"On entering: {print_effects(node.on_enter)}"),) if node.on_enter else (),
+        exits=tuple(_exit(content, node, way) for way in ways(node)),
+        outcome=OUTCOME_TITLES[node.outcome or "neutral"] if isinstance(node, EndingNode) else "",
+    )
+
+
+def _one_line(text: str) -> str:
+    return " ".join(without_emphasis(sketch(text)).split())[:240]
+
+
+def _exit(content: Content, node: Node, way: Way) -> Exit:
+    marks, written = [], ""
+    if isinstance(way, Choice):
+        words, written = "No words yet", _one_line(content[STRINGS].get(way.label_key, ""))
+        if way.show_when:
+            marks.append(Mark("eye-outline", f"Shown if {print_condition(way.show_when, DIALECT)}"))
+        if way.requirements:
+            marks.append(Mark("lock-outline", f"Needs {print_condition(way.requirements, DIALECT)}"))
+        if way.once:
+            marks.append(Mark("numeric-1-circle-outline", "Can be taken only once"))
+        if way.fallback:
+            marks.append(Mark("lifebuoy", "Shown only when no other choice can be taken"))
+    elif isinstance(way, Transition) and isinstance(node, RandomNode):
+        words = f"{way.weight} in {sum(each.weight for each in node.transitions)}"
+    elif isinstance(way, Case):
+        words = f"If {print_condition(way.when, DIALECT)}"
+    else:
+        words = "Then" if way is node else "Otherwise"
+    if way.effects:
+        marks.append(Mark(_EFFECTS, f"Effects: {print_effects(way.effects)}"))
+    return Exit(written or words, bool(written), tuple(marks), way.goto not in content[NODES])

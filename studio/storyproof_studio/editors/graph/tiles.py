@@ -1,0 +1,68 @@
+"""The still part of the graph, kept as square pictures so that a frame is a few copies."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QPainter, QPixmap, QPolygonF
+
+from storyproof_studio.editors.graph.camera import Camera
+from storyproof_studio.widgets import theme
+
+TILE = 256
+_GRID = 32
+_SPARE_TILES = 120
+
+
+class Tiles:
+    def __init__(self, draw: Callable[[QPainter, QRectF, float], None]) -> None:
+        self._draw = draw
+        self._tiles: dict[tuple[int, int], QPixmap] = {}
+        self._zoom = self._density = 1.0
+
+    def forget(self, rect: QRectF | None = None) -> None:
+        """Those that show any of a rectangle of the scene, or all."""
+        kept = (key for key in self._tiles if rect is not None and not self._area(*key).intersects(rect))
+        self._tiles = {key: self._tiles[key] for key in kept}
+
+    def paint(self, painter: QPainter, camera: Camera, size: QSize, may_stretch: bool) -> None:
+        """With `may_stretch`, tiles of another zoom are scaled instead of being drawn again."""
+        if may_stretch and self._tiles and camera.zoom != self._zoom:
+            self._paint_stretched(painter, camera, size)
+            return
+        density = painter.device().devicePixelRatioF()
+        if (camera.zoom, density) != (self._zoom, self._density):
+            self._tiles, self._zoom, self._density = {}, camera.zoom, density
+        columns = range(camera.left // TILE, (camera.left + size.width()) // TILE + 1)
+        rows = range(camera.top // TILE, (camera.top + size.height()) // TILE + 1)
+        for key in ((column, row) for column in columns for row in rows):
+            # Putting it back makes it the most recently used.
+            tile = self._tiles[key] = self._tiles.pop(key) if key in self._tiles else self._render(*key)
+            painter.drawPixmap(key[0] * TILE - camera.left, key[1] * TILE - camera.top, tile)
+        while len(self._tiles) > len(columns) * len(rows) + _SPARE_TILES:
+            del self._tiles[next(iter(self._tiles))]
+
+    def _paint_stretched(self, painter: QPainter, camera: Camera, size: QSize) -> None:
+        painter.fillRect(0, 0, size.width(), size.height(), theme.CANVAS)
+        visible = camera.visible(size)
+        for key, tile in self._tiles.items():
+            if (area := self._area(*key)).intersects(visible):
+                painter.drawPixmap(camera.transform.mapRect(area).toAlignedRect(), tile)
+
+    def _area(self, column: int, row: int) -> QRectF:
+        side = TILE / self._zoom
+        return QRectF(column * side, row * side, side, side)
+
+    def _render(self, column: int, row: int) -> QPixmap:
+        side = math.ceil(TILE * self._density)
+        tile = QPixmap(side, side)
+        tile.setDevicePixelRatio(self._density)
+        tile.fill(theme.CANVAS)
+        with QPainter(tile) as painter:
+            # The dots keep their spacing at any zoom. They are there to show that the view is moving.
+            steps = range(0, TILE, _GRID)
+            painter.setPen(theme.BORDER)
+            painter.drawPoints(QPolygonF([QPointF(x, y) for x in steps for y in steps]))
+            painter.setTransform(Camera(self._zoom, column * TILE, row * TILE).transform)
+            self._draw(painter, self._area(column, row), self._zoom)
+        return tile

@@ -1,0 +1,222 @@
+"""The graph on the screen: what is drawn, and where the camera is. `Canvas` adds the hands."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from storyproof.authoring.patch import Entry
+from storyproof.core.editorstate import POSITIONS
+from storyproof.kinds.story.schema import NODES, STORY, ways
+from storyproof_studio.document import Change, Document
+from storyproof_studio.editors.graph.camera import Camera
+from storyproof_studio.editors.graph.cards import BLEED, card_font, write
+from storyproof_studio.editors.graph.drawing import FULL_CARDS, Drawing
+from storyproof_studio.editors.graph.scene import Mask
+from storyproof_studio.editors.graph.tiles import Tiles
+from storyproof_studio.widgets import theme
+
+OPENING_ZOOM = 0.85
+_MARGIN = 40
+_MOST_LIT_LINKS = 200
+_ZOOM_SETTLES_MS = 90
+
+
+class GraphView(QWidget):
+    camera_moved = Signal()
+    # Cards were added, moved or marked.
+    scene_changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.selection = document.selection
+        self.drawing = Drawing(document.content)
+        self.camera = Camera(OPENING_ZOOM)
+        self._tiles = Tiles(self._draw_still)
+        # The cards being dragged. They are left out of the tiles and drawn on top.
+        self._lifted: Mask | None = None
+        self._has_opened = False
+        self._zooming = QTimer(self, singleShot=True, interval=_ZOOM_SETTLES_MS)
+        self._zooming.timeout.connect(self.update)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(280, 180)
+        self._measure_highlights()
+        document.changed.connect(self._document_changed)
+        document.checker.changed.connect(self._findings_changed)
+        self.selection.changed.connect(self._measure_highlights)
+        self.selection.trail_changed.connect(self._measure_highlights)
+        self.selection.node_shown.connect(self.show_node)
+
+    @property
+    def middle(self) -> QPointF:
+        return QPointF(self.width() / 2, self.height() / 2)
+
+    def look(self, camera: Camera) -> None:
+        self.camera = camera
+        self.camera_moved.emit()
+        self.update()
+
+    def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
+        around = self.middle if around is None else around
+        bounds = self.drawing.scene.bounds()
+        least = min(0.1, self.camera.zoom, self._zoom_to_fit(bounds) / 2)
+        self._zooming.start()
+        self.look(
+            self.camera.pinning(self.camera.to_scene(around), around, max(self.camera.zoom * factor, least))
+        )
+
+    def fit(self) -> None:
+        bounds = self.drawing.scene.bounds()
+        self.look(self.camera.pinning(bounds.center(), self.middle, min(self._zoom_to_fit(bounds), 1)))
+
+    def _zoom_to_fit(self, rect: QRectF) -> float:
+        return min((self.width() - 2 * _MARGIN) / rect.width(), (self.height() - 2 * _MARGIN) / rect.height())
+
+    def show_start(self) -> None:
+        scene = self.drawing.scene
+        if scene.ids:
+            card = scene.rect(scene.index.get(self.document.content.one(STORY).start_node_id, 0))
+            lift = min(card.height() / 2, (self.middle.y() - _MARGIN) / OPENING_ZOOM)
+            anchor = card.topLeft() + QPointF(0, lift)
+            self.look(self.camera.pinning(anchor, QPointF(_MARGIN, self.middle.y()), OPENING_ZOOM))
+
+    def show_node(self, node_id: str) -> None:
+        """Moves only if the card is not wholly in view and readable."""
+        scene = self.drawing.scene
+        if node_id not in scene.index:
+            return
+        card, is_readable = scene.rect(scene.index[node_id]), self.camera.zoom >= FULL_CARDS
+        zoom = self.camera.zoom if is_readable else OPENING_ZOOM
+        card.setHeight(min(card.height(), (self.height() - 2 * _MARGIN) / zoom))
+        if not (
+            is_readable and self.camera.visible(self.size()).contains(card.adjusted(-BLEED, 0, BLEED, 0))
+        ):
+            self.look(self.camera.pinning(card.center(), self.middle, zoom))
+
+    def lift(self, cards: Mask | None) -> None:
+        self._lifted = cards
+        if cards is None:
+            self._rebuild()
+        else:
+            self._tiles.forget()
+
+    def _rebuild(self) -> None:
+        self._lifted = None
+        self.drawing.rebuild()
+        self._tiles.forget()
+        self._measure_highlights()
+        self.scene_changed.emit()
+
+    def _document_changed(self, change: Change) -> None:
+        patch, drawing = change.patch, self.drawing
+        drawing.content = self.document.content
+        if patch.within(POSITIONS) or patch.within(STORY) or any(map(_reshapes, patch.within(NODES))):
+            if not patch.touches_only([POSITIONS.name]):
+                drawing.forget()
+            self._rebuild()
+        else:
+            self._redraw_cards(self.document.texts.nodes_touched(patch))
+
+    def _findings_changed(self) -> None:
+        checker, old = self.document.checker, self.drawing.severities
+        # Findings come worst first.
+        worst: dict[str, str] = {each.node: each.severity for each in reversed(checker.findings) if each.node}
+        if checker.is_current and worst != old:
+            self.drawing.severities = worst
+            self._redraw_cards({key for key, _ in worst.items() ^ old.items()})
+            self.scene_changed.emit()
+
+    def _redraw_cards(self, node_ids: set[str]) -> None:
+        scene = self.drawing.scene
+        self.drawing.forget(node_ids)
+        if len(node_ids) > 50:
+            self._tiles.forget()
+        else:
+            for node_id in node_ids & scene.index.keys():
+                self._tiles.forget(scene.rect(scene.index[node_id]).adjusted(-BLEED, -BLEED, BLEED, BLEED))
+        self.update()
+
+    def _measure_highlights(self) -> None:
+        scene, trail = self.drawing.scene, self.selection.trail
+        self.selected = scene.mask_of(self.selection.nodes)
+        self._selected_links = scene.links_touching(self.selected)
+        self.walked = scene.mask_of(frozenset(node for node, _ in trail.ways))
+        self.walked_links = np.zeros(len(scene.source), bool)
+        for link in np.flatnonzero(self.walked[scene.source]).tolist():
+            self.walked_links[link] = (scene.ids[scene.source[link]], int(scene.way[link])) in trail.ways
+        self.update()
+
+    def _draw_still(self, painter: QPainter, rect: QRectF, zoom: float) -> None:
+        if self._lifted is None:
+            self.drawing.paint(painter, rect, zoom, None, None)
+        else:
+            self.drawing.paint(
+                painter, rect, zoom, ~self._lifted, ~self.drawing.scene.links_touching(self._lifted)
+            )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._tiles.paint(painter, self.camera, self.size(), may_stretch=self._zooming.isActive())
+            painter.setTransform(self.camera.transform)
+            visible = self.camera.visible(self.size())
+            if self._lifted is not None:
+                links = self.drawing.scene.links_touching(self._lifted)
+                self.drawing.paint(painter, visible, self.camera.zoom, self._lifted, links)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_highlights(painter, visible)
+            self.paint_gesture(painter)
+
+    def paint_gesture(self, painter: QPainter) -> None:
+        """What the hands are doing, in the scene's coordinates."""
+
+    def _paint_highlights(self, painter: QPainter, visible: QRectF) -> None:
+        drawing, zoom = self.drawing, self.camera.zoom
+        scene, in_view = drawing.scene, drawing.scene.cards_in(visible)
+        lit = drawing.routes.near(visible, self._selected_links)
+        if len(lit) <= _MOST_LIT_LINKS:
+            drawing.paint_links(painter, lit, zoom, theme.ACCENT, 1.8)
+        drawing.paint_links(painter, drawing.routes.near(visible, self.walked_links), zoom, theme.GOOD, 3)
+        drawing.paint_outlines(painter, np.flatnonzero(self.walked & in_view), zoom, theme.GOOD, 1.6)
+        drawing.paint_outlines(painter, np.flatnonzero(self.selected & in_view), zoom, theme.ACCENT, 2.2)
+        current = scene.index.get(self.selection.trail.current or "")
+        if current is not None:
+            drawing.paint_outlines(painter, np.array([current]), zoom, theme.GOOD, 3.5)
+            corner = self.camera.to_view(scene.rect(current).topLeft())
+            painter.save()
+            painter.resetTransform()
+            flag = QRectF(corner.x() + 6, corner.y() - 22, 84, 18)
+            painter.setBrush(theme.GOOD)
+            painter.drawRoundedRect(flag, 8, 8)
+            write(
+                painter,
+                flag,
+                "You are here",
+                card_font(11, True),
+                theme.SURFACE,
+                Qt.AlignmentFlag.AlignCenter,
+            )
+            painter.restore()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._has_opened:
+            self._has_opened = True
+            self.show_start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._has_opened and event.oldSize().isValid():
+            self.look(
+                self.camera.panned(QPointF(0, event.oldSize().height() // 2 - event.size().height() // 2))
+            )
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
+            self.drawing.forget()
+            self._tiles.forget()
+            self.scene_changed.emit()
+
+
+def _reshapes(entry: Entry) -> bool:
+    if entry.before is None or entry.after is None or entry.before.kind != entry.after.kind:
+        return True
+    return [way.goto for way in ways(entry.before)] != [way.goto for way in ways(entry.after)]

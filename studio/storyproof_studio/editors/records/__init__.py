@@ -1,0 +1,1 @@
+"""Variables, achievements, the cast and the campaign's details."""

@@ -1,0 +1,134 @@
+"""A list of records beside the form of the one that is picked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QStackedWidget
+
+from storyproof.authoring.patch import Patch
+from storyproof.authoring.story.fields import remove
+from storyproof.core.content import Content, Place
+from storyproof_studio.document import Change, Document
+from storyproof_studio.forms.binding import Anchor, Field
+from storyproof_studio.forms.form import Form
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import (
+    STRETCH,
+    EmptyState,
+    boxed,
+    button,
+    chip,
+    column,
+    icon_button,
+    row,
+)
+from storyproof_studio.widgets.icons import icon
+from storyproof_studio.widgets.textbox import TextBox
+
+# The width of the names down the left of a form.
+NAMES = 112
+
+
+@dataclass(frozen=True)
+class Listed:
+    place: Place
+    words: str
+    icon: str
+
+
+@dataclass(frozen=True)
+class Collection:
+    title: str
+    noun: str
+    icon: str
+    # What an empty page says.
+    invitation: str
+    list_all: Callable[[Content], list[Listed]]
+    add: Callable[[Content], Patch]
+    build_form: Callable[[Anchor], Field]
+
+
+class RecordPage(QStackedWidget):
+    def __init__(self, document: Document, collection: Collection) -> None:
+        super().__init__()
+        self._document = document
+        self._collection = collection
+        self._listed: list[Listed] = []
+        self.list = QListWidget()
+        self.list.setAccessibleName(collection.title)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.currentRowChanged.connect(lambda: self._show_form())
+        self.form = Form(document, Place(""), collection.build_form, theme.WIDE)
+        add = f"Add {collection.noun}"
+        delete = icon_button("trash-can-outline", f"Delete this {collection.noun}", self._delete)
+        self._split = QSplitter(childrenCollapsible=False)
+        self._split.addWidget(
+            boxed(column(row(chip(add, self._add), STRETCH, delete, margin=theme.GAP), self.list, spacing=0))
+        )
+        self._split.addWidget(self.form)
+        self._split.setStretchFactor(1, 1)
+        self._split.setSizes([220, 600])
+        self._empty = EmptyState(
+            collection.icon, collection.invitation, button(add, self._add, "plus", primary=True)
+        )
+        self.addWidget(self._empty)
+        self.addWidget(self._split)
+        document.changed.connect(self._document_changed)
+
+    def reveal(self, place: Place) -> bool:
+        """Whether the place is on this page."""
+        self._fill()
+        for number, listed in enumerate(self._listed):
+            if listed.place.contains(place):
+                self.list.setCurrentRow(number)
+                return True
+        return False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fill()
+
+    def _document_changed(self, change: Change) -> None:
+        if self.isVisible():
+            self._fill(change.origin)
+
+    def _fill(self, origin: object = None) -> None:
+        listed = self._collection.list_all(self._document.content)
+        if listed != self._listed:
+            places, old = [each.place for each in listed], {each.place for each in self._listed}
+            new = [place for place in places if place not in old]
+            # What has just been added or renamed is what the writer is working on.
+            wanted = new[0] if len(new) == 1 else self.form.place
+            number = (
+                places.index(wanted)
+                if wanted in places
+                else min(max(self.list.currentRow(), 0), len(listed) - 1)
+            )
+            self.list.blockSignals(True)
+            while self.list.count() > len(listed):
+                self.list.takeItem(0)
+            for index, each in enumerate(listed):
+                item = self.list.item(index) or QListWidgetItem(self.list)
+                item.setText(each.words)
+                item.setIcon(icon(each.icon))
+            self.list.setCurrentRow(number)
+            self.list.blockSignals(False)
+            self._listed = listed
+        self._show_form(origin)
+
+    def _show_form(self, origin: object = None) -> None:
+        self.setCurrentWidget(self._split if self._listed else self._empty)
+        if self._listed:
+            self.form.show_place(self._listed[self.list.currentRow()].place, origin)
+
+    def _add(self) -> None:
+        self._document.settling.emit()
+        self._document.edit(f"Add {self._collection.noun}", self._collection.add)
+        self.form.root.take_focus()
+        if isinstance(focused := self.form.focusWidget(), TextBox):
+            focused.selectAll()
+
+    def _delete(self) -> None:
+        self._document.settling.emit()
+        self._document.edit(f"Delete {self._collection.noun}", remove, self.form.place)

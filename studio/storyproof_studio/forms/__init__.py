@@ -1,0 +1,1 @@
+"""Fields that are bound to a place in the document."""

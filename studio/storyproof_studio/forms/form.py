@@ -1,0 +1,79 @@
+"""A scrolling form for one record, which can be pointed at another."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+
+from storyproof.core.content import Place
+from storyproof_studio.document import Document
+from storyproof_studio.forms.binding import Anchor, Field
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import STRETCH, boxed, column, row
+from storyproof_studio.widgets.textbox import TextBox
+
+# Prose stops being easy to read when its lines are longer.
+_READING_WIDTH = 720
+
+
+class Form(QScrollArea):
+    def __init__(
+        self, document: Document, place: Place, build: Callable[[Anchor], Field], margin: int = theme.PAD
+    ) -> None:
+        super().__init__()
+        self.place = place
+        self.root = build(Anchor(document, lambda: self.place))
+        self.root.setMaximumWidth(_READING_WIDTH)
+        across = row(self.root, STRETCH, spacing=0)
+        across.setStretch(0, 1000)
+        self._page = boxed(column(across, STRETCH, margin=margin))
+        self.setWidgetResizable(True)
+        self.setWidget(self._page)
+        self.setFocusPolicy(self._page.focusPolicy())
+        # Fields take their new size a moment after they change.
+        self._follow = QTimer(self, singleShot=True, interval=20)
+        self._follow.timeout.connect(self._scroll_to_focus)
+
+    def show_place(self, place: Place, origin: object = None) -> None:
+        if place != self.place and origin is None:
+            self.verticalScrollBar().setValue(0)
+        self.place = place
+        self.root.refresh(origin)
+        self._follow.start()
+
+    def focus_on(self, place: Place) -> None:
+        (self.root.find_field(place) or self.root).take_focus()
+        self._follow.start()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab goes down the page. Qt's own order is that of creation, and rows come and go."""
+        stops = [each for each in self._page.findChildren(QWidget) if _is_tab_stop(each)]
+        stops = _in_reading_order(stops, self._page)
+        focused = QApplication.focusWidget()
+        index = stops.index(focused) + (1 if forward else -1) if focused in stops else -1
+        if not 0 <= index < len(stops):
+            return super().focusNextPrevChild(forward)
+        stops[index].setFocus(Qt.FocusReason.TabFocusReason)
+        self._scroll_to_focus()
+        return True
+
+    def _scroll_to_focus(self) -> None:
+        focused = QApplication.focusWidget()
+        if focused and self._page.isAncestorOf(focused):
+            spot: QRect = focused.cursorRect() if isinstance(focused, TextBox) else focused.rect()
+            centre = focused.mapTo(self._page, spot.center())
+            self.ensureVisible(0, centre.y(), 0, 60)
+
+
+def _is_tab_stop(widget: QWidget) -> bool:
+    takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+    return bool(takes_tab) and widget.isVisible() and widget.isEnabled() and not widget.focusProxy()
+
+
+def _in_reading_order(widgets: list[QWidget], page: QWidget) -> list[QWidget]:
+    corners = {widget: widget.mapTo(page, QPoint()) for widget in widgets}
+    lines, top = {}, -theme.WIDE
+    for widget in sorted(widgets, key=lambda each: corners[each].y()):
+        # Controls on one line differ a little in height.
+        top = lines[widget] = corners[widget].y() if corners[widget].y() > top + theme.PAD else top
+    return sorted(widgets, key=lambda each: (lines[each], corners[each].x()))

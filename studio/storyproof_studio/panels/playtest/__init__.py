@@ -1,0 +1,1 @@
+"""Playing the story in place."""

@@ -1,0 +1,132 @@
+"""The game as a player sees it: the transcript, the choices, the stats."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from storyproof.core.emphasis import without_emphasis
+from storyproof.core.game import player_view
+from storyproof.core.view import Ending, Offer, View
+from storyproof.core.wording import counted
+from storyproof.sessions.playtest import Run
+from storyproof_studio.panels.playtest.transcript import Transcript
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import (
+    STRETCH,
+    Tile,
+    boxed,
+    clear,
+    column,
+    glyph,
+    label,
+    row,
+    rule,
+    scrolling,
+    tooltip,
+)
+from storyproof_studio.widgets.icons import OUTCOME_TITLES
+from storyproof_studio.widgets.prose import prose_html
+
+_STATS_HEIGHT = 150
+
+
+class Stage(QWidget):
+    # A choice's id.
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.transcript = Transcript()
+        self.choices: list[Tile] = []
+        self._offers = column(spacing=theme.TIGHT + 2)
+        self._page = scrolling(boxed(column(self.transcript, self._offers, STRETCH, margin=theme.PAD)))
+        self._stats = QGridLayout()
+        self._stats.setContentsMargins(theme.PAD, theme.GAP, theme.PAD, theme.GAP)
+        self._stats.setHorizontalSpacing(theme.PAD)
+        self._stats.setVerticalSpacing(2)
+        self._stats_page = boxed(self._stats)
+        self.stats = scrolling(self._stats_page)
+        self.setLayout(column(self._page, rule(), self.stats, spacing=0))
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        # New text takes its size a moment after it is set.
+        self._settle = QTimer(self, singleShot=True, interval=15)
+        self._settle.timeout.connect(self._scroll_to_newest)
+        self._page.verticalScrollBar().rangeChanged.connect(lambda: self._settle.start())
+
+    def show_run(self, run: Run) -> None:
+        view = player_view(run.state)
+        if self.isAncestorOf(self.window().focusWidget() or self.window()):
+            # The button that has the keyboard is about to go.
+            self.setFocus()
+        self.transcript.show_run(run)
+        clear(self._offers)
+        self.choices = [self._choice(number, offer) for number, offer in enumerate(view.choices, 1)]
+        for tile in self.choices:
+            self._offers.addWidget(tile)
+        if view.ending:
+            self._offers.addWidget(_ending(view.ending, run.steps))
+        elif not any(offer.enabled for offer in view.choices):
+            self._offers.addWidget(label("A player is stuck here: no choice can be taken.", "error"))
+        self._show_stats(view)
+        self._settle.start()
+
+    def _choice(self, number: int, offer: Offer) -> Tile:
+        words = column(_rich(offer.label), spacing=0)
+        if offer.reason:
+            words.addWidget(_rich(offer.reason, "muted", 0.92))
+        mark = label(str(number), "muted", wrap=False) if offer.enabled else glyph("lock-outline", size=14)
+        mark.setFixedWidth(18)
+        line = row(mark, words, margin=theme.GAP, spacing=theme.TIGHT)
+        line.setStretch(1, 1)
+        tile = Tile(without_emphasis(offer.label), line, partial(self.chosen.emit, offer.id))
+        tile.setAccessibleDescription(offer.reason or "")
+        tile.setEnabled(offer.enabled)
+        return tile
+
+    def _show_stats(self, view: View) -> None:
+        clear(self._stats)
+        for index, stat in enumerate(view.stats):
+            value = ("Yes" if stat.value else "No") if isinstance(stat.value, bool) else stat.text
+            line = row(
+                label(stat.label, "muted"), label(value, font=theme.ui_font(bold=True), wrap=len(value) > 12)
+            )
+            line.setStretch(0, 1)
+            self._stats.addWidget(boxed(line), index // 2, index % 2)
+        for index, award in enumerate(view.achievements, start=(len(view.stats) + 1) // 2):
+            name = _rich(award.name)
+            name.setToolTip(tooltip(without_emphasis(award.description)))
+            self._stats.addWidget(
+                boxed(row(glyph("trophy-outline", theme.WARNING, 15), name)), index, 0, 1, 2
+            )
+        self._stats.setColumnStretch(0, 1)
+        self._stats.setColumnStretch(1, 1)
+        self.stats.setVisible(bool(view.stats or view.achievements))
+
+    def _scroll_to_newest(self) -> None:
+        wanted = self._stats.totalHeightForWidth(self.width()) if self._stats.hasHeightForWidth() else 0
+        self.stats.setFixedHeight(min(max(wanted, 0), _STATS_HEIGHT))
+        if self.transcript.entries:
+            self._page.verticalScrollBar().setValue(self.transcript.entries[-1].y())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        number = event.key() - Qt.Key.Key_0
+        if 1 <= number <= min(len(self.choices), 9):
+            self.choices[number - 1].click()
+        else:
+            super().keyPressEvent(event)
+
+
+def _rich(text: str, role: str = "", scale: float = 1) -> QLabel:
+    words = label(prose_html(text), role, theme.ui_font(scale))
+    words.setTextFormat(Qt.TextFormat.RichText)
+    return words
+
+
+def _ending(ending: Ending, steps: int) -> QWidget:
+    title = label("The end", font=theme.ui_font(1.1, bold=True))
+    words = column(
+        title, label(f"{OUTCOME_TITLES[ending.outcome]}, after {counted(steps, 'choice')}."), spacing=0
+    )
+    return boxed(row(glyph("flag-checkered", theme.ACCENT, 24), words, margin=theme.PAD), "notice")

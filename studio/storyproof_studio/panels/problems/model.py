@@ -1,0 +1,49 @@
+"""Findings as rows."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from storyproof.core.findings import Finding
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import tooltip
+from storyproof_studio.widgets.icons import icon, severity_icon
+
+WHERE, MESSAGE, FIX = range(3)
+_ROOT = QModelIndex()
+_Role = Qt.ItemDataRole
+
+
+class FindingsModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.findings: list[Finding] = []
+        self.is_stale = False
+
+    def show(self, findings: list[Finding]) -> None:
+        self.beginResetModel()
+        self.findings = findings
+        self.endResetModel()
+
+    def rowCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.findings)
+
+    def columnCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
+        return 3
+
+    def data(self, index: QModelIndex | QPersistentModelIndex, role: int = _Role.DisplayRole) -> Any:
+        finding, column = self.findings[index.row()], index.column()
+        words = (finding.where, finding.message, finding.fixes[0].label if finding.fixes else "")[column]
+        if role == _Role.DisplayRole:
+            return words
+        if role == _Role.ToolTipRole:
+            return tooltip(words)
+        if role == _Role.AccessibleTextRole:
+            return f"{finding.severity}: {words}" if column == WHERE else words
+        if role == _Role.ForegroundRole:
+            return theme.FAINT if self.is_stale else theme.ACCENT if column == FIX else theme.TEXT
+        if role == _Role.DecorationRole and column == WHERE:
+            return severity_icon(finding.severity)
+        if role == _Role.DecorationRole and column == FIX and words:
+            return icon("auto-fix", theme.ACCENT)
+        return None

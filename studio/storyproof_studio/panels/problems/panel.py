@@ -1,0 +1,129 @@
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QSplitter, QStackedWidget, QTreeView
+
+from storyproof.authoring.catalogue import catalogue
+from storyproof.authoring.story.fixes import apply_fix
+from storyproof.core.findings import Finding, Fix
+from storyproof_studio.document import Document
+from storyproof_studio.panels.problems.model import FIX, MESSAGE, WHERE, FindingsModel
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import (
+    STRETCH,
+    EmptyState,
+    boxed,
+    chip,
+    clear,
+    column,
+    label,
+    scrolling,
+)
+
+
+class Problems(QStackedWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.model = FindingsModel(self)
+        self.list = QTreeView(rootIsDecorated=False, uniformRowHeights=True, headerHidden=True)
+        self.list.setAccessibleName("Problems")
+        self.list.setModel(self.model)
+        self.list.header().setStretchLastSection(False)
+        self.list.header().setSectionResizeMode(MESSAGE, QHeaderView.ResizeMode.Stretch)
+        self.list.clicked.connect(self._clicked)
+        self.list.activated.connect(self._go_to)
+        self.list.selectionModel().currentRowChanged.connect(self._row_changed)
+        self._message = label()
+        self._explanation = label(role="muted")
+        self._fixes = column(spacing=0)
+        details = column(
+            self._message, self._fixes, self._explanation, STRETCH, margin=theme.GAP, spacing=theme.TIGHT
+        )
+        self._details = scrolling(boxed(details))
+        self._details.hide()
+        self._split = QSplitter(childrenCollapsible=False)
+        self._split.addWidget(self.list)
+        self._split.addWidget(self._details)
+        self._split.setSizes([600, 400])
+        self._empty = EmptyState("check-circle-outline")
+        self.addWidget(self._empty)
+        self.addWidget(self._split)
+        document.checker.changed.connect(self._show_findings)
+        self._show_findings()
+
+    def _show_findings(self) -> None:
+        checker = self._document.checker
+        self.model.is_stale = not checker.is_current
+        if checker.findings != self.model.findings:
+            current, scrolled = self._current(), self.list.verticalScrollBar().value()
+            self.model.show(checker.findings)
+            if current in checker.findings:
+                self.list.setCurrentIndex(self.model.index(checker.findings.index(current), WHERE))
+            self.list.verticalScrollBar().setValue(scrolled)
+            self._show_details()
+        self.list.viewport().update()
+        self._details.setEnabled(checker.is_current)
+        if checker.failure:
+            self._empty.message.setText(
+                "The story could not be checked. Your work is safe, and the next edit tries again."
+            )
+        elif checker.is_current:
+            self._empty.message.setText("No problems. Anything wrong will show here as you write.")
+        elif not self._empty.message.text():
+            self._empty.message.setText("Checking…")
+        self.setCurrentWidget(self._split if checker.findings and not checker.failure else self._empty)
+
+    def _current(self) -> Finding | None:
+        index = self.list.currentIndex()
+        return self.model.findings[index.row()] if index.isValid() else None
+
+    def _row_changed(self) -> None:
+        # During a click they wait for its end, or the columns would move under the pointer.
+        if QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+            self._show_details()
+
+    def _show_details(self) -> None:
+        finding = self._current()
+        self._details.setVisible(finding is not None)
+        clear(self._fixes)
+        if finding:
+            self._message.setText(finding.message)
+            self._explanation.setText(catalogue()[finding.code].explanation)
+            for fix in finding.fixes:
+                self._fixes.addWidget(
+                    chip(fix.label, partial(self._apply, finding, fix), icon_name="auto-fix")
+                )
+        self._size_columns()
+
+    def _size_columns(self) -> None:
+        has_details = not self._details.isHidden()
+        width = self.width() * (0.6 if has_details else 1)
+        self.list.setColumnWidth(WHERE, round(min(width * 0.3, 280)))
+        self.list.setColumnWidth(FIX, round(min(width * 0.25, 230)))
+        self.list.setColumnHidden(FIX, has_details)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._size_columns()
+
+    def _clicked(self, index: QModelIndex) -> None:
+        finding = self.model.findings[index.row()]
+        if index.column() == FIX and finding.fixes:
+            self._apply(finding, finding.fixes[0])
+        else:
+            self._show_details()
+            self._go_to(index)
+
+    def _go_to(self, index: QModelIndex) -> None:
+        place = self.model.findings[index.row()].place
+        if self._document.content.at(place.entry) is not None:
+            self._document.selection.reveal(place)
+
+    def _apply(self, finding: Finding, fix: Fix) -> None:
+        # A fix points into the content that its finding came from.
+        if self._document.checker.is_current and self._document.edit(
+            fix.label, apply_fix, finding.place, fix
+        ):
+            self._document.told.emit(f"Done: {fix.label}.")

@@ -1,0 +1,192 @@
+"""Starting, opening, saving and exporting projects, with the questions and messages that go with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from storyproof.authoring.story.index import TextIndex
+from storyproof.authoring.story.starter import starter_story
+from storyproof.core.content import Content
+from storyproof.core.envelope import ENVELOPE, campaign_title
+from storyproof.core.errors import StoryproofError
+from storyproof.core.names import kebab, slug
+from storyproof.core.progress import Progress
+from storyproof.core.wording import quoted
+from storyproof.formats import Loss
+from storyproof.formats.discovery import Ability, installed
+from storyproof.project.exchange import export_file, import_file, require_foreign
+from storyproof.project.folder import Project, create_project, laid_out, open_project, save_project
+from storyproof.project.samples import Sample
+from storyproof_studio.document import Document
+from storyproof_studio.jobs import Cancelled, run_job
+from storyproof_studio.shell.prompts import ask_folder, ask_title
+from storyproof_studio.shell.settings import Settings
+from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    content: Content
+    texts: TextIndex
+    # None for what was imported, which is saved as a new project.
+    project: Project | None
+    remarks: tuple[str, ...] = ()
+
+
+def load(path: Path, progress: Progress) -> Loaded:
+    importable = {suffix for each in installed().able_to("read") for suffix in each.extensions} - {".json"}
+    if path.suffix.lower() in importable and not path.is_dir():
+        content, losses = import_file(path, progress=progress)
+        return Loaded(content, TextIndex(content), None, _loss_lines(losses))
+    project = laid_out(open_project(path, progress), progress)
+    texts = TextIndex(project.content)
+    progress("Opening", 1)
+    remark = f"{project.editor_problem} The cards were arranged afresh, and that file will be kept."
+    return Loaded(project.content, texts, project, (remark,) if project.editor_problem else ())
+
+
+class Files(QObject):
+    # `document` is another, or None.
+    switched = Signal()
+    saved = Signal()
+
+    def __init__(self, window: QWidget, settings: Settings) -> None:
+        super().__init__(window)
+        self._window = window
+        self._settings = settings
+        self.document: Document | None = None
+
+    def new(self) -> None:
+        if self.may_discard() and (title := ask_title(self._window)):
+            self._switch(Document(starter_story(title), None))
+
+    def choose_file(self) -> None:
+        start = str(self._settings.projects_folder)
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open a campaign", start, _file_types("read"))
+        if name:
+            self.open(Path(name))
+
+    def choose_folder(self) -> None:
+        start = str(self._settings.projects_folder)
+        if name := QFileDialog.getExistingDirectory(self._window, "Open a project folder", start):
+            self.open(Path(name))
+
+    def open(self, path: Path, as_copy: bool = False) -> None:
+        if not self.may_discard():
+            return
+        loaded = self._attempt(f"Opening {path.name}", "It could not be opened", partial(load, path))
+        if loaded:
+            self.show(replace(loaded, project=None) if as_copy else loaded)
+            if loaded.remarks:
+                tell(
+                    self._window,
+                    "The story is open, but not all of it could be read",
+                    "\n".join(loaded.remarks),
+                )
+
+    def open_sample(self, sample: Sample) -> None:
+        self.open(sample.folder, as_copy=True)
+
+    def show(self, loaded: Loaded) -> None:
+        if loaded.project:
+            self._settings.remember(loaded.project.path, campaign_title(loaded.content))
+        self._switch(Document(loaded.content, loaded.project, loaded.texts))
+
+    def close(self) -> bool:
+        if not self.may_discard():
+            return False
+        self._switch(None)
+        return True
+
+    def save(self) -> bool:
+        document = self._settled()
+        if document.project is None:
+            return self.save_as()
+        return self._write(partial(save_project, document.project, document.content))
+
+    def save_as(self) -> bool:
+        content = self._settled().content
+        name = slug(campaign_title(content), "story").replace("_", "-")
+        folder = ask_folder(self._window, self._settings.projects_folder / name)
+        return folder is not None and self._write(partial(create_project, folder, content))
+
+    def export(self) -> None:
+        document = self._settled()
+        content, project = document.content, document.project
+        suggestion = self._settings.projects_folder / f"{kebab(content.one(ENVELOPE).campaign.id)}.json"
+        name, _ = QFileDialog.getSaveFileName(self._window, "Export", str(suggestion), _file_types("write"))
+        if not name:
+            return
+        file = Path(name) if Path(name).suffix else Path(f"{name}.json")
+
+        def work(progress: Progress) -> tuple[Loss, ...]:
+            if project:
+                require_foreign(project, file)
+            return export_file(content, "The story", file, progress=progress)
+
+        losses = self._attempt("Exporting", "It was not exported", work)
+        if losses:
+            tell(self._window, "Exported, but not all of it fits that format", "\n".join(_loss_lines(losses)))
+        elif losses is not None:
+            document.told.emit(f"Exported to {file}.")
+
+    def may_discard(self) -> bool:
+        """Asks about unsaved work, if there is any."""
+        if self.document is None or not self._settled().is_modified:
+            return True
+        question = f"Save the changes to {quoted(campaign_title(self.document.content))}?"
+        body = sentence("If you do not, they will be lost.")
+        answer = Dialog(self._window, question, body, answers=("Discard changes", "Cancel", "Save")).ask()
+        return answer == "Discard changes" or (answer == "Save" and self.save())
+
+    def _settled(self) -> Document:
+        assert self.document
+        self.document.settling.emit()
+        return self.document
+
+    def _write(self, work: Callable[[Progress], Project]) -> bool:
+        project = self._attempt(
+            "Saving",
+            "The project was not saved",
+            work,
+            " Your work is still here; Save As can keep it elsewhere.",
+        )
+        if project and self.document:
+            self.document.saved_as(project)
+            self._settings.remember(project.path, campaign_title(project.content))
+            self.document.told.emit(f"Saved in {project.path}.")
+            self.saved.emit()
+        return project is not None
+
+    def _attempt(self, title: str, failure: str, work: Callable[[Progress], T], advice: str = "") -> T | None:
+        try:
+            return run_job(self._window, title, work)
+        except StoryproofError as error:
+            tell(self._window, failure, f"{error}{advice}")
+        except Cancelled:
+            pass
+        return None
+
+    def _switch(self, document: Document | None) -> None:
+        old, self.document = self.document, document
+        self.switched.emit()
+        if old:
+            old.close()
+            old.deleteLater()
+
+
+def _file_types(ability: Ability) -> str:
+    types = [f"{each.title} (*{' *'.join(each.extensions)})" for each in installed().able_to(ability)]
+    return ";;".join([*types, "All files (*)"] if ability == "read" else types)
+
+
+def _loss_lines(losses: tuple[Loss, ...]) -> tuple[str, ...]:
+    lines = tuple(f"{loss.where}: {loss.message}" for loss in losses)
+    return (*lines[:12], f"And {len(lines) - 12:,} more.") if len(lines) > 12 else lines

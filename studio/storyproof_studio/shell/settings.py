@@ -1,0 +1,56 @@
+"""What the studio remembers from one run to the next."""
+
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtCore import QByteArray, QSettings
+
+from storyproof_studio.widgets.theme import THEMES
+
+_FORMAT = 1
+_MOST_RECENT = 8
+
+
+class Settings:
+    def __init__(self, file: Path | None = None) -> None:
+        file = file or platformdirs.user_config_path("storyproof", appauthor=False) / "studio.ini"
+        self._store = QSettings(str(file), QSettings.Format.IniFormat)
+
+    def _set(self, key: str, value: object) -> None:
+        self._store.setValue("formatVersion", _FORMAT)
+        self._store.setValue(key, value)
+        self._store.sync()
+
+    @property
+    def theme(self) -> str:
+        name = self._store.value("theme")
+        return str(name) if name in THEMES else "system"
+
+    @theme.setter
+    def theme(self, name: str) -> None:
+        self._set("theme", name)
+
+    def blob(self, key: str) -> QByteArray:
+        value = self._store.value(key)
+        return value if isinstance(value, QByteArray) else QByteArray()
+
+    def set_blob(self, key: str, value: QByteArray) -> None:
+        self._set(key, value)
+
+    @property
+    def recent(self) -> list[tuple[Path, str]]:
+        """Each project's path and title, the latest first."""
+        stored = self._store.value("recent")
+        words = [str(each) for each in stored] if isinstance(stored, list) else []
+        return [(Path(path), title) for path, title in zip(words[::2], words[1::2], strict=False)]
+
+    def remember(self, path: Path, title: str) -> None:
+        path = path.resolve()
+        recent = [(path, title), *(each for each in self.recent if each[0] != path)]
+        self._set("recent", [str(part) for each in recent[:_MOST_RECENT] for part in each])
+
+    @property
+    def projects_folder(self) -> Path:
+        """Where a project was last kept."""
+        folders = (*(path.parent for path, _ in self.recent), platformdirs.user_documents_path())
+        return next((folder for folder in folders if folder.is_dir()), Path.home())

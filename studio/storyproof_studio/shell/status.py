@@ -1,0 +1,58 @@
+"""The status bar: what just happened, and what the checks say."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QStatusBar, QToolButton
+
+from storyproof.core.findings import tally
+from storyproof.core.wording import counted
+from storyproof.kinds.story.schema import NODES
+from storyproof_studio.document import Document
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import label
+from storyproof_studio.widgets.icons import icon, severity_icon
+
+_MESSAGE_MS = 8000
+
+
+class StatusBar(QStatusBar):
+    problems_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._document: Document | None = None
+        self._size = label(role="muted", wrap=False)
+        self.verdict = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.verdict.setToolTip("Show the problems")
+        self.verdict.clicked.connect(self.problems_wanted)
+        self.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
+        self.addPermanentWidget(self._size)
+        self.addPermanentWidget(self.verdict)
+
+    def attach(self, document: Document | None) -> None:
+        self._document = document
+        self.setVisible(document is not None)
+        self.clearMessage()
+        if document:
+            document.told.connect(lambda sentence: self.showMessage(sentence, _MESSAGE_MS))
+            document.checker.changed.connect(self._show_verdict)
+            self.showMessage(
+                "Drag from a dot to link. Right-drag to move the view. F1 shows more.", 2 * _MESSAGE_MS
+            )
+            self._show_verdict()
+
+    def _show_verdict(self) -> None:
+        if self._document is None:
+            return
+        checker = self._document.checker
+        self._size.setText(counted(len(self._document.content[NODES]), "node"))
+        if checker.is_current:
+            worst = (
+                severity_icon(checker.findings[0].severity)
+                if checker.findings
+                else icon("check-circle", theme.GOOD)
+            )
+            self.verdict.setIcon(worst)
+            self.verdict.setText(tally(checker.findings).capitalize())
+        else:
+            self.verdict.setIcon(icon("timer-sand") if checker.is_busy else severity_icon("warning"))
+            self.verdict.setText("Checking…" if checker.is_busy else "Not checked")

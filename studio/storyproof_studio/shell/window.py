@@ -1,0 +1,157 @@
+"""The main window: the welcome page, or a workspace with its docks."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidget
+
+from storyproof.core.envelope import campaign_title
+from storyproof_studio.shell.commands import commands
+from storyproof_studio.shell.crash import CrashReporter
+from storyproof_studio.shell.files import Files
+from storyproof_studio.shell.help import show_help
+from storyproof_studio.shell.menus import Menus
+from storyproof_studio.shell.settings import Settings
+from storyproof_studio.shell.status import StatusBar
+from storyproof_studio.shell.welcome import Welcome
+from storyproof_studio.shell.workspace import Workspace
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.icons import icon
+
+_Area = Qt.DockWidgetArea
+_DOCKS = {
+    "Outline": _Area.LeftDockWidgetArea,
+    "Inspector": _Area.RightDockWidgetArea,
+    "Playtest": _Area.RightDockWidgetArea,
+    "Problems": _Area.BottomDockWidgetArea,
+}
+
+
+class Window(QMainWindow):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.workspace: Workspace | None = None
+        self.files = Files(self, settings)
+        self.crashes = CrashReporter(self, self.files.save, lambda: self.workspace is not None)
+        self.menus = Menus(self, commands(self.files, self._space))
+        self.status = StatusBar()
+        self.setStatusBar(self.status)
+        self.welcome = Welcome(settings)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.setCentralWidget(self._pages)
+        self.docks = {name: QDockWidget(name, self) for name in _DOCKS}
+        for name, dock in self.docks.items():
+            dock.setObjectName(name)
+        self._add_window_menus()
+        self.setWindowIcon(icon("book-open-page-variant-outline", theme.ACCENT))
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1500, 940)))
+        self.restoreGeometry(settings.blob("geometry"))
+
+        self.welcome.new_wanted.connect(self.files.new)
+        self.welcome.open_wanted.connect(self.files.choose_file)
+        self.welcome.sample_wanted.connect(self.files.open_sample)
+        self.welcome.project_wanted.connect(self.files.open)
+        self.files.switched.connect(self._show_document)
+        self.files.saved.connect(self._show_title)
+        self.status.problems_wanted.connect(lambda: self._space().show_panel("Problems"))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+        self._reset_docks()
+        self._show_document()
+
+    def _space(self) -> Workspace:
+        assert self.workspace
+        return self.workspace
+
+    def _add_window_menus(self) -> None:
+        self.menus.bar["File"].addAction("&Quit", "Ctrl+Q", self.close)
+        view = self.menus.bar["View"]
+        self._panel_menu = view.addMenu("&Panels")
+        self._panel_menu.addActions([dock.toggleViewAction() for dock in self.docks.values()])
+        self._panel_menu.addSeparator()
+        self._panel_menu.addAction("&Reset the layout", self._reset_docks)
+        themes, self.themes = view.addMenu("&Theme"), QActionGroup(self)
+        for name in theme.THEMES:
+            action = themes.addAction(
+                "As the system" if name == "system" else name.title(), partial(self.set_theme, name)
+            )
+            action.setCheckable(True)
+            action.setChecked(name == self.settings.theme)
+            self.themes.addAction(action)
+        self.menuBar().addMenu("&Help").addAction("&Quick reference", "F1", lambda: show_help(self))
+
+    def set_theme(self, name: str) -> None:
+        self.settings.theme = name
+        theme.apply_theme(name)
+
+    def _follow_system_theme(self) -> None:
+        theme.apply_theme(self.settings.theme)
+
+    def _reset_docks(self) -> None:
+        docks = self.docks
+        self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
+        self.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        for name, area in _DOCKS.items():
+            docks[name].setFloating(False)
+            self.addDockWidget(area, docks[name])
+            docks[name].show()
+        self.tabifyDockWidget(docks["Inspector"], docks["Playtest"])
+        docks["Inspector"].raise_()
+        widths = [min(210, self.width() // 7), min(420, self.width() // 3)]
+        self.resizeDocks([docks["Outline"], docks["Inspector"]], widths, Qt.Orientation.Horizontal)
+        self.resizeDocks([docks["Problems"]], [min(170, self.height() // 5)], Qt.Orientation.Vertical)
+
+    def _show_document(self) -> None:
+        if self.workspace:
+            self.settings.set_blob("docks", self.saveState())
+            self._pages.removeWidget(self.workspace.editors)
+            self.workspace.dispose()
+        document = self.files.document
+        self.workspace = Workspace(document, self.docks) if document else None
+        self.menus.attach(self.workspace)
+        self.status.attach(document)
+        self._panel_menu.setEnabled(document is not None)
+        if document and self.workspace:
+            if not self.restoreState(self.settings.blob("docks")):
+                self._reset_docks()
+            self.workspace.show_panel("Inspector")
+            self._pages.setCurrentIndex(self._pages.addWidget(self.workspace.editors))
+            self.workspace.canvas.setFocus()
+            document.history.cleanChanged.connect(self._show_title)
+            document.changed.connect(self._show_title)
+        else:
+            for dock in self.docks.values():
+                dock.hide()
+        self.menus.toolbar.setVisible(document is not None)
+        self._show_title()
+
+    def _show_title(self) -> None:
+        document = self.files.document
+        if document is None:
+            self.setWindowTitle("Storyproof")
+            return
+        title = " ".join(campaign_title(document.content).split()).replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{title}[*]{'' if document.project else ' (not saved yet)'} — Storyproof")
+        self.setWindowModified(document.is_modified)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(_dropped_path(event.mimeData()) is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_path(event.mimeData()):
+            event.acceptProposedAction()
+            # The program that the file came from waits until this returns, and opening may ask questions.
+            QTimer.singleShot(0, self, lambda: self.files.open(path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.files.close())
+        if event.isAccepted():
+            self.settings.set_blob("geometry", self.saveGeometry())
+
+
+def _dropped_path(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

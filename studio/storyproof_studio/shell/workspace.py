@@ -1,0 +1,116 @@
+"""The editors and panels of one open document."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
+
+from storyproof.authoring.story import nodes
+from storyproof.authoring.story.fields import set_field
+from storyproof.authoring.story.placing import arrange
+from storyproof.core.content import STRAYS, STRINGS, Place
+from storyproof.kinds.story.schema import NODES, STORY
+from storyproof_studio.document import Document
+from storyproof_studio.editors.graph.editor import GraphEditor
+from storyproof_studio.editors.records.editor import DataEditor
+from storyproof_studio.jobs import Cancelled, run_job
+from storyproof_studio.panels.inspector.panel import Inspector
+from storyproof_studio.panels.outline.panel import Outline
+from storyproof_studio.panels.playtest.panel import Playtest
+from storyproof_studio.panels.problems.panel import Problems
+from storyproof_studio.widgets.controls import discard
+
+
+class Workspace(QObject):
+    def __init__(self, document: Document, docks: dict[str, QDockWidget]) -> None:
+        super().__init__(document)
+        self.document = document
+        self.selection = document.selection
+        self._docks = docks
+        self.graph = GraphEditor(document)
+        self.canvas = self.graph.canvas
+        self.data = DataEditor(document)
+        self.editors = QStackedWidget()
+        self._views: dict[str, QWidget] = {"graph": self.graph, "data": self.data}
+        for editor in self._views.values():
+            self.editors.addWidget(editor)
+        self.outline = Outline(document)
+        self.inspector = Inspector(document)
+        self.playtest = Playtest(document)
+        self.problems = Problems(document)
+        self._panels = {
+            "Outline": self.outline,
+            "Inspector": self.inspector,
+            "Playtest": self.playtest,
+            "Problems": self.problems,
+        }
+        for name, panel in self._panels.items():
+            docks[name].setWidget(panel)
+        self.selection.place_revealed.connect(self._reveal)
+        self.selection.node_shown.connect(lambda: self.show_view("graph"))
+        start = document.content.one(STORY).start_node_id
+        self.selection.select({start} & document.content[NODES].keys())
+
+    def dispose(self) -> None:
+        for widget in (self.editors, *self._panels.values()):
+            discard(widget)
+
+    @property
+    def view(self) -> str:
+        return next(name for name, editor in self._views.items() if editor is self.editors.currentWidget())
+
+    def show_view(self, name: str) -> None:
+        self.editors.setCurrentWidget(self._views[name])
+
+    def show_panel(self, name: str) -> None:
+        self._docks[name].show()
+        self._docks[name].raise_()
+
+    def add_node(self) -> None:
+        self.show_view("graph")
+        self.canvas.add_node()
+
+    def rename_selected(self) -> None:
+        self.selection.reveal(NODES.place(self.selection.only or "", "id"))
+
+    def delete_selected(self) -> None:
+        self.document.edit("Delete", nodes.delete_nodes, self.selection.nodes)
+
+    def duplicate_selected(self) -> None:
+        copies = nodes.added_nodes(
+            self.document.edit("Duplicate", nodes.duplicate_nodes, self.selection.nodes)
+        )
+        if copies:
+            self.selection.select(copies)
+            self.selection.node_shown.emit(copies[0])
+
+    def make_start(self) -> None:
+        self.document.edit("Start here", set_field, STORY.place("", "start_node_id"), self.selection.only)
+
+    def arrange(self) -> None:
+        content = self.document.content
+        try:
+            patch = run_job(self.editors, "Arranging the graph", lambda progress: arrange(content, progress))
+        except Cancelled:
+            return
+        self.document.apply("Arrange", patch)
+        self.show_view("graph")
+        self.canvas.show_start()
+
+    def find_node(self) -> None:
+        self.show_panel("Outline")
+        self.outline.search.setFocus()
+        self.outline.search.selectAll()
+
+    def play(self, node_id: str | None = None) -> None:
+        self.show_panel("Playtest")
+        self.playtest.start(node_id)
+
+    def _reveal(self, place: Place) -> None:
+        if place.table == NODES.name:
+            self.show_panel("Inspector")
+            self.inspector.reveal(place)
+        elif place.table in (STRINGS.name, STRAYS.name):
+            # These have no field. The Problems panel has their fixes.
+            self.show_panel("Problems")
+        else:
+            self.show_view("data")
+            self.data.reveal(place)

@@ -1,0 +1,1 @@
+"""Controls and the theme. They know nothing of documents."""

@@ -1,0 +1,234 @@
+"""The one text box that every field is made of."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QMimeData, QSize, QStringListModel, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QTextCharFormat,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QAbstractItemView, QCompleter, QSizePolicy, QTextEdit
+
+from storyproof_studio.widgets import theme
+
+# Given the text before the cursor: where the word being typed starts, and what could stand there.
+Completions = Callable[[str], tuple[int, list[str]]]
+
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+def qt_length(text: str) -> int:
+    """Qt counts UTF-16 units, and Python counts characters."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+class TextBox(QTextEdit):
+    """Plain text that wraps and grows. It has no undo of its own: the document's history is the only one."""
+
+    entered = Signal()
+    edited = Signal()
+    # The person pressed Enter in a box of one line, or left the box.
+    finished = Signal()
+    # After `finished`, if it was Enter.
+    confirmed = Signal()
+
+    def __init__(
+        self, name: str, hint: str = "", lines: int = 1, completions: Completions | None = None
+    ) -> None:
+        super().__init__()
+        self._lines = lines
+        self._completions = completions
+        self._completer: QCompleter | None = None
+        self._known = ""
+        self._is_loading = False
+        # Asked on Undo. It may take back what is typed but not yet stored, and says whether it did.
+        self.take_back: Callable[[], bool] = lambda: False
+        self.setAccessibleName(name)
+        self.setPlaceholderText(hint)
+        self.setAcceptRichText(False)
+        self.setUndoRedoEnabled(False)
+        self.setTabChangesFocus(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.document().setDocumentMargin(4 if lines == 1 else theme.GAP)
+        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+        self.textChanged.connect(self._text_changed)
+
+    def sizeHint(self) -> QSize:
+        document = self.document()
+        least = self._lines * self.fontMetrics().height() + 2 * document.documentMargin()
+        return QSize(120, math.ceil(max(document.size().height(), least)) + 2 * self.frameWidth())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, self.sizeHint().height())
+
+    def text(self) -> str:
+        # toPlainText would turn no-break spaces into plain ones.
+        return self.document().toRawText().replace("\u2029", "\n")
+
+    def cursor_index(self) -> int:
+        units = self.text().encode("utf-16-le", "surrogatepass")[: 2 * self.textCursor().position()]
+        return len(units.decode("utf-16-le", "surrogatepass"))
+
+    def show_text(self, text: str, cursor: int | None = None) -> None:
+        """Replaces the text without counting as an edit. The cursor goes to the end of what changed."""
+        old = self.text()
+        if text == old:
+            return
+        if cursor is None:
+            pairs = zip(reversed(old), reversed(text), strict=False)
+            same_end = next((count for count, (was, now) in enumerate(pairs) if was != now), None)
+            cursor = len(text) - (min(len(old), len(text)) if same_end is None else same_end)
+        self._is_loading = True
+        self.setPlainText(text)
+        self._is_loading = False
+        self._known = self.text()
+        self.place_cursor(cursor)
+
+    def place_cursor(self, index: int) -> None:
+        self.setTextCursor(self._span_cursor(index, index))
+
+    def underline(self, span: tuple[int, int] | None) -> None:
+        marks = []
+        if span:
+            mark = QTextEdit.ExtraSelection()
+            look = QTextCharFormat()
+            look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+            look.setUnderlineColor(theme.ERROR)
+            look.setForeground(theme.ERROR)
+            mark.cursor, mark.format = self._span_cursor(*span), look
+            marks.append(mark)
+        self.setExtraSelections(marks)
+
+    def _span_cursor(self, start: int, end: int) -> QTextCursor:
+        text, cursor = self.text(), QTextCursor(self.document())
+        cursor.setPosition(qt_length(text[:start]))
+        cursor.setPosition(qt_length(text[:end]), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def _text_changed(self) -> None:
+        if not self._is_loading and (text := self.text()) != self._known:
+            self._known = text
+            self.edited.emit()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_undo = event.matches(QKeySequence.StandardKey.Undo)
+            if is_undo or event.matches(QKeySequence.StandardKey.Redo):
+                event.setAccepted(is_undo and self.take_back())
+                return True
+        if (
+            event.type() == QEvent.Type.KeyPress
+            and isinstance(event, QKeyEvent)
+            and self._accepts_completion(event)
+        ):
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        asks = event.key() == Qt.Key.Key_Space and event.modifiers() == Qt.KeyboardModifier.ControlModifier
+        if event.key() in _ENTER and self._lines == 1:
+            self._hide_completions()
+            self.finished.emit()
+            self.confirmed.emit()
+        elif event.key() in _ENTER:
+            self.insertPlainText("\n")
+        elif asks:
+            self._offer_completions(asked=True)
+        elif event.key() == Qt.Key.Key_Escape and (self._hide_completions() or self.take_back()):
+            event.accept()
+        else:
+            before = self._known
+            super().keyPressEvent(event)
+            if self._known != before:
+                self._offer_completions(asked=False)
+            elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End):
+                self._hide_completions()
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        lines = source.text().splitlines()
+        self.insertPlainText(" ".join(lines) if self._lines == 1 else source.text())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if self._lines == 1 and event.reason() in (
+            Qt.FocusReason.TabFocusReason,
+            Qt.FocusReason.BacktabFocusReason,
+        ):
+            self.selectAll()
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.entered.emit()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
+            cursor = self.textCursor()
+            cursor.clearSelection()
+            self.setTextCursor(cursor)
+            self.finished.emit()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = self.createStandardContextMenu()
+        for action in menu.actions():
+            if action.objectName() in ("edit-undo", "edit-redo"):
+                menu.removeAction(action)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(event.globalPos())
+
+    @property
+    def popup(self) -> QAbstractItemView | None:
+        """The list of completions, while it shows."""
+        popup = self._completer.popup() if self._completer else None
+        return popup if popup and popup.isVisible() else None
+
+    def _offer_completions(self, asked: bool) -> None:
+        before = self.text()[: self.cursor_index()]
+        start, words = self._completions(before) if self._completions else (0, [])
+        if not words or (not asked and (not before.strip() or before[start:] in words)):
+            self._hide_completions()
+            return
+        if self._completer is None:
+            self._completer = QCompleter(self)
+            self._completer.setWidget(self)
+            self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+            self._completer.activated.connect(self._complete)
+        self._completer.setModel(QStringListModel(words, self._completer))
+        popup = self._completer.popup()
+        assert popup
+        popup.setProperty("role", "popup")
+        rect = self.cursorRect(self._span_cursor(start, start))
+        rect.setWidth(min(max(popup.sizeHintForColumn(0) + 2 * theme.WIDE, 160), 420))
+        self._completer.complete(rect.adjusted(0, 0, 0, theme.TIGHT))
+        popup.setCurrentIndex(popup.rootIndex())
+
+    def _accepts_completion(self, event: QKeyEvent) -> bool:
+        """Tab takes the marked completion or the first; Enter takes only a marked one."""
+        popup = self.popup
+        if popup is None:
+            return False
+        marked = popup.currentIndex()
+        if event.key() != Qt.Key.Key_Tab and not (event.key() in _ENTER and marked.isValid()):
+            return False
+        self._complete((marked if marked.isValid() else popup.model().index(0, 0)).data())
+        event.accept()
+        return True
+
+    def _complete(self, word: str) -> None:
+        assert self._completions
+        self._hide_completions()
+        end = self.cursor_index()
+        cursor = self._span_cursor(self._completions(self.text()[:end])[0], end)
+        self.setTextCursor(cursor)
+        self.insertPlainText(word)
+
+    def _hide_completions(self) -> bool:
+        if popup := self.popup:
+            popup.hide()
+        return popup is not None

@@ -1,0 +1,172 @@
+"""One palette in two lights, one spacing scale, and the fonts."""
+
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+TIGHT, GAP, PAD, WIDE = 4, 8, 12, 24
+THEMES = ("system", "light", "dark")
+
+_SHADES: dict[str, tuple[str, str]] = {}
+_COLORS: dict[str, QColor] = {}
+
+
+def _color(name: str, light: str, dark: str) -> QColor:
+    """The theme changes these objects in place, so whoever holds one always paints in the current theme."""
+    _SHADES[name] = light, dark
+    _COLORS[name] = QColor(light)
+    return _COLORS[name]
+
+
+WINDOW = _color("window", "#f6f5f2", "#202228")
+SURFACE = _color("surface", "#ffffff", "#2a2d35")
+FIELD = _color("field", "#ffffff", "#191b20")
+CANVAS = _color("canvas", "#ecebe6", "#16181c")
+BORDER = _color("border", "#d6d4cc", "#3d414c")
+HOVER = _color("hover", "#e8e6e0", "#333742")
+TEXT = _color("text", "#22252b", "#e7e8ec")
+MUTED = _color("muted", "#636772", "#a0a5b2")
+FAINT = _color("faint", "#989ba3", "#6b707d")
+ACCENT = _color("accent", "#3f5bd0", "#8ea4ff")
+ON_ACCENT = _color("on_accent", "#ffffff", "#14182b")
+ACCENT_WASH = _color("accent_wash", "#e3e8fb", "#303956")
+ERROR = _color("error", "#c22f2f", "#ff8a84")
+WARNING = _color("warning", "#9c6500", "#ebb852")
+GOOD = _color("good", "#1a7d4b", "#5fd39a")
+LINK = _color("link", "#858a96", "#787f8f")
+LOOP = _color("loop", "#9a66b8", "#b58ad1")
+TEAL = _color("teal", "#12808c", "#5cc8d4")
+
+SEVERITY_COLORS = {"error": ERROR, "warning": WARNING, "note": MUTED}
+
+_STYLE = Template("""
+QToolTip { background: $surface; color: $text; border: 1px solid $border; padding: 4px; }
+QMainWindow::separator, QSplitter::handle { background: $border; width: 1px; height: 1px; }
+QMenuBar { background: $window; border: none; }
+QMenuBar::item { padding: 4px 10px; background: transparent; }
+QMenuBar::item:selected { background: $hover; }
+QMenu { background: $surface; border: 1px solid $border; padding: 4px; }
+QMenu::item { padding: 5px 24px 5px 10px; border-radius: 4px; }
+QMenu::item:selected { background: $accent_wash; color: $text; }
+QMenu::item:disabled { color: $faint; }
+QMenu::icon, QMenu::indicator { left: 4px; }
+QMenu::separator { height: 1px; background: $border; margin: 4px 8px; }
+QToolBar { background: $window; border: none; border-bottom: 1px solid $border; padding: 4px; spacing: 2px; }
+QToolBar::separator { background: $border; width: 1px; margin: 5px 6px; }
+QStatusBar { border-top: 1px solid $border; color: $muted; }
+QStatusBar::item { border: none; }
+QDockWidget { color: $muted; }
+QDockWidget::title { background: $window; padding: 6px 12px; }
+QTabWidget::pane { border: none; border-top: 1px solid $border; }
+QTabBar { qproperty-drawBase: 0; }
+QTabBar::tab { padding: 7px 14px; color: $muted; border: none; border-bottom: 2px solid transparent; }
+QTabBar::tab:hover { color: $text; }
+QTabBar::tab:selected { color: $text; border-bottom: 2px solid $accent; }
+QScrollArea { border: none; }
+QScrollBar { background: transparent; border: none; }
+QScrollBar:vertical { width: 11px; }
+QScrollBar:horizontal { height: 11px; }
+QScrollBar::handle { background: $border; border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 28px; }
+QScrollBar::handle:horizontal { min-width: 28px; }
+QScrollBar::handle:hover { background: $faint; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+QPushButton { background: $surface; border: 1px solid $border; border-radius: 6px; padding: 6px 14px; }
+QPushButton:hover { background: $hover; }
+QPushButton:focus { border-color: $accent; outline: none; }
+QPushButton:disabled { color: $faint; background: transparent; }
+QPushButton[role="primary"], QPushButton:default {
+    background: $accent; color: $on_accent; border-color: $accent; }
+QPushButton[role="primary"]:focus, QPushButton:default:focus { border-color: $text; }
+QPushButton[role="primary"]:disabled, QPushButton:default:disabled {
+    background: $hover; color: $faint; border-color: $border; }
+QPushButton[role="tile"] { padding: 0; }
+QPushButton[role="tile"]:hover { border-color: $accent; background: $accent_wash; }
+QPushButton[role="tile"]:disabled { border-style: dashed; }
+QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 3px 4px; }
+QToolButton:hover { background: $hover; }
+QToolButton:checked { background: $accent_wash; }
+QToolButton:focus { border-color: $accent; }
+QToolButton::menu-indicator { image: none; }
+QToolButton[role="chip"] { color: $accent; padding: 1px 3px; }
+QLineEdit, QTextEdit, QPlainTextEdit { background: $field; border: 1px solid $border; border-radius: 5px; }
+QLineEdit { padding: 4px 6px; }
+QLineEdit:focus, QTextEdit:focus { border-color: $accent; }
+QTextEdit[role="title"] { background: transparent; border-color: transparent; }
+QTextEdit[role="title"]:hover { border-color: $border; }
+QTextEdit[role="title"]:focus { background: $field; border-color: $accent; }
+QAbstractItemView { background: $window; border: none; outline: none; }
+QListView::item, QTreeView::item { padding: 4px 6px; border: none; }
+QListView::item:hover, QTreeView::item:hover { background: $hover; }
+QListView::item:selected, QTreeView::item:selected { background: $accent_wash; color: $text; }
+QListView[role="popup"] { background: $surface; border: 1px solid $border; }
+QFrame[role="card"] { background: $surface; border: 1px solid $border; border-radius: 7px; }
+QFrame[role="notice"] { background: $accent_wash; border-radius: 7px; }
+QFrame[role="rule"] { background: $border; }
+QLabel[role="muted"], QLabel[role="heading"] { color: $muted; }
+QLabel[role="error"] { color: $error; }
+QProgressBar { background: $hover; border: none; border-radius: 3px; max-height: 6px; }
+QProgressBar::chunk { background: $accent; border-radius: 3px; }
+""")
+
+
+def apply_theme(name: str) -> None:
+    is_dark = name == "dark" or (
+        name == "system" and QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    )
+    for role, color in _COLORS.items():
+        color.setRgb(QColor(_SHADES[role][is_dark]).rgb())
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    app.setPalette(_palette())
+    app.setStyleSheet(_STYLE.substitute({role: color.name() for role, color in _COLORS.items()}))
+
+
+def _palette() -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(SURFACE, WINDOW)
+    for roles, color in (
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), TEXT),
+        ((role.Base,), FIELD),
+        ((role.AlternateBase, role.ToolTipBase), SURFACE),
+        ((role.Highlight, role.Link, role.Accent), ACCENT),
+        ((role.HighlightedText,), ON_ACCENT),
+        ((role.PlaceholderText,), FAINT),
+    ):
+        for each in roles:
+            palette.setColor(each, color)
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, FAINT)
+    return palette
+
+
+def ui_font(scale: float = 1, bold: bool = False) -> QFont:
+    font = QFont(QApplication.font())
+    font.setPointSizeF(font.pointSizeF() * scale)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return font
+
+
+def prose_font(scale: float = 1.15) -> QFont:
+    font = ui_font(scale)
+    font.setFamilies(["Charter", "Georgia", "Noto Serif", "DejaVu Serif"])
+    font.setStyleHint(QFont.StyleHint.Serif)
+    return font
+
+
+def code_font() -> QFont:
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setPointSizeF(QApplication.font().pointSizeF() * 0.95)
+    return font
+
+
+def set_up_look() -> None:
+    QApplication.setStyle("Fusion")
+    font = QApplication.font()
+    font.setPointSizeF(max(font.pointSizeF(), 10))
+    if font.family() in ("Sans Serif", "DejaVu Sans") and QFontDatabase.hasFamily("Noto Sans"):
+        font.setFamily("Noto Sans")
+    QApplication.setFont(font)
