@@ -8,10 +8,10 @@ import threading
 from pathlib import Path
 
 import click
-from PySide6.QtCore import QBuffer, QEventLoop, QTimer
+from PySide6.QtCore import QBuffer, QEventLoop, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from storyproof.cli.console import PATH, run_command
+from storyproof.cli.console import PATH, run_command, warn
 from storyproof.core.errors import StoryproofError
 from storyproof.core.progress import silently
 from storyproof.project.files import write_atomically
@@ -79,6 +79,7 @@ def _require_screen(may_do_without: bool) -> None:
 
 
 def _photograph(window: Window, path: Path | None, view: str, out: Path) -> None:
+    qInstallMessageHandler(_unless_about_the_screen)
     window.resize(1500, 940)
     window.show()
     try:
@@ -92,6 +93,11 @@ def _photograph(window: Window, path: Path | None, view: str, out: Path) -> None
         write_atomically(out, bytes(picture.data().data()))
     finally:
         window.close()
+
+
+def _unless_about_the_screen(_level: object, _context: object, message: str) -> None:
+    if not message.startswith("This plugin does not support"):
+        warn(message)
 
 
 def wait_until_idle(window: Window) -> None:

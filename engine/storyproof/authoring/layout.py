@@ -151,7 +151,8 @@ def _layers(part: list[str], forward: Links, heights: Mapping[str, int]) -> list
 def _barycentre(slot: _Slot, neighbours: list[tuple[_Slot, float]]) -> float:
     if not neighbours:
         return slot.centre
-    return sum(other.centre + port * 40 for other, port in neighbours) / len(neighbours)
+    # The slight pull toward the middle keeps a long story from drifting down the page.
+    return 0.85 * sum(other.centre + port * 40 for other, port in neighbours) / len(neighbours)
 
 
 def _stack(layer: list[_Slot], wanted: list[float]) -> None:

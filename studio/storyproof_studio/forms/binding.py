@@ -87,7 +87,9 @@ class Group(Field):
             field.refresh(origin)
 
     def find_field(self, place: Place) -> Field | None:
-        found = [each for field in self.fields if (each := field.find_field(place))]
+        found = [
+            each for field in self.fields if field.isVisibleTo(self) and (each := field.find_field(place))
+        ]
         nearest = max(found, key=lambda field: len(field.anchor.place.path), default=None)
         return nearest or super().find_field(place)
 

@@ -3,13 +3,14 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtCore import QMimeData, QSize, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from storyproof.core.envelope import campaign_title
 from storyproof_studio.shell.commands import commands
 from storyproof_studio.shell.crash import CrashReporter
+from storyproof_studio.shell.docks import make_docks, reset_docks
 from storyproof_studio.shell.files import Files
 from storyproof_studio.shell.help import show_help
 from storyproof_studio.shell.menus import Menus
@@ -19,14 +20,6 @@ from storyproof_studio.shell.welcome import Welcome
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.icons import icon
-
-_Area = Qt.DockWidgetArea
-_DOCKS = {
-    "Outline": _Area.LeftDockWidgetArea,
-    "Inspector": _Area.RightDockWidgetArea,
-    "Playtest": _Area.RightDockWidgetArea,
-    "Problems": _Area.BottomDockWidgetArea,
-}
 
 
 class Window(QMainWindow):
@@ -43,9 +36,7 @@ class Window(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(self._pages)
-        self.docks = {name: QDockWidget(name, self) for name in _DOCKS}
-        for name, dock in self.docks.items():
-            dock.setObjectName(name)
+        self.docks = make_docks(self)
         self._add_window_menus()
         self.setWindowIcon(icon("book-open-page-variant-outline", theme.ACCENT))
         self.setAcceptDrops(True)
@@ -92,18 +83,7 @@ class Window(QMainWindow):
         theme.apply_theme(self.settings.theme)
 
     def _reset_docks(self) -> None:
-        docks = self.docks
-        self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
-        self.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        for name, area in _DOCKS.items():
-            docks[name].setFloating(False)
-            self.addDockWidget(area, docks[name])
-            docks[name].show()
-        self.tabifyDockWidget(docks["Inspector"], docks["Playtest"])
-        docks["Inspector"].raise_()
-        widths = [min(210, self.width() // 7), min(420, self.width() // 3)]
-        self.resizeDocks([docks["Outline"], docks["Inspector"]], widths, Qt.Orientation.Horizontal)
-        self.resizeDocks([docks["Problems"]], [min(170, self.height() // 5)], Qt.Orientation.Vertical)
+        reset_docks(self, self.docks)
 
     def _show_document(self) -> None:
         if self.workspace:

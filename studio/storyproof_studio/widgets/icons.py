@@ -16,7 +16,7 @@ def icon(name: str, color: QColor = theme.MUTED) -> QIcon:
     """A Material Design icon. `color` is one of the theme's, and the icon follows it."""
     key = name, id(color)
     if key not in _ICONS:
-        _ICONS[key] = qtawesome.icon(f"mdi6.{name}", color=color, color_disabled=theme.BORDER)
+        _ICONS[key] = qtawesome.icon(f"mdi6.{name}", color=color, color_disabled=theme.FAINT)
     return _ICONS[key]
 
 

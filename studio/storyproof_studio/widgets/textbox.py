@@ -3,18 +3,22 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QMimeData, QSize, QStringListModel, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
+    QHideEvent,
     QKeyEvent,
     QKeySequence,
+    QMouseEvent,
     QTextCharFormat,
     QTextCursor,
 )
-from PySide6.QtWidgets import QAbstractItemView, QCompleter, QSizePolicy, QTextEdit
+from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
 from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import discard
+from storyproof_studio.widgets.suggestions import Suggestions
 
 # Given the text before the cursor: where the word being typed starts, and what could stand there.
 Completions = Callable[[str], tuple[int, list[str]]]
@@ -43,7 +47,7 @@ class TextBox(QTextEdit):
         super().__init__()
         self._lines = lines
         self._completions = completions
-        self._completer: QCompleter | None = None
+        self._suggestions: Suggestions | None = None
         self._known = ""
         self._is_loading = False
         # Asked on Undo. It may take back what is typed but not yet stored, and says whether it did.
@@ -82,6 +86,7 @@ class TextBox(QTextEdit):
         old = self.text()
         if text == old:
             return
+        self._hide_completions()
         if cursor is None:
             pairs = zip(reversed(old), reversed(text), strict=False)
             same_end = next((count for count, (was, now) in enumerate(pairs) if was != now), None)
@@ -127,7 +132,7 @@ class TextBox(QTextEdit):
         if (
             event.type() == QEvent.Type.KeyPress
             and isinstance(event, QKeyEvent)
-            and self._accepts_completion(event)
+            and self._steers_completions(event.key())
         ):
             return True
         return super().event(event)
@@ -168,6 +173,7 @@ class TextBox(QTextEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
+        self._hide_completions()
         if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
             cursor = self.textCursor()
             cursor.clearSelection()
@@ -182,53 +188,43 @@ class TextBox(QTextEdit):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(event.globalPos())
 
-    @property
-    def popup(self) -> QAbstractItemView | None:
-        """The list of completions, while it shows."""
-        popup = self._completer.popup() if self._completer else None
-        return popup if popup and popup.isVisible() else None
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._hide_completions()
+        super().mousePressEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._hide_completions()
 
     def _offer_completions(self, asked: bool) -> None:
+        self._hide_completions()
         before = self.text()[: self.cursor_index()]
         start, words = self._completions(before) if self._completions else (0, [])
-        if not words or (not asked and (not before.strip() or before[start:] in words)):
-            self._hide_completions()
-            return
-        if self._completer is None:
-            self._completer = QCompleter(self)
-            self._completer.setWidget(self)
-            self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
-            self._completer.activated.connect(self._complete)
-        self._completer.setModel(QStringListModel(words, self._completer))
-        popup = self._completer.popup()
-        assert popup
-        popup.setProperty("role", "popup")
-        rect = self.cursorRect(self._span_cursor(start, start))
-        rect.setWidth(min(max(popup.sizeHintForColumn(0) + 2 * theme.WIDE, 160), 420))
-        self._completer.complete(rect.adjusted(0, 0, 0, theme.TIGHT))
-        popup.setCurrentIndex(popup.rootIndex())
+        if words and (asked or (before.strip() and before[start:] not in words)):
+            beside = self.cursorRect(self._span_cursor(start, start))
+            self._suggestions = Suggestions(self, words, beside, self._complete)
 
-    def _accepts_completion(self, event: QKeyEvent) -> bool:
+    def _steers_completions(self, key: int) -> bool:
         """Tab takes the marked completion or the first; Enter takes only a marked one."""
-        popup = self.popup
-        if popup is None:
+        suggestions = self._suggestions
+        if suggestions is None:
             return False
-        marked = popup.currentIndex()
-        if event.key() != Qt.Key.Key_Tab and not (event.key() in _ENTER and marked.isValid()):
+        if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            suggestions.step(1 if key == Qt.Key.Key_Down else -1)
+        elif key == Qt.Key.Key_Tab or (key in _ENTER and suggestions.currentRow() >= 0):
+            self._complete(suggestions.word)
+        else:
             return False
-        self._complete((marked if marked.isValid() else popup.model().index(0, 0)).data())
-        event.accept()
         return True
 
     def _complete(self, word: str) -> None:
         assert self._completions
         self._hide_completions()
         end = self.cursor_index()
-        cursor = self._span_cursor(self._completions(self.text()[:end])[0], end)
-        self.setTextCursor(cursor)
+        self.setTextCursor(self._span_cursor(self._completions(self.text()[:end])[0], end))
         self.insertPlainText(word)
 
     def _hide_completions(self) -> bool:
-        if popup := self.popup:
-            popup.hide()
-        return popup is not None
+        suggestions, self._suggestions = self._suggestions, None
+        if suggestions:
+            discard(suggestions)
+        return suggestions is not None

@@ -60,7 +60,7 @@ class Drawing:
         within = self.scene.cards_in(rect.adjusted(-BLEED, -BLEED, BLEED, BLEED))
         shown = np.flatnonzero(within if cards is None else within & cards)
         if zoom < TITLED_BOXES:
-            self.paint_blocks(painter, shown)
+            self.paint_blocks(painter, shown, zoom)
             return
         for card in shown.tolist():
             if zoom >= FULL_CARDS:
@@ -83,7 +83,8 @@ class Drawing:
             painter.drawLines([QLineF(*line) for line in ends.tolist()])
             return
         dashed = QPen(pen)
-        dashed.setDashPattern([5, 3])
+        if color is theme.LOOP:
+            dashed.setDashPattern([5, 3])
         for link in links.tolist():
             painter.strokePath(self.routes.path(link), dashed if self.routes.loops_back[link] else pen)
         painter.setPen(Qt.PenStyle.NoPen)
@@ -91,14 +92,15 @@ class Drawing:
         for x, y in set(zip(scene.to_x[links].tolist(), scene.to_y[links].tolist(), strict=True)):
             painter.drawPolygon([QPointF(x, y), QPointF(x - ARROW - 1, y - 5), QPointF(x - ARROW - 1, y + 5)])
 
-    def paint_blocks(self, painter: QPainter, cards: Indexes) -> None:
+    def paint_blocks(self, painter: QPainter, cards: Indexes, zoom: float) -> None:
         scene = self.scene
         wrong = scene.mask_of(frozenset(key for key, worst in self.severities.items() if worst == "error"))
         groups = [
             (wash(KIND_LOOKS[kind].color, 0.6), scene.kind[cards] == KINDS.index(kind)) for kind in KINDS
         ]
         for color, members in (*groups, (theme.ERROR, wrong[cards])):
-            painter.setPen(QPen(color, 0))
+            # An outline keeps a card visible when it is narrower than a pixel.
+            painter.setPen(QPen(color, 0) if CARD_WIDTH * zoom < 1 else Qt.PenStyle.NoPen)
             painter.setBrush(color)
             painter.drawRects(self._rects(cards[members]))
 

@@ -44,9 +44,10 @@ class Minimap(QWidget):
             painter.setPen(theme.BORDER)
             painter.setBrush(theme.WINDOW)
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.setTransform(self._from_scene())
-            self._view.drawing.paint_blocks(painter, np.arange(len(self._view.drawing.scene.ids)))
+            from_scene = self._from_scene()
+            painter.setTransform(from_scene)
+            cards = np.arange(len(self._view.drawing.scene.ids))
+            self._view.drawing.paint_blocks(painter, cards, from_scene.m11())
         return picture
 
     def paintEvent(self, event: QPaintEvent) -> None:

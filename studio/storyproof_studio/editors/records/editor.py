@@ -9,7 +9,6 @@ from storyproof_studio.editors.records.details import details_form
 from storyproof_studio.editors.records.page import RecordPage
 from storyproof_studio.forms.form import Form
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.icons import icon
 
 
 class DataEditor(QTabWidget):
@@ -18,9 +17,9 @@ class DataEditor(QTabWidget):
         self.pages: dict[str, RecordPage] = {}
         for collection in (variables.COLLECTION, achievements.COLLECTION, cast.COLLECTION):
             self.pages[collection.noun] = RecordPage(document, collection)
-            self.addTab(self.pages[collection.noun], icon(collection.icon), collection.title)
+            self.addTab(self.pages[collection.noun], collection.title)
         self.details = Form(document, ENVELOPE.place(), details_form, theme.WIDE)
-        self.addTab(self.details, icon("book-open-variant"), "Details")
+        self.addTab(self.details, "Details")
         self.currentChanged.connect(lambda: self._show_details())
         document.changed.connect(self._document_changed)
 

@@ -89,7 +89,8 @@ class Outline(QWidget):
         comes_or_goes = any(entry.before is None or entry.after is None for entry in patch.within(NODES))
         if comes_or_goes or patch.within(POSITIONS) or patch.within(NOTES) or patch.within(STORY):
             self._fill()
-        self.list.viewport().update()
+        if any(patch.within(table) for table in (NODES, NOTES, STORY)):
+            self.list.viewport().update()
 
     def _fill(self) -> None:
         content, wanted = self._document.content, self.search.text().strip().casefold()

@@ -1,0 +1,62 @@
+"""The docks around the editors, and their first layout."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import STRETCH, boxed, heading, icon_button, row
+
+_Area = Qt.DockWidgetArea
+_AREAS = {
+    "Outline": _Area.LeftDockWidgetArea,
+    "Inspector": _Area.RightDockWidgetArea,
+    "Playtest": _Area.RightDockWidgetArea,
+    "Problems": _Area.BottomDockWidgetArea,
+}
+
+
+class Dock(QDockWidget):
+    """Among tabs it has no title bar, since its tab says the same."""
+
+    def __init__(self, name: str, window: QMainWindow) -> None:
+        super().__init__(name, window)
+        self._window = window
+        self.setObjectName(name)
+        close = icon_button("close", f"Hide {name}", self.close)
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        line = row(heading(name), STRETCH, close)
+        line.setContentsMargins(theme.PAD, theme.TIGHT, theme.TIGHT, 0)
+        self._title, self._no_title = boxed(line), QWidget()
+        self.setTitleBarWidget(self._title)
+
+    def fit_title(self) -> None:
+        has_tab = any(
+            other.toggleViewAction().isChecked() for other in self._window.tabifiedDockWidgets(self)
+        )
+        wanted = self._no_title if has_tab and not self.isFloating() else self._title
+        if self.titleBarWidget() is not wanted:
+            self.setTitleBarWidget(wanted)
+
+
+def make_docks(window: QMainWindow) -> dict[str, QDockWidget]:
+    docks = {name: Dock(name, window) for name in _AREAS}
+    window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)
+    window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
+    window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+    for dock in docks.values():
+        for signal in (dock.dockLocationChanged, dock.topLevelChanged, dock.visibilityChanged):
+            for other in docks.values():
+                signal.connect(other.fit_title, Qt.ConnectionType.QueuedConnection)
+    return dict(docks)
+
+
+def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget]) -> None:
+    for name, area in _AREAS.items():
+        docks[name].setFloating(False)
+        window.addDockWidget(area, docks[name])
+        docks[name].show()
+    window.tabifyDockWidget(docks["Inspector"], docks["Playtest"])
+    docks["Inspector"].raise_()
+    widths = [min(200, window.width() // 7), min(420, window.width() // 3)]
+    window.resizeDocks([docks["Outline"], docks["Inspector"]], widths, Qt.Orientation.Horizontal)
+    window.resizeDocks([docks["Problems"]], [min(160, window.height() // 5)], Qt.Orientation.Vertical)

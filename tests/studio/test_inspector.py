@@ -1,0 +1,152 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from storyproof.core.content import STRINGS
+from storyproof.kinds.story.schema import CAST, NODES
+from tests.support.stories import END, SHOWN, go, number, one_of, scene, story
+
+
+@pytest.fixture
+def desk(writer):
+    nodes = {"start": scene(go("go", "end", show="not visited.end")), "end": END}
+    writer.open(story(nodes, {"coins": number(**SHOWN), "mood": one_of("calm", "wary", **SHOWN)}))
+    return writer
+
+
+def choice(desk, index=0):
+    return desk.content[NODES]["start"].choices[index]
+
+
+def test_a_run_of_typing_is_one_step_of_the_one_history(desk):
+    before = desk.content
+    desk.click("Text")
+    desk.press("Ctrl+End")
+    desk.type(" and\u00a0more 🎲\nmore")
+    desk.click("Choice")
+    desk.press("End")
+    desk.type("!")
+    assert desk.content[STRINGS]["start"] == "Text of start and\u00a0more 🎲\nmore"
+    desk.press("Ctrl+Z", "Ctrl+Z")
+    assert (desk.content, desk.find("Text").text()) == (before, "Text of start")
+    assert not desk.window.isWindowModified()
+    desk.press("Ctrl+Y")
+    assert desk.find("Text").text().endswith("more")
+
+
+def test_typing_in_the_middle_keeps_the_cursor(desk):
+    desk.fill("Text", "🎲 ad")
+    desk.press("Left")
+    desk.type("b")
+    desk.settle()
+    desk.type("[[On->end]]c")
+    assert desk.content[STRINGS]["start"] == "🎲 abcd"
+    assert choice(desk, 1).goto == "end"
+
+
+def test_brackets_that_came_with_the_text_stay(writer):
+    writer.open(story(strings={"start": "See [[the appendix]]"}))
+    writer.click("Text")
+    writer.type("x")
+    writer.click("Choice")
+    assert len(writer.content[NODES]) == 2
+
+
+def test_a_condition_shows_its_error_at_the_spot_and_keeps_what_was_typed(desk):
+    desk.fill("Show if", "coins >= 3 and and")
+    box = desk.find("Show if")
+    assert [mark.cursor.selectionStart() for mark in box.extraSelections()] == [15]
+    assert "Expected the name of a variable here" in desk.words_in(desk.space.inspector)
+    desk.select("end")
+    desk.select("start")
+    assert desk.find("Show if").text() == "coins >= 3 and and"
+    desk.fill("Show if", "mood == angry")
+    assert [mark.cursor.selectedText() for mark in box.extraSelections()] == ["angry"]
+    assert desk.problems() == ["invalid_condition"]
+
+
+def test_completion(desk):
+    desk.fill("Show if", "mo")
+    desk.press("Tab")
+    desk.type(" == ")
+    desk.press("Down", "Down", "Return")
+    assert (choice(desk).show_when.field, choice(desk).show_when.value) == ("var.mood", "wary")
+    desk.fill("Text", "{c")
+    desk.press("Tab")
+    assert desk.content[STRINGS]["start"] == "{coins}"
+
+
+def test_renaming_a_node_follows_every_use_and_undoes_in_one_step(desk):
+    before = desk.content
+    desk.select("end")
+    desk.press("F2")
+    desk.type("The Cellar")
+    desk.select("start")
+    assert (choice(desk).goto, desk.find("Target").text()) == ("the_cellar", "The Cellar")
+    assert desk.find("Show if").text() == "not visited.the_cellar"
+    desk.press("Ctrl+Z")
+    assert desk.content == before
+
+
+def test_a_name_that_is_taken_is_refused_in_place(desk):
+    desk.press("F2")
+    desk.type("End\n")
+    assert "already a node called “End”" in desk.words_in(desk.space.inspector)
+    desk.press("Escape")
+    assert desk.find("Node name").text() == "Start"
+
+
+def test_a_half_typed_name_is_saved_too(desk):
+    desk.press("F2")
+    desk.type("Hall")
+    desk.press("Ctrl+S")
+    assert '"startNodeId": "hall"' in (desk.folder / "story.json").read_text()
+
+
+def test_a_new_speaker_joins_the_cast(desk):
+    desk.click("Passage")
+    desk.type("Halt!")
+    desk.click("Speaker")
+    desk.type("The Troll\n")
+    assert desk.content[NODES]["start"].passages[0].speaker == "the_troll"
+    assert list(desk.content[CAST]) == ["the_troll"]
+
+
+def test_the_menu_of_a_choice(desk):
+    desk.click("Add choice")
+    desk.type("Wait")
+    desk.press("Tab", "Tab")
+    desk.type("Attic\n")
+    for words in ("Only once", "Move up"):
+        menu = desk.find("More for this choice", 1).menu()
+        menu.popup(desk.window.pos())
+        menu.setActiveAction(next(action for action in menu.actions() if action.text() == words))
+        QTest.keyClick(menu, Qt.Key.Key_Return)
+    assert (choice(desk).goto, choice(desk).once) == ("attic", True)
+
+
+@pytest.mark.parametrize("kind", ["Goes straight on", "Chance decides", "Conditions decide"])
+def test_each_kind_has_its_form(desk, kind):
+    desk.pick("Kind of node", kind)
+    desk.click("Effects")
+    desk.type("coins += 2")
+    desk.press("F5")
+    desk.settle()
+    assert desk.space.playtest.run.state.inner.variables["coins"] == 2
+
+
+def test_a_shared_text_says_so_and_can_be_separated(writer):
+    writer.open(story({"start": scene(go("go", "end")), "end": END | {"textKey": "start"}}))
+    writer.click("Shared with 1 other place. Separate it")
+    writer.fill("Text", "Mine")
+    assert writer.content[STRINGS]["start"] == "Text of start"
+
+
+def test_a_suggestion_can_be_clicked_and_leaves_the_keyboard_where_it_belongs(desk):
+    desk.fill("Show if", "co")
+    suggestions = desk.find("Suggestions")
+    desk.click(suggestions.viewport(), suggestions.visualItemRect(suggestions.item(0)).center())
+    desk.type(" > 1 ")
+    assert desk.find("Show if").text() == "coins > 1 "
+    desk.select("end")
+    assert (desk.find_all("Suggestions"), desk.window.focusWidget()) == ([], desk.canvas)

@@ -1,0 +1,92 @@
+import json
+import os
+import signal
+
+import pytest
+
+from storyproof.authoring.catalogue import catalogue
+from storyproof.kinds.story.schema import NODES
+from tests.support.damage import opened
+from tests.support.stories import END, badge, go, number, scene, story, text_of
+
+
+@pytest.mark.parametrize(
+    ("raw", "code", "field", "text"),
+    [
+        (
+            story(
+                {
+                    "start": scene(go("a", "b")),
+                    "b": scene(go("c", "end"), go("d", "end", needs="gold > 1")),
+                    "end": END,
+                }
+            ),
+            "undeclared_variable",
+            "Needs",
+            "gold > 1",
+        ),
+        (story({"start": scene(go("a", "ned")), "end": END}), "dangling_reference", "Target", "ned"),
+        (story(variables={"a": number(), "b": number(9, max=1)}), "invalid_variable", "Starting number", "9"),
+        (
+            story(achievements=[badge("a", "true"), badge("b", "turn")]),
+            "invalid_condition",
+            "Condition",
+            "turn",
+        ),
+        (story(strings={"end": ""}), "empty_text", "Text", ""),
+        (json.dumps(story()).replace("a-test", "A Test"), "invalid_identifier", "Campaign id", "A Test"),
+    ],
+    ids=range(6),
+)
+def test_a_click_goes_to_the_field(writer, raw, code, field, text):
+    writer.open(raw)
+    writer.click_problem(code)
+    focused = writer.window.focusWidget()
+    assert (focused.accessibleName(), focused.text()) == (field, text)
+    assert catalogue()[code].explanation in writer.words_in(writer.space.problems)
+
+
+def test_the_other_fixes_are_offered_beside_the_list(writer):
+    writer.open(story({"start": scene(go("a", "ned")), "end": END}))
+    writer.click_problem("dangling_reference")
+    writer.click("Create “ned”")
+    assert "ned" in writer.content[NODES]
+
+
+def test_old_findings_are_dimmed_and_offer_no_fix(writer):
+    writer.open(story({"start": scene(go("a", "ned")), "end": END}))
+    writer.fill("Text", "x")
+    panel, before = writer.space.problems, writer.content
+    writer.type("y")
+    assert panel.model.is_stale
+    panel.list.clicked.emit(panel.model.index(0, 2))
+    assert writer.content[NODES] == before[NODES]
+    writer.settle()
+    assert not panel.model.is_stale
+
+
+def test_the_checker_is_another_process_and_comes_back_when_killed(writer):
+    writer.open(story())
+    first = writer.document.checker.process_id
+    assert first not in (None, os.getpid())
+    os.kill(first, signal.SIGTERM)
+    writer.fill("Text", "{gold}")
+    assert writer.problems() == ["undeclared_variable"]
+    second = writer.document.checker.process_id
+    writer.document.history.setClean()
+    writer.press("Ctrl+W")
+    with pytest.raises(ProcessLookupError):
+        os.kill(second, 0)
+
+
+def test_damaged_campaigns_show_every_problem_and_change_nothing(writer):
+    for _, content in opened(range(14)):
+        writer.open(text_of(content))
+        for finding in writer.document.checker.findings:
+            writer.space.problems.list.clicked.emit(
+                writer.space.problems.model.index(writer.document.checker.findings.index(finding), 1)
+            )
+        for node_id in content[NODES]:
+            writer.document.selection.go_to(node_id)
+            writer.window.grab()
+        assert text_of(writer.content) == text_of(content)

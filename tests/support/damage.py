@@ -1,0 +1,43 @@
+"""Seeded campaigns with something wrong in them."""
+
+import json
+import random
+
+from storyproof import FileError
+from tests.support.generated import random_story
+from tests.support.stories import content_of
+
+JUNK = [None, 7, 1.5, True, "", "word", "a\nb", [], [1], {}, {"odd": 1}, [{"odd": 1}]]
+REPEAT = "\0repeat"
+
+
+def holders(value):
+    if isinstance(value, dict | list) and value:
+        yield value
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from holders(item)
+
+
+def damaged(seed):
+    rng, raw = random.Random(seed), random_story(seed % 20, size=5)
+    for holder in rng.sample(list(holders(raw)), rng.randint(1, 3)):
+        key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        harm = rng.choice(
+            ["replace", "drop", "misspell", "repeat"] if isinstance(holder, dict) else ["replace"]
+        )
+        if harm == "replace":
+            holder[key] = rng.choice(JUNK)
+        elif harm == "repeat":
+            holder[key + REPEAT] = rng.choice([holder[key], holder[key], *JUNK])
+        else:
+            value = holder.pop(key)
+            holder.update({f"{key}x": value} if harm == "misspell" else {})
+    return json.dumps(raw).replace("\\u0000repeat", "")
+
+
+def opened(seeds):
+    for seed in seeds:
+        try:
+            yield seed, content_of(damaged(seed))
+        except FileError as error:
+            assert str(error).startswith("story.json: ")

@@ -1,0 +1,221 @@
+"""A person at the real window, with a mouse and a keyboard."""
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QScrollArea,
+    QTabBar,
+    QWidget,
+)
+
+from storyproof_studio.app import wait_until_idle
+from storyproof_studio.panels.problems.model import FIX, MESSAGE
+from storyproof_studio.shell.settings import Settings
+from storyproof_studio.shell.window import Window
+from storyproof_studio.widgets.textbox import TextBox
+from tests.support.stories import saved
+
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+class Writer:
+    def __init__(self, qtbot, folder):
+        self.qtbot, self.folder = qtbot, folder
+        self.settings = Settings(folder / "studio.ini")
+        self.window = Window(self.settings)
+        self.window.resize(1500, 940)
+        self.window.show()
+        self._activate(self.window)
+        self._answers = []
+        self.dialogs_read = []
+        self._watch = QTimer(interval=5)
+        self._watch.timeout.connect(self._answer_dialog)
+        self._watch.start()
+
+    def leave(self):
+        unasked = list(self._answers)
+        self._watch.stop()
+        if self.window.workspace:
+            self.document.settling.emit()
+            self.document.history.setClean()
+        self.window.close()
+        self.window.deleteLater()
+        QTest.qWait(1)
+        assert unasked == []
+
+    space = property(lambda self: self.window.workspace)
+    document = property(lambda self: self.space.document)
+    content = property(lambda self: self.document.content)
+    canvas = property(lambda self: self.space.canvas)
+
+    def open(self, source):
+        """A path, or a campaign's JSON."""
+        self.window.files.open(
+            saved(source, self.folder / "story.json") if isinstance(source, dict | str) else source
+        )
+        self.settle()
+
+    def settle(self):
+        wait_until_idle(self.window)
+        self._activate(self.window)
+
+    def _activate(self, window):
+        window.activateWindow()
+        self.qtbot.waitUntil(window.isActiveWindow)
+
+    # Dialogs
+
+    def will_answer(self, button, *typed):
+        """For the next dialog: what to type in each of its boxes, and the button to click."""
+        self._answers.append((button, typed))
+
+    def _answer_dialog(self):
+        dialog = QApplication.activeModalWidget()
+        if dialog is None or dialog.objectName() == "progress":
+            return
+        self.dialogs_read.append(" ".join(each.text() for each in dialog.findChildren(QLabel)))
+        if not self._answers:
+            dialog.reject()
+            raise AssertionError(f"Nobody expected this dialog: {self.dialogs_read[-1]}")
+        button, typed = self._answers.pop(0)
+        for box, text in zip(dialog.findChildren(QLineEdit), typed, strict=False):
+            box.selectAll()
+            QTest.keyClicks(box, str(text))
+        QTest.mouseClick(dialog.buttons[button], LEFT)
+        if dialog.isVisible():
+            dialog.reject()
+            raise AssertionError(f"“{button}” did not close the dialog")
+
+    # The keyboard
+
+    def _keyboard(self):
+        return QApplication.focusWidget()
+
+    def type(self, text):
+        for letter in text:
+            if letter == "\n":
+                self.press("Return")
+            elif letter.isascii():
+                QTest.keyClicks(self._keyboard(), letter)
+            else:
+                QApplication.sendEvent(self._keyboard(), QKeyEvent(QEvent.Type.KeyPress, 0, PLAIN, letter))
+
+    def press(self, *chords):
+        for chord in chords:
+            self._activate(self.window)
+            keys = QKeySequence(chord)[0]
+            QTest.keyClick(self._keyboard(), keys.key(), keys.keyboardModifiers())
+            QTest.qWait(1)
+
+    def fill(self, name, text, index=0):
+        self.click(self.find(name, index, TextBox))
+        self.press("Ctrl+A", "Delete")
+        self.type(text)
+
+    # The mouse
+
+    def find_all(self, name, cls=QWidget):
+        def is_it(widget):
+            words = widget.text() if isinstance(widget, QAbstractButton) else ""
+            return (
+                widget.isVisible()
+                and name in (widget.accessibleName(), words.replace("&", ""))
+                and self._is_on_screen(widget)
+            )
+
+        QTest.qWait(5)
+        return sorted(
+            filter(is_it, self.window.findChildren(cls)), key=lambda each: each.mapToGlobal(QPoint()).y()
+        )
+
+    def _is_on_screen(self, widget):
+        # Qt parks the docks behind another tab far to the left.
+        return widget.mapTo(self.window, QPoint()).x() >= 0
+
+    def find(self, name, index=0, cls=QWidget):
+        found = self.find_all(name, cls)
+        assert found, f"Nothing called “{name}” is showing"
+        return found[index]
+
+    def _spot(self, widget, point):
+        return widget.mapTo(self.window, QPointF(point).toPoint())
+
+    def click(self, target, point=None, index=0, button=LEFT, keys=PLAIN):
+        widget = self.find(target, index) if isinstance(target, str) else target
+        for area in self.window.findChildren(QScrollArea):
+            if area.widget().isAncestorOf(widget):
+                area.ensureWidgetVisible(widget)
+        spot = self._spot(
+            widget, QPoint(min(widget.width() // 2, 12), widget.height() // 2) if point is None else point
+        )
+        QTest.mouseClick(self.window.windowHandle(), button, keys, spot)
+        QTest.qWait(1)
+
+    def double_click(self, point):
+        QTest.mouseDClick(self.window.windowHandle(), LEFT, PLAIN, self._spot(self.canvas, point))
+
+    def drag(self, start, end, button=LEFT, midway=lambda: None):
+        handle, start, end = (
+            self.window.windowHandle(),
+            self._spot(self.canvas, start),
+            self._spot(self.canvas, end),
+        )
+        QTest.mousePress(handle, button, PLAIN, start)
+        for point in ((start + end) / 2, end):
+            QTest.mouseMove(handle, point)
+            self.canvas.repaint()
+        midway()
+        QTest.mouseRelease(handle, button, PLAIN, end)
+        QTest.qWait(1)
+
+    def pick(self, name, option):
+        combo = self.find(name, cls=QComboBox)
+        combo.setFocus()
+        wanted = combo.findText(option)
+        assert wanted >= 0
+        combo.showPopup()
+        combo.view().setCurrentIndex(combo.model().index(wanted, 0))
+        QTest.keyClick(combo.view(), Qt.Key.Key_Return)
+        self._activate(self.window)
+
+    def tab(self, name):
+        for bar in self.window.findChildren(QTabBar):
+            for index in range(bar.count() if bar.isVisible() else 0):
+                if bar.tabText(index) == name:
+                    return self.click(bar, bar.tabRect(index).center())
+        raise AssertionError(f"There is no tab “{name}”")
+
+    # The graph and the problems
+
+    def card(self, node_id):
+        """A point on its title."""
+        scene = self.canvas.drawing.scene
+        return self.canvas.camera.to_view(scene.rect(scene.index[node_id]).topLeft() + QPointF(100, 16))
+
+    def port(self, node_id, index):
+        scene = self.canvas.drawing.scene
+        return self.canvas.camera.to_view(scene.port_point(scene.index[node_id], index))
+
+    def select(self, node_id):
+        self.canvas.show_node(node_id)
+        self.click(self.canvas, self.card(node_id))
+
+    def problems(self):
+        self.settle()
+        return [finding.code for finding in self.space.problems.model.findings]
+
+    def click_problem(self, code, fix=False):
+        row, panel = self.problems().index(code), self.space.problems
+        index = panel.model.index(row, FIX if fix else MESSAGE)
+        panel.list.scrollTo(index)
+        self.click(panel.list.viewport(), panel.list.visualRect(index).center())
+
+    def words_in(self, widget):
+        return " ".join(each.text() for each in widget.findChildren(QLabel) if each.isVisibleTo(widget))
