@@ -1,7 +1,7 @@
 """The open project: its content, its one undo history, and who hears of a change."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -9,9 +9,10 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.story.index import TextIndex, renamed_node
-from storyproof.core.content import Content
+from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import POSITIONS
 from storyproof.core.errors import EditError
+from storyproof.core.records import same
 from storyproof.kinds.story.schema import NODES
 from storyproof.project.folder import Project
 from storyproof_studio.checker import Checker
@@ -32,6 +33,7 @@ class Document(QObject):
     told = Signal(str)
     # Fields that store their text only when it is finished must do so now.
     settling = Signal()
+    unfinished_changed = Signal()
 
     def __init__(self, content: Content, project: Project | None, texts: TextIndex | None = None) -> None:
         super().__init__()
@@ -42,6 +44,7 @@ class Document(QObject):
         self.history = QUndoStack(self)
         self.selection = Selection(self)
         self.checker = Checker(content, self)
+        self._unfinished: dict[Place, tuple[str, object]] = {}
 
     @property
     def is_modified(self) -> bool:
@@ -62,6 +65,36 @@ class Document(QObject):
         self.apply(title, patch)
         return patch
 
+    def unfinished(self) -> dict[Place, str]:
+        """Conditions and effects that were typed but cannot be read, and so are no part of the content."""
+        return {
+            place: text
+            for place, (text, stored) in self._unfinished.items()
+            if self.content.at(place.parent) is not None and same(self.content.at(place), stored)
+        }
+
+    def set_unfinished(self, place: Place, text: str | None) -> None:
+        if text is not None:
+            self._unfinished[place] = text, self.content.at(place)
+        elif self._unfinished.pop(place, None) is None:
+            return
+        self.unfinished_changed.emit()
+
+    def undo(self) -> None:
+        self._travel("Undid", self.history.undoText(), self.history.undo)
+
+    def redo(self) -> None:
+        self._travel("Redid", self.history.redoText(), self.history.redo)
+
+    def _travel(self, verb: str, title: str, move: Callable[[], None]) -> None:
+        """Shows what changed, if it is one node that is out of sight."""
+        before = self.content
+        move()
+        touched = self.texts.nodes_touched(Patch.between(before, self.content)) & self.content[NODES].keys()
+        if len(touched) == 1 and touched.isdisjoint(self.selection.nodes):
+            self.selection.select(touched)
+        self.told.emit(f"{verb}: {title}.")
+
     def saved_as(self, project: Project) -> None:
         self.project = project
         self.history.setClean()
@@ -74,6 +107,12 @@ class Document(QObject):
         self.texts.update(patch)
         renamed = renamed_node(patch)
         selected = self.selection.nodes
+        if renamed:
+            old, new = NODES.place(renamed[0]), renamed[1]
+            self._unfinished = {
+                replace(place, key=new) if old.contains(place) else place: draft
+                for place, draft in self._unfinished.items()
+            }
         if patch.within(NODES):
             followed = (renamed[1] if renamed and node == renamed[0] else node for node in selected)
             # Set quietly, so that nobody who hears of either change sees a selection of nodes that are gone.

@@ -143,3 +143,13 @@ def test_the_layout_runs_left_to_right_but_for_the_link_that_loops():
 )
 def test_completions(typed, for_effects, expected):
     assert typing_aids.completions(content_of(random_story(1)), typed, for_effects)[1] == expected
+
+
+def test_a_card_that_grows_pushes_down_those_below_it():
+    content = edited(
+        content_of(story({"start": scene(go("a", "up"), go("b", "end")), "up": scene(), "end": END})),
+        place_unplaced,
+    )
+    for _ in range(6):
+        content = edited(content, links.link, "up", None, "start")
+    assert content[POSITIONS]["end"].y > content[POSITIONS]["up"].y + card_height(content[NODES]["up"])

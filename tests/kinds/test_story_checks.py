@@ -84,6 +84,7 @@ def test_effects(effect):
     ("text", "code"),
     [
         ("{gold}", "undeclared_variable"),
+        ("{coins, plurl, one {x} other {y}}", "invalid_shape"),
         ("{coins, plural, one {#}}", "invalid_shape"),
         ("{coins, plural, other {#}", "invalid_shape"),
         ("{coins, plural, ones {#} other {#}}", "invalid_condition"),

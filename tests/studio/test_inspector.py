@@ -115,7 +115,7 @@ def test_a_new_speaker_joins_the_cast(desk):
 def test_the_menu_of_a_choice(desk):
     desk.click("Add choice")
     desk.type("Wait")
-    desk.press("Tab", "Tab")
+    desk.press("Tab")
     desk.type("Attic\n")
     for words in ("Only once", "Move up"):
         menu = desk.find("More for this choice", 1).menu()
@@ -150,3 +150,31 @@ def test_a_suggestion_can_be_clicked_and_leaves_the_keyboard_where_it_belongs(de
     assert desk.find("Show if").text() == "coins > 1 "
     desk.select("end")
     assert (desk.find_all("Suggestions"), desk.window.focusWidget()) == ([], desk.canvas)
+
+
+def test_a_condition_that_cannot_be_read_changes_nothing_and_is_not_forgotten(desk):
+    before = desk.content
+    desk.fill("Show if", "coins >= 5 adn lamp")
+    desk.click("Effects")
+    desk.type("coins + 1")
+    assert desk.content == before
+    desk.select("end")
+    assert desk.problems() == ["unfinished", "unfinished"]
+    desk.click_problem("unfinished")
+    assert (desk.find("Show if").text(), desk.find("Effects").text()) == ("coins >= 5 adn lamp", "coins + 1")
+    desk.will_answer("Go back")
+    assert not desk.window.close()
+
+
+def test_a_link_left_in_the_text_can_still_become_a_choice(desk):
+    desk.select("end")
+    desk.fill("Text", "Over. [[Again->start]]")
+    desk.click("Turn the [[links]] into choices")
+    assert (desk.content[STRINGS]["end"], desk.content[NODES]["end"].choices[0].goto) == ("Over.", "start")
+
+
+def test_the_status_bar_tells_of_what_an_edit_did_unasked(desk):
+    desk.fill("Target", "Endd\n")
+    assert desk.window.status.currentMessage() == "“Endd” is a new node. Did you mean “End”?"
+    desk.pick("Kind of node", "Ending")
+    assert "removed 1 link" in desk.window.status.currentMessage()

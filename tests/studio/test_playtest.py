@@ -26,7 +26,7 @@ def words(game):
 def test_the_transcript_stats_achievements_and_trail(game):
     game.press("1")
     assert "A &lt;b&gt;long&lt;/b&gt; road &amp; <b>dust</b>." in words(game)
-    assert "Label 2" in game.words_in(game.space.playtest.stage.stats)
+    assert "Label: <b>2</b>" in game.words_in(game.space.playtest.stage.stats)
     assert "Text of rich.name" in game.words_in(game.space.playtest.stage.stats)
     assert game.document.selection.trail == Trail("gate", frozenset({("start", 0), ("road", 0)}))
     assert game.canvas.walked_links.sum() == 2

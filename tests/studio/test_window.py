@@ -153,3 +153,13 @@ def test_the_command_refuses_a_bad_file_in_one_sentence(tmp_path):
         saved("", tmp_path / "a.json"), "--screenshot", tmp_path / "shot.png", program="storyproof-studio"
     )
     assert (result.returncode, result.stderr) == (2, f"{tmp_path / 'a.json'}: the file is empty.\n")
+
+
+@pytest.mark.parametrize(("answer", "kept"), [("Cancel", "Theirs"), ("Replace them", "Mine")])
+def test_saving_over_a_change_made_elsewhere_asks_first(writer, answer, kept):
+    writer.open(story())
+    writer.fill("Text", "Mine")
+    saved(story(strings={"start": "Theirs"}), writer.folder / "story.json")
+    writer.will_answer(answer)
+    writer.press("Ctrl+S")
+    assert json.loads((writer.folder / "story.json").read_text())["strings"]["start"] == kept

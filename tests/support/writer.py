@@ -45,6 +45,8 @@ class Writer:
         if self.window.workspace:
             self.document.settling.emit()
             self.document.history.setClean()
+            for place in self.document.unfinished():
+                self.document.set_unfinished(place, None)
         self.window.close()
         self.window.deleteLater()
         QTest.qWait(1)

@@ -13,10 +13,13 @@ from functools import cache, lru_cache
 from storyproof.core.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH
 from storyproof.core.records import Scalar
 from storyproof.core.tokens import WORD, Span, TypingError
+from storyproof.core.wording import did_you_mean, nearest
 
 PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 
 _OPENING = re.compile(rf"\{{(?:({WORD})\}}|\s*({WORD})\s*,\s*(plural|select)\s*,)")
+_ODD_OPENING = re.compile(rf"\{{\s*{WORD}\s*,\s*(\w+)\s*,[^{{}}]*\{{")
+_STYLES = ("plural", "select")
 _SPECIAL = re.compile(r"[{}#]")
 _CASE = re.compile(r"\s*([^\s{}][^{}]*?)\s*\{")
 _CLOSING = re.compile(r"\s*\}")
@@ -63,6 +66,12 @@ class Template:
             position = special.end()
             if opening := _OPENING.match(self.text, special.start()):
                 position = self._read_placeholder(opening, parts, counted, level)
+            elif (odd := _ODD_OPENING.match(self.text, special.start())) and (
+                near := nearest(odd[1], _STYLES)
+            ):
+                raise TypingError(
+                    f"There is no “{odd[1]}” form of placeholder.{did_you_mean(near)}", odd.span(1)
+                )
             elif special[0] == "#" and counted:
                 parts.append(Placeholder(counted, special.span(), "number"))
             elif special[0] == "}" and level and not plain_braces:

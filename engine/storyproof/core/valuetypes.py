@@ -66,6 +66,10 @@ def comparison_problem(comparison: Comparison, subject: str, value_type: ValueTy
         return None if isinstance(value, str) else problem("value", f"{sign} needs a piece of text.")
     elif value is None:
         return problem("value", f"{sign} needs a number to compare with.") if operator in ORDERINGS else None
+    if value is True and value_type.name == "int":
+        return problem(
+            "value", f"{quoted(subject)} is a number, so compare it with one, as in {subject} > 0."
+        )
     for item in value if isinstance(value, tuple) else (value,):
         if not value_type.accepts(item):
             near = value_type.near(item)

@@ -1,7 +1,8 @@
 """Opening and saving a project: a folder, or a bare campaign file."""
 
 import gc
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from storyproof.authoring.campaignjson import read_campaign, write_campaign
@@ -14,7 +15,7 @@ from storyproof.core.jsontext import dump_json, parse_json
 from storyproof.core.names import unique
 from storyproof.core.progress import Progress, silently
 from storyproof.project.editorfile import read_editor_state, write_editor_state
-from storyproof.project.files import explained, read_bytes, write_atomically
+from storyproof.project.files import explained, read_bytes, stamp, write_atomically
 
 CAMPAIGN_FILE = "campaign.json"
 EDITOR_FILE = "editor.json"
@@ -29,6 +30,8 @@ class Project:
     content: Content
     # Why the editor's file could not be read, if it could not. The story opens without it.
     editor_problem: str | None = None
+    # The size and time of each file, as it was last read or saved.
+    stamps: Mapping[Path, tuple[int, int] | None] = field(default_factory=dict)
 
     @property
     def path(self) -> Path:
@@ -50,8 +53,10 @@ def open_project(path: Path, progress: Progress = silently) -> Project:
     # Collecting while so many records are made triples the time.
     gc.disable()
     try:
-        project = Project(file, read_campaign(parse_json(read_bytes(file), str(file)), str(file), progress))
-        return _with_editor_state(project)
+        project = Project(file, Content({}))
+        stamps = {each: stamp(each) for each in (file, project.editor_file)}
+        content = read_campaign(parse_json(read_bytes(file), str(file)), str(file), progress)
+        return _with_editor_state(replace(project, content=content, stamps=stamps))
     finally:
         gc.enable()
 
@@ -86,24 +91,40 @@ def laid_out(project: Project, progress: Progress = silently) -> Project:
     return replace(project, content=place_unplaced(project.content, progress).apply(project.content))
 
 
+def _files_to_write(project: Project, content: Content) -> list[Path]:
+    changed = {entry.table for entry in Patch.between(project.content, content).entries}
+    files = (
+        [project.campaign_file] if changed - set(EDITOR_TABLES) or not stamp(project.campaign_file) else []
+    )
+    return files + ([] if changed.isdisjoint(EDITOR_TABLES) else [project.editor_file])
+
+
+def changed_on_disk(project: Project, content: Content) -> Path | None:
+    """A file that saving would write, and that something else has changed meanwhile."""
+    files = _files_to_write(project, content)
+    return next((file for file in files if stamp(file) not in (None, project.stamps.get(file))), None)
+
+
 def save_project(project: Project, content: Content, progress: Progress = silently) -> Project:
     """Writes only the files whose content has changed."""
-    changed = {entry.table for entry in Patch.between(project.content, content).entries}
     progress("Saving", 0)
-    story = None
-    if changed - set(EDITOR_TABLES) or not project.campaign_file.exists():
-        story = dump_json(write_campaign(content))
+    files = {
+        file: dump_json(
+            write_campaign(content) if file == project.campaign_file else write_editor_state(content)
+        )
+        for file in _files_to_write(project, content)
+    }
     progress("Saving", 0.8)
-    if story is not None:
-        with explained(project.path, "cannot be made"):
-            project.campaign_file.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(project.campaign_file, story)
-    if not changed.isdisjoint(EDITOR_TABLES):
-        if project.editor_problem:
-            _set_aside(project.editor_file)
-        write_atomically(project.editor_file, dump_json(write_editor_state(content)))
-        project = replace(project, editor_problem=None)
-    return replace(project, content=content)
+    stamps = dict(project.stamps)
+    for file, data in files.items():
+        with explained(file.parent, "cannot be made"):
+            file.parent.mkdir(parents=True, exist_ok=True)
+        if file == project.editor_file and project.editor_problem:
+            _set_aside(file)
+            project = replace(project, editor_problem=None)
+        write_atomically(file, data)
+        stamps[file] = stamp(file)
+    return replace(project, content=content, stamps=stamps)
 
 
 def _set_aside(file: Path) -> None:

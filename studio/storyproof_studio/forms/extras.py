@@ -48,7 +48,8 @@ class Extras(Group):
         if self._place != self.anchor.place:
             self._place, self._open = self.anchor.place, set()
         for extra in self._extras:
-            if self.anchor.at(extra.field).value or extra.follows in self._open:
+            inner = self.anchor.at(extra.field)
+            if inner.value or extra.follows in self._open or inner.place in inner.document.unfinished():
                 self._open.add(extra.field)
             is_open = extra.field in self._open
             if is_open or extra.field in self._rows:

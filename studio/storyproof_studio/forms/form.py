@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QScrollArea, QToolButton, QWidget
 
 from storyproof.core.content import Place
 from storyproof_studio.document import Document
@@ -72,6 +72,10 @@ def _is_tab_stop(widget: QWidget) -> bool:
 
 def _in_reading_order(widgets: list[QWidget], page: QWidget) -> list[QWidget]:
     corners = {widget: widget.mapTo(page, QPoint()) for widget in widgets}
+    for widget in widgets:
+        if isinstance(widget, QToolButton) and widget.menu() and (card := widget.parentWidget()):
+            # A card's menu comes after its fields.
+            corners[widget] = card.mapTo(page, card.rect().bottomRight() - QPoint(0, theme.WIDE))
     lines, top = {}, -theme.WIDE
     for widget in sorted(widgets, key=lambda each: corners[each].y()):
         # Controls on one line differ a little in height.

@@ -1,13 +1,9 @@
 """Fields for conditions and effects, typed as `coins >= 3 and not lamp` and `coins -= 3`."""
 
-from storyproof.authoring.patch import Patch
 from storyproof.authoring.story import typing_aids
 from storyproof.authoring.story.fields import set_field
 from storyproof.core.conditions import AllOf
 from storyproof.core.conditiontext import print_condition
-from storyproof.core.content import Place
-from storyproof.core.errors import EditError
-from storyproof.core.tokens import TypingError
 from storyproof.kinds.story.syntax import DIALECT, print_effects
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.typed import TypedField
@@ -20,8 +16,9 @@ class LogicField(TypedField):
     def __init__(self, anchor: Anchor, name: str, hint: str) -> None:
         super().__init__(anchor, name, hint, completions=self._completions)
         self.box.setFont(theme.code_font())
-        # What was typed but could not be read, by the place and stored text it was typed over.
-        self._unfinished: dict[tuple[Place, str], str] = {}
+        # What was in force before this typing began. It comes back while the text cannot be read.
+        self._before: object = None
+        self.box.entered.connect(self._note_before)
 
     def read(self, text: str) -> typing_aids.Typed:
         read = typing_aids.read_effects if self.is_effects else typing_aids.read_condition
@@ -30,27 +27,37 @@ class LogicField(TypedField):
     def value_of(self, typed: typing_aids.Typed) -> object:
         return typed.value
 
-    def patch_for(self, text: str) -> Patch:
-        typed, source = self.read(text), (self.anchor.place, self.stored_text())
-        self._unfinished.pop(source, None)
-        if not typed.parsed:
-            self._unfinished[source] = text
-            raise EditError(f"{typed.problem} Until then, this is not applied.") from TypingError(
-                "", typed.span
-            )
-        return set_field(self.anchor.content, self.anchor.place, self.value_of(typed))
+    def store(self) -> None:
+        anchor, text = self.anchor, self.box.text()
+        typed = self.read(text)
+        self._is_unstored = not typed.parsed
+        patch = set_field(
+            anchor.content, anchor.place, self.value_of(typed) if typed.parsed else self._before
+        )
+        anchor.document.apply(f"Edit {self.name.lower()}", patch, self, self._run)
+        anchor.document.set_unfinished(anchor.place, None if typed.parsed else text)
+        self.show_problem(*self.stored_problem())
 
     def refresh(self, origin: object = None) -> None:
-        has_moved = self._source is not None and self._source[0] != self.anchor.place
+        source = self._source
         super().refresh(origin)
-        unfinished = self._unfinished.get((self.anchor.place, self.stored_text()))
-        if has_moved and unfinished:
-            self.box.show_text(unfinished)
-            self.store()
+        if origin is not self and source != self._source:
+            self._note_before()
+            if unfinished := self.anchor.document.unfinished().get(self.anchor.place):
+                self._is_unstored = True
+                self.box.show_text(unfinished)
+                self.show_problem(*self.stored_problem())
+
+    def _note_before(self) -> None:
+        self._before = self.anchor.value
+
+    def _take_back(self) -> bool:
+        self.anchor.document.set_unfinished(self.anchor.place, None)
+        return super()._take_back()
 
     def stored_problem(self) -> tuple[str, tuple[int, int] | None]:
         typed = self.read(self.box.text())
-        return typed.problem, typed.span
+        return typed.problem if typed.parsed else f"Not applied yet. {typed.problem}", typed.span
 
     def _completions(self, before: str) -> tuple[int, list[str]]:
         return typing_aids.completions(self.anchor.content, before, self.is_effects)

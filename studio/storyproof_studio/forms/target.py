@@ -1,8 +1,11 @@
 """A field that names a node."""
 
+from storyproof.authoring.patch import Patch
 from storyproof.authoring.story.links import link_by_name
+from storyproof.authoring.story.nodes import added_nodes
 from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import node_title
+from storyproof.core.wording import did_you_mean, nearest, quoted
 from storyproof.kinds.story.schema import NODES
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.typed import NameField
@@ -19,6 +22,16 @@ def titles_like(content: Content, typed: str) -> list[str]:
     ]
 
 
+def news_of_nodes(content: Content, added: list[str]) -> str:
+    """Says that a name made a node, in case it was meant for one that is there."""
+    if not added:
+        return ""
+    others = [node_title(content, key) for key in content[NODES].keys() - set(added)]
+    title = node_title(content, added[0])
+    near = nearest(title, others) or min((each for each in others if each.startswith(title)), default=None)
+    return f"{quoted(title)} is a new node.{did_you_mean(near)}"
+
+
 class TargetField(NameField):
     """A name that no node has yet makes one."""
 
@@ -30,6 +43,12 @@ class TargetField(NameField):
         self._go = icon_button("arrow-right", "Go to that node", self._follow)
         self.column.removeWidget(self.box)
         self.column.insertLayout(0, top_row(self.box, self._go))
+
+    def patch_for(self, text: str) -> Patch:
+        patch = super().patch_for(text)
+        if added := added_nodes(patch):
+            self.anchor.document.told.emit(news_of_nodes(patch.apply(self.anchor.content), added))
+        return patch
 
     def stored_problem(self) -> tuple[str, tuple[int, int] | None]:
         exists = self.anchor.value in self.anchor.content[NODES]

@@ -98,7 +98,7 @@ class TypedField(Field):
             patch = self.patch_for(self.box.text())
         except EditError as refusal:
             self._is_unstored = True
-            self.show_problem(str(refusal), getattr(refusal.__cause__, "span", None))
+            self.show_problem(str(refusal))
             return
         self._is_unstored = False
         self.anchor.document.apply(f"Edit {self.name.lower()}", patch, self, self._run)

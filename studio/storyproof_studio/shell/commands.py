@@ -42,10 +42,8 @@ def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
         Command("save_as", "Save &as…", files.save_as, ("Ctrl+Shift+S",)),
         Command("export", "&Export…", files.export, ("Ctrl+Shift+E",), "export"),
         Command("close", "&Close project", files.close, ("Ctrl+W",)),
-        Command("undo", "&Undo", lambda: space().document.history.undo(), (_Key.Undo,), "undo", "undo"),
-        Command(
-            "redo", "&Redo", lambda: space().document.history.redo(), (_Key.Redo, "Ctrl+Y"), "redo", "redo"
-        ),
+        Command("undo", "&Undo", lambda: space().document.undo(), (_Key.Undo,), "undo", "undo"),
+        Command("redo", "&Redo", lambda: space().document.redo(), (_Key.Redo, "Ctrl+Y"), "redo", "redo"),
         Command("add_node", "&Add node", lambda: space().add_node(), ("Ctrl+Shift+N",), "card-plus-outline"),
         Command("rename", "Re&name", lambda: space().rename_selected(), ("F2",), "form-textbox", "one node"),
         Command(

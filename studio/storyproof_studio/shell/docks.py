@@ -1,7 +1,7 @@
 """The docks around the editors, and their first layout."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
 
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, heading, icon_button, row
@@ -26,7 +26,7 @@ class Dock(QDockWidget):
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         line = row(heading(name), STRETCH, close)
         line.setContentsMargins(theme.PAD, theme.TIGHT, theme.TIGHT, 0)
-        self._title, self._no_title = boxed(line), QWidget()
+        self._title, self._no_title = boxed(line), boxed(row())
         self.setTitleBarWidget(self._title)
 
     def fit_title(self) -> None:

@@ -19,8 +19,17 @@ from storyproof.core.progress import Progress
 from storyproof.core.wording import quoted
 from storyproof.formats import Loss
 from storyproof.formats.discovery import Ability, installed
+from storyproof.kinds.story.naming import describe_place
+from storyproof.kinds.story.schema import NODES
 from storyproof.project.exchange import export_file, import_file, require_foreign
-from storyproof.project.folder import Project, create_project, laid_out, open_project, save_project
+from storyproof.project.folder import (
+    Project,
+    changed_on_disk,
+    create_project,
+    laid_out,
+    open_project,
+    save_project,
+)
 from storyproof.project.samples import Sample
 from storyproof_studio.document import Document
 from storyproof_studio.jobs import Cancelled, run_job
@@ -65,7 +74,8 @@ class Files(QObject):
 
     def new(self) -> None:
         if self.may_discard() and (title := ask_title(self._window)):
-            self._switch(Document(starter_story(title), None))
+            self._switch(document := Document(starter_story(title), None))
+            document.selection.reveal(NODES.place("start", "text_key"))
 
     def choose_file(self) -> None:
         start = str(self._settings.projects_folder)
@@ -109,6 +119,16 @@ class Files(QObject):
         document = self._settled()
         if document.project is None:
             return self.save_as()
+        if changed := changed_on_disk(document.project, document.content):
+            body = f"Another program has changed {changed} since it was opened here. Saving would replace those changes."
+            answer = Dialog(
+                self._window,
+                "The project has changed on disk",
+                sentence(body),
+                answers=("Replace them", "Cancel", "Save as…"),
+            ).ask()
+            if answer != "Replace them":
+                return answer == "Save as…" and self.save_as()
         return self._write(partial(save_project, document.project, document.content))
 
     def save_as(self) -> bool:
@@ -121,6 +141,7 @@ class Files(QObject):
         document = self._settled()
         content, project = document.content, document.project
         suggestion = self._settings.projects_folder / f"{kebab(content.one(ENVELOPE).campaign.id)}.json"
+        suggestion = suggestion.with_stem(f"{suggestion.stem}-export") if suggestion.exists() else suggestion
         name, _ = QFileDialog.getSaveFileName(self._window, "Export", str(suggestion), _file_types("write"))
         if not name:
             return
@@ -139,7 +160,21 @@ class Files(QObject):
 
     def may_discard(self) -> bool:
         """Asks about unsaved work, if there is any."""
-        if self.document is None or not self._settled().is_modified:
+        if self.document is None:
+            return True
+        if unfinished := _unfinished_lines(self._settled()):
+            answers = "Drop it", "Go back"
+            if (
+                Dialog(
+                    self._window,
+                    "Some of what you typed is unfinished",
+                    sentence(unfinished),
+                    answers=answers,
+                ).ask()
+                != answers[0]
+            ):
+                return False
+        if not self.document.is_modified:
             return True
         question = f"Save the changes to {quoted(campaign_title(self.document.content))}?"
         body = sentence("If you do not, they will be lost.")
@@ -161,7 +196,8 @@ class Files(QObject):
         if project and self.document:
             self.document.saved_as(project)
             self._settings.remember(project.path, campaign_title(project.content))
-            self.document.told.emit(f"Saved in {project.path}.")
+            but = ", without the unfinished text listed under Problems" if self.document.unfinished() else ""
+            self.document.told.emit(f"Saved in {project.path}{but}.")
             self.saved.emit()
         return project is not None
 
@@ -180,6 +216,14 @@ class Files(QObject):
         if old:
             old.close()
             old.deleteLater()
+
+
+def _unfinished_lines(document: Document) -> str:
+    lines = [
+        f"{describe_place(document.content, place)}: {quoted(text)}"
+        for place, text in document.unfinished().items()
+    ]
+    return "\n".join(["It cannot be read, so it cannot be saved.", "", *lines[:10]]) if lines else ""
 
 
 def _file_types(ability: Ability) -> str:

@@ -103,6 +103,7 @@ QListView::item, QTreeView::item { padding: 4px 6px; border: none; }
 QListView::item:hover, QTreeView::item:hover { background: $hover; }
 QListView::item:selected, QTreeView::item:selected { background: $accent_wash; color: $text; }
 QListView[role="popup"] { background: $surface; border: 1px solid $border; }
+QCheckBox::indicator:unchecked { border: 1px solid $faint; border-radius: 2px; background: $field; }
 QFrame[role="card"] { background: $surface; border: 1px solid $border; border-radius: 7px; }
 QFrame[role="notice"] { background: $accent_wash; border-radius: 7px; }
 QFrame[role="rule"] { background: $border; }

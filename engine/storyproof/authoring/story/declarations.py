@@ -2,7 +2,7 @@
 
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.story.fields import append
-from storyproof.authoring.story.renames import check_value_name
+from storyproof.authoring.story.renames import check_value_name, rename_achievement
 from storyproof.authoring.story.texts import add_text, drop_unused_texts
 from storyproof.core.conditions import Comparison
 from storyproof.core.content import Content, Place
@@ -11,12 +11,13 @@ from storyproof.core.records import Scalar
 from storyproof.core.valuetypes import TypeName
 from storyproof.core.wording import humanized
 from storyproof.kinds.story.checks.variables import plain_start
-from storyproof.kinds.story.naming import character_name
+from storyproof.kinds.story.naming import achievement_name, character_name
 from storyproof.kinds.story.schema import CAST, STORY, VARIABLES, Achievement, Character, Variable
 from storyproof.kinds.story.uses import text_keys
 
 # What an enum is before anything has set it.
 _UNSET = "unset"
+NEW_ACHIEVEMENT = "New achievement"
 
 
 def add_variable(content: Content, name: str, like: Scalar) -> Patch:
@@ -98,6 +99,16 @@ def add_achievement(content: Content, name: str) -> Patch:
     )
     append(work, STORY.place("", "achievements"), achievement)
     return work.patch()
+
+
+def adopt_achievement_name(content: Content, index: int) -> Patch:
+    """An id that was only a stand-in follows the first real name."""
+    achievements = content.one(STORY).achievements
+    wanted = slug(achievement_name(content, achievements[index]), "achievement")
+    stand_in = slug(NEW_ACHIEVEMENT, "")
+    if not achievements[index].id.startswith(stand_in) or wanted == stand_in:
+        return Patch()
+    return rename_achievement(content, index, unique(wanted, {each.id for each in achievements}))
 
 
 def add_character(content: Content, name: str, character_id: str | None = None) -> Patch:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.story.fields import append
 from storyproof.authoring.story.nodes import UNTITLED, change_kind, create_node, new_choice
-from storyproof.authoring.story.placing import spot_after
+from storyproof.authoring.story.placing import clear_below, spot_after
 from storyproof.authoring.story.texts import add_text, set_text
 from storyproof.core.conditions import AllOf
 from storyproof.core.content import Content, Place
@@ -79,6 +79,7 @@ def write_with_links(content: Content, place: Place, text: str, links: list[Type
     """Sets a node's text, and makes a choice of each link, with a node for each new target."""
     work = WorkingCopy(content)
     work.apply(set_text(content, place, text))
+    work.apply(change_kind(work, place.key, "choice"))
     for link in links:
         _add_way(work, place.key, _found_or_created(work, place.key, link.target), link.label)
     return work.patch()
@@ -142,3 +143,4 @@ def _add_way(work: WorkingCopy, node_id: str, target: str, label: str | None) ->
             append(work, NODES.place(node_id, "cases"), Case(when=AllOf(all=()), goto=target))
         case EndingNode():
             raise EditError("An ending has no ways out. Change its kind first.")
+    clear_below(work, node_id)

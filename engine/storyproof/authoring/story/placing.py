@@ -77,3 +77,21 @@ def free_spot(content: Content, x: float, y: float) -> Position:
 def spot_after(content: Content, node_id: str) -> Position:
     corner = content[POSITIONS].get(node_id) or position(0, 0)
     return free_spot(content, corner.x + CARD_WIDTH + COLUMN_GAP, corner.y)
+
+
+def clear_below(work: WorkingCopy, node_id: str) -> None:
+    """Nudges down the cards that one has grown into, and those below them in turn."""
+    nodes, corners = work[NODES], work[POSITIONS]
+    if (top := corners.get(node_id)) is None:
+        return
+    column = [
+        key
+        for key, corner in corners.items()
+        if abs(corner.x - top.x) < CARD_WIDTH and corner.y > top.y and key in nodes
+    ]
+    bottom = top.y + card_height(nodes[node_id])
+    for key in sorted(column, key=lambda each: (corners[each].y, each)):
+        if corners[key].y >= bottom + ROW_GAP // 2:
+            return
+        work.put(POSITIONS, key, position(corners[key].x, bottom + ROW_GAP))
+        bottom += ROW_GAP + card_height(nodes[key])

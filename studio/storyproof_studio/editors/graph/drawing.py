@@ -83,8 +83,9 @@ class Drawing:
             painter.drawLines([QLineF(*line) for line in ends.tolist()])
             return
         dashed = QPen(pen)
-        if color is theme.LOOP:
-            dashed.setDashPattern([5, 3])
+        # In pixels whatever the width, so that a highlighted link's dashes cover the plain one's.
+        dashed.setDashPattern([8 / pen.widthF(), 5 / pen.widthF()])
+        dashed.setCapStyle(Qt.PenCapStyle.FlatCap)
         for link in links.tolist():
             painter.strokePath(self.routes.path(link), dashed if self.routes.loops_back[link] else pen)
         painter.setPen(Qt.PenStyle.NoPen)

@@ -68,10 +68,11 @@ class GraphView(QWidget):
 
     def fit(self) -> None:
         bounds = self.drawing.scene.bounds()
-        self.look(self.camera.pinning(bounds.center(), self.middle, min(self._zoom_to_fit(bounds), 1)))
+        above_controls = self.middle - QPointF(0, _MARGIN)
+        self.look(self.camera.pinning(bounds.center(), above_controls, min(self._zoom_to_fit(bounds), 1)))
 
     def _zoom_to_fit(self, rect: QRectF) -> float:
-        return min((self.width() - 2 * _MARGIN) / rect.width(), (self.height() - 2 * _MARGIN) / rect.height())
+        return min((self.width() - 2 * _MARGIN) / rect.width(), (self.height() - 4 * _MARGIN) / rect.height())
 
     def show_start(self) -> None:
         scene = self.drawing.scene

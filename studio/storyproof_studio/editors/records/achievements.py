@@ -1,4 +1,4 @@
-from storyproof.authoring.story.declarations import add_achievement
+from storyproof.authoring.story.declarations import NEW_ACHIEVEMENT, add_achievement, adopt_achievement_name
 from storyproof.authoring.story.renames import rename_achievement
 from storyproof.core.content import Content
 from storyproof.kinds.story.naming import achievement_name
@@ -13,7 +13,14 @@ from storyproof_studio.widgets import theme
 
 def _form(anchor: Anchor) -> Field:
     form = Group(anchor, spacing=theme.PAD)
-    form.add_labelled("Name", TextField(anchor.at("name_key"), "Achievement name"), NAMES)
+    name = TextField(anchor.at("name_key"), "Achievement name")
+    name.box.finished.connect(
+        lambda: (
+            anchor.value
+            and anchor.document.edit("Name achievement", adopt_achievement_name, anchor.place.path[1])
+        )
+    )
+    form.add_labelled("Name", name, NAMES)
     form.add_labelled("Description", TextField(anchor.at("description_key"), "Description", lines=2), NAMES)
     when = ConditionField(anchor.at("condition"), "Condition", required=True)
     form.add_labelled(
@@ -45,6 +52,6 @@ COLLECTION = Collection(
     "trophy-outline",
     "An achievement rewards a player for something they did or found.",
     _list_achievements,
-    lambda content: add_achievement(content, "New achievement"),
+    lambda content: add_achievement(content, NEW_ACHIEVEMENT),
     _form,
 )

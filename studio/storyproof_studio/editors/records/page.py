@@ -60,7 +60,7 @@ class RecordPage(QStackedWidget):
         self.list.setAccessibleName(collection.title)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(lambda: self._show_form())
-        self.form = Form(document, Place(""), collection.build_form, theme.WIDE)
+        self.form = Form(document, Place(""), collection.build_form)
         add = f"Add {collection.noun}"
         delete = icon_button("trash-can-outline", f"Delete this {collection.noun}", self._delete)
         self._split = QSplitter(childrenCollapsible=False)
@@ -68,8 +68,7 @@ class RecordPage(QStackedWidget):
             boxed(column(row(chip(add, self._add), STRETCH, delete, margin=theme.GAP), self.list, spacing=0))
         )
         self._split.addWidget(self.form)
-        self._split.setStretchFactor(1, 1)
-        self._split.setSizes([220, 600])
+        self._split.setSizes([1000, 3000])
         self._empty = EmptyState(
             collection.icon, collection.invitation, button(add, self._add, "plus", primary=True)
         )

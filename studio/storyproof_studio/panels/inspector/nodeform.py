@@ -2,10 +2,14 @@
 
 from collections.abc import Callable
 
+from storyproof.authoring.patch import Patch
 from storyproof.authoring.story import links
 from storyproof.authoring.story.nodes import change_kind, mark_loop
 from storyproof.authoring.story.renames import rename_ending, rename_node
+from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import NOTES, node_title
+from storyproof.core.wording import counted
+from storyproof.kinds.story.schema import NODES, ways
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.extras import Extra, Extras
 from storyproof_studio.forms.logic import EffectsField
@@ -52,7 +56,7 @@ class NodeForm(Group):
                 anchor.at("kind"),
                 "Kind of node",
                 lambda: [(kind, look.title) for kind, look in KIND_LOOKS.items()],
-                lambda content, place, kind: change_kind(content, place.key, kind),
+                self._change_kind,
                 icon_of=lambda kind: KIND_LOOKS[kind].icon,
             )
         )
@@ -84,6 +88,17 @@ class NodeForm(Group):
             self._section.show()
         self._loop.setVisible(bool(self._loop.anchor.value))
         super().refresh(origin)
+
+    def _change_kind(self, content: Content, place: Place, kind: str) -> Patch:
+        patch = change_kind(content, place.key, kind)
+        for entry in patch.within(NODES):
+            before, after = ([way for way in ways(node) if way.goto] for node in (entry.before, entry.after))
+            lost = counted(len(before) - len(after), "link") if len(before) > len(after) else ""
+            if lost or (entry.before.kind == "choice" and before):
+                self.anchor.document.told.emit(
+                    f"That removed {lost or 'the words of its choices'}. Undo brings them back."
+                )
+        return patch
 
     def _start_writing(self) -> None:
         if not self.title.problem.text():

@@ -7,8 +7,10 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QSize,
     Qt,
 )
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
 from storyproof.core.content import STRINGS
@@ -44,6 +46,8 @@ class _Nodes(QAbstractListModel):
         content, node_id = self._document.content, self.ids[index.row()]
         if role == Qt.ItemDataRole.DisplayRole:
             return node_title(content, node_id)
+        if role == Qt.ItemDataRole.SizeHintRole:
+            return QSize(0, QFontMetrics(theme.ui_font()).height() + theme.GAP)
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(node_title(content, node_id))
         if role == Qt.ItemDataRole.DecorationRole and node_id in content[NODES]:
@@ -69,6 +73,7 @@ class Outline(QWidget):
         self._model = _Nodes(document, self)
         self.list = QListView(uniformItemSizes=True)
         self.list.setAccessibleName("Nodes")
+        self.list.setIconSize(QSize(16, 16))
         self.list.setModel(self._model)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -1,5 +1,6 @@
 """The game as a player sees it: the transcript, the choices, the stats."""
 
+import html
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from storyproof.core.emphasis import without_emphasis
 from storyproof.core.game import player_view
 from storyproof.core.view import Ending, Offer, View
-from storyproof.core.wording import counted
+from storyproof.core.wording import counted, humanized
 from storyproof.sessions.playtest import Run
 from storyproof_studio.panels.playtest.transcript import Transcript
 from storyproof_studio.widgets import theme
@@ -28,8 +29,6 @@ from storyproof_studio.widgets.controls import (
 )
 from storyproof_studio.widgets.icons import OUTCOME_TITLES
 from storyproof_studio.widgets.prose import prose_html
-
-_STATS_HEIGHT = 150
 
 
 class Stage(QWidget):
@@ -89,11 +88,9 @@ class Stage(QWidget):
         clear(self._stats)
         for index, stat in enumerate(view.stats):
             value = ("Yes" if stat.value else "No") if isinstance(stat.value, bool) else stat.text
-            line = row(
-                label(stat.label, "muted"), label(value, font=theme.ui_font(bold=True), wrap=len(value) > 12)
-            )
-            line.setStretch(0, 1)
-            self._stats.addWidget(boxed(line), index // 2, index % 2)
+            line = label(f"{html.escape(stat.label)}: <b>{html.escape(value)}</b>")
+            line.setTextFormat(Qt.TextFormat.RichText)
+            self._stats.addWidget(line, index // 2, index % 2)
         for index, award in enumerate(view.achievements, start=(len(view.stats) + 1) // 2):
             name = _rich(award.name)
             name.setToolTip(tooltip(without_emphasis(award.description)))
@@ -106,7 +103,7 @@ class Stage(QWidget):
 
     def _scroll_to_newest(self) -> None:
         wanted = self._stats.totalHeightForWidth(self.width()) if self._stats.hasHeightForWidth() else 0
-        self.stats.setFixedHeight(min(max(wanted, 0), _STATS_HEIGHT))
+        self.stats.setFixedHeight(min(max(wanted, 0), self.height() // 3))
         if self.transcript.entries:
             self._page.verticalScrollBar().setValue(self.transcript.entries[-1].y())
 
@@ -125,7 +122,7 @@ def _rich(text: str, role: str = "", scale: float = 1) -> QLabel:
 
 
 def _ending(ending: Ending, steps: int) -> QWidget:
-    title = label("The end", font=theme.ui_font(1.1, bold=True))
+    title = label(f"The end: {humanized(ending.id)}", font=theme.ui_font(1.1, bold=True))
     words = column(
         title, label(f"{OUTCOME_TITLES[ending.outcome]}, after {counted(steps, 'choice')}."), spacing=0
     )

@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QSplitter, QStackedWidg
 
 from storyproof.authoring.catalogue import catalogue
 from storyproof.authoring.story.fixes import apply_fix
-from storyproof.core.findings import Finding, Fix
+from storyproof.core.findings import Finding, Fix, warning
+from storyproof.core.wording import quoted
+from storyproof.kinds.story.naming import located
 from storyproof_studio.document import Document
 from storyproof_studio.panels.problems.model import FIX, MESSAGE, WHERE, FindingsModel
 from storyproof_studio.widgets import theme
@@ -20,6 +22,9 @@ from storyproof_studio.widgets.controls import (
     label,
     scrolling,
 )
+
+_UNFINISHED = "unfinished"
+_FINISH_IT = "What was there before stays in force, and is what gets saved. Finish it, or press Escape in it."
 
 
 class Problems(QStackedWidget):
@@ -51,16 +56,18 @@ class Problems(QStackedWidget):
         self.addWidget(self._empty)
         self.addWidget(self._split)
         document.checker.changed.connect(self._show_findings)
+        document.unfinished_changed.connect(self._show_findings)
         self._show_findings()
 
     def _show_findings(self) -> None:
         checker = self._document.checker
         self.model.is_stale = not checker.is_current
-        if checker.findings != self.model.findings:
+        findings = [*self._unfinished(), *checker.findings]
+        if findings != self.model.findings:
             current, scrolled = self._current(), self.list.verticalScrollBar().value()
-            self.model.show(checker.findings)
-            if current in checker.findings:
-                self.list.setCurrentIndex(self.model.index(checker.findings.index(current), WHERE))
+            self.model.show(findings)
+            if current in findings:
+                self.list.setCurrentIndex(self.model.index(findings.index(current), WHERE))
             self.list.verticalScrollBar().setValue(scrolled)
             self._show_details()
         self.list.viewport().update()
@@ -73,7 +80,17 @@ class Problems(QStackedWidget):
             self._empty.message.setText("No problems. Anything wrong will show here as you write.")
         elif not self._empty.message.text():
             self._empty.message.setText("Checking…")
-        self.setCurrentWidget(self._split if checker.findings and not checker.failure else self._empty)
+        self.setCurrentWidget(self._split if findings and not checker.failure else self._empty)
+
+    def _unfinished(self) -> list[Finding]:
+        """The validator cannot know of these, since they never reach the content."""
+        return [
+            located(
+                self._document.content,
+                warning(_UNFINISHED, place, f"{quoted(text)} cannot be read, so it is not applied."),
+            )
+            for place, text in self._document.unfinished().items()
+        ]
 
     def _current(self) -> Finding | None:
         index = self.list.currentIndex()
@@ -90,7 +107,8 @@ class Problems(QStackedWidget):
         clear(self._fixes)
         if finding:
             self._message.setText(finding.message)
-            self._explanation.setText(catalogue()[finding.code].explanation)
+            is_unfinished = finding.code == _UNFINISHED
+            self._explanation.setText(_FINISH_IT if is_unfinished else catalogue()[finding.code].explanation)
             for fix in finding.fixes:
                 self._fixes.addWidget(
                     chip(fix.label, partial(self._apply, finding, fix), icon_name="auto-fix")
@@ -102,7 +120,7 @@ class Problems(QStackedWidget):
         width = self.width() * (0.6 if has_details else 1)
         self.list.setColumnWidth(WHERE, round(min(width * 0.3, 280)))
         self.list.setColumnWidth(FIX, round(min(width * 0.25, 230)))
-        self.list.setColumnHidden(FIX, has_details)
+        self.list.setColumnHidden(FIX, has_details and width < 500)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
