@@ -20,10 +20,11 @@ def writing(window):
 
 
 def playing(window):
-    playtest = window.workspace.playtest
-    playtest.seed.setText("1207")
+    playtest, playing = window.workspace.playtest, window.workspace.document.playing
+    playing.reseed("1207")
     window.workspace.selection.select([])
-    window.workspace.play()
+    window.workspace.show_panel("Debugger")
+    playing.start()
     for _ in range(2):
         wait_until_idle(window)
         playtest.stage.choices[0].click()
@@ -39,7 +40,7 @@ def photograph(name, look, pose):
         wait_until_idle(window)
         pose(window)
         for _ in range(3):
-            wait_until_idle(window)
+            wait_until_idle(window, proved=True)
         window.grab().save(str(IMAGES / f"{name}.png"))
         window.close()
 

@@ -100,11 +100,12 @@ def _unless_about_the_screen(_level: object, _context: object, message: str) -> 
         warn(message)
 
 
-def wait_until_idle(window: Window) -> None:
-    """Until the checker has answered and the window has drawn what it said."""
+def wait_until_idle(window: Window, proved: bool = False) -> None:
+    """Until the checker has answered, and the prover too if asked, and the window shows it."""
     loop = QEventLoop()
     while True:
-        was_busy = window.workspace is not None and window.workspace.document.checker.is_busy
+        document = window.files.document
+        was_busy = document and (document.checker.is_busy or (proved and document.proving.background.is_busy))
         QTimer.singleShot(30, loop.quit)
         loop.exec()
         if not was_busy:

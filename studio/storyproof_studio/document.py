@@ -2,21 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtWidgets import QWidget
 
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.story.index import TextIndex, renamed_node
 from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import POSITIONS
 from storyproof.core.errors import EditError
+from storyproof.core.playthrough import PLAYTESTS
+from storyproof.core.progress import Progress
 from storyproof.core.records import same
-from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.story.schema import NODES, STORY, VARIABLES
 from storyproof.project.folder import Project
-from storyproof_studio.checker import Checker
+from storyproof.workers.client import Worker
+from storyproof_studio.checking import Checker, Proving
+from storyproof_studio.jobs import attempt
+from storyproof_studio.playing import Playing
 from storyproof_studio.selection import Selection
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,11 @@ class Change:
     # The field that made it, so that it can ignore its own echo. None for undo and redo.
     origin: object
     renamed: tuple[str, str] | None
+
+    @property
+    def is_mechanical(self) -> bool:
+        """Whether it may change how the story plays, as against how it reads."""
+        return any(self.patch.within(table) for table in (NODES, VARIABLES, STORY))
 
 
 class Document(QObject):
@@ -44,6 +57,10 @@ class Document(QObject):
         self.history = QUndoStack(self)
         self.selection = Selection(self)
         self.checker = Checker(content, self)
+        self.proving = Proving(self.checker, self)
+        self.playing = Playing(self.checker, self.selection, self)
+        # For what a tester asks for and waits for.
+        self._worker = Worker()
         self._unfinished: dict[Place, tuple[str, object]] = {}
 
     @property
@@ -101,6 +118,20 @@ class Document(QObject):
 
     def close(self) -> None:
         self.checker.close()
+        self.proving.background.close()
+        self._worker.close()
+
+    def work(self, parent: QWidget, title: str, work: Callable[[Worker, Progress], T]) -> T | None:
+        """None if it was cancelled, or failed and has said why."""
+        self.settling.emit()
+        return attempt(parent, title, "That could not be done", lambda progress: work(self._worker, progress))
+
+    def ask_worker(self, parent: QWidget, title: str, task: str, *arguments: Any) -> Any:
+        return self.work(
+            parent,
+            title,
+            lambda worker, progress: worker.watch(self.content, task, *arguments, progress=progress),
+        )
 
     def _become(self, content: Content, patch: Patch, origin: object) -> None:
         self.content = content
@@ -108,6 +139,7 @@ class Document(QObject):
         renamed = renamed_node(patch)
         selected = self.selection.nodes
         if renamed:
+            self.playing.follow_rename(*renamed)
             old, new = NODES.place(renamed[0]), renamed[1]
             self._unfinished = {
                 replace(place, key=new) if old.contains(place) else place: draft
@@ -117,9 +149,12 @@ class Document(QObject):
             followed = (renamed[1] if renamed and node == renamed[0] else node for node in selected)
             # Set quietly, so that nobody who hears of either change sees a selection of nodes that are gone.
             self.selection.nodes = frozenset(node for node in followed if node in content[NODES])
-        if not patch.touches_only([POSITIONS.name]):
+        change = Change(patch, origin, renamed)
+        if change.is_mechanical:
+            self.proving.mechanics_changed()
+        if not patch.touches_only([POSITIONS.name, PLAYTESTS.name]):
             self.checker.submit(content)
-        self.changed.emit(Change(patch, origin, renamed))
+        self.changed.emit(change)
         if self.selection.nodes != selected:
             self.selection.changed.emit()
 

@@ -8,9 +8,10 @@ from typing import TypeVar
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from storyproof.core.errors import StoryproofError
 from storyproof.core.progress import Progress
 from storyproof_studio.widgets.controls import label
-from storyproof_studio.widgets.dialogs import Dialog
+from storyproof_studio.widgets.dialogs import Dialog, tell
 
 T = TypeVar("T")
 
@@ -46,6 +47,19 @@ def run_job(parent: QWidget, title: str, work: Callable[[Progress], T]) -> T:
     if thread.is_alive():
         _Watcher(parent, title, outcome.done, lambda: latest, cancelled.set).ask()
     return outcome.result()
+
+
+def attempt(
+    parent: QWidget, title: str, failure: str, work: Callable[[Progress], T], advice: str = ""
+) -> T | None:
+    """None if the work was cancelled, or failed and has said why under the heading `failure`."""
+    try:
+        return run_job(parent, title, work)
+    except StoryproofError as error:
+        tell(parent, failure, f"{error}{advice}")
+    except Cancelled:
+        pass
+    return None
 
 
 class _Watcher(Dialog):

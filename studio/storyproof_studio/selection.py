@@ -20,6 +20,7 @@ class Trail:
 class Selection(QObject):
     changed = Signal()
     trail_changed = Signal()
+    heat_changed = Signal()
     # A node id, to be scrolled into view.
     node_shown = Signal(str)
     # A Place, whose field should take the keyboard.
@@ -29,6 +30,8 @@ class Selection(QObject):
         super().__init__(parent)
         self.nodes: frozenset[str] = frozenset()
         self.trail = Trail()
+        # The share of autoplayed games that entered each node, while that is shown.
+        self.heat: dict[str, float] | None = None
 
     @property
     def only(self) -> str | None:
@@ -52,3 +55,7 @@ class Selection(QObject):
         if trail != self.trail:
             self.trail = trail
             self.trail_changed.emit()
+
+    def set_heat(self, heat: dict[str, float] | None) -> None:
+        self.heat = heat
+        self.heat_changed.emit()

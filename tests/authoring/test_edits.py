@@ -11,8 +11,8 @@ from storyproof.core.content import STRINGS
 from storyproof.core.editorstate import POSITIONS, node_title
 from storyproof.core.errors import EditError
 from storyproof.core.kind import Action
+from storyproof.core.playthrough import Playthrough
 from storyproof.kinds.story.schema import NODES, ways
-from storyproof.sessions.playthrough import Playthrough
 from storyproof.sessions.replay import replay
 from tests.support.generated import random_actions, random_story
 from tests.support.stories import END, codes, content_of, go, scene, story

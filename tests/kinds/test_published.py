@@ -5,9 +5,9 @@ import json
 import pytest
 
 from storyproof import load_campaign
+from storyproof.core.playthrough import read_playthroughs
 from storyproof.project.exchange import export_file, import_file
 from storyproof.project.folder import create_project, open_project
-from storyproof.sessions.playthrough import read_playthroughs
 from storyproof.sessions.replay import replay
 from tests.support.stories import SHARED, needs_shared
 

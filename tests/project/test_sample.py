@@ -1,7 +1,7 @@
 import json
 
 from storyproof import check, load_campaign
-from storyproof.sessions.playthrough import read_playthroughs
+from storyproof.core.playthrough import read_playthroughs
 from storyproof.sessions.replay import replay
 from tests.support.stories import FIXTURES, SAMPLE
 

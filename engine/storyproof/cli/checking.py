@@ -5,10 +5,20 @@ from pathlib import Path
 
 import click
 
+from storyproof.api import check_json, check_project
 from storyproof.authoring.catalogue import catalogue
-from storyproof.authoring.compile import check_content, errors_in
-from storyproof.cli.console import FAILED, PATH, json_option, opened, plain, print_json, progress_bar, say
-from storyproof.core.findings import finding_json, tally
+from storyproof.cli.console import (
+    FAILED,
+    PATH,
+    budget_option,
+    json_option,
+    opened,
+    plain,
+    print_json,
+    progress_bar,
+    say,
+)
+from storyproof.core.findings import tally
 from storyproof.core.wording import did_you_mean, nearest
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
@@ -18,24 +28,29 @@ _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
 @click.argument("path", type=PATH)
 @click.option("--tier", type=click.IntRange(1, 3), default=3, help="Check the tiers up to this one.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@budget_option
 @json_option
-def check(path: Path, tier: int, strict: bool, as_json: bool) -> int:
-    """List a project's errors, warnings and notes."""
+def check(path: Path, tier: int, strict: bool, budget: float, as_json: bool) -> int:
+    """List a project's errors, warnings and notes, and prove what a player can reach."""
     with progress_bar() as progress:
         project = opened(path, progress)
-        progress("Checking", 0.5)
-        findings = check_content(project.content, tier)
-    ok = not errors_in(findings) and not (strict and any(each.severity == "warning" for each in findings))
+        findings, report = check_project(project, tier, budget, progress)
+    result = check_json(project, findings, report, strict)
     if as_json:
-        print_json(
-            {"ok": ok, "findings": [finding_json(each, project.campaign_file.name) for each in findings]}
-        )
+        print_json(result)
     else:
         for each in findings:
             severity = click.style(each.severity, fg=_COLOURS[each.severity])
             click.echo(f"{severity} {plain(f'{each.where}: {each.message}')} [{each.code}]")
-        say(f"{project.campaign_file}: {tally(findings)} in {'Tier 1' if tier == 1 else 'Tiers 1 and 2'}.")
-    return 0 if ok else FAILED
+        proved = (
+            f" {report.summary}."
+            if report
+            else " Nothing is proved until the errors are mended."
+            if tier == 3
+            else ""
+        )
+        say(f"{project.campaign_file}: {tally(findings)}.{proved}")
+    return 0 if result["ok"] else FAILED
 
 
 @click.command()

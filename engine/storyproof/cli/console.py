@@ -15,6 +15,7 @@ import click
 from storyproof.core.errors import ContentError, StoryproofError
 from storyproof.core.progress import Progress, silently
 from storyproof.project.folder import Project, open_project
+from storyproof.workers.proving import DEFAULT_BUDGET
 
 FAILED = 1
 UNUSABLE = 2
@@ -22,6 +23,15 @@ _INTERRUPTED = 130
 
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone, for scripts.")
+
+budget_option = click.option(
+    "--budget",
+    type=click.FloatRange(0, 1e6),
+    default=DEFAULT_BUDGET,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long the prover may take.",
+)
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

@@ -1,6 +1,6 @@
 import click
 
-from storyproof.cli import checking, playing, projects
+from storyproof.cli import checking, playing, projects, testing
 from storyproof.cli.console import run_command
 
 
@@ -14,7 +14,7 @@ def storyproof() -> None:
     """
 
 
-for command in (*projects.COMMANDS, *checking.COMMANDS, *playing.COMMANDS):
+for command in (*projects.COMMANDS, *checking.COMMANDS, *playing.COMMANDS, *testing.COMMANDS):
     storyproof.add_command(command)
 
 

@@ -7,9 +7,9 @@ import click
 from storyproof.authoring.compile import playable_campaign
 from storyproof.cli.console import FAILED, PATH, json_option, opened, print_json, progress_bar, say, warn
 from storyproof.core.errors import StoryproofError
+from storyproof.core.playthrough import read_playthroughs
 from storyproof.core.wording import counted
 from storyproof.project.files import read_bytes
-from storyproof.sessions.playthrough import read_playthroughs
 from storyproof.sessions.replay import first_difference, replay
 
 

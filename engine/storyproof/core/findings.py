@@ -29,6 +29,9 @@ class Finding:
     message: str
     place: Place
     fixes: tuple[Fix, ...] = ()
+    # A playthrough, as JSON, that shows it happening; and the place to blame, if that is another.
+    route: dict[str, Any] | None = None
+    cause: Place | None = None
     # The place in other terms, filled in by the kind: for people, then for scripts.
     where: str = ""
     node: str | None = None
@@ -68,7 +71,7 @@ def finding_json(finding: Finding, file: str) -> dict[str, Any]:
         "message": finding.message,
         "node": finding.node,
         "choice": finding.choice,
-        "route": None,
+        "route": finding.route,
         "file": file,
         "field": finding.field,
         "where": finding.where,

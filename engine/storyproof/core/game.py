@@ -1,6 +1,6 @@
 """A game of any kind: start it, advance it, look at it. Nothing here changes what it is given."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rpds import List
@@ -9,10 +9,15 @@ from storyproof.core.canonical import json_hash
 from storyproof.core.errors import ContentError
 from storyproof.core.kind import Action, Rules
 from storyproof.core.reasons import Rejection, rejection
+from storyproof.core.records import Scalar
 from storyproof.core.rng import Dice
 from storyproof.core.view import View
 
 START_STREAM = "system:start:0"
+
+
+def action_stream(accepted: int) -> str:
+    return f"action:{accepted}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +45,7 @@ class GameState:
 
     @property
     def next_stream(self) -> str:
-        return f"action:{len(self.log)}"
+        return action_stream(len(self.log))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +64,8 @@ def advance(state: GameState, action: str | Action) -> Step:
     return advance_with(state, action, Dice(state.seed, state.next_stream))
 
 
-def start_with(campaign: Campaign, seed: str, dice: Dice) -> GameState:
-    inner = campaign.rules.start(dice)
+def start_with(campaign: Campaign, seed: str, dice: Dice, at: str | None = None) -> GameState:
+    inner = campaign.rules.start(dice, at)
     if isinstance(inner, Rejection):
         raise ContentError(f"The game cannot start ({inner.code}). {inner.message}")
     return GameState(campaign, seed, List(), inner)
@@ -75,6 +80,10 @@ def advance_with(state: GameState, action: str | Action, dice: Dice) -> Step:
     if isinstance(inner, Rejection):
         return Step(state, inner)
     return Step(GameState(state.campaign, state.seed, state.log.push_front(action), inner))
+
+
+def with_value(state: GameState, name: str, value: Scalar) -> GameState:
+    return replace(state, inner=state.campaign.rules.with_value(state.inner, name, value))
 
 
 def player_view(state: GameState) -> View:

@@ -8,6 +8,7 @@ from storyproof.core.content import Content
 from storyproof.core.findings import Finding
 from storyproof.core.progress import Progress
 from storyproof.core.reasons import Rejection
+from storyproof.core.records import Scalar
 from storyproof.core.rng import Dice
 from storyproof.core.tablejson import Tables
 from storyproof.core.view import View
@@ -24,7 +25,11 @@ class Action:
 class Rules(Protocol[S]):
     """One campaign, ready to play. Every method is pure, and a state is never changed in place."""
 
-    def start(self, dice: Dice) -> S | Rejection: ...
+    def start(self, dice: Dice, at: str | None = None) -> S | Rejection:
+        """Only a tester's tools say where. A place that does not exist raises `ContentError`."""
+
+    def with_value(self, state: S, name: str, value: Scalar) -> S:
+        """For a tester's tools. A value that does not fit raises `ContentError`."""
 
     def advance(self, state: S, action: Action, dice: Dice) -> S | Rejection: ...
 

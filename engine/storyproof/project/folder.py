@@ -1,8 +1,9 @@
 """Opening and saving a project: a folder, or a bare campaign file."""
 
 import gc
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from storyproof.authoring.campaignjson import read_campaign, write_campaign
@@ -13,9 +14,11 @@ from storyproof.core.editorstate import EDITOR_TABLES
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import dump_json, parse_json
 from storyproof.core.names import unique
+from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.progress import Progress, silently
 from storyproof.project.editorfile import read_editor_state, write_editor_state
 from storyproof.project.files import explained, read_bytes, stamp, write_atomically
+from storyproof.project.playtestfiles import playtest_files, read_playtest, write_playtest
 
 CAMPAIGN_FILE = "campaign.json"
 EDITOR_FILE = "editor.json"
@@ -40,10 +43,15 @@ class Project:
 
     @property
     def editor_file(self) -> Path:
-        name = self.campaign_file.name
-        return self.campaign_file.with_name(
-            EDITOR_FILE if name == CAMPAIGN_FILE else f"{Path(name).stem}.{EDITOR_FILE}"
-        )
+        return self._beside(EDITOR_FILE)
+
+    @property
+    def playtests_folder(self) -> Path:
+        return self._beside("playtests")
+
+    def _beside(self, name: str) -> Path:
+        file = self.campaign_file
+        return file.with_name(name if file.name == CAMPAIGN_FILE else f"{file.stem}.{name}")
 
 
 def open_project(path: Path, progress: Progress = silently) -> Project:
@@ -54,8 +62,12 @@ def open_project(path: Path, progress: Progress = silently) -> Project:
     gc.disable()
     try:
         project = Project(file, Content({}))
-        stamps = {each: stamp(each) for each in (file, project.editor_file)}
+        playtests = playtest_files(project.playtests_folder)
+        stamps = {each: stamp(each) for each in (file, project.editor_file, *playtests)}
         content = read_campaign(parse_json(read_bytes(file), str(file)), str(file), progress)
+        content = Content(
+            {**content.tables, PLAYTESTS.name: {each.name: read_playtest(each) for each in playtests}}
+        )
         return _with_editor_state(replace(project, content=content, stamps=stamps))
     finally:
         gc.enable()
@@ -91,12 +103,19 @@ def laid_out(project: Project, progress: Progress = silently) -> Project:
     return replace(project, content=place_unplaced(project.content, progress).apply(project.content))
 
 
-def _files_to_write(project: Project, content: Content) -> list[Path]:
-    changed = {entry.table for entry in Patch.between(project.content, content).entries}
-    files = (
-        [project.campaign_file] if changed - set(EDITOR_TABLES) or not stamp(project.campaign_file) else []
-    )
-    return files + ([] if changed.isdisjoint(EDITOR_TABLES) else [project.editor_file])
+def _files_to_write(project: Project, content: Content) -> dict[Path, Callable[[], bytes] | None]:
+    """Each with what makes its bytes, or None if it is to go."""
+    patch = Patch.between(project.content, content)
+    changed = {entry.table for entry in patch.entries}
+    files: dict[Path, Callable[[], bytes] | None] = {}
+    if changed - {*EDITOR_TABLES, PLAYTESTS.name} or not stamp(project.campaign_file):
+        files[project.campaign_file] = lambda: dump_json(write_campaign(content))
+    if not changed.isdisjoint(EDITOR_TABLES):
+        files[project.editor_file] = lambda: dump_json(write_editor_state(content))
+    for entry in patch.within(PLAYTESTS):
+        if entry.after is None or entry.after.playthroughs:
+            files[project.playtests_folder / entry.key] = entry.after and partial(write_playtest, entry.after)
+    return files
 
 
 def changed_on_disk(project: Project, content: Content) -> Path | None:
@@ -107,22 +126,23 @@ def changed_on_disk(project: Project, content: Content) -> Path | None:
 
 def save_project(project: Project, content: Content, progress: Progress = silently) -> Project:
     """Writes only the files whose content has changed."""
-    progress("Saving", 0)
-    files = {
-        file: dump_json(
-            write_campaign(content) if file == project.campaign_file else write_editor_state(content)
-        )
-        for file in _files_to_write(project, content)
-    }
-    progress("Saving", 0.8)
+    makers = _files_to_write(project, content)
+    files: dict[Path, bytes | None] = {}
+    for file, make in makers.items():
+        progress("Saving", len(files) / len(makers))
+        files[file] = make() if make else None
+    progress("Saving", 1)
     stamps = dict(project.stamps)
     for file, data in files.items():
-        with explained(file.parent, "cannot be made"):
-            file.parent.mkdir(parents=True, exist_ok=True)
         if file == project.editor_file and project.editor_problem:
             _set_aside(file)
             project = replace(project, editor_problem=None)
-        write_atomically(file, data)
+        with explained(file, "was not saved"):
+            if data is None:
+                file.unlink(missing_ok=True)
+            else:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                write_atomically(file, data)
         stamps[file] = stamp(file)
     return replace(project, content=content, stamps=stamps)
 

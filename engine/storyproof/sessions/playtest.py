@@ -1,70 +1,182 @@
-"""A tester's run through a story, which outlives edits to it."""
+"""A tester's run through a story: a timeline that can be gone back along, and that outlives edits."""
 
 from dataclasses import dataclass, replace
 
 from storyproof.authoring.compile import campaign_from_checked
-from storyproof.authoring.story.fields import set_field
 from storyproof.core.content import Content
-from storyproof.core.game import GameState, advance, new_game
-from storyproof.core.reasons import Rejection
-from storyproof.kinds.story.schema import NODES, STORY
+from storyproof.core.errors import StoryproofError
+from storyproof.core.game import START_STREAM, GameState, advance_with, start_with, with_value
+from storyproof.core.kind import Action
+from storyproof.core.playthrough import HandEdit, Playthrough
+from storyproof.core.records import Scalar
+from storyproof.kinds.story.schema import NODES, RandomNode
+from storyproof.sessions.replay import LoadedDice
+
+
+@dataclass(frozen=True)
+class Chose:
+    action: str
+    # Where it was chosen, if that is known. The same id at another node is another choice.
+    node: str | None = None
+    # The outcomes that its first random nodes are forced to.
+    rolls: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class SetByHand:
+    name: str
+    value: Scalar
+
+
+Event = Chose | SetByHand
 
 
 @dataclass(frozen=True)
 class Run:
     seed: str
     # None for the story's own start.
-    start_node: str | None
-    # The start, then the state after each action that could be taken.
-    states: tuple[GameState, ...]
-    # Each action with the node it was taken at. Those that an edit has blocked stay, in case it is undone.
-    actions: tuple[tuple[str, str], ...] = ()
-    # Why the first blocked action was refused.
-    blocked: Rejection | None = None
+    start_node: str | None = None
+    start_rolls: tuple[int, ...] = ()
+    # Those that an edit has blocked stay, in case it is undone.
+    events: tuple[Event, ...] = ()
+    # The start, then the state after each event that could happen.
+    states: tuple[GameState, ...] = ()
+    # Why the next one could not.
+    blocked: str | None = None
+    # How many events the tester has gone back to. None follows the newest.
+    cursor: int | None = None
+
+    @property
+    def position(self) -> int:
+        last = len(self.states) - 1
+        return last if self.cursor is None else min(self.cursor, last)
 
     @property
     def state(self) -> GameState:
-        return self.states[-1]
+        return self.states[self.position]
 
     @property
-    def steps(self) -> int:
-        return len(self.states) - 1
+    def past(self) -> tuple[Event, ...]:
+        return self.events[: self.position]
+
+    @property
+    def is_hand_set(self) -> bool:
+        return self.start_node is not None or any(isinstance(each, SetByHand) for each in self.past)
+
+    def go_to(self, position: int) -> "Run":
+        return replace(self, cursor=None if position >= len(self.events) else max(position, 0))
 
     def take(self, action: str) -> "Run":
-        step = advance(self.state, action)
-        actions = (*self.actions[: self.steps], (self.state.inner.node, action))
-        states = self.states if step.rejection else (*self.states, step.state)
-        return replace(self, states=states, actions=actions, blocked=step.rejection)
+        """The choice that was made here before goes on along the timeline. Another starts a branch."""
+        ahead = self.events[self.position] if self.position < len(self.states) - 1 else None
+        if isinstance(ahead, Chose) and ahead.action == action:
+            return self.go_to(self.position + 1)
+        return self.then(Chose(action, self.state.inner.node))
 
-    def step_back(self) -> "Run":
-        steps = max(self.steps - 1, 0)
-        return replace(self, states=self.states[: steps + 1], actions=self.actions[:steps], blocked=None)
+    def then(self, event: Event) -> "Run":
+        after, states = _after(self.state, event), self.states[: self.position + 1]
+        run = replace(self, events=(*self.past, event), cursor=None)
+        if isinstance(after, str):
+            return replace(run, states=states, blocked=after)
+        return replace(run, states=(*states, after), blocked=None)
 
-    def renamed(self, old: str, new: str) -> "Run":
-        actions = tuple((new if node == old else node, action) for node, action in self.actions)
-        return replace(self, start_node=new if self.start_node == old else self.start_node, actions=actions)
+    def rolled(self, content: Content, number: int, outcome: int) -> "Run":
+        """With one of the last step's random nodes forced to go another way."""
+        rolls = (*(way for _, way in self.rolls_at(content, self.position)[:number]), outcome)
+        last = self.past[-1] if self.position else None
+        if not isinstance(last, Chose):
+            return replace(self, start_rolls=rolls, events=(), cursor=None).replayed_on(content)
+        return self.go_to(self.position - 1).then(replace(last, rolls=rolls))
 
-    def replayed_on(self, content: Content) -> "Run":
-        """The same choices on other content, as far as they can still be made."""
-        start_node = self.start_node if self.start_node in content[NODES] else None
-        states, blocked = [start_run(content, self.seed, start_node).state], None
-        for node, action in self.actions:
-            if states[-1].inner.node != node:
-                blocked = Rejection("unknown_action", "The story now goes another way.")
-                break
-            step = advance(states[-1], action)
-            if blocked := step.rejection:
-                break
-            states.append(step.state)
-        return replace(self, states=tuple(states), blocked=blocked)
+    def rolls_at(self, content: Content, position: int) -> list[tuple[str, int]]:
+        """Each random node that a step went through, with the outcome that it took."""
+        moves = self.states[position].inner.moves
+        return [
+            (move.before.node, move.way)
+            for move in moves
+            if isinstance(content[NODES][move.before.node], RandomNode)
+        ]
 
     def ways_taken(self) -> list[tuple[str, int]]:
-        """Each node that was left, with the index of the way out."""
-        return [(move.before.node, move.way) for state in self.states for move in state.inner.moves]
+        return [
+            (move.before.node, move.way)
+            for state in self.states[: self.position + 1]
+            for move in state.inner.moves
+        ]
+
+    def renamed(self, old: str, new: str) -> "Run":
+        events = tuple(
+            replace(each, node=new) if isinstance(each, Chose) and each.node == old else each
+            for each in self.events
+        )
+        return replace(self, start_node=new if self.start_node == old else self.start_node, events=events)
+
+    def replayed_on(self, content: Content) -> "Run":
+        """The same events on content that passes Tier 1, as far as they can still happen."""
+        start_node = self.start_node if self.start_node in content[NODES] else None
+        campaign, rolls = campaign_from_checked(content), self.start_rolls
+        try:
+            states = [start_with(campaign, self.seed, LoadedDice(self.seed, START_STREAM, rolls), start_node)]
+        except StoryproofError:
+            if not rolls:
+                raise
+            return replace(self, start_rolls=()).replayed_on(content)
+        for event in self.events:
+            if isinstance(after := _after(states[-1], event), str):
+                return replace(self, states=tuple(states), blocked=after)
+            states.append(after)
+        return replace(self, states=tuple(states), blocked=None)
+
+    def as_playthrough(self, content: Content) -> Playthrough:
+        """As far as the tester has come. If any roll was forced, all are listed."""
+        actions: list[Action] = []
+        edits = []
+        for event in self.past:
+            if isinstance(event, Chose):
+                actions.append(Action(event.action))
+            else:
+                edits.append(HandEdit(len(actions), event.name, event.value))
+        is_forced = self.start_rolls or any(isinstance(each, Chose) and each.rolls for each in self.past)
+        rolls = (
+            (way for position in range(self.position + 1) for _, way in self.rolls_at(content, position))
+            if is_forced
+            else ()
+        )
+        start_at = self.start_node if self.start_node in content[NODES] else None
+        return Playthrough(self.seed, tuple(actions), tuple(rolls), None, start_at, tuple(edits))
 
 
-def start_run(content: Content, seed: str, start_node: str | None = None) -> Run:
-    """The content must pass Tier 1. At another node than the start, variables have their starting values."""
-    if start_node is not None:
-        content = set_field(content, STORY.place("", "start_node_id"), start_node).apply(content)
-    return Run(seed, start_node, (new_game(campaign_from_checked(content), seed),))
+def run_of(content: Content, playthrough: Playthrough) -> Run:
+    """It stops at the first action that is refused. Raises `StoryproofError` if it cannot even start."""
+    seed, rolls = playthrough.seed, playthrough.rolls
+    dice = LoadedDice(seed, START_STREAM, rolls)
+    state = start_with(campaign_from_checked(content), seed, dice, playthrough.start_at)
+    run, rolls = Run(seed, playthrough.start_at, rolls[: dice.used]), rolls[dice.used :]
+    events: list[Event] = []
+    for count in range(len(playthrough.actions) + 1):
+        events += [SetByHand(each.name, each.value) for each in playthrough.edits if each.after == count]
+        events += [Chose(action.id) for action in playthrough.actions[count : count + 1]]
+    states = [state]
+    for index, event in enumerate(events):
+        if isinstance(event, Chose):
+            event = Chose(event.action, state.inner.node, rolls)
+        if isinstance(after := _after(state, event), str):
+            return replace(run, events=tuple(events), states=tuple(states), blocked=after)
+        if isinstance(event, Chose):
+            used = sum(isinstance(content[NODES][move.before.node], RandomNode) for move in after.inner.moves)
+            events[index], rolls = replace(event, rolls=rolls[:used]), rolls[used:]
+        states.append(state := after)
+    return replace(run, events=tuple(events), states=tuple(states))
+
+
+def _after(state: GameState, event: Event) -> GameState | str:
+    """The next state, or why there is none."""
+    try:
+        if isinstance(event, SetByHand):
+            return with_value(state, event.name, event.value)
+        if event.node not in (None, state.inner.node):
+            return "The story now goes another way."
+        step = advance_with(state, event.action, LoadedDice(state.seed, state.next_stream, event.rolls))
+    except StoryproofError as error:
+        return str(error)
+    return step.rejection.message if step.rejection else step.state

@@ -1,14 +1,22 @@
 """Playing a recorded game again, and finding where it differs from what was expected."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from storyproof.core.canonical import canonical_json
 from storyproof.core.errors import StoryproofError
-from storyproof.core.game import START_STREAM, Campaign, Step, advance_with, player_view, start_with
+from storyproof.core.game import (
+    START_STREAM,
+    Campaign,
+    Step,
+    advance_with,
+    player_view,
+    start_with,
+    with_value,
+)
 from storyproof.core.jsontext import describe_json
+from storyproof.core.playthrough import Playthrough
 from storyproof.core.rng import Dice
-from storyproof.sessions.playthrough import Playthrough
 
 
 class LoadedDice(Dice):
@@ -33,29 +41,42 @@ class LoadedDice(Dice):
 
 def play(campaign: Campaign, playthrough: Playthrough) -> Iterator[Step]:
     """The start, then a step for each action. A rejected action uses no rolls."""
+
+    def edited(step: Step, count: int) -> Step:
+        for edit in playthrough.edits:
+            if edit.after == count:
+                step = Step(with_value(step.state, edit.name, edit.value), step.rejection)
+        return step
+
     seed, rolls = playthrough.seed, playthrough.rolls
     dice = LoadedDice(seed, START_STREAM, rolls)
-    step, used = Step(start_with(campaign, seed, dice)), dice.used
+    step, used = edited(Step(start_with(campaign, seed, dice, playthrough.start_at)), 0), dice.used
     yield step
-    for action in playthrough.actions:
+    for count, action in enumerate(playthrough.actions, 1):
         dice = LoadedDice(seed, step.state.next_stream, rolls, used)
-        step = advance_with(step.state, action, dice)
+        step = edited(advance_with(step.state, action, dice), count)
         used = used if step.rejection else dice.used
         yield step
 
 
 def replay(campaign: Campaign, playthrough: Playthrough) -> dict[str, Any]:
+    return outcome_of(play(campaign, playthrough))
+
+
+def outcome_of(steps: Iterable[Step]) -> dict[str, Any]:
     """What happened, in the shape of a playthrough's `expect`."""
     positions = []
-    for step in play(campaign, playthrough):
-        rejected = {"rejected": step.rejection.code} if step.rejection else {}
-        positions.append(rejected | campaign.rules.position(step.state.inner))
+    for step in steps:
+        rules = step.state.campaign.rules
+        positions.append(
+            ({"rejected": step.rejection.code} if step.rejection else {}) | rules.position(step.state.inner)
+        )
     return {
         "start": positions[0],
         "steps": positions[1:],
         "status": "ended" if step.state.ended else "active",
         "text": player_view(step.state).scene.text,
-        "state": campaign.rules.snapshot(step.state.inner),
+        "state": rules.snapshot(step.state.inner),
     }
 
 

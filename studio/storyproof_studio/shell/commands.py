@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from storyproof.kinds.story.schema import NODES
+from storyproof_studio.document import Document
 from storyproof_studio.editors.graph.editor import ZOOM_STEP
+from storyproof_studio.playing import Playing
+from storyproof_studio.shell import testing
 from storyproof_studio.shell.files import Files
 from storyproof_studio.shell.workspace import Workspace
 
-Needs = Literal["nothing", "project", "nodes", "one node", "undo", "redo"]
+Needs = Literal["nothing", "project", "nodes", "one node", "undo", "redo", "run"]
 _Key = QKeySequence.StandardKey
 
 
@@ -75,17 +79,81 @@ def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
         Command(
             "fit", "Show the &whole story", lambda: space().canvas.fit(), ("Ctrl+9",), "fit-to-screen-outline"
         ),
-        Command("play", "&Play", lambda: space().play(), ("F5",), "play"),
+        *_testing_commands(space),
+    ]
+
+
+def _testing_commands(space: Callable[[], Workspace]) -> list[Command]:
+    def asking(command: Callable[[QWidget, Document], object]) -> Callable[[], object]:
+        return lambda: command(space().editors, space().document)
+
+    def in_panel(name: str, then: Callable[[], object]) -> Callable[[], object]:
+        def run() -> None:
+            space().show_panel(name)
+            then()
+
+        return run
+
+    def playing() -> Playing:
+        return space().document.playing
+
+    def save_run() -> None:
+        if testing.save_run(space().editors, space().document):
+            space().show_panel("Saved playtests")
+
+    return [
+        Command("play", "&Play", lambda: playing().start(), ("F5",), "play"),
         Command(
             "play_here",
             "Play from &here",
-            lambda: space().play(space().selection.only),
+            asking(testing.play_from_selected),
             ("F6",),
             "play-box-outline",
             "one node",
         ),
-        Command("step_back", "Step &back", lambda: space().playtest.step_back(), ("F7",), "step-backward"),
-        Command("stop", "&Stop", lambda: space().playtest.stop(), ("Shift+F5",), "stop"),
+        Command(
+            "play_when",
+            "Play from here, &with…",
+            asking(testing.play_from_selected_when),
+            ("Shift+F6",),
+            needs="one node",
+        ),
+        Command("step_back", "Step &back", lambda: playing().step(-1), ("F7",), "step-backward", "run"),
+        Command("step_on", "Step &forward", lambda: playing().step(1), ("F8",), "step-forward", "run"),
+        Command("stop", "&Stop", lambda: playing().stop(), ("Shift+F5",), "stop"),
+        Command("debug", "&Debugger", lambda: space().show_panel("Debugger"), ("F12",), "bug-outline"),
+        Command(
+            "breakpoint",
+            "Brea&kpoint on or off",
+            lambda: testing.toggle_breakpoints(space().document),
+            ("F9",),
+            needs="nodes",
+        ),
+        Command("save_run", "Sa&ve as a playtest…", save_run, icon="bookmark-plus-outline", needs="run"),
+        Command(
+            "test",
+            "&Replay all playtests",
+            in_panel("Saved playtests", lambda: space().playtests.replay_all()),
+            ("Ctrl+T",),
+        ),
+        Command(
+            "cover",
+            "Write playtests for &every choice",
+            in_panel("Saved playtests", lambda: space().playtests.cover()),
+        ),
+        Command(
+            "autoplay",
+            "&Autoplay",
+            in_panel("Autoplay", lambda: space().autoplay.play()),
+            icon="robot-outline",
+        ),
+        Command(
+            "copy_report",
+            "&Copy as bug report",
+            lambda: testing.copy_bug_report(space().document),
+            needs="run",
+        ),
+        Command("paste_report", "Pas&te a bug report", asking(testing.paste_bug_report)),
     ]
 
 
@@ -98,6 +166,7 @@ def is_available(command: Command, space: Workspace | None) -> bool:
         "one node": selection.only,
         "undo": history.canUndo(),
         "redo": history.canRedo(),
+        "run": space.document.playing.live_run,
     }
     return bool(needs.get(command.needs, True))
 
@@ -120,7 +189,25 @@ MENUS = {
         "arrange",
     ),
     "&View": ("graph", "data", None, "zoom_in", "zoom_out", "zoom_reset", "fit", None),
-    "&Play": ("play", "play_here", "step_back", "stop"),
+    "&Play": (
+        "play",
+        "play_here",
+        "play_when",
+        "step_back",
+        "step_on",
+        "stop",
+        None,
+        "debug",
+        "breakpoint",
+        None,
+        "save_run",
+        "test",
+        "cover",
+        "autoplay",
+        None,
+        "copy_report",
+        "paste_report",
+    ),
 }
 TOOLBAR = (
     "graph",
@@ -136,5 +223,15 @@ TOOLBAR = (
     "play",
     "play_here",
 )
-CARD_MENU = ("play_here", "make_start", None, "rename", "duplicate", "delete")
+CARD_MENU = (
+    "play_here",
+    "play_when",
+    "breakpoint",
+    None,
+    "make_start",
+    None,
+    "rename",
+    "duplicate",
+    "delete",
+)
 CANVAS_MENU = ("add_node", None, "select_all", "arrange", "fit")

@@ -1,5 +1,7 @@
 """The docks around the editors, and their first layout."""
 
+import itertools
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
 
@@ -11,7 +13,7 @@ _AREAS = {
     "Outline": _Area.LeftDockWidgetArea,
     "Inspector": _Area.RightDockWidgetArea,
     "Playtest": _Area.RightDockWidgetArea,
-    "Problems": _Area.BottomDockWidgetArea,
+    **dict.fromkeys(("Problems", "Debugger", "Saved playtests", "Autoplay"), _Area.BottomDockWidgetArea),
 }
 
 
@@ -56,7 +58,12 @@ def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget]) -> None:
         window.addDockWidget(area, docks[name])
         docks[name].show()
     window.tabifyDockWidget(docks["Inspector"], docks["Playtest"])
+    for earlier, later in itertools.pairwise(
+        name for name, area in _AREAS.items() if area == _Area.BottomDockWidgetArea
+    ):
+        window.tabifyDockWidget(docks[earlier], docks[later])
     docks["Inspector"].raise_()
+    docks["Problems"].raise_()
     widths = [min(200, window.width() // 7), min(420, window.width() // 3)]
     window.resizeDocks([docks["Outline"], docks["Inspector"]], widths, Qt.Orientation.Horizontal)
-    window.resizeDocks([docks["Problems"]], [min(160, window.height() // 5)], Qt.Orientation.Vertical)
+    window.resizeDocks([docks["Problems"]], [min(230, window.height() // 4)], Qt.Orientation.Vertical)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -13,7 +12,6 @@ from storyproof.authoring.story.index import TextIndex
 from storyproof.authoring.story.starter import starter_story
 from storyproof.core.content import Content
 from storyproof.core.envelope import ENVELOPE, campaign_title
-from storyproof.core.errors import StoryproofError
 from storyproof.core.names import kebab, slug
 from storyproof.core.progress import Progress
 from storyproof.core.wording import quoted
@@ -32,12 +30,10 @@ from storyproof.project.folder import (
 )
 from storyproof.project.samples import Sample
 from storyproof_studio.document import Document
-from storyproof_studio.jobs import Cancelled, run_job
+from storyproof_studio.jobs import attempt
 from storyproof_studio.shell.prompts import ask_folder, ask_title
 from storyproof_studio.shell.settings import Settings
 from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -91,7 +87,7 @@ class Files(QObject):
     def open(self, path: Path, as_copy: bool = False) -> None:
         if not self.may_discard():
             return
-        loaded = self._attempt(f"Opening {path.name}", "It could not be opened", partial(load, path))
+        loaded = attempt(self._window, f"Opening {path.name}", "It could not be opened", partial(load, path))
         if loaded:
             self.show(replace(loaded, project=None) if as_copy else loaded)
             if loaded.remarks:
@@ -120,7 +116,7 @@ class Files(QObject):
         if document.project is None:
             return self.save_as()
         if changed := changed_on_disk(document.project, document.content):
-            body = f"Another program has changed {changed} since it was opened here. Saving would replace those changes."
+            body = f"Another program has changed {changed} meanwhile. Saving would replace those changes."
             answer = Dialog(
                 self._window,
                 "The project has changed on disk",
@@ -152,7 +148,7 @@ class Files(QObject):
                 require_foreign(project, file)
             return export_file(content, "The story", file, progress=progress)
 
-        losses = self._attempt("Exporting", "It was not exported", work)
+        losses = attempt(self._window, "Exporting", "It was not exported", work)
         if losses:
             tell(self._window, "Exported, but not all of it fits that format", "\n".join(_loss_lines(losses)))
         elif losses is not None:
@@ -187,7 +183,8 @@ class Files(QObject):
         return self.document
 
     def _write(self, work: Callable[[Progress], Project]) -> bool:
-        project = self._attempt(
+        project = attempt(
+            self._window,
             "Saving",
             "The project was not saved",
             work,
@@ -200,15 +197,6 @@ class Files(QObject):
             self.document.told.emit(f"Saved in {project.path}{but}.")
             self.saved.emit()
         return project is not None
-
-    def _attempt(self, title: str, failure: str, work: Callable[[Progress], T], advice: str = "") -> T | None:
-        try:
-            return run_job(self._window, title, work)
-        except StoryproofError as error:
-            tell(self._window, failure, f"{error}{advice}")
-        except Cancelled:
-            pass
-        return None
 
     def _switch(self, document: Document | None) -> None:
         old, self.document = self.document, document

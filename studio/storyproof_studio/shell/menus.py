@@ -41,12 +41,16 @@ class Menus(QObject):
         self._space = space
         if space:
             space.document.history.indexChanged.connect(self.refresh)
+            space.document.playing.changed.connect(self.refresh)
             space.selection.changed.connect(self.refresh)
             space.editors.currentChanged.connect(self.refresh)
             space.canvas.menu_wanted.connect(self._show_canvas_menu)
             for widget in (space.canvas, space.outline.list):
                 widget.addActions([self.actions[each.id] for each in self._commands if each.on_cards])
         self.refresh()
+
+    def do(self, command_id: str) -> None:
+        self.actions[command_id].trigger()
 
     def refresh(self) -> None:
         space = self._space

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QStatusBar, QToolButton
 from storyproof.core.findings import tally
 from storyproof.core.wording import counted
 from storyproof.kinds.story.schema import NODES
+from storyproof_studio.checking import Checker, Proving
 from storyproof_studio.document import Document
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import label
+from storyproof_studio.widgets.controls import icon_button, label
 from storyproof_studio.widgets.icons import icon, severity_icon
 
 _MESSAGE_MS = 8000
@@ -26,7 +27,13 @@ class StatusBar(QStatusBar):
         self.verdict.clicked.connect(self.problems_wanted)
         self.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
         self.addPermanentWidget(self._size)
-        self.addPermanentWidget(self.verdict)
+        self.proof = label(wrap=False)
+        self.proof.setAccessibleName("What has been proved")
+        self._stop = icon_button(
+            "close", "Stop proving", lambda: self._document.proving.cancel() if self._document else None
+        )
+        for widget in (self.verdict, self.proof, self._stop):
+            self.addPermanentWidget(widget)
 
     def attach(self, document: Document | None) -> None:
         self._document = document
@@ -35,6 +42,7 @@ class StatusBar(QStatusBar):
         if document:
             document.told.connect(lambda sentence: self.showMessage(sentence, _MESSAGE_MS))
             document.checker.changed.connect(self._show_verdict)
+            document.proving.changed.connect(self._show_verdict)
             self.showMessage(
                 "Drag from a dot to link. Right-drag to move the view. F1 shows more.", 2 * _MESSAGE_MS
             )
@@ -43,16 +51,26 @@ class StatusBar(QStatusBar):
     def _show_verdict(self) -> None:
         if self._document is None:
             return
-        checker = self._document.checker
+        checker, proving = self._document.checker, self._document.proving
+        findings = proving.findings()
+        self.proof.setText(_proof_words(checker, proving))
+        self.proof.setEnabled(proving.is_current or proving.is_running)
+        self._stop.setVisible(proving.is_running)
         self._size.setText(counted(len(self._document.content[NODES]), "node"))
         if checker.is_current:
-            worst = (
-                severity_icon(checker.findings[0].severity)
-                if checker.findings
-                else icon("check-circle", theme.GOOD)
-            )
+            worst = severity_icon(findings[0].severity) if findings else icon("check-circle", theme.GOOD)
             self.verdict.setIcon(worst)
-            self.verdict.setText(tally(checker.findings).capitalize())
+            self.verdict.setText(tally(findings).capitalize())
         else:
             self.verdict.setIcon(icon("timer-sand") if checker.is_busy else severity_icon("warning"))
             self.verdict.setText("Checking…" if checker.is_busy else "Not checked")
+
+
+def _proof_words(checker: Checker, proving: Proving) -> str:
+    report = proving.report
+    if proving.is_running:
+        left = len(report.proof["undecided"]) if report and proving.is_current else 0
+        return f"Proving: {counted(left, 'question')} left" if left else "Proving…"
+    if report:
+        return report.summary
+    return "Nothing is proved until the errors are mended" if checker.is_current else ""

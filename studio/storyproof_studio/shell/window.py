@@ -91,7 +91,7 @@ class Window(QMainWindow):
             self._pages.removeWidget(self.workspace.editors)
             self.workspace.dispose()
         document = self.files.document
-        self.workspace = Workspace(document, self.docks) if document else None
+        self.workspace = Workspace(document, self.docks, self.menus.do) if document else None
         self.menus.attach(self.workspace)
         self.status.attach(document)
         self._panel_menu.setEnabled(document is not None)
@@ -99,6 +99,7 @@ class Window(QMainWindow):
             if not self.restoreState(self.settings.blob("docks")):
                 self._reset_docks()
             self.workspace.show_panel("Inspector")
+            self.docks["Problems"].raise_()
             self._pages.setCurrentIndex(self._pages.addWidget(self.workspace.editors))
             self.workspace.canvas.setFocus()
             document.history.cleanChanged.connect(self._show_title)

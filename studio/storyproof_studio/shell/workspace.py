@@ -1,5 +1,7 @@
 """The editors and panels of one open document."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
 
@@ -12,15 +14,18 @@ from storyproof_studio.document import Document
 from storyproof_studio.editors.graph.editor import GraphEditor
 from storyproof_studio.editors.records.editor import DataEditor
 from storyproof_studio.jobs import Cancelled, run_job
+from storyproof_studio.panels.autoplay.panel import AutoplayPanel
+from storyproof_studio.panels.debugger.panel import Debugger
 from storyproof_studio.panels.inspector.panel import Inspector
 from storyproof_studio.panels.outline.panel import Outline
 from storyproof_studio.panels.playtest.panel import Playtest
+from storyproof_studio.panels.playtests.panel import Playtests
 from storyproof_studio.panels.problems.panel import Problems
 from storyproof_studio.widgets.controls import discard
 
 
 class Workspace(QObject):
-    def __init__(self, document: Document, docks: dict[str, QDockWidget]) -> None:
+    def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None]) -> None:
         super().__init__(document)
         self.document = document
         self.selection = document.selection
@@ -34,17 +39,24 @@ class Workspace(QObject):
             self.editors.addWidget(editor)
         self.outline = Outline(document)
         self.inspector = Inspector(document)
-        self.playtest = Playtest(document)
+        self.playtest = Playtest(document, do)
+        self.debugger = Debugger(document)
+        self.playtests = Playtests(document)
+        self.autoplay = AutoplayPanel(document)
         self.problems = Problems(document)
         self._panels = {
             "Outline": self.outline,
             "Inspector": self.inspector,
             "Playtest": self.playtest,
             "Problems": self.problems,
+            "Debugger": self.debugger,
+            "Saved playtests": self.playtests,
+            "Autoplay": self.autoplay,
         }
         for name, panel in self._panels.items():
             docks[name].setWidget(panel)
         self.selection.place_revealed.connect(self._reveal)
+        document.playing.began.connect(lambda: self.show_panel("Playtest"))
         self.selection.node_shown.connect(lambda: self.show_view("graph"))
         start = document.content.one(STORY).start_node_id
         self.selection.select({start} & document.content[NODES].keys())
@@ -99,10 +111,6 @@ class Workspace(QObject):
         self.show_panel("Outline")
         self.outline.search.setFocus()
         self.outline.search.selectAll()
-
-    def play(self, node_id: str | None = None) -> None:
-        self.show_panel("Playtest")
-        self.playtest.start(node_id)
 
     def _reveal(self, place: Place) -> None:
         if place.table == NODES.name:

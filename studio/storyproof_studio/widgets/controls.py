@@ -195,6 +195,6 @@ class EmptyState(QWidget):
         super().__init__()
         self.message = label(text, "muted")
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        mark = row(STRETCH, glyph(icon_name, theme.FAINT, 32), STRETCH)
+        mark = row(STRETCH, *([glyph(icon_name, theme.FAINT, 32)] if icon_name else []), STRETCH)
         actions = (row(STRETCH, each, STRETCH) for each in buttons)
         self.setLayout(column(STRETCH, mark, self.message, *actions, STRETCH, margin=theme.PAD))

@@ -38,6 +38,7 @@ GOOD = _color("good", "#1a7d4b", "#5fd39a")
 LINK = _color("link", "#858a96", "#787f8f")
 LOOP = _color("loop", "#9a66b8", "#b58ad1")
 TEAL = _color("teal", "#12808c", "#5cc8d4")
+HEAT = _color("heat", "#e2590b", "#ff9147")
 
 SEVERITY_COLORS = {"error": ERROR, "warning": WARNING, "note": MUTED}
 
@@ -92,9 +93,11 @@ QToolButton:checked { background: $accent_wash; }
 QToolButton:focus { border-color: $accent; }
 QToolButton::menu-indicator { image: none; }
 QToolButton[role="chip"] { color: $accent; padding: 1px 3px; }
-QLineEdit, QTextEdit, QPlainTextEdit { background: $field; border: 1px solid $border; border-radius: 5px; }
-QLineEdit { padding: 4px 6px; }
-QLineEdit:focus, QTextEdit:focus { border-color: $accent; }
+QToolButton[role="chip"]:disabled { color: $faint; }
+QLineEdit, QSpinBox, QTextEdit, QPlainTextEdit {
+    background: $field; border: 1px solid $border; border-radius: 5px; }
+QLineEdit, QSpinBox { padding: 4px 6px; }
+QLineEdit:focus, QSpinBox:focus, QTextEdit:focus { border-color: $accent; }
 QTextEdit[role="title"] { background: transparent; border-color: transparent; }
 QTextEdit[role="title"]:hover { border-color: $border; }
 QTextEdit[role="title"]:focus { background: $field; border-color: $accent; }
@@ -102,6 +105,8 @@ QAbstractItemView { background: $window; border: none; outline: none; }
 QListView::item, QTreeView::item { padding: 4px 6px; border: none; }
 QListView::item:hover, QTreeView::item:hover { background: $hover; }
 QListView::item:selected, QTreeView::item:selected { background: $accent_wash; color: $text; }
+QTreeWidget::item { padding: 2px 4px; }
+QTreeView::branch { background: $window; }
 QListView[role="popup"] { background: $surface; border: 1px solid $border; }
 QCheckBox::indicator:unchecked { border: 1px solid $faint; border-radius: 2px; background: $field; }
 QFrame[role="card"] { background: $surface; border: 1px solid $border; border-radius: 7px; }

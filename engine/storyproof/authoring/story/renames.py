@@ -5,6 +5,7 @@ from typing import Any
 
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.story.nodes import put_title
+from storyproof.authoring.story.playtests import follow_rename
 from storyproof.core.conditions import Comparison, compare
 from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.editorstate import NOTES, POSITIONS, node_title
@@ -58,6 +59,7 @@ def rename_node(content: Content, old: str, title: str) -> Patch:
         for table in (NODES.name, POSITIONS.name, NOTES.name):
             _move(work, table, old, new)
         work.set(NODES.place(new, "id"), new)
+        follow_rename(work, "node", old, new)
     put_title(work, new, title)
     return work.patch()
 
@@ -76,6 +78,7 @@ def rename_variable(content: Content, old: str, new: str) -> Patch:
     _rewrite_records(work, change)
     _rewrite_texts(work, lambda text: rename_placeholder(text, old, new))
     _move(work, VARIABLES.name, old, new)
+    follow_rename(work, "variable", old, new)
     return work.patch()
 
 
@@ -111,6 +114,7 @@ def rename_value(content: Content, name: str, old: str, new: str) -> Patch:
     if variable.value_keys:
         changes["value_keys"] = {_swapped(value, old, new): key for value, key in variable.value_keys.items()}
     work.put(VARIABLES, name, variable.edited(**changes))
+    follow_rename(work, "value", old, new, name)
     return work.patch()
 
 
@@ -139,6 +143,7 @@ def rename_ending(content: Content, node_id: str, new: str) -> Patch:
 
     if not any(isinstance(node, EndingNode) and node.ending_id == old for node in work[NODES].values()):
         _rewrite_records(work, change)
+        follow_rename(work, "ending", old, new)
     return work.patch()
 
 
@@ -153,6 +158,7 @@ def rename_achievement(content: Content, index: int, new: str) -> Patch:
     work.set(STORY.place("", "achievements", index, "id"), new)
     if not any(each.id == old for each in work.one(STORY).achievements):
         _rewrite_records(work, lambda record: _with_field(record, f"achieved.{old}", f"achieved.{new}"))
+        follow_rename(work, "achievement", old, new)
     return work.patch()
 
 

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.editorstate import node_title
+from storyproof.core.emphasis import without_emphasis
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.findings import Finding
 from storyproof.core.records import json_name
+from storyproof.core.text import sketch
 from storyproof.core.wording import humanized, quoted
 from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, Achievement, Choice
 
@@ -45,6 +47,11 @@ def describe_place(content: Content, place: Place) -> str:
     return "Campaign details"
 
 
+def glance(content: Content, text_key: str) -> str:
+    """A text as one plain line."""
+    return " ".join(without_emphasis(sketch(content[STRINGS].get(text_key, "")[:600])).split())[:240]
+
+
 def character_name(content: Content, character_id: str) -> str:
     character = content[CAST].get(character_id)
     return (character and content[STRINGS].get(character.name_key)) or humanized(character_id)
@@ -61,8 +68,8 @@ def _choice_at(content: Content, place: Place) -> Choice | None:
 
 def _describe_part(content: Content, place: Place) -> str:
     choice = _choice_at(content, place)
-    if choice and (label := content[STRINGS].get(choice.label_key, "").strip()):
-        return quoted(label, 40)
+    if choice and (label := glance(content, choice.label_key)):
+        return quoted(label, 50)
     match place.path:
         case (str(field), int(index), *_) if field in _NUMBERED:
             return f"{_NUMBERED[field]} {index + 1}"

@@ -5,16 +5,19 @@ from typing import Any
 from rpds import HashTrieMap
 
 from storyproof.core.content import Content
+from storyproof.core.errors import ContentError
 from storyproof.core.kind import Action
 from storyproof.core.reasons import Rejection, rejection
+from storyproof.core.records import Scalar
 from storyproof.core.rng import Dice
 from storyproof.core.view import View
+from storyproof.core.wording import quoted
 from storyproof.kinds.story.achievements import Achievements
 from storyproof.kinds.story.gates import is_enabled, is_shown, shown_choices
 from storyproof.kinds.story.narration import Narrator
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, ChoiceNode
 from storyproof.kinds.story.state import StoryState
-from storyproof.kinds.story.turn import Turn
+from storyproof.kinds.story.turn import Turn, bounds
 
 
 class StoryRules:
@@ -29,9 +32,12 @@ class StoryRules:
         self._achievements = Achievements(story.achievements)
         self._narrator = Narrator(content, self._achievements)
 
-    def start(self, dice: Dice) -> StoryState | Rejection:
-        turn = Turn(self._nodes, self._variables, StoryState(self._start, self._initial))
-        turn.enter(self._start)
+    def start(self, dice: Dice, at: str | None = None) -> StoryState | Rejection:
+        node_id = self._start if at is None else at
+        if node_id not in self._nodes:
+            raise ContentError(f"There is no node {quoted(node_id)} to start at.")
+        turn = Turn(self._nodes, self._variables, StoryState(node_id, self._initial))
+        turn.enter(node_id)
         return turn.state if turn.settle(dice) else rejection("settle_guard_tripped")
 
     def advance(self, state: StoryState, action: Action, dice: Dice) -> StoryState | Rejection:
@@ -53,6 +59,20 @@ class StoryRules:
         changed = None if state.unchecked is None else (*state.unchecked, *turn.changed)
         after.unchecked = self._achievements.unlock(after, changed)
         return after
+
+    def with_value(self, state: StoryState, name: str, value: Scalar) -> StoryState:
+        if (variable := self._variables.get(name)) is None:
+            raise ContentError(f"There is no variable {quoted(name)} to set.")
+        if not variable.value_type.accepts(value):
+            raise ContentError(variable.value_type.refusal(name, value))
+        low, high = bounds(variable)
+        if type(value) is int and not low <= value <= high:
+            raise ContentError(
+                f"{quoted(name)} is never {f'below {low}' if value < low else f'above {high}'}."
+            )
+        changed = state.copy()
+        changed.variables = state.variables.insert(name, value)
+        return changed
 
     def has_ended(self, state: StoryState) -> bool:
         return state.ending is not None

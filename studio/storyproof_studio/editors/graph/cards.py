@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPainterPath, QPen, QTextLayout
 
 from storyproof.authoring.story.placing import CARD_HEAD, CARD_ROW, CARD_WIDTH
-from storyproof_studio.editors.graph.faces import Exit, Face
+from storyproof_studio.editors.graph.faces import Exit, Face, Status
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.icons import KIND_LOOKS, icon, severity_icon
 
@@ -42,8 +42,8 @@ def _rgb(color: QColor) -> tuple[int, int, int]:
     return color.red(), color.green(), color.blue()
 
 
-def paint_card(painter: QPainter, face: Face, height: float, severity: str | None) -> None:
-    look = KIND_LOOKS[face.kind]
+def paint_card(painter: QPainter, face: Face, height: float, status: Status) -> None:
+    look, severity = KIND_LOOKS[face.kind], status.severity
     outline = QPainterPath()
     outline.addRoundedRect(QRectF(0, 0, CARD_WIDTH, height), RADIUS, RADIUS)
     painter.fillPath(outline.translated(0, 2), QColor(0, 0, 0, 22))
@@ -56,18 +56,35 @@ def paint_card(painter: QPainter, face: Face, height: float, severity: str | Non
     painter.strokePath(
         outline, QPen(theme.SEVERITY_COLORS[severity] if severity and is_wrong else theme.BORDER, 1.2)
     )
-    _paint_title(painter, face, severity)
+    _paint_title(painter, face, status)
     _paint_excerpt(painter, face)
     painter.setPen(QPen(wash(theme.BORDER, 0.7), 1))
     painter.drawLine(QPointF(1, CARD_HEAD - 1), QPointF(CARD_WIDTH - 1, CARD_HEAD - 1))
     for index, way_out in enumerate(face.exits):
-        _paint_exit(painter, way_out, CARD_HEAD + index * CARD_ROW, look.color)
+        _paint_exit(painter, way_out, CARD_HEAD + index * CARD_ROW, look.color, index in status.dead_ways)
     foot = QRectF(_PAD, CARD_HEAD + len(face.exits) * CARD_ROW, CARD_WIDTH - 2 * _PAD - 2, CARD_ROW - 2)
     if look.way:
         write(painter, foot, f"Add {look.way}", card_font(11), theme.FAINT, _RIGHT)
         _paint_adder(painter, QPointF(CARD_WIDTH, foot.top() + CARD_ROW / 2))
     else:
         write(painter, foot, face.outcome, card_font(12), theme.MUTED)
+    if status.is_unreached:
+        painter.fillPath(outline, veil())
+        write(
+            painter,
+            foot,
+            "Never reached",
+            card_font(11, bold=True),
+            theme.WARNING,
+            _LEFT if look.way else _RIGHT,
+        )
+
+
+def veil() -> QColor:
+    """Laid over what no player reaches."""
+    color = QColor(theme.CANVAS)
+    color.setAlpha(150)
+    return color
 
 
 def write(
@@ -97,9 +114,11 @@ def write_lines(painter: QPainter, rect: QRectF, text: str, font: QFont, color: 
     layout.endLayout()
 
 
-def _paint_title(painter: QPainter, face: Face, severity: str | None) -> None:
+def _paint_title(painter: QPainter, face: Face, status: Status) -> None:
+    severity = status.severity
     KIND_LOOKS[face.kind].icon.paint(painter, QRect(_PAD - 2, 8, 17, 17))
     marks = [icon(mark.icon) for mark in face.marks] + ([severity_icon(severity)] if severity else [])
+    marks += [icon("circle", theme.ERROR)] if status.has_breakpoint else []
     right = _paint_marks(painter, marks, CARD_WIDTH - _PAD + 2, _TITLE_HEIGHT / 2, 16)
     if face.is_start:
         badge = QRectF(right - 46, 8, 44, 16)
@@ -120,16 +139,24 @@ def _paint_excerpt(painter: QPainter, face: Face) -> None:
     write_lines(painter, rect, face.excerpt or "No text", card_font(12, prose=True), color, _LINE)
 
 
-def _paint_exit(painter: QPainter, way_out: Exit, top: float, color: QColor) -> None:
+def _paint_exit(painter: QPainter, way_out: Exit, top: float, color: QColor, is_dead: bool) -> None:
     middle = top + CARD_ROW / 2
     right = _paint_marks(
         painter, [icon(mark.icon) for mark in way_out.marks], CARD_WIDTH - _PAD, middle, _MARK
     )
     words = QRectF(_PAD, top, right - _PAD - 3, CARD_ROW)
-    write(painter, words, way_out.words, card_font(12), theme.TEXT if way_out.is_written else theme.MUTED)
+    font = QFont(card_font(12))
+    font.setStrikeOut(is_dead)
+    write(
+        painter,
+        words,
+        way_out.words,
+        font,
+        theme.FAINT if is_dead else theme.TEXT if way_out.is_written else theme.MUTED,
+    )
     port = QPointF(CARD_WIDTH, middle)
     painter.setPen(QPen(theme.SURFACE, 1.5))
-    painter.setBrush(theme.ERROR if way_out.is_broken else color)
+    painter.setBrush(theme.ERROR if way_out.is_broken else theme.FAINT if is_dead else color)
     radius = 7 if way_out.is_broken else 5.5
     painter.drawEllipse(port, radius, radius)
     if way_out.is_broken:

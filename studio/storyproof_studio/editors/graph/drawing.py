@@ -8,8 +8,17 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from storyproof.authoring.story.placing import CARD_WIDTH
 from storyproof.core.content import Content
-from storyproof_studio.editors.graph.cards import BLEED, RADIUS, card_font, paint_card, wash, write_lines
-from storyproof_studio.editors.graph.faces import Face, face_of
+from storyproof_studio.editors.graph.cards import (
+    BLEED,
+    RADIUS,
+    card_font,
+    paint_card,
+    veil,
+    wash,
+    write,
+    write_lines,
+)
+from storyproof_studio.editors.graph.faces import Face, Status, face_of
 from storyproof_studio.editors.graph.routes import ARROW, Routes
 from storyproof_studio.editors.graph.scene import KINDS, Indexes, Mask, Scene
 from storyproof_studio.widgets import theme
@@ -18,6 +27,7 @@ from storyproof_studio.widgets.icons import KIND_LOOKS, severity_icon
 FULL_CARDS = 0.45
 TITLED_BOXES = 0.2
 _MOST_PIXMAP_BYTES = 64_000_000
+_PLAIN = Status()
 
 
 class Drawing:
@@ -25,8 +35,8 @@ class Drawing:
 
     def __init__(self, content: Content) -> None:
         self.content = content
-        # The worst finding on each node.
-        self.severities: dict[str, str] = {}
+        self.statuses: dict[str, Status] = {}
+        self.heat: dict[str, float] | None = None
         self._faces: dict[str, Face] = {}
         self._pixmaps: dict[str, QPixmap] = {}
         self._pixmap_scale = 0.0
@@ -36,6 +46,21 @@ class Drawing:
     def rebuild(self) -> None:
         self.scene = Scene(self.content)
         self.routes = Routes(self.scene)
+        self.measure_statuses()
+
+    def measure_statuses(self) -> None:
+        scene, statuses = self.scene, self.statuses
+        self._wrong = scene.mask_of(
+            frozenset(key for key, each in statuses.items() if each.severity == "error")
+        )
+        self._unreached = scene.mask_of(frozenset(key for key, each in statuses.items() if each.is_unreached))
+        self._dead_links = self._unreached[scene.source]
+        with_dead_ways = scene.mask_of(frozenset(key for key, each in statuses.items() if each.dead_ways))
+        for link in np.flatnonzero(with_dead_ways[scene.source]).tolist():
+            self._dead_links[link] |= scene.way[link] in statuses[scene.ids[scene.source[link]]].dead_ways
+
+    def status(self, node_id: str) -> Status:
+        return self.statuses.get(node_id, _PLAIN)
 
     def forget(self, node_ids: set[str] | None = None) -> None:
         """What these cards say, or what all do, has changed."""
@@ -54,6 +79,8 @@ class Drawing:
         """The cards and links of the two masks, or all, that are within the rectangle."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, zoom >= TITLED_BOXES)
         near = self.routes.near(rect, links)
+        dead, near = near[self._dead_links[near]], near[~self._dead_links[near]]
+        self.paint_links(painter, dead, zoom, theme.BORDER, 1.3)
         loops = self.routes.loops_back[near]
         self.paint_links(painter, near[~loops], zoom, theme.LINK, 1.3)
         self.paint_links(painter, near[loops], zoom, theme.LOOP, 1.3)
@@ -61,12 +88,43 @@ class Drawing:
         shown = np.flatnonzero(within if cards is None else within & cards)
         if zoom < TITLED_BOXES:
             self.paint_blocks(painter, shown, zoom)
-            return
-        for card in shown.tolist():
+        for card in shown.tolist() if zoom >= TITLED_BOXES else ():
             if zoom >= FULL_CARDS:
                 self._paint_full_card(painter, card, zoom)
             else:
                 self._paint_titled_box(painter, card)
+        for card in shown.tolist() if self.heat is not None else ():
+            self._paint_heat(painter, card, zoom)
+
+    def _paint_heat(self, painter: QPainter, card: int, zoom: float) -> None:
+        share, rect = (self.heat or {}).get(self.scene.ids[card], 0), self.scene.rect(card)
+        tint = QColor(theme.HEAT)
+        tint.setAlphaF((0.03 + 0.3 * share) * (1 if zoom >= FULL_CARDS else 2.5))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint if share else veil())
+        painter.drawRoundedRect(rect, RADIUS, RADIUS)
+        if zoom >= TITLED_BOXES:
+            size = 1 if zoom >= FULL_CARDS else 2.4
+            badge = QRectF(rect.left() + 6, rect.bottom() - 19 * size, 64 * size, 16 * size)
+            painter.setBrush(theme.TEXT if share else theme.FAINT)
+            painter.drawRoundedRect(badge, 8 * size, 8 * size)
+            words = (
+                "not seen"
+                if not share
+                else "<1%"
+                if share < 0.01
+                else ">99%"
+                if 0.99 < share < 1
+                else f"{share:.0%}"
+            )
+            write(
+                painter,
+                badge,
+                words,
+                card_font(round(11 * size), True),
+                theme.SURFACE,
+                Qt.AlignmentFlag.AlignCenter,
+            )
 
     def paint_links(
         self, painter: QPainter, links: Indexes, zoom: float, color: QColor, width: float
@@ -95,11 +153,15 @@ class Drawing:
 
     def paint_blocks(self, painter: QPainter, cards: Indexes, zoom: float) -> None:
         scene = self.scene
-        wrong = scene.mask_of(frozenset(key for key, worst in self.severities.items() if worst == "error"))
+
         groups = [
             (wash(KIND_LOOKS[kind].color, 0.6), scene.kind[cards] == KINDS.index(kind)) for kind in KINDS
         ]
-        for color, members in (*groups, (theme.ERROR, wrong[cards])):
+        for color, members in (
+            *groups,
+            (theme.BORDER, self._unreached[cards]),
+            (theme.ERROR, self._wrong[cards]),
+        ):
             # An outline keeps a card visible when it is narrower than a pixel.
             painter.setPen(QPen(color, 0) if CARD_WIDTH * zoom < 1 else Qt.PenStyle.NoPen)
             painter.setBrush(color)
@@ -124,7 +186,7 @@ class Drawing:
 
     def _paint_titled_box(self, painter: QPainter, card: int) -> None:
         node_id, rect = self.scene.ids[card], self.scene.rect(card)
-        face, severity = self.face(node_id), self.severities.get(node_id)
+        face, severity = self.face(node_id), self.status(node_id).severity
         color = theme.GOOD if face.is_start else KIND_LOOKS[face.kind].color
         painter.setPen(QPen(wash(color, 0.6), 0))
         painter.setBrush(wash(color, 0.14))
@@ -134,6 +196,8 @@ class Drawing:
             severity_icon(severity).paint(painter, QRectF(rect.right() - 50, rect.top() + 6, 44, 44).toRect())
             words.adjust(0, 0, -40, 0)
         write_lines(painter, words, face.title, card_font(33), theme.TEXT, 40)
+        if self._unreached[card]:
+            painter.fillRect(rect, veil())
 
     def _paint_full_card(self, painter: QPainter, card: int, zoom: float) -> None:
         scale = zoom * painter.device().devicePixelRatioF()
@@ -157,5 +221,5 @@ class Drawing:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(scale, scale)
             painter.translate(BLEED, BLEED)
-            paint_card(painter, self.face(node_id), height, self.severities.get(node_id))
+            paint_card(painter, self.face(node_id), height, self.status(node_id))
         return pixmap

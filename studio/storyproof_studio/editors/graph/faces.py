@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from storyproof.core.conditiontext import print_condition
-from storyproof.core.content import STRINGS, Content
+from storyproof.core.content import Content
 from storyproof.core.editorstate import node_title
-from storyproof.core.emphasis import without_emphasis
-from storyproof.core.text import sketch
+from storyproof.kinds.story.naming import glance
 from storyproof.kinds.story.schema import (
     NODES,
     STORY,
@@ -32,6 +31,17 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Status:
+    """What the checks and the tester have to say of a card."""
+
+    # That of its worst finding.
+    severity: str | None = None
+    is_unreached: bool = False
+    dead_ways: frozenset[int] = frozenset()
+    has_breakpoint: bool = False
+
+
+@dataclass(frozen=True)
 class Exit:
     words: str
     # Whether the words are the writer's own.
@@ -52,12 +62,12 @@ class Face:
 
 
 def face_of(content: Content, node_id: str) -> Face:
-    node, strings = content[NODES][node_id], content[STRINGS]
+    node = content[NODES][node_id]
     keys = (node.text_key, *(passage.text_key for passage in node.passages or ()))
     return Face(
         title=node_title(content, node_id),
         kind=node.kind,
-        excerpt=_one_line(" ".join(strings.get(key, "")[:600] for key in keys[:4])),
+        excerpt=" ".join(filter(None, (glance(content, key) for key in keys[:4]))),
         is_start=content.one(STORY).start_node_id == node_id,
         marks=(Mark(_EFFECTS, f"On entering: {print_effects(node.on_enter)}"),) if node.on_enter else (),
         exits=tuple(_exit(content, node, way) for way in ways(node)),
@@ -65,14 +75,10 @@ def face_of(content: Content, node_id: str) -> Face:
     )
 
 
-def _one_line(text: str) -> str:
-    return " ".join(without_emphasis(sketch(text)).split())[:240]
-
-
 def _exit(content: Content, node: Node, way: Way) -> Exit:
     marks, written = [], ""
     if isinstance(way, Choice):
-        words, written = "No words yet", _one_line(content[STRINGS].get(way.label_key, ""))
+        words, written = "No words yet", glance(content, way.label_key)
         if way.show_when:
             marks.append(Mark("eye-outline", f"Shown if {print_condition(way.show_when, DIALECT)}"))
         if way.requirements:

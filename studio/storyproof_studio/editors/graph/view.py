@@ -13,6 +13,7 @@ from storyproof_studio.editors.graph.camera import Camera
 from storyproof_studio.editors.graph.cards import BLEED, card_font, write
 from storyproof_studio.editors.graph.drawing import FULL_CARDS, Drawing
 from storyproof_studio.editors.graph.scene import Mask
+from storyproof_studio.editors.graph.statuses import statuses_of
 from storyproof_studio.editors.graph.tiles import Tiles
 from storyproof_studio.widgets import theme
 
@@ -43,7 +44,13 @@ class GraphView(QWidget):
         self.setMinimumSize(280, 180)
         self._measure_highlights()
         document.changed.connect(self._document_changed)
-        document.checker.changed.connect(self._findings_changed)
+        for signal in (
+            document.checker.changed,
+            document.proving.changed,
+            document.playing.breakpoints_changed,
+        ):
+            signal.connect(self._findings_changed)
+        self.selection.heat_changed.connect(self._heat_changed)
         self.selection.changed.connect(self._measure_highlights)
         self.selection.trail_changed.connect(self._measure_highlights)
         self.selection.node_shown.connect(self.show_node)
@@ -120,13 +127,19 @@ class GraphView(QWidget):
             self._redraw_cards(self.document.texts.nodes_touched(patch))
 
     def _findings_changed(self) -> None:
-        checker, old = self.document.checker, self.drawing.severities
-        # Findings come worst first.
-        worst: dict[str, str] = {each.node: each.severity for each in reversed(checker.findings) if each.node}
-        if checker.is_current and worst != old:
-            self.drawing.severities = worst
-            self._redraw_cards({key for key, _ in worst.items() ^ old.items()})
+        old, new = self.drawing.statuses, statuses_of(self.document)
+        if new != old:
+            self.drawing.statuses = new
+            self.drawing.measure_statuses()
+            self.drawing.forget({key for key, _ in new.items() ^ old.items()})
+            self._tiles.forget()
+            self.update()
             self.scene_changed.emit()
+
+    def _heat_changed(self) -> None:
+        self.drawing.heat = self.selection.heat
+        self._tiles.forget()
+        self.update()
 
     def _redraw_cards(self, node_ids: set[str]) -> None:
         scene = self.drawing.scene

@@ -1,18 +1,15 @@
-import secrets
-from dataclasses import replace
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from storyproof.authoring.compile import errors_in
 from storyproof.core.editorstate import node_title
-from storyproof.core.errors import ContentError
-from storyproof.core.reasons import MESSAGES
 from storyproof.core.wording import counted, quoted
 from storyproof.kinds.story.schema import NODES
 from storyproof.sessions.playtest import Run
-from storyproof_studio.document import Change, Document
+from storyproof_studio.document import Document
 from storyproof_studio.panels.playtest.stage import Stage
-from storyproof_studio.selection import Trail
+from storyproof_studio.playing import new_seed
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -30,147 +27,110 @@ _INVITATION = "Play the story here, and watch your path light up in the graph. T
 
 
 class Playtest(QStackedWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, do: Callable[[str], None]) -> None:
+        """`do` runs one of the window's commands."""
         super().__init__()
         self._document = document
-        self.run: Run | None = None
-        # A run that is asked for but not yet begun, because the checker has to speak first.
-        self._is_wanted = False
-        self._start_node: str | None = None
-
-        self._from_selected = button(
-            "Play from the selected node", lambda: self.start(document.selection.only)
-        )
+        self._playing = playing = document.playing
+        self._from_selected = button("Play from the selected node", lambda: do("play_here"))
         self._idle = EmptyState(
             "play-circle-outline",
             _INVITATION,
-            button("Play", self.start, "play", primary=True),
+            button("Play", playing.start, "play", primary=True),
             self._from_selected,
         )
         self._show_error = button("Go to the first error", self._reveal_error)
         self._blocked = EmptyState("alert-circle-outline", "", self._show_error)
         self.stage = Stage()
-        self.stage.chosen.connect(self._choose)
-        self.seed = QLineEdit(_new_seed())
-        self.seed.setMaximumWidth(96)
+        self.stage.chosen.connect(lambda action: playing.move(lambda run: run.take(action)))
+        self.seed = QLineEdit(playing.seed)
+        self.seed.setMaximumWidth(72)
         self.seed.setAccessibleName("Seed")
         self.seed.setToolTip("The same seed and the same choices always give the same game.")
-        self.seed.editingFinished.connect(self._reseed)
-        self._back = icon_button("step-backward", "Step back", self.step_back)
+        self.seed.editingFinished.connect(lambda: playing.reseed(self.seed.text()))
+        self._back = icon_button("step-backward", "Step back", lambda: playing.step(-1))
         tools = row(
             self._back,
-            icon_button("restart", "Start again", lambda: self.start(self._start_node)),
+            icon_button(
+                "restart",
+                "Start again",
+                lambda: playing.start(playing.run.start_node if playing.run else None),
+            ),
             icon_button("pencil-outline", "Edit this node", self._edit_current),
-            icon_button("stop", "Stop playing", self.stop),
+            icon_button("bug-outline", "Open the debugger", lambda: do("debug")),
+            icon_button("bookmark-plus-outline", "Save as a playtest", lambda: do("save_run")),
+            icon_button("clipboard-text-outline", "Copy as bug report", lambda: do("copy_report")),
+            icon_button("stop", "Stop playing", playing.stop),
             STRETCH,
-            label("Seed", "muted", wrap=False),
+            label("Seed ", "muted", wrap=False),
             self.seed,
-            icon_button("dice-5-outline", "Try another seed", self._roll_seed),
+            icon_button("dice-5-outline", "Try another seed", lambda: playing.reseed(new_seed())),
             margin=theme.TIGHT + 2,
-            spacing=theme.TIGHT,
+            spacing=1,
         )
         self.notice = label()
         self._notice_box = boxed(row(boxed(row(self.notice, margin=theme.GAP), "notice"), margin=theme.GAP))
-        self._playing: QWidget = boxed(column(tools, rule(), self._notice_box, self.stage, spacing=0))
-        for page in (self._idle, self._blocked, self._playing):
+        self._game: QWidget = boxed(column(tools, rule(), self._notice_box, self.stage, spacing=0))
+        for page in (self._idle, self._blocked, self._game):
             self.addWidget(page)
-        document.changed.connect(self._follow_rename)
-        document.checker.changed.connect(self._catch_up)
+        playing.changed.connect(self._show)
+        playing.moved.connect(self._take_keys)
         document.selection.changed.connect(self._show_selection)
         self._show_selection()
 
-    def start(self, node_id: str | None = None) -> None:
-        self.run, self._is_wanted, self._start_node = None, True, node_id
-        self._catch_up()
-
-    def stop(self) -> None:
-        self.run, self._is_wanted = None, False
-        self._document.selection.set_trail(Trail())
-        self.setCurrentWidget(self._idle)
-
-    def step_back(self) -> None:
-        if self.run and self.currentWidget() is self._playing:
-            self._show(self.run.step_back(), follow=True)
-
-    def _choose(self, action: str) -> None:
-        if self.run:
-            self._show(self.run.take(action), follow=True)
-
-    def _reseed(self) -> None:
-        if self.run and self.seed.text() != self.run.seed:
-            self.run = replace(self.run, seed=self.seed.text())
-            self._catch_up()
-
-    def _roll_seed(self) -> None:
-        self.seed.setText(_new_seed())
-        self._reseed()
-
-    def _follow_rename(self, change: Change) -> None:
-        if change.renamed:
-            old, new = change.renamed
-            self._start_node = new if self._start_node == old else self._start_node
-            self.run = self.run and self.run.renamed(old, new)
-
-    def _catch_up(self) -> None:
-        """Begins the run, or replays it, on the newest content once that has passed Tier 1."""
-        checker, content = self._document.checker, self._document.content
-        if not self._is_wanted or (checker.is_busy and self.run):
-            return
+    def _show(self) -> None:
+        playing, checker = self._playing, self._document.checker
         errors = errors_in(checker.findings) if checker.is_current else []
-        if not checker.is_current:
-            self._block("Checking the story…" if checker.is_busy else "The story could not be checked.")
+        self._show_error.setVisible(bool(errors))
+        if run := playing.live_run:
+            self.stage.show_run(run)
+            self.seed.setText(run.seed)
+            self._back.setEnabled(run.position > 0)
+            self.notice.setText(self._notice(run))
+            self._notice_box.setVisible(bool(self.notice.text()))
         elif errors:
-            then = "the run goes on from where it was" if self.run else "the game begins"
-            self._block(f"The story has {counted(len(errors), 'error')}. Once that is mended, {then}.", True)
+            then = "the run goes on from where it was" if playing.run else "the game begins"
+            self._blocked.message.setText(
+                f"The story has {counted(len(errors), 'error')}. Once that is mended, {then}."
+            )
         else:
-            is_new = self.run is None
-            try:
-                run = self.run or Run(self.seed.text(), self._start_node, ())
-                self._show(run.replayed_on(content), follow=is_new)
-            except ContentError:
-                self._block(f"The game cannot begin. {MESSAGES['settle_guard_tripped']}")
+            self._blocked.message.setText(playing.failure or checker.failure or "Checking the story…")
+        self.setCurrentWidget(self._game if run else self._blocked if playing.is_wanted else self._idle)
 
-    def _block(self, message: str, has_error: bool = False) -> None:
-        self._blocked.message.setText(message)
-        self._show_error.setVisible(has_error)
-        self.setCurrentWidget(self._blocked)
-
-    def _show(self, run: Run, follow: bool) -> None:
-        self.run = run
-        self.stage.show_run(run)
-        self._back.setEnabled(run.steps > 0)
-        self.notice.setText(self._notice(run))
-        self._notice_box.setVisible(bool(self.notice.text()))
-        self.setCurrentWidget(self._playing)
-        selection = self._document.selection
-        selection.set_trail(Trail(run.state.inner.node, frozenset(run.ways_taken())))
-        if follow:
-            selection.node_shown.emit(run.state.inner.node)
+    def _take_keys(self) -> None:
+        """Unless the tester is steering from the debugger."""
+        focused = self.window().focusWidget()
+        if focused is None or not focused.property("keeps_focus"):
             self.stage.setFocus()
 
     def _notice(self, run: Run) -> str:
-        content, lines = self._document.content, []
-        if run.start_node is not None and run.start_node in content[NODES]:
-            title = quoted(node_title(content, run.start_node))
-            lines.append(f"Started at {title}, with every variable at its first value.")
-        elif run.start_node is not None:
+        playing = self._playing
+        content, lines = playing.content, [playing.remark]
+        if hit := playing.breakpoints.hit(content, run, run.position):
+            lines.append(f"Breakpoint: {hit}.")
+        if run.start_node is not None and run.start_node not in content[NODES]:
             lines.append("The node that this run started at is gone, so it starts at the beginning.")
-        if run.blocked:
-            made = counted(len(run.actions), "choice")
-            lines.append(f"The run stops after {run.steps} of its {made}. {run.blocked.message}")
-        return "\n".join(lines)
+        elif run.is_hand_set:
+            how = (
+                "A variable was set in the debugger"
+                if run.start_node is None
+                else f"It started at {quoted(node_title(content, run.start_node))}"
+            )
+            lines.append(f"Hand-set state. {how}, so a player may never get here.")
+        if run.blocked and run.position == len(run.states) - 1:
+            lines.append(
+                f"The run stops after {run.position} of its {counted(len(run.events), 'step')}. {run.blocked}"
+            )
+        return "\n".join(filter(None, lines))
 
     def _show_selection(self) -> None:
         self._from_selected.setEnabled(self._document.selection.only is not None)
 
     def _edit_current(self) -> None:
-        if self.run and self.run.state.inner.node in self._document.content[NODES]:
-            self._document.selection.reveal(NODES.place(self.run.state.inner.node, "text_key"))
+        run = self._playing.run
+        if run and run.state.inner.node in self._document.content[NODES]:
+            self._document.selection.reveal(NODES.place(run.state.inner.node, "text_key"))
 
     def _reveal_error(self) -> None:
         for finding in errors_in(self._document.checker.findings)[:1]:
             self._document.selection.reveal(finding.place)
-
-
-def _new_seed() -> str:
-    return str(1000 + secrets.randbelow(9000))

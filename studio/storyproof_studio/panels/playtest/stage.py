@@ -65,7 +65,7 @@ class Stage(QWidget):
         for tile in self.choices:
             self._offers.addWidget(tile)
         if view.ending:
-            self._offers.addWidget(_ending(view.ending, run.steps))
+            self._offers.addWidget(_ending(view.ending, len(run.state.log)))
         elif not any(offer.enabled for offer in view.choices):
             self._offers.addWidget(label("A player is stuck here: no choice can be taken.", "error"))
         self._show_stats(view)

@@ -6,8 +6,9 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from storyproof.core.game import player_view
+from storyproof.core.tokens import spell_value
 from storyproof.core.view import Scene, View
-from storyproof.sessions.playtest import Run
+from storyproof.sessions.playtest import Event, Run, SetByHand
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import column, discard, label
 from storyproof_studio.widgets.prose import prose_html
@@ -26,11 +27,11 @@ class Transcript(QWidget):
 
     def show_run(self, run: Run) -> None:
         self._run = run
-        first = max(run.steps - _MOST_STEPS, 0)
-        views = [player_view(state) for state in run.states[first:]]
+        first = max(run.position - _MOST_STEPS, 0)
+        views = [player_view(state) for state in run.states[first : run.position + 1]]
         pages = [
             _step_html(
-                view, views[index - 1] if index else None, run.actions[first + index - 1][1] if index else ""
+                view, views[index - 1] if index else None, run.events[first + index - 1] if index else None
             )
             for index, view in enumerate(views)
         ]
@@ -67,10 +68,14 @@ def _scene_html(scene: Scene) -> list[str]:
     ]
 
 
-def _step_html(view: View, before: View | None, action: str) -> str:
+def _step_html(view: View, before: View | None, event: Event | None) -> str:
     paragraphs = []
-    if before:
-        chosen = next(offer.label for offer in before.choices if offer.id == action)
+    if isinstance(event, SetByHand):
+        paragraphs.append(
+            _aside(html.escape(f"Set by hand: {event.name} = {spell_value(event.value)}"), theme.LOOP.name())
+        )
+    elif before and event:
+        chosen = next(offer.label for offer in before.choices if offer.id == event.action)
         paragraphs.append(_aside(f"› {prose_html(chosen)}", theme.ACCENT.name()))
     for scene in (*view.passed, view.scene):
         paragraphs += _scene_html(scene)

@@ -10,6 +10,7 @@ from storyproof_studio.widgets.controls import tooltip
 from storyproof_studio.widgets.icons import icon, severity_icon
 
 WHERE, MESSAGE, FIX = range(3)
+PLAY = "Play the route"
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
@@ -18,7 +19,8 @@ class FindingsModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.findings: list[Finding] = []
-        self.is_stale = False
+        # The tiers whose findings are about an earlier version.
+        self.stale_tiers: tuple[int, ...] = ()
 
     def show(self, findings: list[Finding]) -> None:
         self.beginResetModel()
@@ -33,7 +35,11 @@ class FindingsModel(QAbstractTableModel):
 
     def data(self, index: QModelIndex | QPersistentModelIndex, role: int = _Role.DisplayRole) -> Any:
         finding, column = self.findings[index.row()], index.column()
-        words = (finding.where, finding.message, finding.fixes[0].label if finding.fixes else "")[column]
+        words = (
+            finding.where,
+            finding.message,
+            finding.fixes[0].label if finding.fixes else PLAY if finding.route else "",
+        )[column]
         if role == _Role.DisplayRole:
             return words
         if role == _Role.ToolTipRole:
@@ -41,9 +47,15 @@ class FindingsModel(QAbstractTableModel):
         if role == _Role.AccessibleTextRole:
             return f"{finding.severity}: {words}" if column == WHERE else words
         if role == _Role.ForegroundRole:
-            return theme.FAINT if self.is_stale else theme.ACCENT if column == FIX else theme.TEXT
+            return (
+                theme.FAINT
+                if finding.tier in self.stale_tiers
+                else theme.ACCENT
+                if column == FIX
+                else theme.TEXT
+            )
         if role == _Role.DecorationRole and column == WHERE:
             return severity_icon(finding.severity)
         if role == _Role.DecorationRole and column == FIX and words:
-            return icon("auto-fix", theme.ACCENT)
+            return icon("auto-fix" if finding.fixes else "play-outline", theme.ACCENT)
         return None

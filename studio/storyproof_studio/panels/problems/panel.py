@@ -6,11 +6,13 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QSplitter, QStackedWidg
 
 from storyproof.authoring.catalogue import catalogue
 from storyproof.authoring.story.fixes import apply_fix
+from storyproof.core.content import Place
 from storyproof.core.findings import Finding, Fix, warning
+from storyproof.core.playthrough import read_playthrough
 from storyproof.core.wording import quoted
 from storyproof.kinds.story.naming import located
 from storyproof_studio.document import Document
-from storyproof_studio.panels.problems.model import FIX, MESSAGE, WHERE, FindingsModel
+from storyproof_studio.panels.problems.model import FIX, MESSAGE, PLAY, WHERE, FindingsModel
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -44,7 +46,7 @@ class Problems(QStackedWidget):
         self._explanation = label(role="muted")
         self._fixes = column(spacing=0)
         details = column(
-            self._message, self._fixes, self._explanation, STRETCH, margin=theme.GAP, spacing=theme.TIGHT
+            self._fixes, self._message, self._explanation, STRETCH, margin=theme.GAP, spacing=theme.TIGHT
         )
         self._details = scrolling(boxed(details))
         self._details.hide()
@@ -52,17 +54,19 @@ class Problems(QStackedWidget):
         self._split.addWidget(self.list)
         self._split.addWidget(self._details)
         self._split.setSizes([600, 400])
-        self._empty = EmptyState("check-circle-outline")
+        self._empty = EmptyState("")
         self.addWidget(self._empty)
         self.addWidget(self._split)
         document.checker.changed.connect(self._show_findings)
+        document.proving.changed.connect(self._show_findings)
         document.unfinished_changed.connect(self._show_findings)
         self._show_findings()
 
     def _show_findings(self) -> None:
         checker = self._document.checker
-        self.model.is_stale = not checker.is_current
-        findings = [*self._unfinished(), *checker.findings]
+        proving = self._document.proving
+        self.model.stale_tiers = (() if checker.is_current else (1, 2)) + (() if proving.is_current else (3,))
+        findings = [*self._unfinished(), *proving.findings()]
         if findings != self.model.findings:
             current, scrolled = self._current(), self.list.verticalScrollBar().value()
             self.model.show(findings)
@@ -77,7 +81,8 @@ class Problems(QStackedWidget):
                 "The story could not be checked. Your work is safe, and the next edit tries again."
             )
         elif checker.is_current:
-            self._empty.message.setText("No problems. Anything wrong will show here as you write.")
+            so_far = "" if proving.is_current and not proving.is_running else " so far"
+            self._empty.message.setText(f"No problems{so_far}. Anything wrong will show here as you write.")
         elif not self._empty.message.text():
             self._empty.message.setText("Checking…")
         self.setCurrentWidget(self._split if findings and not checker.failure else self._empty)
@@ -113,6 +118,17 @@ class Problems(QStackedWidget):
                 self._fixes.addWidget(
                     chip(fix.label, partial(self._apply, finding, fix), icon_name="auto-fix")
                 )
+            if finding.route:
+                self._fixes.addWidget(chip(PLAY, partial(self._play, finding), icon_name="play-outline"))
+            if finding.cause:
+                words = "Go to the point of no return" if finding.route else "Go to the cause"
+                self._fixes.addWidget(
+                    chip(words, partial(self._reveal, finding.cause), icon_name="arrow-right")
+                )
+            if finding.code == "undecided":
+                self._fixes.addWidget(
+                    chip("Give it ten minutes", self._document.proving.try_harder, icon_name="timer-sand")
+                )
         self._size_columns()
 
     def _size_columns(self) -> None:
@@ -130,12 +146,19 @@ class Problems(QStackedWidget):
         finding = self.model.findings[index.row()]
         if index.column() == FIX and finding.fixes:
             self._apply(finding, finding.fixes[0])
+        elif index.column() == FIX and finding.route:
+            self._play(finding)
         else:
             self._show_details()
             self._go_to(index)
 
     def _go_to(self, index: QModelIndex) -> None:
-        place = self.model.findings[index.row()].place
+        self._reveal(self.model.findings[index.row()].place)
+
+    def _play(self, finding: Finding) -> None:
+        self._document.playing.load(read_playthrough(finding.route, finding.where), finding.message)
+
+    def _reveal(self, place: Place) -> None:
         if self._document.content.at(place.entry) is not None:
             self._document.selection.reveal(place)
 

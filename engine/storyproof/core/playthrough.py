@@ -2,15 +2,26 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from storyproof.core.content import Table
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import decode_text, describe_json, parse_json_text
 from storyproof.core.kind import Action
+from storyproof.core.records import Scalar
 from storyproof.core.wording import did_you_mean, nearest
 
-_FIELDS = ("seed", "actions", "rolls", "expect")
+PLAYTHROUGH_FORMAT = 1
+_FIELDS = ("seed", "actions", "rolls", "expect", "startAt", "edits", "formatVersion")
 _EXPECTED = ("start", "steps", "status", "text", "state")
+
+
+class HandEdit(NamedTuple):
+    """A tester set a variable by hand, after so many actions."""
+
+    after: int
+    name: str
+    value: Scalar
 
 
 @dataclass(frozen=True)
@@ -20,6 +31,26 @@ class Playthrough:
     # The way that each random pick is made to go, in order. The seed decides once they run out.
     rolls: tuple[int, ...] = ()
     expect: dict[str, Any] | None = None
+    # With either of these, the game is one that no player may be able to have.
+    start_at: str | None = None
+    edits: tuple[HandEdit, ...] = ()
+
+    @property
+    def is_hand_set(self) -> bool:
+        return self.start_at is not None or bool(self.edits)
+
+
+@dataclass(frozen=True)
+class Playtest:
+    """One file of a project's playtests."""
+
+    playthroughs: tuple[Playthrough, ...]
+    # Why the file could not be read, if it could not.
+    problem: str | None = None
+
+
+# By file name.
+PLAYTESTS = Table[Playtest]("playtests")
 
 
 def read_playthroughs(data: bytes, source: str) -> list[tuple[str, Playthrough]]:
@@ -51,7 +82,13 @@ def read_playthrough(raw: Any, where: str) -> Playthrough:
     for name in raw.keys() - set(_FIELDS):
         if near := nearest(name, _FIELDS):
             raise FileError(f"{where}: a playthrough has no field “{name}”.{did_you_mean(near)}")
-    seed, actions, rolls, expect = map(raw.get, _FIELDS)
+    seed, actions, rolls, expect, start_at, edits, version = map(raw.get, _FIELDS)
+    if version not in (None, PLAYTHROUGH_FORMAT):
+        raise FileError(f"{where}: formatVersion is {describe_json(version)}, and this Storyproof reads 1.")
+    if start_at is not None and not isinstance(start_at, str):
+        raise refuse("startAt", "a node's id")
+    if edits is not None and not isinstance(edits, list):
+        raise refuse("edits", "a list")
     if type(seed) not in (str, int):
         raise refuse("seed", "text")
     if not isinstance(actions, list):
@@ -67,7 +104,8 @@ def read_playthrough(raw: Any, where: str) -> Playthrough:
     steps = tuple(
         _read_action(action, f"{where}: action {number}") for number, action in enumerate(actions, 1)
     )
-    return Playthrough(str(seed), steps, tuple(rolls or ()), expect)
+    by_hand = tuple(_read_edit(edit, f"{where}: edit {number}") for number, edit in enumerate(edits or (), 1))
+    return Playthrough(str(seed), steps, tuple(rolls or ()), expect, start_at, by_hand)
 
 
 def _read_action(raw: Any, where: str) -> Action:
@@ -76,3 +114,27 @@ def _read_action(raw: Any, where: str) -> Action:
     if isinstance(raw, dict) and isinstance(raw.get("id"), str) and isinstance(raw.get("params", {}), dict):
         return Action(raw["id"], raw.get("params", {}))
     raise FileError(f"{where} should be a choice's id, not {describe_json(raw)}.")
+
+
+def playthrough_json(playthrough: Playthrough) -> dict[str, Any]:
+    actions = [
+        {"id": each.id, "params": each.params} if each.params else each.id for each in playthrough.actions
+    ]
+    edits = [{"after": after, "var": name, "value": value} for after, name, value in playthrough.edits]
+    optional = {
+        "rolls": list(playthrough.rolls),
+        "startAt": playthrough.start_at,
+        "edits": edits,
+        "expect": playthrough.expect,
+    }
+    return {"seed": playthrough.seed, "actions": actions} | {
+        key: value for key, value in optional.items() if value
+    }
+
+
+def _read_edit(raw: Any, where: str) -> HandEdit:
+    if isinstance(raw, dict) and raw.keys() == {"after", "var", "value"}:
+        edit = HandEdit(raw["after"], raw["var"], raw["value"])
+        if type(edit.after) is int and type(edit.name) is str and isinstance(edit.value, Scalar):
+            return edit
+    raise FileError(f"{where} should have a whole number “after”, a name “var” and a “value”.")

@@ -1,0 +1,183 @@
+"""Commands for testers: routes, playtests and autoplay."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from storyproof.authoring.compile import playable_campaign
+from storyproof.authoring.story.links import find_node
+from storyproof.authoring.story.playtests import replace_coverage
+from storyproof.authoring.story.typing_aids import read_condition
+from storyproof.cli.console import (
+    FAILED,
+    PATH,
+    UNUSABLE,
+    budget_option,
+    json_option,
+    opened,
+    print_json,
+    progress_bar,
+    say,
+    warn,
+)
+from storyproof.core.content import Content
+from storyproof.core.editorstate import node_title
+from storyproof.core.errors import StoryproofError
+from storyproof.core.playthrough import PLAYTESTS, Playthrough, playthrough_json
+from storyproof.core.wording import counted, did_you_mean, nearest, quoted
+from storyproof.kinds.story.naming import describe_place
+from storyproof.kinds.story.schema import NODES, ChoiceNode
+from storyproof.project.folder import save_project
+from storyproof.sessions.autoplay import MOST_RUNS, autoplay
+from storyproof.sessions.playtest import run_of
+from storyproof.sessions.suite import Suite, run_playtests
+from storyproof.workers import proving
+from storyproof.workers.client import Worker
+
+_SECONDS_FOR_SHORTEST = 10
+
+
+@click.command()
+@click.argument("path", type=PATH)
+@click.argument("node")
+@click.option(
+    "--when", metavar="CONDITION", default="", help="What must hold on entering, as in 'trust < 0'."
+)
+@budget_option
+@json_option
+def route(path: Path, node: str, when: str, budget: float, as_json: bool) -> int:
+    """Find a playthrough that enters NODE, with the fewest actions where that is known."""
+    with progress_bar() as progress, closing(Worker()) as worker:
+        content = opened(path, progress).content
+        playable_campaign(content, str(path))
+        if (node_id := find_node(content, node)) is None:
+            raise StoryproofError(
+                f"{path} has no node called {quoted(node)}.{did_you_mean(nearest(node, content[NODES]))}"
+            )
+        if (typed := read_condition(content, when)).problem:
+            raise StoryproofError(f"--when, at letter {typed.span[0] + 1}: {typed.problem}")
+        found = proving.route(worker, content, node_id, typed.value, budget, _SECONDS_FOR_SHORTEST, progress)
+    if as_json and found.route:
+        print_json(playthrough_json(found.route) | {"shortest": found.is_shortest})
+    elif as_json:
+        print_json({"reason": found.reason, "proved": found.is_proved})
+    elif found.route:
+        _say_route(content, found.route)
+        least = "the fewest there can be" if found.is_shortest else "there may be a shorter way"
+        made = counted(len(found.route.actions), "choice")
+        say(f"{quoted(node_title(content, node_id))} is entered after {made}; {least}.")
+    else:
+        say(found.reason)
+    return 0 if found.route else FAILED
+
+
+def _say_route(content: Content, playthrough: Playthrough) -> None:
+    rolls = f", with the rolls forced to {list(playthrough.rolls)}" if playthrough.rolls else ""
+    say(f"Seed {playthrough.seed}{rolls}.")
+    for number, state in enumerate(run_of(content, playthrough).states[1:], 1):
+        move = state.inner.moves[0]
+        place = describe_place(content, NODES.place(move.before.node, "choices", move.way))
+        say(f"{number:4}. {place} ({playthrough.actions[number - 1].id})")
+
+
+@click.command()
+@click.argument("path", type=PATH)
+@click.option("--cover", is_flag=True, help="First write playtests that take every reachable choice.")
+@budget_option
+@json_option
+def test(path: Path, cover: bool, budget: float, as_json: bool) -> int:
+    """Replay the project's playtests, and say what they cover."""
+    with progress_bar() as progress, closing(Worker()) as worker:
+        project = opened(path, progress)
+        content = project.content
+        campaign = playable_campaign(content, str(path))
+        if cover:
+            playthroughs, undecided = worker.watch(content, "cover", budget, progress=progress)
+            content = save_project(
+                project, replace_coverage(content, playthroughs).apply(content), progress
+            ).content
+            if undecided:
+                warn(f"With {counted(undecided, 'question')} undecided, some choices may be left out.")
+        suite = run_playtests(content, campaign, progress)
+    if as_json:
+        print_json(_suite_json(content, suite))
+    else:
+        _say_suite(content, suite)
+    for each in suite.failures:
+        if each.is_unreadable:
+            warn(str(each.difference))
+    return UNUSABLE if any(each.is_unreadable for each in suite.failures) else FAILED if suite.failures else 0
+
+
+def _suite_json(content: Content, suite: Suite) -> dict[str, object]:
+    nodes = content[NODES]
+    choices = (
+        (key, index, choice.id)
+        for key, node in nodes.items()
+        if isinstance(node, ChoiceNode)
+        for index, choice in enumerate(node.choices)
+    )
+    missed = sorted(f"{key}/{name}" for key, index, name in choices if (key, index) not in suite.choices)
+    return {
+        "ok": not suite.failures,
+        "playtests": [
+            {"file": each.file, "ok": not each.difference, "step": each.step, "difference": each.difference}
+            for each in suite.results
+        ],
+        "coverage": {
+            "nodes": {
+                "covered": len(suite.nodes),
+                "total": suite.all_nodes,
+                "missed": sorted(nodes.keys() - suite.nodes),
+            },
+            "choices": {"covered": len(suite.choices), "total": suite.all_choices, "missed": missed},
+        },
+    }
+
+
+def _say_suite(content: Content, suite: Suite) -> None:
+    if not suite.results:
+        say("There are no playtests yet. Save a run in the studio, or add --cover to have a set written.")
+        return
+    for each in suite.results:
+        name = each.file + (
+            f" #{each.number + 1}" if len(content[PLAYTESTS][each.file].playthroughs) > 1 else ""
+        )
+        say(
+            f"{'UNREAD ' if each.is_unreadable else 'DIFFERS'} {name}: {each.difference}"
+            if each.difference
+            else f"ok      {name}"
+        )
+    say(suite.summary)
+
+
+@click.command("autoplay")
+@click.argument("path", type=PATH)
+@click.option(
+    "--runs", type=click.IntRange(1, MOST_RUNS), default=1000, show_default=True, help="How many games."
+)
+@click.option("--seed", default="1", show_default=True, help="The same seed gives the same games.")
+@json_option
+def autoplay_(path: Path, runs: int, seed: str, as_json: bool) -> None:
+    """Play many games at random, and count how they end."""
+    with progress_bar() as progress:
+        content = opened(path, progress).content
+        result = autoplay(content, playable_campaign(content, str(path)), runs, seed, progress)
+    if as_json:
+        print_json(result.as_json())
+        return
+    rows = [
+        *result.endings.most_common(),
+        *((f"stuck at {key}", count) for key, count in result.stuck.most_common()),
+    ]
+    rows += [(f"given up after {result.patience:,} choices", result.unfinished)] if result.unfinished else []
+    for name, count in rows:
+        say(f"{count:9,} {count / runs:6.1%} {'#' * round(30 * count / runs):30} {name}")
+    if length := result.length:
+        say("A game that ended took {min} to {max} choices; the median is {median}.".format(**length))
+    entered = f"{len(result.visits):,} of {len(content[NODES]):,} nodes"
+    say(f"{counted(runs, 'game')} entered {entered}. This is what was seen, not a proof.")
+
+
+COMMANDS = (route, test, autoplay_)

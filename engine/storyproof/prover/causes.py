@@ -1,0 +1,211 @@
+"""Why a condition never holds: the clause that cannot, and what is possible instead."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from oxidd.util import DDMemoryError
+
+from storyproof.core.conditions import ORDERINGS, AllOf, Comparison, Condition, Not
+from storyproof.core.conditiontext import print_condition
+from storyproof.core.tokens import spell_value
+from storyproof.core.wording import listed
+from storyproof.kinds.story.schema import BranchNode, Case, Choice, Node, ways
+from storyproof.kinds.story.syntax import DIALECT
+from storyproof.prover.logic import Expr, every, within
+from storyproof.prover.model import Question, Step
+from storyproof.prover.search import Unbounded
+from storyproof.prover.slots import Slot
+from storyproof.prover.solver import Solver
+from storyproof.prover.spread import Clock, OutOfTime
+from storyproof.prover.survey import comparisons_in
+
+_SECONDS_EACH = 2
+
+
+def clauses_of(*conditions: Condition | None) -> Iterator[Condition]:
+    for each in conditions:
+        if isinstance(each, AllOf):
+            yield from clauses_of(*each.all)
+        elif each:
+            yield each
+
+
+class Causes:
+    """Its sentences read like `it needs coins >= 9; the most a player can have here is 6`."""
+
+    def __init__(self, solver: Solver) -> None:
+        self._solver, self._model = solver, solver.model
+        self._known: dict[Question, str] = {}
+
+    def of_way(self, node_id: str, node: Node, index: int, clock: Clock | None) -> str:
+        question, way = Question("way", node_id, index), ways(node)[index]
+        if isinstance(way, Choice):
+            otherwise = (
+                "it is a last resort, and another choice can always be taken" if way.fallback else None
+            )
+            return self.of(question, (way.show_when, way.requirements), clock, otherwise)
+        assert isinstance(node, BranchNode)
+        if isinstance(way, Case):
+            return self.of(
+                question, (way.when,), clock, "an earlier case always comes first" if index else None
+            )
+        return "one of the cases always holds"
+
+    def of(
+        self,
+        question: Question,
+        conditions: Sequence[Condition | None],
+        clock: Clock | None,
+        otherwise: str | None = None,
+    ) -> str:
+        """With no clock, it does not search. `otherwise` is the cause if the conditions can hold."""
+        clauses = list(clauses_of(*conditions))
+        whole = print_condition(AllOf(all=tuple(clauses)), DIALECT)
+        if question not in self._known and clock:
+            try:
+                inquiry = _Inquiry(self._solver, question, clock.part(_SECONDS_EACH), self)
+                self._known[question] = inquiry.explain(clauses, otherwise)
+            except (OutOfTime, Unbounded, DDMemoryError):
+                pass
+        unless = f", or else {otherwise}" if otherwise else ""
+        return self._known.get(question, f"it needs {whole}, which never holds when it is asked{unless}")
+
+    @cached_property
+    def changed(self) -> tuple[int, int]:
+        """The slots that anything changes, and those changed by what a player may reach."""
+        anywhere = live = 0
+        never = self._solver.never
+        for key, point in self._model.points.items():
+            is_dead = Question("enter", key) in never
+            anywhere |= point.ops_mask
+            live |= 0 if is_dead else point.ops_mask
+            for edge in point.edges:
+                if edge.ops_mask & ~live:
+                    anywhere |= edge.ops_mask
+                    live |= 0 if is_dead or Question("way", key, edge.way) in never else edge.ops_mask
+        return anywhere, live
+
+
+class _Inquiry:
+    def __init__(self, solver: Solver, question: Question, clock: Clock, causes: Causes) -> None:
+        self._solver, self._model, self._clock, self._causes = solver, solver.model, clock, causes
+        self._question = question
+        self._is_achievement = question.kind == "achievement"
+        stops = (key for key, point in self._model.points.items() if point.is_stop)
+        self._points = list(stops) if self._is_achievement else [question.subject]
+        self._name = "stops" if self._is_achievement else question.subject
+        self._here = "" if self._is_achievement else " here"
+
+    def explain(self, clauses: list[Condition], otherwise: str | None) -> str:
+        if self._is_achievement and any(map(_depends_on_order, clauses)):
+            raise Unbounded(0)
+        if (otherwise or self._is_achievement or self._name in self._model.risky) and self._can_hold(clauses):
+            return otherwise or "what it needs holds only at moments when it does not count"
+        for clause in clauses:
+            if len(clauses) == 1 or not self._can_hold([clause]):
+                return f"it needs {print_condition(clause, DIALECT)}{self._instead(clause)}"
+        for clause in list(clauses):
+            fewer = [each for each in clauses if each is not clause]
+            if len(fewer) > 1 and not self._can_hold(fewer):
+                clauses = fewer
+        # In a long list, the comparisons say more than the flags.
+        texts = sorted((print_condition(each, DIALECT) for each in clauses), key=lambda text: " " not in text)
+        words = listed((f"“{text}”" for text in texts), "and", most=5)
+        return f"it needs {words}, which never hold together{self._here}{self._scarce(clauses)}"
+
+    def _scarce(self, clauses: list[Condition]) -> str:
+        """The numbers that the proof had to follow, though the clauses do not name them."""
+        proof, named = (
+            self._solver.search.proofs.get(self._question),
+            {each.field for each in comparisons_in(clauses)},
+        )
+        slots = self._model.layout.within(proof.mask if proof else 0)
+        numbers = [
+            slot.field
+            for slot in slots
+            if slot.field.startswith("var.") and slot.field not in {*named, *self._model.lower.names}
+        ]
+        return (
+            f"; gates on {listed(map(DIALECT.spell, numbers), 'and')} stand in the way"
+            if len(numbers) == 1
+            else ""
+        )
+
+    def _can_hold(self, clauses: list[Condition]) -> bool:
+        endings = {self._model.points[key].ending for key in self._points}
+        exprs = {ending: every(*(self._model.lower(each, ending) for each in clauses)) for ending in endings}
+        return self._ask(exprs) is not None
+
+    def _ask(self, by_ending: dict[str | None, Expr]) -> Step | None:
+        points = self._model.points
+        goal = self._solver.goal(
+            {key: by_ending.get(points[key].ending, by_ending.get(None, False)) for key in self._points}
+        )
+        return self._solver.ask((self._name, *by_ending.items()), goal, self._clock)
+
+    def _instead(self, clause: Condition) -> str:
+        inner, is_negated = (clause.not_, True) if isinstance(clause, Not) else (clause, False)
+        if not isinstance(inner, Comparison):
+            return f", which never holds{self._here}"
+        if inner.field == "ending":
+            return ", which no player reaches" if self._is_achievement else ", which is never so here"
+        slot, name = self._model.layout.slots[inner.field], DIALECT.spell(inner.field)
+        anywhere, live = self._causes.changed
+        if inner.field.startswith("var.") and not slot.mask & live:
+            first = self._spell(slot, slot.code(self._model.start.state))
+            nothing = "nothing that a player can reach" if slot.mask & anywhere else "nothing"
+            return f"; {name} stays {first}, because {nothing} changes it"
+        if slot.field in self._model.lower.names:
+            codes = [
+                code for code in range(slot.domain.top + 1) if self._ask({None: within(slot, [(code, code)])})
+            ]
+            return f"; {name} is always {listed(self._spell(slot, code) for code in codes)}{self._here}"
+        if (
+            slot.domain.step > 1
+            and inner.operator in ("equals", "in")
+            and self._model.lower(clause) is False
+            and not slot.domain.is_exact(slot.domain.top)
+        ):
+            return f"; {name} only ever moves in steps of {slot.domain.step}, and never comes to that"
+        signs = (
+            [1 if inner.operator.startswith("greater") != is_negated else -1]
+            if inner.operator in ORDERINGS
+            else [-1, 1]
+        )
+        codes = [self._extreme(slot, sign) for sign in signs]
+        if not all(map(slot.domain.is_exact, codes)):
+            return f", which never holds{self._here}"
+        least, most = self._spell(slot, codes[0]), self._spell(slot, codes[-1])
+        if len(signs) == 1:
+            return f"; the {'most' if signs[0] > 0 else 'least'} a player can have{self._here} is {most}"
+        return (
+            f"; {name} is always {most}{self._here}"
+            if least == most
+            else f"; {name} runs from {least} to {most}{self._here} but is never that"
+        )
+
+    def _extreme(self, slot: Slot, sign: int) -> int:
+        """The highest code that is possible, or with a sign of -1 the lowest."""
+        seen = [
+            sign * slot.code(step.state)
+            for key in self._points
+            for step in self._solver.played.at.get(key, ())
+        ]
+        limit = slot.domain.top if sign > 0 else 0
+        best, tries = max(seen, default=limit - slot.domain.top - 1), 0
+        while best < limit:
+            # The best seen is usually the best there is, or near it. If not, halve what is left.
+            wanted = best + 1 if tries < 3 else (best + limit + 1) // 2
+            tries += 1
+            found = self._ask({None: within(slot, [(wanted, slot.domain.top) if sign > 0 else (0, -wanted)])})
+            best, limit = (sign * slot.code(found.state), limit) if found else (best, wanted - 1)
+        return sign * best
+
+    def _spell(self, slot: Slot, code: int) -> str:
+        return spell_value(self._model.value(slot.field, code))
+
+
+def _depends_on_order(clause: Condition) -> bool:
+    """An achievement sees the later ones as they were a step ago, which no state at a stop shows."""
+    is_plain = isinstance(clause, Comparison) and clause == DIALECT.alone(clause.field)
+    return not is_plain and any(each.field.startswith("achieved.") for each in comparisons_in([clause]))

@@ -1,0 +1,71 @@
+"""The finite range of codes that stands for a number's values."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from storyproof.core.limits import MAX_INT
+
+_SMALL_RANGE = 255
+_EXACT_CODES = 4096
+_MOST_MARGIN = 1024
+# Below this, reaching ±2^53 takes millions of moves, and the number is taken to have no limit.
+_HUGE = 2**30
+
+
+@dataclass(frozen=True)
+class Domain:
+    """Code c is the value `base + c * step`. A cut end also stands for every value beyond it."""
+
+    top: int
+    base: int = 0
+    step: int = 1
+    cut_below: bool = False
+    cut_above: bool = False
+    # Whether a value can come back from beyond a cut end. Only then does the cut lose anything.
+    is_fuzzy: bool = False
+    low: int = -MAX_INT
+    high: int = MAX_INT
+
+    def code(self, value: int) -> int:
+        return min(max((value - self.base) // self.step, 0), self.top)
+
+    def value(self, code: int) -> int:
+        return self.base + code * self.step
+
+    def is_exact(self, code: int) -> bool:
+        return not (code == 0 and self.cut_below) and not (code == self.top and self.cut_above)
+
+
+def number_domain(
+    low: int | None,
+    high: int | None,
+    starts: Collection[int],
+    amounts: Collection[int],
+    constants: Collection[int],
+) -> Domain:
+    """For a number that is set to `starts`, changed by `amounts` and compared with `constants`."""
+    if low is not None and high is not None and high - low <= _SMALL_RANGE:
+        return Domain(high - low, low, low=low, high=high)
+    if max(map(abs, (*starts, *amounts))) >= _HUGE:
+        low, high = -MAX_INT if low is None else low, MAX_INT if high is None else high
+    rise, fall = sum(each for each in amounts if each > 0), -sum(each for each in amounts if each < 0)
+    least, most = low if fall else min(starts), high if rise else max(starts)
+    anchor = min(starts)
+    step = math.gcd(*amounts, *(each - anchor for each in (*starts, least, most) if each is not None)) or 1
+
+    def margin(back: int) -> int:
+        """Wider than a story with no loop can come back from. Rounded, so that edits seldom move it."""
+        return step * (min(1 << (2 * back // step).bit_length(), _MOST_MARGIN) if back else 1)
+
+    marks = (*starts, *constants)
+    base = min(marks) - (min(marks) - anchor) % step - margin(rise)
+    end = max(marks) + (anchor - max(marks)) % step + margin(fall)
+    if rise and fall and least is not None and most is not None and (most - least) // step <= _EXACT_CODES:
+        base, end = least, most
+    cut_below, cut_above = least is None or least < base, most is None or most > end
+    base = base if least is None else max(base, least)
+    end = end if most is None else min(end, most)
+    is_fuzzy = bool(rise and fall) and (cut_below or cut_above)
+    bounds = -MAX_INT if low is None else low, MAX_INT if high is None else high
+    return Domain((end - base) // step, base, step, cut_below, cut_above, is_fuzzy, *bounds)

@@ -1,0 +1,278 @@
+"""Verdicts as findings: one for each cause, with what it cuts off."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from storyproof.core.content import Content, Place
+from storyproof.core.editorstate import node_title
+from storyproof.core.findings import Finding
+from storyproof.core.playthrough import playthrough_json
+from storyproof.core.tokens import spell_value
+from storyproof.core.wording import counted, humanized, listed, quoted
+from storyproof.kinds.story.naming import describe_place, located
+from storyproof.kinds.story.schema import NODES, STORY, Choice, Otherwise, way_path, ways
+from storyproof.kinds.story.syntax import DIALECT
+from storyproof.prover.causes import Causes
+from storyproof.prover.logic import mask_of
+from storyproof.prover.model import Edge, Question, Step
+from storyproof.prover.report import Report
+from storyproof.prover.routes import playthrough_to
+from storyproof.prover.solver import Solver
+from storyproof.prover.spread import Clock
+from storyproof.prover.verdicts import Verdicts
+
+# Past this many, a story is locked all over, and the rest share one finding.
+_MOST_TRAPS = 40
+
+
+def proved(code: str, place: Place, message: str, **more: Any) -> Finding:
+    return Finding(3, "warning", code, message, place, **more)
+
+
+class Reporter:
+    """Keeps what it had to search for, so that wording a report again costs no search."""
+
+    def __init__(self, solver: Solver) -> None:
+        self.solver = solver
+        self.causes = Causes(solver)
+        self._routes: dict[Step, dict[str, Any]] = {}
+        self._no_returns: dict[Step, tuple[Step, bool]] = {}
+
+    def report(self, content: Content, clock: Clock | None) -> Report:
+        """With no clock, it searches for no causes."""
+        verdicts = Verdicts(content, self.solver)
+        findings = [located(content, each) for each in _Wording(self, content, verdicts, clock).findings()]
+        dead_ways = frozenset((each.subject, each.part) for each in verdicts.never if each.kind == "way")
+        return Report(
+            findings, verdicts.proof(), dead_ways, len(verdicts.endings), len(self.solver.questions)
+        )
+
+    def route(self, content: Content, step: Step) -> dict[str, Any]:
+        if step not in self._routes:
+            self._routes[step] = playthrough_json(playthrough_to(content, step))
+        return self._routes[step]
+
+    def no_return(self, step: Step) -> tuple[Step, bool]:
+        if step not in self._no_returns:
+            self._no_returns[step] = self.solver.locks.no_return(step)
+        return self._no_returns[step]
+
+
+class _Wording:
+    def __init__(self, reporter: Reporter, content: Content, verdicts: Verdicts, clock: Clock | None) -> None:
+        self._reporter, self._content, self._verdicts, self._clock = reporter, content, verdicts, clock
+        self._solver, self._model, self._nodes = reporter.solver, reporter.solver.model, content[NODES]
+        # For each unreached node that reached ones link to: those links, and the nodes that it cuts off.
+        self._closed: defaultdict[str, list[Edge]] = defaultdict(list)
+        self._behind: dict[str, list[str]] = {}
+        self._entrance_of: dict[str, str] = {}
+        self._find_what_is_cut_off()
+
+    def findings(self) -> Iterator[Finding]:
+        yield from self._traps()
+        yield from self._endings()
+        yield from self._shut_nodes()
+        for question in self._verdicts.never:
+            yield from self._dead_way(question) if question.kind == "way" else self._dead_passage(question)
+        yield from self._achievements()
+        yield from self._undecided()
+
+    def _titles(self, keys: Iterable[str]) -> str:
+        return listed((quoted(node_title(self._content, key)) for key in keys), "and", most=4)
+
+    def _way_place(self, edge: Edge) -> Place:
+        return NODES.place(edge.source, *way_path(self._nodes[edge.source], edge.way))
+
+    def _find_what_is_cut_off(self) -> None:
+        unreached = self._verdicts.unreached - self._verdicts.unlinked
+        for key in sorted(unreached, key=lambda each: (self._model.order.loop_of[each], each)):
+            if edges := [
+                edge for edge in self._model.edges_into(key) if edge.source in self._verdicts.entered
+            ]:
+                self._closed[key] = edges
+        for entrance in self._closed:
+            behind = self._behind[entrance] = [entrance]
+            self._entrance_of[entrance] = entrance
+            for key in behind:
+                for edge in self._model.points[key].edges:
+                    if (
+                        edge.target in unreached
+                        and edge.target not in self._entrance_of
+                        and edge.target not in self._closed
+                    ):
+                        self._entrance_of[edge.target] = entrance
+                        behind.append(edge.target)
+
+    def _sole_gate(self, entrance: str) -> Edge | None:
+        edges = self._closed.get(entrance, ())
+        return (
+            edges[0]
+            if len(edges) == 1 and Question("way", edges[0].source, edges[0].way) in self._solver.never
+            else None
+        )
+
+    def _cut_off(self, entrance: str) -> str:
+        behind = self._behind[entrance]
+        more = f" and {counted(len(behind) - 1, 'more node')} behind it" if len(behind) > 1 else ""
+        return f"{self._titles([entrance])}{more}"
+
+    def _dead_way(self, question: Question) -> Iterator[Finding]:
+        node, edge = self._nodes[question.subject], self._model.points[question.subject].edges[question.part]
+        way, cuts_off = ways(node)[edge.way], self._sole_gate(edge.target) is edge
+        # A branch must have its last way even when the cases cover everything.
+        if isinstance(way, Otherwise) and edge.target not in self._closed:
+            return
+        why = self._reporter.causes.of_way(question.subject, node, edge.way, self._clock)
+        loss = f" That cuts off {self._cut_off(edge.target)}." if cuts_off else ""
+        if isinstance(way, Choice):
+            gate = "requirements" if way.requirements else "show_when" if way.show_when else "label_key"
+            yield proved(
+                "choice_never_available",
+                self._way_place(edge).at(gate),
+                f"No player can take this choice: {why}.{loss}",
+            )
+        else:
+            yield proved(
+                "case_never_taken", self._way_place(edge), f"The story never goes this way: {why}.{loss}"
+            )
+
+    def _dead_passage(self, question: Question) -> Iterator[Finding]:
+        place = NODES.place(question.subject, "passages", question.part, "when")
+        why = self._reporter.causes.of(question, [self._content.at(place)], self._clock)
+        yield proved("passage_never_shown", place, f"No player reads this passage: {why}.")
+
+    def _shut_nodes(self) -> Iterator[Finding]:
+        for entrance, edges in self._closed.items():
+            if not self._sole_gate(entrance):
+                sources = self._titles(dict.fromkeys(edge.source for edge in edges))
+                message = (
+                    f"No player reaches {self._cut_off(entrance)}: every way in, from {sources}, is shut."
+                )
+                yield proved("never_reached", NODES.place(entrance), message, cause=self._way_place(edges[0]))
+
+    def _endings(self) -> Iterator[Finding]:
+        verdicts = self._verdicts
+        for name in verdicts.lost_endings:
+            key = min(verdicts.endings[name], key=lambda each: each not in self._entrance_of)
+            edges = self._closed.get(self._entrance_of.get(key, ""))
+            cause = self._way_place(edges[0]) if edges else None
+            why = (
+                f"the way there is shut at {describe_place(self._content, cause)}"
+                if cause
+                else "no way leads to it"
+            )
+            yield proved(
+                "ending_unattainable",
+                NODES.place(key),
+                f"No player gets the ending {quoted(humanized(name))}: {why}.",
+                cause=cause,
+            )
+        wins = [
+            key
+            for keys in verdicts.endings.values()
+            for key in keys
+            if getattr(self._nodes[key], "outcome", None) == "win"
+        ]
+        if wins and verdicts.unreached.issuperset(wins):
+            yield proved(
+                "unwinnable",
+                NODES.place(wins[0]),
+                f"The story cannot be won: no player reaches {self._titles(wins)}.",
+            )
+
+    def _achievements(self) -> Iterator[Finding]:
+        for index, each in enumerate(self._content.one(STORY).achievements):
+            if each.id in self._verdicts.lost_achievements:
+                why = self._reporter.causes.of(
+                    Question("achievement", each.id), [each.condition], self._clock
+                )
+                yield proved(
+                    "achievement_unattainable",
+                    STORY.place("", "achievements", index, "condition"),
+                    f"No player earns this: {why}.",
+                )
+
+    def _traps(self) -> Iterator[Finding]:
+        yes, verdicts = self._solver.yes, self._verdicts
+        if tripped := yes.get(Question("trip")):
+            assert tripped.edge
+            message = (
+                "A player can be sent through 64 nodes in a row with no choice. The engine refuses that step."
+            )
+            yield proved(
+                "settle_guard_tripped",
+                NODES.place(tripped.edge.source),
+                message,
+                route=self._reporter.route(self._content, tripped),
+            )
+        for key in verdicts.dead_ends:
+            step = yes[Question("dead_end", key)]
+            yield self._trap(
+                "dead_end", step, f"A player can stand here with no choice to take{self._example(step)}."
+            )
+        groups: dict[object, list[Step]] = {}
+        locks = [yes[Question("soft_lock", key)] for key in verdicts.locks if key not in verdicts.dead_ends]
+        loop_of = self._model.order.loop_of
+        by_loop: dict[int, object] = {}
+        for step in sorted(locks, key=lambda each: self._model.order.place[each.point]):
+            # One loop is one trap, and so is all that follows one point of no return.
+            if loop_of[step.point] not in by_loop:
+                by_loop[loop_of[step.point]] = (
+                    self._reporter.no_return(step)[0].edge if len(by_loop) < _MOST_TRAPS else "the rest"
+                )
+            groups.setdefault(by_loop[loop_of[step.point]], []).append(step)
+        for first, *others in groups.values():
+            also = f" The same holds at {self._titles(each.point for each in others)}." if others else ""
+            finding = self._trap("soft_lock", first, "A player can be here with no ending left in reach.")
+            yield replace(finding, message=finding.message + also)
+
+    def _trap(self, code: str, step: Step, message: str) -> Finding:
+        fatal, is_first = self._reporter.no_return(step)
+        cause = self._way_place(fatal.edge) if fatal.edge else None
+        if cause is None:
+            message += " No ending is in reach from the very start."
+        else:
+            hedge = "" if is_first else ", at the latest,"
+            message += f" The point of no return{hedge} is {describe_place(self._content, cause)}."
+        return proved(
+            code,
+            NODES.place(step.point),
+            message,
+            route=self._reporter.route(self._content, step),
+            cause=cause,
+        )
+
+    def _example(self, step: Step) -> str:
+        mask = 0
+        for edge in self._model.points[step.point].edges:
+            mask |= mask_of(edge.guard)
+        values = []
+        for slot in self._model.layout.within(mask):
+            if slot.field.startswith("var.") and (
+                slot.domain.is_fuzzy or slot.domain.is_exact(slot.code(step.state))
+            ):
+                value = (
+                    slot.value(step.state)
+                    if slot.domain.is_fuzzy
+                    else self._model.value(slot.field, slot.code(step.state))
+                )
+                values.append(f"{DIALECT.spell(slot.field)} is {spell_value(value)}")
+        return f", as when {listed(values, 'and', most=5)}" if values else ""
+
+    def _undecided(self) -> Iterator[Finding]:
+        by_reason = defaultdict(list)
+        for question in self._verdicts.undecided:
+            by_reason[self._verdicts.reason(question)].append(question)
+        for reason, questions in by_reason.items():
+            keys = dict.fromkeys(
+                each.subject for each in questions if each.kind not in ("achievement", "trip")
+            )
+            place = NODES.place(next(iter(keys), self._model.start.point))
+            about = f", about {self._titles(list(keys)[:200])}," if 0 < len(keys) <= 200 else ""
+            yield proved(
+                "undecided",
+                place,
+                f"{counted(len(questions), 'question')}{about} could not be settled. {reason}",
+            )

@@ -1,0 +1,64 @@
+"""What Tier 3 has to say of a story. It is plain data, so that it can come from another process."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from storyproof.core.findings import Finding
+from storyproof.core.playthrough import Playthrough
+from storyproof.core.wording import counted
+
+PROOF_KEYS = (
+    "unreachableNodes",
+    "deadChoices",
+    "unattainableEndings",
+    "unattainableAchievements",
+    "deadEndNodes",
+    "softLockNodes",
+    "undecided",
+)
+
+
+@dataclass(frozen=True)
+class Report:
+    findings: list[Finding]
+    # The `proof` of `check --json`.
+    proof: dict[str, list[Any]] = field(default_factory=lambda: {key: [] for key in PROOF_KEYS})
+    # Each (node, index of a way out) that can never be taken.
+    dead_ways: frozenset[tuple[str, int]] = frozenset()
+    endings: int = 0
+    questions: int = 1
+
+    @property
+    def share_settled(self) -> float:
+        return max(1 - len(self.proof["undecided"]) / self.questions, 0)
+
+    @property
+    def summary(self) -> str:
+        proof = self.proof
+        if any(each["question"] == "all" for each in proof["undecided"]):
+            return "Not proved"
+        if proof["undecided"]:
+            return f"{counted(len(proof['undecided']), 'question')} undecided"
+        reachable = self.endings - len(proof["unattainableEndings"])
+        if reachable < self.endings:
+            endings = f"{reachable} of {counted(self.endings, 'ending')} reachable"
+        else:
+            endings = {0: "No endings", 1: "The ending is reachable"}.get(
+                reachable, f"All {reachable} endings reachable"
+            )
+        dead_ends = len(proof["deadEndNodes"])
+        parts = [endings, counted(dead_ends, "dead end") if dead_ends else "no dead ends"]
+        others = (
+            (len(proof["softLockNodes"]) - dead_ends, "soft lock"),
+            (len(proof["deadChoices"]), "dead choice"),
+        )
+        return " · ".join([*parts, *(counted(count, noun) for count, noun in others if count)])
+
+
+@dataclass(frozen=True)
+class Wayfinding:
+    route: Playthrough | None = None
+    is_shortest: bool = False
+    # With no route: why, and whether it is proved that there is none.
+    reason: str = ""
+    is_proved: bool = False

@@ -1,0 +1,182 @@
+"""Sets of states as binary decision diagrams, and what a move does to one."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from oxidd.bcdd import BCDDFunction, BCDDManager
+from oxidd.util import BooleanOperator
+
+from storyproof.prover.logic import Chain, Expr, Latch
+from storyproof.prover.model import Edge, Op, Point
+from storyproof.prover.slots import Add, Layout, Put, Slot, State
+
+Set = BCDDFunction
+T = TypeVar("T")
+
+# With its tables, about 600 MB when full. Memory is taken only as it is used.
+MOST_NODES = 20_000_000
+_AND, _IMPLIES = BooleanOperator.AND, BooleanOperator.IMP
+_LARGE_SET = 20_000
+
+
+class Space:
+    """A `mask` is a slice: slots outside it are not followed, and every test of one is taken to pass."""
+
+    def __init__(self, layout: Layout, cache_bits: int) -> None:
+        self.layout, self.cache_bits = layout, cache_bits
+        self.manager = BCDDManager(MOST_NODES, 1 << cache_bits, 1)
+        self.manager.add_vars(layout.bits)
+        self.all, self.none = self.manager.true(), self.manager.false()
+        self._known: dict[tuple[Any, ...], Any] = {}
+
+    def _once(self, key: tuple[Any, ...], make: Callable[[], T]) -> T:
+        if key not in self._known:
+            self._known[key] = make()
+        return self._known[key]  # type: ignore[no-any-return]
+
+    def contains(self, states: Set, state: State) -> bool:
+        last = self.layout.bits - 1
+        while (level := states.node_var()) is not None:
+            states = states.cofactor_true() if state >> last - level & 1 else states.cofactor_false()  # type: ignore[assignment]
+        return states == self.all
+
+    def support(self, states: Set) -> int:
+        """A mask that covers every slot the set depends on."""
+        if states.node_count() > _LARGE_SET:
+            return self.layout.everything
+        bits, seen, todo = 0, {states}, [states]
+        while todo:
+            if (level := (node := todo.pop()).node_var()) is not None:
+                bits |= 1 << self.layout.bits - 1 - level
+                todo += (children := set(node.cofactors() or ()) - seen)
+                seen |= children
+        return sum(slot.mask for slot in self.layout.within(bits))
+
+    def where(self, expr: Expr, mask: int = -1) -> Set:
+        if isinstance(expr, bool):
+            return self.all if expr else self.none
+        if isinstance(expr, Chain):
+            found = self.all if expr.is_all else self.none
+            for part in reversed(expr.parts):
+                found = found & self.where(part, mask) if expr.is_all else found | self.where(part, mask)
+            return found
+        found = self.none if expr.slot.mask & mask else self.all
+        for low, high in expr.ranges if expr.slot.mask & mask else ():
+            found |= self.codes(expr.slot, low, high)
+        return found
+
+    def guard(self, edge: Edge, mask: int) -> Set:
+        key = "guard", edge.guard, edge.guard_mask & mask
+        return (
+            self._known[key] if key in self._known else self._once(key, lambda: self.where(edge.guard, mask))
+        )
+
+    def codes(self, slot: Slot, low: int, high: int) -> Set:
+        return self._once(
+            ("codes", slot, low, high), lambda: self._at_least(slot, low) & ~self._at_least(slot, high + 1)
+        )
+
+    def before(self, states: Set, edge: Edge, target: Point, mask: int, surely: bool = False) -> Set:
+        """The states from which the edge may lead into the set, or with `surely`, must."""
+        if (edge.ops_mask | target.ops_mask) & mask and states != self.all:
+            for op in reversed(edge.ops + target.ops):
+                if op.slot.mask & mask:
+                    states = self._undo(states, op, surely)
+        return states & self.guard(edge, mask) if edge.guard_mask & mask or edge.guard is False else states
+
+    def after(self, states: Set, edge: Edge, target: Point, mask: int) -> Set:
+        """Every state that the edge may lead to."""
+        states &= self.guard(edge, mask)
+        for op in edge.ops + target.ops:
+            if op.slot.mask & mask:
+                states = self._do(states, op)
+        return states
+
+    def only(self, state: State, mask: int) -> Set:
+        found = self.all
+        for slot in reversed(self.layout.within(mask)):
+            found &= self.codes(slot, slot.code(state), slot.code(state))
+        return found
+
+    def _levels(self, slot: Slot) -> range:
+        """From its lowest bit to its highest."""
+        last = self.layout.bits - 1 - slot.shift
+        return range(last, last - slot.width, -1)
+
+    def _cube(self, slot: Slot) -> Set:
+        ones = (1 << slot.width) - 1
+        return self.codes(slot, ones, ones)
+
+    def _at_least(self, slot: Slot, code: int) -> Set:
+        if not 0 < code < 1 << slot.width:
+            return self.all if code <= 0 else self.none
+        found = self.all
+        for place, level in enumerate(self._levels(slot)):
+            found = self.manager.var(level) & found if code >> place & 1 else self.manager.var(level) | found
+        return found
+
+    def _for_some(self, states: Set, slot: Slot, low: int, high: int) -> Set:
+        return states.apply_exists(_AND, self.codes(slot, low, high), self._cube(slot))
+
+    def _adder(self, slot: Slot, by: int, saturates: bool) -> Any:
+        top, carry, pairs = slot.domain.top, self.none, []
+        over = self._at_least(slot, top - by + 1) if saturates and by > 0 else self.none
+        under = ~self._at_least(slot, -by) if saturates else self.none
+        for place, level in enumerate(self._levels(slot)):
+            bit = self.manager.var(level)
+            total, carry = (~(bit ^ carry), bit | carry) if by >> place & 1 else (bit ^ carry, bit & carry)
+            pairs.append((level, (total | over if top >> place & 1 else total & ~over) & ~under))
+        return BCDDFunction.make_substitution(pairs)
+
+    def _return(self, op: Add) -> tuple[int, int, int] | None:
+        """Where an addition leads back from a cut end: that end's code, and the range it may land in."""
+        domain = op.slot.domain
+        by, top = op.amount // domain.step, domain.top
+        if domain.is_fuzzy and by < 0 and domain.cut_above:
+            return top, max(top + by, 0), top
+        return (0, 0, min(by, top)) if domain.is_fuzzy and by > 0 and domain.cut_below else None
+
+    def _undo(self, states: Set, op: Op, surely: bool) -> Set:
+        slot = op.slot
+        if isinstance(op, Put):
+            code = slot.domain.code(op.value)
+            return self._for_some(states, slot, code, code)
+        if isinstance(op, Latch):
+            latched = self._for_some(states, slot, 1, 1)
+            return (
+                states
+                if latched == states
+                else self._once(("when", op), lambda: self.where(op.when)).ite(latched, states)
+            )
+        by = op.amount // slot.domain.step
+        moved = states.substitute(
+            self._once(("undo", slot, by), lambda: self._adder(slot, by, saturates=True))
+        )
+        if (back := self._return(op)) is None:
+            return moved
+        end, low, high = back
+        landed = (
+            self.codes(slot, low, high).apply_forall(_IMPLIES, states, self._cube(slot))
+            if surely
+            else self._for_some(states, slot, low, high)
+        )
+        return self.codes(slot, end, end).ite(landed, moved)
+
+    def _do(self, states: Set, op: Op) -> Set:
+        slot, top = op.slot, op.slot.domain.top
+        if isinstance(op, Put):
+            code = slot.domain.code(op.value)
+            return states.exists(self._cube(slot)) & self.codes(slot, code, code)
+        if isinstance(op, Latch):
+            when = self._once(("when", op), lambda: self.where(op.when))
+            return states & ~when | states.apply_exists(_AND, when, self._cube(slot)) & self._cube(slot)
+        by = op.amount // slot.domain.step
+        moved = states.substitute(
+            self._once(("do", slot, by), lambda: self._adder(slot, -by, saturates=False))
+        )
+        moved &= self.codes(slot, max(by, 0), min(top + by, top))
+        end, low, high = (top, top - by, top) if by > 0 else (0, 0, -by)
+        moved |= self._for_some(states, slot, low, high) & self.codes(slot, end, end)
+        if back := self._return(op):
+            moved |= self._for_some(states, slot, back[0], back[0]) & self.codes(slot, *back[1:])
+        return moved

@@ -1,0 +1,141 @@
+"""Replaying a project's playtests: which still go as they did, and what they cover between them."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from storyproof.core.content import Content
+from storyproof.core.editorstate import node_title
+from storyproof.core.errors import StoryproofError
+from storyproof.core.game import Campaign
+from storyproof.core.playthrough import PLAYTESTS, Playthrough
+from storyproof.core.progress import Progress
+from storyproof.core.reasons import MESSAGES
+from storyproof.core.wording import counted, listed, quoted
+from storyproof.kinds.story.naming import describe_place
+from storyproof.kinds.story.schema import NODES, ChoiceNode
+from storyproof.sessions.replay import first_difference, outcome_of, play, replay
+
+
+@dataclass(frozen=True)
+class Result:
+    file: str
+    # Which of the file's playthroughs.
+    number: int = 0
+    # The first step that differs, 0 being the start, and how. None if it goes as it did.
+    step: int | None = None
+    difference: str | None = None
+    is_unreadable: bool = False
+    # Where it differs but can still be played: the same run, expecting what happens now.
+    now: Playthrough | None = None
+
+
+@dataclass
+class Suite:
+    results: list[Result] = field(default_factory=list)
+    # What the playtests enter and take, out of how much there is. Hand-set ones do not count.
+    nodes: set[str] = field(default_factory=set)
+    choices: set[tuple[str, int]] = field(default_factory=set)
+    all_nodes: int = 0
+    all_choices: int = 0
+
+    @property
+    def failures(self) -> list[Result]:
+        return [each for each in self.results if each.difference]
+
+    @property
+    def summary(self) -> str:
+        def share(part: int, whole: int, nouns: str) -> str:
+            return f"{part:,} of {whole:,} {nouns} ({100 * part // whole if whole else 100}%)"
+
+        nodes = share(len(self.nodes), self.all_nodes, "nodes")
+        choices = share(len(self.choices), self.all_choices, "choices")
+        failing = f"{counted(len(self.results), 'playtest')}, {len(self.failures) or 'none'} failing"
+        return f"{failing}. Covered: {nodes} and {choices}."
+
+
+def recorded(campaign: Campaign, playthrough: Playthrough) -> Playthrough:
+    """Expecting what happens now, but for the prose, which may be rewritten without failing a test."""
+    outcome = replay(campaign, playthrough)
+    return replace(playthrough, expect={name: part for name, part in outcome.items() if name != "text"})
+
+
+def run_playtests(content: Content, campaign: Campaign, progress: Progress) -> Suite:
+    nodes, playtests = content[NODES], content[PLAYTESTS]
+    counts = {key: len(node.choices) for key, node in nodes.items() if isinstance(node, ChoiceNode)}
+    suite = Suite(all_nodes=len(nodes), all_choices=sum(counts.values()))
+    for done, (file, playtest) in enumerate(sorted(playtests.items())):
+        if playtest.problem:
+            suite.results.append(Result(file, difference=playtest.problem, is_unreadable=True))
+        for number, playthrough in enumerate(playtest.playthroughs):
+            progress("Replaying playtests", done / len(playtests))
+            try:
+                steps = list(play(campaign, playthrough))
+            except StoryproofError as error:
+                suite.results.append(Result(file, number, 0, str(error)))
+                continue
+            at, difference = _compare(content, playthrough, outcome_of(steps))
+            is_playable = difference and not any(step.rejection for step in steps)
+            suite.results.append(
+                Result(
+                    file, number, at, difference, now=recorded(campaign, playthrough) if is_playable else None
+                )
+            )
+            if not playthrough.is_hand_set:
+                suite.nodes.update(steps[-1].state.inner.visited.keys())
+                moves = (move for step in steps for move in step.state.inner.moves)
+                suite.choices.update(
+                    (move.before.node, move.way) for move in moves if move.before.node in counts
+                )
+    return suite
+
+
+def _compare(
+    content: Content, playthrough: Playthrough, outcome: dict[str, Any]
+) -> tuple[int | None, str | None]:
+    expect, found = dict(playthrough.expect or {}), [outcome["start"], *outcome["steps"]]
+    steps = expect.get("steps")
+    expected = [expect.get("start"), *(steps if isinstance(steps, list) else ())]
+    for number, position in enumerate(found):
+        # Where nothing was recorded, an action is at least expected to be taken.
+        wanted = expected[number] if number < len(expected) else None
+        wanted = {**position, "rejected": None} if wanted is None else wanted
+        if isinstance(wanted, dict) and (words := _step_difference(content, wanted, position)):
+            return number, f"{f'Step {number}' if number else 'The start'}: {words}"
+    state = expect.get("state")
+    if isinstance(state, dict) and isinstance(values := state.get("variables"), dict):
+        # A variable that has since been added or removed is no difference in itself.
+        expect["state"] = state | {
+            "variables": {name: values.get(name, now) for name, now in outcome["state"]["variables"].items()}
+        }
+    difference = first_difference(expect, outcome)
+    return (len(found) - 1, f"At the end, {difference}.") if difference else (None, None)
+
+
+def _step_difference(content: Content, wanted: dict[str, Any], found: dict[str, Any]) -> str | None:
+    here = quoted(node_title(content, found["node"]))
+    if found.get("rejected") and found["rejected"] != wanted.get("rejected"):
+        return f"at {here}, the choice is refused. {MESSAGES[found['rejected']]}"
+    if wanted.get("node") != found["node"]:
+        return (
+            f"it comes to {here}, and used to come to {quoted(node_title(content, str(wanted.get('node'))))}."
+        )
+    choices = [choice.id for choice in getattr(content[NODES][found["node"]], "choices", ())]
+
+    def standing(position: dict[str, Any], choice: object) -> str:
+        lists = {"open": position.get("offered"), "locked": position.get("disabled")}
+        return next(
+            (word for word, ids in lists.items() if isinstance(ids, list) and choice in ids), "not shown"
+        )
+
+    changes = [
+        f"{describe_place(content, NODES.place(found['node'], 'choices', index))} "
+        f"is {standing(found, choice)}, and was {standing(wanted, choice)}"
+        for index, choice in enumerate(choices)
+        if standing(found, choice) != standing(wanted, choice)
+    ]
+    if changes:
+        return f"{listed(changes, 'and', most=3)}."
+    other = first_difference(
+        {"step": {key: value for key, value in wanted.items() if value is not None}}, {"step": found}
+    )
+    return other and f"at {here}, {other.removeprefix('step.')}."

@@ -1,0 +1,176 @@
+"""The parent's end of a worker."""
+
+import contextlib
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import IO, Any
+
+import psutil
+
+from storyproof.authoring.patch import Patch
+from storyproof.core.content import Content
+from storyproof.core.editorstate import POSITIONS
+from storyproof.core.errors import StoryproofError
+from storyproof.core.progress import Progress
+
+MEMORY_CAP = 2_000_000_000
+_LOOK_SECONDS = 0.05
+# How long a worker has to stop by itself, and so keep what it has learnt.
+_GRACE_SECONDS = 1
+
+
+class Stopped(Exception):
+    """The caller asked for it."""
+
+
+class WorkerLost(StoryproofError):
+    """The process died, failed, or had to be ended."""
+
+
+class Worker:
+    """The process keeps its own copy of the content, and is sent only what changed. One call at a time."""
+
+    def __init__(self, memory_cap: int = MEMORY_CAP) -> None:
+        self._memory_cap = memory_cap
+        self._process: subprocess.Popen[bytes] | None = None
+        self._replies: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self._known = Content({})
+        self._starting = threading.Lock()
+        self._is_closed = False
+
+    @property
+    def process_id(self) -> int | None:
+        return self._process.pid if self._process else None
+
+    def call(
+        self,
+        content: Content,
+        task: str,
+        *arguments: Any,
+        news: Callable[..., None] = lambda *_: None,
+        should_stop: Callable[[], bool] = lambda: False,
+        seconds: float | None = None,
+        idle: Callable[[], None] = lambda: None,
+    ) -> Any:
+        """Runs a function of `tasks`. It is ended by force so many `seconds` after it began."""
+        process = self._running()
+        content = Content({name: table for name, table in content.tables.items() if name != POSITIONS.name})
+        try:
+            _send(process, (Patch.between(self._known, content), task, arguments))
+            self._known = content
+            kind, value = self._wait(process, news, should_stop, seconds, idle)
+        except BaseException:
+            self._end()
+            raise
+        if kind == "stopped":
+            raise Stopped
+        if kind == "raised":
+            raise value
+        return value
+
+    def watch(
+        self, content: Content, task: str, *arguments: Any, progress: Progress, seconds: float | None = None
+    ) -> Any:
+        """For a task whose news is progress. That is repeated while it is quiet, so that it can cancel."""
+        latest = "Starting", 0.0
+
+        def hear(doing: str, share: float) -> None:
+            nonlocal latest
+            progress(*(latest := (doing, share)))
+
+        return self.call(
+            content, task, *arguments, news=hear, seconds=seconds, idle=lambda: progress(*latest)
+        )
+
+    def close(self) -> None:
+        """May be called from any thread. A call that is under way ends with `Stopped`."""
+        with self._starting:
+            self._is_closed = True
+        self._end()
+
+    def _running(self) -> subprocess.Popen[bytes]:
+        with self._starting:
+            if self._is_closed:
+                raise Stopped
+            if self._process is None or self._process.poll() is not None:
+                self._end()
+                # -P keeps the working folder, which may hold anything, off the import path.
+                command = [sys.executable, "-P", "-m", "storyproof.workers.process"]
+                self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+                self._known, self._replies = Content({}), queue.SimpleQueue()
+                threading.Thread(
+                    target=_listen, args=(self._process.stdout, self._replies), daemon=True
+                ).start()
+            return self._process
+
+    def _wait(
+        self,
+        process: subprocess.Popen[bytes],
+        news: Callable[..., None],
+        should_stop: Callable[[], bool],
+        seconds: float | None,
+        idle: Callable[[], None],
+    ) -> tuple[str, Any]:
+        deadline = stop_by = float("inf")
+        while True:
+            try:
+                kind, value = self._replies.get(timeout=_LOOK_SECONDS)
+            except queue.Empty:
+                kind, value = "", None
+            now = time.monotonic()
+            if self._is_closed or now > stop_by:
+                raise Stopped
+            if kind in ("done", "stopped", "raised"):
+                return kind, value
+            if kind == "lost":
+                raise WorkerLost(f"The work stopped unexpectedly{value}.")
+            if kind == "began" and seconds is not None:
+                deadline = now + seconds
+            elif kind == "news":
+                news(*value)
+            elif not kind:
+                idle()
+            if now > deadline:
+                raise WorkerLost("The time ran out.")
+            if _memory(process) > self._memory_cap:
+                raise WorkerLost(
+                    f"It needed more than the {self._memory_cap / 1e9:g} GB of memory that it may use."
+                )
+            if stop_by == float("inf") and should_stop():
+                _send(process, None)
+                stop_by = now + _GRACE_SECONDS
+
+    def _end(self) -> None:
+        process, self._process = self._process, None
+        if process and process.stdin:
+            process.kill()
+            process.wait()
+            with contextlib.suppress(OSError):
+                process.stdin.close()
+
+
+def _send(process: subprocess.Popen[bytes], message: Any) -> None:
+    assert process.stdin
+    # If it has died, the listener says so.
+    with contextlib.suppress(OSError, ValueError):
+        pickle.dump(message, process.stdin)
+        process.stdin.flush()
+
+
+def _listen(pipe: IO[bytes], replies: "queue.SimpleQueue[tuple[str, Any]]") -> None:
+    with pipe, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            replies.put(pickle.load(pipe))
+    replies.put(("lost", ""))
+
+
+def _memory(process: subprocess.Popen[bytes]) -> int:
+    try:
+        return psutil.Process(process.pid).memory_info().rss
+    except psutil.Error:
+        return 0

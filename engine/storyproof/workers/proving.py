@@ -1,0 +1,74 @@
+"""Tier 3 in a worker. A deadline is seen only between BDD operations, so it may have to be ended."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from storyproof.core.conditions import Condition
+from storyproof.core.content import Content
+from storyproof.core.findings import Finding
+from storyproof.core.progress import Progress
+from storyproof.kinds.story.naming import located
+from storyproof.kinds.story.schema import NODES, STORY
+from storyproof.prover.report import Report, Wayfinding
+from storyproof.workers.client import Worker, WorkerLost
+
+DEFAULT_BUDGET = 60.0
+
+
+def _overtime(content: Content) -> float:
+    """For lowering the story and wording the report, which the budget does not cut short."""
+    return 3 + len(content[NODES]) / 1500
+
+
+def prove(
+    worker: Worker,
+    content: Content,
+    budget: float,
+    news: Callable[[Report], None] = lambda _: None,
+    should_stop: Callable[[], bool] = lambda: False,
+    again: bool = False,
+) -> Report:
+    """The content must pass Tier 1. If the worker is lost, what it has not said is undecided."""
+    latest = Report([])
+
+    def hear(report: Report) -> None:
+        nonlocal latest
+        news(latest := report)
+
+    try:
+        seconds = budget + _overtime(content)
+        report: Report = worker.call(
+            content, "prove", budget, again, news=hear, should_stop=should_stop, seconds=seconds
+        )
+    except WorkerLost as lost:
+        return cut_short(latest, content, str(lost))
+    return report
+
+
+def cut_short(report: Report, content: Content, reason: str) -> Report:
+    undecided = [
+        each | {"reason": reason} for each in report.proof["undecided"] or [{"question": "all", "id": ""}]
+    ]
+    place = NODES.place(content.one(STORY).start_node_id)
+    finding = located(
+        content, Finding(3, "warning", "undecided", f"The proof was not finished. {reason}", place)
+    )
+    findings = [*(each for each in report.findings if each.code != "undecided"), finding]
+    return replace(report, findings=findings, proof=report.proof | {"undecided": undecided})
+
+
+def route(
+    worker: Worker,
+    content: Content,
+    node_id: str,
+    condition: Condition | None,
+    budget: float,
+    for_shortest: float,
+    progress: Progress,
+) -> Wayfinding:
+    try:
+        arguments, seconds = (node_id, condition, budget, for_shortest), budget + 2 * _overtime(content)
+        found: Wayfinding = worker.watch(content, "route", *arguments, progress=progress, seconds=seconds)
+    except WorkerLost as lost:
+        return Wayfinding(reason=f"No route was found, nor a proof that there is none. {lost}")
+    return found

@@ -1,0 +1,84 @@
+"""What a worker can be asked to do. Each task takes the content first."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from storyproof.authoring.compile import check_content, playable_campaign
+from storyproof.core.conditions import Condition
+from storyproof.core.content import Content
+from storyproof.core.findings import Finding
+from storyproof.core.playthrough import Playthrough
+from storyproof.prover.report import Report, Wayfinding
+from storyproof.sessions.autoplay import Autoplay, autoplay
+from storyproof.sessions.suite import Suite, recorded, run_playtests
+
+if TYPE_CHECKING:
+    from storyproof.prover.prove import Prover
+
+_STORY = "The story"
+
+
+class Tasks:
+    """The prover is imported when first needed, so that a worker which only checks starts quickly."""
+
+    def __init__(self, news: Callable[..., None], pulse: Callable[[], None]) -> None:
+        self._news, self._pulse = news, pulse
+        self._told_at = 0.0
+
+    @cached_property
+    def _prover(self) -> "Prover":
+        from storyproof.prover.prove import Prover
+
+        return Prover()
+
+    def _progress(self, doing: str, share: float) -> None:
+        self._pulse()
+        if (now := time.monotonic()) > self._told_at + 0.05:
+            self._told_at = now
+            self._news(doing, share)
+
+    def check(self, content: Content) -> list[Finding]:
+        return check_content(content)
+
+    def prove(self, content: Content, budget: float, again: bool = False) -> Report:
+        """Its news is the report so far."""
+        if again:
+            self._prover.try_again()
+        return self._prover.prove(content, budget, self._news, self._pulse)
+
+    def route(
+        self, content: Content, node_id: str, condition: Condition | None, budget: float, for_shortest: float
+    ) -> Wayfinding:
+        from storyproof.prover.spread import Clock
+        from storyproof.prover.wayfinding import find_route
+
+        playable_campaign(content, _STORY)
+        clock: Clock = Clock(
+            budget, lambda: self._progress("Looking for a route", 1 - clock.left / max(budget, 1))
+        )
+        return find_route(content, node_id, condition, clock, for_shortest)
+
+    def cover(self, content: Content, budget: float) -> tuple[list[Playthrough], int]:
+        """Also gives how many questions were left undecided."""
+        from storyproof.prover.cover import covering_steps
+        from storyproof.prover.routes import playthrough_to
+
+        campaign = playable_campaign(content, _STORY)
+        self._prover.try_again()
+        report = self._prover.prove(
+            content, budget, pulse=lambda: self._progress("Finding what can be reached", 0)
+        )
+        steps = covering_steps(self._prover.solver, self._progress)
+        playthroughs: list[Playthrough] = []
+        for step in steps:
+            self._progress("Recording playtests", len(playthroughs) / len(steps))
+            playthroughs.append(recorded(campaign, playthrough_to(content, step)))
+        return playthroughs, len(report.proof["undecided"])
+
+    def test(self, content: Content) -> Suite:
+        return run_playtests(content, playable_campaign(content, _STORY), self._progress)
+
+    def autoplay(self, content: Content, runs: int, seed: str) -> Autoplay:
+        return autoplay(content, playable_campaign(content, _STORY), runs, seed, self._progress)

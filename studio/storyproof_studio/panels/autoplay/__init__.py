@@ -1,0 +1,1 @@
+"""Thousands of random games, as charts."""

@@ -1,0 +1,1 @@
+"""The inside of the run that is being played."""

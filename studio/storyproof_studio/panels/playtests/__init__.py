@@ -1,0 +1,1 @@
+"""The saved playtests, and whether they still go as they did."""

@@ -1,0 +1,134 @@
+"""The run that is being playtested. The Playtest panel and the Debugger are two views of it."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from storyproof.core.content import Content
+from storyproof.core.errors import StoryproofError
+from storyproof.core.playthrough import Playthrough
+from storyproof.sessions.debugging import Breakpoints
+from storyproof.sessions.playtest import Run, run_of
+from storyproof_studio.checking import Checker
+from storyproof_studio.selection import Selection, Trail
+
+_MOST_BRANCHES = 12
+
+
+def new_seed() -> str:
+    return str(1000 + secrets.randbelow(9000))
+
+
+class Playing(QObject):
+    changed = Signal()
+    # A run has been asked for, so its panel should come forward.
+    began = Signal()
+    # The tester moved, as against the run following an edit.
+    moved = Signal()
+    breakpoints_changed = Signal()
+
+    def __init__(self, checker: Checker, selection: Selection, parent: QObject) -> None:
+        super().__init__(parent)
+        self._checker, self._selection = checker, selection
+        self.run: Run | None = None
+        # What the run was played on. It lags the document's content until that has passed Tier 1.
+        self.content = checker.content
+        self.seed = new_seed()
+        self.remark = ""
+        # Why a run that is wanted cannot start.
+        self.failure = ""
+        self.breakpoints = Breakpoints()
+        # Timelines that the tester went back along and then left, the latest first.
+        self.branches: list[Run] = []
+        self._beginning: Callable[[Content], Run] | None = None
+        checker.changed.connect(self._catch_up)
+
+    @property
+    def is_wanted(self) -> bool:
+        return self.run is not None or self._beginning is not None
+
+    @property
+    def live_run(self) -> Run | None:
+        """The run, unless errors in the story have paused it."""
+        return None if self.failure or (self._checker.is_current and not self._checker.can_play) else self.run
+
+    def start(self, node_id: str | None = None) -> None:
+        """At a node, the state is hand-set: every variable has its starting value."""
+        self._begin(lambda content: Run(self.seed, node_id).replayed_on(content), "")
+
+    def load(self, playthrough: Playthrough, remark: str = "", stop_after: int | None = None) -> None:
+        """It stops after so many events, or at a breakpoint on the way."""
+
+        def beginning(content: Content) -> Run:
+            run = run_of(content, playthrough)
+            end = run.position if stop_after is None else min(stop_after, run.position)
+            hit = self.breakpoints.first_hit(content, run, 0, end)
+            return run.go_to(end if hit is None else hit)
+
+        self._begin(beginning, remark)
+
+    def stop(self) -> None:
+        self.run, self._beginning, self.branches = None, None, []
+        self._selection.set_trail(Trail())
+        self.changed.emit()
+
+    def move(self, change: Callable[[Run], Run]) -> None:
+        if old := self.live_run:
+            new = change(old)
+            if old.events != new.events[: len(old.events)] and old.events:
+                self.branches = [
+                    old.go_to(len(old.events)),
+                    *(each for each in self.branches if each.events != new.events),
+                ][:_MOST_BRANCHES]
+            self.remark = ""
+            self._show(new, follow=True)
+
+    def step(self, by: int) -> None:
+        self.move(lambda run: run.go_to(run.position + by))
+
+    def reseed(self, seed: str) -> None:
+        self.seed = seed
+        if self.run and seed != self.run.seed:
+            self.run = replace(self.run, seed=seed)
+            self._catch_up()
+
+    def set_breakpoints(self, breakpoints: Breakpoints) -> None:
+        self.breakpoints = breakpoints
+        self.breakpoints_changed.emit()
+
+    def follow_rename(self, old: str, new: str) -> None:
+        self.run = self.run.renamed(old, new) if self.run else None
+        self.branches = [each.renamed(old, new) for each in self.branches]
+        if old in self.breakpoints.nodes:
+            self.set_breakpoints(replace(self.breakpoints, nodes=self.breakpoints.nodes - {old} | {new}))
+
+    def _begin(self, beginning: Callable[[Content], Run], remark: str) -> None:
+        self.run, self._beginning, self.remark, self.branches = None, beginning, remark, []
+        self.began.emit()
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if not self.is_wanted or (self.run and self._checker.is_busy):
+            return
+        self.failure = ""
+        try:
+            if self._checker.can_play:
+                content, beginning = self._checker.content, self._beginning
+                run = self.run.replayed_on(content) if self.run else beginning(content) if beginning else None
+                assert run
+                self.content, self._beginning = content, None
+                self._show(run, follow=beginning is not None)
+                return
+        except StoryproofError as error:
+            self.failure = str(error)
+        self.changed.emit()
+
+    def _show(self, run: Run, follow: bool) -> None:
+        self.run, self.seed = run, run.seed
+        self._selection.set_trail(Trail(run.state.inner.node, frozenset(run.ways_taken())))
+        self.changed.emit()
+        if follow:
+            self._selection.node_shown.emit(run.state.inner.node)
+            self.moved.emit()
