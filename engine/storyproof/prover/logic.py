@@ -10,6 +10,8 @@ from storyproof.prover.slots import Change, Layout, Slot, State
 Ranges = tuple[tuple[int, int], ...]
 Test = Callable[[State], bool]
 
+_MOST_REMEMBERED = 20_000
+
 
 class Within(NamedTuple):
     slot: Slot
@@ -33,6 +35,25 @@ class Latch(NamedTuple):
     def change(self) -> Change:
         bit, test = self.slot.mask, tester(self.when)
         return lambda state: state | bit if not state & bit and test(state) else state
+
+
+def latching(latches: tuple[Latch, ...]) -> Change:
+    """All of them as one change. They run at every stop, so it remembers its answers."""
+    changes, known, mask = [each.change() for each in latches], dict[int, int](), 0
+    for each in latches:
+        mask |= each.slot.mask | mask_of(each.when)
+
+    def change(state: State) -> State:
+        if (after := known.get(before := state & mask)) is None:
+            if len(known) > _MOST_REMEMBERED:
+                known.clear()
+            after = before
+            for each in changes:
+                after = each(after)
+            known[before] = after
+        return state | after
+
+    return change
 
 
 def within(slot: Slot, ranges: Iterable[tuple[int, int]]) -> Expr:

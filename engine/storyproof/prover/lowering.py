@@ -28,6 +28,7 @@ from storyproof.prover.logic import (
     chain,
     every,
     is_set,
+    latching,
     mask_of,
     negated,
     tester,
@@ -266,10 +267,12 @@ class _PointMaker:
     def _achievement_checks(self, ending: str | None) -> tuple[tuple[Op, ...], tuple[Change, ...], int]:
         if ending not in self._checks:
             begun = is_set(self._slots[BEGUN]) if BEGUN in self._slots else True
-            self._checks[ending] = self._compiled(
+            latches = tuple(
                 Latch(self._slots[f"achieved.{name}"], every(begun, self._lower(when, ending)))
                 for name, when in self._badges
             )
+            ops, _, mask = self._compiled(latches)
+            self._checks[ending] = ops, (latching(latches),) if ops else (), mask
         return self._checks[ending]
 
 

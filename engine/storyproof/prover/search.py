@@ -1,6 +1,5 @@
 """Can a goal be reached? Search backward over few slots, and add more where a real gate is in the way."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
@@ -54,7 +53,14 @@ class Search:
 
     def mover(self, mask: int, surely: bool = False) -> Callable[[Set, Edge], Set]:
         before, points = self.space.before, self.model.points
-        return lambda states, edge: before(states, edge, points[edge.target], mask, surely)
+
+        def move(states: Set, edge: Edge) -> Set:
+            target = points[edge.target]
+            if (edge.guard_mask | edge.ops_mask | target.ops_mask) & mask or edge.guard is False:
+                return before(states, edge, target, mask, surely)
+            return states
+
+        return move
 
     def ask(self, name: Hashable, goal: Goal, clock: Clock) -> Step | None:
         """A step in the goal, or None if there never is one. Raises `OutOfTime` or `Unbounded`."""
@@ -99,13 +105,13 @@ class Search:
 
     def _meet(self, growth: Growth, mask: int, surely: bool, clock: Clock) -> list[Step]:
         """Grows the sets until they hold a played step."""
-        start, contains, tries = self.model.start, self.space.contains, Counter[Set]()
+        start, contains, tries = self.model.start, self.space.contains, dict[Set, int]()
 
         def met_at(point: str) -> list[Step]:
             states = growth.sets[point]
-            tries[states] += 1
+            tried = tries[states] = tries.get(states, 0) + 1
             # A set that passes unchanged through many nodes is looked at less and less often.
-            if tries[states] > 4 and tries[states] & tries[states] - 1 and point != start.point:
+            if tried > 4 and tried & tried - 1 and point != start.point:
                 return []
             steps = [*self.played.at.get(point, ()), *([start] if point == start.point else [])]
             inside = {each for each in {step.state & mask for step in steps} if contains(states, each)}

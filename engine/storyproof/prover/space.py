@@ -17,6 +17,7 @@ T = TypeVar("T")
 MOST_NODES = 20_000_000
 _AND, _IMPLIES = BooleanOperator.AND, BooleanOperator.IMP
 _LARGE_SET = 20_000
+_MOST_COPIES = 200_000
 
 
 class Space:
@@ -28,6 +29,7 @@ class Space:
         self.manager.add_vars(layout.bits)
         self.all, self.none = self.manager.true(), self.manager.false()
         self._known: dict[tuple[Any, ...], Any] = {}
+        self._copies: dict[Set, list[Any]] = {}
 
     def _once(self, key: tuple[Any, ...], make: Callable[[], T]) -> T:
         if key not in self._known:
@@ -35,10 +37,27 @@ class Space:
         return self._known[key]  # type: ignore[no-any-return]
 
     def contains(self, states: Set, state: State) -> bool:
-        last = self.layout.bits - 1
-        while (level := states.node_var()) is not None:
-            states = states.cofactor_true() if state >> last - level & 1 else states.cofactor_false()  # type: ignore[assignment]
-        return states == self.all
+        """Walks a copy of the diagram in lists, made as it goes: a call into the library costs far more."""
+        if len(self._copies) > _MOST_COPIES:
+            self._copies.clear()
+        node = self._copies.get(states) or self._copy(states)
+        while node[0]:
+            side = 2 if state & node[0] else 3
+            if node[side] is None:
+                child = node[1].cofactor_true() if side == 2 else node[1].cofactor_false()
+                node[side] = self._copies.get(child) or self._copy(child)
+            node = node[side]
+        return node[1]  # type: ignore[no-any-return]
+
+    def _copy(self, states: Set) -> list[Any]:
+        """[the bit that it tests, the set, where the bit is on, where it is off], or [0, the answer]."""
+        level = states.node_var()
+        self._copies[states] = node = (
+            [0, states == self.all]
+            if level is None
+            else [1 << self.layout.bits - 1 - level, states, None, None]
+        )
+        return node
 
     def support(self, states: Set) -> int:
         """A mask that covers every slot the set depends on."""

@@ -67,6 +67,8 @@ class Growth:
 
     def add(self, point: str, states: Set) -> bool:
         old = self.sets.get(point)
+        if old is states:
+            return False
         new = states if old is None else old | states
         if new == (self.space.none if old is None else old):
             return False

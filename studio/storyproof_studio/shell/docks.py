@@ -1,7 +1,5 @@
 """The docks around the editors, and their first layout."""
 
-import itertools
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
 
@@ -53,15 +51,16 @@ def make_docks(window: QMainWindow) -> dict[str, QDockWidget]:
 
 
 def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget]) -> None:
+    """Each becomes a tab before the next is shown: side by side, they would widen the window."""
+    last_in: dict[Qt.DockWidgetArea, QDockWidget] = {}
     for name, area in _AREAS.items():
+        docks[name].hide()
         docks[name].setFloating(False)
         window.addDockWidget(area, docks[name])
+        if area in last_in:
+            window.tabifyDockWidget(last_in[area], docks[name])
         docks[name].show()
-    window.tabifyDockWidget(docks["Inspector"], docks["Playtest"])
-    for earlier, later in itertools.pairwise(
-        name for name, area in _AREAS.items() if area == _Area.BottomDockWidgetArea
-    ):
-        window.tabifyDockWidget(docks[earlier], docks[later])
+        last_in[area] = docks[name]
     docks["Inspector"].raise_()
     docks["Problems"].raise_()
     widths = [min(200, window.width() // 7), min(420, window.width() // 3)]
