@@ -1,16 +1,16 @@
-"""The plugin protocol. A format turns bytes into a story or back, and reports what it could not carry.
+"""The plugin protocol. A format turns bytes into a story or its strings, or back, and reports what it lost.
 
 A plugin is a `Format` named in the entry point group `storyproof.formats`.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import dump_json, parse_json
 
-__all__ = ["FileError", "Format", "Loss", "Source", "Story", "dump_json", "parse_json"]
+__all__ = ["FileError", "Format", "Loss", "Source", "Story", "Strings", "Unit", "dump_json", "parse_json"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,13 @@ class Source:
     name: str
     # Which story to take from a file that holds several.
     story: str | None = None
+    # The encoding, if the person has named one.
+    encoding: str | None = None
+    # For a sheet of strings with a column for each language: the locales to look for, or else the
+    # heading of the column that the person has picked.
+    source_locale: str | None = None
+    target_locale: str | None = None
+    column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,9 +43,42 @@ class Story:
     editor: Any = None
 
 
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Unit:
+    """One line and its translation. What a file does not say is None."""
+
+    key: str | None
+    source: str | None
+    target: str
+    state: Literal["draft", "translated", "reviewed", "stale", "obsolete"] | None = None
+    # The translator's own note.
+    note: str | None = None
+    # What a stale translation was made from.
+    previous_source: str | None = None
+    # For the translator to read: the scene, the speaker and what leads there.
+    context: str | None = None
+    max_length: int | None = None
+    # Where it stands in the file that was read, as in "row 12".
+    where: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Strings:
+    units: Sequence[Unit]
+    title: str = ""
+    source_locale: str | None = None
+    target_locale: str | None = None
+    # The rest is only for what was read: how a text file was decoded, and whether that is a guess.
+    encoding: str | None = None
+    is_encoding_guessed: bool = False
+    # The headings of the columns that the targets could be taken from, and the one that they were.
+    columns: tuple[str, ...] = ()
+    column: str | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Format:
-    """`read` and `write` raise `FileError` for what they cannot do. Either may be left out."""
+    """Each function raises `FileError` for what it cannot do. Any may be left out."""
 
     name: str
     title: str
@@ -46,3 +86,5 @@ class Format:
     extensions: tuple[str, ...]
     read: Callable[[Source], tuple[Story, Sequence[Loss]]] | None = None
     write: Callable[[Story], tuple[bytes, Sequence[Loss]]] | None = None
+    read_strings: Callable[[Source], tuple[Strings, Sequence[Loss]]] | None = None
+    write_strings: Callable[[Strings], tuple[bytes, Sequence[Loss]]] | None = None

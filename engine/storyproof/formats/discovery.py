@@ -11,7 +11,7 @@ from storyproof.core.wording import listed
 from storyproof.formats import Format
 
 GROUP = "storyproof.formats"
-Ability = Literal["read", "write"]
+Ability = Literal["read", "write", "read_strings", "write_strings"]
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,7 @@ def find_format(file: Path, ability: Ability, name: str | None = None) -> Format
         else "a file with no extension"
     )
     known = listed((f"{each.name} ({', '.join(each.extensions)})" for each in able), "and")
-    raise FileError(
-        " ".join(
-            (f"{file}: Storyproof cannot {ability} {asked}; it {ability}s {known}.", *installed().failures)
-        )
-    )
+    verb, _, what = ability.partition("_")
+    what = what and f"strings {'from' if verb == 'read' else 'as'} "
+    refusal = f"{file}: Storyproof cannot {verb} {what}{asked}; it {verb}s {known}."
+    raise FileError(" ".join((refusal, *installed().failures)))
