@@ -65,7 +65,7 @@ def measure(file):
         version = edited(version, rng)
         warms.append(timed(lambda version=version: prover.prove(version, BUDGET))[1])
     try:
-        plain = f"{timed(lambda: search(content, 10**9, PLAIN_SECONDS))[1]:.2g}"
+        plain = f"{timed(lambda: search(content, 10**9, PLAIN_SECONDS, farthest=10**9))[1]:.2g}"
     except GaveUp:
         plain = f"over {PLAIN_SECONDS}"
     cold, warm = statistics.median(colds), statistics.median(warms)

@@ -20,8 +20,8 @@ QT_PACKAGES = """
     libxcb-randr0 libxcb-render0 libxcb-render-util0 libxcb-shape0 libxcb-shm0 libxcb-sync1
     libxcb-util1 libxcb-xfixes0 libxcb-xkb1
 """
-# The tests open a real window on a virtual screen.
-TEST_PACKAGES = "xvfb xauth"
+# The tests open a real window on a virtual screen, and have other programs read what is exported.
+TEST_PACKAGES = "xvfb xauth gettext"
 
 
 def say(text):

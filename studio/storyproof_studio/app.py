@@ -20,7 +20,7 @@ from storyproof_studio.shell.settings import Settings
 from storyproof_studio.shell.window import Window
 from storyproof_studio.widgets import theme
 
-_STORY_VIEWS = ("graph", "data")
+_STORY_VIEWS = ("graph", "data", "strings")
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
@@ -39,7 +39,7 @@ _STORY_VIEWS = ("graph", "data")
 def studio(path: Path | None, view: str, look: str | None, screenshot: Path | None) -> int:
     """Open the studio, on a project folder or campaign file if one is given."""
     if view not in _STORY_VIEWS:
-        raise StoryproofError(f"There is no {view} view for a story; it has graph and data.")
+        raise StoryproofError(f"There is no {view} view for a story; it has graph, data and strings.")
     _require_screen(may_do_without=screenshot is not None)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     app = QApplication(sys.argv[:1])

@@ -7,6 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from storyproof.authoring.compile import errors_in
+from storyproof.authoring.packs.findings import PackReport
 from storyproof.core.content import Content
 from storyproof.core.findings import SEVERITIES, Finding
 from storyproof.prover.report import Report
@@ -28,6 +29,7 @@ class Checker(QObject):
         super().__init__(parent)
         self.content = content
         self.findings: list[Finding] = []
+        self.packs = PackReport()
         self.is_current = False
         # Why the newest content could not be checked, if it could not.
         self.failure: str | None = None
@@ -63,16 +65,16 @@ class Checker(QObject):
         def work(worker: Worker, *_: object) -> object:
             for _try in range(_TRIES - 1):
                 with contextlib.suppress(WorkerLost):
-                    return worker.call(content, "check")
-            return worker.call(content, "check")
+                    return worker.call(content, "check_all")
+            return worker.call(content, "check_all")
 
         self.background.request(work)
 
-    def _receive(self, answer: list[Finding] | Exception) -> None:
+    def _receive(self, answer: tuple[list[Finding], PackReport] | Exception) -> None:
         if isinstance(answer, Exception):
             self.failure = str(answer)
         else:
-            self.findings, self.is_current = answer, True
+            (self.findings, self.packs), self.is_current = answer, True
         self.changed.emit()
 
 
@@ -124,7 +126,9 @@ class Proving(QObject):
             for each in (self.report.findings if self.report else ())
             if each.code not in ("dead_end", "soft_lock") or not (never_ends or each.node in endless)
         ]
-        return sorted([*known, *proved], key=lambda each: SEVERITIES.index(each.severity))
+        return sorted(
+            [*known, *proved, *self._checker.packs.findings], key=lambda each: SEVERITIES.index(each.severity)
+        )
 
     def _catch_up(self) -> None:
         checker = self._checker

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from storyproof.core.content import Content
-from storyproof.core.envelope import ENVELOPE, campaign_title
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.envelope import ENVELOPE, RESKINS, campaign_locale, campaign_title
 from storyproof.core.errors import ContentError
 from storyproof.core.findings import Finding
 from storyproof.core.game import Campaign
@@ -35,7 +35,14 @@ def campaign_from_checked(content: Content) -> Campaign:
     """For content that is already known to pass Tier 1."""
     header = content.one(ENVELOPE).campaign
     return Campaign(
-        header.id, header.version, header.kind_id, campaign_title(content), kind_of(content).rules(content)
+        header.id,
+        header.version,
+        header.kind_id,
+        campaign_title(content),
+        kind_of(content).rules(content),
+        campaign_locale(content),
+        content[STRINGS],
+        content[RESKINS],
     )
 
 

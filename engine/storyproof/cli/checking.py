@@ -13,6 +13,7 @@ from storyproof.cli.console import (
     budget_option,
     json_option,
     opened,
+    pack_option,
     plain,
     print_json,
     progress_bar,
@@ -28,13 +29,14 @@ _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
 @click.argument("path", type=PATH)
 @click.option("--tier", type=click.IntRange(1, 3), default=3, help="Check the tiers up to this one.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@pack_option
 @budget_option
 @json_option
-def check(path: Path, tier: int, strict: bool, budget: float, as_json: bool) -> int:
+def check(path: Path, tier: int, strict: bool, packs: tuple[str, ...], budget: float, as_json: bool) -> int:
     """List a project's errors, warnings and notes, and prove what a player can reach."""
     with progress_bar() as progress:
         project = opened(path, progress)
-        findings, report = check_project(project, tier, budget, progress)
+        findings, report = check_project(project, tier, budget, progress, packs)
     result = check_json(project, findings, report, strict)
     if as_json:
         print_json(result)

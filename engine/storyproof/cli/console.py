@@ -24,6 +24,9 @@ _INTERRUPTED = 130
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone, for scripts.")
 
+pack_option = click.option(
+    "--pack", "packs", multiple=True, metavar="ID", help="Apply this culture pack. Several stack in order."
+)
 budget_option = click.option(
     "--budget",
     type=click.FloatRange(0, 1e6),

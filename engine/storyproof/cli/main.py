@@ -1,6 +1,6 @@
 import click
 
-from storyproof.cli import checking, playing, projects, testing
+from storyproof.cli import checking, packs, playing, projects, testing
 from storyproof.cli.console import run_command
 
 
@@ -14,7 +14,13 @@ def storyproof() -> None:
     """
 
 
-for command in (*projects.COMMANDS, *checking.COMMANDS, *playing.COMMANDS, *testing.COMMANDS):
+for command in (
+    *projects.COMMANDS,
+    *checking.COMMANDS,
+    *playing.COMMANDS,
+    *testing.COMMANDS,
+    *packs.COMMANDS,
+):
     storyproof.add_command(command)
 
 

@@ -1,38 +1,51 @@
 """Commands that play."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from storyproof.authoring.compile import playable_campaign
-from storyproof.cli.console import FAILED, PATH, json_option, opened, print_json, progress_bar, say, warn
+from storyproof.cli.console import (
+    FAILED,
+    PATH,
+    json_option,
+    opened,
+    pack_option,
+    print_json,
+    progress_bar,
+    say,
+    warn,
+)
 from storyproof.core.errors import StoryproofError
-from storyproof.core.playthrough import read_playthroughs
+from storyproof.core.playthrough import Playthrough, read_playthroughs
 from storyproof.core.wording import counted
 from storyproof.project.files import read_bytes
+from storyproof.sessions.editions import Editions
 from storyproof.sessions.replay import first_difference, replay
 
 
 @click.command("replay")
 @click.argument("path", type=PATH)
 @click.argument("file", type=PATH)
+@pack_option
 @json_option
-def replay_(path: Path, file: Path, as_json: bool) -> int:
+def replay_(path: Path, file: Path, packs: tuple[str, ...], as_json: bool) -> int:
     """Replay the playthroughs in FILE, and compare each with its `expect`."""
-    outcomes = []
+    outcomes, differences = [], []
     with progress_bar() as progress:
         project = opened(path, progress)
         playthroughs = read_playthroughs(read_bytes(file), str(file))
-        campaign = playable_campaign(project.content, str(path))
+        editions = Editions(project.content, str(path))
+        editions.under(packs)
         for done, (where, playthrough) in enumerate(playthroughs):
             progress("Replaying", done / len(playthroughs))
             try:
-                outcomes.append(replay(campaign, playthrough))
+                outcomes.append(replay(editions.for_replaying(playthrough, packs), playthrough))
+                differences.append(_difference(editions, playthrough, outcomes[-1], packs))
             except StoryproofError as error:
                 raise type(error)(f"{where}: {error}") from error
     differing = 0
-    for (where, playthrough), outcome in zip(playthroughs, outcomes, strict=True):
-        difference = first_difference(playthrough.expect or {}, outcome)
+    for (where, playthrough), outcome, difference in zip(playthroughs, outcomes, differences, strict=True):
         differing += difference is not None
         if as_json:
             print_json(outcome)
@@ -47,6 +60,18 @@ def replay_(path: Path, file: Path, as_json: bool) -> int:
     if not as_json:
         say(f"{counted(len(playthroughs), 'playthrough')} replayed, {differing or 'none'} differing.")
     return FAILED if differing else 0
+
+
+def _difference(
+    editions: Editions, playthrough: Playthrough, outcome: dict[str, Any], packs: tuple[str, ...]
+) -> str | None:
+    """What was recorded in the source's words is still right in a pack's."""
+    expect = playthrough.expect or {}
+    if packs and expect.get("text", outcome["text"]) != outcome["text"]:
+        untranslated = editions.under(playthrough.packs)[1]
+        if untranslated.reskins == editions.under(packs)[1].reskins:
+            outcome = outcome | {"text": replay(untranslated, playthrough)["text"]}
+    return first_difference(expect, outcome)
 
 
 COMMANDS = (replay_,)

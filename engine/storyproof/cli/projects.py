@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from storyproof.authoring.compile import check_content
+from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.starter import starter_story
-from storyproof.cli.console import PATH, json_option, opened, print_json, progress_bar, say, warn
+from storyproof.cli.console import PATH, json_option, opened, pack_option, print_json, progress_bar, say, warn
 from storyproof.core.envelope import campaign_title
 from storyproof.core.wording import counted, humanized, quoted
 from storyproof.formats import Loss
@@ -76,12 +77,13 @@ def import_(file: Path, folder: Path, story: str | None, as_json: bool) -> None:
 @click.option(
     "--format", "format_name", metavar="F", help="The format, if not the one that OUT's extension names."
 )
-def export(path: Path, out: Path, format_name: str | None) -> None:
+@pack_option
+def export(path: Path, out: Path, format_name: str | None, packs: tuple[str, ...]) -> None:
     """Write a project as one file."""
     with progress_bar() as progress:
         project = opened(path, progress)
         require_foreign(project, out)
-        losses = export_file(project.content, str(path), out, format_name, progress)
+        losses = export_file(apply_packs(project.content, packs), str(path), out, format_name, progress)
     say(f"Wrote {out}.")
     _report(losses)
 

@@ -16,6 +16,7 @@ from storyproof.cli.console import (
     budget_option,
     json_option,
     opened,
+    pack_option,
     print_json,
     progress_bar,
     say,
@@ -30,6 +31,7 @@ from storyproof.kinds.story.naming import describe_place
 from storyproof.kinds.story.schema import NODES, ChoiceNode
 from storyproof.project.folder import save_project
 from storyproof.sessions.autoplay import MOST_RUNS, autoplay
+from storyproof.sessions.editions import Editions
 from storyproof.sessions.playtest import run_of
 from storyproof.sessions.suite import Suite, run_playtests
 from storyproof.workers import proving
@@ -44,13 +46,13 @@ _SECONDS_FOR_SHORTEST = 10
 @click.option(
     "--when", metavar="CONDITION", default="", help="What must hold on entering, as in 'trust < 0'."
 )
+@pack_option
 @budget_option
 @json_option
-def route(path: Path, node: str, when: str, budget: float, as_json: bool) -> int:
+def route(path: Path, node: str, when: str, packs: tuple[str, ...], budget: float, as_json: bool) -> int:
     """Find a playthrough that enters NODE, with the fewest actions where that is known."""
     with progress_bar() as progress, closing(Worker()) as worker:
-        content = opened(path, progress).content
-        playable_campaign(content, str(path))
+        content, _ = Editions(opened(path, progress).content, str(path)).under(packs)
         if (node_id := find_node(content, node)) is None:
             raise StoryproofError(
                 f"{path} has no node called {quoted(node)}.{did_you_mean(nearest(node, content[NODES]))}"
@@ -158,12 +160,13 @@ def _say_suite(content: Content, suite: Suite) -> None:
     "--runs", type=click.IntRange(1, MOST_RUNS), default=1000, show_default=True, help="How many games."
 )
 @click.option("--seed", default="1", show_default=True, help="The same seed gives the same games.")
+@pack_option
 @json_option
-def autoplay_(path: Path, runs: int, seed: str, as_json: bool) -> None:
+def autoplay_(path: Path, runs: int, seed: str, packs: tuple[str, ...], as_json: bool) -> None:
     """Play many games at random, and count how they end."""
     with progress_bar() as progress:
-        content = opened(path, progress).content
-        result = autoplay(content, playable_campaign(content, str(path)), runs, seed, progress)
+        content, campaign = Editions(opened(path, progress).content, str(path)).under(packs)
+        result = autoplay(content, campaign, runs, seed, progress)
     if as_json:
         print_json(result.as_json())
         return

@@ -1,4 +1,4 @@
-"""What only the editor needs to know about nodes. None of it changes how a game plays."""
+"""What only the editor needs to know about nodes and lines. None of it changes how a game plays."""
 
 from storyproof.core.content import Content, Table
 from storyproof.core.records import Record
@@ -16,9 +16,16 @@ class NodeNote(Record):
     intended_loop: bool | None = None
 
 
+class LineNote(Record):
+    """Holds for a line in every pack."""
+
+    max_length: int | None = None
+
+
 POSITIONS = Table[Position]("positions")
 NOTES = Table[NodeNote]("notes")
-EDITOR_TABLES = (POSITIONS.name, NOTES.name)
+LINE_NOTES = Table[LineNote]("line_notes")
+EDITOR_TABLES = (POSITIONS.name, NOTES.name, LINE_NOTES.name)
 
 
 def node_title(content: Content, node_id: str) -> str:

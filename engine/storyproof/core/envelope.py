@@ -49,6 +49,10 @@ class Envelope(Record):
 
 
 ENVELOPE = Table[Envelope]("envelope")
+# Only content with packs applied has these: the language of each string that is not in the catalog's,
+# and for each pack that replaces records, a hash of them.
+STRING_LOCALES = Table[str]("string_locales")
+RESKINS = Table[str]("reskins")
 
 
 def campaign_title(content: Content) -> str:

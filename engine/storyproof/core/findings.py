@@ -37,6 +37,8 @@ class Finding:
     node: str | None = None
     choice: str | None = None
     field: str = ""
+    # The pack that it is about, if any.
+    pack: str | None = None
 
 
 def error(code: str, place: Place, message: str, *fixes: Fix | None) -> Finding:
@@ -72,7 +74,8 @@ def finding_json(finding: Finding, file: str) -> dict[str, Any]:
         "node": finding.node,
         "choice": finding.choice,
         "route": finding.route,
-        "file": file,
+        "file": f"packs/{finding.pack}.json" if finding.pack else file,
+        "pack": finding.pack,
         "field": finding.field,
         "where": finding.where,
     }

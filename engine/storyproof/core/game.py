@@ -1,5 +1,6 @@
 """A game of any kind: start it, advance it, look at it. Nothing here changes what it is given."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,6 +9,7 @@ from rpds import List
 from storyproof.core.canonical import json_hash
 from storyproof.core.errors import ContentError
 from storyproof.core.kind import Action, Rules
+from storyproof.core.messages import message
 from storyproof.core.reasons import Rejection, rejection
 from storyproof.core.records import Scalar
 from storyproof.core.rng import Dice
@@ -29,6 +31,13 @@ class Campaign:
     kind: str
     title: str
     rules: Rules[Any] = field(repr=False)
+    locale: str = "en"
+    strings: Mapping[str, str] = field(default_factory=dict, repr=False)
+    # The packs that replace records, each with a hash of them. Packs of text alone make no other game.
+    reskins: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    def message(self, code: str) -> str:
+        return message(self.strings, code)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,19 +76,23 @@ def advance(state: GameState, action: str | Action) -> Step:
 def start_with(campaign: Campaign, seed: str, dice: Dice, at: str | None = None) -> GameState:
     inner = campaign.rules.start(dice, at)
     if isinstance(inner, Rejection):
-        raise ContentError(f"The game cannot start ({inner.code}). {inner.message}")
+        raise ContentError(f"The game cannot start ({inner.code}). {campaign.message(inner.code)}")
     return GameState(campaign, seed, List(), inner)
 
 
 def advance_with(state: GameState, action: str | Action, dice: Dice) -> Step:
     if state.ended:
-        return Step(state, rejection("session_ended"))
+        return _refused(state, rejection("session_ended"))
     if isinstance(action, str):
         action = Action(action)
     inner = state.campaign.rules.advance(state.inner, action, dice)
     if isinstance(inner, Rejection):
-        return Step(state, inner)
+        return _refused(state, inner)
     return Step(GameState(state.campaign, state.seed, state.log.push_front(action), inner))
+
+
+def _refused(state: GameState, why: Rejection) -> Step:
+    return Step(state, why if why.message else Rejection(why.code, state.campaign.message(why.code)))
 
 
 def with_value(state: GameState, name: str, value: Scalar) -> GameState:
@@ -96,6 +109,7 @@ def state_hash(state: GameState) -> str:
         {
             "campaign": state.campaign.id,
             "version": state.campaign.version,
+            **({"packs": dict(state.campaign.reskins)} if state.campaign.reskins else {}),
             "seed": state.seed,
             "actions": len(state.log),
             "state": state.campaign.rules.snapshot(state.inner),

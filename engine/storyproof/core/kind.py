@@ -1,14 +1,15 @@
 """What a kind of game gives the core. A kind is engine code; a campaign is data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
-from storyproof.core.content import Content
+from storyproof.core.content import Content, Place
 from storyproof.core.findings import Finding
+from storyproof.core.lines import Line, LineContext, Printable
 from storyproof.core.progress import Progress
 from storyproof.core.reasons import Rejection
-from storyproof.core.records import Scalar
+from storyproof.core.records import Record, Scalar
 from storyproof.core.rng import Dice
 from storyproof.core.tablejson import Tables
 from storyproof.core.view import View
@@ -44,8 +45,36 @@ class Rules(Protocol[S]):
         """What a replay records after each step, as JSON."""
 
 
+class Texts(Protocol):
+    """One version of a campaign's records, as translating needs them."""
+
+    @property
+    def printable(self) -> Mapping[str, Printable]: ...
+
+    def lines(self) -> Iterable[Line]:
+        """Each use of a text, in the order that a player might meet them."""
+
+    def scene(self, place: Place) -> str: ...
+
+    def context(self, place: Place, strings: Mapping[str, str]) -> LineContext: ...
+
+    def leads_to(self, place: Place, strings: Mapping[str, str]) -> tuple[str, ...]: ...
+
+    def errors(self, text: str, place: Place) -> Iterable[Finding]:
+        """What Tier 1 would say of the placeholders of this text."""
+
+
 class Kind(Protocol):
     id: str
+    # The records that a pack may replace, by what the campaign's file calls their group.
+    replaceable: Mapping[str, tuple[type[Record], ...]]
+
+    def records(self, content: Content, group: str) -> Mapping[str, Record]: ...
+
+    def with_records(self, content: Content, group: str, records: Mapping[str, Record]) -> Content:
+        """With these as the whole of a group."""
+
+    def texts(self, content: Content) -> Texts: ...
 
     def read(self, raw: Any, where: str, progress: Progress) -> Tables:
         """The tables of a file's `content`. Raises `FileError`, starting with `where`, only if it must."""

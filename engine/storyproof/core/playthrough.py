@@ -12,7 +12,7 @@ from storyproof.core.records import Scalar
 from storyproof.core.wording import did_you_mean, nearest
 
 PLAYTHROUGH_FORMAT = 1
-_FIELDS = ("seed", "actions", "rolls", "expect", "startAt", "edits", "formatVersion")
+_FIELDS = ("seed", "actions", "rolls", "expect", "startAt", "edits", "packs", "formatVersion")
 _EXPECTED = ("start", "steps", "status", "text", "state")
 
 
@@ -34,6 +34,8 @@ class Playthrough:
     # With either of these, the game is one that no player may be able to have.
     start_at: str | None = None
     edits: tuple[HandEdit, ...] = ()
+    # Those that replace records, and so make another game.
+    packs: tuple[str, ...] = ()
 
     @property
     def is_hand_set(self) -> bool:
@@ -82,13 +84,15 @@ def read_playthrough(raw: Any, where: str) -> Playthrough:
     for name in raw.keys() - set(_FIELDS):
         if near := nearest(name, _FIELDS):
             raise FileError(f"{where}: a playthrough has no field “{name}”.{did_you_mean(near)}")
-    seed, actions, rolls, expect, start_at, edits, version = map(raw.get, _FIELDS)
+    seed, actions, rolls, expect, start_at, edits, packs, version = map(raw.get, _FIELDS)
     if version not in (None, PLAYTHROUGH_FORMAT):
         raise FileError(f"{where}: formatVersion is {describe_json(version)}, and this Storyproof reads 1.")
     if start_at is not None and not isinstance(start_at, str):
         raise refuse("startAt", "a node's id")
     if edits is not None and not isinstance(edits, list):
         raise refuse("edits", "a list")
+    if packs is not None and not (isinstance(packs, list) and all(isinstance(each, str) for each in packs)):
+        raise refuse("packs", "a list of packs' ids")
     if type(seed) not in (str, int):
         raise refuse("seed", "text")
     if not isinstance(actions, list):
@@ -105,7 +109,7 @@ def read_playthrough(raw: Any, where: str) -> Playthrough:
         _read_action(action, f"{where}: action {number}") for number, action in enumerate(actions, 1)
     )
     by_hand = tuple(_read_edit(edit, f"{where}: edit {number}") for number, edit in enumerate(edits or (), 1))
-    return Playthrough(str(seed), steps, tuple(rolls or ()), expect, start_at, by_hand)
+    return Playthrough(str(seed), steps, tuple(rolls or ()), expect, start_at, by_hand, tuple(packs or ()))
 
 
 def _read_action(raw: Any, where: str) -> Action:
@@ -125,6 +129,7 @@ def playthrough_json(playthrough: Playthrough) -> dict[str, Any]:
         "rolls": list(playthrough.rolls),
         "startAt": playthrough.start_at,
         "edits": edits,
+        "packs": list(playthrough.packs),
         "expect": playthrough.expect,
     }
     return {"seed": playthrough.seed, "actions": actions} | {

@@ -17,4 +17,5 @@ class Rejection:
 
 
 def rejection(code: str, message: str = "") -> Rejection:
-    return Rejection(code, message or MESSAGES[code])
+    """With no message, the game gives it the campaign's words for the code."""
+    return Rejection(code, message)

@@ -25,11 +25,13 @@ _CASE = re.compile(r"\s*([^\s{}][^{}]*?)\s*\{")
 _CLOSING = re.compile(r"\s*\}")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Case:
     selector: str
     span: Span
     parts: list[Part] = field(default_factory=list)
+    # What stands between its braces.
+    body: Span = (0, 0)
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,7 @@ class Template:
             case = Case(start[1], start.span(1))
             placeholder.cases.append(case)
             position = self._read(start.end(), case.parts, counted, level + 1)
+            case.body = start.end(), position - 1
         if closing := _CLOSING.match(self.text, position):
             return closing.end()
         example = "one {# coin} other {# coins}" if placeholder.style == "plural" else "calm {…} other {…}"
@@ -180,3 +183,12 @@ def sketch(text: str) -> str:
         return "".join(map(spell, part.cases[-1].parts)) if part.cases else f"{{{part.name}}}"
 
     return "".join(map(spell, template(text).parts)) if "{" in text else text
+
+
+def syntax_spans(text: str) -> list[Span]:
+    """Where the names, styles and selectors of placeholders stand: the words that are not prose."""
+    spans = []
+    for each in template(text).placeholders if "{" in text else ():
+        spans.append((each.span[0], each.cases[0].span[0] if each.cases else each.span[1]))
+        spans += [case.span for case in each.cases]
+    return spans

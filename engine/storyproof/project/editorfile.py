@@ -4,16 +4,18 @@ from typing import Any
 
 from storyproof.authoring.story.placing import position
 from storyproof.core.content import Content
-from storyproof.core.editorstate import NOTES, POSITIONS, NodeNote, Position
+from storyproof.core.editorstate import LINE_NOTES, NOTES, POSITIONS, LineNote, NodeNote, Position
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import describe_json
 from storyproof.core.recordjson import read_record, write_record
+from storyproof.core.records import Record
 from storyproof.core.tablejson import Tables, write_table
 
 EDITOR_FORMAT = 1
 _VERSION = "formatVersion"
 _NOTES = "nodes"
 _POSITIONS = "positions"
+_LINES = "lines"
 
 
 def read_editor_state(raw: Any, source: str) -> Tables:
@@ -22,18 +24,17 @@ def read_editor_state(raw: Any, source: str) -> Tables:
     if raw.get(_VERSION) != EDITOR_FORMAT:
         found = describe_json(raw.get(_VERSION))
         raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads {EDITOR_FORMAT}.")
-    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS}):
+    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _LINES}):
         raise FileError(f"{source}: there is no field called “{unknown[0]}”.")
     corners = _read_entries(raw, _POSITIONS, Position, source)
     return {
         POSITIONS.name: {key: position(corner.x, corner.y) for key, corner in corners.items()},
         NOTES.name: _read_entries(raw, _NOTES, NodeNote, source),
+        LINE_NOTES.name: _read_entries(raw, _LINES, LineNote, source),
     }
 
 
-def _read_entries(
-    raw: dict[str, Any], name: str, cls: type[Position | NodeNote], source: str
-) -> dict[str, Any]:
+def _read_entries(raw: dict[str, Any], name: str, cls: type[Record], source: str) -> dict[str, Any]:
     entries = raw.get(name, {})
     if not isinstance(entries, dict):
         raise FileError(f"{source}: the field {name} should be a group of entries, each named once.")
@@ -50,4 +51,5 @@ def write_editor_state(content: Content) -> dict[str, Any]:
         _VERSION: EDITOR_FORMAT,
         _NOTES: write_table(content, NOTES, write_record),
         _POSITIONS: write_table(content, POSITIONS, write_record),
+        **({_LINES: write_table(content, LINE_NOTES, write_record)} if content[LINE_NOTES] else {}),
     }

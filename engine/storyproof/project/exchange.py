@@ -8,8 +8,10 @@ from storyproof.authoring.campaignjson import read_campaign, write_campaign
 from storyproof.authoring.compile import playable_campaign
 from storyproof.authoring.story.placing import place_unplaced
 from storyproof.core.content import Content
+from storyproof.core.envelope import STRING_LOCALES
 from storyproof.core.errors import FileError, StoryproofError
 from storyproof.core.progress import Progress, silently
+from storyproof.core.wording import counted
 from storyproof.formats import Format, Loss, Source, Story
 from storyproof.formats.discovery import find_format
 from storyproof.project.editorfile import read_editor_state, write_editor_state
@@ -23,7 +25,7 @@ def import_file(
     data = read_bytes(file)
     plugin = find_format(file, "read")
     progress("Reading the file", 0)
-    with _blaming(plugin, file):
+    with blaming(plugin, file):
         assert plugin.read
         imported, losses = plugin.read(Source(data, str(file), story))
     content = read_campaign(imported.campaign, str(file), progress)
@@ -41,21 +43,27 @@ def export_file(
     playable_campaign(content, source)
     progress("Exporting", 0.4)
     story = Story(write_campaign(content), write_editor_state(content))
-    with _blaming(plugin, file):
+    with blaming(plugin, file):
         assert plugin.write
         data, losses = plugin.write(story)
     progress("Exporting", 0.9)
     write_atomically(file, data)
-    return tuple(losses)
+    plurals = "Untranslated lines will choose their plural forms by the rules of the pack's language."
+    return (
+        *losses,
+        *([Loss(counted(len(content[STRING_LOCALES]), "line"), plurals)] if content[STRING_LOCALES] else []),
+    )
 
 
 def require_foreign(project: Project, file: Path) -> None:
-    if file.resolve() in (project.campaign_file.resolve(), project.editor_file.resolve()):
+    if file.resolve() in (
+        each.resolve() for each in (project.campaign_file, project.editor_file, *project.stamps)
+    ):
         raise FileError(f"{file} is one of the project's own files; export to another name.")
 
 
 @contextlib.contextmanager
-def _blaming(plugin: Format, file: Path) -> Iterator[None]:
+def blaming(plugin: Format, file: Path) -> Iterator[None]:
     try:
         yield
     except StoryproofError:

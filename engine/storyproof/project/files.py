@@ -66,3 +66,9 @@ def stamp(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return (status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
+
+
+def files_in(folder: Path, *suffixes: str) -> list[Path]:
+    with explained(folder, "cannot be read"):
+        files = sorted(folder.iterdir()) if folder.is_dir() else []
+    return [file for file in files if file.suffix in suffixes and not file.name.startswith(".")]

@@ -7,9 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from storyproof.authoring.campaignjson import read_campaign, write_campaign
+from storyproof.authoring.packs.packjson import write_pack
+from storyproof.authoring.packs.schema import PACKS, UNREADABLE_PACKS, is_pack_table, pack_at
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.story.placing import place_unplaced
-from storyproof.core.content import Content
+from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import EDITOR_TABLES
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import dump_json, parse_json
@@ -17,8 +19,9 @@ from storyproof.core.names import unique
 from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.progress import Progress, silently
 from storyproof.project.editorfile import read_editor_state, write_editor_state
-from storyproof.project.files import explained, read_bytes, stamp, write_atomically
-from storyproof.project.playtestfiles import playtest_files, read_playtest, write_playtest
+from storyproof.project.files import explained, files_in, read_bytes, stamp, write_atomically
+from storyproof.project.packfiles import with_packs
+from storyproof.project.playtestfiles import read_playtest, write_playtest
 
 CAMPAIGN_FILE = "campaign.json"
 EDITOR_FILE = "editor.json"
@@ -49,6 +52,10 @@ class Project:
     def playtests_folder(self) -> Path:
         return self._beside("playtests")
 
+    @property
+    def packs_folder(self) -> Path:
+        return self._beside("packs")
+
     def _beside(self, name: str) -> Path:
         file = self.campaign_file
         return file.with_name(name if file.name == CAMPAIGN_FILE else f"{file.stem}.{name}")
@@ -62,12 +69,14 @@ def open_project(path: Path, progress: Progress = silently) -> Project:
     gc.disable()
     try:
         project = Project(file, Content({}))
-        playtests = playtest_files(project.playtests_folder)
-        stamps = {each: stamp(each) for each in (file, project.editor_file, *playtests)}
+        playtests = files_in(project.playtests_folder, ".json", ".jsonl")
+        packs = files_in(project.packs_folder, ".json")
+        stamps = {each: stamp(each) for each in (file, project.editor_file, *playtests, *packs)}
         content = read_campaign(parse_json(read_bytes(file), str(file)), str(file), progress)
         content = Content(
             {**content.tables, PLAYTESTS.name: {each.name: read_playtest(each) for each in playtests}}
         )
+        content = with_packs(content, packs, progress)
         return _with_editor_state(replace(project, content=content, stamps=stamps))
     finally:
         gc.enable()
@@ -106,7 +115,7 @@ def laid_out(project: Project, progress: Progress = silently) -> Project:
 def _files_to_write(project: Project, content: Content) -> dict[Path, Callable[[], bytes] | None]:
     """Each with what makes its bytes, or None if it is to go."""
     patch = Patch.between(project.content, content)
-    changed = {entry.table for entry in patch.entries}
+    changed = {entry.table for entry in patch.entries if not is_pack_table(entry.table)}
     files: dict[Path, Callable[[], bytes] | None] = {}
     if changed - {*EDITOR_TABLES, PLAYTESTS.name} or not stamp(project.campaign_file):
         files[project.campaign_file] = lambda: dump_json(write_campaign(content))
@@ -115,7 +124,17 @@ def _files_to_write(project: Project, content: Content) -> dict[Path, Callable[[
     for entry in patch.within(PLAYTESTS):
         if entry.after is None or entry.after.playthroughs:
             files[project.playtests_folder / entry.key] = entry.after and partial(write_playtest, entry.after)
+    touched = {pack_at(Place(*each[:2])) for each in patch.entries if is_pack_table(each.table)}
+    for pack_id in sorted(filter(None, touched - content[UNREADABLE_PACKS].keys())):
+        is_kept = pack_id in content[PACKS]
+        files[project.packs_folder / f"{pack_id}.json"] = (
+            partial(_pack_bytes, content, pack_id) if is_kept else None
+        )
     return files
+
+
+def _pack_bytes(content: Content, pack_id: str) -> bytes:
+    return dump_json(write_pack(content, pack_id))
 
 
 def changed_on_disk(project: Project, content: Content) -> Path | None:

@@ -6,13 +6,7 @@ from pathlib import Path
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import dump_json
 from storyproof.core.playthrough import PLAYTHROUGH_FORMAT, Playtest, playthrough_json, read_playthroughs
-from storyproof.project.files import explained, read_bytes
-
-
-def playtest_files(folder: Path) -> list[Path]:
-    with explained(folder, "cannot be read"):
-        files = sorted(folder.iterdir()) if folder.is_dir() else []
-    return [file for file in files if file.suffix in (".json", ".jsonl") and not file.name.startswith(".")]
+from storyproof.project.files import read_bytes
 
 
 def read_playtest(file: Path) -> Playtest:

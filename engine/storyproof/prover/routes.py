@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from storyproof.authoring.compile import campaign_from_checked
 from storyproof.core.content import Content
+from storyproof.core.envelope import RESKINS
 from storyproof.core.errors import ContentError
 from storyproof.core.game import START_STREAM, action_stream
 from storyproof.core.kind import Action
@@ -33,7 +34,7 @@ def playthrough_to(content: Content, step: Step, seeds: int = 500) -> Playthroug
         elif isinstance(node, RandomNode):
             stream = action_stream(len(actions) - 1) if actions else START_STREAM
             picks.setdefault(stream, []).append(([each.weight for each in node.transitions], edge.way))
-    route = Playthrough("1", tuple(actions))
+    route = Playthrough("1", tuple(actions), packs=tuple(content[RESKINS]))
     if seed := _lucky_seed(picks, seeds):
         route = replace(route, seed=seed)
     else:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from storyproof.authoring.compile import campaign_from_checked
 from storyproof.core.content import Content
+from storyproof.core.envelope import RESKINS
 from storyproof.core.errors import StoryproofError
 from storyproof.core.game import START_STREAM, GameState, advance_with, start_with, with_value
 from storyproof.core.kind import Action
@@ -143,7 +144,9 @@ class Run:
             else ()
         )
         start_at = self.start_node if self.start_node in content[NODES] else None
-        return Playthrough(self.seed, tuple(actions), tuple(rolls), None, start_at, tuple(edits))
+        return Playthrough(
+            self.seed, tuple(actions), tuple(rolls), None, start_at, tuple(edits), tuple(content[RESKINS])
+        )
 
 
 def run_of(content: Content, playthrough: Playthrough) -> Run:

@@ -13,6 +13,7 @@ from storyproof.core.reasons import MESSAGES
 from storyproof.core.wording import counted, listed, quoted
 from storyproof.kinds.story.naming import describe_place
 from storyproof.kinds.story.schema import NODES, ChoiceNode
+from storyproof.sessions.editions import Editions
 from storyproof.sessions.replay import first_difference, outcome_of, play, replay
 
 
@@ -32,7 +33,7 @@ class Result:
 @dataclass
 class Suite:
     results: list[Result] = field(default_factory=list)
-    # What the playtests enter and take, out of how much there is. Hand-set ones do not count.
+    # What the playtests enter and take, out of how much there is. Hand-set and reskinned ones do not count.
     nodes: set[str] = field(default_factory=set)
     choices: set[tuple[str, int]] = field(default_factory=set)
     all_nodes: int = 0
@@ -63,24 +64,26 @@ def run_playtests(content: Content, campaign: Campaign, progress: Progress) -> S
     nodes, playtests = content[NODES], content[PLAYTESTS]
     counts = {key: len(node.choices) for key, node in nodes.items() if isinstance(node, ChoiceNode)}
     suite = Suite(all_nodes=len(nodes), all_choices=sum(counts.values()))
+    editions = Editions(content, "The story")
     for done, (file, playtest) in enumerate(sorted(playtests.items())):
         if playtest.problem:
             suite.results.append(Result(file, difference=playtest.problem, is_unreadable=True))
         for number, playthrough in enumerate(playtest.playthroughs):
             progress("Replaying playtests", done / len(playtests))
             try:
-                steps = list(play(campaign, playthrough))
+                played_on, game = (
+                    editions.under(playthrough.packs) if playthrough.packs else (content, campaign)
+                )
+                steps = list(play(game, playthrough))
             except StoryproofError as error:
                 suite.results.append(Result(file, number, 0, str(error)))
                 continue
-            at, difference = _compare(content, playthrough, outcome_of(steps))
+            at, difference = _compare(played_on, playthrough, outcome_of(steps))
             is_playable = difference and not any(step.rejection for step in steps)
             suite.results.append(
-                Result(
-                    file, number, at, difference, now=recorded(campaign, playthrough) if is_playable else None
-                )
+                Result(file, number, at, difference, now=recorded(game, playthrough) if is_playable else None)
             )
-            if not playthrough.is_hand_set:
+            if not (playthrough.is_hand_set or playthrough.packs):
                 suite.nodes.update(steps[-1].state.inner.visited.keys())
                 moves = (move for step in steps for move in step.state.inner.moves)
                 suite.choices.update(

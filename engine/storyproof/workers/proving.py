@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from storyproof.authoring.packs.schema import without_packs
 from storyproof.core.conditions import Condition
 from storyproof.core.content import Content
 from storyproof.core.findings import Finding
@@ -38,7 +39,13 @@ def prove(
     try:
         seconds = budget + _overtime(content)
         report: Report = worker.call(
-            content, "prove", budget, again, news=hear, should_stop=should_stop, seconds=seconds
+            without_packs(content),
+            "prove",
+            budget,
+            again,
+            news=hear,
+            should_stop=should_stop,
+            seconds=seconds,
         )
     except WorkerLost as lost:
         return cut_short(latest, content, str(lost))
@@ -66,9 +73,21 @@ def route(
     for_shortest: float,
     progress: Progress,
 ) -> Wayfinding:
+    return _find(worker, content, budget, progress, "route", node_id, condition, budget, for_shortest)
+
+
+def sighting(worker: Worker, content: Content, key: str, progress: Progress) -> Wayfinding:
+    return _find(worker, content, DEFAULT_BUDGET, progress, "sighting", key, DEFAULT_BUDGET)
+
+
+def _find(
+    worker: Worker, content: Content, budget: float, progress: Progress, task: str, *arguments: object
+) -> Wayfinding:
     try:
-        arguments, seconds = (node_id, condition, budget, for_shortest), budget + 2 * _overtime(content)
-        found: Wayfinding = worker.watch(content, "route", *arguments, progress=progress, seconds=seconds)
+        seconds = budget + 2 * _overtime(content)
+        found: Wayfinding = worker.watch(
+            without_packs(content), task, *arguments, progress=progress, seconds=seconds
+        )
     except WorkerLost as lost:
         return Wayfinding(reason=f"No route was found, nor a proof that there is none. {lost}")
     return found

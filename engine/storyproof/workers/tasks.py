@@ -6,6 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from storyproof.authoring.compile import check_content, playable_campaign
+from storyproof.authoring.packs.findings import PackChecker, PackReport
+from storyproof.authoring.packs.schema import without_packs
+from storyproof.authoring.patch import Patch
 from storyproof.core.conditions import Condition
 from storyproof.core.content import Content
 from storyproof.core.findings import Finding
@@ -16,8 +19,10 @@ from storyproof.sessions.suite import Suite, recorded, run_playtests
 
 if TYPE_CHECKING:
     from storyproof.prover.prove import Prover
+    from storyproof.prover.spread import Clock
 
 _STORY = "The story"
+_MOST_OF_A_SORT = 50
 
 
 class Tasks:
@@ -26,6 +31,7 @@ class Tasks:
     def __init__(self, news: Callable[..., None], pulse: Callable[[], None]) -> None:
         self._news, self._pulse = news, pulse
         self._told_at = 0.0
+        self._checked, self._findings, self._packs = Content({}), list[Finding](), PackChecker()
 
     @cached_property
     def _prover(self) -> "Prover":
@@ -40,7 +46,14 @@ class Tasks:
             self._news(doing, share)
 
     def check(self, content: Content) -> list[Finding]:
-        return check_content(content)
+        """An edit to a pack alone leaves the campaign's own findings as they were."""
+        if Patch.between(self._checked, own := without_packs(content)):
+            self._checked, self._findings = own, check_content(own)
+        return self._findings
+
+    def check_all(self, content: Content) -> tuple[list[Finding], PackReport]:
+        findings = self.check(content)
+        return findings, self._packs.report(content, findings, _MOST_OF_A_SORT)
 
     def prove(self, content: Content, budget: float, again: bool = False) -> Report:
         """Its news is the report so far."""
@@ -51,14 +64,23 @@ class Tasks:
     def route(
         self, content: Content, node_id: str, condition: Condition | None, budget: float, for_shortest: float
     ) -> Wayfinding:
-        from storyproof.prover.spread import Clock
         from storyproof.prover.wayfinding import find_route
+
+        return find_route(content, node_id, condition, self._route_clock(content, budget), for_shortest)
+
+    def sighting(self, content: Content, key: str, budget: float) -> Wayfinding:
+        from storyproof.prover.sightings import find_line
+
+        return find_line(content, key, self._route_clock(content, budget))
+
+    def _route_clock(self, content: Content, budget: float) -> "Clock":
+        from storyproof.prover.spread import Clock
 
         playable_campaign(content, _STORY)
         clock: Clock = Clock(
             budget, lambda: self._progress("Looking for a route", 1 - clock.left / max(budget, 1))
         )
-        return find_route(content, node_id, condition, clock, for_shortest)
+        return clock
 
     def cover(self, content: Content, budget: float) -> tuple[list[Playthrough], int]:
         """Also gives how many questions were left undecided."""

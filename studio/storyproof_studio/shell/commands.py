@@ -1,8 +1,6 @@
 """Everything that the menus, the toolbar and the keys can do, as data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
@@ -11,24 +9,12 @@ from storyproof.kinds.story.schema import NODES
 from storyproof_studio.document import Document
 from storyproof_studio.editors.graph.editor import ZOOM_STEP
 from storyproof_studio.playing import Playing
-from storyproof_studio.shell import testing
+from storyproof_studio.shell import testing, translating
+from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.files import Files
 from storyproof_studio.shell.workspace import Workspace
 
-Needs = Literal["nothing", "project", "nodes", "one node", "undo", "redo", "run"]
 _Key = QKeySequence.StandardKey
-
-
-@dataclass(frozen=True)
-class Command:
-    id: str
-    title: str
-    run: Callable[[], object]
-    keys: tuple[str | _Key, ...] = ()
-    icon: str = ""
-    needs: Needs = "project"
-    # Its keys work only in the graph and the outline, because elsewhere they edit text.
-    on_cards: bool = False
 
 
 def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
@@ -70,9 +56,10 @@ def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
         Command("select_all", "Select a&ll", select_all, (_Key.SelectAll,), on_cards=True),
         Command("make_start", "Make this the &start", lambda: space().make_start(), needs="one node"),
         Command("arrange", "Arran&ge", lambda: space().arrange(), ("Ctrl+L",), "sitemap-outline"),
-        Command("find", "&Find a node", lambda: space().find_node(), (_Key.Find,), "magnify"),
+        Command("find", "&Find", lambda: space().find_node(), (_Key.Find,), "magnify"),
         Command("graph", "&Story", lambda: space().show_view("graph"), ("Ctrl+1",), "graph-outline"),
         Command("data", "&Data", lambda: space().show_view("data"), ("Ctrl+2",), "table"),
+        Command("strings", "S&trings", lambda: space().show_view("strings"), ("Ctrl+3",), "translate"),
         Command("zoom_in", "Zoom &in", lambda: space().canvas.zoom_by(ZOOM_STEP), (_Key.ZoomIn, "Ctrl+=")),
         Command("zoom_out", "Zoom &out", lambda: space().canvas.zoom_by(1 / ZOOM_STEP), (_Key.ZoomOut,)),
         Command("zoom_reset", "&Actual size", reset_zoom, ("Ctrl+0",)),
@@ -80,6 +67,7 @@ def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
             "fit", "Show the &whole story", lambda: space().canvas.fit(), ("Ctrl+9",), "fit-to-screen-outline"
         ),
         *_testing_commands(space),
+        *translating.translating_commands(files, space),
     ]
 
 
@@ -166,6 +154,8 @@ def is_available(command: Command, space: Workspace | None) -> bool:
         "one node": selection.only,
         "undo": history.canUndo(),
         "redo": history.canRedo(),
+        "pack": space.view == "strings" and space.strings.sheet.pack_id,
+        "line": space.view == "strings" and space.strings.sheet.row is not None,
         "run": space.document.playing.live_run,
     }
     return bool(needs.get(command.needs, True))
@@ -188,7 +178,7 @@ MENUS = {
         "find",
         "arrange",
     ),
-    "&View": ("graph", "data", None, "zoom_in", "zoom_out", "zoom_reset", "fit", None),
+    "&View": ("graph", "data", "strings", None, "zoom_in", "zoom_out", "zoom_reset", "fit", None),
     "&Play": (
         "play",
         "play_here",
@@ -208,10 +198,12 @@ MENUS = {
         "copy_report",
         "paste_report",
     ),
+    "&Translate": translating.MENU,
 }
 TOOLBAR = (
     "graph",
     "data",
+    "strings",
     None,
     "save",
     "undo",

@@ -68,6 +68,11 @@ class Files(QObject):
         self._settings = settings
         self.document: Document | None = None
 
+    @property
+    def folder(self) -> Path:
+        """Where a dialog for a file starts."""
+        return self._settings.projects_folder
+
     def new(self) -> None:
         if self.may_discard() and (title := ask_title(self._window)):
             self._switch(document := Document(starter_story(title), None))

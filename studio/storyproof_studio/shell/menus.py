@@ -7,13 +7,14 @@ from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
-from storyproof_studio.shell.commands import CANVAS_MENU, CARD_MENU, MENUS, TOOLBAR, Command, is_available
+from storyproof_studio.shell.command import Command
+from storyproof_studio.shell.commands import CANVAS_MENU, CARD_MENU, MENUS, TOOLBAR, is_available
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import caption
 from storyproof_studio.widgets.icons import icon
 
-_VIEWS = ("graph", "data")
+_VIEWS = ("graph", "data", "strings")
 _ICON_ONLY = ("save", "undo", "redo")
 
 
@@ -44,6 +45,7 @@ class Menus(QObject):
             space.document.playing.changed.connect(self.refresh)
             space.selection.changed.connect(self.refresh)
             space.editors.currentChanged.connect(self.refresh)
+            space.strings.sheet.relisted.connect(self.refresh)
             space.canvas.menu_wanted.connect(self._show_canvas_menu)
             for widget in (space.canvas, space.outline.list):
                 widget.addActions([self.actions[each.id] for each in self._commands if each.on_cards])

@@ -87,6 +87,7 @@ class Window(QMainWindow):
 
     def _show_document(self) -> None:
         if self.workspace:
+            self.workspace.show_view("graph")
             self.settings.set_blob("docks", self.saveState())
             self._pages.removeWidget(self.workspace.editors)
             self.workspace.dispose()

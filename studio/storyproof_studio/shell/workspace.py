@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
 
+from storyproof.authoring.packs.schema import is_pack_table
 from storyproof.authoring.story import nodes
 from storyproof.authoring.story.fields import set_field
 from storyproof.authoring.story.placing import arrange
@@ -13,6 +14,7 @@ from storyproof.kinds.story.schema import NODES, STORY
 from storyproof_studio.document import Document
 from storyproof_studio.editors.graph.editor import GraphEditor
 from storyproof_studio.editors.records.editor import DataEditor
+from storyproof_studio.editors.strings.editor import StringsEditor
 from storyproof_studio.jobs import Cancelled, run_job
 from storyproof_studio.panels.autoplay.panel import AutoplayPanel
 from storyproof_studio.panels.debugger.panel import Debugger
@@ -33,8 +35,10 @@ class Workspace(QObject):
         self.graph = GraphEditor(document)
         self.canvas = self.graph.canvas
         self.data = DataEditor(document)
+        self.strings = StringsEditor(document, do)
+        self._put_away: list[tuple[QDockWidget, bool]] = []
         self.editors = QStackedWidget()
-        self._views: dict[str, QWidget] = {"graph": self.graph, "data": self.data}
+        self._views: dict[str, QWidget] = {"graph": self.graph, "data": self.data, "strings": self.strings}
         for editor in self._views.values():
             self.editors.addWidget(editor)
         self.outline = Outline(document)
@@ -57,7 +61,7 @@ class Workspace(QObject):
             docks[name].setWidget(panel)
         self.selection.place_revealed.connect(self._reveal)
         document.playing.began.connect(lambda: self.show_panel("Playtest"))
-        self.selection.node_shown.connect(lambda: self.show_view("graph"))
+        self.selection.node_shown.connect(lambda: self.view == "strings" or self.show_view("graph"))
         start = document.content.one(STORY).start_node_id
         self.selection.select({start} & document.content[NODES].keys())
 
@@ -70,7 +74,32 @@ class Workspace(QObject):
         return next(name for name, editor in self._views.items() if editor is self.editors.currentWidget())
 
     def show_view(self, name: str) -> None:
+        was = self.view
+        if name == "strings" and was != name:
+            self._make_room()
         self.editors.setCurrentWidget(self._views[name])
+        if name == "strings" and was != name:
+            self.strings.line.target.take_focus()
+        elif was == "strings" != name:
+            self._give_room_back()
+
+    def _make_room(self) -> None:
+        """The table needs the width and the height. The inspector and the playtest stay."""
+        docks = (dock for name, dock in self._docks.items() if name not in ("Inspector", "Playtest"))
+        self._put_away = [
+            (dock, not dock.visibleRegion().isEmpty())
+            for dock in docks
+            if dock.toggleViewAction().isChecked()
+        ]
+        for dock, _ in self._put_away:
+            dock.hide()
+
+    def _give_room_back(self) -> None:
+        for dock, _ in self._put_away:
+            dock.show()
+        for dock, was_in_front in self._put_away:
+            if was_in_front:
+                dock.raise_()
 
     def show_panel(self, name: str) -> None:
         self._docks[name].show()
@@ -108,14 +137,19 @@ class Workspace(QObject):
         self.canvas.show_start()
 
     def find_node(self) -> None:
-        self.show_panel("Outline")
-        self.outline.search.setFocus()
-        self.outline.search.selectAll()
+        if self.view != "strings":
+            self.show_panel("Outline")
+        box = self.strings.filters.text if self.view == "strings" else self.outline.search
+        box.setFocus()
+        box.selectAll()
 
     def _reveal(self, place: Place) -> None:
         if place.table == NODES.name:
             self.show_panel("Inspector")
             self.inspector.reveal(place)
+        elif is_pack_table(place.table):
+            self.show_view("strings")
+            self.strings.reveal(place)
         elif place.table in (STRINGS.name, STRAYS.name):
             # These have no field. The Problems panel has their fixes.
             self.show_panel("Problems")

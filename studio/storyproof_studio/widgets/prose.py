@@ -3,10 +3,13 @@
 import html
 import re
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QSyntaxHighlighter, QTextCharFormat
+from PySide6.QtWidgets import QLabel
 
 from storyproof.core.emphasis import emphasis_runs
 from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import label
 from storyproof_studio.widgets.textbox import qt_length
 
 _MARKUP = re.compile(r"\{\s*\w+(\}|\s*,\s*(plural|select)\s*,)|\[\[[^\]]*\]{0,2}")
@@ -20,6 +23,17 @@ def prose_html(text: str) -> str:
         part = f"<i>{part}</i>" if run.italic else part
         parts.append(f"<b>{part}</b>" if run.bold else part)
     return f"<span style='white-space: pre-wrap'>{''.join(parts)}</span>"
+
+
+def directed(markup: str, is_right_to_left: bool) -> str:
+    return f"<div dir='rtl' align='right'>{markup}</div>" if is_right_to_left else markup
+
+
+def rich_label(markup: str = "", role: str = "", font: QFont | None = None) -> QLabel:
+    """For markup that was made here, with a writer's text escaped."""
+    words = label(markup, role, font)
+    words.setTextFormat(Qt.TextFormat.RichText)
+    return words
 
 
 class ProseHighlighter(QSyntaxHighlighter):

@@ -42,9 +42,16 @@ class TextBox(QTextEdit):
     confirmed = Signal()
 
     def __init__(
-        self, name: str, hint: str = "", lines: int = 1, completions: Completions | None = None
+        self,
+        name: str,
+        hint: str = "",
+        lines: int = 1,
+        completions: Completions | None = None,
+        is_prose: bool = False,
     ) -> None:
+        """A box of one line holds no line breaks, unless it is for prose."""
         super().__init__()
+        self._is_one_line = lines == 1 and not is_prose
         self._lines = lines
         self._completions = completions
         self._suggestions: Suggestions | None = None
@@ -97,6 +104,14 @@ class TextBox(QTextEdit):
         self._known = self.text()
         self.place_cursor(cursor)
 
+    def set_right_to_left(self, is_so: bool) -> None:
+        """Left alone, each paragraph goes the way of its first letter."""
+        options = self.document().defaultTextOption()
+        options.setTextDirection(
+            Qt.LayoutDirection.RightToLeft if is_so else Qt.LayoutDirection.LayoutDirectionAuto
+        )
+        self.document().setDefaultTextOption(options)
+
     def place_cursor(self, index: int) -> None:
         self.setTextCursor(self._span_cursor(index, index))
 
@@ -139,7 +154,7 @@ class TextBox(QTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         asks = event.key() == Qt.Key.Key_Space and event.modifiers() == Qt.KeyboardModifier.ControlModifier
-        if event.key() in _ENTER and self._lines == 1:
+        if event.key() in _ENTER and self._is_one_line:
             self._hide_completions()
             self.finished.emit()
             self.confirmed.emit()
@@ -159,11 +174,11 @@ class TextBox(QTextEdit):
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         lines = source.text().splitlines()
-        self.insertPlainText(" ".join(lines) if self._lines == 1 else source.text())
+        self.insertPlainText(" ".join(lines) if self._is_one_line else source.text())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        if self._lines == 1 and event.reason() in (
+        if self._is_one_line and event.reason() in (
             Qt.FocusReason.TabFocusReason,
             Qt.FocusReason.BacktabFocusReason,
         ):

@@ -106,6 +106,10 @@ QListView::item, QTreeView::item { padding: 4px 6px; border: none; }
 QListView::item:hover, QTreeView::item:hover { background: $hover; }
 QListView::item:selected, QTreeView::item:selected { background: $accent_wash; color: $text; }
 QTreeWidget::item { padding: 2px 4px; }
+QTableView { background: $surface; gridline-color: $hover; }
+QHeaderView { background: $window; }
+QHeaderView::section {
+    background: $window; color: $muted; border: none; border-bottom: 1px solid $border; padding: 3px 8px; }
 QTreeView::branch { background: $window; }
 QListView[role="popup"] { background: $surface; border: 1px solid $border; }
 QCheckBox::indicator:unchecked { border: 1px solid $faint; border-radius: 2px; background: $field; }

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from storyproof.authoring.packs.edits import rewrite_entries
+from storyproof.authoring.packs.schema import PACKS, pack_records, records_of
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.story.nodes import put_title
 from storyproof.authoring.story.playtests import follow_rename
@@ -58,7 +60,6 @@ def rename_node(content: Content, old: str, title: str) -> Patch:
         _rewrite_records(work, change)
         for table in (NODES.name, POSITIONS.name, NOTES.name):
             _move(work, table, old, new)
-        work.set(NODES.place(new, "id"), new)
         follow_rename(work, "node", old, new)
     put_title(work, new, title)
     return work.patch()
@@ -157,6 +158,7 @@ def rename_achievement(content: Content, index: int, new: str) -> Patch:
     work = WorkingCopy(content)
     work.set(STORY.place("", "achievements", index, "id"), new)
     if not any(each.id == old for each in work.one(STORY).achievements):
+        _move(work, "achievements", old, new)
         _rewrite_records(work, lambda record: _with_field(record, f"achieved.{old}", f"achieved.{new}"))
         follow_rename(work, "achievement", old, new)
     return work.patch()
@@ -174,19 +176,21 @@ def rename_character(content: Content, old: str, new: str) -> Patch:
 
 
 def _rewrite_records(work: WorkingCopy, change: Callable[[Record], Record]) -> None:
-    for place, record in list(entries(work)):
+    for place, record in [*entries(work), *pack_records(work)]:
         if (changed := rewrite(record, change)) is not record:
             work.set(place, changed)
 
 
 def _rewrite_texts(work: WorkingCopy, change: Callable[[str], str]) -> None:
     work.put_all(STRINGS, {key: new for key, text in work[STRINGS].items() if (new := change(text)) != text})
+    rewrite_entries(work, change)
 
 
 def _move(work: WorkingCopy, table: str, old: str, new: str) -> None:
-    value = work.at(Place(table, old))
-    work.set(Place(table, old), None)
-    work.set(Place(table, new), value)
+    for name in (table, *(records_of(pack_id, table).name for pack_id in work[PACKS])):
+        if (value := work.at(Place(name, old))) is not None:
+            work.set(Place(name, old), None)
+            work.set(Place(name, new), value.edited(id=new) if hasattr(value, "id") else value)
 
 
 def _swapped(value: Any, old: str, new: str) -> Any:

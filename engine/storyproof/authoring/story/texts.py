@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from storyproof.authoring.packs.schema import PACKS, TakenKeys, entries_of, pack_records
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.envelope import ENVELOPE
@@ -17,7 +18,7 @@ _OPTIONAL = ("requirement_fail_key", "value_keys")
 
 def add_text(work: WorkingCopy, area: str, owner: str, role: str, text: str) -> str:
     """Stores a text under a new key, which never changes afterwards."""
-    key = unique(f"{area}.{key_part(owner)}.{key_part(role)}", work[STRINGS])
+    key = unique(f"{area}.{key_part(owner)}.{key_part(role)}", TakenKeys(work))
     work.put(STRINGS, key, text)
     return key
 
@@ -62,7 +63,9 @@ def set_title(content: Content, title: str) -> Patch:
 def give_own_text(content: Content, place: Place) -> Patch:
     """Ends the sharing of a text with other places."""
     work = WorkingCopy(content)
-    work.set(place, add_text_for(work, place, text_at(content, place)))
+    work.set(place, key := add_text_for(work, place, text_at(content, place)))
+    for table in map(entries_of, content[PACKS]):
+        work.put(table, key, content[table].get(content.at(place)))
     return work.patch()
 
 
@@ -77,6 +80,8 @@ def with_own_texts(work: WorkingCopy, record: R, area: str, owner: str) -> R:
 def drop_unused_texts(work: WorkingCopy, keys: Iterable[str]) -> None:
     orphans = work[STRINGS].keys() & set(keys)
     if orphans:
-        orphans -= {key for _, record in entries(work) for _, key in text_keys(record)}
+        orphans -= {
+            key for _, record in (*entries(work), *pack_records(work)) for _, key in text_keys(record)
+        }
     for key in sorted(orphans):
         work.put(STRINGS, key, None)

@@ -1,16 +1,50 @@
+from collections.abc import Mapping
 from typing import Any
 
 from storyproof.core.content import Content
 from storyproof.core.findings import Finding
 from storyproof.core.progress import Progress
+from storyproof.core.records import Record, record_classes
 from storyproof.core.tablejson import Tables
 from storyproof.kinds.story.checks import check_story
+from storyproof.kinds.story.lines import StoryTexts
 from storyproof.kinds.story.rules import StoryRules
+from storyproof.kinds.story.schema import (
+    CAST,
+    NODES,
+    STORY,
+    VARIABLES,
+    Achievement,
+    Character,
+    Node,
+    Variable,
+)
 from storyproof.kinds.story.storage import read_story, uses_extensions, write_story
+
+_ACHIEVEMENTS = "achievements"
 
 
 class StoryKind:
     id = "story-graph"
+    replaceable: Mapping[str, tuple[type[Record], ...]] = {
+        VARIABLES.name: (Variable,),
+        CAST.name: (Character,),
+        NODES.name: record_classes(Node),
+        _ACHIEVEMENTS: (Achievement,),
+    }
+
+    def records(self, content: Content, group: str) -> Mapping[str, Record]:
+        if group == _ACHIEVEMENTS:
+            return {each.id: each for each in content.one(STORY).achievements}
+        return content.tables.get(group, {})
+
+    def with_records(self, content: Content, group: str, records: Mapping[str, Record]) -> Content:
+        if group == _ACHIEVEMENTS:
+            group, records = STORY.name, {"": content.one(STORY).edited(achievements=tuple(records.values()))}
+        return Content({**content.tables, group: records})
+
+    def texts(self, content: Content) -> StoryTexts:
+        return StoryTexts(content)
 
     def read(self, raw: Any, where: str, progress: Progress) -> Tables:
         return read_story(raw, where, progress)

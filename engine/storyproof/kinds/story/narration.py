@@ -2,8 +2,8 @@
 
 from storyproof.core.conditions import holds
 from storyproof.core.content import STRINGS, Content
-from storyproof.core.envelope import campaign_locale
-from storyproof.core.reasons import MESSAGES
+from storyproof.core.envelope import STRING_LOCALES, campaign_locale
+from storyproof.core.messages import message
 from storyproof.core.text import plain_value, render
 from storyproof.core.view import Award, Ending, Offer, Paragraph, Scene, Stat, View
 from storyproof.kinds.story.achievements import Achievements
@@ -19,6 +19,7 @@ class Narrator:
         self._variables = content[VARIABLES]
         self._cast = content[CAST]
         self._locale = campaign_locale(content)
+        self._locales = content[STRING_LOCALES]
         self._achievements = achievements
         self._stat_labels = {
             name: self._strings[variable.label_key]
@@ -63,16 +64,15 @@ class Narrator:
         written = (
             "" if choice.requirement_fail_key is None else self._text(choice.requirement_fail_key, state)
         )
-        return written or MESSAGES["requirement_unmet"]
+        return written or message(self._strings, "requirement_unmet")
 
     def _offer(self, choice: Choice, state: StoryState) -> Offer:
         reason = None if is_enabled(choice, state) else self.reason(choice, state)
         return Offer(choice.id, self._text(choice.label_key, state), reason)
 
     def _text(self, key: str, state: StoryState) -> str:
-        return render(
-            self._strings[key], state.variables, lambda name: self._value_text(name, state), self._locale
-        )
+        locale = self._locales.get(key, self._locale)
+        return render(self._strings[key], state.variables, lambda name: self._value_text(name, state), locale)
 
     def _value_text(self, name: str, state: StoryState) -> str:
         text = plain_value(state.variables[name])

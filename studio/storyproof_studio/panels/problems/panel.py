@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QSplitter, QStackedWidget, QTreeView
 
 from storyproof.authoring.catalogue import catalogue
+from storyproof.authoring.packs.schema import is_pack_table
 from storyproof.authoring.story.fixes import apply_fix
 from storyproof.core.content import Place
 from storyproof.core.findings import Finding, Fix, warning
@@ -159,7 +160,7 @@ class Problems(QStackedWidget):
         self._document.playing.load(read_playthrough(finding.route, finding.where), finding.message)
 
     def _reveal(self, place: Place) -> None:
-        if self._document.content.at(place.entry) is not None:
+        if is_pack_table(place.table) or self._document.content.at(place.entry) is not None:
             self._document.selection.reveal(place)
 
     def _apply(self, finding: Finding, fix: Fix) -> None:

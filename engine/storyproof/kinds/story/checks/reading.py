@@ -8,6 +8,7 @@ from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.envelope import Catalog, Header
 from storyproof.core.findings import Finding, Fix, error, note, use_near
 from storyproof.core.flawchecks import flaw_findings, stray_findings
+from storyproof.core.messages import DEFAULTS
 from storyproof.core.records import Record, walk
 from storyproof.core.valuetypes import Problem
 from storyproof.core.wording import did_you_mean, nearest, quoted
@@ -139,7 +140,7 @@ class Reading:
                 yield note("empty_text", place.at(*path), message)
 
     def _missing_and_unused(self) -> Iterator[Finding]:
-        unused = sorted(self._strings.keys() - self._used_keys)
+        unused = sorted(self._strings.keys() - self._used_keys - DEFAULTS.keys())
         claimed = set()
         for place, key in self._missing_keys:
             near = nearest(key, unused) if len(unused) * len(self._missing_keys) < 1_000_000 else None

@@ -1,0 +1,1 @@
+"""Culture packs: another language, voice or setting on the same mechanics."""

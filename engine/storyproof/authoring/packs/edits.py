@@ -1,0 +1,177 @@
+"""Making packs and translating lines, as patches."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from storyproof.authoring.packs.packjson import VERSION
+from storyproof.authoring.packs.pseudo import PSEUDO_PACKS
+from storyproof.authoring.packs.schema import (
+    PACKS,
+    UNREADABLE_PACKS,
+    Dependency,
+    Entry,
+    Pack,
+    State,
+    entries_of,
+    is_pack_table,
+    pack_at,
+)
+from storyproof.authoring.packs.stack import StackError, require_pack, stack_of
+from storyproof.authoring.patch import Patch, WorkingCopy
+from storyproof.core.content import STRINGS, Content, Place
+from storyproof.core.editorstate import LINE_NOTES, LineNote
+from storyproof.core.errors import EditError
+from storyproof.core.languages import language_name, standard_code
+from storyproof.core.messages import DEFAULTS
+from storyproof.core.names import unique
+from storyproof.core.wording import listed, quoted
+
+PACK_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
+
+
+def source_of(content: Content, key: str) -> str:
+    return content[STRINGS].get(key) or DEFAULTS.get(key, "")
+
+
+def known_locale(locale: str) -> str:
+    if (code := standard_code(locale)) is None:
+        raise EditError(f"{quoted(locale)} is no known language. Give a code such as bg, ja or pt-BR.")
+    return code
+
+
+def add_pack(
+    content: Content,
+    pack_id: str,
+    locale: str,
+    name: str = "",
+    depends_on: Iterable[str] = (),
+    is_reskin: bool = False,
+) -> Patch:
+    if not PACK_ID.fullmatch(pack_id):
+        raise EditError(
+            f"A pack's id is plain letters, digits and dashes, as in pt-br, not {quoted(pack_id)}."
+        )
+    if free_pack_id(content, pack_id.lower()) != pack_id.lower():
+        raise EditError(f"There is already a pack called {quoted(pack_id)}.")
+    locale = known_locale(locale)
+    pack = Pack(
+        name=name.strip() or language_name(locale),
+        version="1.0.0",
+        locale=locale,
+        is_reskin=is_reskin or None,
+        depends_on=dependencies(content, depends_on),
+    )
+    return put_pack(content, pack_id, pack)
+
+
+def free_pack_id(content: Content, wanted: str) -> str:
+    # Some file systems do not tell capitals from small letters.
+    return unique(
+        wanted, {each.lower() for each in (*content[PACKS], *content[UNREADABLE_PACKS], *PSEUDO_PACKS)}
+    )
+
+
+def dependencies(content: Content, pack_ids: Iterable[str]) -> tuple[Dependency, ...] | None:
+    """On the packs as they are now."""
+    wanted = list(dict.fromkeys(pack_ids))
+    for each in wanted:
+        require_pack(content, each)
+    return tuple(Dependency(id=each, version=content[PACKS][each].version) for each in wanted) or None
+
+
+def put_pack(content: Content, pack_id: str, pack: Pack) -> Patch:
+    if not VERSION.fullmatch(pack.version):
+        raise EditError(f"A version is like 1.0.0, not {quoted(pack.version)}.")
+    if not pack.name.strip():
+        raise EditError("A pack needs a name.")
+    work = WorkingCopy(content)
+    work.put(PACKS, pack_id, pack.edited(locale=known_locale(pack.locale)))
+    try:
+        stack_of(work, [pack_id])
+    except StackError as error:
+        if error.code == "pack_cycle":
+            raise EditError(str(error)) from error
+    return work.patch()
+
+
+def delete_pack(content: Content, pack_id: str) -> Patch:
+    above = [
+        each.name
+        for each in content[PACKS].values()
+        if pack_id in (need.id for need in each.depends_on or ())
+    ]
+    if above:
+        raise EditError(f"This pack cannot go while it is built on by {listed(map(quoted, above), 'and')}.")
+    work = WorkingCopy(content)
+    for table in filter(is_pack_table, content.tables):
+        for place in (Place(table, key) for key in content.tables[table]):
+            if pack_at(place) == pack_id:
+                work.set(place, None)
+    return work.patch()
+
+
+def _change(
+    content: Content, pack_id: str, keys: Iterable[str], change: Callable[[Entry, str], Entry]
+) -> Patch:
+    work, table = WorkingCopy(content), entries_of(pack_id)
+    for key in keys:
+        source = source_of(content, key)
+        entry = change(content[table].get(key) or Entry("", source, "draft"), source)
+        work.put(table, key, entry if entry.text or entry.note else None)
+    return work.patch()
+
+
+def translate(content: Content, pack_id: str, key: str, text: str) -> Patch:
+    """It is a draft until it is confirmed, and a stale one stays stale so long."""
+
+    def change(old: Entry, source: str) -> Entry:
+        if text == old.text:
+            return old
+        return old._replace(text=text, source=old.source if old.text and text else source, state="draft")
+
+    return _change(content, pack_id, [key], change)
+
+
+def confirm(content: Content, pack_id: str, keys: Iterable[str], state: State | None = None) -> Patch:
+    """Says that they are right for the source as it is now. With no state, a review is kept."""
+
+    def change(old: Entry, source: str) -> Entry:
+        if not old.text or (old.source and not source):
+            return old
+        is_reviewed = old.state == "reviewed"
+        return old._replace(source=source, state=state or ("reviewed" if is_reviewed else "translated"))
+
+    return _change(content, pack_id, keys, change)
+
+
+def set_entry(content: Content, pack_id: str, key: str, **fields: Any) -> Patch:
+    return _change(content, pack_id, [key], lambda old, _: old._replace(**fields))
+
+
+def clear_lines(content: Content, pack_id: str, keys: Iterable[str]) -> Patch:
+    return _change(content, pack_id, keys, lambda _, source: Entry("", source))
+
+
+def dismiss(content: Content, pack_id: str, key: str, code: str, is_dismissed: bool = True) -> Patch:
+    def change(old: Entry, _: str) -> Entry:
+        return old._replace(
+            dismissed=tuple(sorted({*old.dismissed} - {code} | ({code} if is_dismissed else set())))
+        )
+
+    return _change(content, pack_id, [key], change)
+
+
+def limit_length(content: Content, keys: Iterable[str], limit: int | None) -> Patch:
+    work = WorkingCopy(content)
+    for key in keys:
+        work.put(LINE_NOTES, key, LineNote(max_length=limit) if limit else None)
+    return work.patch()
+
+
+def rewrite_entries(work: WorkingCopy, change: Callable[[str], str]) -> None:
+    """For a rename, which changes the source and its translations alike and so leaves none stale."""
+    for table in map(entries_of, work[PACKS]):
+        for key, old in list(work[table].items()):
+            if "{" in old.text or "{" in old.source:
+                work.put(table, key, old._replace(text=change(old.text), source=change(old.source)))

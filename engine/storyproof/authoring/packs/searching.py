@@ -1,0 +1,176 @@
+"""Finding lines: by filter, to replace words in them, and as translation memory."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from rapidfuzz import fuzz, process
+
+from storyproof.authoring.packs.schema import PACKS, Entry, entries_of
+from storyproof.authoring.packs.table import Status, StringTable
+from storyproof.authoring.patch import Patch, WorkingCopy
+from storyproof.core.content import Content
+from storyproof.core.languages import language_of
+from storyproof.core.text import syntax_spans
+
+ANY_PROBLEM = "any"
+_LEAST_LIKENESS = 60
+_MOST_MATCHES = 5
+_ROWS_A_TURN = 2000
+# Columns that no pack's id can be mistaken for.
+_SOURCE, _SCENE = " source", " scene"
+
+
+@dataclass(frozen=True)
+class Filter:
+    # Those of the pack that is being edited. Empty for all but the obsolete.
+    statuses: Collection[Status] = ()
+    check: str = ""
+    scene: str = ""
+    text: str = ""
+
+
+class Finder:
+    """Keeps the table's texts with their case folded, since folding takes far longer than searching."""
+
+    def __init__(self, table: StringTable) -> None:
+        self._table = table
+        self._folded: dict[str, list[str]] = {}
+
+    def rows_changed(self, rows: Sequence[int]) -> None:
+        for column, texts in self._folded.items():
+            done = [row for row in rows if row < len(texts)]
+            for row, text in zip(done, self._fold(column, done), strict=True):
+                texts[row] = text
+
+    def prepare(self, pack_ids: Iterable[str]) -> Iterator[str]:
+        """Folds a little at each turn, so that the first search finds it done."""
+        for column in (_SOURCE, *pack_ids, _SCENE):
+            while len(self._texts(column, _ROWS_A_TURN)) < len(self._table.lines):
+                yield column
+
+    def _texts(self, column: str, more: int | None = None) -> list[str]:
+        texts = self._folded.setdefault(column, [])
+        texts += self._fold(column, range(len(texts), len(self._table.lines))[:more])
+        return texts
+
+    def _fold(self, column: str, rows: Iterable[int]) -> list[str]:
+        table = self._table
+        if column in (_SOURCE, _SCENE):
+            return [
+                (table.sources[row] if column == _SOURCE else table.scene(row)).casefold() for row in rows
+            ]
+        entries, lines = table.content[entries_of(column)], table.lines
+        found = (entries.get(lines[row].key) for row in rows)
+        return [f"{entry.text}\0{entry.note}".casefold() if entry else "" for entry in found]
+
+    def rows(
+        self, wanted: Filter, pack_id: str, shown: Iterable[str], failing: Mapping[str, Collection[str]]
+    ) -> list[int]:
+        table = self._table
+        allowed = wanted.statuses or {*table.statuses[pack_id]} - {None, "obsolete"}
+        rows = [row for row, status in enumerate(table.statuses[pack_id]) if status in allowed]
+        if wanted.check:
+            keys = (
+                key
+                for key, checks in failing.items()
+                if wanted.check == ANY_PROBLEM or wanted.check in checks
+            )
+            bad = set(map(table.row_of.get, keys))
+            rows = [row for row in rows if row in bad]
+        if scene := wanted.scene.strip().casefold():
+            scenes = self._texts(_SCENE)
+            is_whole = scene in scenes
+            rows = [row for row in rows if (scene == scenes[row] if is_whole else scene in scenes[row])]
+        if words := wanted.text.casefold():
+            others = rows
+            for texts in map(self._texts, (_SOURCE, *shown)):
+                others = [row for row in others if words not in texts[row]]
+            missed = set(others) - {table.row_of.get(wanted.text)}
+            rows = [row for row in rows if row not in missed]
+        return rows
+
+
+def replace_all(
+    content: Content,
+    pack_id: str,
+    keys: Iterable[str],
+    old: str,
+    new: str,
+    match_case: bool,
+    whole_words: bool,
+) -> Patch:
+    """Placeholders are left alone. A reviewed line that changes needs its review again."""
+    pattern = re.compile(
+        rf"(?<!\w){re.escape(old)}(?!\w)" if whole_words else re.escape(old),
+        0 if match_case else re.IGNORECASE,
+    )
+    work, table = WorkingCopy(content), entries_of(pack_id)
+    for key in keys if old else ():
+        if (entry := content[table].get(key)) and pattern.search(entry.text):
+            syntax = [(start - 1, end + 1) for start, end in syntax_spans(entry.text)]
+
+            def swap(match: re.Match[str], syntax: list[tuple[int, int]] = syntax) -> str:
+                return (
+                    match[0]
+                    if any(start < match.end() and match.start() < end for start, end in syntax)
+                    else new
+                )
+
+            if (text := pattern.sub(swap, entry.text)) != entry.text:
+                work.put(
+                    table,
+                    key,
+                    entry._replace(text=text, state="draft" if entry.state == "draft" else "translated"),
+                )
+    return work.patch()
+
+
+@dataclass(frozen=True)
+class Match:
+    likeness: int
+    source: str
+    text: str
+    pack_id: str
+
+
+def memory_matches(content: Content, pack_id: str, key: str, source: str) -> list[Match]:
+    """From this pack and those of its language, obsolete lines included. It lets other threads run."""
+    packs, pack = content[PACKS], content[PACKS][pack_id]
+    kin = [
+        other
+        for other, each in sorted(packs.items())
+        if other != pack_id
+        and language_of(each.locale) == language_of(pack.locale)
+        and not (each.is_reskin or pack.is_reskin)
+    ]
+    matches: dict[str, Match] = {}
+    for other in (pack_id, *kin) if source else ():
+        entries: Sequence[Entry] = [
+            entry
+            for each, entry in content[entries_of(other)].items()
+            if entry.text and entry.state != "draft" and (each != key or other != pack_id)
+        ]
+        if not entries:
+            continue
+        scores = process.cdist(
+            [source], [each.source for each in entries], scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS
+        )[0]
+        for index in (-scores).argsort(kind="stable")[: 4 * _MOST_MATCHES]:
+            entry, known = entries[index], matches.get(entries[index].text)
+            if scores[index] and (known is None or known.likeness < int(scores[index])):
+                matches[entry.text] = Match(int(scores[index]), entry.source, entry.text, other)
+    return sorted(matches.values(), key=lambda each: -each.likeness)[:_MOST_MATCHES]
+
+
+def word_changes(old: str, new: str) -> list[tuple[str, str]]:
+    """The stretches of both texts in order, each "same", "gone" or "new"."""
+    before, after = (re.findall(r"[\u3040-\u9fff]|\w+|\s+|.", each) for each in (old, new))
+    stretches = []
+    for tag, start, end, new_start, new_end in SequenceMatcher(
+        None, before, after, autojunk=len(before) > 2000
+    ).get_opcodes():
+        stretches.append(("same" if tag == "equal" else "gone", "".join(before[start:end])))
+        stretches.append(("new", "" if tag == "equal" else "".join(after[new_start:new_end])))
+    return [each for each in stretches if each[1]]

@@ -1,0 +1,185 @@
+"""Every line of a campaign in story order, and how each pack stands with it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal
+
+from storyproof.authoring.packs.schema import PACKS, Entry, entries_of, is_pack_table
+from storyproof.authoring.packs.stack import stack_or_alone, with_records
+from storyproof.authoring.patch import Patch
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.editorstate import LINE_NOTES, POSITIONS
+from storyproof.core.kind import Texts
+from storyproof.core.lines import Line, LineContext
+from storyproof.core.messages import DEFAULTS
+from storyproof.core.playthrough import PLAYTESTS
+from storyproof.core.text import sketch
+from storyproof.kinds import kind_of
+
+# None where a line is nothing to a pack: another pack's own, or another's obsolete one.
+Status = Literal["missing", "draft", "stale", "inherited", "translated", "reviewed", "obsolete"]
+STATUSES: tuple[Status, ...] = (
+    "missing",
+    "draft",
+    "stale",
+    "inherited",
+    "translated",
+    "reviewed",
+    "obsolete",
+)
+TO_DO: tuple[Status, ...] = ("missing", "draft", "stale")
+DONE: tuple[Status, ...] = ("inherited", "translated", "reviewed")
+
+_NO_BEARING = (POSITIONS.name, PLAYTESTS.name, LINE_NOTES.name)
+
+
+class StringTable:
+    """Rows are the campaign's lines, then those that packs add, then translations of deleted lines."""
+
+    def __init__(self, content: Content) -> None:
+        self.content = content
+        self._texts = kind_of(content).texts(content)
+        strings, lines = content[STRINGS], _first_uses(self._texts)
+        lines |= {
+            key: Line(key)
+            for key in (*sorted(strings.keys() - lines.keys() - DEFAULTS.keys()), *DEFAULTS)
+            if key not in lines
+        }
+        self._source_keys = {key for key in lines if strings.get(key) or key in DEFAULTS}
+        self.lines = [line for key, line in lines.items() if key in self._source_keys]
+        self.row_of = {line.key: row for row, line in enumerate(self.lines)}
+        self.stacks = {pack_id: stack_or_alone(content, pack_id) for pack_id in sorted(content[PACKS])}
+        self.texts_in: dict[str, Texts] = {}
+        self._own_keys: dict[str, set[str]] = {}
+        self._described_by: dict[str, Texts] = {}
+        for pack_id, stack in self.stacks.items():
+            self._add_own_lines(pack_id, with_records(content, stack))
+        for pack_id in self.stacks:
+            self._add(map(Line, sorted(content[entries_of(pack_id)].keys() - self.row_of.keys())))
+        self.sources = [strings.get(line.key) or DEFAULTS.get(line.key, "") for line in self.lines]
+        self.statuses = {pack_id: self._statuses(pack_id, range(len(self.lines))) for pack_id in self.stacks}
+
+    def _add_own_lines(self, pack_id: str, reskinned: Content) -> None:
+        texts, own = self._texts, {}
+        if reskinned is not self.content:
+            texts = kind_of(reskinned).texts(reskinned)
+            own = {key: line for key, line in _first_uses(texts).items() if key not in self.content[STRINGS]}
+            self._described_by = dict.fromkeys(own, texts) | self._described_by
+            self._add(own.values())
+        self.texts_in[pack_id], self._own_keys[pack_id] = texts, set(own)
+
+    def _add(self, lines: Iterable[Line]) -> None:
+        for line in lines:
+            if self.row_of.setdefault(line.key, len(self.lines)) == len(self.lines):
+                self.lines.append(line)
+
+    def _statuses(self, pack_id: str, rows: Iterable[int]) -> list[Status | None]:
+        entries, own = self.content[entries_of(pack_id)], self._own_keys[pack_id]
+        lines, sources, has_below = self.lines, self.sources, len(self.stacks[pack_id]) > 1
+
+        def status(row: int) -> Status | None:
+            key = lines[row].key
+            entry = entries.get(key)
+            if not sources[row] and key not in own:
+                return "obsolete" if entry and entry.text else None
+            if entry and entry.text:
+                return entry.state if entry.source == sources[row] else "stale"
+            return "inherited" if has_below and self.inherited(pack_id, key) else "missing"
+
+        return list(map(status, rows))
+
+    def follow(self, content: Content, patch: Patch) -> list[int] | None:
+        """Takes in an edit and gives the rows that changed. None means that a new table is needed."""
+        rows = set()
+        for table, key, before, after in patch.entries:
+            is_entry = is_pack_table(table) and table.count(":") == 1
+            if (is_entry or (table == STRINGS.name and before and after)) and key in self.row_of:
+                rows.add(self.row_of[key])
+            elif table not in _NO_BEARING:
+                return None
+        self.content = content
+        for entry in patch.within(STRINGS):
+            self.sources[self.row_of[entry.key]] = entry.after
+            self.__dict__.pop("rows_by_source", None)
+            self.__dict__.pop("words", None)
+        for pack_id, statuses in self.statuses.items():
+            for row, status in zip(rows, self._statuses(pack_id, rows), strict=True):
+                statuses[row] = status
+        return sorted(rows)
+
+    def entry(self, pack_id: str, row: int) -> Entry | None:
+        return self.content[entries_of(pack_id)].get(self.lines[row].key)
+
+    def inherited(self, pack_id: str, key: str) -> tuple[str, Entry] | None:
+        """The pack below that a line falls back to, and its entry."""
+        for below in self.stacks[pack_id][-2::-1]:
+            entry = self.content[entries_of(below)].get(key)
+            if entry and entry.text and entry.state != "draft":
+                return below, entry
+        return None
+
+    def text_in(self, pack_id: str, key: str) -> str:
+        """As the translator has it so far, drafts included."""
+        entry, below = self.content[entries_of(pack_id)].get(key), self.inherited(pack_id, key)
+        return (entry and entry.text) or (below[1].text if below else self.content[STRINGS].get(key, ""))
+
+    def max_length(self, row: int) -> int | None:
+        note = self.content[LINE_NOTES].get(self.lines[row].key)
+        return note.max_length if note else None
+
+    def scene(self, row: int) -> str:
+        key, place, _ = self.lines[row]
+        if place:
+            return self._described_by.get(key, self._texts).scene(place)
+        return "The engine" if key in DEFAULTS else "Not in the story"
+
+    def context(self, row: int, with_leads: bool = True) -> LineContext:
+        key, place, _ = self.lines[row]
+        if place:
+            texts = self._described_by.get(key, self._texts)
+            strings = self.content[STRINGS]
+            context = texts.context(place, strings)
+            return replace(context, leads_here=texts.leads_to(place, strings)) if with_leads else context
+        role = "Message" if key in DEFAULTS else "Unused text" if self.sources[row] else "Deleted line"
+        return LineContext(self.scene(row), role)
+
+    @cached_property
+    def rows_by_source(self) -> Mapping[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, source in enumerate(self.sources):
+            rows.setdefault(source, []).append(row)
+        return rows
+
+    @cached_property
+    def words(self) -> list[int]:
+        return [word_count(source) for source in self.sources]
+
+    def progress(self, pack_id: str) -> tuple[Counter[Status | None], Counter[Status | None]]:
+        """How many lines, and how many words of source, have each status."""
+        words: Counter[Status | None] = Counter()
+        for status, count in zip(self.statuses[pack_id], self.words, strict=True):
+            words[status] += count
+        return Counter(self.statuses[pack_id]), words
+
+
+def word_count(text: str) -> int:
+    """Where no spaces part the words, each letter counts, as translators bill it."""
+    words = sketch(text).split()
+    if text.isascii():
+        return len(words)
+    return (
+        sum(max(sum("\u3040" <= each <= "\u9fff" for each in word), 1) for word in words)
+        if max(text) >= "\u3040"
+        else len(words)
+    )
+
+
+def _first_uses(texts: Texts) -> dict[str, Line]:
+    lines: dict[str, Line] = {}
+    for line in texts.lines():
+        if lines.setdefault(line.key, line) is not line and line.has_placeholders:
+            lines[line.key] = lines[line.key]._replace(has_placeholders=True)
+    lines.pop("", None)
+    return lines

@@ -1,0 +1,135 @@
+"""A story's texts in the order of reading, each with what a translator needs to know of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+from storyproof.core.content import Content, Place
+from storyproof.core.editorstate import node_title
+from storyproof.core.emphasis import without_emphasis
+from storyproof.core.envelope import ENVELOPE
+from storyproof.core.findings import Finding
+from storyproof.core.lines import Line, LineContext, Printable
+from storyproof.core.text import sketch
+from storyproof.core.wording import humanized, quoted
+from storyproof.kinds.story.checks.placeholders import placeholder_findings
+from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, Choice, ChoiceNode, Node, Way, ways
+from storyproof.kinds.story.uses import text_keys
+from storyproof.kinds.story.vocabulary import Vocabulary
+
+_MOST_LEADS = 3
+_SCENES = {VARIABLES.name: "Variables", CAST.name: "Cast"}
+_ROLES = {
+    "title_key": "Title",
+    "description_key": "Description",
+    "name_key": "Name",
+    "text_key": "Text",
+    "label_key": "Choice",
+    "requirement_fail_key": "Why a choice is locked",
+}
+
+
+class StoryTexts:
+    def __init__(self, content: Content) -> None:
+        self._content, self._nodes = content, content[NODES]
+        self.printable: Mapping[str, Printable] = {
+            name: Printable(
+                each.initial,
+                {
+                    value: (each.value_keys or {}).get(value)
+                    for value in (("true", "false") if each.type == "bool" else each.values or ())
+                },
+                each.min,
+                each.max,
+            )
+            for name, each in sorted(content[VARIABLES].items())
+            if each.visible
+        }
+
+    def lines(self) -> Iterator[Line]:
+        content = self._content
+        story = [
+            Line(key, STORY.place("", *path), path[0] == "achievements")
+            for path, key in text_keys(content.one(STORY))
+        ]
+        yield from (Line(key, ENVELOPE.place("", *path)) for path, key in text_keys(content.one(ENVELOPE)))
+        yield from (line for line in story if not line.has_placeholders)
+        for table in (CAST.name, VARIABLES.name):
+            for name, record in sorted(content.tables.get(table, {}).items()):
+                yield from (Line(key, Place(table, name, path)) for path, key in text_keys(record))
+        for node_id in self._reading_order():
+            yield from _node_lines(node_id, self._nodes[node_id])
+        yield from (line for line in story if line.has_placeholders)
+
+    def _reading_order(self) -> list[str]:
+        """A branch is read to where it rejoins, and then the next: reverse postorder."""
+        nodes, seen, order = self._nodes, set[str](), list[str]()
+        for root in (self._content.one(STORY).start_node_id, *sorted(nodes)):
+            finished, stack = [], [(root, False)]
+            while stack:
+                key, is_done = stack.pop()
+                if is_done:
+                    finished.append(key)
+                elif key in nodes and key not in seen:
+                    seen.add(key)
+                    stack.append((key, True))
+                    stack += [(way.goto, False) for way in ways(nodes[key])]
+            order += reversed(finished)
+        return order
+
+    def scene(self, place: Place) -> str:
+        if place.table == NODES.name:
+            return node_title(self._content, place.key)
+        return "Achievements" if place.path[0] == "achievements" else _SCENES.get(place.table, "The story")
+
+    def context(self, place: Place, strings: Mapping[str, str]) -> LineContext:
+        content, speaker = self._content, None
+        role = _ROLES.get(str(place.path[-1]), "")
+        if place.table == VARIABLES.name:
+            value = "" if place.path == ("label_key",) else f" when {place.path[-1]}"
+            role = f"{humanized(place.key)}{value}"
+        elif place.path[0] == "passages":
+            passage = content.at(place.parent)
+            role = "Passage, sometimes shown" if passage.when else "Passage"
+            character = content[CAST].get(passage.speaker)
+            speaker = strings.get(character.name_key) if character else None
+        return LineContext(self.scene(place), role, speaker)
+
+    def leads_to(self, place: Place, strings: Mapping[str, str]) -> tuple[str, ...]:
+        def lead(source: str, way: Way) -> str:
+            words = (
+                without_emphasis(sketch(strings.get(way.label_key, ""))) if isinstance(way, Choice) else ""
+            )
+            return node_title(self._content, source) + (words and f" › {quoted(words)}")
+
+        sources = self._ways_into.get(place.key, []) if place.table == NODES.name else []
+        leads = tuple(dict.fromkeys(lead(*each) for each in sources[:_MOST_LEADS]))
+        more = (f"{len(sources) - _MOST_LEADS:,} more",) if len(sources) > _MOST_LEADS else ()
+        return leads + more
+
+    @cached_property
+    def _ways_into(self) -> dict[str, list[tuple[str, Way]]]:
+        into = defaultdict(list)
+        for key in sorted(self._nodes):
+            for way in ways(self._nodes[key]):
+                into[way.goto].append((key, way))
+        return into
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._content)
+
+    def errors(self, text: str, place: Place) -> Iterable[Finding]:
+        return placeholder_findings(text, place, self._vocabulary, set())
+
+
+def _node_lines(node_id: str, node: Node) -> Iterator[Line]:
+    """What `text_keys` would give, in a fifth of the time."""
+    table = NODES.name
+    yield Line(node.text_key, Place(table, node_id, ("text_key",)), True)
+    for index, passage in enumerate(node.passages or ()):
+        yield Line(passage.text_key, Place(table, node_id, ("passages", index, "text_key")), True)
+    for index, choice in enumerate(node.choices if type(node) is ChoiceNode else ()):
+        yield Line(choice.label_key, Place(table, node_id, ("choices", index, "label_key")), True)
+        if (reason := choice.requirement_fail_key) is not None:
+            yield Line(reason, Place(table, node_id, ("choices", index, "requirement_fail_key")), True)

@@ -1,0 +1,1 @@
+"""The string table, where packs are translated."""

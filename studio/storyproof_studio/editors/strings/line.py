@@ -1,0 +1,161 @@
+"""The line that is being translated."""
+
+import html
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QMenu, QSplitter
+
+from storyproof.authoring.packs import edits
+from storyproof.authoring.packs.forms import Forms, in_forms, split_forms
+from storyproof.core.envelope import campaign_locale
+from storyproof.core.languages import is_right_to_left
+from storyproof.core.wording import listed
+from storyproof_studio.editors.strings.advice import Advice
+from storyproof_studio.editors.strings.aids import Aids, changes_html
+from storyproof_studio.editors.strings.looks import STATUS_LOOKS
+from storyproof_studio.editors.strings.sheet import Sheet
+from storyproof_studio.editors.strings.target import Target
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import (
+    STRETCH,
+    boxed,
+    button,
+    caption,
+    chip,
+    column,
+    label,
+    row,
+    rule,
+    scrolling,
+)
+from storyproof_studio.widgets.prose import directed, rich_label
+
+_FALLS_BACK = {"missing": " · players read the source", "draft": " · not played until it is saved"}
+
+
+class LineEditor(QSplitter):
+    def __init__(self, sheet: Sheet, do: Callable[[str], None]) -> None:
+        """`do` runs one of the window's commands."""
+        super().__init__(childrenCollapsible=False)
+        self._sheet = sheet
+        self.context = rich_label()
+        self.source = rich_label(font=theme.prose_font(1.1))
+        self.source.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.source.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.changes = rich_label()
+        still = chip("Still correct (F4)", lambda: do("still_correct"), icon_name="check")
+        said = row(label("The source has changed since this was translated.", "muted"), still)
+        said.setStretch(0, 1)
+        self._stale = boxed(column(said, self.changes, margin=theme.GAP, spacing=0), "notice")
+        self.target, self.advice = Target(sheet), Advice(sheet)
+        self.aids = Aids(sheet, self.target.insert, lambda: do("glossary"))
+        self.status = label(role="muted")
+        self._forms = chip(
+            "Forms", lambda: do("forms"), "Plural and select forms (Ctrl+J)", "format-list-group"
+        )
+        self._placeholder = chip(
+            "Placeholder", lambda: do("placeholder"), "Insert the next one (Ctrl+P)", "code-braces"
+        )
+        save = button("Save and next", lambda: do("save_line"), primary=True)
+        save.setToolTip("Ctrl+Enter")
+        tools = row(
+            self.status,
+            self._placeholder,
+            self._forms,
+            chip("Show in game", lambda: do("show_in_game"), "Ctrl+G", "play-outline"),
+            chip(
+                "Reviewed",
+                lambda: do("review_line"),
+                "Mark it reviewed and go on (Ctrl+Shift+Enter)",
+                "check-all",
+            ),
+            save,
+            margin=theme.TIGHT + 2,
+            spacing=theme.TIGHT,
+        )
+        tools.setStretch(0, 1)
+        parts = self.context, self.source, self._stale, self.target, self.advice, STRETCH
+        self._page = scrolling(boxed(column(*parts, margin=theme.PAD)))
+        self.addWidget(boxed(column(self._page, rule(), tools, spacing=0)))
+        self.addWidget(scrolling(self.aids))
+        self.setSizes([720, 300])
+        sheet.moved.connect(self._show_line)
+        sheet.edited.connect(self._refresh)
+
+    def _show_line(self) -> None:
+        sheet = self._sheet
+        self.setEnabled(sheet.row is not None)
+        self.setVisible(sheet.row is not None)
+        if sheet.row is not None:
+            self.target.is_raw = False
+            self.aids.show_line()
+            self._refresh(None)
+            self._page.verticalScrollBar().setValue(0)
+
+    def _refresh(self, origin: object) -> None:
+        sheet = self._sheet
+        if sheet.row is None or sheet.status is None:
+            return
+        if origin is not self.target:
+            self._show_source(sheet.row)
+            self.target.refresh()
+        self._stale.setVisible(sheet.status == "stale")
+        self.status.setText(STATUS_LOOKS[sheet.status].title + _FALLS_BACK.get(sheet.status, ""))
+        self.advice.refresh()
+        self.aids.refresh(origin)
+
+    def _show_source(self, row: int) -> None:
+        sheet = self._sheet
+        context, source = sheet.table.context(row), sheet.source or sheet.entry.source
+        details = [context.role, *([f"said by {context.speaker}"] if context.speaker else [])]
+        details += [f"after {listed(context.leads_here)}"] if context.leads_here else []
+        self.context.setText(
+            f"<b>{html.escape(context.scene)}</b> "
+            f"<span style='color: {theme.MUTED.name()}'>· {html.escape(' · '.join(details))}</span>"
+        )
+        shown = html.escape(source or "This line is the pack's own, and has no source.")
+        mirrored = is_right_to_left(campaign_locale(sheet.content))
+        self.source.setText(directed(f"<span style='white-space: pre-wrap'>{shown}</span>", mirrored))
+        if sheet.status == "stale":
+            self.changes.setText(directed(changes_html(sheet.entry.source, source), mirrored))
+        self._placeholder.setEnabled("{" in source)
+        self._forms.setEnabled(sheet.table.lines[row].has_placeholders)
+
+    def insert_placeholder(self) -> None:
+        if placeholder := self.target.next_placeholder():
+            self.target.insert(placeholder)
+        else:
+            self._sheet.document.told.emit("This line has no placeholder.")
+
+    def offer_forms(self) -> None:
+        sheet = self._sheet
+        if not self._forms.isEnabled():
+            return
+        printable, text = sheet.table.texts_in[sheet.pack_id].printable, sheet.entry.text
+        used = {each.name for each in split_forms(text) if isinstance(each, Forms)}
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for name in sorted(printable.keys() - used, key=lambda each: (f"{{{each}" not in sheet.source, each)):
+            sort = "A form for each value of" if printable[name].values else "Plural forms by"
+            formed = in_forms(text, name, sheet.pack.locale, printable)
+            menu.addAction(
+                caption(f"{sort} {name}"),
+                partial(sheet.edit, "Add forms", edits.translate, sheet.key, formed),
+            )
+        menu.addSeparator()
+        raw = menu.addAction("Edit as one text", self._toggle_raw)
+        raw.setCheckable(True)
+        raw.setChecked(self.target.is_raw)
+        menu.setActiveAction(menu.actions()[0] if printable.keys() - used else raw)
+        menu.popup(self._forms.mapToGlobal(self._forms.rect().topLeft()))
+
+    def _toggle_raw(self) -> None:
+        self.target.is_raw = not self.target.is_raw
+        self.target.refresh()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._show_line()

@@ -1,0 +1,113 @@
+"""The glossary, and find and replace."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+
+from storyproof.authoring.packs.schema import PACKS, Term
+from storyproof.authoring.packs.searching import replace_all
+from storyproof.authoring.patch import Patch
+from storyproof.authoring.story.fields import set_field
+from storyproof.core.wording import counted, quoted
+from storyproof_studio.editors.strings.sheet import Sheet
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import STRETCH, boxed, column, heading, label, row, scrolling
+from storyproof_studio.widgets.dialogs import Dialog
+from storyproof_studio.widgets.tables import Table
+
+_TERM_FIELDS = ("In the source", "In this pack", "Note")
+_HOW = (
+    "A line with the term is checked for its translation. Give only the stem of a word that is inflected, "
+    "or several with semicolons between them. Empty a term to remove it."
+)
+_MOST_LISTED = 100
+
+
+def edit_glossary(parent: QWidget, sheet: Sheet) -> None:
+    grid, rows = QGridLayout(), list[list[QLineEdit]]()
+    grid.setSpacing(theme.TIGHT)
+
+    def add_row(*words: str) -> None:
+        rows.append(
+            [QLineEdit(each, accessibleName=name) for each, name in zip(words, _TERM_FIELDS, strict=True)]
+        )
+        for number, box in enumerate(rows[-1]):
+            box.setCursorPosition(0)
+            grid.addWidget(box, len(rows), number)
+        rows[-1][0].textEdited.connect(lambda: add_row("", "", "") if rows[-1][0].text() else None)
+
+    for number, name in enumerate(_TERM_FIELDS):
+        grid.addWidget(heading(name), 0, number)
+    for term in (*(sheet.pack.glossary or ()), Term(source="", target="")):
+        add_row(term.source, term.target, term.note or "")
+    page = scrolling(boxed(column(grid, STRETCH)))
+    page.setFixedSize(680, 380)
+    dialog = Dialog(
+        parent,
+        f"The glossary of {quoted(sheet.pack.name)}",
+        label(_HOW, "muted"),
+        page,
+        answers=("Cancel", "OK"),
+    )
+    rows[-1][0].setFocus()
+    if dialog.ask() == "OK":
+        typed = ([box.text().strip() for box in boxes] for boxes in rows)
+        terms = tuple(
+            Term(source=source, target=target, note=note or None) for source, target, note in typed if source
+        )
+        sheet.document.edit("Glossary", set_field, PACKS.place(sheet.pack_id, "glossary"), terms or None)
+
+
+def find_and_replace(parent: QWidget, sheet: Sheet) -> None:
+    old = QLineEdit(sheet.filter.text, placeholderText="Find", accessibleName="Find")
+    new = QLineEdit(placeholderText="Replace with", accessibleName="Replace with")
+    match_case, whole_words = QCheckBox("Match case"), QCheckBox("Whole words")
+    summary, results = label(role="muted"), Table("Replacements", 2)
+    results.setFixedSize(680, 240)
+    keys = [sheet.table.lines[each].key for each in sheet.rows]
+    body = row(old, new), row(match_case, whole_words, STRETCH), results, summary
+    dialog = Dialog(parent, f"Replace in {quoted(sheet.pack.name)}", *body, answers=("Cancel", "Replace all"))
+
+    def make() -> Patch:
+        return replace_all(
+            sheet.content,
+            sheet.pack_id,
+            keys,
+            old.text(),
+            new.text(),
+            match_case.isChecked(),
+            whole_words.isChecked(),
+        )
+
+    def show() -> None:
+        entries = make().entries
+        results.clear()
+        for _, key, before, after in entries[:_MOST_LISTED]:
+            same = next(
+                (
+                    count
+                    for count, pair in enumerate(zip(before.text, after.text, strict=False))
+                    if len(set(pair)) > 1
+                ),
+                0,
+            )
+            start = max(same - 25, 0)
+            results.add_row(
+                [
+                    sheet.table.scene(sheet.table.row_of[key]),
+                    "…" * bool(start) + after.text[start : start + 200],
+                ]
+            )
+        summary.setText(
+            f"{len(entries):,} of the {counted(len(keys), 'listed line')} would change. Placeholders are left alone."
+        )
+        dialog.buttons["Replace all"].setEnabled(bool(entries))
+
+    pause = QTimer(dialog, singleShot=True, interval=0 if len(keys) < 5000 else 300)
+    pause.timeout.connect(show)
+    for signal in (old.textChanged, new.textChanged, match_case.toggled, whole_words.toggled):
+        signal.connect(lambda _: show() if not pause.interval() else pause.start())
+    show()
+    old.setFocus()
+    if dialog.ask() == "Replace all":
+        sheet.document.apply("Replace", patch := make(), sheet)
+        sheet.document.told.emit(f"Replaced in {counted(len(patch.entries), 'line')}.")

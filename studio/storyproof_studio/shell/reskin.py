@@ -1,0 +1,101 @@
+"""Changing a pack's records, in the editors that change the campaign's own."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QSplitter, QWidget
+
+from storyproof.authoring.packs.reskin import keep_in_pack
+from storyproof.authoring.packs.schema import PACKS
+from storyproof.authoring.packs.stack import apply_packs
+from storyproof.authoring.story.placing import place_unplaced
+from storyproof.core.content import Place
+from storyproof.core.errors import StoryproofError
+from storyproof.core.wording import quoted
+from storyproof.kinds.story.schema import NODES, STORY
+from storyproof_studio.document import Document
+from storyproof_studio.editors.records.editor import DataEditor
+from storyproof_studio.panels.inspector.panel import Inspector
+from storyproof_studio.panels.outline.panel import Outline
+from storyproof_studio.panels.problems.panel import Problems
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import button, column, label, row, rule
+from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
+
+_HOW = (
+    "This is the game as the pack makes it. What you change is kept in the pack alone. "
+    "With other prices, gates or scenes it is another game, with saves and playtests of its own."
+)
+
+
+class ReskinWindow(QDialog):
+    def __init__(self, parent: QWidget, owner: Document, pack_id: str) -> None:
+        super().__init__(parent)
+        self._owner, self._pack_id = owner, pack_id
+        content = apply_packs(owner.content, [pack_id])
+        self.document = document = Document(place_unplaced(content).apply(content), None)
+        self.setWindowTitle(f"The game under {quoted(owner.content[PACKS][pack_id].name)}")
+        self.inspector, self.data = Inspector(document), DataEditor(document)
+        self._scenes = QSplitter(childrenCollapsible=False)
+        self._scenes.addWidget(Outline(document))
+        self._scenes.addWidget(self.inspector)
+        self._scenes.setSizes([260, 740])
+        self.data.removeTab(self.data.indexOf(self.data.details))
+        self.data.insertTab(0, self._scenes, "Scenes")
+        self.data.setCurrentIndex(0)
+        split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        split.addWidget(self.data)
+        split.addWidget(Problems(document))
+        split.setSizes([560, 130])
+        self._remark = label(_HOW, "muted")
+        ends = row(
+            self._remark,
+            button("Cancel", self.reject),
+            button("Keep in the pack", self.accept, primary=True),
+            margin=theme.PAD,
+        )
+        ends.setStretch(0, 1)
+        self.setLayout(column(split, rule(), ends, spacing=0))
+        self.resize(parent.window().size() * 0.8)
+        QShortcut(QKeySequence.StandardKey.Undo, self, document.undo)
+        QShortcut(QKeySequence.StandardKey.Redo, self, document.redo)
+        document.told.connect(self._remark.setText)
+        document.selection.place_revealed.connect(self._reveal)
+        document.selection.select({content.one(STORY).start_node_id} & content[NODES].keys())
+
+    def _reveal(self, place: Place) -> None:
+        if place.table == NODES.name:
+            self.data.setCurrentWidget(self._scenes)
+            self.inspector.reveal(place)
+        elif any(page.reveal(place) for page in self.data.pages.values()):
+            self.data.reveal(place)
+
+    def accept(self) -> None:
+        self.document.settling.emit()
+        try:
+            self._owner.apply(
+                "Reskin", keep_in_pack(self._owner.content, self._pack_id, self.document.content)
+            )
+        except StoryproofError as error:
+            tell(self, "It cannot be kept like this", f"{error} Undo that change first.")
+            return
+        super().accept()
+
+    def reject(self) -> None:
+        self.document.settling.emit()
+        answers, body = ("Discard them", "Go back"), sentence("They are not in the pack yet.")
+        if (
+            not self.document.is_modified
+            or Dialog(self, "Discard these changes?", body, answers=answers).ask() == answers[0]
+        ):
+            super().reject()
+
+
+def reskin(parent: QWidget, document: Document, pack_id: str) -> None:
+    try:
+        window = ReskinWindow(parent, document, pack_id)
+    except StoryproofError as error:
+        tell(parent, "The pack cannot be applied", str(error))
+        return
+    window.exec()
+    window.document.close()
+    window.deleteLater()

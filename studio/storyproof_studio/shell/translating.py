@@ -1,0 +1,121 @@
+"""The translator's commands."""
+
+from collections.abc import Callable
+
+from storyproof.authoring.packs.stack import apply_packs
+from storyproof.core.wording import counted, quoted
+from storyproof.workers import proving
+from storyproof_studio.editors.strings import exchange, packdialogs, worddialogs
+from storyproof_studio.editors.strings.editor import StringsEditor
+from storyproof_studio.shell.command import Command
+from storyproof_studio.shell.files import Files
+from storyproof_studio.shell.reskin import reskin
+from storyproof_studio.shell.workspace import Workspace
+from storyproof_studio.widgets.dialogs import tell
+
+
+def translating_commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
+    def for_pack(name: str, title: str, run: Callable[[StringsEditor], object], *keys: str) -> Command:
+        return Command(name, title, lambda: run(space().strings), keys, needs="pack")
+
+    def for_line(name: str, title: str, run: Callable[[StringsEditor], object], *keys: str) -> Command:
+        return Command(name, title, lambda: run(space().strings), keys, needs="line")
+
+    def new_pack() -> None:
+        space().show_view("strings")
+        if packdialogs.new_pack(space().editors, space().document):
+            space().strings.line.target.take_focus()
+
+    return [
+        Command("new_pack", "&New pack…", new_pack),
+        for_pack(
+            "pack_settings",
+            "Pack s&ettings…",
+            lambda it: packdialogs.pack_settings(it, it.sheet.document, it.sheet.pack_id),
+        ),
+        for_pack(
+            "reskin", "Change its recor&ds…", lambda it: reskin(it, it.sheet.document, it.sheet.pack_id)
+        ),
+        for_pack("next_pack", "Ne&xt pack", StringsEditor.next_pack, "Ctrl+]"),
+        for_pack("glossary", "Gl&ossary…", lambda it: worddialogs.edit_glossary(it, it.sheet)),
+        for_pack(
+            "replace", "Find and repl&ace…", lambda it: worddialogs.find_and_replace(it, it.sheet), "Ctrl+H"
+        ),
+        for_pack(
+            "import_strings",
+            "&Import translations…",
+            lambda it: exchange.choose_import(it, it.sheet, files.folder),
+        ),
+        for_pack(
+            "export_strings",
+            "Export the &lines…",
+            lambda it: exchange.export_pack(it, it.sheet, files.folder),
+        ),
+        for_line(
+            "save_line",
+            "&Save and next",
+            lambda it: it.mark("Mark as translated", None),
+            "Ctrl+Return",
+            "Ctrl+Enter",
+        ),
+        for_line(
+            "review_line",
+            "&Reviewed, and next",
+            lambda it: it.mark("Mark as reviewed", "reviewed"),
+            "Ctrl+Shift+Return",
+            "Ctrl+Shift+Enter",
+        ),
+        for_line("still_correct", "Still &correct", lambda it: it.mark("Still correct", None), "F4"),
+        for_line(
+            "draft_line",
+            "&Back to draft",
+            lambda it: it.mark("Mark as a draft", "draft", go_on=False),
+            "Ctrl+Shift+U",
+        ),
+        for_line("clear_line", "Clear t&he translation", StringsEditor.clear_lines, "Ctrl+Shift+Del"),
+        for_line("next_line", "Nex&t line", lambda it: it.step(1), "Alt+Down"),
+        for_line("previous_line", "Pre&vious line", lambda it: it.step(-1), "Alt+Up"),
+        for_line("copy_source", "Cop&y the source", StringsEditor.copy_source, "Ctrl+Shift+C"),
+        for_line("placeholder", "Insert a &placeholder", lambda it: it.line.insert_placeholder(), "Ctrl+P"),
+        for_line("forms", "Plural and select &forms…", lambda it: it.line.offer_forms(), "Ctrl+J"),
+        for_line("dismiss", "Dis&miss the first check", StringsEditor.dismiss_check, "Ctrl+Shift+K"),
+        for_line("show_in_game", "Show in &game", _show_in_game, "Ctrl+G"),
+    ]
+
+
+def _show_in_game(editor: StringsEditor) -> None:
+    sheet, document = editor.sheet, editor.sheet.document
+    content, pack_id, key = sheet.content, sheet.pack_id, sheet.key
+    found = document.work(
+        editor,
+        "Finding a way to the line",
+        lambda worker, progress: proving.sighting(worker, apply_packs(content, [pack_id]), key, progress),
+    )
+    if found and found.route:
+        draft = (
+            " It is a draft, so players do not read it yet."
+            if sheet.entry.text and sheet.entry.state == "draft"
+            else ""
+        )
+        line = quoted(sheet.source or sheet.entry.text, 40)
+        remark = f"A real route to {line}: {counted(len(found.route.actions), 'choice')}.{draft}"
+        document.playing.load(found.route, remark, pack_id=pack_id, takes_keys=False)
+    elif found:
+        tell(editor, "No player reads this line" if found.is_proved else "No route was found", found.reason)
+
+
+MENU = (
+    *(
+        "save_line",
+        "review_line",
+        "still_correct",
+        "draft_line",
+        "clear_line",
+        "next_line",
+        "previous_line",
+        None,
+    ),
+    *("copy_source", "placeholder", "forms", "dismiss", "show_in_game", None),
+    *("replace", "glossary", "import_strings", "export_strings", None),
+    *("new_pack", "pack_settings", "reskin", "next_pack"),
+)
