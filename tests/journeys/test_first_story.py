@@ -2,6 +2,7 @@ from PySide6.QtCore import QPointF
 
 import storyproof
 from storyproof.kinds.story.schema import NODES
+from tests.support.stories import CLEAN
 
 
 def test_from_new_to_an_ending_and_back(writer, tmp_path):
@@ -61,4 +62,4 @@ def test_from_new_to_an_ending_and_back(writer, tmp_path):
     writer.settle()
     assert writer.content == written
     assert writer.content is not written
-    assert storyproof.check(tmp_path / "toll") == []
+    assert storyproof.check(tmp_path / "toll") == CLEAN

@@ -5,6 +5,7 @@ import pytest
 
 from storyproof.authoring.catalogue import catalogue
 from storyproof.authoring.compile import check_content
+from storyproof.prover.prove import Prover
 from tests.support.stories import (
     END,
     ROOT,
@@ -39,15 +40,29 @@ def test_each_example_in_the_catalogue_earns_its_finding(entry):
     assert {each.code for each in findings if each.tier == 1} <= {entry.code}
 
 
+@pytest.mark.parametrize(
+    "entry", [each for each in catalogue().values() if each.tier == 3], ids=lambda each: each.code
+)
+def test_each_tier_3_example_in_the_catalogue_earns_its_finding(entry):
+    content = content_of(story(**json.loads(f"{{{entry.example}}}")))
+    assert codes(content, tier=1) == []
+    findings = Prover().prove(content, 1 if entry.code == "undecided" else 30).findings
+    assert (entry.code, entry.tier, entry.severity) in {
+        (each.code, each.tier, each.severity) for each in findings
+    }
+
+
 def test_the_catalogue_has_every_code_that_the_engine_raises():
     source = "".join(file.read_text("utf-8") for file in (ROOT / "engine").rglob("*.py"))
-    raised = set(re.findall(r'(?:\b(?:error|warning|note|Problem)\(\s*|_CODE = )"(\w+)"', source))
-    assert raised >= {code for code, entry in catalogue().items() if entry.tier < 3}
-    assert raised <= set(catalogue())
+    raised = set(
+        re.findall(r'(?:\b(?:error|warning|note|proved|_trap|Problem)\(\s*|_CODE = )"(\w+)"', source)
+    )
+    assert raised == set(catalogue())
 
 
 def test_the_story_that_the_examples_start_from_is_clean():
     assert codes(content_of(story())) == []
+    assert Prover().prove(content_of(story()), 30).findings == []
 
 
 @pytest.mark.parametrize(

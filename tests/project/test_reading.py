@@ -5,6 +5,7 @@ import pytest
 from storyproof import FileError, check, load_campaign
 from storyproof.project.folder import open_project
 from tests.support.stories import (
+    CLEAN,
     END,
     FIXTURES,
     SHOWN,
@@ -95,7 +96,7 @@ def test_conditions_may_be_32_deep(tmp_path, depth):
         '"HERE"', '{"not":' * (depth - 1) + json.dumps(when("turn > 0")) + "}" * (depth - 1)
     )
     if depth == 32:
-        assert check(saved(text, tmp_path / "story.json")) == []
+        assert check(saved(text, tmp_path / "story.json")) == CLEAN
     else:
         assert "32 levels" in refusal(tmp_path, text)
 

@@ -3,7 +3,7 @@ import json
 from storyproof import check, load_campaign
 from storyproof.core.playthrough import read_playthroughs
 from storyproof.sessions.replay import replay
-from tests.support.stories import FIXTURES, SAMPLE
+from tests.support.stories import CLEAN, FIXTURES, SAMPLE
 
 TEXT = (SAMPLE / "campaign.json").read_text("utf-8")
 STORY = json.loads(TEXT)["campaign"]["content"]
@@ -11,7 +11,7 @@ STORY = json.loads(TEXT)["campaign"]["content"]
 
 def test_it_is_large_and_clean():
     assert len(STORY["nodes"]) >= 50
-    assert check(SAMPLE) == []
+    assert check(SAMPLE) == CLEAN
 
 
 def test_it_uses_every_feature():

@@ -45,7 +45,7 @@ def test_the_run_follows_edits_as_far_as_it_can(game):
     game.fill("Text", "New words")
     assert "New words" in words(game) and "The end" in words(game)
     game.fill("Needs", "coins >= 3")
-    assert "The run stops after 1 of its 2 choices." in words(game)
+    assert "The run stops after 1 of its 2 steps." in words(game)
     game.fill("Needs", "gold")
     assert "1 error" in words(game)
     game.fill("Needs", "")
@@ -55,7 +55,9 @@ def test_the_run_follows_edits_as_far_as_it_can(game):
 def test_starting_at_any_node(game):
     game.select("gate")
     game.click("Play from here")
-    assert "Text of gate" in words(game) and "Text of start" not in words(game)
+    assert "A real route to “Gate”: 1 choice." in words(game) and "Text of start" in words(game)
+    assert "Label: <b>2</b>" in game.words_in(game.space.playtest.stage.stats)
+    assert game.document.selection.trail == Trail("gate", frozenset({("start", 0), ("road", 0)}))
 
 
 def test_the_seed_decides_the_dice(writer):

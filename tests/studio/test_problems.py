@@ -58,21 +58,21 @@ def test_old_findings_are_dimmed_and_offer_no_fix(writer):
     writer.fill("Text", "x")
     panel, before = writer.space.problems, writer.content
     writer.type("y")
-    assert panel.model.is_stale
+    assert panel.model.stale_tiers == (1, 2, 3)
     panel.list.clicked.emit(panel.model.index(0, 2))
     assert writer.content[NODES] == before[NODES]
     writer.settle()
-    assert not panel.model.is_stale
+    assert panel.model.stale_tiers == (3,)
 
 
 def test_the_checker_is_another_process_and_comes_back_when_killed(writer):
     writer.open(story())
-    first = writer.document.checker.process_id
+    first = writer.document.checker.background.worker.process_id
     assert first not in (None, os.getpid())
     os.kill(first, signal.SIGTERM)
     writer.fill("Text", "{gold}")
     assert writer.problems() == ["undeclared_variable"]
-    second = writer.document.checker.process_id
+    second = writer.document.checker.background.worker.process_id
     writer.document.history.setClean()
     writer.press("Ctrl+W")
     with pytest.raises(ProcessLookupError):

@@ -27,6 +27,14 @@ def test_a_sample_opens_as_a_copy(writer, tmp_path):
     assert (SAMPLE / "campaign.json").read_bytes() == before
 
 
+@pytest.mark.parametrize("width", [1100, 1500])
+def test_opening_a_project_does_not_widen_the_window(writer, width):
+    writer.window.resize(width, 800)
+    writer.open(SAMPLE)
+    writer.settle(proved=True)
+    assert writer.window.size().toTuple() == (width, 800)
+
+
 def test_dropping_a_file_opens_it(writer, tmp_path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(saved(story(), tmp_path / "dropped.json"))])

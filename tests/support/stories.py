@@ -23,6 +23,16 @@ needs_shared = pytest.mark.skipif(
 )
 
 END = {"kind": "ending", "endingId": "end"}
+NOTHING_WRONG = {
+    "unreachableNodes": [],
+    "deadChoices": [],
+    "unattainableEndings": [],
+    "unattainableAchievements": [],
+    "deadEndNodes": [],
+    "softLockNodes": [],
+    "undecided": [],
+}
+CLEAN = {"ok": True, "findings": [], "proof": NOTHING_WRONG}
 
 
 def when(text):
@@ -108,6 +118,39 @@ def story(nodes=None, variables=None, achievements=(), strings=None, cast=None, 
         },
         "strings": texts | (strings or {}),
     }
+
+
+def crossing(toll=3, bribe=9):
+    """At the gate a player has 0 coins by walking, 2 by working, or 4 by working and a lucky roll."""
+    nodes = {
+        "start": scene(go("work", "dice", "coins += 2"), go("walk", "gate", "mood = wary")),
+        "dice": {
+            "kind": "random",
+            "transitions": [{"weight": 1, "goto": "purse"}, {"weight": 3, "goto": "gate"}],
+        },
+        "purse": {"kind": "auto", "onEnter": do("coins += 2"), "goto": "gate"},
+        "gate": scene(
+            go("pay", "home", needs=f"coins >= {toll} and mood == calm"),
+            go("bribe", "palace", show=f"coins >= {bribe}"),
+            go("leave", "away"),
+        ),
+        "home": {"kind": "ending", "endingId": "home", "outcome": "win"},
+        "palace": {"kind": "ending", "endingId": "palace"},
+        "away": {"kind": "ending", "endingId": "away", "outcome": "loss"},
+    }
+    labels = {
+        f"{key}.{each['id']}": each["id"].title()
+        for key in ("start", "gate")
+        for each in nodes[key]["choices"]
+    }
+    variables = {"coins": number(min=0, max=9, **SHOWN), "mood": one_of("calm", "wary")}
+    return story(nodes, variables, [badge("rich", "coins >= 4")], labels)
+
+
+def endless_count():
+    """No budget is enough to find the route to its ending."""
+    work, retire = go("work", "start", "gold += 1"), go("retire", "end", needs="gold > 1000000000")
+    return story({"start": scene(work, retire), "end": END}, {"gold": number()})
 
 
 def nodes_of(raw):

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QScrollArea,
     QTabBar,
+    QTreeWidget,
+    QTreeWidgetItemIterator,
     QWidget,
 )
 
@@ -23,6 +25,12 @@ from tests.support.stories import saved
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def _action(menu, words):
+    found = {each.text().replace("&", ""): each for each in menu.actions() if each.isEnabled()}
+    assert words in found, list(found)
+    return found[words]
 
 
 class Writer:
@@ -64,8 +72,8 @@ class Writer:
         )
         self.settle()
 
-    def settle(self):
-        wait_until_idle(self.window)
+    def settle(self, proved=False):
+        wait_until_idle(self.window, proved)
         self._activate(self.window)
 
     def _activate(self, window):
@@ -87,7 +95,8 @@ class Writer:
             dialog.reject()
             raise AssertionError(f"Nobody expected this dialog: {self.dialogs_read[-1]}")
         button, typed = self._answers.pop(0)
-        for box, text in zip(dialog.findChildren(QLineEdit), typed, strict=False):
+        boxes = dialog.findChildren(QLineEdit) or dialog.findChildren(TextBox)
+        for box, text in zip(boxes, typed, strict=False):
             box.selectAll()
             QTest.keyClicks(box, str(text))
         QTest.mouseClick(dialog.buttons[button], LEFT)
@@ -194,6 +203,37 @@ class Writer:
                     return self.click(bar, bar.tabRect(index).center())
         raise AssertionError(f"There is no tab “{name}”")
 
+    def menu(self, title, words):
+        bar = self.window.menuBar()
+        self.click(bar, bar.actionGeometry(_action(bar, title)).center())
+        self.choose(words)
+        self.settle()
+
+    def choose(self, words):
+        """From the menu that is open."""
+        menu = QApplication.activePopupWidget()
+        try:
+            QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(_action(menu, words)).center())
+        except AssertionError:
+            menu.close()
+            raise
+
+    # Tables
+
+    def _items(self, name):
+        return [each.value() for each in QTreeWidgetItemIterator(self.find(name, cls=QTreeWidget))]
+
+    def rows(self, name):
+        return [" | ".join(map(item.text, range(item.columnCount()))) for item in self._items(name)]
+
+    def click_row(self, name, words, column=0):
+        (item,) = (each for each in self._items(name) if each.text(0) == words)
+        table = item.treeWidget()
+        index = table.indexFromItem(item, column)
+        table.scrollTo(index)
+        self.click(table.viewport(), table.visualRect(index).center())
+        QTest.qWait(5)
+
     # The graph and the problems
 
     def card(self, node_id):
@@ -209,9 +249,14 @@ class Writer:
         self.canvas.show_node(node_id)
         self.click(self.canvas, self.card(node_id))
 
-    def problems(self):
-        self.settle()
-        return [finding.code for finding in self.space.problems.model.findings]
+    def problems(self, tier=3):
+        self.settle(proved=tier == 3)
+        return [finding.code for finding in self.space.problems.model.findings if finding.tier <= tier]
+
+    def proof(self):
+        """What the status bar says once the prover has finished."""
+        self.settle(proved=True)
+        return self.find("What has been proved").text()
 
     def click_problem(self, code, fix=False):
         row, panel = self.problems().index(code), self.space.problems
