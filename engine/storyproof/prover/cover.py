@@ -16,9 +16,7 @@ def covering_steps(solver: Solver, progress: Progress) -> list[Step]:
     before: dict[Edge, Step] = {}
     for key in model.order.points:
         for edge in model.points[key].edges if model.points[key].kind == "choice" else ():
-            if step := solver.yes.get(
-                Question("enter", key) if edge.test is None else Question("way", key, edge.way)
-            ):
+            if step := _step_before(solver, edge):
                 before[edge] = step
     wanted, runs = dict.fromkeys(before), []
 
@@ -45,6 +43,16 @@ def covering_steps(solver: Solver, progress: Progress) -> list[Step]:
         strike_off(ending, step)
         runs.append(ending or step)
     return _without_spare(runs)
+
+
+def _step_before(solver: Solver, edge: Edge) -> Step | None:
+    if (way := Question("way", edge.source, edge.way)) in solver.asked:
+        return solver.yes.get(way)
+    step = solver.yes.get(Question("enter", edge.source))
+    if step and edge.test and not edge.test(step.state):
+        # It has no gate but `once`, so it was open on the first visit.
+        return next(each for each in step.path() if each.point == edge.source)
+    return step
 
 
 def _nearest(model: Model, start: Step, is_it: Callable[[Step], bool]) -> Step | None:
