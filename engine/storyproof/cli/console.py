@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import math
 import os
 import re
 import sys
@@ -24,9 +25,17 @@ _INTERRUPTED = 130
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone, for scripts.")
 
+
+def _refuse_nan(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
+    if math.isnan(seconds):
+        raise click.BadParameter("nan is not a number of seconds.")
+    return seconds
+
+
 budget_option = click.option(
     "--budget",
     type=click.FloatRange(0, 1e6),
+    callback=_refuse_nan,
     default=DEFAULT_BUDGET,
     show_default=True,
     metavar="SECONDS",

@@ -83,14 +83,15 @@ def read_playthrough(raw: Any, where: str) -> Playthrough:
         if near := nearest(name, _FIELDS):
             raise FileError(f"{where}: a playthrough has no field “{name}”.{did_you_mean(near)}")
     seed, actions, rolls, expect, start_at, edits, version = map(raw.get, _FIELDS)
+    # Before the version, since a campaign given by mistake has a formatVersion of its own.
+    if type(seed) not in (str, int):
+        raise refuse("seed", "text")
     if version not in (None, PLAYTHROUGH_FORMAT):
         raise FileError(f"{where}: formatVersion is {describe_json(version)}, and this Storyproof reads 1.")
     if start_at is not None and not isinstance(start_at, str):
         raise refuse("startAt", "a node's id")
     if edits is not None and not isinstance(edits, list):
         raise refuse("edits", "a list")
-    if type(seed) not in (str, int):
-        raise refuse("seed", "text")
     if not isinstance(actions, list):
         raise refuse("actions", "a list")
     if rolls is not None and not (
