@@ -91,7 +91,7 @@ class Playing(QObject):
     def reseed(self, seed: str) -> None:
         self.seed = seed
         if self.run and seed != self.run.seed:
-            self.run = replace(self.run, seed=seed)
+            self.run, self.remark = replace(self.run, seed=seed), ""
             self._catch_up()
 
     def set_breakpoints(self, breakpoints: Breakpoints) -> None:

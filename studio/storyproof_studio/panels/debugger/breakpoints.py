@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from storyproof.core.conditiontext import print_condition
 from storyproof.core.editorstate import node_title
+from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.sessions.debugging import Breakpoints
 from storyproof_studio.document import Document
@@ -41,12 +42,17 @@ class BreakpointList(QWidget):
             )
         )
         self._playing.breakpoints_changed.connect(self._show)
+        document.changed.connect(lambda: self._show() if self._playing.breakpoints.nodes else None)
         self._show()
+
+    def _nodes(self) -> list[str]:
+        """One on a deleted node is kept out of sight, in case that is undone."""
+        return sorted(key for key in self._playing.breakpoints.nodes if key in self._document.content[NODES])
 
     def _show(self) -> None:
         breakpoints, mark = self._playing.breakpoints, icon("circle", theme.ERROR)
         self.table.clear()
-        for node_id in sorted(breakpoints.nodes):
+        for node_id in self._nodes():
             self.table.add_row([node_title(self._document.content, node_id)], mark)
         for condition in breakpoints.conditions:
             self.table.add_row([print_condition(condition, DIALECT)], mark)
@@ -61,10 +67,7 @@ class BreakpointList(QWidget):
             )
 
     def _remove_current(self) -> None:
-        nodes, conditions = (
-            sorted(self._playing.breakpoints.nodes),
-            list(self._playing.breakpoints.conditions),
-        )
+        nodes, conditions = self._nodes(), list(self._playing.breakpoints.conditions)
         row = max(self.table.currentIndex().row(), 0)
         if row < len(nodes):
             del nodes[row]

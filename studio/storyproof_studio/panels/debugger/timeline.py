@@ -69,9 +69,10 @@ class Timeline(QWidget):
         self._playing.move(lambda run: run_on(self._playing.content, run, self._playing.breakpoints))
 
     def _list_branches(self) -> None:
+        content = self._playing.content
         self._menu.clear()
         for branch in self._playing.branches:
-            title = node_title(self._playing.content, branch.state.inner.node)
+            title = node_title(content, branch.replayed_on(content).state.inner.node)
             self._menu.addAction(
                 caption(f"{title}, after {counted(len(branch.events), 'step')}"),
                 partial(self._resume, branch),

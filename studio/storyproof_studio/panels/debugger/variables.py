@@ -59,6 +59,8 @@ class Variables(QWidget):
         self.table.verticalScrollBar().setValue(scrolled)
 
     def _ask(self, item: QTreeWidgetItem) -> None:
+        # Enter acts on the current cell, and leaves the value's to the mouse.
+        self.table.setCurrentItem(item, 0)
         name = self._names[self.table.indexOfTopLevelItem(item)]
         variable = self._playing.content[VARIABLES][name]
         if variable.type == "int":
