@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import math
 import os
 import re
 import sys
@@ -27,9 +28,18 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON a
 pack_option = click.option(
     "--pack", "packs", multiple=True, metavar="ID", help="Apply this culture pack. Several stack in order."
 )
+
+
+def _refuse_nan(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
+    if math.isnan(seconds):
+        raise click.BadParameter("nan is not a number of seconds.")
+    return seconds
+
+
 budget_option = click.option(
     "--budget",
     type=click.FloatRange(0, 1e6),
+    callback=_refuse_nan,
     default=DEFAULT_BUDGET,
     show_default=True,
     metavar="SECONDS",
