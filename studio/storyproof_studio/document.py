@@ -9,7 +9,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
 from storyproof.authoring.patch import Patch
-from storyproof.authoring.story.index import TextIndex, renamed_node
+from storyproof.authoring.story.index import TextIndex, renamed_node, renamed_variable
 from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import POSITIONS
 from storyproof.core.errors import EditError
@@ -145,6 +145,8 @@ class Document(QObject):
                 replace(place, key=new) if old.contains(place) else place: draft
                 for place, draft in self._unfinished.items()
             }
+        if variable := renamed_variable(patch):
+            self.playing.follow_variable_rename(*variable)
         if patch.within(NODES):
             followed = (renamed[1] if renamed and node == renamed[0] else node for node in selected)
             # Set quietly, so that nobody who hears of either change sees a selection of nodes that are gone.

@@ -3,12 +3,19 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from storyproof.authoring.packs.pseudo import PSEUDO_PACKS
+from storyproof.authoring.packs.schema import PACKS
+from storyproof.authoring.packs.stack import apply_packs
+from storyproof.core.conditions import Comparison
 from storyproof.core.content import Content
-from storyproof.core.errors import StoryproofError
+from storyproof.core.envelope import RESKINS
+from storyproof.core.errors import ContentError, StoryproofError
 from storyproof.core.playthrough import Playthrough
+from storyproof.core.records import rewrite
 from storyproof.sessions.debugging import Breakpoints
 from storyproof.sessions.playtest import Run, run_of
 from storyproof_studio.checking import Checker
@@ -35,6 +42,7 @@ class Playing(QObject):
         self.run: Run | None = None
         # What the run was played on. It lags the document's content until that has passed Tier 1.
         self.content = checker.content
+        self.packs: tuple[str, ...] = ()
         self.seed = new_seed()
         self.remark = ""
         # Why a run that is wanted cannot start.
@@ -42,6 +50,7 @@ class Playing(QObject):
         self.breakpoints = Breakpoints()
         # Timelines that the tester went back along and then left, the latest first.
         self.branches: list[Run] = []
+        self._takes_keys = True
         self._beginning: Callable[[Content], Run] | None = None
         checker.changed.connect(self._catch_up)
 
@@ -56,10 +65,23 @@ class Playing(QObject):
 
     def start(self, node_id: str | None = None) -> None:
         """At a node, the state is hand-set: every variable has its starting value."""
+        if self._reskins() is None:
+            self.packs = ()
         self._begin(lambda content: Run(self.seed, node_id).replayed_on(content), "")
 
-    def load(self, playthrough: Playthrough, remark: str = "", stop_after: int | None = None) -> None:
+    def load(
+        self,
+        playthrough: Playthrough,
+        remark: str = "",
+        stop_after: int | None = None,
+        pack_id: str = "",
+        takes_keys: bool = True,
+    ) -> None:
         """It stops after so many events, or at a breakpoint on the way."""
+        if pack_id:
+            self.packs = (pack_id,)
+        elif self._reskins() != playthrough.packs:
+            self.packs = playthrough.packs
 
         def beginning(content: Content) -> Run:
             run = run_of(content, playthrough)
@@ -67,7 +89,26 @@ class Playing(QObject):
             hit = self.breakpoints.first_hit(content, run, 0, end)
             return run.go_to(end if hit is None else hit)
 
-        self._begin(beginning, remark)
+        self._begin(beginning, remark, takes_keys)
+
+    def switch_pack(self, pack_id: str) -> None:
+        """The run goes on from where it is. Empty for the source."""
+        self.packs, self.remark = (pack_id,) if pack_id else (), ""
+        self._catch_up()
+
+    def _reskins(self) -> tuple[str, ...] | None:
+        try:
+            return tuple(apply_packs(self._checker.content, self.packs)[RESKINS])
+        except StoryproofError:
+            return None
+
+    def _playable(self) -> Content:
+        content, obstacles = self._checker.content, self._checker.packs.obstacles
+        if self.run and not all(each in content[PACKS] or each in PSEUDO_PACKS for each in self.packs):
+            self.packs = ()
+        for error in (obstacles[each] for each in self.packs if each in obstacles):
+            raise ContentError(f"The pack has an error to mend first. {error.where}: {error.message}")
+        return apply_packs(content, self.packs)
 
     def stop(self) -> None:
         self.run, self._beginning, self.branches = None, None, []
@@ -104,7 +145,18 @@ class Playing(QObject):
         if old in self.breakpoints.nodes:
             self.set_breakpoints(replace(self.breakpoints, nodes=self.breakpoints.nodes - {old} | {new}))
 
-    def _begin(self, beginning: Callable[[Content], Run], remark: str) -> None:
+    def follow_variable_rename(self, old: str, new: str) -> None:
+        def change(part: Any) -> Any:
+            is_it = isinstance(part, Comparison) and part.field == f"var.{old}"
+            return part.edited(field=f"var.{new}") if is_it else part
+
+        self.run = self.run.with_variable_renamed(old, new) if self.run else None
+        self.branches = [each.with_variable_renamed(old, new) for each in self.branches]
+        conditions = tuple(rewrite(each, change) for each in self.breakpoints.conditions)
+        self.set_breakpoints(replace(self.breakpoints, conditions=conditions))
+
+    def _begin(self, beginning: Callable[[Content], Run], remark: str, takes_keys: bool = True) -> None:
+        self._takes_keys = takes_keys
         self.run, self._beginning, self.remark, self.branches = None, beginning, remark, []
         self.began.emit()
         self._catch_up()
@@ -115,11 +167,11 @@ class Playing(QObject):
         self.failure = ""
         try:
             if self._checker.can_play:
-                content, beginning = self._checker.content, self._beginning
+                content, beginning = self._playable(), self._beginning
                 run = self.run.replayed_on(content) if self.run else beginning(content) if beginning else None
                 assert run
                 self.content, self._beginning = content, None
-                self._show(run, follow=beginning is not None)
+                self._show(run, follow=beginning is not None and self._takes_keys)
                 return
         except StoryproofError as error:
             self.failure = str(error)

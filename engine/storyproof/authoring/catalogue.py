@@ -7,6 +7,8 @@ from importlib.resources import files
 
 from storyproof.core.findings import Severity
 
+_FILES = ("catalogue.toml", "packs/catalogue.toml")
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -21,5 +23,5 @@ class Entry:
 
 @cache
 def catalogue() -> dict[str, Entry]:
-    entries = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text("utf-8"))
-    return {code: Entry(code, **fields) for code, fields in entries.items()}
+    texts = (files(__package__).joinpath(name).read_text("utf-8") for name in _FILES)
+    return {code: Entry(code, **fields) for text in texts for code, fields in tomllib.loads(text).items()}

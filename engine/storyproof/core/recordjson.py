@@ -7,9 +7,11 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import ValidationError
 
 from storyproof.core.jsontext import is_object, json_object, split_repeats
+from storyproof.core.limits import MAX_DEPTH
 from storyproof.core.records import FROM_FILE, Flaw, R, Record, fields_of, record_classes
 from storyproof.core.wording import listed
 
+_DEEPEST = 3 * MAX_DEPTH
 _DESCRIPTIONS: dict[Any, str] = {
     str: "text",
     int: "a whole number",
@@ -29,8 +31,16 @@ def read_record(classes: tuple[type[R], ...], raw: Any) -> R:
         try:
             return cls.model_validate(members, by_name=False, context=FROM_FILE)
         except ValidationError:
-            pass
+            _refuse_depth(members, _DEEPEST)
     return _salvage(cls, members, [Flaw("repeated", name, value) for name, value in repeats], classes)
+
+
+def _refuse_depth(value: Any, room: int) -> None:
+    """Salvaging validates again at each level, which would take minutes on a file made to nest."""
+    if not room:
+        raise RecursionError
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        _refuse_depth(item, room - 1)
 
 
 def write_record(record: Record) -> Any:

@@ -112,6 +112,13 @@ class Run:
         )
         return replace(self, start_node=new if self.start_node == old else self.start_node, events=events)
 
+    def with_variable_renamed(self, old: str, new: str) -> "Run":
+        events = (
+            replace(each, name=new) if isinstance(each, SetByHand) and each.name == old else each
+            for each in self.events
+        )
+        return replace(self, events=tuple(events))
+
     def replayed_on(self, content: Content) -> "Run":
         """The same events on content that passes Tier 1, as far as they can still happen."""
         start_node = self.start_node if self.start_node in content[NODES] else None

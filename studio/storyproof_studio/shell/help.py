@@ -30,6 +30,11 @@ _SECTIONS = {
         ("coins -= 3, lamp = true, mood = wary", "Effects"),
         ("Tab, Ctrl+Space", "Take a suggestion, or ask for some"),
     ),
+    "In the string table": (
+        ("Ctrl+Enter  Alt+Up  Alt+Down", "Save and go on; the line before, the line after"),
+        ("Ctrl+P  Ctrl+J  Alt+1", "Insert a placeholder; plural forms; take a suggestion"),
+        ("F4  Ctrl+G", "A stale line is still correct; show it in the game"),
+    ),
 }
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.playtests import add_playtest
 from storyproof.core.conditions import Condition
 from storyproof.core.conditiontext import print_condition
@@ -29,12 +30,19 @@ _BY_HAND = "Start there with a hand-set state"
 def play_from_selected(parent: QWidget, document: Document, condition: Condition | None = None) -> None:
     content, node_id = document.content, document.selection.only
     assert node_id is not None
+    packs = document.playing.packs
     title = quoted(node_title(content, node_id))
     found = document.work(
         parent,
         f"Finding a way to {title}",
         lambda worker, progress: proving.route(
-            worker, content, node_id, condition, proving.DEFAULT_BUDGET, _SECONDS_FOR_SHORTEST, progress
+            worker,
+            apply_packs(content, packs),
+            node_id,
+            condition,
+            proving.DEFAULT_BUDGET,
+            _SECONDS_FOR_SHORTEST,
+            progress,
         ),
     )
     if found is None:
@@ -101,7 +109,8 @@ def paste_bug_report(parent: QWidget, document: Document) -> None:
         if report.campaign_id not in (None, content.one(ENVELOPE).campaign.id):
             raise StoryproofError(f"This report is about another story, {quoted(str(report.campaign_id))}.")
         if report.fingerprint and document.checker.can_play:
-            is_same = fingerprint(run_of(content, report.playthrough)) == report.fingerprint
+            played_on = apply_packs(content, report.playthrough.packs)
+            is_same = fingerprint(run_of(played_on, report.playthrough)) == report.fingerprint
             remark += (
                 " The state is the same as theirs."
                 if is_same

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from storyproof.authoring.packs.stack import apply_packs
+from storyproof.core.text import sketch
 from storyproof.core.wording import counted, quoted
 from storyproof.workers import proving
 from storyproof_studio.editors.strings import exchange, packdialogs, worddialogs
@@ -97,7 +98,7 @@ def _show_in_game(editor: StringsEditor) -> None:
             if sheet.entry.text and sheet.entry.state == "draft"
             else ""
         )
-        line = quoted(sheet.source or sheet.entry.text, 40)
+        line = quoted(sketch(sheet.source or sheet.entry.text), 40)
         remark = f"A real route to {line}: {counted(len(found.route.actions), 'choice')}.{draft}"
         document.playing.load(found.route, remark, pack_id=pack_id, takes_keys=False)
     elif found:

@@ -61,7 +61,7 @@ class Workspace(QObject):
             docks[name].setWidget(panel)
         self.selection.place_revealed.connect(self._reveal)
         document.playing.began.connect(lambda: self.show_panel("Playtest"))
-        self.selection.node_shown.connect(lambda: self.view == "strings" or self.show_view("graph"))
+        self.selection.node_shown.connect(lambda: None if self.view == "strings" else self.show_view("graph"))
         start = document.content.one(STORY).start_node_id
         self.selection.select({start} & document.content[NODES].keys())
 
@@ -77,6 +77,7 @@ class Workspace(QObject):
         was = self.view
         if name == "strings" and was != name:
             self._make_room()
+            self.document.told.emit("Ctrl+Enter saves a line and goes on. The Translate menu has every key.")
         self.editors.setCurrentWidget(self._views[name])
         if name == "strings" and was != name:
             self.strings.line.target.take_focus()

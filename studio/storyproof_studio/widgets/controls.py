@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFont
@@ -198,3 +199,12 @@ class EmptyState(QWidget):
         mark = row(STRETCH, *([glyph(icon_name, theme.FAINT, 32)] if icon_name else []), STRETCH)
         actions = (row(STRETCH, each, STRETCH) for each in buttons)
         self.setLayout(column(STRETCH, mark, self.message, *actions, STRETCH, margin=theme.PAD))
+
+
+W = TypeVar("W", bound=QWidget)
+
+
+def named(widget: W, name: str) -> W:
+    """For screen readers."""
+    widget.setAccessibleName(name)
+    return widget

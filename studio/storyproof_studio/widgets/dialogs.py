@@ -1,7 +1,7 @@
 """Dialogs, all in plain text and one look."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QLabel, QLayout, QPushButton, QWidget
 
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, Part, button, column, label, row
@@ -40,7 +40,7 @@ class Dialog(QDialog):
         return self.answer
 
 
-def sentence(text: str) -> QWidget:
+def sentence(text: str) -> QLabel:
     words = label(text)
     words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return words

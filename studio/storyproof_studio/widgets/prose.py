@@ -26,7 +26,7 @@ def prose_html(text: str) -> str:
 
 
 def directed(markup: str, is_right_to_left: bool) -> str:
-    return f"<div dir='rtl' align='right'>{markup}</div>" if is_right_to_left else markup
+    return f"<div dir='rtl'>{markup}</div>" if is_right_to_left else markup
 
 
 def rich_label(markup: str = "", role: str = "", font: QFont | None = None) -> QLabel:

@@ -25,7 +25,7 @@ _SOURCE, _SCENE = " source", " scene"
 @dataclass(frozen=True)
 class Filter:
     # Those of the pack that is being edited. Empty for all but the obsolete.
-    statuses: Collection[Status] = ()
+    statuses: tuple[Status, ...] = ()
     check: str = ""
     scene: str = ""
     text: str = ""
@@ -166,10 +166,10 @@ def memory_matches(content: Content, pack_id: str, key: str, source: str) -> lis
 
 def word_changes(old: str, new: str) -> list[tuple[str, str]]:
     """The stretches of both texts in order, each "same", "gone" or "new"."""
-    before, after = (re.findall(r"[\u3040-\u9fff]|\w+|\s+|.", each) for each in (old, new))
+    before, after = (re.findall(r"(?:[\u3040-\u9fff]|\w+|\S)\s*|\s+", each) for each in (old, new))
     stretches = []
     for tag, start, end, new_start, new_end in SequenceMatcher(
-        None, before, after, autojunk=len(before) > 2000
+        None, before, after, len(before) > 2000
     ).get_opcodes():
         stretches.append(("same" if tag == "equal" else "gone", "".join(before[start:end])))
         stretches.append(("new", "" if tag == "equal" else "".join(after[new_start:new_end])))

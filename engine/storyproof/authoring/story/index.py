@@ -5,7 +5,7 @@ from collections import defaultdict
 from storyproof.authoring.patch import Patch
 from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.editorstate import NOTES
-from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof.kinds.story.uses import RECORD_TABLES, entries, text_keys
 
 
@@ -43,4 +43,11 @@ def renamed_node(patch: Patch) -> tuple[str, str] | None:
     new = [entry for entry in patch.within(NODES) if entry.before is None]
     if len(gone) == len(new) == 1 and gone[0].before.text_key == new[0].after.text_key:
         return gone[0].key, new[0].key
+    return None
+
+
+def renamed_variable(patch: Patch) -> tuple[str, str] | None:
+    match sorted(patch.within(VARIABLES), key=lambda entry: entry.after is not None):
+        case [gone, new] if gone.after is None and new.before is None and gone.before is new.after:
+            return gone.key, new.key
     return None

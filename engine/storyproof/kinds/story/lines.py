@@ -109,10 +109,10 @@ class StoryTexts:
 
     @cached_property
     def _ways_into(self) -> dict[str, list[tuple[str, Way]]]:
-        into = defaultdict(list)
+        into: dict[str, list[tuple[str, Way]]] = defaultdict(list)
         for key in sorted(self._nodes):
             for way in ways(self._nodes[key]):
-                into[way.goto].append((key, way))
+                into[way.goto] += [(key, way)] if way.goto != key else []
         return into
 
     @cached_property

@@ -77,8 +77,7 @@ class Advice(QWidget):
             words = prose_html(
                 preview(text, values, locale, printable, partial(table.text_in, sheet.pack_id))
             )
-            sample = f"<td style='color: {theme.MUTED.name()}; white-space: nowrap; padding-right: 12px'>{names}</td>"
-            rows.append(
-                f"<tr>{sample if names else ''}<td width='100%'>{directed(words, is_right_to_left(locale))}</td></tr>"
-            )
+            look = f"color: {theme.MUTED.name()}; white-space: nowrap; padding-right: 12px"
+            sample = names and f"<td style='{look}'>{names}</td>"
+            rows.append(f"<tr>{sample}<td width='100%'>{directed(words, is_right_to_left(locale))}</td></tr>")
         self.preview.setText(f"<table width='100%'>{''.join(rows)}</table>")

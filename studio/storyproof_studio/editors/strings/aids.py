@@ -14,6 +14,7 @@ from storyproof.authoring.packs.linechecks import shown_length
 from storyproof.authoring.packs.schema import PACKS
 from storyproof.authoring.packs.searching import Match, memory_matches, word_changes
 from storyproof.core.languages import is_right_to_left
+from storyproof.core.text import sketch
 from storyproof_studio.editors.strings.sheet import Sheet
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, Tile, chip, clear, column, heading, label, row
@@ -49,7 +50,9 @@ class Aids(QWidget):
         self._memory, self._terms = column(spacing=theme.TIGHT), column(spacing=0)
         self.note = TextBox("Note", "A note for yourself or the reviewer", is_prose=True)
         self.note.edited.connect(self._noted)
-        self.limit = QSpinBox(maximum=100_000, specialValueText="None", keyboardTracking=False)
+        self.limit = QSpinBox(maximum=100_000)
+        self.limit.setSpecialValueText("None")
+        self.limit.setKeyboardTracking(False)
         self.limit.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.limit.setAccessibleName("Length limit")
         self.limit.setToolTip("The most letters that this line may have, in every pack. 0 for none.")
@@ -139,12 +142,12 @@ class Aids(QWidget):
             origin = "" if match.pack_id == sheet.pack_id else f" · {pack.name}"
             words = column(
                 label(f"{match.likeness}% · Alt+{number + 1}{origin}", "muted", theme.ui_font(0.85)),
-                rich_label(directed(html.escape(match.text[:_MOST_SHOWN]), is_right_to_left(pack.locale))),
+                rich_label(directed(html.escape(sketch(match.text)[:_MOST_SHOWN]), is_right_to_left(pack.locale))),
                 margin=theme.TIGHT + 2,
                 spacing=0,
             )
             if match.source != sheet.source:
-                changes = changes_html(match.source[:_MOST_SHOWN], sheet.source[:_MOST_SHOWN])
+                changes = changes_html(sketch(match.source)[:_MOST_SHOWN], sketch(sheet.source)[:_MOST_SHOWN])
                 words.addWidget(rich_label(changes, "muted", theme.ui_font(0.9)))
             self._memory.addWidget(Tile(f"Suggestion {number + 1}", words, partial(self.use_match, number)))
         if not matches:

@@ -25,6 +25,7 @@ from storyproof_studio.widgets.controls import (
     chip,
     column,
     label,
+    named,
     row,
     rule,
 )
@@ -41,7 +42,7 @@ class StringsEditor(QStackedWidget):
         super().__init__()
         self._document = document
         self.sheet = sheet = Sheet(document, self)
-        self.packs = QComboBox(accessibleName="Pack")
+        self.packs = named(QComboBox(), "Pack")
         self.packs.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.packs.activated.connect(lambda: sheet.go_to(None, self.packs.currentData()))
         beside = chip("Side by side", lambda: None, "Choose the packs that are shown.", "view-column-outline")

@@ -12,7 +12,7 @@ from storyproof.project.packexchange import LISTED, OUTCOME_WORDS, ImportPlan, e
 from storyproof_studio.editors.strings.sheet import Sheet
 from storyproof_studio.jobs import attempt
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import STRETCH, boxed, label, row
+from storyproof_studio.widgets.controls import STRETCH, boxed, label, named, row
 from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
 from storyproof_studio.widgets.icons import icon, severity_icon
 from storyproof_studio.widgets.tables import Table
@@ -100,7 +100,7 @@ def import_file(parent: QWidget, sheet: Sheet, file: Path) -> None:
 
 class ImportPreview(Dialog):
     def __init__(self, parent: QWidget, sheet: Sheet, file: Path) -> None:
-        self.encoding, self.column = QComboBox(accessibleName="Read as"), QComboBox(accessibleName="Column")
+        self.encoding, self.column = named(QComboBox(), "Read as"), named(QComboBox(), "Column")
         self._guess = label("This is a guess. Check that the words below look right.", "error", wrap=False)
         self._encoding_row = boxed(row(label("Read as", "muted", wrap=False), self.encoding, self._guess))
         self._column_row = boxed(row(label("Translations from", "muted", wrap=False), self.column))

@@ -9,7 +9,7 @@ from storyproof.authoring.packs.table import TO_DO, Status
 from storyproof_studio.editors.strings.looks import STATUS_LOOKS
 from storyproof_studio.editors.strings.sheet import Sheet
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import label, row
+from storyproof_studio.widgets.controls import label, named, row
 from storyproof_studio.widgets.icons import icon
 
 _STATES: list[tuple[Status, ...]] = [(), TO_DO, *((each,) for each in STATUS_LOOKS)]
@@ -25,7 +25,7 @@ class FilterBar(QWidget):
         self._sheet = sheet
         self.text, self.scene = QLineEdit(placeholderText="Find words"), QLineEdit(placeholderText="In scene")
         self.text.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
-        self.state, self.check = QComboBox(accessibleName="State"), QComboBox(accessibleName="Problem")
+        self.state, self.check = named(QComboBox(), "State"), named(QComboBox(), "Problem")
         self.state.addItems(["All lines", "To do"])
         for look in STATUS_LOOKS.values():
             self.state.addItem(look.icon, look.title)
@@ -53,7 +53,7 @@ class FilterBar(QWidget):
 
     def _show(self) -> None:
         wanted, count = self._sheet.filter, len(self._sheet.rows)
-        self.state.setCurrentIndex(_STATES.index(tuple(wanted.statuses)))
+        self.state.setCurrentIndex(_STATES.index(wanted.statuses))
         self.check.setCurrentIndex(list(_CHECKS).index(wanted.check))
         for box, words in ((self.text, wanted.text), (self.scene, wanted.scene)):
             if box.text() != words:

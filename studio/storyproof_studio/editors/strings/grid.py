@@ -29,6 +29,7 @@ from storyproof.authoring.packs.table import DONE, TO_DO
 from storyproof.core.envelope import campaign_locale
 from storyproof.core.languages import is_right_to_left, language_name
 from storyproof.core.text import sketch
+from storyproof.core.wording import counted
 from storyproof_studio.editors.strings.looks import STATUS_LOOKS
 from storyproof_studio.editors.strings.sheet import Sheet
 from storyproof_studio.widgets import theme
@@ -71,9 +72,9 @@ class _Lines(QAbstractTableModel):
             lines, words = self._sheet.table.progress(pack_id)
             done, left = (sum(words[each] for each in group) for group in (DONE, TO_DO))
             share = 100 * sum(lines[each] for each in DONE) // sum(lines[each] for each in (*DONE, *TO_DO))
-            self._headings.append(
-                f"{content[PACKS][pack_id].name}\n{share}% · {done:,} of {done + left:,} words"
-            )
+            count = f"{counted(left, 'word')} to do" if left else counted(done, "word")
+            # The mark keeps the figures left to right, whatever the pack is called.
+            self._headings.append(f"{content[PACKS][pack_id].name}\n\u200e{share}% · {count}")
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
@@ -90,8 +91,8 @@ class _Lines(QAbstractTableModel):
         is_edited = section >= _FIRST_PACK and self._packs[section - _FIRST_PACK] == self._sheet.pack_id
         if role == _Role.DecorationRole and is_edited:
             return icon("pencil", theme.ACCENT)
-        # The mark keeps a heading left to right whatever its pack is called.
-        return f"\u200e{self._headings[section]}" if role == _Role.DisplayRole else None
+        words = self._headings[section]
+        return words if role == _Role.DisplayRole else tooltip(words) if role == _Role.ToolTipRole else None
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
         if role not in (_Role.DisplayRole, _Role.ToolTipRole, _Role.AccessibleTextRole):
@@ -143,7 +144,10 @@ class _TwoLines(QStyledItemDelegate):
                 self._pictures[name] = mark.pixmap(_ICON, _ICON)
             painter.drawPixmap(inner.x(), inner.y() + 2 + number * metrics.height(), self._pictures[name])
         inner.setLeft(inner.left() + (_ICON + theme.TIGHT + 2) * (index.column() >= _FIRST_PACK))
-        options = QTextOption(Qt.AlignmentFlag.AlignLeft)
+        options = QTextOption(
+            Qt.AlignmentFlag.AlignAbsolute
+            | (Qt.AlignmentFlag.AlignRight if cell.is_right_to_left else Qt.AlignmentFlag.AlignLeft)
+        )
         options.setTextDirection(
             Qt.LayoutDirection.RightToLeft if cell.is_right_to_left else Qt.LayoutDirection.LeftToRight
         )
@@ -196,7 +200,6 @@ class Grid(QTableView):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setHighlightSections(False)
         header.setMinimumSectionSize(120)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.sectionClicked.connect(lambda column: self._go(sheet.row, column))
         self.clicked.connect(self._clicked)
         self._counting = QTimer(self, singleShot=True, interval=200)
@@ -208,7 +211,8 @@ class Grid(QTableView):
         sheet.document.checker.changed.connect(self.viewport().update)
 
     def selected_keys(self) -> list[str]:
-        spans = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         indexes = {index for span in spans for index in range(span.top(), span.bottom() + 1)}
         return [self._sheet.table.lines[self._sheet.rows[index]].key for index in sorted(indexes)]
 

@@ -11,6 +11,7 @@ from storyproof.authoring.packs import edits
 from storyproof.authoring.packs.forms import Forms, in_forms, split_forms
 from storyproof.core.envelope import campaign_locale
 from storyproof.core.languages import is_right_to_left
+from storyproof.core.text import syntax_spans
 from storyproof.core.wording import listed
 from storyproof_studio.editors.strings.advice import Advice
 from storyproof_studio.editors.strings.aids import Aids, changes_html
@@ -32,7 +33,17 @@ from storyproof_studio.widgets.controls import (
 )
 from storyproof_studio.widgets.prose import directed, rich_label
 
-_FALLS_BACK = {"missing": " · players read the source", "draft": " · not played until it is saved"}
+_FALLS_BACK = {"missing": " · players read the source", "draft": " · not played yet"}
+
+
+def _source_html(text: str) -> str:
+    """The words stand out from the syntax round them."""
+    parts, position = [], 0
+    for start, end in sorted(syntax_spans(text)):
+        parts += [html.escape(text[position:start]), f"<span style='color: {theme.ACCENT.name()}'>"]
+        parts += [html.escape(text[start:end]), "</span>"]
+        position = end
+    return "".join(parts) + html.escape(text[position:])
 
 
 class LineEditor(QSplitter):
@@ -115,7 +126,7 @@ class LineEditor(QSplitter):
             f"<b>{html.escape(context.scene)}</b> "
             f"<span style='color: {theme.MUTED.name()}'>· {html.escape(' · '.join(details))}</span>"
         )
-        shown = html.escape(source or "This line is the pack's own, and has no source.")
+        shown = _source_html(source or "This line is the pack's own, and has no source.")
         mirrored = is_right_to_left(campaign_locale(sheet.content))
         self.source.setText(directed(f"<span style='white-space: pre-wrap'>{shown}</span>", mirrored))
         if sheet.status == "stale":

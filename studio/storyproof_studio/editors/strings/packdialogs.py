@@ -15,11 +15,17 @@ from storyproof.core.names import kebab
 from storyproof.core.wording import quoted
 from storyproof_studio.document import Document
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import caption, column, label
+from storyproof_studio.widgets.controls import caption, column, label, named
 from storyproof_studio.widgets.dialogs import Dialog
 
 _RESKIN = "A reskin: another voice or setting, not a translation"
 _DELETE = "Delete the pack"
+
+
+def _ticked(words: str, is_ticked: bool) -> QCheckBox:
+    box = QCheckBox(caption(words))
+    box.setChecked(is_ticked)
+    return box
 
 
 class _Form(QFormLayout):
@@ -27,7 +33,7 @@ class _Form(QFormLayout):
         super().__init__()
         self._content, self._locales = content, locales_by_name()
         self._pack = pack = content[PACKS].get(pack_id or "")
-        self.language = QComboBox(editable=True, accessibleName="Language")
+        self.language = named(QComboBox(editable=True), "Language")
         self.language.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.language.addItems(list(self._locales))
         self.language.setEditText(
@@ -40,17 +46,13 @@ class _Form(QFormLayout):
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
             box.setPlaceholderText("A name, or a code such as pt-BR")
-        self.name = QLineEdit(pack.name if pack else "", accessibleName="Name")
-        self.version = QLineEdit(pack.version if pack else "1.0.0", accessibleName="Version")
-        self.credit = QLineEdit(
-            (pack and pack.credit) or "", accessibleName="Credit", placeholderText="Who made it"
-        )
-        self.is_reskin = QCheckBox(_RESKIN, checked=bool(pack and pack.is_reskin))
+        self.name = named(QLineEdit(pack.name if pack else ""), "Name")
+        self.version = named(QLineEdit(pack.version if pack else "1.0.0"), "Version")
+        self.credit = named(QLineEdit((pack and pack.credit) or "", placeholderText="Who made it"), "Credit")
+        self.is_reskin = _ticked(_RESKIN, bool(pack and pack.is_reskin))
         self._needs = {each.id: each for each in (pack and pack.depends_on) or ()}
         others = [each for each in dict.fromkeys([*self._needs, *sorted(content[PACKS])]) if each != pack_id]
-        self.bases = {
-            each: QCheckBox(caption(self._base_title(each)), checked=each in self._needs) for each in others
-        }
+        self.bases = {each: _ticked(self._base_title(each), each in self._needs) for each in others}
         self.verdict = label(role="error")
         self.setVerticalSpacing(theme.GAP)
         rows = {"Language": self.language, "Name": self.name, "Version": self.version, "Credit": self.credit}

@@ -112,9 +112,8 @@ class Sheet(QObject):
         if pack_id in self.table.stacks and (row := self.table.row_of.get(key)) is not None:
             self.go_to(None, pack_id)
             if row not in self.rows:
-                self.set_filter(
-                    Filter(("obsolete",) if self.table.statuses[pack_id][row] == "obsolete" else ())
-                )
+                is_obsolete = self.table.statuses[pack_id][row] == "obsolete"
+                self.set_filter(Filter(("obsolete",)) if is_obsolete else Filter())
             self.go_to(row if row in self.rows else None)
 
     def _settle_on(self, row: int | None) -> None:

@@ -70,9 +70,14 @@ class Target(QWidget):
             piece = self._pieces[index]
             box.set_right_to_left(is_right_to_left(locale))
             box.show_text(piece if isinstance(piece, str) else piece.cases[selector or ""] or "")
-            box.setPlaceholderText(
-                "" if len(slots) > 1 else below[1].text if below else "Type the translation"
-            )
+            whole = below[1].text if below else "Type the translation"
+            box.setPlaceholderText(self._in_source(index, selector) if len(slots) > 1 else whole)
+
+    def _in_source(self, index: int, selector: str | None) -> str:
+        """What the source says in the same place, if it is built the same way."""
+        pieces = split_forms(self._sheet.source)
+        piece = pieces[index] if len(pieces) == len(self._pieces) else ""
+        return piece if isinstance(piece, str) else piece.cases.get(selector or "", piece.cases.get("other")) or ""
 
     def _name(self, index: int, selector: str | None) -> str:
         piece = self._pieces[index]

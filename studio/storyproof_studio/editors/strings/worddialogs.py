@@ -10,7 +10,7 @@ from storyproof.authoring.story.fields import set_field
 from storyproof.core.wording import counted, quoted
 from storyproof_studio.editors.strings.sheet import Sheet
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import STRETCH, boxed, column, heading, label, row, scrolling
+from storyproof_studio.widgets.controls import STRETCH, boxed, column, heading, label, named, row, scrolling
 from storyproof_studio.widgets.dialogs import Dialog
 from storyproof_studio.widgets.tables import Table
 
@@ -27,9 +27,7 @@ def edit_glossary(parent: QWidget, sheet: Sheet) -> None:
     grid.setSpacing(theme.TIGHT)
 
     def add_row(*words: str) -> None:
-        rows.append(
-            [QLineEdit(each, accessibleName=name) for each, name in zip(words, _TERM_FIELDS, strict=True)]
-        )
+        rows.append([named(QLineEdit(each), name) for each, name in zip(words, _TERM_FIELDS, strict=True)])
         for number, box in enumerate(rows[-1]):
             box.setCursorPosition(0)
             grid.addWidget(box, len(rows), number)
@@ -58,8 +56,8 @@ def edit_glossary(parent: QWidget, sheet: Sheet) -> None:
 
 
 def find_and_replace(parent: QWidget, sheet: Sheet) -> None:
-    old = QLineEdit(sheet.filter.text, placeholderText="Find", accessibleName="Find")
-    new = QLineEdit(placeholderText="Replace with", accessibleName="Replace with")
+    old = named(QLineEdit(sheet.filter.text, placeholderText="Find"), "Find")
+    new = named(QLineEdit(placeholderText="Replace with"), "Replace with")
     match_case, whole_words = QCheckBox("Match case"), QCheckBox("Whole words")
     summary, results = label(role="muted"), Table("Replacements", 2)
     results.setFixedSize(680, 240)
@@ -97,9 +95,8 @@ def find_and_replace(parent: QWidget, sheet: Sheet) -> None:
                     "…" * bool(start) + after.text[start : start + 200],
                 ]
             )
-        summary.setText(
-            f"{len(entries):,} of the {counted(len(keys), 'listed line')} would change. Placeholders are left alone."
-        )
+        listed = counted(len(keys), "listed line")
+        summary.setText(f"{len(entries):,} of the {listed} would change. Placeholders are left alone.")
         dialog.buttons["Replace all"].setEnabled(bool(entries))
 
     pause = QTimer(dialog, singleShot=True, interval=0 if len(keys) < 5000 else 300)

@@ -4,10 +4,13 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from storyproof.authoring.compile import errors_in
 from storyproof.core.editorstate import node_title
+from storyproof.core.envelope import RESKINS
+from storyproof.core.findings import Finding
 from storyproof.core.wording import counted, quoted
 from storyproof.kinds.story.schema import NODES
 from storyproof.sessions.playtest import Run
 from storyproof_studio.document import Document
+from storyproof_studio.panels.playtest.packpicker import PackPicker
 from storyproof_studio.panels.playtest.stage import Stage
 from storyproof_studio.playing import new_seed
 from storyproof_studio.widgets import theme
@@ -17,6 +20,7 @@ from storyproof_studio.widgets.controls import (
     boxed,
     button,
     column,
+    glyph,
     icon_button,
     label,
     row,
@@ -40,7 +44,8 @@ class Playtest(QStackedWidget):
             self._from_selected,
         )
         self._show_error = button("Go to the first error", self._reveal_error)
-        self._blocked = EmptyState("alert-circle-outline", "", self._show_error)
+        self._without_pack = button("Play without the pack", lambda: playing.switch_pack(""))
+        self._blocked = EmptyState("alert-circle-outline", "", self._show_error, self._without_pack)
         self.stage = Stage()
         self.stage.chosen.connect(lambda action: playing.move(lambda run: run.take(action)))
         self.seed = QLineEdit(playing.seed)
@@ -65,12 +70,20 @@ class Playtest(QStackedWidget):
             label("Seed ", "muted", wrap=False),
             self.seed,
             icon_button("dice-5-outline", "Try another seed", lambda: playing.reseed(new_seed())),
-            margin=theme.TIGHT + 2,
             spacing=1,
         )
+        language = row(glyph("translate"), PackPicker(document), spacing=theme.TIGHT)
         self.notice = label()
         self._notice_box = boxed(row(boxed(row(self.notice, margin=theme.GAP), "notice"), margin=theme.GAP))
-        self._game: QWidget = boxed(column(tools, rule(), self._notice_box, self.stage, spacing=0))
+        self._game: QWidget = boxed(
+            column(
+                column(tools, language, margin=theme.TIGHT + 2, spacing=2),
+                rule(),
+                self._notice_box,
+                self.stage,
+                spacing=0,
+            )
+        )
         for page in (self._idle, self._blocked, self._game):
             self.addWidget(page)
         playing.changed.connect(self._show)
@@ -81,7 +94,8 @@ class Playtest(QStackedWidget):
     def _show(self) -> None:
         playing, checker = self._playing, self._document.checker
         errors = errors_in(checker.findings) if checker.is_current else []
-        self._show_error.setVisible(bool(errors))
+        self._show_error.setVisible(bool(self._errors()))
+        self._without_pack.setVisible(bool(playing.packs and playing.failure))
         if run := playing.live_run:
             self.stage.show_run(run)
             self.seed.setText(run.seed)
@@ -117,6 +131,8 @@ class Playtest(QStackedWidget):
                 else f"It started at {quoted(node_title(content, run.start_node))}"
             )
             lines.append(f"Hand-set state. {how}, so a player may never get here.")
+        if content[RESKINS]:
+            lines.append("This pack changes records, so this is another game than the source.")
         if run.blocked and run.position == len(run.states) - 1:
             lines.append(
                 f"The run stops after {run.position} of its {counted(len(run.events), 'step')}. {run.blocked}"
@@ -131,6 +147,11 @@ class Playtest(QStackedWidget):
         if run and run.state.inner.node in self._document.content[NODES]:
             self._document.selection.reveal(NODES.place(run.state.inner.node, "text_key"))
 
+    def _errors(self) -> list[Finding]:
+        checker = self._document.checker
+        in_packs = filter(None, map(checker.packs.obstacles.get, self._playing.packs))
+        return [*errors_in(checker.findings), *in_packs] if checker.is_current else []
+
     def _reveal_error(self) -> None:
-        for finding in errors_in(self._document.checker.findings)[:1]:
+        for finding in self._errors()[:1]:
             self._document.selection.reveal(finding.place)

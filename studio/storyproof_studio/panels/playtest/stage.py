@@ -8,7 +8,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from storyproof.core.emphasis import without_emphasis
-from storyproof.core.game import player_view
+from storyproof.core.game import Campaign, player_view
+from storyproof.core.languages import is_right_to_left
+from storyproof.core.text import plain_value
 from storyproof.core.view import Ending, Offer, View
 from storyproof.core.wording import counted, humanized
 from storyproof.sessions.playtest import Run
@@ -28,7 +30,7 @@ from storyproof_studio.widgets.controls import (
     tooltip,
 )
 from storyproof_studio.widgets.icons import OUTCOME_TITLES
-from storyproof_studio.widgets.prose import prose_html
+from storyproof_studio.widgets.prose import directed, prose_html, rich_label
 
 
 class Stage(QWidget):
@@ -39,6 +41,7 @@ class Stage(QWidget):
         super().__init__()
         self.transcript = Transcript()
         self.choices: list[Tile] = []
+        self._is_mirrored = False
         self._offers = column(spacing=theme.TIGHT + 2)
         self._page = scrolling(boxed(column(self.transcript, self._offers, STRETCH, margin=theme.PAD)))
         self._stats = QGridLayout()
@@ -55,7 +58,11 @@ class Stage(QWidget):
         self._page.verticalScrollBar().rangeChanged.connect(lambda: self._settle.start())
 
     def show_run(self, run: Run) -> None:
-        view = player_view(run.state)
+        view, campaign = player_view(run.state), run.state.campaign
+        self._is_mirrored = is_right_to_left(campaign.locale)
+        self.setLayoutDirection(
+            Qt.LayoutDirection.RightToLeft if self._is_mirrored else Qt.LayoutDirection.LeftToRight
+        )
         if self.isAncestorOf(self.window().focusWidget() or self.window()):
             # The button that has the keyboard is about to go.
             self.setFocus()
@@ -65,16 +72,16 @@ class Stage(QWidget):
         for tile in self.choices:
             self._offers.addWidget(tile)
         if view.ending:
-            self._offers.addWidget(_ending(view.ending, len(run.state.log)))
+            self._offers.addWidget(_ending(view.ending, len(run.state.log), campaign.message("the_end")))
         elif not any(offer.enabled for offer in view.choices):
             self._offers.addWidget(label("A player is stuck here: no choice can be taken.", "error"))
-        self._show_stats(view)
+        self._show_stats(view, campaign)
         self._settle.start()
 
     def _choice(self, number: int, offer: Offer) -> Tile:
-        words = column(_rich(offer.label), spacing=0)
+        words = column(self._rich(offer.label), spacing=0)
         if offer.reason:
-            words.addWidget(_rich(offer.reason, "muted", 0.92))
+            words.addWidget(self._rich(offer.reason, "muted", 0.92))
         mark = label(str(number), "muted", wrap=False) if offer.enabled else glyph("lock-outline", size=14)
         mark.setFixedWidth(18)
         line = row(mark, words, margin=theme.GAP, spacing=theme.TIGHT)
@@ -84,15 +91,17 @@ class Stage(QWidget):
         tile.setEnabled(offer.enabled)
         return tile
 
-    def _show_stats(self, view: View) -> None:
+    def _show_stats(self, view: View, campaign: Campaign) -> None:
         clear(self._stats)
         for index, stat in enumerate(view.stats):
-            value = ("Yes" if stat.value else "No") if isinstance(stat.value, bool) else stat.text
-            line = label(f"{html.escape(stat.label)}: <b>{html.escape(value)}</b>")
-            line.setTextFormat(Qt.TextFormat.RichText)
+            is_unlabelled = isinstance(stat.value, bool) and stat.text == plain_value(stat.value)
+            value = campaign.message("yes" if stat.value else "no") if is_unlabelled else stat.text
+            line = rich_label(
+                directed(f"{html.escape(stat.label)}: <b>{html.escape(value)}</b>", self._is_mirrored)
+            )
             self._stats.addWidget(line, index // 2, index % 2)
         for index, award in enumerate(view.achievements, start=(len(view.stats) + 1) // 2):
-            name = _rich(award.name)
+            name = self._rich(award.name)
             name.setToolTip(tooltip(without_emphasis(award.description)))
             self._stats.addWidget(
                 boxed(row(glyph("trophy-outline", theme.WARNING, 15), name)), index, 0, 1, 2
@@ -114,15 +123,12 @@ class Stage(QWidget):
         else:
             super().keyPressEvent(event)
 
-
-def _rich(text: str, role: str = "", scale: float = 1) -> QLabel:
-    words = label(prose_html(text), role, theme.ui_font(scale))
-    words.setTextFormat(Qt.TextFormat.RichText)
-    return words
+    def _rich(self, text: str, role: str = "", scale: float = 1) -> QLabel:
+        return rich_label(directed(prose_html(text), self._is_mirrored), role, theme.ui_font(scale))
 
 
-def _ending(ending: Ending, steps: int) -> QWidget:
-    title = label(f"The end: {humanized(ending.id)}", font=theme.ui_font(1.1, bold=True))
+def _ending(ending: Ending, steps: int, the_end: str) -> QWidget:
+    title = label(f"{the_end}: {humanized(ending.id)}", font=theme.ui_font(1.1, bold=True))
     words = column(
         title, label(f"{OUTCOME_TITLES[ending.outcome]}, after {counted(steps, 'choice')}."), spacing=0
     )

@@ -5,7 +5,8 @@ import html
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from storyproof.core.game import player_view
+from storyproof.core.game import Campaign, player_view
+from storyproof.core.languages import is_right_to_left
 from storyproof.core.tokens import spell_value
 from storyproof.core.view import Scene, View
 from storyproof.sessions.playtest import Event, Run, SetByHand
@@ -28,10 +29,14 @@ class Transcript(QWidget):
     def show_run(self, run: Run) -> None:
         self._run = run
         first = max(run.position - _MOST_STEPS, 0)
+        campaign = run.state.campaign
         views = [player_view(state) for state in run.states[first : run.position + 1]]
         pages = [
             _step_html(
-                view, views[index - 1] if index else None, run.events[first + index - 1] if index else None
+                view,
+                views[index - 1] if index else None,
+                run.events[first + index - 1] if index else None,
+                campaign,
             )
             for index, view in enumerate(views)
         ]
@@ -68,7 +73,7 @@ def _scene_html(scene: Scene) -> list[str]:
     ]
 
 
-def _step_html(view: View, before: View | None, event: Event | None) -> str:
+def _step_html(view: View, before: View | None, event: Event | None, campaign: Campaign) -> str:
     paragraphs = []
     if isinstance(event, SetByHand):
         paragraphs.append(
@@ -80,5 +85,13 @@ def _step_html(view: View, before: View | None, event: Event | None) -> str:
     for scene in (*view.passed, view.scene):
         paragraphs += _scene_html(scene)
     for award in view.achievements[len(before.achievements) :] if before else ():
-        paragraphs.append(_aside(f"★ Achievement: {prose_html(award.name)}", theme.WARNING.name()))
-    return "".join(f"<p style='margin: 0 0 8px 0; line-height: 112%'>{each}</p>" for each in paragraphs)
+        paragraphs.append(
+            _aside(
+                f"★ {html.escape(campaign.message('achievement'))}: {prose_html(award.name)}",
+                theme.WARNING.name(),
+            )
+        )
+    direction = "dir='rtl'" if is_right_to_left(campaign.locale) else ""
+    return "".join(
+        f"<p {direction} style='margin: 0 0 8px 0; line-height: 112%'>{each}</p>" for each in paragraphs
+    )

@@ -1,0 +1,34 @@
+"""Which culture pack the run is played in."""
+
+from PySide6.QtWidgets import QComboBox
+
+from storyproof.authoring.packs.pseudo import PSEUDO_PACKS
+from storyproof.authoring.packs.schema import PACKS
+from storyproof.core.envelope import campaign_locale
+from storyproof.core.languages import language_name
+from storyproof_studio.document import Document
+
+
+class PackPicker(QComboBox):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._options: dict[str, str] = {}
+        self.setAccessibleName("Play in")
+        self.setToolTip("Switch to another culture pack, without losing your place.")
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        self.activated.connect(lambda: document.playing.switch_pack(self.currentData()))
+        document.playing.changed.connect(self._show)
+
+    def _show(self) -> None:
+        content, playing = self._document.content, self._document.playing
+        options = {"": f"The source ({language_name(campaign_locale(content))})"}
+        options |= {pack_id: pack.name for pack_id, pack in sorted(content[PACKS].items())}
+        options |= {pack_id: name for pack_id, (name, _) in PSEUDO_PACKS.items()}
+        if options != self._options:
+            self._options = options
+            self.clear()
+            for pack_id, name in options.items():
+                self.addItem(name, pack_id)
+        self.setCurrentIndex(self.findData(playing.packs[-1] if playing.packs else ""))
