@@ -1,0 +1,42 @@
+"""What an entry's flags and comments say beyond gettext's own meaning."""
+
+import re
+
+FUZZY = "fuzzy"
+REVIEWED = "reviewed"
+# Only where `#| msgid`, or the lack of it, would suggest the other of the two.
+DRAFT = "draft"
+STALE = "stale"
+ESCAPED = "escaped"
+PADDED_START = "padded-start"
+PADDED_END = "padded-end"
+MAX_LENGTH = re.compile(r"max-length:([0-9]{1,18})")
+
+# A comment, since msgmerge drops the flags that it does not know.
+PLURAL_COMMENT = "Plural of {{{}}}; # stands for the number."
+PLURAL_COMMENT_PATTERN = re.compile(r"(?:(.*)\n)?Plural of \{(\w+)\}; # stands for the number\.(.*)", re.S)
+
+
+def pad(source: str, target: str) -> tuple[str, list[str]]:
+    """msgfmt wants both texts to begin with a newline or neither, and likewise to end."""
+    flags = []
+    if source and target:
+        if source.startswith("\n") != target.startswith("\n"):
+            target = _padding(source[0]) + target
+            flags.append(PADDED_START)
+        if source.endswith("\n") != target.endswith("\n"):
+            target += _padding(source[-1])
+            flags.append(PADDED_END)
+    return target, flags
+
+
+def unpad(source: str, target: str, flags: list[str]) -> str:
+    if PADDED_END in flags:
+        target = target.removesuffix(_padding(source[-1:]))
+    if PADDED_START in flags:
+        target = target.removeprefix(_padding(source[:1]))
+    return target
+
+
+def _padding(edge_of_source: str) -> str:
+    return "\n" if edge_of_source == "\n" else " "

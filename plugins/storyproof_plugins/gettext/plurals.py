@@ -1,0 +1,113 @@
+"""gettext's numbered plural forms, and our `{n, plural, …}` with its CLDR categories."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from gettext import c2py
+
+from babel import UnknownLocaleError
+from babel.messages.plurals import get_plural
+
+from storyproof.core.text import PLURAL_CATEGORIES, Template, plural_rule
+
+_HEADER = re.compile(r"nplurals\s*=\s*([1-9][0-9]?)\s*;\s*plural\s*=([^;]+)")
+# Zero comes last so that it loses a tie: languages disagree most about it.
+_NUMBERS = (*range(1, 201), 1000, 100_000, 1_000_000, 0)
+_MOST_EXACT_CASES = 3
+# One language for each common rule, to recognise the rule of a file that names no language.
+_TYPICAL_LANGUAGES = ("ja", "en", "fr", "ru", "pl", "cs", "lt", "lv", "ro", "sl", "he", "ga", "ar")
+
+
+@dataclass(frozen=True)
+class Forms:
+    count: int
+    # The form that each selector takes its text from, in the order that they are written.
+    indexes: Mapping[str, int]
+    # A category of millions only, as French has. It is left out where it repeats `other`.
+    rare: frozenset[str]
+
+    def joined(self, variable: str, texts: Sequence[str]) -> str:
+        cases = {selector: texts[index] for selector, index in self.indexes.items()}
+        repeats = {selector for selector in self.rare if cases[selector] == cases["other"]}
+        return join_plural(variable, {each: text for each, text in cases.items() if each not in repeats})
+
+    def split(self, variable: str, text: str) -> list[str] | None:
+        """The forms, if `joined` makes exactly this text of them again."""
+        _, cases = split_plural(text)
+        if "other" not in cases:
+            return None
+        selectors = {index: selector for selector, index in reversed(list(self.indexes.items()))}
+        texts = [cases.get(selectors.get(index, "other"), cases["other"]) for index in range(self.count)]
+        return texts if all(texts) and self.joined(variable, texts) == text else None
+
+
+def join_plural(variable: str, cases: Mapping[str, str]) -> str:
+    spelled = " ".join(f"{selector} {{{text}}}" for selector, text in cases.items())
+    return f"{{{variable}, plural, {spelled}}}"
+
+
+def split_plural(text: str) -> tuple[str, dict[str, str]]:
+    """The variable and the cases, where the text is one plural spelled as `join_plural` spells it."""
+    if text.startswith("{") and ", plural, " in text:
+        parts = [part for part in Template(text).parts if part]
+        if len(parts) == 1 and not isinstance(plural := parts[0], str) and plural.cases:
+            ends = [case.span[0] - len("} ") for case in plural.cases[1:]] + [-len("}}")]
+            cases = {
+                case.selector: text[case.span[1] + len(" {") : end]
+                for case, end in zip(plural.cases, ends, strict=True)
+            }
+            if join_plural(plural.name, cases) == text:
+                return plural.name, cases
+    return "", {}
+
+
+def usual_header(locale: str | None) -> str:
+    for candidate in (locale or "en", re.split("[-_]", locale or "en")[0]):
+        with suppress(ValueError, UnknownLocaleError):
+            return get_plural(candidate.replace("-", "_")).plural_forms
+    return usual_header("en")
+
+
+def declared_count(header: str) -> int | None:
+    return int(match[1]) if (match := _HEADER.search(header)) else None
+
+
+def plural_forms(header: str, locale: str | None) -> Forms:
+    """Raises `ValueError` for a formula that does not work."""
+    match = _HEADER.search(header)
+    if match is None:
+        return plural_forms(usual_header(locale), locale)
+    count = int(match[1])
+    try:
+        formula = c2py(match[2].strip())
+        index_of = {number: formula(number) for number in _NUMBERS}
+    except (ArithmeticError, SyntaxError) as error:
+        raise ValueError(header) from error
+    if not all(0 <= index < count for index in index_of.values()):
+        raise ValueError(header)
+
+    rule = _rule(locale, index_of)
+    votes: dict[str, Counter[int]] = defaultdict(Counter)
+    for number, index in index_of.items():
+        votes[rule(number)][index] += 1
+    indexes = {each: votes[each].most_common(1)[0][0] for each in PLURAL_CATEGORIES if each in votes}
+    # In Russian and Polish `other` is for fractions, which only some files have a form for.
+    unreached = set(range(count)) - set(index_of.values())
+    indexes.setdefault("other", max(unreached, default=Counter(index_of.values()).most_common(1)[0][0]))
+    exact = sorted(number for number, index in index_of.items() if index not in indexes.values())
+    if len(exact) <= _MOST_EXACT_CASES:
+        indexes = {f"={number}": index_of[number] for number in exact} | indexes
+    rare = set(votes) - {rule(number) for number in range(200)} - {"other"}
+    return Forms(count, indexes, frozenset(rare))
+
+
+def _rule(locale: str | None, index_of: Mapping[int, int]) -> Callable[[int], str]:
+    with suppress(ValueError):
+        return plural_rule(locale or "")
+    for rule in map(plural_rule, _TYPICAL_LANGUAGES):
+        pairs = {(rule(number), index_of[number]) for number in range(200)}
+        if len(pairs) == len(dict(pairs)) == len(set(index_of.values())):
+            return rule
+    return plural_rule("en")

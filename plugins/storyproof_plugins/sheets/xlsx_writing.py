@@ -1,0 +1,73 @@
+"""openpyxl makes the workbook and its headings. The rows go in as XML.
+
+openpyxl would be several times slower over them, and cut a long cell short once it is escaped.
+"""
+
+from html import escape as escape_markup
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Font
+
+from storyproof.formats import Strings, Unit
+from storyproof_plugins.gettext.escapes import unwritable
+from storyproof_plugins.sheets.columns import ROLES, letter
+from storyproof_plugins.sheets.table import written_rows
+from storyproof_plugins.sheets.xlsx_archive import MOST_ROWS
+from storyproof_plugins.sheets.xlsx_text import escape
+
+_WIDTHS = (28, 60, 60, 12, 30, 45, 40, 12)
+_LETTERS = [letter(index) for index in range(len(ROLES))]
+_LONGEST_CELL = 32_767
+_SHEET = "xl/worksheets/sheet1.xml"
+_TEXT_FORMAT = "@"
+
+
+def write_workbook(strings: Strings) -> bytes:
+    empty, style = _empty_workbook()
+    rows = [_row(number, *each, style) for number, each in enumerate(written_rows(strings), 2)]
+    result = BytesIO()
+    with ZipFile(empty) as parts, ZipFile(result, "w", ZIP_DEFLATED) as archive:
+        for name in parts.namelist():
+            data = parts.read(name)
+            if name == _SHEET:
+                data = data.replace(b'"A1:H1"', f'"A1:H{len(rows) + 1}"'.encode())
+                data = data.replace(b"</sheetData>", "".join([*rows, "</sheetData>"]).encode())
+            archive.writestr(name, data)
+    return result.getvalue()
+
+
+def _empty_workbook() -> tuple[BytesIO, int]:
+    """The file, and the number of its style for text."""
+    workbook = Workbook()
+    workbook.properties.creator = "Storyproof"
+    sheet = workbook.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Strings", "A2"
+    for name, heading, width in zip(_LETTERS, ROLES, _WIDTHS, strict=True):
+        column, cell = sheet.column_dimensions[name], sheet[f"{name}1"]
+        column.width = width
+        column.number_format = cell.number_format = _TEXT_FORMAT
+        column.alignment = cell.alignment = Alignment(wrap_text=True, vertical="top")
+        cell.value, cell.font = heading, Font(name="Calibri", size=11, bold=True)
+    style = sheet.column_dimensions["A"].style_id
+    file = BytesIO()
+    workbook.save(file)
+    return file, style
+
+
+def _row(number: int, unit: Unit, texts: list[str], style: int) -> str:
+    if number > MOST_ROWS:
+        raise unwritable(unit, f"a sheet holds at most {MOST_ROWS:,} rows")
+    cells = []
+    for name, heading, text in zip(_LETTERS, ROLES, texts, strict=True):
+        # Excel counts an emoji as two characters.
+        if len(text.encode("utf-16-le")) > 2 * _LONGEST_CELL:
+            raise unwritable(unit, f"its {heading} is over the {_LONGEST_CELL:,} characters of an XLSX cell")
+        start = f'<c r="{name}{number}" s="{style}"'
+        if text:
+            content = escape_markup(escape(text), quote=False)
+            cells.append(f'{start} t="inlineStr"><is><t xml:space="preserve">{content}</t></is></c>')
+        else:
+            cells.append(f"{start}/>")
+    return f'<row r="{number}">{"".join(cells)}</row>'
