@@ -46,17 +46,25 @@ def make_project(scratch):
             for key, text in raw["strings"].items()
         }
         pack = {"formatVersion": 1, "id": locale, "name": locale, "version": "1", "locale": locale}
-        (folder / f"{locale}.json").write_text(json.dumps(pack | {"strings": strings}, ensure_ascii=False, indent=2), "utf-8")
+        (folder / f"{locale}.json").write_text(
+            json.dumps(pack | {"strings": strings}, ensure_ascii=False, indent=2), "utf-8"
+        )
     return folder.parent, len(raw["strings"])
 
 
 def measure(scratch):
     folder, count = make_project(scratch)
     packs = sorted(folder.glob("packs/*.json"))
-    figures = {"Baseline: `json.loads` of the three packs": median_ms(lambda: [json.loads(each.read_bytes()) for each in packs])}
+    figures = {
+        "Baseline: `json.loads` of the three packs": median_ms(
+            lambda: [json.loads(each.read_bytes()) for each in packs]
+        )
+    }
     figures["Read the whole project, 14,300 nodes and the packs"] = median_ms(lambda: load(folder, silently))
     loaded = load(folder, silently)
-    figures["Read the three packs alone"] = median_ms(lambda: with_packs(without_packs(loaded.content), packs, silently))
+    figures["Read the three packs alone"] = median_ms(
+        lambda: with_packs(without_packs(loaded.content), packs, silently)
+    )
     window = Window(Settings(scratch / "studio.ini"))
     window.resize(1600, 1000)
     window.show()
@@ -73,7 +81,9 @@ def measure(scratch):
 
     def plain_search():
         rows = zip(sheet.table.lines, sheet.table.sources, strict=True)
-        texts = ([source, *(each[line.key].text for each in entries if line.key in each)] for line, source in rows)
+        texts = (
+            [source, *(each[line.key].text for each in entries if line.key in each)] for line, source in rows
+        )
         return [any("bell bell" in text.casefold() for text in row) for row in texts]
 
     def filtered(wanted):

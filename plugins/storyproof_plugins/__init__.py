@@ -1,1 +1,1 @@
-"""The built-in formats. They use only `storyproof.formats`, as any other plugin would."""
+"""The built-in formats. They are found by entry point, exactly as a stranger's would be."""

@@ -7,11 +7,11 @@ from polib import POEntry
 
 from storyproof.core.wording import counted
 from storyproof.formats import FileError, Loss, Source, Strings, Unit
+from storyproof_plugins.decoding import decode
+from storyproof_plugins.escapes import unescape
 from storyproof_plugins.gettext import flags
-from storyproof_plugins.gettext.escapes import unescape
 from storyproof_plugins.gettext.parsing import parse
 from storyproof_plugins.gettext.plurals import Forms, declared_count, join_plural, plural_forms
-from storyproof_plugins.sheets.decoding import decode
 
 # A template says CHARSET, and files that say ASCII seldom stay so.
 _CHARSET = re.compile(

@@ -4,8 +4,8 @@ from dataclasses import replace
 from polib import POEntry
 
 from storyproof.formats import Strings, Unit
+from storyproof_plugins.escapes import escape, refuse_half_characters, unwritable
 from storyproof_plugins.gettext import flags
-from storyproof_plugins.gettext.escapes import escape, refuse_half_characters, unwritable
 from storyproof_plugins.gettext.plurals import Forms, plural_forms, split_plural, usual_header
 
 # gettext ends a string at NUL, and puts U+0004 between a context and its msgid.

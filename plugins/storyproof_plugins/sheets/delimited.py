@@ -9,8 +9,8 @@ from itertools import islice
 from typing import Any
 
 from storyproof.formats import FileError, Loss, Source, Strings
+from storyproof_plugins.decoding import decode
 from storyproof_plugins.sheets.columns import MOST_TITLE_ROWS, ROLES, Header, Row, find_header
-from storyproof_plugins.sheets.decoding import decode
 from storyproof_plugins.sheets.table import no_table, read_table, written_rows
 
 # Apostrophes before a formula's sign get one more, so that taking one away is always right.

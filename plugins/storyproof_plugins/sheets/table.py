@@ -6,7 +6,7 @@ from typing import Literal
 
 from storyproof.core.wording import counted, listed, quoted
 from storyproof.formats import FileError, Loss, Source, Strings, Unit
-from storyproof_plugins.gettext.escapes import refuse_half_characters
+from storyproof_plugins.escapes import refuse_half_characters
 from storyproof_plugins.sheets.columns import ROLES, Header, Row, choose_texts, letter
 
 State = Literal["draft", "translated", "reviewed", "stale", "obsolete"] | None

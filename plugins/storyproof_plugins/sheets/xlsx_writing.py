@@ -11,7 +11,7 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font
 
 from storyproof.formats import Strings, Unit
-from storyproof_plugins.gettext.escapes import unwritable
+from storyproof_plugins.escapes import unwritable
 from storyproof_plugins.sheets.columns import ROLES, letter
 from storyproof_plugins.sheets.table import written_rows
 from storyproof_plugins.sheets.xlsx_archive import MOST_ROWS

@@ -3,7 +3,7 @@
 from lxml import etree
 
 from storyproof.formats import FileError, Source
-from storyproof_plugins.sheets.decoding import decode
+from storyproof_plugins.decoding import decode
 
 
 def parse(source: Source) -> tuple[etree._Element, str]:

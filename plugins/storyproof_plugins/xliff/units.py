@@ -8,7 +8,7 @@ from lxml import etree
 
 from storyproof.core.wording import quoted
 from storyproof.formats import Loss, Strings, Unit
-from storyproof_plugins.gettext.escapes import escape, refuse_half_characters, unescape
+from storyproof_plugins.escapes import escape, refuse_half_characters, unescape
 from storyproof_plugins.xliff.parsing import place
 
 OWN_NAMESPACE = "urn:storyproof:xliff"

@@ -142,7 +142,9 @@ class Aids(QWidget):
             origin = "" if match.pack_id == sheet.pack_id else f" · {pack.name}"
             words = column(
                 label(f"{match.likeness}% · Alt+{number + 1}{origin}", "muted", theme.ui_font(0.85)),
-                rich_label(directed(html.escape(sketch(match.text)[:_MOST_SHOWN]), is_right_to_left(pack.locale))),
+                rich_label(
+                    directed(html.escape(sketch(match.text)[:_MOST_SHOWN]), is_right_to_left(pack.locale))
+                ),
                 margin=theme.TIGHT + 2,
                 spacing=0,
             )

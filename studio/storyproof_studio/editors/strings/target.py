@@ -77,7 +77,11 @@ class Target(QWidget):
         """What the source says in the same place, if it is built the same way."""
         pieces = split_forms(self._sheet.source)
         piece = pieces[index] if len(pieces) == len(self._pieces) else ""
-        return piece if isinstance(piece, str) else piece.cases.get(selector or "", piece.cases.get("other")) or ""
+        return (
+            piece
+            if isinstance(piece, str)
+            else piece.cases.get(selector or "", piece.cases.get("other")) or ""
+        )
 
     def _name(self, index: int, selector: str | None) -> str:
         piece = self._pieces[index]
