@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from storyproof.core.content import STRINGS
 from storyproof.project.samples import find_sample
 from storyproof_studio.app import wait_until_idle
 from storyproof_studio.shell.settings import Settings
@@ -30,6 +31,12 @@ def playing(window):
         playtest.stage.choices[0].click()
 
 
+def translating(window):
+    window.workspace.show_view("strings")
+    sheet = window.workspace.strings.sheet
+    sheet.reveal("bg", next(key for key, text in sheet.content[STRINGS].items() if "{coins, plural" in text))
+
+
 def photograph(name, look, pose):
     with tempfile.TemporaryDirectory() as scratch:
         theme.apply_theme(look)
@@ -52,3 +59,4 @@ if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     photograph("writing", "light", writing)
     photograph("playing", "dark", playing)
+    photograph("translating", "light", translating)

@@ -1,6 +1,5 @@
 """Opening and saving a project: a folder, or a bare campaign file."""
 
-import gc
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,6 +10,7 @@ from storyproof.authoring.packs.packjson import write_pack
 from storyproof.authoring.packs.schema import PACKS, UNREADABLE_PACKS, is_pack_table, pack_at
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.story.placing import place_unplaced
+from storyproof.core.collector import paused_collector
 from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import EDITOR_TABLES
 from storyproof.core.errors import FileError
@@ -65,9 +65,7 @@ def open_project(path: Path, progress: Progress = silently) -> Project:
     with explained(path, "cannot be read"):
         file = _campaign_file(path)
     progress("Reading the file", 0)
-    # Collecting while so many records are made triples the time.
-    gc.disable()
-    try:
+    with paused_collector():
         project = Project(file, Content({}))
         playtests = files_in(project.playtests_folder, ".json", ".jsonl")
         packs = files_in(project.packs_folder, ".json")
@@ -78,8 +76,6 @@ def open_project(path: Path, progress: Progress = silently) -> Project:
         )
         content = with_packs(content, packs, progress)
         return _with_editor_state(replace(project, content=content, stamps=stamps))
-    finally:
-        gc.enable()
 
 
 def _campaign_file(path: Path) -> Path:

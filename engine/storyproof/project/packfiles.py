@@ -5,6 +5,7 @@ from pathlib import Path
 from storyproof.authoring.packs.edits import PACK_ID
 from storyproof.authoring.packs.packjson import read_pack
 from storyproof.authoring.packs.schema import UNREADABLE_PACKS
+from storyproof.core.collector import paused_collector
 from storyproof.core.content import Content
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import parse_json
@@ -13,6 +14,7 @@ from storyproof.core.tablejson import Tables
 from storyproof.project.files import read_bytes
 
 
+@paused_collector()
 def with_packs(content: Content, files: list[Path], progress: Progress) -> Content:
     """A file that cannot be read does not keep its project from opening, and is never written over."""
     tables: Tables = {}

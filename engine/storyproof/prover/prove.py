@@ -1,10 +1,9 @@
 """The prover's front door."""
 
-import contextlib
-import gc
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
+from storyproof.core.collector import paused_collector
 from storyproof.core.content import Content
 from storyproof.prover.findings import Reporter
 from storyproof.prover.lowering import Lowering
@@ -14,18 +13,6 @@ from storyproof.prover.solver import Solver
 from storyproof.prover.spread import Clock
 
 _NEWS_SECONDS = 0.4
-
-
-@contextlib.contextmanager
-def paused_collector() -> Iterator[None]:
-    """A search makes millions of objects and almost no cycles, and collecting would double its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class Prover:

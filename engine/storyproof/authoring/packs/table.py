@@ -1,7 +1,7 @@
 """Every line of a campaign in story order, and how each pack stands with it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal
@@ -9,6 +9,7 @@ from typing import Literal
 from storyproof.authoring.packs.schema import PACKS, Entry, entries_of, is_pack_table
 from storyproof.authoring.packs.stack import stack_or_alone, with_records
 from storyproof.authoring.patch import Patch
+from storyproof.core.collector import paused_collector
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.editorstate import LINE_NOTES, POSITIONS
 from storyproof.core.kind import Texts
@@ -35,9 +36,18 @@ DONE: tuple[Status, ...] = ("inherited", "translated", "reviewed")
 _NO_BEARING = (POSITIONS.name, PLAYTESTS.name, LINE_NOTES.name)
 
 
+class _WhenAsked(dict[str, list[Status | None]]):
+    def __init__(self, make: Callable[[str], list[Status | None]]) -> None:
+        self._make = make
+
+    def __missing__(self, pack_id: str) -> list[Status | None]:
+        return self.setdefault(pack_id, self._make(pack_id))
+
+
 class StringTable:
     """Rows are the campaign's lines, then those that packs add, then translations of deleted lines."""
 
+    @paused_collector()
     def __init__(self, content: Content) -> None:
         self.content = content
         self._texts = kind_of(content).texts(content)
@@ -47,8 +57,8 @@ class StringTable:
             for key in (*sorted(strings.keys() - lines.keys() - DEFAULTS.keys()), *DEFAULTS)
             if key not in lines
         }
-        self._source_keys = {key for key in lines if strings.get(key) or key in DEFAULTS}
-        self.lines = [line for key, line in lines.items() if key in self._source_keys]
+        texts = DEFAULTS | {key: text for key, text in strings.items() if text}
+        self.lines = [line for key, line in lines.items() if key in texts]
         self.row_of = {line.key: row for row, line in enumerate(self.lines)}
         self.stacks = {pack_id: stack_or_alone(content, pack_id) for pack_id in sorted(content[PACKS])}
         self.texts_in: dict[str, Texts] = {}
@@ -58,8 +68,8 @@ class StringTable:
             self._add_own_lines(pack_id, with_records(content, stack))
         for pack_id in self.stacks:
             self._add(map(Line, sorted(content[entries_of(pack_id)].keys() - self.row_of.keys())))
-        self.sources = [strings.get(line.key) or DEFAULTS.get(line.key, "") for line in self.lines]
-        self.statuses = {pack_id: self._statuses(pack_id, range(len(self.lines))) for pack_id in self.stacks}
+        self.sources = [texts.get(line.key, "") for line in self.lines]
+        self.statuses = _WhenAsked(lambda pack_id: self._statuses(pack_id, range(len(self.lines))))
 
     def _add_own_lines(self, pack_id: str, reskinned: Content) -> None:
         texts, own = self._texts, {}
@@ -108,6 +118,9 @@ class StringTable:
             for row, status in zip(rows, self._statuses(pack_id, rows), strict=True):
                 statuses[row] = status
         return sorted(rows)
+
+    def status(self, pack_id: str, row: int) -> Status | None:
+        return self._statuses(pack_id, [row])[0]
 
     def entry(self, pack_id: str, row: int) -> Entry | None:
         return self.content[entries_of(pack_id)].get(self.lines[row].key)

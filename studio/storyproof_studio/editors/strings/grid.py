@@ -41,6 +41,8 @@ _ROOT = QModelIndex()
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ICON = 15
+_FIRST_PAINT_MS = 20
+_TYPING_PAUSE_MS = 300
 # No column shows more than this of a line.
 _MOST_LETTERS = 200
 
@@ -58,24 +60,28 @@ class _Lines(QAbstractTableModel):
         super().__init__(sheet)
         self._sheet = sheet
         self._count, self._packs = 0, list[str]()
-        self._headings: list[str] = []
+        self._progress: dict[str, str] = {}
 
     def relist(self) -> None:
         self.beginResetModel()
         self._count, self._packs = len(self._sheet.rows), list(self._sheet.shown)
         self.endResetModel()
 
-    def count_progress(self) -> None:
-        content = self._sheet.table.content
-        self._headings = ["Scene\n", f"Source\n{language_name(campaign_locale(content))}"]
-        for pack_id in self._packs:
-            lines, words = self._sheet.table.progress(pack_id)
-            done, left = (sum(words[each] for each in group) for group in (DONE, TO_DO))
-            share = 100 * sum(lines[each] for each in DONE) // sum(lines[each] for each in (*DONE, *TO_DO))
-            count = f"{counted(left, 'word')} to do" if left else counted(done, "word")
-            # The mark keeps the figures left to right, whatever the pack is called.
-            self._headings.append(f"{content[PACKS][pack_id].name}\n\u200e{share}% · {count}")
+    def count_progress(self, pack_id: str) -> None:
+        lines, words = self._sheet.table.progress(pack_id)
+        done, left = (sum(words[each] for each in group) for group in (DONE, TO_DO))
+        share = 100 * sum(lines[each] for each in DONE) // sum(lines[each] for each in (*DONE, *TO_DO))
+        count = f"{counted(left, 'word')} to do" if left else counted(done, "word")
+        self._progress[pack_id] = f"{share}% · {count}"
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
+
+    def _heading(self, column: int) -> str:
+        content = self._sheet.table.content
+        if column < _FIRST_PACK:
+            return "Scene\n" if column == _WHERE else f"Source\n{language_name(campaign_locale(content))}"
+        pack_id = self._packs[column - _FIRST_PACK]
+        # The mark keeps the figures left to right, whatever the pack is called.
+        return f"{content[PACKS][pack_id].name}\n\u200e{self._progress.get(pack_id, '')}"
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return self._count
@@ -84,14 +90,12 @@ class _Lines(QAbstractTableModel):
         return _FIRST_PACK + len(self._packs)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= min(
-            len(self._headings), self.columnCount()
-        ):
+        if orientation != Qt.Orientation.Horizontal or section >= self.columnCount():
             return None
         is_edited = section >= _FIRST_PACK and self._packs[section - _FIRST_PACK] == self._sheet.pack_id
         if role == _Role.DecorationRole and is_edited:
             return icon("pencil", theme.ACCENT)
-        words = self._headings[section]
+        words = self._heading(section)
         return words if role == _Role.DisplayRole else tooltip(words) if role == _Role.ToolTipRole else None
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
@@ -113,7 +117,7 @@ class _Lines(QAbstractTableModel):
                 source or (entry.source if entry else ""), theme.TEXT if source else theme.FAINT, mirrored
             )
         pack_id, key = self._packs[index.column() - _FIRST_PACK], table.lines[row].key
-        if (status := table.statuses[pack_id][row]) is None:
+        if (status := table.status(pack_id, row)) is None:
             return Cell("")
         look, checks = STATUS_LOOKS[status], self._sheet.failing(pack_id).get(key)
         return Cell(
@@ -202,12 +206,13 @@ class Grid(QTableView):
         header.setMinimumSectionSize(120)
         header.sectionClicked.connect(lambda column: self._go(sheet.row, column))
         self.clicked.connect(self._clicked)
-        self._counting = QTimer(self, singleShot=True, interval=200)
-        self._counting.timeout.connect(self.lines.count_progress)
+        self._counting = QTimer(self, singleShot=True)
+        self._counting.timeout.connect(self._count_next)
+        self._uncounted: list[str] = []
         self._counted: object = None
         sheet.relisted.connect(self._relist)
         sheet.moved.connect(self._follow)
-        sheet.edited.connect(lambda: (self.viewport().update(), self._counting.start()))
+        sheet.edited.connect(lambda: self._recount(_TYPING_PAUSE_MS))
         sheet.document.checker.changed.connect(self.viewport().update)
 
     def selected_keys(self) -> list[str]:
@@ -223,12 +228,23 @@ class Grid(QTableView):
         self._is_following = False
         if (counted := (self._sheet.table, self._sheet.shown)) != self._counted:
             self._counted = counted
-            self.lines.count_progress()
+            self._recount(_FIRST_PAINT_MS)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(_WHERE, QHeaderView.ResizeMode.Interactive)
         header.resizeSection(_WHERE, 8 * self.fontMetrics().height())
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
+
+    def _recount(self, wait: int) -> None:
+        self.viewport().update()
+        self._uncounted = list(self._sheet.shown)
+        self._counting.start(wait)
+
+    def _count_next(self) -> None:
+        """A pack at a turn, since a long table takes a moment."""
+        if self._uncounted:
+            self.lines.count_progress(self._uncounted.pop())
+            self._counting.start(0)
 
     def _follow(self) -> None:
         sheet = self._sheet
