@@ -76,12 +76,12 @@ class _Lines(QAbstractTableModel):
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
 
     def _heading(self, column: int) -> str:
-        content = self._sheet.table.content
+        content = self._sheet.content
         if column < _FIRST_PACK:
             return "Scene\n" if column == _WHERE else f"Source\n{language_name(campaign_locale(content))}"
         pack_id = self._packs[column - _FIRST_PACK]
         # The mark keeps the figures left to right, whatever the pack is called.
-        return f"{content[PACKS][pack_id].name}\n\u200e{self._progress.get(pack_id, '')}"
+        return f"{content[PACKS][pack_id].name if pack_id in content[PACKS] else ''}\n\u200e{self._progress.get(pack_id, '')}"
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return self._count
