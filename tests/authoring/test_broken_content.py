@@ -43,7 +43,8 @@ def test_a_damaged_campaign_saves_with_nothing_lost_and_plays_only_if_it_can():
 
 def test_every_fix_applies_and_removes_its_finding():
     applied = set()
-    examples = [content_of(story(**json.loads(f"{{{each.example}}}"))) for each in catalogue().values()]
+    parts = (json.loads(f"{{{each.example}}}") for each in catalogue().values())
+    examples = [content_of(story(**each)) for each in parts if "packs" not in each]
     for content in [*examples, *(content for _, content in opened(range(350)))]:
         findings = check_content(content)
         for finding in findings:

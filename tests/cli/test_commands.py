@@ -46,6 +46,8 @@ def test_check_fails_on_errors_and_when_strict_on_warnings(tmp_path):
             "code": "dangling_reference",
             "node": "start",
             "choice": "go",
+            "file": "a.json",
+            "pack": None,
         }.items()
     )
     loose = saved(story({"start": scene(go("go", "end")), "end": END, "attic": END}), tmp_path / "b.json")

@@ -5,7 +5,12 @@ import pytest
 
 from storyproof.authoring.catalogue import catalogue
 from storyproof.authoring.compile import check_content
+from storyproof.authoring.packs.edits import limit_length
+from storyproof.authoring.packs.findings import check_with_packs
+from storyproof.authoring.packs.schema import PACKS
+from storyproof.project.folder import open_project
 from storyproof.prover.prove import Prover
+from tests.support.packs import project_with
 from tests.support.stories import (
     END,
     ROOT,
@@ -29,8 +34,13 @@ def with_choice(**choice):
     return content_of(story({"start": scene(go("go", "end", **choice)), "end": END}, VARIABLES))
 
 
+OF_PACKS = [each for each in catalogue().values() if '"packs":' in each.example]
+
+
 @pytest.mark.parametrize(
-    "entry", [each for each in catalogue().values() if each.tier < 3], ids=lambda each: each.code
+    "entry",
+    [each for each in catalogue().values() if each.tier < 3 and each not in OF_PACKS],
+    ids=lambda each: each.code,
 )
 def test_each_example_in_the_catalogue_earns_its_finding(entry):
     findings = check_content(content_of(story(**json.loads(f"{{{entry.example}}}"))))
@@ -52,11 +62,26 @@ def test_each_tier_3_example_in_the_catalogue_earns_its_finding(entry):
     }
 
 
+@pytest.mark.parametrize("entry", OF_PACKS, ids=lambda each: each.code)
+def test_each_example_of_packs_in_the_catalogue_earns_its_finding(entry, tmp_path):
+    parts = json.loads(f"{{{entry.example}}}")
+    packs, limits = parts.pop("packs"), parts.pop("limits", {})
+    content = open_project(project_with(tmp_path, story(**parts), packs)).content
+    for key, limit in limits.items():
+        content = limit_length(content, [key], limit).apply(content)
+    _, findings = check_with_packs(content, sorted(content[PACKS]), 2)
+    assert (entry.code, entry.tier, entry.severity) in {
+        (each.code, each.tier, each.severity) for each in findings
+    }
+    assert {each.code for each in findings if each.pack} <= {entry.code, "translation_missing"}
+
+
 def test_the_catalogue_has_every_code_that_the_engine_raises():
     source = "".join(file.read_text("utf-8") for file in (ROOT / "engine").rglob("*.py"))
     raised = set(
         re.findall(r'(?:\b(?:error|warning|note|proved|_trap|Problem)\(\s*|_CODE = )"(\w+)"', source)
     )
+    raised |= set(re.findall(r'"((?:pack|translation)_(?!id")\w+)"[,)]', source))
     assert raised == set(catalogue())
 
 

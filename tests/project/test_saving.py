@@ -16,7 +16,7 @@ from tests.support.stories import FIXTURES, SAMPLE, content_of, saved, story
 
 
 def snapshot(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir()}
+    return {str(file.relative_to(folder)): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
 def reworded(content, text="New words"):
@@ -100,7 +100,4 @@ def test_the_frozen_editor_file_opens_whole():
 
 def test_the_sample_is_stored_as_storyproof_writes_it(tmp_path):
     create_project(tmp_path, open_project(SAMPLE).content)
-    assert (
-        snapshot(tmp_path).items()
-        <= {file.name: file.is_file() and file.read_bytes() for file in SAMPLE.iterdir()}.items()
-    )
+    assert snapshot(tmp_path) == snapshot(SAMPLE)

@@ -1,0 +1,115 @@
+"""Packs for tests, written with only what matters to each."""
+
+import json
+
+from storyproof import advance, new_game, player_view
+from storyproof.authoring.compile import playable_campaign
+from storyproof.authoring.packs.edits import limit_length
+from storyproof.authoring.packs.findings import check_with_packs
+from storyproof.authoring.packs.packjson import read_pack
+from storyproof.authoring.packs.schema import entries_of
+from storyproof.authoring.packs.stack import apply_packs
+from storyproof.authoring.packs.table import StringTable
+from storyproof.core.content import Content
+from tests.support.stories import END, SHOWN, content_of, flag, go, number, one_of, saved, scene, story
+
+COINS = "You have {coins, plural, one {# coin} other {# coins}}."
+VARIABLES = {
+    "coins": number(1, min=0, max=30, **SHOWN),
+    "lamp": flag(**SHOWN),
+    "mood": one_of("calm", "wary", **SHOWN),
+    "secret": number(),
+}
+
+
+def ferry(**strings):
+    """The ferry costs 3 coins, and a player starts with 1 and can earn 2."""
+    nodes = {
+        "start": scene(go("work", "quay", "coins += 2"), go("walk", "quay")),
+        "quay": scene(go("pay", "end", "coins -= 3", needs="coins >= 3"), go("swim", "end")),
+        "end": END,
+    }
+    texts = {
+        "label": "Coins",
+        "start": "The river is wide.",
+        "start.work": "Work",
+        "start.walk": "Walk",
+        "quay": COINS,
+        "quay.pay": "Pay the ferryman",
+        "quay.swim": "Swim",
+        "end": "The river is behind you.",
+    }
+    return story(nodes, {"coins": VARIABLES["coins"]}, strings=texts | strings)
+
+
+def fare(coins):
+    """A pack's records, in which the ferry has another price."""
+    pay = go("pay", "end", f"coins -= {coins}", needs=f"coins >= {coins}", labelKey="quay.pay")
+    return {"nodes": {"quay": scene(pay, go("swim", "end", labelKey="quay.swim"), id="quay", textKey="quay")}}
+
+
+def pack_file(pack_id, **fields):
+    return {
+        "formatVersion": 1,
+        "id": pack_id,
+        "name": pack_id,
+        "version": "1.0.0",
+        "locale": pack_id,
+    } | fields
+
+
+def on(*pack_ids):
+    return [{"id": each} for each in pack_ids]
+
+
+def packed(raw, packs, limits=None):
+    content = content_of(raw)
+    tables = dict(content.tables)
+    for pack_id, fields in packs.items():
+        file = json.loads(json.dumps(pack_file(pack_id, **fields)))
+        for name, table in read_pack(file, pack_id, content, f"{pack_id}.json").items():
+            tables[name] = {**tables.get(name, {}), **table}
+    content = Content(tables)
+    for key, limit in (limits or {}).items():
+        content = edited(content, limit_length, [key], limit)
+    return content
+
+
+def project_with(folder, raw, packs):
+    (folder / "packs").mkdir(parents=True)
+    saved(raw, folder / "campaign.json")
+    for pack_id, fields in packs.items():
+        saved(pack_file(pack_id, **fields), folder / f"packs/{pack_id}.json")
+    return folder
+
+
+def edited(content, edit, *arguments, **options):
+    return edit(content, *arguments, **options).apply(content)
+
+
+def state_in(content, packs, *actions):
+    state = new_game(playable_campaign(apply_packs(content, packs), "story.json"), "1")
+    for action in actions:
+        step = advance(state, action)
+        assert step.rejection is None, (action, step.rejection)
+        state = step.state
+    return state
+
+
+def text_in(content, packs, *actions):
+    return player_view(state_in(content, packs, *actions)).scene.text
+
+
+def entry_of(content, key, pack_id="bg"):
+    return content[entries_of(pack_id)].get(key)
+
+
+def status_of(content, key, pack_id="bg"):
+    table = StringTable(content)
+    return table.statuses[pack_id][table.row_of[key]]
+
+
+def pack_codes(content, *packs):
+    """Less the one that every unfinished pack has."""
+    found = check_with_packs(content, packs, 2)[1]
+    return [each.code for each in found if each.code not in ("translation_missing", "unused_variable")]
