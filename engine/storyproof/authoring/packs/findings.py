@@ -12,6 +12,7 @@ from storyproof.authoring.packs.table import StringTable
 from storyproof.authoring.patch import Patch
 from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import LINE_NOTES
+from storyproof.core.envelope import campaign_locale
 from storyproof.core.findings import SEVERITIES, Finding, Severity
 from storyproof.core.wording import counted, quoted
 
@@ -171,7 +172,8 @@ class PackChecker:
 
     def _problems(self, table: StringTable, pack_id: str) -> Iterator[tuple[int, list[Problem]]]:
         content, checks = table.content, LineChecks(table, pack_id)
-        basis = content[PACKS], content[LINE_NOTES], [each.printable for each in table.texts_in.values()]
+        printable = [each.printable for each in table.texts_in.values()]
+        basis = content[PACKS], content[LINE_NOTES], campaign_locale(content), printable
         if basis != self._basis:
             self._basis, self._known = basis, {}
         known, entries = self._known.setdefault(pack_id, {}), content[entries_of(pack_id)]
@@ -179,7 +181,9 @@ class PackChecker:
             if entry := entries.get(line.key):
                 source = table.sources[row]
                 inputs = entry.text, source, line.has_placeholders
-                if (found := known.get(line.key)) is None or found[0] != inputs:
+                found = known.get(line.key)
+                # An error may turn on a hidden variable, which is no part of the basis.
+                if found is None or found[0] != inputs or (found[1] and found[1][0].is_error):
                     found = known[line.key] = inputs, checks.alone(row)
                 problems = (
                     found[1] + list(checks.among_others(row))

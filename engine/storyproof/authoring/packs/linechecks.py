@@ -11,7 +11,7 @@ from storyproof.authoring.packs.stack import is_same_language
 from storyproof.authoring.packs.table import StringTable
 from storyproof.core.emphasis import emphasis_runs, without_emphasis
 from storyproof.core.languages import language_of, plural_examples
-from storyproof.core.text import Part, Placeholder, plural_rule, sketch, template
+from storyproof.core.text import Part, Placeholder, plural_rule, respell, sketch, syntax_spans, template
 from storyproof.core.wording import counted, listed, quoted
 
 # Tier 1's findings about a line's placeholders share this title.
@@ -101,7 +101,7 @@ class LineChecks:
     def terms_in(self, source: str) -> list[Term]:
         folded = source.casefold() if self._terms else ""
         return [
-            term for word, term in self._terms.items() if word in folded and _has_word(sketch(folded), word)
+            term for word, term in self._terms.items() if word in folded and _has_word(_prose(folded), word)
         ]
 
     def _placeholders(self, row: int, source: str, text: str) -> Iterator[Problem]:
@@ -151,11 +151,7 @@ class LineChecks:
         return listed(f"{quoted(category)} (as for {number})" for category, number in lacking.items())
 
     def _wording(self, source: str, text: str) -> Iterator[Problem]:
-        if (
-            self._is_translation
-            and text == source
-            and re.search(r"[^\W\d_]{2}", re.sub(r"\{\w+\}", "", source))
-        ):
+        if self._is_translation and text == source and re.search(r"[^\W\d_]{2}", _prose(source)):
             yield Problem("same_as_source", "This is the same as the source.")
         for term in self.terms_in(source):
             options = [each.strip() for each in term.target.split(";") if each.strip()]
@@ -192,6 +188,11 @@ def shown_length(text: str) -> int:
     return len(without_emphasis(longest(template(text).parts) if "{" in text else text))
 
 
+def _prose(text: str) -> str:
+    """The words of every form, without the syntax round them."""
+    return re.sub("[{}]", " ", respell(text, syntax_spans(text), "")) if "{" in text else text
+
+
 def _printed(parts: list[Part]) -> set[str]:
     names = set()
     for part in parts:
@@ -222,7 +223,7 @@ def _ending(text: str, language: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _word_pattern(word: str) -> re.Pattern[str]:
-    return re.compile(re.escape(word) if max(word) >= _UNSPACED else rf"(?<![\w{{]){re.escape(word)}(?!\w)")
+    return re.compile(re.escape(word) if max(word) >= _UNSPACED else rf"(?<!\w){re.escape(word)}(?!\w)")
 
 
 def _has_word(text: str, word: str) -> bool:

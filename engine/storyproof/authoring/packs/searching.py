@@ -12,7 +12,7 @@ from storyproof.authoring.packs.table import Status, StringTable
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.core.content import Content
 from storyproof.core.languages import language_of
-from storyproof.core.text import syntax_spans
+from storyproof.core.text import syntax_spans, template
 
 ANY_PROBLEM = "any"
 _LEAST_LIKENESS = 60
@@ -109,7 +109,7 @@ def replace_all(
     work, table = WorkingCopy(content), entries_of(pack_id)
     for key in keys if old else ():
         if (entry := content[table].get(key)) and pattern.search(entry.text):
-            syntax = [(start - 1, end + 1) for start, end in syntax_spans(entry.text)]
+            syntax = _untouchable(entry.text)
 
             def swap(match: re.Match[str], syntax: list[tuple[int, int]] = syntax) -> str:
                 return (
@@ -125,6 +125,18 @@ def replace_all(
                     entry._replace(text=text, state="draft" if entry.state == "draft" else "translated"),
                 )
     return work.patch()
+
+
+def _untouchable(text: str) -> list[tuple[int, int]]:
+    """The words of its syntax, with their braces and each # that stands for a number."""
+    spans = [(start - 1, end + 1) for start, end in syntax_spans(text)]
+    for each in template(text).placeholders if spans else ():
+        for case in each.cases:
+            spans.append((case.span[1], case.body[0]))
+            spans += [part.span for part in case.parts if not isinstance(part, str)]
+            is_last = case is each.cases[-1]
+            spans.append((case.body[1], (text.find("}", case.body[1] + 1) if is_last else case.body[1]) + 1))
+    return spans
 
 
 @dataclass(frozen=True)

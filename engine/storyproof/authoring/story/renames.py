@@ -28,6 +28,7 @@ from storyproof.kinds.story.schema import (
     EndingNode,
     Passage,
     Story,
+    Variable,
 )
 from storyproof.kinds.story.uses import entries
 from storyproof.kinds.story.vocabulary import Vocabulary
@@ -97,8 +98,7 @@ def rename_value(content: Content, name: str, old: str, new: str) -> Patch:
     """One value of an enum variable."""
     if new == old:
         return Patch()
-    variable = content[VARIABLES][name]
-    values = variable.values or ()
+    values = content[VARIABLES][name].values or ()
     check_value_name(values, new)
     work = WorkingCopy(content)
 
@@ -109,14 +109,22 @@ def rename_value(content: Content, name: str, old: str, new: str) -> Patch:
 
     _rewrite_records(work, change)
     _rewrite_texts(work, lambda text: rename_selector(text, name, old, new))
-    changes: dict[str, Any] = {"values": _swapped(values, old, new)}
+    for table in (VARIABLES.name, *(records_of(pack_id, VARIABLES.name).name for pack_id in work[PACKS])):
+        variable = work.at(place := Place(table, name))
+        if isinstance(variable, Variable) and old in (variable.values or ()):
+            check_value_name(variable.values or (), new)
+            work.set(place, _with_value_renamed(variable, old, new))
+    follow_rename(work, "value", old, new, name)
+    return work.patch()
+
+
+def _with_value_renamed(variable: Variable, old: str, new: str) -> Variable:
+    changes: dict[str, Any] = {"values": _swapped(variable.values, old, new)}
     if variable.initial == old:
         changes["initial"] = new
     if variable.value_keys:
         changes["value_keys"] = {_swapped(value, old, new): key for value, key in variable.value_keys.items()}
-    work.put(VARIABLES, name, variable.edited(**changes))
-    follow_rename(work, "value", old, new, name)
-    return work.patch()
+    return variable.edited(**changes)
 
 
 def check_value_name(values: tuple[str, ...], value: str) -> None:

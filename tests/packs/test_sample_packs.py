@@ -1,0 +1,68 @@
+import pytest
+
+from storyproof import check, player_view
+from storyproof.authoring.compile import playable_campaign
+from storyproof.authoring.packs.schema import PACKS
+from storyproof.authoring.packs.stack import apply_packs
+from storyproof.authoring.packs.table import StringTable
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.languages import is_right_to_left
+from storyproof.core.messages import DEFAULTS
+from storyproof.project.folder import open_project
+from storyproof.prover.sightings import find_line
+from storyproof.prover.spread import Clock
+from storyproof.sessions.replay import play
+from tests.support.packs import fare, ferry, packed
+from tests.support.stories import CLEAN, SAMPLE, content_of, crossing
+
+CONTENT = open_project(SAMPLE).content
+
+
+def test_there_is_bulgarian_a_right_to_left_language_and_a_reskin():
+    packs = CONTENT[PACKS]
+    assert {key: (each.locale, bool(each.is_reskin)) for key, each in packs.items()} == {
+        "ar": ("ar", False),
+        "bg": ("bg", False),
+        "keep-damp": ("en", True),
+    }
+    assert [key for key, each in packs.items() if is_right_to_left(each.locale)] == ["ar"]
+    assert all(each.credit.startswith("Model-written") for each in packs.values())
+
+
+@pytest.mark.parametrize("pack_id", sorted(CONTENT[PACKS]))
+def test_each_is_complete_and_clean_and_claims_no_review(pack_id):
+    assert set(StringTable(CONTENT).statuses[pack_id]) - {None} == {"translated"}
+    assert check(SAMPLE, strict=True, packs=[pack_id]) == CLEAN
+
+
+def is_shown_by_its_route(content, key):
+    route = find_line(content, key, Clock(30)).route
+    marked = Content({**content.tables, STRINGS.name: {**content[STRINGS], key: "MARK"}})
+    *_, last = play(playable_campaign(marked, "it"), route)
+    return "MARK" in repr(player_view(last.state))
+
+
+def test_show_in_game_finds_a_route_that_shows_each_line():
+    content = apply_packs(CONTENT, ["bg"])
+    keys = sorted(content[STRINGS].keys() - DEFAULTS.keys())
+    unseen = [key for key in keys if not find_line(content, key, Clock(30)).route]
+    assert unseen == ["campaign.description", "campaign.title"]
+    assert [key for key in keys if key not in unseen and not is_shown_by_its_route(content, key)] == []
+
+
+def test_a_line_that_no_player_reads_is_proved_so():
+    found = [
+        find_line(content_of(crossing()), key, Clock(30)) for key in ("gate.bribe", "palace", "engine.yes")
+    ]
+    assert [(each.route, each.is_proved) for each in found] == [(None, True)] * 3
+
+
+def test_a_route_is_one_of_the_reskins_game():
+    def route(price, key):
+        return find_line(
+            apply_packs(packed(ferry(), {"en": {"records": fare(price)}}), ["en"]), key, Clock(30)
+        ).route
+
+    locked = route(3, "engine.requirement_unmet")
+    assert ([each.id for each in locked.actions], locked.packs) == (["walk"], ("en",))
+    assert route(1, "engine.requirement_unmet") is None
