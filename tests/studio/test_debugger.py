@@ -48,6 +48,18 @@ def test_a_variable_is_set_by_hand_and_the_run_is_marked(game):
     assert (notice(game), game.find("Pay").isEnabled()) == ("", False)
 
 
+def test_a_run_follows_a_variables_rename(game):
+    game.click("Walk")
+    set_coins(game, 3)
+    game.click("Data")
+    game.fill("Variable name", "gold\n")
+    assert "stops after" not in notice(game)
+    assert game.rows(VARIABLES)[0] == "gold | 3 | was 0 until step 2: set by hand"
+    game.press("Ctrl+Z")
+    game.settle()
+    assert game.rows("Timeline")[2:] == ["2. coins = 3, by hand"]
+
+
 def test_the_keyboard_sets_a_variable_whichever_column_was_clicked(game):
     game.will_answer("Cancel")
     game.click_row(VARIABLES, "coins", column=1)

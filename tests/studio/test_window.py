@@ -141,13 +141,14 @@ def test_the_outline_finds_by_name_and_text(writer):
 
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="there is no virtual screen")
-def test_a_real_window_on_a_real_screen(tmp_path):
+@pytest.mark.parametrize("view", ["data", "strings"])
+def test_a_real_window_on_a_real_screen(tmp_path, view):
     arguments = [
         "-a",
         SCRIPTS / "storyproof-studio",
         SAMPLE,
         "--view",
-        "data",
+        view,
         "--screenshot",
         tmp_path / "shot.png",
     ]

@@ -1,7 +1,7 @@
 """A person at the real window, with a mouse and a keyboard."""
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -86,6 +86,25 @@ class Writer:
         """For the next dialog: what to type in each of its boxes, and the button to click."""
         self._answers.append((button, typed))
 
+    def will_do(self, script):
+        """For the next dialog: `script` gets it, and has the mouse and the keyboard in it."""
+        self._answers.append((script, ()))
+
+    def will_pick_file(self, file):
+        self.will_do(lambda _: self.type(f"{file}\n"))
+
+    def _act_in(self, dialog, script):
+        main, self.window = self.window, dialog
+        try:
+            self._activate(dialog)
+            script(dialog)
+            assert not dialog.isVisible(), "The dialog is still open"
+        except BaseException:
+            dialog.done(0)
+            raise
+        finally:
+            self.window = main
+
     def _answer_dialog(self):
         dialog = QApplication.activeModalWidget()
         if dialog is None or dialog.objectName() == "progress":
@@ -95,6 +114,9 @@ class Writer:
             dialog.reject()
             raise AssertionError(f"Nobody expected this dialog: {self.dialogs_read[-1]}")
         button, typed = self._answers.pop(0)
+        if callable(button):
+            self._act_in(dialog, button)
+            return
         boxes = dialog.findChildren(QLineEdit) or dialog.findChildren(TextBox)
         for box, text in zip(boxes, typed, strict=False):
             box.selectAll()
@@ -117,6 +139,12 @@ class Writer:
                 QTest.keyClicks(self._keyboard(), letter)
             else:
                 QApplication.sendEvent(self._keyboard(), QKeyEvent(QEvent.Type.KeyPress, 0, PLAIN, letter))
+
+    def compose(self, underway="", done=""):
+        """As an input method does."""
+        event = QInputMethodEvent(underway, [])
+        event.setCommitString(done)
+        QApplication.sendEvent(self._keyboard(), event)
 
     def press(self, *chords):
         for chord in chords:
@@ -233,6 +261,21 @@ class Writer:
         table.scrollTo(index)
         self.click(table.viewport(), table.visualRect(index).center())
         QTest.qWait(5)
+
+    # The strings
+
+    sheet = property(lambda self: self.space.strings.sheet)
+
+    def listed(self):
+        return [self.sheet.table.lines[row].key for row in self.sheet.rows]
+
+    def go_to_line(self, key):
+        self.press("Ctrl+F")
+        self.type(key)
+        self.press("Return")
+        steps = self.listed().index(key) - self.listed().index(self.sheet.key)
+        self.press(*["Alt+Down"] * steps, *["Alt+Up"] * -steps)
+        assert self.sheet.key == key
 
     # The graph and the problems
 

@@ -39,9 +39,7 @@ def translating_commands(files: Files, space: Callable[[], Workspace]) -> list[C
         ),
         for_pack("next_pack", "Ne&xt pack", StringsEditor.next_pack, "Ctrl+]"),
         for_pack("glossary", "Gl&ossary…", lambda it: worddialogs.edit_glossary(it, it.sheet)),
-        for_pack(
-            "replace", "Find and repl&ace…", lambda it: worddialogs.find_and_replace(it, it.sheet), "Ctrl+H"
-        ),
+        for_pack("replace", "Find and repl&ace…", _replace, "Ctrl+H"),
         for_pack(
             "import_strings",
             "&Import translations…",
@@ -82,6 +80,12 @@ def translating_commands(files: Files, space: Callable[[], Workspace]) -> list[C
         for_line("dismiss", "Dis&miss the first check", StringsEditor.dismiss_check, "Ctrl+Shift+K"),
         for_line("show_in_game", "Show in &game", _show_in_game, "Ctrl+G"),
     ]
+
+
+def _replace(editor: StringsEditor) -> None:
+    worddialogs.find_and_replace(editor, editor.sheet)
+    # In the filter's box, Undo would take back what was typed there instead.
+    editor.line.target.take_focus()
 
 
 def _show_in_game(editor: StringsEditor) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QSizePolicy, QStackedWidget, QWidget
 
 from storyproof.authoring.packs.schema import is_pack_table
 from storyproof.authoring.story import nodes
@@ -36,6 +36,8 @@ class Workspace(QObject):
         self.canvas = self.graph.canvas
         self.data = DataEditor(document)
         self.strings = StringsEditor(document, do)
+        # It gets its room from the docks that it puts away, and must not widen the window meanwhile.
+        self.strings.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._put_away: list[tuple[QDockWidget, bool]] = []
         self.editors = QStackedWidget()
         self._views: dict[str, QWidget] = {"graph": self.graph, "data": self.data, "strings": self.strings}

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QPointF,
@@ -40,6 +41,7 @@ _WHERE, _SOURCE, _FIRST_PACK = range(3)
 _ROOT = QModelIndex()
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
+_Select = QItemSelectionModel.SelectionFlag
 _ICON = 15
 # No column shows more than this of a line.
 _MOST_LETTERS = 200
@@ -238,7 +240,8 @@ class Grid(QTableView):
             )
             if index.row() != self.currentIndex().row():
                 self._is_following = True
-                self.setCurrentIndex(index)
+                # The view's own setCurrentIndex adds to the selection while Ctrl or Shift is held.
+                self.selectionModel().setCurrentIndex(index, _Select.ClearAndSelect | _Select.Rows)
                 self._is_following = False
             self.scrollTo(index)
             self.viewport().update()

@@ -107,13 +107,14 @@ class LineEditor(QSplitter):
 
     def _refresh(self, origin: object) -> None:
         sheet = self._sheet
-        if sheet.row is None or sheet.status is None:
+        if sheet.row is None:
             return
         if origin is not self.target:
             self._show_source(sheet.row)
             self.target.refresh()
         self._stale.setVisible(sheet.status == "stale")
-        self.status.setText(STATUS_LOOKS[sheet.status].title + _FALLS_BACK.get(sheet.status, ""))
+        status = sheet.status
+        self.status.setText(STATUS_LOOKS[status].title + _FALLS_BACK.get(status, "") if status else "Cleared")
         self.advice.refresh()
         self.aids.refresh(origin)
 
@@ -126,7 +127,7 @@ class LineEditor(QSplitter):
             f"<b>{html.escape(context.scene)}</b> "
             f"<span style='color: {theme.MUTED.name()}'>· {html.escape(' · '.join(details))}</span>"
         )
-        shown = _source_html(source or "This line is the pack's own, and has no source.")
+        shown = _source_html(source or "This line is the pack's own, and has no source." * bool(sheet.status))
         mirrored = is_right_to_left(campaign_locale(sheet.content))
         self.source.setText(directed(f"<span style='white-space: pre-wrap'>{shown}</span>", mirrored))
         if sheet.status == "stale":
