@@ -61,5 +61,5 @@ def check_json(
     return {
         "ok": not any(each.severity in failing for each in findings),
         "findings": [finding_json(each, project.campaign_file.name) for each in findings],
-        **({"proof": report.proof} if report else {}),
+        **({"proof": report.proof} if report and not report.observed else {}),
     }

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
+from storyproof.authoring.index import TextIndex, renamed_node, renamed_variable
 from storyproof.authoring.patch import Patch
-from storyproof.authoring.story.index import TextIndex, renamed_node, renamed_variable
 from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import POSITIONS
 from storyproof.core.errors import EditError

@@ -7,7 +7,7 @@ import pytest
 from storyproof import ContentError, advance, new_game, player_view
 from storyproof.authoring.catalogue import catalogue
 from storyproof.authoring.compile import check_content, compile_content
-from storyproof.authoring.story.fixes import apply_fix
+from storyproof.authoring.fixes import apply_fix
 from storyproof.authoring.story.placing import place_unplaced
 from storyproof.authoring.story.renames import rename_node
 from storyproof.core.content import STRINGS

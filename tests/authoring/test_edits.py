@@ -4,8 +4,9 @@ import json
 import pytest
 
 from storyproof import ContentError
+from storyproof.authoring import typing_aids
 from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.story import links, nodes, renames, typing_aids
+from storyproof.authoring.story import links, nodes, renames
 from storyproof.authoring.story.placing import CARD_WIDTH, card_height, place_unplaced
 from storyproof.core.content import STRINGS
 from storyproof.core.editorstate import POSITIONS, node_title

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from storyproof.authoring.fields import set_field
+from storyproof.authoring.index import TextIndex
 from storyproof.authoring.patch import Patch
-from storyproof.authoring.story.fields import set_field
-from storyproof.authoring.story.index import TextIndex
 from storyproof.authoring.story.placing import place_unplaced
 from storyproof.core.content import STRINGS
 from storyproof.core.errors import EditError

@@ -2,19 +2,20 @@ import random
 
 import pytest
 
+from storyproof.authoring import fields, texts
 from storyproof.authoring.compile import check_content
 from storyproof.authoring.packs import edits
 from storyproof.authoring.packs.findings import PackChecker
 from storyproof.authoring.packs.schema import PACKS, Entry, Term, records_of
 from storyproof.authoring.packs.searching import Filter, Finder
 from storyproof.authoring.packs.table import StringTable, word_count
-from storyproof.authoring.story import declarations, fields, nodes, placing, renames, texts
+from storyproof.authoring.story import declarations, nodes, placing, renames
 from storyproof.core.content import STRINGS
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.lines import LineContext
+from storyproof.core.uses import entries, text_keys
 from storyproof.kinds.story.lines import StoryTexts
 from storyproof.kinds.story.schema import NODES
-from storyproof.kinds.story.uses import entries, text_keys
 from storyproof.project.folder import open_project
 from tests.support.edits import random_edit
 from tests.support.packs import (

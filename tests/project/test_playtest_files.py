@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from storyproof import load_campaign
-from storyproof.authoring.story.playtests import add_playtest
+from storyproof.authoring.playtests import add_playtest
 from storyproof.authoring.story.renames import rename_node
 from storyproof.core.kind import Action
 from storyproof.core.playthrough import PLAYTESTS, HandEdit, Playthrough

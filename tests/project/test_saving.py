@@ -5,7 +5,7 @@ import os
 import pytest
 
 from storyproof import FileError
-from storyproof.authoring.story.fields import set_field
+from storyproof.authoring.fields import set_field
 from storyproof.authoring.story.placing import move_cards
 from storyproof.core.content import STRINGS
 from storyproof.core.editorstate import POSITIONS

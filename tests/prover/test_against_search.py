@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from storyproof.authoring.compile import campaign_from_checked, check_content
-from storyproof.authoring.story.fields import set_field
+from storyproof.authoring.fields import set_field
 from storyproof.core.conditions import holds
 from storyproof.core.content import STRINGS, Content
 from storyproof.kinds.story.schema import NODES

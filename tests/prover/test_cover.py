@@ -1,5 +1,5 @@
 from storyproof.authoring.compile import campaign_from_checked
-from storyproof.authoring.story.playtests import replace_coverage
+from storyproof.authoring.playtests import replace_coverage
 from storyproof.core.progress import silently
 from storyproof.kinds.story.schema import NODES
 from storyproof.project.folder import open_project

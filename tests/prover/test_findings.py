@@ -1,9 +1,9 @@
 import pytest
 
+from storyproof.authoring import texts
 from storyproof.authoring.compile import campaign_from_checked
-from storyproof.authoring.story import texts
-from storyproof.authoring.story.fields import set_field
-from storyproof.authoring.story.typing_aids import read_condition
+from storyproof.authoring.fields import set_field
+from storyproof.authoring.typing_aids import read_condition
 from storyproof.core.playthrough import read_playthrough
 from storyproof.kinds.story.schema import NODES
 from storyproof.prover.prove import Prover

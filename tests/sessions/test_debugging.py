@@ -1,6 +1,6 @@
 import pytest
 
-from storyproof.authoring.story.typing_aids import read_condition
+from storyproof.authoring.typing_aids import read_condition
 from storyproof.sessions.debugging import (
     MOST_FREE_STEPS,
     Breakpoints,

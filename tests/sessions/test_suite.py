@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from storyproof.authoring import texts
 from storyproof.authoring.compile import campaign_from_checked
-from storyproof.authoring.story import declarations, links, renames, texts
-from storyproof.authoring.story.fields import set_field
-from storyproof.authoring.story.playtests import add_playtest, replace_coverage
-from storyproof.authoring.story.typing_aids import read_effects
+from storyproof.authoring.fields import set_field
+from storyproof.authoring.playtests import add_playtest, replace_coverage
+from storyproof.authoring.story import declarations, links, renames
+from storyproof.authoring.typing_aids import read_effects
 from storyproof.core.playthrough import PLAYTESTS, read_playthrough
 from storyproof.core.progress import silently
 from storyproof.kinds.story.schema import NODES

@@ -1,6 +1,7 @@
 """Seeded random edits of every sort, sensible or not."""
 
 from storyproof.authoring.compile import check_content
+from storyproof.authoring.fixes import apply_fix
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.story import (
     declarations,
@@ -12,7 +13,6 @@ from storyproof.authoring.story import (
     texts,
     typing_aids,
 )
-from storyproof.authoring.story.fixes import apply_fix
 from storyproof.core.errors import EditError
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, way_path, ways
 

@@ -14,6 +14,7 @@ from storyproof.core.jsontext import (
     with_members,
 )
 from storyproof.core.limits import DEPTH_LIMIT_TEXT
+from storyproof.core.names import kebab
 from storyproof.core.progress import Progress, silently
 from storyproof.core.recordjson import read_record, write_record
 from storyproof.core.tablejson import object_member, read_table, write_table
@@ -95,3 +96,21 @@ def _upgrade_version_1(raw: Any) -> Any:
     moved = [pair for pair in pairs_of(raw) if pair[0] == "migration"]
     rest = json_object([pair for pair in pairs_of(raw) if pair[0] != "migration"])
     return with_members(rest, {"campaign": json_object([*pairs_of(header), *moved])})
+
+
+def starter_envelope(
+    title: str, kind_id: str, content: dict[str, Any], strings: dict[str, str]
+) -> dict[str, Any]:
+    header = {"id": kebab(title), "kindId": kind_id, "version": "1.0.0", "titleKey": "campaign.title"}
+    return {
+        "formatVersion": BASE_FORMAT,
+        "catalog": {
+            "title": title,
+            "description": "",
+            "duration": "",
+            "contentNotice": "",
+            "featured": False,
+        },
+        "campaign": header | {"content": content},
+        "strings": {"campaign.title": title, "campaign.description": "", **strings},
+    }

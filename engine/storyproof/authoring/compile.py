@@ -43,6 +43,7 @@ def campaign_from_checked(content: Content) -> Campaign:
         campaign_locale(content),
         content[STRINGS],
         content[RESKINS],
+        kind_of(content).messages,
     )
 
 

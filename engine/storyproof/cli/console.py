@@ -13,8 +13,10 @@ from typing import Any, NoReturn
 
 import click
 
+from storyproof.core.content import Content
 from storyproof.core.errors import ContentError, StoryproofError
 from storyproof.core.progress import Progress, silently
+from storyproof.kinds import is_world
 from storyproof.project.folder import Project, open_project
 from storyproof.workers.proving import DEFAULT_BUDGET
 
@@ -114,3 +116,8 @@ def run_command(command: click.Command, name: str) -> NoReturn:
             raise
         warn(f"Storyproof failed unexpectedly ({error!r}); STORYPROOF_DEBUG=1 shows where.")
     sys.exit(UNUSABLE)
+
+
+def require_story(content: Content, path: Path, command: str) -> None:
+    if is_world(content):
+        raise StoryproofError(f"{path} is a world, and {command} is for stories. Try simulate.")

@@ -52,7 +52,8 @@ def replay_(path: Path, file: Path, packs: tuple[str, ...], as_json: bool) -> in
         if difference:
             (warn if as_json else say)(f"{where}: differs at {difference}.")
         elif not as_json:
-            last = (outcome["steps"] or [outcome["start"]])[-1]["node"]
+            position = (outcome["steps"] or [outcome["start"]])[-1]
+            last = position["node"] if "node" in position else f"tick {position['tick']:,}"
             rejected = sum("rejected" in step for step in outcome["steps"])
             steps = counted(len(outcome["steps"]), "action") + (f", {rejected} rejected" if rejected else "")
             verdict = "; as expected" if playthrough.expect else ""

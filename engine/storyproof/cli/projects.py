@@ -8,12 +8,14 @@ import click
 from storyproof.authoring.compile import check_content
 from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.starter import starter_story
+from storyproof.authoring.world.starter import starter_world
 from storyproof.cli.console import PATH, json_option, opened, pack_option, print_json, progress_bar, say, warn
 from storyproof.core.envelope import campaign_title
 from storyproof.core.wording import counted, humanized, quoted
 from storyproof.formats import Loss
 from storyproof.kinds import KINDS
 from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.world.kind import WorldKind
 from storyproof.project.exchange import export_file, import_file, require_foreign
 from storyproof.project.folder import create_project, open_project, require_vacant
 from storyproof.project.samples import find_sample, list_samples
@@ -41,7 +43,9 @@ def new(folder: Path, kind: str | None, sample: str | None) -> None:
     if kind and sample:
         raise click.UsageError("Give --kind or --sample, not both.")
     if sample is None:
-        content = starter_story(humanized(folder.resolve().name.replace("-", " ")))
+        content = (starter_world if kind == WorldKind.id else starter_story)(
+            humanized(folder.resolve().name.replace("-", " "))
+        )
     else:
         content = open_project(find_sample(sample).folder).content
     create_project(folder, content)

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from storyproof.authoring.compile import playable_campaign
+from storyproof.authoring.playtests import replace_coverage
 from storyproof.authoring.story.links import find_node
-from storyproof.authoring.story.playtests import replace_coverage
-from storyproof.authoring.story.typing_aids import read_condition
+from storyproof.authoring.typing_aids import read_condition
 from storyproof.cli.console import (
     FAILED,
     PATH,
@@ -19,6 +19,7 @@ from storyproof.cli.console import (
     pack_option,
     print_json,
     progress_bar,
+    require_story,
     say,
     warn,
 )
@@ -53,6 +54,7 @@ def route(path: Path, node: str, when: str, packs: tuple[str, ...], budget: floa
     """Find a playthrough that enters NODE, with the fewest actions where that is known."""
     with progress_bar() as progress, closing(Worker()) as worker:
         content, _ = Editions(opened(path, progress).content, str(path)).under(packs)
+        require_story(content, path, "route")
         if (node_id := find_node(content, node)) is None:
             raise StoryproofError(
                 f"{path} has no node called {quoted(node)}.{did_you_mean(nearest(node, content[NODES]))}"
@@ -95,6 +97,7 @@ def test(path: Path, cover: bool, budget: float, as_json: bool) -> int:
         content = project.content
         campaign = playable_campaign(content, str(path))
         if cover:
+            require_story(content, path, "--cover")
             playthroughs, undecided = worker.watch(content, "cover", budget, progress=progress)
             content = save_project(
                 project, replace_coverage(content, playthroughs).apply(content), progress
@@ -166,6 +169,7 @@ def autoplay_(path: Path, runs: int, seed: str, packs: tuple[str, ...], as_json:
     """Play many games at random, and count how they end."""
     with progress_bar() as progress:
         content, campaign = Editions(opened(path, progress).content, str(path)).under(packs)
+        require_story(content, path, "autoplay")
         result = autoplay(content, campaign, runs, seed, progress)
     if as_json:
         print_json(result.as_json())

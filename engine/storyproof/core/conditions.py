@@ -8,7 +8,9 @@ from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import Field
 
-from storyproof.core.records import Many, Record, Scalar, same
+from storyproof.core.errors import FileError
+from storyproof.core.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH
+from storyproof.core.records import Many, Record, Scalar, same, walk
 
 Operator = Literal[
     "equals",
@@ -117,3 +119,9 @@ def depth(condition: Condition) -> int:
         case Not(not_=inner) | Exists(exists=Query(where=inner)) | Count(count=Query(where=inner)):
             return 1 + depth(inner)
     return 1
+
+
+def refuse_deep_conditions(record: Record, where: str) -> None:
+    for _, part in walk(record):
+        if type(part) in (AllOf, AnyOf, Not, Exists, Count) and depth(part) > MAX_DEPTH:  # type: ignore[arg-type]
+            raise FileError(f"{where} has a condition that nests past {DEPTH_LIMIT_TEXT}.")

@@ -36,8 +36,10 @@ class Campaign:
     # The packs that replace records, each with a hash of them. Packs of text alone make no other game.
     reskins: Mapping[str, str] = field(default_factory=dict, repr=False)
 
+    messages: Mapping[str, str] = field(default_factory=dict, repr=False)
+
     def message(self, code: str) -> str:
-        return message(self.strings, code)
+        return message(self.strings, code, self.messages)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +113,7 @@ def state_hash(state: GameState) -> str:
             "version": state.campaign.version,
             **({"packs": dict(state.campaign.reskins)} if state.campaign.reskins else {}),
             "seed": state.seed,
-            "actions": len(state.log),
+            **({"actions": len(state.log)} if state.campaign.rules.counts_actions else {}),
             "state": state.campaign.rules.snapshot(state.inner),
         }
     )

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
+from storyproof.core.conditions import Comparison
+from storyproof.core.conditiontext import Dialect
 from storyproof.core.content import Content, Place
 from storyproof.core.findings import Finding
 from storyproof.core.lines import Line, LineContext, Printable
@@ -12,6 +14,7 @@ from storyproof.core.reasons import Rejection
 from storyproof.core.records import Record, Scalar
 from storyproof.core.rng import Dice
 from storyproof.core.tablejson import Tables
+from storyproof.core.valuetypes import Problem, ValueType
 from storyproof.core.view import View
 
 S = TypeVar("S")
@@ -25,6 +28,9 @@ class Action:
 
 class Rules(Protocol[S]):
     """One campaign, ready to play. Every method is pure, and a state is never changed in place."""
+
+    # Whether its chance depends on how many actions there have been.
+    counts_actions: bool
 
     def start(self, dice: Dice, at: str | None = None) -> S | Rejection:
         """Only a tester's tools say where. A place that does not exist raises `ContentError`."""
@@ -40,6 +46,9 @@ class Rules(Protocol[S]):
 
     def snapshot(self, state: S) -> dict[str, Any]:
         """The whole state as JSON."""
+
+    def summary(self, state: S) -> dict[str, Any]:
+        """What a replay records of the last state, as JSON."""
 
     def position(self, state: S) -> dict[str, Any]:
         """What a replay records after each step, as JSON."""
@@ -64,8 +73,22 @@ class Texts(Protocol):
         """What Tier 1 would say of the placeholders of this text."""
 
 
+class Words(Protocol):
+    """What one campaign's conditions may ask about."""
+
+    dialect: Dialect
+
+    def fields(self) -> list[str]: ...
+
+    def type_of(self, field: str) -> ValueType | None: ...
+
+    def comparison_problem(self, comparison: Comparison) -> Problem | None: ...
+
+
 class Kind(Protocol):
     id: str
+    # The engine's words to a player, by key.
+    messages: dict[str, str]
     # The records that a pack may replace, by what the campaign's file calls their group.
     replaceable: Mapping[str, tuple[type[Record], ...]]
 
@@ -75,6 +98,11 @@ class Kind(Protocol):
         """With these as the whole of a group."""
 
     def texts(self, content: Content) -> Texts: ...
+
+    def words(self, content: Content) -> Words: ...
+
+    def located(self, content: Content, finding: Finding) -> Finding:
+        """With its place told for people and for scripts."""
 
     def read(self, raw: Any, where: str, progress: Progress) -> Tables:
         """The tables of a file's `content`. Raises `FileError`, starting with `where`, only if it must."""

@@ -6,8 +6,15 @@ from storyproof.core.reasons import MESSAGES
 
 PREFIX = "engine."
 WORDS = {"yes": "Yes", "no": "No", "the_end": "The end", "achievement": "Achievement"}
-DEFAULTS = {f"{PREFIX}{code}": text for code, text in (MESSAGES | WORDS).items()}
 
 
-def message(strings: Mapping[str, str], code: str) -> str:
-    return strings.get(key := f"{PREFIX}{code}") or DEFAULTS[key]
+def keyed(messages: Mapping[str, str]) -> dict[str, str]:
+    return {f"{PREFIX}{code}": text for code, text in messages.items()}
+
+
+# A story's. Each kind has its own.
+DEFAULTS = keyed(MESSAGES | WORDS)
+
+
+def message(strings: Mapping[str, str], code: str, defaults: Mapping[str, str] = DEFAULTS) -> str:
+    return strings.get(key := f"{PREFIX}{code}") or defaults[key]

@@ -12,6 +12,8 @@ from storyproof.core.records import Scalar
 from storyproof.core.wording import did_you_mean, nearest
 
 PLAYTHROUGH_FORMAT = 1
+# How much of each tick's hash a world's playthrough keeps.
+TRAIL_DIGITS = 6
 _FIELDS = ("seed", "actions", "rolls", "expect", "startAt", "edits", "packs", "formatVersion")
 _EXPECTED = ("start", "steps", "status", "text", "state")
 

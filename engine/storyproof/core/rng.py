@@ -37,11 +37,11 @@ def stream(seed: str, name: str) -> Pcg32:
     digest = 0xCBF29CE484222325
     for (unit,) in struct.iter_unpack("<H", f"{seed}::{name}".encode("utf-16-le", "surrogatepass")):
         digest = ((digest ^ unit) * 0x100000001B3) & _MASK_64
-    state = _splitmix64(digest)
-    return Pcg32(state, _splitmix64(state))
+    state = splitmix64(digest)
+    return Pcg32(state, splitmix64(state))
 
 
-def _splitmix64(value: int) -> int:
+def splitmix64(value: int) -> int:
     value = (value + 0x9E3779B97F4A7C15) & _MASK_64
     value = ((value ^ value >> 30) * 0xBF58476D1CE4E5B9) & _MASK_64
     value = ((value ^ value >> 27) * 0x94D049BB133111EB) & _MASK_64
@@ -55,6 +55,11 @@ class Dice:
         self._seed = seed
         self._name = name
         self._generator: Pcg32 | None = None
+
+    def seed_of_its_own(self) -> int:
+        """For a game that keeps its chance in its state."""
+        generator = stream(self._seed, self._name)
+        return generator.next() << 32 | generator.next()
 
     def pick(self, weights: Sequence[int]) -> int:
         """The index of one of the weights."""

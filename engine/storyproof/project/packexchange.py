@@ -65,6 +65,8 @@ def export_strings(
 def _unit(table: StringTable, pack_id: str, row: int) -> Unit:
     key, status = table.lines[row].key, table.statuses[pack_id][row]
     entry = table.entry(pack_id, row) or Entry("", "")
+    # A stale line is played once it is imported, and a draft must not be.
+    status = "draft" if status == "stale" and entry.state == "draft" else status
     below = table.inherited(pack_id, key)
     inherited = (
         f"\nIf left blank, from {table.content[PACKS][below[0]].name}: {below[1].text}" if below else ""

@@ -27,6 +27,8 @@ class Report:
     dead_ways: frozenset[tuple[str, int]] = frozenset()
     endings: int = 0
     questions: int = 1
+    # A world is observed and not proved. It has this for a summary, and no proof.
+    observed: str = ""
 
     @property
     def share_settled(self) -> float:
@@ -35,6 +37,8 @@ class Report:
     @property
     def summary(self) -> str:
         proof = self.proof
+        if self.observed:
+            return self.observed
         if any(each["question"] == "all" for each in proof["undecided"]):
             return "Not proved"
         if proof["undecided"]:

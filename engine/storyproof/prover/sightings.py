@@ -9,6 +9,7 @@ from storyproof.core.envelope import RESKINS
 from storyproof.core.messages import DEFAULTS, PREFIX
 from storyproof.core.names import unique
 from storyproof.core.playthrough import Playthrough
+from storyproof.core.uses import entries, text_keys
 from storyproof.kinds.story.schema import (
     CAST,
     NODES,
@@ -18,7 +19,6 @@ from storyproof.kinds.story.schema import (
     Choice,
     ChoiceNode,
 )
-from storyproof.kinds.story.uses import entries, text_keys
 from storyproof.prover.lowering import Lowering
 from storyproof.prover.model import Question
 from storyproof.prover.report import Wayfinding

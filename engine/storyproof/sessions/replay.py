@@ -15,7 +15,7 @@ from storyproof.core.game import (
     with_value,
 )
 from storyproof.core.jsontext import describe_json
-from storyproof.core.playthrough import Playthrough
+from storyproof.core.playthrough import TRAIL_DIGITS, Playthrough
 from storyproof.core.rng import Dice
 
 
@@ -76,7 +76,7 @@ def outcome_of(steps: Iterable[Step]) -> dict[str, Any]:
         "steps": positions[1:],
         "status": "ended" if step.state.ended else "active",
         "text": player_view(step.state).scene.text,
-        "state": rules.snapshot(step.state.inner),
+        "state": rules.summary(step.state.inner),
     }
 
 
@@ -86,7 +86,31 @@ def first_difference(expect: dict[str, Any], outcome: dict[str, Any]) -> str | N
     return next(filter(None, differences), None)
 
 
+def first_tick_apart(expected: dict[str, Any], found: dict[str, Any]) -> int | None:
+    """For two positions of a world, each with the start of the hash of every tick of its step."""
+    was, now = expected.get("trail"), found.get("trail")
+    if not isinstance(was, str) or not isinstance(now, str) or expected == found:
+        return None
+    if "rejected" in found:
+        return int(found["tick"]) + 1
+    same = next(
+        (count for count, pair in enumerate(zip(was, now, strict=False)) if pair[0] != pair[1]),
+        min(len(was), len(now)),
+    )
+    return int(found["tick"]) - (0 if was == now else len(now) // TRAIL_DIGITS - same // TRAIL_DIGITS - 1)
+
+
 def _difference(where: str, expected: Any, found: Any) -> str | None:
+    if (
+        isinstance(expected, dict)
+        and isinstance(found, dict)
+        and (tick := first_tick_apart(expected, found)) is not None
+    ):
+        return f"tick {tick:,}" + (
+            ""
+            if expected.get("rejected") == found.get("rejected")
+            else f", where the action is {found.get('rejected', 'accepted')}"
+        )
     if isinstance(expected, dict) and isinstance(found, dict):
         inner = [(f"{where}.{key}", expected.get(key), found.get(key)) for key in {**found, **expected}]
     elif where == "steps" and isinstance(expected, list):

@@ -11,10 +11,12 @@ from storyproof.core.playthrough import PLAYTESTS, Playthrough
 from storyproof.core.progress import Progress
 from storyproof.core.reasons import MESSAGES
 from storyproof.core.wording import counted, listed, quoted
+from storyproof.kinds import is_world
 from storyproof.kinds.story.naming import describe_place
 from storyproof.kinds.story.schema import NODES, ChoiceNode
+from storyproof.kinds.world.messages import REFUSALS
 from storyproof.sessions.editions import Editions
-from storyproof.sessions.replay import first_difference, outcome_of, play, replay
+from storyproof.sessions.replay import first_difference, first_tick_apart, outcome_of, play, replay
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class Suite:
         nodes = share(len(self.nodes), self.all_nodes, "nodes")
         choices = share(len(self.choices), self.all_choices, "choices")
         failing = f"{counted(len(self.results), 'playtest')}, {len(self.failures) or 'none'} failing"
+        if not self.all_nodes:
+            return f"{failing}."
         return f"{failing}. Covered: {nodes} and {choices}."
 
 
@@ -83,7 +87,7 @@ def run_playtests(content: Content, campaign: Campaign, progress: Progress) -> S
             suite.results.append(
                 Result(file, number, at, difference, now=recorded(game, playthrough) if is_playable else None)
             )
-            if not (playthrough.is_hand_set or playthrough.packs):
+            if nodes and not (playthrough.is_hand_set or playthrough.packs):
                 suite.nodes.update(steps[-1].state.inner.visited.keys())
                 moves = (move for step in steps for move in step.state.inner.moves)
                 suite.choices.update(
@@ -102,7 +106,14 @@ def _compare(
         # Where nothing was recorded, an action is at least expected to be taken.
         wanted = expected[number] if number < len(expected) else None
         wanted = {**position, "rejected": None} if wanted is None else wanted
-        if isinstance(wanted, dict) and (words := _step_difference(content, wanted, position)):
+        if is_world(content):
+            tick = first_tick_apart(wanted, position) if isinstance(wanted, dict) else None
+            is_refused = "rejected" in position and not (isinstance(wanted, dict) and wanted.get("rejected"))
+            if tick is not None or is_refused:
+                tick = position["tick"] + 1 if tick is None else tick
+                why = f" The command is refused. {REFUSALS[position['rejected']]}" if is_refused else ""
+                return number, f"It first differs at tick {tick:,}.{why}"
+        elif isinstance(wanted, dict) and (words := _step_difference(content, wanted, position)):
             return number, f"{f'Step {number}' if number else 'The start'}: {words}"
     state = expect.get("state")
     if isinstance(state, dict) and isinstance(values := state.get("variables"), dict):

@@ -8,8 +8,10 @@ from storyproof.core.conditions import Condition
 from storyproof.core.content import Content
 from storyproof.core.findings import Finding
 from storyproof.core.progress import Progress
+from storyproof.kinds import is_world, kind_of
 from storyproof.kinds.story.naming import located
 from storyproof.kinds.story.schema import NODES, STORY
+from storyproof.kinds.world.schema import WORLD
 from storyproof.prover.report import Report, Wayfinding
 from storyproof.workers.client import Worker, WorkerLost
 
@@ -53,6 +55,11 @@ def prove(
 
 
 def cut_short(report: Report, content: Content, reason: str) -> Report:
+    if is_world(content):
+        unfinished = Finding(
+            3, "warning", "undecided", f"The runs were not finished. {reason}", WORLD.place()
+        )
+        return Report([kind_of(content).located(content, unfinished)], observed="Not observed")
     undecided = [
         each | {"reason": reason} for each in report.proof["undecided"] or [{"question": "all", "id": ""}]
     ]

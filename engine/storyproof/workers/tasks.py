@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,9 +11,12 @@ from storyproof.authoring.packs.findings import PackChecker, PackReport
 from storyproof.authoring.packs.schema import without_packs
 from storyproof.authoring.patch import Patch
 from storyproof.core.conditions import Condition
-from storyproof.core.content import Content
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.editorstate import EDITOR_TABLES
 from storyproof.core.findings import Finding
 from storyproof.core.playthrough import Playthrough
+from storyproof.core.wording import counted
+from storyproof.kinds import is_world
 from storyproof.prover.report import Report, Wayfinding
 from storyproof.sessions.autoplay import Autoplay, autoplay
 from storyproof.sessions.suite import Suite, recorded, run_playtests
@@ -20,8 +24,11 @@ from storyproof.sessions.suite import Suite, recorded, run_playtests
 if TYPE_CHECKING:
     from storyproof.prover.prove import Prover
     from storyproof.prover.spread import Clock
+    from storyproof.sessions.world.host import Host
+    from storyproof.sessions.world.observing import Observations
+    from storyproof.sessions.world.pictures import Order, Picture
 
-_STORY = "The story"
+_STORY = "The game"
 _MOST_OF_A_SORT = 50
 
 
@@ -31,6 +38,7 @@ class Tasks:
     def __init__(self, news: Callable[..., None], pulse: Callable[[], None]) -> None:
         self._news, self._pulse = news, pulse
         self._told_at = 0.0
+        self._observations: Observations | None = None
         self._checked, self._findings, self._packs = Content({}), list[Finding](), PackChecker()
 
     @cached_property
@@ -57,9 +65,44 @@ class Tasks:
 
     def prove(self, content: Content, budget: float, again: bool = False) -> Report:
         """Its news is the report so far."""
+        if is_world(content):
+            return self._observe(content, budget, again)
         if again:
             self._prover.try_again()
         return self._prover.prove(content, budget, self._news, self._pulse)
+
+    def _observe(self, content: Content, budget: float, again: bool) -> Report:
+        """After an edit to names alone, it only words what it saw again."""
+        from storyproof.sessions.world.observing import observe
+
+        seen = self._observations
+        if (
+            again
+            or seen is None
+            or not Patch.between(seen.content, content).touches_only([STRINGS.name, *EDITOR_TABLES])
+        ):
+            seen = self._observations = observe(content, budget, self._pulse)
+        findings = replace(seen, content=content).findings()
+        summary = (
+            f"Observed in {seen.extent}: {counted(len(findings), 'finding') if findings else 'nothing amiss'}"
+        )
+        return Report(findings, observed="Not fully observed" if seen.is_cut_short else summary)
+
+    @cached_property
+    def _host(self) -> "Host":
+        from storyproof.sessions.world.host import Host
+
+        return Host(self._pulse)
+
+    def world(self, content: Content, order: "Order") -> "Picture":
+        return self._host.carry_out(content, order)
+
+    def world_so_far(self, content: Content) -> Playthrough:
+        return self._host.run.as_playthrough()
+
+    def record(self, content: Content, playthrough: Playthrough) -> Playthrough:
+        self._progress("Recording the playtest", 0)
+        return recorded(playable_campaign(content, _STORY), playthrough)
 
     def route(
         self, content: Content, node_id: str, condition: Condition | None, budget: float, for_shortest: float

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from storyproof.authoring.story.typing_aids import completions, read_condition
+from storyproof.authoring.typing_aids import completions, read_condition
 from storyproof.core.conditions import Condition
 from storyproof.core.content import Content
 from storyproof_studio.widgets import theme

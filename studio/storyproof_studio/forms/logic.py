@@ -1,7 +1,7 @@
 """Fields for conditions and effects, typed as `coins >= 3 and not lamp` and `coins -= 3`."""
 
-from storyproof.authoring.story import typing_aids
-from storyproof.authoring.story.fields import set_field
+from storyproof.authoring import typing_aids
+from storyproof.authoring.fields import set_field
 from storyproof.core.conditions import AllOf
 from storyproof.core.conditiontext import print_condition
 from storyproof.kinds.story.syntax import DIALECT, print_effects

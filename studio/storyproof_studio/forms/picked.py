@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from storyproof.authoring.story.fields import set_field
+from storyproof.authoring.fields import set_field
 from storyproof.core.records import same
 from storyproof_studio.forms.binding import Anchor, Edit, Field
 from storyproof_studio.widgets.controls import row, tooltip

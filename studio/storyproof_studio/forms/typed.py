@@ -7,9 +7,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QToolButton
 
+from storyproof.authoring.fields import set_field
 from storyproof.authoring.patch import Patch
-from storyproof.authoring.story.fields import set_field
-from storyproof.authoring.story.texts import give_own_text, set_text, text_at
+from storyproof.authoring.texts import give_own_text, set_text, text_at
 from storyproof.core.content import Content, Place
 from storyproof.core.errors import EditError
 from storyproof.core.limits import INT_LIMIT_TEXT, MAX_INT

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from storyproof.authoring.story.index import TextIndex
+from storyproof.authoring.index import TextIndex
 from storyproof.authoring.story.starter import starter_story
 from storyproof.core.content import Content
 from storyproof.core.envelope import ENVELOPE, campaign_title

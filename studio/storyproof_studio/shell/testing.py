@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from storyproof.authoring.packs.stack import apply_packs
-from storyproof.authoring.story.playtests import add_playtest
+from storyproof.authoring.playtests import add_playtest
 from storyproof.core.conditions import Condition
 from storyproof.core.conditiontext import print_condition
 from storyproof.core.editorstate import node_title

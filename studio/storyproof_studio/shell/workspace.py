@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDockWidget, QSizePolicy, QStackedWidget, QWidget
 
+from storyproof.authoring.fields import set_field
 from storyproof.authoring.packs.schema import is_pack_table
 from storyproof.authoring.story import nodes
-from storyproof.authoring.story.fields import set_field
 from storyproof.authoring.story.placing import arrange
 from storyproof.core.content import STRAYS, STRINGS, Place
 from storyproof.kinds.story.schema import NODES, STORY

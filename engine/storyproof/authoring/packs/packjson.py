@@ -18,7 +18,6 @@ from storyproof.core.content import STRINGS, Content
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import RepeatedKeys, describe_json, split_repeats
 from storyproof.core.languages import standard_code
-from storyproof.core.messages import DEFAULTS
 from storyproof.core.recordjson import read_record, write_record
 from storyproof.core.records import Record, fields_of, json_name, walk
 from storyproof.core.tablejson import Tables
@@ -42,7 +41,7 @@ def read_pack(raw: Any, pack_id: str, content: Content, source: str) -> Tables:
         found = describe_json(top.get("id"))
         raise FileError(f"{where}id should be {quoted(pack_id)}, as the file is named, not {found}.")
     header = _header({name: value for name, value in top.items() if name not in _OWN_FIELDS}, where)
-    sources = content[STRINGS]
+    sources = {**kind_of(content).messages, **content[STRINGS]}
     entries = {
         key: _entry(value, key, sources, where)
         for key, value in _group(top.get("strings") or {}, f"{where}strings").items()
@@ -98,7 +97,7 @@ def _entry(raw: Any, key: str, sources: Mapping[str, str], where: str) -> Entry:
     where = f"{where}strings.{key}"
     # One that was written by hand is taken to be made from what the line says now.
     fields = {
-        "source": sources.get(key, DEFAULTS.get(key, "")),
+        "source": sources.get(key, ""),
         "state": "translated",
         "note": "",
         "dismissed": [],

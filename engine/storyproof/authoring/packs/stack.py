@@ -20,7 +20,6 @@ from storyproof.core.envelope import ENVELOPE, RESKINS, STRING_LOCALES, campaign
 from storyproof.core.errors import ContentError, FileError, StoryproofError
 from storyproof.core.jsontext import dump_json
 from storyproof.core.languages import language_of
-from storyproof.core.messages import DEFAULTS
 from storyproof.core.records import Record
 from storyproof.core.wording import did_you_mean, listed, nearest, quoted
 from storyproof.kinds import kind_of
@@ -38,7 +37,7 @@ def require_pack(content: Content, pack_id: str) -> None:
     if pack_id not in content[PACKS]:
         known = f" There is {listed(sorted(content[PACKS]), 'and')}." if content[PACKS] else ""
         hint = did_you_mean(nearest(pack_id, content[PACKS])) or known
-        raise StoryproofError(f"There is no pack called {quoted(pack_id)}.{hint}")
+        raise StoryproofError(f"There is no pack called “{pack_id[:80]}”.{hint}")
 
 
 def stack_of(content: Content, pack_ids: Iterable[str]) -> list[str]:
@@ -121,17 +120,17 @@ def apply_packs(content: Content, pack_ids: Sequence[str]) -> Content:
     result = with_records(content, stack)
     own_locale = campaign_locale(content)
     locale = content[PACKS][stack[-1]].locale if stack else own_locale
-    strings = dict(result[STRINGS])
+    strings, messages = dict(result[STRINGS]), kind_of(content).messages
     written_in = {key: own_locale for key, text in content[STRINGS].items() if "plural" in text}
     for pack_id in stack:
         for key, entry in content[entries_of(pack_id)].items():
-            if entry.text and entry.state != "draft" and (key in strings or key in DEFAULTS):
+            if entry.text and entry.state != "draft" and (key in strings or key in messages):
                 strings[key] = entry.text
                 if "plural" in entry.text:
                     written_in[key] = content[PACKS][pack_id].locale
     if is_pseudo:
         is_mirrored = PSEUDO_PACKS[pack_ids[-1]][1]
-        strings = {key: pseudo_text(text, is_mirrored) for key, text in (DEFAULTS | strings).items()}
+        strings = {key: pseudo_text(text, is_mirrored) for key, text in (messages | strings).items()}
         locale = MIRRORED_LOCALE if is_mirrored else locale
     foreign = {key: each for key, each in written_in.items() if each != locale and "plural" in strings[key]}
     tables: dict[str, dict[str, Any]] = {

@@ -14,7 +14,6 @@ from storyproof.core.content import STRINGS, Content
 from storyproof.core.editorstate import LINE_NOTES, POSITIONS
 from storyproof.core.kind import Texts
 from storyproof.core.lines import Line, LineContext
-from storyproof.core.messages import DEFAULTS
 from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.text import sketch
 from storyproof.kinds import kind_of
@@ -50,14 +49,14 @@ class StringTable:
     @paused_collector()
     def __init__(self, content: Content) -> None:
         self.content = content
-        self._texts = kind_of(content).texts(content)
+        self._texts, self._messages = kind_of(content).texts(content), kind_of(content).messages
         strings, lines = content[STRINGS], _first_uses(self._texts)
         lines |= {
             key: Line(key)
-            for key in (*sorted(strings.keys() - lines.keys() - DEFAULTS.keys()), *DEFAULTS)
+            for key in (*sorted(strings.keys() - lines.keys() - self._messages.keys()), *self._messages)
             if key not in lines
         }
-        texts = DEFAULTS | {key: text for key, text in strings.items() if text}
+        texts = self._messages | {key: text for key, text in strings.items() if text}
         self.lines = [line for key, line in lines.items() if key in texts]
         self.row_of = {line.key: row for row, line in enumerate(self.lines)}
         self.stacks = {pack_id: stack_or_alone(content, pack_id) for pack_id in sorted(content[PACKS])}
@@ -146,7 +145,7 @@ class StringTable:
         key, place, _ = self.lines[row]
         if place:
             return self._described_by.get(key, self._texts).scene(place)
-        return "The engine" if key in DEFAULTS else "Not in the story"
+        return "The engine" if key in self._messages else "Not in the story"
 
     def context(self, row: int, with_leads: bool = True) -> LineContext:
         key, place, _ = self.lines[row]
@@ -155,7 +154,7 @@ class StringTable:
             strings = self.content[STRINGS]
             context = texts.context(place, strings)
             return replace(context, leads_here=texts.leads_to(place, strings)) if with_leads else context
-        role = "Message" if key in DEFAULTS else "Unused text" if self.sources[row] else "Deleted line"
+        role = "Message" if key in self._messages else "Unused text" if self.sources[row] else "Deleted line"
         return LineContext(self.scene(row), role)
 
     @cached_property

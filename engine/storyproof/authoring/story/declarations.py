@@ -1,19 +1,19 @@
 """Variables, achievements and the cast."""
 
+from storyproof.authoring.fields import append
 from storyproof.authoring.patch import Patch, WorkingCopy
-from storyproof.authoring.story.fields import append
 from storyproof.authoring.story.renames import check_value_name, rename_achievement
-from storyproof.authoring.story.texts import add_text, drop_unused_texts
+from storyproof.authoring.texts import add_text, drop_unused_texts
 from storyproof.core.conditions import Comparison
 from storyproof.core.content import Content, Place
 from storyproof.core.names import slug, unique
 from storyproof.core.records import Scalar
+from storyproof.core.uses import text_keys
 from storyproof.core.valuetypes import TypeName
 from storyproof.core.wording import humanized
 from storyproof.kinds.story.checks.variables import plain_start
 from storyproof.kinds.story.naming import achievement_name, character_name
 from storyproof.kinds.story.schema import CAST, STORY, VARIABLES, Achievement, Character, Variable
-from storyproof.kinds.story.uses import text_keys
 
 # What an enum is before anything has set it.
 _UNSET = "unset"

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from storyproof.authoring.fields import append
 from storyproof.authoring.patch import Patch, WorkingCopy
-from storyproof.authoring.story.fields import append
 from storyproof.authoring.story.nodes import UNTITLED, change_kind, create_node, new_choice
 from storyproof.authoring.story.placing import clear_below, spot_after
-from storyproof.authoring.story.texts import add_text, set_text
+from storyproof.authoring.texts import add_text, set_text
 from storyproof.core.conditions import AllOf
 from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import NOTES, Position, node_title

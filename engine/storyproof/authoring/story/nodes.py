@@ -6,7 +6,7 @@ from typing import Any
 from storyproof.authoring.layout import ROW_GAP
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.story.placing import card_height, position
-from storyproof.authoring.story.texts import add_text, drop_unused_texts, with_own_texts
+from storyproof.authoring.texts import add_text, drop_unused_texts, with_own_texts
 from storyproof.core.conditions import AllOf
 from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import NOTES, POSITIONS, NodeNote, Position, node_title
@@ -14,6 +14,7 @@ from storyproof.core.errors import EditError
 from storyproof.core.limits import MAX_NODES
 from storyproof.core.names import slug, unique
 from storyproof.core.records import Record, fields_of, rewrite
+from storyproof.core.uses import text_keys
 from storyproof.core.wording import humanized
 from storyproof.kinds.story.schema import (
     NODES,
@@ -32,7 +33,6 @@ from storyproof.kinds.story.schema import (
     Way,
     ways,
 )
-from storyproof.kinds.story.uses import text_keys
 
 UNTITLED = "New scene"
 

@@ -6,8 +6,8 @@ from typing import Any
 from storyproof.authoring.packs.edits import rewrite_entries
 from storyproof.authoring.packs.schema import PACKS, pack_records, records_of
 from storyproof.authoring.patch import Patch, WorkingCopy
+from storyproof.authoring.playtests import follow_rename
 from storyproof.authoring.story.nodes import put_title
-from storyproof.authoring.story.playtests import follow_rename
 from storyproof.core.conditions import Comparison, compare
 from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.editorstate import NOTES, POSITIONS, node_title
@@ -17,6 +17,7 @@ from storyproof.core.names import LONGEST_SLUG, slug, unique
 from storyproof.core.records import Record, rewrite
 from storyproof.core.text import rename_placeholder, rename_selector
 from storyproof.core.tokens import is_plain_word
+from storyproof.core.uses import entries
 from storyproof.core.wording import quoted
 from storyproof.kinds.story.schema import (
     CAST,
@@ -30,7 +31,6 @@ from storyproof.kinds.story.schema import (
     Story,
     Variable,
 )
-from storyproof.kinds.story.uses import entries
 from storyproof.kinds.story.vocabulary import Vocabulary
 
 

@@ -3,11 +3,13 @@ from typing import Any
 
 from storyproof.core.content import Content
 from storyproof.core.findings import Finding
+from storyproof.core.messages import DEFAULTS
 from storyproof.core.progress import Progress
 from storyproof.core.records import Record, record_classes
 from storyproof.core.tablejson import Tables
 from storyproof.kinds.story.checks import check_story
 from storyproof.kinds.story.lines import StoryTexts
+from storyproof.kinds.story.naming import located
 from storyproof.kinds.story.rules import StoryRules
 from storyproof.kinds.story.schema import (
     CAST,
@@ -20,12 +22,14 @@ from storyproof.kinds.story.schema import (
     Variable,
 )
 from storyproof.kinds.story.storage import read_story, uses_extensions, write_story
+from storyproof.kinds.story.vocabulary import Vocabulary
 
 _ACHIEVEMENTS = "achievements"
 
 
 class StoryKind:
     id = "story-graph"
+    messages = DEFAULTS
     replaceable: Mapping[str, tuple[type[Record], ...]] = {
         VARIABLES.name: (Variable,),
         CAST.name: (Character,),
@@ -45,6 +49,12 @@ class StoryKind:
 
     def texts(self, content: Content) -> StoryTexts:
         return StoryTexts(content)
+
+    def words(self, content: Content) -> Vocabulary:
+        return Vocabulary(content)
+
+    def located(self, content: Content, finding: Finding) -> Finding:
+        return located(content, finding)
 
     def read(self, raw: Any, where: str, progress: Progress) -> Tables:
         return read_story(raw, where, progress)

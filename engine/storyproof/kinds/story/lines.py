@@ -11,10 +11,10 @@ from storyproof.core.envelope import ENVELOPE
 from storyproof.core.findings import Finding
 from storyproof.core.lines import Line, LineContext, Printable
 from storyproof.core.text import sketch
+from storyproof.core.uses import text_keys
 from storyproof.core.wording import humanized, quoted
 from storyproof.kinds.story.checks.placeholders import placeholder_findings
 from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, Choice, ChoiceNode, Node, Way, ways
-from storyproof.kinds.story.uses import text_keys
 from storyproof.kinds.story.vocabulary import Vocabulary
 
 _MOST_LEADS = 3

@@ -5,16 +5,14 @@ from dataclasses import replace
 from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.editorstate import node_title
 from storyproof.core.emphasis import without_emphasis
-from storyproof.core.envelope import ENVELOPE
 from storyproof.core.findings import Finding
-from storyproof.core.records import json_name
+from storyproof.core.jsonpath import json_path
 from storyproof.core.text import sketch
 from storyproof.core.wording import humanized, quoted
 from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, Achievement, Choice
 
 _NUMBERED = {"choices": "choice", "transitions": "outcome", "cases": "case", "passages": "passage"}
 _NAMED = {"otherwise": "otherwise", "on_enter": "on entering"}
-_JSON_ROOTS = {ENVELOPE.name: "", STORY.name: "campaign.content", STRINGS.name: "strings"}
 
 
 def located(content: Content, finding: Finding) -> Finding:
@@ -28,7 +26,7 @@ def located(content: Content, finding: Finding) -> Finding:
         where=describe_place(content, place),
         node=place.key if place.table == NODES.name else None,
         choice=choice.id if choice else None,
-        field=_json_path(content, place),
+        field=json_path(content, place, {STORY.name: "campaign.content"}),
     )
 
 
@@ -76,14 +74,3 @@ def _describe_part(content: Content, place: Place) -> str:
         case (str(field), *_):
             return _NAMED.get(field, "")
     return ""
-
-
-def _json_path(content: Content, place: Place) -> str:
-    text = _JSON_ROOTS.get(place.table, f"campaign.content.{place.table}") + (place.key and f".{place.key}")
-    for depth, step in enumerate(place.path):
-        parent = content.at(Place(place.table, place.key, place.path[:depth]))
-        if isinstance(step, int):
-            text += f"[{step}]"
-        else:
-            text += f".{json_name(step) if step in getattr(parent, '__dict__', ()) else step}"
-    return text.removeprefix(".")

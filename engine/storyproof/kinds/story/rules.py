@@ -23,6 +23,8 @@ from storyproof.kinds.story.turn import Turn, bounds
 class StoryRules:
     """Plays the records as they are, so making one costs nothing for each node."""
 
+    counts_actions = True
+
     def __init__(self, content: Content) -> None:
         story = content.one(STORY)
         self._start = story.start_node_id
@@ -81,6 +83,9 @@ class StoryRules:
         return self._narrator.view(state)
 
     def snapshot(self, state: StoryState) -> dict[str, Any]:
+        return state.snapshot()
+
+    def summary(self, state: StoryState) -> dict[str, Any]:
         return state.snapshot()
 
     def position(self, state: StoryState) -> dict[str, Any]:

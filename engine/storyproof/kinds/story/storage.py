@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from storyproof.core.conditions import AllOf, AnyOf, Count, Exists, Not, depth
+from storyproof.core.conditions import refuse_deep_conditions
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import is_object, split_repeats, with_members
-from storyproof.core.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH, MAX_NODES
+from storyproof.core.limits import MAX_NODES
 from storyproof.core.progress import Progress
 from storyproof.core.recordjson import read_record, write_record
-from storyproof.core.records import Record, record_classes, walk
+from storyproof.core.records import record_classes
 from storyproof.core.tablejson import Tables, object_member, read_table, write_table
 from storyproof.core.text import template
 from storyproof.kinds.story.schema import (
@@ -55,20 +55,14 @@ def read_story(raw: Any, where: str, progress: Progress) -> Tables:
     story = read_record((Story,), with_members(raw, emptied))
     tables[STORY.name] = {"": story}
     for node_id, node in tables[NODES.name].items():
-        _refuse_deep_conditions(node, f"{where}nodes.{node_id}")
+        refuse_deep_conditions(node, f"{where}nodes.{node_id}")
     for index, achievement in enumerate(story.achievements):
-        _refuse_deep_conditions(achievement, f"{where}achievements[{index}]")
+        refuse_deep_conditions(achievement, f"{where}achievements[{index}]")
     return tables
 
 
 def read_node(raw: Any) -> Any:
     return read_record(_NODE_CLASSES, raw)
-
-
-def _refuse_deep_conditions(record: Record, where: str) -> None:
-    for _, part in walk(record):
-        if type(part) in (AllOf, AnyOf, Not, Exists, Count) and depth(part) > MAX_DEPTH:  # type: ignore[arg-type]
-            raise FileError(f"{where} has a condition that nests past {DEPTH_LIMIT_TEXT}.")
 
 
 def write_story(content: Content) -> Any:

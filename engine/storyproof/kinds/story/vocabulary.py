@@ -17,6 +17,8 @@ _TRUTH = ValueType("bool")
 
 
 class Vocabulary:
+    dialect = DIALECT
+
     def __init__(self, content: Content) -> None:
         self.variables = content[VARIABLES]
         self.nodes = content[NODES]
@@ -25,6 +27,14 @@ class Vocabulary:
     @cached_property
     def endings(self) -> set[str]:
         return {node.ending_id for node in self.nodes.values() if type(node) is EndingNode}
+
+    def fields(self) -> list[str]:
+        return [
+            *(f"var.{name}" for name in sorted(self.variables)),
+            *("turn", "ending"),
+            *(f"achieved.{name}" for name in sorted(self.achievements)),
+            *(f"visited.{name}" for name in sorted(self.nodes)),
+        ]
 
     def type_of(self, field: str) -> ValueType | None:
         prefix, dot, name = field.partition(".")

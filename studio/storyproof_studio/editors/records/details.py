@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from storyproof.authoring.story.fields import remove, set_field
-from storyproof.authoring.story.texts import set_title
+from storyproof.authoring.fields import remove, set_field
+from storyproof.authoring.texts import set_title
 from storyproof.core.envelope import DEFAULT_LOCALE, Source
 from storyproof.kinds.story.schema import STORY
 from storyproof_studio.editors.records.page import NAMES

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QStackedWidget
 
+from storyproof.authoring.fields import remove
 from storyproof.authoring.patch import Patch
-from storyproof.authoring.story.fields import remove
 from storyproof.core.content import Content, Place
 from storyproof_studio.document import Change, Document
 from storyproof_studio.forms.binding import Anchor, Field

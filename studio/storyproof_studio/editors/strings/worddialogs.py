@@ -3,10 +3,10 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
+from storyproof.authoring.fields import set_field
 from storyproof.authoring.packs.schema import PACKS, Term
 from storyproof.authoring.packs.searching import replace_all
 from storyproof.authoring.patch import Patch
-from storyproof.authoring.story.fields import set_field
 from storyproof.core.wording import counted, quoted
 from storyproof_studio.editors.strings.sheet import Sheet
 from storyproof_studio.widgets import theme

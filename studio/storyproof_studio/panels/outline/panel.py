@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
 from storyproof.core.content import STRINGS
 from storyproof.core.editorstate import NOTES, POSITIONS, node_title
+from storyproof.core.uses import text_keys
 from storyproof.kinds.story.schema import NODES, STORY
-from storyproof.kinds.story.uses import text_keys
 from storyproof_studio.document import Change, Document
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import column, label, row, tooltip

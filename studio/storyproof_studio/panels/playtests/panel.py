@@ -1,7 +1,7 @@
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from storyproof.authoring.story.fields import set_field
-from storyproof.authoring.story.playtests import replace_coverage
+from storyproof.authoring.fields import set_field
+from storyproof.authoring.playtests import replace_coverage
 from storyproof.core.playthrough import PLAYTESTS, Playtest, Playthrough
 from storyproof.core.wording import counted, humanized, quoted
 from storyproof.sessions.suite import Result, Suite

@@ -5,8 +5,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QSplitter, QStackedWidget, QTreeView
 
 from storyproof.authoring.catalogue import catalogue
+from storyproof.authoring.fixes import apply_fix
 from storyproof.authoring.packs.schema import is_pack_table
-from storyproof.authoring.story.fixes import apply_fix
 from storyproof.core.content import Place
 from storyproof.core.findings import Finding, Fix, warning
 from storyproof.core.playthrough import read_playthrough

@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from storyproof.core.content import Place
-from storyproof.core.envelope import Catalog, Header
 from storyproof.core.findings import Finding, Fix, error, use_near
-from storyproof.core.names import kebab, unique
-from storyproof.core.text import plural_rule
+from storyproof.core.names import unique
 from storyproof.core.wording import quoted
 from storyproof.kinds.story.schema import Achievement, Choice, ChoiceNode, EndingNode, NodeBase
 
@@ -46,16 +44,3 @@ def node_findings(node: NodeBase, place: Place) -> Iterator[Finding]:
         yield from list_findings(node.choices, "choice", place.at("choices"))
     elif isinstance(node, EndingNode) and not node.lacks("ending_id"):
         yield from name_findings(node.ending_id, "ending", place.at("ending_id"))
-
-
-def campaign_findings(record: Header | Catalog, place: Place) -> Iterator[Finding]:
-    if isinstance(record, Header):
-        if not record.lacks("id") and not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", record.id):
-            message = f"The campaign's id, {quoted(record.id)}, should be lower-case words joined by hyphens."
-            yield error("invalid_identifier", place.at("id"), message, use_near(kebab(record.id)))
-    elif record.locale is not None:
-        try:
-            plural_rule(record.locale)
-        except ValueError:
-            message = f"{quoted(record.locale)} is not a known language code, such as en, bg or pt-BR."
-            yield error("invalid_identifier", place.at("locale"), message)

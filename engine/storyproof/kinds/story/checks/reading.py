@@ -6,10 +6,12 @@ from typing import Any
 from storyproof.core.conditions import Comparison, Count, Exists
 from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.envelope import Catalog, Header
+from storyproof.core.envelopechecks import campaign_findings
 from storyproof.core.findings import Finding, Fix, error, note, use_near
 from storyproof.core.flawchecks import flaw_findings, stray_findings
 from storyproof.core.messages import DEFAULTS
 from storyproof.core.records import Record, walk
+from storyproof.core.uses import entries, own_text_keys
 from storyproof.core.valuetypes import Problem
 from storyproof.core.wording import did_you_mean, nearest, quoted
 from storyproof.kinds.story.checks import identifiers
@@ -33,7 +35,6 @@ from storyproof.kinds.story.schema import (
     Transition,
     Variable,
 )
-from storyproof.kinds.story.uses import entries, own_text_keys
 from storyproof.kinds.story.vocabulary import Vocabulary
 
 _NOUNS = {NODES.name: "node", VARIABLES.name: "variable", CAST.name: "character"}
@@ -95,7 +96,7 @@ class Reading:
             if not record.lacks("start_node_id"):
                 yield from self._link(record.start_node_id, place.at("start_node_id"), "The story starts at")
         elif cls is Header or cls is Catalog:
-            yield from identifiers.campaign_findings(record, place)
+            yield from campaign_findings(record, place)
         else:
             yield from self._node_or_way(record, place)
 

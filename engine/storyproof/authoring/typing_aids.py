@@ -7,9 +7,11 @@ from typing import Any
 
 from storyproof.core.conditiontext import Spot, parse_condition, read_field
 from storyproof.core.content import Content
+from storyproof.core.kind import Words
 from storyproof.core.tokens import Span, Token, Tokens, TypingError, spell_value, tokenize
 from storyproof.core.valuetypes import Problem, ValueType
-from storyproof.kinds.story.syntax import DIALECT, parse_effects
+from storyproof.kinds import kind_of
+from storyproof.kinds.story.syntax import parse_effects
 from storyproof.kinds.story.vocabulary import Vocabulary
 
 _MOST_COMPLETIONS = 200
@@ -29,11 +31,11 @@ class Typed:
 def read_condition(content: Content, text: str) -> Typed:
     if not text.strip():
         return Typed(True)
+    vocabulary = kind_of(content).words(content)
     try:
-        condition, spots = parse_condition(text, DIALECT)
+        condition, spots = parse_condition(text, vocabulary.dialect)
     except TypingError as error:
         return Typed(False, None, str(error), error.span)
-    vocabulary = Vocabulary(content)
     return _with_first_problem(
         condition, ((vocabulary.comparison_problem(each), spot) for each, spot in spots)
     )
@@ -61,32 +63,31 @@ def completions(content: Content, before_cursor: str, for_effects: bool) -> tupl
     """Where the word at the cursor starts, and the words that could stand there."""
     start = len(before_cursor) - len(re.split(r"[^\w.]", before_cursor)[-1])
     typed = before_cursor[start:].casefold()
-    words = _candidates(Vocabulary(content), tokenize(before_cursor[:start]), for_effects)
+    words = _candidates(kind_of(content).words(content), tokenize(before_cursor[:start]), for_effects)
     matches = [word for word in words if typed in word.casefold()]
     matches.sort(key=lambda word: not word.casefold().startswith(typed))
     return start, matches[:_MOST_COMPLETIONS]
 
 
-def _candidates(vocabulary: Vocabulary, tokens: list[Token], for_effects: bool) -> list[str]:
+def _candidates(vocabulary: Words, tokens: list[Token], for_effects: bool) -> list[str]:
     last = tokens[-1].text if tokens else ""
     brackets = [token.text for token in tokens if token.text in ("[", "]")]
     if last in _BEFORE_A_VALUE or brackets[-1:] == ["["]:
         return _values(_subject_type(vocabulary, tokens))
     if not tokens or last in ("and", "or", "not", "(", ",", ";"):
-        fields = [f"var.{name}" for name in sorted(vocabulary.variables)]
-        if not for_effects:
-            fields += ["turn", "ending", *(f"achieved.{name}" for name in sorted(vocabulary.achievements))]
-            fields += [f"visited.{name}" for name in sorted(vocabulary.nodes)]
-        return [DIALECT.spell(field) for field in fields]
+        fields = (each for each in vocabulary.fields() if each.startswith("var.") or not for_effects)
+        return [vocabulary.dialect.spell(field) for field in fields]
     return [] if for_effects else ["and", "or"]
 
 
-def _subject_type(vocabulary: Vocabulary, tokens: list[Token]) -> ValueType | None:
+def _subject_type(vocabulary: Words, tokens: list[Token]) -> ValueType | None:
     """The type of the name before the last operator."""
     signs = [index for index, token in enumerate(tokens) if token.text in _BEFORE_A_VALUE - {"["}]
     names = [token for token in tokens[: signs[-1] if signs else 0] if token.kind == "name"]
     try:
-        return vocabulary.type_of(read_field(Tokens(names[-1].text), DIALECT, "")) if names else None
+        return (
+            vocabulary.type_of(read_field(Tokens(names[-1].text), vocabulary.dialect, "")) if names else None
+        )
     except TypingError:
         return None
 

@@ -5,8 +5,9 @@ from collections import defaultdict
 from storyproof.authoring.patch import Patch
 from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.editorstate import NOTES
+from storyproof.core.records import Record
+from storyproof.core.uses import entries, is_game_table, text_keys
 from storyproof.kinds.story.schema import NODES, VARIABLES
-from storyproof.kinds.story.uses import RECORD_TABLES, entries, text_keys
 
 
 class TextIndex:
@@ -20,7 +21,7 @@ class TextIndex:
 
     def update(self, patch: Patch) -> None:
         for table, key, before, after in patch.entries:
-            if table in RECORD_TABLES:
+            if isinstance(before or after, Record) and is_game_table(table):
                 for _, text_key in text_keys(before) if before else ():
                     self._users[text_key].remove(Place(table, key))
                 for _, text_key in text_keys(after) if after else ():

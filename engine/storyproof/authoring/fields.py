@@ -3,10 +3,10 @@
 from typing import Any
 
 from storyproof.authoring.patch import Patch, WorkingCopy
-from storyproof.authoring.story.texts import drop_unused_texts
+from storyproof.authoring.texts import drop_unused_texts
 from storyproof.core.content import Content, Place
 from storyproof.core.records import Record
-from storyproof.kinds.story.uses import text_keys
+from storyproof.core.uses import text_keys
 
 
 def set_field(content: Content, place: Place, value: Any) -> Patch:

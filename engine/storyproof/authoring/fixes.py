@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from storyproof.authoring import fields
 from storyproof.authoring.patch import Patch, WorkingCopy
-from storyproof.authoring.story import declarations, fields, nodes, renames
+from storyproof.authoring.story import declarations, nodes, renames
 from storyproof.authoring.story.placing import spot_after
-from storyproof.authoring.story.texts import add_text_for, set_text, text_at
+from storyproof.authoring.texts import add_text_for, set_text, text_at
+from storyproof.authoring.world import records as world_records
 from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.editorstate import POSITIONS
 from storyproof.core.findings import Fix
@@ -17,11 +19,13 @@ from storyproof.core.records import Flaw, Record, Scalar, record_classes
 from storyproof.core.text import rename_placeholder
 from storyproof.core.wording import humanized
 from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, Character, Node, Variable
+from storyproof.kinds.world.schema import TABLES as WORLD_TABLES
 
 _ENTRY_CLASSES: dict[str, tuple[type[Record], ...]] = {
     NODES.name: record_classes(Node),
     VARIABLES.name: (Variable,),
     CAST.name: (Character,),
+    **{name: (each.record,) for name, each in WORLD_TABLES.items()},
 }
 
 
@@ -127,6 +131,12 @@ def _adopt_stray(content: Content, place: Place, _: None) -> Patch:
     return work.patch()
 
 
+def _mend_rows(content: Content, _: Place, __: None) -> Patch:
+    from storyproof.authoring.world.painting import mend_rows
+
+    return mend_rows(content)
+
+
 _EDITS: dict[str, Callable[[Content, Place, Any], Patch]] = {
     "set": _set,
     "remove_parent": lambda content, place, _: fields.remove(content, place.parent),
@@ -147,4 +157,7 @@ _EDITS: dict[str, Callable[[Content, Place, Any], Patch]] = {
     "rename_flaw": lambda content, place, value: _reread(content, place, value[0], value[1], value[0].value),
     "retype_flaw": lambda content, place, value: _reread(content, place, value[0], value[0].name, value[1]),
     "adopt_stray": _adopt_stray,
+    "use_module": lambda content, _, name: world_records.use_module(content, name, True),
+    "mend_rows": _mend_rows,
+    "rename_record": world_records.rename_record,
 }

@@ -1,35 +1,37 @@
-"""Where a story's records are, and which texts they use."""
+"""Where a campaign's records are, and which texts they use."""
 
 from collections.abc import Iterator
 from functools import cache
 
 from storyproof.core.content import Content, Place
-from storyproof.core.envelope import ENVELOPE
+from storyproof.core.editorstate import EDITOR_TABLES
 from storyproof.core.records import Path, Record, fields_of, walk
-from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, Variable
 
-RECORD_TABLES = (ENVELOPE.name, STORY.name, VARIABLES.name, CAST.name, NODES.name)
+
+def is_game_table(name: str) -> bool:
+    """As against the editor's and the packs'."""
+    return name not in EDITOR_TABLES and not name.startswith("packs")
 
 
 def entries(content: Content) -> Iterator[tuple[Place, Record]]:
-    for table in RECORD_TABLES:
-        for key, record in content.tables.get(table, {}).items():
-            yield Place(table, key), record
+    for name, table in sorted(content.tables.items()):
+        if is_game_table(name) and isinstance(next(iter(table.values()), None), Record):
+            for key, record in table.items():
+                yield Place(name, key), record
 
 
 @cache
 def _key_fields(cls: type[Record]) -> tuple[str, ...]:
-    return tuple(name for name in fields_of(cls) if name.endswith("_key"))
+    return tuple(name for name in fields_of(cls) if name.endswith(("_key", "_keys")))
 
 
 def own_text_keys(record: Record) -> Iterator[tuple[Path, str]]:
     for name in _key_fields(type(record)):
         key = record.__dict__[name]
-        if key is not None and not record.lacks(name):
+        if type(key) is dict:
+            yield from (((name, value), each) for value, each in key.items())
+        elif key is not None and not record.lacks(name):
             yield (name,), key
-    if type(record) is Variable and record.value_keys:
-        for value, key in record.value_keys.items():
-            yield ("value_keys", value), key
 
 
 def text_keys(record: Record) -> Iterator[tuple[Path, str]]:

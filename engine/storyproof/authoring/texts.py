@@ -1,4 +1,4 @@
-"""Writing a story's texts without ever handling their keys."""
+"""Writing a campaign's texts without ever handling their keys."""
 
 from collections.abc import Iterable
 
@@ -8,8 +8,8 @@ from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.names import key_part, unique
 from storyproof.core.records import R, replaced_at
+from storyproof.core.uses import entries, text_keys
 from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES
-from storyproof.kinds.story.uses import entries, text_keys
 
 _AREAS = {NODES.name: "node", VARIABLES.name: "variable", CAST.name: "cast", STORY.name: "achievement"}
 # Emptying one of these texts removes it.
@@ -28,7 +28,13 @@ def add_text_for(work: WorkingCopy, place: Place, text: str) -> str:
     holder = getattr(work.at(place.parent), "id", None)
     if place.table == NODES.name and len(place.path) > 1:
         role = f"{holder}_{role}" if holder else "passage"
-    return add_text(work, _AREAS.get(place.table, "campaign"), place.key or holder or "story", role, text)
+    return add_text(
+        work,
+        _AREAS.get(place.table, place.table if place.key else "campaign"),
+        place.key or holder or "story",
+        role,
+        text,
+    )
 
 
 def text_at(content: Content, place: Place) -> str:

@@ -1,0 +1,183 @@
+"""Adding, renaming and deleting a world's records, and choosing its modules."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from storyproof.authoring.packs.schema import PACKS, pack_records, records_of
+from storyproof.authoring.patch import Patch, WorkingCopy
+from storyproof.authoring.texts import add_text, drop_unused_texts, with_own_texts
+from storyproof.core.about import references, with_reference_renamed
+from storyproof.core.conditions import AnyOf, Comparison
+from storyproof.core.content import Content, Place
+from storyproof.core.errors import EditError
+from storyproof.core.kind import Action
+from storyproof.core.names import unique, word_slug
+from storyproof.core.playthrough import PLAYTESTS
+from storyproof.core.records import Record, rewrite, walk
+from storyproof.core.uses import entries, text_keys
+from storyproof.core.wording import listed, quoted
+from storyproof.kinds.world.schema import (
+    BLUEPRINTS,
+    NEEDS,
+    PLACEMENTS,
+    RESOURCES,
+    STATS,
+    TABLES,
+    TERRAIN_ROWS,
+    TERRAINS,
+    WORLD,
+    ZONE_ROWS,
+    ZONES,
+    Day,
+    Economy,
+    GuestRules,
+)
+
+_ROWS = {TERRAINS.name: TERRAIN_ROWS, ZONES.name: ZONE_ROWS}
+_COLORS = ("#3f5bd0", "#d9534f", "#1a9c6b", "#b05fd6", "#e08a1e", "#12a0b0", "#d6539a", "#7a8a1e")
+
+
+def free_id(content: Content, table: str, name: str) -> str:
+    # A need is a stat too.
+    tables = (STATS.name, NEEDS.name) if table in (STATS.name, NEEDS.name) else (table,)
+    return unique(
+        word_slug(name, TABLES[table].noun), {key for each in tables for key in content.tables.get(each, {})}
+    )
+
+
+def _create(work: WorkingCopy, table: str, name: str, **fields: Any) -> str:
+    cls, key = TABLES[table].record, free_id(work, table, name)
+    if "color" in cls.model_fields and table != TERRAINS.name:
+        fields.setdefault("color", _COLORS[len(work.tables.get(table, {})) % len(_COLORS)])
+    if "condition" in cls.model_fields:
+        fields.setdefault("condition", AnyOf(any=()))
+    work.set(Place(table, key), cls(name_key=add_text(work, TABLES[table].noun, key, "name", name), **fields))  # type: ignore[call-arg]
+    return key
+
+
+def add_record(content: Content, table: str, name: str = "", **fields: Any) -> Patch:
+    work = WorkingCopy(content)
+    _create(work, table, name or f"New {TABLES[table].noun}", **fields)
+    return work.patch()
+
+
+def added_key(patch: Patch, table: str) -> str:
+    return next(entry.key for entry in patch.entries if entry.table == table and entry.before is None)
+
+
+def duplicate_record(content: Content, place: Place) -> Patch:
+    work, key = WorkingCopy(content), free_id(content, place.table, place.key)
+    work.set(Place(place.table, key), with_own_texts(work, content.at(place), TABLES[place.table].noun, key))
+    return work.patch()
+
+
+def rename_record(content: Content, place: Place, name: str) -> Patch:
+    """Gives it an id made from the name, and follows that into every use."""
+    table, old = place.table, place.key
+    if (wanted := word_slug(name, TABLES[table].noun)) == old:
+        return Patch()
+    work, new = WorkingCopy(content), free_id(content, table, wanted)
+    fields = {f"{field}.{old}": f"{field}.{new}" for field in _readings_of(table)}
+
+    def change(record: Record) -> Record:
+        if isinstance(record, Comparison) and record.field in fields:
+            return record.edited(field=fields[record.field])
+        return with_reference_renamed(record, table, old, new)
+
+    for where, record in [*entries(content), *pack_records(content)]:
+        if (changed := rewrite(record, change)) is not record:
+            work.set(where, changed)
+    for each in (table, *(records_of(pack_id, table).name for pack_id in content[PACKS])):
+        if (value := work.at(Place(each, old))) is not None:
+            work.set(Place(each, old), None)
+            work.set(Place(each, new), value)
+    _rewrite_rows(work, table, old, new)
+    follow_in_playtests(work, table, old, new)
+    return work.patch()
+
+
+def follow_in_playtests(work: WorkingCopy, table: str, old: str, new: str) -> None:
+    param = {ZONES.name: "zone", BLUEPRINTS.name: "blueprint", PLACEMENTS.name: "entity"}.get(table)
+
+    def follow(action: Action) -> Action:
+        return (
+            Action(action.id, {**action.params, param: new})
+            if param and action.params.get(param) == old
+            else action
+        )
+
+    for file, playtest in list(work[PLAYTESTS].items()):
+        runs = (replace(each, actions=tuple(map(follow, each.actions))) for each in playtest.playthroughs)
+        work.put(PLAYTESTS, file, replace(playtest, playthroughs=tuple(runs)))
+
+
+def _readings_of(table: str) -> list[str]:
+    from storyproof.kinds.world.vocabulary import READINGS
+
+    return [field for field, each in READINGS.items() if each.table == table]
+
+
+def _rewrite_rows(work: WorkingCopy, table: str, old: str, new: str) -> None:
+    if rows := _ROWS.get(table):
+        word = re.compile(rf"(?<!\S){re.escape(old)}(?=[\s*]|$)")
+        work.put_all(
+            rows, {key: word.sub(lambda _: new, row) for key, row in work[rows].items() if old in row}
+        )
+
+
+def users_of(content: Content, place: Place) -> list[Place]:
+    """The records that name this one."""
+    fields = {f"{field}.{place.key}" for field in _readings_of(place.table)}
+
+    def names_it(part: Record) -> bool:
+        is_asked = isinstance(part, Comparison) and part.field in fields
+        return is_asked or any(
+            name == place.key and place.table in about.refers for _, name, about in references(part)
+        )
+
+    return [where for where, record in entries(content) if any(names_it(part) for _, part in walk(record))]
+
+
+def delete_record(content: Content, place: Place) -> Patch:
+    """A zone is wiped off the map, and a blueprint's objects go with it. Other uses stay, as errors."""
+    work = WorkingCopy(content)
+    work.set(place, None)
+    _rewrite_rows(work, place.table, place.key, ".")
+    for key, placed in content[PLACEMENTS].items() if place.table == BLUEPRINTS.name else ():
+        if placed.blueprint == place.key:
+            work.put(PLACEMENTS, key, None)
+    drop_unused_texts(work, (key for _, key in text_keys(content.at(place))))
+    return work.patch()
+
+
+def use_module(content: Content, name: str, is_used: bool) -> Patch:
+    """Brings in the modules and the settings that it needs."""
+    from storyproof.kinds.world.modules import MODULES
+
+    work, world = WorkingCopy(content), content.one(WORLD)
+    if not is_used:
+        if above := [
+            quoted(each.title)
+            for each in MODULES.values()
+            if name in each.needs and each.name in world.modules
+        ]:
+            raise EditError(f"These rules are needed by {listed(above, 'and')}.")
+        work.set(WORLD.place("", "modules"), tuple(each for each in world.modules if each != name))
+        return work.patch()
+    wanted = [name]
+    for each in wanted:
+        wanted += MODULES[each].needs
+    work.set(WORLD.place("", "modules"), tuple(dict.fromkeys((*world.modules, *wanted))))
+    settings: dict[str, Callable[[], Record]] = {
+        "day": Day,
+        "economy": lambda: Economy(
+            currency=min(work[RESOURCES], default="") or _create(work, RESOURCES.name, "Money")
+        ),
+        "guests": lambda: GuestRules(mood=min(work[STATS], default="") or _create(work, STATS.name, "Mood")),
+    }
+    for field, make in settings.items():
+        if field in wanted and getattr(world, field) is None:
+            work.set(WORLD.place("", field), make())
+    return work.patch()

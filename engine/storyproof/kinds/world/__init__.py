@@ -1,0 +1,1 @@
+"""The world-graph kind: space, ticks and agents."""

@@ -1,0 +1,18 @@
+"""Tiers 1 and 2 for a world."""
+
+from storyproof.core.content import Content
+from storyproof.core.findings import SEVERITIES, Finding
+from storyproof.kinds.world.checks.mapping import map_findings
+from storyproof.kinds.world.checks.reach import reach_findings
+from storyproof.kinds.world.checks.reading import reading_findings
+from storyproof.kinds.world.checks.sense import sense_findings
+from storyproof.kinds.world.ground import Ground
+from storyproof.kinds.world.naming import located
+
+
+def check_world(content: Content, tier: int) -> list[Finding]:
+    ground = Ground(content)
+    findings = [*reading_findings(content), *map_findings(content, ground), *sense_findings(content)]
+    findings += reach_findings(content, ground) if tier >= 2 else ()
+    findings.sort(key=lambda each: (SEVERITIES.index(each.severity), each.place.table, each.place.key))
+    return [located(content, each) for each in findings if each.tier <= tier]

@@ -1,0 +1,1 @@
+"""State, actions and ticks. It knows no module."""

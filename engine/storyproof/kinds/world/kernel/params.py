@@ -1,0 +1,50 @@
+"""What a player gives with an action, read with care."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from storyproof.kinds.world.kernel.state import slot_of
+from storyproof.kinds.world.paths import Ints
+
+if TYPE_CHECKING:
+    from storyproof.kinds.world.kernel.tick import Now
+
+
+class Refused(Exception):
+    """Its argument is the code of the reason."""
+
+
+class Params:
+    def __init__(self, now: "Now", given: Mapping[str, Any]) -> None:
+        self._now, self._given = now, given
+
+    def has(self, name: str) -> bool:
+        return name in self._given
+
+    def number(self, name: str, low: int, high: int, usual: int | None = None) -> int:
+        value = self._given.get(name, usual)
+        if type(value) is not int or not low <= value <= high:
+            raise Refused("invalid_params")
+        return value
+
+    def record(self, name: str, table: str) -> int:
+        """The number of the record whose id is given."""
+        value = self._given.get(name)
+        if not isinstance(value, str) or value not in self._now.plan.content.tables.get(table, {}):
+            raise Refused("invalid_params")
+        return self._now.plan.numbers[table][value]
+
+    def entity(self, allowed: Ints) -> Ints:
+        """By its handle, or the id of the object it was placed as. `allowed` is by blueprint."""
+        value = self._given.get("entity")
+        # Objects are the first entities, in the order of their ids.
+        handle = (
+            self.record("entity", "placements") if isinstance(value, str) else self.number("entity", 0, 2**53)
+        )
+        if (slot := slot_of(self._now.arrays, handle)) is None:
+            raise Refused("stale_entity")
+        if not allowed[self._now["blueprint"][slot]]:
+            raise Refused("not_allowed")
+        return np.array([slot])

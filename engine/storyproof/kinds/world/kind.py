@@ -1,0 +1,59 @@
+from collections.abc import Mapping
+from typing import Any
+
+from storyproof.core.content import Content
+from storyproof.core.findings import Finding
+from storyproof.core.kind import Rules, Words
+from storyproof.core.progress import Progress
+from storyproof.core.records import Record
+from storyproof.core.tablejson import Tables
+from storyproof.kinds.world.messages import MESSAGES
+from storyproof.kinds.world.naming import WorldTexts, located
+from storyproof.kinds.world.schema import TABLES
+from storyproof.kinds.world.storage import read_world, write_world
+
+
+class WorldKind:
+    """What needs numpy is imported when first used, so that a story's commands start without it."""
+
+    id = "world-graph"
+    messages = MESSAGES
+    replaceable: Mapping[str, tuple[type[Record], ...]] = {
+        name: (each.record,) for name, each in TABLES.items()
+    }
+
+    def records(self, content: Content, group: str) -> Mapping[str, Record]:
+        return content.tables.get(group, {})
+
+    def with_records(self, content: Content, group: str, records: Mapping[str, Record]) -> Content:
+        return Content({**content.tables, group: records})
+
+    def texts(self, content: Content) -> WorldTexts:
+        return WorldTexts(content)
+
+    def located(self, content: Content, finding: Finding) -> Finding:
+        return located(content, finding)
+
+    def read(self, raw: Any, where: str, progress: Progress) -> Tables:
+        return read_world(raw, where)
+
+    def write(self, content: Content) -> Any:
+        return write_world(content)
+
+    def fits_base_format(self, content: Content) -> bool:
+        return False
+
+    def words(self, content: Content) -> Words:
+        from storyproof.kinds.world.vocabulary import Vocabulary
+
+        return Vocabulary(content)
+
+    def check(self, content: Content, tier: int) -> list[Finding]:
+        from storyproof.kinds.world.checks import check_world
+
+        return check_world(content, tier)
+
+    def rules(self, content: Content) -> Rules[Any]:
+        from storyproof.kinds.world.rules import WorldRules
+
+        return WorldRules(content)

@@ -1,0 +1,38 @@
+"""The engine's words to a world's player. {name} stands for what the message is about."""
+
+from storyproof.core.messages import keyed
+
+REFUSALS = {
+    "session_ended": "The game has ended.",
+    "unknown_action": "There is no such action in this game.",
+    "invalid_params": "That action lacks something, or was given what it cannot use.",
+    "stale_entity": "That is no longer there.",
+    "not_allowed": "That cannot be done to this.",
+    "cannot_afford": "There is not enough money.",
+    "too_many": "The world has no room for more of these.",
+    "off_map": "It does not fit on the map.",
+    "overlap": "Something else stands there.",
+    "cannot_stand": "Nobody can walk on this ground.",
+    "cannot_build": "This ground cannot be built on.",
+    "blocks_way": "It would block an entrance or a way in or out.",
+    "entrance_blocked": "Its entrance would be blocked.",
+    "someone_there": "Someone is standing there.",
+    "zone_shut": "The zone is closed, full, or not for them.",
+}
+NOTICES = {
+    "built": "{name} was built.",
+    "demolished": "{name} was demolished.",
+    "hired": "{name} was hired.",
+    "fired": "{name} was let go.",
+    "opened": "{name} opened.",
+    "closed": "{name} closed.",
+    "new_day": "Day {name} begins.",
+    "incident_began": "{name}!",
+    "incident_ended": "{name} is over.",
+    "objective_met": "Objective met: {name}",
+    "unlocked": "Achievement: {name}",
+    "won": "Every objective is met.",
+    "lost": "The game is lost: {name}",
+}
+WORDS = {"time": "Day {name}", "guests": "Guests", "satisfaction": "Satisfaction"}
+MESSAGES = keyed(REFUSALS | NOTICES | WORDS)

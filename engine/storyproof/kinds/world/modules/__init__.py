@@ -1,0 +1,35 @@
+"""The modules that a campaign may list. They run in this order, whatever the order of its list."""
+
+from collections.abc import Collection
+
+from storyproof.kinds.world.kernel.basics import Basics
+from storyproof.kinds.world.kernel.module import Module
+from storyproof.kinds.world.modules.buildings import Buildings
+from storyproof.kinds.world.modules.day import DayCycle
+from storyproof.kinds.world.modules.economy import Money
+from storyproof.kinds.world.modules.goals import Achievements, Objectives
+from storyproof.kinds.world.modules.guests import Guests
+from storyproof.kinds.world.modules.incidents import Incidents
+from storyproof.kinds.world.modules.staff import Staffing
+from storyproof.kinds.world.modules.terrain import Walking
+from storyproof.kinds.world.modules.zones import Zones
+
+MODULES: dict[str, type[Module]] = {
+    each.name: each
+    for each in (
+        DayCycle,
+        Walking,
+        Zones,
+        Buildings,
+        Staffing,
+        Guests,
+        Money,
+        Incidents,
+        Achievements,
+        Objectives,
+    )
+}
+
+
+def modules_named(names: Collection[str]) -> list[type[Module]]:
+    return [Basics, *(each for name, each in MODULES.items() if name in names)]

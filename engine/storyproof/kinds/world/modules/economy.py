@@ -1,0 +1,75 @@
+"""Money. It moves only here, and every move is in the books.
+
+An act with the argument `cost` is paid for from the funds, and one with `price` by its entities. An event
+with either, or with `earns`, is booked under its argument `account`.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from storyproof.kinds.world.kernel.module import EVERY, Act, Module, Reading, Refusal, act, zeros
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.state import Event
+from storyproof.kinds.world.kernel.tick import Draft, Now
+
+FUNDS, BOOKS = "economy:funds", "economy:books"
+# Each is what has come into the funds, or below 0 gone out. The last two are in entities' pockets instead.
+ACCOUNTS = ("sales", "building", "upkeep", "hiring", "wages", "incidents", "rewards", "brought", "taken_away")
+
+
+class Money(Module):
+    name, title, purpose = "economy", "Money", "Funds, prices and costs."
+    settings = "economy"
+    readings: ClassVar = {"money": Reading("The funds"), "sales": Reading("All that guests have paid")}
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        assert plan.world.economy
+        self.purse = f"resource.{plan.world.economy.currency}"
+        self.state = {FUNDS: zeros() + plan.world.economy.funds, BOOKS: zeros(len(ACCOUNTS))}
+        self.verbs = {"book": self._book, "pay": self._pay, "carry": self._carry}
+        self.validators = {EVERY: self._check_means}
+        self.listeners = {EVERY: self._hear}
+
+    def read(self, now: Now, field: str, key: str) -> int:
+        return int(now[FUNDS][0] if field == "money" else now[BOOKS][0])
+
+    def _check_means(self, now: Now, asked: Act) -> Refusal | None:
+        if "price" in asked.args and (is_short := now[self.purse][asked.who] < asked.args["price"]).any():
+            return Refusal("cannot_afford", is_short)
+        return (
+            Refusal("cannot_afford")
+            if asked.args.get("cost") and asked.args["cost"] > now[FUNDS][0]
+            else None
+        )
+
+    def _hear(self, now: Now, event: Event) -> Iterable[Act]:
+        args, acts = event.args, []
+        if "price" in args:
+            acts.append(act("pay", event.who, amount=args["price"]))
+        if "account" in args:
+            acts.append(act("book", entry=args["account"], amount=args.get("earns", 0) - args.get("cost", 0)))
+        if event.kind in ("spawned", "removed"):
+            carried = int(now[self.purse][event.who].sum())
+            is_new = event.kind == "spawned"
+            acts.append(
+                act(
+                    "carry",
+                    entry="brought" if is_new else "taken_away",
+                    amount=carried if is_new else -carried,
+                )
+            )
+        return acts
+
+    def _book(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        draft.write(FUNDS)[0] += asked.args["amount"]
+        return self._carry(draft, asked)
+
+    def _carry(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        draft.write(BOOKS)[ACCOUNTS.index(asked.args["entry"])] += asked.args["amount"]
+        yield asked.happened("booked")
+
+    def _pay(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        draft.write(self.purse)[asked.who] -= asked.args["amount"]
+        yield from self._book(draft, act("book", entry="sales", amount=int(asked.args["amount"].sum())))
+        yield asked.happened("paid")

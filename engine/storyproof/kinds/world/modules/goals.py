@@ -1,0 +1,104 @@
+"""Objectives, failures and achievements: conditions that are looked at each beat."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from storyproof.kinds.world.kernel.module import Act, Module, Reading, act, zeros
+from storyproof.kinds.world.kernel.plan import BEAT_MINUTES, Plan
+from storyproof.kinds.world.kernel.state import Event, Outcome
+from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.schema import (
+    ACHIEVEMENTS,
+    FAILURES,
+    OBJECTIVES,
+    Failure,
+    Objective,
+)
+
+# For each objective and then each failure, the beats in a row that it has held.
+_HELD, _DONE, UNLOCKED = "objectives:held", "objectives:done", "achievements:unlocked"
+
+
+class Objectives(Module):
+    name, title, purpose = "objectives", "Objectives and failures", "The game can be won and lost."
+    reads = ("objectives", "failures")
+    readings: ClassVar = {"done": Reading("Whether an objective is met", "objectives", is_flag=True)}
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self._objectives = [each for _, each in sorted(plan.content[OBJECTIVES].items())]
+        self._watched: list[Objective | Failure] = [
+            *self._objectives,
+            *(each for _, each in sorted(plan.content[FAILURES].items())),
+        ]
+        self.state = {_HELD: zeros(len(self._watched)), _DONE: zeros(len(self._objectives))}
+        self.verbs = {"hold": self._hold, "meet": self._meet, "fail": self._fail}
+        self.systems = (self._watch,)
+
+    def read(self, now: Now, field: str, key: str) -> bool:
+        return bool(now[_DONE][self.plan.numbers["objectives"][key]])
+
+    def _watch(self, now: Now) -> Iterator[Act]:
+        for number, each in enumerate(self._watched if now.is_beat else ()):
+            if isinstance(each, Objective) and now[_DONE][number]:
+                continue
+            before = int(now[_HELD][number])
+            beats = before + 1 if now.holds(each.condition) else 0
+            if beats and before * BEAT_MINUTES >= each.minutes:
+                if isinstance(each, Objective):
+                    yield act("meet", subject=number, earns=each.reward, account="rewards")
+                else:
+                    yield act("fail", subject=number)
+            elif beats != before:
+                yield act("hold", subject=number, beats=beats)
+
+    def _hold(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        draft.write(_HELD)[asked.args["subject"]] = asked.args["beats"]
+        yield asked.happened("held")
+
+    def _meet(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        done = draft.write(_DONE)
+        done[asked.args["subject"]] = 1
+        draft.tell("objective_met", "objectives", asked.args["subject"])
+        needed = [is_done for is_done, each in zip(done, self._objectives, strict=True) if not each.optional]
+        if needed and all(needed) and not draft.outcome:
+            draft.outcome = Outcome("win", "won")
+            draft.tell("won")
+        yield asked.happened("objective_met")
+
+    def _fail(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        """A win in the same beat comes first, and stands."""
+        if not draft.outcome:
+            number = asked.args["subject"] - len(self._objectives)
+            draft.outcome = Outcome("loss", self.plan.ids["failures"][number])
+            draft.tell("lost", "failures", number)
+            yield asked.happened("failed")
+
+
+class Achievements(Module):
+    name, title, purpose = "achievements", "Achievements", "Feats that unlock once."
+    reads = ("achievements",)
+    readings: ClassVar = {
+        "achieved": Reading("Whether an achievement is unlocked", "achievements", is_flag=True)
+    }
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self._conditions = [each.condition for _, each in sorted(plan.content[ACHIEVEMENTS].items())]
+        # The tick at which each was unlocked, or 0.
+        self.state = {UNLOCKED: zeros(len(self._conditions))}
+        self.verbs = {"unlock": self._unlock}
+        self.systems = (self._watch,)
+
+    def read(self, now: Now, field: str, key: str) -> bool:
+        return bool(now[UNLOCKED][self.plan.numbers["achievements"][key]])
+
+    def _watch(self, now: Now) -> Iterator[Act]:
+        for number, condition in enumerate(self._conditions if now.is_beat else ()):
+            if not now[UNLOCKED][number] and now.holds(condition):
+                yield act("unlock", subject=number)
+
+    def _unlock(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        draft.write(UNLOCKED)[asked.args["subject"]] = draft.tick
+        draft.tell("unlocked", "achievements", asked.args["subject"])
+        yield asked.happened("unlocked")

@@ -1,0 +1,276 @@
+"""Guests: they arrive, feel needs, choose, queue, lose patience and leave."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+import numpy as np
+
+from storyproof.kinds.world.kernel.basics import A_BEAT
+from storyproof.kinds.world.kernel.module import Act, Module, Reading, act, ranks, zeros
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.state import POINT, Event
+from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.modules.arrivals import Arrivals
+from storyproof.kinds.world.modules.buildings import DIRT, FILTHY, PRICE, ROOM
+from storyproof.kinds.world.modules.terrain import GOAL, walking
+from storyproof.kinds.world.modules.utility import (
+    IDLE,
+    INSIDE,
+    LEAVING,
+    PHASE,
+    QUEUEING,
+    SHUNNED,
+    TARGET,
+    WALKING,
+    Utility,
+)
+from storyproof.kinds.world.paths import FAR, Ints
+from storyproof.kinds.world.schema import STATS
+
+# The tick at which the phase runs out; at which the guest joined a queue; and at which the stay is over.
+DUE, SINCE, LEAVES = "guests.due", "guests.since", "guests.leaves"
+_TOTALS = "guests:totals"
+_ARRIVED, _GAVE_UP, _REPUTATION = range(3)
+_DESPERATE = 90 * POINT
+_THINKING_MINUTES = 10
+_GRUMBLE = 5 * POINT
+# A visit adds this share of the need that it meets to the mood.
+_JOY = 5
+# The reputation follows about so many of the last to leave.
+_MEMORY = 30
+
+
+class Guests(Module):
+    name, title, purpose = "guests", "Guests", "They arrive, choose by their needs, queue, pay and leave."
+    needs, settings, reads = ("buildings",), "guests", ("guest", "spawn", "exit")
+    readings: ClassVar = {
+        "guests": Reading("How many are here"),
+        "visitors": Reading("How many have come in all"),
+        "gave_up": Reading("Times that one gave up on a queue or a walk"),
+        "satisfaction": Reading("The average mood of those here; with none, the reputation"),
+        "reputation": Reading("The mood of those who left lately"),
+    }
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        assert plan.world.guests
+        self._rules, self._mood = plan.world.guests, f"stat.{plan.world.guests.mood}"
+        self.utility, self._arrivals = Utility(plan), Arrivals(plan)
+        self.is_guest = plan.per_blueprint(lambda each: each.guest is not None, bool)
+        self._is_exit = plan.per_blueprint(lambda each: each.exit, bool)
+        self._patience = plan.per_blueprint(lambda each: each.guest and each.guest.patience) * plan.minute
+        self._rises = {name: _rises(plan, name) for name in plan.ids["needs"]}
+        self._gifts = [
+            (number, each.building.gives)
+            for number, each in enumerate(plan.blueprints)
+            if each.building and each.building.gives
+        ]
+        self.columns = {
+            PHASE: np.int8,
+            TARGET: np.int32,
+            SHUNNED: np.int32,
+            DUE: np.int64,
+            SINCE: np.int64,
+            LEAVES: np.int64,
+        }
+        self.state = {
+            _TOTALS: np.array([0, 0, plan.content[STATS][self._rules.mood].initial * POINT], np.int64)
+        }
+        self.verbs = {
+            "arrive": self._arrive,
+            "settle_in": self._settle_in,
+            "rest": self._rest,
+            "set_out": self._set_out,
+            "queue": self._queue,
+            "enter": self._enter,
+            "end_visit": self._end_visit,
+            "give_up": self._give_up,
+            "depart": self._depart,
+        }
+        self.listeners = {
+            "spawned": self._hear_spawned,
+            "reached": self._hear_reached,
+            "lost_way": self._hear_lost,
+            "removed": self._hear_removed,
+            "resting": self._hear_resting,
+            "set_out": self._hear_set_out,
+            "visit_ended": self._hear_visit_ended,
+            "gave_up": self._hear_gave_up,
+            "departed": lambda _, event: [act("remove", event.who)],
+        }
+        self.systems = (self._come, self._feel, self._admit, self._act_when_due)
+
+    def read(self, now: Now, field: str, key: str) -> int:
+        totals, here = now[_TOTALS], now[PHASE] > 0
+        if field == "guests":
+            return int(np.count_nonzero(here))
+        if field == "satisfaction" and here.any():
+            return int(now[self._mood][here].sum(dtype=np.int64)) // int(np.count_nonzero(here)) // POINT
+        return int(
+            totals[_ARRIVED]
+            if field == "visitors"
+            else totals[_GAVE_UP]
+            if field == "gave_up"
+            else totals[_REPUTATION] // POINT
+        )
+
+    def stuck(self, now: Now) -> Ints:
+        """Those who have been trying to leave for far longer than the way should take."""
+        return np.flatnonzero((now[PHASE] == LEAVING) & (now[SINCE] < now.tick - 120 * self.plan.minute))
+
+    # Systems
+
+    def _come(self, now: Now) -> Iterator[Act]:
+        low, high = self.plan.stat_ranges[self._rules.mood]
+        liking = 200 * (int(now[_TOTALS][_REPUTATION]) - low) // max(high - low, 1) - 100
+        appeal = now.formula("arrivals", 100 + liking * self._rules.word_of_mouth // 100)
+        return self._arrivals.due(now, appeal, self._rules.most - int(np.count_nonzero(now[PHASE])))
+
+    def _feel(self, now: Now) -> Iterator[Act]:
+        if now.is_beat and len(guests := now[PHASE].nonzero()[0]):
+            kinds, misery = now["blueprint"][guests], zeros(len(guests))
+            for name, need in self.utility.needs:
+                yield act("adjust", guests, stat=name, by=self._rises[name][kinds])
+                misery += (now[f"stat.{name}"][guests] >= _DESPERATE) * need.misery
+            yield act("adjust", guests, stat=self._rules.mood, by=-misery * A_BEAT)
+
+    def _admit(self, now: Now) -> Iterator[Act]:
+        if len(queue := ((now[PHASE] == QUEUEING) & (now[DUE] > now.tick)).nonzero()[0]):
+            queue = queue[now[SINCE][queue].argsort(kind="stable")]
+            wanted = now[TARGET][queue]
+            inside = np.bincount(now[TARGET][now[PHASE] == INSIDE], minlength=len(now[PHASE]))
+            gets_in = ranks(wanted) < (now[ROOM] - inside)[wanted]
+            yield act("enter", queue[gets_in], price=now[PRICE][wanted[gets_in]])
+
+    def _act_when_due(self, now: Now) -> Iterator[Act]:
+        if not len(due := ((now[DUE] <= now.tick) & (now[PHASE] > 0)).nonzero()[0]):
+            return
+        phases = now[PHASE][due]
+        done = due[phases == INSIDE]
+        yield act("end_visit", done, building=now[TARGET][done])
+        yield act("give_up", due[(phases == QUEUEING) | (phases == WALKING)])
+        idle = due[phases == IDLE]
+        is_closing = self._rules.leave_when is not None and now.holds(self._rules.leave_when)
+        leaves = (
+            (now[LEAVES][idle] <= now.tick)
+            | (now[self._mood][idle] < self._rules.leave_below * POINT)
+            | is_closing
+        )
+        if len(staying := idle[~leaves]):
+            targets, ticks = self.utility.best(now, staying)
+            goes = targets >= 0
+            yield act("set_out", staying[goes], phase=WALKING, target=targets[goes], ticks=ticks[goes])
+            yield act("rest", staying[~goes], ticks=_THINKING_MINUTES * self.plan.minute, forgives=True)
+        lost = due[(phases == LEAVING) & (now[GOAL][due] == 0)]
+        if len(leaving := np.concatenate([idle[leaves], lost])):
+            yield self._way_out(now, leaving)
+
+    def _way_out(self, now: Now, who: Ints) -> Act:
+        exits = walking(self.plan).layout(now).those(self._is_exit)
+        if not len(exits):
+            return act("set_out", who, phase=LEAVING, target=np.full(len(who), -1), ticks=zeros(len(who)))
+        ticks = walking(self.plan).distances(now, who, exits)
+        nearest = ticks.min(axis=1)
+        targets = np.where(nearest < FAR, exits[ticks.argmin(axis=1)], -1)
+        return act("set_out", who, phase=LEAVING, target=targets, ticks=nearest * (nearest < FAR))
+
+    # Verbs
+
+    def _arrive(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        slots = draft.spawn(asked.args["blueprint"], asked.args["cell"])
+        self._arrivals.vary(draft, slots)
+        yield Event("spawned", slots, {})
+
+    def _settle_in(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        draft.write(LEAVES)[asked.who] = draft.tick + self._arrivals.stay(draft, asked.who)
+        draft.write(_TOTALS)[_ARRIVED] += len(asked.who)
+        yield from self._rest(draft, act("rest", asked.who, ticks=1))
+
+    def _begin(self, draft: Draft, who: Ints, phase: int, ticks: Any) -> None:
+        draft.write(PHASE)[who] = phase
+        draft.write(DUE)[who] = draft.tick + ticks
+
+    def _rest(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        self._begin(draft, asked.who, IDLE, asked.args["ticks"])
+        if asked.args.get("forgives"):
+            draft.write(SHUNNED)[asked.who] = 0
+        yield asked.happened("resting")
+
+    def _set_out(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        who, phase, ticks = asked.who, asked.args["phase"], asked.args["ticks"]
+        if phase == LEAVING:
+            first = draft[PHASE][who] != LEAVING
+            draft.write(SINCE)[who[first]] = draft.tick + 2 * ticks[first]
+        self._begin(draft, who, phase, 2 * ticks + self._patience[draft["blueprint"][who]])
+        draft.write(TARGET)[who] = np.maximum(asked.args["target"], 0)
+        yield asked.happened("set_out")
+
+    def _queue(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        self._begin(draft, asked.who, QUEUEING, self._patience[draft["blueprint"][asked.who]])
+        draft.write(SINCE)[asked.who] = draft.tick
+        yield asked.happened("queued")
+
+    def _enter(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        kinds = draft["blueprint"][draft[TARGET][asked.who]]
+        self._begin(draft, asked.who, INSIDE, self.utility.minutes[kinds] * self.plan.minute)
+        yield asked.happened("entered")
+
+    def _end_visit(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        yield asked.happened("visit_ended")
+        yield from self._rest(draft, act("rest", asked.who, ticks=1))
+
+    def _give_up(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        draft.write(SHUNNED)[asked.who] = draft[TARGET][asked.who] + 1
+        draft.write(_TOTALS)[_GAVE_UP] += len(asked.who)
+        yield asked.happened("gave_up")
+        yield from self._rest(draft, act("rest", asked.who, ticks=1))
+
+    def _depart(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        totals, count = draft.write(_TOTALS), len(asked.who)
+        moods = int(draft[self._mood][asked.who].sum(dtype=np.int64))
+        totals[_REPUTATION] = (int(totals[_REPUTATION]) * _MEMORY + moods) // (_MEMORY + count)
+        draft.write(PHASE)[asked.who] = 0
+        yield asked.happened("departed")
+
+    # Listeners
+
+    def _hear_spawned(self, now: Now, event: Event) -> Iterator[Act]:
+        yield act("settle_in", event.who[self.is_guest[now["blueprint"][event.who]]])
+
+    def _hear_resting(self, now: Now, event: Event) -> Iterator[Act]:
+        yield act("head_for", event.who, goal=0, roams=1)
+
+    def _hear_set_out(self, now: Now, event: Event) -> Iterator[Act]:
+        yield act("head_for", event.who, goal=event.args["target"] + 1)
+
+    def _hear_reached(self, now: Now, event: Event) -> Iterator[Act]:
+        phases = now[PHASE][event.who]
+        yield act("queue", event.who[phases == WALKING])
+        yield act("depart", event.who[phases == LEAVING])
+
+    def _hear_lost(self, now: Now, event: Event) -> Iterator[Act]:
+        yield act("give_up", event.who[now[PHASE][event.who] == WALKING])
+
+    def _hear_removed(self, now: Now, event: Event) -> Iterator[Act]:
+        if not self.is_guest[now["blueprint"][event.who]].all():
+            yield act("rest", ((now[PHASE] > IDLE) & np.isin(now[TARGET], event.who)).nonzero()[0], ticks=1)
+
+    def _hear_gave_up(self, now: Now, event: Event) -> Iterator[Act]:
+        yield act("adjust", event.who, stat=self._rules.mood, by=-_GRUMBLE)
+
+    def _hear_visit_ended(self, now: Now, event: Event) -> Iterator[Act]:
+        who, buildings = event.who, event.args["building"]
+        kinds, met = now["blueprint"][buildings], zeros(len(who))
+        for name, amounts in self.utility.meets.items():
+            if (taken := amounts[kinds]).any():
+                met += np.minimum(now[f"stat.{name}"][who], np.maximum(taken, 0))
+                yield act("adjust", who, stat=name, by=-taken)
+        yield act(
+            "adjust", who, stat=self._rules.mood, by=met * (FILTHY - now[DIRT][buildings]) // (FILTHY * _JOY)
+        )
+        for number, status in self._gifts:
+            yield act("afflict", who[kinds == number], status=status)
+
+
+def _rises(plan: Plan, need: str) -> Ints:
+    return plan.per_blueprint(lambda each: each.guest and (each.guest.needs or {}).get(need)) * A_BEAT

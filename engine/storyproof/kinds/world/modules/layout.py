@@ -1,0 +1,73 @@
+"""What stands where at one time, and the ways to it. It is worked out from a state, and is no part of one."""
+
+import numpy as np
+
+from storyproof.kinds.world.ground import Lots, Shape, shape_of
+from storyproof.kinds.world.kernel.tick import Now
+from storyproof.kinds.world.paths import Fields, Ints, spread
+
+_MOST_FIELDS = 6
+
+
+class Layout:
+    """A site is an entity that stays where it is: a building, a spawn, an exit, a wall."""
+
+    def __init__(self, now: Now, sites: Ints) -> None:
+        self._plan = plan = now.plan
+        self.sites, self.lots = sites, Lots(plan.ground)
+        self.blueprints = now["blueprint"][sites]
+        self.shapes: list[Shape] = []
+        for slot in sites.tolist():
+            x, y = plan.cells.tile(int(now["cell"][slot]))
+            self.shapes.append(
+                shape_of(plan.blueprints[now["blueprint"][slot]], x, y, int(now["turns"][slot]))
+            )
+            self.lots.add(slot, self.shapes[-1])
+        self.cost = plan.cells.of_grid(self.lots.cost)
+        self._doors = [
+            np.array([plan.cells.at(*door) for door in each.entrances], np.intp) for each in self.shapes
+        ]
+        # The cell of each site's first entrance, which says what zone it is in.
+        self.door = np.array([each[0] if len(each) else 0 for each in self._doors], np.intp)
+        self.zone = plan.zone_at[self.door]
+        is_goal = plan.per_blueprint(lambda each: bool(each.building or each.exit), bool)[self.blueprints]
+        self._goal_sites = is_goal.nonzero()[0]
+        # By a site's slot: its index here, and the row of its fields.
+        self.index, self.row = (np.zeros(int(sites.max(initial=0)) + 1, np.intp) for _ in range(2))
+        self.index[sites] = np.arange(len(sites))
+        self.row[sites[is_goal]] = np.arange(len(self._goal_sites))
+        self._fields: dict[bytes | None, Fields] = {}
+        self._kinds: dict[bytes, Ints] = {}
+
+    def those(self, by_blueprint: Ints) -> Ints:
+        """The slots of the sites whose blueprint is marked."""
+        if (key := by_blueprint.tobytes()) not in self._kinds:
+            self._kinds[key] = self.sites[by_blueprint[self.blueprints]]
+        return self._kinds[key]
+
+    def to_sites(self, barred: Ints) -> Fields:
+        """For one who may not enter the marked zones."""
+        if (key := barred.tobytes()) not in self._fields:
+            zone_at = self._plan.zone_at
+            goals = [self._doors[each] for each in self._goal_sites]
+            self._keep(
+                key,
+                spread(
+                    self._plan.cells, self.cost, goals, zone_at * barred[zone_at] if barred.any() else None
+                ),
+            )
+        return self._fields[key]
+
+    def to_zones(self) -> Fields:
+        """Row 0 is for zone 1."""
+        if None not in self._fields:
+            goals = [
+                (self._plan.zone_at == zone).nonzero()[0] for zone in range(1, len(self._plan.ids["zones"]))
+            ]
+            self._keep(None, spread(self._plan.cells, self.cost, goals))
+        return self._fields[None]
+
+    def _keep(self, key: bytes | None, fields: Fields) -> None:
+        if len(self._fields) >= _MOST_FIELDS + len(self._plan.blueprints):
+            del self._fields[next(iter(self._fields))]
+        self._fields[key] = fields

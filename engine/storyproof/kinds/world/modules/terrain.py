@@ -1,0 +1,140 @@
+"""Walking: the cost of ground, shortest paths, and strolling about."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from storyproof.kinds.world.kernel.module import Act, Module, Refusal, act, zeros
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.state import Event, digest_of
+from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.modules.layout import Layout
+from storyproof.kinds.world.paths import FAR, NO_WAY, THERE, Ints
+
+# A site's slot + 1, or minus a zone's number, or 0.
+GOAL = "terrain.goal"
+ROAMS = "terrain.roams"
+_LAYOUT = "terrain:layout"
+_MOST_LAYOUTS = 3
+# One who strolls picks among so many, of which four are steps.
+_STROLL = 12
+
+
+class Walking(Module):
+    name, title, purpose = "terrain", "Walking", "People take the shortest way, and some ground slows them."
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self.is_site = plan.per_blueprint(lambda each: not each.walks, bool)
+        self._layouts: dict[int, Layout] = {}
+        self._unbarred = np.zeros((len(self.is_site), len(plan.ids["zones"])), bool)
+        self._classes: dict[bytes, tuple[Ints, Ints]] = {}
+        self.columns = {GOAL: np.int32, ROAMS: np.int8}
+        self.state = {_LAYOUT: zeros()}
+        self.verbs = {
+            "move": self._move,
+            "head_for": self._head_for,
+            "stop": self._stop,
+            "survey": self._survey,
+        }
+        self.validators = {"move": self._check_ground}
+        self.listeners = {"spawned": self._hear_of_sites, "removed": self._hear_of_sites}
+        self.systems = (self._walk,)
+
+    def layout(self, now: Now) -> Layout:
+        if (key := int(now[_LAYOUT][0])) not in self._layouts:
+            if len(self._layouts) >= _MOST_LAYOUTS:
+                del self._layouts[next(iter(self._layouts))]
+            self._layouts[key] = Layout(now, now.living(self.is_site))
+        return self._layouts[key]
+
+    def by_access(self, now: Now, who: Ints) -> Iterator[tuple[Any, Ints]]:
+        """Those who are barred from the same zones: where they are in `who`, and those zones."""
+        barred = now.formula("barred", self._unbarred)
+        if (key := barred.tobytes()) not in self._classes:
+            if len(self._classes) > 256:
+                self._classes.clear()
+            self._classes[key] = np.unique(barred, axis=0, return_inverse=True)
+        classes, class_of = self._classes[key]
+        if len(classes) == 1:
+            yield slice(None), classes[0]
+            return
+        theirs = class_of.ravel()[now["blueprint"][who]]
+        for number, zones in enumerate(classes):
+            if len(part := (theirs == number).nonzero()[0]):
+                yield part, zones
+
+    def distances(self, now: Now, who: Ints, sites: Ints) -> Ints:
+        """[walker, site], in ticks. `FAR` where there is no way, or the site's zone is barred."""
+        layout, found = self.layout(now), np.empty((len(who), len(sites)), np.int64)
+        rows, zones, cells = layout.row[sites], layout.zone[layout.index[sites]], now["cell"][who]
+        for part, barred in self.by_access(now, who):
+            found[part] = np.where(
+                barred[zones], FAR, layout.to_sites(barred).distance[rows, cells[part, None]]
+            )
+        return found
+
+    def steps(self, now: Now, who: Ints, cells: Ints) -> Ints:
+        """For those with a goal, were they at these cells."""
+        layout, goals, found = self.layout(now), now[GOAL][who], np.empty(len(who), np.int8)
+        to_site = (goals > 0).nonzero()[0]
+        for part, barred in self.by_access(now, who[to_site]) if len(to_site) else ():
+            these = to_site[part]
+            found[these] = layout.to_sites(barred).step[layout.row[goals[these] - 1], cells[these]]
+        if len(to_site) < len(who):
+            these = (goals < 0).nonzero()[0]
+            found[these] = layout.to_zones().step[-goals[these] - 1, cells[these]]
+        return found
+
+    def _walk(self, now: Now) -> Iterator[Act]:
+        offsets, is_ready, has_goal = self.plan.cells.offsets, now["cooldown"] == 0, now[GOAL] != 0
+        if len(walkers := (is_ready & has_goal).nonzero()[0]):
+            steps = self.steps(now, walkers, cells := now["cell"][walkers])
+            goes = steps < THERE
+            yield act("move", walkers[goes], to=(cells + offsets[steps])[goes])
+            if not goes.all():
+                yield act("stop", walkers[steps == THERE], outcome="reached")
+                yield act("stop", walkers[steps == NO_WAY], outcome="lost_way")
+        if len(strollers := (is_ready & ~has_goal & (now[ROAMS] > 0)).nonzero()[0]):
+            cells = now["cell"][strollers]
+            to = cells + offsets[np.minimum(now.draws("stroll", strollers, _STROLL), THERE)]
+            goes = (to != cells) & (self.plan.zone_at[to] == self.plan.zone_at[cells])
+            yield act("move", strollers[goes], to=to[goes])
+
+    def _check_ground(self, now: Now, asked: Act) -> Refusal | None:
+        is_blocked = self.layout(now).cost[asked.args["to"]] == 0
+        return Refusal("cannot_stand", is_blocked) if is_blocked.any() else None
+
+    def _move(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        draft.write("cell")[asked.who] = asked.args["to"]
+        draft.write("cooldown")[asked.who] = self.layout(draft).cost[asked.args["to"]]
+        yield asked.happened("moved")
+
+    def _head_for(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        """With a goal of 0 they stay, or stroll if they roam."""
+        draft.write(GOAL)[asked.who] = asked.args["goal"]
+        draft.write(ROAMS)[asked.who] = asked.args.get("roams", 0)
+        yield asked.happened("headed")
+
+    def _stop(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        draft.write(GOAL)[asked.who] = 0
+        yield asked.happened(asked.args["outcome"])
+
+    def _hear_of_sites(self, now: Now, event: Event) -> Iterator[Act]:
+        if self.is_site[now["blueprint"][event.who]].any():
+            yield act("survey")
+
+    def _survey(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        sites = draft.living(self.is_site)
+        standing = np.array(
+            [sites, *(draft[name][sites] for name in ("blueprint", "cell", "turns"))], np.int64
+        )
+        draft.write(_LAYOUT)[0] = int.from_bytes(digest_of(standing)[:7], "little")
+        yield asked.happened("surveyed")
+
+
+def walking(plan: Plan) -> Walking:
+    module = plan.modules[Walking.name]
+    assert isinstance(module, Walking)
+    return module

@@ -1,0 +1,117 @@
+"""Zones: who may enter, how many, and what being there does. Staff go anywhere."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from storyproof.kinds.world.kernel.basics import A_BEAT, adjusting
+from storyproof.kinds.world.kernel.module import Act, Module, Reading, Refusal, act, ranks
+from storyproof.kinds.world.kernel.params import Params
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.state import Event
+from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.paths import Ints
+from storyproof.kinds.world.schema import MOST_ENTITIES, ZONES, Blueprint, Zone
+
+# By the player, and by a zone's own condition.
+CLOSED, OUT_OF_HOURS = "zones:closed", "zones:out_of_hours"
+
+
+class Zones(Module):
+    name, title, purpose = "zones", "Zone rules", "A zone's capacity, access rules and effects."
+    needs = ("terrain",)
+    readings: ClassVar = {"crowd": Reading("Guests in a zone", "zones")}
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self._zones = [
+            (number, plan.content[ZONES][key]) for number, key in enumerate(plan.ids["zones"]) if number
+        ]
+        self._is_guest = plan.per_blueprint(lambda each: each.guest is not None, bool)
+        self._capacity = np.array(
+            [MOST_ENTITIES, *(each.capacity or MOST_ENTITIES for _, each in self._zones)]
+        )
+        self._unwelcome = np.zeros((len(self._is_guest), len(self._capacity)), bool)
+        for number, zone in self._zones:
+            self._unwelcome[:, number] = plan.per_blueprint(partial(is_unwelcome, zone), bool)
+        self.state = {name: np.zeros(len(self._capacity), np.int8) for name in (CLOSED, OUT_OF_HOURS)}
+        self.verbs = {"shut_zone": self._shut, "keep_hours": self._keep_hours}
+        self.validators = {"move": self._check_move, "arrive": self._check_arrival}
+        self.formulas = {"barred": self._barred}
+        self.systems = (self._each_beat,)
+        self.commands = {"open": partial(self._command, False), "close": partial(self._command, True)}
+
+    def crowds(self, now: Now) -> Ints:
+        zones = self.plan.zone_at[now["cell"][now.living(self._is_guest)]]
+        return np.bincount(zones, minlength=len(self._capacity))
+
+    def read(self, now: Now, field: str, key: str) -> int:
+        return int(self.crowds(now)[self.plan.numbers["zones"][key]])
+
+    def _barred(self, now: Now, barred: Ints) -> Ints:
+        found: Ints = (
+            barred | self._unwelcome | self._is_guest[:, None] & (now[CLOSED] | now[OUT_OF_HOURS] > 0)
+        )
+        return found
+
+    def _check_move(self, now: Now, asked: Act) -> Refusal | None:
+        zones = self.plan.zone_at[asked.args["to"]]
+        crossing = (zones != self.plan.zone_at[now["cell"][asked.who]]).nonzero()[0]
+        return self._check_entry(now, asked, crossing, now["blueprint"][asked.who[crossing]], zones[crossing])
+
+    def _check_arrival(self, now: Now, asked: Act) -> Refusal | None:
+        zones = self.plan.zone_at[asked.args["cell"]]
+        return self._check_entry(now, asked, np.arange(len(zones)), asked.args["blueprint"], zones)
+
+    def _check_entry(
+        self, now: Now, asked: Act, entering: Ints, blueprints: Ints, zones: Ints
+    ) -> Refusal | None:
+        if not len(entering):
+            return None
+        is_refused = self._barred(now, self._unwelcome)[blueprints, zones]
+        counts = self._is_guest[blueprints] & ~is_refused & (self._capacity[zones] < MOST_ENTITIES)
+        if counts.any():
+            limited = zones[counts]
+            is_refused[counts] = self.crowds(now)[limited] + ranks(limited) >= self._capacity[limited]
+        if not is_refused.any():
+            return None
+        which = np.zeros(len(asked.who), bool)
+        which[entering[is_refused]] = True
+        return Refusal("zone_shut", which)
+
+    def _each_beat(self, now: Now) -> Iterator[Act]:
+        if not now.is_beat:
+            return
+        guests = now.living(self._is_guest)
+        zones = self.plan.zone_at[now["cell"][guests]]
+        for number, zone in self._zones:
+            if (is_out := not now.holds(zone.open_when)) != now[OUT_OF_HOURS][number]:
+                yield act("keep_hours", zone=number, is_shut=is_out)
+            if zone.effects:
+                yield from adjusting(guests[zones == number], zone.effects, A_BEAT)
+
+    def _command(self, is_shut: bool, now: Now, params: Params) -> Act | None:
+        return (
+            act("shut_zone", zone=params.record("zone", "zones"), is_shut=is_shut)
+            if params.has("zone")
+            else None
+        )
+
+    def _shut(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        draft.write(CLOSED)[asked.args["zone"]] = asked.args["is_shut"]
+        draft.tell("closed" if asked.args["is_shut"] else "opened", "zones", asked.args["zone"])
+        yield asked.happened("zone_changed")
+
+    def _keep_hours(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        draft.write(OUT_OF_HOURS)[asked.args["zone"]] = asked.args["is_shut"]
+        yield asked.happened("zone_changed")
+
+
+def is_unwelcome(zone: Zone, blueprint: Blueprint) -> bool:
+    tags = set(blueprint.tags or ())
+    is_refused = not tags.isdisjoint(zone.refused_tags or ()) or bool(
+        zone.only_tags and tags.isdisjoint(zone.only_tags)
+    )
+    return blueprint.guest is not None and is_refused

@@ -1,0 +1,74 @@
+"""What the parts of a world are called, for people, translators and scripts."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from storyproof.core.content import STRAYS, STRINGS, Content, Place
+from storyproof.core.envelope import ENVELOPE
+from storyproof.core.findings import Finding
+from storyproof.core.jsonpath import json_path
+from storyproof.core.lines import Line, LineContext, Printable
+from storyproof.core.uses import text_keys
+from storyproof.core.wording import humanized, quoted
+from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, TERRAIN_ROWS, WORLD, ZONE_ROWS
+
+_LAYERS = {TERRAIN_ROWS.name: "terrain", ZONE_ROWS.name: "zones"}
+
+
+def name_of(content: Content, table: str, key: str) -> str:
+    """An object is called after its blueprint."""
+    record = content.tables.get(table, {}).get(key)
+    if table == PLACEMENTS.name and record:
+        return name_of(content, BLUEPRINTS.name, record.blueprint)
+    return (record and content[STRINGS].get(record.name_key)) or humanized(key)
+
+
+def describe_place(content: Content, place: Place) -> str:
+    if place.table in _LAYERS:
+        return f"Map, {_LAYERS[place.table]}" + (place.key and f", row {place.key}")
+    if place.table == PLACEMENTS.name and (placed := content[PLACEMENTS].get(place.key)):
+        return f"{name_of(content, place.table, place.key)} at {placed.x}, {placed.y}"
+    if place.table in TABLES:
+        return f"{TABLES[place.table].noun.capitalize()} {quoted(name_of(content, place.table, place.key))}"
+    return {STRINGS.name: "Texts", WORLD.name: "Rules"}.get(place.table, "Campaign details")
+
+
+def located(content: Content, finding: Finding) -> Finding:
+    place = finding.place
+    if place.table == STRAYS.name:
+        stray = content[STRAYS][place.key]
+        place = Place(stray.table, stray.flaw.name)
+    if place.table in _LAYERS:
+        field = f"campaign.content.map.{_LAYERS[place.table]}" + (place.key and f"[{place.key}]")
+    else:
+        field = json_path(content, place, {WORLD.name: "campaign.content"})
+    return replace(finding, where=describe_place(content, place), field=field)
+
+
+class WorldTexts:
+    """A world's texts are names and descriptions, with no placeholders."""
+
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        self.printable: Mapping[str, Printable] = {}
+
+    def lines(self) -> Iterator[Line]:
+        for table in (ENVELOPE.name, WORLD.name, *TABLES):
+            for key, record in sorted(self._content.tables.get(table, {}).items()):
+                yield from (Line(text_key, Place(table, key, path)) for path, text_key in text_keys(record))
+
+    def scene(self, place: Place) -> str:
+        return TABLES[place.table].title if place.table in TABLES else "The game"
+
+    def context(self, place: Place, strings: Mapping[str, str]) -> LineContext:
+        role = humanized(str(place.path[-1]).removesuffix("_key"))
+        is_about = place.key and role != "Name"
+        return LineContext(
+            self.scene(place), f"About {name_of(self._content, place.table, place.key)}" if is_about else role
+        )
+
+    def leads_to(self, place: Place, strings: Mapping[str, str]) -> tuple[str, ...]:
+        return ()
+
+    def errors(self, text: str, place: Place) -> Iterable[Finding]:
+        return ()

@@ -1,0 +1,45 @@
+"""A layer of the map as rows of text, `sand*12 sea*3`, which git can merge and a patch can hold."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+Grid = NDArray[np.int16]
+# No zone, or no terrain.
+NOTHING = "."
+_RUN = re.compile(r"([^\s*]+)(?:\*([0-9]{1,6}))?")
+
+
+@lru_cache(maxsize=4096)
+def runs_of(row: str) -> tuple[tuple[str, int], ...] | None:
+    """None if it cannot be read."""
+    found = [_RUN.fullmatch(word) for word in row.split()]
+    return tuple((each[1], int(each[2] or 1)) for each in found if each) if all(found) else None
+
+
+def decode(rows: Mapping[str, str], names: Sequence[str], width: int, height: int) -> Grid:
+    """Each tile's index in `names`, which starts with `NOTHING`. That also stands for what cannot be read."""
+    index = {name: number for number, name in enumerate(names)}
+    grid = np.zeros((height, width), np.int16)
+    for y in range(height):
+        x, line = 0, grid[y]
+        for name, count in runs_of(rows.get(str(y), "")) or ():
+            line[x : x + count] = index.get(name, 0)
+            x += count
+    return grid
+
+
+def encode(line: Grid, names: Sequence[str]) -> str:
+    starts = [0, *(np.flatnonzero(np.diff(line)) + 1).tolist()]
+    counts = np.diff([*starts, len(line)]).tolist()
+    return " ".join(
+        names[line[start]] + (f"*{count}" if count > 1 else "")
+        for start, count in zip(starts, counts, strict=True)
+    )
+
+
+def names_in(rows: Mapping[str, str]) -> set[str]:
+    return {name for row in rows.values() for name, _ in runs_of(row) or ()} - {NOTHING}

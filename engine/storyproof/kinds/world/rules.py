@@ -1,0 +1,126 @@
+"""A world, ready to play."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.errors import ContentError
+from storyproof.core.kind import Action
+from storyproof.core.messages import message
+from storyproof.core.playthrough import TRAIL_DIGITS
+from storyproof.core.reasons import Rejection, rejection
+from storyproof.core.records import Scalar
+from storyproof.core.rng import Dice
+from storyproof.core.view import Award, Ending, Paragraph, Scene, Stat, View
+from storyproof.kinds.world.kernel.params import Params, Refused
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.saving import save_state
+from storyproof.kinds.world.kernel.state import Notice, WorldState
+from storyproof.kinds.world.kernel.tick import Now, begin, next_tick
+from storyproof.kinds.world.messages import MESSAGES
+from storyproof.kinds.world.modules import modules_named
+from storyproof.kinds.world.modules.goals import UNLOCKED
+from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.schema import ACHIEVEMENTS, GLOBALS, RESOURCES, WORLD
+
+ADVANCE = "advance"
+MOST_TICKS = 1_000_000
+_NEWS = 5
+
+
+def notice_text(content: Content, notice: Notice) -> str:
+    name = name_of(content, notice.table, notice.key) if notice.table else notice.key
+    return message(content[STRINGS], notice.code, MESSAGES).replace("{name}", name)
+
+
+def time_text(content: Content, tick: int) -> str:
+    world = content.one(WORLD)
+    start = 60 * world.day.start_hour if world.day else 8 * 60
+    days, minutes = divmod(start * ("day" in world.modules) + tick // world.ticks_per_minute, 24 * 60)
+    day = message(content[STRINGS], "time", MESSAGES).replace("{name}", str(days + 1))
+    return f"{day}, {minutes // 60:02}:{minutes % 60:02}"
+
+
+class WorldRules:
+    """A command takes one tick, in whose second phase it is carried out."""
+
+    counts_actions = False
+
+    def __init__(self, content: Content) -> None:
+        self.plan = Plan(content, modules_named(content.one(WORLD).modules))
+
+    def start(self, dice: Dice, at: str | None = None) -> WorldState:
+        if at is not None:
+            raise ContentError("A world has no nodes to start at.")
+        return begin(self.plan, dice.seed_of_its_own())
+
+    def with_value(self, state: WorldState, name: str, value: Scalar) -> WorldState:
+        raise ContentError("A world has no variables to set by hand.")
+
+    def ticks(self, state: WorldState, action: Action) -> Iterator[WorldState]:
+        """Each state that the action goes through. Raises `Refused` before the first, if at all."""
+        if action.id != ADVANCE:
+            yield next_tick(self.plan, state, action)
+            return
+        for _ in range(Params(Now.of(self.plan, state), action.params).number("ticks", 1, MOST_TICKS, 1)):
+            if state.outcome:
+                return
+            yield (state := next_tick(self.plan, state))
+
+    def advance(self, state: WorldState, action: Action, dice: Dice) -> WorldState | Rejection:
+        trail = []
+        try:
+            for state in self.ticks(state, action):  # noqa: B020
+                trail.append(state.hash[:TRAIL_DIGITS])
+        except Refused as refused:
+            return rejection(refused.args[0])
+        return replace(state, trail="".join(trail))
+
+    def has_ended(self, state: WorldState) -> bool:
+        return state.outcome is not None
+
+    def figures(self, state: WorldState) -> dict[str, int]:
+        """Every reading that needs no id."""
+        now, readers = Now.of(self.plan, state), self.plan.readers
+        return {
+            field: int(now.read(field))
+            for field, module in readers.items()
+            if not module.readings[field].table
+        }
+
+    def view(self, state: WorldState) -> View:
+        content, economy, figures = self.plan.content, self.plan.world.economy, self.figures(state)
+        labels = {"money": name_of(content, RESOURCES.name, economy.currency) if economy else ""}
+        labels |= {name: message(content[STRINGS], name, MESSAGES) for name in ("guests", "satisfaction")}
+        stats = [(name, label, figures[name]) for name, label in labels.items() if name in figures]
+        stats += [
+            (key, name_of(content, GLOBALS.name, key), int(value))
+            for key, value in zip(self.plan.ids["globals"], state.arrays["globals:values"], strict=True)
+            if content[GLOBALS][key].visible
+        ]
+        news = (notice_text(content, each) for each in state.log[-_NEWS:])
+        return View(
+            passed=(),
+            scene=Scene(tuple(map(Paragraph, (time_text(content, state.tick), *news)))),
+            choices=(),
+            stats=tuple(Stat(name, label, value, str(value)) for name, label, value in stats),
+            achievements=tuple(self._awards(state)),
+            ending=Ending(state.outcome.id, state.outcome.result) if state.outcome else None,
+        )
+
+    def _awards(self, state: WorldState) -> Iterator[Award]:
+        content, ticks = self.plan.content, state.arrays.get(UNLOCKED, ())
+        for tick, key in sorted(zip(ticks, self.plan.ids["achievements"], strict=False)):
+            if tick:
+                description = content[STRINGS].get(content[ACHIEVEMENTS][key].description_key or "", "")
+                yield Award(key, name_of(content, ACHIEVEMENTS.name, key), description)
+
+    def snapshot(self, state: WorldState) -> dict[str, Any]:
+        return save_state(state)
+
+    def summary(self, state: WorldState) -> dict[str, Any]:
+        return {"hash": state.hash, "outcome": state.outcome and state.outcome.id, **self.figures(state)}
+
+    def position(self, state: WorldState) -> dict[str, Any]:
+        return {"tick": state.tick, "hash": state.hash, "trail": state.trail}

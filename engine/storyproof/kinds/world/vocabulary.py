@@ -1,0 +1,70 @@
+"""What a world's conditions may ask about: the readings of the modules that it uses."""
+
+from storyproof.core.conditions import Comparison
+from storyproof.core.conditiontext import Dialect
+from storyproof.core.content import Content
+from storyproof.core.findings import Fix, use_near
+from storyproof.core.valuetypes import Problem, ValueType, comparison_problem
+from storyproof.core.wording import did_you_mean, nearest, quoted
+from storyproof.kinds.world.modules import MODULES, modules_named
+from storyproof.kinds.world.schema import NOUNS, WORLD
+
+READINGS = {field: each for module in modules_named(MODULES) for field, each in module.readings.items()}
+DIALECT = Dialect(
+    bare_fields=frozenset(field for field, each in READINGS.items() if not each.table),
+    counters=tuple(f"{field}." for field, each in READINGS.items() if each.table and not each.is_flag),
+)
+
+
+class Vocabulary:
+    dialect = DIALECT
+
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        modules = modules_named(content.one(WORLD).modules)
+        self._readings = {field: each for module in modules for field, each in module.readings.items()}
+
+    def fields(self) -> list[str]:
+        plain = [field for field, each in self._readings.items() if not each.table]
+        tables = ((field, self._content.tables.get(each.table, {})) for field, each in self._readings.items())
+        return [*plain, *(f"{field}.{key}" for field, table in tables for key in sorted(table))]
+
+    def type_of(self, field: str) -> ValueType | None:
+        name, dot, key = field.partition(".")
+        reading = self._readings.get(name)
+        if reading is None or not (
+            key in self._content.tables.get(reading.table, {}) if reading.table else not dot
+        ):
+            return None
+        return ValueType("bool" if reading.is_flag else "int")
+
+    def comparison_problem(self, comparison: Comparison) -> Problem | None:
+        field = comparison.field
+        if value_type := self.type_of(field):
+            return comparison_problem(comparison, DIALECT.spell(field), value_type)
+        name, _, key = field.partition(".")
+        for module in MODULES.values() if name not in self._readings else ():
+            if name in module.readings:
+                message = f"{quoted(name)} belongs to the rules {quoted(module.title)}, which are not in use."
+                return Problem(
+                    "unknown_condition_field",
+                    "field",
+                    message,
+                    (Fix("Use those rules", "use_module", module.name),),
+                )
+        spellings = {DIALECT.spell(each): each for each in self.fields()}
+        near = nearest(DIALECT.spell(field), spellings)
+        fix, table = (
+            use_near(near, spellings.get(near or "")),
+            name in self._readings and self._readings[name].table,
+        )
+        if table and key and name != "var":
+            message = f"There is no {NOUNS[table]} called {quoted(key)}.{did_you_mean(near)}"
+            return Problem("dangling_reference", "field", message, (fix,))
+        hint = did_you_mean(near) or " It can ask about money, guests, day and more; Ctrl+Space lists them."
+        return Problem(
+            "unknown_condition_field",
+            "field",
+            f"A condition cannot ask about {quoted(DIALECT.spell(field))}.{hint}",
+            (fix,),
+        )

@@ -1,0 +1,145 @@
+"""Keeps a run in a worker, carries out a view's orders and describes the result."""
+
+import time
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from storyproof.core.content import Content
+from storyproof.core.errors import StoryproofError
+from storyproof.kinds.world.kernel.state import POINT, WorldState, handles, slot_of
+from storyproof.kinds.world.kernel.tick import Now
+from storyproof.kinds.world.modules import buildings
+from storyproof.kinds.world.modules.utility import INSIDE, PHASE, QUEUEING, TARGET
+from storyproof.kinds.world.modules.zones import CLOSED, OUT_OF_HOURS
+from storyproof.kinds.world.paths import Ints
+from storyproof.sessions.world.people import Watcher, placement_of
+from storyproof.sessions.world.pictures import Order, People, Picture, Signal, Site
+from storyproof.sessions.world.run import WorldRun
+
+_MOST_SIGNALS = 60
+_CHARTED = ("money", "guests", "visitors", "satisfaction")
+
+
+class Host:
+    def __init__(self, pulse: Callable[[], None]) -> None:
+        self._pulse = pulse
+        self._run: WorldRun | None = None
+        self._watcher = Watcher()
+
+    @property
+    def run(self) -> WorldRun:
+        if self._run is None:
+            raise StoryproofError("The run was lost. Start it again.")
+        return self._run
+
+    def carry_out(self, content: Content, order: Order) -> Picture:
+        """The content must pass Tier 1. It is read only on a restart."""
+        if order.restart:
+            self._run, self._watcher = WorldRun(content, order.restart.seed), Watcher()
+            self._run.go_to(self._run.follow(order.restart), self._pulse)
+        run, signals = self.run, list[Signal]()
+        if order.go_to is not None:
+            run.go_to(min(order.go_to, run.newest), self._pulse)
+        refusal = run.command(order.command) if order.command else None
+        signals += _signals(run, run.state) if order.command and not refusal else ()
+        deadline = time.monotonic() + order.seconds
+        for _ in range(order.ticks):
+            before = run.state
+            if not run.step():
+                break
+            self._watcher.note(run, before, order.watched)
+            signals += _signals(run, run.state) if len(signals) < _MOST_SIGNALS else ()
+            if time.monotonic() > deadline:
+                break
+        return self._picture(order, tuple(signals[:_MOST_SIGNALS]), refusal)
+
+    def _picture(self, order: Order, signals: tuple[Signal, ...], refusal: str | None) -> Picture:
+        run = self.run
+        plan, state, now = run.plan, run.state, Now.of(run.plan, run.state)
+        walks = plan.per_blueprint(lambda each: each.walks, bool)
+        people, samples = now.living(walks), run.samples
+        x, y = plan.cells.tile(now["cell"][people])
+
+        def those(table: str, field: str) -> list[str]:
+            return [key for key in plan.ids[table] if field in plan.readers and now.read(f"{field}.{key}")]
+
+        def zones(array: str) -> frozenset[str]:
+            return frozenset(
+                key
+                for key, is_so in zip(plan.ids["zones"], state.arrays.get(array, ()), strict=False)
+                if is_so
+            )
+
+        guests = people[_column(now, PHASE)[people] > 0]
+        crowds = np.bincount(plan.zone_at[now["cell"][guests]], minlength=len(plan.ids["zones"]))
+        slot = None if order.watched is None else slot_of(state.arrays, order.watched)
+        return Picture(
+            state.tick,
+            run.newest,
+            run.seed,
+            state.hash,
+            state.outcome,
+            run.rules.figures(state),
+            People(
+                handles(state.arrays, people), x, y, now["blueprint"][people], _column(now, PHASE)[people]
+            ),
+            tuple(_sites(now, now.living(~walks))),
+            state.log,
+            {
+                name: np.array([each[name] for each in samples.values()])
+                for name in ("tick", *_CHARTED)
+                if name in samples[0]
+            },
+            frozenset(those("objectives", "done")),
+            tuple(those("incidents", "during")),
+            zones(CLOSED),
+            zones(OUT_OF_HOURS),
+            dict(zip(plan.ids["zones"][1:], crowds[1:].tolist(), strict=True)),
+            signals,
+            self._watcher.describe(run, slot) if slot is not None and walks[now["blueprint"][slot]] else None,
+            plan.cells.as_grid(run.heat) if order.wants_heat else None,
+            refusal,
+        )
+
+
+def _column(now: Now, name: str) -> Ints:
+    """Zeros, where its module is not in use."""
+    return now.arrays.get(name, np.zeros(len(now["life"]), np.int32))
+
+
+def _sites(now: Now, slots: Ints) -> Iterator[Site]:
+    plan, phases, targets = now.plan, _column(now, PHASE), _column(now, TARGET)
+    inside, queue = (
+        np.bincount(targets[phases == each], minlength=len(phases)) for each in (INSIDE, QUEUEING)
+    )
+    price, closed, room, dirt, served = (
+        _column(now, name)
+        for name in (buildings.PRICE, buildings.CLOSED, buildings.ROOM, buildings.DIRT, buildings.SERVED)
+    )
+    columns = now["blueprint"], now["turns"], price, closed, room, inside, queue, dirt // POINT, served
+    rows = np.array(
+        [handles(now.arrays, slots), *plan.cells.tile(now["cell"][slots]), *(each[slots] for each in columns)]
+    )
+    for handle, x, y, blueprint, turns, asked, is_closed, *rest in rows.T.tolist():
+        yield Site(
+            handle,
+            plan.ids["blueprints"][blueprint],
+            x,
+            y,
+            turns,
+            placement_of(plan, handle),
+            asked,
+            bool(is_closed),
+            *rest,
+        )
+
+
+def _signals(run: WorldRun, state: WorldState) -> Iterator[Signal]:
+    for event in state.events:
+        if event.kind in ("paid", "gave_up", "built"):
+            x, y = run.plan.cells.tile(state.arrays["cell"][event.who])
+            amounts = event.args["amount"].tolist() if event.kind == "paid" else [0] * len(x)
+            yield from (
+                Signal(event.kind, *each) for each in zip(x.tolist(), y.tolist(), amounts, strict=True)
+            )

@@ -1,0 +1,120 @@
+"""Tier 3 for a world: what seeded runs and its playtests are seen to do. Nothing here is proved."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from storyproof.core.content import Content, Place
+from storyproof.core.envelope import RESKINS
+from storyproof.core.findings import Finding
+from storyproof.core.playthrough import PLAYTESTS, Playthrough, playthrough_json
+from storyproof.core.wording import counted, listed
+from storyproof.kinds.world.kernel.state import slot_of
+from storyproof.kinds.world.kernel.tick import Now
+from storyproof.kinds.world.modules.buildings import SERVED
+from storyproof.kinds.world.modules.guests import Guests
+from storyproof.kinds.world.naming import located
+from storyproof.kinds.world.rules import time_text
+from storyproof.kinds.world.schema import BLUEPRINTS, OBJECTIVES, PLACEMENTS, WORLD, ZONES
+from storyproof.sessions.world.run import WorldRun
+
+SEEDS = ("1", "2", "3")
+_DAY_MINUTES = 24 * 60
+# A run goes on for the longer time only while something has yet to be seen.
+_LEAST_DAYS, _MOST_DAYS = 2, 10
+
+
+def observed(code: str, place: Place, message: str, route: dict[str, Any] | None = None) -> Finding:
+    return Finding(3, "warning", code, f"{message} This was observed, not proved.", place, route=route)
+
+
+@dataclass
+class Observations:
+    content: Content
+    unused: set[str]
+    unmet: set[str]
+    stuck: Finding | None = None
+    runs: int = 0
+    playtests: int = 0
+    ticks: int = 0
+    is_cut_short: bool = False
+
+    @property
+    def extent(self) -> str:
+        parts = [
+            counted(self.runs, "unattended run"),
+            *[counted(self.playtests, "playtest")] * bool(self.playtests),
+        ]
+        return listed(parts, "and")
+
+    def findings(self) -> list[Finding]:
+        found = [self.stuck] if self.stuck else []
+        if self.is_cut_short:
+            message = f"The time ran out after {counted(self.ticks, 'tick')}, so little was observed."
+            found.append(Finding(3, "warning", "undecided", message, WORLD.place()))
+        else:
+            found += [
+                observed("building_never_used", PLACEMENTS.place(key), f"No guest used it in {self.extent}.")
+                for key in sorted(self.unused)
+            ]
+            advice = "" if self.playtests else " If it takes a player, save a playtest that meets it."
+            found += [
+                observed(
+                    "objective_never_met", OBJECTIVES.place(key), f"It was not met in {self.extent}.{advice}"
+                )
+                for key in sorted(self.unmet)
+            ]
+        return [located(self.content, each) for each in found]
+
+
+def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Observations:
+    """The content must pass Tier 1."""
+    modules, blueprints = content.one(WORLD).modules, content[BLUEPRINTS]
+    buildings = {key for key, each in content[PLACEMENTS].items() if blueprints[each.blueprint].building}
+    seen = Observations(
+        content,
+        buildings if "guests" in modules else set(),
+        set(content[OBJECTIVES]) if "objectives" in modules else set(),
+    )
+    playtests = [
+        each
+        for _, file in sorted(content[PLAYTESTS].items())
+        for each in file.playthroughs
+        if each.packs == tuple(content[RESKINS])
+    ]
+    deadline, day = time.monotonic() + budget, _DAY_MINUTES * content.one(WORLD).ticks_per_minute
+    for playthrough in (*playtests, *(Playthrough(seed, ()) for seed in SEEDS)):
+        run, is_playtest = WorldRun(content, playthrough.seed), bool(playthrough.actions)
+        if is_playtest and not (seen.unused or seen.unmet):
+            continue
+        last = run.follow(playthrough) or _MOST_DAYS * day
+        seen.playtests, seen.runs = seen.playtests + is_playtest, seen.runs + (not is_playtest)
+        while run.state.tick < last and not run.state.outcome:
+            if time.monotonic() >= deadline:
+                seen.is_cut_short = True
+                return seen
+            before = run.state.tick
+            run.go_to(min(before + 30, last), pulse)
+            seen.ticks += run.state.tick - before
+            _look(seen, run)
+            if not (seen.unused or seen.unmet) and (is_playtest or run.state.tick >= _LEAST_DAYS * day):
+                break
+    return seen
+
+
+def _look(seen: Observations, run: WorldRun) -> None:
+    plan, now = run.plan, Now.of(run.plan, run.state)
+    seen.unmet = {key for key in seen.unmet if not now.read(f"done.{key}")}
+    slots = {key: slot_of(now.arrays, plan.numbers["placements"][key]) for key in seen.unused}
+    seen.unused = {key for key, slot in slots.items() if slot is None or not now[SERVED][slot]}
+    guests = plan.modules.get(Guests.name)
+    if not seen.stuck and isinstance(guests, Guests) and len(stuck := guests.stuck(now)):
+        cell = int(now["cell"][stuck[0]])
+        (x, y), zone = plan.cells.tile(cell), plan.zone_at[cell]
+        message = (
+            f"By {time_text(plan.content, now.tick)}, with seed {run.seed}, {counted(len(stuck), 'guest')} "
+            f"had been unable to leave for two hours, one of them at {x}, {y}."
+        )
+        place = ZONES.place(plan.ids["zones"][zone]) if zone else WORLD.place()
+        seen.stuck = observed("guests_stuck", place, message, playthrough_json(run.as_playthrough()))

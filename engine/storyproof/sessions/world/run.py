@@ -1,0 +1,125 @@
+"""A tester's run of a world: it can be scrubbed back, and its history stays bounded."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from storyproof.core.content import Content
+from storyproof.core.envelope import RESKINS
+from storyproof.core.game import START_STREAM
+from storyproof.core.kind import Action
+from storyproof.core.playthrough import Playthrough
+from storyproof.core.rng import Dice
+from storyproof.kinds.world.kernel.params import Refused
+from storyproof.kinds.world.kernel.state import WorldState
+from storyproof.kinds.world.kernel.tick import Now, next_tick
+from storyproof.kinds.world.paths import Ints
+from storyproof.kinds.world.rules import ADVANCE, MOST_TICKS, WorldRules
+
+MOST_KEYFRAMES = 48
+MOST_SAMPLES = 400
+_HEAT_EVERY = 4
+
+
+class Keyframe(NamedTuple):
+    state: WorldState
+    heat: Ints
+
+
+class WorldRun:
+    """Any tick is made again from the keyframe before it. When there are too many, every other one goes."""
+
+    def __init__(self, content: Content, seed: str) -> None:
+        self.content, self.seed, self.rules = content, seed, WorldRules(content)
+        self.plan, self.state = self.rules.plan, self.rules.start(Dice(seed, START_STREAM))
+        # By the tick that each was carried out in.
+        self.commands: dict[int, Action] = {}
+        self.newest = 0
+        # How often a guest has been seen on each cell.
+        self.heat = np.zeros(self.plan.cells.count, np.int32)
+        self.keyframes = {0: Keyframe(self.state, self.heat.copy())}
+        self.samples = {0: self.rules.figures(self.state)}
+        self._keyframe_gap, self._sample_gap = 64, 5
+        self._is_guest = self.plan.per_blueprint(lambda each: each.guest is not None, bool)
+
+    def step(self) -> bool:
+        """One tick, along the recorded commands where there are any. False at the end of the game."""
+        if self.state.outcome:
+            return False
+        try:
+            self._become(next_tick(self.plan, self.state, self.commands.get(self.state.tick + 1)))
+        except Refused:
+            # It was recorded on another version of the world.
+            del self.commands[self.state.tick + 1]
+            return self.step()
+        return True
+
+    def command(self, action: Action) -> str | None:
+        """Gives the code of the reason, if it is refused. What lay ahead of a scrubbed run is given up."""
+        if self.state.outcome:
+            return "session_ended"
+        try:
+            after = next_tick(self.plan, self.state, action)
+        except Refused as refused:
+            return str(refused.args[0])
+        self.newest = now = self.state.tick
+        self.commands = {tick: each for tick, each in self.commands.items() if tick <= now} | {
+            now + 1: action
+        }
+        self.keyframes = {tick: each for tick, each in self.keyframes.items() if tick <= now}
+        self.samples = {tick: each for tick, each in self.samples.items() if tick <= now}
+        self._become(after)
+        return None
+
+    def go_to(self, tick: int, pulse: Callable[[], None] = lambda: None) -> None:
+        nearest = max(each for each in self.keyframes if each <= max(tick, 0))
+        if not nearest <= self.state.tick <= tick:
+            self.state, self.heat = self.keyframes[nearest].state, self.keyframes[nearest].heat.copy()
+        while self.state.tick < tick and self.step():
+            pulse()
+
+    def follow(self, playthrough: Playthrough) -> int:
+        """Takes its commands as this new run's own, and gives its last tick."""
+        tick = 0
+        expected = (playthrough.expect or {}).get("steps")
+        for number, action in enumerate(playthrough.actions):
+            step = expected[number] if isinstance(expected, list) and number < len(expected) else None
+            if isinstance(step, dict) and "rejected" in step:
+                continue
+            ticks = action.params.get("ticks", 1) if action.id == ADVANCE else 1
+            tick += ticks if type(ticks) is int and 0 < ticks <= MOST_TICKS else 0
+            self.commands |= {} if action.id == ADVANCE else {tick: action}
+        return tick
+
+    def as_playthrough(self) -> Playthrough:
+        """As far as the tester has come."""
+        actions, done = [], 0
+        for tick in [*sorted(each for each in self.commands if each <= self.state.tick), self.state.tick + 1]:
+            actions += [
+                Action(ADVANCE, {"ticks": min(MOST_TICKS, tick - 1 - start)})
+                for start in range(done, tick - 1, MOST_TICKS)
+            ]
+            actions += [self.commands[tick]] if tick <= self.state.tick else []
+            done = tick
+        return Playthrough(self.seed, tuple(actions), packs=tuple(self.content[RESKINS]))
+
+    def _become(self, state: WorldState) -> None:
+        self.state, tick = state, state.tick
+        if not tick % _HEAT_EVERY:
+            np.add.at(self.heat, state.arrays["cell"][Now.of(self.plan, state).living(self._is_guest)], 1)
+        if tick <= self.newest:
+            return
+        self.newest = tick
+        if not tick % self._keyframe_gap:
+            self.keyframes[tick] = Keyframe(state, self.heat.copy())
+            if len(self.keyframes) > MOST_KEYFRAMES:
+                self._keyframe_gap *= 2
+                self.keyframes = {
+                    at: each for at, each in self.keyframes.items() if not at % self._keyframe_gap
+                }
+        if not tick % self._sample_gap:
+            self.samples[tick] = self.rules.figures(state)
+            if len(self.samples) > MOST_SAMPLES:
+                self._sample_gap *= 2
+                self.samples = {at: each for at, each in self.samples.items() if not at % self._sample_gap}
