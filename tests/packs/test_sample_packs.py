@@ -13,7 +13,7 @@ from storyproof.prover.sightings import find_line
 from storyproof.prover.spread import Clock
 from storyproof.sessions.replay import play
 from tests.support.packs import fare, ferry, packed
-from tests.support.stories import CLEAN, SAMPLE, content_of, crossing
+from tests.support.stories import CLEAN, END, SAMPLE, content_of, crossing, go, scene, story
 
 CONTENT = open_project(SAMPLE).content
 
@@ -35,8 +35,7 @@ def test_each_is_complete_and_clean_and_claims_no_review(pack_id):
     assert check(SAMPLE, strict=True, packs=[pack_id]) == CLEAN
 
 
-def is_shown_by_its_route(content, key):
-    route = find_line(content, key, Clock(30)).route
+def is_shown(content, key, route):
     marked = Content({**content.tables, STRINGS.name: {**content[STRINGS], key: "MARK"}})
     *_, last = play(playable_campaign(marked, "it"), route)
     return "MARK" in repr(player_view(last.state))
@@ -45,9 +44,16 @@ def is_shown_by_its_route(content, key):
 def test_show_in_game_finds_a_route_that_shows_each_line():
     content = apply_packs(CONTENT, ["bg"])
     keys = sorted(content[STRINGS].keys() - DEFAULTS.keys())
-    unseen = [key for key in keys if not find_line(content, key, Clock(30)).route]
-    assert unseen == ["campaign.description", "campaign.title"]
-    assert [key for key in keys if key not in unseen and not is_shown_by_its_route(content, key)] == []
+    routes = {key: find_line(content, key, Clock(30)).route for key in keys}
+    assert [key for key in keys if not routes[key]] == ["campaign.description", "campaign.title"]
+    assert [key for key in keys if routes[key] and not is_shown(content, key, routes[key])] == []
+
+
+def test_a_fallback_is_shown_once_the_other_choices_are_spent():
+    asks = (go(name, "start", once=True) for name in ("ask", "beg"))
+    content = content_of(story({"start": scene(*asks, go("leave", "end", fallback=True)), "end": END}))
+    route = find_line(content, "start.leave", Clock(30)).route
+    assert sorted(each.id for each in route.actions) == ["ask", "beg"]
 
 
 def test_a_line_that_no_player_reads_is_proved_so():

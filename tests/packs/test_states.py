@@ -186,7 +186,9 @@ def random_pack_edit(rng, content):
 
 def listing(table):
     """A cleared obsolete line keeps its row until the table is next made."""
-    rows = zip(table.lines, table.sources, table.words, *table.statuses.values(), strict=True)
+    rows = zip(
+        table.lines, table.sources, table.words, *(table.statuses[each] for each in table.stacks), strict=True
+    )
     return {line: rest for line, *rest in rows if any(rest)}
 
 

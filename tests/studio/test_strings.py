@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
@@ -115,7 +116,8 @@ def test_filters_and_packs_side_by_side(translating):
     bulgarian = {"start": RIVER, "quay.swim": "Swim", "end": {"text": "Край.", "source": "End."}}
     it = translating(None, bg={"strings": bulgarian}, mk={"dependsOn": on("bg")})
     assert cells(it, "start")[2:] == [f"Translated: {RIVER}", f"Inherited: {RIVER}"]
-    assert it.space.strings.grid.lines.headerData(2, Qt.Orientation.Horizontal).startswith("bg\n\u200e11% · ")
+    heading = partial(it.space.strings.grid.lines.headerData, 2, Qt.Orientation.Horizontal)
+    it.qtbot.waitUntil(lambda: heading() == "bg\n\u200e11% · 52 words to do")
     it.pick("Problem", "Same as the source")
     assert it.listed() == ["quay.swim"]
     it.pick("State", "Stale")

@@ -33,12 +33,12 @@ _SECONDS_FOR_SHORTEST = 1
 
 
 def find_line(content: Content, key: str, clock: Clock) -> Wayfinding:
-    uses = (
+    uses = [
         place.at(*path)
         for place, record in entries(content)
         for path, each in text_keys(record)
         if each == key
-    )
+    ]
     sightings = (
         _of_message(content, key.removeprefix(PREFIX))
         if key in DEFAULTS
@@ -54,7 +54,22 @@ def find_line(content: Content, key: str, clock: Clock) -> Wayfinding:
         if found.route or not found.is_proved:
             return found
         first = first or found
-    return first or Wayfinding(reason="A playtest never shows this line.", is_proved=True)
+    fallbacks = filter(None, (_before_fallback(content, place, clock) for place in uses))
+    return next(fallbacks, first or Wayfinding(reason="A playtest never shows this line.", is_proved=True))
+
+
+def _before_fallback(content: Content, place: Place, clock: Clock) -> Wayfinding | None:
+    """No condition says that a `once` choice is spent, so this asks where the fallback can be taken."""
+    choice = content.at(place.parent)
+    if not (isinstance(choice, Choice) and choice.fallback and place.path[-1] == "label_key"):
+        return None
+    solver, question = Solver(Lowering().model(content)), Question("way", place.key, int(place.path[1]))
+    if question not in solver.asked:
+        return None
+    if step := solver.settle(question, clock):
+        return Wayfinding(playthrough_to(content, step))
+    undecided = "No route was found, nor a proof that there is none."
+    return None if question in solver.never else Wayfinding(reason=f"{undecided} {solver.obstacle(question)}")
 
 
 def _anywhere(content: Content, condition: Condition | None, clock: Clock) -> Wayfinding:
@@ -99,7 +114,7 @@ def _of_choice(node: ChoiceNode, choice: Choice, is_locked: bool) -> Iterator[Si
         return
     parts += [Not(not_=choice.requirements)] if is_locked and choice.requirements else []
     if choice.fallback:
-        others = (each for each in node.choices if not each.fallback and not each.once)
+        others = (each for each in node.choices if not each.fallback)
         gates = tuple(AllOf(all=tuple(filter(None, (each.show_when, each.requirements)))) for each in others)
         parts.append(Not(not_=AnyOf(any=gates)))
     yield node.id, AllOf(all=tuple(parts)) if parts else None

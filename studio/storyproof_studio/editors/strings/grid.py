@@ -82,8 +82,9 @@ class _Lines(QAbstractTableModel):
         if column < _FIRST_PACK:
             return "Scene\n" if column == _WHERE else f"Source\n{language_name(campaign_locale(content))}"
         pack_id = self._packs[column - _FIRST_PACK]
+        name = content[PACKS][pack_id].name if pack_id in content[PACKS] else ""
         # The mark keeps the figures left to right, whatever the pack is called.
-        return f"{content[PACKS][pack_id].name if pack_id in content[PACKS] else ''}\n\u200e{self._progress.get(pack_id, '')}"
+        return f"{name}\n\u200e{self._progress.get(pack_id, '')}"
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return self._count
