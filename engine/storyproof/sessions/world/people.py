@@ -87,7 +87,13 @@ def _considered(now: Now, slot: int) -> tuple[Considered, ...]:
     ]
     bars = [np.broadcast_to(each, scores.need.shape)[0] for each in scores.bars]
     found = [
-        Considered._make((handle, *(float(each[index]) for each in parts), next((words for words, bar in zip(BARS, bars, strict=True) if bar[index]), "")))
+        Considered._make(
+            (
+                handle,
+                *(float(each[index]) for each in parts),
+                next((words for words, bar in zip(BARS, bars, strict=True) if bar[index]), ""),
+            )
+        )
         for index, handle in enumerate(handles(now.arrays, scores.buildings).tolist())
     ]
     return tuple(sorted(found, key=lambda each: (bool(each.bar), -each.total)))
