@@ -10,13 +10,18 @@ from PySide6.QtWidgets import QWidget
 
 from storyproof.authoring.index import TextIndex, renamed_node, renamed_variable
 from storyproof.authoring.patch import Patch
-from storyproof.core.content import Content, Place
+from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.editorstate import POSITIONS
 from storyproof.core.errors import EditError
 from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.progress import Progress
 from storyproof.core.records import same
-from storyproof.kinds.story.schema import NODES, STORY, VARIABLES
+from storyproof.kinds.story.schema import CAST, NODES
+from storyproof.core.uses import is_game_table
+from storyproof.core.envelope import ENVELOPE
+from storyproof.kinds import is_world
+from storyproof_studio.simulating import Simulating
+from storyproof.core.playthrough import Playthrough
 from storyproof.project.folder import Project
 from storyproof.workers.client import Worker
 from storyproof_studio.checking import Checker, Proving
@@ -25,6 +30,8 @@ from storyproof_studio.playing import Playing
 from storyproof_studio.selection import Selection
 
 T = TypeVar("T")
+
+_ONLY_READ = (STRINGS.name, ENVELOPE.name, CAST.name, PLAYTESTS.name, STRAYS.name)
 
 
 @dataclass(frozen=True)
@@ -36,8 +43,8 @@ class Change:
 
     @property
     def is_mechanical(self) -> bool:
-        """Whether it may change how the story plays, as against how it reads."""
-        return any(self.patch.within(table) for table in (NODES, VARIABLES, STORY))
+        """Whether it may change how the game plays, as against how it reads."""
+        return any(is_game_table(each.table) and each.table not in _ONLY_READ for each in self.patch.entries)
 
 
 class Document(QObject):
@@ -59,6 +66,7 @@ class Document(QObject):
         self.checker = Checker(content, self)
         self.proving = Proving(self.checker, self)
         self.playing = Playing(self.checker, self.selection, self)
+        self.simulating = Simulating(self.checker, self)
         # For what a tester asks for and waits for.
         self._worker = Worker()
         self._unfinished: dict[Place, tuple[str, object]] = {}
@@ -119,7 +127,15 @@ class Document(QObject):
     def close(self) -> None:
         self.checker.close()
         self.proving.background.close()
+        self.simulating.close()
         self._worker.close()
+
+    @property
+    def is_world(self) -> bool:
+        return is_world(self.content)
+
+    def play_route(self, playthrough: Playthrough, remark: str) -> None:
+        (self.simulating if self.is_world else self.playing).load(playthrough, remark)
 
     def work(self, parent: QWidget, title: str, work: Callable[[Worker, Progress], T]) -> T | None:
         """None if it was cancelled, or failed and has said why."""
@@ -154,11 +170,19 @@ class Document(QObject):
         change = Change(patch, origin, renamed)
         if change.is_mechanical:
             self.proving.mechanics_changed()
-        if not patch.touches_only([POSITIONS.name, PLAYTESTS.name]):
+            self.simulating.mechanics_changed()
+        picked = self.selection.record
+        if picked and content.at(picked) is None:
+            new = [each.key for each in patch.entries if each.table == picked.table and each.before is None]
+            self.selection.record = Place(picked.table, new[0]) if len(new) == 1 else None
+        # A world's Tier 3 watches its playtests too.
+        if not patch.touches_only([POSITIONS.name] if self.is_world else [POSITIONS.name, PLAYTESTS.name]):
             self.checker.submit(content)
         self.changed.emit(change)
         if self.selection.nodes != selected:
             self.selection.changed.emit()
+        if self.selection.record != picked:
+            self.selection.record_changed.emit()
 
 
 class _Step(QUndoCommand):

@@ -21,6 +21,7 @@ class Selection(QObject):
     changed = Signal()
     trail_changed = Signal()
     heat_changed = Signal()
+    record_changed = Signal()
     # A node id, to be scrolled into view.
     node_shown = Signal(str)
     # A Place, whose field should take the keyboard.
@@ -29,6 +30,8 @@ class Selection(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.nodes: frozenset[str] = frozenset()
+        # In a world: the object, zone, terrain or blueprint that the inspector shows.
+        self.record: Place | None = None
         self.trail = Trail()
         # The share of autoplayed games that entered each node, while that is shown.
         self.heat: dict[str, float] | None = None
@@ -41,6 +44,11 @@ class Selection(QObject):
         if (wanted := frozenset(nodes)) != self.nodes:
             self.nodes = wanted
             self.changed.emit()
+
+    def pick(self, record: Place | None) -> None:
+        if record != self.record:
+            self.record = record
+            self.record_changed.emit()
 
     def go_to(self, node_id: str) -> None:
         self.select([node_id])

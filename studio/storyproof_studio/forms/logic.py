@@ -4,6 +4,7 @@ from storyproof.authoring import typing_aids
 from storyproof.authoring.fields import set_field
 from storyproof.core.conditions import AllOf
 from storyproof.core.conditiontext import print_condition
+from storyproof.kinds import kind_of
 from storyproof.kinds.story.syntax import DIALECT, print_effects
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.typed import TypedField
@@ -65,14 +66,15 @@ class LogicField(TypedField):
 
 class ConditionField(LogicField):
     def __init__(self, anchor: Anchor, name: str, required: bool = False) -> None:
-        super().__init__(anchor, name, "coins >= 3 and not lamp")
+        example = "money >= 500 and day > 2" if anchor.document.is_world else "coins >= 3 and not lamp"
+        super().__init__(anchor, name, example)
         self._is_required = required
 
     def stored_text(self) -> str:
-        condition = self.anchor.value
+        condition, content = self.anchor.value, self.anchor.content
         if condition is None or (self._is_required and condition == AllOf(all=())):
             return ""
-        return print_condition(condition, DIALECT)
+        return print_condition(condition, kind_of(content).words(content).dialect)
 
     def value_of(self, typed: typing_aids.Typed) -> object:
         return typed.value or (AllOf(all=()) if self._is_required else None)

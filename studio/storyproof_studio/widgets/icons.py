@@ -1,6 +1,7 @@
 """The one icon set, and how each kind of node looks."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import qtawesome
 from PySide6.QtGui import QColor, QIcon
@@ -18,6 +19,16 @@ def icon(name: str, color: QColor = theme.MUTED) -> QIcon:
     if key not in _ICONS:
         _ICONS[key] = qtawesome.icon(f"mdi6.{name}", color=color, color_disabled=theme.FAINT)
     return _ICONS[key]
+
+
+@lru_cache(maxsize=1024)
+def known_icon(name: str) -> str:
+    """A campaign may name any icon, and one that does not exist gets a plain shape."""
+    try:
+        qtawesome.charmap(f"mdi6.{name}")
+    except (KeyError, ValueError):
+        return "shape-outline"
+    return name
 
 
 def severity_icon(severity: str) -> QIcon:
@@ -45,3 +56,20 @@ KIND_LOOKS = {
     "ending": KindLook("Ending", "flag-checkered", theme.WARNING, None),
 }
 OUTCOME_TITLES = {"win": "A win", "loss": "A loss", "neutral": "Neither win nor loss"}
+
+# By the name of a world's table.
+WORLD_ICONS = {
+    "blueprints": "home-city-outline",
+    "needs": "food-apple-outline",
+    "objectives": "flag-outline",
+    "failures": "skull-outline",
+    "incidents": "weather-lightning",
+    "achievements": "trophy-outline",
+    "terrains": "texture-box",
+    "zones": "vector-square",
+    "stats": "gauge",
+    "resources": "cash",
+    "statuses": "timer-sand",
+    "globals": "counter",
+    "placements": "map-marker-outline",
+}

@@ -100,6 +100,7 @@ class Host:
             self._watcher.describe(run, slot) if slot is not None and walks[now["blueprint"][slot]] else None,
             plan.cells.as_grid(run.heat) if order.wants_heat else None,
             refusal,
+            run.as_playthrough(),
         )
 
 

@@ -122,3 +122,5 @@ class Picture:
     heat: Ints | None = field(default=None, repr=False)
     # The code of the reason that the order's command was refused.
     refusal: str | None = None
+    # The run as far as this tick.
+    playthrough: Playthrough | None = None

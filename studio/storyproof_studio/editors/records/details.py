@@ -6,6 +6,7 @@ from storyproof.authoring.fields import remove, set_field
 from storyproof.authoring.texts import set_title
 from storyproof.core.envelope import DEFAULT_LOCALE, Source
 from storyproof.kinds.story.schema import STORY
+from storyproof.kinds.world.schema import WORLD
 from storyproof_studio.editors.records.page import NAMES
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.picked import Option, PickField, TickField
@@ -16,7 +17,8 @@ from storyproof_studio.widgets.controls import STRETCH, chip, heading, icon_butt
 
 
 def details_form(anchor: Anchor) -> Field:
-    header, catalog, story = anchor.at("campaign"), anchor.at("catalog"), anchor.elsewhere(STORY.place())
+    header, catalog, is_world = anchor.at("campaign"), anchor.at("catalog"), anchor.document.is_world
+    story = anchor.elsewhere(WORLD.place() if is_world else STORY.place())
     form = Group(anchor, spacing=theme.PAD)
 
     def add(name: str, field: Field, tip: str = "") -> None:
@@ -31,8 +33,9 @@ def details_form(anchor: Anchor) -> Field:
         "Title",
         TextField(header.at("title_key"), "Title", edit=lambda content, _, title: set_title(content, title)),
     )
-    add("Description", TextField(story.at("description_key"), "Description", "What the story is about", 3))
-    add("Starts at", TargetField(story.at("start_node_id"), "Start"))
+    add("Description", TextField(story.at("description_key"), "Description", "What it is about", 3))
+    if not is_world:
+        add("Starts at", TargetField(story.at("start_node_id"), "Start"))
     language = PickField(
         catalog.at("locale"),
         "Language",
@@ -49,7 +52,7 @@ def details_form(anchor: Anchor) -> Field:
     )
 
     form.box.addSpacing(theme.GAP)
-    form.box.addWidget(heading("In a catalogue of stories"))
+    form.box.addWidget(heading("In a catalogue of games"))
     add("Listed as", TypedField(catalog.at("title"), "Catalogue title"))
     add(
         "Blurb", TypedField(catalog.at("description"), "Blurb", "A line or two that makes someone pick it", 2)

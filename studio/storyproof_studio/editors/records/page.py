@@ -48,6 +48,8 @@ class Collection:
     list_all: Callable[[Content], list[Listed]]
     add: Callable[[Content], Patch]
     build_form: Callable[[Anchor], Field]
+    delete: Callable[[Content, Place], Patch] = remove
+    duplicate: Callable[[Content, Place], Patch] | None = None
 
 
 class RecordPage(QStackedWidget):
@@ -63,9 +65,10 @@ class RecordPage(QStackedWidget):
         self.form = Form(document, Place(""), collection.build_form)
         add = f"Add {collection.noun}"
         delete = icon_button("trash-can-outline", f"Delete this {collection.noun}", self._delete)
+        extras = [icon_button("content-copy", f"Duplicate this {collection.noun}", self._duplicate)] if collection.duplicate else []
         self._split = QSplitter(childrenCollapsible=False)
         self._split.addWidget(
-            boxed(column(row(chip(add, self._add), STRETCH, delete, margin=theme.GAP), self.list, spacing=0))
+            boxed(column(row(chip(add, self._add), STRETCH, *extras, delete, margin=theme.GAP), self.list, spacing=0))
         )
         self._split.addWidget(self.form)
         self._split.setSizes([1000, 3000])
@@ -128,6 +131,11 @@ class RecordPage(QStackedWidget):
         if isinstance(focused := self.form.focusWidget(), TextBox):
             focused.selectAll()
 
+    def _duplicate(self) -> None:
+        assert self._collection.duplicate
+        self._document.settling.emit()
+        self._document.edit(f"Duplicate {self._collection.noun}", self._collection.duplicate, self.form.place)
+
     def _delete(self) -> None:
         self._document.settling.emit()
-        self._document.edit(f"Delete {self._collection.noun}", remove, self.form.place)
+        self._document.edit(f"Delete {self._collection.noun}", self._collection.delete, self.form.place)

@@ -11,7 +11,7 @@ from storyproof.core.content import Place
 from storyproof.core.findings import Finding, Fix, warning
 from storyproof.core.playthrough import read_playthrough
 from storyproof.core.wording import quoted
-from storyproof.kinds.story.naming import located
+from storyproof.kinds import kind_of
 from storyproof_studio.document import Document
 from storyproof_studio.panels.problems.model import FIX, MESSAGE, PLAY, WHERE, FindingsModel
 from storyproof_studio.widgets import theme
@@ -91,7 +91,7 @@ class Problems(QStackedWidget):
     def _unfinished(self) -> list[Finding]:
         """The validator cannot know of these, since they never reach the content."""
         return [
-            located(
+            kind_of(self._document.content).located(
                 self._document.content,
                 warning(_UNFINISHED, place, f"{quoted(text)} cannot be read, so it is not applied."),
             )
@@ -157,7 +157,7 @@ class Problems(QStackedWidget):
         self._reveal(self.model.findings[index.row()].place)
 
     def _play(self, finding: Finding) -> None:
-        self._document.playing.load(read_playthrough(finding.route, finding.where), finding.message)
+        self._document.play_route(read_playthrough(finding.route, finding.where), finding.message)
 
     def _reveal(self, place: Place) -> None:
         if is_pack_table(place.table) or self._document.content.at(place.entry) is not None:

@@ -1,0 +1,221 @@
+"""A world that is being playtested. It runs in a worker; here are only its pictures and the orders for it."""
+
+import time
+from collections import deque
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from storyproof.authoring.compile import errors_in
+from storyproof.authoring.packs.stack import apply_packs
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.envelope import RESKINS
+from storyproof.core.errors import StoryproofError
+from storyproof.core.kind import Action
+from storyproof.core.messages import message
+from storyproof.core.playthrough import Playthrough
+from storyproof.kinds.world.messages import MESSAGES
+from storyproof.sessions.world.pictures import Order, Picture
+from storyproof_studio.background import Background
+from storyproof_studio.checking import Checker
+from storyproof_studio.playing import new_seed
+
+TICKS_A_SECOND = 5
+# None is as fast as it goes.
+SPEEDS = (1, 2, 4, 16, 64, None)
+_FRAME_MS = 16
+_AS_MANY_AS_FIT = 100_000
+
+
+class Simulating(QObject):
+    """One order is with the worker at a time. A restart drops it, so nothing of an old run is ever seen."""
+
+    # A run began, stopped, paused or failed, or what the tester holds or watches is another.
+    changed = Signal()
+    # There is a new picture.
+    pictured = Signal()
+    began = Signal()
+    # A sentence on why a command was refused.
+    refused = Signal(str)
+
+    def __init__(self, checker: Checker, parent: QObject) -> None:
+        super().__init__(parent)
+        self._checker = checker
+        # What the run is played on, with its packs applied. Edits wait for a restart.
+        self.content = checker.content
+        self.packs: tuple[str, ...] = ()
+        self.seed = new_seed()
+        self.picture: Picture | None = None
+        # The one before it; and when this one came and how long until the next, to move people smoothly.
+        self.previous: Picture | None = None
+        self.pictured_at, self.interval = 0.0, 1.0
+        self.is_wanted = self.is_running = self.is_outdated = self.shows_heat = False
+        self.speed: int | None = SPEEDS[0]
+        self.failure = self.remark = ""
+        # The handle of the entity that was clicked, and the blueprint that the tester is about to build.
+        self.watched: int | None = None
+        self.building: str | None = None
+        self._beginning: Order | None = None
+        self._orders: deque[Order] = deque()
+        self._sent_content, self._owed, self._paced_at = checker.content, 0.0, 0.0
+        self._background: Background | None = None
+        self._pace = QTimer(self, interval=_FRAME_MS)
+        self._pace.timeout.connect(self._send)
+        checker.changed.connect(self._catch_up)
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._orders or (self._background and self._background.is_busy))
+
+    def start(self, running: bool = True) -> None:
+        self.load(Playthrough(self.seed, (), packs=self._reskins()), running=running)
+
+    def load(self, playthrough: Playthrough, remark: str = "", tick: int | None = None, running: bool = False) -> None:
+        """It stops at that tick, or at its end."""
+        self.stop()
+        self.packs = self.packs if self._reskins() == playthrough.packs else playthrough.packs
+        self.seed, self.remark, self.is_wanted, self.is_running = playthrough.seed, remark, True, running
+        self._beginning = Order(restart=playthrough, go_to=tick)
+        self.began.emit()
+        self._catch_up()
+
+    def stop(self) -> None:
+        if self._background:
+            self._background.drop()
+        self._orders.clear()
+        self._pace.stop()
+        self.picture = self.previous = self._beginning = self.watched = self.building = None
+        self.is_wanted = self.is_running = self.is_outdated = False
+        self.failure = self.remark = ""
+        self.changed.emit()
+        self.pictured.emit()
+
+    def close(self) -> None:
+        self._pace.stop()
+        if self._background:
+            self._background.close()
+
+    def set_running(self, is_running: bool) -> None:
+        self.is_running = is_running and not (self.picture and self.picture.outcome)
+        self._owed, self._paced_at = 1, time.monotonic()
+        self.changed.emit()
+
+    def set_speed(self, speed: int | None) -> None:
+        self.speed = speed
+        self.set_running(True)
+
+    def step(self) -> None:
+        self.set_running(False)
+        self._order(Order(ticks=1))
+
+    def scrub(self, tick: int) -> None:
+        """Only the last of many in a row is carried out."""
+        self.set_running(False)
+        if self._orders and self._orders[-1].go_to is not None:
+            self._orders.pop()
+        self._order(Order(go_to=tick))
+
+    def command(self, name: str, **params: Any) -> None:
+        self._order(Order(command=Action(name, params)))
+
+    def watch(self, handle: int | None) -> None:
+        self.watched = handle
+        self._order(Order())
+        self.changed.emit()
+
+    def hold(self, blueprint: str | None) -> None:
+        self.building = blueprint
+        self.changed.emit()
+
+    def show_heat(self, is_shown: bool) -> None:
+        self.shows_heat = is_shown
+        self._order(Order())
+
+    def switch_pack(self, pack_id: str) -> None:
+        """Other words change nothing. Other records are another game, which starts again."""
+        reskins, self.packs = self._reskins(), (pack_id,) if pack_id else ()
+        if self._reskins() != reskins or not self.picture:
+            self.start(self.is_running)
+        else:
+            self._reword()
+
+    def mechanics_changed(self) -> None:
+        if self.picture and not self.is_outdated:
+            self.is_outdated = True
+            self.changed.emit()
+
+    def _reskins(self) -> tuple[str, ...]:
+        try:
+            return tuple(apply_packs(self._checker.content, self.packs)[RESKINS])
+        except StoryproofError:
+            self.packs = ()
+            return ()
+
+    def _reword(self) -> None:
+        self._reskins()
+        strings = {**self.content[STRINGS], **apply_packs(self._checker.content, self.packs)[STRINGS]}
+        own = {key: text for key, text in strings.items() if self.packs or key not in MESSAGES or key in self._checker.content[STRINGS]}
+        self.content = Content({**self.content.tables, STRINGS.name: own})
+        self.changed.emit()
+
+    def _catch_up(self) -> None:
+        checker = self._checker
+        if self.picture and checker.is_current:
+            self._reword()
+        if self._beginning is None or not checker.is_current:
+            return
+        errors = [*errors_in(checker.findings), *filter(None, map(checker.packs.obstacles.get, self.packs))]
+        self.failure = f"There is an error to mend first. {errors[0].where}: {errors[0].message}" if errors else ""
+        if not errors:
+            try:
+                self.content = self._sent_content = apply_packs(checker.content, self.packs)
+            except StoryproofError as error:
+                self.failure = str(error)
+            else:
+                self._orders.append(self._beginning)
+                self._beginning = None
+                self._pace.start()
+        self.changed.emit()
+
+    def _order(self, order: Order) -> None:
+        if self.picture:
+            self._orders.append(order)
+            self._send()
+
+    def _due(self) -> Order | None:
+        if not (self.is_running and self.picture):
+            return None
+        if self.speed is None:
+            return Order(ticks=_AS_MANY_AS_FIT)
+        now, rate = time.monotonic(), self.speed * TICKS_A_SECOND
+        # What a slow machine could not do is forgiven, not made up for.
+        self._owed, self._paced_at = min(self._owed + (now - self._paced_at) * rate, 1 + rate / 10), now
+        ticks, self._owed = int(self._owed), self._owed % 1
+        return Order(ticks=ticks) if ticks else None
+
+    def _send(self) -> None:
+        if self._background is None:
+            self._background = Background(self)
+            self._background.done.connect(self._receive)
+        if not self._background.is_busy and (order := self._orders.popleft() if self._orders else self._due()):
+            order, content = replace(order, watched=self.watched, wants_heat=self.shows_heat), self._sent_content
+            self._background.request(lambda worker, _, is_dropped: worker.call(content, "world", order, should_stop=is_dropped))
+
+    def _receive(self, answer: Picture | Exception) -> None:
+        if isinstance(answer, Exception):
+            self.stop()
+            self.is_wanted, self.failure = True, str(answer)
+            self.changed.emit()
+            return
+        last, self.picture = self.picture, answer
+        if last is None or last.tick != answer.tick:
+            ticks = answer.tick - last.tick if last else 0
+            self.previous, self.pictured_at = last if ticks > 0 else None, time.monotonic()
+            self.interval = min(ticks / (self.speed * TICKS_A_SECOND), 0.3) if self.speed and ticks > 0 else 0.03
+        if answer.refusal:
+            self.refused.emit(message(self.content[STRINGS], answer.refusal, MESSAGES))
+        if last is None or (answer.outcome and self.is_running):
+            self.set_running(self.is_running)
+        self.pictured.emit()
+        self._send()
