@@ -89,7 +89,7 @@ class Proving(QObject):
         self.report: Report | None = None
         self.is_current = False
         self.is_running = False
-        self._was_cancelled = False
+        self.is_stopped = False
         # The content that the report's sentences were worded from.
         self._worded_from: Content | None = None
         self.background = Background(self)
@@ -100,7 +100,7 @@ class Proving(QObject):
     def mechanics_changed(self) -> None:
         self.background.drop()
         was_current = self.is_current or self.is_running
-        self.is_current = self.is_running = self._was_cancelled = False
+        self.is_current = self.is_running = self.is_stopped = False
         if was_current:
             self.changed.emit()
 
@@ -108,12 +108,13 @@ class Proving(QObject):
         if self.is_running:
             self.background.drop()
             so_far = self.report if self.is_current and self.report else Report([])
-            self.is_running, self._was_cancelled = False, True
+            self.is_running, self.is_stopped = False, True
             self._hear(cut_short(so_far, self._checker.content, "You stopped it."))
 
     def try_harder(self) -> None:
         if self._checker.can_play:
-            self._was_cancelled = False
+            self.is_stopped = False
+            self.report = self.report and _without_undecided(self.report)
             self._start(_PATIENT_BUDGET, again=True)
 
     def findings(self) -> list[Finding]:
@@ -135,7 +136,7 @@ class Proving(QObject):
         if checker.can_play:
             if (
                 not self.background.is_busy
-                and not self._was_cancelled
+                and not self.is_stopped
                 and checker.content is not self._worded_from
             ):
                 self._start(DEFAULT_BUDGET, again=False)
@@ -156,13 +157,15 @@ class Proving(QObject):
             self.changed.emit()
 
     def _hear(self, report: Report) -> None:
-        if self.is_running:
-            # While it runs, what is undecided is only not decided yet.
-            report = replace(report, findings=[each for each in report.findings if each.code != "undecided"])
-        self.report, self.is_current = report, True
+        self.report, self.is_current = _without_undecided(report) if self.is_running else report, True
         self.changed.emit()
 
     def _finish(self, report: Report) -> None:
         self.is_running = False
         self._hear(report)
         self._catch_up()
+
+
+def _without_undecided(report: Report) -> Report:
+    """While the prover runs, what is undecided is only not decided yet."""
+    return replace(report, findings=[each for each in report.findings if each.code != "undecided"])

@@ -14,6 +14,7 @@ from storyproof.core.conditions import Comparison
 from storyproof.core.content import Content
 from storyproof.core.envelope import RESKINS
 from storyproof.core.errors import ContentError, StoryproofError
+from storyproof.core.game import player_view
 from storyproof.core.playthrough import Playthrough
 from storyproof.core.records import rewrite
 from storyproof.sessions.debugging import Breakpoints
@@ -125,6 +126,12 @@ class Playing(QObject):
                 ][:_MOST_BRANCHES]
             self.remark = ""
             self._show(new, follow=True)
+
+    def choose(self, number: int) -> None:
+        """By its number on the stage, from 1."""
+        offers = player_view(run.state).choices if (run := self.live_run) else ()
+        if number <= len(offers) and offers[number - 1].enabled:
+            self.move(lambda run: run.take(offers[number - 1].id))
 
     def step(self, by: int) -> None:
         self.move(lambda run: run.go_to(run.position + by))

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.support.commands import run
-from tests.support.stories import NOTHING_WRONG, SAMPLE, crossing, saved
+from tests.support.stories import NOTHING_WRONG, SAMPLE, crossing, go, saved, whirl
 
 
 @pytest.fixture
@@ -26,8 +26,8 @@ def test_check_proves_unless_told_to_stop_at_tier_2(project):
         "unattainableEndings": ["palace"],
     }
     assert [(each["tier"], each["code"], each["node"], each["choice"]) for each in report["findings"]] == [
-        (3, "ending_unattainable", "palace", None),
         (3, "choice_never_available", "gate", "bribe"),
+        (3, "ending_unattainable", "palace", None),
     ]
     assert answer("check", project, "--tier", 2) == (0, {"ok": True, "findings": []})
     strict = run("check", project, "--strict")
@@ -91,12 +91,29 @@ def test_cover_writes_playtests_that_then_catch_an_edit(project):
         [
             "ok      coverage_01.json",
             "DIFFERS coverage_02.json: Step 1: Gate › “Pay” is locked, and was open.",
+            "Not covered:",
+            "        Gate › “Pay”",
+            "        Gate › “Bribe”",
+            "        Home",
+            "        Palace",
             "2 playtests, 1 failing. Covered: 5 of 7 nodes (71%) and 3 of 5 choices (60%).",
         ],
     )
     saved("{", project / "playtests/cut.json")
     result = run("test", project)
     assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
+
+
+def test_cover_says_why_the_rest_is_left_out(tmp_path):
+    file = saved(whirl(go("quit", "end")), tmp_path / "whirl.json")
+    assert run("test", file, "--cover").stdout.splitlines()[1:] == [
+        "Not covered:",
+        "        Start › “Spin” (always trips the settle guard)",
+        "        Prize (never reached)",
+        "        Wheel (never reached)",
+        "1 playtest, none failing. Covered: 2 of 4 nodes (50%) and 1 of 2 choices (50%). "
+        "The rest is proved to be out of any player's reach.",
+    ]
 
 
 def test_autoplay_is_seeded_and_follows_the_odds(project):

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from storyproof import load_campaign
-from storyproof.authoring.story.playtests import add_playtest
+from storyproof.authoring.story.playtests import add_playtest, replace_coverage
 from storyproof.authoring.story.renames import rename_node
 from storyproof.core.kind import Action
 from storyproof.core.playthrough import PLAYTESTS, HandEdit, Playthrough
@@ -62,3 +62,14 @@ def test_one_that_cannot_be_read_is_reported_and_left_alone(tmp_path, text, word
     (failure,) = run_playtests(open_project(folder).content, load_campaign(folder), silently).failures
     assert (failure.file, failure.is_unreadable, odd.read_text()) == ("odd.json", True, text)
     assert words in failure.difference
+
+
+def test_a_covering_set_removes_only_the_files_that_one_wrote(tmp_path):
+    file, folder = saved(crossing(), tmp_path / "campaign.json"), tmp_path / "playtests"
+    folder.mkdir()
+    own = saved({"seed": "7", "actions": []}, folder / "coverage_07.json").read_bytes()
+    for count in (3, 1):
+        project = open_project(file)
+        save_project(project, replace_coverage(project.content, [WALK] * count).apply(project.content))
+    assert sorted(each.name for each in folder.iterdir()) == ["coverage_01.json", "coverage_07.json"]
+    assert (folder / "coverage_07.json").read_bytes() == own

@@ -6,6 +6,7 @@ from storyproof.authoring.story.fields import set_field
 from storyproof.authoring.story.typing_aids import read_condition
 from storyproof.core.playthrough import read_playthrough
 from storyproof.kinds.story.schema import NODES
+from storyproof.prover import shortcuts
 from storyproof.prover.prove import Prover
 from storyproof.prover.spread import Clock
 from storyproof.prover.wayfinding import find_route
@@ -17,12 +18,14 @@ from tests.support.stories import (
     badge,
     content_of,
     crossing,
+    endless_count,
     flag,
     go,
     number,
     one_of,
     scene,
     story,
+    whirl,
 )
 
 
@@ -99,7 +102,8 @@ def test_a_lost_ending_and_a_lost_achievement_point_at_their_causes():
             "No player earns this: it needs coins > 4; the most a player can have is 4.",
         ),
     ]
-    assert report.findings[0].cause == NODES.place("gate", "choices", 0)
+    assert report.findings[0].code == "choice_never_available"
+    assert report.findings[1].cause == NODES.place("gate", "choices", 0)
     assert report.summary == "2 of 3 endings reachable · no dead ends · 1 dead choice"
 
 
@@ -133,7 +137,7 @@ def test_a_soft_lock_names_the_point_of_no_return_and_its_route_replays():
         "road",
         {"coins": 0},
     )
-    assert report.summary == "The ending is reachable · no dead ends · 2 soft locks"
+    assert report.summary == "The ending is reachable · no dead ends · 1 soft lock"
 
 
 def test_a_dead_end_gives_the_values_that_shut_it():
@@ -166,7 +170,7 @@ def test_an_edit_to_prose_is_worded_again_but_proves_nothing_again():
     assert [each.message for each in after.findings] == [
         each.message.replace("“Bribe”", "“Tip”") for each in before.findings
     ]
-    assert after.findings[0].message.endswith("Gate › “Tip”.")
+    assert after.findings[1].message.endswith("Gate › “Tip”.")
     content = set_field(content, NODES.place("gate", "choices", 1, "show_when"), None).apply(content)
     assert (prover.prove(content, 30).summary, prover.runs) == ("All 3 endings reachable · no dead ends", 2)
 
@@ -203,3 +207,88 @@ def test_rolls_are_forced_only_where_no_seed_will_do():
         return route.rolls, replay(campaign_from_checked(content), route)["start"]["node"]
 
     assert [luck(20), luck(10**9)] == [((), "jackpot"), ((1,), "jackpot")]
+
+
+def fairground():
+    """Random play goes round the rides for long before it falls in, and long after."""
+    nodes = {
+        "start": scene(
+            *(go(f"ride{n}", "start") for n in range(30)),
+            go("buy", "start", "key = true"),
+            go("jump", "well"),
+            go("roll", "dice"),
+        ),
+        "dice": {"kind": "random", "transitions": [{"weight": 1, "goto": key} for key in ("start", "jail")]},
+        "jail": scene(go("pick", "end", needs="key")),
+        "well": scene(go("open", "end", needs="key"), go("swim", "cave")),
+        "cave": scene(go("back", "well")),
+        "end": END,
+    }
+    return story(nodes, {"key": flag()})
+
+
+@pytest.mark.parametrize("is_near_the_start", [True, False])
+def test_the_route_to_a_trap_does_not_wander(is_near_the_start, monkeypatch):
+    if not is_near_the_start:
+        monkeypatch.setattr(shortcuts, "_MOST_STATES", 1)
+    dead_end, lock = proved(fairground()).findings
+    assert (dead_end.route["actions"], lock.route["actions"]) == (["roll"], ["jump"])
+    assert dead_end.message.endswith("The point of no return is the roll at “Dice” that leads to “Jail”.")
+
+
+def test_the_settle_guard_is_blamed_for_what_it_cuts_off():
+    report = proved(raw := whirl(go("quit", "end")))
+    assert [each.message for each in report.findings[1:]] == [
+        "No player reaches “Wheel” and 1 more node behind it: "
+        "every way in, from “Start”, trips the settle guard.",
+        "No player gets the ending “Prize”: the way there trips the settle guard at Start › “Spin”.",
+    ]
+    assert report.summary == "1 of 2 endings reachable · no dead ends · the settle guard can trip"
+    assert find_route(content_of(raw), "prize", None, Clock(30), 30).reason == (
+        "No player reaches “Prize”. The settle guard refuses every step through Start › “Spin”."
+    )
+
+
+def test_a_gate_that_starves_another_comes_first_and_the_setter_is_named():
+    nodes = {
+        "start": scene(go("unlock", "end", needs="key"), go("on", "hall")),
+        "hall": scene(go("open", "vault", needs="lamp"), go("back", "start"), go("leave", "end")),
+        "vault": scene(go("take", "start", "key = true")),
+        "end": END,
+    }
+    cause, effect = proved(
+        story(nodes, {"key": flag(), "lamp": flag()}, strings={"vault.take": "Take"})
+    ).findings
+    assert (cause.choice, effect.choice, effect.cause) == (
+        "open",
+        "unlock",
+        NODES.place("vault", "choices", 0),
+    )
+    assert effect.message.endswith("changes it. It is changed only at Vault › “Take”.")
+
+
+def test_an_achievement_that_holds_only_at_the_start_says_so():
+    (finding,) = proved(story(achievements=[badge("early", "turn == 0")])).findings
+    assert finding.message.endswith(
+        "only at the very start, and achievements are first checked after a choice."
+    )
+
+
+def test_a_long_count_is_settled():
+    start = scene(go("wait", "start", "x += 1"), go("quit", "end"), go("out", "far", needs="x >= 20000"))
+    report = Prover().prove(content_of(story({"start": start, "far": END, "end": END}, {"x": number()})), 10)
+    assert report.proof == NOTHING_WRONG
+
+
+def test_a_few_undecided_questions_are_spelt_out_beside_what_is_proved():
+    raw = endless_count()
+    nodes = raw["campaign"]["content"]["nodes"]
+    nodes["start"]["choices"].append(go("fall", "pit", labelKey="title"))
+    nodes["pit"] = scene(go("climb", "end", needs="gold < 0", labelKey="title"), id="pit", textKey="title")
+    report = Prover().prove(content_of(raw), 2.5)
+    assert report.summary == "4 questions undecided · 1 dead end · 1 dead choice"
+    assert report.findings[-1].message == (
+        "4 questions could not be settled. Can Start › “Text of start.retire” be taken? "
+        "Can a player reach “End”? Is there a soft lock at “Start”? Can a player get the ending “End”? "
+        "The time ran out. More time may settle it, and so may a smaller range for “gold”."
+    )

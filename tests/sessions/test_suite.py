@@ -10,7 +10,9 @@ from storyproof.authoring.story.typing_aids import read_effects
 from storyproof.core.playthrough import PLAYTESTS, read_playthrough
 from storyproof.core.progress import silently
 from storyproof.kinds.story.schema import NODES
+from storyproof.prover.prove import Prover
 from storyproof.sessions.autoplay import autoplay
+from storyproof.sessions.gaps import Gaps
 from storyproof.sessions.suite import recorded, run_playtests
 from tests.support.stories import END, content_of, crossing, go, nodes_of, scene, story
 
@@ -109,10 +111,28 @@ def test_a_new_covering_set_replaces_only_the_last_one():
         content = replace_coverage(content, [game] * count).apply(content)
     assert sorted(content[PLAYTESTS]) == [
         "coverage_01.json",
+        "coverage_02.json",
         "lucky.json",
         "lucky_2.json",
-        "my_coverage_01.json",
     ]
+    assert [content[PLAYTESTS][f"coverage_0{n}.json"].playthroughs[0].is_generated for n in (1, 2)] == [
+        False,
+        True,
+    ]
+
+
+def test_gaps_put_what_can_be_covered_first_and_are_capped():
+    content = with_playtests(lucky=LUCKY)
+    gaps = Gaps(content, suite_of(content), Prover().prove(content, 30))
+    assert gaps.verdict == "Proved to be out of any player's reach: 1 node and 1 choice."
+    assert gaps.lines(4) == [
+        "Gate › “Leave”",
+        "Start › “Walk”",
+        "Away",
+        "Gate › “Bribe” (never available)",
+        "and 1 more",
+    ]
+    assert Gaps(content, suite_of(content), None).verdict == ""
 
 
 def test_autoplay_counts_games_that_are_stuck_or_never_end():

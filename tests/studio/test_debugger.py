@@ -88,6 +88,23 @@ def test_jumping_back_branching_and_returning(game):
     assert [len(each.events) for each in game.document.playing.branches] == [1]
 
 
+def test_digits_choose_after_a_click_in_the_timeline(game):
+    game.click("Walk")
+    game.click_row("Timeline", "0. Start → Start")
+    game.press("2", "1", "9")
+    assert here(game) == "gate"
+    game.press("2")
+    assert game.rows("Timeline")[1:] == ["1. Walk → Gate", "2. Leave → Away"]
+
+
+def test_play_from_a_node_with_no_choice_says_where_it_went_on_to(game):
+    game.select("purse")
+    game.press("F6")
+    assert notice(game).endswith(
+        "A player has no choice at “Purse”, so the story goes straight on to “Gate”."
+    )
+
+
 def test_breakpoints_on_a_node_and_on_a_condition(game):
     game.click("Walk")
     game.click("Leave")
@@ -172,7 +189,11 @@ def test_one_action_covers_every_choice_and_is_one_undo(writer):
     writer.tab("Saved playtests")
     writer.click("Write playtests for every choice")
     assert writer.rows("Playtests") == [f"Coverage 0{n} | As before: 2 choices" for n in (1, 2)]
-    assert "4 of 5 choices (80%)" in writer.words_in(writer.space.playtests)
+    writer.settle(proved=True)
+    assert (
+        "4 of 5 choices (80%). The rest is proved to be out of any player's reach.\n"
+        "Not covered: Gate › “Bribe” (never available), Palace (never reached)."
+    ) in writer.words_in(writer.space.playtests)
     writer.click_row("Playtests", "Coverage 01")
     writer.click("Delete")
     assert writer.rows("Playtests") == ["Coverage 02 | 2 choices"]

@@ -1,6 +1,6 @@
 import psutil
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRect
 
 from storyproof_studio.editors.graph.faces import Status
 from tests.support.stories import END, crossing, endless_count, go, number, scene, story
@@ -35,7 +35,7 @@ def test_prose_leaves_the_proof_standing_and_an_error_takes_it_away(writer):
     writer.select("gate")
     writer.fill("Choice", "Tip", index=1)
     assert (writer.proof(), running) == (summary, [False])
-    assert writer.space.problems.model.findings[0].message.endswith("Gate › “Tip”.")
+    assert writer.space.problems.model.findings[1].message.endswith("Gate › “Tip”.")
     writer.fill("Needs", "gold")
     assert writer.proof() == "Nothing is proved until the errors are mended"
     assert writer.canvas.drawing.statuses == {"gate": Status("error")}
@@ -87,8 +87,13 @@ def test_proving_can_be_stopped_and_taken_up_again(proving):
     assert (proving.proof(), proving.find_all("Stop proving")) == (f"{left} questions undecided", [])
     proving.click_problem("undecided")
     assert "The proof was not finished. You stopped it." in proving.words_in(proving.space.problems)
-    proving.click("Give it ten minutes")
+    assert "What was found so far stands." in proving.words_in(proving.space.problems)
+    proving.click("Go on proving")
     assert proving.find("What has been proved").text().startswith("Proving")
+    proving.click("Stop proving")
+    proving.click_problem("undecided", fix=True)
+    assert proving.find("What has been proved").text().startswith("Proving")
+    proving.select("start")
     proving.fill("Needs", "gold > 3")
     assert proving.proof() == "The ending is reachable · no dead ends"
 
@@ -120,3 +125,15 @@ def test_the_heat_map_is_drawn_until_it_is_turned_off_or_the_story_changes(write
     writer.fill("Effects", "coins += 3")
     assert writer.canvas.drawing.heat is None
     assert "The story has changed since these games." in writer.words_in(writer.space.autoplay)
+
+
+def test_the_heat_map_leaves_a_dead_card_as_it_is(writer):
+    writer.open(crossing())
+    writer.settle(proved=True)
+    writer.canvas.show_node("palace")
+    drawing, camera = writer.canvas.drawing, writer.canvas.camera
+    card = drawing.scene.rect(drawing.scene.index["palace"])
+    area = QRect(camera.to_view(card.topLeft()).toPoint(), camera.to_view(card.bottomRight()).toPoint())
+    plain = writer.canvas.grab(area).toImage()
+    writer.document.selection.set_heat({"gate": 1})
+    assert writer.canvas.grab(area).toImage() == plain

@@ -147,6 +147,22 @@ def crossing(toll=3, bribe=9):
     return story(nodes, variables, [badge("rich", "coins >= 4")], labels)
 
 
+def whirl(*other_choices):
+    """“Spin” is open, but its step needs 70 moves in a row, and so trips the settle guard."""
+    wheel = {
+        "kind": "branch",
+        "cases": [{"when": when("x >= 70"), "goto": "prize"}],
+        "otherwise": {"goto": "wheel", "effects": do("x += 1")},
+    }
+    nodes = {
+        "start": scene(go("spin", "wheel"), *other_choices),
+        "wheel": wheel,
+        "prize": {"kind": "ending", "endingId": "prize"},
+        "end": END,
+    }
+    return story(nodes, {"x": number()}, strings={"start.spin": "Spin"})
+
+
 def endless_count():
     """No budget is enough to find the route to its ending."""
     work, retire = go("work", "start", "gold += 1"), go("retire", "end", needs="gold > 1000000000")

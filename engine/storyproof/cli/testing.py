@@ -32,12 +32,14 @@ from storyproof.kinds.story.schema import NODES, ChoiceNode
 from storyproof.project.folder import save_project
 from storyproof.sessions.autoplay import MOST_RUNS, autoplay
 from storyproof.sessions.editions import Editions
+from storyproof.sessions.gaps import Gaps
 from storyproof.sessions.playtest import run_of
 from storyproof.sessions.suite import Suite, run_playtests
 from storyproof.workers import proving
 from storyproof.workers.client import Worker
 
 _SECONDS_FOR_SHORTEST = 10
+_MOST_GAPS = 12
 
 
 @click.command()
@@ -94,8 +96,11 @@ def test(path: Path, cover: bool, budget: float, as_json: bool) -> int:
         project = opened(path, progress)
         content = project.content
         campaign = playable_campaign(content, str(path))
+        report = None
         if cover:
             playthroughs, undecided = worker.watch(content, "cover", budget, progress=progress)
+            # The worker has just proved it, so this only fetches the verdicts.
+            report = proving.prove(worker, content, budget)
             content = save_project(
                 project, replace_coverage(content, playthroughs).apply(content), progress
             ).content
@@ -105,7 +110,7 @@ def test(path: Path, cover: bool, budget: float, as_json: bool) -> int:
     if as_json:
         print_json(_suite_json(content, suite))
     else:
-        _say_suite(content, suite)
+        _say_suite(content, suite, Gaps(content, suite, report), cover)
     for each in suite.failures:
         if each.is_unreadable:
             warn(str(each.difference))
@@ -138,8 +143,8 @@ def _suite_json(content: Content, suite: Suite) -> dict[str, object]:
     }
 
 
-def _say_suite(content: Content, suite: Suite) -> None:
-    if not suite.results:
+def _say_suite(content: Content, suite: Suite, gaps: Gaps, is_covering: bool) -> None:
+    if not suite.results and not is_covering:
         say("There are no playtests yet. Save a run in the studio, or add --cover to have a set written.")
         return
     for each in suite.results:
@@ -151,7 +156,11 @@ def _say_suite(content: Content, suite: Suite) -> None:
             if each.difference
             else f"ok      {name}"
         )
-    say(suite.summary)
+    if lines := gaps.lines(_MOST_GAPS):
+        say("Not covered:")
+        for line in lines:
+            say(f"        {line}")
+    say(f"{suite.summary} {gaps.verdict}".strip())
 
 
 @click.command("autoplay")
@@ -170,15 +179,10 @@ def autoplay_(path: Path, runs: int, seed: str, packs: tuple[str, ...], as_json:
     if as_json:
         print_json(result.as_json())
         return
-    rows = [
-        *result.endings.most_common(),
-        *((f"stuck at {key}", count) for key, count in result.stuck.most_common()),
-    ]
-    rows += [(f"given up after {result.patience:,} choices", result.unfinished)] if result.unfinished else []
-    for name, count in rows:
+    for name, count, _ in result.rows(content):
         say(f"{count:9,} {count / runs:6.1%} {'#' * round(30 * count / runs):30} {name}")
     if length := result.length:
-        say("A game that ended took {min} to {max} choices; the median is {median}.".format(**length))
+        say("The games that ended took {min} to {max} choices; their median is {median}.".format(**length))
     entered = f"{len(result.visits):,} of {len(content[NODES]):,} nodes"
     say(f"{counted(runs, 'game')} entered {entered}. This is what was seen, not a proof.")
 

@@ -36,6 +36,8 @@ class Playthrough:
     edits: tuple[HandEdit, ...] = ()
     # Those that replace records, and so make another game.
     packs: tuple[str, ...] = ()
+    # Written as one of a covering set, which the next such set may replace.
+    is_generated: bool = False
 
     @property
     def is_hand_set(self) -> bool:
@@ -110,7 +112,16 @@ def read_playthrough(raw: Any, where: str) -> Playthrough:
         _read_action(action, f"{where}: action {number}") for number, action in enumerate(actions, 1)
     )
     by_hand = tuple(_read_edit(edit, f"{where}: edit {number}") for number, edit in enumerate(edits or (), 1))
-    return Playthrough(str(seed), steps, tuple(rolls or ()), expect, start_at, by_hand, tuple(packs or ()))
+    return Playthrough(
+        str(seed),
+        steps,
+        tuple(rolls or ()),
+        expect,
+        start_at,
+        by_hand,
+        tuple(packs or ()),
+        raw.get("generated") is True,
+    )
 
 
 def _read_action(raw: Any, where: str) -> Action:
@@ -131,6 +142,7 @@ def playthrough_json(playthrough: Playthrough) -> dict[str, Any]:
         "startAt": playthrough.start_at,
         "edits": edits,
         "packs": list(playthrough.packs),
+        "generated": playthrough.is_generated,
         "expect": playthrough.expect,
     }
     return {"seed": playthrough.seed, "actions": actions} | {

@@ -7,9 +7,11 @@ from oxidd.util import DDMemoryError
 
 from storyproof.core.conditions import ORDERINGS, AllOf, Comparison, Condition, Not
 from storyproof.core.conditiontext import print_condition
+from storyproof.core.content import Content, Place
 from storyproof.core.tokens import spell_value
-from storyproof.core.wording import listed
-from storyproof.kinds.story.schema import BranchNode, Case, Choice, Node, ways
+from storyproof.core.wording import listed, quoted
+from storyproof.kinds.story.naming import describe_place
+from storyproof.kinds.story.schema import NODES, BranchNode, Case, Choice, way_path, ways
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.prover.logic import Expr, every, within
 from storyproof.prover.model import Question, Step
@@ -20,6 +22,7 @@ from storyproof.prover.spread import Clock, OutOfTime
 from storyproof.prover.survey import comparisons_in
 
 _SECONDS_EACH = 2
+_ONLY_IN_REFUSED_STEPS = "that happens only in steps that the settle guard refuses"
 
 
 def clauses_of(*conditions: Condition | None) -> Iterator[Condition]:
@@ -36,23 +39,29 @@ class Causes:
     def __init__(self, solver: Solver) -> None:
         self._solver, self._model = solver, solver.model
         self._known: dict[Question, str] = {}
+        # For a question that fails because nothing within reach changes a variable: that variable.
+        self.starved: dict[Question, Slot] = {}
+        self._setters: dict[Slot, list[Place]] = {}
 
-    def of_way(self, node_id: str, node: Node, index: int, clock: Clock | None) -> str:
+    def of_way(self, content: Content, node_id: str, index: int, clock: Clock | None) -> str:
+        node = content[NODES][node_id]
         question, way = Question("way", node_id, index), ways(node)[index]
         if isinstance(way, Choice):
             otherwise = (
                 "it is a last resort, and another choice can always be taken" if way.fallback else None
             )
-            return self.of(question, (way.show_when, way.requirements), clock, otherwise)
+            return self.of(content, question, (way.show_when, way.requirements), clock, otherwise)
         assert isinstance(node, BranchNode)
         if isinstance(way, Case):
             return self.of(
-                question, (way.when,), clock, "an earlier case always comes first" if index else None
+                content, question, (way.when,), clock, "an earlier case always comes first" if index else None
             )
-        return "one of the cases always holds"
+        unless = ", but for steps that the settle guard refuses" if node_id in self._model.risky else ""
+        return f"one of the cases always holds{unless}"
 
     def of(
         self,
+        content: Content,
         question: Question,
         conditions: Sequence[Condition | None],
         clock: Clock | None,
@@ -68,7 +77,25 @@ class Causes:
             except (OutOfTime, Unbounded, DDMemoryError):
                 pass
         unless = f", or else {otherwise}" if otherwise else ""
-        return self._known.get(question, f"it needs {whole}, which never holds when it is asked{unless}")
+        why = self._known.get(question, f"it needs {whole}, which never holds when it is asked{unless}")
+        places = [describe_place(content, each) for each in self.setters(content, question)]
+        return f"{why}. It is changed only at {listed(places, 'and', most=3)}" if places else why
+
+    def setters(self, content: Content, question: Question) -> list[Place]:
+        """The places, all out of reach, that change the variable that a question is starved of."""
+        if (slot := self.starved.get(question)) is None:
+            return []
+        if slot in self._setters:
+            return self._setters[slot]
+        places = self._setters[slot] = []
+        for key, point in self._model.points.items():
+            places += [NODES.place(key, "on_enter")] if point.ops_mask & slot.mask else []
+            places += [
+                NODES.place(key, *way_path(content[NODES][key], edge.way))
+                for edge in point.edges
+                if edge.ops_mask & slot.mask
+            ]
+        return places
 
     @cached_property
     def changed(self) -> tuple[int, int]:
@@ -99,8 +126,12 @@ class _Inquiry:
     def explain(self, clauses: list[Condition], otherwise: str | None) -> str:
         if self._is_achievement and any(map(_depends_on_order, clauses)):
             raise Unbounded(0)
+        if self._name in self._model.risky and self._question.kind == "way":
+            edge = self._model.points[self._name].edges[self._question.part]
+            if self._ask({None: edge.guard}):
+                return _ONLY_IN_REFUSED_STEPS
         if (otherwise or self._is_achievement or self._name in self._model.risky) and self._can_hold(clauses):
-            return otherwise or "what it needs holds only at moments when it does not count"
+            return otherwise or (_too_soon(clauses) if self._is_achievement else _ONLY_IN_REFUSED_STEPS)
         for clause in clauses:
             if len(clauses) == 1 or not self._can_hold([clause]):
                 return f"it needs {print_condition(clause, DIALECT)}{self._instead(clause)}"
@@ -126,7 +157,7 @@ class _Inquiry:
             if slot.field.startswith("var.") and slot.field not in {*named, *self._model.lower.names}
         ]
         return (
-            f"; gates on {listed(map(DIALECT.spell, numbers), 'and')} stand in the way"
+            f", because of the conditions on {quoted(DIALECT.spell(numbers[0]))} earlier in the story"
             if len(numbers) == 1
             else ""
         )
@@ -154,6 +185,8 @@ class _Inquiry:
         if inner.field.startswith("var.") and not slot.mask & live:
             first = self._spell(slot, slot.code(self._model.start.state))
             nothing = "nothing that a player can reach" if slot.mask & anywhere else "nothing"
+            if slot.mask & anywhere:
+                self._causes.starved[self._question] = slot
             return f"; {name} stays {first}, because {nothing} changes it"
         if slot.field in self._model.lower.names:
             codes = [
@@ -203,6 +236,13 @@ class _Inquiry:
 
     def _spell(self, slot: Slot, code: int) -> str:
         return spell_value(self._model.value(slot.field, code))
+
+
+def _too_soon(clauses: list[Condition]) -> str:
+    """Why an achievement is never earned, though a player can stand where its condition holds."""
+    if any(each.field.startswith("achieved.") for each in comparisons_in(clauses)):
+        return "it needs an achievement that is listed after it, which it sees one choice too late"
+    return "what it needs holds only at the very start, and achievements are first checked after a choice"
 
 
 def _depends_on_order(clause: Condition) -> bool:

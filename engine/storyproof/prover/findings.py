@@ -11,7 +11,7 @@ from storyproof.core.findings import Finding
 from storyproof.core.playthrough import playthrough_json
 from storyproof.core.tokens import spell_value
 from storyproof.core.wording import counted, humanized, listed, quoted
-from storyproof.kinds.story.naming import describe_place, located
+from storyproof.kinds.story.naming import achievement_name, describe_place, located
 from storyproof.kinds.story.schema import NODES, STORY, Choice, Otherwise, way_path, ways
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.prover.causes import Causes
@@ -19,12 +19,14 @@ from storyproof.prover.logic import mask_of
 from storyproof.prover.model import Edge, Question, Step
 from storyproof.prover.report import Report
 from storyproof.prover.routes import playthrough_to
+from storyproof.prover.shortcuts import Shortcuts
 from storyproof.prover.solver import Solver
 from storyproof.prover.spread import Clock
 from storyproof.prover.verdicts import Verdicts
 
 # Past this many, a story is locked all over, and the rest share one finding.
 _MOST_TRAPS = 40
+_MOST_SPELT_OUT = 4
 
 
 def proved(code: str, place: Place, message: str, **more: Any) -> Finding:
@@ -37,6 +39,7 @@ class Reporter:
     def __init__(self, solver: Solver) -> None:
         self.solver = solver
         self.causes = Causes(solver)
+        self.shortcuts = Shortcuts(solver)
         self._routes: dict[Step, dict[str, Any]] = {}
         self._no_returns: dict[Step, tuple[Step, bool]] = {}
 
@@ -45,8 +48,15 @@ class Reporter:
         verdicts = Verdicts(content, self.solver)
         findings = [located(content, each) for each in _Wording(self, content, verdicts, clock).findings()]
         dead_ways = frozenset((each.subject, each.part) for each in verdicts.never if each.kind == "way")
+        model = self.solver.model
+        refused = frozenset(
+            (edge.source, edge.way)
+            for key in model.risky
+            for edge in model.edges_into(key)
+            if self.solver.always_trips(edge)
+        )
         return Report(
-            findings, verdicts.proof(), dead_ways, len(verdicts.endings), len(self.solver.questions)
+            findings, verdicts.proof(), dead_ways, len(verdicts.endings), len(self.solver.questions), refused
         )
 
     def route(self, content: Content, step: Step) -> dict[str, Any]:
@@ -71,11 +81,19 @@ class _Wording:
         self._find_what_is_cut_off()
 
     def findings(self) -> Iterator[Finding]:
+        """Causes come before what follows from them."""
         yield from self._traps()
-        yield from self._endings()
+        dead = [
+            finding
+            for question in sorted(
+                self._verdicts.never, key=lambda each: self._model.order.place[each.subject]
+            )
+            for finding in (self._dead_way if question.kind == "way" else self._dead_passage)(question)
+        ]
+        yield from (each for each in dead if not each.cause)
         yield from self._shut_nodes()
-        for question in self._verdicts.never:
-            yield from self._dead_way(question) if question.kind == "way" else self._dead_passage(question)
+        yield from (each for each in dead if each.cause)
+        yield from self._endings()
         yield from self._achievements()
         yield from self._undecided()
 
@@ -84,6 +102,9 @@ class _Wording:
 
     def _way_place(self, edge: Edge) -> Place:
         return NODES.place(edge.source, *way_path(self._nodes[edge.source], edge.way))
+
+    def _setter(self, question: Question) -> Place | None:
+        return next(iter(self._reporter.causes.setters(self._content, question)), None)
 
     def _find_what_is_cut_off(self) -> None:
         unreached = self._verdicts.unreached - self._verdicts.unlinked
@@ -124,7 +145,7 @@ class _Wording:
         # A branch must have its last way even when the cases cover everything.
         if isinstance(way, Otherwise) and edge.target not in self._closed:
             return
-        why = self._reporter.causes.of_way(question.subject, node, edge.way, self._clock)
+        why = self._reporter.causes.of_way(self._content, question.subject, edge.way, self._clock)
         loss = f" That cuts off {self._cut_off(edge.target)}." if cuts_off else ""
         if isinstance(way, Choice):
             gate = "requirements" if way.requirements else "show_when" if way.show_when else "label_key"
@@ -132,23 +153,40 @@ class _Wording:
                 "choice_never_available",
                 self._way_place(edge).at(gate),
                 f"No player can take this choice: {why}.{loss}",
+                cause=self._setter(question),
             )
         else:
             yield proved(
-                "case_never_taken", self._way_place(edge), f"The story never goes this way: {why}.{loss}"
+                "case_never_taken",
+                self._way_place(edge),
+                f"The story never goes this way: {why}.{loss}",
+                cause=self._setter(question),
             )
 
     def _dead_passage(self, question: Question) -> Iterator[Finding]:
         place = NODES.place(question.subject, "passages", question.part, "when")
-        why = self._reporter.causes.of(question, [self._content.at(place)], self._clock)
-        yield proved("passage_never_shown", place, f"No player reads this passage: {why}.")
+        why = self._reporter.causes.of(self._content, question, [self._content.at(place)], self._clock)
+        yield proved(
+            "passage_never_shown",
+            place,
+            f"No player reads this passage: {why}.",
+            cause=self._setter(question),
+        )
 
     def _shut_nodes(self) -> Iterator[Finding]:
         for entrance, edges in self._closed.items():
             if not self._sole_gate(entrance):
                 sources = self._titles(dict.fromkeys(edge.source for edge in edges))
+                trips = [self._solver.always_trips(edge) for edge in edges]
+                fault = (
+                    "trips the settle guard"
+                    if all(trips)
+                    else "is shut or trips the settle guard"
+                    if any(trips)
+                    else "is shut"
+                )
                 message = (
-                    f"No player reaches {self._cut_off(entrance)}: every way in, from {sources}, is shut."
+                    f"No player reaches {self._cut_off(entrance)}: every way in, from {sources}, {fault}."
                 )
                 yield proved("never_reached", NODES.place(entrance), message, cause=self._way_place(edges[0]))
 
@@ -158,11 +196,13 @@ class _Wording:
             key = min(verdicts.endings[name], key=lambda each: each not in self._entrance_of)
             edges = self._closed.get(self._entrance_of.get(key, ""))
             cause = self._way_place(edges[0]) if edges else None
-            why = (
-                f"the way there is shut at {describe_place(self._content, cause)}"
-                if cause
-                else "no way leads to it"
-            )
+            if edges and cause:
+                fault = "trips the settle guard" if self._solver.always_trips(edges[0]) else "is shut"
+                why = f"the way there {fault} at {describe_place(self._content, cause)}"
+            elif self._model.start.point in verdicts.unreached:
+                why = "the settle guard stops every game at its start"
+            else:
+                why = "no way leads to it"
             yield proved(
                 "ending_unattainable",
                 NODES.place(key),
@@ -186,7 +226,7 @@ class _Wording:
         for index, each in enumerate(self._content.one(STORY).achievements):
             if each.id in self._verdicts.lost_achievements:
                 why = self._reporter.causes.of(
-                    Question("achievement", each.id), [each.condition], self._clock
+                    self._content, Question("achievement", each.id), [each.condition], self._clock
                 )
                 yield proved(
                     "achievement_unattainable",
@@ -195,7 +235,7 @@ class _Wording:
                 )
 
     def _traps(self) -> Iterator[Finding]:
-        yes, verdicts = self._solver.yes, self._verdicts
+        yes, verdicts, shortened = self._solver.yes, self._verdicts, self._reporter.shortcuts.to_trap
         if tripped := yes.get(Question("trip")):
             assert tripped.edge
             message = (
@@ -208,7 +248,7 @@ class _Wording:
                 route=self._reporter.route(self._content, tripped),
             )
         for key in verdicts.dead_ends:
-            step = yes[Question("dead_end", key)]
+            step = shortened(yes[Question("dead_end", key)])
             yield self._trap(
                 "dead_end", step, f"A player can stand here with no choice to take{self._example(step)}."
             )
@@ -220,22 +260,29 @@ class _Wording:
             # One loop is one trap, and so is all that follows one point of no return.
             if loop_of[step.point] not in by_loop:
                 by_loop[loop_of[step.point]] = (
-                    self._reporter.no_return(step)[0].edge if len(by_loop) < _MOST_TRAPS else "the rest"
+                    self._reporter.no_return(shortened(step))[0].edge
+                    if len(by_loop) < _MOST_TRAPS
+                    else "the rest"
                 )
             groups.setdefault(by_loop[loop_of[step.point]], []).append(step)
         for first, *others in groups.values():
             also = f" The same holds at {self._titles(each.point for each in others)}." if others else ""
-            finding = self._trap("soft_lock", first, "A player can be here with no ending left in reach.")
+            finding = self._trap(
+                "soft_lock", shortened(first), "A player can be here with no ending left in reach."
+            )
             yield replace(finding, message=finding.message + also)
 
     def _trap(self, code: str, step: Step, message: str) -> Finding:
         fatal, is_first = self._reporter.no_return(step)
         cause = self._way_place(fatal.edge) if fatal.edge else None
-        if cause is None:
-            message += " No ending is in reach from the very start."
+        if fatal.edge and cause:
+            hedge, where = "" if is_first else ", at the latest,", describe_place(self._content, cause)
+            if self._model.points[fatal.edge.source].kind == "random":
+                dice, result = self._titles([fatal.edge.source]), self._titles([fatal.point])
+                where = f"the roll at {dice} that leads to {result}"
+            message += f" The point of no return{hedge} is {where}."
         else:
-            hedge = "" if is_first else ", at the latest,"
-            message += f" The point of no return{hedge} is {describe_place(self._content, cause)}."
+            message += " No ending is in reach from the very start."
         return proved(
             code,
             NODES.place(step.point),
@@ -262,17 +309,46 @@ class _Wording:
         return f", as when {listed(values, 'and', most=5)}" if values else ""
 
     def _undecided(self) -> Iterator[Finding]:
-        by_reason = defaultdict(list)
-        for question in self._verdicts.undecided:
-            by_reason[self._verdicts.reason(question)].append(question)
+        verdicts = self._verdicts
+        # A question comes with an ending's name where it stands for that ending.
+        by_reason: defaultdict[str, list[tuple[str | None, Question]]] = defaultdict(list)
+        for ending, question in (
+            *((None, each) for each in verdicts.undecided),
+            *verdicts.open_endings.items(),
+        ):
+            by_reason[verdicts.reason(question)].append((ending, question))
         for reason, questions in by_reason.items():
             keys = dict.fromkeys(
-                each.subject for each in questions if each.kind not in ("achievement", "trip")
+                each.subject for _, each in questions if each.kind not in ("achievement", "trip")
             )
-            place = NODES.place(next(iter(keys), self._model.start.point))
-            about = f", about {self._titles(list(keys)[:200])}," if 0 < len(keys) <= 200 else ""
-            yield proved(
-                "undecided",
-                place,
-                f"{counted(len(questions), 'question')}{about} could not be settled. {reason}",
+            place, count = (
+                NODES.place(next(iter(keys), self._model.start.point)),
+                counted(len(questions), "question"),
             )
+            if len(questions) <= _MOST_SPELT_OUT:
+                asked = " ".join(self._as_asked(question, ending) for ending, question in questions)
+                yield proved("undecided", place, f"{count} could not be settled. {asked} {reason}")
+            else:
+                about = f", about {self._titles(keys)}," if 0 < len(keys) <= 200 else ""
+                yield proved("undecided", place, f"{count}{about} could not be settled. {reason}")
+
+    def _as_asked(self, question: Question, ending: str | None) -> str:
+        kind, subject, part = question
+        if ending is not None:
+            return f"Can a player get the ending {quoted(humanized(ending))}?"
+        if kind == "trip":
+            return "Can the settle guard trip?"
+        if kind == "achievement":
+            badge = next(each for each in self._content.one(STORY).achievements if each.id == subject)
+            return f"Can a player earn {quoted(achievement_name(self._content, badge))}?"
+        if kind == "way":
+            place = self._way_place(self._model.points[subject].edges[part])
+            return f"Can {describe_place(self._content, place)} be taken?"
+        if kind == "passage":
+            return f"Is {describe_place(self._content, NODES.place(subject, 'passages', part))} ever shown?"
+        title = self._titles([subject])
+        return (
+            f"Can a player reach {title}?"
+            if kind == "enter"
+            else f"Is there a {kind.replace('_', ' ')} at {title}?"
+        )

@@ -14,7 +14,8 @@ _MOST_STATES = 3000
 class Locks:
     def __init__(self, search: Search) -> None:
         self._search, self._model, self._space = search, search.model, search.space
-        self._matters = sum(slot.all_bits for slot in self._model.layout.within(self._model.gate_mask()))
+        # The bits of a state that decide where a player may go from it.
+        self.matters = sum(slot.all_bits for slot in self._model.layout.within(self._model.gate_mask()))
         self._doomed: set[tuple[str, int]] = set()
         # The states that may, and that surely can, still end. They differ only beyond a number's window.
         self._may: Sets | None = None
@@ -34,7 +35,7 @@ class Locks:
             return lambda states, edge: move(states, edge) & among.get(edge.source, space.none)
 
         may = surely = self._settled(endings, mover(False), clock)
-        if fuzzy := [slot for slot in model.layout.within(self._matters) if slot.domain.is_fuzzy]:
+        if fuzzy := [slot for slot in model.layout.within(self.matters) if slot.domain.is_fuzzy]:
             surely, before = self._settled(endings, mover(True), clock), None
             while surely not in (may, before):
                 before = surely
@@ -95,7 +96,7 @@ class Locks:
         return self._try_everything(step)
 
     def _try_everything(self, step: Step) -> bool | None:
-        model, seen, todo = self._model, {(step.point, step.state & self._matters)}, [step]
+        model, seen, todo = self._model, {(step.point, step.state & self.matters)}, [step]
         while todo:
             step = todo.pop()
             if model.points[step.point].kind == "ending":
@@ -104,9 +105,7 @@ class Locks:
                 return None
             for edge in model.open_edges(step):
                 after = model.take(step, edge)
-                if (
-                    key := (after.point, after.state & self._matters)
-                ) not in seen and key not in self._doomed:
+                if (key := (after.point, after.state & self.matters)) not in seen and key not in self._doomed:
                     seen.add(key)
                     todo.append(after)
         self._doomed |= seen

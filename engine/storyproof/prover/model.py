@@ -1,6 +1,6 @@
 """A story as a graph of guarded moves over packed states. It must play exactly as the engine does."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -99,6 +99,17 @@ class Model:
 
     def open_edges(self, step: Step) -> list[Edge]:
         return [edge for edge in self.points[step.point].edges if edge.test is None or edge.test(step.state)]
+
+    def breadth_first(self, bits: int) -> Iterator[Step]:
+        """Every step, the nearest first. States that agree in these bits count as one."""
+        queue, seen = [self.start], {(self.start.point, self.start.state & bits)}
+        for step in queue:
+            yield step
+            for edge in self.open_edges(step):
+                state = self.after(step.state, edge)
+                if (key := (edge.target, state & bits)) not in seen:
+                    seen.add(key)
+                    queue.append(Step(edge.target, state, edge, step))
 
     def edges_into(self, key: str) -> list[Edge]:
         sources = (self.points[source] for source in self.order.sources[key] if source in self.points)

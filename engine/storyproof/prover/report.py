@@ -16,6 +16,7 @@ PROOF_KEYS = (
     "softLockNodes",
     "undecided",
 )
+_TRIPS = "the settle guard can trip"
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Report:
     dead_ways: frozenset[tuple[str, int]] = frozenset()
     endings: int = 0
     questions: int = 1
+    # Each way that is open, though the settle guard refuses every step along it.
+    refused_ways: frozenset[tuple[str, int]] = frozenset()
 
     @property
     def share_settled(self) -> float:
@@ -37,6 +40,8 @@ class Report:
         proof = self.proof
         if any(each["question"] == "all" for each in proof["undecided"]):
             return "Not proved"
+        if proof["undecided"] and (faults := self._faults()):
+            return " · ".join([f"{counted(len(proof['undecided']), 'question')} undecided", *faults])
         if proof["undecided"]:
             return f"{counted(len(proof['undecided']), 'question')} undecided"
         reachable = self.endings - len(proof["unattainableEndings"])
@@ -46,13 +51,29 @@ class Report:
             endings = {0: "No endings", 1: "The ending is reachable"}.get(
                 reachable, f"All {reachable} endings reachable"
             )
+        proof = proof | {"softLockNodes": [*proof["deadEndNodes"], *self._found("soft_lock")]}
         dead_ends = len(proof["deadEndNodes"])
         parts = [endings, counted(dead_ends, "dead end") if dead_ends else "no dead ends"]
+        parts += [_TRIPS] if self._found("settle_guard_tripped") else []
         others = (
             (len(proof["softLockNodes"]) - dead_ends, "soft lock"),
             (len(proof["deadChoices"]), "dead choice"),
         )
         return " · ".join([*parts, *(counted(count, noun) for count, noun in others if count)])
+
+    def _found(self, code: str) -> list[Finding]:
+        """A soft lock is one finding, however many nodes it holds."""
+        return [each for each in self.findings if each.code == code]
+
+    def _faults(self) -> list[str]:
+        counts = (
+            (len(self.proof["unattainableEndings"]), "unreachable ending"),
+            (len(self.proof["deadEndNodes"]), "dead end"),
+            (len(self._found("soft_lock")), "soft lock"),
+            (len(self.proof["deadChoices"]), "dead choice"),
+        )
+        trips = [_TRIPS] if self._found("settle_guard_tripped") else []
+        return [*(counted(count, noun) for count, noun in counts if count), *trips]
 
 
 @dataclass(frozen=True)

@@ -7,22 +7,25 @@ from collections.abc import Callable, Hashable, Iterator
 from oxidd.util import DDMemoryError
 
 from storyproof.core.wording import listed, quoted
+from storyproof.kinds.story.syntax import DIALECT
 from storyproof.prover.forward import Forward
 from storyproof.prover.locks import Locks
 from storyproof.prover.logic import Expr, mask_of
-from storyproof.prover.model import Model, Question, Step
+from storyproof.prover.model import Edge, Model, Question, Step
 from storyproof.prover.played import Played
 from storyproof.prover.search import Goal, Search, Unbounded
 from storyproof.prover.space import Space
 from storyproof.prover.spread import Clock, OutOfTime
 
-NO_TIME = "The time ran out. More time may settle it, and so may smaller ranges for numbers."
 NO_MEMORY = (
     "It needs more memory than the prover may use. Fewer variables that depend on each other would help."
 )
 
 _FIRST_ALLOWANCE = 0.5
 _SMALL_CACHE, _LARGE_CACHE = 18, 23
+# A search takes a sweep for each value of a counter, so with more values than this it is slow.
+_WIDE = 1000
+_MOST_COUNTED = 200_000
 
 
 class Solver:
@@ -36,6 +39,10 @@ class Solver:
         # Why a question is undecided, where the cause is not time.
         self._obstacles: dict[Question, str] = {}
         self._is_warm = earlier is not None
+        self._wide = [slot for slot in model.layout.slots.values() if slot.domain.top > _WIDE]
+        names = listed((quoted(DIALECT.spell(slot.field)) for slot in self._wide), "and", most=4)
+        smaller = f"a smaller range for {names}" if names else "smaller ranges for numbers"
+        self._no_time = f"The time ran out. More time may settle it, and so may {smaller}."
         self.asked = {
             question: when for key in model.order.points for question, when, _ in model.points[key].questions
         }
@@ -63,7 +70,17 @@ class Solver:
         return [each for each in self.questions if each not in self.yes and each not in self.never]
 
     def obstacle(self, question: Question) -> str:
-        return self._obstacles.get(question, NO_TIME)
+        return self._obstacles.get(question, self._no_time)
+
+    def always_trips(self, edge: Edge) -> bool:
+        """Whether a way is known to be open, and yet no step along it gets past the settle guard."""
+        way, model = Question("way", edge.source, edge.way), self.model
+        return (
+            not model.risky.isdisjoint((edge.source, edge.target))
+            and Question("enter", edge.target) in self.never
+            and (way if way in self.asked or way in model.latched else Question("enter", edge.source))
+            in self.yes
+        )
 
     def solve(self, clock: Clock, questions: list[Question] | None = None) -> None:
         """Each round gives every question that is left four times as long as the round before."""
@@ -80,6 +97,10 @@ class Solver:
                 if not left or (is_stuck and attempt):
                     return
                 allowance *= 4
+                if self._wide and not attempt and not is_stuck:
+                    self._count_up(left, clock.part(allowance))
+                    if not any(map(self.is_open, left)):
+                        return
                 if not is_stuck and self.search.space.cache_bits < _LARGE_CACHE:
                     # A large cache is slow to make, and makes hard questions many times faster.
                     self._use(Space(self.model.layout, _LARGE_CACHE))
@@ -159,15 +180,29 @@ class Solver:
             for edge in self.search.schedule.edges_fed_by(question.subject)
         )
 
-    def _go_forward(self, clock: Clock) -> None:
-        if self._forward:
-            return
+    def _open_mask(self) -> int:
         mask = self.model.gate_mask()
         for question in self.open_questions():
             mask |= mask_of(self.asked.get(question, True)) | self.model.latched.get(question, 0)
+        return self.model.closed(mask)
+
+    def _count_up(self, questions: list[Question], clock: Clock) -> None:
+        """Plays state by state, which takes a counter far sooner than a search does."""
+        bits = sum(slot.all_bits for slot in self.model.layout.within(self._open_mask()))
+        with contextlib.suppress(OutOfTime):
+            for count, step in enumerate(itertools.islice(self.model.breadth_first(bits), _MOST_COUNTED)):
+                self.played.visit(step)
+                if not count % 1000:
+                    clock.tick()
+                    if not any(map(self.is_open, questions)):
+                        return
+
+    def _go_forward(self, clock: Clock) -> None:
+        if self._forward:
+            return
         with contextlib.suppress(OutOfTime, DDMemoryError):
             self._forward = Forward(
-                self.model, self.search.space, self.search.schedule, self.model.closed(mask), clock
+                self.model, self.search.space, self.search.schedule, self._open_mask(), clock
             )
 
     def _find_locks(self, clock: Clock, allowance: float) -> None:

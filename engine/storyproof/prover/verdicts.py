@@ -44,6 +44,12 @@ class Verdicts:
             for each in (*solver.open_questions(), *sorted(waiting))
             if each.kind == "achievement" or each.subject not in self.unreached
         ]
+        # Each ending that is undecided, with the question about one of its nodes that it waits for.
+        self.open_endings = {
+            name: Question("enter", next(key for key in keys if key not in self.unreached))
+            for name, keys in self.endings.items()
+            if name not in self.lost_endings and self.entered.isdisjoint(keys)
+        }
 
     def reason(self, question: Question) -> str:
         is_waiting = question in self._solver.never
@@ -51,15 +57,10 @@ class Verdicts:
 
     def proof(self) -> dict[str, list[Any]]:
         undecided = [{**self._subject(each), "reason": self.reason(each)} for each in self.undecided]
-        for name, keys in self.endings.items():
-            if name not in self.lost_endings and self.entered.isdisjoint(keys):
-                undecided.append(
-                    {
-                        "question": "unattainableEndings",
-                        "id": name,
-                        "reason": self.reason(Question("enter", keys[0])),
-                    }
-                )
+        undecided += [
+            {"question": "unattainableEndings", "id": name, "reason": self.reason(question)}
+            for name, question in self.open_endings.items()
+        ]
         subjects = map(self._subject, self.never)
         return {
             "unreachableNodes": sorted(self.unreached),

@@ -47,7 +47,9 @@ def _why_not(
 ) -> str:
     causes, title = Causes(solver), quoted(node_title(content, question.subject))
     if condition and solver.settle(Question("enter", question.subject), clock):
-        return f"Players reach {title}, but not like that: {causes.of(question, [condition], clock)}."
+        return (
+            f"Players reach {title}, but not like that: {causes.of(content, question, [condition], clock)}."
+        )
     behind = [question.subject]
     for key in behind:
         for edge in solver.model.edges_into(key):
@@ -56,9 +58,16 @@ def _why_not(
                 continue
             if not solver.settle(Question("enter", edge.source), clock):
                 behind.append(edge.source)
-            elif way in solver.asked and not solver.settle(way, clock) and way in solver.never:
-                node = content[NODES][edge.source]
-                where = describe_place(content, NODES.place(edge.source, *way_path(node, edge.way)))
-                why = causes.of_way(edge.source, node, edge.way, clock)
+                continue
+            if way in solver.asked or way in solver.model.latched:
+                solver.settle(way, clock)
+            node = content[NODES][edge.source]
+            where = describe_place(content, NODES.place(edge.source, *way_path(node, edge.way)))
+            if way in solver.never:
+                why = causes.of_way(content, edge.source, edge.way, clock)
                 return f"No player reaches {title}. The way is shut at {where}: {why}."
+            if solver.always_trips(edge):
+                return f"No player reaches {title}. The settle guard refuses every step through {where}."
+    if Question("enter", solver.model.start.point) in solver.never:
+        return f"No player reaches {title}. The settle guard stops every game at its start."
     return f"No player reaches {title}."

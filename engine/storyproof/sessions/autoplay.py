@@ -3,17 +3,28 @@
 import statistics
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from storyproof.core.content import Content
+from storyproof.core.editorstate import node_title
 from storyproof.core.game import Campaign, GameState, advance, new_game
 from storyproof.core.progress import Progress
 from storyproof.core.rng import stream
-from storyproof.kinds.story.gates import is_enabled, shown_choices
-from storyproof.kinds.story.schema import NODES, EndingNode
+from storyproof.core.wording import humanized, quoted
+from storyproof.kinds.story.schema import NODES, ChoiceNode, EndingNode
+from storyproof.sessions.ruts import Ruts, open_choices
 
 MOST_RUNS = 1_000_000
 _LEAST_PATIENCE = 1000
+# A game that makes so many choices and meets no new node may be in a rut.
+_IDLE_CHOICES = 10
+
+
+class Row(NamedTuple):
+    name: str
+    games: int
+    # None for games that did not end.
+    ending: str | None = None
 
 
 @dataclass
@@ -26,12 +37,36 @@ class Autoplay:
     endings: Counter[str]
     # By the node at which no choice could be taken.
     stuck: Counter[str] = field(default_factory=Counter)
-    unfinished: int = 0
+    # The other games that did not end, by where they were: with no way out for certain, with every open
+    # choice refused by the settle guard, or still going round when patience ran out.
+    trapped: Counter[str] = field(default_factory=Counter)
+    refused: Counter[str] = field(default_factory=Counter)
+    given_up: Counter[str] = field(default_factory=Counter)
     # How many games ended after each number of choices.
     lengths: Counter[int] = field(default_factory=Counter)
     # How many games entered each node, and unlocked each achievement.
     visits: Counter[str] = field(default_factory=Counter)
     achievements: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def unfinished(self) -> int:
+        return self.trapped.total() + self.refused.total() + self.given_up.total()
+
+    def rows(self, content: Content) -> list[Row]:
+        """How the games came out, the commonest first."""
+        mishaps = (
+            ("Stuck at", self.stuck),
+            ("Trapped in a loop at", self.trapped),
+            ("Refused by the settle guard at", self.refused),
+            (f"No end in {self.patience:,} choices, mostly at", self.given_up),
+        )
+        rows = [
+            Row(f"{words} {quoted(node_title(content, key))}", games)
+            for words, counts in mishaps
+            for key, games in counts.items()
+        ]
+        rows += [Row(humanized(name), games, name) for name, games in self.endings.items()]
+        return sorted(rows, key=lambda row: -row.games)
 
     @property
     def length(self) -> dict[str, int] | None:
@@ -54,6 +89,9 @@ class Autoplay:
             "endingsNotSeen": sorted(name for name, count in self.endings.items() if not count),
             "stuck": table(self.stuck),
             "unfinished": self.unfinished,
+            "trapped": table(self.trapped),
+            "refused": table(self.refused),
+            "givenUp": table(self.given_up),
             "length": self.length,
             "lengths": table(self.lengths),
             "visits": table(self.visits),
@@ -61,32 +99,56 @@ class Autoplay:
         }
 
 
-def open_choices(content: Content, game: GameState) -> list[str]:
-    state = game.inner
-    return [
-        choice.id for choice in shown_choices(content[NODES][state.node], state) if is_enabled(choice, state)
-    ]
-
-
 def autoplay(content: Content, campaign: Campaign, runs: int, seed: str, progress: Progress) -> Autoplay:
     endings = Counter({node.ending_id: 0 for node in content[NODES].values() if isinstance(node, EndingNode)})
     result = Autoplay(runs, seed, max(_LEAST_PATIENCE, 2 * len(content[NODES])), endings)
+    player = _Player(content, result)
     for number in range(runs):
-        progress("Playing", number / runs)
-        game = new_game(campaign, f"{seed}-{number}")
-        whim = stream(game.seed, "autoplay")
-        for _ in range(result.patience):
-            if not (choices := open_choices(content, game)):
-                break
-            game = advance(game, choices[whim.below(len(choices))]).state
-        state = game.inner
-        if state.ending is not None:
-            result.endings[state.ending] += 1
-            result.lengths[len(game.log)] += 1
-        elif open_choices(content, game):
-            result.unfinished += 1
-        else:
-            result.stuck[state.node] += 1
+        progress(f"Playing game {number + 1:,} of {runs:,}", number / runs)
+        state = player.play(new_game(campaign, f"{seed}-{number}")).inner
         result.visits.update(state.visited.keys())
         result.achievements.update(state.unlocked.keys())
     return result
+
+
+class _Player:
+    def __init__(self, content: Content, result: Autoplay) -> None:
+        self._content, self._result, self._ruts = content, result, Ruts(content)
+        self._played = 0
+
+    def play(self, game: GameState) -> GameState:
+        """Counts how the game comes out, and gives its last state."""
+        result, whim = self._result, stream(game.seed, "autoplay")
+        refused: set[str] = set()
+        met = 0
+        for count in range(result.patience):
+            if not (choices := open_choices(self._content, game)):
+                break
+            if not count % _IDLE_CHOICES:
+                if (
+                    met == len(game.inner.visited)
+                    and not refused
+                    and (rut := self._ruts.node_of(game, self._played))
+                ):
+                    result.trapped[rut] += 1
+                    return game
+                met = len(game.inner.visited)
+            # A refused step leaves the dice as they were, so it would be refused again.
+            if (choice := choices[whim.below(len(choices))]) in refused:
+                continue
+            step = advance(game, choice)
+            self._played += 1
+            game, refused = step.state, refused | {choice} if step.rejection else set()
+            if len(refused) == len(choices):
+                result.refused[game.inner.node] += 1
+                return game
+        state, nodes = game.inner, self._content[NODES]
+        if state.ending is not None:
+            result.endings[state.ending] += 1
+            result.lengths[len(game.log)] += 1
+        elif open_choices(self._content, game):
+            stops = sorted(key for key in state.visited if isinstance(nodes[key], ChoiceNode))
+            result.given_up[max(stops, key=state.visited.__getitem__)] += 1
+        else:
+            result.stuck[state.node] += 1
+        return game

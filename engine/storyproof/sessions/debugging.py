@@ -16,8 +16,8 @@ from storyproof.kinds.story.naming import describe_place
 from storyproof.kinds.story.schema import NODES, ChoiceNode, way_path, ways
 from storyproof.kinds.story.state import StoryState
 from storyproof.kinds.story.syntax import DIALECT
-from storyproof.sessions.autoplay import open_choices
 from storyproof.sessions.playtest import Run, SetByHand
+from storyproof.sessions.ruts import open_choices
 
 MOST_FREE_STEPS = 500
 

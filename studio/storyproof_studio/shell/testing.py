@@ -13,6 +13,7 @@ from storyproof.core.editorstate import node_title
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.errors import StoryproofError
 from storyproof.core.wording import counted, quoted
+from storyproof.kinds.story.schema import NODES, PassThrough
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.sessions.bugreport import fingerprint, read_bug_report, write_bug_report
 from storyproof.sessions.playtest import run_of
@@ -50,9 +51,12 @@ def play_from_selected(parent: QWidget, document: Document, condition: Condition
     if found.route:
         how = f" with {print_condition(condition, DIALECT)}" if condition else ""
         luck = ", with its dice forced" if found.route.rolls else ""
-        document.playing.load(
-            found.route, f"A real route to {title}{how}: {counted(len(found.route.actions), 'choice')}{luck}."
-        )
+        remark = f"A real route to {title}{how}: {counted(len(found.route.actions), 'choice')}{luck}."
+        played_on = apply_packs(content, packs)
+        if isinstance(played_on[NODES][node_id], PassThrough):
+            stop = quoted(node_title(played_on, run_of(played_on, found.route).state.inner.node))
+            remark += f" A player has no choice at {title}, so the story goes straight on to {stop}."
+        document.playing.load(found.route, remark)
         return
     offer = (
         "You can start there anyway, with every variable at its starting value, and set them in the debugger."

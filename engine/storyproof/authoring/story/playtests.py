@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from storyproof.authoring.patch import Patch, WorkingCopy
@@ -14,24 +15,27 @@ _COVERAGE = "coverage_"
 
 def add_playtest(content: Content, name: str, playthrough: Playthrough) -> Patch:
     work, taken = WorkingCopy(content), {file.rpartition(".")[0].lower() for file in content[PLAYTESTS]}
-    stem = slug(name, "playtest")
-    stem = f"my_{stem}" if _is_generated(f"{stem}.json") else stem
-    work.put(PLAYTESTS, f"{unique(stem, taken)}.json", Playtest((playthrough,)))
+    work.put(PLAYTESTS, f"{unique(slug(name, 'playtest'), taken)}.json", Playtest((playthrough,)))
     return work.patch()
 
 
 def replace_coverage(content: Content, playthroughs: Sequence[Playthrough]) -> Patch:
     """They take the place of the last set that was made this way."""
     work, digits = WorkingCopy(content), max(len(str(len(playthroughs))), 2)
-    for file in filter(_is_generated, content[PLAYTESTS]):
-        work.put(PLAYTESTS, file, None)
-    for number, playthrough in enumerate(playthroughs, 1):
-        work.put(PLAYTESTS, f"{_COVERAGE}{number:0{digits}}.json", Playtest((playthrough,)))
+    for file, playtest in content[PLAYTESTS].items():
+        if _is_generated(file, playtest):
+            work.put(PLAYTESTS, file, None)
+    taken = {file.lower() for file in work[PLAYTESTS]}
+    names = (f"{_COVERAGE}{number:0{digits}}.json" for number in count(1))
+    for playthrough, name in zip(playthroughs, (each for each in names if each not in taken), strict=False):
+        work.put(PLAYTESTS, name, Playtest((replace(playthrough, is_generated=True),)))
     return work.patch()
 
 
-def _is_generated(file: str) -> bool:
-    return file.startswith(_COVERAGE) and file.removeprefix(_COVERAGE).removesuffix(".json").isdigit()
+def _is_generated(file: str, playtest: Playtest) -> bool:
+    """One that has been renamed or added to is the tester's own."""
+    is_named_so = file.startswith(_COVERAGE) and file.removeprefix(_COVERAGE).removesuffix(".json").isdigit()
+    return is_named_so and [each.is_generated for each in playtest.playthroughs] == [True]
 
 
 def follow_rename(work: WorkingCopy, what: str, old: str, new: str, variable: str = "") -> None:

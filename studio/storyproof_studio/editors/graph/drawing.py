@@ -98,6 +98,9 @@ class Drawing:
 
     def _paint_heat(self, painter: QPainter, card: int, zoom: float) -> None:
         share, rect = (self.heat or {}).get(self.scene.ids[card], 0), self.scene.rect(card)
+        if not share and self._unreached[card] and zoom >= FULL_CARDS:
+            # The card is veiled already, and says more than the badge would.
+            return
         tint = QColor(theme.HEAT)
         tint.setAlphaF((0.03 + 0.3 * share) * (1 if zoom >= FULL_CARDS else 2.5))
         painter.setPen(Qt.PenStyle.NoPen)

@@ -1,7 +1,6 @@
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QStackedWidget, QWidget
 
-from storyproof.core.editorstate import node_title
-from storyproof.core.wording import counted, humanized, quoted
+from storyproof.core.wording import counted
 from storyproof.kinds.story.schema import NODES, EndingNode
 from storyproof.sessions.autoplay import MOST_RUNS, Autoplay
 from storyproof_studio.document import Change, Document
@@ -83,24 +82,19 @@ class AutoplayPanel(QWidget):
             for node in content[NODES].values()
             if isinstance(node, EndingNode)
         }
-        bars = [
-            Bar(humanized(name) + looks[name][0], count, looks[name][1])
-            for name, count in result.endings.most_common()
-        ]
-        bars += [
-            Bar(f"Stuck at {quoted(node_title(content, key))}", count, theme.ERROR)
-            for key, count in result.stuck.most_common()
-        ]
-        bars += (
-            [Bar(f"No end in {result.patience:,} choices", result.unfinished, theme.ERROR)]
-            if result.unfinished
-            else []
-        )
+        bars = []
+        for name, games, ending in result.rows(content):
+            outcome, color = ("", theme.ERROR) if ending is None else looks[ending]
+            bars.append(Bar(name + outcome, games, color))
         self.endings.show_bars(bars)
         self.lengths.show_counts(result.lengths)
         length = result.length
         self._length.setText(
-            (f"Choices in a game: median {length['median']:,}" if length else "No game ended").upper()
+            (
+                f"Games that ended: median {counted(length['median'], 'choice')}"
+                if length
+                else "No game ended"
+            ).upper()
         )
         entered = f"{len(result.visits):,} of {len(content[NODES]):,} nodes"
         self._summary.setText(f"{counted(result.runs, 'game')} entered {entered}. Seen, not proved.")

@@ -1,5 +1,7 @@
-from PySide6.QtCore import QEvent
-from PySide6.QtGui import QShowEvent
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from storyproof_studio.document import Document
@@ -29,6 +31,11 @@ class Debugger(QSplitter):
         self.addWidget(self.breakpoints)
         self.setChildrenCollapsible(False)
         self.setSizes([8600, 1400])
+        # Its lists keep the keyboard after a click, and would take a digit as a search.
+        for number in range(1, 10):
+            key = QShortcut(QKeySequence(str(number)), self)
+            key.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            key.activated.connect(partial(playing.choose, number))
         playing.changed.connect(self._show)
 
     def _show(self) -> None:

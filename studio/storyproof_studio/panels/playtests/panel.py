@@ -4,6 +4,7 @@ from storyproof.authoring.story.fields import set_field
 from storyproof.authoring.story.playtests import replace_coverage
 from storyproof.core.playthrough import PLAYTESTS, Playtest, Playthrough
 from storyproof.core.wording import counted, humanized, quoted
+from storyproof.sessions.gaps import Gaps
 from storyproof.sessions.suite import Result, Suite
 from storyproof.workers.proving import DEFAULT_BUDGET
 from storyproof_studio.document import Change, Document
@@ -14,6 +15,7 @@ from storyproof_studio.widgets.tables import Table
 
 _INVITATION = "A playtest is a saved run that tells you when an edit changes it. Save one while you play, or:"
 _COVER = "Write playtests for every choice"
+_MOST_GAPS = 5
 
 
 class Playtests(QStackedWidget):
@@ -54,6 +56,7 @@ class Playtests(QStackedWidget):
         )
         self._summary.setIndent(theme.GAP)
         document.changed.connect(self._document_changed)
+        document.proving.changed.connect(self._show_summary)
         self._show()
 
     def replay_all(self) -> None:
@@ -102,9 +105,18 @@ class Playtests(QStackedWidget):
                 mark,
                 last_color=theme.MUTED,
             )
-        self._summary.setText(self.suite.summary if self.suite else "Not replayed since the last change.")
+        self._show_summary()
         self.setCurrentIndex(bool(self._rows))
         self._show_buttons()
+
+    def _show_summary(self) -> None:
+        proving = self._document.proving
+        if self.suite is None:
+            self._summary.setText("Not replayed since the last change.")
+            return
+        gaps = Gaps(self._document.content, self.suite, proving.report if proving.is_current else None)
+        missed = f"\nNot covered: {', '.join(lines)}." if (lines := gaps.lines(_MOST_GAPS)) else ""
+        self._summary.setText(f"{self.suite.summary} {gaps.verdict}".strip() + missed)
 
     def _name(self, result: Result) -> str:
         is_one_of_many = len(self._document.content[PLAYTESTS][result.file].playthroughs) > 1

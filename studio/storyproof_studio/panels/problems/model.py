@@ -11,6 +11,7 @@ from storyproof_studio.widgets.icons import icon, severity_icon
 
 WHERE, MESSAGE, FIX = range(3)
 PLAY = "Play the route"
+GO_ON = "Go on proving"
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
@@ -21,6 +22,13 @@ class FindingsModel(QAbstractTableModel):
         self.findings: list[Finding] = []
         # The tiers whose findings are about an earlier version.
         self.stale_tiers: tuple[int, ...] = ()
+        self.is_proof_stopped = False
+
+    def action(self, finding: Finding) -> str:
+        """The words of the button in its row."""
+        if finding.code == "undecided" and self.is_proof_stopped:
+            return GO_ON
+        return finding.fixes[0].label if finding.fixes else PLAY if finding.route else ""
 
     def show(self, findings: list[Finding]) -> None:
         self.beginResetModel()
@@ -35,11 +43,7 @@ class FindingsModel(QAbstractTableModel):
 
     def data(self, index: QModelIndex | QPersistentModelIndex, role: int = _Role.DisplayRole) -> Any:
         finding, column = self.findings[index.row()], index.column()
-        words = (
-            finding.where,
-            finding.message,
-            finding.fixes[0].label if finding.fixes else PLAY if finding.route else "",
-        )[column]
+        words = (finding.where, finding.message, self.action(finding))[column]
         if role == _Role.DisplayRole:
             return words
         if role == _Role.ToolTipRole:

@@ -13,7 +13,7 @@ from storyproof.core.playthrough import read_playthrough
 from storyproof.core.wording import quoted
 from storyproof.kinds.story.naming import located
 from storyproof_studio.document import Document
-from storyproof_studio.panels.problems.model import FIX, MESSAGE, PLAY, WHERE, FindingsModel
+from storyproof_studio.panels.problems.model import FIX, GO_ON, MESSAGE, PLAY, WHERE, FindingsModel
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -28,6 +28,7 @@ from storyproof_studio.widgets.controls import (
 
 _UNFINISHED = "unfinished"
 _FINISH_IT = "What was there before stays in force, and is what gets saved. Finish it, or press Escape in it."
+_STOPPED = "What was found so far stands. The rest is unknown until you go on, or change how the story plays."
 
 
 class Problems(QStackedWidget):
@@ -67,6 +68,7 @@ class Problems(QStackedWidget):
         checker = self._document.checker
         proving = self._document.proving
         self.model.stale_tiers = (() if checker.is_current else (1, 2)) + (() if proving.is_current else (3,))
+        self.model.is_proof_stopped = proving.is_stopped
         findings = [*self._unfinished(), *proving.findings()]
         if findings != self.model.findings:
             current, scrolled = self._current(), self.list.verticalScrollBar().value()
@@ -113,8 +115,11 @@ class Problems(QStackedWidget):
         clear(self._fixes)
         if finding:
             self._message.setText(finding.message)
-            is_unfinished = finding.code == _UNFINISHED
-            self._explanation.setText(_FINISH_IT if is_unfinished else catalogue()[finding.code].explanation)
+            is_stopped = self.model.action(finding) == GO_ON
+            if finding.code == _UNFINISHED:
+                self._explanation.setText(_FINISH_IT)
+            else:
+                self._explanation.setText(_STOPPED if is_stopped else catalogue()[finding.code].explanation)
             for fix in finding.fixes:
                 self._fixes.addWidget(
                     chip(fix.label, partial(self._apply, finding, fix), icon_name="auto-fix")
@@ -127,9 +132,8 @@ class Problems(QStackedWidget):
                     chip(words, partial(self._reveal, finding.cause), icon_name="arrow-right")
                 )
             if finding.code == "undecided":
-                self._fixes.addWidget(
-                    chip("Give it ten minutes", self._document.proving.try_harder, icon_name="timer-sand")
-                )
+                words, mark = (GO_ON, "play-outline") if is_stopped else ("Give it ten minutes", "timer-sand")
+                self._fixes.addWidget(chip(words, self._document.proving.try_harder, icon_name=mark))
         self._size_columns()
 
     def _size_columns(self) -> None:
@@ -149,6 +153,8 @@ class Problems(QStackedWidget):
             self._apply(finding, finding.fixes[0])
         elif index.column() == FIX and finding.route:
             self._play(finding)
+        elif index.column() == FIX and self.model.action(finding) == GO_ON:
+            self._document.proving.try_harder()
         else:
             self._show_details()
             self._go_to(index)
