@@ -30,6 +30,8 @@ class Report:
     questions: int = 1
     # Each way that is open, though the settle guard refuses every step along it.
     refused_ways: frozenset[tuple[str, int]] = frozenset()
+    # A world is observed and not proved. It has this for a summary, and no proof.
+    observed: str = ""
 
     @property
     def share_settled(self) -> float:
@@ -38,6 +40,8 @@ class Report:
     @property
     def summary(self) -> str:
         proof = self.proof
+        if self.observed:
+            return self.observed
         if any(each["question"] == "all" for each in proof["undecided"]):
             return "Not proved"
         if proof["undecided"] and (faults := self._faults()):
