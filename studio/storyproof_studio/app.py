@@ -14,13 +14,12 @@ from PySide6.QtWidgets import QApplication
 from storyproof.cli.console import PATH, run_command, warn
 from storyproof.core.errors import StoryproofError
 from storyproof.core.progress import silently
+from storyproof.core.wording import listed
 from storyproof.project.files import write_atomically
 from storyproof_studio.shell.files import load
 from storyproof_studio.shell.settings import Settings
 from storyproof_studio.shell.window import Window
 from storyproof_studio.widgets import theme
-
-_STORY_VIEWS = ("graph", "data", "strings")
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
@@ -28,7 +27,6 @@ _STORY_VIEWS = ("graph", "data", "strings")
 @click.option(
     "--view",
     type=click.Choice(["graph", "map", "strings", "data"]),
-    default="graph",
     help="The editor to open in.",
 )
 @click.option("--theme", "look", type=click.Choice(theme.THEMES), help="The theme, for this run only.")
@@ -36,10 +34,8 @@ _STORY_VIEWS = ("graph", "data", "strings")
     "--screenshot", type=PATH, metavar="OUT.png", help="Wait for the checks, save the window and exit."
 )
 @click.version_option(package_name="storyproof", message="storyproof-studio %(version)s")
-def studio(path: Path | None, view: str, look: str | None, screenshot: Path | None) -> int:
+def studio(path: Path | None, view: str | None, look: str | None, screenshot: Path | None) -> int:
     """Open the studio, on a project folder or campaign file if one is given."""
-    if view not in _STORY_VIEWS:
-        raise StoryproofError(f"There is no {view} view for a story; it has graph, data and strings.")
     _require_screen(may_do_without=screenshot is not None)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     app = QApplication(sys.argv[:1])
@@ -62,11 +58,22 @@ def studio(path: Path | None, view: str, look: str | None, screenshot: Path | No
     def open_path() -> None:
         if path:
             window.files.open(path)
-        if window.workspace:
-            window.workspace.show_view(view)
+        try:
+            _show_view(window, view)
+        except StoryproofError as error:
+            warn(str(error))
 
     QTimer.singleShot(0, window, open_path)
     return app.exec()
+
+
+def _show_view(window: Window, view: str | None) -> None:
+    if (space := window.workspace) and view:
+        if view not in space.views:
+            raise StoryproofError(
+                f"There is no {view} view for a {space.kind}; it has {listed(space.views, 'and')}."
+            )
+        space.show_view(view)
 
 
 def _require_screen(may_do_without: bool) -> None:
@@ -78,15 +85,14 @@ def _require_screen(may_do_without: bool) -> None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
-def _photograph(window: Window, path: Path | None, view: str, out: Path) -> None:
+def _photograph(window: Window, path: Path | None, view: str | None, out: Path) -> None:
     qInstallMessageHandler(_unless_about_the_screen)
     window.resize(1500, 940)
     window.show()
     try:
         if path:
             window.files.show(load(path, silently))
-        if window.workspace:
-            window.workspace.show_view(view)
+        _show_view(window, view)
         wait_until_idle(window)
         picture = QBuffer()
         window.grab().save(picture, "PNG")

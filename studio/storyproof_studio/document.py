@@ -12,22 +12,21 @@ from storyproof.authoring.index import TextIndex, renamed_node, renamed_variable
 from storyproof.authoring.patch import Patch
 from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.editorstate import POSITIONS
+from storyproof.core.envelope import ENVELOPE
 from storyproof.core.errors import EditError
-from storyproof.core.playthrough import PLAYTESTS
+from storyproof.core.playthrough import PLAYTESTS, Playthrough
 from storyproof.core.progress import Progress
 from storyproof.core.records import same
-from storyproof.kinds.story.schema import CAST, NODES
 from storyproof.core.uses import is_game_table
-from storyproof.core.envelope import ENVELOPE
 from storyproof.kinds import is_world
-from storyproof_studio.simulating import Simulating
-from storyproof.core.playthrough import Playthrough
+from storyproof.kinds.story.schema import CAST, NODES
 from storyproof.project.folder import Project
 from storyproof.workers.client import Worker
 from storyproof_studio.checking import Checker, Proving
 from storyproof_studio.jobs import attempt
 from storyproof_studio.playing import Playing
 from storyproof_studio.selection import Selection
+from storyproof_studio.simulating import Simulating
 
 T = TypeVar("T")
 
@@ -173,8 +172,8 @@ class Document(QObject):
             self.simulating.mechanics_changed()
         picked = self.selection.record
         if picked and content.at(picked) is None:
-            new = [each.key for each in patch.entries if each.table == picked.table and each.before is None]
-            self.selection.record = Place(picked.table, new[0]) if len(new) == 1 else None
+            added = [each.key for each in patch.entries if each.table == picked.table and each.before is None]
+            self.selection.record = Place(picked.table, added[0]) if len(added) == 1 else None
         # A world's Tier 3 watches its playtests too.
         if not patch.touches_only([POSITIONS.name] if self.is_world else [POSITIONS.name, PLAYTESTS.name]):
             self.checker.submit(content)

@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -42,7 +42,7 @@ class Simulating(QObject):
     def __init__(self, checker: Checker, parent: QObject) -> None:
         super().__init__(parent)
         self._checker = checker
-        # What the run is played on, with its packs applied. Edits wait for a restart.
+        # What the run is played on, in the newest words of its packs. Other edits wait for a restart.
         self.content = checker.content
         self.packs: tuple[str, ...] = ()
         self.seed = new_seed()
@@ -58,7 +58,7 @@ class Simulating(QObject):
         self.building: str | None = None
         self._beginning: Order | None = None
         self._orders: deque[Order] = deque()
-        self._sent_content, self._owed, self._paced_at = checker.content, 0.0, 0.0
+        self.played_on, self._owed, self._paced_at = checker.content, 0.0, 0.0
         self._background: Background | None = None
         self._pace = QTimer(self, interval=_FRAME_MS)
         self._pace.timeout.connect(self._send)
@@ -71,7 +71,9 @@ class Simulating(QObject):
     def start(self, running: bool = True) -> None:
         self.load(Playthrough(self.seed, (), packs=self._reskins()), running=running)
 
-    def load(self, playthrough: Playthrough, remark: str = "", tick: int | None = None, running: bool = False) -> None:
+    def load(
+        self, playthrough: Playthrough, remark: str = "", tick: int | None = None, running: bool = False
+    ) -> None:
         """It stops at that tick, or at its end."""
         self.stop()
         self.packs = self.packs if self._reskins() == playthrough.packs else playthrough.packs
@@ -155,7 +157,11 @@ class Simulating(QObject):
     def _reword(self) -> None:
         self._reskins()
         strings = {**self.content[STRINGS], **apply_packs(self._checker.content, self.packs)[STRINGS]}
-        own = {key: text for key, text in strings.items() if self.packs or key not in MESSAGES or key in self._checker.content[STRINGS]}
+        own = {
+            key: text
+            for key, text in strings.items()
+            if self.packs or key not in MESSAGES or key in self._checker.content[STRINGS]
+        }
         self.content = Content({**self.content.tables, STRINGS.name: own})
         self.changed.emit()
 
@@ -166,10 +172,12 @@ class Simulating(QObject):
         if self._beginning is None or not checker.is_current:
             return
         errors = [*errors_in(checker.findings), *filter(None, map(checker.packs.obstacles.get, self.packs))]
-        self.failure = f"There is an error to mend first. {errors[0].where}: {errors[0].message}" if errors else ""
+        self.failure = (
+            f"There is an error to mend first. {errors[0].where}: {errors[0].message}" if errors else ""
+        )
         if not errors:
             try:
-                self.content = self._sent_content = apply_packs(checker.content, self.packs)
+                self.content = self.played_on = apply_packs(checker.content, self.packs)
             except StoryproofError as error:
                 self.failure = str(error)
             else:
@@ -198,9 +206,13 @@ class Simulating(QObject):
         if self._background is None:
             self._background = Background(self)
             self._background.done.connect(self._receive)
-        if not self._background.is_busy and (order := self._orders.popleft() if self._orders else self._due()):
-            order, content = replace(order, watched=self.watched, wants_heat=self.shows_heat), self._sent_content
-            self._background.request(lambda worker, _, is_dropped: worker.call(content, "world", order, should_stop=is_dropped))
+        if not self._background.is_busy and (
+            order := self._orders.popleft() if self._orders else self._due()
+        ):
+            order, content = replace(order, watched=self.watched, wants_heat=self.shows_heat), self.played_on
+            self._background.request(
+                lambda worker, _, is_dropped: worker.call(content, "world", order, should_stop=is_dropped)
+            )
 
     def _receive(self, answer: Picture | Exception) -> None:
         if isinstance(answer, Exception):
@@ -212,7 +224,9 @@ class Simulating(QObject):
         if last is None or last.tick != answer.tick:
             ticks = answer.tick - last.tick if last else 0
             self.previous, self.pictured_at = last if ticks > 0 else None, time.monotonic()
-            self.interval = min(ticks / (self.speed * TICKS_A_SECOND), 0.3) if self.speed and ticks > 0 else 0.03
+            self.interval = (
+                min(ticks / (self.speed * TICKS_A_SECOND), 0.3) if self.speed and ticks > 0 else 0.03
+            )
         if answer.refusal:
             self.refused.emit(message(self.content[STRINGS], answer.refusal, MESSAGES))
         if last is None or (answer.outcome and self.is_running):

@@ -11,9 +11,9 @@ from storyproof.authoring.typing_aids import read_effects
 from storyproof.core.playthrough import PLAYTESTS, read_playthrough
 from storyproof.core.progress import silently
 from storyproof.kinds.story.schema import NODES
+from storyproof.prover.gaps import Gaps
 from storyproof.prover.prove import Prover
 from storyproof.sessions.autoplay import autoplay
-from storyproof.sessions.gaps import Gaps
 from storyproof.sessions.suite import recorded, run_playtests
 from tests.support.stories import END, content_of, crossing, go, nodes_of, scene, story
 

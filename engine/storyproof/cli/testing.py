@@ -31,9 +31,9 @@ from storyproof.core.wording import counted, did_you_mean, nearest, quoted
 from storyproof.kinds.story.naming import describe_place
 from storyproof.kinds.story.schema import NODES, ChoiceNode
 from storyproof.project.folder import save_project
+from storyproof.prover.gaps import Gaps
 from storyproof.sessions.autoplay import MOST_RUNS, autoplay
 from storyproof.sessions.editions import Editions
-from storyproof.sessions.gaps import Gaps
 from storyproof.sessions.playtest import run_of
 from storyproof.sessions.suite import Suite, run_playtests
 from storyproof.workers import proving

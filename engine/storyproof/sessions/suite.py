@@ -30,6 +30,8 @@ class Result:
     is_unreadable: bool = False
     # Where it differs but can still be played: the same run, expecting what happens now.
     now: Playthrough | None = None
+    # In a world, the first tick that differs.
+    tick: int | None = None
 
 
 @dataclass
@@ -82,10 +84,17 @@ def run_playtests(content: Content, campaign: Campaign, progress: Progress) -> S
             except StoryproofError as error:
                 suite.results.append(Result(file, number, 0, str(error)))
                 continue
-            at, difference = _compare(played_on, playthrough, outcome_of(steps))
+            at, tick, difference = _compare(played_on, playthrough, outcome_of(steps))
             is_playable = difference and not any(step.rejection for step in steps)
             suite.results.append(
-                Result(file, number, at, difference, now=recorded(game, playthrough) if is_playable else None)
+                Result(
+                    file,
+                    number,
+                    at,
+                    difference,
+                    now=recorded(game, playthrough) if is_playable else None,
+                    tick=tick,
+                )
             )
             if nodes and not (playthrough.is_hand_set or playthrough.packs):
                 suite.nodes.update(steps[-1].state.inner.visited.keys())
@@ -98,7 +107,8 @@ def run_playtests(content: Content, campaign: Campaign, progress: Progress) -> S
 
 def _compare(
     content: Content, playthrough: Playthrough, outcome: dict[str, Any]
-) -> tuple[int | None, str | None]:
+) -> tuple[int | None, int | None, str | None]:
+    """The step and the tick that first differ, and how."""
     expect, found = dict(playthrough.expect or {}), [outcome["start"], *outcome["steps"]]
     steps = expect.get("steps")
     expected = [expect.get("start"), *(steps if isinstance(steps, list) else ())]
@@ -112,9 +122,9 @@ def _compare(
             if tick is not None or is_refused:
                 tick = position["tick"] + 1 if tick is None else tick
                 why = f" The command is refused. {REFUSALS[position['rejected']]}" if is_refused else ""
-                return number, f"It first differs at tick {tick:,}.{why}"
+                return number, tick, f"It first differs at tick {tick:,}.{why}"
         elif isinstance(wanted, dict) and (words := _step_difference(content, wanted, position)):
-            return number, f"{f'Step {number}' if number else 'The start'}: {words}"
+            return number, None, f"{f'Step {number}' if number else 'The start'}: {words}"
     state = expect.get("state")
     if isinstance(state, dict) and isinstance(values := state.get("variables"), dict):
         # A variable that has since been added or removed is no difference in itself.
@@ -122,7 +132,7 @@ def _compare(
             "variables": {name: values.get(name, now) for name, now in outcome["state"]["variables"].items()}
         }
     difference = first_difference(expect, outcome)
-    return (len(found) - 1, f"At the end, {difference}.") if difference else (None, None)
+    return (len(found) - 1, None, f"At the end, {difference}.") if difference else (None, None, None)
 
 
 def _step_difference(content: Content, wanted: dict[str, Any], found: dict[str, Any]) -> str | None:

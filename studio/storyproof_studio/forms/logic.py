@@ -5,7 +5,7 @@ from storyproof.authoring.fields import set_field
 from storyproof.core.conditions import AllOf
 from storyproof.core.conditiontext import print_condition
 from storyproof.kinds import kind_of
-from storyproof.kinds.story.syntax import DIALECT, print_effects
+from storyproof.kinds.story.syntax import print_effects
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.typed import TypedField
 from storyproof_studio.widgets import theme

@@ -1,17 +1,15 @@
 """The form of any record whose schema says what its fields are about."""
 
-from collections.abc import Callable
 from functools import partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
 
 from storyproof.authoring.fields import remove, set_field
 from storyproof.core.about import About, abouts
 from storyproof.core.conditions import Comparison
-from storyproof.core.content import STRINGS, Content, Place
+from storyproof.core.content import STRINGS, Content
 from storyproof.core.records import Record, record_classes
 from storyproof.core.wording import humanized
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
@@ -43,7 +41,9 @@ def _shape(annotation: Any) -> Any:
 
 
 class RecordForm(Group):
-    def __init__(self, anchor: Anchor, cls: type[Record], card: bool = False, skip: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, anchor: Anchor, cls: type[Record], card: bool = False, skip: tuple[str, ...] = ()
+    ) -> None:
         super().__init__(anchor, card, spacing=theme.GAP)
         self.by_name: dict[str, Field] = {}
         self._cls = cls
@@ -85,7 +85,11 @@ def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional:
         return PickField(anchor, about.title, lambda: [*[(None, "None")] * is_optional, *options()])
     if classes := record_classes(shape):
         return _list_of(anchor, classes[0])
-    return TicksField(anchor, about.title, options, nothing) if about.refers else WordsField(anchor, about.title, "one, another")
+    return (
+        TicksField(anchor, about.title, options, nothing)
+        if about.refers
+        else WordsField(anchor, about.title, "one, another")
+    )
 
 
 class _Number(Group):
@@ -105,7 +109,12 @@ class _Number(Group):
     def refresh(self, origin: object = None) -> None:
         super().refresh(origin)
         about, value = self._about, self.anchor.value
-        is_out = value is not None and about.low is not None and about.high is not None and not about.low <= value <= about.high
+        is_out = (
+            value is not None
+            and about.low is not None
+            and about.high is not None
+            and not about.low <= value <= about.high
+        )
         self._unit.setText(f"Must be from {about.low:,} to {about.high:,}" if is_out else about.unit)
         self._unit.setStyleSheet(f"color: {theme.ERROR.name()}" if is_out else "")
 
@@ -115,14 +124,23 @@ def _list_of(anchor: Anchor, cls: type[Record]) -> Field:
 
     def item_row(item: Anchor) -> Field:
         line = Group(item)
-        fields = [line.bind(_field_for(item.at(name), name, _shape(cls.model_fields[name].annotation), about, False)) for name, about in abouts(cls).items()]
-        delete = icon_button("close", f"Remove this {noun}", lambda: document.edit(f"Remove {noun}", remove, item.place))
+        fields = [
+            line.bind(
+                _field_for(item.at(name), name, _shape(cls.model_fields[name].annotation), about, False)
+            )
+            for name, about in abouts(cls).items()
+        ]
+        delete = icon_button(
+            "close", f"Remove this {noun}", lambda: document.edit(f"Remove {noun}", remove, item.place)
+        )
         line.box.addLayout(row(*fields, delete, spacing=theme.TIGHT))
         return line
 
     group = Group(anchor, spacing=2)
     group.add(Rows(anchor, item_row))
-    add = chip(f"Add {noun}", lambda: document.edit(f"Add {noun}", set_field, anchor.place, (*anchor.value, cls())))
+    add = chip(
+        f"Add {noun}", lambda: document.edit(f"Add {noun}", set_field, anchor.place, (*anchor.value, cls()))
+    )
     group.box.addLayout(row(add, STRETCH))
     return group
 
@@ -148,7 +166,9 @@ class Part(Group):
         is_there = self.anchor.value is not None
         if is_there and self.form is None:
             self.form = self.add(RecordForm(self.anchor, self._cls, card=True))
-            drop = icon_button("close", f"Remove {self._about.title.lower()}", partial(self._put, "Remove", None))
+            drop = icon_button(
+                "close", f"Remove {self._about.title.lower()}", partial(self._put, "Remove", None)
+            )
             self.form.box.insertLayout(0, row(heading(self._about.title), STRETCH, *[drop] * self._is_free))
         self._offer.setVisible(not is_there and self._is_free)
         if self.form:

@@ -21,18 +21,27 @@ class WorldRecordForm(RecordForm):
             name.box.finished.connect(lambda: self._follow_name(name))
         handle = NameField(anchor, "Id", rename_record, read=lambda _, place: place.key)
         handle.box.setFont(theme.code_font())
-        self.add_labelled("Known as", handle, NAMES, "What conditions call it. Changing it updates every use.")
+        self.add_labelled(
+            "Known as", handle, NAMES, "What conditions call it. Changing it updates every use."
+        )
         self._uses = label(role="muted")
         self.box.addWidget(self._uses)
 
     def _note_name(self, name: TextField) -> None:
-        self._follows_name = self.anchor.place.key.rstrip("_0123456789") == word_slug(name.box.text(), self._noun).rstrip("_0123456789")
+        self._follows_name = self.anchor.place.key.rstrip("_0123456789") == word_slug(
+            name.box.text(), self._noun
+        ).rstrip("_0123456789")
         self._name_before = name.box.text()
 
     def _follow_name(self, name: TextField) -> None:
         """An id that was made from the name goes on following it."""
         text = name.stored_text()
-        if self._follows_name and self.anchor.value is not None and text.strip() and text != self._name_before:
+        if (
+            self._follows_name
+            and self.anchor.value is not None
+            and text.strip()
+            and text != self._name_before
+        ):
             self._name_before = text
             self.anchor.document.edit("Rename", rename_record, self.anchor.place, text)
 

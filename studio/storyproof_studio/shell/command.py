@@ -19,3 +19,5 @@ class Command:
     needs: Needs = "project"
     # Its keys work only in the graph and the outline, because elsewhere they edit text.
     on_cards: bool = False
+    # The kind of workspace that it is for. Empty for all.
+    kind: str = ""

@@ -1,31 +1,30 @@
 """Everything that the menus, the toolbar and the keys can do, as data."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QWidget
 
-from storyproof.kinds.story.schema import NODES
-from storyproof_studio.document import Document
-from storyproof_studio.editors.graph.editor import ZOOM_STEP
-from storyproof_studio.playing import Playing
-from storyproof_studio.shell import testing, translating
+from storyproof_studio.shell import mapping, running, translating
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.files import Files
 from storyproof_studio.shell.workspace import Workspace
+from storyproof_studio.shell.writing import story_commands
 
 _Key = QKeySequence.StandardKey
 
 
 def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
-    def select_all() -> None:
-        space().selection.select(space().document.content[NODES])
+    def replay_all() -> None:
+        space().show_panel("Saved playtests")
+        space().playtests.replay_all()
 
-    def reset_zoom() -> None:
-        space().canvas.zoom_by(1 / space().canvas.camera.zoom)
-
+    # A command of one kind is available only in that kind's workspace.
+    own: Any = space
     return [
         Command("new", "&New story…", files.new, (_Key.New,), "plus", "nothing"),
+        Command("new_world", "New &world…", files.new_world, icon="map-plus", needs="nothing"),
         Command("open", "&Open…", files.choose_file, (_Key.Open,), "folder-open-outline", "nothing"),
         Command("open_folder", "Open &folder…", files.choose_folder, ("Ctrl+Shift+O",), needs="nothing"),
         Command("save", "&Save", files.save, (_Key.Save,), "content-save-outline"),
@@ -34,120 +33,24 @@ def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
         Command("close", "&Close project", files.close, ("Ctrl+W",)),
         Command("undo", "&Undo", lambda: space().document.undo(), (_Key.Undo,), "undo", "undo"),
         Command("redo", "&Redo", lambda: space().document.redo(), (_Key.Redo, "Ctrl+Y"), "redo", "redo"),
-        Command("add_node", "&Add node", lambda: space().add_node(), ("Ctrl+Shift+N",), "card-plus-outline"),
-        Command("rename", "Re&name", lambda: space().rename_selected(), ("F2",), "form-textbox", "one node"),
-        Command(
-            "duplicate",
-            "Du&plicate",
-            lambda: space().duplicate_selected(),
-            ("Ctrl+D",),
-            "content-copy",
-            "nodes",
-        ),
-        Command(
-            "delete",
-            "&Delete",
-            lambda: space().delete_selected(),
-            ("Del", "Backspace"),
-            "trash-can-outline",
-            "nodes",
-            True,
-        ),
-        Command("select_all", "Select a&ll", select_all, (_Key.SelectAll,), on_cards=True),
-        Command("make_start", "Make this the &start", lambda: space().make_start(), needs="one node"),
-        Command("arrange", "Arran&ge", lambda: space().arrange(), ("Ctrl+L",), "sitemap-outline"),
-        Command("find", "&Find", lambda: space().find_node(), (_Key.Find,), "magnify"),
-        Command("graph", "&Story", lambda: space().show_view("graph"), ("Ctrl+1",), "graph-outline"),
+        Command("find", "&Find", lambda: space().find(), (_Key.Find,), "magnify"),
         Command("data", "&Data", lambda: space().show_view("data"), ("Ctrl+2",), "table"),
         Command("strings", "S&trings", lambda: space().show_view("strings"), ("Ctrl+3",), "translate"),
-        Command("zoom_in", "Zoom &in", lambda: space().canvas.zoom_by(ZOOM_STEP), (_Key.ZoomIn, "Ctrl+=")),
-        Command("zoom_out", "Zoom &out", lambda: space().canvas.zoom_by(1 / ZOOM_STEP), (_Key.ZoomOut,)),
-        Command("zoom_reset", "&Actual size", reset_zoom, ("Ctrl+0",)),
-        Command(
-            "fit", "Show the &whole story", lambda: space().canvas.fit(), ("Ctrl+9",), "fit-to-screen-outline"
-        ),
-        *_testing_commands(space),
         *translating.translating_commands(files, space),
-    ]
-
-
-def _testing_commands(space: Callable[[], Workspace]) -> list[Command]:
-    def asking(command: Callable[[QWidget, Document], object]) -> Callable[[], object]:
-        return lambda: command(space().editors, space().document)
-
-    def in_panel(name: str, then: Callable[[], object]) -> Callable[[], object]:
-        def run() -> None:
-            space().show_panel(name)
-            then()
-
-        return run
-
-    def playing() -> Playing:
-        return space().document.playing
-
-    def save_run() -> None:
-        if testing.save_run(space().editors, space().document):
-            space().show_panel("Saved playtests")
-
-    return [
-        Command("play", "&Play", lambda: playing().start(), ("F5",), "play"),
-        Command(
-            "play_here",
-            "Play from &here",
-            asking(testing.play_from_selected),
-            ("F6",),
-            "play-box-outline",
-            "one node",
+        Command("test", "&Replay all playtests", replay_all, ("Ctrl+T",)),
+        *(replace(each, kind="story") for each in story_commands(own)),
+        *(
+            replace(each, kind="world")
+            for each in (*mapping.map_commands(own), *running.running_commands(own))
         ),
-        Command(
-            "play_when",
-            "Play from here, &with…",
-            asking(testing.play_from_selected_when),
-            ("Shift+F6",),
-            needs="one node",
-        ),
-        Command("step_back", "Step &back", lambda: playing().step(-1), ("F7",), "step-backward", "run"),
-        Command("step_on", "Step &forward", lambda: playing().step(1), ("F8",), "step-forward", "run"),
-        Command("stop", "&Stop", lambda: playing().stop(), ("Shift+F5",), "stop"),
-        Command("debug", "&Debugger", lambda: space().show_panel("Debugger"), ("F12",), "bug-outline"),
-        Command(
-            "breakpoint",
-            "Brea&kpoint on or off",
-            lambda: testing.toggle_breakpoints(space().document),
-            ("F9",),
-            needs="nodes",
-        ),
-        Command("save_run", "Sa&ve as a playtest…", save_run, icon="bookmark-plus-outline", needs="run"),
-        Command(
-            "test",
-            "&Replay all playtests",
-            in_panel("Saved playtests", lambda: space().playtests.replay_all()),
-            ("Ctrl+T",),
-        ),
-        Command(
-            "cover",
-            "Write playtests for &every choice",
-            in_panel("Saved playtests", lambda: space().playtests.cover()),
-        ),
-        Command(
-            "autoplay",
-            "&Autoplay",
-            in_panel("Autoplay", lambda: space().autoplay.play()),
-            icon="robot-outline",
-        ),
-        Command(
-            "copy_report",
-            "&Copy as bug report",
-            lambda: testing.copy_bug_report(space().document),
-            needs="run",
-        ),
-        Command("paste_report", "Pas&te a bug report", asking(testing.paste_bug_report)),
     ]
 
 
 def is_available(command: Command, space: Workspace | None) -> bool:
     if space is None:
         return command.needs == "nothing"
+    if command.kind not in ("", space.kind):
+        return False
     history, selection = space.document.history, space.selection
     needs = {
         "nodes": selection.nodes,
@@ -156,14 +59,14 @@ def is_available(command: Command, space: Workspace | None) -> bool:
         "redo": history.canRedo(),
         "pack": space.view == "strings" and space.strings.sheet.pack_id,
         "line": space.view == "strings" and space.strings.sheet.row is not None,
-        "run": space.document.playing.live_run,
+        "run": space.document.playing.live_run or space.document.simulating.picture,
     }
     return bool(needs.get(command.needs, True))
 
 
 # None is a separator.
 MENUS = {
-    "&File": ("new", "open", "open_folder", None, "save", "save_as", "export", None, "close"),
+    "&File": ("new", "new_world", "open", "open_folder", None, "save", "save_as", "export", None, "close"),
     "&Edit": (
         "undo",
         "redo",
@@ -178,8 +81,10 @@ MENUS = {
         "find",
         "arrange",
     ),
-    "&View": ("graph", "data", "strings", None, "zoom_in", "zoom_out", "zoom_reset", "fit", None),
+    "&View": ("graph", "map", "data", "strings", None, "zoom_in", "zoom_out", "zoom_reset", "fit", None),
+    "&Map": mapping.MENU,
     "&Play": (
+        *running.MENU,
         "play",
         "play_here",
         "play_when",
@@ -202,6 +107,7 @@ MENUS = {
 }
 TOOLBAR = (
     "graph",
+    "map",
     "data",
     "strings",
     None,
@@ -214,6 +120,7 @@ TOOLBAR = (
     None,
     "play",
     "play_here",
+    "run",
 )
 CARD_MENU = (
     "play_here",

@@ -1,5 +1,7 @@
 """The docks around the editors, and their first layout."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
 
@@ -9,9 +11,13 @@ from storyproof_studio.widgets.controls import STRETCH, boxed, heading, icon_but
 _Area = Qt.DockWidgetArea
 _AREAS = {
     "Outline": _Area.LeftDockWidgetArea,
+    "Palette": _Area.LeftDockWidgetArea,
     "Inspector": _Area.RightDockWidgetArea,
     "Playtest": _Area.RightDockWidgetArea,
-    **dict.fromkeys(("Problems", "Debugger", "Saved playtests", "Autoplay"), _Area.BottomDockWidgetArea),
+    **dict.fromkeys(
+        ("Problems", "Debugger", "Charts", "Events", "Saved playtests", "Autoplay"),
+        _Area.BottomDockWidgetArea,
+    ),
 }
 
 
@@ -50,11 +56,14 @@ def make_docks(window: QMainWindow) -> dict[str, QDockWidget]:
     return dict(docks)
 
 
-def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget]) -> None:
+def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget], wanted: Collection[str]) -> None:
     """Each becomes a tab before the next is shown: side by side, they would widen the window."""
     last_in: dict[Qt.DockWidgetArea, QDockWidget] = {}
     for name, area in _AREAS.items():
         docks[name].hide()
+        if name not in wanted:
+            window.removeDockWidget(docks[name])
+            continue
         docks[name].setFloating(False)
         window.addDockWidget(area, docks[name])
         if area in last_in:
@@ -63,6 +72,7 @@ def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget]) -> None:
         last_in[area] = docks[name]
     docks["Inspector"].raise_()
     docks["Problems"].raise_()
-    widths = [min(200, window.width() // 7), min(420, window.width() // 3)]
-    window.resizeDocks([docks["Outline"], docks["Inspector"]], widths, Qt.Orientation.Horizontal)
+    left = "Palette" if "Palette" in wanted else "Outline"
+    widths = [min(230 if left == "Palette" else 200, window.width() // 6), min(420, window.width() // 3)]
+    window.resizeDocks([docks[left], docks["Inspector"]], widths, Qt.Orientation.Horizontal)
     window.resizeDocks([docks["Problems"]], [min(230, window.height() // 4)], Qt.Orientation.Vertical)

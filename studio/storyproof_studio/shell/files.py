@@ -10,14 +10,16 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from storyproof.authoring.index import TextIndex
 from storyproof.authoring.story.starter import starter_story
+from storyproof.authoring.world.starter import starter_world
 from storyproof.core.content import Content
 from storyproof.core.envelope import ENVELOPE, campaign_title
+from storyproof.core.findings import note
 from storyproof.core.names import kebab, slug
 from storyproof.core.progress import Progress
 from storyproof.core.wording import quoted
 from storyproof.formats import Loss
 from storyproof.formats.discovery import Ability, installed
-from storyproof.kinds.story.naming import describe_place
+from storyproof.kinds import kind_of
 from storyproof.kinds.story.schema import NODES
 from storyproof.project.exchange import export_file, import_file, require_foreign
 from storyproof.project.folder import (
@@ -77,6 +79,10 @@ class Files(QObject):
         if self.may_discard() and (title := ask_title(self._window)):
             self._switch(document := Document(starter_story(title), None))
             document.selection.reveal(NODES.place("start", "text_key"))
+
+    def new_world(self) -> None:
+        if self.may_discard() and (title := ask_title(self._window, "world", "Start painting")):
+            self._switch(Document(starter_world(title), None))
 
     def choose_file(self) -> None:
         start = str(self._settings.projects_folder)
@@ -213,7 +219,7 @@ class Files(QObject):
 
 def _unfinished_lines(document: Document) -> str:
     lines = [
-        f"{describe_place(document.content, place)}: {quoted(text)}"
+        f"{kind_of(document.content).located(document.content, note('', place, '')).where}: {quoted(text)}"
         for place, text in document.unfinished().items()
     ]
     return "\n".join(["It cannot be read, so it cannot be saved.", "", *lines[:10]]) if lines else ""

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.commands import CANVAS_MENU, CARD_MENU, MENUS, TOOLBAR, is_available
+from storyproof_studio.shell.storyspace import StorySpace
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import caption
 from storyproof_studio.widgets.icons import icon
 
-_VIEWS = ("graph", "data", "strings")
+_VIEWS = ("graph", "map", "data", "strings")
 _ICON_ONLY = ("save", "undo", "redo")
 
 
@@ -46,9 +47,18 @@ class Menus(QObject):
             space.selection.changed.connect(self.refresh)
             space.editors.currentChanged.connect(self.refresh)
             space.strings.sheet.relisted.connect(self.refresh)
+            space.document.simulating.changed.connect(self.refresh)
+        kind = space.kind if space else "story"
+        for command in self._commands:
+            self.actions[command.id].setVisible(command.kind in ("", kind))
+        self.bar["Map"].menuAction().setVisible(kind == "world")
+        own = [self.actions[each.id] for each in self._commands if each.on_cards and each.kind == kind]
+        if isinstance(space, StorySpace):
             space.canvas.menu_wanted.connect(self._show_canvas_menu)
             for widget in (space.canvas, space.outline.list):
-                widget.addActions([self.actions[each.id] for each in self._commands if each.on_cards])
+                widget.addActions(own)
+        elif space:
+            space.views["map"].addActions(own)
         self.refresh()
 
     def do(self, command_id: str) -> None:
@@ -60,6 +70,9 @@ class Menus(QObject):
             self.actions[command.id].setEnabled(is_available(command, space))
         for view in _VIEWS:
             self.actions[view].setChecked(space is not None and space.view == view)
+        is_running = space is not None and space.document.simulating.is_running
+        self.actions["run"].setText("&Pause" if is_running else "&Run")
+        self.actions["run"].setIcon(icon("pause" if is_running else "play", theme.GOOD))
         if space:
             self.actions["undo"].setText(
                 f"&Undo {caption(_continued(space.document.history.undoText()))}".strip()
@@ -78,9 +91,13 @@ class Menus(QObject):
         spelt = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText().rstrip('…')}  ({spelt})")
         if command.icon:
-            action.setIcon(icon(command.icon, theme.GOOD if command.id == "play" else theme.MUTED))
+            action.setIcon(icon(command.icon, theme.GOOD if command.id in ("play", "run") else theme.MUTED))
         if command.on_cards:
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action.setShortcutContext(
+                Qt.ShortcutContext.WidgetShortcut
+                if command.kind == "story"
+                else Qt.ShortcutContext.WidgetWithChildrenShortcut
+            )
         action.triggered.connect(partial(self._run, command))
         return action
 

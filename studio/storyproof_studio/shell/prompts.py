@@ -11,13 +11,13 @@ from storyproof_studio.widgets.controls import button, label, row
 from storyproof_studio.widgets.dialogs import Dialog
 
 
-def ask_title(parent: QWidget) -> str | None:
-    title = QLineEdit(placeholderText="Untitled story")
+def ask_title(parent: QWidget, noun: str = "story", go: str = "Start writing") -> str | None:
+    title = QLineEdit(placeholderText=f"Untitled {noun}")
     title.setAccessibleName("Title")
     hint = label("You can change it later.", "muted")
-    dialog = Dialog(parent, "What is the story called?", title, hint, answers=("Cancel", "Start writing"))
+    dialog = Dialog(parent, f"What is the {noun} called?", title, hint, answers=("Cancel", go))
     title.setFocus()
-    return (title.text().strip() or title.placeholderText()) if dialog.ask() == "Start writing" else None
+    return (title.text().strip() or title.placeholderText()) if dialog.ask() == go else None
 
 
 def ask_folder(parent: QWidget, suggestion: Path) -> Path | None:

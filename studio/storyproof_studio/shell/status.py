@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QStatusBar, QToolButton
 
 from storyproof.core.findings import tally
 from storyproof.core.wording import counted
+from storyproof.kinds import is_world
 from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.world.schema import WORLD
 from storyproof_studio.checking import Checker, Proving
 from storyproof_studio.document import Document
 from storyproof_studio.widgets import theme
@@ -43,9 +45,8 @@ class StatusBar(QStatusBar):
             document.told.connect(lambda sentence: self.showMessage(sentence, _MESSAGE_MS))
             document.checker.changed.connect(self._show_verdict)
             document.proving.changed.connect(self._show_verdict)
-            self.showMessage(
-                "Drag from a dot to link. Right-drag to move the view. F1 shows more.", 2 * _MESSAGE_MS
-            )
+            first = "Pick from the palette and paint" if document.is_world else "Drag from a dot to link"
+            self.showMessage(f"{first}. Right-drag to move the view. F1 shows more.", 2 * _MESSAGE_MS)
             self._show_verdict()
 
     def _show_verdict(self) -> None:
@@ -56,7 +57,11 @@ class StatusBar(QStatusBar):
         self.proof.setText(_proof_words(checker, proving))
         self.proof.setEnabled(proving.is_current or proving.is_running)
         self._stop.setVisible(proving.is_running)
-        self._size.setText(counted(len(self._document.content[NODES]), "node"))
+        content = self._document.content
+        world = content[WORLD].get("")
+        self._size.setText(
+            f"{world.width} × {world.height} tiles" if world else counted(len(content[NODES]), "node")
+        )
         if checker.is_current:
             worst = severity_icon(findings[0].severity) if findings else icon("check-circle", theme.GOOD)
             self.verdict.setIcon(worst)
@@ -68,9 +73,12 @@ class StatusBar(QStatusBar):
 
 def _proof_words(checker: Checker, proving: Proving) -> str:
     report = proving.report
+    if proving.is_running and is_world(checker.content):
+        return "Observing runs…"
     if proving.is_running:
         left = len(report.proof["undecided"]) if report and proving.is_current else 0
         return f"Proving: {counted(left, 'question')} left" if left else "Proving…"
     if report:
         return report.summary
-    return "Nothing is proved until the errors are mended" if checker.is_current else ""
+    verb = "run" if is_world(checker.content) else "proved"
+    return f"Nothing is {verb} until the errors are mended" if checker.is_current else ""

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from storyproof.kinds.world.kind import WorldKind
 from storyproof.project.samples import list_samples
 from storyproof_studio.shell.settings import Settings
 from storyproof_studio.widgets import theme
@@ -30,6 +31,7 @@ _WIDTH = 640
 
 class Welcome(QWidget):
     new_wanted = Signal()
+    new_world_wanted = Signal()
     open_wanted = Signal()
     sample_wanted = Signal(object)
     project_wanted = Signal(object)
@@ -40,18 +42,19 @@ class Welcome(QWidget):
         self._recent = column(spacing=theme.TIGHT + 2)
         samples = [
             _tile(
-                "book-open-page-variant-outline",
+                "map-outline" if each.kind == WorldKind.id else "book-open-page-variant-outline",
                 each.title,
                 each.description,
                 partial(self.sample_wanted.emit, each),
             )
-            for each in list_samples()
+            for each in sorted(list_samples(), key=lambda each: each.kind)
         ]
         name = label("Storyproof", font=theme.prose_font(3), wrap=False)
         start = row(
             button("New story", self.new_wanted.emit, "plus", primary=True),
+            button("New world", self.new_world_wanted.emit, "map-plus"),
             button("Open…", self.open_wanted.emit, "folder-open-outline"),
-            label("or drop a project or a campaign file on this window", "muted", wrap=False),
+            label("or drop a project on this window", "muted", wrap=False),
             STRETCH,
         )
         page = boxed(
@@ -59,7 +62,7 @@ class Welcome(QWidget):
                 column(
                     name,
                     label(
-                        "Write a branching story, see its problems as you type, and play it.",
+                        "Write a story or paint a world, see its problems as you go, and play it.",
                         "muted",
                         theme.ui_font(1.15),
                     ),

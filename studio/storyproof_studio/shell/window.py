@@ -16,10 +16,14 @@ from storyproof_studio.shell.help import show_help
 from storyproof_studio.shell.menus import Menus
 from storyproof_studio.shell.settings import Settings
 from storyproof_studio.shell.status import StatusBar
+from storyproof_studio.shell.storyspace import StorySpace
 from storyproof_studio.shell.welcome import Welcome
 from storyproof_studio.shell.workspace import Workspace
+from storyproof_studio.shell.worldspace import WorldSpace
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.icons import icon
+
+_LAYOUTS = {"story": "docks", "world": "worldDocks"}
 
 
 class Window(QMainWindow):
@@ -44,6 +48,7 @@ class Window(QMainWindow):
         self.restoreGeometry(settings.blob("geometry"))
 
         self.welcome.new_wanted.connect(self.files.new)
+        self.welcome.new_world_wanted.connect(self.files.new_world)
         self.welcome.open_wanted.connect(self.files.choose_file)
         self.welcome.sample_wanted.connect(self.files.open_sample)
         self.welcome.project_wanted.connect(self.files.open)
@@ -51,7 +56,6 @@ class Window(QMainWindow):
         self.files.saved.connect(self._show_title)
         self.status.problems_wanted.connect(lambda: self._space().show_panel("Problems"))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
-        self._reset_docks()
         self._show_document()
 
     def _space(self) -> Workspace:
@@ -83,26 +87,29 @@ class Window(QMainWindow):
         theme.apply_theme(self.settings.theme)
 
     def _reset_docks(self) -> None:
-        reset_docks(self, self.docks)
+        reset_docks(self, self.docks, self._space().panels)
 
     def _show_document(self) -> None:
         if self.workspace:
-            self.workspace.show_view("graph")
-            self.settings.set_blob("docks", self.saveState())
+            self.workspace.show_own_view()
+            self.settings.set_blob(_LAYOUTS[self.workspace.kind], self.saveState())
             self._pages.removeWidget(self.workspace.editors)
             self.workspace.dispose()
         document = self.files.document
-        self.workspace = Workspace(document, self.docks, self.menus.do) if document else None
+        make = WorldSpace if document and document.is_world else StorySpace
+        self.workspace = make(document, self.docks, self.menus.do) if document else None
         self.menus.attach(self.workspace)
         self.status.attach(document)
         self._panel_menu.setEnabled(document is not None)
         if document and self.workspace:
-            if not self.restoreState(self.settings.blob("docks")):
-                self._reset_docks()
+            self._reset_docks()
+            self.restoreState(self.settings.blob(_LAYOUTS[self.workspace.kind]))
+            for name, dock in self.docks.items():
+                dock.toggleViewAction().setVisible(name in self.workspace.panels)
             self.workspace.show_panel("Inspector")
             self.docks["Problems"].raise_()
             self._pages.setCurrentIndex(self._pages.addWidget(self.workspace.editors))
-            self.workspace.canvas.setFocus()
+            self.workspace.take_focus()
             document.history.cleanChanged.connect(self._show_title)
             document.changed.connect(self._show_title)
         else:

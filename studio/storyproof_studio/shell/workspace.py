@@ -1,86 +1,64 @@
 """The editors and panels of one open document."""
 
 from collections.abc import Callable
+from typing import ClassVar
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDockWidget, QSizePolicy, QStackedWidget, QWidget
 
-from storyproof.authoring.fields import set_field
 from storyproof.authoring.packs.schema import is_pack_table
-from storyproof.authoring.story import nodes
-from storyproof.authoring.story.placing import arrange
 from storyproof.core.content import STRAYS, STRINGS, Place
-from storyproof.kinds.story.schema import NODES, STORY
 from storyproof_studio.document import Document
-from storyproof_studio.editors.graph.editor import GraphEditor
-from storyproof_studio.editors.records.editor import DataEditor
 from storyproof_studio.editors.strings.editor import StringsEditor
-from storyproof_studio.jobs import Cancelled, run_job
-from storyproof_studio.panels.autoplay.panel import AutoplayPanel
-from storyproof_studio.panels.debugger.panel import Debugger
-from storyproof_studio.panels.inspector.panel import Inspector
-from storyproof_studio.panels.outline.panel import Outline
-from storyproof_studio.panels.playtest.panel import Playtest
 from storyproof_studio.panels.playtests.panel import Playtests
 from storyproof_studio.panels.problems.panel import Problems
 from storyproof_studio.widgets.controls import discard
 
 
 class Workspace(QObject):
+    """What every kind has. Its first view is its own editor."""
+
+    # What the commands that are only for it say, and the name of its stored layout.
+    kind: ClassVar[str]
+
     def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None]) -> None:
         super().__init__(document)
         self.document = document
         self.selection = document.selection
         self._docks = docks
-        self.graph = GraphEditor(document)
-        self.canvas = self.graph.canvas
-        self.data = DataEditor(document)
         self.strings = StringsEditor(document, do)
         # It gets its room from the docks that it puts away, and must not widen the window meanwhile.
         self.strings.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._put_away: list[tuple[QDockWidget, bool]] = []
         self.editors = QStackedWidget()
-        self._views: dict[str, QWidget] = {"graph": self.graph, "data": self.data, "strings": self.strings}
-        for editor in self._views.values():
-            self.editors.addWidget(editor)
-        self.outline = Outline(document)
-        self.inspector = Inspector(document)
-        self.playtest = Playtest(document, do)
-        self.debugger = Debugger(document)
         self.playtests = Playtests(document)
-        self.autoplay = AutoplayPanel(document)
         self.problems = Problems(document)
-        self._panels = {
-            "Outline": self.outline,
-            "Inspector": self.inspector,
-            "Playtest": self.playtest,
-            "Problems": self.problems,
-            "Debugger": self.debugger,
-            "Saved playtests": self.playtests,
-            "Autoplay": self.autoplay,
-        }
-        for name, panel in self._panels.items():
-            docks[name].setWidget(panel)
+        self.views: dict[str, QWidget] = {}
+        self.panels: dict[str, QWidget] = {}
         self.selection.place_revealed.connect(self._reveal)
-        document.playing.began.connect(lambda: self.show_panel("Playtest"))
-        self.selection.node_shown.connect(lambda: None if self.view == "strings" else self.show_view("graph"))
-        start = document.content.one(STORY).start_node_id
-        self.selection.select({start} & document.content[NODES].keys())
+
+    def _furnish(self, views: dict[str, QWidget], panels: dict[str, QWidget]) -> None:
+        self.views = views | {"strings": self.strings}
+        self.panels = panels | {"Problems": self.problems, "Saved playtests": self.playtests}
+        for editor in self.views.values():
+            self.editors.addWidget(editor)
+        for name, panel in self.panels.items():
+            self._docks[name].setWidget(panel)
 
     def dispose(self) -> None:
-        for widget in (self.editors, *self._panels.values()):
+        for widget in (self.editors, *self.panels.values()):
             discard(widget)
 
     @property
     def view(self) -> str:
-        return next(name for name, editor in self._views.items() if editor is self.editors.currentWidget())
+        return next(name for name, editor in self.views.items() if editor is self.editors.currentWidget())
 
     def show_view(self, name: str) -> None:
         was = self.view
         if name == "strings" and was != name:
             self._make_room()
             self.document.told.emit("Ctrl+Enter saves a line and goes on. The Translate menu has every key.")
-        self.editors.setCurrentWidget(self._views[name])
+        self.editors.setCurrentWidget(self.views[name])
         if name == "strings" and was != name:
             self.strings.line.target.take_focus()
         elif was == "strings" != name:
@@ -108,54 +86,26 @@ class Workspace(QObject):
         self._docks[name].show()
         self._docks[name].raise_()
 
-    def add_node(self) -> None:
-        self.show_view("graph")
-        self.canvas.add_node()
+    def show_own_view(self) -> None:
+        self.show_view(next(iter(self.views)))
 
-    def rename_selected(self) -> None:
-        self.selection.reveal(NODES.place(self.selection.only or "", "id"))
+    def take_focus(self) -> None:
+        raise NotImplementedError
 
-    def delete_selected(self) -> None:
-        self.document.edit("Delete", nodes.delete_nodes, self.selection.nodes)
-
-    def duplicate_selected(self) -> None:
-        copies = nodes.added_nodes(
-            self.document.edit("Duplicate", nodes.duplicate_nodes, self.selection.nodes)
-        )
-        if copies:
-            self.selection.select(copies)
-            self.selection.node_shown.emit(copies[0])
-
-    def make_start(self) -> None:
-        self.document.edit("Start here", set_field, STORY.place("", "start_node_id"), self.selection.only)
-
-    def arrange(self) -> None:
-        content = self.document.content
-        try:
-            patch = run_job(self.editors, "Arranging the graph", lambda progress: arrange(content, progress))
-        except Cancelled:
-            return
-        self.document.apply("Arrange", patch)
-        self.show_view("graph")
-        self.canvas.show_start()
-
-    def find_node(self) -> None:
-        if self.view != "strings":
-            self.show_panel("Outline")
-        box = self.strings.filters.text if self.view == "strings" else self.outline.search
-        box.setFocus()
-        box.selectAll()
+    def find(self) -> None:
+        self.show_view("strings")
+        self.strings.filters.text.setFocus()
+        self.strings.filters.text.selectAll()
 
     def _reveal(self, place: Place) -> None:
-        if place.table == NODES.name:
-            self.show_panel("Inspector")
-            self.inspector.reveal(place)
-        elif is_pack_table(place.table):
+        if is_pack_table(place.table):
             self.show_view("strings")
             self.strings.reveal(place)
         elif place.table in (STRINGS.name, STRAYS.name):
             # These have no field. The Problems panel has their fixes.
             self.show_panel("Problems")
         else:
-            self.show_view("data")
-            self.data.reveal(place)
+            self._reveal_record(place)
+
+    def _reveal_record(self, place: Place) -> None:
+        raise NotImplementedError

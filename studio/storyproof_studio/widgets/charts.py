@@ -1,11 +1,11 @@
-"""Two small charts."""
+"""Small charts."""
 
 import math
 from collections import Counter
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from storyproof_studio.widgets import theme
@@ -90,3 +90,93 @@ class Histogram(QWidget):
             painter.drawText(axis, _Align.AlignLeft, f"{least:,}")
             if most != least:
                 painter.drawText(axis, _Align.AlignRight, f"{most:,}")
+
+
+class LineChart(QWidget):
+    """One figure over time, with a mark at the present. A click asks for that time."""
+
+    picked = Signal(int)
+
+    def __init__(self, name: str, color: QColor) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMinimumSize(110, 70)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._color = color
+        self.title, self.times, self.values, self._now = name, list[int](), list[int](), 0
+
+    def show_series(self, title: str, times: list[int], values: list[int], now: int) -> None:
+        self.title, self.times, self.values, self._now = title, times, values, now
+        self.setAccessibleDescription(title)
+        self.update()
+
+    def _plot(self) -> QRectF:
+        line = self.fontMetrics().height()
+        return QRectF(self.rect()).adjusted(1, line + theme.TIGHT, -2, -2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        plot, low, high = self._plot(), min([0, *self.values]), max([1, *self.values])
+        span = max([1, self._now, *self.times[-1:]])
+
+        def point(time: int, value: int) -> QPointF:
+            return QPointF(
+                plot.x() + plot.width() * time / span,
+                plot.bottom() - plot.height() * (value - low) / (high - low),
+            )
+
+        with QPainter(self) as painter:
+            painter.fillRect(plot, theme.SURFACE)
+            painter.setPen(theme.TEXT)
+            painter.drawText(
+                self.rect(),
+                _Align.AlignLeft,
+                self.fontMetrics().elidedText(self.title, Qt.TextElideMode.ElideRight, self.width()),
+            )
+            painter.setPen(theme.BORDER)
+            painter.drawLine(point(0, 0), point(span, 0))
+            painter.setPen(theme.FAINT)
+            painter.drawLine(point(self._now, low), point(self._now, high))
+            painter.drawText(plot.adjusted(theme.TIGHT, 0, 0, 0), _Align.AlignTop, f"{high:,}")
+            painter.drawText(
+                plot.adjusted(theme.TIGHT, 0, 0, 0), _Align.AlignBottom, f"{low:,}" if low else ""
+            )
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(self._color)
+            painter.drawPolyline(list(map(point, self.times, self.values)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        share = (event.position().x() - self._plot().x()) / self._plot().width()
+        self.picked.emit(round(min(max(share, 0), 1) * max([self._now, *self.times[-1:]])))
+
+
+# A name, a value, its lowest and highest, and a colour.
+Level = tuple[str, int, int, int, QColor]
+
+
+class Meters(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.levels: list[Level] = []
+
+    def show_levels(self, levels: list[Level]) -> None:
+        self.levels = levels
+        self.setAccessibleDescription(", ".join(f"{name} {value}" for name, value, *_ in levels))
+        self.setFixedHeight(len(levels) * self.fontMetrics().height())
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        metrics, pitch = self.fontMetrics(), self.fontMetrics().height()
+        names, figures = self.width() // 3, metrics.horizontalAdvance("0,000")
+        with QPainter(self) as painter:
+            for index, (name, value, low, high, color) in enumerate(self.levels):
+                line = QRectF(0, index * pitch, self.width(), pitch)
+                painter.setPen(theme.TEXT)
+                painter.drawText(
+                    line, _Align.AlignLeft, metrics.elidedText(name, Qt.TextElideMode.ElideRight, names)
+                )
+                painter.drawText(line, _Align.AlignRight, f"{value:,}")
+                track = line.adjusted(names + theme.GAP, pitch / 3, -figures, -pitch / 3)
+                painter.fillRect(track, theme.HOVER)
+                track.setWidth(track.width() * (value - low) / max(high - low, 1))
+                painter.fillRect(track, color)

@@ -84,6 +84,8 @@ QPushButton[role="primary"], QPushButton:default {
 QPushButton[role="primary"]:focus, QPushButton:default:focus { border-color: $text; }
 QPushButton[role="primary"]:disabled, QPushButton:default:disabled {
     background: $hover; color: $faint; border-color: $border; }
+QPushButton[role="offer"] { text-align: left; padding: 4px 8px; }
+QPushButton[role="offer"]:checked { background: $accent_wash; border-color: $accent; }
 QPushButton[role="tile"] { padding: 0; }
 QPushButton[role="tile"]:hover { border-color: $accent; background: $accent_wash; }
 QPushButton[role="tile"]:disabled { border-style: dashed; }

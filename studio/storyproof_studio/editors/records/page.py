@@ -65,10 +65,20 @@ class RecordPage(QStackedWidget):
         self.form = Form(document, Place(""), collection.build_form)
         add = f"Add {collection.noun}"
         delete = icon_button("trash-can-outline", f"Delete this {collection.noun}", self._delete)
-        extras = [icon_button("content-copy", f"Duplicate this {collection.noun}", self._duplicate)] if collection.duplicate else []
+        extras = (
+            [icon_button("content-copy", f"Duplicate this {collection.noun}", self._duplicate)]
+            if collection.duplicate
+            else []
+        )
         self._split = QSplitter(childrenCollapsible=False)
         self._split.addWidget(
-            boxed(column(row(chip(add, self._add), STRETCH, *extras, delete, margin=theme.GAP), self.list, spacing=0))
+            boxed(
+                column(
+                    row(chip(add, self._add), STRETCH, *extras, delete, margin=theme.GAP),
+                    self.list,
+                    spacing=0,
+                )
+            )
         )
         self._split.addWidget(self.form)
         self._split.setSizes([1000, 3000])

@@ -31,13 +31,17 @@ def _collection(each: Catalogued) -> Collection:
 
     def list_all(content: Content) -> list[Listed]:
         return [
-            Listed(Place(table, key), name_of(content, table, key), known_icon(getattr(record, "icon", usual)))
+            Listed(
+                Place(table, key), name_of(content, table, key), known_icon(getattr(record, "icon", usual))
+            )
             for key, record in sorted(content[each.table].items())
         ]
 
     add = partial(add_record, table=table)
     form = partial(WorldRecordForm, table)
-    return Collection(each.title, each.noun, usual, each.purpose, list_all, add, form, delete_record, duplicate_record)
+    return Collection(
+        each.title, each.noun, usual, each.purpose, list_all, add, form, delete_record, duplicate_record
+    )
 
 
 class _Rules(Group):
@@ -71,12 +75,18 @@ class WorldData(QWidget):
         super().__init__()
         self._document = document
         self.pages: dict[str, RecordPage | Form] = {}
-        self._names = [name for name in TABLES if name != PLACEMENTS.name] + [_RULES, _DETAILS] * (not records_only)
+        self._names = [name for name in TABLES if name != PLACEMENTS.name] + [_RULES, _DETAILS] * (
+            not records_only
+        )
         self.sections, self._stack = QListWidget(), QStackedWidget()
         self.sections.setAccessibleName("Sections")
         for name in self._names:
             title = TABLES[name].title if name in TABLES else name
-            QListWidgetItem(icon(WORLD_ICONS.get(name, "cog-outline" if name == _RULES else "card-text-outline")), title, self.sections)
+            QListWidgetItem(
+                icon(WORLD_ICONS.get(name, "cog-outline" if name == _RULES else "card-text-outline")),
+                title,
+                self.sections,
+            )
         self.sections.setFixedWidth(self.sections.sizeHintForColumn(0) + theme.WIDE)
         self.sections.setCurrentRow(0)
         self.sections.currentRowChanged.connect(lambda: self._show())
@@ -107,7 +117,9 @@ class WorldData(QWidget):
             self._show(change.origin)
 
     def reveal(self, place: Place) -> None:
-        is_detail = place.table == ENVELOPE.name or place.path == ("description_key",) and place.table == WORLD.name
+        is_detail = place.table == ENVELOPE.name or (
+            place.path == ("description_key",) and place.table == WORLD.name
+        )
         name = _DETAILS if is_detail else _RULES if place.table == WORLD.name else place.table
         if name in self._names:
             self.sections.setCurrentRow(self._names.index(name))

@@ -14,7 +14,9 @@ from storyproof_studio.forms.worldrecords import WorldRecordForm
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, EmptyState, chip, label, row
 
-_NOTHING_PICKED = "Pick a zone, a terrain or a blueprint in the palette, or an object on the map, to change it."
+_NOTHING_PICKED = (
+    "Pick a zone, a terrain or a blueprint in the palette, or an object on the map, to change it."
+)
 
 
 class _Titled(WorldRecordForm):
@@ -24,7 +26,11 @@ class _Titled(WorldRecordForm):
         self.box.insertWidget(0, self._title)
         if table == PLACEMENTS.name:
             pick = anchor.document.selection.pick
-            edit = chip("Edit its blueprint", lambda: pick(BLUEPRINTS.place(anchor.value.blueprint)), icon_name="pencil-outline")
+            edit = chip(
+                "Edit its blueprint",
+                lambda: pick(BLUEPRINTS.place(anchor.value.blueprint)),
+                icon_name="pencil-outline",
+            )
             self.box.addLayout(row(edit, STRETCH))
 
     def refresh(self, origin: object = None) -> None:

@@ -10,7 +10,7 @@ from storyproof.core.wording import counted, quoted
 from storyproof.kinds.story.schema import NODES
 from storyproof.sessions.playtest import Run
 from storyproof_studio.document import Document
-from storyproof_studio.panels.playtest.packpicker import PackPicker
+from storyproof_studio.forms.packpicker import PackPicker
 from storyproof_studio.panels.playtest.stage import Stage
 from storyproof_studio.playing import new_seed
 from storyproof_studio.widgets import theme
@@ -72,7 +72,7 @@ class Playtest(QStackedWidget):
             icon_button("dice-5-outline", "Try another seed", lambda: playing.reseed(new_seed())),
             spacing=1,
         )
-        language = row(glyph("translate"), PackPicker(document), spacing=theme.TIGHT)
+        language = row(glyph("translate"), PackPicker(document, playing), spacing=theme.TIGHT)
         self.notice = label()
         self._notice_box = boxed(row(boxed(row(self.notice, margin=theme.GAP), "notice"), margin=theme.GAP))
         self._game: QWidget = boxed(

@@ -4,7 +4,7 @@ from storyproof.authoring.fields import set_field
 from storyproof.authoring.playtests import replace_coverage
 from storyproof.core.playthrough import PLAYTESTS, Playtest, Playthrough
 from storyproof.core.wording import counted, humanized, quoted
-from storyproof.sessions.gaps import Gaps
+from storyproof.prover.gaps import Gaps
 from storyproof.sessions.suite import Result, Suite
 from storyproof.workers.proving import DEFAULT_BUDGET
 from storyproof_studio.document import Change, Document
@@ -13,7 +13,7 @@ from storyproof_studio.widgets.controls import STRETCH, EmptyState, boxed, butto
 from storyproof_studio.widgets.icons import icon, severity_icon
 from storyproof_studio.widgets.tables import Table
 
-_INVITATION = "A playtest is a saved run that tells you when an edit changes it. Save one while you play, or:"
+_INVITATION = "A playtest is a saved run that tells you when an edit changes it. Save one while you play"
 _COVER = "Write playtests for every choice"
 _MOST_GAPS = 5
 
@@ -38,19 +38,18 @@ class Playtests(QStackedWidget):
             ),
             "delete": chip("Delete", self._delete, icon_name="trash-can-outline"),
         }
+        tip = "It takes the place of the last set that was written this way."
         tools = row(
             chip("Replay all", self.replay_all, icon_name="playlist-play"),
-            chip(
-                _COVER,
-                self.cover,
-                "It takes the place of the last set that was written this way.",
-                "auto-fix",
-            ),
+            *([] if document.is_world else [chip(_COVER, self.cover, tip, "auto-fix")]),
             STRETCH,
             *self._for_row.values(),
             spacing=theme.TIGHT,
         )
-        self.addWidget(EmptyState("", _INVITATION, button(_COVER, self.cover, "auto-fix")))
+        if document.is_world:
+            self.addWidget(EmptyState("", f"{_INVITATION}."))
+        else:
+            self.addWidget(EmptyState("", f"{_INVITATION}, or:", button(_COVER, self.cover, "auto-fix")))
         self.addWidget(
             boxed(column(tools, self._summary, self.table, margin=theme.TIGHT, spacing=theme.TIGHT))
         )
@@ -99,6 +98,8 @@ class Playtests(QStackedWidget):
             words = counted(len(playthrough.actions), "choice") + (
                 ", from a hand-set state" if playthrough.is_hand_set else ""
             )
+            if self._document.is_world:
+                words = counted(sum(action.id != "advance" for action in playthrough.actions), "command")
             mark = icon("check-circle", theme.GOOD) if self.suite else icon("circle-outline", theme.FAINT)
             self.table.add_row(
                 [self._name(each), f"As before: {words}" if self.suite else words],
@@ -113,6 +114,9 @@ class Playtests(QStackedWidget):
         proving = self._document.proving
         if self.suite is None:
             self._summary.setText("Not replayed since the last change.")
+            return
+        if self._document.is_world:
+            self._summary.setText(self.suite.summary)
             return
         gaps = Gaps(self._document.content, self.suite, proving.report if proving.is_current else None)
         missed = f"\nNot covered: {', '.join(lines)}." if (lines := gaps.lines(_MOST_GAPS)) else ""
@@ -140,6 +144,9 @@ class Playtests(QStackedWidget):
             playthrough = self._document.content[PLAYTESTS][result.file].playthroughs[result.number]
             by_hand = sum(result.step is not None and edit.after <= result.step for edit in playthrough.edits)
             remark = f"The playtest {quoted(self._name(result))}. {result.difference or ''}"
+            if self._document.is_world:
+                self._document.simulating.load(playthrough, remark.strip(), result.tick)
+                return
             self._document.playing.load(
                 playthrough, remark.strip(), None if result.step is None else result.step + by_hand
             )

@@ -7,22 +7,24 @@ from storyproof.authoring.packs.schema import PACKS
 from storyproof.core.envelope import campaign_locale
 from storyproof.core.languages import language_name
 from storyproof_studio.document import Document
+from storyproof_studio.playing import Playing
+from storyproof_studio.simulating import Simulating
 
 
 class PackPicker(QComboBox):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, playing: Playing | Simulating) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._playing = document, playing
         self._options: dict[str, str] = {}
         self.setAccessibleName("Play in")
         self.setToolTip("Switch to another culture pack, without losing your place.")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
-        self.activated.connect(lambda: document.playing.switch_pack(self.currentData()))
-        document.playing.changed.connect(self._show)
+        self.activated.connect(lambda: playing.switch_pack(self.currentData()))
+        playing.changed.connect(self._show)
 
     def _show(self) -> None:
-        content, playing = self._document.content, self._document.playing
+        content, playing = self._document.content, self._playing
         options = {"": f"The source ({language_name(campaign_locale(content))})"}
         options |= {pack_id: pack.name for pack_id, pack in sorted(content[PACKS].items())}
         options |= {pack_id: name for pack_id, (name, _) in PSEUDO_PACKS.items()}

@@ -1,0 +1,1 @@
+"""The map of a world: painting it, and watching it run."""

@@ -1,0 +1,98 @@
+"""The editors and panels of a story."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QDockWidget, QWidget
+
+from storyproof.authoring.fields import set_field
+from storyproof.authoring.story import nodes
+from storyproof.authoring.story.placing import arrange
+from storyproof.core.content import Place
+from storyproof.kinds.story.schema import NODES, STORY
+from storyproof_studio.document import Document
+from storyproof_studio.editors.graph.editor import GraphEditor
+from storyproof_studio.editors.records.editor import DataEditor
+from storyproof_studio.jobs import Cancelled, run_job
+from storyproof_studio.panels.autoplay.panel import AutoplayPanel
+from storyproof_studio.panels.debugger.panel import Debugger
+from storyproof_studio.panels.inspector.panel import Inspector
+from storyproof_studio.panels.outline.panel import Outline
+from storyproof_studio.panels.playtest.panel import Playtest
+from storyproof_studio.shell.workspace import Workspace
+
+
+class StorySpace(Workspace):
+    kind = "story"
+
+    def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None]) -> None:
+        super().__init__(document, docks, do)
+        self.graph = GraphEditor(document)
+        self.canvas = self.graph.canvas
+        self.data = DataEditor(document)
+        self.outline = Outline(document)
+        self.inspector = Inspector(document)
+        self.playtest = Playtest(document, do)
+        self.debugger = Debugger(document)
+        self.autoplay = AutoplayPanel(document)
+        panels: dict[str, QWidget] = {
+            "Outline": self.outline,
+            "Inspector": self.inspector,
+            "Playtest": self.playtest,
+            "Debugger": self.debugger,
+            "Autoplay": self.autoplay,
+        }
+        self._furnish({"graph": self.graph, "data": self.data}, panels)
+        document.playing.began.connect(lambda: self.show_panel("Playtest"))
+        self.selection.node_shown.connect(lambda: None if self.view == "strings" else self.show_view("graph"))
+        start = document.content.one(STORY).start_node_id
+        self.selection.select({start} & document.content[NODES].keys())
+
+    def take_focus(self) -> None:
+        self.canvas.setFocus()
+
+    def add_node(self) -> None:
+        self.show_view("graph")
+        self.canvas.add_node()
+
+    def rename_selected(self) -> None:
+        self.selection.reveal(NODES.place(self.selection.only or "", "id"))
+
+    def delete_selected(self) -> None:
+        self.document.edit("Delete", nodes.delete_nodes, self.selection.nodes)
+
+    def duplicate_selected(self) -> None:
+        copies = nodes.added_nodes(
+            self.document.edit("Duplicate", nodes.duplicate_nodes, self.selection.nodes)
+        )
+        if copies:
+            self.selection.select(copies)
+            self.selection.node_shown.emit(copies[0])
+
+    def make_start(self) -> None:
+        self.document.edit("Start here", set_field, STORY.place("", "start_node_id"), self.selection.only)
+
+    def arrange(self) -> None:
+        content = self.document.content
+        try:
+            patch = run_job(self.editors, "Arranging the graph", lambda progress: arrange(content, progress))
+        except Cancelled:
+            return
+        self.document.apply("Arrange", patch)
+        self.show_view("graph")
+        self.canvas.show_start()
+
+    def find(self) -> None:
+        if self.view == "strings":
+            super().find()
+            return
+        self.show_panel("Outline")
+        self.outline.search.setFocus()
+        self.outline.search.selectAll()
+
+    def _reveal_record(self, place: Place) -> None:
+        if place.table == NODES.name:
+            self.show_panel("Inspector")
+            self.inspector.reveal(place)
+        else:
+            self.show_view("data")
+            self.data.reveal(place)

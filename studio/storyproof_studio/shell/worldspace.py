@@ -1,0 +1,62 @@
+"""The editors and panels of a world."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QDockWidget, QWidget
+
+from storyproof.core.content import Place
+from storyproof.kinds.world.schema import PLACEMENTS, TERRAIN_ROWS, ZONE_ROWS, ZONES
+from storyproof_studio.document import Document
+from storyproof_studio.editors.records.world import WorldData
+from storyproof_studio.editors.tilemap.editor import MapEditor
+from storyproof_studio.panels.inspector.world import WorldInspector
+from storyproof_studio.panels.worldrun.history import Charts, Events
+from storyproof_studio.panels.worldrun.panel import WorldPlaytest
+from storyproof_studio.shell.workspace import Workspace
+
+_ON_THE_MAP = (PLACEMENTS.name, ZONES.name, TERRAIN_ROWS.name, ZONE_ROWS.name)
+
+
+class WorldSpace(Workspace):
+    kind = "world"
+
+    def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None]) -> None:
+        super().__init__(document, docks, do)
+        self.map = MapEditor(document, do)
+        self.data = WorldData(document)
+        self.inspector = WorldInspector(document)
+        self.playtest = WorldPlaytest(document, do)
+        self.charts, self.events = Charts(document), Events(document)
+        panels: dict[str, QWidget] = {
+            "Palette": self.map.palette_panel,
+            "Inspector": self.inspector,
+            "Playtest": self.playtest,
+            "Charts": self.charts,
+            "Events": self.events,
+        }
+        self._furnish({"map": self.map, "data": self.data}, panels)
+        document.simulating.began.connect(self._show_run)
+        self.selection.record_changed.connect(self._show_inspector)
+
+    def take_focus(self) -> None:
+        self.map.setFocus()
+
+    def _show_run(self) -> None:
+        self.show_view("map")
+        self.show_panel("Playtest")
+
+    def _show_inspector(self) -> None:
+        if self.selection.record and not self.document.simulating.is_wanted:
+            self.show_panel("Inspector")
+
+    def _reveal_record(self, place: Place) -> None:
+        if place.table not in _ON_THE_MAP:
+            self.show_view("data")
+            self.data.reveal(place)
+            return
+        self.show_view("map")
+        self.map.reveal(place)
+        if place.table in (PLACEMENTS.name, ZONES.name):
+            self.selection.pick(place.entry)
+            self.show_panel("Inspector")
+            self.inspector.reveal(place)

@@ -1,0 +1,125 @@
+"""A story's own commands."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from storyproof.kinds.story.schema import NODES
+from storyproof_studio.document import Document
+from storyproof_studio.editors.graph.editor import ZOOM_STEP
+from storyproof_studio.playing import Playing
+from storyproof_studio.shell import testing
+from storyproof_studio.shell.command import Command
+from storyproof_studio.shell.storyspace import StorySpace
+
+_Key = QKeySequence.StandardKey
+
+
+def story_commands(space: Callable[[], StorySpace]) -> list[Command]:
+    def select_all() -> None:
+        space().selection.select(space().document.content[NODES])
+
+    def reset_zoom() -> None:
+        space().canvas.zoom_by(1 / space().canvas.camera.zoom)
+
+    return [
+        Command("add_node", "&Add node", lambda: space().add_node(), ("Ctrl+Shift+N",), "card-plus-outline"),
+        Command("rename", "Re&name", lambda: space().rename_selected(), ("F2",), "form-textbox", "one node"),
+        Command(
+            "duplicate",
+            "Du&plicate",
+            lambda: space().duplicate_selected(),
+            ("Ctrl+D",),
+            "content-copy",
+            "nodes",
+        ),
+        Command(
+            "delete",
+            "&Delete",
+            lambda: space().delete_selected(),
+            ("Del", "Backspace"),
+            "trash-can-outline",
+            "nodes",
+            True,
+        ),
+        Command("select_all", "Select a&ll", select_all, (_Key.SelectAll,), on_cards=True),
+        Command("make_start", "Make this the &start", lambda: space().make_start(), needs="one node"),
+        Command("arrange", "Arran&ge", lambda: space().arrange(), ("Ctrl+L",), "sitemap-outline"),
+        Command("graph", "&Story", lambda: space().show_view("graph"), ("Ctrl+1",), "graph-outline"),
+        Command("zoom_in", "Zoom &in", lambda: space().canvas.zoom_by(ZOOM_STEP), (_Key.ZoomIn, "Ctrl+=")),
+        Command("zoom_out", "Zoom &out", lambda: space().canvas.zoom_by(1 / ZOOM_STEP), (_Key.ZoomOut,)),
+        Command("zoom_reset", "&Actual size", reset_zoom, ("Ctrl+0",)),
+        Command(
+            "fit", "Show the &whole story", lambda: space().canvas.fit(), ("Ctrl+9",), "fit-to-screen-outline"
+        ),
+        *_testing_commands(space),
+    ]
+
+
+def _testing_commands(space: Callable[[], StorySpace]) -> list[Command]:
+    def asking(command: Callable[[QWidget, Document], object]) -> Callable[[], object]:
+        return lambda: command(space().editors, space().document)
+
+    def in_panel(name: str, then: Callable[[], object]) -> Callable[[], object]:
+        def run() -> None:
+            space().show_panel(name)
+            then()
+
+        return run
+
+    def playing() -> Playing:
+        return space().document.playing
+
+    def save_run() -> None:
+        if testing.save_run(space().editors, space().document):
+            space().show_panel("Saved playtests")
+
+    return [
+        Command("play", "&Play", lambda: playing().start(), ("F5",), "play"),
+        Command(
+            "play_here",
+            "Play from &here",
+            asking(testing.play_from_selected),
+            ("F6",),
+            "play-box-outline",
+            "one node",
+        ),
+        Command(
+            "play_when",
+            "Play from here, &with…",
+            asking(testing.play_from_selected_when),
+            ("Shift+F6",),
+            needs="one node",
+        ),
+        Command("step_back", "Step &back", lambda: playing().step(-1), ("F7",), "step-backward", "run"),
+        Command("step_on", "Step &forward", lambda: playing().step(1), ("F8",), "step-forward", "run"),
+        Command("stop", "&Stop", lambda: playing().stop(), ("Shift+F5",), "stop"),
+        Command("debug", "&Debugger", lambda: space().show_panel("Debugger"), ("F12",), "bug-outline"),
+        Command(
+            "breakpoint",
+            "Brea&kpoint on or off",
+            lambda: testing.toggle_breakpoints(space().document),
+            ("F9",),
+            needs="nodes",
+        ),
+        Command("save_run", "Sa&ve as a playtest…", save_run, icon="bookmark-plus-outline", needs="run"),
+        Command(
+            "cover",
+            "Write playtests for &every choice",
+            in_panel("Saved playtests", lambda: space().playtests.cover()),
+        ),
+        Command(
+            "autoplay",
+            "&Autoplay",
+            in_panel("Autoplay", lambda: space().autoplay.play()),
+            icon="robot-outline",
+        ),
+        Command(
+            "copy_report",
+            "&Copy as bug report",
+            lambda: testing.copy_bug_report(space().document),
+            needs="run",
+        ),
+        Command("paste_report", "Pas&te a bug report", asking(testing.paste_bug_report)),
+    ]
