@@ -10,7 +10,9 @@ from storyproof.authoring.compile import campaign_from_checked, check_content
 from storyproof.authoring.fields import set_field
 from storyproof.core.conditions import holds
 from storyproof.core.content import STRINGS, Content
+from storyproof.core.playthrough import read_playthrough
 from storyproof.kinds.story.schema import NODES
+from storyproof.prover import shortcuts
 from storyproof.prover import solver as solving
 from storyproof.prover.played import Played
 from storyproof.prover.prove import Prover
@@ -152,3 +154,23 @@ def test_after_edits_it_answers_as_a_fresh_one_does():
                 assert (again.proof, again.dead_ways) == (fresh.proof, fresh.dead_ways), seed
                 compared += 1
     assert compared > 250
+
+
+@pytest.mark.parametrize("most_states", [1, 1500])
+def test_a_shortened_route_still_ends_in_its_trap(most_states, monkeypatch):
+    monkeypatch.setattr(shortcuts, "_MOST_STATES", most_states)
+    codes = Counter()
+    for seed in SEEDS:
+        content = content_of(random_story(seed, size=6 + seed % 6, unbounded=seed % 3 == 0))
+        campaign = campaign_from_checked(content)
+        for finding in Prover().prove(content, 30).findings:
+            if finding.code in ("dead_end", "soft_lock"):
+                route = read_playthrough(finding.route, "The route")
+                position = campaign.rules.position(list(play(campaign, route))[-1].state.inner)
+                assert (position["node"], not position["offered"]) == (
+                    finding.node,
+                    finding.code == "dead_end",
+                )
+                assert not exhaustive.finds_an_ending(content, route), seed
+                codes[finding.code] += 1
+    assert min(codes["dead_end"], codes["soft_lock"]) > 10
