@@ -139,6 +139,7 @@ def _mend_rows(content: Content, _: Place, __: None) -> Patch:
 
 _EDITS: dict[str, Callable[[Content, Place, Any], Patch]] = {
     "set": _set,
+    "set_original": fields.set_field,
     "remove_parent": lambda content, place, _: fields.remove(content, place.parent),
     "create_target": _create_target,
     "make_ending": lambda content, place, _: nodes.change_kind(content, place.key, "ending"),

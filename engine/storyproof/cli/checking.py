@@ -7,6 +7,7 @@ import click
 
 from storyproof.api import check_json, check_project
 from storyproof.authoring.catalogue import catalogue
+from storyproof.authoring.packs.schema import PACKS
 from storyproof.cli.console import (
     FAILED,
     PATH,
@@ -20,7 +21,7 @@ from storyproof.cli.console import (
     say,
 )
 from storyproof.core.findings import tally
-from storyproof.core.wording import did_you_mean, nearest
+from storyproof.core.wording import did_you_mean, listed, nearest
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
 
@@ -52,6 +53,8 @@ def check(path: Path, tier: int, strict: bool, packs: tuple[str, ...], budget: f
             else ""
         )
         say(f"{project.campaign_file}: {tally(findings)}.{proved}")
+        if project.content[PACKS] and not packs:
+            say(f"To check a pack's lines too, add --pack with {listed(sorted(project.content[PACKS]))}.")
     return 0 if result["ok"] else FAILED
 
 

@@ -12,7 +12,7 @@ from storyproof.authoring.packs.table import DONE, STATUSES, TO_DO, StringTable
 from storyproof.cli.console import FAILED, PATH, json_option, opened, print_json, progress_bar, say, warn
 from storyproof.core.errors import FileError
 from storyproof.core.progress import silently
-from storyproof.core.wording import counted, listed, quoted
+from storyproof.core.wording import counted, differing, listed, quoted
 from storyproof.project.exchange import require_foreign
 from storyproof.project.folder import save_project
 from storyproof.project.packexchange import LISTED, ImportPlan, export_strings, plan_import
@@ -141,8 +141,10 @@ def _say_plan(plan: ImportPlan, is_dry: bool) -> None:
         name = each.unit.key or quoted(each.unit.source or each.unit.target)
         if each.outcome in LISTED:
             say(f"{each.unit.where}, {name}: {each.remark}")
-        elif is_dry and each.outcome in ("added", "changed"):
-            say(f"{each.unit.where}, {name}: {quoted(each.before)} would become {quoted(each.unit.target)}.")
+        elif (is_dry or each.remark) and each.outcome in ("added", "changed"):
+            was, now = differing(each.before, each.unit.target)
+            verb = "would become" if is_dry else "became"
+            say(f"{each.unit.where}, {name}: {was} {verb} {now}. {each.remark}".strip())
     for loss in plan.losses:
         say(f"At {loss.where}: {loss.message}")
     say(plan.summary + (" Nothing was saved." if is_dry else ""))

@@ -37,3 +37,4 @@ class Printable:
     values: dict[str, str | None]
     low: int | None = None
     high: int | None = None
+    label_key: str = ""

@@ -49,3 +49,13 @@ def nearest(name: str, candidates: Collection[str]) -> str | None:
 
 def did_you_mean(near: str | None) -> str:
     return f" Did you mean {quoted(near)}?" if near else ""
+
+
+def differing(old: str, new: str, longest: int = 60) -> tuple[str, str]:
+    """Both quoted, from a little before where they first differ."""
+    pairs = enumerate(zip(old, new, strict=False))
+    same = next((count for count, (was, now) in pairs if was != now), min(len(old), len(new)))
+    start = old.rfind(" ", 0, max(same - 12, 0)) + 1 if max(len(old), len(new)) > longest else 0
+    start = start if same - start < longest // 2 else same - 12
+    start, dots = (start, "…") if start > 0 and max(len(old), len(new)) > longest else (0, "")
+    return quoted(dots + old[start:], longest), quoted(dots + new[start:], longest)

@@ -14,26 +14,27 @@ from storyproof.core.content import Content
 from storyproof.core.envelope import campaign_locale, campaign_title
 from storyproof.core.languages import language_name, language_of
 from storyproof.core.progress import Progress, silently
-from storyproof.core.wording import counted, listed, quoted
+from storyproof.core.wording import counted, differing, listed, quoted
 from storyproof.formats import Loss, Source, Strings, Unit
 from storyproof.formats.discovery import find_format
 from storyproof.project.exchange import blaming
 from storyproof.project.files import read_bytes, write_atomically
 
 Outcome = Literal[
-    "added", "changed", "sourceChanged", "repeated", "unknown", "unchanged", "blank", "obsolete"
+    "added", "changed", "broken", "sourceChanged", "repeated", "unknown", "unchanged", "blank", "obsolete"
 ]
 OUTCOME_WORDS: dict[Outcome, str] = {
     "added": "new",
     "changed": "changed",
     "sourceChanged": "with a source that has changed",
+    "broken": "that cannot be played",
     "repeated": "repeated",
     "unknown": "not in this story",
     "unchanged": "as before",
     "blank": "left blank",
     "obsolete": "obsolete",
 }
-LISTED: tuple[Outcome, ...] = ("sourceChanged", "repeated", "unknown")
+LISTED: tuple[Outcome, ...] = ("broken", "sourceChanged", "repeated", "unknown")
 
 
 def export_strings(
@@ -155,6 +156,12 @@ def plan_import(
     if read.target_locale and language_of(read.target_locale) != language_of(locale):
         languages = f"{language_name(read.target_locale)}, and the pack is in {language_name(locale)}"
         losses = (Loss("the whole file", f"It says that it is in {languages}."), *losses)
+    if len(read.columns) > 1 and read.units and not any(each.target for each in read.units):
+        others = listed(quoted(each) for each in read.columns if each != read.column)
+        losses = (
+            Loss(f"the column {quoted(read.column or '')}", f"It is empty. Did you mean {others}?"),
+            *losses,
+        )
     progress("Comparing", 0.6)
     planner = _Planner(content, pack_id, read)
     changes = [planner.take(unit) for unit in read.units]
@@ -224,17 +231,27 @@ class _Planner:
             new = old._replace(note=note)
         elif unit.state == "stale" and not old.text and unit.previous_source:
             new = new._replace(source=unit.previous_source)
+        elif text != old.text and new.state == old.state == "reviewed":
+            # The file's state column was only left as it was exported.
+            new = new._replace(state="translated")
         remark = ""
         if unit.source and _plain(unit.source) != _plain(source):
-            remark = f"It was made from {quoted(unit.source)}, and the line now says {quoted(source)}. "
+            remark = " It was made from {}, and the line now says {}.".format(*differing(unit.source, source))
             if old.text and old.source == source and old.state != "draft":
                 return Change(
-                    "sourceChanged", unit, old.text, f"{remark}The pack's newer translation is kept."
+                    "sourceChanged", unit, old.text, f"The pack's newer translation is kept.{remark}"
                 )
-            new, remark = new._replace(source=unit.source), f"{remark}It is taken, and marked stale."
+            new, remark = new._replace(source=unit.source), f"It is taken, and marked stale.{remark}"
         self.work.put(entries_of(self._pack_id), key, new)
         outcome: Outcome = "unchanged" if new == old else "changed" if old.text else "added"
-        return Change("sourceChanged" if remark else outcome, unit, old.text, remark)
+        line, texts = self._table.lines[row], self._table.texts_in[self._pack_id]
+        if not remark and line.place and line.has_placeholders and "{" in text and new.state != "draft":
+            for error in texts.errors(text, line.place):
+                return Change("broken", unit, old.text, f"It is taken, and must be mended. {error.message}")
+        was_reviewed = "The text that it replaces was reviewed." * (
+            old.state == "reviewed" and text != old.text
+        )
+        return Change("sourceChanged" if remark else outcome, unit, old.text, remark or was_reviewed)
 
 
 def _plain(text: str) -> str:

@@ -1,5 +1,6 @@
 """The commands as Qt actions, in the menu bar, the toolbar and the canvas's menu."""
 
+import itertools
 from collections.abc import Iterable
 from functools import partial
 
@@ -51,6 +52,9 @@ class Menus(QObject):
         kind = space.kind if space else "story"
         for command in self._commands:
             self.actions[command.id].setVisible(command.kind in ("", kind))
+        shown = [each for each in self.toolbar.actions() if each.isVisible() or each.isSeparator()]
+        for before, action in itertools.pairwise(shown):
+            action.setVisible(not (action.isSeparator() and before.isSeparator()))
         self.bar["Map"].menuAction().setVisible(kind == "world")
         own = [self.actions[each.id] for each in self._commands if each.on_cards and each.kind == kind]
         if isinstance(space, StorySpace):

@@ -5,15 +5,16 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QSplitter, QWidget
 
 from storyproof.authoring.packs.reskin import keep_in_pack
-from storyproof.authoring.packs.schema import PACKS
+from storyproof.authoring.packs.schema import PACKS, record_groups, records_of
 from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.placing import place_unplaced
-from storyproof.core.content import Place
+from storyproof.core.content import Content, Place
 from storyproof.core.errors import StoryproofError
-from storyproof.core.wording import quoted
+from storyproof.core.wording import humanized, listed, quoted
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof_studio.document import Document
 from storyproof_studio.editors.records.editor import DataEditor
+from storyproof_studio.editors.records.world import WorldData
 from storyproof_studio.panels.inspector.panel import Inspector
 from storyproof_studio.panels.outline.panel import Outline
 from storyproof_studio.panels.problems.panel import Problems
@@ -27,6 +28,16 @@ _HOW = (
 )
 
 
+def _replaced(content: Content, pack_id: str) -> str:
+    places = (
+        Place(group, key)
+        for group in record_groups(content, pack_id)
+        for key in sorted(content[records_of(pack_id, group)])
+    )
+    names = [humanized(each.key) for each in places]
+    return f" So far it replaces {listed(names, 'and', most=10)}." if names else ""
+
+
 class ReskinWindow(QDialog):
     def __init__(self, parent: QWidget, owner: Document, pack_id: str) -> None:
         super().__init__(parent)
@@ -34,19 +45,16 @@ class ReskinWindow(QDialog):
         content = apply_packs(owner.content, [pack_id])
         self.document = document = Document(place_unplaced(content).apply(content), None)
         self.setWindowTitle(f"The game under {quoted(owner.content[PACKS][pack_id].name)}")
-        self.inspector, self.data = Inspector(document), DataEditor(document)
-        self._scenes = QSplitter(childrenCollapsible=False)
-        self._scenes.addWidget(Outline(document))
-        self._scenes.addWidget(self.inspector)
-        self._scenes.setSizes([260, 740])
-        self.data.removeTab(self.data.indexOf(self.data.details))
-        self.data.insertTab(0, self._scenes, "Scenes")
-        self.data.setCurrentIndex(0)
+        self.data: DataEditor | WorldData = (
+            WorldData(document, records_only=True) if document.is_world else DataEditor(document)
+        )
+        if isinstance(self.data, DataEditor):
+            self._add_scenes(self.data)
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         split.addWidget(self.data)
         split.addWidget(Problems(document))
         split.setSizes([560, 130])
-        self._remark = label(_HOW, "muted")
+        self._remark = label(_HOW + _replaced(owner.content, pack_id), "muted")
         ends = row(
             self._remark,
             button("Cancel", self.reject),
@@ -60,10 +68,24 @@ class ReskinWindow(QDialog):
         QShortcut(QKeySequence.StandardKey.Redo, self, document.redo)
         document.told.connect(self._remark.setText)
         document.selection.place_revealed.connect(self._reveal)
-        document.selection.select({content.one(STORY).start_node_id} & content[NODES].keys())
+
+    def _add_scenes(self, tabs: DataEditor) -> None:
+        document = self.document
+        self.inspector, self._scenes = Inspector(document), QSplitter(childrenCollapsible=False)
+        self._scenes.addWidget(Outline(document))
+        self._scenes.addWidget(self.inspector)
+        self._scenes.setSizes([260, 740])
+        tabs.removeTab(tabs.indexOf(tabs.details))
+        tabs.insertTab(0, self._scenes, "Scenes")
+        tabs.setCurrentIndex(0)
+        document.selection.select(
+            {document.content.one(STORY).start_node_id} & document.content[NODES].keys()
+        )
 
     def _reveal(self, place: Place) -> None:
-        if place.table == NODES.name:
+        if isinstance(self.data, WorldData):
+            self.data.reveal(place)
+        elif place.table == NODES.name:
             self.data.setCurrentWidget(self._scenes)
             self.inspector.reveal(place)
         elif any(page.reveal(place) for page in self.data.pages.values()):

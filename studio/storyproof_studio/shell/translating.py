@@ -91,6 +91,11 @@ def _replace(editor: StringsEditor) -> None:
 def _show_in_game(editor: StringsEditor) -> None:
     sheet, document = editor.sheet, editor.sheet.document
     content, pack_id, key = sheet.content, sheet.pack_id, sheet.key
+    if document.is_world:
+        # A world's texts are names, which the map and the panels show from the start.
+        document.simulating.switch_pack(pack_id)
+        document.simulating.began.emit()
+        return
     found = document.work(
         editor,
         "Finding a way to the line",
@@ -98,7 +103,7 @@ def _show_in_game(editor: StringsEditor) -> None:
     )
     if found and found.route:
         draft = (
-            " It is a draft, so players do not read it yet."
+            " A draft is played once Save and next confirms it."
             if sheet.entry.text and sheet.entry.state == "draft"
             else ""
         )

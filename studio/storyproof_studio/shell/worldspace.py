@@ -38,6 +38,13 @@ class WorldSpace(Workspace):
         document.simulating.began.connect(self._show_run)
         self.selection.record_changed.connect(self._show_inspector)
 
+    def show_view(self, name: str) -> None:
+        """The palette is of use only beside the map."""
+        was = self.view
+        super().show_view(name)
+        if name != was:
+            self._docks["Palette"].setVisible(name == "map")
+
     def take_focus(self) -> None:
         self.map.setFocus()
 

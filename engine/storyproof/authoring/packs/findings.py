@@ -6,15 +6,23 @@ from dataclasses import dataclass, field, replace
 
 from storyproof.authoring.compile import check_content, errors_in
 from storyproof.authoring.packs.linechecks import LineChecks, Problem
-from storyproof.authoring.packs.schema import PACKS, UNREADABLE_PACKS, entries_of, record_groups, records_of
+from storyproof.authoring.packs.schema import (
+    PACKS,
+    UNREADABLE_PACKS,
+    entries_of,
+    originals_of,
+    record_groups,
+    records_of,
+)
 from storyproof.authoring.packs.stack import StackError, apply_packs, stack_of, with_records
 from storyproof.authoring.packs.table import StringTable
 from storyproof.authoring.patch import Patch
 from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import LINE_NOTES
 from storyproof.core.envelope import campaign_locale
-from storyproof.core.findings import SEVERITIES, Finding, Severity
+from storyproof.core.findings import SEVERITIES, Finding, Fix, Severity, note
 from storyproof.core.wording import counted, quoted
+from storyproof.kinds import kind_of
 
 _STATUS_FINDINGS: dict[str, tuple[str, Severity, str]] = {
     "missing": ("translation_missing", "warning", "{} missing, so players read the source."),
@@ -168,7 +176,7 @@ class PackChecker:
             findings += [
                 _line_finding(table, pack_id, row, severity, code, message) for row, message in shown
             ]
-        return [*findings, *_status_findings(table, pack_id)], failing
+        return [*findings, *_status_findings(table, pack_id), *_outdated_records(table, pack_id)], failing
 
     def _problems(self, table: StringTable, pack_id: str) -> Iterator[tuple[int, list[Problem]]]:
         content, checks = table.content, LineChecks(table, pack_id)
@@ -201,6 +209,32 @@ def _played_or_reskinned(content: Content, stack: list[str]) -> Content:
         return with_records(content, stack)
 
 
+def _outdated_records(table: StringTable, pack_id: str) -> Iterator[Finding]:
+    content, kind = table.content, kind_of(table.content)
+    for group in record_groups(content, pack_id):
+        below, originals = (
+            kind.records(with_records(content, table.stacks[pack_id][:-1]), group),
+            originals_of(pack_id, group),
+        )
+        for key, was in sorted(content[originals].items()):
+            if key in content[records_of(pack_id, group)] and below.get(key) != was:
+                name = kind.located(content, note("", Place(group, key), "")).where
+                message = "The source's has changed since the pack replaced it. The pack lacks that change."
+                keep = Fix("The pack's is still right", "set_original", below.get(key))
+                where = f"{content[PACKS][pack_id].name} › {name}"
+                yield Finding(
+                    2,
+                    "warning",
+                    "record_stale",
+                    message,
+                    originals.place(key),
+                    (keep,),
+                    where=where,
+                    field=f"records.{group}.{key}",
+                    pack=pack_id,
+                )
+
+
 def _status_findings(table: StringTable, pack_id: str) -> Iterator[Finding]:
     statuses = table.statuses[pack_id]
     for status, (code, severity, sentence) in _STATUS_FINDINGS.items():
@@ -208,7 +242,7 @@ def _status_findings(table: StringTable, pack_id: str) -> Iterator[Finding]:
             row = statuses.index(status)  # type: ignore[arg-type]
             entry = table.entry(pack_id, row)
             words = quoted(table.sources[row] or (entry.text if entry else ""), 40)
-            subject = f"{words} is" if count == 1 else f"{count:,} lines, from {words}, are each"
+            subject = f"{words} is" if count == 1 else f"{count:,} lines, the first {words}, are each"
             yield _line_finding(table, pack_id, row, severity, code, sentence.format(subject))
 
 

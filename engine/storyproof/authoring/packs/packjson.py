@@ -1,7 +1,7 @@
 """A pack file's JSON value as tables, and back."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from storyproof.authoring.packs.schema import (
@@ -11,10 +11,11 @@ from storyproof.authoring.packs.schema import (
     Pack,
     Removed,
     entries_of,
+    originals_of,
     record_groups,
     records_of,
 )
-from storyproof.core.content import STRINGS, Content
+from storyproof.core.content import STRINGS, Content, Table
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import RepeatedKeys, describe_json, split_repeats
 from storyproof.core.languages import standard_code
@@ -26,7 +27,7 @@ from storyproof.kinds import kind_of
 
 PACK_FORMAT = 1
 VERSION = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9}){0,2}")
-_OWN_FIELDS = ("formatVersion", "id", "strings", "records")
+_OWN_FIELDS = ("formatVersion", "id", "strings", "records", "originals")
 _USUAL_ENTRY = {"text", "source", "state"}
 
 
@@ -48,16 +49,19 @@ def read_pack(raw: Any, pack_id: str, content: Content, source: str) -> Tables:
     }
     tables: Tables = {PACKS.name: {pack_id: header}, entries_of(pack_id).name: entries}
     classes = kind_of(content).replaceable
-    for group, records in _group(top.get("records") or {}, f"{where}records").items():
-        if group not in classes:
-            raise FileError(f"{where}records has {quoted(group)}, and a pack can replace {listed(classes)}.")
-        try:
-            tables[records_of(pack_id, group).name] = {
-                key: Removed() if value is None else read_record(classes[group], value)
-                for key, value in _group(records, f"{where}records.{group}").items()
-            }
-        except RecursionError:
-            raise FileError(f"{where}records.{group} nests far too deep.") from None
+    for field, table_of in (("records", records_of), ("originals", originals_of)):
+        for group, records in _group(top.get(field) or {}, f"{where}{field}").items():
+            if group not in classes:
+                raise FileError(
+                    f"{where}{field} has {quoted(group)}, and a pack can replace {listed(classes)}."
+                )
+            try:
+                tables[table_of(pack_id, group).name] = {
+                    key: Removed() if value is None else read_record(classes[group], value)
+                    for key, value in _group(records, f"{where}{field}.{group}").items()
+                }
+            except RecursionError:
+                raise FileError(f"{where}{field}.{group} nests far too deep.") from None
     return tables
 
 
@@ -118,23 +122,27 @@ def _entry(raw: Any, key: str, sources: Mapping[str, str], where: str) -> Entry:
 
 
 def write_pack(content: Content, pack_id: str) -> dict[str, Any]:
-    records = records_json(content, pack_id)
+    records, originals = records_json(content, pack_id), records_json(content, pack_id, originals_of)
     return {
         "formatVersion": PACK_FORMAT,
         "id": pack_id,
         **write_record(content[PACKS][pack_id]),
         **({"records": records} if records else {}),
+        **({"originals": originals} if originals else {}),
         "strings": {key: _entry_json(entry) for key, entry in sorted(content[entries_of(pack_id)].items())},
     }
 
 
-def records_json(content: Content, pack_id: str) -> dict[str, Any]:
+def records_json(
+    content: Content, pack_id: str, table_of: Callable[[str, str], Table[Any]] = records_of
+) -> dict[str, Any]:
     return {
         group: {
             key: write_record(record) if isinstance(record, Record) else None
-            for key, record in sorted(content[records_of(pack_id, group)].items())
+            for key, record in sorted(content[table_of(pack_id, group)].items())
         }
         for group in record_groups(content, pack_id)
+        if content[table_of(pack_id, group)]
     }
 
 

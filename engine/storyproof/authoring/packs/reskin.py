@@ -1,7 +1,7 @@
 """A reskin is edited as a whole game, and only what differs is kept in its pack."""
 
 from storyproof.authoring.packs.edits import source_of
-from storyproof.authoring.packs.schema import PACKS, Entry, Removed, entries_of, records_of
+from storyproof.authoring.packs.schema import PACKS, Entry, Removed, entries_of, originals_of, records_of
 from storyproof.authoring.packs.stack import apply_packs, stack_of, with_records
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.core.content import STRINGS, Content
@@ -20,6 +20,8 @@ def keep_in_pack(content: Content, pack_id: str, edited: Content) -> Patch:
         old, new, table = kind.records(below, group), kind.records(edited, group), records_of(pack_id, group)
         for key in {*old, *new, *content[table]}:
             work.put(table, key, None if old.get(key) == new.get(key) else new.get(key, Removed()))
+            if work[table].get(key) != content[table].get(key):
+                work.put(originals_of(pack_id, group), key, old.get(key) if key in work[table] else None)
         rebuilt = kind.with_records(rebuilt, group, new)
     rest = Patch.between(rebuilt, edited)
     if not rest.touches_only([STRINGS.name, PLAYTESTS.name, *EDITOR_TABLES]):

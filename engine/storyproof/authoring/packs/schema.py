@@ -54,6 +54,7 @@ PACKS = Table[Pack]("packs")
 # Why each file that is not in `PACKS` could not be read.
 UNREADABLE_PACKS = Table[str]("packs/unreadable")
 _PREFIX = "packs:"
+_WAS = ":was"
 
 
 def entries_of(pack_id: str) -> Table[Entry]:
@@ -62,6 +63,19 @@ def entries_of(pack_id: str) -> Table[Entry]:
 
 def records_of(pack_id: str, group: str) -> Table[Record | Removed]:
     return Table(f"{_PREFIX}{pack_id}:{group}")
+
+
+def originals_of(pack_id: str, group: str) -> Table[Record | Removed]:
+    """What each of those records replaced when it was made."""
+    return Table(f"{_PREFIX}{pack_id}:{group}{_WAS}")
+
+
+def tables_with_keys_of(content: Content, group: str) -> list[str]:
+    """The campaign's table, and those in which packs file records under its keys."""
+    return [
+        group,
+        *(table(pack_id, group).name for pack_id in content[PACKS] for table in (records_of, originals_of)),
+    ]
 
 
 def is_pack_table(name: str) -> bool:
@@ -78,7 +92,9 @@ def pack_at(place: Place) -> str | None:
 def record_groups(content: Content, pack_id: str) -> list[str]:
     prefix = records_of(pack_id, "").name
     return sorted(
-        name[len(prefix) :] for name, table in content.tables.items() if name.startswith(prefix) and table
+        name[len(prefix) :]
+        for name, table in content.tables.items()
+        if name.startswith(prefix) and table and not name.endswith(_WAS)
     )
 
 
@@ -88,7 +104,11 @@ def without_packs(content: Content) -> Content:
 
 def pack_records(content: Content) -> Iterator[tuple[Place, Record]]:
     for pack_id in content[PACKS]:
-        for table in (records_of(pack_id, group) for group in record_groups(content, pack_id)):
+        for table in (
+            of(pack_id, group)
+            for group in record_groups(content, pack_id)
+            for of in (records_of, originals_of)
+        ):
             yield from (
                 (table.place(key), each) for key, each in content[table].items() if isinstance(each, Record)
             )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from storyproof.authoring.packs.edits import rewrite_entries
-from storyproof.authoring.packs.schema import PACKS, pack_records, records_of
+from storyproof.authoring.packs.schema import pack_records, tables_with_keys_of
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.playtests import follow_rename
 from storyproof.authoring.story.nodes import put_title
@@ -109,7 +109,7 @@ def rename_value(content: Content, name: str, old: str, new: str) -> Patch:
 
     _rewrite_records(work, change)
     _rewrite_texts(work, lambda text: rename_selector(text, name, old, new))
-    for table in (VARIABLES.name, *(records_of(pack_id, VARIABLES.name).name for pack_id in work[PACKS])):
+    for table in tables_with_keys_of(work, VARIABLES.name):
         variable = work.at(place := Place(table, name))
         if isinstance(variable, Variable) and old in (variable.values or ()):
             check_value_name(variable.values or (), new)
@@ -195,7 +195,7 @@ def _rewrite_texts(work: WorkingCopy, change: Callable[[str], str]) -> None:
 
 
 def _move(work: WorkingCopy, table: str, old: str, new: str) -> None:
-    for name in (table, *(records_of(pack_id, table).name for pack_id in work[PACKS])):
+    for name in tables_with_keys_of(work, table):
         if (value := work.at(Place(name, old))) is not None:
             work.set(Place(name, old), None)
             work.set(Place(name, new), value.edited(id=new) if hasattr(value, "id") else value)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from storyproof.authoring.packs.schema import PACKS, pack_records, records_of
+from storyproof.authoring.packs.schema import pack_records, tables_with_keys_of
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.texts import add_text, drop_unused_texts, with_own_texts
 from storyproof.core.about import references, with_reference_renamed
@@ -89,7 +89,7 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
     for where, record in [*entries(content), *pack_records(content)]:
         if (changed := rewrite(record, change)) is not record:
             work.set(where, changed)
-    for each in (table, *(records_of(pack_id, table).name for pack_id in content[PACKS])):
+    for each in tables_with_keys_of(content, table):
         if (value := work.at(Place(each, old))) is not None:
             work.set(Place(each, old), None)
             work.set(Place(each, new), value)

@@ -25,7 +25,7 @@ _ROLES = {
     "name_key": "Name",
     "text_key": "Text",
     "label_key": "Choice",
-    "requirement_fail_key": "Why a choice is locked",
+    "requirement_fail_key": "Why it is locked",
 }
 
 
@@ -41,6 +41,7 @@ class StoryTexts:
                 },
                 each.min,
                 each.max,
+                each.label_key or "",
             )
             for name, each in sorted(content[VARIABLES].items())
             if each.visible

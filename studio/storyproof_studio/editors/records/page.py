@@ -56,7 +56,7 @@ class RecordPage(QStackedWidget):
     def __init__(self, document: Document, collection: Collection) -> None:
         super().__init__()
         self._document = document
-        self._collection = collection
+        self.collection = collection
         self._listed: list[Listed] = []
         self.list = QListWidget()
         self.list.setAccessibleName(collection.title)
@@ -106,7 +106,7 @@ class RecordPage(QStackedWidget):
             self._fill(change.origin)
 
     def _fill(self, origin: object = None) -> None:
-        listed = self._collection.list_all(self._document.content)
+        listed = self.collection.list_all(self._document.content)
         if listed != self._listed:
             places, old = [each.place for each in listed], {each.place for each in self._listed}
             new = [place for place in places if place not in old]
@@ -136,16 +136,16 @@ class RecordPage(QStackedWidget):
 
     def _add(self) -> None:
         self._document.settling.emit()
-        self._document.edit(f"Add {self._collection.noun}", self._collection.add)
+        self._document.edit(f"Add {self.collection.noun}", self.collection.add)
         self.form.root.take_focus()
         if isinstance(focused := self.form.focusWidget(), TextBox):
             focused.selectAll()
 
     def _duplicate(self) -> None:
-        assert self._collection.duplicate
+        assert self.collection.duplicate
         self._document.settling.emit()
-        self._document.edit(f"Duplicate {self._collection.noun}", self._collection.duplicate, self.form.place)
+        self._document.edit(f"Duplicate {self.collection.noun}", self.collection.duplicate, self.form.place)
 
     def _delete(self) -> None:
         self._document.settling.emit()
-        self._document.edit(f"Delete {self._collection.noun}", self._collection.delete, self.form.place)
+        self._document.edit(f"Delete {self.collection.noun}", self.collection.delete, self.form.place)

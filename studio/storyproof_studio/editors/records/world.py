@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
@@ -80,6 +81,7 @@ class WorldData(QWidget):
         )
         self.sections, self._stack = QListWidget(), QStackedWidget()
         self.sections.setAccessibleName("Sections")
+        self.sections.setIconSize(QSize(17, 17))
         for name in self._names:
             title = TABLES[name].title if name in TABLES else name
             QListWidgetItem(

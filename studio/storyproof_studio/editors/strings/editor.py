@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QHideEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QSplitter, QStackedWidget, QToolButton
 
@@ -80,6 +80,10 @@ class StringsEditor(QStackedWidget):
         self.grid.opened.connect(self.line.target.take_focus)
         self.filters.done.connect(self.line.target.take_focus)
         sheet.relisted.connect(self._show_packs)
+        self._fitting = QTimer(self, singleShot=True, interval=30)
+        self._fitting.timeout.connect(self._make_room_for_line)
+        sheet.moved.connect(self._fitting.start)
+        sheet.edited.connect(lambda: self._fitting.start())
         keys: dict[str, Callable[[], object]] = {
             f"Alt+{each + 1}": partial(self.line.aids.use_match, each) for each in range(5)
         }
@@ -91,6 +95,12 @@ class StringsEditor(QStackedWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.sheet.watch(event.spontaneous())
+
+    def _make_room_for_line(self) -> None:
+        """A line with many forms takes room from the table, and keeps it, so the view does not jump."""
+        table, line = self._split.sizes()
+        if (wanted := min(line + self.line.hidden_height(), (table + line) * 3 // 4)) > line:
+            self._split.setSizes([table + line - wanted, wanted])
 
     def _show_packs(self) -> None:
         sheet = self.sheet
@@ -130,7 +140,7 @@ class StringsEditor(QStackedWidget):
     def mark(self, title: str, state: State | None, go_on: bool = True) -> None:
         """All the selected lines."""
         QGuiApplication.inputMethod().commit()
-        keys = self.grid.selected_keys() or [self.sheet.key]
+        keys = self.grid.selected_keys()
         patch = self.sheet.edit(title, edits.confirm, keys, state)
         if len(keys) > 1:
             self._document.told.emit(f"{title}: {counted(len(patch.entries), 'line')}.")
@@ -140,7 +150,7 @@ class StringsEditor(QStackedWidget):
             self.step(1)
 
     def clear_lines(self) -> None:
-        self.sheet.edit("Clear", edits.clear_lines, self.grid.selected_keys() or [self.sheet.key])
+        self.sheet.edit("Clear", edits.clear_lines, self.grid.selected_keys())
 
     def copy_source(self) -> None:
         self.sheet.edit("Copy the source", edits.translate, self.sheet.key, self.sheet.source)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 
 from storyproof.core.errors import FileError
 from storyproof.core.progress import Progress
-from storyproof.core.wording import counted, quoted
+from storyproof.core.wording import counted, differing, quoted
 from storyproof.formats.discovery import installed
 from storyproof.project.packexchange import LISTED, OUTCOME_WORDS, ImportPlan, export_strings, plan_import
 from storyproof_studio.editors.strings.sheet import Sheet
@@ -186,8 +186,13 @@ class ImportPreview(Dialog):
             for each in changes[:_MOST_OF_A_SORT]:
                 unit, row_number = each.unit, table.row_of.get(each.unit.key or "")
                 name = table.scene(row_number) if row_number is not None else unit.key or unit.source or ""
-                was = f" It was {quoted(each.before)}." if each.before and each.before != unit.target else ""
-                words = f"\u200e{quoted(unit.target)}\u200e {each.remark or was}"
+                was, now = differing(each.before, unit.target, 44)
+                words = (
+                    f"{was}\u200e → {now}"
+                    if each.before and each.before != unit.target
+                    else quoted(unit.target)
+                )
+                words = f"{each.remark} \u200e{words}".strip()
                 self.changes.add_row([f"{unit.where.capitalize()}: {name}", words], under=group)
             if len(changes) > _MOST_OF_A_SORT:
                 self.changes.add_row([f"And {len(changes) - _MOST_OF_A_SORT:,} more", ""], under=group)

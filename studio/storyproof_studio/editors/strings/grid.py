@@ -43,6 +43,14 @@ _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _Select = QItemSelectionModel.SelectionFlag
 _ICON = 15
+_MOVES = (
+    Qt.Key.Key_Home,
+    Qt.Key.Key_End,
+    Qt.Key.Key_Up,
+    Qt.Key.Key_Down,
+    Qt.Key.Key_PageUp,
+    Qt.Key.Key_PageDown,
+)
 _FIRST_PAINT_MS = 20
 _TYPING_PAUSE_MS = 300
 # No column shows more than this of a line.
@@ -222,7 +230,9 @@ class Grid(QTableView):
         selection = self.selectionModel().selection()
         spans = map(selection.at, range(selection.count()))
         indexes = {index for span in spans for index in range(span.top(), span.bottom() + 1)}
-        return [self._sheet.table.lines[self._sheet.rows[index]].key for index in sorted(indexes)]
+        keys = [self._sheet.table.lines[self._sheet.rows[index]].key for index in sorted(indexes)]
+        # A command never passes over the line that is on show.
+        return keys if self._sheet.key in keys else [self._sheet.key]
 
     def _relist(self) -> None:
         scrolled, header = self.verticalScrollBar().value(), self.horizontalHeader()
@@ -288,6 +298,13 @@ class Grid(QTableView):
         elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             by = 1 if event.key() == Qt.Key.Key_Right else -1
             self._go(sheet.row, _FIRST_PACK + sheet.shown.index(sheet.pack_id) + by)
+        elif event.key() in _MOVES and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            # With Ctrl, Qt would move to another line and leave the selection behind.
+            ends = {Qt.Key.Key_Home: sheet.rows[0], Qt.Key.Key_End: sheet.rows[-1]}
+            if (key := Qt.Key(event.key())) in ends:
+                sheet.go_to(ends[key])
+            else:
+                super().keyPressEvent(QKeyEvent(event.type(), key, Qt.KeyboardModifier.NoModifier))
         elif not event.text().strip() or not event.text().isprintable():
             # Qt would search all the lines for each letter.
             super().keyPressEvent(event)

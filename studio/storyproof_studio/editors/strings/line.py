@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QSplitter
 
 from storyproof.authoring.packs import edits
 from storyproof.authoring.packs.forms import Forms, in_forms, split_forms
+from storyproof.core.content import STRINGS
 from storyproof.core.envelope import campaign_locale
 from storyproof.core.languages import is_right_to_left
 from storyproof.core.text import syntax_spans
@@ -33,7 +34,7 @@ from storyproof_studio.widgets.controls import (
 )
 from storyproof_studio.widgets.prose import directed, rich_label
 
-_FALLS_BACK = {"missing": " · players read the source", "draft": " · not played yet"}
+_FALLS_BACK = {"missing": " · players read the source", "draft": " · players do not see it yet"}
 
 
 def _source_html(text: str) -> str:
@@ -44,6 +45,11 @@ def _source_html(text: str) -> str:
         parts += [html.escape(text[start:end]), "</span>"]
         position = end
     return "".join(parts) + html.escape(text[position:])
+
+
+def _called(sheet: Sheet, name: str) -> str:
+    words = sheet.content[STRINGS].get(sheet.table.texts_in[sheet.pack_id].printable[name].label_key, name)
+    return name if words.casefold() == name.casefold() else f"{words} ({name})"
 
 
 class LineEditor(QSplitter):
@@ -101,7 +107,6 @@ class LineEditor(QSplitter):
         self.setVisible(sheet.row is not None)
         if sheet.row is not None:
             self.target.is_raw = False
-            self.aids.show_line()
             self._refresh(None)
             self._page.verticalScrollBar().setValue(0)
 
@@ -112,6 +117,8 @@ class LineEditor(QSplitter):
         if origin is not self.target:
             self._show_source(sheet.row)
             self.target.refresh()
+            if origin is not self.aids:
+                self.aids.show_line()
         self._stale.setVisible(sheet.status == "stale")
         status = sheet.status
         self.status.setText(STATUS_LOOKS[status].title + _FALLS_BACK.get(status, "") if status else "Cleared")
@@ -135,6 +142,9 @@ class LineEditor(QSplitter):
         self._placeholder.setEnabled("{" in source)
         self._forms.setEnabled(sheet.table.lines[row].has_placeholders)
 
+    def hidden_height(self) -> int:
+        return self._page.verticalScrollBar().maximum()
+
     def insert_placeholder(self) -> None:
         if placeholder := self.target.next_placeholder():
             self.target.insert(placeholder)
@@ -153,13 +163,14 @@ class LineEditor(QSplitter):
             sort = "A form for each value of" if printable[name].values else "Plural forms by"
             formed = in_forms(text, name, sheet.pack.locale, printable)
             menu.addAction(
-                caption(f"{sort} {name}"),
+                caption(f"{sort} {_called(sheet, name)}"),
                 partial(sheet.edit, "Add forms", edits.translate, sheet.key, formed),
             )
         menu.addSeparator()
         raw = menu.addAction("Edit as one text", self._toggle_raw)
         raw.setCheckable(True)
         raw.setChecked(self.target.is_raw)
+        raw.setVisible(self.target.is_raw or len(self.target.boxes) > 1 or not printable.keys() - used)
         menu.setActiveAction(menu.actions()[0] if printable.keys() - used else raw)
         menu.popup(self._forms.mapToGlobal(self._forms.rect().topLeft()))
 

@@ -44,7 +44,7 @@ class _Form(QFormLayout):
         )
         if (completer := self.language.completer()) and (box := self.language.lineEdit()):
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+            completer.setFilterMode(Qt.MatchFlag.MatchStartsWith)
             box.setPlaceholderText("A name, or a code such as pt-BR")
         self.name = named(QLineEdit(pack.name if pack else ""), "Name")
         self.version = named(QLineEdit(pack.version if pack else "1.0.0"), "Version")
@@ -53,6 +53,7 @@ class _Form(QFormLayout):
         self._needs = {each.id: each for each in (pack and pack.depends_on) or ()}
         others = [each for each in dict.fromkeys([*self._needs, *sorted(content[PACKS])]) if each != pack_id]
         self.bases = {each: _ticked(self._base_title(each), each in self._needs) for each in others}
+        self.language.editTextChanged.connect(lambda: None if pack else self._suggest_base())
         self.verdict = label(role="error")
         self.setVerticalSpacing(theme.GAP)
         rows = {"Language": self.language, "Name": self.name, "Version": self.version, "Credit": self.credit}
@@ -68,6 +69,14 @@ class _Form(QFormLayout):
     def _base_title(self, pack_id: str) -> str:
         base = self._content[PACKS].get(pack_id)
         return f"\u200e{base.name}\u200e {base.version}" if base else f"{pack_id} (missing)"
+
+    def _suggest_base(self) -> None:
+        """A new pack for a region builds on the one for its language."""
+        typed = self.language.currentText().strip()
+        locale = standard_code(self._locales.get(typed, typed)) or ""
+        for pack_id, box in self.bases.items():
+            base = self._content[PACKS][pack_id]
+            box.setChecked(locale.startswith(f"{base.locale}-") and not base.is_reskin)
 
     def on_change(self, heard: Callable[[], None]) -> None:
         signals = [self.language.editTextChanged, self.name.textChanged, self.version.textChanged]

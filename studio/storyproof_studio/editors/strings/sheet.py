@@ -116,11 +116,17 @@ class Sheet(QObject):
                 self.set_filter(Filter(("obsolete",)) if is_obsolete else Filter())
             self.go_to(row if row in self.rows else None)
 
-    def _settle_on(self, row: int | None) -> None:
+    def _settle_on(self, row: int | None, selects: bool = True) -> None:
         self.row = row
         if row is not None:
             self._key, place, _ = self.table.lines[row]
-            if place and place.table == NODES.name and place.key in self.content[NODES] and self._is_watched:
+            if (
+                place
+                and place.table == NODES.name
+                and place.key in self.content[NODES]
+                and self._is_watched
+                and selects
+            ):
                 self.document.selection.select([place.key])
         self.moved.emit()
 
@@ -148,6 +154,7 @@ class Sheet(QObject):
             else []
         )
         self.checks = LineChecks(self.table, self.pack_id) if self.pack_id else None
+        key_before = self._key
         wanted = self.table.row_of.get(self._key or "", self.row or 0)
         index = bisect_left(self.rows, wanted)
         self.row = (
@@ -157,7 +164,7 @@ class Sheet(QObject):
         )
         self._key = self._key if self.row is None else self.table.lines[self.row].key
         self.relisted.emit()
-        self.moved.emit()
+        self._settle_on(self.row, selects=self._key != key_before)
 
     def _document_changed(self, change: Change) -> None:
         rows = (

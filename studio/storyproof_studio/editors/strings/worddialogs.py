@@ -7,7 +7,7 @@ from storyproof.authoring.fields import set_field
 from storyproof.authoring.packs.schema import PACKS, Term
 from storyproof.authoring.packs.searching import replace_all
 from storyproof.authoring.patch import Patch
-from storyproof.core.wording import counted, quoted
+from storyproof.core.wording import counted, differing, quoted
 from storyproof_studio.editors.strings.sheet import Sheet
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, column, heading, label, named, row, scrolling
@@ -47,7 +47,8 @@ def edit_glossary(parent: QWidget, sheet: Sheet) -> None:
         answers=("Cancel", "OK"),
     )
     rows[-1][0].setFocus()
-    if dialog.ask() == "OK":
+    # Escape is easily pressed, and the change can be undone.
+    if dialog.ask() != "Cancel":
         typed = ([box.text().strip() for box in boxes] for boxes in rows)
         terms = tuple(
             Term(source=source, target=target, note=note or None) for source, target, note in typed if source
@@ -80,21 +81,8 @@ def find_and_replace(parent: QWidget, sheet: Sheet) -> None:
         entries = make().entries
         results.clear()
         for _, key, before, after in entries[:_MOST_LISTED]:
-            same = next(
-                (
-                    count
-                    for count, pair in enumerate(zip(before.text, after.text, strict=False))
-                    if len(set(pair)) > 1
-                ),
-                0,
-            )
-            start = max(same - 25, 0)
-            results.add_row(
-                [
-                    sheet.table.scene(sheet.table.row_of[key]),
-                    "…" * bool(start) + after.text[start : start + 200],
-                ]
-            )
+            scene = sheet.table.scene(sheet.table.row_of[key])
+            results.add_row([scene, "\u200e{}\u200e → {}".format(*differing(before.text, after.text, 40))])
         listed = counted(len(keys), "listed line")
         summary.setText(f"{len(entries):,} of the {listed} would change. Placeholders are left alone.")
         dialog.buttons["Replace all"].setEnabled(bool(entries))

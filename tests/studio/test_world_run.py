@@ -1,0 +1,136 @@
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QPushButton
+
+from storyproof.authoring.fields import set_field
+from storyproof.authoring.world.starter import starter_world
+from storyproof.core.playthrough import PLAYTESTS
+from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS
+from storyproof.project.folder import create_project
+
+
+@pytest.fixture
+def tester(writer):
+    writer.open(create_project(writer.folder / "park", starter_world("Park")).path)
+    writer.world = writer.document.simulating
+    writer.world.seed = "7"
+    writer.until = lambda test: writer.qtbot.waitUntil(lambda: bool(test()), timeout=60_000)
+    writer.rest = lambda: writer.until(lambda: writer.world.picture and not writer.world.is_busy)
+    return writer
+
+
+def run_to(tester, tick):
+    tester.press("F5")
+    tester.rest()
+    tester.click("As fast as it goes")
+    tester.until(lambda: tester.world.picture.tick >= tick)
+    tester.press("F5")
+    tester.rest()
+    tester.world.scrub(tick)
+    tester.rest()
+    return tester.world.picture
+
+
+def test_running_stepping_and_scrubbing(tester):
+    at_300 = run_to(tester, 300)
+    assert (at_300.tick, tester.space.playtest.time.text()) == (300, "Day 1, 13:00")
+    tester.click(
+        "Time", tester.find("Time").rect().center() - QPoint(tester.find("Time").width() // 2 - 3, 0)
+    )
+    tester.rest()
+    assert tester.world.picture.tick < 300
+    tester.world.scrub(299)
+    tester.rest()
+    tester.press("F8")
+    tester.rest()
+    assert (tester.world.picture.hash, tester.world.is_running) == (at_300.hash, False)
+    tester.tab("Charts")
+    assert tester.space.charts.charts["money"].title == f"Money: {at_300.figures['money']:,}"
+
+
+def test_a_restart_shows_nothing_of_the_old_run(tester):
+    tester.press("F5")
+    tester.rest()
+    tester.click("As fast as it goes")
+    tester.until(lambda: tester.world.picture.tick > 100 and tester.world.is_busy)
+    ticks = []
+    tester.world.pictured.connect(lambda: tester.world.picture and ticks.append(tester.world.picture.tick))
+    tester.world.start(running=False)
+    tester.rest()
+    tester.qtbot.wait(200)
+    assert ticks == [0]
+
+
+def test_a_guest_shows_its_needs_and_scores(tester):
+    picture = run_to(tester, 300)
+    tester.world.watch(int(picture.people.handle[picture.people.phase > 0][0]))
+    tester.rest()
+    person, watched = tester.world.picture.watched, tester.space.playtest.watched
+    assert watched.title.text() == "Visitor"
+    assert (
+        watched.meters.accessibleDescription()
+        == f"Mood {person.stats['mood']}, Hunger {person.stats['hunger']}"
+    )
+    assert [row.split(" | ")[0].split(":")[0] for row in tester.rows("Considered")] == ["Kiosk"]
+
+
+def test_the_players_commands(tester):
+    picture = run_to(tester, 30)
+    kiosk = next(each for each in picture.sites if each.placement == "kiosk")
+    tester.world.watch(kiosk.handle)
+    tester.rest()
+    tester.click("Price")
+    tester.press("Ctrl+A")
+    tester.type("9\n")
+    tester.rest()
+    tester.click("Close")
+    tester.click("Park is open")
+    tester.rest()
+    hire = tester.find("Cleaner", cls=QPushButton)
+    hire.menu().popup(hire.mapToGlobal(QPoint()))
+    tester.choose("For Park")
+    tester.rest()
+    after = tester.world.picture
+    (kiosk,) = (each for each in after.sites if each.placement == "kiosk")
+    assert (kiosk.price, kiosk.is_closed, after.closed_zones, after.figures["staff"]) == (
+        9,
+        True,
+        {"park"},
+        2,
+    )
+    tester.world.command("build", blueprint="kiosk", x=10, y=12)
+    tester.rest()
+    assert tester.window.status.currentMessage() == "Something else stands there."
+    tester.tab("Events")
+    assert [row.split(" | ")[1] for row in tester.rows("Events")] == [
+        "Cleaner was hired.",
+        "Park closed.",
+        "Kiosk closed.",
+    ]
+
+
+def test_a_saved_run_names_the_first_tick_that_differs(tester):
+    run_to(tester, 200)
+    tester.will_answer("Add playtest", "Morning")
+    tester.click("Save as a playtest")
+    assert list(tester.content[PLAYTESTS]) == ["morning.json"]
+    tester.press("Ctrl+T")
+    assert tester.rows("Playtests") == ["Morning | As before: 0 commands"]
+    tester.document.edit("Upkeep", set_field, BLUEPRINTS.place("kiosk", "building", "upkeep"), 11)
+    tester.settle()
+    assert "You have edited the world" in tester.space.playtest.notice.text()
+    tester.press("Ctrl+T")
+    assert tester.rows("Playtests") == ["Morning | It first differs at tick 60."]
+    tester.click("Open")
+    tester.rest()
+    assert (tester.world.picture.tick, tester.world.picture.newest) == (60, 200)
+
+
+def test_an_error_holds_the_run_until_it_is_mended(tester):
+    tester.document.edit("Move", set_field, PLACEMENTS.place("kiosk", "x"), 39)
+    tester.press("F5")
+    tester.settle()
+    assert "Kiosk at 39, 12: It does not fit on the map." in tester.words_in(tester.space.playtest)
+    tester.press("Ctrl+Z")
+    tester.rest()
+    assert tester.world.failure == ""
