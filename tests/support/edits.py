@@ -1,17 +1,15 @@
 """Seeded random edits of every sort, sensible or not."""
 
+from storyproof.authoring import fields, texts, typing_aids
 from storyproof.authoring.compile import check_content
 from storyproof.authoring.fixes import apply_fix
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.story import (
     declarations,
-    fields,
     links,
     nodes,
     placing,
     renames,
-    texts,
-    typing_aids,
 )
 from storyproof.core.errors import EditError
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, way_path, ways
