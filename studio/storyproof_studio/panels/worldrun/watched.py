@@ -31,7 +31,7 @@ _DOING = {
     INSIDE: "At {}",
     LEAVING: "Leaving",
 }
-_SCORES = ("Building", "Score", "Need", "Walk", "Price", "Queue")
+_SCORES = ("Building", "Score", "Need", "Walk", "Price", "Queue", "Whim")
 _MOST_CONSIDERED = 60
 
 
@@ -47,6 +47,8 @@ class Watched(QWidget):
         self.scores.setHeaderHidden(False)
         self.scores.header().setStretchLastSection(False)
         self.scores.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.scores.header().setMinimumSectionSize(20)
+        self.scores.header().setStyleSheet("QHeaderView::section { padding: 2px 3px; }")
         self.scores.setFont(theme.ui_font(0.92))
         self.scores.setFixedHeight(9 * self.fontMetrics().height())
         self._listed: object = None
@@ -153,7 +155,14 @@ class Watched(QWidget):
             for each in person.considered[:_MOST_CONSIDERED]:
                 figures = [
                     f"{value:.0f}"
-                    for value in (each.total, each.need, 0 - each.walk, 0 - each.price, 0 - each.queue)
+                    for value in (
+                        each.total,
+                        each.need,
+                        0 - each.walk,
+                        0 - each.price,
+                        0 - each.queue,
+                        each.whim,
+                    )
                 ]
                 item = self.scores.add_row(
                     [names.get(each.site, "Demolished"), *([] if each.bar else figures)]

@@ -1,0 +1,1 @@
+"""A model proposes, the validator judges, and the writer decides."""
