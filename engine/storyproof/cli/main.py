@@ -1,6 +1,6 @@
 import click
 
-from storyproof.cli import checking, packs, playing, projects, testing, worlds
+from storyproof.cli import checking, drafts, packs, playing, projects, testing, worlds
 from storyproof.cli.console import run_command
 
 
@@ -20,7 +20,7 @@ for command in (
     *playing.COMMANDS,
     *testing.COMMANDS,
     *packs.COMMANDS,
-    *worlds.COMMANDS,
+    *worlds.COMMANDS, *drafts.COMMANDS,
 ):
     storyproof.add_command(command)
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from storyproof.core.content import Table
+from storyproof.core.content import Content, Table
 from storyproof.core.records import Path, Record, fields_of
 
 
@@ -69,3 +70,17 @@ def with_reference_renamed(record: Record, table: str, old: str, new: str) -> Re
                     new if isinstance(value, str) else tuple(new if each == old else each for each in value)
                 )
     return record.edited(**changes) if changes else record
+
+
+def referents(content: Content, about: About) -> dict[str, Any]:
+    """The records that a field may name."""
+    records = (each for table in about.refers for each in sorted(content.tables.get(table, {}).items()))
+    return {key: each for key, each in records if not about.having or getattr(each, about.having) is not None}
+
+
+def shape_of_field(cls: type[Record], name: str) -> Any:
+    """Its type, less `| None` and its notes. Of a condition, that is `Comparison`."""
+    shape: Any = cls.model_fields[name].annotation
+    while get_origin(shape) in (Annotated, Union, UnionType):
+        shape = next(each for each in get_args(shape) if each is not NoneType)
+    return shape

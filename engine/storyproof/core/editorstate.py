@@ -17,15 +17,18 @@ class NodeNote(Record):
 
 
 class LineNote(Record):
-    """Holds for a line in every pack."""
-
+    # It holds in every pack.
     max_length: int | None = None
+    # A hash of the words that a model drafted. It lapses by itself when they are edited.
+    drafted: str | None = None
 
 
 POSITIONS = Table[Position]("positions")
 NOTES = Table[NodeNote]("notes")
 LINE_NOTES = Table[LineNote]("line_notes")
-EDITOR_TABLES = (POSITIONS.name, NOTES.name, LINE_NOTES.name)
+# How the project sounds, for a model to follow.
+VOICE = Table[str]("voice")
+EDITOR_TABLES = (POSITIONS.name, NOTES.name, LINE_NOTES.name, VOICE.name)
 
 
 def node_title(content: Content, node_id: str) -> str:

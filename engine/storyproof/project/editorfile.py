@@ -4,7 +4,7 @@ from typing import Any
 
 from storyproof.authoring.story.placing import position
 from storyproof.core.content import Content
-from storyproof.core.editorstate import LINE_NOTES, NOTES, POSITIONS, LineNote, NodeNote, Position
+from storyproof.core.editorstate import LINE_NOTES, NOTES, POSITIONS, VOICE, LineNote, NodeNote, Position
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import describe_json
 from storyproof.core.recordjson import read_record, write_record
@@ -16,6 +16,7 @@ _VERSION = "formatVersion"
 _NOTES = "nodes"
 _POSITIONS = "positions"
 _LINES = "lines"
+_VOICE = "voice"
 
 
 def read_editor_state(raw: Any, source: str) -> Tables:
@@ -24,13 +25,16 @@ def read_editor_state(raw: Any, source: str) -> Tables:
     if raw.get(_VERSION) != EDITOR_FORMAT:
         found = describe_json(raw.get(_VERSION))
         raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads {EDITOR_FORMAT}.")
-    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _LINES}):
+    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _LINES, _VOICE}):
         raise FileError(f"{source}: there is no field called “{unknown[0]}”.")
+    if not isinstance(voice := raw.get(_VOICE) or "", str):
+        raise FileError(f"{source}: the field {_VOICE} should be text.")
     corners = _read_entries(raw, _POSITIONS, Position, source)
     return {
         POSITIONS.name: {key: position(corner.x, corner.y) for key, corner in corners.items()},
         NOTES.name: _read_entries(raw, _NOTES, NodeNote, source),
         LINE_NOTES.name: _read_entries(raw, _LINES, LineNote, source),
+        VOICE.name: {"": voice} if voice else {},
     }
 
 
@@ -52,4 +56,5 @@ def write_editor_state(content: Content) -> dict[str, Any]:
         _NOTES: write_table(content, NOTES, write_record),
         _POSITIONS: write_table(content, POSITIONS, write_record),
         **({_LINES: write_table(content, LINE_NOTES, write_record)} if content[LINE_NOTES] else {}),
+        **({_VOICE: content.one(VOICE)} if content[VOICE] else {}),
     }

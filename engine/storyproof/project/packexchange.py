@@ -227,7 +227,7 @@ class _Planner:
             old.text if unit.target.replace("\r\n", "\n") == old.text.replace("\r\n", "\n") else unit.target
         )
         new = Entry(text, source, unit.state if unit.state in STATES else "translated", note, old.dismissed)
-        if text == old.text and unit.state in (None, "stale"):
+        if text == old.text and (unit.state in (None, "stale") or new[:3] == old[:3]):
             new = old._replace(note=note)
         elif unit.state == "stale" and not old.text and unit.previous_source:
             new = new._replace(source=unit.previous_source)

@@ -7,24 +7,13 @@ from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QColorDialog, QGridLayout, QMenu, QToolButton, QWidgetAction
 
 from storyproof.authoring.fields import set_field
+from storyproof.core.swatches import COLORS, ICONS
 from storyproof.core.wording import humanized
 from storyproof_studio.forms.binding import Anchor, Field
 from storyproof_studio.forms.typed import TypedField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, icon_button, row
 from storyproof_studio.widgets.icons import icon, known_icon
-
-_COLORS = (
-    *("#3f5bd0", "#62aee0", "#12a0b0", "#1a9c6b", "#9ccb72", "#7a8a1e", "#ecd9a0", "#e08a1e"),
-    *("#d9534f", "#d6539a", "#b05fd6", "#9a8578", "#6b4f3a", "#888888", "#d9cfb8", "#f2f5f8"),
-)
-_ICONS = """
-    home office-building store tent castle gate door-open bus ferry parking stairs ticket
-    food silverware-fork-knife coffee glass-cocktail beer ice-cream pizza bed toilet shower hot-tub pool
-    beach umbrella-beach sail-boat ski tennis dumbbell spa music ferris-wheel gamepad-variant medical-bag gift
-    walk run account account-group human-child human-cane account-tie chef-hat broom lifebuoy dog camera
-    palm-tree pine-tree flower fountain campfire lightbulb bench wall star heart flag information
-"""
 
 
 def swatch(color: str) -> QIcon:
@@ -62,7 +51,7 @@ class _Gallery(Field):
 
 class ColorField(_Gallery):
     def __init__(self, anchor: Anchor, name: str) -> None:
-        super().__init__(anchor, name, {each: swatch(each) for each in _COLORS}, 8)
+        super().__init__(anchor, name, {each: swatch(each) for each in COLORS}, 8)
         self.menu.addAction("Another colour…", self._mix)
         self.setLayout(row(self.button, STRETCH))
 
@@ -77,7 +66,7 @@ class ColorField(_Gallery):
 class IconField(_Gallery):
     def __init__(self, anchor: Anchor, name: str) -> None:
         super().__init__(
-            anchor, name, {each: icon(known_icon(each), theme.TEXT) for each in _ICONS.split()}, 12
+            anchor, name, {each: icon(known_icon(each), theme.TEXT) for each in ICONS}, 12
         )
         self._typed = TypedField(anchor, "Icon name", "Any Material Design icon")
         self.setLayout(row(self.button, self._typed, spacing=theme.TIGHT))

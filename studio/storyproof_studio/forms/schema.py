@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from PySide6.QtCore import Qt
 
 from storyproof.authoring.fields import remove, set_field
-from storyproof.core.about import About, abouts
+from storyproof.core.about import About, abouts, referents, shape_of_field
 from storyproof.core.conditions import Comparison
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.records import Record, record_classes
@@ -25,19 +25,7 @@ NAMES = 132
 
 
 def options_for(content: Content, about: About) -> list[Option]:
-    records = (each for table in about.refers for each in sorted(content.tables.get(table, {}).items()))
-    return [
-        (key, content[STRINGS].get(record.name_key) or humanized(key))
-        for key, record in records
-        if not about.having or getattr(record, about.having) is not None
-    ]
-
-
-def _shape(annotation: Any) -> Any:
-    """The type, less `| None` and its notes."""
-    if get_origin(annotation) in (Annotated, Union, UnionType):
-        return _shape(next(each for each in get_args(annotation) if each is not NoneType))
-    return annotation
+    return [(key, content[STRINGS].get(each.name_key) or humanized(key)) for key, each in referents(content, about).items()]
 
 
 class RecordForm(Group):
@@ -53,7 +41,7 @@ class RecordForm(Group):
 
     def _add_field(self, name: str, about: About) -> None:
         info, anchor = self._cls.model_fields[name], self.anchor.at(name)
-        shape, is_optional = _shape(info.annotation), info.default is None
+        shape, is_optional = shape_of_field(self._cls, name), info.default is None
         if isinstance(shape, type) and issubclass(shape, Record) and shape is not Comparison:
             self.by_name[name] = self.add(Part(anchor, shape, about))
             return
@@ -126,7 +114,7 @@ def _list_of(anchor: Anchor, cls: type[Record]) -> Field:
         line = Group(item)
         fields = [
             line.bind(
-                _field_for(item.at(name), name, _shape(cls.model_fields[name].annotation), about, False)
+                _field_for(item.at(name), name, shape_of_field(cls, name), about, False)
             )
             for name, about in abouts(cls).items()
         ]

@@ -128,7 +128,7 @@ def translate(content: Content, pack_id: str, key: str, text: str) -> Patch:
     def change(old: Entry, source: str) -> Entry:
         if text == old.text:
             return old
-        return old._replace(text=text, source=old.source if old.text and text else source, state="draft")
+        return old._replace(text=text, source=old.source if old.text and text else source, state="draft", drafted=False)
 
     return _change(content, pack_id, [key], change)
 
@@ -140,7 +140,7 @@ def confirm(content: Content, pack_id: str, keys: Iterable[str], state: State | 
         if not old.text or (old.source and not source):
             return old
         is_reviewed = old.state == "reviewed"
-        return old._replace(source=source, state=state or ("reviewed" if is_reviewed else "translated"))
+        return old._replace(source=source, state=state or ("reviewed" if is_reviewed else "translated"), drafted=False)
 
     return _change(content, pack_id, keys, change)
 
@@ -162,10 +162,15 @@ def dismiss(content: Content, pack_id: str, key: str, code: str, is_dismissed: b
     return _change(content, pack_id, [key], change)
 
 
+def put_line_note(work: WorkingCopy, key: str, **changes: Any) -> None:
+    note = work[LINE_NOTES].get(key, LineNote()).edited(**changes)
+    work.put(LINE_NOTES, key, None if note == LineNote() else note)
+
+
 def limit_length(content: Content, keys: Iterable[str], limit: int | None) -> Patch:
     work = WorkingCopy(content)
     for key in keys:
-        work.put(LINE_NOTES, key, LineNote(max_length=limit) if limit else None)
+        put_line_note(work, key, max_length=limit or None)
     return work.patch()
 
 

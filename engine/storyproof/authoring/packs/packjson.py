@@ -115,6 +115,8 @@ def _entry(raw: Any, key: str, sources: Mapping[str, str], where: str) -> Entry:
             raise FileError(f"{where}.{name} should be text, not {describe_json(fields.get(name))}.")
     if fields["state"] not in STATES:
         raise FileError(f"{where}.state should be {listed(STATES)}, not {describe_json(fields['state'])}.")
+    if not isinstance(fields.get("drafted", False), bool):
+        raise FileError(f"{where}.drafted should be true or false, not {describe_json(fields['drafted'])}.")
     codes = fields.pop("dismissed")
     if not isinstance(codes, list) or not all(isinstance(code, str) for code in codes):
         raise FileError(f"{where}.dismissed should be a list of the codes of checks.")

@@ -43,6 +43,8 @@ class Entry(NamedTuple):
     note: str = ""
     # The codes of the checks that do not apply to it.
     dismissed: tuple[str, ...] = ()
+    # By a model, and not yet edited or approved by a person.
+    drafted: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from storyproof.authoring.packs.stack import stack_or_alone, with_records
 from storyproof.authoring.patch import Patch
 from storyproof.core.collector import paused_collector
 from storyproof.core.content import STRINGS, Content
-from storyproof.core.editorstate import LINE_NOTES, POSITIONS
+from storyproof.core.editorstate import LINE_NOTES, POSITIONS, VOICE
 from storyproof.core.kind import Texts
 from storyproof.core.lines import Line, LineContext
 from storyproof.core.playthrough import PLAYTESTS
@@ -32,7 +32,7 @@ STATUSES: tuple[Status, ...] = (
 TO_DO: tuple[Status, ...] = ("missing", "draft", "stale")
 DONE: tuple[Status, ...] = ("inherited", "translated", "reviewed")
 
-_NO_BEARING = (POSITIONS.name, PLAYTESTS.name, LINE_NOTES.name)
+_NO_BEARING = (POSITIONS.name, PLAYTESTS.name, LINE_NOTES.name, VOICE.name)
 
 
 class _WhenAsked(dict[str, list[Status | None]]):

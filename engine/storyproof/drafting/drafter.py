@@ -1,0 +1,130 @@
+"""Asking, judging and asking for repairs, until there is a proposal for the writer."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from storyproof.authoring.patch import Patch
+from storyproof.core.content import Content
+from storyproof.core.errors import EditError
+from storyproof.core.records import same
+from storyproof.core.wording import humanized, quoted
+from storyproof.drafting.judging import Judge, Verdict
+from storyproof.drafting.parts import Part
+from storyproof.drafting.schemas import shape_of
+from storyproof.drafting.talk import Message, Model, ModelError, Tokens
+from storyproof.drafting.task import Task, clipped
+from storyproof.workers.client import Stopped
+
+MOST_REPAIRS = 2
+_MOST_COMPLAINTS = 8
+
+
+class TargetChanged(EditError):
+    pass
+
+
+@dataclass(frozen=True)
+class Proposal:
+    task: Task
+    parts: tuple[Part, ...]
+    # What the patch was made from, and judged against.
+    content: Content
+    patch: Patch
+    verdict: Verdict
+    tokens: Tokens = field(default_factory=Tokens)
+    repairs: int = 0
+    # Whether the model's first answer passed Tier 1.
+    passed_at_first: bool = True
+    # Why the later batches were not drafted, if they were not.
+    interruption: str | None = None
+
+
+@dataclass(frozen=True)
+class Drafter:
+    judge: Judge
+    should_stop: Callable[[], bool] = lambda: False
+    # What is being done, how far it has come, and each piece of an answer as it streams in.
+    progress: Callable[[str, float], None] = lambda *_: None
+    hear: Callable[[str], None] = lambda _: None
+
+    def draft(self, model: Model, task: Task) -> Proposal:
+        """Raises `ModelError` or `Stopped`, unless some batches were finished: those are then the proposal."""
+        batches, done, interruption = task.batches(), list[Proposal](), None
+        for number, batch in enumerate(batches):
+            try:
+                done.append(self._best(model, batch, f", batch {number + 1:,} of {len(batches):,}" * (len(batches) > 1), number / len(batches)))
+            except (ModelError, Stopped) as error:
+                if not done:
+                    raise
+                interruption = str(error) or "You stopped it."
+                break
+        whole = done[0]
+        if len(batches) > 1:
+            whole = replace(self, should_stop=lambda: False).review(task, task.content, [part for each in done for part in each.parts])
+        return replace(
+            whole,
+            task=task,
+            tokens=Tokens(*map(sum, zip(*(each.tokens for each in done), strict=True))),
+            repairs=sum(each.repairs for each in done),
+            passed_at_first=all(each.passed_at_first for each in done),
+            interruption=interruption,
+        )
+
+    def review(self, task: Task, content: Content, parts: Sequence[Part]) -> Proposal:
+        """The parts as they are now, on the project as it is now. Raises `TargetChanged`."""
+        if not all(same(content.at(place), task.content.at(place)) for place in task.watched_for(parts)):
+            raise TargetChanged("What this draft was made for has changed since. Undo that, or ask again.")
+        try:
+            patch = task.patch(content, parts)
+        except EditError as error:
+            return Proposal(task, tuple(parts), content, Patch(), Verdict(unreadable=str(error)))
+        return Proposal(task, tuple(parts), content, patch, self.judge.judge(content, patch, task.ask.finding, self.should_stop))
+
+    def _best(self, model: Model, task: Task, which: str, share: float) -> Proposal:
+        first = request = task.request()
+        tries, tokens, complaint = list[Proposal | None](), Tokens(), ""
+        while len(tries) <= MOST_REPAIRS:
+            self.progress(f"{f'Asking for repair {len(tries)}' if tries else 'Drafting'}{which}", share)
+            answer = model.answer(request, self.hear, self.should_stop)
+            tokens = tokens.plus(answer.tokens)
+            self.progress(f"Checking{which}", share)
+            try:
+                proposal = self.review(task, task.content, task.parts(_read(answer.text, first.schema)))
+            except EditError as error:
+                proposal, complaint = None, str(error)
+            tries.append(proposal)
+            if proposal and proposal.verdict.is_clean:
+                break
+            complaint = _complaint(proposal.verdict) if proposal else complaint
+            again = Message("user", f"That was checked, and has problems:\n{complaint}\nGive the whole answer again, mended.")
+            request = replace(first, messages=(*first.messages, Message("assistant", answer.text), again))
+        if not any(tries):
+            raise ModelError("unusable", f"The model did not give what was asked for, in three tries. {complaint}")
+        best = min(filter(None, tries), key=lambda each: each.verdict.badness)
+        return replace(best, tokens=tokens, repairs=len(tries) - 1, passed_at_first=bool(tries[0] and tries[0].verdict.is_acceptable))
+
+
+def _read(text: str, schema: Any) -> Any:
+    from jsonschema import Draft202012Validator
+
+    # A server that ignores the schema may let the model think aloud, or fence its answer.
+    text = re.sub(r"^.*</think>", "", text, flags=re.DOTALL)
+    try:
+        answer = json.loads(text[text.find("{") : text.rfind("}") + 1], strict=False, parse_float=lambda each: round(float(each)))
+        json.dumps(answer, ensure_ascii=False).encode()
+    except (ValueError, RecursionError, OverflowError):
+        raise EditError("The answer is not JSON.") from None
+    for error in Draft202012Validator(shape_of(schema)).iter_errors(answer):
+        raise EditError(f"At {clipped(error.json_path, 80)}: {clipped(error.message, 160)}.")
+    return answer
+
+
+def _complaint(verdict: Verdict) -> str:
+    lines = [verdict.unreadable] if verdict.unreadable else []
+    lines += [f"{each.where}: {each.message}" for each in verdict.added[:_MOST_COMPLAINTS]]
+    lines += [f"No player could get the ending {quoted(humanized(each))} any more." for each in verdict.cut_off[:3]]
+    lines += ["The problem that was to be mended is still there."] * (verdict.is_gone is False)
+    return "\n".join(f"- {clipped(each, 400)}" for each in lines)

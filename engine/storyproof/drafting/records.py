@@ -1,0 +1,207 @@
+"""Drafting or mending one record of a kind whose schema says what its fields are about."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple, get_args, get_origin
+
+from storyproof.authoring.patch import WorkingCopy
+from storyproof.authoring.texts import add_text
+from storyproof.authoring.world.records import free_id
+from storyproof.core.about import About, abouts, referents, shape_of_field
+from storyproof.core.conditions import AllOf, Comparison
+from storyproof.core.conditiontext import print_condition
+from storyproof.core.content import STRINGS, Content, Place
+from storyproof.core.errors import EditError
+from storyproof.core.recordjson import read_record, write_record
+from storyproof.core.records import Record, json_name, value_at
+from storyproof.core.swatches import COLORS, ICONS
+from storyproof.core.wording import listed, quoted
+from storyproof.drafting.parts import Ask, Part, Slot
+from storyproof.drafting.schemas import Schema, group, one_of, several, whole, words
+from storyproof.drafting.story.fixing import finding_brief
+from storyproof.drafting.story.logic import typed_logic
+from storyproof.drafting.task import Task, clipped
+from storyproof.kinds import kind_of
+from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES
+
+# By what a person calls it: its table, and the optional parts that it has.
+SORTS: dict[str, tuple[str, tuple[str, ...]]] = {
+    "building": (BLUEPRINTS.name, ("footprint", "building")),
+    "guest": (BLUEPRINTS.name, ("guest",)),
+    "staff": (BLUEPRINTS.name, ("staff",)),
+    **{TABLES[table].noun: (table, ()) for table in ("incidents", "objectives", "failures", "achievements", "needs", "statuses", "terrains", "zones")},
+}
+_MOST_OPTIONS, _LARGEST = 24, 1_000_000
+_NONE = "none"
+
+
+class Leaf(NamedTuple):
+    path: tuple[str, ...]
+    about: About
+    shape: Any
+    is_optional: bool
+
+    @property
+    def name(self) -> str:
+        return "_".join(self.path).removesuffix("_key")
+
+
+class DraftRecord(Task):
+    title = "Draft a record"
+
+    def __init__(self, content: Content, ask: Ask) -> None:
+        super().__init__(content, ask)
+        self._place = _to_mend(content, ask)
+        self._old: Record | None = self._place and content.at(self._place)
+        if self._place:
+            self._table, self._noun = self._place.table, TABLES[self._place.table].noun
+            parts = tuple(name for name, value in self._old.__dict__.items() if isinstance(value, Record))
+            self.watched = [self._place]
+        elif ask.record in SORTS:
+            (self._table, parts), self._noun = SORTS[ask.record], ask.record
+        else:
+            raise EditError(f"Say what to draft: {listed(SORTS, most=20)}.")
+        self._fields = [each for each in kind_of(content).words(content).fields()][: 2 * _MOST_OPTIONS]
+        self._leaves = [each for each in _leaves(TABLES[self._table].record, parts) if self._schema_of(each)]
+
+    def _options(self, about: About) -> list[str]:
+        return list(referents(self.content, about))[:_MOST_OPTIONS]
+
+    def context(self) -> str:
+        content, like = self.content, SORTS.get(self._noun, ("", ()))[1]
+        kin = [(key, each) for key, each in sorted(content.tables.get(self._table, {}).items()) if all(getattr(each, part) for part in like)]
+        examples = [f"- {self._shown(key, each)}" for key, each in kin[: self.ask.budget // 1500] if each is not self._old]
+        sections = [f"Others of its sort, to match in scale:\n{chr(10).join(examples)}"] if examples else []
+        if self._place and self._old and self.ask.finding:
+            sections += [f"It is now: {self._shown(self._place.key, self._old)}", finding_brief(content, self.ask.finding)]
+        return "\n\n".join(sections)
+
+    def _shown(self, key: str, record: Record) -> str:
+        return clipped(f"{name_of(self.content, self._table, key)}: {json.dumps(write_record(record), ensure_ascii=False)}", 700)
+
+    def instructions(self) -> str:
+        lines = [f"Give this {self._noun} again, changed as little as will mend the problem." if self._old else f"Design a new {self._noun} for this management game."]
+        for leaf in self._leaves:
+            how = " A list of tests, which must all hold." if leaf.shape is Comparison else ""
+            lines.append(f"- {leaf.name}: {leaf.about.title}{leaf.about.unit and f' ({leaf.about.unit})'}. {leaf.about.tip}{how}".strip())
+        return "\n".join(lines)
+
+    def _schema_of(self, leaf: Leaf) -> Schema | None:
+        about, shape = leaf.about, leaf.shape
+        number = whole(max(-_LARGEST if about.low is None else about.low, -_LARGEST), min(about.high or _LARGEST, _LARGEST))
+        if leaf.path[-1].endswith("_key"):
+            return words(240 if about.sort == "prose" else 40)
+        if about.sort in ("color", "icon"):
+            return one_of(COLORS if about.sort == "color" else ICONS)
+        if shape is Comparison:
+            test = group(variable=one_of(self._fields), sign=one_of((">=", "<=", "==")), value=whole(0, _LARGEST))
+            return several(test, 2, int(not leaf.is_optional))
+        if shape is int:
+            return {"anyOf": [number, {"type": "null"}]} if leaf.is_optional else number
+        if shape is bool or get_origin(shape) is Literal:
+            return {"type": "boolean"} if shape is bool else one_of(get_args(shape))
+        if not (options := self._options(about)):
+            return None
+        if get_origin(shape) is dict:
+            return several(group(id=one_of(options), amount=number), 4)
+        return several(one_of(options), 3) if get_origin(shape) is tuple else one_of([*options, *[_NONE] * leaf.is_optional])
+
+    def schema(self) -> Schema:
+        return group(**{leaf.name: self._schema_of(leaf) or {} for leaf in self._leaves})
+
+    def parts(self, answer: Any) -> list[Part]:
+        slots = {}
+        for leaf in self._leaves:
+            sort: Literal["line", "prose", "code"] = "prose" if leaf.about.sort == "prose" else "line" if leaf.path[-1].endswith("_key") else "code"
+            before = self._typed(leaf, value_at(self._old, leaf.path)) if self._old else None
+            slots[leaf.name] = Slot(leaf.about.title, self._answered(leaf, answer[leaf.name]), sort, before)
+        return [Part("record", f"{'Changed' if self._old else 'New'} {self._noun}", slots, is_needed=True)]
+
+    def _answered(self, leaf: Leaf, value: Any) -> str:
+        if leaf.shape is Comparison:
+            words = kind_of(self.content).words(self.content)
+
+            def test(field: str, sign: str, number: Any) -> str:
+                kind = words.type_of(field)
+                name = words.dialect.spell(field)
+                return (name if number else f"not {name}") if kind and kind.name == "bool" else f"{name} {sign} {json.dumps(number)}"
+
+            return " and ".join(test(each["variable"], each["sign"], each["value"]) for each in value)
+        if get_origin(leaf.shape) is dict:
+            value = {each["id"]: each["amount"] for each in value}
+        return _plain(None if value == _NONE and leaf.about.refers else value)
+
+    def _typed(self, leaf: Leaf, value: Any) -> str:
+        if leaf.shape is Comparison:
+            return print_condition(value, kind_of(self.content).words(self.content).dialect) if value else ""
+        return self.content[STRINGS].get(value, "") if leaf.path[-1].endswith("_key") else _plain(value)
+
+    def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
+        """Through the reader of files, so that a wrong value is the finding that it would be there."""
+        (part,) = parts
+        key = self._place.key if self._place else free_id(work, self._table, part["name"])
+        raw = write_record(self._old) if self._old else {}
+        for leaf in self._leaves:
+            holder, field, text = raw, json_name(leaf.path[-1]), part[leaf.name].strip()
+            for step in leaf.path[:-1]:
+                holder = holder.setdefault(json_name(step), {})
+            if leaf.path[-1].endswith("_key") and holder.get(field):
+                work.put(STRINGS, holder[field], text)
+            elif leaf.path[-1].endswith("_key") and (text or not leaf.is_optional):
+                holder[field] = add_text(work, TABLES[self._table].noun, key, leaf.name, text)
+            elif (value := _read(work, leaf, text)) is None:
+                holder.pop(field, None)
+            else:
+                holder[field] = value
+        work.set(Place(self._table, key), read_record((TABLES[self._table].record,), raw))
+
+
+def _to_mend(content: Content, ask: Ask) -> Place | None:
+    if ask.finding is None:
+        return None
+    place = ask.finding.place.entry
+    if place.table not in TABLES or content.at(place) is None:
+        raise EditError("A model can mend a record, but not the map or the rules.")
+    if ask.finding.code == "building_never_used":
+        return BLUEPRINTS.place(content[PLACEMENTS][place.key].blueprint)
+    return place
+
+
+def _leaves(cls: type[Record], parts: tuple[str, ...], path: tuple[str, ...] = ()) -> Iterator[Leaf]:
+    for name, about in abouts(cls).items():
+        shape = shape_of_field(cls, name)
+        if shape is not Comparison and isinstance(shape, type) and issubclass(shape, Record):
+            yield from _leaves(shape, (), (*path, name)) if name in parts else ()
+        elif name != "exit" and (name not in ("stats", "resources") or "guest" in parts):
+            yield Leaf((*path, name), about, shape, cls.model_fields[name].default is None)
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {amount}" for key, amount in value.items())
+    if isinstance(value, list | tuple):
+        return ", ".join(value)
+    return "" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value).strip()
+
+
+def _read(content: Content, leaf: Leaf, text: str) -> Any:
+    """What is not of its type stays text."""
+
+    def number(word: str) -> int | str:
+        return int(word) if re.fullmatch(r"\s*-?[0-9]{1,15}\s*", word) else word
+
+    items = [each.strip() for each in text.split(",") if each.strip()]
+    if leaf.shape is Comparison:
+        condition = typed_logic(content, text) or (None if leaf.is_optional else AllOf(all=()))
+        return condition and write_record(condition)
+    if not text:
+        return None
+    if get_origin(leaf.shape) is dict:
+        if not all(":" in each for each in items):
+            raise EditError(f"{quoted(leaf.about.title)} is written like “hunger: 40, thirst: 10”.")
+        return {key.strip(): number(amount) for key, _, amount in (each.partition(":") for each in items)}
+    if get_origin(leaf.shape) is tuple:
+        return items
+    return number(text) if leaf.shape is int else {"yes": True, "no": False}.get(text.lower(), text) if leaf.shape is bool else text

@@ -1,0 +1,85 @@
+"""A first small story from a premise."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from storyproof.authoring.patch import WorkingCopy
+from storyproof.authoring.story.declarations import set_visible
+from storyproof.authoring.story.nodes import delete_nodes
+from storyproof.authoring.story.placing import arrange
+from storyproof.authoring.story.renames import rename_variable
+from storyproof.authoring.story.starter import starter_story
+from storyproof.authoring.texts import set_text, set_title
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.errors import EditError
+from storyproof.core.names import word_slug
+from storyproof.core.uses import text_keys
+from storyproof.drafting.parts import Ask, Part, Slot
+from storyproof.drafting.schemas import Schema, group, words
+from storyproof.drafting.story import scenes
+from storyproof.drafting.story.logic import LOGIC, add_choice, choice_schema, choice_slots
+from storyproof.drafting.task import Task
+from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, Variable
+
+_STAT = "stat"
+_VARIABLES = {_STAT: Variable(type="int", initial=2, min=0, max=10)}
+_SCENES, _ENDINGS = ["scene_a", "scene_b", "scene_c", "scene_d"], ["ending_a", "ending_b"]
+
+
+def is_untouched(content: Content) -> bool:
+    starter = starter_story("")
+    keys = [key for node in starter[NODES].values() for _, key in text_keys(node)]
+    is_same = all(content[STRINGS].get(key) == starter[STRINGS][key] for key in keys)
+    return is_same and content[NODES] == starter[NODES] and not content[VARIABLES]
+
+
+class Premise(Task):
+    title = "Start from a premise"
+    most_tokens = 3600
+
+    def __init__(self, content: Content, ask: Ask) -> None:
+        super().__init__(content, ask)
+        if not is_untouched(content):
+            raise EditError("A premise starts a story, and this one has begun. Make a new story first.")
+        if not ask.prompt.strip():
+            raise EditError("Say what the story is about.")
+        self.watched = [*map(NODES.place, content[NODES]), *map(STRINGS.place, content[STRINGS]), VARIABLES.place(_STAT)]
+
+    def instructions(self) -> str:
+        return (
+            "Write a short branching story from the writer's premise. Give its “title”, a “description” of one sentence, and "
+            f"“stat_name”, one word for a number that matters in it. That variable is called {_STAT}; it starts at 2, "
+            f"and goes from 0 to 10. Its scenes are {', '.join(_SCENES)}, in that order, and the last leads to {_ENDINGS[0]}. "
+            f"“other_way” is a second choice in the last scene, which leads to {_ENDINGS[1]}.\n{scenes.FIELDS} {LOGIC}"
+        )
+
+    def schema(self) -> Schema:
+        chain = {key: scenes.scene_schema(_VARIABLES, [*_SCENES[index + 1 :], *_ENDINGS]) for index, key in enumerate(_SCENES)}
+        endings = {key: scenes.scene_schema(_VARIABLES, []) for key in _ENDINGS}
+        return group(title=words(60), description=words(240), stat_name=words(20), **chain, other_way=choice_schema(_VARIABLES, None), **endings)
+
+    def parts(self, answer: Any) -> list[Part]:
+        targets = {key: answer[key]["title"] for key in (*_SCENES, *_ENDINGS)}
+        about = {"title": "Title", "description": "Description", "stat_name": "Its number"}
+        onward = [*_SCENES[1:], _ENDINGS[0], None, None]
+        return [
+            Part("about", "The story", {name: Slot(label, answer[name].strip()) for name, label in about.items()}, is_needed=True),
+            *(scenes.scene_part(key, answer[key], after, targets) for key, after in zip(targets, onward, strict=True)),
+            Part("other_way", "Another choice in the last scene", choice_slots(answer["other_way"], targets, _ENDINGS[1])),
+        ]
+
+    def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
+        about, *chain, other_way = parts
+        work.apply(delete_nodes(work, list(work[NODES])))
+        work.apply(set_title(work, about["title"]))
+        work.apply(set_text(work, STORY.place("", "description_key"), about["description"]))
+        work.put_all(VARIABLES, _VARIABLES)
+        work.apply(set_visible(work, _STAT, True))
+        work.apply(set_text(work, VARIABLES.place(_STAT, "label_key"), about["stat_name"]))
+        became = scenes.add_scenes(work, chain, "")
+        work.set(STORY.place("", "start_node_id"), became[_SCENES[0]])
+        if other_way.is_kept and (kept := [each.id for each in chain if each.is_kept and each.id in _SCENES]):
+            add_choice(work, became[kept[-1]], other_way, became.get(other_way["goto"], other_way["goto"]))
+        if (name := word_slug(about["stat_name"], _STAT)) not in ("turn", "ending"):
+            work.apply(rename_variable(Content(work.tables), _STAT, name))
+        work.apply(arrange(work))

@@ -1,0 +1,38 @@
+"""Which task answers an ask."""
+
+from storyproof.core.content import Content
+from storyproof.core.errors import EditError
+from storyproof.core.wording import listed
+from storyproof.drafting.parts import Ask
+from storyproof.drafting.records import DraftRecord
+from storyproof.drafting.story.fixing import FixStory
+from storyproof.drafting.story.premise import Premise
+from storyproof.drafting.story.writing import Choices, Dialogue, Expand, Rewrite
+from storyproof.drafting.task import Task
+from storyproof.drafting.translating import Translate
+from storyproof.kinds import is_world
+
+_STORY: dict[str, type[Task]] = {
+    "expand": Expand,
+    "choices": Choices,
+    "dialogue": Dialogue,
+    "rewrite": Rewrite,
+    "premise": Premise,
+    "translate": Translate,
+    "fix": FixStory,
+}
+_WORLD: dict[str, type[Task]] = {"record": DraftRecord, "translate": Translate, "fix": DraftRecord}
+TASK_NAMES = tuple(_STORY | _WORLD)
+
+
+def tasks_for(content: Content) -> dict[str, type[Task]]:
+    return _WORLD if is_world(content) else _STORY
+
+
+def task_for(content: Content, ask: Ask) -> Task:
+    tasks = tasks_for(content)
+    if ask.task not in tasks:
+        raise EditError(f"This kind of game has no {ask.task} drafts; it has {listed(tasks, 'and')}.")
+    if ask.task == "fix" and ask.finding is None:
+        raise EditError("Pick the problem to fix.")
+    return (Translate if ask.finding and ask.finding.pack else tasks[ask.task])(content, ask)
