@@ -23,6 +23,7 @@ from storyproof.kinds.story.schema import CAST, NODES
 from storyproof.project.folder import Project
 from storyproof.workers.client import Worker
 from storyproof_studio.checking import Checker, Proving
+from storyproof_studio.drafting import Drafting
 from storyproof_studio.jobs import attempt
 from storyproof_studio.playing import Playing
 from storyproof_studio.selection import Selection
@@ -66,6 +67,7 @@ class Document(QObject):
         self.proving = Proving(self.checker, self)
         self.playing = Playing(self.checker, self.selection, self)
         self.simulating = Simulating(self.checker, self)
+        self.drafting = Drafting(content, self)
         # For what a tester asks for and waits for.
         self._worker = Worker()
         self._unfinished: dict[Place, tuple[str, object]] = {}
@@ -127,6 +129,7 @@ class Document(QObject):
         self.checker.close()
         self.proving.background.close()
         self.simulating.close()
+        self.drafting.close()
         self._worker.close()
 
     @property
@@ -177,6 +180,7 @@ class Document(QObject):
         # A world's Tier 3 watches its playtests too.
         if not patch.touches_only([POSITIONS.name] if self.is_world else [POSITIONS.name, PLAYTESTS.name]):
             self.checker.submit(content)
+        self.drafting.follow(content)
         self.changed.emit(change)
         if self.selection.nodes != selected:
             self.selection.changed.emit()

@@ -44,6 +44,8 @@ class Playing(QObject):
         # What the run was played on. It lags the document's content until that has passed Tier 1.
         self.content = checker.content
         self.packs: tuple[str, ...] = ()
+        # The content with a draft applied, while that is being played instead.
+        self.draft: Content | None = None
         self.seed = new_seed()
         self.remark = ""
         # Why a run that is wanted cannot start.
@@ -62,7 +64,7 @@ class Playing(QObject):
     @property
     def live_run(self) -> Run | None:
         """The run, unless errors in the story have paused it."""
-        return None if self.failure or (self._checker.is_current and not self._checker.can_play) else self.run
+        return None if self.failure or (self._checker.is_current and not (self.draft or self._checker.can_play)) else self.run
 
     def start(self, node_id: str | None = None) -> None:
         """At a node, the state is hand-set: every variable has its starting value."""
@@ -77,8 +79,10 @@ class Playing(QObject):
         stop_after: int | None = None,
         pack_id: str = "",
         takes_keys: bool = True,
+        draft: Content | None = None,
     ) -> None:
         """It stops after so many events, or at a breakpoint on the way."""
+        self.draft = draft
         if pack_id:
             self.packs = (pack_id,)
         elif self._reskins() != playthrough.packs:
@@ -92,6 +96,10 @@ class Playing(QObject):
 
         self._begin(beginning, remark, takes_keys)
 
+    def set_draft(self, draft: Content | None) -> None:
+        self.draft = draft
+        self._catch_up()
+
     def switch_pack(self, pack_id: str) -> None:
         """The run goes on from where it is. Empty for the source."""
         self.packs, self.remark = (pack_id,) if pack_id else (), ""
@@ -104,7 +112,7 @@ class Playing(QObject):
             return None
 
     def _playable(self) -> Content:
-        content, obstacles = self._checker.content, self._checker.packs.obstacles
+        content, obstacles = self.draft or self._checker.content, {} if self.draft else self._checker.packs.obstacles
         if self.run and not all(each in content[PACKS] or each in PSEUDO_PACKS for each in self.packs):
             self.packs = ()
         for error in (obstacles[each] for each in self.packs if each in obstacles):
@@ -112,7 +120,7 @@ class Playing(QObject):
         return apply_packs(content, self.packs)
 
     def stop(self) -> None:
-        self.run, self._beginning, self.branches = None, None, []
+        self.run, self._beginning, self.branches, self.draft = None, None, [], None
         self._selection.set_trail(Trail())
         self.changed.emit()
 
@@ -173,7 +181,7 @@ class Playing(QObject):
             return
         self.failure = ""
         try:
-            if self._checker.can_play:
+            if self.draft or self._checker.can_play:
                 content, beginning = self._playable(), self._beginning
                 run = self.run.replayed_on(content) if self.run else beginning(content) if beginning else None
                 assert run

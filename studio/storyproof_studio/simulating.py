@@ -57,6 +57,7 @@ class Simulating(QObject):
         self.watched: int | None = None
         self.building: str | None = None
         self._beginning: Order | None = None
+        self._draft: Content | None = None
         self._orders: deque[Order] = deque()
         self.played_on, self._owed, self._paced_at = checker.content, 0.0, 0.0
         self._background: Background | None = None
@@ -72,12 +73,13 @@ class Simulating(QObject):
         self.load(Playthrough(self.seed, (), packs=self._reskins()), running=running)
 
     def load(
-        self, playthrough: Playthrough, remark: str = "", tick: int | None = None, running: bool = False
+        self, playthrough: Playthrough, remark: str = "", tick: int | None = None, running: bool = False, draft: Content | None = None
     ) -> None:
         """It stops at that tick, or at its end."""
         self.stop()
         self.packs = self.packs if self._reskins() == playthrough.packs else playthrough.packs
         self.seed, self.remark, self.is_wanted, self.is_running = playthrough.seed, remark, True, running
+        self._draft = draft
         self._beginning = Order(restart=playthrough, go_to=tick)
         self.began.emit()
         self._catch_up()
@@ -172,12 +174,13 @@ class Simulating(QObject):
         if self._beginning is None or not checker.is_current:
             return
         errors = [*errors_in(checker.findings), *filter(None, map(checker.packs.obstacles.get, self.packs))]
+        errors = [] if self._draft else errors
         self.failure = (
             f"There is an error to mend first. {errors[0].where}: {errors[0].message}" if errors else ""
         )
         if not errors:
             try:
-                self.content = self.played_on = apply_packs(checker.content, self.packs)
+                self.content = self.played_on = apply_packs(self._draft or checker.content, self.packs)
             except StoryproofError as error:
                 self.failure = str(error)
             else:

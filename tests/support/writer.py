@@ -53,6 +53,7 @@ class Writer:
         if self.window.workspace:
             self.document.settling.emit()
             self.document.history.setClean()
+            self.document.drafting.discard()
             for place in self.document.unfinished():
                 self.document.set_unfinished(place, None)
         self.window.close()

@@ -5,16 +5,18 @@ import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QMenu, QToolButton
 
 from storyproof.authoring.fields import set_field
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.texts import give_own_text, set_text, text_at
-from storyproof.core.content import Content, Place
+from storyproof.core.content import STRINGS, Content, Place
+from storyproof.authoring import marks
+from storyproof.drafting.parts import Ask
 from storyproof.core.errors import EditError
 from storyproof.core.limits import INT_LIMIT_TEXT, MAX_INT
 from storyproof.core.wording import counted
-from storyproof.kinds.story.schema import VARIABLES
+from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof_studio.forms.binding import Anchor, Edit, Field
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import chip, column, label
@@ -121,6 +123,8 @@ class TextField(TypedField):
     ) -> None:
         super().__init__(anchor, name, hint, lines, self.completions, edit)
         self._sharing: QToolButton | None = None
+        self._drafted: QToolButton | None = None
+        self.box.add_to_menu = self._offer_rewrite
         self._highlighter = ProseHighlighter(self.box.document())
         if lines > 1:
             self.box.setFont(theme.prose_font())
@@ -130,6 +134,7 @@ class TextField(TypedField):
 
     def refresh(self, origin: object = None) -> None:
         super().refresh(origin)
+        self._show_mark()
         others = len(self.anchor.document.texts.users(self.anchor.value)) - 1 if self.anchor.value else 0
         if others > 0 and self._sharing is None:
             self._sharing = chip("", self._stop_sharing, icon_name="link-variant-off")
@@ -137,6 +142,25 @@ class TextField(TypedField):
         if self._sharing:
             self._sharing.setText(f"Shared with {counted(others, 'other place')}. Separate it")
             self._sharing.setVisible(others > 0)
+
+    def _show_mark(self) -> None:
+        is_marked = marks.is_drafted(self.anchor.content, self.anchor.value or "")
+        if is_marked and self._drafted is None:
+            tip = "A model wrote this. The mark goes when you edit it or approve it."
+            self._drafted = chip("AI-drafted. Approve", self._approve, tip, "creation")
+            self.column.addWidget(self._drafted)
+        if self._drafted:
+            self._drafted.setVisible(is_marked)
+
+    def _approve(self) -> None:
+        self.anchor.document.edit("Approve", marks.approve, [STRINGS.place(self.anchor.value)])
+
+    def _offer_rewrite(self, menu: QMenu) -> None:
+        place, drafting = self.anchor.place, self.anchor.document.drafting
+        if place.table == NODES.name and drafting.has_panel and self.stored_text().strip():
+            ask = Ask(task="rewrite", node=place.key, place=place, span=self.box.selected_span())
+            menu.addSeparator()
+            menu.addAction(f"Rewrite {'the selection ' * bool(ask.span)}with AI…", lambda: drafting.wanted.emit(ask))
 
     def completions(self, before: str) -> tuple[int, list[str]]:
         typed = re.search(r"\{(\w*)$", before)

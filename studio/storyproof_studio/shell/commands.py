@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtGui import QKeySequence
 
-from storyproof_studio.shell import mapping, running, translating
+from storyproof_studio.shell import asking, mapping, running, translating
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.files import Files
 from storyproof_studio.shell.workspace import Workspace
@@ -15,7 +15,7 @@ from storyproof_studio.shell.writing import story_commands
 _Key = QKeySequence.StandardKey
 
 
-def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
+def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callable[[], None]) -> list[Command]:
     def replay_all() -> None:
         space().show_panel("Saved playtests")
         space().playtests.replay_all()
@@ -37,6 +37,7 @@ def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
         Command("data", "&Data", lambda: space().show_view("data"), ("Ctrl+2",), "table"),
         Command("strings", "S&trings", lambda: space().show_view("strings"), ("Ctrl+3",), "translate"),
         *translating.translating_commands(files, space),
+        *asking.drafting_commands(space, set_up_model),
         Command("test", "&Replay all playtests", replay_all, ("Ctrl+T",)),
         *(replace(each, kind="story") for each in story_commands(own)),
         *(
@@ -104,6 +105,7 @@ MENUS = {
         "paste_report",
     ),
     "&Translate": translating.MENU,
+    "&Draft": asking.MENU,
 }
 TOOLBAR = (
     "graph",
@@ -126,6 +128,8 @@ CARD_MENU = (
     "play_here",
     "play_when",
     "breakpoint",
+    None,
+    *asking.AT_A_NODE,
     None,
     "make_start",
     None,

@@ -14,6 +14,7 @@ _AREAS = {
     "Palette": _Area.LeftDockWidgetArea,
     "Inspector": _Area.RightDockWidgetArea,
     "Playtest": _Area.RightDockWidgetArea,
+    "Draft": _Area.RightDockWidgetArea,
     **dict.fromkeys(
         ("Problems", "Debugger", "Charts", "Events", "Saved playtests", "Autoplay"),
         _Area.BottomDockWidgetArea,

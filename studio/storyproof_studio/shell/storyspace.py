@@ -9,6 +9,7 @@ from storyproof.authoring.story import nodes
 from storyproof.authoring.story.placing import arrange
 from storyproof.core.content import Place
 from storyproof.kinds.story.schema import NODES, STORY
+from storyproof_studio.connection import Connection
 from storyproof_studio.document import Document
 from storyproof_studio.editors.graph.editor import GraphEditor
 from storyproof_studio.editors.records.editor import DataEditor
@@ -24,8 +25,8 @@ from storyproof_studio.shell.workspace import Workspace
 class StorySpace(Workspace):
     kind = "story"
 
-    def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None]) -> None:
-        super().__init__(document, docks, do)
+    def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None], connection: Connection) -> None:
+        super().__init__(document, docks, do, connection)
         self.graph = GraphEditor(document)
         self.canvas = self.graph.canvas
         self.data = DataEditor(document)

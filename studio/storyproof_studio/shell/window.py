@@ -8,6 +8,8 @@ from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from storyproof.core.envelope import campaign_title
+from storyproof_studio.connection import Connection
+from storyproof_studio.forms.modeldialog import ask_provider
 from storyproof_studio.shell.commands import commands
 from storyproof_studio.shell.crash import CrashReporter
 from storyproof_studio.shell.docks import make_docks, reset_docks
@@ -33,7 +35,8 @@ class Window(QMainWindow):
         self.workspace: Workspace | None = None
         self.files = Files(self, settings)
         self.crashes = CrashReporter(self, self.files.save, lambda: self.workspace is not None)
-        self.menus = Menus(self, commands(self.files, self._space))
+        self.connection = Connection(settings.provider, self)
+        self.menus = Menus(self, commands(self.files, self._space, self._set_up_model))
         self.status = StatusBar()
         self.setStatusBar(self.status)
         self.welcome = Welcome(settings)
@@ -79,6 +82,11 @@ class Window(QMainWindow):
             self.themes.addAction(action)
         self.menuBar().addMenu("&Help").addAction("&Quick reference", "F1", lambda: show_help(self))
 
+    def _set_up_model(self) -> None:
+        if provider := ask_provider(self, self.connection.provider, self.connection.keys):
+            self.settings.provider = provider
+            self.connection.use(provider)
+
     def set_theme(self, name: str) -> None:
         self.settings.theme = name
         theme.apply_theme(name)
@@ -97,7 +105,7 @@ class Window(QMainWindow):
             self.workspace.dispose()
         document = self.files.document
         make = WorldSpace if document and document.is_world else StorySpace
-        self.workspace = make(document, self.docks, self.menus.do) if document else None
+        self.workspace = make(document, self.docks, self.menus.do, self.connection) if document else None
         self.menus.attach(self.workspace)
         self.status.attach(document)
         self._panel_menu.setEnabled(document is not None)

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QDockWidget, QSizePolicy, QStackedWidget, QWidget
 
 from storyproof.authoring.packs.schema import is_pack_table
 from storyproof.core.content import STRAYS, STRINGS, Place
+from storyproof_studio.connection import Connection
 from storyproof_studio.document import Document
 from storyproof_studio.editors.strings.editor import StringsEditor
+from storyproof_studio.panels.drafts.panel import DraftPanel
 from storyproof_studio.panels.playtests.panel import Playtests
 from storyproof_studio.panels.problems.panel import Problems
 from storyproof_studio.widgets.controls import discard
@@ -21,7 +23,7 @@ class Workspace(QObject):
     # What the commands that are only for it say, and the name of its stored layout.
     kind: ClassVar[str]
 
-    def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None]) -> None:
+    def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None], connection: Connection) -> None:
         super().__init__(document)
         self.document = document
         self.selection = document.selection
@@ -32,14 +34,16 @@ class Workspace(QObject):
         self._put_away: list[tuple[QDockWidget, bool]] = []
         self.editors = QStackedWidget()
         self.playtests = Playtests(document)
+        self.drafts = DraftPanel(document, connection, do)
         self.problems = Problems(document)
+        document.drafting.wanted.connect(lambda: self._show_drafts())
         self.views: dict[str, QWidget] = {}
         self.panels: dict[str, QWidget] = {}
         self.selection.place_revealed.connect(self._reveal)
 
     def _furnish(self, views: dict[str, QWidget], panels: dict[str, QWidget]) -> None:
         self.views = views | {"strings": self.strings}
-        self.panels = panels | {"Problems": self.problems, "Saved playtests": self.playtests}
+        self.panels = panels | {"Problems": self.problems, "Saved playtests": self.playtests, "Draft": self.drafts}
         for editor in self.views.values():
             self.editors.addWidget(editor)
         for name, panel in self.panels.items():
@@ -66,7 +70,7 @@ class Workspace(QObject):
 
     def _make_room(self) -> None:
         """The table needs the width and the height. The inspector and the playtest stay."""
-        docks = (dock for name, dock in self._docks.items() if name not in ("Inspector", "Playtest"))
+        docks = (dock for name, dock in self._docks.items() if name not in ("Inspector", "Playtest", "Draft"))
         self._put_away = [
             (dock, not dock.visibleRegion().isEmpty())
             for dock in docks
@@ -85,6 +89,10 @@ class Workspace(QObject):
     def show_panel(self, name: str) -> None:
         self._docks[name].show()
         self._docks[name].raise_()
+
+    def _show_drafts(self) -> None:
+        self.show_panel("Draft")
+        self.drafts.asking.prompt.setFocus()
 
     def show_own_view(self) -> None:
         self.show_view(next(iter(self.views)))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDockWidget, QWidget
 
 from storyproof.core.content import Place
 from storyproof.kinds.world.schema import PLACEMENTS, TERRAIN_ROWS, ZONE_ROWS, ZONES
+from storyproof_studio.connection import Connection
 from storyproof_studio.document import Document
 from storyproof_studio.editors.records.world import WorldData
 from storyproof_studio.editors.tilemap.editor import MapEditor
@@ -20,8 +21,8 @@ _ON_THE_MAP = (PLACEMENTS.name, ZONES.name, TERRAIN_ROWS.name, ZONE_ROWS.name)
 class WorldSpace(Workspace):
     kind = "world"
 
-    def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None]) -> None:
-        super().__init__(document, docks, do)
+    def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None], connection: Connection) -> None:
+        super().__init__(document, docks, do, connection)
         self.map = MapEditor(document, do)
         self.data = WorldData(document)
         self.inspector = WorldInspector(document)

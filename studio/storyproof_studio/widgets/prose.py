@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QSyntaxHighlighter, QTextCharFormat
 from PySide6.QtWidgets import QLabel
 
+from storyproof.authoring.packs.searching import word_changes
 from storyproof.core.emphasis import emphasis_runs
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import label
@@ -23,6 +24,18 @@ def prose_html(text: str) -> str:
         part = f"<i>{part}</i>" if run.italic else part
         parts.append(f"<b>{part}</b>" if run.bold else part)
     return f"<span style='white-space: pre-wrap'>{''.join(parts)}</span>"
+
+
+def changes_html(old: str, new: str) -> str:
+    looks = {
+        "same": "",
+        "gone": f"color: {theme.ERROR.name()}; text-decoration: line-through",
+        "new": f"color: {theme.GOOD.name()}; text-decoration: underline",
+    }
+    return "".join(
+        f"<span style='white-space: pre-wrap; {looks[kind]}'>{html.escape(words)}</span>"
+        for kind, words in word_changes(old, new)
+    )
 
 
 def directed(markup: str, is_right_to_left: bool) -> str:

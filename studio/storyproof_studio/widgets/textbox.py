@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
 )
-from PySide6.QtWidgets import QSizePolicy, QTextEdit
+from PySide6.QtWidgets import QMenu, QSizePolicy, QTextEdit
 
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import discard
@@ -59,6 +59,7 @@ class TextBox(QTextEdit):
         self._is_loading = False
         # Asked on Undo. It may take back what is typed but not yet stored, and says whether it did.
         self.take_back: Callable[[], bool] = lambda: False
+        self.add_to_menu: Callable[[QMenu], None] = lambda _: None
         self.setAccessibleName(name)
         self.setPlaceholderText(hint)
         self.setAcceptRichText(False)
@@ -85,7 +86,14 @@ class TextBox(QTextEdit):
         return self.document().toRawText().replace("\u2029", "\n")
 
     def cursor_index(self) -> int:
-        units = self.text().encode("utf-16-le", "surrogatepass")[: 2 * self.textCursor().position()]
+        return self._index(self.textCursor().position())
+
+    def selected_span(self) -> tuple[int, int] | None:
+        cursor = self.textCursor()
+        return (self._index(cursor.selectionStart()), self._index(cursor.selectionEnd())) if cursor.hasSelection() else None
+
+    def _index(self, position: int) -> int:
+        units = self.text().encode("utf-16-le", "surrogatepass")[: 2 * position]
         return len(units.decode("utf-16-le", "surrogatepass"))
 
     def show_text(self, text: str, cursor: int | None = None) -> None:
@@ -200,6 +208,7 @@ class TextBox(QTextEdit):
         for action in menu.actions():
             if action.objectName() in ("edit-undo", "edit-redo"):
                 menu.removeAction(action)
+        self.add_to_menu(menu)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(event.globalPos())
 

@@ -12,6 +12,7 @@ from storyproof_studio.document import Change, Document
 from storyproof_studio.editors.graph.camera import Camera
 from storyproof_studio.editors.graph.cards import BLEED, card_font, write
 from storyproof_studio.editors.graph.drawing import FULL_CARDS, Drawing
+from storyproof_studio.editors.graph.ghosts import Ghosts
 from storyproof_studio.editors.graph.scene import Mask
 from storyproof_studio.editors.graph.statuses import statuses_of
 from storyproof_studio.editors.graph.tiles import Tiles
@@ -19,6 +20,7 @@ from storyproof_studio.widgets import theme
 
 OPENING_ZOOM = 0.85
 _MARGIN = 40
+_LEAST_FOR_DRAFTS = 0.3
 _MOST_LIT_LINKS = 200
 _ZOOM_SETTLES_MS = 90
 
@@ -38,6 +40,9 @@ class GraphView(QWidget):
         # The cards being dragged. They are left out of the tiles and drawn on top.
         self._lifted: Mask | None = None
         self._has_opened = False
+        self.ghosts: Ghosts | None = None
+        document.drafting.changed.connect(self._draft_changed)
+        document.drafting.replaced.connect(self._show_draft)
         self._zooming = QTimer(self, singleShot=True, interval=_ZOOM_SETTLES_MS)
         self._zooming.timeout.connect(self.update)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -136,6 +141,19 @@ class GraphView(QWidget):
             self.update()
             self.scene_changed.emit()
 
+    def _draft_changed(self) -> None:
+        drafting, old = self.document.drafting, self.ghosts
+        proposal = None if drafting.refusal else drafting.proposal
+        self.ghosts = proposal and Ghosts(proposal, self.document.texts.nodes_touched(proposal.patch))
+        if old or self.ghosts:
+            self.update()
+
+    def _show_draft(self) -> None:
+        self._draft_changed()
+        if self.ghosts and self.ghosts.keys and not self.camera.visible(self.size()).contains(bounds := self.ghosts.bounds()):
+            zoom = max(min(self._zoom_to_fit(bounds), OPENING_ZOOM), _LEAST_FOR_DRAFTS)
+            self.look(self.camera.pinning(bounds.center(), self.middle, zoom))
+
     def _heat_changed(self) -> None:
         self.drawing.heat = self.selection.heat
         self._tiles.forget()
@@ -179,6 +197,8 @@ class GraphView(QWidget):
                 self.drawing.paint(painter, visible, self.camera.zoom, self._lifted, links)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_highlights(painter, visible)
+            if self.ghosts:
+                self.ghosts.paint(painter)
             self.paint_gesture(painter)
 
     def paint_gesture(self, painter: QPainter) -> None:

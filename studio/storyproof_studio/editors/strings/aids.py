@@ -18,22 +18,10 @@ from storyproof.core.text import sketch
 from storyproof_studio.editors.strings.sheet import Sheet
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, Tile, chip, clear, column, heading, label, row
-from storyproof_studio.widgets.prose import directed, rich_label
+from storyproof_studio.widgets.prose import changes_html, directed, rich_label
 from storyproof_studio.widgets.textbox import TextBox
 
 _MOST_SHOWN = 400
-
-
-def changes_html(old: str, new: str) -> str:
-    looks = {
-        "same": "",
-        "gone": f"color: {theme.ERROR.name()}; text-decoration: line-through",
-        "new": f"color: {theme.GOOD.name()}; text-decoration: underline",
-    }
-    return "".join(
-        f"<span style='white-space: pre-wrap; {looks[kind]}'>{html.escape(words)}</span>"
-        for kind, words in word_changes(old, new)
-    )
 
 
 class Aids(QWidget):

@@ -15,7 +15,7 @@ from storyproof.core.languages import is_right_to_left
 from storyproof.core.text import syntax_spans
 from storyproof.core.wording import listed
 from storyproof_studio.editors.strings.advice import Advice
-from storyproof_studio.editors.strings.aids import Aids, changes_html
+from storyproof_studio.editors.strings.aids import Aids
 from storyproof_studio.editors.strings.looks import STATUS_LOOKS
 from storyproof_studio.editors.strings.sheet import Sheet
 from storyproof_studio.editors.strings.target import Target
@@ -32,7 +32,7 @@ from storyproof_studio.widgets.controls import (
     rule,
     scrolling,
 )
-from storyproof_studio.widgets.prose import directed, rich_label
+from storyproof_studio.widgets.prose import changes_html, directed, rich_label
 
 _FALLS_BACK = {"missing": " · players read the source", "draft": " · players do not see it yet"}
 

@@ -131,6 +131,8 @@ class Playtest(QStackedWidget):
                 else f"It started at {quoted(node_title(content, run.start_node))}"
             )
             lines.append(f"Hand-set state. {how}, so a player may never get here.")
+        if playing.draft:
+            lines.append("This is the draft, which is not in your story yet.")
         if content[RESKINS]:
             lines.append("This pack changes records, so this is another game than the source.")
         if run.blocked and run.position == len(run.states) - 1:

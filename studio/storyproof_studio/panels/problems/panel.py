@@ -11,6 +11,7 @@ from storyproof.core.content import Place
 from storyproof.core.findings import Finding, Fix, warning
 from storyproof.core.playthrough import read_playthrough
 from storyproof.core.wording import quoted
+from storyproof.drafting.parts import Ask
 from storyproof.kinds import kind_of
 from storyproof_studio.document import Document
 from storyproof_studio.panels.problems.model import FIX, GO_ON, MESSAGE, PLAY, WHERE, FindingsModel
@@ -81,7 +82,7 @@ class Problems(QStackedWidget):
         self._details.setEnabled(checker.is_current)
         if checker.failure:
             self._empty.message.setText(
-                "The story could not be checked. Your work is safe, and the next edit tries again."
+                "It could not be checked. Your work is safe, and the next edit tries again."
             )
         elif checker.is_current:
             so_far = "" if proving.is_current and not proving.is_running else " so far"
@@ -131,6 +132,9 @@ class Problems(QStackedWidget):
                 self._fixes.addWidget(
                     chip(words, partial(self._reveal, finding.cause), icon_name="arrow-right")
                 )
+            if self._document.drafting.has_panel and finding.code not in ("undecided", _UNFINISHED):
+                ask = partial(self._document.drafting.wanted.emit, Ask(task="fix", finding=finding))
+                self._fixes.addWidget(chip("Fix with AI", ask, icon_name="creation"))
             if finding.code == "undecided":
                 words, mark = (GO_ON, "play-outline") if is_stopped else ("Give it ten minutes", "timer-sand")
                 self._fixes.addWidget(chip(words, self._document.proving.try_harder, icon_name=mark))

@@ -1,0 +1,27 @@
+"""The model that this person has set up. No project has a say in it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from storyproof.drafting.client import Client
+from storyproof.drafting.keys import Keys
+from storyproof.drafting.providers import Provider
+
+
+class Connection(QObject):
+    changed = Signal()
+
+    def __init__(self, provider: Provider | None, parent: QObject) -> None:
+        super().__init__(parent)
+        self.provider, self.keys = provider, Keys()
+
+    def use(self, provider: Provider) -> None:
+        self.provider = provider
+        self.changed.emit()
+
+    def connector(self) -> Callable[[], Client]:
+        """The keychain may take a while, so it is asked only where the result is called."""
+        provider, keys = self.provider, self.keys
+        assert provider
+        return lambda: Client(provider, keys.get(provider.base_url))
