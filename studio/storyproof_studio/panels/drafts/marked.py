@@ -12,7 +12,7 @@ from storyproof.core.uses import text_keys
 from storyproof.kinds import kind_of
 from storyproof_studio.document import Document
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import STRETCH, chip, column, heading, row
+from storyproof_studio.widgets.controls import STRETCH, boxed, chip, column, heading, row
 from storyproof_studio.widgets.tables import Table
 
 _MOST_LISTED = 500
