@@ -16,6 +16,12 @@ _SECTIONS = {
         ("Drag from a dot", "Link to a card, or to a new node on empty space"),
         ("Arrows, Enter", "Go from card to card, and write one"),
     ),
+    "On a world's map": (
+        ("S  B  L  Q  F  E  I  O", "Select, brush, line, rectangle, fill, eraser, picker, objects"),
+        ("[  ]  H  R  G", "Brush size; hollow rectangles; turn an object; grid"),
+        ("Z  W  D", "Which zone leads to which; where one can walk; how far"),
+        ("Arrows, Escape", "Move what is selected; give up a stroke"),
+    ),
     "In a text": (
         ("[[Open the door->cellar]]", "Adds a choice, and the node if it is new"),
         ("*italic*  **bold**", "Emphasis"),

@@ -22,6 +22,7 @@ from storyproof_studio.editors.graph.drawing import FULL_CARDS
 from storyproof_studio.editors.graph.gestures import BoxSelect, DrawLink, Gesture, MoveCards, Pan
 from storyproof_studio.editors.graph.scene import INLET
 from storyproof_studio.editors.graph.view import GraphView
+from storyproof_studio.widgets.camera import wheel_pan
 from storyproof_studio.widgets.controls import tooltip
 
 _ARROWS: dict[int, tuple[int, int]] = {
@@ -127,12 +128,8 @@ class Canvas(GraphView):
             self.menu_wanted.emit(event.globalPos())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        is_touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
-        turn = QPointF(event.pixelDelta() if is_touchpad else event.angleDelta())
-        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.look(self.camera.panned(QPointF(-turn.x() - turn.y(), 0)))
-        elif turn.x() or (is_touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier):
-            self.look(self.camera.panned(-turn))
+        if (by := wheel_pan(event)) is not None:
+            self.look(self.camera.panned(by))
         else:
             self.zoom_by(1.0015 ** event.angleDelta().y(), event.position())
 

@@ -9,13 +9,13 @@ from storyproof.authoring.patch import Entry
 from storyproof.core.editorstate import POSITIONS
 from storyproof.kinds.story.schema import NODES, STORY, ways
 from storyproof_studio.document import Change, Document
-from storyproof_studio.editors.graph.camera import Camera
 from storyproof_studio.editors.graph.cards import BLEED, card_font, write
 from storyproof_studio.editors.graph.drawing import FULL_CARDS, Drawing
 from storyproof_studio.editors.graph.scene import Mask
 from storyproof_studio.editors.graph.statuses import statuses_of
-from storyproof_studio.editors.graph.tiles import Tiles
 from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.camera import Camera
+from storyproof_studio.widgets.tiles import Tiles
 
 OPENING_ZOOM = 0.85
 _MARGIN = 40

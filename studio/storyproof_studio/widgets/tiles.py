@@ -1,4 +1,4 @@
-"""The still part of the graph, kept as square pictures so that a frame is a few copies."""
+"""The still part of a canvas, kept as square pictures so that a frame is a few copies."""
 
 import math
 from collections.abc import Callable
@@ -6,8 +6,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter, QPixmap, QPolygonF
 
-from storyproof_studio.editors.graph.camera import Camera
 from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.camera import Camera
 
 TILE = 256
 _GRID = 32
@@ -22,8 +22,10 @@ class Tiles:
 
     def forget(self, rect: QRectF | None = None) -> None:
         """Those that show any of a rectangle of the scene, or all."""
-        kept = (key for key in self._tiles if rect is not None and not self._area(*key).intersects(rect))
-        self._tiles = {key: self._tiles[key] for key in kept}
+        self.forget_if(lambda area: rect is None or area.intersects(rect))
+
+    def forget_if(self, is_stale: Callable[[QRectF], bool]) -> None:
+        self._tiles = {key: tile for key, tile in self._tiles.items() if not is_stale(self._area(*key))}
 
     def paint(self, painter: QPainter, camera: Camera, size: QSize, may_stretch: bool) -> None:
         """With `may_stretch`, tiles of another zoom are scaled instead of being drawn again."""

@@ -1,0 +1,178 @@
+"""A run on the map. It only reads the pictures."""
+
+import time
+from collections import Counter
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from storyproof.core.content import Content
+from storyproof.kinds.world.ground import Ground
+from storyproof.kinds.world.paths import Ints
+from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, Placement
+from storyproof.sessions.world.pictures import Picture, Signal, Site
+from storyproof_studio.editors.tilemap.crowd import origins, paint_people, person_size, spots_of
+from storyproof_studio.editors.tilemap.marks import BLUE, RED
+from storyproof_studio.editors.tilemap.scene import Scene, known_color
+from storyproof_studio.editors.tilemap.still import region_of
+from storyproof_studio.editors.tilemap.terrain import image_of, tint
+from storyproof_studio.editors.tilemap.things import INK, WHITE, box_for, box_of, paint_outline, pill
+from storyproof_studio.simulating import Simulating
+from storyproof_studio.widgets.camera import Camera
+from storyproof_studio.widgets.icons import known_icon
+
+HEAT_COLORS = ("#ffe14d", "#ff9a1f", "#e8401c", "#8f0a4a")
+_HEAT_INKS = np.array(
+    [0, *(tint(each, 0.5 + 0.11 * step) for step, each in enumerate(HEAT_COLORS))], np.uint32
+)
+_SIGNAL_SECONDS, _MOST_SIGNALS = 0.9, 60
+_DIRTY = 50
+# In pixels a tile. Further out, words would bury the map.
+_WORDS_FROM = 7
+
+
+class Live:
+    """One run, from its first picture on. Its scene has each site under its handle."""
+
+    def __init__(self, world: Simulating, picture: Picture) -> None:
+        self._world, self.picture = world, picture
+        self.scene = Scene.of(world.content, Ground(world.content))
+        self._made_from: object = None
+        self._signals: list[tuple[float, Signal]] = []
+        self._heat: Ints | None = None
+        self._read_sites(picture)
+        self._spots = spots_of(picture.people, self.scene)
+        self._from = self._spots.at
+
+    def show(self, picture: Picture) -> None:
+        self._read_sites(picture)
+        if picture is self.picture:
+            return
+        last, self.picture, self._heat = self.picture, picture, None
+        before, self._spots = self._spots, spots_of(picture.people, self.scene)
+        if (previous := self._world.previous) is not last:
+            before = spots_of(previous.people, self.scene) if previous else self._spots
+        self._from = origins(self._spots, before)
+        now, totals = time.monotonic(), Counter[Signal]()
+        for each in picture.signals:
+            totals[each._replace(amount=0)] += each.amount
+        # One at a time on a tile, or at speed they would be a smear.
+        recent = {each._replace(amount=0) for at, each in self._signals if now - at < _SIGNAL_SECONDS / 2}
+        new = [(now, each._replace(amount=amount)) for each, amount in totals.items() if each not in recent]
+        self._signals = [*self._signals, *new][-_MOST_SIGNALS:]
+
+    def _read_sites(self, picture: Picture) -> None:
+        content = self._world.content
+        if (made_from := (id(content), [each[:5] for each in picture.sites])) != self._made_from:
+            self._made_from, self._content = made_from, content
+            placed = {
+                str(each.handle): Placement(blueprint=each.blueprint, x=each.x, y=each.y, turns=each.turns)
+                for each in picture.sites
+            }
+            self.scene = Scene.of(Content({**content.tables, PLACEMENTS.name: placed}), self.scene.ground)
+            self._looks = [
+                (known_icon(each.icon), known_color(each.color))
+                for _, each in sorted(content[BLUEPRINTS].items())
+            ]
+
+    @property
+    def shut_zones(self) -> frozenset[str]:
+        return self.picture.closed_zones | self.picture.resting_zones
+
+    @property
+    def is_moving(self) -> bool:
+        now = time.monotonic()
+        self._signals = [each for each in self._signals if now - each[0] < _SIGNAL_SECONDS]
+        return bool(self._signals) or self._progress() < 1
+
+    def _progress(self) -> float:
+        return min((time.monotonic() - self._world.pictured_at) / self._world.interval, 1)
+
+    def positions(self) -> Ints:
+        return np.asarray(self._from + (self._spots.at - self._from) * self._progress())
+
+    def handle_at(self, point: QPointF, zoom: float) -> int | None:
+        """The nearest person who is under the point, or else the site."""
+        away = np.abs(self.positions() - complex(point.x(), point.y()))
+        if len(away) and away.min() * zoom <= person_size(zoom) / 2 + 3:
+            return int(self._spots.handle[away.argmin()])
+        site = self.scene.thing_at(point)
+        return None if site is None else int(site)
+
+    def paint(self, painter: QPainter, camera: Camera, size: QSize) -> None:
+        self._paint_heat(painter, camera, size)
+        at = self.positions()
+        paint_people(painter, at, self._spots.blueprint, self._looks, camera, size)
+        visible = region_of(camera.visible(size)).grown(8)
+        for site in self.picture.sites:
+            if visible.has(site.x, site.y) and self.scene.content[BLUEPRINTS][site.blueprint].building:
+                self._paint_state(painter, site, camera)
+        self._paint_watched(painter, at, camera)
+        now = time.monotonic()
+        for began, signal in self._signals:
+            if visible.has(signal.x, signal.y):
+                _paint_signal(painter, signal, min((now - began) / _SIGNAL_SECONDS, 1), camera)
+        painter.setOpacity(1)
+
+    def _paint_heat(self, painter: QPainter, camera: Camera, size: QSize) -> None:
+        heat = self.picture.heat
+        if heat is not None and (part := region_of(camera.visible(size)).within(heat.shape)):
+            if self._heat is None:
+                # By the root, since one doorway would outshine all the rest.
+                shares = np.sqrt(heat.astype(np.float32) / max(int(heat.max()), 1))
+                self._heat = _HEAT_INKS.take(
+                    np.ceil(np.sqrt(shares) * len(HEAT_COLORS)).astype(np.uint8), mode="clip"
+                )
+            painter.drawImage(camera.transform.mapRect(QRectF(*part)), image_of(self._heat[part.area]))
+
+    def _paint_state(self, painter: QPainter, site: Site, camera: Camera) -> None:
+        box, is_shut = box_of(self.scene.things[str(site.handle)], camera), site.is_closed or not site.room
+        if is_shut:
+            painter.fillRect(box.toRect(), QColor(20, 22, 28, 120))
+        if camera.zoom < _WORDS_FROM:
+            return
+        notes = [
+            *([("Closed", RED.name(), "lock")] if is_shut else []),
+            *([("Dirty", "#7a5a2e", "broom")] if site.dirt >= _DIRTY else []),
+            *([(f"{site.queue:,}", INK.name(), "human-queue")] if site.queue else []),
+        ]
+        for number, (words, color, icon) in enumerate(notes):
+            picture = pill(words, color, icon, painter.device().devicePixelRatioF(), 10)
+            middle = QPointF(box.center().x(), box.top() - 5 - 18 * number)
+            painter.drawPixmap(box_for(picture, middle).topLeft(), picture)
+
+    def _paint_watched(self, painter: QPainter, at: Ints, camera: Camera) -> None:
+        handle, person = self._world.watched, self.picture.watched
+        if site := self.scene.things.get(str(handle)):
+            paint_outline(painter, box_of(site, camera), BLUE)
+        if person is None or person.handle != handle or not person.path:
+            return
+        points = [QPointF(x + 0.5, y + 0.5) for x, y in person.path]
+        for spot in at[self._spots.handle == handle].tolist():
+            points[0] = QPointF(spot.real, spot.imag)
+        path, radius = camera.transform.map(QPolygonF(points)), person_size(camera.zoom) / 2 + 4
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for color, width in ((WHITE, 4.5), (BLUE, 2.5)):
+            painter.setPen(QPen(color, width))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.drawPolyline(path)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.drawEllipse(path.first(), radius, radius)
+
+
+def _paint_signal(painter: QPainter, signal: Signal, age: float, camera: Camera) -> None:
+    middle, density = (
+        camera.to_view(QPointF(signal.x + 0.5, signal.y + 0.5)),
+        painter.device().devicePixelRatioF(),
+    )
+    painter.setOpacity(min(2 - 2 * age, 1))
+    color = {"paid": "#1a7d4b", "gave_up": RED.name()}.get(signal.kind, BLUE.name())
+    if signal.kind == "built" or camera.zoom < _WORDS_FROM:
+        radius = 3 + age * (max(camera.zoom * 3, 30) if signal.kind == "built" else 7)
+        painter.setPen(QColor(color))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(middle, radius, radius)
+    elif signal.kind == "gave_up" or signal.amount:
+        picture = pill(f"+{signal.amount:,}" if signal.amount else "Gave up", color, "", density, 10)
+        painter.drawPixmap(box_for(picture, middle - QPointF(0, 8 + 22 * age)).topLeft(), picture)
