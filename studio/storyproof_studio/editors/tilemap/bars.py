@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSlider, QToolButton, QWidget
 
 from storyproof.authoring.world.regions import LAYERS
 from storyproof.core.wording import counted
@@ -49,7 +49,13 @@ class ToolBar(QWidget):
             for name, each in QUESTIONS.items()
         }
         self._grid = _button("grid", "Grid", "Grid  (G)", partial(do, "map_grid"))
-        self._size = named(QSpinBox(minimum=1, maximum=LARGEST_BRUSH, prefix="Size "), "Brush size")
+        self._size = named(QSlider(Qt.Orientation.Horizontal), "Brush size")
+        self._size.setRange(1, LARGEST_BRUSH)
+        self._size.setPageStep(2)
+        self._size.setFixedWidth(80)
+        self._size_words = label(wrap=False)
+        self._size_words.setMinimumWidth(self._size_words.fontMetrics().horizontalAdvance("Size 00"))
+        self._sizing = boxed(row(self._size_words, self._size, spacing=theme.TIGHT))
         self._size.setToolTip("In tiles  ([ and ])")
         self._size.valueChanged.connect(lambda size: hand.set(size=size))
         self._filled, self._keeps = QCheckBox("Filled"), QCheckBox("Stop at other terrain")
@@ -60,11 +66,11 @@ class ToolBar(QWidget):
         resize = _button(
             "resize", "Resize the map", "Resize the map…", partial(do, "map_resize"), checkable=False
         )
-        for each in (self._filled, self._keeps):
+        for each in (self._size, self._filled, self._keeps):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._doing = label(role="muted", wrap=False)
         self._doing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        options = row(self._size, self._filled, self._keeps, self._turn)
+        options = row(self._sizing, self._filled, self._keeps, self._turn)
         self._editing = boxed(row(row(*self._tools.values(), spacing=1), options))
         stop = chip("Stop and edit", partial(do, "end_run"), icon_name="stop")
         self._running = boxed(row(label(PAINTING_IS_OFF, wrap=False), stop))
@@ -75,7 +81,7 @@ class ToolBar(QWidget):
         layout.setStretchFactor(self._doing, 1)
         self.setLayout(layout)
         # Or the map would jump as options come and go.
-        self.setFixedHeight(max(self._size.sizeHint().height(), resize.sizeHint().height()) + 2 * theme.TIGHT)
+        self.setFixedHeight(resize.sizeHint().height() + 2 * theme.TIGHT)
         hand.changed.connect(self._refresh)
         canvas.scene_changed.connect(self._refresh)
         self._refresh()
@@ -87,10 +93,11 @@ class ToolBar(QWidget):
                 button.setChecked(name == chosen)
         self._grid.setChecked(hand.has_grid)
         self._size.setValue(hand.size)
+        self._size_words.setText(f"Size {hand.size}")
         self._filled.setChecked(hand.is_filled)
         self._keeps.setChecked(hand.keeps_to_terrain)
         shown = {
-            self._size: hand.tool in ("brush", "line", "eraser"),
+            self._sizing: hand.tool in ("brush", "line", "eraser"),
             self._filled: hand.tool == "rectangle",
             self._keeps: hand.tool == "fill" and hand.layer == "zones",
             self._turn: hand.tool in ("place", "select"),

@@ -29,6 +29,7 @@ class Hand(QObject):
         self.clip: Clip | None = None
         self._painted = "terrain"
         document.changed.connect(self._follow)
+        document.selection.record_changed.connect(self._follow_pick)
 
     @property
     def holding(self) -> str | None:
@@ -71,6 +72,13 @@ class Hand(QObject):
 
     def _tool_for(self, layer: str) -> str:
         return "place" if layer == OBJECTS else self.tool if self.tool in PAINTERS else "brush"
+
+    def _follow_pick(self) -> None:
+        """A zone that is picked on the map or among the problems is the one to paint next."""
+        picked = self._document.selection.record
+        if picked and picked.table == LAYERS["zones"] and (self.layer, self.holding) != ("zones", picked.key):
+            tool = "select" if self.tool == "place" else self.tool
+            self.set(held=self.held | {"zones": picked.key}, layer="zones", tool=tool)
 
     def _follow(self, change: Change) -> None:
         """A record that goes as another comes was renamed."""

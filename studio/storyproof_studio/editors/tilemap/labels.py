@@ -75,12 +75,15 @@ def paint_labels(
 
 
 def paint_links(
-    painter: QPainter, links: Iterable[ZoneLink], spots: Mapping[str, QPointF], camera: Camera
+    painter: QPainter, links: Iterable[ZoneLink], spots: Mapping[str, QPointF], camera: Camera, picked: str
 ) -> None:
-    for link in links:
-        if link.one in spots and link.other in spots:
+    """Open ground joins every zone round it to every other, so a picked zone shows only its own of those."""
+    for link in sorted(links, key=lambda each: each.is_direct):
+        is_wanted = link.is_direct or picked not in spots or picked in (link.one, link.other)
+        if is_wanted and link.one in spots and link.other in spots:
             line = QLineF(camera.to_view(spots[link.one]), camera.to_view(spots[link.other]))
-            painter.setPen(QPen(WHITE, 5 if link.is_direct else 3))
-            painter.drawLine(line)
-            painter.setPen(QPen(INK, 3) if link.is_direct else QPen(INK, 1.6, Qt.PenStyle.DashLine))
-            painter.drawLine(line)
+            for pen in (
+                (QPen(WHITE, 6), QPen(INK, 3)) if link.is_direct else (QPen(INK, 1, Qt.PenStyle.DashLine),)
+            ):
+                painter.setPen(pen)
+                painter.drawLine(line)

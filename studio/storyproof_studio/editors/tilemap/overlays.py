@@ -65,7 +65,7 @@ def _distance(content: Content, survey: Survey, start: str | None) -> Answer:
         if each * ten * len(_BANDS) > furthest
     )
     bands = _BANDS[: furthest // width + 1]
-    inks = np.array([*(tint(each, 0.68) for each in bands), tint(_BLOCKED, 0.8)], np.uint32)
+    inks = np.array([*(tint(each, 0.88) for each in bands), tint(_BLOCKED, 0.8)], np.uint32)
     legend = [(color, f"Under {(number + 1) * width:,}") for number, color in enumerate(bands)]
     wash = inks[np.where(ticks < FAR, ticks // width, len(bands))]
     return Answer(f"Ticks on foot from {origin}", (*legend, (_BLOCKED, "No way there")), wash, ticks=ticks)

@@ -1,10 +1,8 @@
-"""What there is to paint and place, a shelf for each layer."""
+"""What there is to paint and place, on the layer that is being worked on."""
 
-from functools import partial
-
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QResizeEvent
-from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QToolButton, QWidget
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QToolButton, QWidget
 
 from storyproof.authoring.world.records import add_record, added_key, delete_record
 from storyproof.authoring.world.regions import LAYERS, OBJECTS
@@ -28,14 +26,13 @@ from storyproof_studio.widgets.controls import (
     named,
     row,
     rule,
-    scrolling,
     tooltip,
 )
 from storyproof_studio.widgets.icons import icon, known_icon
 
 _KEY = Qt.ItemDataRole.UserRole
-_SWATCH, _MARK = QSize(48, 32), QSize(20, 20)
-_ROW, _CELL = 26, QSize(64, 60)
+_SWATCH, _MARK = QSize(42, 28), QSize(22, 22)
+_LAYER_ICONS = {"terrain": "texture-box", "zones": "vector-square", OBJECTS: "home-city-outline"}
 # Sharp on any screen.
 _DENSITY = 2
 
@@ -68,7 +65,7 @@ def _entries(content: Content, layer: str) -> list[Entry]:
         for key, color, look, sort in found
     ]
     return sorted(
-        entries, key=lambda each: (("", *_SORTS, each[4]).index(each[4]), each[1].casefold(), each[0])
+        entries, key=lambda each: (each[4] in _SORTS and _SORTS.index(each[4]), each[1].casefold(), each[0])
     )
 
 
@@ -83,7 +80,7 @@ def _picture(layer: str, color: str, look: str, sort: str) -> QIcon:
         if layer == "terrain":
             painter.drawImage(
                 picture.rect().adjusted(0, 0, -size.width(), -size.height()),
-                swatch(Look(look, color), 16 * _DENSITY),
+                swatch(Look(look, color), 14 * _DENSITY),
             )
         elif layer == "zones":
             painter.setPen(QPen(QColor(color), 2))
@@ -97,50 +94,6 @@ def _picture(layer: str, color: str, look: str, sort: str) -> QIcon:
     return made
 
 
-class Shelf(QListWidget):
-    """As tall as its contents, since the whole palette scrolls."""
-
-    def __init__(self, layer: str) -> None:
-        super().__init__()
-        self._layer = layer
-        self._entries: list[Entry] = []
-        self.setAccessibleName(TABLES[LAYERS[layer]].title)
-        self.setIconSize(_SWATCH if layer == "terrain" else _MARK)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumWidth(_CELL.width() * 2)
-        self.setStyleSheet("QListView::item { padding: 2px; border-radius: 5px; }")
-        if layer == "terrain":
-            self.setViewMode(QListView.ViewMode.IconMode)
-            self.setMovement(QListView.Movement.Static)
-            self.setResizeMode(QListView.ResizeMode.Adjust)
-            self.setFont(theme.ui_font(0.88))
-
-    def show_entries(self, entries: list[Entry], held: str | None) -> None:
-        self.blockSignals(True)
-        if entries != self._entries:
-            self._entries = entries
-            self.clear()
-            for key, name, color, look, sort in entries:
-                item = QListWidgetItem(_picture(self._layer, color, look, sort), " ".join(name.split()), self)
-                item.setData(_KEY, key)
-                item.setToolTip(tooltip(f"{name}\n{sort}".strip()))
-            self._fit()
-        self.setCurrentRow(next((number for number, each in enumerate(entries) if each[0] == held), -1))
-        self.blockSignals(False)
-
-    def _fit(self) -> None:
-        columns = max(self.width() // _CELL.width(), 1) if self._layer == "terrain" else 1
-        cell = QSize((self.width() - 2) // columns, _CELL.height() if self._layer == "terrain" else _ROW)
-        for number in range(self.count()):
-            self.item(number).setSizeHint(cell)
-        self.setFixedHeight(-(-self.count() // columns) * cell.height() + 2)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit()
-
-
 class Palette(QWidget):
     # Something was clicked, and the keys should go back to the map.
     picked = Signal()
@@ -148,50 +101,40 @@ class Palette(QWidget):
     def __init__(self, document: Document, hand: Hand) -> None:
         super().__init__()
         self._document, self._hand = document, hand
-        self.shelves = {layer: Shelf(layer) for layer in LAYERS}
+        self._entries: tuple[str, list[Entry]] | None = None
         self._switches: dict[str, tuple[QToolButton, QToolButton, QToolButton]] = {}
-        self._delete = chip(
-            "Delete", self._delete_zone, "Delete the zone that is picked", "trash-can-outline"
+        self.list = named(QListWidget(), "Palette")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setStyleSheet("QListView::item { padding: 3px 4px; border-radius: 5px; }")
+        self._add = chip("Add", self._add_record)
+        self._delete = named(
+            chip("Delete", self._delete_zone, "Delete this zone", "trash-can-outline"), "Delete zone"
         )
-        extras = {
-            "terrain": row(chip("Add terrain", partial(self._add, "terrain")), STRETCH),
-            "zones": row(
-                chip("Add zone", partial(self._add, "zones")), STRETCH, named(self._delete, "Delete zone")
-            ),
-        }
-        box = column(margin=theme.GAP, spacing=theme.TIGHT)
-        for layer, shelf in self.shelves.items():
-            box.addWidget(self._header(layer))
-            box.addWidget(shelf)
-            if layer in extras:
-                box.addLayout(extras[layer])
-                box.addWidget(rule())
-            shelf.itemSelectionChanged.connect(partial(self._take, layer))
-            shelf.itemClicked.connect(partial(self._take_and_go, layer))
-            shelf.itemActivated.connect(partial(self._take_and_go, layer))
-        box.addStretch(1)
-        self.setLayout(column(scrolling(boxed(box))))
+        layers = column(*map(self._layer_row, LAYERS), spacing=0)
+        self.setLayout(
+            column(layers, rule(), self.list, row(self._add, STRETCH, self._delete), margin=theme.GAP)
+        )
+        self.list.itemSelectionChanged.connect(self._take)
+        for signal in (self.list.itemClicked, self.list.itemActivated):
+            signal.connect(self._take)
+            signal.connect(self.picked)
         hand.changed.connect(self._refresh)
         document.changed.connect(self._document_changed)
         self._refresh()
 
-    def _header(self, layer: str) -> QWidget:
-        title = QToolButton()
-        title.setText(layer.upper())
-        title.setFont(theme.ui_font(0.85, bold=True))
-        title.setToolTip(f"Work on the {layer} layer")
-        title.clicked.connect(lambda: self._hand.work_on(layer))
-        eye = icon_button(
-            "eye-outline", f"Hide {layer}", lambda: self._hand.set(hidden=self._hand.hidden ^ {layer})
-        )
-        lock = icon_button(
-            "lock", f"Lock {layer}", lambda: self._hand.set(locked=self._hand.locked ^ {layer})
-        )
-        self._switches[layer] = named(title, f"The {layer} layer"), eye, lock
+    def _layer_row(self, layer: str) -> QWidget:
+        hand = self._hand
+        title = icon_button(_LAYER_ICONS[layer], f"The {layer} layer", lambda: hand.work_on(layer))
+        title.setText(f" {layer.capitalize()}")
+        title.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        title.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        eye = icon_button("eye-outline", f"Hide {layer}", lambda: hand.set(hidden=hand.hidden ^ {layer}))
+        lock = icon_button("lock", f"Lock {layer}", lambda: hand.set(locked=hand.locked ^ {layer}))
+        self._switches[layer] = title, eye, lock
         for each in (title, eye, lock):
             each.setCheckable(True)
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        return boxed(row(title, STRETCH, eye, lock, spacing=0))
+        return boxed(row(title, eye, lock, spacing=2))
 
     def _document_changed(self, change: Change) -> None:
         if not change.patch.touches_only(ROW_TABLES):
@@ -200,8 +143,6 @@ class Palette(QWidget):
     def _refresh(self) -> None:
         hand = self._hand
         for layer, (title, eye, lock) in self._switches.items():
-            held = hand.held[layer] if layer == hand.layer else None
-            self.shelves[layer].show_entries(_entries(self._document.content, layer), held)
             title.setChecked(layer == hand.layer)
             for switch, is_on, on, off in (
                 (eye, layer in hand.hidden, "eye-off-outline", "eye-outline"),
@@ -209,21 +150,33 @@ class Palette(QWidget):
             ):
                 switch.setChecked(is_on)
                 switch.setIcon(icon(on, theme.ACCENT) if is_on else icon(off))
-        self._delete.setEnabled(hand.layer == "zones" and hand.holding is not None)
+        self._add.setText(f"Add {TABLES[LAYERS[hand.layer]].noun}")
+        self._delete.setVisible(hand.layer == "zones" and hand.holding is not None)
+        with QSignalBlocker(self.list):
+            self._fill(hand.layer, _entries(self._document.content, hand.layer))
 
-    def _take(self, layer: str) -> None:
-        for item in self.shelves[layer].selectedItems():
-            self._hand.take(layer, item.data(_KEY))
+    def _fill(self, layer: str, entries: list[Entry]) -> None:
+        if (layer, entries) != self._entries:
+            self._entries = layer, entries
+            self.list.clear()
+            self.list.setIconSize(_SWATCH if layer == "terrain" else _MARK)
+            for key, name, color, look, sort in entries:
+                item = QListWidgetItem(_picture(layer, color, look, sort), " ".join(name.split()), self.list)
+                item.setData(_KEY, key)
+                item.setToolTip(tooltip(f"{name}\n{sort}".strip()))
+        keys, held = [each[0] for each in entries], self._hand.holding
+        self.list.setCurrentRow(keys.index(held) if held in keys else -1)
 
-    def _take_and_go(self, layer: str, _item: QListWidgetItem) -> None:
-        self._take(layer)
-        self.picked.emit()
+    def _take(self) -> None:
+        for item in self.list.selectedItems():
+            self._hand.take(self._hand.layer, item.data(_KEY))
 
-    def _add(self, layer: str) -> None:
-        table = LAYERS[layer]
+    def _add_record(self) -> None:
+        layer, table = self._hand.layer, LAYERS[self._hand.layer]
         self._document.settling.emit()
         key = added_key(self._document.edit(f"Add {TABLES[table].noun}", add_record, table), table)
         self._hand.take(layer, key)
+        # The name of a terrain or a blueprint would be revealed in the Data view, away from the map.
         if layer == "zones":
             self._document.selection.reveal(ZONES.place(key, "name_key"))
 

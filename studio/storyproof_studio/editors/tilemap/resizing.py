@@ -42,8 +42,9 @@ class ResizeDialog(Dialog):
         super().__init__(parent, "Resize the map", form, verdict, losses, answers=("Cancel", "Resize"))
         self._scene, self._width, self._height = scene, width, height
         self._fill, self._losses, self._verdict = fill, losses, verdict
-        width.setValue(ground.width)
-        height.setValue(ground.height)
+        for box, tiles in ((width, ground.width), (height, ground.height)):
+            box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+            box.setValue(tiles)
         for key in ground.terrains:
             fill.addItem("No ground" if key == NOTHING else name_of(scene.content, TERRAINS.name, key), key)
         fill.setCurrentIndex(int(np.bincount(ground.terrain.ravel()).argmax()))

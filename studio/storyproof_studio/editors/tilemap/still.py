@@ -113,11 +113,9 @@ class Still:
             *np.unique(scene.zone[max(ys[0], 0) : ys[-1] + 1, max(xs[0], 0) : xs[-1] + 1]).tolist()
         } - {0}:
             color = QColor(scene.zone_colors[number])
-            inside = (
-                tint("#14161c", 0.4)
-                if number in style.shut
-                else tint(color, 0.24 if number == style.picked else 0.11)
-            )
+            # An overlay's colours must stay those of its legend.
+            strength = 0 if self.wash is not None else 0.24 if number == style.picked else 0.1
+            inside = tint("#14161c", 0.4) if number in style.shut else tint(color, strength)
             inks[number] = inside, shade(color, -0.08).rgb()
         painter.drawImage(0, 0, image_of(inks.ravel().take(own * 2 + is_edge)))
 

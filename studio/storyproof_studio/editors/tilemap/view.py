@@ -25,7 +25,7 @@ from storyproof_studio.widgets.camera import Camera
 
 # In pixels a tile.
 _CLOSEST, _CLOSEST_FIT = 96, 40
-_MARGIN = 20
+_MARGIN = 10
 _GROUND_TABLES = (*ROW_TABLES, WORLD.name, TERRAINS.name, ZONES.name)
 
 
@@ -180,7 +180,8 @@ class MapView(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if live:
                 live.paint(painter, camera, self.size())
-            paint_links(painter, answer.links if answer else (), self.spots, camera)
+            picked = scene.ground.zones[self.still.style.picked]
+            paint_links(painter, answer.links if answer else (), self.spots, camera, picked)
             spots = {} if "zones" in self.hand.hidden else self.spots
             labels = paint_labels(painter, scene, spots, camera, live.shut_zones if live else ())
             if not live:
