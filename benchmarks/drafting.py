@@ -1,4 +1,7 @@
-"""How many drafts by a real model pass Tier 1: scripts/model_server.py .venv/bin/python -m benchmarks.drafting"""
+"""How many drafts by a real model pass Tier 1.
+
+scripts/model_server.py .venv/bin/python -m benchmarks.drafting
+"""
 
 import os
 import statistics
@@ -8,11 +11,11 @@ from contextlib import closing
 from dataclasses import replace
 
 from storyproof.drafting.client import Client
+from storyproof.drafting.providers import Provider
+
 from storyproof.drafting.drafter import Drafter
 from storyproof.drafting.judging import Judge
 from storyproof.drafting.parts import Ask
-from storyproof.drafting.providers import Provider
-from storyproof.drafting.schemas import shape_of
 from storyproof.drafting.talk import ModelError
 from storyproof.drafting.tasks import task_for
 from storyproof.kinds.story.schema import NODES, ChoiceNode
@@ -38,7 +41,11 @@ def without_options(schema):
     if isinstance(schema, list):
         return list(map(without_options, schema))
     if isinstance(schema, dict):
-        free = {"maxLength": 24} if "enum" in schema and "==" not in schema["enum"] and "=" not in schema["enum"] else {}
+        free = (
+            {"maxLength": 24}
+            if "enum" in schema and "==" not in schema["enum"] and "=" not in schema["enum"]
+            else {}
+        )
         kept = {name: without_options(each) for name, each in schema.items() if name != "enum" or not free}
         return kept | free
     return schema
@@ -60,7 +67,10 @@ def measure(name, model, content, worker):
             repaired += proposal.verdict.is_acceptable
             clean += proposal.verdict.is_clean
         seconds.append(time.perf_counter() - start)
-    print(f"| {name} | {first} | {repaired} | {clean} | {failed} | {statistics.median(seconds):.2g} |", flush=True)
+    print(
+        f"| {name} | {first} | {repaired} | {clean} | {failed} | {statistics.median(seconds):.2g} |",
+        flush=True,
+    )
 
 
 if __name__ == "__main__":
@@ -68,7 +78,9 @@ if __name__ == "__main__":
         sys.exit(os.environ.get("STORYPROOF_TEST_MODEL_MISSING", "Run this through scripts/model_server.py."))
     client = Client(Provider(address, os.environ["STORYPROOF_TEST_MODEL"], "llamacpp"), None)
     story = open_project(find_sample("keep-warm").folder).content
-    print(f"| Of {DRAFTS} drafts | Pass Tier 1 at first | After repair | Add no warning | No draft | Median, s |")
+    print(
+        f"| Of {DRAFTS} drafts | Pass Tier 1 at first | After repair | Add no warning | No draft | Median, s |"
+    )
     print("|---" * 6 + "|")
     with closing(Worker()) as judge:
         measure("As shipped", client, story, judge)

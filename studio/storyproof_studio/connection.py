@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
-
 from storyproof.drafting.client import Client
 from storyproof.drafting.keys import Keys
 from storyproof.drafting.providers import Provider

@@ -52,7 +52,9 @@ class Drafting(QObject):
 
     @property
     def can_accept(self) -> bool:
-        return bool(self.is_current and self.proposal and self.proposal.patch and self.proposal.verdict.is_acceptable)
+        return bool(
+            self.is_current and self.proposal and self.proposal.patch and self.proposal.verdict.is_acceptable
+        )
 
     def ask(self, ask: Ask, connect: Callable[[], Model]) -> None:
         """A draft under review stays until another has come."""
@@ -115,7 +117,11 @@ class Drafting(QObject):
 
         def work(_: Worker, news: Callable[[Any], None], is_dropped: Callable[[], bool]) -> Proposal | None:
             try:
-                return job(Drafter(judge, lambda: self._is_stopping or is_dropped(), lambda *stage: news(stage), news))
+                return job(
+                    Drafter(
+                        judge, lambda: self._is_stopping or is_dropped(), lambda *stage: news(stage), news
+                    )
+                )
             except Stopped:
                 return None
 
@@ -137,11 +143,23 @@ class Drafting(QObject):
                 self.proposal, self.parts = result, list(result.parts)
                 self.replaced.emit()
             else:
-                self.proposal = replace(old, parts=result.parts, content=result.content, patch=result.patch, verdict=result.verdict)
+                self.proposal = replace(
+                    old,
+                    parts=result.parts,
+                    content=result.content,
+                    patch=result.patch,
+                    verdict=result.verdict,
+                )
         elif was_asking:
             self.failure = f"{result or 'You stopped it.'} Nothing was changed."
         else:
-            self.refusal = str(result) if isinstance(result, TargetChanged) else f"It could not be checked. {result}"
-        if was_asking and self.proposal and (self.proposal is not result or self.proposal.content is not self._content):
+            self.refusal = (
+                str(result) if isinstance(result, TargetChanged) else f"It could not be checked. {result}"
+            )
+        if (
+            was_asking
+            and self.proposal
+            and (self.proposal is not result or self.proposal.content is not self._content)
+        ):
             self._review_soon()
         self.changed.emit()

@@ -64,7 +64,11 @@ class Playing(QObject):
     @property
     def live_run(self) -> Run | None:
         """The run, unless errors in the story have paused it."""
-        return None if self.failure or (self._checker.is_current and not (self.draft or self._checker.can_play)) else self.run
+        return (
+            None
+            if self.failure or (self._checker.is_current and not (self.draft or self._checker.can_play))
+            else self.run
+        )
 
     def start(self, node_id: str | None = None) -> None:
         """At a node, the state is hand-set: every variable has its starting value."""
@@ -112,7 +116,10 @@ class Playing(QObject):
             return None
 
     def _playable(self) -> Content:
-        content, obstacles = self.draft or self._checker.content, {} if self.draft else self._checker.packs.obstacles
+        content, obstacles = (
+            self.draft or self._checker.content,
+            {} if self.draft else self._checker.packs.obstacles,
+        )
         if self.run and not all(each in content[PACKS] or each in PSEUDO_PACKS for each in self.packs):
             self.packs = ()
         for error in (obstacles[each] for each in self.packs if each in obstacles):

@@ -73,7 +73,12 @@ class Simulating(QObject):
         self.load(Playthrough(self.seed, (), packs=self._reskins()), running=running)
 
     def load(
-        self, playthrough: Playthrough, remark: str = "", tick: int | None = None, running: bool = False, draft: Content | None = None
+        self,
+        playthrough: Playthrough,
+        remark: str = "",
+        tick: int | None = None,
+        running: bool = False,
+        draft: Content | None = None,
     ) -> None:
         """It stops at that tick, or at its end."""
         self.stop()

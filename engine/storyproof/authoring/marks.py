@@ -20,14 +20,21 @@ def mark(work: WorkingCopy, key: str) -> None:
 
 def is_drafted(content: Content, key: str) -> bool:
     note = content[LINE_NOTES].get(key)
-    return bool(note and note.drafted and key in content[STRINGS] and note.drafted == _fingerprint(content[STRINGS][key]))
+    return bool(
+        note
+        and note.drafted
+        and key in content[STRINGS]
+        and note.drafted == _fingerprint(content[STRINGS][key])
+    )
 
 
 def drafted_lines(content: Content) -> list[Place]:
     """Each is an entry of the strings, or of a pack."""
     own = [STRINGS.place(key) for key in sorted(content[LINE_NOTES]) if is_drafted(content, key)]
     tables = map(entries_of, sorted(content[PACKS]))
-    return own + [table.place(key) for table in tables for key, entry in content[table].items() if entry.drafted]
+    return own + [
+        table.place(key) for table in tables for key, entry in content[table].items() if entry.drafted
+    ]
 
 
 def approve(content: Content, lines: Iterable[Place]) -> Patch:

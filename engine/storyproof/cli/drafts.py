@@ -4,9 +4,8 @@ import contextlib
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from storyproof.authoring.story.nodes import added_nodes
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +15,18 @@ from storyproof.api import check_project
 from storyproof.authoring import marks
 from storyproof.authoring.packs.schema import pack_at
 from storyproof.authoring.story.links import find_node
-from storyproof.cli.console import FAILED, PATH, UNUSABLE, json_option, opened, print_json, progress_bar, say, warn
+from storyproof.authoring.story.nodes import added_nodes
+from storyproof.cli.console import (
+    FAILED,
+    PATH,
+    UNUSABLE,
+    json_option,
+    opened,
+    print_json,
+    progress_bar,
+    say,
+    warn,
+)
 from storyproof.core.content import Content
 from storyproof.core.errors import StoryproofError
 from storyproof.core.findings import Finding, finding_json
@@ -45,13 +55,21 @@ _NO_MODEL = (
 @click.option("--node", metavar="ID", help="The scene to draft at, or whose problem to fix.")
 @click.option("--pack", metavar="ID", help="The pack to translate, or whose problem to fix.")
 @click.option("--prompt", default="", metavar="TEXT", help="What you want, in your own words.")
-@click.option("--rejoin", metavar="ID", help="Where a branch comes back. The default is the node's first target.")
+@click.option(
+    "--rejoin", metavar="ID", help="Where a branch comes back. The default is the node's first target."
+)
 @click.option("--count", type=click.IntRange(1), help="How many scenes, choices or lines.")
 @click.option("--code", help="For fix: the code of the finding. The default is the first finding.")
 @click.option("--sort", default="", help="For record: building, guest, staff, incident, objective…")
 @click.option("--base-url", envvar="STORYPROOF_BASE_URL", metavar="U", help="The model server's address.")
 @click.option("--model", envvar="STORYPROOF_MODEL", metavar="M")
-@click.option("--timeout", type=click.FloatRange(0.1, 86400), default=180, metavar="SECONDS", help="How long the server may be silent.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0.1, 86400),
+    default=180,
+    metavar="SECONDS",
+    help="How long the server may be silent.",
+)
 @click.option("--show", is_flag=True, help="Print what would be sent, and send nothing.")
 @click.option("--apply", "applies", is_flag=True, help="Save it in the project, if it adds no problem.")
 @click.option("--force", is_flag=True, help="Apply it even if it adds warnings or cuts off an ending.")
@@ -88,7 +106,9 @@ def draft(path: Path, task: str, show: bool, applies: bool, force: bool, as_json
     if applies and verdict.is_acceptable and not is_applied:
         warn("It was not applied. Add --force to take it as it is.")
     if proposal.interruption:
-        warn(f"{proposal.interruption} Only {counted(len(proposal.parts), 'line')} were drafted; ask again for the rest.")
+        warn(
+            f"{proposal.interruption} Only {counted(len(proposal.parts), 'line')} were drafted; ask again for the rest."
+        )
         return UNUSABLE
     return 0 if is_applied or (verdict.is_acceptable and not applies) else FAILED
 
@@ -108,14 +128,18 @@ def _interruptible() -> Iterator[Callable[[], bool]]:
 
 def _node(content: Content, name: str | None) -> str | None:
     if name is not None and (found := find_node(content, name)) is None:
-        raise StoryproofError(f"There is no node called {quoted(name)}.{did_you_mean(nearest(name, content[NODES]))}")
+        raise StoryproofError(
+            f"There is no node called {quoted(name)}.{did_you_mean(nearest(name, content[NODES]))}"
+        )
     return name and found
 
 
 def _ask(project: Project, task: str, given: dict[str, Any], progress: Progress) -> Ask:
     node, count = _node(project.content, given["node"]), given["count"]
     if node is None and task in ("expand", "choices", "dialogue", "rewrite") and project.content[NODES]:
-        raise StoryproofError(f"Say which scene to {task if task in ('expand', 'rewrite') else 'draft at'}, with --node.")
+        raise StoryproofError(
+            f"Say which scene to {task if task in ('expand', 'rewrite') else 'draft at'}, with --node."
+        )
     return Ask(
         task=task,
         prompt=given["prompt"],
@@ -129,9 +153,16 @@ def _ask(project: Project, task: str, given: dict[str, Any], progress: Progress)
     )
 
 
-def _finding(project: Project, node: str | None, code: str | None, pack: str | None, progress: Progress) -> Finding:
+def _finding(
+    project: Project, node: str | None, code: str | None, pack: str | None, progress: Progress
+) -> Finding:
     for each in check_project(project, 3, DEFAULT_BUDGET, progress, [pack] if pack else [])[0]:
-        if node in (None, each.node) and code in (None, each.code) and pack == each.pack and each.code != "undecided":
+        if (
+            node in (None, each.node)
+            and code in (None, each.code)
+            and pack == each.pack
+            and each.code != "undecided"
+        ):
             return each
     raise StoryproofError("There is no such problem to fix. `storyproof check` lists them.")
 
@@ -148,7 +179,9 @@ def _client(base_url: str | None, model: str | None, timeout: float) -> "Client"
     provider, key = Provider(base_url, model or "", preset, timeout), Keys().get(base_url)
     if not model:
         if len(models := Client(provider, key).models(lambda: False)) != 1:
-            raise StoryproofError(f"Say which model with --model. The server has {listed(models, 'and') or 'none'}.")
+            raise StoryproofError(
+                f"Say which model with --model. The server has {listed(models, 'and') or 'none'}."
+            )
         provider = replace(provider, model=models[0])
     return Client(provider, key)
 
@@ -159,7 +192,10 @@ def _print(proposal: "Proposal", project: Project, is_applied: bool) -> None:
         {
             "ok": verdict.is_acceptable,
             "applied": is_applied,
-            "parts": [{"id": part.id, "title": part.title, "values": {name: part[name] for name in part.slots}} for part in proposal.parts],
+            "parts": [
+                {"id": part.id, "title": part.title, "values": {name: part[name] for name in part.slots}}
+                for part in proposal.parts
+            ],
             "nodes": added_nodes(proposal.patch),
             "findings": [finding_json(each, project.campaign_file.name) for each in verdict.added],
             "unreadable": verdict.unreadable,
@@ -194,7 +230,10 @@ def drafted(path: Path, approve: bool, as_json: bool) -> None:
     project = opened(path, silently)
     places = marks.drafted_lines(project.content)
     texts = (project.content.at(each) for each in places)
-    lines = [{"key": place.key, "pack": pack_at(place), "text": getattr(text, "text", text)} for place, text in zip(places, texts, strict=True)]
+    lines = [
+        {"key": place.key, "pack": pack_at(place), "text": getattr(text, "text", text)}
+        for place, text in zip(places, texts, strict=True)
+    ]
     if approve:
         save_project(project, marks.approve(project.content, places).apply(project.content))
     if as_json:

@@ -20,7 +20,8 @@ for command in (
     *playing.COMMANDS,
     *testing.COMMANDS,
     *packs.COMMANDS,
-    *worlds.COMMANDS, *drafts.COMMANDS,
+    *worlds.COMMANDS,
+    *drafts.COMMANDS,
 ):
     storyproof.add_command(command)
 

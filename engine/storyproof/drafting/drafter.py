@@ -51,11 +51,18 @@ class Drafter:
     hear: Callable[[str], None] = lambda _: None
 
     def draft(self, model: Model, task: Task) -> Proposal:
-        """Raises `ModelError` or `Stopped`, unless some batches were finished: those are then the proposal."""
+        """Raises `ModelError` or `Stopped`, unless some batches are finished: those are the proposal."""
         batches, done, interruption = task.batches(), list[Proposal](), None
         for number, batch in enumerate(batches):
             try:
-                done.append(self._best(model, batch, f", batch {number + 1:,} of {len(batches):,}" * (len(batches) > 1), number / len(batches)))
+                done.append(
+                    self._best(
+                        model,
+                        batch,
+                        f", batch {number + 1:,} of {len(batches):,}" * (len(batches) > 1),
+                        number / len(batches),
+                    )
+                )
             except (ModelError, Stopped) as error:
                 if not done:
                     raise
@@ -63,7 +70,9 @@ class Drafter:
                 break
         whole = done[0]
         if len(batches) > 1:
-            whole = replace(self, should_stop=lambda: False).review(task, task.content, [part for each in done for part in each.parts])
+            whole = replace(self, should_stop=lambda: False).review(
+                task, task.content, [part for each in done for part in each.parts]
+            )
         return replace(
             whole,
             task=task,
@@ -81,7 +90,13 @@ class Drafter:
             patch = task.patch(content, parts)
         except EditError as error:
             return Proposal(task, tuple(parts), content, Patch(), Verdict(unreadable=str(error)))
-        return Proposal(task, tuple(parts), content, patch, self.judge.judge(content, patch, task.ask.finding, self.should_stop))
+        return Proposal(
+            task,
+            tuple(parts),
+            content,
+            patch,
+            self.judge.judge(content, patch, task.ask.finding, self.should_stop),
+        )
 
     def _best(self, model: Model, task: Task, which: str, share: float) -> Proposal:
         first = request = task.request()
@@ -99,12 +114,22 @@ class Drafter:
             if proposal and proposal.verdict.is_clean:
                 break
             complaint = _complaint(proposal.verdict) if proposal else complaint
-            again = Message("user", f"That was checked, and has problems:\n{complaint}\nGive the whole answer again, mended.")
+            again = Message(
+                "user",
+                f"That was checked, and has problems:\n{complaint}\nGive the whole answer again, mended.",
+            )
             request = replace(first, messages=(*first.messages, Message("assistant", answer.text), again))
         if not any(tries):
-            raise ModelError("unusable", f"The model did not give what was asked for, in three tries. {complaint}")
+            raise ModelError(
+                "unusable", f"The model did not give what was asked for, in three tries. {complaint}"
+            )
         best = min(filter(None, tries), key=lambda each: each.verdict.badness)
-        return replace(best, tokens=tokens, repairs=len(tries) - 1, passed_at_first=bool(tries[0] and tries[0].verdict.is_acceptable))
+        return replace(
+            best,
+            tokens=tokens,
+            repairs=len(tries) - 1,
+            passed_at_first=bool(tries[0] and tries[0].verdict.is_acceptable),
+        )
 
 
 def _read(text: str, schema: Any) -> Any:
@@ -113,7 +138,11 @@ def _read(text: str, schema: Any) -> Any:
     # A server that ignores the schema may let the model think aloud, or fence its answer.
     text = re.sub(r"^.*</think>", "", text, flags=re.DOTALL)
     try:
-        answer = json.loads(text[text.find("{") : text.rfind("}") + 1], strict=False, parse_float=lambda each: round(float(each)))
+        answer = json.loads(
+            text[text.find("{") : text.rfind("}") + 1],
+            strict=False,
+            parse_float=lambda each: round(float(each)),
+        )
         json.dumps(answer, ensure_ascii=False).encode()
     except (ValueError, RecursionError, OverflowError):
         raise EditError("The answer is not JSON.") from None
@@ -125,6 +154,8 @@ def _read(text: str, schema: Any) -> Any:
 def _complaint(verdict: Verdict) -> str:
     lines = [verdict.unreadable] if verdict.unreadable else []
     lines += [f"{each.where}: {each.message}" for each in verdict.added[:_MOST_COMPLAINTS]]
-    lines += [f"No player could get the ending {quoted(humanized(each))} any more." for each in verdict.cut_off[:3]]
+    lines += [
+        f"No player could get the ending {quoted(humanized(each))} any more." for each in verdict.cut_off[:3]
+    ]
     lines += ["The problem that was to be mended is still there."] * (verdict.is_gone is False)
     return "\n".join(f"- {clipped(each, 400)}" for each in lines)

@@ -41,7 +41,13 @@ class Verdict:
 
     @property
     def badness(self) -> tuple[int, ...]:
-        return bool(self.unreadable), len(errors_in(self.added)), self.is_gone is False, len(self.cut_off), len(self.added)
+        return (
+            bool(self.unreadable),
+            len(errors_in(self.added)),
+            self.is_gone is False,
+            len(self.cut_off),
+            len(self.added),
+        )
 
 
 class _Seen(NamedTuple):
@@ -55,8 +61,12 @@ class Judge:
         self._worker = worker
         self._before: tuple[Content, bool, _Seen] | None = None
 
-    def judge(self, content: Content, patch: Patch, finding: Finding | None, should_stop: Callable[[], bool]) -> Verdict:
-        is_mechanical = any(is_game_table(each.table) and each.table != STRINGS.name for each in patch.entries)
+    def judge(
+        self, content: Content, patch: Patch, finding: Finding | None, should_stop: Callable[[], bool]
+    ) -> Verdict:
+        is_mechanical = any(
+            is_game_table(each.table) and each.table != STRINGS.name for each in patch.entries
+        )
         deep = is_mechanical or bool(finding and finding.tier == 3)
         if self._before is None or self._before[0] is not content or self._before[1] != deep:
             self._before = content, deep, self._look(content, deep, should_stop)
@@ -65,24 +75,36 @@ class Judge:
         added = [
             each
             for each in after.findings
-            if each.severity != "note" and each.code not in _TALLIES and _identity(each) not in known
+            if each.severity != "note"
+            and each.code not in _TALLIES
+            and _identity(each) not in known
             # What Tier 3 finds once it can run at last was most likely there all along.
             and (each.tier < 3 or before.report)
         ]
-        lost = [set(each.report.proof["unattainableEndings"]) if each.report else None for each in (before, after)]
+        lost = [
+            set(each.report.proof["unattainableEndings"]) if each.report else None for each in (before, after)
+        ]
         cut_off = sorted(lost[1] - lost[0]) if lost[0] is not None and lost[1] is not None else []
         is_proved = not deep or bool(before.report and after.report)
-        return Verdict(added, cut_off, finding and _is_gone(finding, after), is_proved=is_proved)
+        return Verdict(added, cut_off, _is_gone(finding, after) if finding else None, is_proved=is_proved)
 
     def _look(self, content: Content, deep: bool, should_stop: Callable[[], bool]) -> _Seen:
         own, packs = self._worker.call(content, "check_all", None, should_stop=should_stop)
-        report = prove(self._worker, content, _BUDGET, should_stop=should_stop) if deep and not errors_in(own) else None
+        report = (
+            prove(self._worker, content, _BUDGET, should_stop=should_stop)
+            if deep and not errors_in(own)
+            else None
+        )
         return _Seen([*own, *packs.findings, *(report.findings if report else ())], report)
 
 
 def _identity(finding: Finding) -> tuple[object, ...]:
     # Two errors in one text have one place. Other messages have counts in them, which a harmless edit moves.
-    return finding.code, finding.place, finding.severity == "error" and finding.message.partition(" Did you mean")[0]
+    return (
+        finding.code,
+        finding.place,
+        finding.severity == "error" and finding.message.partition(" Did you mean")[0],
+    )
 
 
 def _is_gone(finding: Finding, after: _Seen) -> bool | None:
@@ -97,5 +119,6 @@ def _is_gone(finding: Finding, after: _Seen) -> bool | None:
     if finding.tier == 3 and report and place.key in report.proof["unreachableNodes"]:
         return False
     return not any(
-        (each.code, each.place.entry, each.place.path[:2]) == (finding.code, place.entry, place.path[:2]) for each in after.findings
+        (each.code, each.place.entry, each.place.path[:2]) == (finding.code, place.entry, place.path[:2])
+        for each in after.findings
     )

@@ -31,7 +31,19 @@ SORTS: dict[str, tuple[str, tuple[str, ...]]] = {
     "building": (BLUEPRINTS.name, ("footprint", "building")),
     "guest": (BLUEPRINTS.name, ("guest",)),
     "staff": (BLUEPRINTS.name, ("staff",)),
-    **{TABLES[table].noun: (table, ()) for table in ("incidents", "objectives", "failures", "achievements", "needs", "statuses", "terrains", "zones")},
+    **{
+        TABLES[table].noun: (table, ())
+        for table in (
+            "incidents",
+            "objectives",
+            "failures",
+            "achievements",
+            "needs",
+            "statuses",
+            "terrains",
+            "zones",
+        )
+    },
 }
 _MOST_OPTIONS, _LARGEST = 24, 1_000_000
 _NONE = "none"
@@ -54,7 +66,7 @@ class DraftRecord(Task):
     def __init__(self, content: Content, ask: Ask) -> None:
         super().__init__(content, ask)
         self._place = _to_mend(content, ask)
-        self._old: Record | None = self._place and content.at(self._place)
+        self._old: Record | None = content.at(self._place) if self._place else None
         if self._place:
             self._table, self._noun = self._place.table, TABLES[self._place.table].noun
             parts = tuple(name for name, value in self._old.__dict__.items() if isinstance(value, Record))
@@ -63,7 +75,7 @@ class DraftRecord(Task):
             (self._table, parts), self._noun = SORTS[ask.record], ask.record
         else:
             raise EditError(f"Say what to draft: {listed(SORTS, most=20)}.")
-        self._fields = [each for each in kind_of(content).words(content).fields()][: 2 * _MOST_OPTIONS]
+        self._fields = kind_of(content).words(content).fields()[: 2 * _MOST_OPTIONS]
         self._leaves = [each for each in _leaves(TABLES[self._table].record, parts) if self._schema_of(each)]
 
     def _options(self, about: About) -> list[str]:
@@ -71,32 +83,57 @@ class DraftRecord(Task):
 
     def context(self) -> str:
         content, like = self.content, SORTS.get(self._noun, ("", ()))[1]
-        kin = [(key, each) for key, each in sorted(content.tables.get(self._table, {}).items()) if all(getattr(each, part) for part in like)]
-        examples = [f"- {self._shown(key, each)}" for key, each in kin[: self.ask.budget // 1500] if each is not self._old]
+        kin = [
+            (key, each)
+            for key, each in sorted(content.tables.get(self._table, {}).items())
+            if all(getattr(each, part) for part in like)
+        ]
+        examples = [
+            f"- {self._shown(key, each)}"
+            for key, each in kin[: self.ask.budget // 1500]
+            if each is not self._old
+        ]
         sections = [f"Others of its sort, to match in scale:\n{chr(10).join(examples)}"] if examples else []
         if self._place and self._old and self.ask.finding:
-            sections += [f"It is now: {self._shown(self._place.key, self._old)}", finding_brief(content, self.ask.finding)]
+            sections += [
+                f"It is now: {self._shown(self._place.key, self._old)}",
+                finding_brief(content, self.ask.finding),
+            ]
         return "\n\n".join(sections)
 
     def _shown(self, key: str, record: Record) -> str:
-        return clipped(f"{name_of(self.content, self._table, key)}: {json.dumps(write_record(record), ensure_ascii=False)}", 700)
+        return clipped(
+            f"{name_of(self.content, self._table, key)}: {json.dumps(write_record(record), ensure_ascii=False)}",
+            700,
+        )
 
     def instructions(self) -> str:
-        lines = [f"Give this {self._noun} again, changed as little as will mend the problem." if self._old else f"Design a new {self._noun} for this management game."]
+        lines = [
+            f"Give this {self._noun} again, changed as little as will mend the problem."
+            if self._old
+            else f"Design a new {self._noun} for this management game."
+        ]
         for leaf in self._leaves:
             how = " A list of tests, which must all hold." if leaf.shape is Comparison else ""
-            lines.append(f"- {leaf.name}: {leaf.about.title}{leaf.about.unit and f' ({leaf.about.unit})'}. {leaf.about.tip}{how}".strip())
+            lines.append(
+                f"- {leaf.name}: {leaf.about.title}{leaf.about.unit and f' ({leaf.about.unit})'}. {leaf.about.tip}{how}".strip()
+            )
         return "\n".join(lines)
 
     def _schema_of(self, leaf: Leaf) -> Schema | None:
         about, shape = leaf.about, leaf.shape
-        number = whole(max(-_LARGEST if about.low is None else about.low, -_LARGEST), min(about.high or _LARGEST, _LARGEST))
+        number = whole(
+            max(-_LARGEST if about.low is None else about.low, -_LARGEST),
+            min(about.high or _LARGEST, _LARGEST),
+        )
         if leaf.path[-1].endswith("_key"):
             return words(240 if about.sort == "prose" else 40)
         if about.sort in ("color", "icon"):
             return one_of(COLORS if about.sort == "color" else ICONS)
         if shape is Comparison:
-            test = group(variable=one_of(self._fields), sign=one_of((">=", "<=", "==")), value=whole(0, _LARGEST))
+            test = group(
+                variable=one_of(self._fields), sign=one_of((">=", "<=", "==")), value=whole(0, _LARGEST)
+            )
             return several(test, 2, int(not leaf.is_optional))
         if shape is int:
             return {"anyOf": [number, {"type": "null"}]} if leaf.is_optional else number
@@ -106,7 +143,11 @@ class DraftRecord(Task):
             return None
         if get_origin(shape) is dict:
             return several(group(id=one_of(options), amount=number), 4)
-        return several(one_of(options), 3) if get_origin(shape) is tuple else one_of([*options, *[_NONE] * leaf.is_optional])
+        return (
+            several(one_of(options), 3)
+            if get_origin(shape) is tuple
+            else one_of([*options, *[_NONE] * leaf.is_optional])
+        )
 
     def schema(self) -> Schema:
         return group(**{leaf.name: self._schema_of(leaf) or {} for leaf in self._leaves})
@@ -114,7 +155,13 @@ class DraftRecord(Task):
     def parts(self, answer: Any) -> list[Part]:
         slots = {}
         for leaf in self._leaves:
-            sort: Literal["line", "prose", "code"] = "prose" if leaf.about.sort == "prose" else "line" if leaf.path[-1].endswith("_key") else "code"
+            sort: Literal["line", "prose", "code"] = (
+                "prose"
+                if leaf.about.sort == "prose"
+                else "line"
+                if leaf.path[-1].endswith("_key")
+                else "code"
+            )
             before = self._typed(leaf, value_at(self._old, leaf.path)) if self._old else None
             slots[leaf.name] = Slot(leaf.about.title, self._answered(leaf, answer[leaf.name]), sort, before)
         return [Part("record", f"{'Changed' if self._old else 'New'} {self._noun}", slots, is_needed=True)]
@@ -126,7 +173,11 @@ class DraftRecord(Task):
             def test(field: str, sign: str, number: Any) -> str:
                 kind = words.type_of(field)
                 name = words.dialect.spell(field)
-                return (name if number else f"not {name}") if kind and kind.name == "bool" else f"{name} {sign} {json.dumps(number)}"
+                return (
+                    (name if number else f"not {name}")
+                    if kind and kind.name == "bool"
+                    else f"{name} {sign} {json.dumps(number)}"
+                )
 
             return " and ".join(test(each["variable"], each["sign"], each["value"]) for each in value)
         if get_origin(leaf.shape) is dict:
@@ -183,7 +234,9 @@ def _plain(value: Any) -> str:
         return ", ".join(f"{key}: {amount}" for key, amount in value.items())
     if isinstance(value, list | tuple):
         return ", ".join(value)
-    return "" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value).strip()
+    return (
+        "" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value).strip()
+    )
 
 
 def _read(content: Content, leaf: Leaf, text: str) -> Any:
@@ -204,4 +257,10 @@ def _read(content: Content, leaf: Leaf, text: str) -> Any:
         return {key.strip(): number(amount) for key, _, amount in (each.partition(":") for each in items)}
     if get_origin(leaf.shape) is tuple:
         return items
-    return number(text) if leaf.shape is int else {"yes": True, "no": False}.get(text.lower(), text) if leaf.shape is bool else text
+    return (
+        number(text)
+        if leaf.shape is int
+        else {"yes": True, "no": False}.get(text.lower(), text)
+        if leaf.shape is bool
+        else text
+    )

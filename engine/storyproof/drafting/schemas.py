@@ -4,7 +4,16 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 Schema = dict[str, Any]
-_VALUE_RULES = ("enum", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "additionalProperties")
+_VALUE_RULES = (
+    "enum",
+    "minimum",
+    "maximum",
+    "minLength",
+    "maxLength",
+    "minItems",
+    "maxItems",
+    "additionalProperties",
+)
 # llama.cpp cannot make a grammar for a longer one.
 LONGEST = 1900
 

@@ -76,8 +76,15 @@ class Task:
         work = WorkingCopy(content)
         if any(part.is_kept for part in parts):
             self.build(work, parts)
-        by_hand = [slot.text for part in parts for slot in part.slots.values() if slot.is_edited and slot.sort in ("line", "prose")]
+        by_hand = [
+            slot.text
+            for part in parts
+            for slot in part.slots.values()
+            if slot.is_edited and slot.sort in ("line", "prose")
+        ]
         for _, key, _, text in work.patch().within(STRINGS):
-            if text and not any(each and (each == text or (self.ask.span and each in text)) for each in by_hand):
+            if text and not any(
+                each and (each == text or (self.ask.span and each in text)) for each in by_hand
+            ):
                 marks.mark(work, key)
         return work.patch()

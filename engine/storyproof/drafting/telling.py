@@ -15,7 +15,9 @@ def request_text(task: Task) -> str:
     request = batches[0].request()
     sections = [f"[{each.role}]\n{each.text}" for each in request.messages]
     sections.append(f"[the schema of the answer]\n{json.dumps(request.schema, ensure_ascii=False)}")
-    sections += [f"[and {counted(len(batches) - 1, 'more request')} like it, for the other lines]"] * (len(batches) > 1)
+    sections += [f"[and {counted(len(batches) - 1, 'more request')} like it, for the other lines]"] * (
+        len(batches) > 1
+    )
     return "\n\n".join(sections)
 
 
@@ -28,13 +30,23 @@ def verdict_text(verdict: Verdict, was_to_fix: bool) -> str:
         endings = listed((quoted(humanized(each)) for each in verdict.cut_off), "and")
         lines.append(f"It would cut off the ending{'s' * (len(verdict.cut_off) > 1)} {endings}.")
     if was_to_fix:
-        said = {True: "The problem is gone.", False: "The problem is still there.", None: "Whether the problem is gone cannot be told."}
+        said = {
+            True: "The problem is gone.",
+            False: "The problem is still there.",
+            None: "Whether the problem is gone cannot be told.",
+        }
         lines.insert(0, said[verdict.is_gone])
-    lines += ["Tier 3 could not judge it, because of other errors."] * (verdict.is_acceptable and not verdict.is_proved)
+    lines += ["Tier 3 could not judge it, because of other errors."] * (
+        verdict.is_acceptable and not verdict.is_proved
+    )
     return " ".join(lines)
 
 
 def cost_text(proposal: Proposal) -> str:
     tokens = proposal.tokens
-    counts = f"{tokens.sent:,} tokens sent, {tokens.received:,} received" if any(tokens) else "The server gave no token counts"
+    counts = (
+        f"{tokens.sent:,} tokens sent, {tokens.received:,} received"
+        if any(tokens)
+        else "The server gave no token counts"
+    )
     return counts + (f"; {counted(proposal.repairs, 'repair')}." if proposal.repairs else ".")

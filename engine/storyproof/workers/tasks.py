@@ -59,7 +59,9 @@ class Tasks:
             self._checked, self._findings = own, check_content(own)
         return self._findings
 
-    def check_all(self, content: Content, most: int | None = _MOST_OF_A_SORT) -> tuple[list[Finding], PackReport]:
+    def check_all(
+        self, content: Content, most: int | None = _MOST_OF_A_SORT
+    ) -> tuple[list[Finding], PackReport]:
         findings = self.check(content)
         return findings, self._packs.report(content, findings, most)
 

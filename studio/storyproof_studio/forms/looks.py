@@ -65,9 +65,7 @@ class ColorField(_Gallery):
 
 class IconField(_Gallery):
     def __init__(self, anchor: Anchor, name: str) -> None:
-        super().__init__(
-            anchor, name, {each: icon(known_icon(each), theme.TEXT) for each in ICONS}, 12
-        )
+        super().__init__(anchor, name, {each: icon(known_icon(each), theme.TEXT) for each in ICONS}, 12)
         self._typed = TypedField(anchor, "Icon name", "Any Material Design icon")
         self.setLayout(row(self.button, self._typed, spacing=theme.TIGHT))
 

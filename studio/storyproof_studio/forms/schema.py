@@ -1,8 +1,7 @@
 """The form of any record whose schema says what its fields are about."""
 
 from functools import partial
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from PySide6.QtCore import Qt
 
@@ -25,7 +24,10 @@ NAMES = 132
 
 
 def options_for(content: Content, about: About) -> list[Option]:
-    return [(key, content[STRINGS].get(each.name_key) or humanized(key)) for key, each in referents(content, about).items()]
+    return [
+        (key, content[STRINGS].get(each.name_key) or humanized(key))
+        for key, each in referents(content, about).items()
+    ]
 
 
 class RecordForm(Group):
@@ -113,9 +115,7 @@ def _list_of(anchor: Anchor, cls: type[Record]) -> Field:
     def item_row(item: Anchor) -> Field:
         line = Group(item)
         fields = [
-            line.bind(
-                _field_for(item.at(name), name, shape_of_field(cls, name), about, False)
-            )
+            line.bind(_field_for(item.at(name), name, shape_of_field(cls, name), about, False))
             for name, about in abouts(cls).items()
         ]
         delete = icon_button(

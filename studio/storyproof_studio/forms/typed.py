@@ -7,15 +7,15 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QMenu, QToolButton
 
+from storyproof.authoring import marks
 from storyproof.authoring.fields import set_field
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.texts import give_own_text, set_text, text_at
 from storyproof.core.content import STRINGS, Content, Place
-from storyproof.authoring import marks
-from storyproof.drafting.parts import Ask
 from storyproof.core.errors import EditError
 from storyproof.core.limits import INT_LIMIT_TEXT, MAX_INT
 from storyproof.core.wording import counted
+from storyproof.drafting.parts import Ask
 from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof_studio.forms.binding import Anchor, Edit, Field
 from storyproof_studio.widgets import theme
@@ -160,7 +160,9 @@ class TextField(TypedField):
         if place.table == NODES.name and drafting.has_panel and self.stored_text().strip():
             ask = Ask(task="rewrite", node=place.key, place=place, span=self.box.selected_span())
             menu.addSeparator()
-            menu.addAction(f"Rewrite {'the selection ' * bool(ask.span)}with AI…", lambda: drafting.wanted.emit(ask))
+            menu.addAction(
+                f"Rewrite {'the selection ' * bool(ask.span)}with AI…", lambda: drafting.wanted.emit(ask)
+            )
 
     def completions(self, before: str) -> tuple[int, list[str]]:
         typed = re.search(r"\{(\w*)$", before)

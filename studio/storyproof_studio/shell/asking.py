@@ -11,7 +11,9 @@ from storyproof_studio.shell.workspace import Workspace
 def drafting_commands(space: Callable[[], Workspace], set_up: Callable[[], None]) -> list[Command]:
     def offer(task: str, record: str = "") -> None:
         pack_id = space().strings.sheet.pack_id if task == "translate" else None
-        space().document.drafting.wanted.emit(Ask(task=task, node=space().selection.only, pack=pack_id, record=record))
+        space().document.drafting.wanted.emit(
+            Ask(task=task, node=space().selection.only, pack=pack_id, record=record)
+        )
 
     at_a_node = {
         "expand": "&Expand into a branch with AI…",
@@ -19,16 +21,42 @@ def drafting_commands(space: Callable[[], Workspace], set_up: Callable[[], None]
         "dialogue": "Draft a character and &dialogue…",
         "rewrite": "&Rewrite with AI…",
     }
-    records = {"building": "Draft a &building…", "guest": "Draft a &guest…", "incident": "Draft an &incident…"}
+    records = {
+        "building": "Draft a &building…",
+        "guest": "Draft a &guest…",
+        "incident": "Draft an &incident…",
+    }
     return [
-        *(Command(f"draft_{task}", title, partial(offer, task), needs="one node", kind="story") for task, title in at_a_node.items()),
+        *(
+            Command(f"draft_{task}", title, partial(offer, task), needs="one node", kind="story")
+            for task, title in at_a_node.items()
+        ),
         Command("draft_premise", "Start from a &premise…", partial(offer, "premise"), kind="story"),
-        *(Command(f"draft_{sort}", title, partial(offer, "record", sort), kind="world") for sort, title in records.items()),
+        *(
+            Command(f"draft_{sort}", title, partial(offer, "record", sort), kind="world")
+            for sort, title in records.items()
+        ),
         Command("draft_translate", "&Translate a pack with AI…", partial(offer, "translate")),
-        Command("drafts", "Show the Draft p&anel", lambda: space().show_panel("Draft"), ("Ctrl+Shift+D",), "creation"),
+        Command(
+            "drafts",
+            "Show the Draft p&anel",
+            lambda: space().show_panel("Draft"),
+            ("Ctrl+Shift+D",),
+            "creation",
+        ),
         Command("model", "Set up a &model…", set_up, needs="nothing"),
     ]
 
 
 AT_A_NODE = ("draft_expand", "draft_choices", "draft_dialogue", "draft_rewrite")
-MENU = (*AT_A_NODE, "draft_premise", "draft_building", "draft_guest", "draft_incident", "draft_translate", None, "drafts", "model")
+MENU = (
+    *AT_A_NODE,
+    "draft_premise",
+    "draft_building",
+    "draft_guest",
+    "draft_incident",
+    "draft_translate",
+    None,
+    "drafts",
+    "model",
+)

@@ -182,7 +182,10 @@ class Files(QObject):
             ):
                 return False
         if self.document.drafting.proposal:
-            answers, body = ("Discard the draft", "Go back"), sentence("A draft is not saved until you accept it.")
+            answers, body = (
+                ("Discard the draft", "Go back"),
+                sentence("A draft is not saved until you accept it."),
+            )
             if Dialog(self._window, "A draft is waiting for you", body, answers=answers).ask() != answers[0]:
                 return False
         if not self.document.is_modified:

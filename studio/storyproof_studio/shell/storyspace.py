@@ -25,7 +25,13 @@ from storyproof_studio.shell.workspace import Workspace
 class StorySpace(Workspace):
     kind = "story"
 
-    def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None], connection: Connection) -> None:
+    def __init__(
+        self,
+        document: Document,
+        docks: dict[str, QDockWidget],
+        do: Callable[[str], None],
+        connection: Connection,
+    ) -> None:
         super().__init__(document, docks, do, connection)
         self.graph = GraphEditor(document)
         self.canvas = self.graph.canvas

@@ -23,7 +23,13 @@ class Workspace(QObject):
     # What the commands that are only for it say, and the name of its stored layout.
     kind: ClassVar[str]
 
-    def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None], connection: Connection) -> None:
+    def __init__(
+        self,
+        document: Document,
+        docks: dict[str, QDockWidget],
+        do: Callable[[str], None],
+        connection: Connection,
+    ) -> None:
         super().__init__(document)
         self.document = document
         self.selection = document.selection
@@ -43,7 +49,11 @@ class Workspace(QObject):
 
     def _furnish(self, views: dict[str, QWidget], panels: dict[str, QWidget]) -> None:
         self.views = views | {"strings": self.strings}
-        self.panels = panels | {"Problems": self.problems, "Saved playtests": self.playtests, "Draft": self.drafts}
+        self.panels = panels | {
+            "Problems": self.problems,
+            "Saved playtests": self.playtests,
+            "Draft": self.drafts,
+        }
         for editor in self.views.values():
             self.editors.addWidget(editor)
         for name, panel in self.panels.items():

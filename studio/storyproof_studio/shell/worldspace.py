@@ -21,7 +21,13 @@ _ON_THE_MAP = (PLACEMENTS.name, ZONES.name, TERRAIN_ROWS.name, ZONE_ROWS.name)
 class WorldSpace(Workspace):
     kind = "world"
 
-    def __init__(self, document: Document, docks: dict[str, QDockWidget], do: Callable[[str], None], connection: Connection) -> None:
+    def __init__(
+        self,
+        document: Document,
+        docks: dict[str, QDockWidget],
+        do: Callable[[str], None],
+        connection: Connection,
+    ) -> None:
         super().__init__(document, docks, do, connection)
         self.map = MapEditor(document, do)
         self.data = WorldData(document)

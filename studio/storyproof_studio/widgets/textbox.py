@@ -90,7 +90,11 @@ class TextBox(QTextEdit):
 
     def selected_span(self) -> tuple[int, int] | None:
         cursor = self.textCursor()
-        return (self._index(cursor.selectionStart()), self._index(cursor.selectionEnd())) if cursor.hasSelection() else None
+        return (
+            (self._index(cursor.selectionStart()), self._index(cursor.selectionEnd()))
+            if cursor.hasSelection()
+            else None
+        )
 
     def _index(self, position: int) -> int:
         units = self.text().encode("utf-16-le", "surrogatepass")[: 2 * position]

@@ -128,7 +128,9 @@ def translate(content: Content, pack_id: str, key: str, text: str) -> Patch:
     def change(old: Entry, source: str) -> Entry:
         if text == old.text:
             return old
-        return old._replace(text=text, source=old.source if old.text and text else source, state="draft", drafted=False)
+        return old._replace(
+            text=text, source=old.source if old.text and text else source, state="draft", drafted=False
+        )
 
     return _change(content, pack_id, [key], change)
 
@@ -140,7 +142,9 @@ def confirm(content: Content, pack_id: str, keys: Iterable[str], state: State | 
         if not old.text or (old.source and not source):
             return old
         is_reviewed = old.state == "reviewed"
-        return old._replace(source=source, state=state or ("reviewed" if is_reviewed else "translated"), drafted=False)
+        return old._replace(
+            source=source, state=state or ("reviewed" if is_reviewed else "translated"), drafted=False
+        )
 
     return _change(content, pack_id, keys, change)
 

@@ -122,7 +122,9 @@ def replace_all(
                 work.put(
                     table,
                     key,
-                    entry._replace(text=text, drafted=False, state="draft" if entry.state == "draft" else "translated"),
+                    entry._replace(
+                        text=text, drafted=False, state="draft" if entry.state == "draft" else "translated"
+                    ),
                 )
     return work.patch()
 

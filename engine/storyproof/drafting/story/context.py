@@ -11,7 +11,17 @@ from storyproof.core.tokens import spell_value
 from storyproof.drafting.task import clipped
 from storyproof.kinds.story.naming import character_name
 from storyproof.kinds.story.schema import (
-    CAST, NODES, STORY, VARIABLES, Adjust, Assign, Case, Choice, EndingNode, Way, ways,
+    CAST,
+    NODES,
+    STORY,
+    VARIABLES,
+    Adjust,
+    Assign,
+    Case,
+    Choice,
+    EndingNode,
+    Way,
+    ways,
 )
 from storyproof.kinds.story.syntax import DIALECT, print_effects
 
@@ -39,7 +49,9 @@ def links_to(content: Content, node_id: str) -> list[tuple[str, Way]]:
 class Surroundings:
     """The first of `focus` is the scene that the draft is about."""
 
-    def __init__(self, content: Content, focus: Sequence[str], budget: int, variables: Iterable[str] = ()) -> None:
+    def __init__(
+        self, content: Content, focus: Sequence[str], budget: int, variables: Iterable[str] = ()
+    ) -> None:
         self._content, self._focus, self._budget = content, list(dict.fromkeys(focus)), budget
         nodes = content[NODES]
         self._route = links_to(content, focus[0])[-_MOST_ON_THE_WAY:]
@@ -49,13 +61,21 @@ class Surroundings:
         self.targets = list(dict.fromkeys([*ahead, *further, *behind, *self._focus]))[:_MOST_TARGETS]
         parts = [part for key in (*self._focus, *behind, *self.targets) for _, part in walk(nodes[key])]
         named = [each.var for each in parts if isinstance(each, Assign | Adjust)]
-        named += [each.field[4:] for each in parts if isinstance(each, Comparison) and each.field.startswith("var.")]
+        named += [
+            each.field[4:] for each in parts if isinstance(each, Comparison) and each.field.startswith("var.")
+        ]
         declared = content[VARIABLES]
-        ranked = dict.fromkeys([*variables, *named, *sorted(declared, key=lambda name: (not declared[name].visible, name))])
-        self.variables = {name: declared[name] for name in ranked if name in declared and not declared[name].flaws}
+        ranked = dict.fromkeys(
+            [*variables, *named, *sorted(declared, key=lambda name: (not declared[name].visible, name))]
+        )
+        self.variables = {
+            name: declared[name] for name in ranked if name in declared and not declared[name].flaws
+        }
         self.variables = dict(list(self.variables.items())[:_MOST_VARIABLES])
         speakers = [getattr(each, "speaker", None) for each in parts]
-        self.cast = [key for key in dict.fromkeys([*speakers, *sorted(content[CAST])]) if key and key in content[CAST]][:_MOST_CAST]
+        self.cast = [
+            key for key in dict.fromkeys([*speakers, *sorted(content[CAST])]) if key and key in content[CAST]
+        ][:_MOST_CAST]
 
     def titles(self) -> dict[str, str]:
         return {key: node_title(self._content, key) for key in self.targets}
@@ -66,7 +86,11 @@ class Surroundings:
         route = [f"- {self._glance(key, budget // 30)} Then: {self._way(way)}" for key, way in self._route]
         sections = (
             _fitted("The variables:", [self._variable(name) for name in self.variables], budget // 6),
-            _fitted("The cast:", [f"- {key}: {clipped(character_name(content, key), 60)}" for key in self.cast], budget // 14),
+            _fitted(
+                "The cast:",
+                [f"- {key}: {clipped(character_name(content, key), 60)}" for key in self.cast],
+                budget // 14,
+            ),
             _fitted("How a player gets here:", route, budget // 5, keep_last=True),
             _fitted("Scenes nearby:", [f"- {self._glance(key, budget // 50)}" for key in near], budget // 5),
             *(self._scene(key, budget // 3 // len(self._focus)) for key in self._focus),
@@ -82,11 +106,21 @@ class Surroundings:
 
     def _variable(self, name: str) -> str:
         each = self.variables[name]
-        limits = "".join(f", at {word} {value}" for word, value in (("least", each.min), ("most", each.max)) if value is not None)
+        limits = "".join(
+            f", at {word} {value}"
+            for word, value in (("least", each.min), ("most", each.max))
+            if value is not None
+        )
         return clipped(f"- {name}: {each.value_type}{limits}; starts as {spell_value(each.initial)}", 200)
 
     def _way(self, way: Way) -> str:
-        gates = (way.show_when, way.requirements) if isinstance(way, Choice) else (way.when,) if isinstance(way, Case) else ()
+        gates = (
+            (way.show_when, way.requirements)
+            if isinstance(way, Choice)
+            else (way.when,)
+            if isinstance(way, Case)
+            else ()
+        )
         notes = [f"needs {print_condition(each, DIALECT)}" for each in gates if each]
         notes += [f"does {print_effects(way.effects)}"] if way.effects else []
         label = f"“{self._words(way.label_key, 100)}”" if isinstance(way, Choice) else "it goes on"
@@ -94,8 +128,13 @@ class Surroundings:
 
     def _scene(self, key: str, budget: int) -> str:
         node = self._content[NODES][key]
-        said = [f"{each.speaker or 'Narrator'}: {self._words(each.text_key, 200)}" for each in node.passages or ()]
-        out = [f"- {f'{way.id}: ' if isinstance(way, Choice) else ''}{self._way(way)}" for way in ways(node)[:_MOST_WAYS]]
+        said = [
+            f"{each.speaker or 'Narrator'}: {self._words(each.text_key, 200)}" for each in node.passages or ()
+        ]
+        out = [
+            f"- {f'{way.id}: ' if isinstance(way, Choice) else ''}{self._way(way)}"
+            for way in ways(node)[:_MOST_WAYS]
+        ]
         text = _fitted(f"The scene {key}:", [self._words(node.text_key, budget // 2 - 1), *said], budget // 2)
         return "\n".join(filter(None, (text, _fitted("Its ways out:", out, budget // 2))))
 

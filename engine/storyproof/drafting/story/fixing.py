@@ -14,15 +14,32 @@ from storyproof.core.editorstate import node_title
 from storyproof.core.errors import EditError
 from storyproof.core.findings import Finding
 from storyproof.core.records import Record, walk
-from storyproof.core.uses import text_keys
 from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, one_of, several, words
 from storyproof.drafting.story.context import Surroundings
-from storyproof.drafting.story.logic import LOGIC, add_choice, choice_schema, choice_slots, logic_fields, spelt, typed_logic
+from storyproof.drafting.story.logic import (
+    LOGIC,
+    add_choice,
+    choice_schema,
+    choice_slots,
+    logic_fields,
+    spelt,
+    typed_logic,
+)
 from storyproof.drafting.task import Task, clipped
 from storyproof.kinds.story.naming import describe_place
 from storyproof.kinds.story.schema import (
-    NODES, STORY, Achievement, Adjust, Assign, AutoNode, Case, Choice, ChoiceNode, way_path, ways,
+    NODES,
+    STORY,
+    Achievement,
+    Adjust,
+    Assign,
+    AutoNode,
+    Case,
+    Choice,
+    ChoiceNode,
+    way_path,
+    ways,
 )
 from storyproof.kinds.story.syntax import DIALECT, print_effects
 
@@ -55,20 +72,37 @@ class FixStory(Task):
         nodes = content[NODES]
         places = [each for each in (finding.place, finding.cause) if each]
         named = _variables_in([content.at(Place(each.table, each.key, each.path[:2])) for each in places])
-        setters = (key for key, node in nodes.items() if any(isinstance(each, Assign | Adjust) and each.var in named for _, each in walk(node)))
+        setters = (
+            key
+            for key, node in nodes.items()
+            if any(isinstance(each, Assign | Adjust) and each.var in named for _, each in walk(node))
+        )
         focus = [each.key for each in places if each.table == NODES.name and each.key in nodes]
-        is_achievement = isinstance(content.at(STORY.place("", *finding.place.path[:2])), Achievement) and finding.place.table == STORY.name
+        is_achievement = (
+            isinstance(content.at(STORY.place("", *finding.place.path[:2])), Achievement)
+            and finding.place.table == STORY.name
+        )
         if not (focus or is_achievement) or content.one(STORY).start_node_id not in nodes:
-            raise EditError("A model can mend scenes and achievements. This problem is elsewhere; try its own fix.")
-        feeders = [content.one(STORY).start_node_id] if finding.code in ("unreachable_node", "no_reachable_ending") or not focus else []
+            raise EditError(
+                "A model can mend scenes and achievements. This problem is elsewhere; try its own fix."
+            )
+        feeders = (
+            [content.one(STORY).start_node_id]
+            if finding.code in ("unreachable_node", "no_reachable_ending") or not focus
+            else []
+        )
         setter = next(setters, "") if named else ""
         self._focus = [key for key in dict.fromkeys([*focus, setter, *feeders]) if key][:_MOST_NODES]
         self.node = self._focus[0]
         self._around = Surroundings(content, self._focus, ask.budget, sorted(named))
         endings = [key for key, node in sorted(nodes.items()) if node.kind == "ending"][:2]
-        self._targets = {key: node_title(content, key) for key in (*self._around.targets, *self._focus, *endings)}
+        self._targets = {
+            key: node_title(content, key) for key in (*self._around.targets, *self._focus, *endings)
+        }
         self._ways = {
-            f"{key}/{way.id if isinstance(way, Choice) else index}": NODES.place(key, *way_path(nodes[key], index))
+            f"{key}/{way.id if isinstance(way, Choice) else index}": NODES.place(
+                key, *way_path(nodes[key], index)
+            )
             for key in self._focus
             for index, way in enumerate(ways(nodes[key])[:_MOST_WAYS])
         }
@@ -79,12 +113,16 @@ class FixStory(Task):
         if is_achievement:
             self._gates = {"achievement": STORY.place("", *finding.place.path[:2], "condition")} | self._gates
         elif finding.place.path[:1] == ("passages",):
-            self._gates = {"passage": NODES.place(finding.place.key, *finding.place.path[:2], "when")} | self._gates
+            self._gates = {
+                "passage": NODES.place(finding.place.key, *finding.place.path[:2], "when")
+            } | self._gates
         is_text = str((finding.place.path or [""])[-1]).endswith("_key") and finding.tier < 3
         self._texts = {"text": finding.place} if is_text else {}
         self._choosers = [key for key in self._focus if isinstance(nodes[key], ChoiceNode | AutoNode)]
         self.watched = [*map(NODES.place, self._focus), finding.place.entry]
-        self.watched += [STRINGS.place(key) for key in (content.at(each) for each in self._texts.values()) if key]
+        self.watched += [
+            STRINGS.place(key) for key in (content.at(each) for each in self._texts.values()) if key
+        ]
 
     def context(self) -> str:
         return f"{self._around.text()}\n\n{finding_brief(self.content, self._finding)}"
@@ -100,9 +138,13 @@ class FixStory(Task):
         variables, targets = self._around.variables, list(self._targets)
         logic, fields = logic_fields(variables), dict[str, Schema]()
         if self._texts:
-            return group(plan=words(300), texts=several(group(at=one_of(self._texts), text=words(1500)), 1, 1))
+            return group(
+                plan=words(300), texts=several(group(at=one_of(self._texts), text=words(1500)), 1, 1)
+            )
         if self._gates:
-            fields["gates"] = group(at=one_of(self._gates), **{name: each for name, each in logic.items() if name == "needs"})
+            fields["gates"] = group(
+                at=one_of(self._gates), **{name: each for name, each in logic.items() if name == "needs"}
+            )
         if self._ways and "effects" in logic:
             fields["effects"] = group(at=one_of(self._ways), effects=logic["effects"])
         if self._ways:
@@ -114,19 +156,46 @@ class FixStory(Task):
     def parts(self, answer: Any) -> list[Part]:
         content, parts = self.content, []
         readers: dict[str, tuple[dict[str, Place], Callable[[Any, Place], Slot]]] = {
-            "gates": (self._gates, lambda each, at: Slot("Needs", spelt(each.get("needs"), " and "), "code", _gate_text(content, at))),
-            "effects": (self._ways, lambda each, at: Slot("Effects", spelt(each["effects"], ", "), "code", print_effects(content.at(at).effects or ()))),
-            "links": (self._ways, lambda each, at: Slot("Leads to", each["goto"], "pick", content.at(at).goto, options=self._targets)),
-            "texts": (self._texts, lambda each, at: Slot("Text", each["text"].strip(), "prose", text_at(content, at))),
+            "gates": (
+                self._gates,
+                lambda each, at: Slot(
+                    "Needs", spelt(each.get("needs"), " and "), "code", _gate_text(content, at)
+                ),
+            ),
+            "effects": (
+                self._ways,
+                lambda each, at: Slot(
+                    "Effects",
+                    spelt(each["effects"], ", "),
+                    "code",
+                    print_effects(content.at(at).effects or ()),
+                ),
+            ),
+            "links": (
+                self._ways,
+                lambda each, at: Slot(
+                    "Leads to", each["goto"], "pick", content.at(at).goto, options=self._targets
+                ),
+            ),
+            "texts": (
+                self._texts,
+                lambda each, at: Slot("Text", each["text"].strip(), "prose", text_at(content, at)),
+            ),
         }
         asked = self.schema()["properties"]
         for field, (places, read) in readers.items():
-            for name, each in {each["at"]: each for each in answer[field][:_MOST_CHANGES]}.items() if field in asked else ():
+            for name, each in (
+                {each["at"]: each for each in answer[field][:_MOST_CHANGES]}.items() if field in asked else ()
+            ):
                 if name not in places:
                     raise EditError(f"There is no “{clipped(name, 60)}” to change in {field}.")
                 if (slot := read(each, places[name])).text != slot.before:
-                    parts.append(Part(f"{field} {name}", describe_place(content, places[name]), {"value": slot}))
-        for number, each in enumerate(answer["new_choices"][:_MOST_CHANGES] if "new_choices" in asked else ()):
+                    parts.append(
+                        Part(f"{field} {name}", describe_place(content, places[name]), {"value": slot})
+                    )
+        for number, each in enumerate(
+            answer["new_choices"][:_MOST_CHANGES] if "new_choices" in asked else ()
+        ):
             if each["at"] not in self._choosers:
                 raise EditError(f"No choice can be added to “{clipped(each['at'], 60)}”.")
             title = f"New choice in “{node_title(content, each['at'])}”"
@@ -155,7 +224,9 @@ class FixStory(Task):
 
 def _variables_in(holders: list[Any]) -> set[str]:
     parts = (part for each in holders if isinstance(each, Record) for _, part in walk(each))
-    return {each.field[4:] for each in parts if isinstance(each, Comparison) and each.field.startswith("var.")}
+    return {
+        each.field[4:] for each in parts if isinstance(each, Comparison) and each.field.startswith("var.")
+    }
 
 
 def _gate_of(content: Content, way: Place) -> Place | None:

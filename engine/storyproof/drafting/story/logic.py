@@ -56,10 +56,15 @@ def choice_schema(variables: Mapping[str, Variable], targets: list[str] | None, 
 
 
 def spelt(steps: list[dict[str, Any]] | None, joiner: str) -> str:
-    return joiner.join(f"{DIALECT.spell('var.' + each['variable'])} {each['sign']} {spell_value(each['value'])}" for each in steps or ())
+    return joiner.join(
+        f"{DIALECT.spell('var.' + each['variable'])} {each['sign']} {spell_value(each['value'])}"
+        for each in steps or ()
+    )
 
 
-def choice_slots(answer: Mapping[str, Any], targets: Mapping[str, str], goto: str = "", prefix: str = "") -> dict[str, Slot]:
+def choice_slots(
+    answer: Mapping[str, Any], targets: Mapping[str, str], goto: str = "", prefix: str = ""
+) -> dict[str, Slot]:
     return {
         f"{prefix}label": Slot("Choice", answer["label"].strip()),
         f"{prefix}goto": Slot("Leads to", goto or answer["goto"], "pick", options=targets),

@@ -43,7 +43,11 @@ class Premise(Task):
             raise EditError("A premise starts a story, and this one has begun. Make a new story first.")
         if not ask.prompt.strip():
             raise EditError("Say what the story is about.")
-        self.watched = [*map(NODES.place, content[NODES]), *map(STRINGS.place, content[STRINGS]), VARIABLES.place(_STAT)]
+        self.watched = [
+            *map(NODES.place, content[NODES]),
+            *map(STRINGS.place, content[STRINGS]),
+            VARIABLES.place(_STAT),
+        ]
 
     def instructions(self) -> str:
         return (
@@ -54,18 +58,40 @@ class Premise(Task):
         )
 
     def schema(self) -> Schema:
-        chain = {key: scenes.scene_schema(_VARIABLES, [*_SCENES[index + 1 :], *_ENDINGS]) for index, key in enumerate(_SCENES)}
+        chain = {
+            key: scenes.scene_schema(_VARIABLES, [*_SCENES[index + 1 :], *_ENDINGS])
+            for index, key in enumerate(_SCENES)
+        }
         endings = {key: scenes.scene_schema(_VARIABLES, []) for key in _ENDINGS}
-        return group(title=words(60), description=words(240), stat_name=words(20), **chain, other_way=choice_schema(_VARIABLES, None), **endings)
+        return group(
+            title=words(60),
+            description=words(240),
+            stat_name=words(20),
+            **chain,
+            other_way=choice_schema(_VARIABLES, None),
+            **endings,
+        )
 
     def parts(self, answer: Any) -> list[Part]:
         targets = {key: answer[key]["title"] for key in (*_SCENES, *_ENDINGS)}
         about = {"title": "Title", "description": "Description", "stat_name": "Its number"}
         onward = [*_SCENES[1:], _ENDINGS[0], None, None]
         return [
-            Part("about", "The story", {name: Slot(label, answer[name].strip()) for name, label in about.items()}, is_needed=True),
-            *(scenes.scene_part(key, answer[key], after, targets) for key, after in zip(targets, onward, strict=True)),
-            Part("other_way", "Another choice in the last scene", choice_slots(answer["other_way"], targets, _ENDINGS[1])),
+            Part(
+                "about",
+                "The story",
+                {name: Slot(label, answer[name].strip()) for name, label in about.items()},
+                is_needed=True,
+            ),
+            *(
+                scenes.scene_part(key, answer[key], after, targets)
+                for key, after in zip(targets, onward, strict=True)
+            ),
+            Part(
+                "other_way",
+                "Another choice in the last scene",
+                choice_slots(answer["other_way"], targets, _ENDINGS[1]),
+            ),
         ]
 
     def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:

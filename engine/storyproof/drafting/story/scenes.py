@@ -1,4 +1,4 @@
-"""A chain of new scenes. Each has one sure way to the next, so that whatever a model writes can be played through."""
+"""A chain of new scenes. Each has one sure way to the next, so that it can always be played through."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -21,12 +21,24 @@ FIELDS = (
 
 def scene_schema(variables: Mapping[str, Variable], ahead: list[str]) -> Schema:
     """With nothing ahead, it is an ending."""
-    ways = {"onward": choice_schema(variables, None), "others": several(choice_schema(variables, ahead), _MOST_OTHERS)} if ahead else {}
+    ways = (
+        {
+            "onward": choice_schema(variables, None),
+            "others": several(choice_schema(variables, ahead), _MOST_OTHERS),
+        }
+        if ahead
+        else {}
+    )
     return group(title=words(40), text=words(600, 20), **ways)
 
 
-def scene_part(scene_id: str, answer: Mapping[str, Any], onward: str | None, targets: Mapping[str, str]) -> Part:
-    slots = {"title": Slot("Title", answer["title"].strip()), "text": Slot("Text", answer["text"].strip(), "prose")}
+def scene_part(
+    scene_id: str, answer: Mapping[str, Any], onward: str | None, targets: Mapping[str, str]
+) -> Part:
+    slots = {
+        "title": Slot("Title", answer["title"].strip()),
+        "text": Slot("Text", answer["text"].strip(), "prose"),
+    }
     if onward:
         slots |= choice_slots(answer["onward"], targets, onward, "0.")
         for number, other in enumerate(answer["others"][:_MOST_OTHERS], 1):
@@ -40,7 +52,9 @@ def add_scenes(work: WorkingCopy, scenes: Sequence[Part], after: str) -> dict[st
     for part in scenes:
         if part.is_kept:
             # Endings stand one under the other.
-            became[part.id] = key = create_node(work, " ".join(part["title"].split()) or "New scene", spot_after(work, after))
+            became[part.id] = key = create_node(
+                work, " ".join(part["title"].split()) or "New scene", spot_after(work, after)
+            )
             work.put(STRINGS, work[NODES][key].text_key, part["text"])
             after = key if "0.label" in part.slots else after
     for part in reversed(scenes):
@@ -53,6 +67,16 @@ def add_scenes(work: WorkingCopy, scenes: Sequence[Part], after: str) -> dict[st
             if part[f"{prefix}label"] or prefix == "0.":
                 add_choice(work, key, part, became.get(part[f"{prefix}goto"], part[f"{prefix}goto"]), prefix)
         if "0.label" not in part.slots:
-            work.put(NODES, key, EndingNode(id=key, kind="ending", text_key=work[NODES][key].text_key, ending_id=key, outcome="neutral"))
+            work.put(
+                NODES,
+                key,
+                EndingNode(
+                    id=key,
+                    kind="ending",
+                    text_key=work[NODES][key].text_key,
+                    ending_id=key,
+                    outcome="neutral",
+                ),
+            )
         clear_below(work, key)
     return became

@@ -30,7 +30,7 @@ _LONGEST_REWRITE = 8000
 class AtNode(Task):
     def __init__(self, content: Content, ask: Ask) -> None:
         super().__init__(content, ask)
-        if ask.node not in content[NODES]:
+        if ask.node is None or ask.node not in content[NODES]:
             raise EditError("Select the scene that the draft is for.")
         self.node: str = ask.node
         self.around = Surroundings(content, [self.node], ask.budget)
@@ -42,7 +42,9 @@ class AtNode(Task):
 
     def _require_choices(self) -> None:
         if not isinstance(self.content[NODES][self.node], ChoiceNode | AutoNode):
-            raise EditError(f"{quoted(node_title(self.content, self.node))} takes no choices. Pick a scene where the player chooses.")
+            raise EditError(
+                f"{quoted(node_title(self.content, self.node))} takes no choices. Pick a scene where the player chooses."
+            )
 
     def _logic(self) -> str:
         return LOGIC if self.around.variables else ""
@@ -64,7 +66,11 @@ class Expand(AtNode):
 
     def instructions(self) -> str:
         end = f"The last leads back to the scene {self.rejoin}" if self.rejoin else "The last is an ending"
-        words = self.content[STRINGS].get(self.content[NODES][self.rejoin].text_key, "")[:300] if self.rejoin else ""
+        words = (
+            self.content[STRINGS].get(self.content[NODES][self.rejoin].text_key, "")[:300]
+            if self.rejoin
+            else ""
+        )
         return (
             f"Write a new branch that starts from the scene {self.node}. “entry” is the new choice there that leads into it. "
             f"Its scenes are {', '.join(self.ids)}, in that order. {end}{words and f', which begins: {words}'}\n"
@@ -73,15 +79,31 @@ class Expand(AtNode):
 
     def schema(self) -> Schema:
         variables = self.around.variables
-        chain = {key: scenes.scene_schema(variables, self._chain[index + 1 :]) for index, key in enumerate(self.ids)}
+        chain = {
+            key: scenes.scene_schema(variables, self._chain[index + 1 :])
+            for index, key in enumerate(self.ids)
+        }
         return group(entry=choice_schema(variables, None), **chain)
 
     def parts(self, answer: Any) -> list[Part]:
-        targets = self.around.titles() | ({self.rejoin: node_title(self.content, self.rejoin)} if self.rejoin else {})
+        targets = self.around.titles() | (
+            {self.rejoin: node_title(self.content, self.rejoin)} if self.rejoin else {}
+        )
         targets = {key: answer[key]["title"] for key in self.ids} | targets
-        entry = Part("entry", f"New choice in {quoted(node_title(self.content, self.node))}", choice_slots(answer["entry"], targets, self.ids[0]), is_needed=True)
+        entry = Part(
+            "entry",
+            f"New choice in {quoted(node_title(self.content, self.node))}",
+            choice_slots(answer["entry"], targets, self.ids[0]),
+            is_needed=True,
+        )
         onward = [*self._chain[1:], None]
-        return [entry, *(scenes.scene_part(key, answer[key], after, targets) for key, after in zip(self.ids, onward, strict=False))]
+        return [
+            entry,
+            *(
+                scenes.scene_part(key, answer[key], after, targets)
+                for key, after in zip(self.ids, onward, strict=False)
+            ),
+        ]
 
     def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
         entry, *chain = parts
@@ -105,11 +127,16 @@ class Choices(AtNode):
         )
 
     def schema(self) -> Schema:
-        return group(choices=several(choice_schema(self.around.variables, self.around.targets), self.count, 1))
+        return group(
+            choices=several(choice_schema(self.around.variables, self.around.targets), self.count, 1)
+        )
 
     def parts(self, answer: Any) -> list[Part]:
         choices = enumerate(answer["choices"][: self.count])
-        return [Part(f"choice_{number}", "New choice", choice_slots(each, self.around.titles())) for number, each in choices]
+        return [
+            Part(f"choice_{number}", "New choice", choice_slots(each, self.around.titles()))
+            for number, each in choices
+        ]
 
     def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
         work.apply(change_kind(work, self.node, "choice"))
@@ -137,12 +164,21 @@ class Dialogue(AtNode):
 
     def parts(self, answer: Any) -> list[Part]:
         name = answer["name"].strip()
-        speakers = {self._new: name, self._narrator: "The narrator"} | {key: character_name(self.content, key) for key in self.around.cast}
+        speakers = {self._new: name, self._narrator: "The narrator"} | {
+            key: character_name(self.content, key) for key in self.around.cast
+        }
         lines = [{"speaker": self._new, "text": answer["greeting"]}, *answer["lines"][: self.count + 2]]
         return [
             Part("name", "New character", {"name": Slot("Name", name)}, is_needed=True),
             *(
-                Part(f"line_{number}", "New line", {"speaker": Slot("Speaker", each["speaker"], "pick", options=speakers), "text": Slot("Text", each["text"].strip(), "prose")})
+                Part(
+                    f"line_{number}",
+                    "New line",
+                    {
+                        "speaker": Slot("Speaker", each["speaker"], "pick", options=speakers),
+                        "text": Slot("Text", each["text"].strip(), "prose"),
+                    },
+                )
                 for number, each in enumerate(lines)
             ),
         ]
@@ -151,9 +187,17 @@ class Dialogue(AtNode):
         place = NODES.place(self.node, "passages")
         for part in (each for each in parts[1:] if each.is_kept):
             speaker = None if part["speaker"] in (self._new, self._narrator) else part["speaker"]
-            append(work, place, Passage(text_key=add_text(work, "node", self.node, "passage", part["text"]), speaker=speaker))
+            append(
+                work,
+                place,
+                Passage(text_key=add_text(work, "node", self.node, "passage", part["text"]), speaker=speaker),
+            )
             if part["speaker"] == self._new:
-                work.apply(set_speaker(work, place.at(len(work.at(place)) - 1, "speaker"), " ".join(parts[0]["name"].split())))
+                work.apply(
+                    set_speaker(
+                        work, place.at(len(work.at(place)) - 1, "speaker"), " ".join(parts[0]["name"].split())
+                    )
+                )
 
 
 class Rewrite(AtNode):
@@ -171,7 +215,9 @@ class Rewrite(AtNode):
         if not self._old:
             raise EditError("There is no text here to rewrite.")
         if len(self._old) > _LONGEST_REWRITE:
-            raise EditError(f"Select a part of this text: at most {_LONGEST_REWRITE:,} letters are rewritten at once.")
+            raise EditError(
+                f"Select a part of this text: at most {_LONGEST_REWRITE:,} letters are rewritten at once."
+            )
         self.watched = [self._place, STRINGS.place(content.at(self._place))]
         self.most_tokens = 400 + 2 * len(self._old)
 
@@ -185,7 +231,14 @@ class Rewrite(AtNode):
         return group(text=words(2 * len(self._old) + 120))
 
     def parts(self, answer: Any) -> list[Part]:
-        return [Part("text", "Rewritten", {"text": Slot("Text", answer["text"].strip(), "prose", self._old)}, is_needed=True)]
+        return [
+            Part(
+                "text",
+                "Rewritten",
+                {"text": Slot("Text", answer["text"].strip(), "prose", self._old)},
+                is_needed=True,
+            )
+        ]
 
     def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
         work.apply(set_text(work, self._place, self._before + parts[0]["text"] + self._after))

@@ -3,12 +3,12 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from storyproof.authoring.story.placing import CARD_HEAD, CARD_ROW, CARD_WIDTH, card_height
+from storyproof.authoring.story.placing import CARD_ROW, CARD_WIDTH, card_height
 from storyproof.core.content import Content
 from storyproof.core.editorstate import POSITIONS
 from storyproof.drafting.drafter import Proposal
 from storyproof.kinds.story.schema import NODES, ways
-from storyproof_studio.editors.graph.cards import card_font, paint_card, wash, write
+from storyproof_studio.editors.graph.cards import card_font, paint_card, write
 from storyproof_studio.editors.graph.faces import Status, face_of
 from storyproof_studio.editors.graph.routes import curve
 from storyproof_studio.editors.graph.scene import port_offset
@@ -21,7 +21,9 @@ class Ghosts:
     def __init__(self, proposal: Proposal, touched: set[str]) -> None:
         self._old, self._new = proposal.content, proposal.patch.apply(proposal.content)
         added = {entry.key for entry in proposal.patch.within(NODES)}
-        self.keys = sorted(key for key in touched | added if key in self._new[NODES] and key in self._new[POSITIONS])
+        self.keys = sorted(
+            key for key in touched | added if key in self._new[NODES] and key in self._new[POSITIONS]
+        )
         self._gone = [key for key in added if key not in self._new[NODES]]
         self._faces = {key: face_of(self._new, key) for key in self.keys}
 
@@ -45,7 +47,11 @@ class Ghosts:
             rect, was = self._rect(key, self._new), self._old[NODES].get(key)
             old = [way.goto for way in ways(was)] if was else []
             for index, way in enumerate(ways(self._new[NODES][key])):
-                if old[index : index + 1] != [way.goto] and way.goto in self._new[NODES] and way.goto in self._new[POSITIONS]:
+                if (
+                    old[index : index + 1] != [way.goto]
+                    and way.goto in self._new[NODES]
+                    and way.goto in self._new[POSITIONS]
+                ):
                     end = self._rect(way.goto, self._new).topLeft() + QPointF(0, CARD_ROW)
                     painter.setPen(pen)
                     painter.drawPath(curve(rect.topRight() + QPointF(0, float(port_offset(index))), end))
@@ -60,7 +66,13 @@ class Ghosts:
             painter.setBrush(_veil())
             painter.drawRoundedRect(rect.adjusted(-3, -3, 3, 3), 10, 10)
             words = "Draft: changed" if key in self._old[NODES] else "Draft: new"
-            write(painter, QRectF(rect.x(), rect.y() - 22, CARD_WIDTH, 18), words, card_font(12, True), theme.LOOP)
+            write(
+                painter,
+                QRectF(rect.x(), rect.y() - 22, CARD_WIDTH, 18),
+                words,
+                card_font(12, True),
+                theme.LOOP,
+            )
 
 
 def _veil() -> QColor:

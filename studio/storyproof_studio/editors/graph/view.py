@@ -144,13 +144,19 @@ class GraphView(QWidget):
     def _draft_changed(self) -> None:
         drafting, old = self.document.drafting, self.ghosts
         proposal = None if drafting.refusal else drafting.proposal
-        self.ghosts = proposal and Ghosts(proposal, self.document.texts.nodes_touched(proposal.patch))
+        self.ghosts = (
+            Ghosts(proposal, self.document.texts.nodes_touched(proposal.patch)) if proposal else None
+        )
         if old or self.ghosts:
             self.update()
 
     def _show_draft(self) -> None:
         self._draft_changed()
-        if self.ghosts and self.ghosts.keys and not self.camera.visible(self.size()).contains(bounds := self.ghosts.bounds()):
+        if (
+            self.ghosts
+            and self.ghosts.keys
+            and not self.camera.visible(self.size()).contains(bounds := self.ghosts.bounds())
+        ):
             zoom = max(min(self._zoom_to_fit(bounds), OPENING_ZOOM), _LEAST_FOR_DRAFTS)
             self.look(self.camera.pinning(bounds.center(), self.middle, zoom))
 

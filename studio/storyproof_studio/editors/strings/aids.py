@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from storyproof.authoring.packs import edits
 from storyproof.authoring.packs.linechecks import shown_length
 from storyproof.authoring.packs.schema import PACKS
-from storyproof.authoring.packs.searching import Match, memory_matches, word_changes
+from storyproof.authoring.packs.searching import Match, memory_matches
 from storyproof.core.languages import is_right_to_left
 from storyproof.core.text import sketch
 from storyproof_studio.editors.strings.sheet import Sheet

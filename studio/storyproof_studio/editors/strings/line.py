@@ -121,7 +121,11 @@ class LineEditor(QSplitter):
                 self.aids.show_line()
         self._stale.setVisible(sheet.status == "stale")
         status = sheet.status
-        self.status.setText(STATUS_LOOKS[status].title + _FALLS_BACK.get(status, " · AI-drafted" * sheet.entry.drafted) if status else "Cleared")
+        self.status.setText(
+            STATUS_LOOKS[status].title + _FALLS_BACK.get(status, " · AI-drafted" * sheet.entry.drafted)
+            if status
+            else "Cleared"
+        )
         self.advice.refresh()
         self.aids.refresh(origin)
 

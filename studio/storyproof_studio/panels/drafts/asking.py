@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-
 from urllib.parse import urlsplit
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSpinBox, QWidget
 
 from storyproof.authoring.fields import set_field
 from storyproof.authoring.packs.schema import PACKS
 from storyproof.authoring.story.links import find_node
 from storyproof.authoring.texts import text_at
 from storyproof.core.editorstate import VOICE, node_title
-from storyproof.core.errors import StoryproofError
 from storyproof.core.wording import quoted
 from storyproof.drafting.parts import Ask
 from storyproof.drafting.records import SORTS
@@ -25,7 +23,6 @@ from storyproof_studio.connection import Connection
 from storyproof_studio.document import Document
 from storyproof_studio.forms.binding import labelled
 from storyproof_studio.jobs import attempt
-from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, button, caption, chip, column, label, named, row
 from storyproof_studio.widgets.dialogs import Dialog, sentence
 from storyproof_studio.widgets.textbox import TextBox
@@ -76,8 +73,24 @@ class Asking(QWidget):
         self.go = button("Draft", self._send, "creation", primary=True)
         self.problem = label(role="error")
         self._model = chip("", set_up, "Choose another model.", "server-network")
-        tools = row(chip("What will be sent", self._show_request, icon_name="eye-outline"), chip("Voice guide", self._edit_voice, icon_name="account-voice"), STRETCH, self.go, spacing=0)
-        self.setLayout(column(self.task, self.subject, *self._rows.values(), self.prompt, tools, self.problem, row(self._model, STRETCH)))
+        tools = row(
+            chip("What will be sent", self._show_request, icon_name="eye-outline"),
+            chip("Voice guide", self._edit_voice, icon_name="account-voice"),
+            STRETCH,
+            self.go,
+            spacing=0,
+        )
+        self.setLayout(
+            column(
+                self.task,
+                self.subject,
+                *self._rows.values(),
+                self.prompt,
+                tools,
+                self.problem,
+                row(self._model, STRETCH),
+            )
+        )
         for signal in (document.selection.changed, connection.changed, document.drafting.changed):
             signal.connect(self._refresh_if_seen)
         document.changed.connect(lambda: self._refresh_if_seen())
@@ -101,7 +114,9 @@ class Asking(QWidget):
 
     def refresh(self) -> None:
         content, task, provider = self._document.content, self.task.currentData(), self._connection.provider
-        shown = {"expand": ("rejoin", "count"), "translate": ("pack", "lines"), "record": ("sort",)}.get(task, ("count",) * (task in _COUNTS))
+        shown = {"expand": ("rejoin", "count"), "translate": ("pack", "lines"), "record": ("sort",)}.get(
+            task, ("count",) * (task in _COUNTS)
+        )
         for name, line in self._rows.items():
             line.setVisible(name in shown)
         picked = self.pack.currentData()
@@ -116,7 +131,9 @@ class Asking(QWidget):
         self.go.setEnabled(is_ready)
         self.problem.setText(self._document.drafting.failure)
         if provider:
-            self._model.setText(caption(f"{provider.model[:32]} at {urlsplit(provider.base_url).netloc[:28]}"))
+            self._model.setText(
+                caption(f"{provider.model[:32]} at {urlsplit(provider.base_url).netloc[:28]}")
+            )
 
     def _base(self) -> Ask:
         task, node, given = self.task.currentData(), self._document.selection.only, self._given
@@ -129,13 +146,21 @@ class Asking(QWidget):
             words = ask.finding and f"{ask.finding.where}: {ask.finding.message}"
             return words or "Pick a problem under Problems, and choose Fix with AI.", bool(words)
         if ask.task == "translate":
-            return "The lines that are missing or stale." if content[PACKS] else "Make a pack first, under Strings.", bool(content[PACKS])
+            return "The lines that are missing or stale." if content[
+                PACKS
+            ] else "Make a pack first, under Strings.", bool(content[PACKS])
         if ask.task not in _AT_A_NODE:
             return "", True
         if ask.node is None:
             return "Select a scene on the graph.", False
-        onward = [way.goto for way in ways(content[NODES][ask.node]) if way.goto in content[NODES] and way.goto != ask.node]
-        self.rejoin.setPlaceholderText(node_title(content, onward[0]) if onward else "Nowhere: it ends the story")
+        onward = [
+            way.goto
+            for way in ways(content[NODES][ask.node])
+            if way.goto in content[NODES] and way.goto != ask.node
+        ]
+        self.rejoin.setPlaceholderText(
+            node_title(content, onward[0]) if onward else "Nowhere: it ends the story"
+        )
         if ask.task == "rewrite":
             whole = text_at(content, ask.place or NODES.place(ask.node, "text_key"))
             if ask.span:
@@ -166,11 +191,18 @@ class Asking(QWidget):
 
     def _show_request(self) -> None:
         ask, content, provider = self.ask(), self._document.content, self._connection.provider
-        text = attempt(self, "Gathering the context", "There is nothing to send", lambda _: request_text(task_for(content, ask)))
+        text = attempt(
+            self,
+            "Gathering the context",
+            "There is nothing to send",
+            lambda _: request_text(task_for(content, ask)),
+        )
         if text and provider:
             page = named(QPlainTextEdit(text, readOnly=True), "The request")
             page.setFixedSize(720, 480)
-            to = sentence(f"This goes to {provider.base_url}. A repair adds the answer and what is wrong with it.")
+            to = sentence(
+                f"This goes to {provider.base_url}. A repair adds the answer and what is wrong with it."
+            )
             Dialog(self, "What will be sent", to, page, answers=("Close",)).ask()
 
     def _edit_voice(self) -> None:
@@ -178,7 +210,9 @@ class Asking(QWidget):
         page.setPlaceholderText("Second person, present tense. Dry and kind. No exclamation marks.")
         page.setFixedSize(560, 240)
         page.setTabChangesFocus(True)
-        how = label("It is saved with the project, and its first 1,500 letters go with every request.", "muted")
+        how = label(
+            "It is saved with the project, and its first 1,500 letters go with every request.", "muted"
+        )
         dialog = Dialog(self, "How should the writing sound?", page, how, answers=("Cancel", "OK"))
         page.setFocus()
         if dialog.ask() != "Cancel":

@@ -2,7 +2,6 @@
 
 import html
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QWidget
 
@@ -47,7 +46,12 @@ class PartCard(QFrame):
         self._body = column(spacing=theme.TIGHT)
         self._body_box = boxed(self._body)
         self._is_editing = False
-        top = row(*([] if part.is_needed else [self.keep]), title := label(part.title, font=theme.ui_font(bold=True)), self._toggle, spacing=theme.TIGHT)
+        top = row(
+            *([] if part.is_needed else [self.keep]),
+            title := label(part.title, font=theme.ui_font(bold=True)),
+            self._toggle,
+            spacing=theme.TIGHT,
+        )
         top.setStretchFactor(title, 1)
         self.setLayout(column(top, self._body_box, margin=theme.GAP, spacing=2))
         self.refresh()
@@ -60,7 +64,11 @@ class PartCard(QFrame):
         clear(self._body)
         self._body_box.setEnabled(self.part.is_kept)
         if not self._is_editing:
-            slots = (each for each in self.part.slots.values() if (each.text or each.before) and each.text != each.before)
+            slots = (
+                each
+                for each in self.part.slots.values()
+                if (each.text or each.before) and each.text != each.before
+            )
             self._body.addWidget(rich_label("".join(map(slot_html, slots)) or "As it was."))
         for name, slot in self.part.slots.items() if self._is_editing else ():
             self._body.addWidget(labelled(slot.label, self._editor(name, slot), 84))

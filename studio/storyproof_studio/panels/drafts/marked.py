@@ -29,7 +29,13 @@ class Marked(QWidget):
         self.table.itemActivated.connect(self._go_to)
         self.table.itemDoubleClicked.connect(self._go_to)
         self.table.setToolTip("Double-click a line to go to it.")
-        tools = row(self._title, STRETCH, chip("Approve", self._approve_one, icon_name="check"), chip("Approve all", lambda: self._approve(self._lines), icon_name="check-all"), spacing=0)
+        tools = row(
+            self._title,
+            STRETCH,
+            chip("Approve", self._approve_one, icon_name="check"),
+            chip("Approve all", lambda: self._approve(self._lines), icon_name="check-all"),
+            spacing=0,
+        )
         self._box = boxed(column(tools, self.table, spacing=theme.TIGHT))
         self.setLayout(column(self._box))
         self._soon = QTimer(self, singleShot=True, interval=100)
@@ -47,19 +53,30 @@ class Marked(QWidget):
         self.table.clear()
         for line in self._lines[:_MOST_LISTED]:
             pack_id, value = pack_at(line), content.at(line)
-            where = content[PACKS][pack_id].name if pack_id else kind_of(content).located(content, note("", self._use_of(line), "")).where
+            where = (
+                content[PACKS][pack_id].name
+                if pack_id
+                else kind_of(content).located(content, note("", self._use_of(line), "")).where
+            )
             self.table.add_row([where, getattr(value, "text", value)[:300]])
 
     def _use_of(self, line: Place) -> Place:
         users = () if pack_at(line) else self._document.texts.users(line.key)
-        uses = (user.at(*path) for user in users for path, key in text_keys(self._document.content.at(user)) if key == line.key)
+        uses = (
+            user.at(*path)
+            for user in users
+            for path, key in text_keys(self._document.content.at(user))
+            if key == line.key
+        )
         return next(uses, line)
 
     def _go_to(self, item: QTreeWidgetItem) -> None:
         self._document.selection.reveal(self._use_of(self._lines[self.table.indexOfTopLevelItem(item)]))
 
     def _approve_one(self) -> None:
-        self._approve([self._lines[self.table.indexOfTopLevelItem(each)] for each in self.table.selectedItems()])
+        self._approve(
+            [self._lines[self.table.indexOfTopLevelItem(each)] for each in self.table.selectedItems()]
+        )
 
     def _approve(self, lines: list[Place]) -> None:
         still = set(marks.drafted_lines(self._document.content))

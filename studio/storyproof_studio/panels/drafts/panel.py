@@ -9,7 +9,7 @@ from storyproof_studio.panels.drafts.asking import Asking
 from storyproof_studio.panels.drafts.marked import Marked
 from storyproof_studio.panels.drafts.review import Review
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import STRETCH, EmptyState, boxed, button, column, label, named, row
+from storyproof_studio.widgets.controls import EmptyState, boxed, button, column, label, named, row
 
 _NO_MODEL = (
     "A language model can draft scenes, dialogue, translations and fixes, for you to judge.\n\n"
@@ -25,7 +25,9 @@ class DraftPanel(QStackedWidget):
         super().__init__()
         self._document, self._drafting, self._connection = document, document.drafting, connection
         self._drafting.has_panel = True
-        self._no_model = EmptyState("creation", _NO_MODEL, button("Set up a model…", lambda: do("model"), primary=True))
+        self._no_model = EmptyState(
+            "creation", _NO_MODEL, button("Set up a model…", lambda: do("model"), primary=True)
+        )
         self.asking, self.marked = Asking(document, connection, lambda: do("model")), Marked(document)
         self._start = boxed(start := column(self._no_model, self.asking, self.marked, margin=theme.PAD))
         start.setStretchFactor(self.marked, 1)
@@ -53,7 +55,9 @@ class DraftPanel(QStackedWidget):
         drafting, has_model = self._drafting, self._connection.provider is not None
         self._no_model.setVisible(not has_model)
         self.asking.setVisible(has_model)
-        self.setCurrentWidget(self._busy if drafting.is_asking else self.review if drafting.proposal else self._start)
+        self.setCurrentWidget(
+            self._busy if drafting.is_asking else self.review if drafting.proposal else self._start
+        )
         self._show_stream()
 
     def _show_stream(self) -> None:

@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QWidget
 from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.nodes import added_nodes
 from storyproof.core.playthrough import Playthrough
-from storyproof.core.wording import counted
+from storyproof.core.progress import Progress
 from storyproof.drafting.telling import cost_text, verdict_text
 from storyproof.kinds.story.schema import NODES, STORY
-from storyproof.core.progress import Progress
 from storyproof.prover.report import Wayfinding
 from storyproof.workers import proving
 from storyproof.workers.client import Worker
@@ -20,7 +19,18 @@ from storyproof_studio.document import Document
 from storyproof_studio.panels.drafts.cards import PartCard
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
-    STRETCH, boxed, button, chip, clear, column, glyph, label, row, rule, scrolling, top_row,
+    STRETCH,
+    boxed,
+    button,
+    chip,
+    clear,
+    column,
+    glyph,
+    label,
+    row,
+    rule,
+    scrolling,
+    top_row,
 )
 from storyproof_studio.widgets.dialogs import tell
 from storyproof_studio.widgets.icons import SEVERITY_ICONS
@@ -72,20 +82,36 @@ class Review(QWidget):
         drafting, playing = self._drafting, self._document.playing
         if (proposal := drafting.proposal) is None:
             return
-        judged = verdict_text(proposal.verdict, proposal.task.ask.finding is not None) if proposal.patch or proposal.verdict.unreadable else "Nothing of it is kept."
-        stopped = proposal.interruption and f"{proposal.interruption} Accept these lines, and ask again for the rest."
-        lines = drafting.failure, stopped, drafting.refusal or (judged if drafting.is_current else "Checking…")
+        judged = (
+            verdict_text(proposal.verdict, proposal.task.ask.finding is not None)
+            if proposal.patch or proposal.verdict.unreadable
+            else "Nothing of it is kept."
+        )
+        stopped = (
+            proposal.interruption
+            and f"{proposal.interruption} Accept these lines, and ask again for the rest."
+        )
+        lines = (
+            drafting.failure,
+            stopped,
+            drafting.refusal or (judged if drafting.is_current else "Checking…"),
+        )
         self.verdict.setText("\n".join(filter(None, lines)))
         self.cost.setText(cost_text(proposal))
         kept = sum(part.is_kept for part in drafting.parts)
-        self.accept.setText("Accept" if kept == len(drafting.parts) else f"Accept {kept:,} of {len(drafting.parts):,}")
+        self.accept.setText(
+            "Accept" if kept == len(drafting.parts) else f"Accept {kept:,} of {len(drafting.parts):,}"
+        )
         for each in (self.accept, self.play):
             each.setEnabled(drafting.can_accept)
         if drafting.is_current:
             clear(self._findings)
             for finding in proposal.verdict.added[:_MOST_FINDINGS]:
                 words = label(f"{finding.where}: {finding.message}")
-                line = top_row(glyph(SEVERITY_ICONS[finding.severity], theme.SEVERITY_COLORS[finding.severity], 15), words)
+                line = top_row(
+                    glyph(SEVERITY_ICONS[finding.severity], theme.SEVERITY_COLORS[finding.severity], 15),
+                    words,
+                )
                 line.setStretchFactor(words, 1)
                 self._findings.addWidget(boxed(line))
             if playing.draft and drafting.can_accept and self._document.checker.can_play:
@@ -113,8 +139,17 @@ class Review(QWidget):
     def _retry(self) -> None:
         assert self._drafting.proposal
         ask, note = self._drafting.proposal.task.ask, self.note.text().strip()
-        shown = (slot.text[:160] for part in self._drafting.parts[:4] for slot in part.slots.values() if slot.sort in ("line", "prose"))
-        earlier = f"\nAn earlier draft had: {' / '.join(shown)[:700]}\nAbout that, the writer says: {note}" if note else ""
+        shown = (
+            slot.text[:160]
+            for part in self._drafting.parts[:4]
+            for slot in part.slots.values()
+            if slot.sort in ("line", "prose")
+        )
+        earlier = (
+            f"\nAn earlier draft had: {' / '.join(shown)[:700]}\nAbout that, the writer says: {note}"
+            if note
+            else ""
+        )
         self._drafting.ask(replace(ask, prompt=ask.prompt + earlier), self._connection.connector())
 
     def _play(self) -> None:
@@ -125,7 +160,9 @@ class Review(QWidget):
         if document.is_world:
             document.simulating.packs = (pack_id,) if pack_id else ()
             remark = "This run has the draft in it, which is not in your world yet."
-            document.simulating.load(Playthrough(document.simulating.seed, ()), remark, running=True, draft=draft)
+            document.simulating.load(
+                Playthrough(document.simulating.seed, ()), remark, running=True, draft=draft
+            )
             return
         node = proposal.task.node if proposal.task.node in draft[NODES] else draft.one(STORY).start_node_id
         line = next((part.id for part in proposal.parts if part.is_kept), "")
@@ -133,7 +170,11 @@ class Review(QWidget):
         def find(worker: Worker, progress: Progress) -> Wayfinding:
             played = apply_packs(draft, [pack_id] if pack_id else [])
             found = proving.sighting(worker, played, line, progress) if pack_id else None
-            return found if found and found.route else proving.route(worker, played, node or "", None, proving.DEFAULT_BUDGET, 1, progress)
+            return (
+                found
+                if found and found.route
+                else proving.route(worker, played, node or "", None, proving.DEFAULT_BUDGET, 1, progress)
+            )
 
         if (found := document.work(self, "Finding a way to the draft", find)) and found.route:
             document.playing.load(found.route, pack_id=pack_id, draft=draft)
