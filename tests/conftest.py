@@ -3,6 +3,10 @@ import os
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# No test may come by the keys of whoever runs it.
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
+for variable in ("OPENAI_API_KEY", "STORYPROOF_API_KEY"):
+    os.environ.pop(variable, None)
 
 
 @pytest.fixture(scope="session")
@@ -20,3 +24,34 @@ def writer(look, qtbot, tmp_path):
     writer = Writer(qtbot, tmp_path)
     yield writer
     writer.leave()
+
+
+@pytest.fixture
+def keychain():
+    import keyring
+
+    from tests.support.keychain import Keychain
+
+    before = keyring.get_keyring()
+    keyring.set_keyring(keychain := Keychain())
+    yield keychain
+    keyring.set_keyring(before)
+
+
+@pytest.fixture
+def model_server():
+    from tests.support.modelserver import ModelServer
+
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def real_model():
+    from storyproof.drafting.providers import Provider
+
+    url = os.environ.get("STORYPROOF_TEST_MODEL_URL")
+    if not url:
+        reason = os.environ.get("STORYPROOF_TEST_MODEL_MISSING")
+        pytest.skip(f"No real model: {reason or 'run the tests through scripts/model_server.py'}")
+    return Provider(url, os.environ["STORYPROOF_TEST_MODEL"], "llamacpp")
