@@ -11,11 +11,10 @@ from contextlib import closing
 from dataclasses import replace
 
 from storyproof.drafting.client import Client
-from storyproof.drafting.providers import Provider
-
 from storyproof.drafting.drafter import Drafter
 from storyproof.drafting.judging import Judge
 from storyproof.drafting.parts import Ask
+from storyproof.drafting.providers import Provider
 from storyproof.drafting.talk import ModelError
 from storyproof.drafting.tasks import task_for
 from storyproof.kinds.story.schema import NODES, ChoiceNode
@@ -79,7 +78,8 @@ if __name__ == "__main__":
     client = Client(Provider(address, os.environ["STORYPROOF_TEST_MODEL"], "llamacpp"), None)
     story = open_project(find_sample("keep-warm").folder).content
     print(
-        f"| Of {DRAFTS} drafts | Pass Tier 1 at first | After repair | Add no warning | No draft | Median, s |"
+        f"| Of {DRAFTS} drafts | Pass Tier 1 at first | After "
+        f"repair | Add no warning | No draft | Median, s |"
     )
     print("|---" * 6 + "|")
     with closing(Worker()) as judge:

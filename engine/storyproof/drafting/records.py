@@ -103,7 +103,8 @@ class DraftRecord(Task):
 
     def _shown(self, key: str, record: Record) -> str:
         return clipped(
-            f"{name_of(self.content, self._table, key)}: {json.dumps(write_record(record), ensure_ascii=False)}",
+            f"{name_of(self.content, self._table, key)}: "
+            f"{json.dumps(write_record(record), ensure_ascii=False)}",
             700,
         )
 
@@ -116,7 +117,10 @@ class DraftRecord(Task):
         for leaf in self._leaves:
             how = " A list of tests, which must all hold." if leaf.shape is Comparison else ""
             lines.append(
-                f"- {leaf.name}: {leaf.about.title}{leaf.about.unit and f' ({leaf.about.unit})'}. {leaf.about.tip}{how}".strip()
+                (
+                    f"- {leaf.name}: {leaf.about.title}{leaf.about.unit and f' ({leaf.about.unit})'}. "
+                    f"{leaf.about.tip}{how}"
+                ).strip()
             )
         return "\n".join(lines)
 

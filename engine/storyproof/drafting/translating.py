@@ -76,7 +76,8 @@ class Translate(Task):
         ]
         nearest = sorted(self._examples, key=lambda row: abs(row - self._rows[0]))[:_MOST_EXAMPLES]
         examples = [
-            f"- {clipped(table.sources[row], 160)} → {clipped(table.text_in(self._pack_id, table.lines[row].key), 200)}"
+            f"- {clipped(table.sources[row], 160)} → "
+            f"{clipped(table.text_in(self._pack_id, table.lines[row].key), 200)}"
             for row in nearest
         ]
         sections = (
@@ -94,11 +95,13 @@ class Translate(Task):
         )
         forms = " ".join(f"{name} {{…}}" for name in dict.fromkeys([*plural_examples(pack.locale), "other"]))
         rules = [
-            f"{verb}, and give it under the line's name. Keep *emphasis*, and keep each {{placeholder}} as it is."
+            f"{verb}, and give it under the line's name. Keep "
+            f"*emphasis*, and keep each {{placeholder}} as it is."
         ]
         if any("plural" in table.sources[row] or "select" in table.sources[row] for row in self._rows):
             rules.append(
-                f"In a plural or a select, change only the words inside its forms. A plural needs these forms: {{name, plural, {forms}}}."
+                f"In a plural or a select, change only the words inside its "
+                f"forms. A plural needs these forms: {{name, plural, {forms}}}."
             )
         for name, row in self._names().items():
             entry, limit, about = (

@@ -130,8 +130,10 @@ class FixStory(Task):
     def instructions(self) -> str:
         fields = "; ".join(_FIELDS[name] for name in self.schema()["properties"] if name in _FIELDS)
         return (
-            "Mend the problem with the smallest change that keeps what the writer meant. Say in “plan” what you will do. "
-            f"Then {fields}. Leave empty the lists that you do not need. A way out is named SCENE/CHOICE. {LOGIC}"
+            "Mend the problem with the smallest change that keeps "
+            "what the writer meant. Say in “plan” what you will do. "
+            f"Then {fields}. Leave empty the lists that you do "
+            f"not need. A way out is named SCENE/CHOICE. {LOGIC}"
         )
 
     def schema(self) -> Schema:

@@ -51,10 +51,14 @@ class Premise(Task):
 
     def instructions(self) -> str:
         return (
-            "Write a short branching story from the writer's premise. Give its “title”, a “description” of one sentence, and "
-            f"“stat_name”, one word for a number that matters in it. That variable is called {_STAT}; it starts at 2, "
-            f"and goes from 0 to 10. Its scenes are {', '.join(_SCENES)}, in that order, and the last leads to {_ENDINGS[0]}. "
-            f"“other_way” is a second choice in the last scene, which leads to {_ENDINGS[1]}.\n{scenes.FIELDS} {LOGIC}"
+            "Write a short branching story from the writer's premise. "
+            "Give its “title”, a “description” of one sentence, and "
+            f"“stat_name”, one word for a number that matters in "
+            f"it. That variable is called {_STAT}; it starts at 2, "
+            f"and goes from 0 to 10. Its scenes are {', '.join(_SCENES)}, "
+            f"in that order, and the last leads to {_ENDINGS[0]}. "
+            f"“other_way” is a second choice in the last scene, "
+            f"which leads to {_ENDINGS[1]}.\n{scenes.FIELDS} {LOGIC}"
         )
 
     def schema(self) -> Schema:

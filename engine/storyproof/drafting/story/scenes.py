@@ -14,7 +14,8 @@ from storyproof.kinds.story.schema import NODES, EndingNode, Variable
 
 _MOST_OTHERS = 2
 FIELDS = (
-    "Each scene has a short “title”; its “text”, two to four sentences to the player; “onward”, the choice that "
+    "Each scene has a short “title”; its “text”, two to "
+    "four sentences to the player; “onward”, the choice that "
     "leads to what comes next; and up to two “others”, choices that skip ahead to their “goto”."
 )
 

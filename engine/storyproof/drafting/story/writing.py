@@ -43,7 +43,8 @@ class AtNode(Task):
     def _require_choices(self) -> None:
         if not isinstance(self.content[NODES][self.node], ChoiceNode | AutoNode):
             raise EditError(
-                f"{quoted(node_title(self.content, self.node))} takes no choices. Pick a scene where the player chooses."
+                f"{quoted(node_title(self.content, self.node))} takes "
+                f"no choices. Pick a scene where the player chooses."
             )
 
     def _logic(self) -> str:
@@ -72,8 +73,10 @@ class Expand(AtNode):
             else ""
         )
         return (
-            f"Write a new branch that starts from the scene {self.node}. “entry” is the new choice there that leads into it. "
-            f"Its scenes are {', '.join(self.ids)}, in that order. {end}{words and f', which begins: {words}'}\n"
+            f"Write a new branch that starts from the scene {self.node}. "
+            f"“entry” is the new choice there that leads into it. "
+            f"Its scenes are {', '.join(self.ids)}, in that "
+            f"order. {end}{words and f', which begins: {words}'}\n"
             f"{scenes.FIELDS} {self._logic()}"
         )
 
@@ -122,7 +125,8 @@ class Choices(AtNode):
 
     def instructions(self) -> str:
         return (
-            f"Suggest up to {self.count} more “choices” for the scene {self.node}, unlike those it has. Each has a “label” "
+            f"Suggest up to {self.count} more “choices” for the scene "
+            f"{self.node}, unlike those it has. Each has a “label” "
             f"that the player clicks, and a “goto”, the scene that it leads to. {self._logic()}"
         )
 
@@ -154,8 +158,10 @@ class Dialogue(AtNode):
 
     def instructions(self) -> str:
         return (
-            f"Invent a character for the scene {self.node}. Give their “name”; “greeting”, the first thing that they say; "
-            f"and the “lines” that follow, each with its “speaker” and its “text”. The new character is {self._new}."
+            f"Invent a character for the scene {self.node}. Give "
+            f"their “name”; “greeting”, the first thing that they say; "
+            f"and the “lines” that follow, each with its “speaker” "
+            f"and its “text”. The new character is {self._new}."
         )
 
     def schema(self) -> Schema:
@@ -223,8 +229,8 @@ class Rewrite(AtNode):
 
     def instructions(self) -> str:
         return (
-            "Rewrite the following, and give it as “text”. Keep its meaning, and keep anything in {braces} as it is.\n"
-            + self._old
+            "Rewrite the following, and give it as “text”. Keep "
+            "its meaning, and keep anything in {braces} as it is.\n" + self._old
         )
 
     def schema(self) -> Schema:
