@@ -5,6 +5,7 @@ from pathlib import Path
 import platformdirs
 from PySide6.QtCore import QByteArray, QSettings
 
+from storyproof.drafting.providers import PRESETS, AddressError, Provider
 from storyproof_studio.widgets.theme import THEMES
 
 _FORMAT = 1
@@ -29,6 +30,22 @@ class Settings:
     @theme.setter
     def theme(self, name: str) -> None:
         self._set("theme", name)
+
+    @property
+    def provider(self) -> Provider | None:
+        """The model that drafts. Its key is never kept here."""
+        stored = self._store.value("provider")
+        if not isinstance(stored, list) or len(stored) != 3:
+            return None
+        address, model, preset = map(str, stored)
+        try:
+            return Provider(address, model, preset if preset in PRESETS else "other")
+        except AddressError:
+            return None
+
+    @provider.setter
+    def provider(self, provider: Provider | None) -> None:
+        self._set("provider", [provider.base_url, provider.model, provider.preset] if provider else "")
 
     def blob(self, key: str) -> QByteArray:
         value = self._store.value(key)
