@@ -1,6 +1,7 @@
 """The still part of a canvas, kept as square pictures so that a frame is a few copies."""
 
 import math
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, QSize
@@ -19,6 +20,8 @@ class Tiles:
         self._draw = draw
         self._tiles: dict[tuple[int, int], QPixmap] = {}
         self._zoom = self._density = 1.0
+        # Those of other zooms, with the areas that they show.
+        self._former: list[tuple[QRectF, QPixmap]] = []
 
     def forget(self, rect: QRectF | None = None) -> None:
         """Those that show any of a rectangle of the scene, or all."""
@@ -26,29 +29,40 @@ class Tiles:
 
     def forget_if(self, is_stale: Callable[[QRectF], bool]) -> None:
         self._tiles = {key: tile for key, tile in self._tiles.items() if not is_stale(self._area(*key))}
+        self._former = [each for each in self._former if not is_stale(each[0])]
 
-    def paint(self, painter: QPainter, camera: Camera, size: QSize, may_stretch: bool) -> None:
-        """With `may_stretch`, tiles of another zoom are scaled instead of being drawn again."""
-        if may_stretch and self._tiles and camera.zoom != self._zoom:
-            self._paint_stretched(painter, camera, size)
-            return
-        density = painter.device().devicePixelRatioF()
+    def paint(
+        self, painter: QPainter, camera: Camera, size: QSize, may_stretch: bool, seconds: float = math.inf
+    ) -> bool:
+        """With `may_stretch`, tiles of another zoom are scaled instead of being drawn again. Without, they
+        are replaced for so many seconds. Gives False if another frame is needed for the rest."""
+        density, deadline = painter.device().devicePixelRatioF(), time.monotonic() + seconds
         if (camera.zoom, density) != (self._zoom, self._density):
+            self._former += [(self._area(*key), tile) for key, tile in self._tiles.items()]
             self._tiles, self._zoom, self._density = {}, camera.zoom, density
+        if self._former:
+            self._paint_stretched(painter, camera, size)
+            if may_stretch:
+                return True
         columns = range(camera.left // TILE, (camera.left + size.width()) // TILE + 1)
         rows = range(camera.top // TILE, (camera.top + size.height()) // TILE + 1)
+        known = len(self._tiles)
         for key in ((column, row) for column in columns for row in rows):
+            if self._former and len(self._tiles) > known and time.monotonic() > deadline:
+                return False
             # Putting it back makes it the most recently used.
             tile = self._tiles[key] = self._tiles.pop(key) if key in self._tiles else self._render(*key)
             painter.drawPixmap(key[0] * TILE - camera.left, key[1] * TILE - camera.top, tile)
         while len(self._tiles) > len(columns) * len(rows) + _SPARE_TILES:
             del self._tiles[next(iter(self._tiles))]
+        self._former = []
+        return True
 
     def _paint_stretched(self, painter: QPainter, camera: Camera, size: QSize) -> None:
         painter.fillRect(0, 0, size.width(), size.height(), theme.CANVAS)
         visible = camera.visible(size)
-        for key, tile in self._tiles.items():
-            if (area := self._area(*key)).intersects(visible):
+        for area, tile in self._former:
+            if area.intersects(visible):
                 painter.drawPixmap(camera.transform.mapRect(area).toAlignedRect(), tile)
 
     def _area(self, column: int, row: int) -> QRectF:

@@ -22,14 +22,18 @@ def runs_of(row: str) -> tuple[tuple[str, int], ...] | None:
 
 def decode(rows: Mapping[str, str], names: Sequence[str], width: int, height: int) -> Grid:
     """Each tile's index in `names`, which starts with `NOTHING`. That also stands for what cannot be read."""
-    index = {name: number for number, name in enumerate(names)}
-    grid = np.zeros((height, width), np.int16)
-    for y in range(height):
-        x, line = 0, grid[y]
-        for name, count in runs_of(rows.get(str(y), "")) or ():
-            line[x : x + count] = index.get(name, 0)
-            x += count
-    return grid
+    known = tuple(names)
+    return np.array([_line(rows.get(str(y), ""), known, width) for y in range(height)], np.int16)
+
+
+@lru_cache(maxsize=4096)
+def _line(row: str, names: tuple[str, ...], width: int) -> Grid:
+    """Kept, because a stroke leaves most rows as they were."""
+    x, line, index = 0, np.zeros(width, np.int16), {name: number for number, name in enumerate(names)}
+    for name, count in runs_of(row) or ():
+        line[x : x + count] = index.get(name, 0)
+        x += count
+    return line
 
 
 def encode(line: Grid, names: Sequence[str]) -> str:

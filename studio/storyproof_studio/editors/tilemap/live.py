@@ -15,7 +15,7 @@ from storyproof.sessions.world.pictures import Picture, Signal, Site
 from storyproof_studio.editors.tilemap.crowd import origins, paint_people, person_size, spots_of
 from storyproof_studio.editors.tilemap.marks import BLUE, RED
 from storyproof_studio.editors.tilemap.scene import Scene, known_color
-from storyproof_studio.editors.tilemap.still import region_of
+from storyproof_studio.editors.tilemap.still import SHUT, region_of
 from storyproof_studio.editors.tilemap.terrain import image_of, tint
 from storyproof_studio.editors.tilemap.things import INK, WHITE, box_for, box_of, paint_outline, pill
 from storyproof_studio.simulating import Simulating
@@ -64,8 +64,8 @@ class Live:
 
     def _read_sites(self, picture: Picture) -> None:
         content = self._world.content
-        if (made_from := (id(content), [each[:5] for each in picture.sites])) != self._made_from:
-            self._made_from, self._content = made_from, content
+        if (made_from := (content, [each[:5] for each in picture.sites])) != self._made_from:
+            self._made_from = made_from
             placed = {
                 str(each.handle): Placement(blueprint=each.blueprint, x=each.x, y=each.y, turns=each.turns)
                 for each in picture.sites
@@ -129,7 +129,7 @@ class Live:
     def _paint_state(self, painter: QPainter, site: Site, camera: Camera) -> None:
         box, is_shut = box_of(self.scene.things[str(site.handle)], camera), site.is_closed or not site.room
         if is_shut:
-            painter.fillRect(box.toRect(), QColor(20, 22, 28, 120))
+            painter.fillRect(box.toRect(), SHUT)
         if camera.zoom < _WORDS_FROM:
             return
         notes = [
@@ -137,9 +137,12 @@ class Live:
             *([("Dirty", "#7a5a2e", "broom")] if site.dirt >= _DIRTY else []),
             *([(f"{site.queue:,}", INK.name(), "human-queue")] if site.queue else []),
         ]
+        # Not on the side where the queue stands.
+        is_below = any(y < site.y for _, y in self.scene.things[str(site.handle)].shape.entrances)
+        edge, away = (box.bottom(), 1) if is_below else (box.top(), -1)
         for number, (words, color, icon) in enumerate(notes):
             picture = pill(words, color, icon, painter.device().devicePixelRatioF(), 10)
-            middle = QPointF(box.center().x(), box.top() - 5 - 18 * number)
+            middle = QPointF(box.center().x(), edge + away * (5 + 18 * number))
             painter.drawPixmap(box_for(picture, middle).topLeft(), picture)
 
     def _paint_watched(self, painter: QPainter, at: Ints, camera: Camera) -> None:

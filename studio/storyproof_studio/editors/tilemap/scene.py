@@ -62,7 +62,7 @@ class Scene:
     zone_colors: tuple[str, ...]
 
     @staticmethod
-    def of(content: Content, ground: Ground) -> "Scene":
+    def of(content: Content, ground: Ground, things: Mapping[str, Thing] | None = None) -> "Scene":
         terrains = (content[TERRAINS][key] for key in ground.terrains[1:])
         looks = (Look(each.pattern, known_color(each.color)) for each in terrains)
         return Scene(
@@ -70,7 +70,7 @@ class Scene:
             ground,
             ground.terrain,
             ground.zone,
-            {key: thing_of(content, each) for key, each in sorted(content[PLACEMENTS].items())},
+            things or {key: thing_of(content, each) for key, each in sorted(content[PLACEMENTS].items())},
             (Look(VOID, theme.HOVER.name()), *looks),
             (_UNKNOWN, *(known_color(content[ZONES][key].color) for key in ground.zones[1:])),
         )

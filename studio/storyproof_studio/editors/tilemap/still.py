@@ -18,6 +18,7 @@ from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.camera import Camera
 from storyproof_studio.widgets.tiles import TILE, Tiles
 
+SHUT = QColor(20, 22, 28, 105)
 _GRID_FROM = 8
 _DUSK = QColor(14, 18, 34, 48)
 
@@ -98,9 +99,13 @@ class Still:
 
     def _draw_zones(self, painter: QPainter, camera: Camera) -> None:
         """Pixel by pixel, so that a ragged zone costs no more than a square one."""
-        scene, style, rim = self.scene, self.style, 1 if camera.zoom < 3 else 2
+        scene, rim = self.scene, 1 if camera.zoom < 3 else 2
         pixels = np.arange(-rim, TILE + rim) + 0.5
         ys, xs = (np.floor((pixels + start) / camera.zoom).astype(int) for start in (camera.top, camera.left))
+        present = np.unique(scene.zone[max(ys[0], 0) : ys[-1] + 1, max(xs[0], 0) : xs[-1] + 1]).tolist()
+        if len(present) == 1 and scene.whole.has(xs[0], ys[0]) and scene.whole.has(xs[-1], ys[-1]):
+            painter.fillRect(0, 0, TILE, TILE, self._tint(present[0]))
+            return
         zone = scene.zone.take(ys, 0, mode="clip").take(xs, 1, mode="clip")
         zone[(ys < 0) | (ys >= scene.ground.height)] = 0
         zone[:, (xs < 0) | (xs >= scene.ground.width)] = 0
@@ -109,15 +114,21 @@ class Still:
             for x in (0, 2 * rim):
                 is_edge |= zone[y : y + TILE, x : x + TILE] != own
         inks = np.zeros((len(scene.zone_colors), 2), np.uint32)
-        for number in {
-            *np.unique(scene.zone[max(ys[0], 0) : ys[-1] + 1, max(xs[0], 0) : xs[-1] + 1]).tolist()
-        } - {0}:
-            color = QColor(scene.zone_colors[number])
-            # An overlay's colours must stay those of its legend.
-            strength = 0 if self.wash is not None else 0.24 if number == style.picked else 0.1
-            inside = tint("#14161c", 0.4) if number in style.shut else tint(color, strength)
-            inks[number] = inside, shade(color, -0.08).rgb()
+        for number in filter(None, present):
+            inside = self._tint(number)
+            inks[number] = (
+                tint(inside, inside.alphaF()),
+                shade(QColor(scene.zone_colors[number]), -0.08).rgb(),
+            )
         painter.drawImage(0, 0, image_of(inks.ravel().take(own * 2 + is_edge)))
+
+    def _tint(self, zone: int) -> QColor:
+        if zone in self.style.shut:
+            return SHUT
+        color = QColor(self.scene.zone_colors[zone])
+        # An overlay's colours must stay those of its legend.
+        color.setAlpha(0 if self.wash is not None else 60 if zone == self.style.picked else 26)
+        return color
 
 
 def _widened(area: QRectF) -> QRectF:

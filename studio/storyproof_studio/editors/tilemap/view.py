@@ -26,6 +26,7 @@ from storyproof_studio.widgets.camera import Camera
 # In pixels a tile.
 _CLOSEST, _CLOSEST_FIT = 96, 40
 _MARGIN = 10
+_SHARPENING_SECONDS = 0.008
 _GROUND_TABLES = (*ROW_TABLES, WORLD.name, TERRAINS.name, ZONES.name)
 
 
@@ -45,6 +46,7 @@ class MapView(QWidget):
         # The selected tiles, and where the pointer is in the view.
         self.region: Region | None = None
         self.pointer: QPointF | None = None
+        self.is_sharp = True
         self._trial: Scene | None = None
         self._question: object = None
         # The zoom before it was rounded. None while the whole map is kept in view.
@@ -130,7 +132,9 @@ class MapView(QWidget):
     def _document_changed(self, change: Change) -> None:
         content, old = self.document.content, self._edited
         is_repainted = any(each.table in _GROUND_TABLES for each in change.patch.entries)
-        self._edited, self._trial = Scene.of(content, Ground(content) if is_repainted else old.ground), None
+        ground = Ground(content) if is_repainted else old.ground
+        things = old.things if change.patch.touches_only(ROW_TABLES) else None
+        self._edited, self._trial = Scene.of(content, ground, things), None
         self.region = self.region if self._edited.whole == old.whole else None
         self._refresh()
 
@@ -176,7 +180,9 @@ class MapView(QWidget):
         scene, camera, answer, live = self._trial or self.scene, self.camera, self.overlay.answer, self.live
         self.still.show(scene, self._style(), answer.wash if answer else None)
         with QPainter(self) as painter:
-            self.still.tiles.paint(painter, camera, self.size(), may_stretch=self._zooming.isActive())
+            self.is_sharp = self.still.tiles.paint(
+                painter, camera, self.size(), self._zooming.isActive(), _SHARPENING_SECONDS
+            )
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if live:
                 live.paint(painter, camera, self.size())
@@ -189,7 +195,7 @@ class MapView(QWidget):
                 if thing := scene.things.get(self.picked_object or ""):
                     paint_outline(painter, box_of(thing, camera).adjusted(-2, -2, 2, 2), BLUE)
             self.paint_hands(painter)
-        if live and live.is_moving:
+        if not self.is_sharp or (live and live.is_moving):
             self._frame.start()
 
     def paint_hands(self, painter: QPainter) -> None:

@@ -1,0 +1,184 @@
+"""Frames of the map editor on a large world: .venv/bin/python -m benchmarks.maps
+
+A frame is an event and its painting, on a canvas of 1600 × 1000. Nothing else runs meanwhile.
+"""
+
+import math
+import os
+import statistics
+import time
+from dataclasses import replace
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.parks import park
+from storyproof.authoring.patch import WorkingCopy
+from storyproof.core.playthrough import Playthrough
+from storyproof.kinds.world.schema import TERRAINS
+from storyproof.sessions.world.host import Host
+from storyproof.sessions.world.pictures import Order
+from storyproof_studio.document import Document
+from storyproof_studio.editors.tilemap.editor import MapEditor
+from storyproof_studio.editors.tilemap.still import region_of
+from storyproof_studio.editors.tilemap.terrain import swatch
+from storyproof_studio.widgets import theme
+
+FRAMES, CLOSE = 120, 24
+LEFT = Qt.MouseButton.LeftButton
+GROUNDS = {
+    "grass": ("grass", "#9ccb72"),
+    "path": ("paving", "#d9cfb8"),
+    "sand": ("sand", "#ecd9a0"),
+    "water": ("water", "#62aee0"),
+}
+
+
+def patterned(content):
+    work = WorkingCopy(content)
+    for key, (pattern, color) in GROUNDS.items():
+        work.put(TERRAINS, key, content[TERRAINS][key].edited(pattern=pattern, color=color))
+    return work.patch().apply(content)
+
+
+def timed(step, frames=FRAMES, before=lambda number: None):
+    times = []
+    for number in range(frames):
+        before(number)
+        start = time.perf_counter()
+        step(number)
+        QApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times), max(times)
+
+
+def circling(number):
+    return QPoint(800 + round(420 * math.cos(number / 9)), 500 + round(420 * math.sin(number / 7)))
+
+
+def baseline(canvas):
+    """Each tile in view from a ready picture, with no zones, objects or people."""
+    scene, camera, screen = canvas.scene, canvas.camera, QPixmap(canvas.size())
+    side = math.ceil(camera.zoom)
+    pictures = [QPixmap(swatch(look, CLOSE, 1, 1).scaled(side, side)) for look in scene.looks]
+    part = region_of(camera.visible(canvas.size())).within(scene.terrain.shape)
+
+    def paint(_):
+        with QPainter(screen) as painter:
+            for y, row in enumerate(scene.terrain[part.area].tolist()):
+                for x, number in enumerate(row):
+                    painter.drawPixmap(int(x * camera.zoom), int(y * camera.zoom), pictures[number])
+
+    return timed(paint, 9)
+
+
+def editing(canvas):
+    hand, figures = canvas.hand, {"Baseline: paint every tile in view": baseline(canvas)}
+
+    def move(number):
+        QTest.mouseMove(canvas, circling(number))
+
+    def dragging(tool, layer, key):
+        hand.take(layer, key)
+        hand.set(tool=tool, size=5)
+        QTest.mousePress(canvas, LEFT, pos=circling(0))
+        QApplication.processEvents()
+        result = timed(move)
+        QTest.keyClick(canvas, Qt.Key.Key_Escape)
+        QTest.mouseRelease(canvas, LEFT)
+        return result
+
+    def begin_stroke(number):
+        QTest.mousePress(canvas, LEFT, pos=circling(number * 3))
+        move(number * 3 + 2)
+        QApplication.processEvents()
+
+    def zoom(number):
+        if number % 10 == 0:
+            canvas.look(
+                camera.pinning(QPointF(150, 150), canvas.middle, camera.zoom + (number // 10 + 1) % 2)
+            )
+        canvas.update()
+
+    def forget(_):
+        canvas.look(camera)
+        canvas.still.tiles.forget()
+
+    camera = canvas.camera
+    figures["Brush, terrain"] = dragging("brush", "terrain", "water")
+    figures["Brush, zone"] = dragging("brush", "zones", "zone_03")
+    figures["Filled rectangle"] = dragging("rectangle", "terrain", "sand")
+    hand.use("brush")
+    figures["Ending a stroke"] = timed(
+        lambda number: QTest.mouseRelease(canvas, LEFT, pos=circling(number * 3 + 2)), 20, begin_stroke
+    )
+    hand.take("objects", "hunger_shop")
+    figures["Carrying a building"] = timed(move)
+    hand.use("select")
+    figures["Panning"] = timed(
+        lambda number: canvas.look(canvas.camera.panned(QPointF(12 if number < FRAMES / 2 else -12, 0)))
+    )
+    figures["Zooming, and sharpening after it"] = timed(zoom)
+    figures["All drawn afresh, as for a new overlay"] = timed(lambda _: canvas.update(), 9, forget)
+    return figures
+
+
+def pictures_of(content, guests):
+    host = Host(lambda: None)
+    picture = host.carry_out(content, Order(restart=Playthrough("1", ())))
+    while picture.figures["guests"] < guests * 0.98:
+        picture = host.carry_out(content, Order(ticks=50, seconds=9))
+    order = Order(ticks=1, wants_heat=True, watched=int(picture.people.handle[-1]))
+    return [host.carry_out(content, order) for _ in range(FRAMES + 1)]
+
+
+def running(canvas, pictures, has_heat=False):
+    """The worst case: a new picture for every frame."""
+    world = canvas.document.simulating
+    pictures = [replace(each, heat=each.heat if has_heat else None) for each in pictures]
+
+    def show(number):
+        world.previous, world.picture, world.pictured_at = world.picture, pictures[number], time.monotonic()
+        world.watched = world.picture.watched and world.picture.watched.handle
+        world.pictured.emit()
+
+    show(-1)
+    QApplication.processEvents()
+    result = timed(show)
+    world.stop()
+    return result
+
+
+def measure(content, zoom, runs):
+    document = Document(content, None)
+    document.close()
+    editor = MapEditor(document, lambda _: None)
+    canvas = editor.canvas
+    canvas.setFixedSize(1600, 1000)
+    editor.show()
+    QApplication.processEvents()
+    if zoom:
+        canvas.look(canvas.camera.pinning(QPointF(150, 150), canvas.middle, zoom))
+    QTest.qWait(300)
+    figures = editing(canvas)
+    figures["Running, 1,000 guests"] = running(canvas, runs[1000])
+    figures["Running, 1,000 guests, heat map"] = running(canvas, runs[1000], has_heat=True)
+    figures["Running, 10,000 guests"] = running(canvas, runs[10_000])
+    editor.close()
+    return figures
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    app = QApplication([])
+    theme.set_up_look()
+    theme.apply_theme("light")
+    runs = {guests: pictures_of(park(guests), guests) for guests in (1000, 10_000)}
+    columns = [measure(patterned(park(1000)), zoom, runs) for zoom in (CLOSE, None)]
+    print(f"| Median (worst), ms | Close: {CLOSE} px a tile | The whole map |\n|---|---|---|")
+    for name in columns[0]:
+        print(
+            f"| {name} |", " | ".join(f"{each[name][0]:.1f} ({each[name][1]:.1f})" for each in columns), "|"
+        )
