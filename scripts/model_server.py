@@ -119,7 +119,9 @@ def serving(program, model):
         port = probe.getsockname()[1]
     command = [program, "-m", model, "--alias", ALIAS, "--host", "127.0.0.1", "--port", str(port)]
     # Left alone, the server keeps up to 8 GB of old prompts.
-    command += ["-c", "8192", "--cache-ram", "0"]
+    # Its threads wait for each other by spinning, so with no core to spare it all but stops.
+    threads = max((os.cpu_count() or 2) // 2, 1)
+    command += ["-c", "8192", "--cache-ram", "0", "--threads", str(threads)]
     with tempfile.TemporaryFile() as log:
         server = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         try:
