@@ -10,12 +10,14 @@ from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.starter import starter_story
 from storyproof.authoring.world.starter import starter_world
 from storyproof.cli.console import PATH, json_option, opened, pack_option, print_json, progress_bar, say, warn
+from storyproof.core.content import Content
 from storyproof.core.envelope import campaign_title
 from storyproof.core.wording import counted, humanized, quoted
 from storyproof.formats import Loss
-from storyproof.kinds import KINDS
+from storyproof.kinds import KINDS, is_world
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.world.kind import WorldKind
+from storyproof.kinds.world.schema import WORLD
 from storyproof.project.exchange import export_file, import_file, require_foreign
 from storyproof.project.folder import create_project, open_project, require_vacant
 from storyproof.project.samples import find_sample, list_samples
@@ -68,7 +70,7 @@ def import_(file: Path, folder: Path, story: str | None, as_json: bool) -> None:
     if as_json:
         print_json({"nodes": len(content[NODES]), "losses": [asdict(loss) for loss in losses]})
     else:
-        say(f"Imported {counted(len(content[NODES]), 'node')} into {folder}.")
+        say(f"Imported {_extent(content)} into {folder}.")
         _report(losses)
     if errors:
         first = f"{errors[0].where}: {errors[0].message}"
@@ -90,6 +92,12 @@ def export(path: Path, out: Path, format_name: str | None, packs: tuple[str, ...
         losses = export_file(apply_packs(project.content, packs), str(path), out, format_name, progress)
     say(f"Wrote {out}.")
     _report(losses)
+
+
+def _extent(content: Content) -> str:
+    if is_world(content):
+        return f"a world of {content.one(WORLD).width} × {content.one(WORLD).height} tiles"
+    return counted(len(content[NODES]), "node")
 
 
 def _report(losses: tuple[Loss, ...]) -> None:

@@ -28,6 +28,7 @@ from storyproof.core.editorstate import node_title
 from storyproof.core.errors import StoryproofError
 from storyproof.core.playthrough import PLAYTESTS, Playthrough, playthrough_json
 from storyproof.core.wording import counted, did_you_mean, nearest, quoted
+from storyproof.kinds import is_world
 from storyproof.kinds.story.naming import describe_place
 from storyproof.kinds.story.schema import NODES, ChoiceNode
 from storyproof.project.folder import save_project
@@ -143,7 +144,8 @@ def _suite_json(content: Content, suite: Suite) -> dict[str, object]:
 
 def _say_suite(content: Content, suite: Suite) -> None:
     if not suite.results:
-        say("There are no playtests yet. Save a run in the studio, or add --cover to have a set written.")
+        cover = "" if is_world(content) else ", or add --cover to have a set written"
+        say(f"There are no playtests yet. Save a run in the studio{cover}.")
         return
     for each in suite.results:
         name = each.file + (

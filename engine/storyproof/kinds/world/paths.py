@@ -47,12 +47,15 @@ def spread(cells: Cells, cost: Ints, goals: Sequence[Ints], barred: Ints | None 
     step = np.tile(np.where(cost > 0, -1, NO_WAY).astype(np.int8), len(goals))
     distance = np.full(len(step), FAR, np.uint16)
     costs = np.unique(cost[cost > 0]).tolist()
+    # Repeated for each goal, which is quicker than taking remainders.
+    cost_of = np.tile(cost, len(goals))
+    bar_of = None if barred is None else np.tile(barred, len(goals))
     # A cell's neighbours are as far as it is and its cost, so the first to reach one is the shortest.
     waiting: defaultdict[int, list[Ints]] = defaultdict(list)
 
     def settle(found: Ints, time: int) -> None:
         distance[found] = min(time, FAR - 1)
-        entering = cost[found % cells.count] if len(costs) > 1 else None
+        entering = cost_of[found] if len(costs) > 1 else None
         for each in costs:
             if len(part := found if entering is None else found[entering == each]):
                 waiting[time + each].append(part)
@@ -64,12 +67,13 @@ def spread(cells: Cells, cost: Ints, goals: Sequence[Ints], barred: Ints | None 
     settle(first, 0)
     while waiting:
         frontier, reached = np.concatenate(waiting.pop(time := min(waiting))), []
-        inside = None if barred is None else barred[frontier % cells.count]
+        # Few are in barred cells, so only those are looked at again.
+        within = None if bar_of is None else bar_of[frontier].nonzero()[0]
         for direction, offset in enumerate(cells.offsets[:4].tolist()):
             behind = frontier - offset
             is_new = step[behind] < 0
-            if barred is not None:
-                is_new &= (inside == 0) | (barred[behind % cells.count] == inside)
+            if bar_of is not None and within is not None and len(within):
+                is_new[within] &= bar_of[behind[within]] == bar_of[frontier[within]]
             step[behind := behind[is_new]] = direction
             reached.append(behind)
         settle(np.concatenate(reached), time)

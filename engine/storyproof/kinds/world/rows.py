@@ -22,7 +22,7 @@ def runs_of(row: str) -> tuple[tuple[str, int], ...] | None:
 
 def decode(rows: Mapping[str, str], names: Sequence[str], width: int, height: int) -> Grid:
     """Each tile's index in `names`, which starts with `NOTHING`. That also stands for what cannot be read."""
-    index = {name: number for number, name in enumerate(names)}
+    index = {name: number for number, name in enumerate(names[: np.iinfo(np.int16).max])}
     grid = np.zeros((height, width), np.int16)
     for y in range(height):
         x, line = 0, grid[y]

@@ -19,10 +19,9 @@ from storyproof.kinds.world.rules import time_text
 from storyproof.kinds.world.schema import BLUEPRINTS, OBJECTIVES, PLACEMENTS, WORLD, ZONES
 from storyproof.sessions.world.run import WorldRun
 
-SEEDS = ("1", "2", "3")
 _DAY_MINUTES = 24 * 60
-# A run goes on for the longer time only while something has yet to be seen.
-_LEAST_DAYS, _MOST_DAYS = 2, 10
+# By seed, the days of its unattended run. It goes on past the first only while something has yet to be seen.
+_DAYS = {"1": 10, "2": 2, "3": 2}
 
 
 def observed(code: str, place: Place, message: str, route: dict[str, Any] | None = None) -> Finding:
@@ -81,14 +80,14 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
         each
         for _, file in sorted(content[PLAYTESTS].items())
         for each in file.playthroughs
-        if each.packs == tuple(content[RESKINS])
+        if each.actions and each.packs == tuple(content[RESKINS])
     ]
     deadline, day = time.monotonic() + budget, _DAY_MINUTES * content.one(WORLD).ticks_per_minute
-    for playthrough in (*playtests, *(Playthrough(seed, ()) for seed in SEEDS)):
+    for playthrough in (*playtests, *(Playthrough(seed, ()) for seed in _DAYS)):
         run, is_playtest = WorldRun(content, playthrough.seed), bool(playthrough.actions)
         if is_playtest and not (seen.unused or seen.unmet):
             continue
-        last = run.follow(playthrough) or _MOST_DAYS * day
+        last = run.follow(playthrough) if is_playtest else _DAYS[playthrough.seed] * day
         seen.playtests, seen.runs = seen.playtests + is_playtest, seen.runs + (not is_playtest)
         while run.state.tick < last and not run.state.outcome:
             if time.monotonic() >= deadline:
@@ -98,7 +97,7 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
             run.go_to(min(before + 30, last), pulse)
             seen.ticks += run.state.tick - before
             _look(seen, run)
-            if not (seen.unused or seen.unmet) and (is_playtest or run.state.tick >= _LEAST_DAYS * day):
+            if not (seen.unused or seen.unmet) and (is_playtest or run.state.tick >= day):
                 break
     return seen
 

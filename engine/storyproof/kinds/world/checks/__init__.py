@@ -8,11 +8,14 @@ from storyproof.kinds.world.checks.reading import reading_findings
 from storyproof.kinds.world.checks.sense import sense_findings
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.naming import located
+from storyproof.kinds.world.schema import WORLD
 
 
 def check_world(content: Content, tier: int) -> list[Finding]:
-    ground = Ground(content)
-    findings = [*reading_findings(content), *map_findings(content, ground), *sense_findings(content)]
-    findings += reach_findings(content, ground) if tier >= 2 else ()
+    world, findings = content.one(WORLD), [*reading_findings(content), *sense_findings(content)]
+    # Without a size, every row and object would be blamed for that one mistake.
+    if min(world.width, world.height) >= 1:
+        findings += map_findings(content, ground := Ground(content))
+        findings += reach_findings(content, ground) if tier >= 2 else ()
     findings.sort(key=lambda each: (SEVERITIES.index(each.severity), each.place.table, each.place.key))
     return [located(content, each) for each in findings if each.tier <= tier]

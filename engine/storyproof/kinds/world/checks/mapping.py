@@ -12,7 +12,11 @@ from storyproof.kinds.world.rows import NOTHING, runs_of
 from storyproof.kinds.world.schema import PLACEMENTS, TERRAIN_ROWS, ZONE_ROWS
 
 _MEND = Fix("Blank what cannot be read", "mend_rows")
-_CODES = {"off_map": "out_of_bounds", "overlap": "overlap", "blocks_way": "overlap"}
+OBSTACLE_CODES = {
+    "off_map": "out_of_bounds",
+    **dict.fromkeys(("overlap", "blocks_way"), "overlap"),
+    **dict.fromkeys(("cannot_stand", "cannot_build", "entrance_blocked"), "bad_ground"),
+}
 
 
 def map_findings(content: Content, ground: Ground) -> Iterator[Finding]:
@@ -23,7 +27,7 @@ def map_findings(content: Content, ground: Ground) -> Iterator[Finding]:
     keys = list(shapes)
     for number, (key, shape) in enumerate(shapes.items()):
         if obstacle := lots.obstacle(shape):
-            code, message = _CODES.get(obstacle.code, "bad_ground"), obstacle_text(content, obstacle, keys)
+            code, message = OBSTACLE_CODES[obstacle.code], obstacle_text(content, obstacle, keys)
             yield error(code, PLACEMENTS.place(key), message, Fix("Remove it", "set"))
         lots.add(number, shape)
 

@@ -15,12 +15,14 @@ from storyproof.kinds.world.schema import (
     NEEDS,
     PLACEMENTS,
     STATS,
+    TERRAINS,
     WORLD,
     ZONES,
     Blueprint,
 )
 
 _MOST_OBJECTS = 5000
+_MOST_SORTS = 1000
 
 
 def sense_findings(content: Content) -> Iterator[Finding]:
@@ -82,6 +84,8 @@ def _limit_findings(content: Content) -> Iterator[Finding]:
             sum(bool(each and (each.building or each.exit)) for each in placed),
             MOST_SITES,
         ),
+        "blueprints": (len(blueprints), _MOST_SORTS),
+        "terrains": (len(content[TERRAINS]), _MOST_SORTS),
         "objects": (len(content[PLACEMENTS]), _MOST_OBJECTS),
     }
     for noun, (count, most) in counts.items():

@@ -52,12 +52,13 @@ class Basics(Module):
             return int(((now["blueprint"] == self.plan.numbers["blueprints"][key]) & (now["life"] > 0)).sum())
         return now.tick if field == "tick" else int(now["globals:values"][self.plan.numbers["globals"][key]])
 
-    def _place_all(self, draft: Draft, _: Act) -> Iterator[Event]:
+    def _place_all(self, draft: Draft, asked: Act) -> Iterator[Event]:
         plan = self.plan
         placed = [each for _, each in sorted(plan.content[PLACEMENTS].items())]
         blueprints = np.array([plan.numbers["blueprints"][each.blueprint] for each in placed], np.intp)
         cells = np.array([plan.cells.at(each.x, each.y) for each in placed], np.intp)
         yield Event("spawned", draft.spawn(blueprints, cells, [each.turns for each in placed]), {})
+        yield asked.happened("began")
 
     def _remove(self, draft: Draft, asked: Act) -> Iterator[Event]:
         draft.write("life")[asked.who] = DYING

@@ -24,8 +24,12 @@ def draw(seed: int, tick: int, purpose: str, key: int, bound: int) -> int:
 
 def draws(seed: int, tick: int, purpose: str, keys: Ints, bound: Any) -> Ints:
     """One for each key, from 0 to `bound` - 1, which is below 2^31."""
-    mixed = keys.astype(np.uint64) * _GOLDEN + np.uint64(splitmix64(seed ^ _salt(purpose) ^ tick))
-    mixed = (mixed ^ mixed >> _HALF) * _FIRST
-    mixed = (mixed ^ mixed >> _HALF) * _SECOND
-    drawn: Ints = (mixed >> _HALF).astype(np.int64) * bound >> 32
+    mixed = keys.astype(np.uint64)
+    mixed *= _GOLDEN
+    mixed += np.uint64(splitmix64(seed ^ _salt(purpose) ^ tick))
+    for factor in (_FIRST, _SECOND):
+        mixed ^= mixed >> _HALF
+        mixed *= factor
+    mixed >>= _HALF
+    drawn: Ints = mixed.view(np.int64) * bound >> 32
     return drawn

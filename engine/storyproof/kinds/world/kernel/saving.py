@@ -11,6 +11,7 @@ from storyproof.kinds.world.kernel.state import Notice, Outcome, Pending, WorldS
 from storyproof.kinds.world.kernel.tick import empty_arrays
 
 STATE_FORMAT = 1
+_FOREIGN = "This state was saved from another world, or another version of it."
 
 
 def save_state(state: WorldState) -> dict[str, Any]:
@@ -33,7 +34,7 @@ def load_state(plan: Plan, saved: Any) -> WorldState:
     try:
         blank = empty_arrays(plan)
         if saved["formatVersion"] != STATE_FORMAT or saved["arrays"].keys() != blank.keys():
-            raise ContentError("This state was saved from another world, or another version of it.")
+            raise ContentError(_FOREIGN)
         arrays = {
             name: np.frombuffer(base64.b64decode(saved["arrays"][name]), each.dtype.newbyteorder("<"))
             for name, each in blank.items()
@@ -46,6 +47,8 @@ def load_state(plan: Plan, saved: Any) -> WorldState:
         )
         pending, log = tuple(map(Pending._make, saved["pending"])), tuple(map(Notice._make, saved["log"]))
         if hash_of(tick, seed, digests, pending, outcome) == saved["hash"]:
+            if any(len(arrays[name]) != len(blank[name]) for name in blank.keys() - plan.columns.keys()):
+                raise ContentError(_FOREIGN)
             return WorldState(tick, seed, arrays, pending, log, outcome, saved["hash"], digests)
     except (KeyError, TypeError, ValueError, AttributeError):
         pass

@@ -70,7 +70,8 @@ class WorldState:
 
 
 def digest_of(array: Ints) -> bytes:
-    return hashlib.sha256(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).data).digest()[:16]
+    portable = array if np.little_endian else array.byteswap()
+    return hashlib.sha256(portable.data).digest()[:16]
 
 
 def hash_of(

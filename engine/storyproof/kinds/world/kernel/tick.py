@@ -42,6 +42,10 @@ class Now:
         return self.arrays[name]
 
     @property
+    def is_new_minute(self) -> bool:
+        return (self.tick - 1) % self.plan.minute == 0
+
+    @property
     def is_beat(self) -> bool:
         return (self.tick - 1) % (BEAT_MINUTES * self.plan.minute) == 0
 
@@ -51,7 +55,7 @@ class Now:
 
     def living(self, by_blueprint: Ints) -> Ints:
         """The slots of the entities whose blueprint is marked."""
-        slots: Ints = ((self["life"] == ALIVE) & by_blueprint[self["blueprint"]]).nonzero()[0]
+        slots: Ints = ((self["life"] == ALIVE) & by_blueprint.take(self["blueprint"])).nonzero()[0]
         return slots
 
     def draw(self, purpose: str, key: int, bound: int) -> int:
@@ -104,8 +108,10 @@ class Draft(Now):
     def spawn(self, blueprints: Ints, cells: Ints, turns: Any = 0) -> Ints:
         """Gives their slots. The verb that calls this tells of them with the event "spawned"."""
         while len(free := (self["life"] == 0).nonzero()[0]) < len(blueprints):
+            # Few spare slots, since every column that a tick writes is copied and hashed whole.
+            more = len(blueprints) - len(free) + max(_FIRST_SLOTS, len(self["life"]) // 8)
             for name in self.plan.columns:
-                self.arrays[name] = np.pad(self.arrays[name], (0, len(self.arrays[name])))
+                self.arrays[name] = np.pad(self.arrays[name], (0, more))
                 self._own.add(name)
         slots: Ints = free[: len(blueprints)]
         values = {"life": ALIVE, "blueprint": blueprints, "cell": cells, "turns": turns}
@@ -189,7 +195,7 @@ def next_tick(plan: Plan, last: WorldState, command: Action | None = None) -> Wo
 
 
 def _keep_up(draft: Draft) -> None:
-    if (cooling := draft["cooldown"] > 0).any():
+    if np.count_nonzero(cooling := draft["cooldown"] > 0):
         draft.write("cooldown")[:] -= cooling
     for name in draft.plan.ids["statuses"]:
         if len(over := (draft[f"status.{name}"] == draft.tick).nonzero()[0]):
@@ -213,5 +219,5 @@ def _clean_up(draft: Draft) -> None:
         for name in draft.plan.columns:
             if name == "generation":
                 draft.write(name)[dead] += 1
-            elif draft[name][dead].any():
+            elif np.count_nonzero(draft[name][dead]):
                 draft.write(name)[dead] = 0

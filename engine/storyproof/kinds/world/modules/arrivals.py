@@ -8,41 +8,51 @@ from storyproof.kinds.world.kernel.module import Act, act
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import POINT
 from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.modules.economy import purse_of
 from storyproof.kinds.world.modules.terrain import walking
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import MOST_ENTITIES
 
+# One guest, in percent of one an hour for a minute.
+_WHOLE = 100 * 60
+
 
 class Arrivals:
     def __init__(self, plan: Plan) -> None:
-        assert plan.world.guests and plan.world.economy
-        self._plan, self._rules, self._purse = (
-            plan,
-            plan.world.guests,
-            f"resource.{plan.world.economy.currency}",
-        )
+        assert plan.world.guests
+        self._plan, self._rules, self._purse = plan, plan.world.guests, purse_of(plan)
         self._is_spawn = plan.per_blueprint(lambda each: bool(each.spawn and each.spawn.guests), bool)
+        # By blueprint: its spawn, the blueprints of those who come, and the running total of their weights.
+        self._spawns = {
+            number: (
+                each.spawn,
+                np.array([plan.numbers["blueprints"][name] for name in sorted(each.spawn.guests)]),
+                np.cumsum([weight for _, weight in sorted(each.spawn.guests.items())]),
+            )
+            for number, each in enumerate(plan.blueprints)
+            if each.spawn and each.spawn.guests
+        }
         self._variety = plan.per_blueprint(lambda each: each.guest and each.guest.variety)
         self._stay = plan.per_blueprint(lambda each: each.guest and each.guest.stay) * plan.minute
 
     def due(self, now: Now, appeal: int, room: int) -> Iterator[Act]:
         """`appeal` is in percent of the usual, and there is `room` for so many."""
-        plan, layout = self._plan, walking(self._plan).layout(now)
-        for slot in layout.those(self._is_spawn).tolist():
-            spawn = plan.blueprints[now["blueprint"][slot]].spawn
-            assert spawn and spawn.guests
-            # The fraction of a guest that a tick is due comes by chance.
-            whole = 100 * 60 * plan.minute
-            count = min((spawn.per_hour * appeal + now.draw("arrivals", slot, whole)) // whole, room)
+        layout, gates, kinds = walking(self._plan).layout(now), [], []
+        spawns = layout.those(self._is_spawn).tolist() if room > 0 else []
+        # Any may be first, or the last would get nobody while the world is nearly full.
+        first = now.draw("first spawn", 0, len(spawns))
+        for slot in spawns[first:] + spawns[:first]:
+            spawn, numbers, bounds = self._spawns[now["blueprint"][slot]]
+            # The fraction of a guest that a minute is due comes by chance.
+            count = min((spawn.per_hour * appeal + now.draw("arrivals", slot, _WHOLE)) // _WHOLE, room)
             if count > 0 and now.holds(spawn.when):
                 room -= count
-                names, weights = zip(*sorted(spawn.guests.items()), strict=True)
-                drawn = now.draws("who comes", np.arange(count) * MOST_ENTITIES + slot, sum(weights))
-                kinds = np.array([plan.numbers["blueprints"][name] for name in names])[
-                    np.cumsum(weights).searchsorted(drawn, "right")
-                ]
-                cell = layout.door[layout.index[slot]]
-                yield act("arrive", np.full(count, slot), blueprint=kinds, cell=np.full(count, cell))
+                drawn = now.draws("who comes", np.arange(count) * MOST_ENTITIES + slot, bounds[-1])
+                gates += [slot] * count
+                kinds.append(numbers[bounds.searchsorted(drawn, "right")])
+        if gates:
+            cells = layout.door[layout.index[gates]]
+            yield act("arrive", np.array(gates), blueprint=np.concatenate(kinds), cell=cells)
 
     def _swing(self, now: Now, purpose: str, who: Ints) -> Ints:
         """In percent."""
@@ -57,6 +67,8 @@ class Arrivals:
     def vary(self, draft: Draft, who: Ints) -> None:
         draft.write(self._purse)[who] = draft[self._purse][who] * self._swing(draft, "purse", who) // 100
         variety = self._variety[draft["blueprint"][who]] * POINT + 1
-        for name in self._plan.ids["needs"]:
+        needs = self._plan.ids["needs"]
+        drawn = draft.draws("first needs", np.arange(len(needs))[:, None] * MOST_ENTITIES + who, variety)
+        for name, more in zip(needs, drawn, strict=True):
             levels = draft.write(f"stat.{name}")
-            levels[who] = np.minimum(levels[who] + draft.draws(f"first {name}", who, variety), 100 * POINT)
+            levels[who] = np.minimum(levels[who] + more, 100 * POINT)

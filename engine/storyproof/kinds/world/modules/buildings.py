@@ -50,12 +50,13 @@ class Buildings(Module):
             building_figures(plan, name) for name in ("price", "capacity", "upkeep", "mess")
         )
         self._walks = plan.per_blueprint(lambda each: each.walks, bool)
-        self.columns = {PRICE: np.int32, CLOSED: np.int8, DIRT: np.int32, SERVED: np.int32, ROOM: np.int32}
+        self.columns = {PRICE: np.int32, CLOSED: np.int8, DIRT: np.int32, SERVED: np.int64, ROOM: np.int32}
         self.state = {_SERVED_BY_KIND: zeros(len(self.is_building))}
         self.verbs = {
             "build": self._build,
             "demolish": self._demolish,
             "set_up": self._set_up,
+            "review": self._review,
             "use": self._use,
             "scrub": self._scrub,
             "keep_up": self._keep_up,
@@ -63,6 +64,7 @@ class Buildings(Module):
         self.validators = {"build": self._check_site}
         self.listeners = {
             "spawned": self._hear_spawned,
+            "surveyed": lambda *_: [act("review")],
             "demolished": self._hear_demolished,
             "visit_ended": self._hear_visit,
         }
@@ -151,11 +153,16 @@ class Buildings(Module):
     def _set_up(self, draft: Draft, asked: Act) -> Iterator[Event]:
         draft.write(asked.args["column"])[asked.who] = asked.args["value"]
         if asked.args["column"] == CLOSED:
-            draft.write(ROOM)[asked.who] = self._room(draft)[self.standing(draft).searchsorted(asked.who)]
+            yield from self._review(draft, act("review"))
             draft.tell(
                 "closed" if asked.args["value"] else "opened", "blueprints", draft["blueprint"][asked.who[0]]
             )
         yield asked.happened("set_up")
+
+    def _review(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        """Without waiting for the next beat. One building's change can free or take the others' staff."""
+        draft.write(ROOM)[self.standing(draft)] = self._room(draft)
+        yield asked.happened("reviewed")
 
     def _room(self, now: Now) -> Ints:
         buildings = self.standing(now)

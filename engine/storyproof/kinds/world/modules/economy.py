@@ -11,10 +11,13 @@ from storyproof.kinds.world.kernel.module import EVERY, Act, Module, Reading, Re
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import Event
 from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.paths import Ints
 
 FUNDS, BOOKS = "economy:funds", "economy:books"
 # Each is what has come into the funds, or below 0 gone out. The last two are in entities' pockets instead.
 ACCOUNTS = ("sales", "building", "upkeep", "hiring", "wages", "incidents", "rewards", "brought", "taken_away")
+# A sum stops here, where a file can still hold it exactly.
+MOST_MONEY = 2**53
 
 
 class Money(Module):
@@ -25,7 +28,7 @@ class Money(Module):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         assert plan.world.economy
-        self.purse = f"resource.{plan.world.economy.currency}"
+        self.purse = purse_of(plan)
         self.state = {FUNDS: zeros() + plan.world.economy.funds, BOOKS: zeros(len(ACCOUNTS))}
         self.verbs = {"book": self._book, "pay": self._pay, "carry": self._carry}
         self.validators = {EVERY: self._check_means}
@@ -62,14 +65,24 @@ class Money(Module):
         return acts
 
     def _book(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(FUNDS)[0] += asked.args["amount"]
+        _add(draft.write(FUNDS), 0, asked.args["amount"])
         return self._carry(draft, asked)
 
     def _carry(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(BOOKS)[ACCOUNTS.index(asked.args["entry"])] += asked.args["amount"]
+        _add(draft.write(BOOKS), ACCOUNTS.index(asked.args["entry"]), asked.args["amount"])
         yield asked.happened("booked")
 
     def _pay(self, draft: Draft, asked: Act) -> Iterator[Event]:
         draft.write(self.purse)[asked.who] -= asked.args["amount"]
         yield from self._book(draft, act("book", entry="sales", amount=int(asked.args["amount"].sum())))
         yield asked.happened("paid")
+
+
+def purse_of(plan: Plan) -> str:
+    """The column of what each entity has to spend."""
+    assert plan.world.economy
+    return f"resource.{plan.world.economy.currency}"
+
+
+def _add(sums: Ints, index: int, amount: int) -> None:
+    sums[index] = min(max(int(sums[index]) + amount, -MOST_MONEY), MOST_MONEY)

@@ -12,6 +12,7 @@ from storyproof.kinds.world.kernel.state import POINT, Event
 from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.arrivals import Arrivals
 from storyproof.kinds.world.modules.buildings import DIRT, FILTHY, PRICE, ROOM
+from storyproof.kinds.world.modules.economy import purse_of
 from storyproof.kinds.world.modules.terrain import GOAL, walking
 from storyproof.kinds.world.modules.utility import (
     IDLE,
@@ -54,6 +55,7 @@ class Guests(Module):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         assert plan.world.guests
+        self._purse = purse_of(plan)
         self._rules, self._mood = plan.world.guests, f"stat.{plan.world.guests.mood}"
         self.utility, self._arrivals = Utility(plan), Arrivals(plan)
         self.is_guest = plan.per_blueprint(lambda each: each.guest is not None, bool)
@@ -98,7 +100,7 @@ class Guests(Module):
             "gave_up": self._hear_gave_up,
             "departed": lambda _, event: [act("remove", event.who)],
         }
-        self.systems = (self._come, self._feel, self._admit, self._act_when_due)
+        self.systems = (self._each_minute,)
 
     def read(self, now: Now, field: str, key: str) -> int:
         totals, here = now[_TOTALS], now[PHASE] > 0
@@ -106,19 +108,20 @@ class Guests(Module):
             return int(np.count_nonzero(here))
         if field == "satisfaction" and here.any():
             return int(now[self._mood][here].sum(dtype=np.int64)) // int(np.count_nonzero(here)) // POINT
-        return int(
-            totals[_ARRIVED]
-            if field == "visitors"
-            else totals[_GAVE_UP]
-            if field == "gave_up"
-            else totals[_REPUTATION] // POINT
-        )
+        if field in ("visitors", "gave_up"):
+            return int(totals[_ARRIVED if field == "visitors" else _GAVE_UP])
+        return int(totals[_REPUTATION]) // POINT
 
     def stuck(self, now: Now) -> Ints:
         """Those who have been trying to leave for far longer than the way should take."""
         return np.flatnonzero((now[PHASE] == LEAVING) & (now[SINCE] < now.tick - 120 * self.plan.minute))
 
     # Systems
+
+    def _each_minute(self, now: Now) -> Iterator[Act]:
+        """Only walking is finer than a minute."""
+        for system in (self._come, self._feel, self._admit, self._act_when_due) if now.is_new_minute else ():
+            yield from system(now)
 
     def _come(self, now: Now) -> Iterator[Act]:
         low, high = self.plan.stat_ranges[self._rules.mood]
@@ -136,9 +139,12 @@ class Guests(Module):
 
     def _admit(self, now: Now) -> Iterator[Act]:
         if len(queue := ((now[PHASE] == QUEUEING) & (now[DUE] > now.tick)).nonzero()[0]):
+            # One whom a new price has left short holds nobody up.
+            queue = queue[now[self._purse][queue] >= now[PRICE][now[TARGET][queue]]]
             queue = queue[now[SINCE][queue].argsort(kind="stable")]
             wanted = now[TARGET][queue]
-            inside = np.bincount(now[TARGET][now[PHASE] == INSIDE], minlength=len(now[PHASE]))
+            stays = (now[PHASE] == INSIDE) & (now[DUE] > now.tick)
+            inside = np.bincount(now[TARGET][stays], minlength=len(stays))
             gets_in = ranks(wanted) < (now[ROOM] - inside)[wanted]
             yield act("enter", queue[gets_in], price=now[PRICE][wanted[gets_in]])
 
@@ -169,7 +175,7 @@ class Guests(Module):
         exits = walking(self.plan).layout(now).those(self._is_exit)
         if not len(exits):
             return act("set_out", who, phase=LEAVING, target=np.full(len(who), -1), ticks=zeros(len(who)))
-        ticks = walking(self.plan).distances(now, who, exits)
+        ticks = walking(self.plan).distances(now, who, exits, even_if_barred=True)
         nearest = ticks.min(axis=1)
         targets = np.where(nearest < FAR, exits[ticks.argmin(axis=1)], -1)
         return act("set_out", who, phase=LEAVING, target=targets, ticks=nearest * (nearest < FAR))

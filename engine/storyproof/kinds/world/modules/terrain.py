@@ -60,55 +60,59 @@ class Walking(Module):
         if len(classes) == 1:
             yield slice(None), classes[0]
             return
-        theirs = class_of.ravel()[now["blueprint"][who]]
+        theirs = class_of.take(now["blueprint"][who])
         for number, zones in enumerate(classes):
             if len(part := (theirs == number).nonzero()[0]):
                 yield part, zones
 
-    def distances(self, now: Now, who: Ints, sites: Ints) -> Ints:
-        """[walker, site], in ticks. `FAR` where there is no way, or the site's zone is barred."""
+    def distances(self, now: Now, who: Ints, sites: Ints, even_if_barred: bool = False) -> Ints:
+        """[walker, site], in ticks. `FAR` where there is no way.
+
+        One who is already inside a barred zone has a way to its sites, which counts only if asked for.
+        """
         layout, found = self.layout(now), np.empty((len(who), len(sites)), np.int64)
         rows, zones, cells = layout.row[sites], layout.zone[layout.index[sites]], now["cell"][who]
         for part, barred in self.by_access(now, who):
-            found[part] = np.where(
-                barred[zones], FAR, layout.to_sites(barred).distance[rows, cells[part, None]]
-            )
+            ticks = layout.to_sites(barred).distance.take(rows * self.plan.cells.count + cells[part, None])
+            found[part] = ticks if even_if_barred else np.where(barred[zones], FAR, ticks)
         return found
 
     def steps(self, now: Now, who: Ints, cells: Ints) -> Ints:
         """For those with a goal, were they at these cells."""
         layout, goals, found = self.layout(now), now[GOAL][who], np.empty(len(who), np.int8)
+        # Where each is in the flattened fields, since that is much the quickest way to look them up.
+        spots = np.where(goals > 0, layout.row.take(goals - 1, mode="clip"), -goals - 1)
+        spots = spots * self.plan.cells.count + cells
+        if len(to_zone := (goals < 0).nonzero()[0]):
+            found[to_zone] = layout.to_zones().step.take(spots[to_zone])
         to_site = (goals > 0).nonzero()[0]
         for part, barred in self.by_access(now, who[to_site]) if len(to_site) else ():
             these = to_site[part]
-            found[these] = layout.to_sites(barred).step[layout.row[goals[these] - 1], cells[these]]
-        if len(to_site) < len(who):
-            these = (goals < 0).nonzero()[0]
-            found[these] = layout.to_zones().step[-goals[these] - 1, cells[these]]
+            found[these] = layout.to_sites(barred).step.take(spots[these])
         return found
 
     def _walk(self, now: Now) -> Iterator[Act]:
-        offsets, is_ready, has_goal = self.plan.cells.offsets, now["cooldown"] == 0, now[GOAL] != 0
-        if len(walkers := (is_ready & has_goal).nonzero()[0]):
-            steps = self.steps(now, walkers, cells := now["cell"][walkers])
-            goes = steps < THERE
-            yield act("move", walkers[goes], to=(cells + offsets[steps])[goes])
-            if not goes.all():
-                yield act("stop", walkers[steps == THERE], outcome="reached")
-                yield act("stop", walkers[steps == NO_WAY], outcome="lost_way")
-        if len(strollers := (is_ready & ~has_goal & (now[ROAMS] > 0)).nonzero()[0]):
-            cells = now["cell"][strollers]
-            to = cells + offsets[np.minimum(now.draws("stroll", strollers, _STROLL), THERE)]
-            goes = (to != cells) & (self.plan.zone_at[to] == self.plan.zone_at[cells])
-            yield act("move", strollers[goes], to=to[goes])
+        ready = ((now["cooldown"] == 0) & (now[GOAL] | now[ROAMS] != 0)).nonzero()[0]
+        if not len(ready):
+            return
+        cells, has_goal, zone_at = now["cell"][ready], now[GOAL][ready] != 0, self.plan.zone_at
+        steps = np.minimum(now.draws("stroll", ready, _STROLL), THERE)
+        if len(bound := has_goal.nonzero()[0]):
+            steps[bound] = self.steps(now, ready[bound], cells[bound])
+        to = cells + self.plan.cells.offsets.take(steps)
+        # One who strolls stays in the zone.
+        goes = ((steps < THERE) & (has_goal | (zone_at.take(to) == zone_at.take(cells)))).nonzero()[0]
+        yield act("move", ready[goes], to=to[goes])
+        yield act("stop", ready[has_goal & (steps == THERE)], outcome="reached")
+        yield act("stop", ready[steps == NO_WAY], outcome="lost_way")
 
     def _check_ground(self, now: Now, asked: Act) -> Refusal | None:
-        is_blocked = self.layout(now).cost[asked.args["to"]] == 0
-        return Refusal("cannot_stand", is_blocked) if is_blocked.any() else None
+        is_blocked = self.layout(now).cost.take(asked.args["to"]) == 0
+        return Refusal("cannot_stand", is_blocked) if np.count_nonzero(is_blocked) else None
 
     def _move(self, draft: Draft, asked: Act) -> Iterator[Event]:
         draft.write("cell")[asked.who] = asked.args["to"]
-        draft.write("cooldown")[asked.who] = self.layout(draft).cost[asked.args["to"]]
+        draft.write("cooldown")[asked.who] = self.layout(draft).cost.take(asked.args["to"])
         yield asked.happened("moved")
 
     def _head_for(self, draft: Draft, asked: Act) -> Iterator[Event]:

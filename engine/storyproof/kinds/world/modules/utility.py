@@ -10,6 +10,7 @@ from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import POINT
 from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules.buildings import DIRT, FILTHY, PRICE, ROOM, building_figures, buildings_of
+from storyproof.kinds.world.modules.economy import purse_of
 from storyproof.kinds.world.modules.terrain import walking
 from storyproof.kinds.world.paths import FAR, Ints
 from storyproof.kinds.world.schema import MOST_ENTITIES, NEEDS
@@ -41,12 +42,8 @@ class Scores(NamedTuple):
 
 class Utility:
     def __init__(self, plan: Plan) -> None:
-        assert plan.world.guests and plan.world.economy
-        self._plan, self._rules, self._purse = (
-            plan,
-            plan.world.guests,
-            f"resource.{plan.world.economy.currency}",
-        )
+        assert plan.world.guests
+        self._plan, self._rules, self._purse = plan, plan.world.guests, purse_of(plan)
         self.needs = sorted(plan.content[NEEDS].items())
         # By need and blueprint.
         self.meets = {name: _amounts(plan, name) * POINT for name, _ in self.needs}

@@ -37,14 +37,15 @@ class Zones(Module):
         for number, zone in self._zones:
             self._unwelcome[:, number] = plan.per_blueprint(partial(is_unwelcome, zone), bool)
         self.state = {name: np.zeros(len(self._capacity), np.int8) for name in (CLOSED, OUT_OF_HOURS)}
-        self.verbs = {"shut_zone": self._shut, "keep_hours": self._keep_hours}
+        self.verbs = {"shut_zone": self._shut, "keep_hours": self._keep_hours, "set_hours": self._set_hours}
         self.validators = {"move": self._check_move, "arrive": self._check_arrival}
+        self.listeners = {"began": self._hear_began}
         self.formulas = {"barred": self._barred}
         self.systems = (self._each_beat,)
         self.commands = {"open": partial(self._command, False), "close": partial(self._command, True)}
 
     def crowds(self, now: Now) -> Ints:
-        zones = self.plan.zone_at[now["cell"][now.living(self._is_guest)]]
+        zones = self.plan.zone_at.take(now["cell"][now.living(self._is_guest)])
         return np.bincount(zones, minlength=len(self._capacity))
 
     def read(self, now: Now, field: str, key: str) -> int:
@@ -57,8 +58,8 @@ class Zones(Module):
         return found
 
     def _check_move(self, now: Now, asked: Act) -> Refusal | None:
-        zones = self.plan.zone_at[asked.args["to"]]
-        crossing = (zones != self.plan.zone_at[now["cell"][asked.who]]).nonzero()[0]
+        zones = self.plan.zone_at.take(asked.args["to"])
+        crossing = (zones != self.plan.zone_at.take(now["cell"][asked.who])).nonzero()[0]
         return self._check_entry(now, asked, crossing, now["blueprint"][asked.who[crossing]], zones[crossing])
 
     def _check_arrival(self, now: Now, asked: Act) -> Refusal | None:
@@ -72,25 +73,36 @@ class Zones(Module):
             return None
         is_refused = self._barred(now, self._unwelcome)[blueprints, zones]
         counts = self._is_guest[blueprints] & ~is_refused & (self._capacity[zones] < MOST_ENTITIES)
-        if counts.any():
-            limited = zones[counts]
+        if len(limited := zones[counts]):
             is_refused[counts] = self.crowds(now)[limited] + ranks(limited) >= self._capacity[limited]
-        if not is_refused.any():
+        if not np.count_nonzero(is_refused):
             return None
         which = np.zeros(len(asked.who), bool)
         which[entering[is_refused]] = True
         return Refusal("zone_shut", which)
 
+    def _hear_began(self, now: Now, event: Event) -> Iterator[Act]:
+        """By an act of its own, so that the conditions are asked once the other modules have set up."""
+        yield act("set_hours")
+
+    def _set_hours(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        for each in self._watch_hours(draft):
+            yield from self._keep_hours(draft, each)
+
     def _each_beat(self, now: Now) -> Iterator[Act]:
         if not now.is_beat:
             return
+        yield from self._watch_hours(now)
         guests = now.living(self._is_guest)
         zones = self.plan.zone_at[now["cell"][guests]]
         for number, zone in self._zones:
-            if (is_out := not now.holds(zone.open_when)) != now[OUT_OF_HOURS][number]:
-                yield act("keep_hours", zone=number, is_shut=is_out)
             if zone.effects:
                 yield from adjusting(guests[zones == number], zone.effects, A_BEAT)
+
+    def _watch_hours(self, now: Now) -> Iterator[Act]:
+        for number, zone in self._zones:
+            if (is_out := not now.holds(zone.open_when)) != now[OUT_OF_HOURS][number]:
+                yield act("keep_hours", zone=number, is_shut=is_out)
 
     def _command(self, is_shut: bool, now: Now, params: Params) -> Act | None:
         return (
