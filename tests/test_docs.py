@@ -3,9 +3,18 @@ import shutil
 import subprocess
 import sys
 
+from pydantic.alias_generators import to_camel
+
 import storyproof
 from storyproof.authoring.catalogue import catalogue
+from storyproof.core.records import Record, fields_of
+from storyproof.kinds.world import schema
+from storyproof.kinds.world.messages import REFUSALS
+from storyproof.kinds.world.modules import MODULES
+from storyproof.kinds.world.vocabulary import READINGS
+from tests.support.commands import run
 from tests.support.stories import ROOT, SAMPLE
+from tests.support.worlds import Game, lane
 
 API = (ROOT / "docs/api.md").read_text("utf-8")
 
@@ -16,6 +25,22 @@ def test_the_example_of_the_api_runs(tmp_path):
     assert "Ten to midnight" in subprocess.check_output(
         [sys.executable, "-c", example], cwd=tmp_path, text=True
     )
+
+
+def test_the_example_of_a_world_runs(tmp_path):
+    run("new", tmp_path / "my-park", "--kind", "world-graph")
+    example = re.findall(r"```python\n(.*?)```", API, re.DOTALL)[1]
+    printed = subprocess.check_output([sys.executable, "-c", example], cwd=tmp_path, text=True)
+    assert printed.startswith("Built.\n{'money': ")
+
+
+def test_every_field_action_and_refusal_of_a_world_is_documented():
+    words = set(re.findall(r"\w+", (ROOT / "docs/worlds.md").read_text("utf-8")))
+    records = [each for each in vars(schema).values() if isinstance(each, type) and issubclass(each, Record)]
+    fields = {to_camel(name) for each in records for name in fields_of(each)}
+    commands = Game(lane()).plan.commands.keys() - {"*"}
+    # Only guests are refused by a zone, never the player.
+    assert {*fields, *schema.TABLES, *MODULES, *READINGS, *commands, *REFUSALS} - words == {"zone_shut"}
 
 
 def test_every_public_name_and_finding_code_is_documented():

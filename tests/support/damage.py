@@ -18,8 +18,12 @@ def holders(value):
             yield from holders(item)
 
 
-def damaged(seed):
-    rng, raw = random.Random(seed), random_story(seed % 20, size=5)
+def small_story(seed):
+    return random_story(seed % 20, size=5)
+
+
+def damaged(seed, make=small_story):
+    rng, raw = random.Random(seed), make(seed)
     for holder in rng.sample(list(holders(raw)), rng.randint(1, 3)):
         key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
         harm = rng.choice(
@@ -35,9 +39,17 @@ def damaged(seed):
     return json.dumps(raw).replace("\\u0000repeat", "")
 
 
-def opened(seeds):
+def opened(seeds, make=small_story):
     for seed in seeds:
         try:
-            yield seed, content_of(damaged(seed))
+            yield seed, content_of(damaged(seed, make))
         except FileError as error:
             assert str(error).startswith("story.json: ")
+
+
+def every_pair(text):
+    """The file's value with repeats kept in their order, less the version, which follows from the content."""
+    value = json.loads(
+        text, object_pairs_hook=lambda pairs: ["object", *sorted(pairs, key=lambda pair: pair[0])]
+    )
+    return json.dumps([pair for pair in value if pair[0] != "formatVersion"])
