@@ -12,17 +12,10 @@ from storyproof.authoring.story.placing import place_unplaced
 from storyproof.authoring.story.renames import rename_node
 from storyproof.core.content import STRINGS
 from storyproof.kinds.story.schema import NODES
-from tests.support.damage import damaged, opened
+from tests.support.damage import damaged, every_pair, opened
 from tests.support.generated import random_actions
 from tests.support.stories import codes, content_of, story, text_of
-
-
-def every_pair(text):
-    """The file's value with repeats kept in their order, less the version, which follows from the content."""
-    value = json.loads(
-        text, object_pairs_hook=lambda pairs: ["object", *sorted(pairs, key=lambda pair: pair[0])]
-    )
-    return json.dumps([pair for pair in value if pair[0] != "formatVersion"])
+from tests.support.worlds import OF_WORLDS
 
 
 def test_a_damaged_campaign_saves_with_nothing_lost_and_plays_only_if_it_can():
@@ -43,7 +36,7 @@ def test_a_damaged_campaign_saves_with_nothing_lost_and_plays_only_if_it_can():
 
 def test_every_fix_applies_and_removes_its_finding():
     applied = set()
-    parts = (json.loads(f"{{{each.example}}}") for each in catalogue().values())
+    parts = (json.loads(f"{{{each.example}}}") for each in catalogue().values() if each not in OF_WORLDS)
     examples = [content_of(story(**each)) for each in parts if "packs" not in each]
     for content in [*examples, *(content for _, content in opened(range(350)))]:
         findings = check_content(content)

@@ -20,10 +20,15 @@ COIN = story(
 
 
 def test_every_sample_can_be_copied_and_checked(tmp_path):
-    (sample,) = json.loads(run("samples", "--json").stdout)
-    assert sample == {"name": "keep-warm", "kind": "story-graph", "title": "Keep Warm"}
-    assert run("new", tmp_path / "copy", "--sample", sample["name"]).returncode == 0
-    assert run("check", tmp_path / "copy", "--strict").returncode == 0
+    samples = json.loads(run("samples", "--json").stdout)
+    assert samples == [
+        {"name": "beach-resort", "kind": "world-graph", "title": "Beach Resort"},
+        {"name": "keep-warm", "kind": "story-graph", "title": "Keep Warm"},
+        {"name": "mountain-hotel", "kind": "world-graph", "title": "Mountain Hotel"},
+    ]
+    for name in (each["name"] for each in samples):
+        assert run("new", tmp_path / name, "--sample", name).returncode == 0
+        assert run("check", tmp_path / name, "--strict").returncode == 0
 
 
 def test_a_new_project_plays(tmp_path):

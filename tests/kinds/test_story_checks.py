@@ -8,6 +8,7 @@ from storyproof.authoring.compile import check_content
 from storyproof.authoring.packs.edits import limit_length
 from storyproof.authoring.packs.findings import check_with_packs
 from storyproof.authoring.packs.schema import PACKS
+from storyproof.kinds.world.checks.mapping import OBSTACLE_CODES
 from storyproof.project.folder import open_project
 from storyproof.prover.prove import Prover
 from tests.support.packs import project_with
@@ -26,6 +27,7 @@ from tests.support.stories import (
     scene,
     story,
 )
+from tests.support.worlds import OF_WORLDS
 
 VARIABLES = {"coins": number(**SHOWN), "lamp": flag(**SHOWN), "mood": one_of("calm", "wary", **SHOWN)}
 
@@ -39,7 +41,7 @@ OF_PACKS = [each for each in catalogue().values() if '"packs":' in each.example]
 
 @pytest.mark.parametrize(
     "entry",
-    [each for each in catalogue().values() if each.tier < 3 and each not in OF_PACKS],
+    [each for each in catalogue().values() if each.tier < 3 and each not in OF_PACKS + OF_WORLDS],
     ids=lambda each: each.code,
 )
 def test_each_example_in_the_catalogue_earns_its_finding(entry):
@@ -51,7 +53,9 @@ def test_each_example_in_the_catalogue_earns_its_finding(entry):
 
 
 @pytest.mark.parametrize(
-    "entry", [each for each in catalogue().values() if each.tier == 3], ids=lambda each: each.code
+    "entry",
+    [each for each in catalogue().values() if each.tier == 3 and each not in OF_WORLDS],
+    ids=lambda each: each.code,
 )
 def test_each_tier_3_example_in_the_catalogue_earns_its_finding(entry):
     content = content_of(story(**json.loads(f"{{{entry.example}}}")))
@@ -79,9 +83,10 @@ def test_each_example_of_packs_in_the_catalogue_earns_its_finding(entry, tmp_pat
 def test_the_catalogue_has_every_code_that_the_engine_raises():
     source = "".join(file.read_text("utf-8") for file in (ROOT / "engine").rglob("*.py"))
     raised = set(
-        re.findall(r'(?:\b(?:error|warning|note|proved|_trap|Problem)\(\s*|_CODE = )"(\w+)"', source)
+        re.findall(r'(?:\b(?:error|warning|note|proved|observed|_trap|Problem)\(\s*|_CODE = )"(\w+)"', source)
     )
     raised |= set(re.findall(r'"((?:pack|translation)_(?!id")\w+)"[,)]', source))
+    raised |= set(OBSTACLE_CODES.values())
     assert raised == set(catalogue())
 
 
