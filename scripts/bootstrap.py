@@ -21,7 +21,7 @@ QT_PACKAGES = """
     libxcb-util1 libxcb-xfixes0 libxcb-xkb1
 """
 # The tests open a real window on a virtual screen, and have other programs read what is exported.
-TEST_PACKAGES = "xvfb xauth gettext"
+TEST_PACKAGES = "xvfb xauth gettext hunspell-en-us chromium tiled"
 
 
 def say(text):
