@@ -110,7 +110,11 @@ def editing(canvas):
     figures["Brush, terrain"] = dragging("brush", "terrain", "water")
     figures["Brush, zone"] = dragging("brush", "zones", "zone_03")
     figures["Filled rectangle"] = dragging("rectangle", "terrain", "sand")
-    hand.use("brush")
+    hand.set(overlay="links")
+    figures["Brush, while an overlay is worked out"] = dragging("brush", "terrain", "water")
+    while canvas.overlay.is_busy:
+        QTest.qWait(20)
+    hand.set(overlay=None)
     figures["Ending a stroke"] = timed(
         lambda number: QTest.mouseRelease(canvas, LEFT, pos=circling(number * 3 + 2)), 20, begin_stroke
     )

@@ -9,9 +9,9 @@ def test_painting_a_world(writer):
     writer.click("The zones layer")
     for name, corners in (("Meadow", ((3, 21), (16, 25))), ("Walled garden", ((27, 10), (35, 18)))):
         writer.click("Add zone")
-        writer.press("Ctrl+A")
         writer.type(name)
         writer.click("Rectangle")
+        assert mapper.canvas.hasFocus()
         mapper.drag(*corners)
     assert mapper.palette() == ["Meadow", "Park", "Walled garden"]
     assert mapper.tiles("walled_garden") == box(27, 10, 35, 18)

@@ -16,12 +16,6 @@ _SECTIONS = {
         ("Drag from a dot", "Link to a card, or to a new node on empty space"),
         ("Arrows, Enter", "Go from card to card, and write one"),
     ),
-    "On a world's map": (
-        ("S  B  L  Q  F  E  I  O", "Select, brush, line, rectangle, fill, eraser, picker, objects"),
-        ("[  ]  H  R  G", "Brush size; hollow rectangles; turn an object; grid"),
-        ("Z  W  D", "Which zone leads to which; where one can walk; how far"),
-        ("Arrows, Escape", "Move what is selected; give up a stroke"),
-    ),
     "In a text": (
         ("[[Open the door->cellar]]", "Adds a choice, and the node if it is new"),
         ("*italic*  **bold**", "Emphasis"),
@@ -42,12 +36,30 @@ _SECTIONS = {
         ("F4  Ctrl+G", "A stale line is still correct; show it in the game"),
     ),
 }
+_WORLD_SECTIONS = {
+    "On the map": (
+        *_SECTIONS["On the canvas"][:2],
+        ("S  I", "Select and move; take up what is under the pointer"),
+        ("B  L  Q  F  E", "Brush, line, rectangle, fill, eraser"),
+        ("[  ]  H", "A smaller or larger brush; hollow rectangles"),
+        ("O  R", "Place objects; turn one"),
+        ("Arrows, Ctrl+X, C, V, Delete", "Move, cut, copy, paste or delete what is selected"),
+        ("Escape", "Give up the stroke, the tool or the selection"),
+        ("Z  W  D", "Which zone leads to which; where one can walk; how far"),
+        ("G  Ctrl+9", "The grid; the whole map"),
+    ),
+    "While it runs": (
+        ("F5  F8  Shift+F5", "Run or pause; step one tick; stop"),
+        ("Click", "Watch a person or a building, or build what is in hand"),
+    ),
+    "In the string table": _SECTIONS["In the string table"],
+}
 
 
-def show_help(parent: QWidget) -> None:
+def show_help(parent: QWidget, is_world: bool = False) -> None:
     grid = QGridLayout()
     grid.setHorizontalSpacing(theme.WIDE)
-    for title, lines in _SECTIONS.items():
+    for title, lines in (_WORLD_SECTIONS if is_world else _SECTIONS).items():
         words = heading(title)
         words.setContentsMargins(0, theme.GAP, 0, 0)
         grid.addWidget(words, grid.rowCount(), 0)

@@ -77,7 +77,9 @@ class Window(QMainWindow):
             action.setCheckable(True)
             action.setChecked(name == self.settings.theme)
             self.themes.addAction(action)
-        self.menuBar().addMenu("&Help").addAction("&Quick reference", "F1", lambda: show_help(self))
+        self.menuBar().addMenu("&Help").addAction(
+            "&Quick reference", "F1", lambda: show_help(self, isinstance(self.workspace, WorldSpace))
+        )
 
     def set_theme(self, name: str) -> None:
         self.settings.theme = name

@@ -6,8 +6,9 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEve
 from storyproof.kinds.world.ground import Tile
 from storyproof_studio.document import Document
 from storyproof_studio.editors.tilemap.brushes import Brush, Eraser, Fill, Line, Rectangle
+from storyproof_studio.editors.tilemap.pasting import Paste
 from storyproof_studio.editors.tilemap.placing import Picker, Placer, Player
-from storyproof_studio.editors.tilemap.selecting import Paste, Select
+from storyproof_studio.editors.tilemap.selecting import Select
 from storyproof_studio.editors.tilemap.things import paint_remark
 from storyproof_studio.editors.tilemap.tool import Tool
 from storyproof_studio.editors.tilemap.view import MapView

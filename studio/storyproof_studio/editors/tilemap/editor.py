@@ -38,6 +38,7 @@ class MapEditor(QWidget):
         layout.setStretchFactor(stack, 1)
         self.setLayout(layout)
         canvas.lower()
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocusProxy(canvas)
         self.palette_panel.picked.connect(lambda: do("map"))
         self.palette_panel.picked.connect(canvas.setFocus)

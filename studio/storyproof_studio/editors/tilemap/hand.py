@@ -40,6 +40,8 @@ class Hand(QObject):
         return [each for each in LAYERS if each not in self.hidden | self.locked]
 
     def set(self, **values: Any) -> None:
+        # A hollow wall is no sign that the next zone should be hollow.
+        self.is_filled |= values.get("layer", self.layer) != self.layer
         for name, value in values.items():
             setattr(self, name, value)
         self._painted = self._painted if self.layer == OBJECTS else self.layer
@@ -76,7 +78,7 @@ class Hand(QObject):
     def _follow_pick(self) -> None:
         """A zone that is picked on the map or among the problems is the one to paint next."""
         picked = self._document.selection.record
-        if picked and picked.table == LAYERS["zones"] and (self.layer, self.holding) != ("zones", picked.key):
+        if picked and picked.table == LAYERS["zones"] and self.held["zones"] != picked.key:
             tool = "select" if self.tool == "place" else self.tool
             self.set(held=self.held | {"zones": picked.key}, layer="zones", tool=tool)
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QSizePolicy, QToolButton, QWidget
 
 from storyproof.authoring.world.records import add_record, added_key, delete_record
 from storyproof.authoring.world.regions import LAYERS, OBJECTS
@@ -29,6 +29,7 @@ from storyproof_studio.widgets.controls import (
     tooltip,
 )
 from storyproof_studio.widgets.icons import icon, known_icon
+from storyproof_studio.widgets.textbox import TextBox
 
 _KEY = Qt.ItemDataRole.UserRole
 _SWATCH, _MARK = QSize(42, 28), QSize(22, 22)
@@ -134,7 +135,13 @@ class Palette(QWidget):
         for each in (title, eye, lock):
             each.setCheckable(True)
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            each.clicked.connect(self._give_keys_back)
         return boxed(row(title, eye, lock, spacing=2))
+
+    def _give_keys_back(self) -> None:
+        """Unless it was a key that pressed the button."""
+        if not isinstance(QApplication.focusWidget(), QToolButton):
+            self.picked.emit()
 
     def _document_changed(self, change: Change) -> None:
         if not change.patch.touches_only(ROW_TABLES):
@@ -179,6 +186,8 @@ class Palette(QWidget):
         # The name of a terrain or a blueprint would be revealed in the Data view, away from the map.
         if layer == "zones":
             self._document.selection.reveal(ZONES.place(key, "name_key"))
+            if isinstance(name := QApplication.focusWidget(), TextBox):
+                name.selectAll()
 
     def _delete_zone(self) -> None:
         self._document.settling.emit()

@@ -1,18 +1,16 @@
-"""Selecting an object or a part of the map, and moving, copying, pasting and deleting it."""
+"""Selecting an object or a part of the map, and moving, copying and deleting it."""
 
 from dataclasses import replace
 from typing import Literal
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
 
 from storyproof.authoring.world.painting import place
 from storyproof.authoring.world.regions import OBJECTS, Board, Clip, covered_by
 from storyproof.authoring.world.shapes import Region
 from storyproof.kinds.world.ground import Tile
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, ZONES, Placement
-from storyproof_studio.editors.tilemap.marks import BLUE
-from storyproof_studio.editors.tilemap.things import paint_outline
 from storyproof_studio.editors.tilemap.tool import Tool
 
 _NOTHING_SELECTED = "Select an object or a part of the map first."
@@ -67,6 +65,8 @@ class Select(Tool):
         if doing == "boxing" and view.region is None:
             zone = None if "zones" in self.hand.hidden else view.scene.zone_at(self._start)
             self.document.selection.pick(ZONES.place(zone) if zone else None)
+        elif doing == "moving" and self._last == self._start:
+            self.select(None)
         elif doing == "moving" and view.region:
             board, view.region = self._moved(view.region)
             self.document.apply("Move a part of the map", board.patch())
@@ -131,7 +131,7 @@ class Select(Tool):
 
     def paint(self, painter: QPainter, tile: Tile | None) -> str:
         if region := self.view.region:
-            paint_region(self, painter, self._target(region) if self._doing == "moving" else region)
+            self.paint_region(painter, self._target(region) if self._doing == "moving" else region)
             return f"{region.width} × {region.height}" if self._doing == "boxing" else ""
         key = self.view.picked_object
         if self._doing == "carrying" and key and key not in self.view.still.scene.things:
@@ -162,55 +162,3 @@ class Select(Tool):
         placed = self.document.content[PLACEMENTS][key]
         x, y = self._shifted(placed.x, placed.y)
         return placed.edited(x=x, y=y, turns=(placed.turns + self._turned) % 4)
-
-
-class Paste(Tool):
-    """The copy follows the pointer until a click, or Enter, puts it down."""
-
-    title, tip = "Paste", "Click where it goes. Escape gives up."
-    _target: Region | None = None
-
-    def drag(self, tile: Tile) -> None:
-        if clip := self.hand.clip:
-            size, scene = clip.region, self.view.scene
-            self._target = size.put_at(
-                tile[0] - size.width // 2, tile[1] - size.height // 2, scene.terrain.shape
-            )
-            self.view.try_out(scene.trying(self._pasted(clip, self._target)))
-
-    def nudge(self, across: int, down: int) -> None:
-        if at := self._target:
-            self.drag((at.x + at.width // 2 + across, at.y + at.height // 2 + down))
-
-    def press(self, point: QPointF) -> bool:
-        self.drag(self.view.tile_at(point))
-        return True
-
-    def release(self) -> None:
-        clip, target = self.hand.clip, self._target
-        self.hand.use("select")
-        if clip and target:
-            patch = self._pasted(clip, target).patch()
-            self.document.apply("Paste", patch)
-            added = [each.key for each in patch.within(PLACEMENTS)]
-            self.view.region = target.within(self.view.scene.terrain.shape) if clip.grids else None
-            self.document.selection.pick(PLACEMENTS.place(added[0]) if added and not clip.grids else None)
-            self.refuses(
-                None
-                if patch
-                else "Nothing changed: it is the same there, or its layers are hidden or locked."
-            )
-
-    def paint(self, painter: QPainter, tile: Tile | None) -> str:
-        if self._target:
-            paint_region(self, painter, self._target)
-        return ""
-
-    def _pasted(self, clip: Clip, target: Region) -> Board:
-        return self.board(*self.hand.open_layers).paste(clip, target.x, target.y)
-
-
-def paint_region(tool: Tool, painter: QPainter, region: Region) -> None:
-    box = tool.view.camera.transform.mapRect(QRectF(*region))
-    painter.fillRect(box.toRect(), QColor(255, 255, 255, 36))
-    paint_outline(painter, box, BLUE)

@@ -74,7 +74,9 @@ def paint_outline(painter: QPainter, box: QRectF, color: QColor, width: float = 
 
 def box_of(thing: Thing, camera: Camera) -> QRectF:
     box = camera.transform.mapRect(thing.rect)
-    return box if thing.shape.is_solid else square(box.center(), max(camera.zoom * 0.92, LEAST_BADGE))
+    # From afar, people would hide the buildings.
+    least = 5 if thing.walks and camera.zoom < 4 else LEAST_BADGE
+    return box if thing.shape.is_solid else square(box.center(), max(camera.zoom * 0.92, least))
 
 
 def paint_thing(painter: QPainter, thing: Thing, camera: Camera) -> None:

@@ -2,11 +2,12 @@
 
 from typing import ClassVar
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from storyproof.authoring.world.painting import refusal
 from storyproof.authoring.world.regions import Board, covered_by
+from storyproof.authoring.world.shapes import Region
 from storyproof.kinds.world.ground import Tile
 from storyproof.kinds.world.schema import Placement
 from storyproof_studio.editors.tilemap.marks import BLUE, RED
@@ -68,3 +69,8 @@ class Tool:
         painter.setOpacity(1)
         paint_outline(painter, box_of(thing, camera), RED if why else BLUE)
         return why or ""
+
+    def paint_region(self, painter: QPainter, region: Region) -> None:
+        box = self.view.camera.transform.mapRect(QRectF(*region))
+        painter.fillRect(box.toRect(), QColor(255, 255, 255, 36))
+        paint_outline(painter, box, BLUE)
