@@ -22,7 +22,7 @@ def runs_of(row: str) -> tuple[tuple[str, int], ...] | None:
 
 def decode(rows: Mapping[str, str], names: Sequence[str], width: int, height: int) -> Grid:
     """Each tile's index in `names`, which starts with `NOTHING`. That also stands for what cannot be read."""
-    known = tuple(names)
+    known = tuple(names[: np.iinfo(np.int16).max])
     return np.array([_line(rows.get(str(y), ""), known, width) for y in range(height)], np.int16)
 
 
