@@ -80,7 +80,9 @@ class Window(QMainWindow):
             action.setCheckable(True)
             action.setChecked(name == self.settings.theme)
             self.themes.addAction(action)
-        self.menuBar().addMenu("&Help").addAction("&Quick reference", "F1", lambda: show_help(self))
+        self.menuBar().addMenu("&Help").addAction(
+            "&Quick reference", "F1", lambda: show_help(self, isinstance(self.workspace, WorldSpace))
+        )
 
     def _set_up_model(self) -> None:
         if provider := ask_provider(self, self.connection.provider, self.connection.keys):
