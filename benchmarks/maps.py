@@ -9,12 +9,12 @@ import statistics
 import time
 from dataclasses import replace
 
-from benchmarks.parks import park
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.parks import park
 from storyproof.authoring.patch import WorkingCopy
 from storyproof.core.playthrough import Playthrough
 from storyproof.kinds.world.schema import TERRAINS

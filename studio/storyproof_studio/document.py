@@ -28,6 +28,8 @@ from storyproof_studio.jobs import attempt
 from storyproof_studio.playing import Playing
 from storyproof_studio.selection import Selection
 from storyproof_studio.simulating import Simulating
+from storyproof_studio.spelling import Speller
+from storyproof_studio.visits import Visits
 
 T = TypeVar("T")
 
@@ -63,11 +65,15 @@ class Document(QObject):
         self.texts = texts or TextIndex(content)
         self.history = QUndoStack(self)
         self.selection = Selection(self)
+        self.visits = Visits()
+        self.selection.changed.connect(lambda: self.visits.arrive(self.selection.only))
         self.checker = Checker(content, self)
         self.proving = Proving(self.checker, self)
         self.playing = Playing(self.checker, self.selection, self)
         self.simulating = Simulating(self.checker, self)
         self.drafting = Drafting(content, self)
+        self.speller = Speller(content, self)
+        self.speller.told.connect(self.told)
         # For what a tester asks for and waits for.
         self._worker = Worker()
         self._unfinished: dict[Place, tuple[str, object]] = {}
@@ -130,6 +136,7 @@ class Document(QObject):
         self.proving.background.close()
         self.simulating.close()
         self.drafting.close()
+        self.speller.close()
         self._worker.close()
 
     @property
@@ -158,6 +165,7 @@ class Document(QObject):
         selected = self.selection.nodes
         if renamed:
             self.playing.follow_rename(*renamed)
+            self.visits.follow_rename(*renamed)
             old, new = NODES.place(renamed[0]), renamed[1]
             self._unfinished = {
                 replace(place, key=new) if old.contains(place) else place: draft
@@ -181,6 +189,7 @@ class Document(QObject):
         if not patch.touches_only([POSITIONS.name] if self.is_world else [POSITIONS.name, PLAYTESTS.name]):
             self.checker.submit(content)
         self.drafting.follow(content)
+        self.speller.follow(content)
         self.changed.emit(change)
         if self.selection.nodes != selected:
             self.selection.changed.emit()

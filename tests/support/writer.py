@@ -37,6 +37,8 @@ class Writer:
     def __init__(self, qtbot, folder):
         self.qtbot, self.folder = qtbot, folder
         self.settings = Settings(folder / "studio.ini")
+        # Or each window would start a process to read a dictionary.
+        self.settings.checks_spelling = False
         self.window = Window(self.settings)
         self.window.resize(1500, 940)
         self.window.show()
@@ -130,7 +132,8 @@ class Writer:
     # The keyboard
 
     def _keyboard(self):
-        return QApplication.focusWidget()
+        # Qt would crash the whole run on a key sent to nothing.
+        return QApplication.focusWidget() or self.window
 
     def type(self, text):
         for letter in text:

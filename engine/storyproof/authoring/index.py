@@ -1,27 +1,33 @@
 """Lookups that an editor needs at every keystroke, kept up to date by patches."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from storyproof.authoring.patch import Patch
 from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.editorstate import NOTES
+from storyproof.core.prose import word_count
 from storyproof.core.records import Record
 from storyproof.core.uses import entries, is_game_table, text_keys
+from storyproof.kinds.story.mentions import texts_in
 from storyproof.kinds.story.schema import NODES, VARIABLES
 
 
 class TextIndex:
-    """Which records use each text."""
+    """Which records use each text, and how many words the texts have in all."""
 
     def __init__(self, content: Content) -> None:
         self._users: defaultdict[str, list[Place]] = defaultdict(list)
         for entry, record in entries(content):
             for _, key in text_keys(record):
                 self._users[key].append(entry)
+        self.words = sum(map(word_count, content[STRINGS].values()))
 
     def update(self, patch: Patch) -> None:
         for table, key, before, after in patch.entries:
-            if isinstance(before or after, Record) and is_game_table(table):
+            if table == STRINGS.name:
+                self.words += word_count(after or "") - word_count(before or "")
+            elif isinstance(before or after, Record) and is_game_table(table):
                 for _, text_key in text_keys(before) if before else ():
                     self._users[text_key].remove(Place(table, key))
                 for _, text_key in text_keys(after) if after else ():
@@ -36,6 +42,12 @@ class TextIndex:
         users = (user for entry in patch.within(STRINGS) for user in self.users(entry.key))
         own = {entry.key for entry in (*patch.within(NODES), *patch.within(NOTES))}
         return own | {user.key for user in users if user.table == NODES.name}
+
+
+def words_in(content: Content, node_ids: Iterable[str]) -> int:
+    nodes, strings = content[NODES], content[STRINGS]
+    keys = {key for node_id in node_ids for key in texts_in(nodes[node_id])}
+    return sum(word_count(strings.get(key, "")) for key in keys)
 
 
 def renamed_node(patch: Patch) -> tuple[str, str] | None:

@@ -28,7 +28,9 @@ NOTES = Table[NodeNote]("notes")
 LINE_NOTES = Table[LineNote]("line_notes")
 # How the project sounds, for a model to follow.
 VOICE = Table[str]("voice")
-EDITOR_TABLES = (POSITIONS.name, NOTES.name, LINE_NOTES.name, VOICE.name)
+# What the speller should take as right, with its case folded.
+OWN_WORDS = Table[bool]("own_words")
+EDITOR_TABLES = (POSITIONS.name, NOTES.name, LINE_NOTES.name, VOICE.name, OWN_WORDS.name)
 
 
 def node_title(content: Content, node_id: str) -> str:

@@ -156,9 +156,8 @@ def plural_rule(locale: str) -> Callable[[int], str]:
 
 
 def respell(text: str, spans: list[Span], word: str) -> str:
-    for start, end in sorted(spans, reverse=True):
-        text = text[:start] + word + text[end:]
-    return text
+    edges = [0, *(edge for span in sorted(spans) for edge in span), len(text)]
+    return word.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def rename_placeholder(text: str, old: str, new: str) -> str:

@@ -4,7 +4,16 @@ from typing import Any
 
 from storyproof.authoring.story.placing import position
 from storyproof.core.content import Content
-from storyproof.core.editorstate import LINE_NOTES, NOTES, POSITIONS, VOICE, LineNote, NodeNote, Position
+from storyproof.core.editorstate import (
+    LINE_NOTES,
+    NOTES,
+    OWN_WORDS,
+    POSITIONS,
+    VOICE,
+    LineNote,
+    NodeNote,
+    Position,
+)
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import describe_json
 from storyproof.core.recordjson import read_record, write_record
@@ -17,6 +26,7 @@ _NOTES = "nodes"
 _POSITIONS = "positions"
 _LINES = "lines"
 _VOICE = "voice"
+_WORDS = "words"
 
 
 def read_editor_state(raw: Any, source: str) -> Tables:
@@ -25,16 +35,20 @@ def read_editor_state(raw: Any, source: str) -> Tables:
     if raw.get(_VERSION) != EDITOR_FORMAT:
         found = describe_json(raw.get(_VERSION))
         raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads {EDITOR_FORMAT}.")
-    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _LINES, _VOICE}):
+    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _LINES, _VOICE, _WORDS}):
         raise FileError(f"{source}: there is no field called “{unknown[0]}”.")
     if not isinstance(voice := raw.get(_VOICE) or "", str):
         raise FileError(f"{source}: the field {_VOICE} should be text.")
+    words = raw.get(_WORDS) or []
+    if not isinstance(words, list) or not all(isinstance(each, str) for each in words):
+        raise FileError(f"{source}: the field {_WORDS} should be a list of texts.")
     corners = _read_entries(raw, _POSITIONS, Position, source)
     return {
         POSITIONS.name: {key: position(corner.x, corner.y) for key, corner in corners.items()},
         NOTES.name: _read_entries(raw, _NOTES, NodeNote, source),
         LINE_NOTES.name: _read_entries(raw, _LINES, LineNote, source),
         VOICE.name: {"": voice} if voice else {},
+        OWN_WORDS.name: dict.fromkeys((each.casefold() for each in words), True),
     }
 
 
@@ -57,4 +71,5 @@ def write_editor_state(content: Content) -> dict[str, Any]:
         _POSITIONS: write_table(content, POSITIONS, write_record),
         **({_LINES: write_table(content, LINE_NOTES, write_record)} if content[LINE_NOTES] else {}),
         **({_VOICE: content.one(VOICE)} if content[VOICE] else {}),
+        **({_WORDS: sorted(content[OWN_WORDS])} if content[OWN_WORDS] else {}),
     }

@@ -20,6 +20,7 @@ from storyproof.kinds import is_world
 from storyproof.prover.report import Report, Wayfinding
 from storyproof.sessions.autoplay import Autoplay, autoplay
 from storyproof.sessions.suite import Suite, recorded, run_playtests
+from storyproof.workers import spelling
 
 if TYPE_CHECKING:
     from storyproof.prover.prove import Prover
@@ -64,6 +65,12 @@ class Tasks:
     ) -> tuple[list[Finding], PackReport]:
         findings = self.check(content)
         return findings, self._packs.report(content, findings, most)
+
+    def misspelt(self, content: Content, locale: str, words: list[str]) -> set[str] | None:
+        return spelling.misspelt(locale, words)
+
+    def spellings(self, content: Content, locale: str, word: str) -> list[str]:
+        return spelling.suggestions(locale, word)
 
     def prove(self, content: Content, budget: float, again: bool = False) -> Report:
         """Its news is the report so far."""

@@ -18,14 +18,19 @@ _READING_WIDTH = 720
 
 class Form(QScrollArea):
     def __init__(
-        self, document: Document, place: Place, build: Callable[[Anchor], Field], margin: int = theme.PAD
+        self,
+        document: Document,
+        place: Place,
+        build: Callable[[Anchor], Field],
+        margin: int = theme.PAD,
+        is_centred: bool = False,
     ) -> None:
         super().__init__()
         self.place = place
         self.root = build(Anchor(document, lambda: self.place))
         self.root.setMaximumWidth(_READING_WIDTH)
-        across = row(self.root, STRETCH, spacing=0)
-        across.setStretch(0, 1000)
+        across = row(*[STRETCH] * is_centred, self.root, STRETCH, spacing=0)
+        across.setStretchFactor(self.root, 1000)
         self._page = boxed(column(across, STRETCH, margin=margin))
         self.setWidgetResizable(True)
         self.setWidget(self._page)

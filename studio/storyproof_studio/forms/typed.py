@@ -4,7 +4,6 @@ import re
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from storyproof.authoring import marks
@@ -12,15 +11,16 @@ from storyproof.authoring.fields import set_field
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.texts import give_own_text, set_text, text_at
 from storyproof.core.content import STRINGS, Content, Place
+from storyproof.core.envelope import campaign_locale
 from storyproof.core.errors import EditError
 from storyproof.core.limits import INT_LIMIT_TEXT, MAX_INT
 from storyproof.core.wording import counted
 from storyproof.drafting.parts import Ask
 from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof_studio.forms.binding import Anchor, Edit, Field
+from storyproof_studio.forms.spelt import SpeltProse
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import chip, column, label
-from storyproof_studio.widgets.prose import ProseHighlighter
 from storyproof_studio.widgets.textbox import Completions, TextBox
 
 # A pause this long ends a run of typing, which is one step in the history.
@@ -124,8 +124,8 @@ class TextField(TypedField):
         super().__init__(anchor, name, hint, lines, self.completions, edit)
         self._sharing: QToolButton | None = None
         self._drafted: QToolButton | None = None
-        self.box.add_to_menu = self._offer_rewrite
-        self._highlighter = ProseHighlighter(self.box.document())
+        self.box.menu_opening.connect(self._offer_rewrite)
+        SpeltProse(self.box, anchor.document, lambda: campaign_locale(anchor.content))
         if lines > 1:
             self.box.setFont(theme.prose_font())
 
@@ -155,7 +155,7 @@ class TextField(TypedField):
     def _approve(self) -> None:
         self.anchor.document.edit("Approve", marks.approve, [STRINGS.place(self.anchor.value)])
 
-    def _offer_rewrite(self, menu: QMenu) -> None:
+    def _offer_rewrite(self, menu: QMenu, _index: int) -> None:
         place, drafting = self.anchor.place, self.anchor.document.drafting
         if place.table == NODES.name and drafting.has_panel and self.stored_text().strip():
             ask = Ask(task="rewrite", node=place.key, place=place, span=self.box.selected_span())
@@ -172,11 +172,6 @@ class TextField(TypedField):
         return typed.start(1), [
             f"{name}}}" for name, each in variables if each.visible and name.startswith(typed[1])
         ]
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_highlighter"):
-            self._highlighter.rehighlight()
 
     def _stop_sharing(self) -> None:
         self.anchor.document.edit("Separate text", give_own_text, self.anchor.place)

@@ -6,7 +6,20 @@ from typing import Literal
 
 from PySide6.QtGui import QKeySequence
 
-Needs = Literal["nothing", "project", "nodes", "one node", "undo", "redo", "run", "pack", "line"]
+Needs = Literal[
+    "nothing",
+    "project",
+    "nodes",
+    "one node",
+    "undo",
+    "redo",
+    "run",
+    "pack",
+    "line",
+    ("not strings"),
+    "back",
+    "forward",
+]
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,11 @@ from typing import Any
 
 from PySide6.QtGui import QKeySequence
 
+from storyproof.kinds.story.schema import NODES
 from storyproof_studio.shell import asking, mapping, running, translating
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.files import Files
+from storyproof_studio.shell.replacing import replace_in_project
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.shell.writing import story_commands
 
@@ -34,6 +36,14 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
         Command("undo", "&Undo", lambda: space().document.undo(), (_Key.Undo,), "undo", "undo"),
         Command("redo", "&Redo", lambda: space().document.redo(), (_Key.Redo, "Ctrl+Y"), "redo", "redo"),
         Command("find", "&Find", lambda: space().find(), (_Key.Find,), "magnify"),
+        Command(
+            "replace_all",
+            "Find and r&eplace…",
+            lambda: replace_in_project(space().editors, space().document),
+            ("Ctrl+H",),
+            "find-replace",
+            "not strings",
+        ),
         Command("data", "&Data", lambda: space().show_view("data"), ("Ctrl+2",), "table"),
         Command("strings", "S&trings", lambda: space().show_view("strings"), ("Ctrl+3",), "translate"),
         *translating.translating_commands(files, space),
@@ -53,11 +63,15 @@ def is_available(command: Command, space: Workspace | None) -> bool:
     if command.kind not in ("", space.kind):
         return False
     history, selection = space.document.history, space.selection
+    if command.needs in ("back", "forward"):
+        by = -1 if command.needs == "back" else 1
+        return space.document.visits.beside(by, selection.only, space.document.content[NODES]) is not None
     needs = {
         "nodes": selection.nodes,
         "one node": selection.only,
         "undo": history.canUndo(),
         "redo": history.canRedo(),
+        "not strings": space.view != "strings",
         "pack": space.view == "strings" and space.strings.sheet.pack_id,
         "line": space.view == "strings" and space.strings.sheet.row is not None,
         "run": space.document.playing.live_run or space.document.simulating.picture,
@@ -80,9 +94,26 @@ MENUS = {
         None,
         "select_all",
         "find",
+        "replace_all",
         "arrange",
     ),
-    "&View": ("graph", "map", "data", "strings", None, "zoom_in", "zoom_out", "zoom_reset", "fit", None),
+    "&View": (
+        "graph",
+        "map",
+        "data",
+        "strings",
+        "prose",
+        None,
+        "go_to",
+        "back",
+        "forward",
+        None,
+        "zoom_in",
+        "zoom_out",
+        "zoom_reset",
+        "fit",
+        None,
+    ),
     "&Map": mapping.MENU,
     "&Play": (
         *running.MENU,
@@ -116,6 +147,9 @@ TOOLBAR = (
     "save",
     "undo",
     "redo",
+    None,
+    "back",
+    "forward",
     None,
     "add_node",
     "arrange",

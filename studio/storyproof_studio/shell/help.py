@@ -16,6 +16,10 @@ _SECTIONS = {
         ("Drag from a dot", "Link to a card, or to a new node on empty space"),
         ("Arrows, Enter", "Go from card to card, and write one"),
     ),
+    "Anywhere": (
+        ("Ctrl+Shift+P  Ctrl+P", "Any command, by its name; any node, by its name"),
+        ("Alt+Left  Alt+Right  F11", "Back; forward; the prose alone"),
+    ),
     "In a text": (
         ("[[Open the door->cellar]]", "Adds a choice, and the node if it is new"),
         ("*italic*  **bold**", "Emphasis"),

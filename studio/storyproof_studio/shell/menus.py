@@ -16,8 +16,8 @@ from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import caption
 from storyproof_studio.widgets.icons import icon
 
-_VIEWS = ("graph", "map", "data", "strings")
-_ICON_ONLY = ("save", "undo", "redo")
+_VIEWS = ("graph", "map", "data", "strings", "prose")
+_ICON_ONLY = ("save", "undo", "redo", "back", "forward")
 
 
 class Menus(QObject):

@@ -6,7 +6,7 @@ import platformdirs
 from PySide6.QtCore import QByteArray, QSettings
 
 from storyproof.drafting.providers import PRESETS, AddressError, Provider
-from storyproof_studio.widgets.theme import THEMES
+from storyproof_studio.widgets.theme import TEXT_SIZES, THEMES
 
 _FORMAT = 1
 _MOST_RECENT = 8
@@ -46,6 +46,24 @@ class Settings:
     @provider.setter
     def provider(self, provider: Provider | None) -> None:
         self._set("provider", [provider.base_url, provider.model, provider.preset] if provider else "")
+
+    @property
+    def checks_spelling(self) -> bool:
+        return str(self._store.value("spelling")).lower() != "false"
+
+    @checks_spelling.setter
+    def checks_spelling(self, is_on: bool) -> None:
+        self._set("spelling", is_on)
+
+    @property
+    def text_size(self) -> int:
+        """Of the focus mode, in percent."""
+        stored = str(self._store.value("textSize"))
+        return int(stored) if stored in map(str, TEXT_SIZES) else 100
+
+    @text_size.setter
+    def text_size(self, percent: int) -> None:
+        self._set("textSize", percent)
 
     def blob(self, key: str) -> QByteArray:
         value = self._store.value(key)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStatusBar, QToolButton
 
+from storyproof.authoring.index import words_in
 from storyproof.core.findings import tally
 from storyproof.core.wording import counted
 from storyproof.kinds import is_world
@@ -24,6 +25,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._document: Document | None = None
         self._size = label(role="muted", wrap=False)
+        self._size.setAccessibleName("The size of the project")
         self.verdict = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.verdict.setToolTip("Show the problems")
         self.verdict.clicked.connect(self.problems_wanted)
@@ -48,6 +50,22 @@ class StatusBar(QStatusBar):
             first = "Pick from the palette and paint" if document.is_world else "Drag from a dot to link"
             self.showMessage(f"{first}. Right-drag to move the view. F1 shows more.", 2 * _MESSAGE_MS)
             self._show_verdict()
+            document.changed.connect(self._show_size)
+            document.selection.changed.connect(self._show_size)
+            self._show_size()
+
+    def _show_size(self) -> None:
+        if (document := self._document) is None:
+            return
+        content, selected = document.content, document.selection.nodes
+        if world := content[WORLD].get(""):
+            self._size.setText(f"{world.width} × {world.height} tiles")
+            return
+        parts = [counted(len(content[NODES]), "node")] * bool(content[NODES])
+        parts.append(counted(document.texts.words, "word"))
+        if selected and len(selected) < len(content[NODES]):
+            parts.append(f"{words_in(content, selected):,} {'here' if len(selected) == 1 else 'selected'}")
+        self._size.setText(" · ".join(parts))
 
     def _show_verdict(self) -> None:
         if self._document is None:
@@ -57,11 +75,6 @@ class StatusBar(QStatusBar):
         self.proof.setText(_proof_words(checker, proving))
         self.proof.setEnabled(proving.is_current or proving.is_running)
         self._stop.setVisible(proving.is_running)
-        content = self._document.content
-        world = content[WORLD].get("")
-        self._size.setText(
-            f"{world.width} × {world.height} tiles" if world else counted(len(content[NODES]), "node")
-        )
         if checker.is_current:
             worst = severity_icon(findings[0].severity) if findings else icon("check-circle", theme.GOOD)
             self.verdict.setIcon(worst)

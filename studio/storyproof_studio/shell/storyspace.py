@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QDockWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QWidget
 
 from storyproof.authoring.fields import set_field
 from storyproof.authoring.story import nodes
@@ -11,15 +11,17 @@ from storyproof.core.content import Place
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof_studio.connection import Connection
 from storyproof_studio.document import Document
-from storyproof_studio.editors.graph.editor import GraphEditor
+from storyproof_studio.editors.graph.editor import ZOOM_STEP, GraphEditor
 from storyproof_studio.editors.records.editor import DataEditor
 from storyproof_studio.jobs import Cancelled, run_job
 from storyproof_studio.panels.autoplay.panel import AutoplayPanel
 from storyproof_studio.panels.debugger.panel import Debugger
+from storyproof_studio.panels.inspector.page import ProsePage
 from storyproof_studio.panels.inspector.panel import Inspector
 from storyproof_studio.panels.outline.panel import Outline
 from storyproof_studio.panels.playtest.panel import Playtest
 from storyproof_studio.shell.workspace import Workspace
+from storyproof_studio.widgets.textbox import TextBox
 
 
 class StorySpace(Workspace):
@@ -48,17 +50,45 @@ class StorySpace(Workspace):
             "Debugger": self.debugger,
             "Autoplay": self.autoplay,
         }
-        self._furnish({"graph": self.graph, "data": self.data}, panels)
+        self.page = ProsePage(document)
+        self.page.left.connect(self.toggle_focus)
+        self._furnish({"graph": self.graph, "data": self.data, "prose": self.page}, panels)
         document.playing.began.connect(lambda: self.show_panel("Playtest"))
-        self.selection.node_shown.connect(lambda: None if self.view == "strings" else self.show_view("graph"))
+        self.selection.node_shown.connect(lambda: self.show_view("graph") if self.view == "data" else None)
         start = document.content.one(STORY).start_node_id
         self.selection.select({start} & document.content[NODES].keys())
 
     def take_focus(self) -> None:
         self.canvas.setFocus()
 
+    def toggle_focus(self) -> None:
+        if self.view == "prose":
+            self.show_view("graph")
+            self.take_focus()
+        else:
+            self.show_view("prose")
+            if (node_id := self.selection.only) is not None:
+                self.page.reveal(NODES.place(node_id, "text_key"))
+
+    def zoom(self, steps: int) -> None:
+        """The focus mode's text, or else the graph. No steps is the actual size."""
+        if self.view == "prose":
+            self.page.resize_text(steps)
+        else:
+            self.canvas.zoom_by(ZOOM_STEP**steps if steps else 1 / self.canvas.camera.zoom)
+
+    def travel(self, by: int) -> None:
+        """Back or forward. Whoever was writing goes on writing there."""
+        was_writing = isinstance(QApplication.focusWidget(), TextBox)
+        node_id = self.document.visits.step(by, self.selection.only, self.document.content[NODES])
+        if node_id is not None and was_writing:
+            self.selection.reveal(NODES.place(node_id, "text_key"))
+        elif node_id is not None:
+            self.selection.go_to(node_id)
+
     def add_node(self) -> None:
-        self.show_view("graph")
+        if self.view != "prose":
+            self.show_view("graph")
         self.canvas.add_node()
 
     def rename_selected(self) -> None:
@@ -98,6 +128,10 @@ class StorySpace(Workspace):
 
     def _reveal_record(self, place: Place) -> None:
         if place.table == NODES.name:
+            if self.view == "prose":
+                if self.page.reveal(place):
+                    return
+                self.show_view("graph")
             self.show_panel("Inspector")
             self.inspector.reveal(place)
         else:

@@ -3,17 +3,28 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, QTimer
-from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeySequence,
+    QMouseEvent,
+)
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from storyproof.core.envelope import campaign_title
+from storyproof.core.envelope import campaign_locale, campaign_title
+from storyproof.core.languages import language_name
+from storyproof.workers.spelling import find_dictionary, own_folder
 from storyproof_studio.connection import Connection
 from storyproof_studio.forms.modeldialog import ask_provider
 from storyproof_studio.shell.commands import commands
 from storyproof_studio.shell.crash import CrashReporter
 from storyproof_studio.shell.docks import make_docks, reset_docks
 from storyproof_studio.shell.files import Files
+from storyproof_studio.shell.finding import run_from_palette
 from storyproof_studio.shell.help import show_help
 from storyproof_studio.shell.menus import Menus
 from storyproof_studio.shell.settings import Settings
@@ -23,9 +34,11 @@ from storyproof_studio.shell.welcome import Welcome
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.shell.worldspace import WorldSpace
 from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.dialogs import tell
 from storyproof_studio.widgets.icons import icon
 
 _LAYOUTS = {"story": "docks", "world": "worldDocks"}
+_MOUSE_COMMANDS = {Qt.MouseButton.BackButton: "back", Qt.MouseButton.ForwardButton: "forward"}
 
 
 class Window(QMainWindow):
@@ -80,6 +93,12 @@ class Window(QMainWindow):
             action.setCheckable(True)
             action.setChecked(name == self.settings.theme)
             self.themes.addAction(action)
+        self._spelling = self.menus.bar["Edit"].addAction("Check spellin&g")
+        self._spelling.setCheckable(True)
+        self._spelling.setChecked(self.settings.checks_spelling)
+        self._spelling.toggled.connect(self._check_spelling)
+        palette = view.addAction(icon("console-line"), "&Command palette…", lambda: run_from_palette(self))
+        palette.setShortcuts([QKeySequence("Ctrl+Shift+P")])
         self.menuBar().addMenu("&Help").addAction(
             "&Quick reference", "F1", lambda: show_help(self, isinstance(self.workspace, WorldSpace))
         )
@@ -88,6 +107,18 @@ class Window(QMainWindow):
         if provider := ask_provider(self, self.connection.provider, self.connection.keys):
             self.settings.provider = provider
             self.connection.use(provider)
+
+    def _check_spelling(self, is_on: bool) -> None:
+        self.settings.checks_spelling = is_on
+        if document := self.files.document:
+            document.speller.switch(is_on)
+            if is_on and not find_dictionary(locale := campaign_locale(document.content)):
+                advice = f"Put its Hunspell files, .dic and .aff, in {own_folder()}."
+                tell(self, f"There is no dictionary for {language_name(locale)}", advice)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if command := _MOUSE_COMMANDS.get(event.button()):
+            self.menus.do(command)
 
     def set_theme(self, name: str) -> None:
         self.settings.theme = name
@@ -120,6 +151,10 @@ class Window(QMainWindow):
             self.docks["Problems"].raise_()
             self._pages.setCurrentIndex(self._pages.addWidget(self.workspace.editors))
             self.workspace.take_focus()
+            document.speller.switch(self.settings.checks_spelling)
+            if isinstance(self.workspace, StorySpace):
+                self.workspace.page.text_size = self.settings.text_size
+                self.workspace.page.resized.connect(partial(setattr, self.settings, "text_size"))
             document.history.cleanChanged.connect(self._show_title)
             document.changed.connect(self._show_title)
         else:

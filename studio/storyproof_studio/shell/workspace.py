@@ -16,6 +16,9 @@ from storyproof_studio.panels.playtests.panel import Playtests
 from storyproof_studio.panels.problems.panel import Problems
 from storyproof_studio.widgets.controls import discard
 
+# The views that need the whole width and height, and the docks that stay beside each.
+_DOCKS_KEPT = {"strings": ("Inspector", "Playtest", "Draft"), "prose": ()}
+
 
 class Workspace(QObject):
     """What every kind has. Its first view is its own editor."""
@@ -68,19 +71,20 @@ class Workspace(QObject):
         return next(name for name, editor in self.views.items() if editor is self.editors.currentWidget())
 
     def show_view(self, name: str) -> None:
-        was = self.view
-        if name == "strings" and was != name:
-            self._make_room()
-            self.document.told.emit("Ctrl+Enter saves a line and goes on. The Translate menu has every key.")
-        self.editors.setCurrentWidget(self.views[name])
-        if name == "strings" and was != name:
-            self.strings.line.target.take_focus()
-        elif was == "strings" != name:
+        if name == self.view:
+            return
+        if self.view in _DOCKS_KEPT:
+            self.editors.setCurrentIndex(0)
             self._give_room_back()
+        if name in _DOCKS_KEPT:
+            self._make_room(_DOCKS_KEPT[name])
+        self.editors.setCurrentWidget(self.views[name])
+        if name == "strings":
+            self.document.told.emit("Ctrl+Enter saves a line and goes on. The Translate menu has every key.")
+            self.strings.line.target.take_focus()
 
-    def _make_room(self) -> None:
-        """The table needs the width and the height. The inspector and the playtest stay."""
-        docks = (dock for name, dock in self._docks.items() if name not in ("Inspector", "Playtest", "Draft"))
+    def _make_room(self, kept: tuple[str, ...]) -> None:
+        docks = (dock for name, dock in self._docks.items() if name not in kept)
         self._put_away = [
             (dock, not dock.visibleRegion().isEmpty())
             for dock in docks

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from storyproof.kinds.story.schema import NODES
 from storyproof_studio.document import Document
-from storyproof_studio.editors.graph.editor import ZOOM_STEP
 from storyproof_studio.playing import Playing
 from storyproof_studio.shell import testing
 from storyproof_studio.shell.command import Command
+from storyproof_studio.shell.finding import go_to_node
 from storyproof_studio.shell.storyspace import StorySpace
 
 _Key = QKeySequence.StandardKey
@@ -19,9 +19,6 @@ _Key = QKeySequence.StandardKey
 def story_commands(space: Callable[[], StorySpace]) -> list[Command]:
     def select_all() -> None:
         space().selection.select(space().document.content[NODES])
-
-    def reset_zoom() -> None:
-        space().canvas.zoom_by(1 / space().canvas.camera.zoom)
 
     return [
         Command("add_node", "&Add node", lambda: space().add_node(), ("Ctrl+Shift+N",), "card-plus-outline"),
@@ -47,12 +44,23 @@ def story_commands(space: Callable[[], StorySpace]) -> list[Command]:
         Command("make_start", "Make this the &start", lambda: space().make_start(), needs="one node"),
         Command("arrange", "Arran&ge", lambda: space().arrange(), ("Ctrl+L",), "sitemap-outline"),
         Command("graph", "&Story", lambda: space().show_view("graph"), ("Ctrl+1",), "graph-outline"),
-        Command("zoom_in", "Zoom &in", lambda: space().canvas.zoom_by(ZOOM_STEP), (_Key.ZoomIn, "Ctrl+=")),
-        Command("zoom_out", "Zoom &out", lambda: space().canvas.zoom_by(1 / ZOOM_STEP), (_Key.ZoomOut,)),
-        Command("zoom_reset", "&Actual size", reset_zoom, ("Ctrl+0",)),
+        Command("zoom_in", "Zoom &in", lambda: space().zoom(1), (_Key.ZoomIn, "Ctrl+=")),
+        Command("zoom_out", "Zoom &out", lambda: space().zoom(-1), (_Key.ZoomOut,)),
+        Command("zoom_reset", "&Actual size", lambda: space().zoom(0), ("Ctrl+0",)),
         Command(
             "fit", "Show the &whole story", lambda: space().canvas.fit(), ("Ctrl+9",), "fit-to-screen-outline"
         ),
+        Command("prose", "&Focus on the prose", lambda: space().toggle_focus(), ("F11",), "feather"),
+        Command(
+            "go_to",
+            "&Go to node…",
+            lambda: go_to_node(space().editors, space().document),
+            ("Ctrl+P",),
+            "crosshairs",
+            "not strings",
+        ),
+        Command("back", "&Back", lambda: space().travel(-1), ("Alt+Left",), "arrow-left", "back"),
+        Command("forward", "Fo&rward", lambda: space().travel(1), ("Alt+Right",), "arrow-right", "forward"),
         *_testing_commands(space),
     ]
 

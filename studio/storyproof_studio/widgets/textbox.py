@@ -40,6 +40,9 @@ class TextBox(QTextEdit):
     finished = Signal()
     # After `finished`, if it was Enter.
     confirmed = Signal()
+    # The menu, and the index in the text at which it was asked for.
+    menu_opening = Signal(QMenu, int)
+    theme_changed = Signal()
 
     def __init__(
         self,
@@ -59,7 +62,6 @@ class TextBox(QTextEdit):
         self._is_loading = False
         # Asked on Undo. It may take back what is typed but not yet stored, and says whether it did.
         self.take_back: Callable[[], bool] = lambda: False
-        self.add_to_menu: Callable[[QMenu], None] = lambda _: None
         self.setAccessibleName(name)
         self.setPlaceholderText(hint)
         self.setAcceptRichText(False)
@@ -126,6 +128,16 @@ class TextBox(QTextEdit):
 
     def place_cursor(self, index: int) -> None:
         self.setTextCursor(self._span_cursor(index, index))
+
+    def replace_span(self, span: tuple[int, int], words: str) -> None:
+        """As if it were typed."""
+        self.setTextCursor(self._span_cursor(*span))
+        self.insertPlainText(words)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self.theme_changed.emit()
 
     def underline(self, span: tuple[int, int] | None) -> None:
         marks = []
@@ -212,7 +224,9 @@ class TextBox(QTextEdit):
         for action in menu.actions():
             if action.objectName() in ("edit-undo", "edit-redo"):
                 menu.removeAction(action)
-        self.add_to_menu(menu)
+        is_by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        cursor = self.cursorForPosition(event.pos()) if is_by_mouse else self.textCursor()
+        self.menu_opening.emit(menu, self._index(cursor.position()))
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(event.globalPos())
 
@@ -248,8 +262,7 @@ class TextBox(QTextEdit):
         assert self._completions
         self._hide_completions()
         end = self.cursor_index()
-        self.setTextCursor(self._span_cursor(self._completions(self.text()[:end])[0], end))
-        self.insertPlainText(word)
+        self.replace_span((self._completions(self.text()[:end])[0], end), word)
 
     def _hide_completions(self) -> bool:
         suggestions, self._suggestions = self._suggestions, None

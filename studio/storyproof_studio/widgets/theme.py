@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 TIGHT, GAP, PAD, WIDE = 4, 8, 12, 24
 THEMES = ("system", "light", "dark")
+# In percent.
+TEXT_SIZES = range(70, 301, 10)
 
 _SHADES: dict[str, tuple[str, str]] = {}
 _COLORS: dict[str, QColor] = {}
@@ -103,6 +105,7 @@ QLineEdit:focus, QSpinBox:focus, QTextEdit:focus { border-color: $accent; }
 QTextEdit[role="title"] { background: transparent; border-color: transparent; }
 QTextEdit[role="title"]:hover { border-color: $border; }
 QTextEdit[role="title"]:focus { background: $field; border-color: $accent; }
+QTextEdit[role="page"], QTextEdit[role="page"]:focus { background: transparent; border: none; }
 QAbstractItemView { background: $window; border: none; outline: none; }
 QListView::item, QTreeView::item { padding: 4px 6px; border: none; }
 QListView::item:hover, QTreeView::item:hover { background: $hover; }

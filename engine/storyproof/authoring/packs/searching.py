@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from typing import Literal
 
 from rapidfuzz import fuzz, process
 
@@ -12,7 +13,7 @@ from storyproof.authoring.packs.table import Status, StringTable
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.core.content import Content
 from storyproof.core.languages import language_of
-from storyproof.core.text import syntax_spans, template
+from storyproof.core.prose import Search
 
 ANY_PROBLEM = "any"
 _LEAST_LIKENESS = 60
@@ -102,43 +103,12 @@ def replace_all(
     whole_words: bool,
 ) -> Patch:
     """Placeholders are left alone. A reviewed line that changes needs its review again."""
-    pattern = re.compile(
-        rf"(?<!\w){re.escape(old)}(?!\w)" if whole_words else re.escape(old),
-        0 if match_case else re.IGNORECASE,
-    )
-    work, table = WorkingCopy(content), entries_of(pack_id)
-    for key in keys if old else ():
-        if (entry := content[table].get(key)) and pattern.search(entry.text):
-            syntax = _untouchable(entry.text)
-
-            def swap(match: re.Match[str], syntax: list[tuple[int, int]] = syntax) -> str:
-                return (
-                    match[0]
-                    if any(start < match.end() and match.start() < end for start, end in syntax)
-                    else new
-                )
-
-            if (text := pattern.sub(swap, entry.text)) != entry.text:
-                work.put(
-                    table,
-                    key,
-                    entry._replace(
-                        text=text, drafted=False, state="draft" if entry.state == "draft" else "translated"
-                    ),
-                )
+    search, work, table = Search(old, match_case, whole_words), WorkingCopy(content), entries_of(pack_id)
+    for key in keys:
+        if (entry := content[table].get(key)) and (text := search.replaced(entry.text, new)) != entry.text:
+            state: Literal["draft", "translated"] = "draft" if entry.state == "draft" else "translated"
+            work.put(table, key, entry._replace(text=text, drafted=False, state=state))
     return work.patch()
-
-
-def _untouchable(text: str) -> list[tuple[int, int]]:
-    """The words of its syntax, with their braces and each # that stands for a number."""
-    spans = [(start - 1, end + 1) for start, end in syntax_spans(text)]
-    for each in template(text).placeholders if spans else ():
-        for case in each.cases:
-            spans.append((case.span[1], case.body[0]))
-            spans += [part.span for part in case.parts if not isinstance(part, str)]
-            is_last = case is each.cases[-1]
-            spans.append((case.body[1], (text.find("}", case.body[1] + 1) if is_last else case.body[1]) + 1))
-    return spans
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from storyproof.core.editorstate import LINE_NOTES, POSITIONS, VOICE
 from storyproof.core.kind import Texts
 from storyproof.core.lines import Line, LineContext
 from storyproof.core.playthrough import PLAYTESTS
-from storyproof.core.text import sketch
+from storyproof.core.prose import word_count
 from storyproof.kinds import kind_of
 
 # None where a line is nothing to a pack: another pack's own, or another's obsolete one.
@@ -174,18 +174,6 @@ class StringTable:
         for status, count in zip(self.statuses[pack_id], self.words, strict=True):
             words[status] += count
         return Counter(self.statuses[pack_id]), words
-
-
-def word_count(text: str) -> int:
-    """Where no spaces part the words, each letter counts, as translators bill it."""
-    words = sketch(text).split()
-    if text.isascii():
-        return len(words)
-    return (
-        sum(max(sum("\u3040" <= each <= "\u9fff" for each in word), 1) for word in words)
-        if max(text) >= "\u3040"
-        else len(words)
-    )
 
 
 def _first_uses(texts: Texts) -> dict[str, Line]:

@@ -58,25 +58,9 @@ class StoryTexts:
         for table in (CAST.name, VARIABLES.name):
             for name, record in sorted(content.tables.get(table, {}).items()):
                 yield from (Line(key, Place(table, name, path)) for path, key in text_keys(record))
-        for node_id in self._reading_order():
+        for node_id in reading_order(content):
             yield from _node_lines(node_id, self._nodes[node_id])
         yield from (line for line in story if line.has_placeholders)
-
-    def _reading_order(self) -> list[str]:
-        """A branch is read to where it rejoins, and then the next: reverse postorder."""
-        nodes, seen, order = self._nodes, set[str](), list[str]()
-        for root in (self._content.one(STORY).start_node_id, *sorted(nodes)):
-            finished, stack = [], [(root, False)]
-            while stack:
-                key, is_done = stack.pop()
-                if is_done:
-                    finished.append(key)
-                elif key in nodes and key not in seen:
-                    seen.add(key)
-                    stack.append((key, True))
-                    stack += [(way.goto, False) for way in ways(nodes[key])]
-            order += reversed(finished)
-        return order
 
     def scene(self, place: Place) -> str:
         if place.table == NODES.name:
@@ -122,6 +106,23 @@ class StoryTexts:
 
     def errors(self, text: str, place: Place) -> Iterable[Finding]:
         return placeholder_findings(text, place, self._vocabulary, set())
+
+
+def reading_order(content: Content) -> list[str]:
+    """A branch is read to where it rejoins, and then the next: reverse postorder."""
+    nodes, seen, order = content[NODES], set[str](), list[str]()
+    for root in (content.one(STORY).start_node_id, *sorted(nodes)):
+        finished, stack = [], [(root, False)]
+        while stack:
+            key, is_done = stack.pop()
+            if is_done:
+                finished.append(key)
+            elif key in nodes and key not in seen:
+                seen.add(key)
+                stack.append((key, True))
+                stack += [(way.goto, False) for way in ways(nodes[key])]
+        order += reversed(finished)
+    return order
 
 
 def _node_lines(node_id: str, node: Node) -> Iterator[Line]:

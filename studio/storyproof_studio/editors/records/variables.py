@@ -6,6 +6,7 @@ from storyproof.core.names import unique
 from storyproof.core.valuetypes import TypeName
 from storyproof.kinds.story.schema import VARIABLES
 from storyproof_studio.editors.records.page import NAMES, Collection, Listed
+from storyproof_studio.editors.records.uses import VariableUses
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.picked import Option, PickField, TickField
 from storyproof_studio.forms.typed import NameField, NumberField, TextField
@@ -65,6 +66,7 @@ class VariableForm(Group):
         tip = "It is shown among the stats, and texts can print it as {name}."
         self.add_labelled("", TickField(anchor.at("visible"), "Players can see it", tip, _set_visible), NAMES)
         self._label = self.add_labelled("Shown as", TextField(anchor.at("label_key"), "Label"), NAMES)
+        self.add(VariableUses(anchor))
 
     def refresh(self, origin: object = None) -> None:
         variable = self.anchor.value

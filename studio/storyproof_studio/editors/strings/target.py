@@ -17,11 +17,12 @@ from storyproof.authoring.packs.forms import (
     split_forms,
     with_all_forms,
 )
+from storyproof.authoring.packs.schema import PACKS
 from storyproof.core.languages import is_right_to_left
 from storyproof_studio.editors.strings.sheet import Sheet
+from storyproof_studio.forms.spelt import SpeltProse
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import clear, label
-from storyproof_studio.widgets.prose import ProseHighlighter
 from storyproof_studio.widgets.textbox import TextBox
 
 
@@ -73,6 +74,10 @@ class Target(QWidget):
             whole = below[1].text if below else "Type the translation"
             box.setPlaceholderText(self._in_source(index, selector) if len(slots) > 1 else whole)
 
+    def _locale(self) -> str:
+        pack = self._sheet.content[PACKS].get(self._sheet.pack_id)
+        return pack.locale if pack else ""
+
     def _in_source(self, index: int, selector: str | None) -> str:
         """What the source says in the same place, if it is built the same way."""
         pieces = split_forms(self._sheet.source)
@@ -102,7 +107,7 @@ class Target(QWidget):
         for number, (slot, name) in enumerate(zip(slots, names, strict=True)):
             box = TextBox(name, lines=2 if len(slots) == 1 else 1, is_prose=True)
             box.setFont(theme.prose_font(1.1))
-            ProseHighlighter(box.document())
+            SpeltProse(box, self._sheet.document, self._locale)
             box.edited.connect(partial(self._typed, box, *slot))
             box.entered.connect(partial(setattr, self, "_last_used", number))
             if len(slots) > 1:

@@ -1,0 +1,51 @@
+"""Where a story reads, changes and prints a variable."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from storyproof.core.conditions import Comparison
+from storyproof.core.conditiontext import print_condition
+from storyproof.core.content import STRINGS, Content, Place
+from storyproof.core.records import Record, walk
+from storyproof.core.text import template
+from storyproof.core.uses import text_keys
+from storyproof.kinds.story.mentions import variables_in
+from storyproof.kinds.story.naming import glance
+from storyproof.kinds.story.schema import NODES, STORY, Adjust, Assign
+from storyproof.kinds.story.syntax import DIALECT, print_effects
+
+
+class Use(NamedTuple):
+    verb: Literal["Changes", "Prints", "Reads"]
+    place: Place
+
+
+def variable_uses(content: Content, name: str) -> list[Use]:
+    """Changes first, since they are what one looks for when a value is wrong."""
+    printing = {
+        key
+        for key, text in content[STRINGS].items()
+        if name in text and "{" in text and any(each.name == name for each in template(text).placeholders)
+    }
+    uses = list(_uses_in(content.one(STORY), STORY.place(), name, printing))
+    for key, node in sorted(content[NODES].items()):
+        if printing or name in variables_in(node):
+            uses += _uses_in(node, NODES.place(key), name, printing)
+    return sorted(uses, key=lambda each: each.verb)
+
+
+def _uses_in(record: Record, place: Place, name: str, printing: set[str]) -> Iterator[Use]:
+    for path, part in walk(record):
+        if type(part) is Comparison and part.field == f"var.{name}":
+            yield Use("Reads", place.at(*path))
+        elif (type(part) is Assign or type(part) is Adjust) and part.var == name:
+            yield Use("Changes", place.at(*path))
+    if printing:
+        yield from (Use("Prints", place.at(*path)) for path, key in text_keys(record) if key in printing)
+
+
+def use_words(content: Content, use: Use) -> str:
+    value = content.at(use.place)
+    if use.verb == "Prints":
+        return glance(content, value)
+    return print_condition(value, DIALECT) if use.verb == "Reads" else print_effects((value,))

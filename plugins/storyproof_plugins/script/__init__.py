@@ -1,0 +1,28 @@
+"""A story as a script to proofread, in plain text or for a word processor."""
+
+from storyproof.formats import Format, Loss, Story
+from storyproof_plugins.script.lines import script_lines
+
+
+def _write_text(story: Story) -> tuple[bytes, list[Loss]]:
+    out = []
+    for style, text in script_lines(story):
+        if style in ("title", "heading"):
+            out += ["", "", text, ("=" if style == "title" else "-") * min(len(text), 80)]
+        else:
+            out += {"choice": ["", f"  > {text}"], "logic": [f"    [{text}]"]}.get(style, ["", text])
+    return "\n".join([*out[2:], ""]).encode("utf-8", "replace"), []
+
+
+def _write_word(story: Story) -> tuple[bytes, list[Loss]]:
+    from storyproof_plugins.script.word import word_file
+
+    return word_file(script_lines(story), story.campaign["catalog"].get("locale") or "en"), []
+
+
+TEXT = Format(
+    name="script", title=("Script for proofreading, as text"), extensions=(".txt",), write=_write_text
+)
+WORD = Format(
+    name="script-docx", title="Script for proofreading, for Word", extensions=(".docx",), write=_write_word
+)
