@@ -11,7 +11,10 @@ from storyproof.authoring.story.placing import place_unplaced
 from storyproof.core.content import STRINGS
 from storyproof.core.errors import EditError
 from storyproof.core.jsontext import dump_json
-from storyproof.kinds.story.schema import VARIABLES
+from storyproof.kinds.story.checks import check_story
+from storyproof.kinds.story.checks.memory import Memory
+from storyproof.kinds.story.schema import NODES, VARIABLES
+from tests.support.damage import opened
 from storyproof.project.editorfile import write_editor_state
 from tests.support.edits import random_edit
 from tests.support.generated import random_story
@@ -48,6 +51,7 @@ def test_any_sequence_of_edits_undoes_and_redoes_exactly(seed):
     assert whole.inverse().apply(last) == first
     assert text_of(content_of(text_of(last))) == text_of(last)
     fresh = TextIndex(last)
+    assert index.words == fresh.words
     assert all(
         sorted(index.users(key), key=repr) == sorted(fresh.users(key), key=repr) for key in last[STRINGS]
     )
@@ -66,3 +70,17 @@ def test_a_patch_made_from_other_content_is_refused():
     patch = set_field(content, STRINGS.place("start"), "Mine")
     with pytest.raises(EditError):
         patch.apply(set_field(content, STRINGS.place("start"), "Theirs").apply(content))
+
+
+def test_a_checker_that_remembers_finds_what_a_fresh_one_does():
+    contents = [content_of(random_story(seed)) for seed in range(25)]
+    for seed, content in enumerate([*contents, *(each for _, each in opened(range(25)))]):
+        rng, memory = random.Random(seed), Memory()
+        content = place_unplaced(content).apply(content)
+        for _ in range(40):
+            patch = random_edit(rng, content) if rng.random() < 0.8 else Patch()
+            edited = patch.apply(content)
+            assert check_story(edited, 2, memory) == check_story(edited, 2), seed
+            # Half of them are undone, which takes away what others have come to use.
+            content = rng.choice([content, edited])
+        assert memory.nodes.keys() <= edited[NODES].keys()

@@ -70,7 +70,7 @@ def test_the_palette_runs_a_command_by_name_and_lists_only_what_can_be_done(stor
         assert not [row for row in story.rows("Matches") if row.startswith("Step back")]
         picker.box.clear()
         story.type("data")
-        assert story.rows("Matches")[0] == "Data | View Ctrl+2"
+        assert story.rows("Matches")[0] == "Data | View · Ctrl+2"
         story.press("Return")
 
     story.will_do(search)

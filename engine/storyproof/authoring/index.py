@@ -10,7 +10,7 @@ from storyproof.core.prose import word_count
 from storyproof.core.records import Record
 from storyproof.core.uses import entries, is_game_table, text_keys
 from storyproof.kinds.story.mentions import texts_in
-from storyproof.kinds.story.schema import NODES, VARIABLES
+from storyproof.kinds.story.schema import NODES, VARIABLES, Node
 
 
 class TextIndex:
@@ -19,7 +19,7 @@ class TextIndex:
     def __init__(self, content: Content) -> None:
         self._users: defaultdict[str, list[Place]] = defaultdict(list)
         for entry, record in entries(content):
-            for _, key in text_keys(record):
+            for key in _keys_in(record):
                 self._users[key].append(entry)
         self.words = sum(map(word_count, content[STRINGS].values()))
 
@@ -28,10 +28,12 @@ class TextIndex:
             if table == STRINGS.name:
                 self.words += word_count(after or "") - word_count(before or "")
             elif isinstance(before or after, Record) and is_game_table(table):
-                for _, text_key in text_keys(before) if before else ():
-                    self._users[text_key].remove(Place(table, key))
-                for _, text_key in text_keys(after) if after else ():
-                    self._users[text_key].append(Place(table, key))
+                old, new = _keys_in(before), _keys_in(after)
+                if old != new:
+                    for text_key in old:
+                        self._users[text_key].remove(Place(table, key))
+                    for text_key in new:
+                        self._users[text_key].append(Place(table, key))
 
     def users(self, text_key: str) -> list[Place]:
         """A record stands here once for each time it uses the text."""
@@ -42,6 +44,12 @@ class TextIndex:
         users = (user for entry in patch.within(STRINGS) for user in self.users(entry.key))
         own = {entry.key for entry in (*patch.within(NODES), *patch.within(NOTES))}
         return own | {user.key for user in users if user.table == NODES.name}
+
+
+def _keys_in(record: Record | None) -> list[str]:
+    if isinstance(record, Node):
+        return texts_in(record)
+    return [key for _, key in text_keys(record)] if record else []
 
 
 def words_in(content: Content, node_ids: Iterable[str]) -> int:

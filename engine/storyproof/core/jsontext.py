@@ -1,11 +1,13 @@
 """JSON as people save it: any Unicode encoding, and repeated keys kept."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
+
+from pydantic_core import PydanticSerializationError, to_json
 
 from storyproof.core.errors import FileError
 from storyproof.core.limits import DEPTH_LIMIT_TEXT, INT_LIMIT_TEXT, MAX_INT
@@ -13,11 +15,14 @@ from storyproof.core.limits import DEPTH_LIMIT_TEXT, INT_LIMIT_TEXT, MAX_INT
 Pairs = list[tuple[str, Any]]
 
 
-@dataclass(frozen=True)
 class RepeatedKeys:
     """A JSON object in which some key stands twice. It is no dict, so nothing can mistake it for one."""
 
-    pairs: Pairs
+    def __init__(self, pairs: Pairs) -> None:
+        self.pairs = pairs
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, RepeatedKeys) and self.pairs == other.pairs
 
 
 def json_object(pairs: Pairs) -> dict[str, Any] | RepeatedKeys:
@@ -35,6 +40,8 @@ def pairs_of(value: dict[str, Any] | RepeatedKeys) -> Iterable[tuple[str, Any]]:
 
 def split_repeats(value: dict[str, Any] | RepeatedKeys) -> tuple[dict[str, Any], Pairs]:
     """The object as other JSON readers see it, where the last of equal keys wins, and the pairs it hides."""
+    if isinstance(value, dict):
+        return dict(value), []
     winners: dict[str, Any] = {}
     hidden = []
     for key, item in pairs_of(value):
@@ -105,6 +112,9 @@ def parse_json_text(text: str, source: str, first_line: int = 1) -> Any:
 
 def dump_json(value: Any) -> bytes:
     """Indented UTF-8, with text left readable."""
+    # Ten times as fast, for all but repeated keys, broken Unicode and very deep values.
+    with contextlib.suppress(PydanticSerializationError):
+        return to_json(value, indent=2) + b"\n"
     text = json.dumps(value, indent=2, ensure_ascii=False, default=_spell_repeats)
     # Half a surrogate pair has no UTF-8, and this handler happens to write its JSON escape.
     return f"{text}\n".encode("utf-8", "backslashreplace")

@@ -26,7 +26,7 @@ def read_record(classes: tuple[type[R], ...], raw: Any) -> R:
     if not is_object(raw):
         return _blank_record(classes[0]).edited(flaws=(Flaw("unreadable", "", raw, "a group of fields"),))
     members, repeats = (raw, []) if type(raw) is dict else split_repeats(raw)
-    cls = classes[0] if len(classes) == 1 else max(classes, key=lambda each: _resemblance(each, members))
+    cls = classes[0] if len(classes) == 1 else _most_like(classes, members)
     if not repeats:
         try:
             return cls.model_validate(members, by_name=False, context=FROM_FILE)
@@ -46,7 +46,11 @@ def _refuse_depth(value: Any, room: int) -> None:
 def write_record(record: Record) -> Any:
     values = record.__dict__
     fields = fields_of(type(record))
-    written = {alias: _write(values[name]) for name, alias in fields.items() if values[name] is not None}
+    written = {
+        alias: value if type(value) is str else _write(value)
+        for name, alias in fields.items()
+        if (value := values[name]) is not None
+    }
     if not record.flaws:
         return written
     hidden = []
@@ -63,7 +67,7 @@ def write_record(record: Record) -> Any:
 
 
 def _write(value: Any) -> Any:
-    if type(value) is str:
+    if type(value) in (str, int, bool):
         return value
     if type(value) is tuple:
         return [_write(item) for item in value]
@@ -77,6 +81,17 @@ def _signature(cls: type[Record]) -> tuple[frozenset[str], dict[str, tuple[str, 
     shapes = {alias: _options(annotation)[0] for alias, annotation in annotations.items()}
     tags = {alias: get_args(shape) for alias, shape in shapes.items() if get_origin(shape) is Literal}
     return frozenset(annotations), tags
+
+
+@cache
+def _by_kind(classes: tuple[type[R], ...]) -> dict[str, type[R]]:
+    return {word: each for each in classes for word in _signature(each)[1].get("kind", ())}
+
+
+def _most_like(classes: tuple[type[R], ...], members: dict[str, Any]) -> type[R]:
+    if type(kind := members.get("kind")) is str and kind in (known := _by_kind(classes)):
+        return known[kind]
+    return max(classes, key=lambda each: _resemblance(each, members))
 
 
 def _resemblance(cls: type[Record], members: dict[str, Any]) -> tuple[int, int]:

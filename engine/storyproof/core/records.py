@@ -1,5 +1,6 @@
 """Frozen records, which may carry the flaws of the file they were read from."""
 
+import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -59,6 +60,8 @@ class Record(BaseModel):
 
     def edited(self, **changes: Any) -> Self:
         """A validated copy. Giving a field a value mends the flaw that stood in for it."""
+        if not self.flaws:
+            return type(self)(**{**self.__dict__, **changes})
         names = {json_name(name) for name in changes}
         flaws = tuple(
             flaw
@@ -76,9 +79,13 @@ class Record(BaseModel):
         )
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and all(
-            same(value, other.__dict__[name]) for name, value in self.__dict__.items()
-        )
+        if type(other) is not type(self):
+            return False
+        theirs = other.__dict__
+        for name, value in self.__dict__.items():
+            if value is not theirs[name] and not same(value, theirs[name]):
+                return False
+        return True
 
 
 def same(left: Any, right: Any) -> bool:
@@ -129,8 +136,8 @@ def rewrite(record: R, change: Callable[[Any], Any]) -> R:
     for name in _nested_fields(type(record)):
         value = record.__dict__[name]
         if type(value) is tuple:
-            items = tuple(rewrite(item, change) for item in value)
-            if any(new is not old for new, old in zip(items, value, strict=True)):
+            items = tuple([rewrite(item, change) for item in value])
+            if any(map(operator.is_not, items, value)):
                 changes[name] = items
         elif value is not None and (new := rewrite(value, change)) is not value:
             changes[name] = new

@@ -16,7 +16,10 @@ from storyproof.core.editorstate import EDITOR_TABLES
 from storyproof.core.findings import Finding
 from storyproof.core.playthrough import Playthrough
 from storyproof.core.wording import counted
-from storyproof.kinds import is_world
+from storyproof.kinds import is_world, kind_of
+from storyproof.kinds.story.checks import check_story
+from storyproof.kinds.story.checks.memory import Memory
+from storyproof.kinds.story.kind import StoryKind
 from storyproof.prover.report import Report, Wayfinding
 from storyproof.sessions.autoplay import Autoplay, autoplay
 from storyproof.sessions.suite import Suite, recorded, run_playtests
@@ -39,6 +42,7 @@ class Tasks:
     def __init__(self, news: Callable[..., None], pulse: Callable[[], None]) -> None:
         self._news, self._pulse = news, pulse
         self._told_at = 0.0
+        self._memory = Memory()
         self._observations: Observations | None = None
         self._checked, self._findings, self._packs = Content({}), list[Finding](), PackChecker()
 
@@ -57,7 +61,9 @@ class Tasks:
     def check(self, content: Content) -> list[Finding]:
         """An edit to a pack alone leaves the campaign's own findings as they were."""
         if Patch.between(self._checked, own := without_packs(content)):
-            self._checked, self._findings = own, check_content(own)
+            is_story = isinstance(kind_of(own), StoryKind)
+            self._findings = check_story(own, 2, self._memory) if is_story else check_content(own)
+            self._checked = own
         return self._findings
 
     def check_all(

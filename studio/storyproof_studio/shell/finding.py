@@ -24,7 +24,7 @@ def run_from_palette(window: QMainWindow) -> None:
         action = actions[paths[key]]
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         picture = icon("chevron-right", theme.FAINT) if action.icon().isNull() else action.icon()
-        return Pick(key, title, "   ".join(filter(None, (" › ".join(menus), keys))), picture)
+        return Pick(key, title, " · ".join(filter(None, (" › ".join(menus), keys))), picture)
 
     def matching(typed: str) -> list[Pick]:
         titles = {key: " ".join(reversed(path)) for key, path in paths.items()}

@@ -19,6 +19,7 @@ from storyproof.core.text import rename_placeholder, rename_selector
 from storyproof.core.tokens import is_plain_word
 from storyproof.core.uses import entries
 from storyproof.core.wording import quoted
+from storyproof.kinds.story.mentions import fields_in, variables_in
 from storyproof.kinds.story.schema import (
     CAST,
     NODES,
@@ -27,9 +28,11 @@ from storyproof.kinds.story.schema import (
     Adjust,
     Assign,
     EndingNode,
+    Node,
     Passage,
     Story,
     Variable,
+    ways,
 )
 from storyproof.kinds.story.vocabulary import Vocabulary
 
@@ -57,8 +60,11 @@ def rename_node(content: Content, old: str, title: str) -> Patch:
             return record.edited(node_map=_with_value(record.node_map, old, new))
         return _with_field(record, f"visited.{old}", f"visited.{new}")
 
+    def mentions(node: Node) -> bool:
+        return old in [way.goto for way in ways(node)] or f"visited.{old}" in fields_in(node)
+
     if new != old:
-        _rewrite_records(work, change)
+        _rewrite_records(work, change, mentions)
         for table in (NODES.name, POSITIONS.name, NOTES.name):
             _move(work, table, old, new)
         follow_rename(work, "node", old, new)
@@ -77,7 +83,7 @@ def rename_variable(content: Content, old: str, new: str) -> Patch:
             return record.edited(var=new)
         return _with_field(record, f"var.{old}", f"var.{new}")
 
-    _rewrite_records(work, change)
+    _rewrite_records(work, change, lambda node: old in variables_in(node))
     _rewrite_texts(work, lambda text: rename_placeholder(text, old, new))
     _move(work, VARIABLES.name, old, new)
     follow_rename(work, "variable", old, new)
@@ -107,7 +113,7 @@ def rename_value(content: Content, name: str, old: str, new: str) -> Patch:
             return record.edited(value=new)
         return _with_compared_value(record, f"var.{name}", values, old, new)
 
-    _rewrite_records(work, change)
+    _rewrite_records(work, change, lambda node: name in variables_in(node))
     _rewrite_texts(work, lambda text: rename_selector(text, name, old, new))
     for table in tables_with_keys_of(work, VARIABLES.name):
         variable = work.at(place := Place(table, name))
@@ -183,14 +189,20 @@ def rename_character(content: Content, old: str, new: str) -> Patch:
     return work.patch()
 
 
-def _rewrite_records(work: WorkingCopy, change: Callable[[Record], Record]) -> None:
-    for place, record in [*entries(work), *pack_records(work)]:
+def _rewrite_records(
+    work: WorkingCopy, change: Callable[[Record], Record], concerns: Callable[[Node], bool] = lambda _: True
+) -> None:
+    """`concerns` spares the nodes that a glance shows to be untouched."""
+    nodes = [(NODES.place(key), node) for key, node in work[NODES].items() if concerns(node)]
+    others = entries(Content({name: table for name, table in work.tables.items() if name != NODES.name}))
+    for place, record in [*nodes, *others, *pack_records(work)]:
         if (changed := rewrite(record, change)) is not record:
             work.set(place, changed)
 
 
 def _rewrite_texts(work: WorkingCopy, change: Callable[[str], str]) -> None:
-    work.put_all(STRINGS, {key: new for key, text in work[STRINGS].items() if (new := change(text)) != text})
+    templates = ((key, text) for key, text in work[STRINGS].items() if "{" in text)
+    work.put_all(STRINGS, {key: new for key, text in templates if (new := change(text)) != text})
     rewrite_entries(work, change)
 
 

@@ -14,6 +14,8 @@ from storyproof.kinds.story.naming import glance
 from storyproof.kinds.story.schema import NODES, STORY, Adjust, Assign
 from storyproof.kinds.story.syntax import DIALECT, print_effects
 
+_CONDITIONS = ("when", "show_when", "requirements", "condition")
+
 
 class Use(NamedTuple):
     verb: Literal["Changes", "Prints", "Reads"]
@@ -31,13 +33,17 @@ def variable_uses(content: Content, name: str) -> list[Use]:
     for key, node in sorted(content[NODES].items()):
         if printing or name in variables_in(node):
             uses += _uses_in(node, NODES.place(key), name, printing)
-    return sorted(uses, key=lambda each: each.verb)
+    return sorted(dict.fromkeys(uses), key=lambda each: each.verb)
 
 
 def _uses_in(record: Record, place: Place, name: str, printing: set[str]) -> Iterator[Use]:
     for path, part in walk(record):
         if type(part) is Comparison and part.field == f"var.{name}":
-            yield Use("Reads", place.at(*path))
+            # The whole condition, since a part of it may say the opposite.
+            yield Use(
+                "Reads",
+                place.at(*path[: 1 + next(at for at, step in enumerate(path) if step in _CONDITIONS)]),
+            )
         elif (type(part) is Assign or type(part) is Adjust) and part.var == name:
             yield Use("Changes", place.at(*path))
     if printing:

@@ -3,17 +3,20 @@
 from storyproof.core.conditions import Comparison, Condition
 from storyproof.core.records import walk
 from storyproof.core.uses import own_text_keys, text_keys
-from storyproof.kinds.story.schema import Case, Choice, ChoiceNode, Node, ways
+from storyproof.kinds.story.schema import BranchNode, ChoiceNode, Node, ways
 
 
 def conditions_in(node: Node) -> list[Condition]:
-    found = [each.when for each in node.passages or ()]
-    for way in ways(node):
-        if type(way) is Choice:
-            found += (way.show_when, way.requirements)
-        elif type(way) is Case:
-            found.append(way.when)
-    return [each for each in found if each is not None]
+    found = [each.when for each in node.passages if each.when is not None] if node.passages else []
+    if type(node) is BranchNode:
+        found += [case.when for case in node.cases]
+    elif type(node) is ChoiceNode:
+        for choice in node.choices:
+            if choice.show_when is not None:
+                found.append(choice.show_when)
+            if choice.requirements is not None:
+                found.append(choice.requirements)
+    return found
 
 
 def fields_in(node: Node) -> list[str]:
@@ -30,9 +33,11 @@ def fields_in(node: Node) -> list[str]:
 def variables_in(node: Node) -> list[str]:
     """Those that its conditions and effects name."""
     found = [field[4:] for field in fields_in(node) if field.startswith("var.")]
-    for effects in (node.on_enter, *[way.effects for way in ways(node)]):
-        if effects:
-            found += [effect.var for effect in effects]
+    for effect in node.on_enter or ():
+        found.append(effect.var)
+    for way in ways(node):
+        for effect in way.effects or ():
+            found.append(effect.var)
     return found
 
 

@@ -153,16 +153,14 @@ CAST = Table[Character]("cast")
 
 
 def ways(node: Node) -> tuple[Way, ...]:
-    match node:
-        case ChoiceNode():
-            return node.choices
-        case AutoNode():
-            return (node,)
-        case RandomNode():
-            return node.transitions
-        case BranchNode():
-            return (*node.cases, node.otherwise)
-    return ()
+    # `isinstance` and `match` are slow on records.
+    if type(node) is ChoiceNode:
+        return node.choices
+    if type(node) is AutoNode:
+        return (node,)
+    if type(node) is RandomNode:
+        return node.transitions
+    return (*node.cases, node.otherwise) if type(node) is BranchNode else ()
 
 
 def way_path(node: Node, index: int) -> Path:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from storyproof.core.conditions import refuse_deep_conditions
+from storyproof.core.conditions import Comparison, refuse_deep_conditions
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.errors import FileError
@@ -13,6 +13,7 @@ from storyproof.core.recordjson import read_record, write_record
 from storyproof.core.records import record_classes
 from storyproof.core.tablejson import Tables, object_member, read_table, write_table
 from storyproof.core.text import template
+from storyproof.kinds.story.mentions import conditions_in
 from storyproof.kinds.story.schema import (
     CAST,
     NODES,
@@ -55,7 +56,9 @@ def read_story(raw: Any, where: str, progress: Progress) -> Tables:
     story = read_record((Story,), with_members(raw, emptied))
     tables[STORY.name] = {"": story}
     for node_id, node in tables[NODES.name].items():
-        refuse_deep_conditions(node, f"{where}nodes.{node_id}")
+        for condition in conditions_in(node):
+            if type(condition) is not Comparison:
+                refuse_deep_conditions(condition, f"{where}nodes.{node_id}")
     for index, achievement in enumerate(story.achievements):
         refuse_deep_conditions(achievement, f"{where}achievements[{index}]")
     return tables

@@ -27,7 +27,6 @@ from storyproof_studio.widgets.controls import (
     icon_button,
     label,
     row,
-    top_row,
 )
 from storyproof_studio.widgets.textbox import TextBox
 
@@ -61,7 +60,9 @@ class _Way(Group):
         self._go = chip("", self._follow, "Write that node", "arrow-right")
         if is_choice:
             words = self.bind(TextField(anchor.at("label_key"), "Choice", "What the player clicks"))
-            self.box.addLayout(top_row(label("›", "muted", theme.ui_font(1.5), wrap=False), words, self._go))
+            mark = label("›", "muted", theme.ui_font(1.5), wrap=False)
+            mark.setContentsMargins(theme.GAP, 0, 0, theme.TIGHT)
+            self.box.addLayout(row(mark, words, self._go, spacing=theme.TIGHT))
         else:
             self.box.addLayout(row(self._go, STRETCH))
 
@@ -88,6 +89,7 @@ class _Sheet(Group):
                 lambda content, place: node_title(content, place.key),
             )
         )
+        self.title.box.document().setDocumentMargin(theme.GAP)
         self.title.box.confirmed.connect(self.prose.take_focus)
         self.box.addWidget(self.prose)
         self.add(Rows(anchor.at("passages"), _Passage))

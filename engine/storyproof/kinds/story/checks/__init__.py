@@ -3,15 +3,21 @@
 from storyproof.core.content import Content
 from storyproof.core.findings import SEVERITIES, Finding
 from storyproof.kinds.story.checks.graph import graph_findings
+from storyproof.kinds.story.checks.memory import Memory
 from storyproof.kinds.story.checks.reading import Reading
 from storyproof.kinds.story.naming import located
 
 
-def check_story(content: Content, tier: int) -> list[Finding]:
-    reading = Reading(content)
-    findings = [finding for finding in reading.findings() if finding.tier <= tier]
+def check_story(content: Content, tier: int, memory: Memory | None = None) -> list[Finding]:
+    """With a memory, only what has changed since its last use is read again."""
+    if memory:
+        memory.follow(content)
+    findings = [finding for finding in Reading(content, memory).findings() if finding.tier <= tier]
     if tier >= 2:
-        findings += graph_findings(content)
+        links = memory.links if memory and memory.links is not None else list(graph_findings(content))
+        findings += links
+        if memory:
+            memory.links = links
     # The sort is stable, so the findings of one record stay in its own order.
     findings.sort(key=lambda each: (SEVERITIES.index(each.severity), each.place.table, each.place.key))
     return [located(content, finding) for finding in findings]

@@ -1,50 +1,35 @@
 """Tier 2: what the links alone show, with every gate taken as open."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from storyproof.core.content import Content
 from storyproof.core.editorstate import NOTES, node_title
 from storyproof.core.findings import Finding, Fix, note, warning
+from storyproof.core.graphs import Links, loops, reach, reversed_links
 from storyproof.core.wording import listed, quoted
 from storyproof.kinds.story.schema import NODES, STORY, ChoiceNode, EndingNode, Node, PassThrough, ways
-
-if TYPE_CHECKING:
-    import networkx as nx
-
-
-def link_graph(nodes: Mapping[str, Node]) -> "nx.DiGraph[str]":
-    import networkx as nx
-
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_nodes_from(nodes)
-    graph.add_edges_from(
-        (key, way.goto) for key, node in nodes.items() for way in ways(node) if way.goto in nodes
-    )
-    return graph
-
-
-def _reach(graph: "nx.DiGraph[str]", sources: Iterable[str]) -> set[str]:
-    import networkx as nx
-
-    return {node for layer in nx.bfs_layers(graph, list(sources)) for node in layer}
 
 
 def graph_findings(content: Content) -> Iterator[Finding]:
     nodes, start = content[NODES], content.one(STORY).start_node_id
-    graph = link_graph(nodes)
-    backward = graph.reverse(copy=False)
+    graph = {key: [way.goto for way in ways(node)] for key, node in nodes.items()}
     # A broken link has its error already, and may lead anywhere once it is mended.
-    loose = {key for key, node in nodes.items() if _is_loose(node, nodes)}
+    loose = {key for key, node in nodes.items() if (node.flaws or not graph[key]) and _is_unread(node)}
+    if missing := set[str]().union(*graph.values()) - nodes.keys():
+        for key, targets in graph.items():
+            if not missing.isdisjoint(targets):
+                loose.add(key)
+                targets[:] = [each for each in targets if each not in missing]
+    backward = reversed_links(graph)
     endings = {key for key, node in nodes.items() if type(node) is EndingNode}
     stops = endings | {key for key, node in nodes.items() if type(node) is ChoiceNode}
-    trapped = nodes.keys() - _reach(backward, stops | loose)
-    yield from _loop_findings(content, graph, trapped)
+    trapped = set(nodes).difference(reach(backward, stops | loose))
+    yield from _loop_findings(content, graph, backward, trapped)
     if start not in nodes:
         return
-    reached = _reach(graph, [start])
+    reached = set(reach(graph, [start]))
     for key in nodes.keys() - reached:
-        cause = "Only nodes that cannot be reached lead" if set(graph.pred[key]) - {key} else "Nothing leads"
+        cause = "Only nodes that cannot be reached lead" if set(backward[key]) - {key} else "Nothing leads"
         yield warning("unreachable_node", NODES.place(key), f"{cause} here, so no player will see it.")
     unsure = not loose.isdisjoint(reached)
     if not unsure and not any(type(nodes[key]) is ChoiceNode for key in reached):
@@ -55,7 +40,7 @@ def graph_findings(content: Content) -> Iterator[Finding]:
         message = "No ending can be reached from the start. Make a node an ending, and link to it."
         yield warning("no_reachable_ending", NODES.place(start), message)
         return
-    for key in reached - _reach(backward, endings | loose):
+    for key in reached.difference(reach(backward, endings | loose)):
         if ways(nodes[key]):
             yield warning("no_path_to_ending", NODES.place(key), "No path from here leads to an ending.")
         else:
@@ -65,23 +50,17 @@ def graph_findings(content: Content) -> Iterator[Finding]:
             )
 
 
-def _is_loose(node: Node, nodes: Mapping[str, Node]) -> bool:
-    is_unread = any(flaw.kind != "null" for flaw in node.flaws) or (
+def _is_unread(node: Node) -> bool:
+    return any(flaw.kind != "null" for flaw in node.flaws) or (
         isinstance(node, PassThrough) and not ways(node)
     )
-    return is_unread or any(way.goto not in nodes for way in ways(node))
 
 
-def _loop_findings(content: Content, graph: "nx.DiGraph[str]", trapped: set[str]) -> Iterator[Finding]:
-    import networkx as nx
-
+def _loop_findings(content: Content, graph: Links, backward: Links, trapped: set[str]) -> Iterator[Finding]:
     start, notes = content.one(STORY).start_node_id, content[NOTES]
-    for loop in nx.strongly_connected_components(graph):
-        first = min(loop)
-        if len(loop) == 1 and not graph.has_edge(first, first):
-            continue
-        entrances = [key for key in loop if key == start or not loop.issuperset(graph.pred[key])]
-        first = min(entrances, default=first)
+    for loop in loops(graph, backward):
+        entrances = [key for key in loop if key == start or not loop.issuperset(backward[key])]
+        first = min(entrances, default=min(loop))
         others = listed((quoted(node_title(content, key)) for key in sorted(loop - {first})), "and", most=4)
         through = f" through {others}" if others else ""
         if first in trapped:

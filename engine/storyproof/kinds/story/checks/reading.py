@@ -15,6 +15,7 @@ from storyproof.core.uses import entries, own_text_keys
 from storyproof.core.valuetypes import Problem
 from storyproof.core.wording import did_you_mean, nearest, quoted
 from storyproof.kinds.story.checks import identifiers
+from storyproof.kinds.story.checks.memory import Memory, Read
 from storyproof.kinds.story.checks.placeholders import placeholder_findings
 from storyproof.kinds.story.checks.variables import variable_findings
 from storyproof.kinds.story.checks.weights import weight_findings
@@ -50,39 +51,49 @@ _TEMPLATED = (NodeBase, Passage, Choice, Achievement)
 
 
 class Reading:
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, memory: Memory | None = None) -> None:
+        self._known = memory.nodes if memory else {}
         self._content = content
         self._strings = content[STRINGS]
         self._vocabulary = Vocabulary(content)
-        self._used_keys: set[str] = set()
-        self._used_variables: set[str] = set()
-        # What could not be read may use anything, so until it is mended nothing is called unused.
-        self._partly_unread = bool(content[STRAYS])
-        self._missing_keys: list[tuple[Place, str]] = []
+        # Of the entry that is being read.
+        self._read = Read()
 
     def findings(self) -> Iterator[Finding]:
         yield from stray_findings(self._content, _NOUNS)
-        for entry, record in entries(self._content):
-            if entry.table in _NOUNS:
-                yield from identifiers.name_findings(entry.key, _NOUNS[entry.table], entry)
-            for path, part in walk(record):
-                place = Place(entry.table, entry.key, path)
-                if part.flaws:
-                    self._partly_unread |= any(flaw.kind != "null" for flaw in part.flaws)
-                    yield from flaw_findings(part, place, _VALUE_CODES.get(type(part), {}))
-                yield from self._texts(part, place)
-                yield from self._record(part, place)
-        yield from self._missing_and_unused()
+        others = Content({name: each for name, each in self._content.tables.items() if name != NODES.name})
+        reads = [self._entry(entry, record) for entry, record in entries(others)]
+        for key, node in self._content[NODES].items():
+            if (read := self._known.get(key)) is None:
+                read = self._entry(NODES.place(key), node)
+                if read.is_settled:
+                    self._known[key] = read
+            reads.append(read)
+        yield from [finding for read in reads for finding in read.findings]
+        yield from self._missing_and_unused(reads)
+
+    def _entry(self, entry: Place, record: Record) -> Read:
+        read = self._read = Read()
+        if entry.table in _NOUNS:
+            read.findings += identifiers.name_findings(entry.key, _NOUNS[entry.table], entry)
+        for path, part in walk(record):
+            place = Place(entry.table, entry.key, path)
+            if part.flaws:
+                read.is_partly_unread |= any(flaw.kind != "null" for flaw in part.flaws)
+                read.findings += flaw_findings(part, place, _VALUE_CODES.get(type(part), {}))
+            read.findings += self._texts(part, place)
+            read.findings += self._record(part, place)
+        return read
 
     def _record(self, record: Any, place: Place) -> Iterator[Finding]:
         cls = type(record)
         if cls is Comparison:
             if record.field.startswith("var."):
-                self._used_variables.add(record.field[4:])
+                self._read.variables.add(record.field[4:])
             if not record.flaws:
                 yield from _as_findings(self._vocabulary.comparison_problem(record), place)
         elif cls is Assign or cls is Adjust:
-            self._used_variables.add(record.var)
+            self._read.variables.add(record.var)
             if not record.flaws:
                 yield from _as_findings(self._vocabulary.effect_problem(record), place)
         elif cls is Exists or cls is Count:
@@ -131,33 +142,36 @@ class Reading:
 
     def _texts(self, record: Record, place: Place) -> Iterator[Finding]:
         for path, key in own_text_keys(record):
-            self._used_keys.add(key)
+            self._read.keys.add(key)
             text = self._strings.get(key)
             if text is None:
-                self._missing_keys.append((place.at(*path), key))
+                self._read.missing_keys.append((place.at(*path), key))
             elif "{" in text and isinstance(record, _TEMPLATED):
-                yield from placeholder_findings(text, place.at(*path), self._vocabulary, self._used_variables)
+                yield from placeholder_findings(text, place.at(*path), self._vocabulary, self._read.variables)
             elif not text.strip() and (message := _emptiness(record, path[0])):
                 yield note("empty_text", place.at(*path), message)
 
-    def _missing_and_unused(self) -> Iterator[Finding]:
-        unused = sorted(self._strings.keys() - self._used_keys - DEFAULTS.keys())
+    def _missing_and_unused(self, reads: list[Read]) -> Iterator[Finding]:
+        unused = sorted(set(self._strings).difference(DEFAULTS, *[read.keys for read in reads]))
+        missing = [each for read in reads for each in read.missing_keys]
         claimed = set()
-        for place, key in self._missing_keys:
-            near = nearest(key, unused) if len(unused) * len(self._missing_keys) < 1_000_000 else None
+        for place, key in missing:
+            near = nearest(key, unused) if len(unused) * len(missing) < 1_000_000 else None
             claimed.add(near)
             message = f"The text for this ({quoted(key)}) is not in the file.{did_you_mean(near)}"
             yield error(
                 "missing_string_key", place, message, use_near(near), Fix("Add an empty text", "add_text")
             )
-        if self._partly_unread:
+        # What could not be read may use anything, so until it is mended nothing is called unused.
+        if self._content[STRAYS] or any(read.is_partly_unread for read in reads):
             return
+        used_variables = set[str]().union(*[read.variables for read in reads])
         for key in unused:
             if key not in claimed:
                 message = f"Nothing shows the text {quoted(self._strings[key])}."
                 yield note("unused_string", STRINGS.place(key), message, Fix("Delete the text", "set"))
         for name, variable in self._vocabulary.variables.items():
-            if name not in self._used_variables and not variable.visible:
+            if name not in used_variables and not variable.visible:
                 message = f"Nothing reads, changes or shows {quoted(name)}."
                 yield note("unused_variable", VARIABLES.place(name), message, Fix("Delete it", "set"))
 
