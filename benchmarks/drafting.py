@@ -1,6 +1,8 @@
 """How many drafts by a real model pass Tier 1.
 
-scripts/model_server.py .venv/bin/python -m benchmarks.drafting
+scripts/model_server.py .venv/bin/python -m benchmarks.drafting [--baseline]
+
+Each draft is the smallest of its task, with a short context. The baseline more than doubles the time.
 """
 
 import os
@@ -55,7 +57,7 @@ def measure(name, model, content, worker):
     first = repaired = clean = failed = 0
     seconds = []
     for number in range(DRAFTS):
-        ask = Ask(task=TASKS[number % len(TASKS)], node=scenes[number % len(scenes)], count=2, budget=2500)
+        ask = Ask(task=TASKS[number % len(TASKS)], node=scenes[number % len(scenes)], count=1, budget=2000)
         start = time.perf_counter()
         try:
             proposal = Drafter(Judge(worker)).draft(model, task_for(content, ask))
@@ -66,6 +68,7 @@ def measure(name, model, content, worker):
             repaired += proposal.verdict.is_acceptable
             clean += proposal.verdict.is_clean
         seconds.append(time.perf_counter() - start)
+        print(f"{number + 1} of {DRAFTS}: {ask.task}, {seconds[-1]:.0f} s", file=sys.stderr)
     print(
         f"| {name} | {first} | {repaired} | {clean} | {failed} | {statistics.median(seconds):.2g} |",
         flush=True,
@@ -84,4 +87,5 @@ if __name__ == "__main__":
     print("|---" * 6 + "|")
     with closing(Worker()) as judge:
         measure("As shipped", client, story, judge)
-        measure("Baseline: free ids and values", FreeValues(client), story, judge)
+        if "--baseline" in sys.argv:
+            measure("Baseline: free ids and values", FreeValues(client), story, judge)

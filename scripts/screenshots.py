@@ -1,6 +1,7 @@
 """Makes the pictures in the docs from the real window: .venv/bin/python scripts/screenshots.py"""
 
 import os
+import runpy
 import tempfile
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from storyproof_studio.shell.settings import Settings
 from storyproof_studio.shell.window import Window
 from storyproof_studio.widgets import theme
 
-IMAGES = Path(__file__).resolve().parents[1] / "docs/images"
+ROOT = Path(__file__).resolve().parents[1]
+IMAGES = ROOT / "docs/images"
 
 
 def writing(window):
@@ -37,6 +39,40 @@ def translating(window):
     sheet.reveal("bg", next(key for key, text in sheet.content[STRINGS].items() if "{coins, plural" in text))
 
 
+def drafting(window):
+    """The answer is staged, so that the picture is the same each time."""
+
+    def way(label):
+        return {"label": label, "effects": []}
+
+    answer = {
+        "entry": way("Follow the footprints along the tender"),
+        "new_scene_a": {
+            "title": "Footprints",
+            "text": "They are small, and they go only one way. Snow has not yet filled them. "
+            "Behind the coal, something stops moving when you do.",
+            "onward": way("Hold up the lamp"),
+            "others": [],
+        },
+        "new_scene_b": {
+            "title": "The stowaway",
+            "text": "A boy in a man's coat blinks at the light. He has no ticket, but he can shovel.",
+            "onward": way("Bring him in to the warm"),
+            "others": [],
+        },
+    }
+    space = window.workspace
+    with runpy.run_path(str(ROOT / "tests/support/modelserver.py"))["ModelServer"]() as server:
+        server.will_answer(answer)
+        window.connection.use(server.provider)
+        space.selection.go_to("engine")
+        window.menus.do("draft_expand")
+        space.drafts.asking.count.setValue(2)
+        space.drafts.asking.go.click()
+        while space.document.drafting.is_asking:
+            wait_until_idle(window)
+
+
 def photograph(name, look, pose):
     with tempfile.TemporaryDirectory() as scratch:
         theme.apply_theme(look)
@@ -49,6 +85,7 @@ def photograph(name, look, pose):
         for _ in range(3):
             wait_until_idle(window, proved=True)
         window.grab().save(str(IMAGES / f"{name}.png"))
+        window.workspace.document.drafting.discard()
         window.close()
 
 
@@ -60,3 +97,4 @@ if __name__ == "__main__":
     photograph("writing", "light", writing)
     photograph("playing", "dark", playing)
     photograph("translating", "light", translating)
+    photograph("drafting", "light", drafting)

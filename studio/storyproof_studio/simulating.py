@@ -57,7 +57,7 @@ class Simulating(QObject):
         self.watched: int | None = None
         self.building: str | None = None
         self._beginning: Order | None = None
-        self._draft: Content | None = None
+        self.draft: Content | None = None
         self._orders: deque[Order] = deque()
         self.played_on, self._owed, self._paced_at = checker.content, 0.0, 0.0
         self._background: Background | None = None
@@ -84,7 +84,7 @@ class Simulating(QObject):
         self.stop()
         self.packs = self.packs if self._reskins() == playthrough.packs else playthrough.packs
         self.seed, self.remark, self.is_wanted, self.is_running = playthrough.seed, remark, True, running
-        self._draft = draft
+        self.draft = draft
         self._beginning = Order(restart=playthrough, go_to=tick)
         self.began.emit()
         self._catch_up()
@@ -94,7 +94,7 @@ class Simulating(QObject):
             self._background.drop()
         self._orders.clear()
         self._pace.stop()
-        self.picture = self.previous = self._beginning = self.watched = self.building = None
+        self.picture = self.previous = self._beginning = self.watched = self.building = self.draft = None
         self.is_wanted = self.is_running = self.is_outdated = False
         self.failure = self.remark = ""
         self.changed.emit()
@@ -179,13 +179,13 @@ class Simulating(QObject):
         if self._beginning is None or not checker.is_current:
             return
         errors = [*errors_in(checker.findings), *filter(None, map(checker.packs.obstacles.get, self.packs))]
-        errors = [] if self._draft else errors
+        errors = [] if self.draft else errors
         self.failure = (
             f"There is an error to mend first. {errors[0].where}: {errors[0].message}" if errors else ""
         )
         if not errors:
             try:
-                self.content = self.played_on = apply_packs(self._draft or checker.content, self.packs)
+                self.content = self.played_on = apply_packs(self.draft or checker.content, self.packs)
             except StoryproofError as error:
                 self.failure = str(error)
             else:

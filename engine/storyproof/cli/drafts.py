@@ -107,8 +107,8 @@ def draft(path: Path, task: str, show: bool, applies: bool, force: bool, as_json
         warn("It was not applied. Add --force to take it as it is.")
     if proposal.interruption:
         warn(
-            f"{proposal.interruption} Only {counted(len(proposal.parts), 'line')} "
-            f"were drafted; ask again for the rest."
+            f"{proposal.interruption} It got as far as {counted(len(proposal.parts), 'line')}; "
+            "ask again for the rest."
         )
         return UNUSABLE
     return 0 if is_applied or (verdict.is_acceptable and not applies) else FAILED

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from storyproof.authoring.patch import Patch
-from storyproof.core.content import Content
+from storyproof.core.content import STRINGS, Content
 from storyproof.core.errors import EditError
 from storyproof.core.records import same
 from storyproof.core.wording import humanized, quoted
@@ -40,6 +40,8 @@ class Proposal:
     passed_at_first: bool = True
     # Why the later batches were not drafted, if they were not.
     interruption: str | None = None
+    # Why a repair that was asked for never came, if one did not.
+    repair_failure: str | None = None
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ class Drafter:
             repairs=sum(each.repairs for each in done),
             passed_at_first=all(each.passed_at_first for each in done),
             interruption=interruption,
+            repair_failure=next((each.repair_failure for each in done if each.repair_failure), None),
         )
 
     def review(self, task: Task, content: Content, parts: Sequence[Part]) -> Proposal:
@@ -101,19 +104,27 @@ class Drafter:
     def _best(self, model: Model, task: Task, which: str, share: float) -> Proposal:
         first = request = task.request()
         tries, tokens, complaint = list[Proposal | None](), Tokens(), ""
+        failure = None
         while len(tries) <= MOST_REPAIRS:
             self.progress(f"{f'Asking for repair {len(tries)}' if tries else 'Drafting'}{which}", share)
-            answer = model.answer(request, self.hear, self.should_stop)
+            try:
+                answer = model.answer(request, self.hear, self.should_stop)
+            except ModelError as error:
+                if not any(tries):
+                    raise
+                failure = str(error)
+                break
             tokens = tokens.plus(answer.tokens)
             self.progress(f"Checking{which}", share)
             try:
                 proposal = self.review(task, task.content, task.parts(_read(answer.text, first.schema)))
+                if not (proposal.patch or proposal.verdict.unreadable):
+                    raise EditError("The answer changes nothing.")
             except EditError as error:
                 proposal, complaint = None, str(error)
             tries.append(proposal)
-            if proposal and proposal.verdict.is_clean:
+            if not (complaint := _complaint(proposal) if proposal else complaint):
                 break
-            complaint = _complaint(proposal.verdict) if proposal else complaint
             again = Message(
                 "user",
                 f"That was checked, and has problems:\n{complaint}\nGive the whole answer again, mended.",
@@ -128,6 +139,7 @@ class Drafter:
             best,
             tokens=tokens,
             repairs=len(tries) - 1,
+            repair_failure=failure,
             passed_at_first=bool(tries[0] and tries[0].verdict.is_acceptable),
         )
 
@@ -151,9 +163,16 @@ def _read(text: str, schema: Any) -> Any:
     return answer
 
 
-def _complaint(verdict: Verdict) -> str:
+def _complaint(proposal: Proposal) -> str:
+    verdict, rewritten = proposal.verdict, {each.key for each in proposal.patch.within(STRINGS)}
+    # That the translations of a line no longer match it is for a translator to mend.
+    mendable = [
+        each
+        for each in verdict.added
+        if each.severity == "error" or not (each.pack and each.place.key in rewritten)
+    ]
     lines = [verdict.unreadable] if verdict.unreadable else []
-    lines += [f"{each.where}: {each.message}" for each in verdict.added[:_MOST_COMPLAINTS]]
+    lines += [f"{each.where}: {each.message}" for each in mendable[:_MOST_COMPLAINTS]]
     lines += [
         f"No player could get the ending {quoted(humanized(each))} any more." for each in verdict.cut_off[:3]
     ]

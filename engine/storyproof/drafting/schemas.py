@@ -42,6 +42,25 @@ def any_of(options: list[Schema]) -> Schema:
     return options[0] if len(options) == 1 else {"anyOf": options}
 
 
+def with_shared_parts(schema: Schema) -> Schema:
+    """Each list of alternatives is given once. Repeated in every scene, it would pass OpenAI's limits."""
+    shared: list[Schema] = []
+
+    def visit(piece: Schema) -> Schema:
+        if "properties" in piece:
+            return piece | {"properties": {name: visit(each) for name, each in piece["properties"].items()}}
+        if "items" not in piece:
+            return piece
+        if "anyOf" not in (item := piece["items"]):
+            return piece | {"items": visit(item)}
+        if item not in shared:
+            shared.append(item)
+        return piece | {"items": {"$ref": f"#/$defs/item{shared.index(item)}"}}
+
+    visited = visit(schema)
+    return visited | ({"$defs": {f"item{at}": each for at, each in enumerate(shared)}} if shared else {})
+
+
 def shape_of(schema: Mapping[str, Any]) -> Schema:
     """With no rule about values. Those are for the validator to judge, as it would a writer's."""
     shape = {name: each for name, each in schema.items() if name not in _VALUE_RULES}
@@ -49,6 +68,8 @@ def shape_of(schema: Mapping[str, Any]) -> Schema:
         shape["properties"] = {name: shape_of(each) for name, each in shape["properties"].items()}
         if shape["properties"].keys() == {"variable", "sign", "value"}:
             shape["properties"]["value"] = {"type": ["string", "integer", "boolean"]}
+    if "$defs" in shape:
+        shape["$defs"] = {name: shape_of(each) for name, each in shape["$defs"].items()}
     if "items" in shape:
         shape["items"] = shape_of(shape["items"])
     if "anyOf" in shape:

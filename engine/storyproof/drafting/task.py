@@ -10,7 +10,7 @@ from storyproof.core.editorstate import VOICE
 from storyproof.core.envelope import campaign_locale, campaign_title
 from storyproof.core.languages import language_name
 from storyproof.drafting.parts import Ask, Part
-from storyproof.drafting.schemas import Schema
+from storyproof.drafting.schemas import Schema, with_shared_parts
 from storyproof.drafting.talk import Message, Request
 
 _ROLE = (
@@ -72,7 +72,7 @@ class Task:
             self.ask.prompt.strip() and f"The writer asks: {self.ask.prompt.strip()}",
         )
         messages = Message("system", _ROLE), Message("user", "\n\n".join(filter(None, sections)))
-        return Request(messages, self.schema(), self.most_tokens)
+        return Request(messages, with_shared_parts(self.schema()), self.most_tokens)
 
     def patch(self, content: Content, parts: Sequence[Part]) -> Patch:
         work = WorkingCopy(content)

@@ -49,4 +49,6 @@ def cost_text(proposal: Proposal) -> str:
         if any(tokens)
         else "The server gave no token counts"
     )
-    return counts + (f"; {counted(proposal.repairs, 'repair')}." if proposal.repairs else ".")
+    repairs = f"; {counted(proposal.repairs, 'repair')}" if proposal.repairs else ""
+    failure = f" A repair failed. {proposal.repair_failure}" if proposal.repair_failure else ""
+    return f"{counts}{repairs}.{failure}"

@@ -1,18 +1,20 @@
 """A draft's cards and links, drawn over the graph until it is accepted or discarded."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from storyproof.authoring.story.placing import CARD_ROW, CARD_WIDTH, card_height
+from storyproof.authoring.story.placing import CARD_WIDTH, card_height
 from storyproof.core.content import Content
 from storyproof.core.editorstate import POSITIONS
 from storyproof.drafting.drafter import Proposal
 from storyproof.kinds.story.schema import NODES, ways
 from storyproof_studio.editors.graph.cards import card_font, paint_card, write
 from storyproof_studio.editors.graph.faces import Status, face_of
-from storyproof_studio.editors.graph.routes import curve
-from storyproof_studio.editors.graph.scene import port_offset
+from storyproof_studio.editors.graph.routes import curve, rounded
+from storyproof_studio.editors.graph.scene import INLET, port_offset
 from storyproof_studio.widgets import theme
+
+_STUB = 16
 
 
 class Ghosts:
@@ -38,6 +40,14 @@ class Ghosts:
             whole = whole.united(self._rect(key, self._new))
         return whole
 
+    def _link(self, start: QPointF, end: QPointF) -> QPainterPath:
+        """One that leads back goes under the draft, not across its words."""
+        if end.x() > start.x():
+            return curve(start, end)
+        left, right, lane = end.x() - _STUB, start.x() + _STUB, self.bounds().bottom() + _STUB
+        corners = (right, start.y()), (right, lane), (left, lane), (left, end.y())
+        return rounded([start, *(QPointF(*corner) for corner in corners), end])
+
     def paint(self, painter: QPainter) -> None:
         pen = QPen(theme.LOOP, 2, Qt.PenStyle.DashLine)
         for key in self._gone:
@@ -52,9 +62,9 @@ class Ghosts:
                     and way.goto in self._new[NODES]
                     and way.goto in self._new[POSITIONS]
                 ):
-                    end = self._rect(way.goto, self._new).topLeft() + QPointF(0, CARD_ROW)
+                    end = self._rect(way.goto, self._new).topLeft() + QPointF(0, INLET)
                     painter.setPen(pen)
-                    painter.drawPath(curve(rect.topRight() + QPointF(0, float(port_offset(index))), end))
+                    painter.drawPath(self._link(rect.topRight() + QPointF(0, float(port_offset(index))), end))
                     painter.drawEllipse(end, 3, 3)
         for key in self.keys:
             rect = self._rect(key, self._new)

@@ -90,7 +90,7 @@ class Routes:
         left, right = end.x() - stub, start.x() + stub
         lane = self._free_lane(left, right, (start.y() + end.y()) / 2, target)
         corners = (right, start.y()), (right, lane), (left, lane), (left, end.y())
-        return _rounded([start, *(QPointF(*corner) for corner in corners), end])
+        return rounded([start, *(QPointF(*corner) for corner in corners), end])
 
     def _free_lane(self, left: float, right: float, wanted: float, target: int) -> float:
         """The height nearest to `wanted` at which a line from left to right meets no card."""
@@ -109,7 +109,7 @@ class Routes:
         return lane if abs(lane - wanted) < _DETOUR else wanted
 
 
-def _rounded(points: list[QPointF]) -> QPainterPath:
+def rounded(points: list[QPointF]) -> QPainterPath:
     def toward(corner: QPointF, other: QPointF) -> QPointF:
         step = other - corner
         length = math.hypot(step.x(), step.y())

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSpinBox, QWidget
 
 from storyproof.authoring.fields import set_field
 from storyproof.authoring.packs.schema import PACKS
+from storyproof.authoring.patch import Patch
 from storyproof.authoring.story.links import find_node
 from storyproof.authoring.texts import text_at
-from storyproof.core.editorstate import VOICE, node_title
+from storyproof.core.editorstate import EDITOR_TABLES, VOICE, node_title
 from storyproof.core.wording import quoted
 from storyproof.drafting.parts import Ask
 from storyproof.drafting.records import SORTS
@@ -28,14 +29,14 @@ from storyproof_studio.widgets.dialogs import Dialog, sentence
 from storyproof_studio.widgets.textbox import TextBox
 
 _HINTS = {
-    "expand": "What happens in the branch? The guard is talked into a detour through the dining car…",
-    "choices": "What sort of choices? Something rash that costs money…",
-    "dialogue": "Who are they? A retired conductor who knows too much…",
+    "expand": "What happens? A detour to the dining car…",
+    "choices": "What sort? Something rash and costly…",
+    "dialogue": "Who are they? A retired conductor…",
     "rewrite": "In what tone? Drier, and shorter…",
-    "premise": "What is the story about? A lighthouse keeper finds a second staircase…",
-    "translate": "Anything to bear in mind? Address the player informally…",
-    "fix": "How would you like it mended? You may leave this empty.",
-    "record": "What is it? A cheap noodle stall that gets dirty quickly…",
+    "premise": "What is it about? A lighthouse keeper…",
+    "translate": "Any advice? Address the player informally…",
+    "fix": "How should it be mended? This may stay empty.",
+    "record": "What is it? A cheap noodle stall…",
 }
 _AT_A_NODE = ("expand", "choices", "dialogue", "rewrite")
 _COUNTS = {"expand": "Scenes", "choices": "Choices", "dialogue": "Lines"}
@@ -48,7 +49,7 @@ class Asking(QWidget):
         super().__init__()
         self._document, self._connection = document, connection
         # What a context menu or a finding gave, which no field here can.
-        self._given = Ask(task="")
+        self._given, self._given_for = Ask(task=""), document.content
         self.task = named(QComboBox(), "Task")
         for name, each in tasks_for(document.content).items():
             self.task.addItem("Fix a problem" if name == "fix" else each.title, name)
@@ -96,7 +97,7 @@ class Asking(QWidget):
         document.changed.connect(lambda: self._refresh_if_seen())
 
     def offer(self, ask: Ask) -> None:
-        self._given = ask
+        self._given, self._given_for = ask, self._document.content
         self.task.setCurrentIndex(self.task.findData(ask.task))
         self.refresh()
         if ask.pack:
@@ -130,6 +131,7 @@ class Asking(QWidget):
         self.subject.setVisible(bool(words))
         self.go.setEnabled(is_ready)
         self.problem.setText(self._document.drafting.failure)
+        self.problem.setVisible(bool(self.problem.text()))
         if provider:
             self._model.setText(
                 caption(f"{provider.model[:32]} at {urlsplit(provider.base_url).netloc[:28]}")
@@ -138,7 +140,17 @@ class Asking(QWidget):
     def _base(self) -> Ask:
         task, node, given = self.task.currentData(), self._document.selection.only, self._given
         is_fresh = given.task == task and (task == "fix" or given.node == node)
-        return replace(given if is_fresh else Ask(task=task), node=node)
+        return replace(given if is_fresh and self._given_holds() else Ask(task=task), node=node)
+
+    def _given_holds(self) -> bool:
+        """A selection is of one text, and a finding of one state of the project."""
+        given, then, now = self._given, self._given_for, self._document.content
+        if given.finding:
+            return Patch.between(then, now).touches_only(EDITOR_TABLES)
+        return not given.place or (
+            now.at(given.place) == then.at(given.place)
+            and text_at(now, given.place) == text_at(then, given.place)
+        )
 
     def _subject(self, ask: Ask) -> tuple[str, bool]:
         content = self._document.content

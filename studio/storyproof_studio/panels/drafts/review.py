@@ -64,6 +64,7 @@ class Review(QWidget):
         self._drafting.changed.connect(self._show_verdict)
 
     def _show_parts(self) -> None:
+        self._end_world_run()
         clear(self._cards)
         self.cards = []
         self.note.show_text("")
@@ -105,9 +106,11 @@ class Review(QWidget):
         for each in (self.accept, self.play):
             each.setEnabled(drafting.can_accept)
         if drafting.is_current:
+            self._end_world_run()
             clear(self._findings)
             for finding in proposal.verdict.added[:_MOST_FINDINGS]:
-                words = label(f"{finding.where}: {finding.message}")
+                # A pack's name in Arabic would otherwise turn the whole sentence round.
+                words = label(f"\N{LEFT-TO-RIGHT MARK}{finding.where}: {finding.message}")
                 line = top_row(
                     glyph(SEVERITY_ICONS[finding.severity], theme.SEVERITY_COLORS[finding.severity], 15),
                     words,
@@ -118,6 +121,11 @@ class Review(QWidget):
                 playing.set_draft(proposal.patch.apply(proposal.content))
             elif playing.draft:
                 playing.stop()
+
+    def _end_world_run(self) -> None:
+        """A world's run cannot follow a draft that has changed or gone."""
+        if self._document.is_world and self._document.simulating.draft:
+            self._document.simulating.stop()
 
     def _accept(self) -> None:
         document, proposal = self._document, self._drafting.proposal
