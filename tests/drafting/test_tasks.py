@@ -116,6 +116,7 @@ def test_a_record_is_mended():
     task = task_for(content, Ask(task="fix", finding=finding))
     assert_strict(schema := task.request().schema)
     (part,) = task.parts(random_answer(schema, random.Random(1)))
+    assert part.slots["building_gives"].options == {"": "None", "pampered": "Pampered", "sunburn": "Sunburn"}
     slots = {name: replace(slot, text=slot.before) for name, slot in part.slots.items()}
     mended = replace(part, slots=slots).with_text("building_gives", "pampered")
     after = task.patch(content, [mended]).apply(content)

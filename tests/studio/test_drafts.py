@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -8,13 +7,14 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from storyproof.authoring import marks
 from storyproof.authoring.story.starter import starter_story
+from storyproof.authoring.world.starter import starter_world
 from storyproof.core.content import STRINGS
 from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof_studio.widgets.textbox import TextBox
 from tests.support.drafts import BRANCH, choices, drafted_scene, finish, schema_sent, step, tiny
 from tests.support.modelserver import FAILURES
 from tests.support.packs import ferry, project_with
-from tests.support.stories import END, ROOT, go, number, scene, story, text_of
+from tests.support.stories import END, go, number, scene, story, text_of
 
 STALL = {
     "name": "Noodle stall",
@@ -32,7 +32,6 @@ STALL = {
     "building_staff_needed": 0,
     "building_mess": 3,
     "building_open_when": [step("hour", ">=", 11)],
-    "building_gives": "none",
 }
 
 
@@ -263,13 +262,13 @@ def test_a_pack_is_translated_and_played(writer, model_server, tmp_path):
     assert len(marks.drafted_lines(writer.content)) == 18
 
 
-def test_a_record_is_drafted_for_a_world(writer, model_server, tmp_path):
+def test_a_record_is_drafted_for_a_world(writer, model_server):
     writer.window.connection.use(model_server.provider)
-    writer.open(shutil.copytree(ROOT / "campaigns/beach-resort", tmp_path / "beach"))
+    writer.open(text_of(starter_world("Fair")))
     writer.menu("Draft", "Draft a building…")
-    for _ in range(3):
-        model_server.will_answer(STALL)
+    model_server.will_answer(STALL)
     assert send(writer) == "It adds no problems."
+    assert "Icon:</span> Store" in writer.words_in(writer.space.drafts)
     writer.click("Playtest")
     writer.settle()
     assert "noodle_stall" in writer.document.simulating.content.tables["blueprints"]

@@ -16,7 +16,7 @@ from storyproof.core.errors import EditError
 from storyproof.core.recordjson import read_record, write_record
 from storyproof.core.records import Record, json_name, value_at
 from storyproof.core.swatches import COLORS, ICONS
-from storyproof.core.wording import listed, quoted
+from storyproof.core.wording import humanized, listed, quoted
 from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, one_of, several, whole, words
 from storyproof.drafting.story.fixing import finding_brief
@@ -159,16 +159,36 @@ class DraftRecord(Task):
     def parts(self, answer: Any) -> list[Part]:
         slots = {}
         for leaf in self._leaves:
-            sort: Literal["line", "prose", "code"] = (
-                "prose"
+            options = self._named_options(leaf)
+            sort: Literal["line", "prose", "code", "pick"] = (
+                "pick"
+                if options
+                else "prose"
                 if leaf.about.sort == "prose"
                 else "line"
                 if leaf.path[-1].endswith("_key")
                 else "code"
             )
             before = self._typed(leaf, value_at(self._old, leaf.path)) if self._old else None
-            slots[leaf.name] = Slot(leaf.about.title, self._answered(leaf, answer[leaf.name]), sort, before)
+            slots[leaf.name] = Slot(
+                leaf.about.title, self._answered(leaf, answer[leaf.name]), sort, before, options=options
+            )
         return [Part("record", f"{'Changed' if self._old else 'New'} {self._noun}", slots, is_needed=True)]
+
+    def _named_options(self, leaf: Leaf) -> dict[str, str]:
+        """For a field that names one record or one icon."""
+        about, content = leaf.about, self.content
+        if about.sort == "icon":
+            return {each: humanized(each) for each in ICONS}
+        if leaf.shape is not str or not about.refers:
+            return {}
+        allowed = referents(content, about)
+        return ({"": "None"} if leaf.is_optional else {}) | {
+            key: name_of(content, table, key)
+            for table in about.refers
+            for key in content.tables.get(table, {})
+            if key in allowed
+        }
 
     def _answered(self, leaf: Leaf, value: Any) -> str:
         if leaf.shape is Comparison:
