@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 from storyproof.authoring.campaignjson import read_campaign, starter_envelope
-from storyproof.kinds.world.modules import MODULES
+from storyproof.kinds.world.modules import MANAGEMENT
 from storyproof.kinds.world.rows import encode
 
 SIDE, BUILDINGS, BLOCK = 300, 50, 30
@@ -109,7 +109,7 @@ def park(guests):
     }
     content = {
         "descriptionKey": "campaign.description",
-        "modules": list(MODULES),
+        "modules": list(MANAGEMENT),
         "width": SIDE,
         "height": SIDE,
         "ticksPerMinute": 3,

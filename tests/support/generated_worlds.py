@@ -5,7 +5,7 @@ import random
 from storyproof import Action
 from storyproof.authoring.compile import check_content
 from storyproof.kinds.world.kernel.state import handles
-from storyproof.kinds.world.modules import MODULES
+from storyproof.kinds.world.modules import MANAGEMENT
 from tests.support.stories import content_of
 from tests.support.worlds import at, when, world
 
@@ -46,7 +46,7 @@ def random_world(seed):
     ground = ["grass"] * 12 + ["mud"] * 3 + ["water"]
     raw = world(
         {
-            "modules": rng.sample(list(MODULES), len(MODULES)),
+            "modules": rng.sample(list(MANAGEMENT), len(MANAGEMENT)),
             "width": WIDTH,
             "height": HEIGHT,
             "ticksPerMinute": rng.choice([1, 1, 2, 3]),

@@ -10,7 +10,7 @@ from storyproof.authoring.compile import playable_campaign
 from storyproof.authoring.world.starter import starter_world
 from storyproof.kinds.world.kernel.state import POINT, slot_of
 from storyproof.kinds.world.kernel.tick import Now
-from storyproof.kinds.world.modules import MODULES
+from storyproof.kinds.world.modules import MANAGEMENT
 from storyproof.kinds.world.modules.economy import ACCOUNTS, BOOKS
 from storyproof.kinds.world.schema import TABLES
 from tests.support.stories import ROOT, content_of, text_of
@@ -58,7 +58,7 @@ def starter(patch):
 
 # Ann is hungry, and stands four steps from the kiosk's door. The porch is one tile, so nobody strolls in it.
 _LANE = {
-    "modules": list(MODULES),
+    "modules": list(MANAGEMENT),
     "width": 8,
     "height": 2,
     "day": {},

@@ -14,7 +14,7 @@ from storyproof.core.records import rewrite
 from storyproof.kinds.world.kernel.module import act
 from storyproof.kinds.world.kernel.state import POINT
 from storyproof.kinds.world.kernel.tick import Draft
-from storyproof.kinds.world.modules import MODULES
+from storyproof.kinds.world.modules import MANAGEMENT, MODULES
 from storyproof.kinds.world.modules.economy import MOST_MONEY
 from storyproof.kinds.world.modules.utility import PHASE
 from storyproof.kinds.world.schema import TABLES, WORLD, Entrance, Footprint, Placement, Terrain
@@ -126,7 +126,7 @@ def test_every_set_of_modules_that_passes_runs_and_can_be_watched():
         ),
         0,
     )
-    for modules in (each for count in range(len(MODULES) + 1) for each in combinations(MODULES, count)):
+    for modules in (each for count in range(len(MANAGEMENT) + 1) for each in combinations(MANAGEMENT, count)):
         if all(need in modules for name in modules for need in MODULES[name].needs):
             content = Content({**base.tables, WORLD.name: {"": base.one(WORLD).edited(modules=modules)}})
             assert check_content(content, 1) == []
@@ -140,7 +140,7 @@ def test_every_set_of_modules_that_passes_runs_and_can_be_watched():
 def test_a_world_of_one_tile_and_empty_tables(tile):
     bare = {"width": 1, "height": 1, "terrains": {"grass": {}}, "map": {"terrain": [tile]}}
     assert player_view(Game(world(bare | {"modules": []})).to(70).game).scene.text == "Day 1, 01:10"
-    bare |= {"modules": list(MODULES), "stats": {"mood": {}}, "resources": {"coins": {}}}
+    bare |= {"modules": list(MANAGEMENT), "stats": {"mood": {}}, "resources": {"coins": {}}}
     bare |= {"economy": {"currency": "coins"}, "guests": {"mood": "mood"}}
     assert Game(world(bare)).to(70).read("money", "guests", "dirt") == [1000, 0, 0]
 

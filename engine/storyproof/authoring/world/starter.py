@@ -53,14 +53,14 @@ _RECORDS: dict[str, dict[str, dict[str, Any]]] = {
 
 
 def starter_world(title: str) -> Content:
-    from storyproof.kinds.world.modules import MODULES
+    from storyproof.kinds.world.modules import MANAGEMENT
 
     strings = {
         f"{table}.{key}.name": humanized(key) for table, records in _RECORDS.items() for key in records
     }
     content = {
         "descriptionKey": "campaign.description",
-        "modules": list(MODULES),
+        "modules": list(MANAGEMENT),
         "width": _WIDTH,
         "height": _HEIGHT,
         "day": {},

@@ -1,6 +1,7 @@
 """The engine's words to a world's player. {name} stands for what the message is about."""
 
 from storyproof.core.messages import keyed
+from storyproof.kinds.world.adventure import words as adventure
 
 REFUSALS = {
     "session_ended": "The game has ended.",
@@ -18,6 +19,7 @@ REFUSALS = {
     "entrance_blocked": "Its entrance would be blocked.",
     "someone_there": "Someone is standing there.",
     "zone_shut": "The zone is closed, full, or not for them.",
+    **adventure.REFUSALS,
 }
 NOTICES = {
     "built": "{name} was built.",
@@ -35,4 +37,4 @@ NOTICES = {
     "lost": "The game is lost: {name}",
 }
 WORDS = {"time": "Day {name}", "guests": "Guests", "satisfaction": "Satisfaction"}
-MESSAGES = keyed(REFUSALS | NOTICES | WORDS)
+MESSAGES = keyed(REFUSALS | NOTICES | WORDS | adventure.LINES)

@@ -16,22 +16,18 @@ from storyproof.core.view import Award, Ending, Paragraph, Scene, Stat, View
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.saving import save_state
-from storyproof.kinds.world.kernel.state import Notice, WorldState
+from storyproof.kinds.world.kernel.state import WorldState
 from storyproof.kinds.world.kernel.tick import Now, begin, next_tick
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.modules import modules_named
 from storyproof.kinds.world.modules.goals import UNLOCKED
 from storyproof.kinds.world.naming import name_of
 from storyproof.kinds.world.schema import ACHIEVEMENTS, GLOBALS, RESOURCES, WORLD
+from storyproof.kinds.world.telling import notice_text, refusal_text
 
 ADVANCE = "advance"
 MOST_TICKS = 1_000_000
 _NEWS = 5
-
-
-def notice_text(content: Content, notice: Notice) -> str:
-    name = name_of(content, notice.table, notice.key) if notice.table else notice.key
-    return message(content[STRINGS], notice.code, MESSAGES).replace("{name}", name)
 
 
 def time_text(content: Content, tick: int) -> str:
@@ -43,7 +39,7 @@ def time_text(content: Content, tick: int) -> str:
 
 
 class WorldRules:
-    """A command takes one tick, in whose second phase it is carried out."""
+    """A command is carried out in the second phase of a tick. More follow while the formula "busy" holds."""
 
     counts_actions = False
 
@@ -51,9 +47,13 @@ class WorldRules:
         self.plan = Plan(content, modules_named(content.one(WORLD).modules))
 
     def start(self, dice: Dice, at: str | None = None) -> WorldState:
-        if at is not None:
+        if at is not None and "start_at" not in self.plan.verbs:
             raise ContentError("A world has no nodes to start at.")
-        return begin(self.plan, dice.seed_of_its_own())
+        return begin(self.plan, dice.seed_of_its_own(), at)
+
+    def is_busy(self, state: WorldState) -> bool:
+        """Whether the last command is still being carried out."""
+        return not state.outcome and bool(Now.of(self.plan, state).formula("busy", False))
 
     def with_value(self, state: WorldState, name: str, value: Scalar) -> WorldState:
         raise ContentError("A world has no variables to set by hand.")
@@ -61,7 +61,9 @@ class WorldRules:
     def ticks(self, state: WorldState, action: Action) -> Iterator[WorldState]:
         """Each state that the action goes through. Raises `Refused` before the first, if at all."""
         if action.id != ADVANCE:
-            yield next_tick(self.plan, state, action)
+            yield (state := next_tick(self.plan, state, action))
+            while self.is_busy(state):
+                yield (state := next_tick(self.plan, state))
             return
         for _ in range(Params(Now.of(self.plan, state), action.params).number("ticks", 1, MOST_TICKS, 1)):
             if state.outcome:
@@ -74,7 +76,7 @@ class WorldRules:
             for state in self.ticks(state, action):  # noqa: B020
                 trail.append(state.hash[:TRAIL_DIGITS])
         except Refused as refused:
-            return rejection(refused.args[0])
+            return rejection(refused.args[0], refusal_text(self.plan.content, refused))
         return replace(state, trail="".join(trail))
 
     def has_ended(self, state: WorldState) -> bool:
@@ -100,7 +102,7 @@ class WorldRules:
             if content[GLOBALS][key].visible
         ]
         news = (notice_text(content, each) for each in state.log[-_NEWS:])
-        return View(
+        view = View(
             passed=(),
             scene=Scene(tuple(map(Paragraph, (time_text(content, state.tick), *news)))),
             choices=(),
@@ -108,6 +110,8 @@ class WorldRules:
             achievements=tuple(self._awards(state)),
             ending=Ending(state.outcome.id, state.outcome.result) if state.outcome else None,
         )
+        shown: View = Now.of(self.plan, state).formula("view", view, state)
+        return shown
 
     def _awards(self, state: WorldState) -> Iterator[Award]:
         content, ticks = self.plan.content, state.arrays.get(UNLOCKED, ())

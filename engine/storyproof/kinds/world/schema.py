@@ -6,6 +6,8 @@ from storyproof.core.about import About, Catalogued
 from storyproof.core.conditions import Condition
 from storyproof.core.content import Table
 from storyproof.core.records import Many, Record
+from storyproof.kinds.world.adventure import schema as adventure
+from storyproof.kinds.world.adventure.schema import AdventureRules, CombatRules
 
 LONGEST_SIDE = 512
 MOST_SITES = 250
@@ -32,6 +34,7 @@ class Terrain(Record):
     pattern: Annotated[Pattern, About("Looks like")] = "plain"
     cost: Annotated[int, About("To cross", "0 means that nobody can walk here.", 0, 20, "ticks a tile")] = 1
     buildable: Annotated[bool, About("Can be built on")] = True
+    see_through: Annotated[bool | None, About("Can be seen across, even if not walked on")] = None
 
 
 class Zone(Record):
@@ -47,6 +50,11 @@ class Zone(Record):
     open_when: Annotated[Condition | None, About("Open when", "Those inside can always walk out.")] = None
     effects: Annotated[
         Amounts, About("Each hour here", "Added to a guest's stats.", -_STAT, _STAT, refers=_STATS)
+    ] = None
+    phrase_key: adventure.Phrase = None
+    description_key: Description = None
+    entry: Annotated[
+        adventure.Entry | None, About("Entry", "When the player may come in, and what then.")
     ] = None
 
 
@@ -76,6 +84,9 @@ class Status(Record):
     effects: Annotated[
         Amounts, About("Each hour", "Added to its bearer's stats.", -_STAT, _STAT, refers=_STATS)
     ] = None
+    each_minute: Annotated[Amounts, About("Each minute", low=-_STAT, high=_STAT, refers=_STATS)] = None
+    modifiers: adventure.Modifiers = None
+    stuns: Annotated[bool | None, About("Its bearer can only wait")] = None
 
 
 class Global(Record):
@@ -141,6 +152,7 @@ class Blueprint(Record):
     """What an entity is made from. Each optional part is read by one module."""
 
     name_key: Name
+    phrase_key: adventure.Phrase = None
     description_key: Description = None
     icon: Annotated[str, About("Icon", sort="icon")] = "home"
     color: Color = "#d9822b"
@@ -148,6 +160,11 @@ class Blueprint(Record):
     stats: Annotated[Amounts, About("Stats start at", low=-_STAT, high=_STAT, refers=_STATS)] = None
     resources: Annotated[Amounts, About("Starts with", low=0, high=_MONEY, refers=("resources",))] = None
     exit: Annotated[bool | None, About("Guests can leave here")] = None
+    actor: Annotated[adventure.Actor | None, About("Actor", "The player, a person or a creature.")] = None
+    mind: Annotated[adventure.Mind | None, About("Mind", "An actor with one acts by itself.")] = None
+    item: Annotated[adventure.Item | None, About("Item", "It can be carried.")] = None
+    door: Annotated[adventure.Door | None, About("Door", "It blocks its tile until it is opened.")] = None
+    use: Annotated[adventure.Use | None, About("Use", "Like a potion or a lever.")] = None
     footprint: Annotated[Footprint | None, About("Footprint", "The tiles that it blocks.")] = None
     building: Annotated[Building | None, About("Building", "Guests visit it to meet their needs.")] = None
     guest: Annotated[Guest | None, About("Guest", "Comes, spends and leaves.")] = None
@@ -156,7 +173,11 @@ class Blueprint(Record):
 
     @property
     def walks(self) -> bool:
-        return self.guest is not None or self.staff is not None
+        return self.guest is not None or self.staff is not None or self.actor is not None
+
+    @property
+    def is_fixed(self) -> bool:
+        return not self.walks and self.item is None
 
 
 class Placement(Record):
@@ -247,6 +268,8 @@ class World(Record):
     day: Annotated[Day | None, About("The day")] = None
     economy: Annotated[Economy | None, About("Money")] = None
     guests: Annotated[GuestRules | None, About("Guests")] = None
+    adventure: Annotated[AdventureRules | None, About("Adventure")] = None
+    combat: Annotated[CombatRules | None, About("Combat")] = None
 
 
 WORLD = Table[World]("world")
@@ -275,8 +298,9 @@ TABLES = {
             Blueprint,
             "blueprint",
             "Blueprints",
-            "A blueprint is a sort of building, guest or staff.",
+            "A blueprint is a sort of thing or person to put on the map.",
         ),
+        *adventure.ADVENTURE_TABLES,
         Catalogued(NEEDS, Need, "need", "Needs", "A need rises in guests, and buildings meet it."),
         Catalogued(
             OBJECTIVES, Objective, "objective", "Objectives", "The game is won when its objectives are met."

@@ -36,7 +36,10 @@ class Host:
     def carry_out(self, content: Content, order: Order) -> Picture:
         """The content must pass Tier 1. It is read only on a restart."""
         if order.restart:
-            self._run, self._watcher = WorldRun(content, order.restart.seed), Watcher()
+            self._run, self._watcher = (
+                WorldRun(content, order.restart.seed, order.restart.start_at),
+                Watcher(),
+            )
             self._run.go_to(self._run.follow(order.restart), self._pulse)
         run, signals = self.run, list[Signal]()
         if order.go_to is not None:

@@ -80,7 +80,7 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
         each
         for _, file in sorted(content[PLAYTESTS].items())
         for each in file.playthroughs
-        if each.actions and each.packs == tuple(content[RESKINS])
+        if each.actions and not each.is_hand_set and each.packs == tuple(content[RESKINS])
     ]
     deadline, day = time.monotonic() + budget, _DAY_MINUTES * content.one(WORLD).ticks_per_minute
     for playthrough in (*playtests, *(Playthrough(seed, ()) for seed in _DAYS)):

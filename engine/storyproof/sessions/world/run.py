@@ -1,6 +1,7 @@
 """A tester's run of a world: it can be scrubbed back, and its history stays bounded."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -30,9 +31,12 @@ class Keyframe(NamedTuple):
 class WorldRun:
     """Any tick is made again from the keyframe before it. When there are too many, every other one goes."""
 
-    def __init__(self, content: Content, seed: str) -> None:
-        self.content, self.seed, self.rules = content, seed, WorldRules(content)
-        self.plan, self.state = self.rules.plan, self.rules.start(Dice(seed, START_STREAM))
+    def __init__(self, content: Content, seed: str, start_at: str | None = None) -> None:
+        self.content, self.seed, self.start_at, self.rules = content, seed, start_at, WorldRules(content)
+        self.plan, self.state = self.rules.plan, self.rules.start(Dice(seed, START_STREAM), start_at)
+        # The ticks that went on with the command before them.
+        self._carried_on = set[int]()
+        self.refused: Refused | None = None
         # By the tick that each was carried out in.
         self.commands: dict[int, Action] = {}
         self.newest = 0
@@ -47,6 +51,8 @@ class WorldRun:
         """One tick, along the recorded commands where there are any. False at the end of the game."""
         if self.state.outcome:
             return False
+        if self.rules.is_busy(self.state):
+            self._carried_on.add(self.state.tick + 1)
         try:
             self._become(next_tick(self.plan, self.state, self.commands.get(self.state.tick + 1)))
         except Refused:
@@ -57,11 +63,14 @@ class WorldRun:
 
     def command(self, action: Action) -> str | None:
         """Gives the code of the reason, if it is refused. What lay ahead of a scrubbed run is given up."""
+        self.finish()
+        self.refused = None
         if self.state.outcome:
             return "session_ended"
         try:
             after = next_tick(self.plan, self.state, action)
         except Refused as refused:
+            self.refused = refused
             return str(refused.args[0])
         self.newest = now = self.state.tick
         self.commands = {tick: each for tick, each in self.commands.items() if tick <= now} | {
@@ -69,8 +78,14 @@ class WorldRun:
         }
         self.keyframes = {tick: each for tick, each in self.keyframes.items() if tick <= now}
         self.samples = {tick: each for tick, each in self.samples.items() if tick <= now}
+        self._carried_on = {tick for tick in self._carried_on if tick <= now}
         self._become(after)
         return None
+
+    def finish(self) -> None:
+        """Goes on until the last command has been carried out."""
+        while self.rules.is_busy(self.state):
+            self.step()
 
     def go_to(self, tick: int, pulse: Callable[[], None] = lambda: None) -> None:
         nearest = max(each for each in self.keyframes if each <= max(tick, 0))
@@ -81,6 +96,8 @@ class WorldRun:
 
     def follow(self, playthrough: Playthrough) -> int:
         """Takes its commands as this new run's own, and gives its last tick."""
+        if "busy" in self.plan.formulas:
+            return self._follow_by_playing(playthrough)
         tick = 0
         expected = (playthrough.expect or {}).get("steps")
         for number, action in enumerate(playthrough.actions):
@@ -92,6 +109,16 @@ class WorldRun:
             self.commands |= {} if action.id == ADVANCE else {tick: action}
         return tick
 
+    def _follow_by_playing(self, playthrough: Playthrough) -> int:
+        """There is no other way to know how long each command lasts."""
+        state = self.state
+        for action in playthrough.actions:
+            began = state.tick + 1
+            with suppress(Refused):
+                for state in () if state.outcome else self.rules.ticks(state, action):  # noqa: B020
+                    self.commands |= {} if action.id == ADVANCE or state.tick > began else {began: action}
+        return state.tick
+
     def as_playthrough(self) -> Playthrough:
         """As far as the tester has come."""
         actions, done = [], 0
@@ -102,7 +129,11 @@ class WorldRun:
             ]
             actions += [self.commands[tick]] if tick <= self.state.tick else []
             done = tick
-        return Playthrough(self.seed, tuple(actions), packs=tuple(self.content[RESKINS]))
+            while done + 1 in self._carried_on:
+                done += 1
+        return Playthrough(
+            self.seed, tuple(actions), start_at=self.start_at, packs=tuple(self.content[RESKINS])
+        )
 
     def _become(self, state: WorldState) -> None:
         self.state, tick = state, state.tick

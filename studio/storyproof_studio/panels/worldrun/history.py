@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from storyproof.kinds.world.kernel.state import Notice
-from storyproof.kinds.world.rules import notice_text, time_text
+from storyproof.kinds.world.rules import time_text
+from storyproof.kinds.world.telling import notice_text
 from storyproof_studio.document import Document
 from storyproof_studio.panels.worldrun.figures import figure_title
 from storyproof_studio.panels.worldrun.following import Following

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QToolButton
 
 from storyproof.core.wording import listed
 from storyproof.kinds.world.naming import name_of
-from storyproof.kinds.world.rules import notice_text, time_text
+from storyproof.kinds.world.rules import time_text
 from storyproof.kinds.world.schema import INCIDENTS
+from storyproof.kinds.world.telling import notice_text
 from storyproof.sessions.world.pictures import Picture
 from storyproof_studio.document import Document
 from storyproof_studio.forms.packpicker import PackPicker

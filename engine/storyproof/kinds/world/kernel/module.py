@@ -54,6 +54,8 @@ class Reading(NamedTuple):
     meaning: str
     table: str = ""
     is_flag: bool = False
+    # The record that it names must have this field set.
+    having: str = ""
 
 
 Verb = Callable[["Draft", Act], Iterable[Event]]
@@ -78,6 +80,8 @@ class Module:
     # The table, or the part of a blueprint, that does nothing without it.
     reads: ClassVar[tuple[str, ...]] = ()
     readings: ClassVar[Mapping[str, Reading]] = {}
+    # The modules that come with it, and that no campaign lists.
+    helpers: ClassVar[tuple[type["Module"], ...]] = ()
 
     def __init__(self, plan: "Plan") -> None:
         self.plan = plan
@@ -89,7 +93,11 @@ class Module:
         self.listeners: Mapping[str, Listener] = {}
         self.formulas: Mapping[str, Formula] = {}
         self.systems: tuple[System, ...] = ()
+        # Like systems, but at the end of a tick and of the start, and each act shows in what they read next.
+        self.reviews: tuple[Callable[[Draft], Iterable[Act]], ...] = ()
         self.commands: Mapping[str, Command] = {}
+        # By command, the params that its id may be followed by, as in "take:key".
+        self.shorthands: Mapping[str, tuple[str, ...]] = {}
 
     def read(self, now: "Now", field: str, key: str) -> int | bool:
         raise NotImplementedError

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Refused(Exception):
-    """Its argument is the code of the reason."""
+    """Its arguments are the code of the reason, and perhaps the key of a writer's own words for it."""
 
 
 class Params:
@@ -26,6 +26,11 @@ class Params:
     def number(self, name: str, low: int, high: int, usual: int | None = None) -> int:
         value = self._given.get(name, usual)
         if type(value) is not int or not low <= value <= high:
+            raise Refused("invalid_params")
+        return value
+
+    def word(self, name: str) -> str:
+        if not isinstance(value := self._given.get(name), str):
             raise Refused("invalid_params")
         return value
 

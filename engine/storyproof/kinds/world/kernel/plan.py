@@ -83,6 +83,8 @@ class Plan:
         }
         self.verbs = {name: verb for each in modules for name, verb in each.verbs.items()}
         self.systems = [system for each in modules for system in each.systems]
+        self.reviews = [review for each in modules for review in each.reviews]
+        self.shorthands = {name: params for each in modules for name, params in each.shorthands.items()}
         self.readers = {field: each for each in modules for field in each.readings}
         self.validators: Mapping[str, list[Validator]] = _gathered(each.validators for each in modules)
         self.listeners: Mapping[str, list[Listener]] = _gathered(each.listeners for each in modules)

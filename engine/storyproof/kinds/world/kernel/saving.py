@@ -22,7 +22,7 @@ def save_state(state: WorldState) -> dict[str, Any]:
         "hash": state.hash,
         "outcome": state.outcome and list(state.outcome),
         "pending": list(map(list, state.pending)),
-        "log": list(map(list, state.log)),
+        "log": [[*each[:4], *map(list, each.details)] for each in state.log],
         "arrays": {
             name: base64.b64encode(array.astype(array.dtype.newbyteorder("<")).tobytes()).decode()
             for name, array in state.arrays.items()
@@ -45,7 +45,8 @@ def load_state(plan: Plan, saved: Any) -> WorldState:
             int(saved["seed"], 16),
             saved["outcome"] and Outcome(*saved["outcome"]),
         )
-        pending, log = tuple(map(Pending._make, saved["pending"])), tuple(map(Notice._make, saved["log"]))
+        pending = tuple(map(Pending._make, saved["pending"]))
+        log = tuple(Notice._make((*each[:4], tuple(map(tuple, each[4:])))) for each in saved["log"])
         if hash_of(tick, seed, digests, pending, outcome) == saved["hash"]:
             if any(len(arrays[name]) != len(blank[name]) for name in blank.keys() - plan.columns.keys()):
                 raise ContentError(_FOREIGN)

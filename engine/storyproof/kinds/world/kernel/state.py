@@ -32,6 +32,8 @@ class Notice(NamedTuple):
     code: str
     table: str = ""
     key: str = ""
+    # For a message with several placeholders: the name of each, with a table and an id, or "" and a number.
+    details: tuple[tuple[str, str, str], ...] = ()
 
 
 class Outcome(NamedTuple):

@@ -1,7 +1,7 @@
 """One tick: upkeep, commands, systems and clean-up."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -98,9 +98,9 @@ class Draft(Now):
             self.arrays[name] = self.arrays[name].copy()
         return self.arrays[name]
 
-    def tell(self, code: str, table: str = "", number: int | str = "") -> None:
+    def tell(self, code: str, table: str = "", number: int | str = "", details: Any = ()) -> None:
         key = self.plan.ids[table][int(number)] if table else str(number)
-        self.log = (*self.log[1 - LOG_LENGTH :], Notice(self.tick, code, table, key))
+        self.log = (*self.log[1 - LOG_LENGTH :], Notice(self.tick, code, table, key, details))
 
     def later(self, ticks: int, verb: str, subject: int) -> None:
         self.pending = tuple(sorted((*self.pending, Pending(self.tick + ticks, verb, subject))))
@@ -174,9 +174,13 @@ def empty_arrays(plan: Plan) -> dict[str, Ints]:
     return dict(sorted(arrays.items()))
 
 
-def begin(plan: Plan, seed: int) -> WorldState:
+def begin(plan: Plan, seed: int, at: str | None = None) -> WorldState:
+    """`at` is for the verb "start_at", which some module must then have."""
     draft = Draft(plan, WorldState(0, seed, empty_arrays(plan)), 0)
     draft.submit(act("place_all"))
+    if at is not None:
+        draft.submit(act("start_at", spot=at))
+    _clean_up(draft)
     return draft.commit()
 
 
@@ -194,6 +198,19 @@ def next_tick(plan: Plan, last: WorldState, command: Action | None = None) -> Wo
     return draft.commit()
 
 
+def refusals(plan: Plan, last: WorldState, commands: Iterable[Action]) -> Iterator[Refused | None]:
+    """Why each would be refused as it is read, if it came next."""
+    draft = Draft(plan, last, last.tick + 1)
+    _keep_up(draft)
+    for command in commands:
+        try:
+            _declared(draft, command)
+        except Refused as refused:
+            yield refused
+        else:
+            yield None
+
+
 def _keep_up(draft: Draft) -> None:
     if np.count_nonzero(cooling := draft["cooldown"] > 0):
         draft.write("cooldown")[:] -= cooling
@@ -203,10 +220,13 @@ def _keep_up(draft: Draft) -> None:
 
 
 def _declared(now: Now, command: Action) -> Act:
-    if command.id == EVERY or command.id not in now.plan.commands:
+    name, *words = command.id.split(":")
+    names = now.plan.shorthands.get(name, ())
+    if name == EVERY or name not in now.plan.commands or len(words) > len(names):
         raise Refused("unknown_action")
-    for read in now.plan.commands[command.id]:
-        if declared := read(now, Params(now, command.params)):
+    params = Params(now, {**command.params, **dict(zip(names, words, strict=False))})
+    for read in now.plan.commands[name]:
+        if declared := read(now, params):
             return declared
     raise Refused("invalid_params")
 
@@ -215,6 +235,9 @@ def _clean_up(draft: Draft) -> None:
     while draft.pending and draft.pending[0].due <= draft.tick:
         due, draft.pending = draft.pending[0], draft.pending[1:]
         draft.submit(act(due.verb, subject=due.subject))
+    for review in draft.plan.reviews:
+        for declared in review(draft):
+            draft.submit(declared)
     if len(dead := (draft["life"] == DYING).nonzero()[0]):
         for name in draft.plan.columns:
             if name == "generation":

@@ -4,6 +4,11 @@ from collections.abc import Collection
 
 from storyproof.kinds.world.kernel.basics import Basics
 from storyproof.kinds.world.kernel.module import Module
+from storyproof.kinds.world.modules.adventure.abilities import Abilities
+from storyproof.kinds.world.modules.adventure.combat import Combat
+from storyproof.kinds.world.modules.adventure.minds import Minds
+from storyproof.kinds.world.modules.adventure.player import Adventure
+from storyproof.kinds.world.modules.adventure.quests import Factions, Quests
 from storyproof.kinds.world.modules.buildings import Buildings
 from storyproof.kinds.world.modules.day import DayCycle
 from storyproof.kinds.world.modules.economy import Money
@@ -24,12 +29,23 @@ MODULES: dict[str, type[Module]] = {
         Staffing,
         Guests,
         Money,
+        Adventure,
+        Combat,
+        Abilities,
+        Factions,
+        Minds,
+        Quests,
         Incidents,
         Achievements,
         Objectives,
     )
 }
+ADVENTURE = tuple(name for name, each in MODULES.items() if Adventure.name in (name, *each.needs))
+MANAGEMENT = tuple(name for name in MODULES if name not in ADVENTURE)
 
 
 def modules_named(names: Collection[str]) -> list[type[Module]]:
-    return [Basics, *(each for name, each in MODULES.items() if name in names)]
+    return [
+        Basics,
+        *(part for name, each in MODULES.items() if name in names for part in (each, *each.helpers)),
+    ]

@@ -1,0 +1,149 @@
+"""Blows, damage and falling."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+
+from storyproof.kinds.world.kernel.module import Act, Reading, act, zeros
+from storyproof.kinds.world.kernel.params import Params
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.state import ALIVE, Event, Outcome
+from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.modules.adventure.deeds import (
+    NONE,
+    AdventureModule,
+    Deed,
+    Move,
+    Why,
+    affecting,
+    one,
+)
+
+# Whether the player has struck it.
+PROVOKED, _DEFEATED = "combat.provoked", "combat:defeated"
+FELL = "fell"
+
+
+class Combat(AdventureModule):
+    """Its formulas `hit_chance` and `damage` are asked about the attacker and the target."""
+
+    name, title, purpose = "combat", "Combat", "Attacks and damage. The game is lost if the player falls."
+    settings = "combat"
+    readings: ClassVar = {"defeated": Reading("How many of them have fallen", "blueprints", having="actor")}
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        assert plan.world.combat
+        self.numbers = plan.world.combat
+        self.columns = {PROVOKED: np.int8}
+        self.state = {_DEFEATED: zeros(len(plan.blueprints))}
+        self.verbs = {
+            "attack": self._attack,
+            "hurt": self._hurt,
+            "provoke": self._provoke,
+            "fall": self._fall,
+        }
+        self.listeners = {
+            "attacked": self._hear_attacked,
+            "affected": self._hear_affected,
+            "wounded": self._hear_wounded,
+            "adjusted": self._hear_adjusted,
+            FELL: self._hear_fell,
+        }
+        self.formulas = {"hindrance": self._hindrance, "is_foe": self._is_foe, "moves": self._moves}
+        self.commands = {"attack": self._command}
+        self.shorthands = {"attack": ("thing",)}
+
+    def read(self, now: Now, field: str, key: str) -> int:
+        return int(now[_DEFEATED][self.plan.numbers["blueprints"][key]])
+
+    def _command(self, now: Now, params: Params) -> Act:
+        return self.intend(
+            now, *(Deed("attack", each) for each in self.named(now, params, self.in_view(now)))
+        )
+
+    def _hindrance(self, now: Now, why: Why | None, who: int, deed: Deed) -> Why | None:
+        is_wrong = deed.verb == "attack" and (
+            deed.target == who or not self.blueprint(now, deed.target).actor
+        )
+        return why or (Why("not_allowed") if is_wrong else None)
+
+    def _is_foe(self, now: Now, is_foe: bool, who: int, other: int) -> bool:
+        return is_foe or (other == self.player and bool(now[PROVOKED][who]))
+
+    def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
+        return moves + [
+            Move(
+                0 if self.is_foe(now, each, self.player) else 10,
+                f"attack:{self.id_of(now, each)}",
+                "attack",
+                (self.detail(now, each),),
+            )
+            for each in self.in_view(now)
+            if self.blueprint(now, each).actor
+        ]
+
+    def _damage(self, now: Now, force: int, who: int, target: int) -> int:
+        defence = self.stat(now, target, self.numbers.defence) if self.numbers.defence else 0
+        return int(now.formula("damage", max(force - defence, self.numbers.least_damage), who, target))
+
+    def _attack(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        who, target, numbers = int(asked.who[0]), asked.args["deed"].target, self.numbers
+        amount = None
+        if draft.draw("hit", who, 100) < draft.formula("hit_chance", numbers.hit_chance, who, target):
+            percent = 100 - numbers.spread + draft.draw("blow", who, 2 * numbers.spread + 1)
+            attack = self.stat(draft, who, numbers.attack) if numbers.attack else 1
+            amount = self._damage(draft, (attack * percent + 50) // 100, who, target)
+        yield Event("attacked", asked.who, {"target": target, "amount": amount})
+
+    def _hurt(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        amount = self._damage(draft, asked.args["force"], asked.args["by"], int(asked.who[0]))
+        yield Event("wounded", asked.who, {"amount": amount})
+
+    def _provoking(self, now: Now, by: int, target: int) -> Iterator[Act]:
+        if by == self.player != target and not now[PROVOKED][target]:
+            yield act("provoke", one(target))
+
+    def _provoke(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        draft.write(PROVOKED)[asked.who] = 1
+        yield asked.happened("provoked")
+
+    def _losing(self, who: int, amount: int | None) -> Iterator[Act]:
+        if amount:
+            yield act("change", one(who), stat=self.numbers.health, by=-amount, is_told=True)
+
+    def _hear_attacked(self, now: Now, event: Event) -> Iterator[Act]:
+        yield from self._provoking(now, int(event.who[0]), event.args["target"])
+        yield from self._losing(event.args["target"], event.args["amount"])
+
+    def _hear_wounded(self, now: Now, event: Event) -> Iterator[Act]:
+        return self._losing(int(event.who[0]), event.args["amount"])
+
+    def _hear_affected(self, now: Now, event: Event) -> Iterator[Act]:
+        if force := event.args["effects"].damage:
+            for who in event.args["victims"]:
+                yield from self._provoking(now, event.args["by"], who)
+                yield act("hurt", one(who), force=force, by=event.args["by"])
+
+    def _hear_adjusted(self, now: Now, event: Event) -> Iterator[Act]:
+        if event.args["stat"] == self.numbers.health:
+            health = now[f"stat.{self.numbers.health}"][event.who]
+            fallen = event.who[(health <= 0) & self.is_actor[now["blueprint"][event.who]]]
+            yield from (act("fall", one(who)) for who in fallen.tolist())
+
+    def _fall(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        who = int(asked.who[0])
+        if who == self.player:
+            if not draft.outcome:
+                draft.outcome = Outcome("loss", FELL)
+                yield asked.happened(FELL)
+        elif draft["life"][who] == ALIVE:
+            draft.write(_DEFEATED)[draft["blueprint"][who]] += 1
+            yield asked.happened(FELL)
+            yield from self.plan.verbs["remove"](draft, act("remove", asked.who))
+
+    def _hear_fell(self, now: Now, event: Event) -> Iterator[Act]:
+        who = int(event.who[0])
+        actor = self.blueprint(now, who).actor
+        return affecting(actor.on_defeat if actor else None, self.player, NONE, cell=int(now["cell"][who]))

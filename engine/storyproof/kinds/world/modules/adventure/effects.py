@@ -1,0 +1,175 @@
+"""Effects, at once and delayed, and what statuses do to actors."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+
+from storyproof.kinds.world.adventure.schema import DELAYS, MOST_DELAYS, MOST_THINGS, Effects
+from storyproof.kinds.world.kernel.basics import A_BEAT
+from storyproof.kinds.world.kernel.module import Act, Reading, act
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.state import ALIVE, POINT, Event
+from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.modules.adventure.deeds import (
+    NONE,
+    AdventureModule,
+    Deed,
+    Why,
+    kept,
+    one,
+    recalled,
+)
+from storyproof.kinds.world.modules.adventure.gates import gates_of
+from storyproof.kinds.world.modules.adventure.places import places_of
+from storyproof.kinds.world.schema import STATUSES
+
+_MOST_PENDING = 1000
+_MOST_IN_PURSE = 2**53
+# Summoning stops at so many, since each takes its turn at every tick.
+_MOST_ACTORS = 500
+
+
+class Affecting(AdventureModule):
+    """The event `affected` has the effects, their `victims`, who caused them (`by`) and the `cell`.
+
+    Each module that has a field in them listens for it.
+    """
+
+    name = "effects"
+    readings: ClassVar = {
+        "stat": Reading("One of the player's stats, as modified", "stats"),
+        "purse": Reading("How much the player has", "resources"),
+        "status": Reading("Whether the player has a status", "statuses", is_flag=True),
+    }
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self._statuses = sorted(plan.content[STATUSES].items())
+        self.verbs = {
+            "affect": self._affect,
+            "change": self._change,
+            "fill_purse": self._fill_purse,
+            "summon": self._summon,
+            "set_going": self._set_going,
+            "go_off": self._go_off,
+        }
+        self.listeners = {"affected": self._hear}
+        self.formulas = {"modifier": self._modifier, "hindrance": self._hindrance}
+        self.reviews = (self._tick_statuses, self._recover)
+
+    def read(self, now: Now, field: str, key: str) -> int | bool:
+        if field == "stat":
+            return self.stat(now, self.player, key)
+        if field == "purse":
+            return int(now[f"resource.{key}"][self.player])
+        return bool(now[f"status.{key}"][self.player])
+
+    def _modifier(self, now: Now, total: int, who: int, stat: str) -> int:
+        borne = (each for key, each in self._statuses if each.modifiers and now[f"status.{key}"][who])
+        return total + sum((each.modifiers or {}).get(stat, 0) for each in borne)
+
+    def _hindrance(self, now: Now, why: Why | None, who: int, deed: Deed) -> Why | None:
+        is_stunned = any(each.stuns and now[f"status.{key}"][who] for key, each in self._statuses)
+        return Why("stunned") if is_stunned and deed.verb != "wait" else why
+
+    def _affect(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        victims = asked.args["victims"]
+        cell = asked.args.get("cell") or int(draft["cell"][victims[0]])
+        living = tuple(each for each in victims if draft["life"][each] == ALIVE)
+        yield Event("affected", asked.who, {**asked.args, "victims": living, "cell": cell})
+
+    def _hear(self, now: Now, event: Event) -> Iterator[Act]:
+        effects: Effects = event.args["effects"]
+        for who in map(one, event.args["victims"]):
+            for verb, items in (("take_away", effects.takes), ("give", effects.gives)):
+                yield from (act(verb, who, item=key, count=count) for key, count in _each(items))
+            yield from (act("fill_purse", who, name=key, by=by) for key, by in _each(effects.resources))
+            yield from (act("change", who, stat=key, by=by) for key, by in _each(effects.stats))
+            cured = (key for key in effects.cures or () if now[f"status.{key}"][who[0]])
+            yield from (act("relieve", who, status=key) for key in cured)
+            yield from (act("afflict", who, status=key) for key in effects.statuses or ())
+        yield from (act("count", name=key, by=by) for key, by in _each(effects.globals))
+        yield from (act("swing_open", door=key) for key in effects.opens or ())
+        for key, count in _each(effects.summons):
+            yield act("summon", name=key, count=count, cell=event.args["cell"])
+        if effects.later:
+            yield act("set_going", **event.args)
+
+    def _change(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        """By whole points."""
+        who, name = int(asked.who[0]), asked.args["stat"]
+        before, shown = int(draft[f"stat.{name}"][who]), self.stat(draft, who, name)
+        by = min(asked.args["by"] * POINT, max(self.ceiling(draft, who, name) - before, 0))
+        adjusted = list(self.plan.verbs["adjust"](draft, act("adjust", asked.who, stat=name, by=by)))
+        yield Event("changed", asked.who, {**asked.args, "amount": self.stat(draft, who, name) - shown})
+        yield from adjusted
+
+    def _fill_purse(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        purses, who = draft.write(f"resource.{asked.args['name']}"), asked.who[0]
+        before = int(purses[who])
+        purses[who] = min(max(before + asked.args["by"], 0), _MOST_IN_PURSE)
+        yield Event("purse_changed", asked.who, {**asked.args, "amount": int(purses[who]) - before})
+
+    def _summon(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        room = min(
+            _MOST_ACTORS - len(draft.living(self.is_actor)),
+            MOST_THINGS - int(np.count_nonzero(draft["life"])),
+        )
+        if (count := min(asked.args["count"], room)) > 0:
+            number = self.plan.numbers["blueprints"][asked.args["name"]]
+            slots = draft.spawn(np.full(count, number), np.full(count, asked.args["cell"]))
+            yield Event("spawned", slots, {})
+            yield Event("summoned", slots, {})
+
+    def _set_going(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        key, victims = asked.args["effects"].later, asked.args["victims"]
+        delay = self.plan.content[DELAYS][key]
+        if len(draft.pending) < _MOST_PENDING and (victims or delay.radius is not None):
+            spot = kept(draft, victims[0]) if delay.radius is None else asked.args["cell"]
+            # What is pending holds one number: the victim or the cell, whose doing it is, and which.
+            subject = (spot * 2 + (asked.args["by"] == self.player)) * MOST_DELAYS
+            draft.later(
+                delay.minutes * self.plan.minute, "go_off", subject + self.plan.numbers["delays"][key]
+            )
+            yield asked.happened("set_going")
+
+    def _go_off(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        rest, number = divmod(asked.args["subject"], MOST_DELAYS)
+        spot, is_players = divmod(rest, 2)
+        delay = self.plan.content[DELAYS][self.plan.ids["delays"][number]]
+        if delay.radius is None:
+            victims, cell = [each for each in [recalled(draft, spot)] if each != NONE], 0
+        else:
+            shut, cell = frozenset(gates_of(self.plan).shut(draft)), spot
+            exposed = places_of(draft).seen_from(cell, max(delay.radius, 1), shut)
+            victims = [
+                each
+                for each in draft.living(self.is_actor).tolist()
+                if int(draft["cell"][each]) in exposed
+                and self.steps(draft["cell"][each], cell) <= delay.radius
+            ]
+        if delay.effects and (victims or cell):
+            by = self.player if is_players else NONE
+            yield from self._affect(
+                draft, act("affect", effects=delay.effects, victims=victims, by=by, cell=cell)
+            )
+
+    def _tick_statuses(self, now: Now) -> Iterator[Act]:
+        for key, status in self._statuses:
+            ends = now[f"status.{key}"]
+            for who in ends.nonzero()[0].tolist() if status.each_minute else ():
+                if not (ends[who] - now.tick) % self.plan.minute:
+                    yield from (
+                        act("change", one(who), stat=name, by=by) for name, by in _each(status.each_minute)
+                    )
+
+    def _recover(self, now: Now) -> Iterator[Act]:
+        for name, rate in _each(self.rules.recovery) if now.tick and now.is_beat else ():
+            actors, column = now.living(self.is_actor), f"stat.{name}"
+            lack = self.plan.initial[column][now["blueprint"][actors]] - now[column][actors]
+            yield act("adjust", actors[lack > 0], stat=name, by=np.minimum(lack[lack > 0], rate * A_BEAT))
+
+
+def _each(amounts: dict[str, int] | None) -> list[tuple[str, int]]:
+    return sorted((amounts or {}).items())

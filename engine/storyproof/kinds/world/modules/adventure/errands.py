@@ -1,0 +1,196 @@
+"""The one pipeline of every actor: walk until a deed is within reach, and then do it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from storyproof.kinds.world.kernel.module import EVERY, Act, Refusal, act
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.state import ALIVE, Event
+from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.modules.adventure.deeds import (
+    EXPLORE,
+    HOLDER,
+    IN_VIEW,
+    NONE,
+    SEEN,
+    TRAVEL,
+    VISITED,
+    AdventureModule,
+    Deed,
+    Why,
+    doing,
+    kept,
+    one,
+    recalled,
+)
+from storyproof.kinds.world.modules.adventure.gates import gates_of
+from storyproof.kinds.world.modules.adventure.places import Bars, cells_of, places_of
+from storyproof.kinds.world.paths import Ints
+
+# The tick at which it is given up, or 0 with no errand.
+UNTIL = "errands.until"
+_VERB, _TARGET, _NUMBER, _CELL, _ZONE = (f"errands.{name}" for name in Deed._fields)
+# Saved states hold their numbers, so a new one goes at the end.
+_VERBS = (
+    *(TRAVEL, EXPLORE, "wait", "look", "open_door", "take", "drop", "equip", "unequip", "use"),
+    *("talk", "attack", "cast"),
+)
+# In ticks: for a place, and for what has no end in sight, like a chase.
+_LONG, _SHORT = 20_000, 200
+
+
+class Errands(AdventureModule):
+    """`act("intend", who, errand=Deed(...))` sends any actor on one."""
+
+    name = "errands"
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self.columns = dict.fromkeys((UNTIL, _VERB, _TARGET, _NUMBER, _CELL, _ZONE), np.int64)
+        self.verbs = {"intend": self._intend, "end_errand": self._end, "wait": self._wait}
+        self.validators = {EVERY: self._check_deed}
+        self.listeners = {"sighted": self._hear_sighted, "attacked": self._hear_attacked}
+        self.formulas = {"obstacle": self._obstacle, "busy": self._busy}
+        self.systems = (self._carry_on,)
+        self.reviews = (self._arrive,)
+
+    def errand(self, now: Now, who: int) -> Deed | None:
+        """None too if its target is gone."""
+        target = recalled(now, now[_TARGET][who])
+        if not now[UNTIL][who] or (now[_TARGET][who] and target == NONE):
+            return None
+        return Deed(
+            _VERBS[now[_VERB][who]], target, *(int(now[each][who]) for each in (_NUMBER, _CELL, _ZONE))
+        )
+
+    def is_within_reach(self, now: Now, who: int, deed: Deed) -> bool:
+        here, places = int(now["cell"][who]), places_of(now)
+        if deed.verb == EXPLORE:
+            return False
+        if deed.target == NONE:
+            is_in_zone = not deed.zone or (self.plan.zone_at[here] == deed.zone and here not in places.doors)
+            return bool(is_in_zone) and deed.cell in (0, here)
+        if now[HOLDER][deed.target] == who + 1 or (reach := now.formula("reach", 1, deed)) is None:
+            return True
+        near = {cell for cell in cells_of(now, deed.target) if self.steps(here, cell) <= reach}
+        if near and reach > 1:
+            near &= places.seen_from(here, reach, frozenset(gates_of(self.plan).shut(now)))
+        return bool(near)
+
+    def goal(self, now: Now, deed: Deed) -> Ints:
+        """A mask of the cells to walk to."""
+        places, zone_at = places_of(now), self.plan.zone_at
+        if deed.verb == EXPLORE:
+            unseen: Ints = (now[SEEN] == 0) & ((zone_at == 0) | (now[VISITED][zone_at] > 0))
+            return unseen
+        if deed.zone:
+            floor: Ints = (zone_at == deed.zone) & (places.cost(Bars(places.doors)) > 0)
+            return floor
+        if deed.target == NONE:
+            return places.mask([deed.cell])
+        covered = places.mask(cells_of(now, deed.target))
+        return places.beside(covered) if now.formula("reach", 1, deed) else covered
+
+    def pursue(self, now: Now, who: int, deed: Deed) -> Act | None:
+        """The next thing to do for it. None if there is no way, or nowhere left to go."""
+        if self.is_within_reach(now, who, deed):
+            return None if deed.verb == TRAVEL else doing(who, deed)
+        gates = gates_of(self.plan)
+        to = places_of(now).step(int(now["cell"][who]), self.goal(now, deed), gates.bars(now, who))
+        if to is None:
+            return None
+        door = gates.shut(now).get(to)
+        return act("move", one(who), to=one(to)) if door is None else doing(who, Deed("open_door", door))
+
+    def hindrance(self, now: Now, who: int, deed: Deed) -> Why | None:
+        """Why it could not be done even from close by."""
+        if now["life"][who] != ALIVE or (deed.target != NONE and now["life"][deed.target] != ALIVE):
+            return Why("stale_entity")
+        why: Why | None = now.formula("hindrance", None, who, deed)
+        return why
+
+    def _obstacle(self, now: Now, why: Why | None, who: int, deed: Deed) -> Why | None:
+        if why := why or self.hindrance(now, who, deed):
+            return why
+        if self.is_within_reach(now, who, deed):
+            return Why("already_there") if deed.verb == TRAVEL else None
+        gates = gates_of(self.plan)
+        region = places_of(now).region(int(now["cell"][who]), gates.bars(now, who))
+        if (region & self.goal(now, deed)).any():
+            return None
+        cell = deed.cell if deed.target == NONE else int(now["cell"][deed.target])
+        door = gates.shut(now).get(cell)
+        why = gates.barred(now, who, deed.zone or int(self.plan.zone_at[cell]))
+        return (gates.locked(now, who, door) if door is not None else None) or why or Why("no_way")
+
+    def _check_deed(self, now: Now, asked: Act) -> Refusal | None:
+        if (deed := asked.args.get("deed")) is None:
+            return None
+        if why := self.hindrance(now, who := int(asked.who[0]), deed):
+            return Refusal(why.code)
+        return None if self.is_within_reach(now, who, deed) else Refusal("out_of_reach")
+
+    def _busy(self, now: Now, is_busy: bool) -> bool:
+        return is_busy or bool(now[UNTIL][self.player] or now["cooldown"][self.player] > 1)
+
+    def _intend(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        deed: Deed = asked.args["errand"]
+        is_chase = deed.target != NONE and self.is_actor[draft["blueprint"][deed.target]]
+        until = draft.tick + (_SHORT if is_chase or deed.verb == EXPLORE else _LONG)
+        values = until, _VERBS.index(deed.verb), kept(draft, deed.target), *deed[2:]
+        for name, value in zip(self.columns, values, strict=True):
+            draft.write(name)[asked.who] = value
+        yield asked.happened("intended")
+
+    def _end(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        for name in self.columns:
+            draft.write(name)[asked.who] = 0
+        yield asked.happened("errand_ended")
+
+    def _wait(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        yield asked.happened("waited")
+
+    def _carry_on(self, now: Now) -> Iterator[Act]:
+        ready = ((now[UNTIL] > 0) & (now["cooldown"] == 0)).nonzero()[0].tolist()
+        for who in sorted(ready, key=lambda each: each != self.player):
+            deed, step = self.errand(now, who), None
+            if deed and now.tick < now[UNTIL][who] and not self.hindrance(now, who, deed):
+                step = None if self._has_lost_sight(now, who, deed) else self.pursue(now, who, deed)
+            if step is None or step.args.get("deed") == deed:
+                is_spent = deed is not None and deed.verb == EXPLORE
+                yield act("end_errand", one(who), is_halted=step is None and not is_spent)
+            if step:
+                yield step
+
+    def _has_lost_sight(self, now: Now, who: int, deed: Deed) -> bool:
+        is_chase = who == self.player and deed.target != NONE and self.is_actor[now["blueprint"][deed.target]]
+        return bool(is_chase and not now[IN_VIEW][deed.target])
+
+    def _arrive(self, now: Now) -> Iterator[Act]:
+        for who in now[UNTIL].nonzero()[0].tolist():
+            if (
+                (deed := self.errand(now, who))
+                and deed.verb == TRAVEL
+                and self.is_within_reach(now, who, deed)
+            ):
+                yield act("end_errand", one(who), is_halted=False)
+
+    def _hear_sighted(self, now: Now, event: Event) -> Iterator[Act]:
+        if deed := self.errand(now, self.player):
+            if any(self.is_foe(now, each, self.player) for each in event.who.tolist()):
+                yield act("end_errand", one(self.player), is_halted=True)
+            elif deed.verb == EXPLORE and event.args["new"]:
+                yield act("end_errand", one(self.player), is_halted=False)
+
+    def _hear_attacked(self, now: Now, event: Event) -> Iterator[Act]:
+        """One who is on the way to a fight is not put off by it."""
+        deed = self.errand(now, self.player)
+        if event.args["target"] == self.player and deed and deed.target != event.who[0]:
+            yield act("end_errand", one(self.player), is_halted=True)
+
+
+def errands_of(plan: Plan) -> Errands:
+    module = plan.modules[Errands.name]
+    assert isinstance(module, Errands)
+    return module

@@ -1,0 +1,138 @@
+"""The player: where it starts, and getting about."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from storyproof.core.errors import ContentError
+from storyproof.core.wording import quoted
+from storyproof.kinds.world.kernel.module import Act
+from storyproof.kinds.world.kernel.params import Params, Refused
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.state import Event
+from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.modules.adventure.deeds import (
+    EXPLORE,
+    IN_VIEW,
+    OPEN,
+    SEEN,
+    SEEN_AT,
+    TRAVEL,
+    VISITED,
+    AdventureModule,
+    Deed,
+    Move,
+)
+from storyproof.kinds.world.modules.adventure.effects import Affecting
+from storyproof.kinds.world.modules.adventure.errands import Errands, errands_of
+from storyproof.kinds.world.modules.adventure.gates import Gates, gates_of
+from storyproof.kinds.world.modules.adventure.items import Items
+from storyproof.kinds.world.modules.adventure.narrator import Narrator
+from storyproof.kinds.world.modules.adventure.places import Bars, places_of
+from storyproof.kinds.world.modules.adventure.sight import Sight
+from storyproof.kinds.world.modules.adventure.talk import Talk
+from storyproof.kinds.world.modules.adventure.view import Viewing
+
+DIRECTIONS = ("north", "east", "south", "west")
+
+
+class Adventure(AdventureModule):
+    name, title = "adventure", "Adventure"
+    purpose = "A player who walks about, with items, doors, people to talk to and a narrator."
+    needs = ("terrain",)
+    reads = ("actor", "item", "door", "use", "topics", "delays", "slots")
+    # The narrator is first, so that a deed is told before what comes of it.
+    helpers = (Narrator, Affecting, Errands, Gates, Items, Talk, Sight, Viewing)
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self.verbs = {"start_at": self._start_at}
+        self.formulas = {"moves": self._moves}
+        self.commands = {
+            "move": self._move,
+            "go": self._go,
+            "approach": self._approach,
+            "explore": lambda now, _: self.intend(now, Deed(EXPLORE)),
+            "wait": lambda now, _: self.intend(now, Deed("wait")),
+        }
+        self.shorthands = {"move": ("direction",), "go": ("zone",), "approach": ("thing",)}
+
+    def _start_at(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        plan, spot, places = self.plan, asked.args["spot"], places_of(draft)
+        is_free = places.cost(Bars(places.doors)) > 0
+        if tile := re.fullmatch(r"([0-9]{1,4}), ?([0-9]{1,4})", spot):
+            x, y = int(tile[1]), int(tile[2])
+            cells = np.array([plan.cells.at(x, y)] * plan.ground.has(x, y), np.intp)
+        elif plan.numbers["zones"].get(spot):
+            cells = (plan.zone_at == plan.numbers["zones"][spot]).nonzero()[0]
+        else:
+            raise ContentError(f"A game starts at a zone's id or at a tile like 12,7, not at {quoted(spot)}.")
+        if not len(cells := cells[is_free[cells]]):
+            raise ContentError(f"There is nowhere to stand at {quoted(spot)}.")
+        across, down = plan.cells.tile(cells)
+        from_middle = abs(across * len(cells) - across.sum()) + abs(down * len(cells) - down.sum())
+        draft.write("cell")[self.player] = cells[from_middle.argmin()]
+        yield asked.happened("started_at")
+
+    def known_zones(self, now: Now) -> list[int]:
+        """Those that the player has been in, and those that lie next to where it can walk without more."""
+        places, bars = places_of(now), gates_of(self.plan).bars(now, self.player)
+        unvisited = frozenset((now[VISITED] == 0).nonzero()[0].tolist()) - {0}
+        region = places.region(int(now["cell"][self.player]), Bars(bars.doors, bars.zones | unvisited))
+        edge = places.beside(region) & (places.cost(Bars(bars.doors)) > 0)
+        ahead = set(np.unique(self.plan.zone_at[edge]).tolist()) & unvisited
+        return [*sorted(ahead), *now[VISITED].nonzero()[0].tolist()]
+
+    def _move(self, now: Now, params: Params) -> Act:
+        if (direction := params.word("direction")) not in DIRECTIONS:
+            raise Refused("invalid_params")
+        offset = self.plan.cells.offsets[DIRECTIONS.index(direction)]
+        return self.intend(now, Deed(TRAVEL, cell=int(now["cell"][self.player] + offset)))
+
+    def _go(self, now: Now, params: Params) -> Act:
+        plan = self.plan
+        if params.has("zone"):
+            if (zone := plan.numbers["zones"].get(params.word("zone"), 0)) not in self.known_zones(now):
+                raise Refused("not_known")
+            return self.intend(now, Deed(TRAVEL, zone=zone))
+        x, y = params.number("x", 0, plan.ground.width - 1), params.number("y", 0, plan.ground.height - 1)
+        if not now[SEEN][cell := plan.cells.at(x, y)]:
+            raise Refused("not_known")
+        return self.intend(now, Deed(TRAVEL, cell=cell))
+
+    def _approach(self, now: Now, params: Params) -> Act:
+        things = self.named(now, params, now[SEEN_AT].nonzero()[0].tolist())
+        # One who may have moved is looked for where it was last seen.
+        deeds = (
+            Deed(TRAVEL, each)
+            if now[IN_VIEW][each] or self.blueprint(now, each).is_fixed
+            else Deed(TRAVEL, cell=int(now[SEEN_AT][each]))
+            for each in things
+        )
+        return self.intend(now, *deeds)
+
+    def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
+        ids, here = self.plan.ids["zones"], gates_of(self.plan).zone_of(now, self.player)
+        moves = [*moves, Move(8, "wait", "wait")]
+        for zone in self.known_zones(now):
+            if zone != here:
+                moves.append(Move(6, f"go:{ids[zone]}", "go", (("zone", "zones", ids[zone]),)))
+        for slot in ((now[SEEN_AT] > 0) & (now[IN_VIEW] == 0) & (now[OPEN] == 0)).nonzero()[0].tolist():
+            blueprint = self.blueprint(now, slot)
+            is_of_use = blueprint.actor or blueprint.item or blueprint.use or blueprint.door
+            if is_of_use and not self._is_in_a_room(now, int(now[SEEN_AT][slot])):
+                moves.append(
+                    Move(6, f"approach:{self.id_of(now, slot)}", "approach", (self.detail(now, slot),))
+                )
+        if not now.formula("obstacle", None, self.player, Deed(EXPLORE)):
+            moves.append(Move(6, "explore", "explore"))
+        return moves
+
+    def _is_in_a_room(self, now: Now, cell: int) -> bool:
+        """Whether going to a zone is sure to bring it into view."""
+        places, zone_at = places_of(now), self.plan.zone_at
+        if cell in places.doors or not places.cost(Bars())[cell]:
+            return bool(zone_at[cell + self.plan.cells.offsets].any())
+        floor = errands_of(self.plan).goal(now, Deed(TRAVEL, zone=int(zone_at[cell])))
+        return bool(zone_at[cell]) and not (floor & ~places.room(cell)).any()

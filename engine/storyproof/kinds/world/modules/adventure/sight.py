@@ -1,0 +1,124 @@
+"""What the player sees and has seen, and looking."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+
+from storyproof.kinds.world.kernel.module import Act, Reading, act
+from storyproof.kinds.world.kernel.params import Params
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.state import ALIVE, Event
+from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.modules.adventure.deeds import (
+    HOLDER,
+    IN_VIEW,
+    NONE,
+    SEEN,
+    SEEN_AT,
+    AdventureModule,
+    Deed,
+    Move,
+)
+from storyproof.kinds.world.modules.adventure.gates import gates_of
+from storyproof.kinds.world.modules.adventure.places import cells_of, places_of
+from storyproof.kinds.world.paths import Ints
+
+_FOUND = "sight.found"
+
+
+class Sight(AdventureModule):
+    name = "sight"
+    readings: ClassVar = {"sees": Reading("How many of them the player can see", "blueprints")}
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self._is_hidden = plan.per_blueprint(lambda each: each.item and each.item.hidden, bool)
+        self._is_large = plan.per_blueprint(lambda each: each.footprint is not None, bool)
+        self._last: tuple[object, Ints] | None = None
+        self.columns = {IN_VIEW: np.int8, SEEN_AT: np.int32, _FOUND: np.int8}
+        self.state = {SEEN: np.zeros(plan.cells.count, np.int8)}
+        self.verbs = {"look": self._look, "see": self._see}
+        self.listeners = {"summoned": lambda now, _: self._review(now)}
+        self.formulas = {"reach": self._reach, "moves": self._moves}
+        self.reviews = (self._review,)
+        self.commands = {"look": self._command}
+        self.shorthands = {"look": ("thing",)}
+
+    def read(self, now: Now, field: str, key: str) -> int:
+        return int(now[IN_VIEW][self.those(now, key)].sum())
+
+    def field(self, now: Now) -> Ints:
+        """A mask of the cells that the player sees."""
+        places, cell = places_of(now), int(now["cell"][self.player])
+        shut = frozenset(gates_of(self.plan).shut(now))
+        if not self._last or self._last[0] != (places, cell, shut):
+            near = places.mask(list(places.seen_from(cell, self.rules.sight, shut)))
+            self._last = (places, cell, shut), places.room(cell) | near
+        return self._last[1]
+
+    def _within(self, now: Now, field: Ints) -> Ints:
+        """For each entity, whether it lies there."""
+        is_there: Ints = field[now["cell"]] & (now["life"] == ALIVE) & (now[HOLDER] == 0)
+        for slot in now.living(self._is_large).tolist():
+            is_there[slot] = field[cells_of(now, slot)].any()
+        is_there[self.player] = False
+        return is_there
+
+    def is_unfound(self, now: Now) -> Ints:
+        is_unfound: Ints = self._is_hidden[now["blueprint"]] & (now[_FOUND] == 0) & (now[HOLDER] == 0)
+        return is_unfound
+
+    def _review(self, now: Now) -> Iterator[Act]:
+        yield act("see")
+
+    def _see(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        field = self.field(draft)
+        is_seen = self._within(draft, field) & ~self.is_unfound(draft)
+        came = (is_seen & (draft[IN_VIEW] == 0)).nonzero()[0]
+        new = (is_seen & (draft[SEEN_AT] == 0) & (draft[_FOUND] == 0)).nonzero()[0]
+        # What is not where it was last seen is no longer thought to be there.
+        seen_at = np.where(is_seen, draft["cell"], draft[SEEN_AT] * ~field[draft[SEEN_AT]])
+        # What has been in someone's hands is not hidden when it is put down.
+        found = draft[_FOUND] | is_seen | (draft[HOLDER] > 0) & self._is_hidden[draft["blueprint"]]
+        changes = {IN_VIEW: is_seen, SEEN_AT: seen_at, _FOUND: found, SEEN: draft[SEEN] | field}
+        for name, values in changes.items():
+            if (draft[name] != values).any():
+                draft.write(name)[:] = values
+        if len(came):
+            yield Event("sighted", came, {"new": tuple(new.tolist())})
+
+    def _command(self, now: Now, params: Params) -> Act:
+        if not (params.has("thing") or params.has("entity")):
+            return self.intend(now, Deed("look"))
+        things = self.named(now, params, [*self.held(now, self.player), *self.in_view(now)])
+        return self.intend(now, Deed("look", things[0]))
+
+    def _reach(self, now: Now, reach: int | None, deed: Deed) -> int | None:
+        return None if deed.verb == "look" else reach
+
+    def _look(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        yield asked.happened("looked")
+        if asked.args["deed"].target == NONE and asked.who[0] == self.player:
+            found = (self._within(draft, self.field(draft)) & self.is_unfound(draft)).nonzero()[0]
+            if len(found):
+                draft.write(_FOUND)[found] = 1
+                yield Event("found", found, {})
+
+    def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
+        things = (*self.in_view(now), *self.held(now, self.player))
+        return [
+            *moves,
+            Move(7, "look", "look"),
+            *(
+                Move(7, f"look:{self.id_of(now, each)}", "look_at", (self.detail(now, each),))
+                for each in things
+                if self.blueprint(now, each).description_key
+            ),
+        ]
+
+
+def sight_of(plan: Plan) -> Sight:
+    module = plan.modules[Sight.name]
+    assert isinstance(module, Sight)
+    return module

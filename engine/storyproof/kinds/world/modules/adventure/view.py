@@ -1,0 +1,125 @@
+"""All that the player of an adventure may know: what happened, what is here, and what can be done."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.kind import Action
+from storyproof.core.view import Offer, Paragraph, Scene, Stat, View
+from storyproof.kinds.world.adventure.narration import SPEECH, TEXT, listed, sentence, spoken
+from storyproof.kinds.world.adventure.schema import FACTIONS, QUESTS
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.state import POINT, Notice, WorldState
+from storyproof.kinds.world.kernel.tick import Now, refusals
+from storyproof.kinds.world.modules.adventure.deeds import OPEN, WORN, AdventureModule, Move
+from storyproof.kinds.world.modules.adventure.narrator import SINCE
+from storyproof.kinds.world.modules.adventure.quests import FAILED, STAGE, STANDING
+from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.telling import notice_text, refusal_text
+
+
+def paragraphs(content: Content, notices: Iterable[Notice]) -> tuple[Paragraph, ...]:
+    """The narrator's short lines run on in one paragraph. A writer's text has its own."""
+    found: list[Paragraph] = []
+    runs_on = False
+    for notice in notices:
+        if not (text := notice_text(content, notice)):
+            continue
+        is_short = notice.code not in (TEXT, SPEECH)
+        if is_short and runs_on:
+            text = f"{found.pop().text} {text}"
+        speaker = name_of(content, *notice.details[-1][1:]) if notice.code == SPEECH else None
+        found.append(Paragraph(text, speaker))
+        runs_on = is_short
+    return tuple(found)
+
+
+class Viewing(AdventureModule):
+    name = "view"
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self.formulas = {"view": self._view}
+
+    def _view(self, now: Now, view: View, state: WorldState) -> View:
+        told = Scene(
+            paragraphs(self.plan.content, (each for each in state.log if each.tick >= now[SINCE][0]))
+        )
+        view = replace(view, stats=(*self._stats(now), *view.stats))
+        if state.outcome:
+            return replace(view, scene=told)
+        return replace(
+            view,
+            passed=(told,) * bool(told.paragraphs),
+            scene=self._here(now),
+            choices=self._offers(now, state),
+        )
+
+    def _here(self, now: Now) -> Scene:
+        plan, zone = self.plan, self.plan.zone_at[now["cell"][self.player]]
+        lines = [
+            sentence(plan.content, "told.here", [("zone", "zones", plan.ids["zones"][zone])])
+            if zone
+            else sentence(plan.content, "told.outside")
+        ]
+        if things := [self.detail(now, each, "things") for each in self.in_view(now) if not now[OPEN][each]]:
+            lines.append(sentence(plan.content, "told.see", things))
+        return Scene((Paragraph(" ".join(lines)),))
+
+    def _offers(self, now: Now, state: WorldState) -> tuple[Offer, ...]:
+        """Each is tried, so that what is offered and what is accepted cannot differ."""
+        content, moves = self.plan.content, dict[str, Move]()
+        for move in sorted(now.formula("moves", []), key=lambda each: each.rank):
+            moves.setdefault(move.id, move)
+        return tuple(
+            Offer(
+                move.id,
+                sentence(content, f"offered.{move.code}", move.details),
+                why and refusal_text(content, why),
+            )
+            for move, why in zip(moves.values(), refusals(self.plan, state, map(Action, moves)), strict=True)
+        )
+
+    def _stats(self, now: Now) -> Iterator[Stat]:
+        plan, content, who = self.plan, self.plan.content, self.player
+        for key in self.rules.shown or ():
+            value, most = self.stat(now, who, key), self.ceiling(now, who, key) // POINT
+            numbers = [("amount", "", str(value)), ("most", "", str(most))]
+            text = spoken(content, "shown.out_of", numbers) if self.is_health(key) else str(value)
+            table = "stats" if key in plan.numbers["stats"] else "needs"
+            yield Stat(f"stat.{key}", name_of(content, table, key), value, text)
+        for key in plan.ids["resources"]:
+            value = int(now[f"resource.{key}"][who])
+            yield Stat(f"purse.{key}", name_of(content, "resources", key), value, str(value))
+        statuses = [
+            name_of(content, "statuses", key) for key in plan.ids["statuses"] if now[f"status.{key}"][who]
+        ]
+        for name, words in (("statuses", statuses), ("carrying", list(self._carried(now)))):
+            if words:
+                yield Stat(name, spoken(content, f"shown.{name}"), len(words), listed(content, words))
+        for key, stage, has_failed in zip(
+            plan.ids["quests"], now.arrays.get(STAGE, ()), now.arrays.get(FAILED, ()), strict=False
+        ):
+            if stage:
+                text = self._task(key, stage, has_failed)
+                yield Stat(f"stage.{key}", name_of(content, "quests", key), int(stage), text)
+        for key, value in zip(plan.ids["factions"], now.arrays.get(STANDING, ()), strict=False):
+            if not content[FACTIONS][key].hidden:
+                yield Stat(f"standing.{key}", name_of(content, "factions", key), int(value), str(value))
+
+    def _task(self, key: str, stage: int, has_failed: bool) -> str:
+        content = self.plan.content
+        stages = content[QUESTS][key].stages or ()
+        if has_failed or stage > len(stages):
+            return spoken(content, "shown.failed" if has_failed else "shown.done")
+        return content[STRINGS].get(stages[stage - 1].task_key or "", "")
+
+    def _carried(self, now: Now) -> Iterator[str]:
+        content, held = self.plan.content, self.held(now, self.player)
+        worn = {self.id_of(now, each) for each in held if now[WORN][each]}
+        for key, count in Counter(self.id_of(now, each) for each in held).items():
+            name = name_of(content, "blueprints", key)
+            if count > 1:
+                name = spoken(content, "shown.several", [("amount", "", str(count))], thing=name)
+            yield spoken(content, "shown.equipped", thing=name) if key in worn else name

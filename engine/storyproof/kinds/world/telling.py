@@ -1,0 +1,21 @@
+"""A world's notices and refusals, in the words of the string table."""
+
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.messages import message
+from storyproof.kinds.world.adventure.narration import sentence
+from storyproof.kinds.world.kernel.params import Refused
+from storyproof.kinds.world.kernel.state import Notice
+from storyproof.kinds.world.messages import MESSAGES, NOTICES
+from storyproof.kinds.world.naming import name_of
+
+
+def notice_text(content: Content, notice: Notice) -> str:
+    if notice.details or notice.code not in NOTICES:
+        return sentence(content, notice.code, notice.details)
+    name = name_of(content, notice.table, notice.key) if notice.table else notice.key
+    return message(content[STRINGS], notice.code, MESSAGES).replace("{name}", name)
+
+
+def refusal_text(content: Content, refused: Refused) -> str:
+    code, *own = refused.args
+    return (own and content[STRINGS].get(own[0])) or message(content[STRINGS], code, MESSAGES)
