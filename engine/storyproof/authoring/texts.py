@@ -13,7 +13,7 @@ from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES
 
 _AREAS = {NODES.name: "node", VARIABLES.name: "variable", CAST.name: "cast", STORY.name: "achievement"}
 # Emptying one of these texts removes it.
-_OPTIONAL = ("requirement_fail_key", "value_keys")
+_OPTIONAL = ("requirement_fail_key", "value_keys", "phrase_key", "greeting_key", "refusal_key")
 
 
 def add_text(work: WorkingCopy, area: str, owner: str, role: str, text: str) -> str:

@@ -8,6 +8,7 @@ import click
 from storyproof.authoring.compile import check_content
 from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.starter import starter_story
+from storyproof.authoring.world.adventure_starter import starter_adventure
 from storyproof.authoring.world.starter import starter_world
 from storyproof.cli.console import PATH, json_option, opened, pack_option, print_json, progress_bar, say, warn
 from storyproof.core.content import Content
@@ -39,15 +40,20 @@ def samples(as_json: bool) -> None:
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--kind", type=click.Choice(list(KINDS)), help="The kind of game. The default is story-graph.")
+@click.option("--adventure", is_flag=True, help="A world to walk about in, with a quest.")
 @click.option("--sample", metavar="NAME", help="Copy this sample instead.")
-def new(folder: Path, kind: str | None, sample: str | None) -> None:
+def new(folder: Path, kind: str | None, adventure: bool, sample: str | None) -> None:
     """Start a small playable project, or a copy of a sample."""
     if kind and sample:
         raise click.UsageError("Give --kind or --sample, not both.")
-    if sample is None:
-        content = (starter_world if kind == WorldKind.id else starter_story)(
-            humanized(folder.resolve().name.replace("-", " "))
+    if adventure and (sample or kind not in (None, WorldKind.id)):
+        raise click.UsageError(
+            f"--adventure makes a new {WorldKind.id}, so it goes with no other kind or sample."
         )
+    if sample is None:
+        content = (
+            starter_adventure if adventure else starter_world if kind == WorldKind.id else starter_story
+        )(humanized(folder.resolve().name.replace("-", " ")))
     else:
         content = open_project(find_sample(sample).folder).content
     create_project(folder, content)

@@ -49,7 +49,7 @@ class StringTable:
     @paused_collector()
     def __init__(self, content: Content) -> None:
         self.content = content
-        self._texts, self._messages = kind_of(content).texts(content), kind_of(content).messages
+        self._texts, self._messages = kind_of(content).texts(content), kind_of(content).messages_in(content)
         strings, lines = content[STRINGS], _first_uses(self._texts)
         lines |= {
             key: Line(key)

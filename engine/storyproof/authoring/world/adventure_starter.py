@@ -1,5 +1,6 @@
 """The adventure that a new project starts as: a key, a door, a rat and a quest that can be won."""
 
+from itertools import groupby
 from typing import Any
 
 from storyproof.authoring.campaignjson import read_campaign, starter_envelope
@@ -130,8 +131,6 @@ def with_texts_keyed(raw: Any, strings: dict[str, str], *path: str) -> Any:
 
 
 def starter_adventure(title: str) -> Content:
-    from itertools import groupby
-
     from storyproof.kinds.world.modules import ADVENTURE
 
     def layer(names: dict[str, str]) -> list[str]:

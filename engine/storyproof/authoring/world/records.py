@@ -18,6 +18,7 @@ from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.records import Record, rewrite, walk
 from storyproof.core.uses import entries, text_keys
 from storyproof.core.wording import listed, quoted
+from storyproof.kinds.world.adventure.schema import Actor, AdventureRules, CombatRules
 from storyproof.kinds.world.schema import (
     BLUEPRINTS,
     NEEDS,
@@ -36,6 +37,14 @@ from storyproof.kinds.world.schema import (
 )
 
 _ROWS = {TERRAINS.name: TERRAIN_ROWS, ZONES.name: ZONE_ROWS}
+# The table whose ids each of an action's params holds.
+_PARAMS = {
+    **dict.fromkeys(("blueprint", "thing"), "blueprints"),
+    "zone": "zones",
+    "entity": "placements",
+    "topic": "topics",
+    "ability": "abilities",
+}
 _COLORS = ("#3f5bd0", "#d9534f", "#1a9c6b", "#b05fd6", "#e08a1e", "#12a0b0", "#d6539a", "#7a8a1e")
 
 
@@ -99,17 +108,24 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
 
 
 def follow_in_playtests(work: WorkingCopy, table: str, old: str, new: str) -> None:
-    param = {ZONES.name: "zone", BLUEPRINTS.name: "blueprint", PLACEMENTS.name: "entity"}.get(table)
+    from storyproof.kinds.world.modules import SHORTHANDS
+
+    def followed(param: str, value: Any) -> Any:
+        return new if value == old and _PARAMS.get(param) == table else value
 
     def follow(action: Action) -> Action:
-        return (
-            Action(action.id, {**action.params, param: new})
-            if param and action.params.get(param) == old
-            else action
+        name, *words = action.id.split(":")
+        params = SHORTHANDS.get(name, ())
+        words[: len(params)] = map(followed, params, words)
+        return Action(
+            ":".join((name, *words)), {key: followed(key, each) for key, each in action.params.items()}
         )
 
     for file, playtest in list(work[PLAYTESTS].items()):
-        runs = (replace(each, actions=tuple(map(follow, each.actions))) for each in playtest.playthroughs)
+        runs = (
+            replace(each, actions=tuple(map(follow, each.actions)), start_at=followed("zone", each.start_at))
+            for each in playtest.playthroughs
+        )
         work.put(PLAYTESTS, file, replace(playtest, playthroughs=tuple(runs)))
 
 
@@ -175,9 +191,35 @@ def use_module(content: Content, name: str, is_used: bool) -> Patch:
         "economy": lambda: Economy(
             currency=min(work[RESOURCES], default="") or _create(work, RESOURCES.name, "Money")
         ),
+        "adventure": AdventureRules,
+        "combat": lambda: _combat(work),
         "guests": lambda: GuestRules(mood=min(work[STATS], default="") or _create(work, STATS.name, "Mood")),
     }
     for field, make in settings.items():
         if field in wanted and getattr(world, field) is None:
             work.set(WORLD.place("", field), make())
+    if "adventure" in wanted:
+        _provide_player(work)
     return work.patch()
+
+
+def _combat(work: WorkingCopy) -> CombatRules:
+    starts = {"health": 20, "attack": 3, "defence": 0}
+    stats = {
+        key: key if key in work[STATS] else _create(work, STATS.name, key.capitalize(), initial=initial)
+        for key, initial in starts.items()
+    }
+    rules = work.one(WORLD).adventure or AdventureRules()
+    work.set(WORLD.place("", "adventure"), rules.edited(shown=rules.shown or (stats["health"],)))
+    return CombatRules(health=stats["health"], attack=stats["attack"], defence=stats["defence"])
+
+
+def _provide_player(work: WorkingCopy) -> None:
+    from storyproof.authoring.world.adventure_edits import place_near_middle
+
+    players = [key for key, each in sorted(work[BLUEPRINTS].items()) if each.actor and each.actor.player]
+    if not any(each.blueprint in players for each in work[PLACEMENTS].values()):
+        players = players or [
+            _create(work, BLUEPRINTS.name, "Player", icon="account", actor=Actor(player=True))
+        ]
+        place_near_middle(work, players[0])

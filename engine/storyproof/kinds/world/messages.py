@@ -1,5 +1,7 @@
 """The engine's words to a world's player. {name} stands for what the message is about."""
 
+from collections.abc import Collection
+
 from storyproof.core.messages import keyed
 from storyproof.kinds.world.adventure import words as adventure
 
@@ -38,3 +40,29 @@ NOTICES = {
 }
 WORDS = {"time": "Day {name}", "guests": "Guests", "satisfaction": "Satisfaction"}
 MESSAGES = keyed(REFUSALS | NOTICES | WORDS | adventure.LINES)
+_OF_ADVENTURES = keyed(adventure.REFUSALS | adventure.LINES)
+_OF_MANAGING = keyed(
+    dict.fromkeys(
+        (
+            *(
+                "cannot_afford",
+                "too_many",
+                "off_map",
+                "overlap",
+                "cannot_stand",
+                "cannot_build",
+                "blocks_way",
+            ),
+            *("entrance_blocked", "someone_there", "zone_shut", "built", "demolished", "hired", "fired"),
+            *("opened", "closed", "guests", "satisfaction"),
+        ),
+        "",
+    )
+)
+
+
+def messages_under(modules: Collection[str]) -> dict[str, str]:
+    """Less those that no player of a world with these modules can meet."""
+    is_managed = "buildings" in modules or "zones" in modules
+    unmet = _OF_ADVENTURES if "adventure" not in modules else {} if is_managed else _OF_MANAGING
+    return {key: text for key, text in MESSAGES.items() if key not in unmet}

@@ -10,9 +10,12 @@ from storyproof.core.jsonpath import json_path
 from storyproof.core.lines import Line, LineContext, Printable
 from storyproof.core.uses import text_keys
 from storyproof.core.wording import humanized, quoted
+from storyproof.kinds.world.adventure.lines import KEYS, NAMES, line_findings
+from storyproof.kinds.world.adventure.words import NUMBERS
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, TERRAIN_ROWS, WORLD, ZONE_ROWS
 
 _LAYERS = {TERRAIN_ROWS.name: "terrain", ZONE_ROWS.name: "zones"}
+_NARRATED = {"told": "What happens", "offered": "A move on offer", "shown": "Part of a line"}
 
 
 def name_of(content: Content, table: str, key: str) -> str:
@@ -46,29 +49,41 @@ def located(content: Content, finding: Finding) -> Finding:
 
 
 class WorldTexts:
-    """A world's texts are names and descriptions, with no placeholders."""
+    """Only the lines of an adventure's narrator have placeholders."""
 
     def __init__(self, content: Content) -> None:
         self._content = content
-        self.printable: Mapping[str, Printable] = {}
+        self._is_narrated = "adventure" in content.one(WORLD).modules
+        names = sorted({name for each in NAMES.values() for name in each}) if self._is_narrated else ()
+        self.printable: Mapping[str, Printable] = {
+            name: Printable(3, {}, 0) if name in NUMBERS else Printable("other", {"other": None})
+            for name in names
+        }
 
     def lines(self) -> Iterator[Line]:
         for table in (ENVELOPE.name, WORLD.name, *TABLES):
             for key, record in sorted(self._content.tables.get(table, {}).items()):
                 yield from (Line(text_key, Place(table, key, path)) for path, text_key in text_keys(record))
+        yield from (Line(key, STRINGS.place(key), True) for key in KEYS if self._is_narrated)
 
     def scene(self, place: Place) -> str:
+        if place.table == STRINGS.name:
+            return "The narrator"
         return TABLES[place.table].title if place.table in TABLES else "The game"
 
     def context(self, place: Place, strings: Mapping[str, str]) -> LineContext:
+        if place.table == STRINGS.name:
+            return LineContext(self.scene(place), _NARRATED[place.key.split(".")[1]])
         role = humanized(str(place.path[-1]).removesuffix("_key"))
         is_about = place.key and role != "Name"
+        about = "About" if role == "Description" else f"{role} of"
         return LineContext(
-            self.scene(place), f"About {name_of(self._content, place.table, place.key)}" if is_about else role
+            self.scene(place),
+            f"{about} {name_of(self._content, place.table, place.key)}" if is_about else role,
         )
 
     def leads_to(self, place: Place, strings: Mapping[str, str]) -> tuple[str, ...]:
         return ()
 
     def errors(self, text: str, place: Place) -> Iterable[Finding]:
-        return ()
+        return line_findings(text, place) if place.table == STRINGS.name else ()

@@ -24,18 +24,11 @@ from storyproof.kinds.world.modules.goals import UNLOCKED
 from storyproof.kinds.world.naming import name_of
 from storyproof.kinds.world.schema import ACHIEVEMENTS, GLOBALS, RESOURCES, WORLD
 from storyproof.kinds.world.telling import notice_text, refusal_text
+from storyproof.kinds.world.telling import time_text as time_text
 
 ADVANCE = "advance"
 MOST_TICKS = 1_000_000
 _NEWS = 5
-
-
-def time_text(content: Content, tick: int) -> str:
-    world = content.one(WORLD)
-    start = 60 * world.day.start_hour if world.day else 8 * 60
-    days, minutes = divmod(start * ("day" in world.modules) + tick // world.ticks_per_minute, 24 * 60)
-    day = message(content[STRINGS], "time", MESSAGES).replace("{name}", str(days + 1))
-    return f"{day}, {minutes // 60:02}:{minutes % 60:02}"
 
 
 class WorldRules:

@@ -7,6 +7,7 @@ from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.kernel.state import Notice
 from storyproof.kinds.world.messages import MESSAGES, NOTICES
 from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.schema import WORLD
 
 
 def notice_text(content: Content, notice: Notice) -> str:
@@ -19,3 +20,11 @@ def notice_text(content: Content, notice: Notice) -> str:
 def refusal_text(content: Content, refused: Refused) -> str:
     code, *own = refused.args
     return (own and content[STRINGS].get(own[0])) or message(content[STRINGS], code, MESSAGES)
+
+
+def time_text(content: Content, tick: int) -> str:
+    world = content.one(WORLD)
+    start = 60 * world.day.start_hour if world.day else 8 * 60
+    days, minutes = divmod(start * ("day" in world.modules) + tick // world.ticks_per_minute, 24 * 60)
+    day = message(content[STRINGS], "time", MESSAGES).replace("{name}", str(days + 1))
+    return f"{day}, {minutes // 60:02}:{minutes % 60:02}"

@@ -14,6 +14,7 @@ DIALECT = Dialect(
     bare_fields=frozenset(field for field, each in READINGS.items() if not each.table),
     counters=tuple(f"{field}." for field, each in READINGS.items() if each.table and not each.is_flag),
 )
+_NAMED = {"use": "thing to use", "mind": "actor with a mind"}
 
 
 class Vocabulary:
@@ -27,7 +28,8 @@ class Vocabulary:
     def fields(self) -> list[str]:
         plain = [field for field, each in self._readings.items() if not each.table]
         tables = ((field, self._content.tables.get(each.table, {})) for field, each in self._readings.items())
-        return [*plain, *(f"{field}.{key}" for field, table in tables for key in sorted(table))]
+        keyed = (f"{field}.{key}" for field, table in tables for key in sorted(table))
+        return [*plain, *filter(self.type_of, keyed)]
 
     def type_of(self, field: str) -> ValueType | None:
         name, dot, key = field.partition(".")
@@ -35,6 +37,8 @@ class Vocabulary:
         if reading is None or not (
             key in self._content.tables.get(reading.table, {}) if reading.table else not dot
         ):
+            return None
+        if reading.having and getattr(self._content.tables[reading.table][key], reading.having) is None:
             return None
         return ValueType("bool" if reading.is_flag else "int")
 
@@ -44,7 +48,7 @@ class Vocabulary:
             return comparison_problem(comparison, DIALECT.spell(field), value_type)
         name, _, key = field.partition(".")
         for module in MODULES.values() if name not in self._readings else ():
-            if name in module.readings:
+            if any(name in each.readings for each in (module, *module.helpers)):
                 message = f"{quoted(name)} belongs to the rules {quoted(module.title)}, which are not in use."
                 return Problem(
                     "unknown_condition_field",
@@ -59,9 +63,12 @@ class Vocabulary:
             name in self._readings and self._readings[name].table,
         )
         if table and key and name != "var":
-            message = f"There is no {NOUNS[table]} called {quoted(key)}.{did_you_mean(near)}"
+            having = self._readings[name].having
+            noun = _NAMED.get(having, having) or NOUNS[table]
+            message = f"There is no {noun} called {quoted(key)}.{did_you_mean(near)}"
             return Problem("dangling_reference", "field", message, (fix,))
-        hint = did_you_mean(near) or " It can ask about money, guests, day and more; Ctrl+Space lists them."
+        some = "has.ITEM, at.ZONE, said.TOPIC" if "has" in self._readings else "money, guests, day"
+        hint = did_you_mean(near) or f" It can ask about {some} and more; Ctrl+Space lists them."
         return Problem(
             "unknown_condition_field",
             "field",

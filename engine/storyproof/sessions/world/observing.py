@@ -10,6 +10,7 @@ from storyproof.core.envelope import RESKINS
 from storyproof.core.findings import Finding
 from storyproof.core.playthrough import PLAYTESTS, Playthrough, playthrough_json
 from storyproof.core.wording import counted, listed
+from storyproof.kinds.world.adventure.schema import QUESTS
 from storyproof.kinds.world.kernel.state import slot_of
 from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules.buildings import SERVED
@@ -17,11 +18,13 @@ from storyproof.kinds.world.modules.guests import Guests
 from storyproof.kinds.world.naming import located
 from storyproof.kinds.world.rules import time_text
 from storyproof.kinds.world.schema import BLUEPRINTS, OBJECTIVES, PLACEMENTS, WORLD, ZONES
+from storyproof.sessions.world.curious import curious_moves
 from storyproof.sessions.world.run import WorldRun
 
 _DAY_MINUTES = 24 * 60
 # By seed, the days of its unattended run. It goes on past the first only while something has yet to be seen.
 _DAYS = {"1": 10, "2": 2, "3": 2}
+_MOST_MOVES = 300
 
 
 def observed(code: str, place: Place, message: str, route: dict[str, Any] | None = None) -> Finding:
@@ -33,16 +36,25 @@ class Observations:
     content: Content
     unused: set[str]
     unmet: set[str]
+    unfinished: set[str]
     stuck: Finding | None = None
     runs: int = 0
     playtests: int = 0
+    # By a made-up player.
+    games: int = 0
     ticks: int = 0
     is_cut_short: bool = False
 
     @property
+    def is_waiting(self) -> bool:
+        return bool(self.unused or self.unmet or self.unfinished)
+
+    @property
     def extent(self) -> str:
         parts = [
-            counted(self.runs, "unattended run"),
+            f"{counted(self.games, 'game')} by a made-up player"
+            if self.games
+            else counted(self.runs, "unattended run"),
             *[counted(self.playtests, "playtest")] * bool(self.playtests),
         ]
         return listed(parts, "and")
@@ -64,6 +76,14 @@ class Observations:
                 )
                 for key in sorted(self.unmet)
             ]
+            found += [
+                observed(
+                    "quest_never_completed",
+                    QUESTS.place(key),
+                    f"It was not completed in {self.extent}. Save a playtest that completes it.",
+                )
+                for key in sorted(self.unfinished)
+            ]
         return [located(self.content, each) for each in found]
 
 
@@ -75,6 +95,7 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
         content,
         buildings if "guests" in modules else set(),
         set(content[OBJECTIVES]) if "objectives" in modules else set(),
+        set(content[QUESTS]) if "quests" in modules else set(),
     )
     playtests = [
         each
@@ -83,9 +104,11 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
         if each.actions and not each.is_hand_set and each.packs == tuple(content[RESKINS])
     ]
     deadline, day = time.monotonic() + budget, _DAY_MINUTES * content.one(WORLD).ticks_per_minute
-    for playthrough in (*playtests, *(Playthrough(seed, ()) for seed in _DAYS)):
+    is_adventure = "adventure" in modules
+    unattended = [Playthrough(seed, ()) for seed in _DAYS if "guests" in modules or not is_adventure]
+    for playthrough in (*playtests, *unattended):
         run, is_playtest = WorldRun(content, playthrough.seed), bool(playthrough.actions)
-        if is_playtest and not (seen.unused or seen.unmet):
+        if is_playtest and not seen.is_waiting:
             continue
         last = run.follow(playthrough) if is_playtest else _DAYS[playthrough.seed] * day
         seen.playtests, seen.runs = seen.playtests + is_playtest, seen.runs + (not is_playtest)
@@ -97,14 +120,25 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
             run.go_to(min(before + 30, last), pulse)
             seen.ticks += run.state.tick - before
             _look(seen, run)
-            if not (seen.unused or seen.unmet) and (is_playtest or run.state.tick >= day):
+            if not seen.is_waiting and (is_playtest or run.state.tick >= day):
                 break
+    for seed in _DAYS if is_adventure else ():
+        if seen.unmet or seen.unfinished:
+            seen.games, run = seen.games + 1, WorldRun(content, seed)
+            for _ in curious_moves(run, _MOST_MOVES):
+                pulse()
+                _look(seen, run)
+                seen.is_cut_short = time.monotonic() >= deadline
+                if seen.is_cut_short or not (seen.unmet or seen.unfinished):
+                    break
+            seen.ticks += run.state.tick
     return seen
 
 
 def _look(seen: Observations, run: WorldRun) -> None:
     plan, now = run.plan, Now.of(run.plan, run.state)
     seen.unmet = {key for key in seen.unmet if not now.read(f"done.{key}")}
+    seen.unfinished = {key for key in seen.unfinished if not now.read(f"completed.{key}")}
     slots = {key: slot_of(now.arrays, plan.numbers["placements"][key]) for key in seen.unused}
     seen.unused = {key for key, slot in slots.items() if slot is None or not now[SERVED][slot]}
     guests = plan.modules.get(Guests.name)

@@ -8,6 +8,7 @@ from storyproof.core.content import Table
 from storyproof.core.records import Many, Record
 
 MOST_DELAYS = 1000
+MOST_ACTORS = 500
 MOST_THINGS = 10_000
 FURTHEST = 20
 

@@ -17,7 +17,7 @@ REFUSALS = {
 }
 _TOLD = {
     "entered": "You come to {zone}.",
-    "here": "You are in {zone}.",
+    "here": "This is {zone}.",
     "outside": "You are out in the open.",
     "see": "You see {things}.",
     "sighted": "Beware: {things}.",
@@ -90,6 +90,7 @@ _SHOWN = {
     "list": "{first}, {second}",
     "pair": "{first} and {second}",
     "equipped": "{thing} (equipped)",
+    "time": "Time",
     "carrying": "Carrying",
     "statuses": "Status",
     "out_of": "{amount} of {most}",

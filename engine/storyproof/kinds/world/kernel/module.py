@@ -80,6 +80,8 @@ class Module:
     # The table, or the part of a blueprint, that does nothing without it.
     reads: ClassVar[tuple[str, ...]] = ()
     readings: ClassVar[Mapping[str, Reading]] = {}
+    # By command, the params that its id may be followed by, as in "take:key".
+    shorthands: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     # The modules that come with it, and that no campaign lists.
     helpers: ClassVar[tuple[type["Module"], ...]] = ()
 
@@ -96,8 +98,6 @@ class Module:
         # Like systems, but at the end of a tick and of the start, and each act shows in what they read next.
         self.reviews: tuple[Callable[[Draft], Iterable[Act]], ...] = ()
         self.commands: Mapping[str, Command] = {}
-        # By command, the params that its id may be followed by, as in "take:key".
-        self.shorthands: Mapping[str, tuple[str, ...]] = {}
 
     def read(self, now: "Now", field: str, key: str) -> int | bool:
         raise NotImplementedError

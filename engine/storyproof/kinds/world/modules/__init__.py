@@ -49,3 +49,6 @@ def modules_named(names: Collection[str]) -> list[type[Module]]:
         Basics,
         *(part for name, each in MODULES.items() if name in names for part in (each, *each.helpers)),
     ]
+
+
+SHORTHANDS = {name: params for each in modules_named(MODULES) for name, params in each.shorthands.items()}

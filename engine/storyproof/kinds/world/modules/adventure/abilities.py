@@ -29,6 +29,7 @@ class Abilities(AdventureModule):
     name, title, purpose = "abilities", "Abilities", "Spells and skills, with costs and cooldowns."
     reads = ("abilities",)
     readings: ClassVar = {"knows": Reading("Whether the player has an ability", "abilities", is_flag=True)}
+    shorthands: ClassVar = {"cast": ("ability", "thing")}
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
@@ -45,7 +46,6 @@ class Abilities(AdventureModule):
             "moves": self._moves,
         }
         self.commands = {"cast": self._command}
-        self.shorthands = {"cast": ("ability", "thing")}
 
     def read(self, now: Now, field: str, key: str) -> bool:
         return self.plan.numbers["abilities"][key] in self.known(now, self.player)

@@ -31,6 +31,7 @@ class Combat(AdventureModule):
     name, title, purpose = "combat", "Combat", "Attacks and damage. The game is lost if the player falls."
     settings = "combat"
     readings: ClassVar = {"defeated": Reading("How many of them have fallen", "blueprints", having="actor")}
+    shorthands: ClassVar = {"attack": ("thing",)}
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
@@ -53,7 +54,6 @@ class Combat(AdventureModule):
         }
         self.formulas = {"hindrance": self._hindrance, "is_foe": self._is_foe, "moves": self._moves}
         self.commands = {"attack": self._command}
-        self.shorthands = {"attack": ("thing",)}
 
     def read(self, now: Now, field: str, key: str) -> int:
         return int(now[_DEFEATED][self.plan.numbers["blueprints"][key]])

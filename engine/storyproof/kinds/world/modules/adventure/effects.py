@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from storyproof.kinds.world.adventure.schema import DELAYS, MOST_DELAYS, MOST_THINGS, Effects
+from storyproof.kinds.world.adventure.schema import DELAYS, MOST_ACTORS, MOST_DELAYS, MOST_THINGS, Effects
 from storyproof.kinds.world.kernel.basics import A_BEAT
 from storyproof.kinds.world.kernel.module import Act, Reading, act
 from storyproof.kinds.world.kernel.plan import Plan
@@ -26,8 +26,6 @@ from storyproof.kinds.world.schema import STATUSES
 
 _MOST_PENDING = 1000
 _MOST_IN_PURSE = 2**53
-# Summoning stops at so many, since each takes its turn at every tick.
-_MOST_ACTORS = 500
 
 
 class Affecting(AdventureModule):
@@ -113,7 +111,7 @@ class Affecting(AdventureModule):
 
     def _summon(self, draft: Draft, asked: Act) -> Iterator[Event]:
         room = min(
-            _MOST_ACTORS - len(draft.living(self.is_actor)),
+            MOST_ACTORS - len(draft.living(self.is_actor)),
             MOST_THINGS - int(np.count_nonzero(draft["life"])),
         )
         if (count := min(asked.args["count"], room)) > 0:

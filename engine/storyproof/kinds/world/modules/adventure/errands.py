@@ -179,7 +179,7 @@ class Errands(AdventureModule):
     def _hear_sighted(self, now: Now, event: Event) -> Iterator[Act]:
         if deed := self.errand(now, self.player):
             if any(self.is_foe(now, each, self.player) for each in event.who.tolist()):
-                yield act("end_errand", one(self.player), is_halted=True)
+                yield act("end_errand", one(self.player), is_halted=deed.verb != EXPLORE)
             elif deed.verb == EXPLORE and event.args["new"]:
                 yield act("end_errand", one(self.player), is_halted=False)
 

@@ -34,6 +34,7 @@ class Items(AdventureModule):
         "wears": Reading("Whether the player has it equipped", "blueprints", is_flag=True, having="item"),
         "used": Reading("How often it has been used", "blueprints", having="use"),
     }
+    shorthands: ClassVar = dict.fromkeys(("take", "use", *_OF_HELD), ("thing",))
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
@@ -62,7 +63,6 @@ class Items(AdventureModule):
             "moves": self._moves,
         }
         self.commands = {verb: partial(self._command, verb) for verb in ("take", "use", *_OF_HELD)}
-        self.shorthands = dict.fromkeys(self.commands, ("thing",))
 
     def read(self, now: Now, field: str, key: str) -> int | bool:
         if field == "used":

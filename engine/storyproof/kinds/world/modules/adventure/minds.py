@@ -174,7 +174,7 @@ class Minds(AdventureModule):
         return 100 * int(now[f"stat.{combat.health}"][who]) // max(self.ceiling(now, who, combat.health), 1)
 
     def _blow(self, now: Now, who: int, foe: int) -> Deed:
-        """The first ability that it can use from here, and else an attack. It sees to itself only when hurt."""
+        """The first ability that it can use from here, or an attack. It sees to itself only when hurt."""
         abilities, errands = self.plan.modules.get(Abilities.name), errands_of(self.plan)
         for number in abilities.known(now, who) if isinstance(abilities, Abilities) else ():
             assert isinstance(abilities, Abilities)

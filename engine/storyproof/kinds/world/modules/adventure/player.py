@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import ClassVar
 
 import numpy as np
 
@@ -44,6 +45,7 @@ class Adventure(AdventureModule):
     reads = ("actor", "item", "door", "use", "topics", "delays", "slots")
     # The narrator is first, so that a deed is told before what comes of it.
     helpers = (Narrator, Affecting, Errands, Gates, Items, Talk, Sight, Viewing)
+    shorthands: ClassVar = {"move": ("direction",), "go": ("zone",), "approach": ("thing",)}
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
@@ -56,7 +58,6 @@ class Adventure(AdventureModule):
             "explore": lambda now, _: self.intend(now, Deed(EXPLORE)),
             "wait": lambda now, _: self.intend(now, Deed("wait")),
         }
-        self.shorthands = {"move": ("direction",), "go": ("zone",), "approach": ("thing",)}
 
     def _start_at(self, draft: Draft, asked: Act) -> Iterator[Event]:
         plan, spot, places = self.plan, asked.args["spot"], places_of(draft)

@@ -30,6 +30,7 @@ _FOUND = "sight.found"
 class Sight(AdventureModule):
     name = "sight"
     readings: ClassVar = {"sees": Reading("How many of them the player can see", "blueprints")}
+    shorthands: ClassVar = {"look": ("thing",)}
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
@@ -43,7 +44,6 @@ class Sight(AdventureModule):
         self.formulas = {"reach": self._reach, "moves": self._moves}
         self.reviews = (self._review,)
         self.commands = {"look": self._command}
-        self.shorthands = {"look": ("thing",)}
 
     def read(self, now: Now, field: str, key: str) -> int:
         return int(now[IN_VIEW][self.those(now, key)].sum())

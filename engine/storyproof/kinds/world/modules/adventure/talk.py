@@ -20,6 +20,7 @@ class Talk(AdventureModule):
         "said": Reading("How often the player has raised a topic", "topics"),
         "met": Reading("Whether the player has talked to them", "blueprints", is_flag=True, having="actor"),
     }
+    shorthands: ClassVar = {"talk": ("thing", "topic")}
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
@@ -29,7 +30,6 @@ class Talk(AdventureModule):
         self.listeners = {"talked": self._hear}
         self.formulas = {"hindrance": self._hindrance, "moves": self._moves}
         self.commands = {"talk": self._command}
-        self.shorthands = {"talk": ("thing", "topic")}
 
     def read(self, now: Now, field: str, key: str) -> int | bool:
         if field == "met":

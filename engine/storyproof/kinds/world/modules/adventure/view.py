@@ -16,14 +16,32 @@ from storyproof.kinds.world.modules.adventure.deeds import OPEN, WORN, Adventure
 from storyproof.kinds.world.modules.adventure.narrator import SINCE
 from storyproof.kinds.world.modules.adventure.quests import FAILED, STAGE, STANDING
 from storyproof.kinds.world.naming import name_of
-from storyproof.kinds.world.telling import notice_text, refusal_text
+from storyproof.kinds.world.telling import notice_text, refusal_text, time_text
+
+_SUMS = ("told.gained", "told.spent")
+
+
+def _summed(notices: Iterable[Notice]) -> list[Notice]:
+    """A poison's "−1" at each step of a walk is told as one sum."""
+    found: list[Notice] = []
+    for each in notices:
+        if (
+            each.code in _SUMS
+            and found
+            and (found[-1].code, found[-1].details[:1]) == (each.code, each.details[:1])
+        ):
+            total = int(found.pop().details[1][2]) + int(each.details[1][2])
+            found.append(each._replace(details=(each.details[0], ("amount", "", str(total)))))
+        else:
+            found.append(each)
+    return found
 
 
 def paragraphs(content: Content, notices: Iterable[Notice]) -> tuple[Paragraph, ...]:
     """The narrator's short lines run on in one paragraph. A writer's text has its own."""
     found: list[Paragraph] = []
     runs_on = False
-    for notice in notices:
+    for notice in _summed(notices):
         if not (text := notice_text(content, notice)):
             continue
         is_short = notice.code not in (TEXT, SPEECH)
@@ -83,6 +101,8 @@ class Viewing(AdventureModule):
 
     def _stats(self, now: Now) -> Iterator[Stat]:
         plan, content, who = self.plan, self.plan.content, self.player
+        if "day" in plan.modules:
+            yield Stat("time", spoken(content, "shown.time"), now.tick, time_text(content, now.tick))
         for key in self.rules.shown or ():
             value, most = self.stat(now, who, key), self.ceiling(now, who, key) // POINT
             numbers = [("amount", "", str(value)), ("most", "", str(most))]

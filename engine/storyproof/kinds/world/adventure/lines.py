@@ -1,0 +1,43 @@
+"""Whether a rewording of one of the narrator's lines can be played."""
+
+import re
+from collections.abc import Iterator
+
+from storyproof.core.content import Place
+from storyproof.core.findings import Finding, error
+from storyproof.core.messages import keyed
+from storyproof.core.text import PLURAL_CATEGORIES, template
+from storyproof.core.wording import did_you_mean, listed, nearest, quoted
+from storyproof.kinds.world.adventure.words import LINES, NUMBERS
+
+# By key, the placeholders that a line may use.
+NAMES = {
+    key: sorted({each.name for each in template(text).placeholders}) for key, text in keyed(LINES).items()
+}
+KEYS = NAMES.keys()
+
+
+def line_findings(text: str, place: Place) -> Iterator[Finding]:
+    parsed, names = template(text), NAMES[place.key]
+    if parsed.problem:
+        yield error("invalid_shape", place, str(parsed.problem))
+        return
+    for each in parsed.placeholders:
+        style, selectors = (
+            "plural" if each.name in NUMBERS else "select",
+            [case.selector for case in each.cases],
+        )
+        if each.name not in names:
+            known = f" It has {listed((f'{{{name}}}' for name in names), 'and') or 'none'}."
+            hint = did_you_mean(nearest(each.name, names)) or known
+            yield error("unknown_placeholder", place, f"The line {place.key} has no {{{each.name}}}.{hint}")
+        elif each.style and each.style != style:
+            yield error("invalid_condition", place, f"{quoted(each.name)} needs {style}, not {each.style}.")
+        elif each.style and "other" not in selectors:
+            message = f"The {style} of {quoted(each.name)} needs a last form: other {{…}}."
+            yield error("invalid_shape", place, message)
+        elif each.style == "plural":
+            for odd in (one for one in selectors if one not in PLURAL_CATEGORIES):
+                if not re.fullmatch(r"=(0|[1-9][0-9]*)", odd):
+                    message = f"A plural has no form {quoted(odd)}. It has {listed(PLURAL_CATEGORIES)}."
+                    yield error("invalid_condition", place, message)

@@ -1,0 +1,221 @@
+"""All that might come about in an adventure, found by going on until nothing more can.
+
+It is hopeful: nothing is used up, every fight is won, and what it does not follow may be anything. So what it
+does not find cannot happen. The content must pass Tier 1.
+"""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+
+import numpy as np
+
+from storyproof.core.conditions import AllOf, AnyOf, Comparison, Condition, Not, compare
+from storyproof.core.content import Content
+from storyproof.kinds.world.adventure.schema import ABILITIES, DELAYS, FACTIONS, QUESTS, TOPICS, Effects
+from storyproof.kinds.world.ground import Ground
+from storyproof.kinds.world.paths import FAR, Cells, Ints, spread
+from storyproof.kinds.world.schema import BLUEPRINTS, GLOBALS, INCIDENTS, PLACEMENTS, ZONES, Blueprint
+from storyproof.kinds.world.survey import Survey
+
+# The readings that are false, or 0, until their fact is found.
+_FLAGS = {
+    "wears": "has",
+    "at": "visited",
+    **{each: each for each in ("visited", "met", "knows", "status", "completed")},
+}
+_COUNTS = ("has", "said", "used", "opened", "defeated")
+
+
+class Attainable:
+    """A fact is written like the reading that it lets change, such as `has.key`."""
+
+    def __init__(self, content: Content, ground: Ground) -> None:
+        self.content, self.ground = content, ground
+        self._cells, survey = Cells(ground.width, ground.height), Survey(content, ground)
+        self.placed, self._shapes = survey.blueprints, survey.shapes
+        self._walkable, self.zone_at = self._cells.of_grid(survey.cost) > 0, self._cells.of_grid(ground.zone)
+        self._player = next(key for key, each in self.placed.items() if each.actor and each.actor.player)
+        self.facts = {f"var.{key}" for each in content[INCIDENTS].values() for key in each.globals or ()}
+        self.stages = dict.fromkeys(content[QUESTS], 0)
+        # The doors that stay shut, by object, and the zones that stay barred.
+        self.shut = {key for key, each in self.placed.items() if each.door}
+        self.barred = {key for key, each in content[ZONES].items() if each.entry and each.entry.when}
+        self.barred -= {ground.zones[self.zone_at[self._cell(self._player)]]}
+        # Where the player can walk, and where others can, whom no zone keeps out.
+        self.region = self._roamed = np.arange(self._cells.count) == self._cell(self._player)
+        self._bars: tuple[int, int] | None = None
+        aimed = [each.range for each in content[ABILITIES].values()]
+        blasts = [each.radius or 0 for each in content[DELAYS].values()]
+        self._range = max([1, *aimed]) + sum(blasts)
+        minds = [each.mind for each in content[BLUEPRINTS].values() if each.mind]
+        goals = [goal for each in minds for goal in each.goals or ()]
+        self._fetched = {each.thing for each in goals if each.wants == "fetch"}
+        self._has_brawls = any(each.wants == "hunt" for each in goals) or any(
+            each.enemies for each in content[FACTIONS].values()
+        )
+
+    def supposing(
+        self, facts: Iterable[str] = (), doors: Iterable[str] = (), zones: Iterable[str] = ()
+    ) -> "Attainable":
+        """A copy that has gone on as far as it can, given these."""
+        more = copy(self)
+        more.facts, more.stages = {*self.facts, *facts}, dict(self.stages)
+        more.shut, more.barred = self.shut - set(doors), self.barred - set(zones)
+        known = None
+        while known != (
+            known := (len(more.facts), sum(more.stages.values()), len(more.shut), len(more.barred))
+        ):
+            more._walk()
+            more._go_on()
+        return more
+
+    def may(self, condition: Condition | None, wanted: bool = True) -> bool:
+        """Whether it might hold, or with `wanted` false, might not."""
+        match condition:
+            case AllOf(all=parts) | AnyOf(any=parts):
+                every = all if isinstance(condition, AllOf) == wanted else any
+                return every(self.may(each, wanted) for each in parts)
+            case Not(not_=inner):
+                return self.may(inner, not wanted)
+            case Comparison() if (values := self._values(condition.field)) is not None:
+                return any(compare(each, condition.operator, condition.value) == wanted for each in values)
+        return wanted or condition is not None
+
+    def _values(self, field: str) -> Iterable[int | bool] | None:
+        """None for any."""
+        name, _, key = field.partition(".")
+        if name == "stage":
+            return range(self.stages[key] + 1)
+        if f"{_FLAGS.get(name, name)}.{key}" in self.facts:
+            return None
+        if name == "standing":
+            return range(-100, self.content[FACTIONS][key].standing + 1)
+        if name == "var":
+            return [self.content[GLOBALS][key].initial]
+        return [False] if name in _FLAGS else [0] if name in _COUNTS else None
+
+    def may_open(self, key: str) -> bool:
+        door, blueprint = self.placed[key].door, self.content[PLACEMENTS][key].blueprint
+        assert door
+        has_key = not door.key or f"has.{door.key}" in self.facts
+        return f"swung.{blueprint}" in self.facts or (has_key and self.may(door.when))
+
+    def may_enter(self, zone: str) -> bool:
+        entry = self.content[ZONES][zone].entry
+        return not entry or self.may(entry.when)
+
+    def _cell(self, key: str) -> int:
+        return int(self._cells.at(*self._shapes[key][:2]))
+
+    def is_in(self, key: str, mask: Ints) -> bool:
+        return bool(self._cells.as_grid(mask)[self._shapes[key].area].any())
+
+    def around(self, mask: Ints, steps: int = 1) -> Ints:
+        for _ in range(min(steps, self.ground.width + self.ground.height)):
+            mask = np.logical_or.reduce([np.roll(mask, each) for each in self._cells.offsets[:5]])
+        return mask
+
+    def _walk(self) -> None:
+        if self._bars == (bars := (len(self.shut), len(self.barred))):
+            return
+        self._bars, free = bars, self._walkable.copy()
+        free[[self._cell(each) for each in self.shut]] = False
+        is_barred = np.array([each in self.barred for each in self.ground.zones])[self.zone_at]
+        self.region = self._flooded(self.region, free & ~is_barred)
+        self._roamed = self._flooded(self._roamed, free) if self.barred else self.region
+        self.near, self._in_range = self.around(self.region), self.around(self.region, self._range)
+        self.facts |= {f"visited.{self.ground.zones[each]}" for each in np.unique(self.zone_at[self.region])}
+
+    def _flooded(self, mask: Ints, free: Ints) -> Ints:
+        new = free & ~mask
+        edge = (self.around(mask) & new).nonzero()[0]
+        flooded: Ints = mask | (spread(self._cells, new.astype(np.int8), [edge]).distance[0] < FAR)
+        return flooded
+
+    def can_get_at(self, key: str) -> bool:
+        blueprint, name = self.placed[key], self.content[PLACEMENTS][key].blueprint
+        if (blueprint.mind or name in self._fetched) and self.is_in(key, self._roamed):
+            return True
+        return self.is_in(key, self.region if blueprint.item else self.near)
+
+    def _go_on(self) -> None:
+        content, facts = self.content, self.facts
+        for key, blueprint in self.placed.items():
+            name = content[PLACEMENTS][key].blueprint
+            if is_near := self.can_get_at(key):
+                facts.add(f"{'has' if blueprint.item else 'met'}.{name}")
+            if (
+                blueprint.actor
+                and key != self._player
+                and (self._has_brawls or self.is_in(key, self._in_range))
+            ):
+                facts.add(f"defeated.{name}")
+            if blueprint.actor and blueprint.mind and (self._has_brawls or is_near):
+                facts.update(f"cast.{each}" for each in self._abilities(blueprint))
+            if key in self.shut and self.may_open(key) and (is_near or f"swung.{name}" in facts):
+                self.shut.remove(key)
+                facts.add(f"opened.{name}")
+        self.barred -= set(filter(self.may_enter, self.barred))
+        for effects in list(self._effects()):
+            self._take(effects)
+
+    def _abilities(self, blueprint: Blueprint) -> Iterator[str]:
+        actor = blueprint.actor
+        yield from (actor and actor.abilities) or ()
+        for key in (actor and actor.carries) or ():
+            item = self.content[BLUEPRINTS][key].item
+            yield from (item and item.grants) or ()
+
+    def _effects(self) -> Iterator[Effects | None]:
+        """Those that might take place by now. It notes the facts that bring them about."""
+        content, facts = self.content, self.facts
+        for key, each in content[BLUEPRINTS].items():
+            is_met, is_had = f"met.{key}" in facts, f"has.{key}" in facts
+            if each.actor and is_met:
+                facts.update(f"has.{item}" for item in each.actor.carries or ())
+                facts.update((f"defeated.{key}", *(f"cast.{ability}" for ability in self._abilities(each))))
+                facts.update(
+                    f"knows.{ability}" for ability in each.actor.abilities or () if each.actor.player
+                )
+            if each.item and is_had:
+                facts.update(f"knows.{ability}" for ability in each.item.grants or ())
+                yield each.item.on_take
+            if each.use and (is_met or is_had) and self.may(each.use.when):
+                facts.add(f"used.{key}")
+                yield each.use.effects
+            yield each.actor.on_defeat if each.actor and f"defeated.{key}" in facts else None
+            yield each.door.on_open if each.door and f"opened.{key}" in facts else None
+        for key, topic in content[TOPICS].items():
+            if f"met.{topic.speaker}" in facts and self.may(topic.when):
+                facts.add(f"said.{key}")
+                yield topic.effects
+        for key, quest in content[QUESTS].items():
+            stages = quest.stages or ()
+            conditions = [quest.starts_when, *(each.done_when for each in stages)]
+            while (stage := self.stages[key]) < len(conditions) and self.may(conditions[stage]):
+                self.stages[key] += 1
+                yield stages[stage - 1].effects if stage else None
+            facts.update([f"completed.{key}"] * (self.stages[key] == len(conditions)))
+        for key, ability in content[ABILITIES].items():
+            if not facts.isdisjoint((f"knows.{key}", f"cast.{key}")) and self.may(ability.when):
+                yield ability.effects
+        yield from (each.effects for key, each in content[DELAYS].items() if f"set.{key}" in facts)
+        yield from (
+            each.entry.first
+            for key, each in content[ZONES].items()
+            if each.entry and f"visited.{key}" in facts
+        )
+
+    def _take(self, effects: Effects | None) -> None:
+        if effects:
+            named = {
+                "has": effects.gives,
+                "status": effects.statuses,
+                "var": effects.globals,
+                "swung": effects.opens,
+                "met": effects.summons,
+                "set": effects.later and [effects.later],
+                "knows": effects.teaches,
+                "standing": [key for key, by in (effects.standing or {}).items() if by > 0],
+            }
+            self.facts.update(f"{name}.{key}" for name, keys in named.items() for key in keys or ())

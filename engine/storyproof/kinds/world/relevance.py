@@ -1,0 +1,40 @@
+"""Which of the schema's fields and tables are of use under a world's modules. Forms leave the others out."""
+
+from collections.abc import Collection
+
+from storyproof.core.records import Record
+from storyproof.kinds.world.adventure.schema import Actor, Effects, Item
+from storyproof.kinds.world.modules import MODULES
+from storyproof.kinds.world.schema import Blueprint, Objective, Status, Terrain, World, Zone
+
+# Beside what each module says that it reads.
+_TABLES = {"needs": "guests"}
+_FIELDS: dict[type[Record], dict[str, str]] = {
+    Blueprint: {"phrase_key": "adventure", "tags": "zones", **dict.fromkeys(("exit", "spawn"), "guests")},
+    Zone: {
+        **dict.fromkeys(("phrase_key", "description_key", "entry"), "adventure"),
+        **dict.fromkeys(("capacity", "only_tags", "refused_tags", "open_when", "effects"), "zones"),
+    },
+    Status: dict.fromkeys(("each_minute", "modifiers", "stuns"), "adventure"),
+    Terrain: {"see_through": "adventure"},
+    Objective: {"reward": "economy"},
+    World: {name: name for name in ("day", "economy", "guests", "adventure", "combat")},
+    Actor: {"faction": "factions", "abilities": "abilities"},
+    Item: {"grants": "abilities"},
+    Effects: {"damage": "combat", "teaches": "abilities", "standing": "factions"},
+}
+
+
+def _reader(name: str) -> str | None:
+    return next((each.name for each in MODULES.values() if name in each.reads), None)
+
+
+def is_table_of_use(table: str, modules: Collection[str]) -> bool:
+    return (_TABLES.get(table) or _reader(table)) in (None, *modules)
+
+
+def is_field_of_use(cls: type[Record], field: str, modules: Collection[str]) -> bool:
+    return (_FIELDS.get(cls, {}).get(field) or (_reader(field) if cls is Blueprint else None)) in (
+        None,
+        *modules,
+    )
