@@ -14,8 +14,8 @@ from storyproof.core.jsontext import dump_json
 from storyproof.kinds.story.checks import check_story
 from storyproof.kinds.story.checks.memory import Memory
 from storyproof.kinds.story.schema import NODES, VARIABLES
-from tests.support.damage import opened
 from storyproof.project.editorfile import write_editor_state
+from tests.support.damage import opened
 from tests.support.edits import random_edit
 from tests.support.generated import random_story
 from tests.support.stories import content_of, flag, story, text_of

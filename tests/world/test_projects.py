@@ -146,8 +146,8 @@ def test_a_sample_is_clean_and_its_playtests_end_as_they_did(name):
 
 
 def test_the_samples_icons_exist(qapp):
-    import qtawesome
+    from storyproof_studio.widgets.glyphs import glyph_codes
 
     for name in SAMPLES:
         for each in open_project(ROOT / "campaigns" / name).content[BLUEPRINTS].values():
-            assert not qtawesome.icon(f"mdi6.{each.icon}").isNull()
+            assert each.icon in glyph_codes()

@@ -99,9 +99,12 @@ class Worker:
                 raise Stopped
             if self._process is None or self._process.poll() is not None:
                 self._end()
-                # -P keeps the working folder, which may hold anything, off the import path.
+                # -P keeps the working folder, which may hold anything, off the import path. In a session
+                # of its own it does not hear Ctrl+C, and it ends when its input does.
                 command = [sys.executable, "-P", "-m", "storyproof.workers.process"]
-                self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+                self._process = subprocess.Popen(
+                    command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+                )
                 self._known, self._replies = Content({}), queue.SimpleQueue()
                 threading.Thread(
                     target=_listen, args=(self._process.stdout, self._replies), daemon=True

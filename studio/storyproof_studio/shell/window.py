@@ -1,5 +1,6 @@
 """The main window: the welcome page, or a workspace with its docks."""
 
+import gc
 from functools import partial
 from pathlib import Path
 
@@ -136,6 +137,7 @@ class Window(QMainWindow):
             self.settings.set_blob(_LAYOUTS[self.workspace.kind], self.saveState())
             self._pages.removeWidget(self.workspace.editors)
             self.workspace.dispose()
+            gc.unfreeze()
         document = self.files.document
         make = WorldSpace if document and document.is_world else StorySpace
         self.workspace = make(document, self.docks, self.menus.do, self.connection) if document else None
@@ -161,6 +163,9 @@ class Window(QMainWindow):
             for dock in self.docks.values():
                 dock.hide()
         self.menus.toolbar.setVisible(document is not None)
+        # Python's collector would stall the window for a good part of a second on a long story's records.
+        if document:
+            gc.freeze()
         self._show_title()
 
     def _show_title(self) -> None:

@@ -1,12 +1,11 @@
 """The one icon set, and how each kind of node looks."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
-import qtawesome
 from PySide6.QtGui import QColor, QIcon
 
 from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.glyphs import Glyph, glyph_codes
 
 _ICONS: dict[tuple[str, int], QIcon] = {}
 
@@ -17,18 +16,13 @@ def icon(name: str, color: QColor = theme.MUTED) -> QIcon:
     """A Material Design icon. `color` is one of the theme's, and the icon follows it."""
     key = name, id(color)
     if key not in _ICONS:
-        _ICONS[key] = qtawesome.icon(f"mdi6.{name}", color=color, color_disabled=theme.FAINT)
+        _ICONS[key] = QIcon(Glyph(name, color))
     return _ICONS[key]
 
 
-@lru_cache(maxsize=1024)
 def known_icon(name: str) -> str:
     """A campaign may name any icon, and one that does not exist gets a plain shape."""
-    try:
-        qtawesome.charmap(f"mdi6.{name}")
-    except (KeyError, ValueError):
-        return "shape-outline"
-    return name
+    return name if name in glyph_codes() else "shape-outline"
 
 
 def severity_icon(severity: str) -> QIcon:

@@ -2,14 +2,14 @@
 
 from functools import lru_cache
 
-import qtawesome
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPainter, QPen, QPixmap, QPolygonF
 
 from storyproof_studio.editors.tilemap.patterns import shade
 from storyproof_studio.editors.tilemap.scene import Thing
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.camera import Camera
+from storyproof_studio.widgets.glyphs import Glyph
 
 LEAST_BADGE = 14
 WHITE, INK = QColor("#ffffff"), QColor("#22252b")
@@ -26,7 +26,7 @@ def map_font(pixels: int) -> QFont:
 
 @lru_cache(maxsize=512)
 def _glyph(name: str, color: str, pixels: int) -> QPixmap:
-    picture: QPixmap = qtawesome.icon(f"mdi6.{name}", color=color).pixmap(QSize(pixels, pixels), 1)
+    picture: QPixmap = QIcon(Glyph(name, QColor(color))).pixmap(QSize(pixels, pixels), 1)
     return picture
 
 
