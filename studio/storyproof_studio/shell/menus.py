@@ -47,7 +47,7 @@ class Menus(QObject):
             space.document.playing.changed.connect(self.refresh)
             space.selection.changed.connect(self.refresh)
             space.editors.currentChanged.connect(self.refresh)
-            space.strings.sheet.relisted.connect(self.refresh)
+            space.relisted.connect(self.refresh)
             space.document.simulating.changed.connect(self.refresh)
         kind = space.kind if space else "story"
         for command in self._commands:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QDockWidget, QWidget
 
 from storyproof.authoring.fields import set_field
@@ -21,11 +22,13 @@ from storyproof_studio.panels.inspector.panel import Inspector
 from storyproof_studio.panels.outline.panel import Outline
 from storyproof_studio.panels.playtest.panel import Playtest
 from storyproof_studio.shell.workspace import Workspace
+from storyproof_studio.widgets.lazy import Lazy
 from storyproof_studio.widgets.textbox import TextBox
 
 
 class StorySpace(Workspace):
     kind = "story"
+    text_resized = Signal(int)
 
     def __init__(
         self,
@@ -37,7 +40,7 @@ class StorySpace(Workspace):
         super().__init__(document, docks, do, connection)
         self.graph = GraphEditor(document)
         self.canvas = self.graph.canvas
-        self.data = DataEditor(document)
+        self._data = Lazy(lambda: DataEditor(document))
         self.outline = Outline(document)
         self.inspector = Inspector(document)
         self.playtest = Playtest(document, do)
@@ -50,13 +53,27 @@ class StorySpace(Workspace):
             "Debugger": self.debugger,
             "Autoplay": self.autoplay,
         }
-        self.page = ProsePage(document)
-        self.page.left.connect(self.toggle_focus)
-        self._furnish({"graph": self.graph, "data": self.data, "prose": self.page}, panels)
+        self._page = Lazy(self._make_page)
+        self.text_size = 100
+        self._furnish({"graph": self.graph, "data": self._data, "prose": self._page}, panels)
         document.playing.began.connect(lambda: self.show_panel("Playtest"))
         self.selection.node_shown.connect(lambda: self.show_view("graph") if self.view == "data" else None)
         start = document.content.one(STORY).start_node_id
         self.selection.select({start} & document.content[NODES].keys())
+
+    @property
+    def data(self) -> DataEditor:
+        return self._data.get()
+
+    @property
+    def page(self) -> ProsePage:
+        return self._page.get()
+
+    def _make_page(self) -> ProsePage:
+        page = ProsePage(self.document, self.text_size)
+        page.left.connect(self.toggle_focus)
+        page.resized.connect(self.text_resized)
+        return page
 
     def take_focus(self) -> None:
         self.canvas.setFocus()

@@ -155,8 +155,8 @@ class Window(QMainWindow):
             self.workspace.take_focus()
             document.speller.switch(self.settings.checks_spelling)
             if isinstance(self.workspace, StorySpace):
-                self.workspace.page.text_size = self.settings.text_size
-                self.workspace.page.resized.connect(partial(setattr, self.settings, "text_size"))
+                self.workspace.text_size = self.settings.text_size
+                self.workspace.text_resized.connect(partial(setattr, self.settings, "text_size"))
             document.history.cleanChanged.connect(self._show_title)
             document.changed.connect(self._show_title)
         else:

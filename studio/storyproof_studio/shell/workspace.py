@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDockWidget, QSizePolicy, QStackedWidget, QWidget
 
 from storyproof.authoring.packs.schema import is_pack_table
@@ -15,6 +15,7 @@ from storyproof_studio.panels.drafts.panel import DraftPanel
 from storyproof_studio.panels.playtests.panel import Playtests
 from storyproof_studio.panels.problems.panel import Problems
 from storyproof_studio.widgets.controls import discard
+from storyproof_studio.widgets.lazy import Lazy
 
 # The views that need the whole width and height, and the docks that stay beside each.
 _DOCKS_KEPT = {"strings": ("Inspector", "Playtest", "Draft"), "prose": ()}
@@ -25,6 +26,8 @@ class Workspace(QObject):
 
     # What the commands that are only for it say, and the name of its stored layout.
     kind: ClassVar[str]
+    # The string table lists other lines.
+    relisted = Signal()
 
     def __init__(
         self,
@@ -37,9 +40,9 @@ class Workspace(QObject):
         self.document = document
         self.selection = document.selection
         self._docks = docks
-        self.strings = StringsEditor(document, do)
+        self._strings = Lazy(lambda: self._make_strings(do))
         # It gets its room from the docks that it puts away, and must not widen the window meanwhile.
-        self.strings.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._strings.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._put_away: list[tuple[QDockWidget, bool]] = []
         self.editors = QStackedWidget()
         self.playtests = Playtests(document)
@@ -50,8 +53,17 @@ class Workspace(QObject):
         self.panels: dict[str, QWidget] = {}
         self.selection.place_revealed.connect(self._reveal)
 
+    @property
+    def strings(self) -> StringsEditor:
+        return self._strings.get()
+
+    def _make_strings(self, do: Callable[[str], None]) -> StringsEditor:
+        editor = StringsEditor(self.document, do)
+        editor.sheet.relisted.connect(self.relisted)
+        return editor
+
     def _furnish(self, views: dict[str, QWidget], panels: dict[str, QWidget]) -> None:
-        self.views = views | {"strings": self.strings}
+        self.views = views | {"strings": self._strings}
         self.panels = panels | {
             "Problems": self.problems,
             "Saved playtests": self.playtests,

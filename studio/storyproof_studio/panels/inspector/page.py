@@ -112,9 +112,9 @@ class ProsePage(QWidget):
     left = Signal()
     resized = Signal(int)
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, size: int) -> None:
         super().__init__()
-        self._document, self.text_size = document, 100
+        self._document, self.text_size = document, size
         self.form = Form(document, NODES.place(), _Sheet, theme.WIDE, is_centred=True)
         self._empty = EmptyState("feather", "Press Ctrl+P to pick a node to write.")
         self._pages, self._size = QStackedWidget(), label(role="muted", wrap=False)
