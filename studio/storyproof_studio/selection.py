@@ -24,12 +24,19 @@ class Selection(QObject):
     record_changed = Signal()
     # A node id, to be scrolled into view.
     node_shown = Signal(str)
+    # A chapter's key, likewise.
+    chapter_shown = Signal(str)
+    opened_changed = Signal()
     # A Place, whose field should take the keyboard.
     place_revealed = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.nodes: frozenset[str] = frozenset()
+        # The chapter that the nodes were selected as, if they were.
+        self.chapter: str | None = None
+        # Folded chapters that are open for now, because a node in them was shown.
+        self.opened: frozenset[str] = frozenset()
         # In a world: the object, zone, terrain or blueprint that the inspector shows.
         self.record: Place | None = None
         self.trail = Trail()
@@ -38,12 +45,17 @@ class Selection(QObject):
 
     @property
     def only(self) -> str | None:
-        return next(iter(self.nodes)) if len(self.nodes) == 1 else None
+        return next(iter(self.nodes)) if len(self.nodes) == 1 and self.chapter is None else None
 
-    def select(self, nodes: Iterable[str]) -> None:
-        if (wanted := frozenset(nodes)) != self.nodes:
-            self.nodes = wanted
+    def select(self, nodes: Iterable[str], chapter: str | None = None) -> None:
+        if (wanted := frozenset(nodes)) != self.nodes or chapter != self.chapter:
+            self.nodes, self.chapter = wanted, chapter
             self.changed.emit()
+
+    def set_opened(self, chapters: frozenset[str]) -> None:
+        if chapters != self.opened:
+            self.opened = chapters
+            self.opened_changed.emit()
 
     def pick(self, record: Place | None) -> None:
         if record != self.record:

@@ -1,5 +1,7 @@
 """Automatic layout of a graph of cards, left to right in layers."""
 
+import itertools
+import math
 from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +14,10 @@ _LANE_HEIGHT = 6
 # A longer link gets no lane kept free for it, which bounds the work.
 _LONGEST_LANE = 12
 _SWEEPS = 4
+# A ribbon of more columns is wrapped into rows, so that the whole has about the shape of a screen.
+_LONGEST_RIBBON = 12
+SCREEN_SHAPE = 1.5
+BAND_GAP = 160
 
 Links = Mapping[str, Sequence[str]]
 Points = dict[str, tuple[float, float]]
@@ -39,7 +45,7 @@ def layered_layout(
     graph: nx.DiGraph[str] = nx.DiGraph()
     graph.add_nodes_from(links)
     graph.add_edges_from((source, target) for source, targets in links.items() for target in targets)
-    order = _discovery_order(links, start)
+    order = discovery_order(links, start)
     loop_of = {
         name: number for number, loop in enumerate(nx.strongly_connected_components(graph)) for name in loop
     }
@@ -58,7 +64,7 @@ def layered_layout(
     pitch = width + COLUMN_GAP
     left = top = bottom = 0.0
     for part in parts:
-        points = _lay_out_part(part, forward, heights, pitch, progress)
+        points = _wrapped(_lay_out_part(part, forward, heights, pitch, progress), forward, heights, pitch)
         part_width = max(x for x, _ in points.values()) + pitch
         if left and left + part_width > 6 * pitch:
             left, top = 0, bottom + 2 * ROW_GAP
@@ -70,7 +76,7 @@ def layered_layout(
     return placed
 
 
-def _discovery_order(links: Links, start: str) -> dict[str, int]:
+def discovery_order(links: Links, start: str) -> dict[str, int]:
     """By distance from the start; then from the nodes that nothing leads to; then from any that are left."""
     targeted = {target for targets in links.values() for target in targets}
     order: dict[str, int] = {}
@@ -102,6 +108,59 @@ def _lay_out_part(
         for slot in layer
         if slot.name is not None
     }
+
+
+def _wrapped(points: Points, forward: Links, heights: Mapping[str, int], pitch: int) -> Points:
+    """A long ribbon as rows that read like lines of text, each ending where few links are cut."""
+    column_of = {name: round(x / pitch) for name, (x, _) in points.items()}
+    count = max(column_of.values()) + 1
+    if count <= _LONGEST_RIBBON:
+        return points
+    columns: list[list[str]] = [[] for _ in range(count)]
+    # How many more links pass the left edge of each column than that of the one before.
+    steps = [0] * (count + 1)
+    for name, column in column_of.items():
+        columns[column].append(name)
+        for target in forward[name]:
+            steps[column + 1] += 1
+            steps[column_of[target] + 1] -= 1
+    cut_links = list(itertools.accumulate(steps))
+
+    def extent(names: list[str]) -> tuple[float, float]:
+        return min(points[each][1] for each in names), max(points[each][1] + heights[each] for each in names)
+
+    spans = sorted(bottom - top for top, bottom in map(extent, columns))
+    # A row is as tall as its tallest column, so a tall one stands for all.
+    band = spans[count * 9 // 10] + BAND_GAP
+    rows = max(round(math.sqrt(count * pitch / (SCREEN_SHAPE * band))), 1)
+    rows = min(rows, math.ceil(count / _LONGEST_RIBBON))
+    length = count / rows
+    slack = int(length / 6)
+    cuts = [
+        min(range(even - slack, even + slack + 1), key=lambda cut: (cut_links[cut], abs(cut - even)))
+        for even in (round(row * length) for row in range(1, rows))
+    ]
+    wrapped: Points = {}
+    below = 0.0
+    for first, end in itertools.pairwise([0, *cuts, count]):
+        names = [name for column in columns[first:end] for name in column]
+        top, bottom = extent(names)
+        wrapped |= {name: (points[name][0] - first * pitch, points[name][1] - top + below) for name in names}
+        below += bottom - top + BAND_GAP
+    return wrapped
+
+
+def shelved(sizes: Sequence[tuple[float, float]], gap: float) -> list[tuple[float, float]]:
+    """The top left corners of blocks set in order, in rows, to about the shape of a screen."""
+    longest = math.sqrt(SCREEN_SHAPE * sum((width + gap) * (height + gap) for width, height in sizes))
+    corners = []
+    left = top = bottom = 0.0
+    for width, height in sizes:
+        if left and left + width / 2 > longest:
+            left, top = 0, bottom + gap
+        corners.append((left, top))
+        left, bottom = left + width + gap, max(bottom, top + height)
+    return corners
 
 
 def _depths(part: list[str], forward: Links) -> dict[str, int]:

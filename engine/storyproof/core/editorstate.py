@@ -1,8 +1,14 @@
 """What only the editor needs to know about nodes and lines. None of it changes how a game plays."""
 
+from typing import Literal
+
 from storyproof.core.content import Content, Table
-from storyproof.core.records import Record
+from storyproof.core.records import Many, Record
 from storyproof.core.wording import humanized
+
+Stage = Literal["todo", "draft", "final"]
+Color = Literal["blue", "green", "orange", "purple", "teal", "red", "grey"]
+STAGE_TITLES: dict[Stage, str] = {"todo": "To do", "draft": "Draft", "final": "Final"}
 
 
 class Position(Record):
@@ -14,6 +20,20 @@ class NodeNote(Record):
     # Only where the node's id, made readable, would not say it.
     title: str | None = None
     intended_loop: bool | None = None
+    # A node names its chapter, so two people who add to one chapter change different lines.
+    chapter: str | None = None
+    status: Stage | None = None
+    tags: Many[str] | None = None
+    note: str | None = None
+
+
+class Chapter(Record):
+    title: str
+    color: Color | None = None
+    status: Stage | None = None
+    tags: Many[str] | None = None
+    note: str | None = None
+    folded: bool | None = None
 
 
 class LineNote(Record):
@@ -25,10 +45,17 @@ class LineNote(Record):
 
 POSITIONS = Table[Position]("positions")
 NOTES = Table[NodeNote]("notes")
+CHAPTERS = Table[Chapter]("chapters")
 LINE_NOTES = Table[LineNote]("line_notes")
 # How the project sounds, for a model to follow.
 VOICE = Table[str]("voice")
-EDITOR_TABLES = (POSITIONS.name, NOTES.name, LINE_NOTES.name, VOICE.name)
+EDITOR_TABLES = (POSITIONS.name, NOTES.name, CHAPTERS.name, LINE_NOTES.name, VOICE.name)
+
+
+def chapter_of(content: Content, node_id: str) -> str | None:
+    """A merge may leave a node naming a chapter that is gone. It is then in none."""
+    note = content[NOTES].get(node_id)
+    return note.chapter if note and note.chapter in content[CHAPTERS] else None
 
 
 def node_title(content: Content, node_id: str) -> str:

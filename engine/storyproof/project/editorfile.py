@@ -1,10 +1,20 @@
-"""`editor.json`: card positions and notes."""
+"""`editor.json`: card positions, chapters and notes."""
 
 from typing import Any
 
 from storyproof.authoring.story.placing import position
 from storyproof.core.content import Content
-from storyproof.core.editorstate import LINE_NOTES, NOTES, POSITIONS, VOICE, LineNote, NodeNote, Position
+from storyproof.core.editorstate import (
+    CHAPTERS,
+    LINE_NOTES,
+    NOTES,
+    POSITIONS,
+    VOICE,
+    Chapter,
+    LineNote,
+    NodeNote,
+    Position,
+)
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import describe_json
 from storyproof.core.recordjson import read_record, write_record
@@ -15,6 +25,7 @@ EDITOR_FORMAT = 1
 _VERSION = "formatVersion"
 _NOTES = "nodes"
 _POSITIONS = "positions"
+_CHAPTERS = "chapters"
 _LINES = "lines"
 _VOICE = "voice"
 
@@ -25,7 +36,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
     if raw.get(_VERSION) != EDITOR_FORMAT:
         found = describe_json(raw.get(_VERSION))
         raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads {EDITOR_FORMAT}.")
-    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _LINES, _VOICE}):
+    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _CHAPTERS, _LINES, _VOICE}):
         raise FileError(f"{source}: there is no field called “{unknown[0]}”.")
     if not isinstance(voice := raw.get(_VOICE) or "", str):
         raise FileError(f"{source}: the field {_VOICE} should be text.")
@@ -33,6 +44,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
     return {
         POSITIONS.name: {key: position(corner.x, corner.y) for key, corner in corners.items()},
         NOTES.name: _read_entries(raw, _NOTES, NodeNote, source),
+        CHAPTERS.name: _read_entries(raw, _CHAPTERS, Chapter, source),
         LINE_NOTES.name: _read_entries(raw, _LINES, LineNote, source),
         VOICE.name: {"": voice} if voice else {},
     }
@@ -53,6 +65,7 @@ def _read_entries(raw: dict[str, Any], name: str, cls: type[Record], source: str
 def write_editor_state(content: Content) -> dict[str, Any]:
     return {
         _VERSION: EDITOR_FORMAT,
+        **({_CHAPTERS: write_table(content, CHAPTERS, write_record)} if content[CHAPTERS] else {}),
         _NOTES: write_table(content, NOTES, write_record),
         _POSITIONS: write_table(content, POSITIONS, write_record),
         **({_LINES: write_table(content, LINE_NOTES, write_record)} if content[LINE_NOTES] else {}),

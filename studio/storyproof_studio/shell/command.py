@@ -6,7 +6,9 @@ from typing import Literal
 
 from PySide6.QtGui import QKeySequence
 
-Needs = Literal["nothing", "project", "nodes", "one node", "undo", "redo", "run", "pack", "line"]
+Needs = Literal[
+    "nothing", "project", "nodes", "one node", "undo", "redo", "run", "pack", "line", "chapter", "chapters"
+]
 
 
 @dataclass(frozen=True)

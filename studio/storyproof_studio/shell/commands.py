@@ -6,7 +6,8 @@ from typing import Any
 
 from PySide6.QtGui import QKeySequence
 
-from storyproof_studio.shell import asking, mapping, running, translating
+from storyproof.core.editorstate import CHAPTERS
+from storyproof_studio.shell import arranging, asking, mapping, running, translating
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.files import Files
 from storyproof_studio.shell.workspace import Workspace
@@ -40,6 +41,7 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
         *asking.drafting_commands(space, set_up_model),
         Command("test", "&Replay all playtests", replay_all, ("Ctrl+T",)),
         *(replace(each, kind="story") for each in story_commands(own)),
+        *(replace(each, kind="story") for each in arranging.arranging_commands(own)),
         *(
             replace(each, kind="world")
             for each in (*mapping.map_commands(own), *running.running_commands(own))
@@ -56,6 +58,8 @@ def is_available(command: Command, space: Workspace | None) -> bool:
     needs = {
         "nodes": selection.nodes,
         "one node": selection.only,
+        "chapters": space.document.content[CHAPTERS],
+        "chapter": command.needs == "chapter" and any(arranging.chapters_at_hand(space)),
         "undo": history.canUndo(),
         "redo": history.canRedo(),
         "pack": space.view == "strings" and space.strings.sheet.pack_id,
@@ -72,6 +76,8 @@ MENUS = {
         "undo",
         "redo",
         None,
+        *arranging.CLIPBOARD,
+        None,
         "add_node",
         "rename",
         "duplicate",
@@ -83,6 +89,7 @@ MENUS = {
         "arrange",
     ),
     "&View": ("graph", "map", "data", "strings", None, "zoom_in", "zoom_out", "zoom_reset", "fit", None),
+    "&Organise": arranging.MENU,
     "&Map": mapping.MENU,
     "&Play": (
         *running.MENU,
@@ -131,10 +138,12 @@ CARD_MENU = (
     None,
     *asking.AT_A_NODE,
     None,
+    *arranging.AT_A_CARD,
     "make_start",
     None,
+    *arranging.CLIPBOARD,
     "rename",
     "duplicate",
     "delete",
 )
-CANVAS_MENU = ("add_node", None, "select_all", "arrange", "fit")
+CANVAS_MENU = ("add_node", "paste_nodes", None, "select_all", "arrange", "fit")

@@ -8,6 +8,7 @@ from storyproof.authoring.fields import set_field
 from storyproof.authoring.story import nodes
 from storyproof.authoring.story.placing import arrange
 from storyproof.core.content import Place
+from storyproof.core.editorstate import CHAPTERS
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof_studio.connection import Connection
 from storyproof_studio.document import Document
@@ -97,7 +98,7 @@ class StorySpace(Workspace):
         self.outline.search.selectAll()
 
     def _reveal_record(self, place: Place) -> None:
-        if place.table == NODES.name:
+        if place.table in (NODES.name, CHAPTERS.name):
             self.show_panel("Inspector")
             self.inspector.reveal(place)
         else:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from storyproof.authoring.fields import append
 from storyproof.authoring.patch import Patch, WorkingCopy
-from storyproof.authoring.story.nodes import UNTITLED, change_kind, create_node, new_choice
+from storyproof.authoring.story.nodes import UNTITLED, change_kind, create_node, new_choice, put_note
 from storyproof.authoring.story.placing import clear_below, spot_after
 from storyproof.authoring.texts import add_text, set_text
 from storyproof.core.conditions import AllOf
 from storyproof.core.content import Content, Place
-from storyproof.core.editorstate import NOTES, Position, node_title
+from storyproof.core.editorstate import NOTES, Position, chapter_of, node_title
 from storyproof.core.errors import EditError
 from storyproof.core.names import LONGEST_SLUG, slug
 from storyproof.core.wording import humanized
@@ -102,7 +102,7 @@ def link(content: Content, node_id: str, way: int | None, target: str) -> Patch:
 
 def link_to_new(content: Content, node_id: str, way: int | None, corner: Position) -> Patch:
     work = WorkingCopy(content)
-    target = create_node(work, UNTITLED, corner)
+    target = create_after(work, node_id, UNTITLED, corner)
     work.apply(
         add_way(work, node_id, target, "Continue") if way is None else link(work, node_id, way, target)
     )
@@ -123,9 +123,16 @@ def add_passage(content: Content, node_id: str) -> Patch:
     return work.patch()
 
 
+def create_after(work: WorkingCopy, source: str, title: str, corner: Position) -> str:
+    """A node that follows another starts in its chapter."""
+    node_id = create_node(work, title, corner)
+    put_note(work, node_id, chapter=chapter_of(work, source))
+    return node_id
+
+
 def _found_or_created(work: WorkingCopy, source: str, name: str) -> str:
     found = find_node(work, name)
-    return create_node(work, name, spot_after(work, source)) if found is None else found
+    return create_after(work, source, name, spot_after(work, source)) if found is None else found
 
 
 def _add_way(work: WorkingCopy, node_id: str, target: str, label: str | None) -> None:

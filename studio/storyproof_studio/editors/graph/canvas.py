@@ -13,15 +13,22 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip
 
-from storyproof.authoring.story import nodes
+from storyproof.authoring.story import nodes, splicing
 from storyproof.authoring.story.placing import CARD_HEAD, CARD_ROW, CARD_WIDTH, free_spot, position
-from storyproof.core.editorstate import Position
+from storyproof.core.editorstate import CHAPTERS, Position
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof_studio.document import Document
-from storyproof_studio.editors.graph.drawing import FULL_CARDS
+from storyproof_studio.editors.graph.drawing import FULL_CARDS, TITLED_BOXES
 from storyproof_studio.editors.graph.gestures import BoxSelect, DrawLink, Gesture, MoveCards, Pan
 from storyproof_studio.editors.graph.scene import INLET
 from storyproof_studio.editors.graph.view import GraphView
+from storyproof_studio.forms.chapters import (
+    folded_chapters,
+    labels_of,
+    select_chapter,
+    selected_chapter,
+    set_folded,
+)
 from storyproof_studio.widgets.camera import wheel_pan
 from storyproof_studio.widgets.controls import tooltip
 
@@ -37,6 +44,7 @@ _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifie
 class Canvas(GraphView):
     # A point of the screen.
     menu_wanted = Signal(QPoint)
+    escaped = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -50,15 +58,47 @@ class Canvas(GraphView):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         document.changed.connect(self._abandon_gesture)
+        self.selection.opened_changed.connect(self._abandon_gesture)
+
+    def centre(self) -> Position:
+        """The corner of a card in the middle of the view."""
+        centre = self.camera.to_scene(self.middle)
+        return position(centre.x() - CARD_WIDTH / 2, centre.y() - CARD_HEAD)
 
     def add_node(self, corner: Position | None = None) -> None:
         if corner is None:
-            centre = self.camera.to_scene(self.middle)
-            corner = free_spot(self.document.content, centre.x() - CARD_WIDTH / 2, centre.y() - CARD_HEAD)
+            corner = free_spot(self.document.content, self.centre().x, self.centre().y)
         for node_id in nodes.added_nodes(
             self.document.edit("Add node", nodes.add_node, nodes.UNTITLED, corner)
         ):
             self.selection.reveal(NODES.place(node_id, "id"))
+
+    def insert_node(self, node_id: str, way: int, near: Position | None = None) -> None:
+        for new in nodes.added_nodes(
+            self.document.edit("Insert node", splicing.insert_node, node_id, way, near)
+        ):
+            self.selection.reveal(NODES.place(new, "id"))
+
+    def _held_at(self, point: QPointF) -> tuple[list[str], str | None] | None:
+        """The nodes of the card or the title that is there, and their chapter if they are one."""
+        scene = self.drawing.scene
+        if (frame := self.drawing.frames.title_at(self.camera.to_scene(point), self.camera.zoom)) is not None:
+            return scene.members[scene.chapters[frame]], scene.chapters[frame]
+        card = self._card_at(point)
+        return None if card is None else (scene.nodes_of(card), scene.folded_chapter(card))
+
+    def _toggle_fold(self, chapter: str) -> None:
+        set_folded(self.document, [chapter], chapter not in folded_chapters(self.document))
+
+    def _add_at(self, point: QPointF) -> None:
+        """On the link that is there, if one is."""
+        scene, zoom = self.drawing.scene, self.camera.zoom
+        corner = position(point.x() - CARD_WIDTH / 2, point.y() - INLET)
+        link = self.drawing.routes.link_at(point, 6 / zoom) if zoom >= TITLED_BOXES else None
+        if link is None:
+            self.add_node(corner)
+        else:
+            self.insert_node(scene.ids[scene.source[link]], int(scene.way[link]), corner)
 
     def _port_at(self, point: QPointF) -> tuple[int, int] | None:
         return (
@@ -80,8 +120,8 @@ class Canvas(GraphView):
             self._gesture = Pan(self, point)
         elif port := self._port_at(point):
             self._gesture = DrawLink(self, point, *port)
-        elif (card := self._card_at(point)) is not None:
-            self._gesture = MoveCards(self, point, card, adds)
+        elif held := self._held_at(point):
+            self._gesture = MoveCards(self, point, *held, adds)
         else:
             self._gesture = BoxSelect(self, point, adds)
 
@@ -105,9 +145,9 @@ class Canvas(GraphView):
             gesture.drag(event.position())
             gesture.drop()
         elif event.button() == Qt.MouseButton.RightButton:
-            card = self._card_at(event.position())
-            if card is None or not self.selected[card]:
-                self.selection.select([] if card is None else [self.drawing.scene.ids[card]])
+            held, chapter = self._held_at(event.position()) or ([], None)
+            if not held or not self.selection.nodes.issuperset(held):
+                self.selection.select(held, chapter)
             self.menu_wanted.emit(event.globalPosition().toPoint())
         else:
             gesture.click()
@@ -116,11 +156,13 @@ class Canvas(GraphView):
         self._abandon_gesture()
         if event.button() != Qt.MouseButton.LeftButton:
             self.mousePressEvent(event)
-        elif (card := self._card_at(event.position())) is not None:
-            self.selection.reveal(NODES.place(self.drawing.scene.ids[card], "text_key"))
+        elif held := self._held_at(event.position()):
+            if held[1] is None:
+                self.selection.reveal(NODES.place(held[0][0], "text_key"))
+            else:
+                self._toggle_fold(held[1])
         elif not self._port_at(event.position()):
-            point = self.camera.to_scene(event.position())
-            self.add_node(position(point.x() - CARD_WIDTH / 2, point.y() - INLET))
+            self._add_at(self.camera.to_scene(event.position()))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         # The right button also pans, so its menu waits for a release without a drag.
@@ -139,12 +181,18 @@ class Canvas(GraphView):
             self._show_cursor()
         elif event.key() == Qt.Key.Key_Escape and self._gesture:
             self._abandon_gesture()
+        elif event.key() == Qt.Key.Key_Escape and self.drawing.lit is not None:
+            self.escaped.emit()
         elif event.key() == Qt.Key.Key_Escape:
             self.selection.select([])
         elif event.key() in _ARROWS and not self._gesture:
             self._step(*_ARROWS[event.key()])
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.selection.only:
             self.selection.reveal(NODES.place(self.selection.only, "text_key"))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and (
+            key := selected_chapter(self.document)
+        ):
+            self._toggle_fold(key)
         else:
             super().keyPressEvent(event)
 
@@ -170,6 +218,11 @@ class Canvas(GraphView):
         return super().event(event)
 
     def tip_at(self, point: QPointF) -> str:
+        if key := (self._held_at(point) or ([], None))[1]:
+            chapter = self.document.content[CHAPTERS][key]
+            counts = self.drawing.counts(self.drawing.scene.chapters.index(key))
+            lines = chapter.title, counts, "  ".join(labels_of(chapter)), (chapter.note or "")[:400]
+            return "\n".join(filter(None, lines))
         if (card := self._card_at(point)) is None:
             return ""
         node_id = self.drawing.scene.ids[card]
@@ -191,7 +244,10 @@ class Canvas(GraphView):
             card = scene.index.get(start, 0 if scene.ids else None)
         else:
             card = scene.neighbour(scene.index[min(self.selection.nodes)], dx, dy)
-        if card is not None:
+        if card is not None and (chapter := scene.folded_chapter(card)):
+            select_chapter(self.document, chapter)
+            self.selection.chapter_shown.emit(chapter)
+        elif card is not None:
             self.selection.go_to(scene.ids[card])
 
     def _show_cursor(self) -> None:

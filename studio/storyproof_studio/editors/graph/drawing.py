@@ -6,8 +6,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
+from storyproof.authoring.story.chapters import NodeWords
 from storyproof.authoring.story.placing import CARD_WIDTH
 from storyproof.core.content import Content
+from storyproof.core.editorstate import CHAPTERS
 from storyproof_studio.editors.graph.cards import (
     BLEED,
     RADIUS,
@@ -19,6 +21,7 @@ from storyproof_studio.editors.graph.cards import (
     write_lines,
 )
 from storyproof_studio.editors.graph.faces import Face, Status, face_of
+from storyproof_studio.editors.graph.frames import Frames, paint_folded, paint_title, summary
 from storyproof_studio.editors.graph.routes import ARROW, Routes
 from storyproof_studio.editors.graph.scene import KINDS, Indexes, Mask, Scene
 from storyproof_studio.widgets import theme
@@ -27,14 +30,22 @@ from storyproof_studio.widgets.icons import KIND_LOOKS, severity_icon
 FULL_CARDS = 0.45
 TITLED_BOXES = 0.2
 _MOST_PIXMAP_BYTES = 64_000_000
+# In pixels. Too short for a chapter's counts.
+_SHORT_TITLE = 240
+_DIMMED = 0.18
 _PLAIN = Status()
 
 
 class Drawing:
     """Its painters draw in the scene's coordinates."""
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, folded: frozenset[str] = frozenset()) -> None:
         self.content = content
+        self.folded = folded
+        # The nodes in focus, if the rest are dimmed.
+        self.lit: frozenset[str] | None = None
+        self._words = NodeWords()
+        self._titles: dict[str, tuple[object, QPixmap]] = {}
         self.statuses: dict[str, Status] = {}
         self.heat: dict[str, float] | None = None
         self._faces: dict[str, Face] = {}
@@ -44,12 +55,14 @@ class Drawing:
         self.rebuild()
 
     def rebuild(self) -> None:
-        self.scene = Scene(self.content)
+        self.scene = Scene(self.content, self.folded)
+        self.frames = Frames(self.scene)
         self.routes = Routes(self.scene)
         self.measure_statuses()
 
     def measure_statuses(self) -> None:
         scene, statuses = self.scene, self.statuses
+        self._lit = None if self.lit is None else scene.as_shown(scene.mask_of(self.lit))
         self._wrong = scene.mask_of(
             frozenset(key for key, each in statuses.items() if each.severity == "error")
         )
@@ -64,6 +77,7 @@ class Drawing:
 
     def forget(self, node_ids: set[str] | None = None) -> None:
         """What these cards say, or what all do, has changed."""
+        self._words.forget(node_ids)
         for node_id in list(self._faces) if node_ids is None else node_ids:
             self._faces.pop(node_id, None)
             self._pixmaps.pop(node_id, None)
@@ -77,6 +91,70 @@ class Drawing:
         self, painter: QPainter, rect: QRectF, zoom: float, cards: Mask | None, links: Mask | None
     ) -> None:
         """The cards and links of the two masks, or all, that are within the rectangle."""
+        if self._lit is None:
+            self._paint_some(painter, rect, zoom, cards, links)
+            return
+        lit_links = self._lit[self.scene.source] & self._lit[self.scene.target]
+        for opacity, these, theirs in ((_DIMMED, ~self._lit, ~lit_links), (1, self._lit, lit_links)):
+            painter.setOpacity(opacity)
+            self._paint_some(
+                painter,
+                rect,
+                zoom,
+                these if cards is None else these & cards,
+                theirs if links is None else theirs & links,
+            )
+
+    def paint_frames(self, painter: QPainter, rect: QRectF, frames: Mask | None) -> None:
+        if self.scene.chapters:
+            within = self.frames.within(rect)
+            self.frames.paint(
+                painter, self.content, np.flatnonzero(within if frames is None else within & frames)
+            )
+
+    def paint_titles(self, painter: QPainter, rect: QRectF, zoom: float, selected: str | None) -> None:
+        """Those of chapters. They are drawn in pixels, to be readable at any zoom."""
+        to_view = painter.transform()
+        painter.save()
+        painter.resetTransform()
+        for frame, title in self.frames.titles(rect, zoom) if self.scene.chapters else ():
+            key, box = self.scene.chapters[frame], to_view.mapRect(title)
+            if box.width() > _SHORT_TITLE or zoom >= FULL_CARDS:
+                paint_title(painter, box, self.content[CHAPTERS][key], self.counts(frame), key == selected)
+            else:
+                picture = self._short_title(key, box, key == selected, painter.device().devicePixelRatioF())
+                painter.drawPixmap(box.topLeft().toPoint(), picture)
+        painter.restore()
+
+    def _short_title(self, key: str, box: QRectF, is_selected: bool, density: float) -> QPixmap:
+        """Kept as a picture, because a hundred may be in view."""
+        chapter, size = self.content[CHAPTERS][key], box.size().toSize()
+        look = chapter, size, is_selected, density, theme.SURFACE.rgb()
+        if key not in self._titles or self._titles[key][0] != look:
+            picture = QPixmap(size * density)
+            picture.setDevicePixelRatio(density)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint_title(
+                    painter, QRectF(1, 1, size.width() - 2, size.height() - 2), chapter, "", is_selected
+                )
+            self._titles[key] = look, picture
+        return self._titles[key][1]
+
+    def counts(self, frame: int) -> str:
+        return summary(self.content, self.scene, self._words, frame)
+
+    def paint_pile(self, painter: QPainter, card: int, zoom: float) -> None:
+        frame = int(self.scene.chapter[card])
+        chapter = self.content[CHAPTERS][self.scene.chapters[frame]]
+        paint_folded(
+            painter, self.scene.rect(card), chapter, self.counts(frame) if zoom >= FULL_CARDS else ""
+        )
+
+    def _paint_some(
+        self, painter: QPainter, rect: QRectF, zoom: float, cards: Mask | None, links: Mask | None
+    ) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, zoom >= TITLED_BOXES)
         near = self.routes.near(rect, links)
         dead, near = near[self._dead_links[near]], near[~self._dead_links[near]]
@@ -86,6 +164,9 @@ class Drawing:
         self.paint_links(painter, near[loops], zoom, theme.LOOP, 1.3)
         within = self.scene.cards_in(rect.adjusted(-BLEED, -BLEED, BLEED, BLEED))
         shown = np.flatnonzero(within if cards is None else within & cards)
+        piles, shown = shown[self.scene.is_folded[shown]], shown[~self.scene.is_folded[shown]]
+        for card in piles.tolist():
+            self.paint_pile(painter, card, zoom)
         if zoom < TITLED_BOXES:
             self.paint_blocks(painter, shown, zoom)
         for card in shown.tolist() if zoom >= TITLED_BOXES else ():

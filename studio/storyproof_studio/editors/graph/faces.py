@@ -1,10 +1,11 @@
 """What a card says."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from storyproof.core.conditiontext import print_condition
 from storyproof.core.content import Content
-from storyproof.core.editorstate import node_title
+from storyproof.core.editorstate import NOTES, STAGE_TITLES, node_title
 from storyproof.kinds.story.naming import glance
 from storyproof.kinds.story.schema import (
     NODES,
@@ -19,6 +20,7 @@ from storyproof.kinds.story.schema import (
     ways,
 )
 from storyproof.kinds.story.syntax import DIALECT, print_effects
+from storyproof_studio.forms.chapters import STAGE_ICONS
 from storyproof_studio.widgets.icons import OUTCOME_TITLES
 
 _EFFECTS = "lightning-bolt"
@@ -69,10 +71,22 @@ def face_of(content: Content, node_id: str) -> Face:
         kind=node.kind,
         excerpt=" ".join(filter(None, (glance(content, key) for key in keys[:4]))),
         is_start=content.one(STORY).start_node_id == node_id,
-        marks=(Mark(_EFFECTS, f"On entering: {print_effects(node.on_enter)}"),) if node.on_enter else (),
+        marks=tuple(_marks(content, node_id)),
         exits=tuple(_exit(content, node, way) for way in ways(node)),
         outcome=OUTCOME_TITLES[node.outcome or "neutral"] if isinstance(node, EndingNode) else "",
     )
+
+
+def _marks(content: Content, node_id: str) -> Iterator[Mark]:
+    if effects := content[NODES][node_id].on_enter:
+        yield Mark(_EFFECTS, f"On entering: {print_effects(effects)}")
+    if note := content[NOTES].get(node_id):
+        if note.tags:
+            yield Mark("tag-outline", f"Tags: {', '.join(note.tags)}")
+        if note.note:
+            yield Mark("note-text-outline", f"Note: {note.note[:400]}")
+        if note.status:
+            yield Mark(STAGE_ICONS[note.status], f"Status: {STAGE_TITLES[note.status]}")
 
 
 def _exit(content: Content, node: Node, way: Way) -> Exit:

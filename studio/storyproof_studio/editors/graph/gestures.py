@@ -1,7 +1,7 @@
 """One small class for each thing that a drag on the canvas can do. Points are in the view's pixels."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from storyproof.authoring.story import links
@@ -10,8 +10,8 @@ from storyproof.authoring.story.placing import (
     CARD_FOOT,
     CARD_HEAD,
     CARD_WIDTH,
-    move_cards,
     position,
+    shift_cards,
     spot_after,
 )
 from storyproof.core.editorstate import Position
@@ -19,6 +19,7 @@ from storyproof.kinds.story.schema import NODES, way_path
 from storyproof_studio.editors.graph.cards import RADIUS
 from storyproof_studio.editors.graph.routes import curve
 from storyproof_studio.editors.graph.scene import INLET
+from storyproof_studio.editors.graph.snapping import snapped
 from storyproof_studio.editors.graph.view import GraphView
 from storyproof_studio.widgets import theme
 
@@ -64,7 +65,9 @@ class BoxSelect(Gesture):
         self.view.selection.select(self._kept)
 
     def drop(self) -> None:
-        self.view.selection.select(self._kept | {self.scene.ids[card] for card in self._caught()})
+        self.view.selection.select(
+            self._kept | {each for card in self._caught() for each in self.scene.nodes_of(card)}
+        )
 
     def paint(self, painter: QPainter) -> None:
         caught = np.array(self._caught(), np.intp)
@@ -77,36 +80,56 @@ class BoxSelect(Gesture):
 
 
 class MoveCards(Gesture):
-    def __init__(self, view: GraphView, point: QPointF, card: int, adds: bool) -> None:
+    """Held by a card, or by a chapter's title or folded card."""
+
+    def __init__(
+        self, view: GraphView, point: QPointF, held: list[str], chapter: str | None, adds: bool
+    ) -> None:
         super().__init__(view, point)
-        node_id, selected = self.scene.ids[card], view.selection.nodes
-        self._on_click = selected ^ {node_id} if adds else frozenset([node_id])
-        if node_id not in selected:
-            view.selection.select(self._on_click)
+        selected, own = view.selection.nodes, frozenset(held)
+        toggled = selected - own if own <= selected else selected | own
+        self._on_click = (toggled, None) if adds else (own, chapter)
+        if not own <= selected:
+            view.selection.select(*self._on_click)
         self._cards = view.selected
         self._links = self.scene.links_touching(self._cards)
         self._from = self.scene.x[self._cards], self.scene.y[self._cards]
+        self._corner = self.scene.bounds(self.scene.mask_of(own)).topLeft()
+        self._shift = 0, 0
+        self._guides: list[QLineF] = []
         self._is_lifted = False
 
     def drag(self, point: QPointF) -> None:
         super().drag(point)
+        view, scene = self.view, self.scene
         if not self._is_lifted:
             self._is_lifted = True
-            self.view.lift(self._cards)
+            view.lift(self._cards)
         shift = self.point - self.origin
-        self.scene.x[self._cards] = self._from[0] + round(shift.x())
-        self.scene.y[self._cards] = self._from[1] + round(shift.y())
-        self.scene.measure_links()
-        self.view.drawing.routes.remeasure(self._links)
+        if view.snaps:
+            others = scene.cards_in(view.camera.visible(view.size())) & ~self._cards
+            corner, self._guides = snapped(
+                self._corner + shift, scene.x[others], scene.y[others], view.camera.zoom
+            )
+            shift = corner - self._corner
+        self._shift = round(shift.x()), round(shift.y())
+        scene.x[self._cards] = self._from[0] + self._shift[0]
+        scene.y[self._cards] = self._from[1] + self._shift[1]
+        scene.measure_links()
+        view.drawing.routes.remeasure(self._links)
+        view.drawing.frames.remeasure()
 
     def click(self) -> None:
-        self.view.selection.select(self._on_click)
+        self.view.selection.select(*self._on_click)
 
     def drop(self) -> None:
-        scene = self.scene
-        corners = {scene.ids[card]: (scene.x[card], scene.y[card]) for card in np.flatnonzero(self._cards)}
-        if not self.view.document.edit("Move", move_cards, corners):
+        moved = [self.scene.ids[card] for card in np.flatnonzero(self._cards)]
+        if not self.view.document.edit("Move", shift_cards, moved, *self._shift):
             self.cancel()
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(QPen(theme.HEAT, 0))
+        painter.drawLines(self._guides)
 
     def cancel(self) -> None:
         self.view.lift(None)
@@ -133,6 +156,8 @@ class DrawLink(Gesture):
             return
         if target is None:
             self._create(position(self.point.x(), self.point.y() - INLET))
+        elif self.scene.is_folded[target]:
+            self.view.document.told.emit("Unfold the chapter to link to a node in it.")
         else:
             self.view.document.edit("Link", links.link, self._node_id, self._way, self.scene.ids[target])
             self.view.selection.select([self._node_id])

@@ -46,7 +46,7 @@ class Minimap(QWidget):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
             from_scene = self._from_scene()
             painter.setTransform(from_scene)
-            cards = np.arange(len(self._view.drawing.scene.ids))
+            cards = np.flatnonzero(self._view.drawing.scene.is_shown)
             self._view.drawing.paint_blocks(painter, cards, from_scene.m11())
         return picture
 

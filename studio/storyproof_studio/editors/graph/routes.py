@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainterPath
+from PySide6.QtGui import QPainterPath, QPainterPathStroker
 
 from storyproof.authoring.layout import COLUMN_GAP
 from storyproof.authoring.story.placing import CARD_WIDTH
@@ -58,6 +58,12 @@ class Routes:
         across = (self._left <= rect.right()) & (self._right >= rect.left())
         found = across & (self._top <= rect.bottom()) & (self._bottom >= rect.top())
         return np.flatnonzero(found if among is None else found & among)
+
+    def link_at(self, point: QPointF, reach: float) -> int | None:
+        stroker = QPainterPathStroker()
+        stroker.setWidth(2 * reach)
+        near = self.near(QRectF(point, point), None).tolist()
+        return next((link for link in near if stroker.createStroke(self.path(link)).contains(point)), None)
 
     def path(self, link: int) -> QPainterPath:
         if link not in self._paths:

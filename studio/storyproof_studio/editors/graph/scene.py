@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
-from storyproof.authoring.story.placing import CARD_HEAD, CARD_ROW, CARD_WIDTH, card_height
+from storyproof.authoring.story.chapters import members
+from storyproof.authoring.story.placing import CARD_FOOT, CARD_HEAD, CARD_ROW, CARD_WIDTH
 from storyproof.core.content import Content
 from storyproof.core.editorstate import POSITIONS
-from storyproof.kinds.story.schema import NODES, EndingNode, ways
+from storyproof.kinds.story.schema import NODES, ways
 from storyproof_studio.widgets.icons import KIND_LOOKS
 
 Indexes = NDArray[np.intp]
@@ -25,7 +26,9 @@ def port_offset(way: int | Indexes) -> float | NDArray[np.float64]:
 
 
 class Scene:
-    def __init__(self, content: Content) -> None:
+    """The cards of a folded chapter all stand at its top left corner, and one is shown for them all."""
+
+    def __init__(self, content: Content, folded: frozenset[str] = frozenset()) -> None:
         nodes, positions = content[NODES], content[POSITIONS]
         self.ids = sorted(nodes)
         self.index = {node_id: number for number, node_id in enumerate(self.ids)}
@@ -33,23 +36,59 @@ class Scene:
         corners = [positions.get(node_id) for node_id in self.ids]
         self.x = np.array([corner.x if corner else 0 for corner in corners], float)
         self.y = np.array([corner.y if corner else 0 for corner in corners], float)
-        self.height = np.array([card_height(node) for node in records], float)
+        exits = [ways(node) for node in records]
+        counts = np.array([len(each) for each in exits], np.intp)
+        self.height = (CARD_HEAD + CARD_ROW * counts + CARD_FOOT).astype(float)
         self.kind = np.array([KINDS.index(node.kind) for node in records], np.intp)
-        self.ports = np.array(
-            [0 if type(node) is EndingNode else len(ways(node)) + 1 for node in records], np.intp
-        )
+        self.ports = np.where(self.kind == KINDS.index("ending"), 0, counts + 1)
         links = [
             (source, way, self.index[out.goto])
-            for source, node in enumerate(records)
-            for way, out in enumerate(ways(node))
+            for source, outs in enumerate(exits)
+            for way, out in enumerate(outs)
             if out.goto in self.index
         ]
-        self.source, self.way, self.target = np.array(links, np.intp).reshape(-1, 3).T
+        self._group(content, folded)
+        source, way, target = np.array(links, np.intp).reshape(-1, 3).T
+        is_seen = ~(self.is_folded[source] & (self.chapter[source] == self.chapter[target]))
+        self.source, self.way, self.target = source[is_seen], way[is_seen], target[is_seen]
         self.measure_links()
+
+    def _group(self, content: Content, folded: frozenset[str]) -> None:
+        self.members = {key: inside for key, inside in members(content).items() if inside}
+        self.chapters = list(self.members)
+        self.folded_chapters = np.array([key in folded for key in self.chapters], bool)
+        # For each card, the index of its chapter, or -1.
+        self.chapter = np.full(len(self.ids), -1, np.intp)
+        self.is_folded = np.zeros(len(self.ids), bool)
+        self.is_shown = np.ones(len(self.ids), bool)
+        for number, (key, inside) in enumerate(self.members.items()):
+            cards = [self.index[each] for each in inside]
+            self.chapter[cards] = number
+            if key in folded:
+                self.x[cards], self.y[cards] = self.x[cards].min(), self.y[cards].min()
+                self.height[cards], self.ports[cards] = CARD_HEAD + CARD_FOOT, 0
+                self.is_folded[cards], self.is_shown[cards] = True, False
+                self.is_shown[min(cards)] = True
+
+    def folded_chapter(self, card: int) -> str | None:
+        """The chapter that the card stands for, if it does."""
+        return self.chapters[self.chapter[card]] if self.is_folded[card] else None
+
+    def nodes_of(self, card: int) -> list[str]:
+        chapter = self.folded_chapter(card)
+        return [self.ids[card]] if chapter is None else self.members[chapter]
+
+    def as_shown(self, cards: Mask) -> Mask:
+        """With each folded chapter that holds any of the cards."""
+        if not (hidden := cards & self.is_folded).any():
+            return cards
+        return np.asarray(cards | np.isin(self.chapter, self.chapter[hidden]))
 
     def measure_links(self) -> None:
         self.from_x = self.x[self.source] + CARD_WIDTH
-        self.from_y = self.y[self.source] + port_offset(self.way)
+        self.from_y = self.y[self.source] + np.where(
+            self.is_folded[self.source], CARD_HEAD / 2, port_offset(self.way)
+        )
         self.to_x = self.x[self.target]
         self.to_y = self.y[self.target] + INLET
 
@@ -64,15 +103,17 @@ class Scene:
     def rect(self, card: int) -> QRectF:
         return QRectF(self.x[card], self.y[card], CARD_WIDTH, self.height[card])
 
-    def bounds(self) -> QRectF:
-        if not self.ids:
+    def bounds(self, cards: Mask | None = None) -> QRectF:
+        x, y, height = (each if cards is None else each[cards] for each in (self.x, self.y, self.height))
+        if not len(x):
             return QRectF(0, 0, CARD_WIDTH, CARD_HEAD)
-        corner = QPointF(self.x.max() + CARD_WIDTH, (self.y + self.height).max())
-        return QRectF(QPointF(self.x.min(), self.y.min()), corner)
+        return QRectF(QPointF(x.min(), y.min()), QPointF(x.max() + CARD_WIDTH, (y + height).max()))
 
     def cards_in(self, rect: QRectF) -> Mask:
         across = (self.x <= rect.right()) & (self.x + CARD_WIDTH >= rect.left())
-        return np.asarray(across & (self.y <= rect.bottom()) & (self.y + self.height >= rect.top()))
+        return np.asarray(
+            across & self.is_shown & (self.y <= rect.bottom()) & (self.y + self.height >= rect.top())
+        )
 
     def card_at(self, point: QPointF) -> int | None:
         """The one on top."""
@@ -99,5 +140,5 @@ class Scene:
         """The nearest card in a direction."""
         across, down = self.x - self.x[card], self.y - self.y[card]
         along, aside = across * dx + down * dy, np.abs(across * dy + down * dx)
-        cost = np.where(along > (CARD_WIDTH / 2 if dx else 0), along + 2 * aside, np.inf)
+        cost = np.where(self.is_shown & (along > (CARD_WIDTH / 2 if dx else 0)), along + 2 * aside, np.inf)
         return int(cost.argmin()) if np.isfinite(cost.min()) else None

@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from storyproof.authoring.patch import Entry
-from storyproof.core.editorstate import POSITIONS
+from storyproof.core.editorstate import CHAPTERS, NOTES, POSITIONS
 from storyproof.kinds.story.schema import NODES, STORY, ways
 from storyproof_studio.document import Change, Document
 from storyproof_studio.editors.graph.cards import BLEED, card_font, write
@@ -14,6 +14,7 @@ from storyproof_studio.editors.graph.drawing import FULL_CARDS, Drawing
 from storyproof_studio.editors.graph.ghosts import Ghosts
 from storyproof_studio.editors.graph.scene import Mask
 from storyproof_studio.editors.graph.statuses import statuses_of
+from storyproof_studio.forms.chapters import folded_chapters, open_around
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.camera import Camera
 from storyproof_studio.widgets.tiles import Tiles
@@ -34,12 +35,13 @@ class GraphView(QWidget):
         super().__init__()
         self.document = document
         self.selection = document.selection
-        self.drawing = Drawing(document.content)
+        self.drawing = Drawing(document.content, folded_chapters(document))
         self.camera = Camera(OPENING_ZOOM)
         self._tiles = Tiles(self._draw_still)
         # The cards being dragged. They are left out of the tiles and drawn on top.
         self._lifted: Mask | None = None
         self._has_opened = False
+        self.snaps = False
         self.ghosts: Ghosts | None = None
         document.drafting.changed.connect(self._draft_changed)
         document.drafting.replaced.connect(self._show_draft)
@@ -59,6 +61,8 @@ class GraphView(QWidget):
         self.selection.changed.connect(self._measure_highlights)
         self.selection.trail_changed.connect(self._measure_highlights)
         self.selection.node_shown.connect(self.show_node)
+        self.selection.chapter_shown.connect(self._show_chapter)
+        self.selection.opened_changed.connect(self._rebuild)
 
     @property
     def middle(self) -> QPointF:
@@ -96,6 +100,7 @@ class GraphView(QWidget):
 
     def show_node(self, node_id: str) -> None:
         """Moves only if the card is not wholly in view and readable."""
+        open_around(self.document, node_id)
         scene = self.drawing.scene
         if node_id not in scene.index:
             return
@@ -107,15 +112,35 @@ class GraphView(QWidget):
         ):
             self.look(self.camera.pinning(card.center(), self.middle, zoom))
 
+    def show_cards(self, node_ids: frozenset[str]) -> None:
+        """Moves, and zooms out, only as far as it must."""
+        scene = self.drawing.scene
+        bounds = scene.bounds(scene.mask_of(node_ids)).adjusted(-_MARGIN, -2 * _MARGIN, _MARGIN, _MARGIN)
+        if node_ids and not self.camera.visible(self.size()).contains(bounds):
+            zoom = min(self._zoom_to_fit(bounds), self.camera.zoom)
+            self.look(self.camera.pinning(bounds.center(), self.middle, zoom))
+
+    def _show_chapter(self, key: str) -> None:
+        self.show_cards(frozenset(self.drawing.scene.members.get(key, ())))
+
+    def light(self, node_ids: frozenset[str] | None) -> None:
+        """Dims all but these."""
+        self.drawing.lit = node_ids
+        self.drawing.measure_statuses()
+        self._tiles.forget()
+        self.update()
+
     def lift(self, cards: Mask | None) -> None:
         self._lifted = cards
         if cards is None:
             self._rebuild()
         else:
+            self._lifted_frames = self.drawing.frames.holding(cards)
             self._tiles.forget()
 
     def _rebuild(self) -> None:
         self._lifted = None
+        self.drawing.content, self.drawing.folded = self.document.content, folded_chapters(self.document)
         self.drawing.rebuild()
         self._tiles.forget()
         self._measure_highlights()
@@ -124,12 +149,24 @@ class GraphView(QWidget):
     def _document_changed(self, change: Change) -> None:
         patch, drawing = change.patch, self.drawing
         drawing.content = self.document.content
-        if patch.within(POSITIONS) or patch.within(STORY) or any(map(_reshapes, patch.within(NODES))):
-            if not patch.touches_only([POSITIONS.name]):
+        is_regrouped = any(map(_regroups, (*patch.within(NOTES), *patch.within(CHAPTERS))))
+        if (
+            is_regrouped
+            or patch.within(POSITIONS)
+            or patch.within(STORY)
+            or any(map(reshapes, patch.within(NODES)))
+        ):
+            if not patch.touches_only([POSITIONS.name, CHAPTERS.name]):
                 drawing.forget()
             self._rebuild()
         else:
-            self._redraw_cards(self.document.texts.nodes_touched(patch))
+            # Any node of a folded chapter stands where its card does.
+            piles = {
+                drawing.scene.members[each.key][0]
+                for each in patch.within(CHAPTERS)
+                if each.key in drawing.scene.members
+            }
+            self._redraw_cards(self.document.texts.nodes_touched(patch) | piles)
 
     def _findings_changed(self) -> None:
         old, new = self.drawing.statuses, statuses_of(self.document)
@@ -177,9 +214,9 @@ class GraphView(QWidget):
 
     def _measure_highlights(self) -> None:
         scene, trail = self.drawing.scene, self.selection.trail
-        self.selected = scene.mask_of(self.selection.nodes)
+        self.selected = scene.as_shown(scene.mask_of(self.selection.nodes))
         self._selected_links = scene.links_touching(self.selected)
-        self.walked = scene.mask_of(frozenset(node for node, _ in trail.ways))
+        self.walked = scene.as_shown(scene.mask_of(frozenset(node for node, _ in trail.ways)))
         self.walked_links = np.zeros(len(scene.source), bool)
         for link in np.flatnonzero(self.walked[scene.source]).tolist():
             self.walked_links[link] = (scene.ids[scene.source[link]], int(scene.way[link])) in trail.ways
@@ -187,8 +224,10 @@ class GraphView(QWidget):
 
     def _draw_still(self, painter: QPainter, rect: QRectF, zoom: float) -> None:
         if self._lifted is None:
+            self.drawing.paint_frames(painter, rect, None)
             self.drawing.paint(painter, rect, zoom, None, None)
         else:
+            self.drawing.paint_frames(painter, rect, ~self._lifted_frames)
             self.drawing.paint(
                 painter, rect, zoom, ~self._lifted, ~self.drawing.scene.links_touching(self._lifted)
             )
@@ -200,8 +239,10 @@ class GraphView(QWidget):
             visible = self.camera.visible(self.size())
             if self._lifted is not None:
                 links = self.drawing.scene.links_touching(self._lifted)
+                self.drawing.paint_frames(painter, visible, self._lifted_frames)
                 self.drawing.paint(painter, visible, self.camera.zoom, self._lifted, links)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.drawing.paint_titles(painter, visible, self.camera.zoom, self.selection.chapter)
             self._paint_highlights(painter, visible)
             if self.ghosts:
                 self.ghosts.paint(painter)
@@ -256,7 +297,17 @@ class GraphView(QWidget):
             self.scene_changed.emit()
 
 
-def _reshapes(entry: Entry) -> bool:
+def _regroups(entry: Entry) -> bool:
+    """Whether a change to a note or a chapter changes any frame."""
+    if entry.table == CHAPTERS.name and None in (entry.before, entry.after):
+        return True
+    return any(
+        getattr(entry.before, each, None) != getattr(entry.after, each, None)
+        for each in ("chapter", "folded", "color")
+    )
+
+
+def reshapes(entry: Entry) -> bool:
     if entry.before is None or entry.after is None or entry.before.kind != entry.after.kind:
         return True
     return [way.goto for way in ways(entry.before)] != [way.goto for way in ways(entry.after)]

@@ -22,6 +22,7 @@ from storyproof_studio.panels.inspector.cards import (
     onward_card,
     passage_card,
 )
+from storyproof_studio.panels.inspector.labels import NodeLabels
 from storyproof_studio.panels.inspector.prose import ProseField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, chip, heading, row
@@ -66,6 +67,7 @@ class NodeForm(Group):
         self._sections: dict[str, Field] = {}
         self._section_index = self.box.count()
         self._section: Field | None = None
+        labels = NodeLabels(Anchor(anchor.document, lambda: NOTES.place(anchor.place.key)))
         note = Anchor(anchor.document, lambda: NOTES.place(anchor.place.key, "intended_loop"))
         self._loop = self.add(
             TickField(
@@ -74,6 +76,7 @@ class NodeForm(Group):
                 edit=lambda content, place, on: mark_loop(content, place.key, bool(on)),
             )
         )
+        self.add(labels)
 
     def refresh(self, origin: object = None) -> None:
         kind = self.anchor.value.kind

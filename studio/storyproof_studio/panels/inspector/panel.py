@@ -1,10 +1,12 @@
 from PySide6.QtWidgets import QStackedWidget
 
 from storyproof.core.content import Place
-from storyproof.core.editorstate import POSITIONS
+from storyproof.core.editorstate import CHAPTERS, NOTES, POSITIONS
 from storyproof.kinds.story.schema import NODES
 from storyproof_studio.document import Change, Document
+from storyproof_studio.forms.chapters import select_chapter, selected_chapter
 from storyproof_studio.forms.form import Form
+from storyproof_studio.panels.inspector.labels import ChapterForm
 from storyproof_studio.panels.inspector.nodeform import NodeForm
 from storyproof_studio.widgets.controls import EmptyState
 
@@ -19,25 +21,43 @@ class Inspector(QStackedWidget):
         self.form = Form(document, NODES.place(), NodeForm)
         self.addWidget(self._empty)
         self.addWidget(self.form)
+        self._chapter_form = Form(document, CHAPTERS.place(), ChapterForm)
+        self.addWidget(self._chapter_form)
         document.changed.connect(self._document_changed)
         document.selection.changed.connect(self._show_selection)
         self._show_selection()
 
     def reveal(self, place: Place) -> None:
-        if place.key == self._document.selection.only:
+        if place.table == CHAPTERS.name:
+            self._chapter_form.focus_on(place)
+        elif place.key == self._document.selection.only:
             self.form.focus_on(place)
 
+    def text_cursor(self) -> int:
+        """Where the cursor stands in the selected node's text."""
+        assert isinstance(self.form.root, NodeForm)
+        return self.form.root.prose.box.cursor_index()
+
     def _document_changed(self, change: Change) -> None:
-        if not change.patch.touches_only([POSITIONS.name]):
+        document, patch = self._document, change.patch
+        if document.selection.chapter and (patch.within(NOTES) or patch.within(CHAPTERS)):
+            # An undo may have changed what is in the chapter, or taken it away.
+            if key := selected_chapter(document):
+                select_chapter(document, key)
+            else:
+                document.selection.select(document.selection.nodes)
+        if not patch.touches_only([POSITIONS.name]):
             self._show_selection(change.origin)
 
     def _show_selection(self, origin: object = None) -> None:
         selection = self._document.selection
+        if chapter := selected_chapter(self._document):
+            self._chapter_form.show_place(CHAPTERS.place(chapter), origin)
+            self.setCurrentWidget(self._chapter_form)
+            return
         if selection.only is not None:
             self.form.show_place(NODES.place(selection.only), origin)
         else:
-            several = (
-                f"{len(selection.nodes):,} nodes are selected.\nDrag them together, duplicate or delete them."
-            )
+            several = f"{len(selection.nodes):,} nodes are selected.\nSee the Organise menu."
             self._empty.message.setText(several if selection.nodes else _NOTHING_SELECTED)
         self.setCurrentWidget(self._empty if selection.only is None else self.form)
