@@ -1,15 +1,17 @@
-"""`editor.json`: card positions and notes."""
+"""`editor.json`: card positions, chapters and notes."""
 
 from typing import Any
 
 from storyproof.authoring.story.placing import position
 from storyproof.core.content import Content
 from storyproof.core.editorstate import (
+    CHAPTERS,
     LINE_NOTES,
     NOTES,
     OWN_WORDS,
     POSITIONS,
     VOICE,
+    Chapter,
     LineNote,
     NodeNote,
     Position,
@@ -24,6 +26,7 @@ EDITOR_FORMAT = 1
 _VERSION = "formatVersion"
 _NOTES = "nodes"
 _POSITIONS = "positions"
+_CHAPTERS = "chapters"
 _LINES = "lines"
 _VOICE = "voice"
 _WORDS = "words"
@@ -35,7 +38,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
     if raw.get(_VERSION) != EDITOR_FORMAT:
         found = describe_json(raw.get(_VERSION))
         raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads {EDITOR_FORMAT}.")
-    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _LINES, _VOICE, _WORDS}):
+    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _CHAPTERS, _LINES, _VOICE, _WORDS}):
         raise FileError(f"{source}: there is no field called “{unknown[0]}”.")
     if not isinstance(voice := raw.get(_VOICE) or "", str):
         raise FileError(f"{source}: the field {_VOICE} should be text.")
@@ -46,6 +49,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
     return {
         POSITIONS.name: {key: position(corner.x, corner.y) for key, corner in corners.items()},
         NOTES.name: _read_entries(raw, _NOTES, NodeNote, source),
+        CHAPTERS.name: _read_entries(raw, _CHAPTERS, Chapter, source),
         LINE_NOTES.name: _read_entries(raw, _LINES, LineNote, source),
         VOICE.name: {"": voice} if voice else {},
         OWN_WORDS.name: dict.fromkeys((each.casefold() for each in words), True),
@@ -67,6 +71,7 @@ def _read_entries(raw: dict[str, Any], name: str, cls: type[Record], source: str
 def write_editor_state(content: Content) -> dict[str, Any]:
     return {
         _VERSION: EDITOR_FORMAT,
+        **({_CHAPTERS: write_table(content, CHAPTERS, write_record)} if content[CHAPTERS] else {}),
         _NOTES: write_table(content, NOTES, write_record),
         _POSITIONS: write_table(content, POSITIONS, write_record),
         **({_LINES: write_table(content, LINE_NOTES, write_record)} if content[LINE_NOTES] else {}),
