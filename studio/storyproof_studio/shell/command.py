@@ -16,9 +16,11 @@ Needs = Literal[
     "run",
     "pack",
     "line",
-    ("not strings"),
+    "not strings",
     "back",
     "forward",
+    "chapter",
+    "chapters",
 ]
 
 
