@@ -13,9 +13,11 @@ from storyproof.core.content import STRINGS, Content
 from storyproof.core.envelope import RESKINS
 from storyproof.core.errors import StoryproofError
 from storyproof.core.kind import Action
-from storyproof.core.messages import message
 from storyproof.core.playthrough import Playthrough
+from storyproof.kinds import is_adventure
+from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.messages import MESSAGES
+from storyproof.kinds.world.telling import refusal_text
 from storyproof.sessions.world.pictures import Order, Picture
 from storyproof_studio.background import Background
 from storyproof_studio.checking import Checker
@@ -52,7 +54,8 @@ class Simulating(QObject):
         self.pictured_at, self.interval = 0.0, 1.0
         self.is_wanted = self.is_running = self.is_outdated = self.shows_heat = False
         self.speed: int | None = SPEEDS[0]
-        self.failure = self.remark = ""
+        self.failure = self.remark = self.refusal = ""
+        self.hides_unseen = False
         # The handle of the entity that was clicked, and the blueprint that the tester is about to build.
         self.watched: int | None = None
         self.building: str | None = None
@@ -69,8 +72,23 @@ class Simulating(QObject):
     def is_busy(self) -> bool:
         return bool(self._orders or (self._background and self._background.is_busy))
 
-    def start(self, running: bool = True) -> None:
-        self.load(Playthrough(self.seed, (), packs=self._reskins()), running=running)
+    @property
+    def is_behind(self) -> bool:
+        """Whether orders are piling up, as they do under a key that is held down."""
+        return len(self._orders) > 1
+
+    @property
+    def is_adventure(self) -> bool:
+        """Its time passes only with the player's moves."""
+        return is_adventure(self.content if self.picture else self._checker.content)
+
+    def start(self, running: bool = True, at: str | None = None) -> None:
+        self.load(Playthrough(self.seed, (), start_at=at, packs=self._reskins()), running=running)
+
+    def restart(self, running: bool = True) -> None:
+        """From where this run began."""
+        playthrough = self.picture and self.picture.playthrough
+        self.start(running, playthrough.start_at if playthrough else None)
 
     def load(
         self,
@@ -96,7 +114,7 @@ class Simulating(QObject):
         self._pace.stop()
         self.picture = self.previous = self._beginning = self.watched = self.building = self.draft = None
         self.is_wanted = self.is_running = self.is_outdated = False
-        self.failure = self.remark = ""
+        self.failure = self.remark = self.refusal = ""
         self.changed.emit()
         self.pictured.emit()
 
@@ -106,7 +124,7 @@ class Simulating(QObject):
             self._background.close()
 
     def set_running(self, is_running: bool) -> None:
-        self.is_running = is_running and not (self.picture and self.picture.outcome)
+        self.is_running = is_running and not (self.picture and self.picture.outcome) and not self.is_adventure
         self._owed, self._paced_at = 1, time.monotonic()
         self.changed.emit()
 
@@ -141,11 +159,15 @@ class Simulating(QObject):
         self.shows_heat = is_shown
         self._order(Order())
 
+    def hide_unseen(self, is_hidden: bool) -> None:
+        self.hides_unseen = is_hidden
+        self.changed.emit()
+
     def switch_pack(self, pack_id: str) -> None:
         """Other words change nothing. Other records are another game, which starts again."""
         reskins, self.packs = self._reskins(), (pack_id,) if pack_id else ()
         if self._reskins() != reskins or not self.picture:
-            self.start(self.is_running)
+            self.restart(self.is_running)
         else:
             self._reword()
 
@@ -235,8 +257,11 @@ class Simulating(QObject):
             self.interval = (
                 min(ticks / (self.speed * TICKS_A_SECOND), 0.3) if self.speed and ticks > 0 else 0.03
             )
-        if answer.refusal:
-            self.refused.emit(message(self.content[STRINGS], answer.refusal, MESSAGES))
+        self.refusal = (
+            refusal_text(self.content, Refused(answer.refusal, answer.refusal_key)) if answer.refusal else ""
+        )
+        if self.refusal:
+            self.refused.emit(self.refusal)
         if last is None or (answer.outcome and self.is_running):
             self.set_running(self.is_running)
         self.pictured.emit()

@@ -92,9 +92,6 @@ class Kind(Protocol):
     # The records that a pack may replace, by what the campaign's file calls their group.
     replaceable: Mapping[str, tuple[type[Record], ...]]
 
-    def messages_in(self, content: Content) -> dict[str, str]:
-        """Those of `messages` that this campaign's players might read."""
-
     def records(self, content: Content, group: str) -> Mapping[str, Record]: ...
 
     def with_records(self, content: Content, group: str, records: Mapping[str, Record]) -> Content:

@@ -5,6 +5,8 @@ from storyproof.core.envelope import ENVELOPE
 from storyproof.core.kind import Kind
 from storyproof.kinds.story.kind import StoryKind
 from storyproof.kinds.world.kind import WorldKind
+from storyproof.kinds.world.messages import messages_under
+from storyproof.kinds.world.schema import WORLD
 
 KINDS: dict[str, Kind] = {StoryKind.id: StoryKind(), WorldKind.id: WorldKind()}
 
@@ -15,3 +17,12 @@ def kind_of(content: Content) -> Kind:
 
 def is_world(content: Content) -> bool:
     return content.one(ENVELOPE).campaign.kind_id == WorldKind.id
+
+
+def messages_in(content: Content) -> dict[str, str]:
+    """Those of its kind's messages that this campaign's players might read."""
+    return messages_under(content.one(WORLD).modules) if is_world(content) else kind_of(content).messages
+
+
+def is_adventure(content: Content) -> bool:
+    return is_world(content) and "adventure" in content.one(WORLD).modules

@@ -14,6 +14,8 @@ Needs = Literal[
     "undo",
     "redo",
     "run",
+    "clock",
+    "adventure",
     "pack",
     "line",
     "not strings",

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtGui import QKeySequence
 
 from storyproof.core.editorstate import CHAPTERS
+from storyproof.kinds import is_adventure
 from storyproof.kinds.story.schema import NODES
 from storyproof_studio.shell import arranging, asking, mapping, running, translating
 from storyproof_studio.shell.command import Command
@@ -79,6 +80,8 @@ def is_available(command: Command, space: Workspace | None) -> bool:
         "pack": space.view == "strings" and space.strings.sheet.pack_id,
         "line": space.view == "strings" and space.strings.sheet.row is not None,
         "run": space.document.playing.live_run or space.document.simulating.picture,
+        "clock": space.document.simulating.picture and not space.document.simulating.is_adventure,
+        "adventure": is_adventure(space.document.content),
     }
     return bool(needs.get(command.needs, True))
 

@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QRadioButton, QWidget
 
 from storyproof.authoring.index import TextIndex
 from storyproof.authoring.story.starter import starter_story
+from storyproof.authoring.world.adventure_starter import starter_adventure
 from storyproof.authoring.world.starter import starter_world
 from storyproof.core.content import Content
 from storyproof.core.envelope import ENVELOPE, campaign_title
@@ -81,8 +82,14 @@ class Files(QObject):
             document.selection.reveal(NODES.place("start", "text_key"))
 
     def new_world(self) -> None:
-        if self.may_discard() and (title := ask_title(self._window, "world", "Start painting")):
-            self._switch(Document(starter_world(title), None))
+        park = QRadioButton("A park to manage, with guests and staff", checked=True)
+        adventure = QRadioButton("An adventure to walk about in, with a quest")
+        if self.may_discard() and (
+            title := ask_title(self._window, "world", "Start painting", park, adventure)
+        ):
+            self._switch(
+                Document((starter_adventure if adventure.isChecked() else starter_world)(title), None)
+            )
 
     def choose_file(self) -> None:
         start = str(self._settings.projects_folder)

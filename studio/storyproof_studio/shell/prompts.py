@@ -11,11 +11,11 @@ from storyproof_studio.widgets.controls import button, label, row
 from storyproof_studio.widgets.dialogs import Dialog
 
 
-def ask_title(parent: QWidget, noun: str = "story", go: str = "Start writing") -> str | None:
+def ask_title(parent: QWidget, noun: str = "story", go: str = "Start writing", *more: QWidget) -> str | None:
     title = QLineEdit(placeholderText=f"Untitled {noun}")
     title.setAccessibleName("Title")
     hint = label("You can change it later.", "muted")
-    dialog = Dialog(parent, f"What is the {noun} called?", title, hint, answers=("Cancel", go))
+    dialog = Dialog(parent, f"What is the {noun} called?", title, hint, *more, answers=("Cancel", go))
     title.setFocus()
     return (title.text().strip() or title.placeholderText()) if dialog.ask() == go else None
 

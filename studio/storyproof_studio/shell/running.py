@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from storyproof.authoring.playtests import add_playtest
 from storyproof.kinds.world.rules import time_text
+from storyproof.kinds.world.schema import PLACEMENTS, ZONES
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.worldspace import WorldSpace
 from storyproof_studio.simulating import SPEEDS, Simulating
@@ -19,19 +20,38 @@ def running_commands(space: Callable[[], WorldSpace]) -> list[Command]:
 
     def run_or_pause() -> None:
         if (picture := world().picture) and not picture.outcome:
+            if picture.adventure:
+                world().began.emit()
             world().set_running(not world().is_running)
         else:
             world().start()
+
+    def play_from_here() -> None:
+        """The tile under the pointer, or else what is picked."""
+        canvas, picked = space().map.canvas, space().selection.record
+        placed = space().document.content[PLACEMENTS].get(canvas.picked_object or "")
+        tile = (
+            canvas.tile
+            if canvas.tile and canvas.scene.ground.has(*canvas.tile)
+            else placed and (placed.x, placed.y)
+        )
+        if tile:
+            world().start(at=f"{tile[0]},{tile[1]}")
+        elif picked and picked.table == ZONES.name:
+            world().start(at=picked.key)
+        else:
+            space().document.told.emit("Point at a tile, or pick a zone or an object, to play from there.")
 
     def change_speed(by: int) -> None:
         world().set_speed(SPEEDS[min(max(SPEEDS.index(world().speed) + by, 0), len(SPEEDS) - 1)])
 
     return [
         Command("run", "&Run", run_or_pause, ("F5",), "play"),
-        Command("rerun", "Start a&gain", lambda: world().start(), ("Ctrl+F5",), "restart"),
+        Command("rerun", "Start a&gain", lambda: world().restart(), ("Ctrl+F5",), "restart"),
+        Command("run_from", "Play from &here", play_from_here, ("F6",), "map-marker-outline", "adventure"),
         Command("tick", "Step one &tick", lambda: world().step(), ("F8",), "step-forward", "run"),
-        Command("faster", "&Faster", lambda: change_speed(1), ("Ctrl+.",), needs="run"),
-        Command("slower", "S&lower", lambda: change_speed(-1), ("Ctrl+,",), needs="run"),
+        Command("faster", "&Faster", lambda: change_speed(1), ("Ctrl+.",), needs="clock"),
+        Command("slower", "S&lower", lambda: change_speed(-1), ("Ctrl+,",), needs="clock"),
         Command("end_run", "&Stop", lambda: world().stop(), ("Shift+F5",), "stop"),
         Command(
             "save_world_run",
@@ -70,4 +90,4 @@ def _save_run(space: WorldSpace) -> None:
         space.show_panel("Saved playtests")
 
 
-MENU = ("run", "rerun", "tick", "faster", "slower", "end_run", None, "save_world_run")
+MENU = ("run", "rerun", "run_from", "tick", "faster", "slower", "end_run", None, "save_world_run")

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QDockWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
 
 from storyproof.core.content import Place
-from storyproof.kinds.world.schema import PLACEMENTS, TERRAIN_ROWS, ZONE_ROWS, ZONES
+from storyproof.kinds import is_adventure
+from storyproof.kinds.world.schema import PLACEMENTS, TERRAIN_ROWS, WORLD, ZONE_ROWS, ZONES
 from storyproof_studio.connection import Connection
 from storyproof_studio.document import Document
 from storyproof_studio.editors.records.world import WorldData
 from storyproof_studio.editors.tilemap.editor import MapEditor
 from storyproof_studio.panels.inspector.world import WorldInspector
+from storyproof_studio.panels.worldrun.adventure import AdventurePlaytest
 from storyproof_studio.panels.worldrun.history import Charts, Events
 from storyproof_studio.panels.worldrun.panel import WorldPlaytest
 from storyproof_studio.shell.workspace import Workspace
@@ -34,15 +36,25 @@ class WorldSpace(Workspace):
         self.inspector = WorldInspector(document)
         self.playtest = WorldPlaytest(document, do)
         self.charts, self.events = Charts(document), Events(document)
+        self.adventure, self._playing = AdventurePlaytest(document, do), QStackedWidget()
+        for each in (self.playtest, self.adventure):
+            self._playing.addWidget(each)
         panels: dict[str, QWidget] = {
             "Palette": self.map.palette_panel,
             "Inspector": self.inspector,
-            "Playtest": self.playtest,
+            "Playtest": self._playing,
             "Charts": self.charts,
             "Events": self.events,
         }
+        if is_adventure(document.content) and {"economy", "guests"}.isdisjoint(
+            document.content.one(WORLD).modules
+        ):
+            panels.pop("Charts").deleteLater()
         self._furnish({"map": self.map, "data": self.data}, panels)
         document.simulating.began.connect(self._show_run)
+        for signal in (document.changed, document.simulating.changed):
+            signal.connect(self._pick_playtest)
+        self._pick_playtest()
         self.selection.record_changed.connect(self._show_inspector)
 
     def show_view(self, name: str) -> None:
@@ -58,6 +70,13 @@ class WorldSpace(Workspace):
     def _show_run(self) -> None:
         self.show_view("map")
         self.show_panel("Playtest")
+        if is_adventure(self.document.content):
+            self.take_focus()
+
+    def _pick_playtest(self) -> None:
+        picture = self.document.simulating.picture
+        is_walked = picture.adventure if picture else is_adventure(self.document.content)
+        self._playing.setCurrentWidget(self.adventure if is_walked else self.playtest)
 
     def _show_inspector(self) -> None:
         if self.selection.record and not self.document.simulating.is_wanted:

@@ -54,6 +54,12 @@ OUTCOME_TITLES = {"win": "A win", "loss": "A loss", "neutral": "Neither win nor 
 # By the name of a world's table.
 WORLD_ICONS = {
     "blueprints": "home-city-outline",
+    "quests": "script-text-outline",
+    "topics": "comment-text-outline",
+    "factions": "account-group-outline",
+    "abilities": "auto-fix",
+    "delays": "timer-outline",
+    "slots": "hanger",
     "needs": "food-apple-outline",
     "objectives": "flag-outline",
     "failures": "skull-outline",

@@ -16,7 +16,7 @@ from storyproof.core.kind import Texts
 from storyproof.core.lines import Line, LineContext
 from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.prose import word_count
-from storyproof.kinds import kind_of
+from storyproof.kinds import kind_of, messages_in
 
 # None where a line is nothing to a pack: another pack's own, or another's obsolete one.
 Status = Literal["missing", "draft", "stale", "inherited", "translated", "reviewed", "obsolete"]
@@ -49,7 +49,7 @@ class StringTable:
     @paused_collector()
     def __init__(self, content: Content) -> None:
         self.content = content
-        self._texts, self._messages = kind_of(content).texts(content), kind_of(content).messages_in(content)
+        self._texts, self._messages = kind_of(content).texts(content), messages_in(content)
         strings, lines = content[STRINGS], _first_uses(self._texts)
         lines |= {
             key: Line(key)

@@ -37,9 +37,6 @@ class StoryKind:
         _ACHIEVEMENTS: (Achievement,),
     }
 
-    def messages_in(self, content: Content) -> dict[str, str]:
-        return self.messages
-
     def records(self, content: Content, group: str) -> Mapping[str, Record]:
         if group == _ACHIEVEMENTS:
             return {each.id: each for each in content.one(STORY).achievements}

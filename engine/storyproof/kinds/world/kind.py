@@ -7,9 +7,9 @@ from storyproof.core.kind import Rules, Words
 from storyproof.core.progress import Progress
 from storyproof.core.records import Record
 from storyproof.core.tablejson import Tables
-from storyproof.kinds.world.messages import MESSAGES, messages_under
+from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.naming import WorldTexts, located
-from storyproof.kinds.world.schema import TABLES, WORLD
+from storyproof.kinds.world.schema import TABLES
 from storyproof.kinds.world.storage import read_world, write_world
 
 
@@ -21,9 +21,6 @@ class WorldKind:
     replaceable: Mapping[str, tuple[type[Record], ...]] = {
         name: (each.record,) for name, each in TABLES.items()
     }
-
-    def messages_in(self, content: Content) -> dict[str, str]:
-        return messages_under(content.one(WORLD).modules)
 
     def records(self, content: Content, group: str) -> Mapping[str, Record]:
         return content.tables.get(group, {})

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from storyproof.core.records import Record
-from storyproof.kinds.world.adventure.schema import Actor, Effects, Item
+from storyproof.kinds.world.adventure.schema import GOAL_FIELDS, Actor, Effects, Goal, Item
 from storyproof.kinds.world.modules import MODULES
 from storyproof.kinds.world.schema import Blueprint, Objective, Status, Terrain, World, Zone
 
@@ -33,7 +33,10 @@ def is_table_of_use(table: str, modules: Collection[str]) -> bool:
     return (_TABLES.get(table) or _reader(table)) in (None, *modules)
 
 
-def is_field_of_use(cls: type[Record], field: str, modules: Collection[str]) -> bool:
+def is_field_of_use(record: Record, field: str, modules: Collection[str]) -> bool:
+    if isinstance(record, Goal) and field in GOAL_FIELDS.values():
+        return GOAL_FIELDS.get(record.wants) == field
+    cls = type(record)
     return (_FIELDS.get(cls, {}).get(field) or (_reader(field) if cls is Blueprint else None)) in (
         None,
         *modules,

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 
 from storyproof.core.kind import Action
 from storyproof.kinds.world.kernel.tick import Now
+from storyproof.kinds.world.modules.adventure.deeds import Rank
 from storyproof.sessions.world.run import WorldRun
-
-# Moves of a lower rank than these are for a fight, and are not a waste or an offence.
-_FIGHTING, _SENSIBLE = 2, 9
 
 
 def curious_moves(run: WorldRun, most: int) -> Iterator[None]:
@@ -16,8 +14,8 @@ def curious_moves(run: WorldRun, most: int) -> Iterator[None]:
     tried = Counter[str]()
     for _ in range(most):
         now = Now.of(run.plan, run.state)
-        moves = [each for each in now.formula("moves", []) if each.rank < _SENSIBLE]
-        moves.sort(key=lambda each: (each.rank >= _FIGHTING, tried[each.id], now.draw(each.id, 0, 1000)))
+        moves = [each for each in now.formula("moves", []) if each.rank < Rank.BELONGINGS]
+        moves.sort(key=lambda each: (each.rank > Rank.AIM, tried[each.id], now.draw(each.id, 0, 1000)))
         if (done := next((each for each in moves if not run.command(Action(each.id))), None)) is None:
             return
         tried[done.id] += 1

@@ -7,12 +7,14 @@ import numpy as np
 
 from storyproof.core.content import Content
 from storyproof.core.errors import StoryproofError
+from storyproof.kinds.world.ground import Tile
 from storyproof.kinds.world.kernel.state import POINT, WorldState, handles, slot_of
 from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules import buildings
 from storyproof.kinds.world.modules.utility import INSIDE, PHASE, QUEUEING, TARGET
 from storyproof.kinds.world.modules.zones import CLOSED, OUT_OF_HOURS
 from storyproof.kinds.world.paths import Ints
+from storyproof.sessions.world.adventuring import lying_about, sheet_of
 from storyproof.sessions.world.people import Watcher, placement_of
 from storyproof.sessions.world.pictures import Order, People, Picture, Signal, Site
 from storyproof.sessions.world.run import WorldRun
@@ -45,6 +47,7 @@ class Host:
         if order.go_to is not None:
             run.go_to(min(order.go_to, run.newest), self._pulse)
         refusal = run.command(order.command) if order.command else None
+        walked = self._finish() if order.command and not refusal else ()
         signals += _signals(run, run.state) if order.command and not refusal else ()
         deadline = time.monotonic() + order.seconds
         for _ in range(order.ticks):
@@ -55,9 +58,20 @@ class Host:
             signals += _signals(run, run.state) if len(signals) < _MOST_SIGNALS else ()
             if time.monotonic() > deadline:
                 break
-        return self._picture(order, tuple(signals[:_MOST_SIGNALS]), refusal)
+        return self._picture(order, tuple(signals[:_MOST_SIGNALS]), refusal, walked)
 
-    def _picture(self, order: Order, signals: tuple[Signal, ...], refusal: str | None) -> Picture:
+    def _finish(self) -> tuple[Tile, ...]:
+        """Carries a command out to its end, and gives the tiles that an adventure's player went over."""
+        run, player = self.run, getattr(self.run.plan.modules.get("adventure"), "player", None)
+        cells = [] if player is None else [int(run.state.arrays["cell"][player])]
+        while run.rules.is_busy(run.state) and run.step():
+            self._pulse()
+            cells += [] if player is None else [int(run.state.arrays["cell"][player])]
+        return tuple(map(run.plan.cells.tile, cells))
+
+    def _picture(
+        self, order: Order, signals: tuple[Signal, ...], refusal: str | None, walked: tuple[Tile, ...]
+    ) -> Picture:
         run = self.run
         plan, state, now = run.plan, run.state, Now.of(run.plan, run.state)
         walks = plan.per_blueprint(lambda each: each.walks, bool)
@@ -87,7 +101,7 @@ class Host:
             People(
                 handles(state.arrays, people), x, y, now["blueprint"][people], _column(now, PHASE)[people]
             ),
-            tuple(_sites(now, now.living(~walks))),
+            tuple(_sites(now, lying_about(now, now.living(~walks)))),
             state.log,
             {
                 name: np.array([each[name] for each in samples.values()])
@@ -104,6 +118,8 @@ class Host:
             plan.cells.as_grid(run.heat) if order.wants_heat else None,
             refusal,
             run.as_playthrough(),
+            run.refused.args[1] if refusal and run.refused and run.refused.args[1:] else None,
+            sheet_of(run, walked, order.watched),
         )
 
 

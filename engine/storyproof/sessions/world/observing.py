@@ -97,14 +97,16 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
         set(content[OBJECTIVES]) if "objectives" in modules else set(),
         set(content[QUESTS]) if "quests" in modules else set(),
     )
+    is_adventure = "adventure" in modules
+    # A reskin of an adventure is most often the same game in other clothes.
+    packs = [tuple(content[RESKINS]), *[()] * is_adventure]
     playtests = [
         each
         for _, file in sorted(content[PLAYTESTS].items())
         for each in file.playthroughs
-        if each.actions and not each.is_hand_set and each.packs == tuple(content[RESKINS])
+        if each.actions and not each.is_hand_set and each.packs in packs
     ]
     deadline, day = time.monotonic() + budget, _DAY_MINUTES * content.one(WORLD).ticks_per_minute
-    is_adventure = "adventure" in modules
     unattended = [Playthrough(seed, ()) for seed in _DAYS if "guests" in modules or not is_adventure]
     for playthrough in (*playtests, *unattended):
         run, is_playtest = WorldRun(content, playthrough.seed), bool(playthrough.actions)

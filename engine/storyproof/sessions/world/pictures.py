@@ -9,6 +9,7 @@ from storyproof.core.playthrough import Playthrough
 from storyproof.kinds.world.ground import Tile
 from storyproof.kinds.world.kernel.state import Notice, Outcome
 from storyproof.kinds.world.paths import Ints
+from storyproof.sessions.world.adventuring import Sheet
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,3 +125,6 @@ class Picture:
     refusal: str | None = None
     # The run as far as this tick.
     playthrough: Playthrough | None = None
+    # The key of the writer's own words for the refusal, if there are any.
+    refusal_key: str | None = None
+    adventure: Sheet | None = None

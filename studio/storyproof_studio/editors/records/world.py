@@ -12,6 +12,7 @@ from storyproof.core.content import Content, Place
 from storyproof.core.envelope import ENVELOPE
 from storyproof.kinds.world.modules import MODULES
 from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.relevance import is_table_of_use
 from storyproof.kinds.world.schema import PLACEMENTS, TABLES, WORLD, World
 from storyproof_studio.document import Change, Document
 from storyproof_studio.editors.records.details import details_form
@@ -101,6 +102,10 @@ class WorldData(QWidget):
         self._show()
 
     def _show(self, origin: object = None) -> RecordPage | Form:
+        content, rows = self._document.content, range(self.sections.count())
+        for index, name in zip(rows, self._names, strict=True):
+            is_of_use = content.tables.get(name) or is_table_of_use(name, content.one(WORLD).modules)
+            self.sections.setRowHidden(index, not is_of_use and index != self.sections.currentRow())
         name, document = self._names[self.sections.currentRow()], self._document
         if name not in self.pages:
             if name in TABLES:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
 
+from storyproof.kinds import is_adventure
 from storyproof.kinds.world.ground import Tile
 from storyproof_studio.document import Document
 from storyproof_studio.editors.tilemap.brushes import Brush, Eraser, Fill, Line, Rectangle
@@ -12,6 +13,7 @@ from storyproof_studio.editors.tilemap.selecting import Select
 from storyproof_studio.editors.tilemap.things import paint_remark
 from storyproof_studio.editors.tilemap.tool import Tool
 from storyproof_studio.editors.tilemap.view import MapView
+from storyproof_studio.editors.tilemap.walking import LiveAdventure, offer_starts
 from storyproof_studio.widgets.camera import wheel_pan
 
 TOOLS: dict[str, type[Tool]] = {
@@ -51,6 +53,7 @@ class Canvas(MapView):
         self.tile: Tile | None = None
         self._is_dragging = self._is_space_held = False
         self._grip: QPointF | None = None
+        self._gripped_at = QPointF()
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Map canvas")
@@ -112,7 +115,7 @@ class Canvas(MapView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._point_at(event.position())
         if event.button() != Qt.MouseButton.LeftButton or self._is_space_held:
-            self._grip = event.position()
+            self._grip = self._gripped_at = event.position()
             self._show_cursor()
         else:
             self._is_dragging = self.tool.press(event.position())
@@ -130,6 +133,19 @@ class Canvas(MapView):
             self._is_dragging = False
             self.tool.release()
         self._show_cursor()
+        is_click = (
+            event.button() == Qt.MouseButton.RightButton
+            and (event.position() - self._gripped_at).manhattanLength() < 4
+        )
+        if (
+            is_click
+            and is_adventure(self.document.content)
+            and self.tile
+            and self.scene.ground.has(*self.tile)
+        ):
+            offer_starts(
+                self, self.document.simulating, self.scene, self.tile, event.globalPosition().toPoint()
+            )
 
     def leaveEvent(self, event: QEvent) -> None:
         if not self._is_dragging:
@@ -187,7 +203,9 @@ class Canvas(MapView):
             self.select.select(None)
 
     def _arrow(self, across: int, down: int) -> None:
-        if self.tool is self._paste:
+        if isinstance(self.live, LiveAdventure):
+            self.live.step(across, down)
+        elif self.tool is self._paste:
             self._paste.nudge(across, down)
         elif self.tool is self.select and (self.region or self.picked_object):
             self.select.nudge(across, down)

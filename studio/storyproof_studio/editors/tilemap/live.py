@@ -11,8 +11,8 @@ from storyproof.core.content import Content
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, Placement
-from storyproof.sessions.world.pictures import Picture, Signal, Site
-from storyproof_studio.editors.tilemap.crowd import origins, paint_people, person_size, spots_of
+from storyproof.sessions.world.pictures import People, Picture, Signal, Site
+from storyproof_studio.editors.tilemap.crowd import Spots, origins, paint_people, person_size, spots_of
 from storyproof_studio.editors.tilemap.marks import BLUE, RED
 from storyproof_studio.editors.tilemap.scene import Scene, known_color
 from storyproof_studio.editors.tilemap.still import SHUT, region_of
@@ -42,7 +42,7 @@ class Live:
         self._signals: list[tuple[float, Signal]] = []
         self._heat: Ints | None = None
         self._read_sites(picture)
-        self._spots = spots_of(picture.people, self.scene)
+        self._spots = self.spots_of(picture.people)
         self._from = self._spots.at
 
     def show(self, picture: Picture) -> None:
@@ -50,9 +50,9 @@ class Live:
         if picture is self.picture:
             return
         last, self.picture, self._heat = self.picture, picture, None
-        before, self._spots = self._spots, spots_of(picture.people, self.scene)
+        before, self._spots = self._spots, self.spots_of(picture.people)
         if (previous := self._world.previous) is not last:
-            before = spots_of(previous.people, self.scene) if previous else self._spots
+            before = self.spots_of(previous.people) if previous else self._spots
         self._from = origins(self._spots, before)
         now, totals = time.monotonic(), Counter[Signal]()
         for each in picture.signals:
@@ -61,6 +61,9 @@ class Live:
         recent = {each._replace(amount=0) for at, each in self._signals if now - at < _SIGNAL_SECONDS / 2}
         new = [(now, each._replace(amount=amount)) for each, amount in totals.items() if each not in recent]
         self._signals = [*self._signals, *new][-_MOST_SIGNALS:]
+
+    def spots_of(self, people: People) -> Spots:
+        return spots_of(people, self.scene)
 
     def _read_sites(self, picture: Picture) -> None:
         content = self._world.content

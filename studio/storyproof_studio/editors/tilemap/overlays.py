@@ -42,6 +42,8 @@ def _links(content: Content, survey: Survey, start: str | None) -> Answer:
 def _walks(content: Content, survey: Survey, start: str | None) -> tuple[str, Ints] | None:
     if start in survey.shapes:
         return describe_place(content, PLACEMENTS.place(start)), survey.distances_from([start])
+    if players := [key for key, each in survey.blueprints.items() if each.actor and each.actor.player]:
+        return "the player", survey.distances_from(players)
     return ("the spawns", survey.distances_from(survey.spawns)) if survey.spawns else None
 
 

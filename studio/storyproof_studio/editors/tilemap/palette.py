@@ -39,10 +39,29 @@ _DENSITY = 2
 
 # Its id, name, colour, pattern or icon, and sort.
 Entry = tuple[str, str, str, str, str]
-_SORTS = ("A building", "Scenery", "A way in or out", "A person")
+_SORTS = (
+    "A building",
+    "Scenery",
+    "A way in or out",
+    "A person",
+    "The player",
+    "A person or creature",
+    "An item",
+    "A door",
+    "Something to use",
+)
 
 
 def _sort_of(blueprint: Blueprint) -> str:
+    parts = (
+        blueprint.actor and blueprint.actor.player,
+        blueprint.actor,
+        blueprint.item,
+        blueprint.door,
+        blueprint.use,
+    )
+    if any(parts):
+        return next(sort for sort, part in zip(_SORTS[4:], parts, strict=True) if part)
     return _SORTS[
         3 if blueprint.walks else 2 if blueprint.spawn or blueprint.exit else 0 if blueprint.building else 1
     ]
@@ -88,7 +107,7 @@ def _picture(layer: str, color: str, look: str, sort: str) -> QIcon:
             painter.setBrush(QColor(f"#60{color[1:]}"))
             painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 3, 3)
         else:
-            paint_badge(painter, box, look, QColor(color), is_round=sort == _SORTS[3])
+            paint_badge(painter, box, look, QColor(color), is_round=sort in _SORTS[3:6])
     made = QIcon(picture)
     # Or Qt would tint the one that is picked.
     made.addPixmap(picture, QIcon.Mode.Selected)

@@ -9,6 +9,7 @@ from storyproof.kinds.world.ground import Tile
 from storyproof.kinds.world.naming import name_of
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS
 from storyproof_studio.editors.tilemap.tool import Tool
+from storyproof_studio.editors.tilemap.walking import LiveAdventure
 
 
 class Placer(Tool):
@@ -65,6 +66,8 @@ class Player(Tool):
         if world.building:
             placed = self.centred(world.building, view.tile_at(point))
             world.command("build", blueprint=placed.blueprint, x=placed.x, y=placed.y, turns=placed.turns)
+        elif isinstance(view.live, LiveAdventure):
+            view.live.click(view.tile_at(point))
         elif view.live:
             world.watch(view.live.handle_at(view.camera.to_scene(point), view.camera.zoom))
         return False

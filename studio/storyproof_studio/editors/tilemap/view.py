@@ -21,6 +21,7 @@ from storyproof_studio.editors.tilemap.scene import Scene
 from storyproof_studio.editors.tilemap.still import Still, Style
 from storyproof_studio.editors.tilemap.terrain import PATTERNED_FROM
 from storyproof_studio.editors.tilemap.things import LEAST_BADGE, box_of, paint_outline
+from storyproof_studio.editors.tilemap.walking import LiveAdventure
 from storyproof_studio.widgets.camera import Camera
 
 # In pixels a tile.
@@ -141,13 +142,22 @@ class MapView(QWidget):
     def _follow_run(self) -> None:
         world = self.document.simulating
         if world.picture:
-            self.live = self.live or Live(world, world.picture)
+            self.live = self.live or (LiveAdventure if world.picture.adventure else Live)(
+                world, world.picture
+            )
+            has_moved = world.picture is not self.live.picture
             self.live.show(world.picture)
+            if world.picture.adventure and (has_moved or not world.picture.tick):
+                self._keep_in_view(*world.picture.adventure.tile)
         elif self.live:
             self.live = None
         else:
             return
         self._refresh()
+
+    def _keep_in_view(self, x: int, y: int) -> None:
+        around = QRectF(x - 2, y - 2, 5, 5).intersected(QRectF(*self.scene.whole))
+        self.bring_into_view(around)
 
     def _findings_changed(self) -> None:
         self.marks = Marks(self.document.proving.findings())
@@ -189,6 +199,8 @@ class MapView(QWidget):
             picked = scene.ground.zones[self.still.style.picked]
             paint_links(painter, answer.links if answer else (), self.spots, camera, picked)
             spots = {} if "zones" in self.hand.hidden else self.spots
+            if isinstance(live, LiveAdventure):
+                spots = live.labelled(spots)
             labels = paint_labels(painter, scene, spots, camera, live.shut_zones if live else ())
             if not live:
                 self.marks.paint(painter, scene, camera, labels)

@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget
 
 from storyproof.core.content import Place
+from storyproof.kinds import is_adventure
 from storyproof.kinds.world.naming import describe_place
-from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, TERRAIN_ROWS, ZONE_ROWS
+from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, TERRAIN_ROWS, ZONE_ROWS, ZONES
 from storyproof_studio.document import Change, Document
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.form import Form
@@ -32,9 +33,14 @@ class _Titled(WorldRecordForm):
                 icon_name="pencil-outline",
             )
             self.box.addLayout(row(edit, STRETCH))
+        self._play = chip(
+            "Play from here", lambda: anchor.document.simulating.start(at=anchor.place.key), icon_name="play"
+        )
+        self.box.insertLayout(1, row(self._play, STRETCH))
 
     def refresh(self, origin: object = None) -> None:
         super().refresh(origin)
+        self._play.setVisible(self.anchor.place.table == ZONES.name and is_adventure(self.anchor.content))
         self._title.setText(describe_place(self.anchor.content, self.anchor.place))
 
 

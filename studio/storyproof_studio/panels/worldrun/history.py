@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from storyproof.kinds.world.kernel.state import Notice
+from storyproof.kinds.world.messages import NOTICES
 from storyproof.kinds.world.rules import time_text
 from storyproof.kinds.world.telling import notice_text
 from storyproof_studio.document import Document
@@ -65,6 +66,8 @@ class Events(Following):
             for notice in reversed(log):
                 mark = icon(
                     WORLD_ICONS.get(notice.table, "weather-sunset-up" if notice.key else "flag-checkered")
+                    if notice.code in NOTICES
+                    else "comment-text-outline"
                 )
                 item = self.table.add_row(
                     [time_text(content, notice.tick), notice_text(content, notice)], mark

@@ -66,6 +66,10 @@ class Goal(Record):
     when: When = None
 
 
+# The field that a goal needs.
+GOAL_FIELDS = {"go": "zone", "follow": "thing", "fetch": "thing", "hunt": "thing"}
+
+
 class Mind(Record):
     hostile: Annotated[bool, About("Attacks the player on sight")] = False
     alertness: Annotated[int, About("Alertness", "Its chance to notice.", 0, 100, "% a tick")] = 60

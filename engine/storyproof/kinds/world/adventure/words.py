@@ -17,7 +17,7 @@ REFUSALS = {
 }
 _TOLD = {
     "entered": "You come to {zone}.",
-    "here": "This is {zone}.",
+    "here": "You are at {zone}.",
     "outside": "You are out in the open.",
     "see": "You see {things}.",
     "sighted": "Beware: {things}.",

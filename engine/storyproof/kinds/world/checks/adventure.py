@@ -8,13 +8,19 @@ from storyproof.core.records import walk
 from storyproof.core.uses import entries
 from storyproof.core.wording import quoted
 from storyproof.kinds.world.adventure.lines import KEYS, line_findings
-from storyproof.kinds.world.adventure.schema import DELAYS, MOST_ACTORS, MOST_DELAYS, MOST_THINGS, Effects
+from storyproof.kinds.world.adventure.schema import (
+    DELAYS,
+    GOAL_FIELDS,
+    MOST_ACTORS,
+    MOST_DELAYS,
+    MOST_THINGS,
+    Effects,
+)
 from storyproof.kinds.world.naming import describe_place
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, STATS, WORLD, Blueprint
 
 _MANAGED = ("guest", "staff", "building", "spawn", "exit", "footprint")
 _CLASHES = {"actor": ("item", "door", "guest", "staff"), "item": ("door", *_MANAGED), "door": _MANAGED}
-_GOAL_FIELDS = {"go": "zone", "follow": "thing", "fetch": "thing", "hunt": "thing"}
 
 
 def adventure_findings(content: Content) -> Iterator[Finding]:
@@ -37,7 +43,7 @@ def _blueprint_findings(content: Content, blueprint: Blueprint, place: Place) ->
     if blueprint.mind and not blueprint.actor:
         yield error("invalid_blueprint", place.at("mind"), "Only an actor can have a mind.", remove)
     for index, goal in enumerate((blueprint.mind and blueprint.mind.goals) or ()):
-        spot, field = place.at("mind", "goals", index), _GOAL_FIELDS.get(goal.wants)
+        spot, field = place.at("mind", "goals", index), GOAL_FIELDS.get(goal.wants)
         thing = content[BLUEPRINTS].get(goal.thing or "")
         if field and getattr(goal, field) is None:
             yield error(

@@ -16,6 +16,7 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     AdventureModule,
     Deed,
     Move,
+    Rank,
     Why,
     affecting,
     one,
@@ -100,9 +101,9 @@ class Abilities(AdventureModule):
         for key, ability in (self.abilities[number] for number in self.known(now, self.player)):
             about = ("ability", "abilities", key)
             if not ability.range:
-                moves.append(Move(4, f"cast:{key}", "cast", (about,)))
+                moves.append(Move(Rank.USE, f"cast:{key}", "cast", (about,)))
             for each in actors if ability.range else ():
-                rank = 1 if self.is_foe(now, each, self.player) else 10
+                rank = Rank.AIM if self.is_foe(now, each, self.player) else Rank.OFFEND
                 moves.append(
                     Move(
                         rank,

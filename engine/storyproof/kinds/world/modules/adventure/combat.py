@@ -15,6 +15,7 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     AdventureModule,
     Deed,
     Move,
+    Rank,
     Why,
     affecting,
     one,
@@ -75,7 +76,7 @@ class Combat(AdventureModule):
     def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
         return moves + [
             Move(
-                0 if self.is_foe(now, each, self.player) else 10,
+                Rank.ATTACK if self.is_foe(now, each, self.player) else Rank.OFFEND,
                 f"attack:{self.id_of(now, each)}",
                 "attack",
                 (self.detail(now, each),),

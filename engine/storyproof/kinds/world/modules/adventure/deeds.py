@@ -1,6 +1,7 @@
 """What the modules of an adventure share: a deed, why it cannot be done, and questions about actors."""
 
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,10 +48,16 @@ class Why(NamedTuple):
 Detail = tuple[str, str, str]
 
 
-class Move(NamedTuple):
-    """An action to offer, with the code of its label. Those of a lower rank come first."""
+class Rank(IntEnum):
+    """The order in which moves are offered."""
 
-    rank: int
+    ATTACK, AIM, TALK, TAKE, USE, OPEN, GO, LOOK, WAIT, BELONGINGS, OFFEND = range(11)
+
+
+class Move(NamedTuple):
+    """An action to offer, with the code of its label."""
+
+    rank: Rank
     id: str
     code: str
     details: tuple[Detail, ...] = ()

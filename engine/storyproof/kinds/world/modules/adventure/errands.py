@@ -14,6 +14,7 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     IN_VIEW,
     NONE,
     SEEN,
+    SEEN_AT,
     TRAVEL,
     VISITED,
     AdventureModule,
@@ -156,16 +157,19 @@ class Errands(AdventureModule):
         for who in sorted(ready, key=lambda each: each != self.player):
             deed, step = self.errand(now, who), None
             if deed and now.tick < now[UNTIL][who] and not self.hindrance(now, who, deed):
-                step = None if self._has_lost_sight(now, who, deed) else self.pursue(now, who, deed)
+                step = self._step(now, who, deed)
             if step is None or step.args.get("deed") == deed:
                 is_spent = deed is not None and deed.verb == EXPLORE
                 yield act("end_errand", one(who), is_halted=step is None and not is_spent)
             if step:
                 yield step
 
-    def _has_lost_sight(self, now: Now, who: int, deed: Deed) -> bool:
+    def _step(self, now: Now, who: int, deed: Deed) -> Act | None:
+        """The player looks for one who has gone out of view where they were last seen."""
         is_chase = who == self.player and deed.target != NONE and self.is_actor[now["blueprint"][deed.target]]
-        return bool(is_chase and not now[IN_VIEW][deed.target])
+        if is_chase and not now[IN_VIEW][deed.target]:
+            deed = Deed(TRAVEL, cell=int(now[SEEN_AT][deed.target]))
+        return self.pursue(now, who, deed)
 
     def _arrive(self, now: Now) -> Iterator[Act]:
         for who in now[UNTIL].nonzero()[0].tolist():
@@ -178,7 +182,7 @@ class Errands(AdventureModule):
 
     def _hear_sighted(self, now: Now, event: Event) -> Iterator[Act]:
         if deed := self.errand(now, self.player):
-            if any(self.is_foe(now, each, self.player) for each in event.who.tolist()):
+            if any(self.is_foe(now, each, self.player) for each in event.args["new"]):
                 yield act("end_errand", one(self.player), is_halted=deed.verb != EXPLORE)
             elif deed.verb == EXPLORE and event.args["new"]:
                 yield act("end_errand", one(self.player), is_halted=False)

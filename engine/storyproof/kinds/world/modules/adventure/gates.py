@@ -17,6 +17,7 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     AdventureModule,
     Deed,
     Move,
+    Rank,
     Why,
     affecting,
     one,
@@ -107,7 +108,8 @@ class Gates(AdventureModule):
     def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
         doors = [each for each in self.in_view(now) if each in self.shut(now).values()]
         return moves + [
-            Move(5, f"use:{self.id_of(now, each)}", "open", (self.detail(now, each),)) for each in doors
+            Move(Rank.OPEN, f"use:{self.id_of(now, each)}", "open", (self.detail(now, each),))
+            for each in doors
         ]
 
     def _open(self, draft: Draft, asked: Act) -> Iterator[Event]:

@@ -18,6 +18,7 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     AdventureModule,
     Deed,
     Move,
+    Rank,
     Why,
     affecting,
     one,
@@ -111,17 +112,17 @@ class Items(AdventureModule):
                 (self.detail(now, slot),),
             )
             if blueprint.item and slot not in held:
-                moves.append(Move(3, f"take:{key}", "take", about))
+                moves.append(Move(Rank.TAKE, f"take:{key}", "take", about))
                 continue
             if (use := blueprint.use) and not now[_SPENT][slot]:
                 own = (("text", "strings", use.label_key),) if use.label_key else ()
-                moves.append(Move(4, f"use:{key}", "use", own + about))
+                moves.append(Move(Rank.USE, f"use:{key}", "use", own + about))
             if blueprint.item and blueprint.item.slot:
                 is_worn = now[WORN][self.held(now, self.player, key)].any()
                 verb = "unequip" if is_worn else "equip"
-                moves.append(Move(9 if is_worn else 4, f"{verb}:{key}", verb, about))
+                moves.append(Move(Rank.BELONGINGS if is_worn else Rank.USE, f"{verb}:{key}", verb, about))
             if blueprint.item:
-                moves.append(Move(9, f"drop:{key}", "drop", about))
+                moves.append(Move(Rank.BELONGINGS, f"drop:{key}", "drop", about))
         return moves
 
     def _take(self, draft: Draft, asked: Act) -> Iterator[Event]:

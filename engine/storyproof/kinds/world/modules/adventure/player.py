@@ -24,6 +24,7 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     AdventureModule,
     Deed,
     Move,
+    Rank,
 )
 from storyproof.kinds.world.modules.adventure.effects import Affecting
 from storyproof.kinds.world.modules.adventure.errands import Errands, errands_of
@@ -115,19 +116,19 @@ class Adventure(AdventureModule):
 
     def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
         ids, here = self.plan.ids["zones"], gates_of(self.plan).zone_of(now, self.player)
-        moves = [*moves, Move(8, "wait", "wait")]
+        moves = [*moves, Move(Rank.WAIT, "wait", "wait")]
         for zone in self.known_zones(now):
             if zone != here:
-                moves.append(Move(6, f"go:{ids[zone]}", "go", (("zone", "zones", ids[zone]),)))
+                moves.append(Move(Rank.GO, f"go:{ids[zone]}", "go", (("zone", "zones", ids[zone]),)))
         for slot in ((now[SEEN_AT] > 0) & (now[IN_VIEW] == 0) & (now[OPEN] == 0)).nonzero()[0].tolist():
             blueprint = self.blueprint(now, slot)
             is_of_use = blueprint.actor or blueprint.item or blueprint.use or blueprint.door
             if is_of_use and not self._is_in_a_room(now, int(now[SEEN_AT][slot])):
                 moves.append(
-                    Move(6, f"approach:{self.id_of(now, slot)}", "approach", (self.detail(now, slot),))
+                    Move(Rank.GO, f"approach:{self.id_of(now, slot)}", "approach", (self.detail(now, slot),))
                 )
         if not now.formula("obstacle", None, self.player, Deed(EXPLORE)):
-            moves.append(Move(6, "explore", "explore"))
+            moves.append(Move(Rank.GO, "explore", "explore"))
         return moves
 
     def _is_in_a_room(self, now: Now, cell: int) -> bool:

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from storyproof.core.content import STRINGS
 from storyproof.kinds.world.kernel.module import Act, Reading, act
 from storyproof.kinds.world.kernel.params import Params
 from storyproof.kinds.world.kernel.plan import Plan
@@ -19,6 +20,7 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     AdventureModule,
     Deed,
     Move,
+    Rank,
 )
 from storyproof.kinds.world.modules.adventure.gates import gates_of
 from storyproof.kinds.world.modules.adventure.places import cells_of, places_of
@@ -109,11 +111,16 @@ class Sight(AdventureModule):
         things = (*self.in_view(now), *self.held(now, self.player))
         return [
             *moves,
-            Move(7, "look", "look"),
+            Move(Rank.LOOK, "look", "look"),
             *(
-                Move(7, f"look:{self.id_of(now, each)}", "look_at", (self.detail(now, each),))
+                Move(
+                    Rank.LOOK if now[IN_VIEW][each] else Rank.BELONGINGS,
+                    f"look:{self.id_of(now, each)}",
+                    "look_at",
+                    (self.detail(now, each),),
+                )
                 for each in things
-                if self.blueprint(now, each).description_key
+                if self.plan.content[STRINGS].get(self.blueprint(now, each).description_key or "")
             ),
         ]
 

@@ -9,7 +9,15 @@ from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import Event
 from storyproof.kinds.world.kernel.tick import Draft, Now
-from storyproof.kinds.world.modules.adventure.deeds import NONE, AdventureModule, Deed, Move, Why, affecting
+from storyproof.kinds.world.modules.adventure.deeds import (
+    NONE,
+    AdventureModule,
+    Deed,
+    Move,
+    Rank,
+    Why,
+    affecting,
+)
 
 _SAID, _GREETED = "talk:said", "talk:greeted"
 
@@ -71,12 +79,17 @@ class Talk(AdventureModule):
                 key, about = self.id_of(now, slot), self.detail(now, slot)
                 topics = [self.plan.ids["topics"][number] for number in self._open_topics(now, slot)]
                 moves += [
-                    Move(2, f"talk:{key}:{each}", "say", (about, ("topic", "topics", each)))
+                    Move(Rank.TALK, f"talk:{key}:{each}", "say", (about, ("topic", "topics", each)))
                     for each in topics
                 ]
                 if actor.greeting_key and not topics:
                     moves.append(
-                        Move(7 if self.read(now, "met", key) else 2, f"talk:{key}", "talk", (about,))
+                        Move(
+                            Rank.LOOK if self.read(now, "met", key) else Rank.TALK,
+                            f"talk:{key}",
+                            "talk",
+                            (about,),
+                        )
                     )
         return moves
 

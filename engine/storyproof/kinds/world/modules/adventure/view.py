@@ -9,10 +9,11 @@ from storyproof.core.kind import Action
 from storyproof.core.view import Offer, Paragraph, Scene, Stat, View
 from storyproof.kinds.world.adventure.narration import SPEECH, TEXT, listed, sentence, spoken
 from storyproof.kinds.world.adventure.schema import FACTIONS, QUESTS
+from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import POINT, Notice, WorldState
 from storyproof.kinds.world.kernel.tick import Now, refusals
-from storyproof.kinds.world.modules.adventure.deeds import OPEN, WORN, AdventureModule, Move
+from storyproof.kinds.world.modules.adventure.deeds import OPEN, WORN, AdventureModule, Detail, Move
 from storyproof.kinds.world.modules.adventure.narrator import SINCE
 from storyproof.kinds.world.modules.adventure.quests import FAILED, STAGE, STANDING
 from storyproof.kinds.world.naming import name_of
@@ -53,6 +54,17 @@ def paragraphs(content: Content, notices: Iterable[Notice]) -> tuple[Paragraph, 
     return tuple(found)
 
 
+def here_text(content: Content, details: tuple[Detail, ...]) -> str:
+    names = {name for name, _, _ in details}
+    codes = ["told.here" if "zone" in names else "told.outside", *["told.see"] * ("things" in names)]
+    return " ".join(sentence(content, code, details) for code in codes)
+
+
+def offer_of(content: Content, move: Move, why: Refused | None) -> Offer:
+    label = sentence(content, f"offered.{move.code}", move.details)
+    return Offer(move.id, label, refusal_text(content, why) if why else None)
+
+
 class Viewing(AdventureModule):
     name = "view"
 
@@ -67,37 +79,26 @@ class Viewing(AdventureModule):
         view = replace(view, stats=(*self._stats(now), *view.stats))
         if state.outcome:
             return replace(view, scene=told)
+        content = self.plan.content
         return replace(
             view,
             passed=(told,) * bool(told.paragraphs),
-            scene=self._here(now),
-            choices=self._offers(now, state),
+            scene=Scene((Paragraph(here_text(content, self.here(now))),)),
+            choices=tuple(offer_of(content, *each) for each in self.moves(now, state)),
         )
 
-    def _here(self, now: Now) -> Scene:
-        plan, zone = self.plan, self.plan.zone_at[now["cell"][self.player]]
-        lines = [
-            sentence(plan.content, "told.here", [("zone", "zones", plan.ids["zones"][zone])])
-            if zone
-            else sentence(plan.content, "told.outside")
-        ]
-        if things := [self.detail(now, each, "things") for each in self.in_view(now) if not now[OPEN][each]]:
-            lines.append(sentence(plan.content, "told.see", things))
-        return Scene((Paragraph(" ".join(lines)),))
+    def here(self, now: Now) -> tuple[Detail, ...]:
+        """The player's zone, if any, and what is in view."""
+        zone = int(self.plan.zone_at[now["cell"][self.player]])
+        things = (self.detail(now, each, "things") for each in self.in_view(now) if not now[OPEN][each])
+        return (*[("zone", "zones", self.plan.ids["zones"][zone])] * bool(zone), *things)
 
-    def _offers(self, now: Now, state: WorldState) -> tuple[Offer, ...]:
+    def moves(self, now: Now, state: WorldState) -> Iterator[tuple[Move, Refused | None]]:
         """Each is tried, so that what is offered and what is accepted cannot differ."""
-        content, moves = self.plan.content, dict[str, Move]()
+        moves: dict[str, Move] = {}
         for move in sorted(now.formula("moves", []), key=lambda each: each.rank):
             moves.setdefault(move.id, move)
-        return tuple(
-            Offer(
-                move.id,
-                sentence(content, f"offered.{move.code}", move.details),
-                why and refusal_text(content, why),
-            )
-            for move, why in zip(moves.values(), refusals(self.plan, state, map(Action, moves)), strict=True)
-        )
+        return zip(moves.values(), refusals(self.plan, state, map(Action, moves)), strict=True)
 
     def _stats(self, now: Now) -> Iterator[Stat]:
         plan, content, who = self.plan, self.plan.content, self.player
