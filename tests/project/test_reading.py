@@ -141,7 +141,10 @@ def test_a_story_with_no_extension_is_written_as_version_2_with_its_empty_lists(
     assert json.loads(text_of(content_of(raw | {"formatVersion": "storyproof/1"}))) == raw
 
 
-@pytest.mark.parametrize("path", sorted((FIXTURES / "formats").iterdir()), ids=lambda path: path.name)
+FROZEN_PROJECTS = [each for each in sorted((FIXTURES / "formats").iterdir()) if "journal" not in each.name]
+
+
+@pytest.mark.parametrize("path", FROZEN_PROJECTS, ids=lambda path: path.name)
 def test_the_frozen_example_of_each_format_version_opens_whole(path):
     project = open_project(path)
     stored = json.loads(project.campaign_file.read_bytes())

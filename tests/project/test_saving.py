@@ -49,10 +49,17 @@ def test_moving_a_card_never_touches_the_campaign(project, tmp_path):
 def test_files_are_sorted_indented_and_readable(project, tmp_path):
     save_project(project, reworded(project.content, "Изба \ud83c"))
     text = (tmp_path / "campaign.json").read_text("utf-8")
-    assert '\n    "start": "Изба \\ud83c",\n' in text
+    assert '\n    "start":\n      "Изба \\ud83c",\n' in text
     raw = json.loads(text)
     assert list(raw["strings"]) == sorted(raw["strings"])
     assert list(raw["campaign"]["content"]["nodes"]) == ["end", "start"]
+
+
+def test_odd_keys_and_texts_survive_the_layout(tmp_path):
+    odd = ['a": ', ": ", '": "', "", "\\", ',\n    "', "\n  }"]
+    for keys in (odd, odd[:3], [": "]):
+        content = content_of(story() | {"strings": dict(zip(keys, reversed(odd), strict=False))})
+        assert open_project(create_project(tmp_path / str(len(keys)), content).path).content == content
 
 
 def test_a_bare_file_keeps_its_positions_beside_it(tmp_path):

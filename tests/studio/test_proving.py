@@ -98,8 +98,12 @@ def test_proving_can_be_stopped_and_taken_up_again(proving):
     assert proving.proof() == "The ending is reachable · no dead ends"
 
 
-def test_a_prover_that_dies_claims_nothing_and_comes_back(proving):
-    psutil.Process(proving.document.proving.background.worker.process_id).kill()
+def test_a_prover_that_dies_starts_again_once_and_then_claims_nothing(proving):
+    worker = proving.document.proving.background.worker
+    psutil.Process(first := worker.process_id).kill()
+    proving.qtbot.waitUntil(lambda: worker.process_id not in (first, None), timeout=30_000)
+    assert proving.document.proving.is_running
+    psutil.Process(worker.process_id).kill()
     assert proving.proof().endswith(" questions undecided")
     proving.fill("Needs", "gold > 3")
     assert proving.proof() == "The ending is reachable · no dead ends"

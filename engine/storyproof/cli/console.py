@@ -89,6 +89,8 @@ def progress_bar() -> Iterator[Progress]:
 
 def opened(path: Path, progress: Progress) -> Project:
     project = open_project(path, progress)
+    if project.interruption:
+        warn(project.interruption)
     if project.editor_problem:
         warn(f"{project.editor_problem} Going on without its positions and notes.")
     return project

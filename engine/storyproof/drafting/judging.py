@@ -89,7 +89,7 @@ class Judge:
         return Verdict(added, cut_off, _is_gone(finding, after) if finding else None, is_proved=is_proved)
 
     def _look(self, content: Content, deep: bool, should_stop: Callable[[], bool]) -> _Seen:
-        own, packs = self._worker.call(content, "check_all", None, should_stop=should_stop)
+        own, packs = self._worker.insist(content, "check_all", None, should_stop=should_stop)
         report = (
             prove(self._worker, content, _BUDGET, should_stop=should_stop)
             if deep and not errors_in(own)

@@ -11,6 +11,8 @@ from pathlib import Path
 from storyproof.core.errors import FileError
 from storyproof.core.limits import MAX_FILE_BYTES
 
+Stamp = tuple[int, int] | None
+
 
 @contextlib.contextmanager
 def explained(path: Path, failure: str) -> Iterator[None]:
@@ -37,29 +39,38 @@ def read_bytes(path: Path) -> bytes:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Whatever happens, the file afterwards holds either all of its old bytes or all of the new."""
-    if len(data) > MAX_FILE_BYTES:
-        raise FileError(f"{path} would be larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB a file.")
     with explained(path, "was not saved"):
+        require_writable(path, data)
         target = path.resolve()
-        if target.exists() and not target.is_file():
-            raise FileError(f"{path} was not saved: it is not an ordinary file.")
-        if target.exists() and not os.access(target, os.W_OK):
-            raise FileError(f"{path} was not saved: it is read-only.")
         temporary = target.with_name(f".{secrets.token_hex(6)}.saving")
         try:
-            with temporary.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, temporary)
+            write_new(temporary, data, like=target)
             temporary.replace(target)
         finally:
             with contextlib.suppress(OSError):
                 temporary.unlink()
 
 
-def stamp(path: Path) -> tuple[int, int] | None:
+def require_writable(path: Path, data: bytes) -> None:
+    if len(data) > MAX_FILE_BYTES:
+        raise FileError(f"{path} would be larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB a file.")
+    if path.exists() and not path.is_file():
+        raise FileError(f"{path} was not saved: it is not an ordinary file.")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise FileError(f"{path} was not saved: it is read-only.")
+
+
+def write_new(path: Path, data: bytes, like: Path | None = None) -> None:
+    """All the way to the disk, with the permissions of the file that it is to replace."""
+    with path.open("xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if like and like.exists():
+        shutil.copymode(like, path)
+
+
+def stamp(path: Path) -> Stamp:
     """What changes when a file does. None if there is no file."""
     try:
         status = path.stat()

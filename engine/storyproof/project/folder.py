@@ -1,5 +1,6 @@
 """Opening and saving a project: a folder, or a bare campaign file."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -19,14 +20,21 @@ from storyproof.core.names import unique
 from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.progress import Progress, silently
 from storyproof.project.editorfile import read_editor_state, write_editor_state
-from storyproof.project.files import explained, files_in, read_bytes, stamp, write_atomically
+from storyproof.project.files import Stamp, explained, files_in, read_bytes, stamp
 from storyproof.project.packfiles import with_packs
 from storyproof.project.playtestfiles import read_playtest, write_playtest
+from storyproof.project.transaction import settle, write_together
 
 CAMPAIGN_FILE = "campaign.json"
 EDITOR_FILE = "editor.json"
 # What a file manager or git leaves in a folder that its owner calls empty.
 _CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".gitignore", ".gitattributes"}
+_TEXT_KEY = re.compile(rb'^( {4}"(?:[^"\\]++|\\.)*+":) ', re.MULTILINE)
+_SETTLED = {
+    None: None,
+    "undone": "The last save was interrupted. The files are whole, as they were before it.",
+    "finished": "The last save was interrupted, and has now been finished. The files are whole.",
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,9 @@ class Project:
     # Why the editor's file could not be read, if it could not. The story opens without it.
     editor_problem: str | None = None
     # The size and time of each file, as it was last read or saved.
-    stamps: Mapping[Path, tuple[int, int] | None] = field(default_factory=dict)
+    stamps: Mapping[Path, Stamp] = field(default_factory=dict)
+    # What was done on opening about a save that had been interrupted.
+    interruption: str | None = None
 
     @property
     def path(self) -> Path:
@@ -63,19 +73,28 @@ class Project:
 
 def open_project(path: Path, progress: Progress = silently) -> Project:
     with explained(path, "cannot be read"):
+        # A first save that was interrupted may have no campaign file yet.
+        settled = settle(path / CAMPAIGN_FILE) if path.is_dir() else None
         file = _campaign_file(path)
+        settled = settled or settle(file)
     progress("Reading the file", 0)
     with paused_collector():
-        project = Project(file, Content({}))
-        playtests = files_in(project.playtests_folder, ".json", ".jsonl")
-        packs = files_in(project.packs_folder, ".json")
-        stamps = {each: stamp(each) for each in (file, project.editor_file, *playtests, *packs)}
+        project = Project(file, Content({}), interruption=_SETTLED[settled])
+        stamps = stamps_now(project)
+        playtests = [each for each in stamps if each.parent == project.playtests_folder]
+        packs = [each for each in stamps if each.parent == project.packs_folder]
         content = read_campaign(parse_json(read_bytes(file), str(file)), str(file), progress)
         content = Content(
             {**content.tables, PLAYTESTS.name: {each.name: read_playtest(each) for each in playtests}}
         )
         content = with_packs(content, packs, progress)
         return _with_editor_state(replace(project, content=content, stamps=stamps))
+
+
+def stamps_now(project: Project) -> dict[Path, Stamp]:
+    playtests = files_in(project.playtests_folder, ".json", ".jsonl")
+    packs = files_in(project.packs_folder, ".json")
+    return {each: stamp(each) for each in (project.campaign_file, project.editor_file, *playtests, *packs)}
 
 
 def _campaign_file(path: Path) -> Path:
@@ -111,10 +130,14 @@ def laid_out(project: Project, progress: Progress = silently) -> Project:
 def _files_to_write(project: Project, content: Content) -> dict[Path, Callable[[], bytes] | None]:
     """Each with what makes its bytes, or None if it is to go."""
     patch = Patch.between(project.content, content)
+    if not stamp(project.campaign_file):
+        # The whole folder may be gone.
+        everything = Patch.between(Content({}), content)
+        patch = Patch((*patch.entries, *everything.entries))
     changed = {entry.table for entry in patch.entries if not is_pack_table(entry.table)}
     files: dict[Path, Callable[[], bytes] | None] = {}
     if changed - {*EDITOR_TABLES, PLAYTESTS.name} or not stamp(project.campaign_file):
-        files[project.campaign_file] = lambda: dump_json(write_campaign(content))
+        files[project.campaign_file] = lambda: _spaced(dump_json(write_campaign(content)))
     if not changed.isdisjoint(EDITOR_TABLES):
         files[project.editor_file] = lambda: dump_json(write_editor_state(content))
     for entry in patch.within(PLAYTESTS):
@@ -129,6 +152,14 @@ def _files_to_write(project: Project, content: Content) -> dict[Path, Callable[[
     return files
 
 
+def _spaced(campaign: bytes) -> bytes:
+    """Each text stands between its key and a blank line, since to git, changed lines that touch conflict."""
+    before, opening, rest = campaign.partition(b'\n  "strings": {\n')
+    texts, closing, after = rest.partition(b"\n  }")
+    lines = _TEXT_KEY.sub(rb"\n\1\n      ", texts).removeprefix(b"\n")
+    return b"".join((before, opening, lines, closing, after))
+
+
 def _pack_bytes(content: Content, pack_id: str) -> bytes:
     return dump_json(write_pack(content, pack_id))
 
@@ -136,41 +167,47 @@ def _pack_bytes(content: Content, pack_id: str) -> bytes:
 def changed_on_disk(project: Project, content: Content) -> Path | None:
     """A file that saving would write, and that something else has changed meanwhile."""
     files = _files_to_write(project, content)
-    return next((file for file in files if stamp(file) not in (None, project.stamps.get(file))), None)
+    return next((file for file in files if _is_unseen(project, file)), None)
+
+
+def _is_unseen(project: Project, file: Path) -> bool:
+    return stamp(file) not in (None, project.stamps.get(file))
 
 
 def save_project(project: Project, content: Content, progress: Progress = silently) -> Project:
-    """Writes only the files whose content has changed."""
+    """Writes only the files whose content has changed, all or none, and never over what it has not read."""
     makers = _files_to_write(project, content)
     files: dict[Path, bytes | None] = {}
     for file, make in makers.items():
         progress("Saving", len(files) / len(makers))
         files[file] = make() if make else None
     progress("Saving", 1)
-    stamps = dict(project.stamps)
-    for file, data in files.items():
-        if file == project.editor_file and project.editor_problem:
-            _set_aside(file)
-            project = replace(project, editor_problem=None)
-        with explained(file, "was not saved"):
-            if data is None:
-                file.unlink(missing_ok=True)
-            else:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(file, data)
-        stamps[file] = stamp(file)
-    return replace(project, content=content, stamps=stamps)
+    editor_file = project.editor_file
+    sets_aside = editor_file in files and project.editor_problem is not None
+    if sets_aside and stamp(editor_file):
+        with explained(editor_file, "could not be set aside"):
+            taken = {other.name for other in editor_file.parent.iterdir()}
+        files[editor_file.with_name(unique(f"{editor_file.name}.unreadable", taken))] = read_bytes(
+            editor_file
+        )
 
+    def last_look() -> None:
+        for file, data in files.items():
+            if _is_unseen(project, file) and read_bytes(file) != data:
+                raise FileError(f"{file} was changed by another program meanwhile, so nothing was saved.")
 
-def _set_aside(file: Path) -> None:
-    with explained(file, "could not be set aside"):
-        if file.exists():
-            taken = {other.name for other in file.parent.iterdir()}
-            file.rename(file.with_name(unique(f"{file.name}.unreadable", taken)))
+    written = write_together(project.campaign_file, files, last_look) if files else {}
+    return replace(
+        project,
+        content=content,
+        editor_problem=None if sets_aside else project.editor_problem,
+        stamps={**project.stamps, **{file: written[file] for file in makers}},
+    )
 
 
 def require_vacant(folder: Path) -> None:
     with explained(folder, "cannot be used"):
+        settle(folder / CAMPAIGN_FILE)
         if folder.exists() and (not folder.is_dir() or {each.name for each in folder.iterdir()} - _CLUTTER):
             raise FileError(f"{folder} already exists and is not an empty folder; choose another name.")
 

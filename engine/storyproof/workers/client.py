@@ -32,6 +32,10 @@ class WorkerLost(StoryproofError):
     """The process died, failed, or had to be ended."""
 
 
+class WorkerDied(WorkerLost):
+    """The process went without a word, as when it is killed. The same call may well succeed."""
+
+
 class Worker:
     """The process keeps its own copy of the content, and is sent only what changed. One call at a time."""
 
@@ -72,6 +76,12 @@ class Worker:
         if kind == "raised":
             raise value
         return value
+
+    def insist(self, content: Content, task: str, *arguments: Any, **options: Any) -> Any:
+        """As `call`, and once more if the process dies. For tasks that need nothing from earlier ones."""
+        with contextlib.suppress(WorkerDied):
+            return self.call(content, task, *arguments, **options)
+        return self.call(content, task, *arguments, **options)
 
     def watch(
         self, content: Content, task: str, *arguments: Any, progress: Progress, seconds: float | None = None
@@ -128,7 +138,7 @@ class Worker:
             if kind in ("done", "stopped", "raised"):
                 return kind, value
             if kind == "lost":
-                raise WorkerLost(f"The work stopped unexpectedly{value}.")
+                raise (WorkerLost if value else WorkerDied)(f"The work stopped unexpectedly{value}.")
             if kind == "began" and seconds is not None:
                 deadline = now + seconds
             elif kind == "news":

@@ -40,7 +40,7 @@ def prove(
 
     try:
         seconds = budget + _overtime(content)
-        report: Report = worker.call(
+        report: Report = worker.insist(
             without_packs(content),
             "prove",
             budget,
