@@ -56,8 +56,7 @@ def studio(path: Path | None, view: str | None, look: str | None, screenshot: Pa
     window.show()
 
     def open_path() -> None:
-        if path:
-            window.files.open(path)
+        window.files.start(path)
         try:
             _show_view(window, view)
         except StoryproofError as error:

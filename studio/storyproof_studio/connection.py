@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
+
 from storyproof.drafting.client import Client
 from storyproof.drafting.keys import Keys
 from storyproof.drafting.providers import Provider

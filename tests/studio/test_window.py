@@ -164,7 +164,7 @@ def test_the_command_refuses_a_bad_file_in_one_sentence(tmp_path):
     assert (result.returncode, result.stderr) == (2, f"{tmp_path / 'a.json'}: the file is empty.\n")
 
 
-@pytest.mark.parametrize(("answer", "kept"), [("Cancel", "Theirs"), ("Replace them", "Mine")])
+@pytest.mark.parametrize(("answer", "kept"), [("Decide later", "Theirs"), ("Merge", "Mine")])
 def test_saving_over_a_change_made_elsewhere_asks_first(writer, answer, kept):
     writer.open(story())
     writer.fill("Text", "Mine")

@@ -29,6 +29,8 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
         Command("open_folder", "Open &folder…", files.choose_folder, ("Ctrl+Shift+O",), needs="nothing"),
         Command("save", "&Save", files.save, (_Key.Save,), "content-save-outline"),
         Command("save_as", "Save &as…", files.save_as, ("Ctrl+Shift+S",)),
+        Command("versions", "Earlier &versions…", files.browse_versions, icon="history"),
+        Command("recover", "&Recover unsaved work…", files.recover, needs="nothing"),
         Command("export", "&Export…", files.export, ("Ctrl+Shift+E",), "export"),
         Command("close", "&Close project", files.close, ("Ctrl+W",)),
         Command("undo", "&Undo", lambda: space().document.undo(), (_Key.Undo,), "undo", "undo"),
@@ -67,7 +69,21 @@ def is_available(command: Command, space: Workspace | None) -> bool:
 
 # None is a separator.
 MENUS = {
-    "&File": ("new", "new_world", "open", "open_folder", None, "save", "save_as", "export", None, "close"),
+    "&File": (
+        "new",
+        "new_world",
+        "open",
+        "open_folder",
+        None,
+        "save",
+        "save_as",
+        "export",
+        None,
+        "versions",
+        "recover",
+        None,
+        "close",
+    ),
     "&Edit": (
         "undo",
         "redo",

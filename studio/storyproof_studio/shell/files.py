@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from storyproof.authoring.index import TextIndex
+from storyproof.authoring.patch import Patch
 from storyproof.authoring.story.starter import starter_story
 from storyproof.authoring.world.starter import starter_world
 from storyproof.core.content import Content
@@ -30,10 +31,16 @@ from storyproof.project.folder import (
     open_project,
     save_project,
 )
+from storyproof.project.rereading import placed_like
 from storyproof.project.samples import Sample
+from storyproof.project.versions import Versions
 from storyproof_studio.document import Document
 from storyproof_studio.jobs import attempt
+from storyproof_studio.shell.clashes import settle_clashes
+from storyproof_studio.shell.earlier import browse_versions
+from storyproof_studio.shell.keeping import Keeper
 from storyproof_studio.shell.prompts import ask_folder, ask_title
+from storyproof_studio.shell.recovering import Leftover, choose_leftover, leftovers, read_leftover
 from storyproof_studio.shell.settings import Settings
 from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
 
@@ -69,11 +76,58 @@ class Files(QObject):
         self._window = window
         self._settings = settings
         self.document: Document | None = None
+        self.keeper: Keeper | None = None
 
     @property
     def folder(self) -> Path:
         """Where a dialog for a file starts."""
         return self._settings.projects_folder
+
+    def start(self, path: Path | None) -> None:
+        """Offers what a crash has left, and else opens the path."""
+        offered = [each for each in leftovers(self._settings.recovery_folder) if not each.is_declined]
+        chosen = choose_leftover(self._window, offered) if offered else None
+        if not (chosen and self._recover(chosen)) and path:
+            self.open(path)
+
+    def recover(self) -> None:
+        if not (offered := leftovers(self._settings.recovery_folder)):
+            tell(self._window, "There is nothing to recover", "No crash has left any unsaved work behind.")
+        elif (chosen := choose_leftover(self._window, offered)) and self.may_discard():
+            self._recover(chosen)
+
+    def _recover(self, leftover: Leftover) -> bool:
+        found = attempt(
+            self._window,
+            "Recovering",
+            "The work could not be recovered yet",
+            partial(read_leftover, leftover, self._settings.versions_folder),
+            " It is kept, under File › Recover unsaved work.",
+        )
+        if not found or (content := settle_clashes(self._window, found[1], "Not now")) is None:
+            return False
+        project, content = found[0], placed_like(content, found[1].theirs)
+        start = project.content if project else content
+        self.show(Loaded(start, TextIndex(start), project))
+        assert self.document and self.keeper
+        self.document.apply("Recover unsaved work", Patch.between(start, content))
+        if project is None:
+            self.document.history.resetClean()
+        # Only when the work is in another journal.
+        if self.keeper.journal.restart(project, content):
+            leftover.remove()
+        is_new = self.document.is_modified
+        self.document.told.emit("Recovered. Save to keep it." if is_new else "All of it had been saved.")
+        self._tell_of_files()
+        return True
+
+    def browse_versions(self) -> None:
+        document = self._settled()
+        assert self.keeper
+        self.keeper.wait_for_versions()
+        project = document.project
+        kept = Versions(self._settings.versions_folder, project.campaign_file).all() if project else []
+        browse_versions(self._window, document, kept)
 
     def new(self) -> None:
         if self.may_discard() and (title := ask_title(self._window)):
@@ -107,6 +161,15 @@ class Files(QObject):
                     "The story is open, but not all of it could be read",
                     "\n".join(loaded.remarks),
                 )
+            self._tell_of_files()
+
+    def _tell_of_files(self) -> None:
+        assert self.document and self.keeper
+        if self.document.project and self.document.project.interruption:
+            tell(self._window, "A save was interrupted", self.document.project.interruption)
+        if self.keeper.presence and self.keeper.presence.has_company:
+            body = "You can work in both: whatever is saved in one is merged into the other."
+            tell(self._window, "This project is open in another window too", body)
 
     def open_sample(self, sample: Sample) -> None:
         self.open(sample.folder, as_copy=True)
@@ -126,16 +189,10 @@ class Files(QObject):
         document = self._settled()
         if document.project is None:
             return self.save_as()
-        if changed := changed_on_disk(document.project, document.content):
-            body = f"Another program has changed {changed} meanwhile. Saving would replace those changes."
-            answer = Dialog(
-                self._window,
-                "The project has changed on disk",
-                sentence(body),
-                answers=("Replace them", "Cancel", "Save as…"),
-            ).ask()
-            if answer != "Replace them":
-                return answer == "Save as…" and self.save_as()
+        assert self.keeper
+        if not self.keeper.catch_up() and changed_on_disk(document.project, document.content):
+            document.told.emit("Not saved: the changes on disk come first. Save As can keep it elsewhere.")
+            return False
         return self._write(partial(save_project, document.project, document.content))
 
     def save_as(self) -> bool:
@@ -201,15 +258,27 @@ class Files(QObject):
         return self.document
 
     def _write(self, work: Callable[[Progress], Project]) -> bool:
+        document, keeper = self.document, self.keeper
+        assert document and keeper
+
+        def write(progress: Progress) -> Project:
+            # Or a crash just after the save would offer back older words than the files have.
+            keeper.journal.flush()
+            if document.project:
+                keeper.keep_version(document.project)
+            keeper.keep_version(written := work(progress))
+            return written
+
         project = attempt(
             self._window,
             "Saving",
             "The project was not saved",
-            work,
+            write,
             " Your work is still here; Save As can keep it elsewhere.",
         )
         if project and self.document:
             self.document.saved_as(project)
+            keeper.follow_files()
             self._settings.remember(project.path, campaign_title(project.content))
             but = ", without the unfinished text listed under Problems" if self.document.unfinished() else ""
             self.document.told.emit(f"Saved in {project.path}{but}.")
@@ -218,6 +287,9 @@ class Files(QObject):
 
     def _switch(self, document: Document | None) -> None:
         old, self.document = self.document, document
+        if self.keeper:
+            self.keeper.close()
+        self.keeper = Keeper(self._window, self._settings, document) if document else None
         self.switched.emit()
         if old:
             old.close()

@@ -14,6 +14,10 @@ _MOST_RECENT = 8
 
 class Settings:
     def __init__(self, file: Path | None = None) -> None:
+        data = file.with_name("studio-data") if file else platformdirs.user_data_path("storyproof", False)
+        self.recovery_folder = data / "recovery"
+        self.versions_folder = data / "versions"
+        self.locks_folder = data / "open"
         file = file or platformdirs.user_config_path("storyproof", appauthor=False) / "studio.ini"
         self._store = QSettings(str(file), QSettings.Format.IniFormat)
 
