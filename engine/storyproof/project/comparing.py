@@ -70,13 +70,20 @@ def compare(old: Content, new: Content, most: int) -> tuple[list[Difference], in
         key=lambda entry: (entry.table != STRINGS.name, entry[:2]),
     )
     found = [
-        Difference(namer.where(Place(table, key)), *worded(before, after))
+        Difference(namer.where(Place(table, key)), *_briefly(before, after))
         for table, key, before, after in changed[:most]
     ]
     found.sort(key=lambda each: each.where)
     if moved := sum(bool(entry.before and entry.after) for entry in patch.within(POSITIONS)):
         found.append(Difference("The canvas", *[f"{counted(moved, 'card')} in another place."] * 2))
     return [each for each in found if each.before or each.after], max(len(changed) - most, 0)
+
+
+def _briefly(before: Any, after: Any) -> list[str]:
+    """A whole record that came or went needs no list of its fields."""
+    if (before is None or after is None) and isinstance(before or after, Record):
+        return ["" if each is None else "All of it" for each in (before, after)]
+    return worded(before, after)
 
 
 def worded(*values: Any) -> list[str]:

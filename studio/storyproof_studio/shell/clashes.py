@@ -45,7 +45,7 @@ def settle_clashes(parent: QWidget, merge: Merge, put_off: str) -> Content | Non
 
     pick_all(0)
     area = scrolling(page)
-    area.setFixedSize(680, min(130 * len(groups) + 30, 420))
+    area.setFixedSize(680, min(100 * len(groups) + 50, 420))
     at_once = boxed(
         row(button("All mine", lambda: pick_all(0)), button("All on disk", lambda: pick_all(1)), STRETCH)
     )

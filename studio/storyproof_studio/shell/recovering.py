@@ -71,6 +71,7 @@ def _is_expired(file: Path) -> bool:
 
 def choose_leftover(parent: QWidget, offered: list[Leftover]) -> Leftover | None:
     listing = named(QListWidget(), "Unsaved work")
+    listing.ensurePolished()
     for each in offered:
         project = each.heading.project
         where = Project(project, Content({})).path if project else "Never saved"

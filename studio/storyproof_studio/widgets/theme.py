@@ -104,6 +104,8 @@ QTextEdit[role="title"] { background: transparent; border-color: transparent; }
 QTextEdit[role="title"]:hover { border-color: $border; }
 QTextEdit[role="title"]:focus { background: $field; border-color: $accent; }
 QAbstractItemView { background: $window; border: none; outline: none; }
+QRadioButton::indicator { width: 12px; height: 12px; border: 1px solid $muted; border-radius: 7px; }
+QRadioButton::indicator:checked { background: $accent; border-color: $accent; }
 QListView::item, QTreeView::item { padding: 4px 6px; border: none; }
 QListView::item:hover, QTreeView::item:hover { background: $hover; }
 QListView::item:selected, QTreeView::item:selected { background: $accent_wash; color: $text; }
