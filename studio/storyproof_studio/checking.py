@@ -15,7 +15,7 @@ from storyproof.workers.client import Worker, WorkerLost
 from storyproof.workers.proving import DEFAULT_BUDGET, cut_short, prove
 from storyproof_studio.background import Background
 
-QUIET_MS = 150
+QUIET_MS = 120
 _TRIES = 3
 _PATIENT_BUDGET = 10 * DEFAULT_BUDGET
 

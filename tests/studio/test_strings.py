@@ -182,7 +182,10 @@ def test_find_and_replace_in_the_listed_lines_is_one_undo_step(translating):
     def replace(_):
         it.press("Ctrl+A")
         it.type("реката\tМорето")
-        assert it.rows("Replacements") == ["Start | Морето е широка.", "End | Морето е зад теб."]
+        assert it.rows("Replacements") == [
+            "Start | \u200e“Реката е широка.”\u200e → “Морето е широка.”",
+            "End | \u200e“Реката е зад теб.”\u200e → “Морето е зад теб.”",
+        ]
         it.click("Replace all")
 
     it = translating(

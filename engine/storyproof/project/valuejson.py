@@ -30,7 +30,7 @@ def write_value(value: Any) -> Any:
     elif is_dataclass(value):
         members = {each.name: getattr(value, each.name) for each in fields(value)}
     else:
-        members = value._asdict()
+        members = vars(value) if isinstance(value, RepeatedKeys) else value._asdict()
     return {_TAG: _name(type(value)), **{name: write_value(item) for name, item in members.items()}}
 
 

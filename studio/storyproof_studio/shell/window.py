@@ -1,6 +1,5 @@
 """The main window: the welcome page, or a workspace with its docks."""
 
-import gc
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from storyproof.core.envelope import campaign_locale, campaign_title
 from storyproof.core.languages import language_name
 from storyproof.workers.spelling import find_dictionary, own_folder
+from storyproof_studio.collecting import Collector
 from storyproof_studio.connection import Connection
 from storyproof_studio.forms.modeldialog import ask_provider
 from storyproof_studio.shell.commands import commands
@@ -46,6 +46,7 @@ class Window(QMainWindow):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
+        self._collector = Collector(self)
         self.workspace: Workspace | None = None
         self.files = Files(self, settings)
         self.crashes = CrashReporter(self, self.files.save, lambda: self.workspace is not None)
@@ -137,7 +138,6 @@ class Window(QMainWindow):
             self.settings.set_blob(_LAYOUTS[self.workspace.kind], self.saveState())
             self._pages.removeWidget(self.workspace.editors)
             self.workspace.dispose()
-            gc.unfreeze()
         document = self.files.document
         make = WorldSpace if document and document.is_world else StorySpace
         self.workspace = make(document, self.docks, self.menus.do, self.connection) if document else None
@@ -163,9 +163,7 @@ class Window(QMainWindow):
             for dock in self.docks.values():
                 dock.hide()
         self.menus.toolbar.setVisible(document is not None)
-        # Python's collector would stall the window for a good part of a second on a long story's records.
-        if document:
-            gc.freeze()
+        self._collector.project_changed(is_open=document is not None)
         self._show_title()
 
     def _show_title(self) -> None:
@@ -190,6 +188,7 @@ class Window(QMainWindow):
         event.setAccepted(self.files.close())
         if event.isAccepted():
             self.settings.set_blob("geometry", self.saveGeometry())
+            self._collector.close()
 
 
 def _dropped_path(data: QMimeData) -> Path | None:

@@ -27,6 +27,11 @@ class Tiles:
         """Those that show any of a rectangle of the scene, or all."""
         self.forget_if(lambda area: rect is None or area.intersects(rect))
 
+    def renew(self) -> None:
+        """Each stays in view until there has been time to draw it again."""
+        self._former += [(self._area(*key), tile) for key, tile in self._tiles.items()]
+        self._tiles = {}
+
     def forget_if(self, is_stale: Callable[[QRectF], bool]) -> None:
         self._tiles = {key: tile for key, tile in self._tiles.items() if not is_stale(self._area(*key))}
         self._former = [each for each in self._former if not is_stale(each[0])]
@@ -38,21 +43,25 @@ class Tiles:
         are replaced for so many seconds. Gives False if another frame is needed for the rest."""
         density, deadline = painter.device().devicePixelRatioF(), time.monotonic() + seconds
         if (camera.zoom, density) != (self._zoom, self._density):
-            self._former += [(self._area(*key), tile) for key, tile in self._tiles.items()]
-            self._tiles, self._zoom, self._density = {}, camera.zoom, density
+            self.renew()
+            self._zoom, self._density = camera.zoom, density
         if self._former:
             self._paint_stretched(painter, camera, size)
             if may_stretch:
                 return True
         columns = range(camera.left // TILE, (camera.left + size.width()) // TILE + 1)
         rows = range(camera.top // TILE, (camera.top + size.height()) // TILE + 1)
-        known = len(self._tiles)
+        known, is_whole = len(self._tiles), True
         for key in ((column, row) for column in columns for row in rows):
-            if self._former and len(self._tiles) > known and time.monotonic() > deadline:
-                return False
+            is_late = self._former and len(self._tiles) > known and time.monotonic() > deadline
+            if is_late and key not in self._tiles:
+                is_whole = False
+                continue
             # Putting it back makes it the most recently used.
             tile = self._tiles[key] = self._tiles.pop(key) if key in self._tiles else self._render(*key)
             painter.drawPixmap(key[0] * TILE - camera.left, key[1] * TILE - camera.top, tile)
+        if not is_whole:
+            return False
         while len(self._tiles) > len(columns) * len(rows) + _SPARE_TILES:
             del self._tiles[next(iter(self._tiles))]
         self._former = []

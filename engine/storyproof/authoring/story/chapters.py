@@ -3,14 +3,13 @@
 from collections.abc import Collection, Iterable
 from typing import Any, get_args
 
-from storyproof.authoring.packs.table import word_count
+from storyproof.authoring.index import words_in
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.story.nodes import put_note
-from storyproof.core.content import STRINGS, Content, Place
+from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import CHAPTERS, NOTES, Chapter, Color
 from storyproof.core.errors import EditError
 from storyproof.core.names import slug, unique
-from storyproof.core.uses import text_keys
 from storyproof.kinds.story.schema import NODES
 
 COLORS: tuple[Color, ...] = get_args(Color)
@@ -97,9 +96,8 @@ class NodeWords:
             self._counts.pop(node_id, None)
 
     def total(self, content: Content, node_ids: Collection[str]) -> int:
-        counts, strings = self._counts, content[STRINGS]
+        counts = self._counts
         for node_id in node_ids:
             if node_id not in counts:
-                keys = text_keys(content[NODES][node_id])
-                counts[node_id] = sum(word_count(strings.get(key, "")) for _, key in keys)
+                counts[node_id] = words_in(content, [node_id])
         return sum(map(counts.__getitem__, node_ids))

@@ -3,9 +3,11 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
+from storyproof.authoring.patch import Patch
 from storyproof.authoring.story.chapters import NodeWords
 from storyproof.authoring.story.placing import CARD_WIDTH
 from storyproof.core.content import Content
@@ -33,6 +35,7 @@ _MOST_PIXMAP_BYTES = 64_000_000
 # In pixels. Too short for a chapter's counts.
 _SHORT_TITLE = 240
 _DIMMED = 0.18
+_FEW_SHAPES = 100
 _PLAIN = Status()
 
 
@@ -54,8 +57,10 @@ class Drawing:
         self._pixmap_bytes = 0
         self.rebuild()
 
-    def rebuild(self) -> None:
-        self.scene = Scene(self.content, self.folded)
+    def rebuild(self, patch: Patch | None = None) -> None:
+        """Given the patch that was the last change, it may spare itself most of the work."""
+        if not (patch and self.scene.follow(self.content, self.folded, patch)):
+            self.scene: Scene = Scene(self.content, self.folded)
         self.frames = Frames(self.scene)
         self.routes = Routes(self.scene)
         self.measure_statuses()
@@ -221,8 +226,9 @@ class Drawing:
             ends = np.stack(
                 [scene.from_x[links], scene.from_y[links], scene.to_x[links], scene.to_y[links]], axis=1
             )
+            ends = ends[np.abs(ends[:, 2:] - ends[:, :2]).max(axis=1, initial=0) * zoom >= 1]
             painter.setPen(QPen(color, 0))
-            painter.drawLines([QLineF(*line) for line in ends.tolist()])
+            painter.drawLines([QLineF(*line) for line in ends[_distinct(ends, zoom)].tolist()])
             return
         dashed = QPen(pen)
         # In pixels whatever the width, so that a highlighted link's dashes cover the plain one's.
@@ -249,7 +255,7 @@ class Drawing:
             # An outline keeps a card visible when it is narrower than a pixel.
             painter.setPen(QPen(color, 0) if CARD_WIDTH * zoom < 1 else Qt.PenStyle.NoPen)
             painter.setBrush(color)
-            painter.drawRects(self._rects(cards[members]))
+            painter.drawRects(self._rects(cards[members], zoom))
 
     def paint_outlines(
         self, painter: QPainter, cards: Indexes, zoom: float, color: QColor, width: float
@@ -259,14 +265,14 @@ class Drawing:
         painter.setPen(pen)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if zoom < TITLED_BOXES:
-            painter.drawRects(self._rects(cards))
+            painter.drawRects(self._rects(cards, zoom))
             return
-        for rect in self._rects(cards):
+        for rect in self._rects(cards, zoom):
             painter.drawRoundedRect(rect, RADIUS, RADIUS)
 
-    def _rects(self, cards: Indexes) -> list[QRectF]:
+    def _rects(self, cards: Indexes, zoom: float) -> list[QRectF]:
         boxes = np.stack([self.scene.x[cards], self.scene.y[cards], self.scene.height[cards]], axis=1)
-        return [QRectF(x, y, CARD_WIDTH, height) for x, y, height in boxes.tolist()]
+        return [QRectF(x, y, CARD_WIDTH, height) for x, y, height in boxes[_distinct(boxes, zoom)].tolist()]
 
     def _paint_titled_box(self, painter: QPainter, card: int) -> None:
         node_id, rect = self.scene.ids[card], self.scene.rect(card)
@@ -307,3 +313,11 @@ class Drawing:
             painter.translate(BLEED, BLEED)
             paint_card(painter, self.face(node_id), height, self.status(node_id))
         return pixmap
+
+
+def _distinct(shapes: NDArray[np.float64], zoom: float) -> Indexes:
+    """The rows that do not fall on the same pixels as an earlier one, as thousands do from far away."""
+    if len(shapes) < _FEW_SHAPES:
+        return np.arange(len(shapes))
+    pixels = np.floor(shapes * zoom).astype(np.int64)
+    return np.unique(pixels @ (1 << 15) ** np.arange(shapes.shape[1]), return_index=True)[1]

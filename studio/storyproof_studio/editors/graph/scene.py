@@ -1,13 +1,16 @@
 """Where every card and link is, in arrays, so that what is in view can be found without a loop."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
+from storyproof.authoring.patch import Patch
 from storyproof.authoring.story.chapters import members
 from storyproof.authoring.story.placing import CARD_FOOT, CARD_HEAD, CARD_ROW, CARD_WIDTH
 from storyproof.core.content import Content
-from storyproof.core.editorstate import POSITIONS
+from storyproof.core.editorstate import CHAPTERS, NOTES, POSITIONS
 from storyproof.kinds.story.schema import NODES, ways
 from storyproof_studio.widgets.icons import KIND_LOOKS
 
@@ -32,26 +35,59 @@ class Scene:
         nodes, positions = content[NODES], content[POSITIONS]
         self.ids = sorted(nodes)
         self.index = {node_id: number for number, node_id in enumerate(self.ids)}
-        records = [nodes[node_id] for node_id in self.ids]
+        self._folded = folded
         corners = [positions.get(node_id) for node_id in self.ids]
         self.x = np.array([corner.x if corner else 0 for corner in corners], float)
         self.y = np.array([corner.y if corner else 0 for corner in corners], float)
+        self.height = np.zeros(len(self.ids))
+        self.kind, self.ports = np.zeros((2, len(self.ids)), np.intp)
+        links = self._read_cards(content, list(range(len(self.ids))))
+        self._group(content, folded)
+        source, way, target = links.T
+        is_seen = ~(self.is_folded[source] & (self.chapter[source] == self.chapter[target]))
+        self.source: Indexes = source[is_seen]
+        self.way: Indexes = way[is_seen]
+        self.target: Indexes = target[is_seen]
+        self.measure_links()
+
+    def follow(self, content: Content, folded: frozenset[str], patch: Patch) -> bool:
+        """Takes in moved cards and changed links. False for more than that, which needs a new scene."""
+        entries = *patch.within(POSITIONS), *patch.within(NODES)
+        if (
+            folded != self._folded
+            or any((*patch.within(NOTES), *patch.within(CHAPTERS)))
+            or any(
+                each.before is None or each.after is None or each.key not in self.index for each in entries
+            )
+            or self.is_folded[[self.index[each.key] for each in entries]].any()
+        ):
+            return False
+        for entry in patch.within(POSITIONS):
+            self.x[self.index[entry.key]], self.y[self.index[entry.key]] = entry.after.x, entry.after.y
+        if changed := [self.index[each.key] for each in patch.within(NODES)]:
+            kept = ~np.isin(self.source, changed)
+            old = np.stack([self.source[kept], self.way[kept], self.target[kept]], axis=1)
+            links = np.concatenate([old, self._read_cards(content, changed)])
+            self.source, self.way, self.target = links[np.argsort(links[:, 0], kind="stable")].T.copy()
+        self.measure_links()
+        return True
+
+    def _read_cards(self, content: Content, cards: Sequence[int]) -> Indexes:
+        """Sets their shapes, and gives the source, way and target of each of their links."""
+        nodes, index = content[NODES], self.index
+        records = [nodes[self.ids[card]] for card in cards]
         exits = [ways(node) for node in records]
         counts = np.array([len(each) for each in exits], np.intp)
-        self.height = (CARD_HEAD + CARD_ROW * counts + CARD_FOOT).astype(float)
-        self.kind = np.array([KINDS.index(node.kind) for node in records], np.intp)
-        self.ports = np.where(self.kind == KINDS.index("ending"), 0, counts + 1)
+        self.height[cards] = CARD_HEAD + CARD_ROW * counts + CARD_FOOT
+        self.kind[cards] = [KINDS.index(node.kind) for node in records]
+        self.ports[cards] = np.where(self.kind[cards] == KINDS.index("ending"), 0, counts + 1)
         links = [
-            (source, way, self.index[out.goto])
-            for source, outs in enumerate(exits)
+            (source, way, index[out.goto])
+            for source, outs in zip(cards, exits, strict=True)
             for way, out in enumerate(outs)
-            if out.goto in self.index
+            if out.goto in index
         ]
-        self._group(content, folded)
-        source, way, target = np.array(links, np.intp).reshape(-1, 3).T
-        is_seen = ~(self.is_folded[source] & (self.chapter[source] == self.chapter[target]))
-        self.source, self.way, self.target = source[is_seen], way[is_seen], target[is_seen]
-        self.measure_links()
+        return np.array(links, np.intp).reshape(-1, 3)
 
     def _group(self, content: Content, folded: frozenset[str]) -> None:
         self.members = {key: inside for key, inside in members(content).items() if inside}

@@ -1,11 +1,13 @@
 """The graph on the screen: what is drawn, and where the camera is. `Canvas` adds the hands."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from storyproof.authoring.patch import Entry
+from storyproof.authoring.patch import Entry, Patch
 from storyproof.core.editorstate import CHAPTERS, NOTES, POSITIONS
 from storyproof.kinds.story.schema import NODES, STORY, ways
 from storyproof_studio.document import Change, Document
@@ -24,6 +26,9 @@ _MARGIN = 40
 _LEAST_FOR_DRAFTS = 0.3
 _MOST_LIT_LINKS = 200
 _ZOOM_SETTLES_MS = 90
+# With more cards than this, a picture that is out of date is replaced over several frames.
+_FEW_CARDS = 300
+_SHARPENING_SECONDS = 0.003
 
 
 class GraphView(QWidget):
@@ -47,6 +52,8 @@ class GraphView(QWidget):
         document.drafting.replaced.connect(self._show_draft)
         self._zooming = QTimer(self, singleShot=True, interval=_ZOOM_SETTLES_MS)
         self._zooming.timeout.connect(self.update)
+        self._sharpening = QTimer(self, singleShot=True, interval=1)
+        self._sharpening.timeout.connect(self.update)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(280, 180)
         self._measure_highlights()
@@ -136,13 +143,17 @@ class GraphView(QWidget):
             self._rebuild()
         else:
             self._lifted_frames = self.drawing.frames.holding(cards)
-            self._tiles.forget()
+            self._tiles.renew()
 
-    def _rebuild(self) -> None:
+    def _rebuild(self, patch: Patch | None = None) -> None:
+        if self._lifted is not None:
+            # Cards in hand stand where the pointer left them. Only a patch that moves them all says better.
+            held = {self.drawing.scene.ids[card] for card in np.flatnonzero(self._lifted)}
+            patch = patch if patch and held <= {each.key for each in patch.within(POSITIONS)} else None
         self._lifted = None
         self.drawing.content, self.drawing.folded = self.document.content, folded_chapters(self.document)
-        self.drawing.rebuild()
-        self._tiles.forget()
+        self.drawing.rebuild(patch)
+        self._tiles.renew()
         self._measure_highlights()
         self.scene_changed.emit()
 
@@ -158,7 +169,7 @@ class GraphView(QWidget):
         ):
             if not patch.touches_only([POSITIONS.name, CHAPTERS.name]):
                 drawing.forget()
-            self._rebuild()
+            self._rebuild(patch)
         else:
             # Any node of a folded chapter stands where its card does.
             piles = {
@@ -174,7 +185,7 @@ class GraphView(QWidget):
             self.drawing.statuses = new
             self.drawing.measure_statuses()
             self.drawing.forget({key for key, _ in new.items() ^ old.items()})
-            self._tiles.forget()
+            self._tiles.renew()
             self.update()
             self.scene_changed.emit()
 
@@ -206,7 +217,7 @@ class GraphView(QWidget):
         scene = self.drawing.scene
         self.drawing.forget(node_ids)
         if len(node_ids) > 50:
-            self._tiles.forget()
+            self._tiles.renew()
         else:
             for node_id in node_ids & scene.index.keys():
                 self._tiles.forget(scene.rect(scene.index[node_id]).adjusted(-BLEED, -BLEED, BLEED, BLEED))
@@ -234,7 +245,9 @@ class GraphView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self._tiles.paint(painter, self.camera, self.size(), may_stretch=self._zooming.isActive())
+            seconds = _SHARPENING_SECONDS if len(self.drawing.scene.ids) > _FEW_CARDS else math.inf
+            if not self._tiles.paint(painter, self.camera, self.size(), self._zooming.isActive(), seconds):
+                self._sharpening.start()
             painter.setTransform(self.camera.transform)
             visible = self.camera.visible(self.size())
             if self._lifted is not None:

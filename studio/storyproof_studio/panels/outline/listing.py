@@ -9,7 +9,7 @@ from storyproof.authoring.story.chapters import members
 from storyproof.authoring.story.placing import card_height, corner_of
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.editorstate import CHAPTERS, NOTES, POSITIONS, Chapter, NodeNote, node_title
-from storyproof.core.uses import text_keys
+from storyproof.kinds.story.mentions import texts_in
 from storyproof.kinds.story.schema import NODES, STORY
 
 _NO_NOTE = NodeNote()
@@ -52,13 +52,14 @@ def list_rows(content: Content, wanted: Wanted, folded: frozenset[str]) -> list[
 
 
 def _node_rows(content: Content, ids: list[str], wanted: Wanted, chapter: Chapter | None) -> list[Row]:
-    ids, notes = _in_reading_order(content, ids), content[NOTES]
+    notes = content[NOTES]
     if wanted.status or wanted.tag:
         ids = [each for each in ids if wanted.fits(notes.get(each, _NO_NOTE), chapter)]
+    groups = [ids]
     if wanted.words:
         named = dict.fromkeys(each for each in ids if wanted.words in node_title(content, each).casefold())
-        ids = [*named, *(each for each in ids if each not in named and _says(content, each, wanted.words))]
-    return [Row(each) for each in ids]
+        groups = [list(named), _saying(content, [each for each in ids if each not in named], wanted.words)]
+    return [Row(each) for group in groups for each in _in_reading_order(content, group)]
 
 
 def _place(content: Content, node_id: str) -> tuple[bool, int, int, str]:
@@ -78,8 +79,10 @@ def _in_reading_order(content: Content, ids: list[str]) -> list[str]:
     return [each[-1] for each in sorted(order)]
 
 
-def _says(content: Content, node_id: str, words: str) -> bool:
-    strings, note = content[STRINGS], content[NOTES].get(node_id, _NO_NOTE)
-    return words in (note.note or "").casefold() or any(
-        words in strings.get(key, "").casefold() for _, key in text_keys(content[NODES][node_id])
-    )
+def _saying(content: Content, ids: list[str], words: str) -> list[str]:
+    nodes, strings, notes, found = content[NODES], content[STRINGS], content[NOTES], []
+    for node_id in ids:
+        texts = [strings.get(key, "") for key in texts_in(nodes[node_id])]
+        if words in "\0".join((*texts, notes.get(node_id, _NO_NOTE).note or "")).casefold():
+            found.append(node_id)
+    return found

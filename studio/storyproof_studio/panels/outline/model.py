@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, QStringListModel, Qt
 from PySide6.QtGui import QFontMetrics, QIcon, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -18,12 +18,13 @@ from storyproof_studio.widgets.controls import tooltip
 from storyproof_studio.widgets.icons import KIND_LOOKS, icon
 
 Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _ICON = 16
 
 
-class OutlineModel(QAbstractListModel):
+class OutlineModel(QStringListModel):
+    """The list of blanks only gives the count, which a view asks for twice for every row."""
+
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)
         self.document = document
@@ -34,18 +35,16 @@ class OutlineModel(QAbstractListModel):
 
     def show(self, rows: list[Row]) -> None:
         if rows != self.rows:
-            self.beginResetModel()
             self.rows = rows
             self.chapter_rows = {row.key: number for number, row in enumerate(rows) if row.is_chapter}
-            self.endResetModel()
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
+            self.setStringList([""] * len(rows))
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        row, content = self.rows[index.row()], self.document.content
         if role == _Role.SizeHintRole:
             return QSize(0, QFontMetrics(theme.ui_font()).height() + theme.GAP)
+        if index.row() >= len(self.rows):
+            return None
+        row, content = self.rows[index.row()], self.document.content
         if row.key not in (content[CHAPTERS] if row.is_chapter else content[NODES]):
             return None
         if role == _Role.DisplayRole:

@@ -17,6 +17,8 @@ from storyproof_studio.widgets.controls import column, label, named
 from storyproof_studio.widgets.icons import icon
 
 _ARROW_WIDTH = 28
+# In a longer list, one card's move is not worth a pause. The order catches up at the next change.
+_MANY_ROWS = 2000
 
 
 class _List(QListView):
@@ -57,6 +59,7 @@ class Outline(QWidget):
         self._model = OutlineModel(document, self)
         self.list = named(_List(uniformItemSizes=True), "Nodes")
         self.list.setModel(self._model)
+        self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.list.setItemDelegate(RowPainter(self._model, self))
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -88,7 +91,8 @@ class Outline(QWidget):
         is_relabelled = any(map(_relabels, (*patch.within(NOTES), *patch.within(CHAPTERS))))
         if is_relabelled:
             self._offer_filters()
-        if comes_or_goes or is_relabelled or patch.within(POSITIONS) or patch.within(STORY):
+        is_moved = patch.within(POSITIONS) and len(self._model.rows) < _MANY_ROWS * len(patch.entries)
+        if comes_or_goes or is_relabelled or is_moved or patch.within(STORY):
             self._fill()
         elif patch.within(NODES):
             self.list.viewport().update()
