@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from storyproof.authoring.compile import check_content
-from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.starter import starter_story
 from storyproof.authoring.world.starter import starter_world
 from storyproof.cli.console import PATH, json_option, opened, pack_option, print_json, progress_bar, say, warn
@@ -89,7 +88,7 @@ def export(path: Path, out: Path, format_name: str | None, packs: tuple[str, ...
     with progress_bar() as progress:
         project = opened(path, progress)
         require_foreign(project, out)
-        losses = export_file(apply_packs(project.content, packs), str(path), out, format_name, progress)
+        losses = export_file(project.content, str(path), out, format_name, progress, packs)
     say(f"Wrote {out}.")
     _report(losses)
 

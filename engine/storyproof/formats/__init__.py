@@ -3,14 +3,25 @@
 A plugin is a `Format` named in the entry point group `storyproof.formats`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import dump_json, parse_json
 
-__all__ = ["FileError", "Format", "Loss", "Source", "Story", "Strings", "Unit", "dump_json", "parse_json"]
+__all__ = [
+    "Edition",
+    "FileError",
+    "Format",
+    "Loss",
+    "Source",
+    "Story",
+    "Strings",
+    "Unit",
+    "dump_json",
+    "parse_json",
+]
 
 
 @dataclass(frozen=True)
@@ -35,12 +46,35 @@ class Source:
     column: str | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Edition:
+    """A playable campaign in its own words, or under a pack."""
+
+    # The ids of the packs that were asked for. None for the campaign's own words.
+    packs: tuple[str, ...]
+    name: str
+    locale: str
+    credit: str | None
+    # It says other things than the source, so it is no mere translation.
+    is_reskin: bool
+    # The JSON value of a `campaign.json`, with the packs applied.
+    campaign: Any
+    # Every line by its key, the engine's messages among them.
+    strings: Mapping[str, str]
+    # The language of each line that is not in `locale`, because it fell back.
+    locales: Mapping[str, str]
+    # The packs that replace records, each with a hash of them. Editions that agree here are one game.
+    reskins: Mapping[str, str]
+
+
 @dataclass(frozen=True)
 class Story:
     """The JSON values of a project's `campaign.json` and `editor.json`."""
 
     campaign: Any
     editor: Any = None
+    # Only for the `write` of a format that `writes_editions`. The first is `campaign`'s.
+    editions: Sequence[Edition] = ()
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -86,5 +120,6 @@ class Format:
     extensions: tuple[str, ...]
     read: Callable[[Source], tuple[Story, Sequence[Loss]]] | None = None
     write: Callable[[Story], tuple[bytes, Sequence[Loss]]] | None = None
+    writes_editions: bool = False
     read_strings: Callable[[Source], tuple[Strings, Sequence[Loss]]] | None = None
     write_strings: Callable[[Strings], tuple[bytes, Sequence[Loss]]] | None = None

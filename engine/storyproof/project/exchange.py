@@ -1,11 +1,12 @@
 """Content from and to other formats, through their plugins."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from storyproof.authoring.campaignjson import read_campaign, write_campaign
 from storyproof.authoring.compile import playable_campaign
+from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.placing import place_unplaced
 from storyproof.core.content import Content
 from storyproof.core.envelope import STRING_LOCALES
@@ -14,6 +15,7 @@ from storyproof.core.progress import Progress, silently
 from storyproof.core.wording import counted
 from storyproof.formats import Format, Loss, Source, Story
 from storyproof.formats.discovery import find_format
+from storyproof.project.editions import editions_of
 from storyproof.project.editorfile import read_editor_state, write_editor_state
 from storyproof.project.files import read_bytes, write_atomically
 from storyproof.project.folder import Project
@@ -35,24 +37,33 @@ def import_file(
 
 
 def export_file(
-    content: Content, source: str, file: Path, format_name: str | None = None, progress: Progress = silently
+    content: Content,
+    source: str,
+    file: Path,
+    format_name: str | None = None,
+    progress: Progress = silently,
+    packs: Sequence[str] = (),
 ) -> tuple[Loss, ...]:
-    """Raises `ContentError`, naming `source`, for content that cannot be played."""
+    """Raises `ContentError`, naming `source`, for content that cannot be played under the packs."""
     plugin = find_format(file, "write", format_name)
     progress("Checking", 0)
-    playable_campaign(content, source)
+    applied = apply_packs(content, packs)
+    playable_campaign(applied, source)
     progress("Exporting", 0.4)
-    story = Story(write_campaign(content), write_editor_state(content))
+    if plugin.writes_editions:
+        editions, left_out = editions_of(content, packs, progress)
+        story = Story(editions[0].campaign, write_editor_state(applied), editions)
+    else:
+        story = Story(write_campaign(applied), write_editor_state(applied))
+        plurals = "Untranslated lines will choose their plural forms by the rules of the pack's language."
+        foreign = len(applied[STRING_LOCALES])
+        left_out = [Loss(counted(foreign, "line"), plurals)] if foreign else []
     with blaming(plugin, file):
         assert plugin.write
         data, losses = plugin.write(story)
     progress("Exporting", 0.9)
     write_atomically(file, data)
-    plurals = "Untranslated lines will choose their plural forms by the rules of the pack's language."
-    return (
-        *losses,
-        *([Loss(counted(len(content[STRING_LOCALES]), "line"), plurals)] if content[STRING_LOCALES] else []),
-    )
+    return (*losses, *left_out)
 
 
 def require_foreign(project: Project, file: Path) -> None:

@@ -1,0 +1,39 @@
+"""The one file: markup, stylesheet, script and book, under a policy that admits nothing else."""
+
+import base64
+import hashlib
+import json
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+RUNTIME = tuple(f"runtime/{name}.js" for name in ("chance", "rules", "text", "book", "view", "saves"))
+_PAGE = tuple(f"page/{name}.js" for name in ("storage", "drawing", "player"))
+# JSON has these only inside strings. Without “<”, nothing can end the element or start a comment in it.
+_ESCAPES = str.maketrans({each: f"\\u{ord(each):04x}" for each in "<>&\u2028\u2029"})
+
+
+def document(book: dict[str, Any]) -> bytes:
+    first = book["editions"][0]
+    script, style = "\n".join(['"use strict";', *map(asset, (*RUNTIME, *_PAGE))]), asset("page/page.css")
+    page = Template(asset("page/page.html")).substitute(
+        locale=escape(first["locale"].replace("_", "-")),
+        direction=book["languages"][first["locale"]]["direction"],
+        script_hash=_hash(script),
+        style_hash=_hash(style),
+        title=escape(first["strings"][book["header"]["titleKey"]] or book["catalog"]["title"]),
+        style=style,
+        book=json.dumps(book, ensure_ascii=False, separators=(",", ":")).translate(_ESCAPES),
+        script=script,
+    )
+    # Half a surrogate pair comes out as JSON's escape for it.
+    return page.encode("utf-8", "backslashreplace")
+
+
+def asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+def _hash(text: str) -> str:
+    return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"

@@ -1,0 +1,151 @@
+// A game as text, and back: under this version of the story, or carried over from the one before.
+
+const SAVE_FORMAT = "storyproof-web-save";
+const SAVE_VERSION = 1;
+
+// `code` names the page's message for it.
+class SaveRefused extends Error {
+  constructor(code, detail = "") {
+    super(code);
+    Object.assign(this, { code, detail });
+  }
+}
+
+function snapshot(state) {
+  return {
+    currentNodeId: state.node,
+    variables: Object.fromEntries(state.variables),
+    turn: state.turn,
+    visitedCounts: Object.fromEntries(state.visited),
+    unlockedAchievements: [...state.unlocked],
+    ...(state.ending !== null && { endingId: state.ending }),
+    ...(state.spent.size && { takenChoices: [...state.spent].sort().map((key) => JSON.parse(key)) }),
+  };
+}
+
+function writeSave(edition, game) {
+  return JSON.stringify({
+    format: SAVE_FORMAT,
+    formatVersion: SAVE_VERSION,
+    campaign: edition.book.header.id,
+    version: edition.book.header.version,
+    packs: edition.packs,
+    reskins: edition.reskins,
+    seed: game.seed,
+    actions: game.actions,
+    replayable: game.isReplayable,
+    state: snapshot(game.state),
+    previous: game.previous && snapshot(game.previous),
+  });
+}
+
+const isText = (value) => typeof value === "string";
+const isCount = (value) => Number.isSafeInteger(value) && value >= 0;
+const isTable = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+const isListOf = (test, value) => Array.isArray(value) && value.every(test);
+
+function isSnapshot(saved) {
+  return (
+    isTable(saved) &&
+    isText(saved.currentNodeId) &&
+    isTable(saved.variables) &&
+    isCount(saved.turn) &&
+    isTable(saved.visitedCounts) &&
+    Object.values(saved.visitedCounts).every(isCount) &&
+    isListOf(isText, saved.unlockedAchievements) &&
+    isText(saved.endingId ?? "") &&
+    isListOf((pair) => isListOf(isText, pair) && pair.length === 2, saved.takenChoices ?? [])
+  );
+}
+
+function parseSave(text) {
+  let save;
+  try {
+    save = JSON.parse(text);
+  } catch {
+    throw new SaveRefused("save_unreadable");
+  }
+  if (save?.format !== SAVE_FORMAT) throw new SaveRefused("save_unreadable");
+  if (save.formatVersion > SAVE_VERSION) throw new SaveRefused("save_other_version");
+  const isWhole =
+    save.formatVersion === SAVE_VERSION &&
+    [save.campaign, save.version, save.seed].every(isText) &&
+    isTable(save.reskins) &&
+    isListOf(isText, save.actions) &&
+    isSnapshot(save.state) &&
+    (!save.previous || isSnapshot(save.previous));
+  if (!isWhole) throw new SaveRefused("save_unreadable");
+  return save;
+}
+
+function canHold(variable, value) {
+  if (variable.type === "enum") return variable.values.includes(value);
+  return variable.type === "int" ? Number.isInteger(value) : typeof value === "boolean";
+}
+
+// The saved state in today's story, or null if it has no place there. It is not yet settled.
+function fitState(rules, saved, migration) {
+  const nodeMap = toMap(migration?.nodeMap);
+  const renamed = (id) => nodeMap.get(id) ?? id;
+  let node = renamed(saved.currentNodeId);
+  if (!rules.nodes.has(node) && isText(saved.endingId)) {
+    const ending = toMap(migration?.endingMap).get(saved.endingId) ?? saved.endingId;
+    node = [...rules.nodes.keys()].find((id) => rules.nodes.get(id).endingId === ending);
+  }
+  if (!rules.nodes.has(node)) return null;
+  const [values, variables, visited] = [toMap(saved.variables), new Map(), new Map()];
+  for (const [name, variable] of rules.variables) {
+    const value = values.has(name) ? values.get(name) : variable.initial;
+    if (!canHold(variable, value)) return null;
+    variables.set(name, variable.type === "int" ? clamped(variable, value) : value);
+  }
+  for (const [old, count] of Object.entries(saved.visitedCounts)) {
+    const id = old === saved.currentNodeId ? node : renamed(old);
+    if (rules.nodes.has(id)) visited.set(id, (visited.get(id) ?? 0) + count);
+  }
+  return {
+    node,
+    variables,
+    turn: saved.turn,
+    visited,
+    unlocked: new Set(saved.unlockedAchievements.filter((id) => rules.achievements.has(id))),
+    spent: new Set((saved.takenChoices ?? []).map(([id, choice]) => choiceKey(renamed(id), choice))),
+    ending: null,
+  };
+}
+
+// The last step is played again for the scenes that it went through, if it still leads to the same state.
+function withLastStep(rules, game, saved) {
+  const state = saved && fitState(rules, saved, null);
+  const { seed, actions } = game;
+  const again = state
+    ? rules.advance({ ...game, state, actions: actions.slice(0, -1) }, actions[actions.length - 1]).game
+    : !actions.length && rules.start(seed).game;
+  const textOf = (each) => JSON.stringify(snapshot(each.state));
+  return again && textOf(again) === textOf(game) ? { ...again, isReplayable: game.isReplayable } : game;
+}
+
+const reskinIds = (reskins) => Object.keys(reskins).sort().join("+");
+
+// Gives {edition, game, isMigrated}, in the current edition unless the save is of another's game.
+function readSave(current, text) {
+  const save = parseSave(text);
+  const { header, editions } = current.book;
+  const edition = [current, ...editions].find((each) => reskinIds(each.reskins) === reskinIds(save.reskins));
+  if (save.campaign !== header.id || !edition) throw new SaveRefused("save_other_game");
+  const isMigrated = save.version !== header.version;
+  if (isMigrated && save.version !== header.migration?.fromVersion) {
+    throw new SaveRefused("save_other_version", `${save.version.slice(0, 40)} ≠ ${header.version}`);
+  }
+  if (!isMigrated && Object.entries(save.reskins).some(([id, hash]) => hash !== edition.reskins[id])) {
+    throw new SaveRefused("save_other_version");
+  }
+  const { seed, actions } = save;
+  const state = fitState(edition.rules, save.state, isMigrated ? header.migration : null);
+  // The place where it stood may be an ending by now, or one that is passed through.
+  const passed = state && edition.rules.settle(state, new Dice(seed, `system:migrate:${actions.length}`));
+  if (!passed) throw new SaveRefused("save_outdated");
+  const isReplayable = save.replayable === true && !isMigrated && !passed.length;
+  const game = { seed, actions, isReplayable, state, passed, previous: null };
+  return { edition, game: isMigrated ? game : withLastStep(edition.rules, game, save.previous), isMigrated };
+}
