@@ -6,7 +6,7 @@ from storyproof.authoring.patch import WorkingCopy
 from storyproof.core.conditions import AllOf, AnyOf, Comparison, Condition, Not
 from storyproof.core.content import Content, Place
 from storyproof.core.envelope import RESKINS
-from storyproof.core.messages import DEFAULTS, PREFIX
+from storyproof.core.messages import DEFAULTS, PAGE_PREFIX, PREFIX
 from storyproof.core.names import unique
 from storyproof.core.playthrough import Playthrough
 from storyproof.core.uses import entries, text_keys
@@ -33,6 +33,8 @@ _SECONDS_FOR_SHORTEST = 1
 
 
 def find_line(content: Content, key: str, clock: Clock) -> Wayfinding:
+    if key.startswith(PREFIX + PAGE_PREFIX):
+        return Wayfinding(reason="Players read this line on the web page that File ▸ Export makes.")
     uses = [
         place.at(*path)
         for place, record in entries(content)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+import re
 from functools import partial
 from pathlib import Path
 
@@ -149,10 +150,11 @@ class Files(QObject):
         content, project = document.content, document.project
         suggestion = self._settings.projects_folder / f"{kebab(content.one(ENVELOPE).campaign.id)}.json"
         suggestion = suggestion.with_stem(f"{suggestion.stem}-export") if suggestion.exists() else suggestion
-        name, _ = QFileDialog.getSaveFileName(self._window, "Export", str(suggestion), _file_types("write"))
+        name, picked = QFileDialog.getSaveFileName(self._window, "Export", str(suggestion), _file_types("write"))
         if not name:
             return
-        file = Path(name) if Path(name).suffix else Path(f"{name}.json")
+        extension = found[0] if (found := re.findall(r"\*(\.\w+)", picked)) else ".json"
+        file = Path(name) if Path(name).suffix else Path(name + extension)
 
         def work(progress: Progress) -> tuple[Loss, ...]:
             if project:

@@ -44,6 +44,9 @@ const isCount = (value) => Number.isSafeInteger(value) && value >= 0;
 const isTable = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const isListOf = (test, value) => Array.isArray(value) && value.every(test);
 
+const canonical = (value) =>
+  JSON.stringify(value, (_, each) => (isTable(each) ? Object.fromEntries(Object.entries(each).sort(byName)) : each));
+
 function isSnapshot(saved) {
   return (
     isTable(saved) &&
@@ -78,50 +81,14 @@ function parseSave(text) {
   return save;
 }
 
-function canHold(variable, value) {
-  if (variable.type === "enum") return variable.values.includes(value);
-  return variable.type === "int" ? Number.isInteger(value) : typeof value === "boolean";
-}
-
-// The saved state in today's story, or null if it has no place there. It is not yet settled.
-function fitState(rules, saved, migration) {
-  const nodeMap = toMap(migration?.nodeMap);
-  const renamed = (id) => nodeMap.get(id) ?? id;
-  let node = renamed(saved.currentNodeId);
-  if (!rules.nodes.has(node) && isText(saved.endingId)) {
-    const ending = toMap(migration?.endingMap).get(saved.endingId) ?? saved.endingId;
-    node = [...rules.nodes.keys()].find((id) => rules.nodes.get(id).endingId === ending);
-  }
-  if (!rules.nodes.has(node)) return null;
-  const [values, variables, visited] = [toMap(saved.variables), new Map(), new Map()];
-  for (const [name, variable] of rules.variables) {
-    const value = values.has(name) ? values.get(name) : variable.initial;
-    if (!canHold(variable, value)) return null;
-    variables.set(name, variable.type === "int" ? clamped(variable, value) : value);
-  }
-  for (const [old, count] of Object.entries(saved.visitedCounts)) {
-    const id = old === saved.currentNodeId ? node : renamed(old);
-    if (rules.nodes.has(id)) visited.set(id, (visited.get(id) ?? 0) + count);
-  }
-  return {
-    node,
-    variables,
-    turn: saved.turn,
-    visited,
-    unlocked: new Set(saved.unlockedAchievements.filter((id) => rules.achievements.has(id))),
-    spent: new Set((saved.takenChoices ?? []).map(([id, choice]) => choiceKey(renamed(id), choice))),
-    ending: null,
-  };
-}
-
 // The last step is played again for the scenes that it went through, if it still leads to the same state.
 function withLastStep(rules, game, saved) {
-  const state = saved && fitState(rules, saved, null);
+  const state = saved && carried(rules, saved, {});
   const { seed, actions } = game;
   const again = state
     ? rules.advance({ ...game, state, actions: actions.slice(0, -1) }, actions[actions.length - 1]).game
     : !actions.length && rules.start(seed).game;
-  const textOf = (each) => JSON.stringify(snapshot(each.state));
+  const textOf = (each) => canonical(snapshot(each.state));
   return again && textOf(again) === textOf(game) ? { ...again, isReplayable: game.isReplayable } : game;
 }
 
@@ -133,19 +100,21 @@ function readSave(current, text) {
   const { header, editions } = current.book;
   const edition = [current, ...editions].find((each) => reskinIds(each.reskins) === reskinIds(save.reskins));
   if (save.campaign !== header.id || !edition) throw new SaveRefused("save_other_game");
-  const isMigrated = save.version !== header.version;
-  if (isMigrated && save.version !== header.migration?.fromVersion) {
+  const isOtherVersion = save.version !== header.version;
+  const migration = isOtherVersion ? migrationFrom(header, save.version) : {};
+  if (!migration) {
     throw new SaveRefused("save_other_version", `${save.version.slice(0, 40)} ≠ ${header.version}`);
   }
-  if (!isMigrated && Object.entries(save.reskins).some(([id, hash]) => hash !== edition.reskins[id])) {
+  if (!isOtherVersion && Object.entries(save.reskins).some(([id, hash]) => hash !== edition.reskins[id])) {
     throw new SaveRefused("save_other_version");
   }
   const { seed, actions } = save;
-  const state = fitState(edition.rules, save.state, isMigrated ? header.migration : null);
+  const state = carried(edition.rules, save.state, migration);
   // The place where it stood may be an ending by now, or one that is passed through.
   const passed = state && edition.rules.settle(state, new Dice(seed, `system:migrate:${actions.length}`));
   if (!passed) throw new SaveRefused("save_outdated");
-  const isReplayable = save.replayable === true && !isMigrated && !passed.length;
+  const isAsSaved = !isOtherVersion && canonical(snapshot(state)) === canonical(save.state);
+  const isReplayable = isAsSaved && save.replayable === true;
   const game = { seed, actions, isReplayable, state, passed, previous: null };
-  return { edition, game: isMigrated ? game : withLastStep(edition.rules, game, save.previous), isMigrated };
+  return { edition, game: isAsSaved ? withLastStep(edition.rules, game, save.previous) : game, isMigrated: !isAsSaved };
 }

@@ -1,0 +1,82 @@
+"""Real Chromium, and exported pages to open in it."""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+
+import pytest
+
+from storyproof.project.exchange import export_file
+
+# With the flags that Playwright adds, these keep the browser itself off the network.
+FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
+
+
+@contextlib.contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("chromium is not on PATH")
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS, chromium_sandbox=not is_root)
+
+
+def exported(content, file, *packs):
+    assert export_file(content, "it", file, packs=packs) == ()
+    return file
+
+
+def book_text(file):
+    return re.search('type="application/json">(.*?)</script>', file.read_text("utf-8"))[1]
+
+
+class Tab:
+    """A page in a profile of its own, with everything that it asked for or complained of."""
+
+    def __init__(self, context):
+        self.page = page = context.new_page()
+        self.opened, self.requests, self.complaints = set(), [], []
+        page.set_default_timeout(20_000)
+        context.on("request", lambda request: self.requests.append(request.url))
+        page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on("console", lambda message: self.complaints.append(message.text))
+
+    def open(self, file):
+        self.opened.add(file.as_uri())
+        self.page.goto(file.as_uri())
+        return self
+
+    def texts(self, selector):
+        return self.page.locator(selector).all_text_contents()
+
+    @property
+    def scene(self):
+        return self.texts("#scene > p:not(.taken)")
+
+    @property
+    def notice(self):
+        return " ".join(self.texts(".notice p"))
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def click(self, name, inside="body", **options):
+        self.page.locator(inside).get_by_role("button", name=name).click(**options)
+
+    def save(self, inside="aside"):
+        with self.page.expect_download() as download:
+            self.click("Save to a file", inside)
+        return json.loads(download.value.path().read_bytes())
+
+    def load(self, save):
+        data = save if isinstance(save, bytes) else json.dumps(save).encode()
+        self.page.evaluate("document.getElementById('notices').replaceChildren()")
+        self.page.set_input_files("#picker", {"name": "a.json", "mimeType": "application/json", "buffer": data})
+        self.page.wait_for_selector(".notice")
+        return self.notice
