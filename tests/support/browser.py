@@ -77,6 +77,8 @@ class Tab:
     def load(self, save):
         data = save if isinstance(save, bytes) else json.dumps(save).encode()
         self.page.evaluate("document.getElementById('notices').replaceChildren()")
-        self.page.set_input_files("#picker", {"name": "a.json", "mimeType": "application/json", "buffer": data})
+        self.page.set_input_files(
+            "#picker", {"name": "a.json", "mimeType": "application/json", "buffer": data}
+        )
         self.page.wait_for_selector(".notice")
         return self.notice

@@ -49,7 +49,10 @@ def test_a_story_is_played_to_its_ending_by_mouse(tab, page_file):
 def test_the_keyboard_is_enough_and_a_locked_choice_says_why(tab, page_file):
     tab.open(page_file).press("Control+2", "9", "2")
     assert tab.page.evaluate("document.activeElement.id") == "scene"
-    assert "- button \"Pay the ferryman You cannot do that yet.\" [disabled]" in tab.page.locator("main").aria_snapshot()
+    assert (
+        '- button "Pay the ferryman You cannot do that yet." [disabled]'
+        in tab.page.locator("main").aria_snapshot()
+    )
     tab.press("1", "Tab", "Enter")
     assert tab.scene == ["You have 1 coin."]
     tab.page.get_by_role("button", name="Restart").press("Enter")
@@ -106,7 +109,9 @@ def test_the_sample_opens_in_the_browsers_language_and_fits_a_small_phone(new_ta
 
 def test_a_story_that_circles_or_sticks_says_so(tab, tmp_path):
     raw = whirl(go("rest", "pit"))
-    raw["campaign"]["content"]["nodes"]["pit"] = scene(go("up", "end", labelKey="title", needs="x > 0"), id="pit", textKey="title")
+    raw["campaign"]["content"]["nodes"]["pit"] = scene(
+        go("up", "end", labelKey="title", needs="x > 0"), id="pit", textKey="title"
+    )
     tab.open(exported(content_of(raw), tmp_path / "a.html")).press("1")
     assert "round in a circle" in tab.notice
     tab.press("2")
@@ -136,7 +141,10 @@ def test_a_writers_words_and_names_stay_text_everywhere(tab, tmp_path, name):
     }
     mood = {"type": "enum", "initial": name, "values": [name], "valueKeys": {name: name}, **SHOWN}
     raw = story(nodes, {variable: mood}, [{"id": name, "condition": is_seen}], cast={name: {"nameKey": name}})
-    raw["strings"] = dict.fromkeys(raw["strings"], HOSTILE) | {"value": f"{{{variable}}}", "engine.page.load": HOSTILE}
+    raw["strings"] = dict.fromkeys(raw["strings"], HOSTILE) | {
+        "value": f"{{{variable}}}",
+        "engine.page.load": HOSTILE,
+    }
     raw["catalog"] |= dict.fromkeys(("title", "description", "duration", "contentNotice"), HOSTILE)
     raw["catalog"]["sources"] = [{"label": HOSTILE, "href": "javascript:window.hit=1"}]
     raw["campaign"]["version"] = HOSTILE
@@ -150,7 +158,11 @@ def test_a_writers_words_and_names_stay_text_everywhere(tab, tmp_path, name):
     assert (state["variables"], state["visitedCounts"]) == ({variable: name}, {"start": 1, name: 1})
     tab.press("2")
     assert tab.scene == [f"{HOSTILE}!"]
-    assert tab.page.evaluate("[window.hit, document.scripts.length, document.querySelector('a, img')]") == [None, 2, None]
+    assert tab.page.evaluate("[window.hit, document.scripts.length, document.querySelector('a, img')]") == [
+        None,
+        2,
+        None,
+    ]
 
 
 def test_the_policy_stops_what_the_page_itself_would_never_try(browser, page_file, tmp_path):

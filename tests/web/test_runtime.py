@@ -149,7 +149,9 @@ def test_the_sample_reaches_each_ending_in_each_pack(agreed, packs):
 def test_generated_stories_play_and_read_alike(agreed):
     outcomes = set()
     for seed in range(60):
-        runs = [{"seed": f"{seed}-{each}", "actions": random_actions(seed * 3 + each, 15)} for each in range(3)]
+        runs = [
+            {"seed": f"{seed}-{each}", "actions": random_actions(seed * 3 + each, 15)} for each in range(3)
+        ]
         found = agreed(content_of(random_story(seed, unbounded=seed % 2)), runs)
         outcomes |= {step["rejected"] for trace in found for step in trace or ()}
     assert outcomes >= {None, "unknown_action", "requirement_unmet", "session_ended"}
@@ -222,5 +224,9 @@ def test_emphasis_is_the_engines(runtime):
     script = """(texts) => JSON.stringify(JSON.parse(texts).map((text) => text.split(PARAGRAPH_END)
       .flatMap(emphasisRuns).flatMap((run) => [...run.text].map((letter) => [letter, run.italic, run.bold]))))"""
     for text, found in zip(texts, json.loads(runtime.evaluate(script, json.dumps(texts))), strict=True):
-        marked = [[each, run.italic, run.bold] for run in emphasis_runs(text) for each in text[run.start : run.end]]
-        assert [each for each in found if each[0].strip()] == [each for each in marked if each[0].strip()], text
+        marked = [
+            [each, run.italic, run.bold] for run in emphasis_runs(text) for each in text[run.start : run.end]
+        ]
+        assert [each for each in found if each[0].strip()] == [each for each in marked if each[0].strip()], (
+            text
+        )

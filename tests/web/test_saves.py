@@ -63,7 +63,14 @@ def test_a_bad_file_is_refused_with_the_reason_and_the_game_goes_on(tab, publish
     tab.open(publish(ferry())).press("1")
     save = tab.save()
     wrong = [None, 7, "x", [None], {"x": "y"}]
-    damaged = [b"", b"null", b"\xff\x00", json.dumps(save).encode()[:-9], ferry(), save | {"formatVersion": 0}]
+    damaged = [
+        b"",
+        b"null",
+        b"\xff\x00",
+        json.dumps(save).encode()[:-9],
+        ferry(),
+        save | {"formatVersion": 0},
+    ]
     damaged += [save | {key: each} for key in ("actions", "state") for each in wrong]
     damaged += [save | {"state": save["state"] | {key: [[]]}} for key in (*save["state"], "takenChoices")]
     for each in damaged:
@@ -130,5 +137,10 @@ def test_every_published_migration_lands_where_a_player_has_a_say(runtime, tmp_p
         return game.state.visited.has(now) && edition.rules.nodes.get(game.state.node).kind;
       });
     }"""
-    pages = (exported(open_project(each).content, tmp_path / "a.html") for each in SHARED.glob("published/*.json"))
-    assert {kind for page in pages for kind in runtime.evaluate(script, book_text(page))} == {"choice", "ending"}
+    pages = (
+        exported(open_project(each).content, tmp_path / "a.html") for each in SHARED.glob("published/*.json")
+    )
+    assert {kind for page in pages for kind in runtime.evaluate(script, book_text(page))} == {
+        "choice",
+        "ending",
+    }

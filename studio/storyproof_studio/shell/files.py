@@ -150,7 +150,9 @@ class Files(QObject):
         content, project = document.content, document.project
         suggestion = self._settings.projects_folder / f"{kebab(content.one(ENVELOPE).campaign.id)}.json"
         suggestion = suggestion.with_stem(f"{suggestion.stem}-export") if suggestion.exists() else suggestion
-        name, picked = QFileDialog.getSaveFileName(self._window, "Export", str(suggestion), _file_types("write"))
+        name, picked = QFileDialog.getSaveFileName(
+            self._window, "Export", str(suggestion), _file_types("write")
+        )
         if not name:
             return
         extension = found[0] if (found := re.findall(r"\*(\.\w+)", picked)) else ".json"
