@@ -50,7 +50,7 @@ class Source:
 class Edition:
     """A playable campaign in its own words, or under a pack."""
 
-    # The ids of the packs that were asked for. None for the campaign's own words.
+    # The ids of the packs that were asked for. Empty for the campaign's own words.
     packs: tuple[str, ...]
     name: str
     locale: str
