@@ -38,15 +38,19 @@ from tests.support.stories import (
 TRACE = """([book, runs]) => {
   const [edition] = new Book(JSON.parse(book)).editions;
   const { rules } = edition;
-  const scene = (all) => ({ paragraphs: all.map((p) => ({ text: p.line.text, speaker: p.speaker?.text ?? null })) });
+  const scene = (all) =>
+    ({ paragraphs: all.map((p) => ({ text: p.line.text, speaker: p.speaker?.text ?? null })) });
   const seen = (game, rejected = null) => {
     const view = viewOf(edition, game);
     return { rejected, state: snapshot(game.state), view: {
       passed: view.passed.map(scene),
       scene: scene(view.scene),
-      choices: view.choices.map(({ id, label, reason }) => ({ id, label: label.text, reason: reason?.text ?? null })),
-      stats: view.stats.map(({ name, label, value, line }) => ({ name, label: label.text, value, text: line.text })),
-      achievements: view.achievements.map((a) => ({ id: a.id, name: a.name.text, description: a.description.text })),
+      choices: view.choices.map(({ id, label, reason }) =>
+        ({ id, label: label.text, reason: reason?.text ?? null })),
+      stats: view.stats.map(({ name, label, value, line }) =>
+        ({ name, label: label.text, value, text: line.text })),
+      achievements: view.achievements.map((a) =>
+        ({ id: a.id, name: a.name.text, description: a.description.text })),
       ending: view.ending,
     } };
   };
@@ -222,7 +226,8 @@ def test_emphasis_is_the_engines(runtime):
     pieces = ["*", "*", "*", "**", "a", "b", "🙂", " ", "\n", "\x1c", "\x85", "\ufeff", "\u2028"]
     texts = ["".join(rng.choices(pieces, k=rng.randint(1, 14))) for _ in range(3000)]
     script = """(texts) => JSON.stringify(JSON.parse(texts).map((text) => text.split(PARAGRAPH_END)
-      .flatMap(emphasisRuns).flatMap((run) => [...run.text].map((letter) => [letter, run.italic, run.bold]))))"""
+      .flatMap(emphasisRuns)
+      .flatMap((run) => [...run.text].map((letter) => [letter, run.italic, run.bold]))))"""
     for text, found in zip(texts, json.loads(runtime.evaluate(script, json.dumps(texts))), strict=True):
         marked = [
             [each, run.italic, run.bold] for run in emphasis_runs(text) for each in text[run.start : run.end]

@@ -7,10 +7,21 @@ import pytest
 from storyproof.project.folder import open_project
 from tests.support.browser import book_text, exported
 from tests.support.packs import fare, ferry, packed
-from tests.support.stories import FIXTURES, SHARED, content_of, needs_shared, nodes_of, number
+from tests.support.stories import (
+    FIXTURES,
+    SHARED,
+    badge,
+    content_of,
+    needs_shared,
+    nodes_of,
+    number,
+    one_of,
+    story,
+)
 
 FROZEN = FIXTURES / "formats/web-save-1"
-BLOCK = "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('', 'SecurityError'); } })"
+BLOCK = """Object.defineProperty(window, "localStorage", {
+  get() { throw new DOMException("", "SecurityError"); } })"""
 FILL = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }"
 
 
@@ -123,6 +134,22 @@ def test_a_reskin_whose_records_changed_is_another_version(tab, tmp_path):
 
     tab.open(edition(1)).press("1")
     assert "another version" in tab.open(edition(2)).notice
+
+
+def test_renamed_variables_values_and_achievements_follow_from_an_earlier_version(runtime):
+    raw = story(variables={"temper": one_of("cool", "hot")}, achievements=[badge("new", "turn > 0")])
+    renames = {
+        "variableMap": {"mood": "temper"},
+        "valueMap": {"temper": {"wary": "hot"}},
+        "achievementMap": {"old": "new"},
+    }
+    header = {"migration": {"fromVersion": "2", "earlier": [{"fromVersion": "1", **renames}]}}
+    state = {"currentNodeId": "start", "turn": 0, "visitedCounts": {"start": 1}}
+    old = state | {"variables": {"mood": "wary", "temper": 3}, "unlockedAchievements": ["old", "gone"]}
+    script = """([content, header, old]) =>
+      snapshot(carried(new Rules(content), old, migrationFrom(header, "1")))"""
+    found = runtime.evaluate(script, [raw["campaign"]["content"], header, old])
+    assert found == state | {"variables": {"temper": "hot"}, "unlockedAchievements": ["new"]}
 
 
 @needs_shared

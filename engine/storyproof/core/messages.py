@@ -24,7 +24,9 @@ PAGE_WORDS = {
     "resumed": "You are back where you left off.",
     "migrated": "Your game was carried over to this version of the story.",
     "switched": "This is another game. Your place in the last one is kept.",
-    "storage_blocked": "This browser will forget your game when the tab closes. Save it to a file to keep it.",
+    "storage_blocked": (
+        "This browser will forget your game when the tab closes. Save it to a file to keep it."
+    ),
     "save_unreadable": "The save cannot be loaded: it is damaged, or it is not a save.",
     "save_other_game": "The save cannot be loaded: it belongs to another game.",
     "save_other_version": "The save cannot be loaded: it was made with another version of this game.",

@@ -1,8 +1,8 @@
 """Starting, opening, saving and exporting projects, with the questions and messages that go with it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-import re
 from functools import partial
 from pathlib import Path
 

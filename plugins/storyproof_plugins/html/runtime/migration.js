@@ -1,7 +1,8 @@
 // A saved state in today's story. What the story no longer has is left behind, and what is new starts afresh.
 
 function migrationFrom({ migration }, version) {
-  return [migration, ...(migration?.earlier ?? [])].find((each) => each?.fromVersion === version);
+  const withEarlier = (each) => [each, ...(each.earlier ?? []).flatMap(withEarlier)];
+  return migration && withEarlier(migration).find((each) => each.fromVersion === version);
 }
 
 function renamer(names) {
