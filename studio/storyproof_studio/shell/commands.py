@@ -6,8 +6,9 @@ from typing import Any
 
 from PySide6.QtGui import QKeySequence
 
+from storyproof.core.editorstate import CHAPTERS
 from storyproof.kinds.story.schema import NODES
-from storyproof_studio.shell import asking, mapping, running, translating
+from storyproof_studio.shell import arranging, asking, mapping, running, translating
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.files import Files
 from storyproof_studio.shell.replacing import replace_in_project
@@ -50,6 +51,7 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
         *asking.drafting_commands(space, set_up_model),
         Command("test", "&Replay all playtests", replay_all, ("Ctrl+T",)),
         *(replace(each, kind="story") for each in story_commands(own)),
+        *(replace(each, kind="story") for each in arranging.arranging_commands(own)),
         *(
             replace(each, kind="world")
             for each in (*mapping.map_commands(own), *running.running_commands(own))
@@ -69,6 +71,8 @@ def is_available(command: Command, space: Workspace | None) -> bool:
     needs = {
         "nodes": selection.nodes,
         "one node": selection.only,
+        "chapters": space.document.content[CHAPTERS],
+        "chapter": command.needs == "chapter" and any(arranging.chapters_at_hand(space)),
         "undo": history.canUndo(),
         "redo": history.canRedo(),
         "not strings": space.view != "strings",
@@ -85,6 +89,8 @@ MENUS = {
     "&Edit": (
         "undo",
         "redo",
+        None,
+        *arranging.CLIPBOARD,
         None,
         "add_node",
         "rename",
@@ -114,6 +120,7 @@ MENUS = {
         "fit",
         None,
     ),
+    "&Organise": arranging.MENU,
     "&Map": mapping.MENU,
     "&Play": (
         *running.MENU,
@@ -165,10 +172,12 @@ CARD_MENU = (
     None,
     *asking.AT_A_NODE,
     None,
+    *arranging.AT_A_CARD,
     "make_start",
     None,
+    *arranging.CLIPBOARD,
     "rename",
     "duplicate",
     "delete",
 )
-CANVAS_MENU = ("add_node", None, "select_all", "arrange", "fit")
+CANVAS_MENU = ("add_node", "paste_nodes", None, "select_all", "arrange", "fit")

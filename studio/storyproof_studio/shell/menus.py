@@ -47,7 +47,7 @@ class Menus(QObject):
             space.document.playing.changed.connect(self.refresh)
             space.selection.changed.connect(self.refresh)
             space.editors.currentChanged.connect(self.refresh)
-            space.strings.sheet.relisted.connect(self.refresh)
+            space.relisted.connect(self.refresh)
             space.document.simulating.changed.connect(self.refresh)
         kind = space.kind if space else "story"
         for command in self._commands:
@@ -56,9 +56,11 @@ class Menus(QObject):
         for before, action in itertools.pairwise(shown):
             action.setVisible(not (action.isSeparator() and before.isSeparator()))
         self.bar["Map"].menuAction().setVisible(kind == "world")
+        self.bar["Organise"].menuAction().setVisible(kind == "story")
         own = [self.actions[each.id] for each in self._commands if each.on_cards and each.kind == kind]
         if isinstance(space, StorySpace):
             space.canvas.menu_wanted.connect(self._show_canvas_menu)
+            space.outline.menu_wanted.connect(self._show_canvas_menu)
             for widget in (space.canvas, space.outline.list):
                 widget.addActions(own)
         elif space:
