@@ -251,7 +251,7 @@ def test_a_pack_is_translated_and_played(writer, model_server, tmp_path):
     writer.window.connection.use(model_server.provider)
     writer.open(project_with(tmp_path / "ferry", ferry(quay="A quay."), {"bg": {}}))
     writer.menu("Draft", "Translate a pack with AI…")
-    for _ in range(6):
+    for _ in range(12):
         model_server.will_answer(lambda body: dict.fromkeys(schema_sent(body)["properties"], "Да"))
     send(writer)
     writer.click("Playtest")
@@ -259,7 +259,7 @@ def test_a_pack_is_translated_and_played(writer, model_server, tmp_path):
     assert "Да" in writer.words_in(writer.space.playtest)
     writer.tab("Draft")
     writer.click("Accept")
-    assert len(marks.drafted_lines(writer.content)) == 18
+    assert len(marks.drafted_lines(writer.content)) == 38
 
 
 def test_a_record_is_drafted_for_a_world(writer, model_server):

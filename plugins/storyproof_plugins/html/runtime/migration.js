@@ -19,7 +19,7 @@ function landing(rules, saved, migration) {
 
 function fitted(variable, value) {
   if (variable.type === "int") return Number.isInteger(value) ? clamped(variable, value) : variable.initial;
-  return (variable.values ?? [true, false]).includes(value) ? value : variable.initial;
+  return (variable.type === "bool" ? [true, false] : variable.values).includes(value) ? value : variable.initial;
 }
 
 function carriedVariables(rules, saved, migration) {
