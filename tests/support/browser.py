@@ -36,13 +36,13 @@ def book_text(file):
 
 
 class Tab:
-    """A page in a profile of its own, with everything that it asked for or complained of."""
+    """A page, with everything that it asked for or complained of."""
 
     def __init__(self, context):
         self.page = page = context.new_page()
         self.opened, self.requests, self.complaints = set(), [], []
         page.set_default_timeout(20_000)
-        context.on("request", lambda request: self.requests.append(request.url))
+        page.on("request", lambda request: self.requests.append(request.url))
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
         page.on("console", lambda message: self.complaints.append(message.text))
 
@@ -50,6 +50,11 @@ class Tab:
         self.opened.add(file.as_uri())
         self.page.goto(file.as_uri())
         return self
+
+    def close(self):
+        """Whatever a test did, the page asked for nothing and reported no error."""
+        self.page.close()
+        assert (set(self.requests), self.complaints) == (self.opened, []), (self.requests, self.complaints)
 
     def texts(self, selector):
         return self.page.locator(selector).all_text_contents()

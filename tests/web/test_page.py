@@ -165,11 +165,11 @@ def test_a_writers_words_and_names_stay_text_everywhere(tab, tmp_path, name):
     ]
 
 
-def test_the_policy_stops_what_the_page_itself_would_never_try(browser, page_file, tmp_path):
+def test_the_policy_stops_what_the_page_itself_would_never_try(profile, page_file, tmp_path):
     (tmp_path / "dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
     added = '<script>window.hit = 1</script><style>body {display: none}</style><img src="dot.svg"></body>'
     (file := tmp_path / "a.html").write_text(page_file.read_text("utf-8").replace("</body>", added), "utf-8")
-    tab = Tab(browser.new_context(offline=True)).open(file)
+    tab = Tab(profile).open(file)
     assert tab.page.is_visible("#scene")
     assert tab.page.evaluate("[window.hit, document.images[0].naturalWidth]") == [None, 0]
     assert tab.page.evaluate("fetch('data:,x').then(() => 'fetched', () => 'refused')") == "refused"

@@ -36,8 +36,8 @@ def second_version(**migration):
     return raw
 
 
-def test_a_game_is_resumed_in_another_tab_and_from_a_file_in_another_browser(new_tab, publish):
-    tab, file = new_tab(), publish(ferry())
+def test_a_game_is_resumed_in_another_tab_and_from_a_file_in_another_browser(tab, new_tab, publish):
+    file = publish(ferry())
     tab.open(file).press("1")
     save = tab.save()
     again = tab.page.context.new_page()
