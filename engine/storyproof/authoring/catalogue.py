@@ -7,7 +7,13 @@ from importlib.resources import files
 
 from storyproof.core.findings import Severity
 
-_FILES = ("catalogue.toml", "packs/catalogue.toml", "world/catalogue.toml", "world/adventure_catalogue.toml")
+_FILES = (
+    "catalogue.toml",
+    "packs/catalogue.toml",
+    "world/catalogue.toml",
+    "world/adventure_catalogue.toml",
+    "world/farming_catalogue.toml",
+)
 
 
 @dataclass(frozen=True)

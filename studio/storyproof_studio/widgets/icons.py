@@ -60,6 +60,8 @@ WORLD_ICONS = {
     "abilities": "auto-fix",
     "delays": "timer-outline",
     "slots": "hanger",
+    "crops": "barley",
+    "weathers": "weather-partly-rainy",
     "needs": "food-apple-outline",
     "objectives": "flag-outline",
     "failures": "skull-outline",

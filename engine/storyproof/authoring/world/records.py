@@ -19,6 +19,7 @@ from storyproof.core.records import Record, rewrite, walk
 from storyproof.core.uses import entries, text_keys
 from storyproof.core.wording import listed, quoted
 from storyproof.kinds.world.adventure.schema import Actor, AdventureRules, CombatRules
+from storyproof.kinds.world.farming.schema import CROPS, Climate
 from storyproof.kinds.world.schema import (
     BLUEPRINTS,
     NEEDS,
@@ -44,6 +45,7 @@ _PARAMS = {
     "entity": "placements",
     "topic": "topics",
     "ability": "abilities",
+    "crop": "crops",
 }
 _COLORS = ("#3f5bd0", "#d9534f", "#1a9c6b", "#b05fd6", "#e08a1e", "#12a0b0", "#d6539a", "#7a8a1e")
 
@@ -58,7 +60,7 @@ def free_id(content: Content, table: str, name: str) -> str:
 
 def _create(work: WorkingCopy, table: str, name: str, **fields: Any) -> str:
     cls, key = TABLES[table].record, free_id(work, table, name)
-    if "color" in cls.model_fields and table != TERRAINS.name:
+    if "color" in cls.model_fields and table not in (TERRAINS.name, CROPS.name):
         fields.setdefault("color", _COLORS[len(work.tables.get(table, {})) % len(_COLORS)])
     if "condition" in cls.model_fields:
         fields.setdefault("condition", AnyOf(any=()))
@@ -192,6 +194,7 @@ def use_module(content: Content, name: str, is_used: bool) -> Patch:
             currency=min(work[RESOURCES], default="") or _create(work, RESOURCES.name, "Money")
         ),
         "adventure": AdventureRules,
+        "weather": Climate,
         "combat": lambda: _combat(work),
         "guests": lambda: GuestRules(mood=min(work[STATS], default="") or _create(work, STATS.name, "Mood")),
     }

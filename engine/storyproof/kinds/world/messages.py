@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from storyproof.core.messages import keyed
 from storyproof.kinds.world.adventure import words as adventure
+from storyproof.kinds.world.farming import words as farming
 
 REFUSALS = {
     "session_ended": "The game has ended.",
@@ -22,6 +23,7 @@ REFUSALS = {
     "someone_there": "Someone is standing there.",
     "zone_shut": "The zone is closed, full, or not for them.",
     **adventure.REFUSALS,
+    **farming.REFUSALS,
 }
 NOTICES = {
     "built": "{name} was built.",
@@ -37,9 +39,11 @@ NOTICES = {
     "unlocked": "Achievement: {name}",
     "won": "Every objective is met.",
     "lost": "The game is lost: {name}",
+    **farming.NOTICES,
 }
 WORDS = {"time": "Day {name}", "guests": "Guests", "satisfaction": "Satisfaction"}
-MESSAGES = keyed(REFUSALS | NOTICES | WORDS | adventure.LINES)
+MESSAGES = keyed(REFUSALS | NOTICES | WORDS | adventure.LINES | farming.WORDS)
+_OF_FARMING = keyed(farming.REFUSALS | farming.NOTICES | farming.WORDS)
 _OF_ADVENTURES = keyed(adventure.REFUSALS | adventure.LINES)
 _OF_MANAGING = keyed(
     dict.fromkeys(
@@ -65,4 +69,5 @@ def messages_under(modules: Collection[str]) -> dict[str, str]:
     """Less those that no player of a world with these modules can meet."""
     is_managed = "buildings" in modules or "zones" in modules
     unmet = _OF_ADVENTURES if "adventure" not in modules else {} if is_managed else _OF_MANAGING
+    unmet = unmet | ({} if "fields" in modules else _OF_FARMING)
     return {key: text for key, text in MESSAGES.items() if key not in unmet}

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from storyproof.core.records import Record
 from storyproof.kinds.world.adventure.schema import GOAL_FIELDS, Actor, Effects, Goal, Item
+from storyproof.kinds.world.farming.schema import Crop, Vehicle
 from storyproof.kinds.world.modules import MODULES
 from storyproof.kinds.world.schema import Blueprint, Objective, Status, Terrain, World, Zone
 
@@ -14,11 +15,14 @@ _FIELDS: dict[type[Record], dict[str, str]] = {
     Zone: {
         **dict.fromkeys(("phrase_key", "description_key", "entry"), "adventure"),
         **dict.fromkeys(("capacity", "only_tags", "refused_tags", "open_when", "effects"), "zones"),
+        "field": "fields",
     },
     Status: dict.fromkeys(("each_minute", "modifiers", "stuns"), "adventure"),
-    Terrain: {"see_through": "adventure"},
+    Terrain: {"see_through": "adventure", "soil": "fields"},
     Objective: {"reward": "economy"},
-    World: {name: name for name in ("day", "economy", "guests", "adventure", "combat")},
+    World: {name: name for name in ("day", "economy", "guests", "adventure", "combat", "weather")},
+    Crop: dict.fromkeys(("seed", "price"), "economy"),
+    Vehicle: {"fuel": "economy"},
     Actor: {"faction": "factions", "abilities": "abilities"},
     Item: {"grants": "abilities"},
     Effects: {"damage": "combat", "teaches": "abilities", "standing": "factions"},

@@ -8,6 +8,7 @@ from storyproof.core.content import Table
 from storyproof.core.records import Many, Record
 from storyproof.kinds.world.adventure import schema as adventure
 from storyproof.kinds.world.adventure.schema import AdventureRules, CombatRules
+from storyproof.kinds.world.farming import schema as farming
 
 LONGEST_SIDE = 512
 MOST_SITES = 250
@@ -35,6 +36,7 @@ class Terrain(Record):
     cost: Annotated[int, About("To cross", "0 means that nobody can walk here.", 0, 20, "ticks a tile")] = 1
     buildable: Annotated[bool, About("Can be built on")] = True
     see_through: Annotated[bool | None, About("Can be seen across, even if not walked on")] = None
+    soil: Annotated[farming.Soil | None, About("Soil", "Crops can be sown on it.")] = None
 
 
 class Zone(Record):
@@ -56,6 +58,7 @@ class Zone(Record):
     entry: Annotated[
         adventure.Entry | None, About("Entry", "When the player may come in, and what then.")
     ] = None
+    field: Annotated[farming.Field | None, About("Field", "Vehicles can be sent to work it.")] = None
 
 
 class Stat(Record):
@@ -170,10 +173,11 @@ class Blueprint(Record):
     guest: Annotated[Guest | None, About("Guest", "Comes, spends and leaves.")] = None
     staff: Annotated[Staff | None, About("Staff", "Works in a zone.")] = None
     spawn: Annotated[Spawn | None, About("Spawn", "Guests arrive here.")] = None
+    vehicle: Annotated[farming.Vehicle | None, About("Vehicle", "It sows or harvests.")] = None
 
     @property
     def walks(self) -> bool:
-        return self.guest is not None or self.staff is not None or self.actor is not None
+        return any(each is not None for each in (self.guest, self.staff, self.actor, self.vehicle))
 
     @property
     def is_fixed(self) -> bool:
@@ -270,6 +274,7 @@ class World(Record):
     guests: Annotated[GuestRules | None, About("Guests")] = None
     adventure: Annotated[AdventureRules | None, About("Adventure")] = None
     combat: Annotated[CombatRules | None, About("Combat")] = None
+    weather: Annotated[farming.Climate | None, About("Climate")] = None
 
 
 WORLD = Table[World]("world")
@@ -301,6 +306,7 @@ TABLES = {
             "A blueprint is a sort of thing or person to put on the map.",
         ),
         *adventure.ADVENTURE_TABLES,
+        *farming.FARMING_TABLES,
         Catalogued(NEEDS, Need, "need", "Needs", "A need rises in guests, and buildings meet it."),
         Catalogued(
             OBJECTIVES, Objective, "objective", "Objectives", "The game is won when its objectives are met."

@@ -3,6 +3,7 @@
 from storyproof.core.content import Content
 from storyproof.core.findings import SEVERITIES, Finding
 from storyproof.kinds.world.checks.adventure import adventure_findings
+from storyproof.kinds.world.checks.farming import farming_findings, field_findings
 from storyproof.kinds.world.checks.locks import lock_findings
 from storyproof.kinds.world.checks.mapping import map_findings
 from storyproof.kinds.world.checks.reach import reach_findings
@@ -15,12 +16,18 @@ from storyproof.kinds.world.schema import WORLD
 
 def check_world(content: Content, tier: int) -> list[Finding]:
     world, findings = content.one(WORLD), [*reading_findings(content), *sense_findings(content)]
-    findings += adventure_findings(content)
+    findings += [*adventure_findings(content), *farming_findings(content)]
     # Without a size, every row and object would be blamed for that one mistake.
     if min(world.width, world.height) >= 1:
         findings += map_findings(content, ground := Ground(content))
         findings += reach_findings(content, ground) if tier >= 2 else ()
         if tier >= 2 and "adventure" in world.modules and all(each.tier > 1 for each in findings):
             findings += lock_findings(content, ground)
+        if (
+            tier >= 2
+            and "fields" in world.modules
+            and all(each.severity != "error" or each.tier > 1 for each in findings)
+        ):
+            findings += field_findings(content, ground)
     findings.sort(key=lambda each: (SEVERITIES.index(each.severity), each.place.table, each.place.key))
     return [located(content, each) for each in findings if each.tier <= tier]

@@ -99,6 +99,7 @@ def _blueprint_findings(blueprint: Blueprint, place: Place) -> Iterator[Finding]
     fixed = [part for part in ("footprint", "building", "spawn", "exit") if getattr(blueprint, part)]
     if blueprint.walks and (clash := fixed or ["staff"] * bool(blueprint.guest and blueprint.staff)):
         who = "guest" if blueprint.guest else "member of staff" if blueprint.staff else "person or creature"
+        who = "vehicle" if blueprint.vehicle else who
         yield error(
             "invalid_blueprint",
             place.at(clash[0]),

@@ -12,6 +12,9 @@ from storyproof.kinds.world.modules.adventure.quests import Factions, Quests
 from storyproof.kinds.world.modules.buildings import Buildings
 from storyproof.kinds.world.modules.day import DayCycle
 from storyproof.kinds.world.modules.economy import Money
+from storyproof.kinds.world.modules.farming.fields import Fields
+from storyproof.kinds.world.modules.farming.orders import Orders
+from storyproof.kinds.world.modules.farming.weather import Sky
 from storyproof.kinds.world.modules.goals import Achievements, Objectives
 from storyproof.kinds.world.modules.guests import Guests
 from storyproof.kinds.world.modules.incidents import Incidents
@@ -35,13 +38,17 @@ MODULES: dict[str, type[Module]] = {
         Factions,
         Minds,
         Quests,
+        Sky,
+        Fields,
+        Orders,
         Incidents,
         Achievements,
         Objectives,
     )
 }
 ADVENTURE = tuple(name for name, each in MODULES.items() if Adventure.name in (name, *each.needs))
-MANAGEMENT = tuple(name for name in MODULES if name not in ADVENTURE)
+FARMING = (Sky.name, Fields.name, Orders.name)
+MANAGEMENT = tuple(name for name in MODULES if name not in (*ADVENTURE, *FARMING))
 
 
 def modules_named(names: Collection[str]) -> list[type[Module]]:

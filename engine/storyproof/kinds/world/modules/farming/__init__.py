@@ -1,0 +1,1 @@
+"""Weather, crops and the vehicles that work them."""

@@ -1,0 +1,190 @@
+"""Crops: each tile of the map has its own, with the warmth and the rain that it has had."""
+
+from collections.abc import Callable, Iterator
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from storyproof.kinds.world.farming.schema import CROPS, Crop
+from storyproof.kinds.world.ground import lots_of, placed_shapes
+from storyproof.kinds.world.kernel.module import Act, Module, Reading, act, zeros
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.state import Event
+from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.modules.economy import FUNDS, MOST_MONEY
+from storyproof.kinds.world.modules.farming.weather import sky_of
+from storyproof.kinds.world.paths import Ints
+from storyproof.kinds.world.schema import TERRAINS, ZONES
+
+# By cell. Vehicles write the first two at every tick, so those are a byte each. The crop is its number + 1.
+CROP, STAGE = "fields:crop", "fields:stage"
+# Degree-hours, hundredths of a mm, and hours since it ripened. They are written only on the hour, and so
+# mean nothing on a tile that is not past `SEED`.
+_WARMTH, _RAIN, _AGE = "fields:warmth", "fields:rain", "fields:age"
+BARE, STUBBLE, DEAD, SEED, SPROUT = range(5)
+GROWING_STAGES = 6
+RIPE = SPROUT + GROWING_STAGES
+# By zone, its tiles that are growing and then those that are ripe. By crop, hundredths of its yield; and the
+# last day on which its loss was told.
+_TALLY, _YIELD, _MOURNED, _WITHERED = "fields:tally", "fields:yield", "fields:mourned", "fields:withered"
+
+
+class Plot(NamedTuple):
+    """One tile. What it has had is in degree-days and mm."""
+
+    stage: int
+    crop: str | None
+    warmth: int
+    rain: int
+    hours_ripe: int
+
+
+class Fields(Module):
+    name, title, purpose = "fields", "Crops", "They grow on soil by warmth and rain, tile by tile."
+    needs, reads = ("weather",), ("crops",)
+    readings: ClassVar = {
+        "harvest": Reading("The yield of all crops"),
+        "growing": Reading("Tiles that are sown and not yet ripe"),
+        "ripe": Reading("Tiles that are ripe"),
+        "withered": Reading("Tiles lost to the cold, or left to spoil"),
+        "yield": Reading("How much of a crop has been harvested", "crops"),
+        "bare_in": Reading("Tiles of a field that can be sown", "zones", having="field"),
+        "growing_in": Reading("Tiles of a field that are growing", "zones", having="field"),
+        "ripe_in": Reading("Tiles of a field that are ripe", "zones", having="field"),
+    }
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        content, ground, cells = plan.content, plan.ground, plan.cells
+        self.crops = [each for _, each in sorted(content[CROPS].items())]
+        zones = ((plan.numbers["zones"][key], each.field) for key, each in sorted(content[ZONES].items()))
+        self.fields = {number: field for number, field in zones if field}
+        soils = [None, *(content[TERRAINS][key].soil for key in ground.terrains[1:])]
+        is_open = cells.of_grid(lots_of(ground, placed_shapes(content)).cost) > 0
+        terrain = cells.of_grid(ground.terrain)
+        self.fertility = np.array([each.fertility if each else 0 for each in soils])[terrain] * is_open
+        self.is_soil = self.fertility > 0
+        self._moisture = np.array([each.moisture if each else 0 for each in soils], np.int32)[terrain]
+        self._zones = len(plan.ids["zones"])
+        self._soil_in = np.bincount(plan.zone_at[self.is_soil], minlength=self._zones)
+        self.state = {
+            **{name: np.zeros(cells.count, np.int8) for name in (CROP, STAGE)},
+            **{name: np.zeros(cells.count, np.int32) for name in (_WARMTH, _RAIN)},
+            **{name: zeros(len(self.crops) + 1) for name in (_YIELD, _MOURNED)},
+            _AGE: np.zeros(cells.count, np.int16),
+            _TALLY: zeros(2 * self._zones),
+            _WITHERED: zeros(),
+        }
+        self.verbs = {"plant": self._plant, "reap": self._reap, "grow": self._grow}
+        self.listeners = {"began": self._hear_began}
+        self.systems = (self._each_hour,)
+
+    def read(self, now: Now, field: str, key: str) -> int:
+        if field == "yield":
+            return int(now[_YIELD][self.plan.numbers["crops"][key] + 1]) // 100
+        if key:
+            return self.tally(now, self.plan.numbers["zones"][key])[
+                ("bare_in", "growing_in", "ripe_in").index(field)
+            ]
+        if field in ("growing", "ripe"):
+            return int(now[_TALLY].reshape(2, -1)[int(field == "ripe")].sum())
+        return int((now[_YIELD] // 100).sum() if field == "harvest" else now[_WITHERED][0])
+
+    def tally(self, now: Now, zone: int) -> tuple[int, int, int]:
+        """Its tiles of soil that are bare, growing and ripe."""
+        growing, ripe = now[_TALLY][zone :: self._zones].tolist()
+        return int(self._soil_in[zone]) - growing - ripe, growing, ripe
+
+    def plot(self, now: Now, cell: int) -> Plot:
+        stage, crop = int(now[STAGE][cell]), int(now[CROP][cell])
+        warmth, rain, age = (int(now[each][cell]) * (stage > SEED) for each in (_WARMTH, _RAIN, _AGE))
+        return Plot(stage, self.plan.ids["crops"][crop - 1] if crop else None, warmth // 24, rain // 100, age)
+
+    def can_afford(self, now: Now, crop: int, tiles: int) -> bool:
+        cost = self.crops[crop - 1].seed * tiles
+        return not cost or FUNDS not in now.arrays or cost <= now[FUNDS][0]
+
+    def _hear_began(self, now: Now, event: Event) -> Iterator[Act]:
+        for zone, field in self.fields.items():
+            if field.sown and field.crop:
+                cells = (self.plan.zone_at == zone).nonzero()[0]
+                yield act("plant", cells=cells, crop=self.plan.numbers["crops"][field.crop] + 1, is_free=True)
+
+    def _plant(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        """Those of the `cells` that are bare soil, if there is money for them all."""
+        cells, crop, is_free = asked.args["cells"], asked.args["crop"], asked.args.get("is_free")
+        if not len(cells := cells[self.is_soil[cells] & (draft[STAGE][cells] < SEED)]):
+            return
+        if not (is_free or self.can_afford(draft, crop, len(cells))):
+            yield asked.happened("ran_out_of_seed")
+            return
+        draft.write(CROP)[cells], draft.write(STAGE)[cells] = crop, SEED
+        draft.write(_TALLY)[: self._zones] += self._by_zone(cells)
+        cost = 0 if is_free else self.crops[crop - 1].seed * len(cells)
+        yield Event("planted", asked.who, {"cost": cost, "account": "upkeep"} if cost else {})
+
+    def _reap(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        cells, earns = asked.args["cells"], 0
+        if not len(cells := cells[draft[STAGE][cells] == RIPE]):
+            return
+        draft.write(STAGE)[cells] = STUBBLE
+        draft.write(_TALLY)[self._zones :] -= self._by_zone(cells)
+        kinds, yields = draft[CROP][cells], draft.write(_YIELD)
+        for number in set(kinds.tolist()):
+            crop, before = self.crops[number - 1], int(yields[number])
+            after = min(before + crop.yield_ * int(self.fertility[cells[kinds == number]].sum()), MOST_MONEY)
+            yields[number], earns = after, earns + (after // 100 - before // 100) * crop.price
+        yield Event("reaped", asked.who, {"earns": earns, "account": "sales"} if earns else {})
+
+    def _by_zone(self, cells: Ints) -> Ints:
+        return np.bincount(self.plan.zone_at[cells], minlength=self._zones)
+
+    def _each_hour(self, now: Now) -> Iterator[Act]:
+        if now.is_on_the_hour and now[_TALLY].any():
+            yield act("grow", temperature=now.read("temperature"), rain=sky_of(self.plan).rain(now))
+
+    def _grow(self, draft: Draft, asked: Act) -> Iterator[Event]:
+        """By the weather of the hour that has just ended."""
+        cells, degrees = (draft[STAGE] >= SEED).nonzero()[0], asked.args["temperature"]
+        kinds, before = draft[CROP][cells].astype(np.intp), draft[STAGE][cells]
+
+        def of_crop(value: Callable[[Crop], int]) -> Ints:
+            return np.array([0, *map(value, self.crops)], np.int32).take(kinds)
+
+        def gain(name: str, by: Ints, most: Ints | int) -> Ints:
+            draft.write(name)[cells] = total = np.minimum(draft[name][cells] * (before > SEED) + by, most)
+            return np.asarray(total)
+
+        to_warm, to_water = of_crop(lambda each: 24 * each.warmth), of_crop(lambda each: 100 * each.rain)
+        warmth = gain(_WARMTH, of_crop(lambda each: max(degrees - each.base, 0)), to_warm)
+        rain = gain(_RAIN, self._moisture[cells] * asked.args["rain"], to_water)
+        age = gain(_AGE, before == RIPE, np.iinfo(np.int16).max - 1)
+        watered = np.where(to_water, GROWING_STAGES * rain // np.maximum(to_water, 1), GROWING_STAGES)
+        stage = SPROUT + np.minimum(GROWING_STAGES * warmth // to_warm, watered)
+        is_frozen = of_crop(lambda each: each.frost is not None and degrees < each.frost) > 0
+        is_spoilt = age >= of_crop(lambda each: each.keeps or np.iinfo(np.int32).max)
+        stage[is_frozen | is_spoilt] = DEAD
+        draft.write(STAGE)[cells] = stage
+        ripe, tally = self._by_zone(cells[stage == RIPE]), draft.write(_TALLY)
+        for zone in ((ripe > 0) & (tally[self._zones :] == 0)).nonzero()[0].tolist():
+            if zone in self.fields:
+                draft.tell("field_ripe", "zones", zone)
+        tally[:] = np.concatenate([self._by_zone(cells[stage > DEAD]) - ripe, ripe])
+        self._mourn(draft, "crop_frozen", kinds[is_frozen])
+        self._mourn(draft, "crop_spoilt", kinds[is_spoilt & ~is_frozen])
+        yield asked.happened("grew")
+
+    def _mourn(self, draft: Draft, code: str, kinds: Ints) -> None:
+        """It is told once a day for each crop, since a field that was sown over hours dies over hours."""
+        if len(kinds):
+            draft.write(_WITHERED)[0] += len(kinds)
+            for number in np.unique(kinds).tolist():
+                if draft[_MOURNED][number] != (day := draft.read("day")):
+                    draft.write(_MOURNED)[number] = day
+                    draft.tell(code, "crops", number - 1)
+
+
+def fields_of(plan: Plan) -> Fields:
+    module = plan.modules[Fields.name]
+    assert isinstance(module, Fields)
+    return module

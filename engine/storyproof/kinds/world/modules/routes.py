@@ -1,0 +1,72 @@
+"""Ways between any two cells. They come from a layout, and are no part of a state."""
+
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from storyproof.kinds.world.kernel.params import Params, Refused
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.tick import Now
+from storyproof.kinds.world.modules.layout import Layout
+from storyproof.kinds.world.modules.terrain import walking
+from storyproof.kinds.world.paths import NO_WAY, Cells, Ints, spread
+
+DIRECTIONS = ("north", "east", "south", "west")
+_TURNS = ("forward", "right", "back", "left")
+_MOST_REGIONS = 16
+
+
+def heading(word: str, facing: int) -> int:
+    """The number of a point of the compass, or of a turn from the way that one faces."""
+    if word in _TURNS:
+        return (facing + _TURNS.index(word)) % 4
+    if word not in DIRECTIONS:
+        raise Refused("invalid_params")
+    return DIRECTIONS.index(word)
+
+
+def cells_named(plan: Plan, params: Params) -> Ints:
+    """Those of a `zone`, or the one at `x` and `y`."""
+    if params.has("zone"):
+        cells: Ints = (plan.zone_at == params.record("zone", "zones")).nonzero()[0]
+        return cells
+    x, y = params.number("x", 0, plan.ground.width - 1), params.number("y", 0, plan.ground.height - 1)
+    return np.array([plan.cells.at(x, y)])
+
+
+class Routes:
+    def __init__(self, cells: Cells, cost: Ints) -> None:
+        self._cells, self.cost = cells, cost
+        self._regions: list[Ints] = []
+        self.steps_to = lru_cache(maxsize=128)(self._steps_to)
+
+    def _steps_to(self, cell: int) -> Ints:
+        """For each cell, the direction of the first step of a quickest way."""
+        step: Ints = spread(self._cells, self.cost, [np.array([cell])]).step[0]
+        return step
+
+    def region(self, cell: int) -> Ints:
+        """A mask of where one can go from the cell."""
+        if (known := next((each for each in self._regions if each[cell]), None)) is None:
+            known = self._steps_to(cell) != NO_WAY
+            self._regions = [known, *self._regions[:_MOST_REGIONS]]
+        return known
+
+    def straight(self, cell: int, goal: int) -> int | None:
+        """The first direction of the way that goes up or down and then across, if nothing is in it."""
+        stride = self._cells.stride
+        corner = goal - goal % stride + cell % stride
+        down = self.cost[min(cell, corner) : max(cell, corner) + 1 : stride]
+        if not (down.all() and self.cost[min(corner, goal) : max(corner, goal) + 1].all()):
+            return None
+        return (0 if corner < cell else 2) if corner != cell else 1 if goal > cell else 3
+
+
+_known: WeakKeyDictionary[Layout, Routes] = WeakKeyDictionary()
+
+
+def routes_of(now: Now) -> Routes:
+    if (layout := walking(now.plan).layout(now)) not in _known:
+        _known[layout] = Routes(now.plan.cells, layout.cost)
+    return _known[layout]
