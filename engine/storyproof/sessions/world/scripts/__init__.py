@@ -1,0 +1,1 @@
+"""Scripted testers: running a script, wording its steps, and recording one from play."""

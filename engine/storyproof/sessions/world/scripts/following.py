@@ -1,0 +1,44 @@
+"""A script on a tester's run, which may be scrubbed back while it goes."""
+
+from bisect import bisect_right
+
+from storyproof.core.kind import Action
+from storyproof.core.script import Script, Trail
+from storyproof.kinds.world.kernel.params import Refused
+from storyproof.kinds.world.kernel.state import WorldState
+from storyproof.sessions.world.run import WorldRun
+from storyproof.sessions.world.scripts.tester import Standing, Tester
+
+
+class ScriptedRun:
+    def __init__(self, run: WorldRun, script: Script) -> None:
+        self._run, self.tester = run, Tester(run.rules, script, run.state)
+        # The tick that the script has come to, and the first tick of each step that took any.
+        self._reached = run.state.tick
+        self._trails: list[tuple[int, Trail]] = []
+
+    @property
+    def standing(self) -> Standing:
+        """As it was at the tick that the run stands at."""
+        tick = self._run.state.tick
+        if tick >= self._reached or self.tester.standing.status == "stopped":
+            return self.tester.standing
+        index = bisect_right(self._trails, tick, key=lambda each: each[0])
+        return Standing("running", self._trails[index - 1][1] if index else ())
+
+    def step(self) -> bool:
+        """One tick. False if the script is over."""
+        if self._run.state.tick < self._reached:
+            return self._run.step()
+        return self.tester.tick(self._take)
+
+    def _take(self, action: Action | None) -> WorldState:
+        run, trail = self._run, self.tester.standing.trail
+        if action is None:
+            run.step()
+        elif code := run.command(action):
+            raise run.refused or Refused(code)
+        self._reached = run.state.tick
+        if not self._trails or self._trails[-1][1] != trail:
+            self._trails.append((self._reached, trail))
+        return run.state
