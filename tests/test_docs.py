@@ -9,9 +9,11 @@ import storyproof
 from storyproof.authoring.catalogue import catalogue
 from storyproof.core.records import Record, fields_of
 from storyproof.kinds.world import schema
+from storyproof.kinds.world.adventure import schema as adventure_schema
 from storyproof.kinds.world.messages import REFUSALS
 from storyproof.kinds.world.modules import MODULES
 from storyproof.kinds.world.vocabulary import READINGS
+from tests.support.adventures import adventure
 from tests.support.commands import run
 from tests.support.stories import ROOT, SAMPLE
 from tests.support.worlds import Game, lane
@@ -35,10 +37,19 @@ def test_the_example_of_a_world_runs(tmp_path):
 
 
 def test_every_field_action_and_refusal_of_a_world_is_documented():
-    words = set(re.findall(r"\w+", (ROOT / "docs/worlds.md").read_text("utf-8")))
-    records = [each for each in vars(schema).values() if isinstance(each, type) and issubclass(each, Record)]
+    words = set(
+        re.findall(
+            r"\w+",
+            "".join((ROOT / f"docs/{each}.md").read_text("utf-8") for each in ("worlds", "adventures")),
+        )
+    )
+    records = [
+        each
+        for each in (*vars(schema).values(), *vars(adventure_schema).values())
+        if isinstance(each, type) and issubclass(each, Record)
+    ]
     fields = {to_camel(name) for each in records for name in fields_of(each)}
-    commands = Game(lane()).plan.commands.keys() - {"*"}
+    commands = Game(lane()).plan.commands.keys() - {"*"} | Game(adventure("@")).plan.commands.keys()
     # Only guests are refused by a zone, never the player.
     assert {*fields, *schema.TABLES, *MODULES, *READINGS, *commands, *REFUSALS} - words == {"zone_shut"}
 

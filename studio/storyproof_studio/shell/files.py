@@ -137,7 +137,8 @@ class Files(QObject):
             document.selection.reveal(NODES.place("start", "text_key"))
 
     def new_world(self) -> None:
-        park = QRadioButton("A park to manage, with guests and staff", checked=True)
+        park = QRadioButton("A park to manage, with guests and staff")
+        park.setChecked(True)
         adventure = QRadioButton("An adventure to walk about in, with a quest")
         if self.may_discard() and (
             title := ask_title(self._window, "world", "Start painting", park, adventure)

@@ -4,7 +4,7 @@ It is hopeful: nothing is used up, every fight is won, and what it does not foll
 does not find cannot happen. The content must pass Tier 1.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 
 import numpy as np
@@ -55,12 +55,13 @@ class Attainable:
         )
 
     def supposing(
-        self, facts: Iterable[str] = (), doors: Iterable[str] = (), zones: Iterable[str] = ()
+        self, facts: Iterable[str] = (), doors: Collection[str] = (), zones: Iterable[str] = ()
     ) -> "Attainable":
         """A copy that has gone on as far as it can, given these."""
         more = copy(self)
         more.facts, more.stages = {*self.facts, *facts}, dict(self.stages)
         more.shut, more.barred = self.shut - set(doors), self.barred - set(zones)
+        more.facts.update(f"opened.{self.content[PLACEMENTS][key].blueprint}" for key in doors)
         known = None
         while known != (
             known := (len(more.facts), sum(more.stages.values()), len(more.shut), len(more.barred))
@@ -150,12 +151,16 @@ class Attainable:
                 and (self._has_brawls or self.is_in(key, self._in_range))
             ):
                 facts.add(f"defeated.{name}")
-            if blueprint.actor and blueprint.mind and (self._has_brawls or is_near):
+            if (
+                blueprint.actor
+                and blueprint.mind
+                and (self._has_brawls or is_near or self.is_in(key, self._in_range))
+            ):
                 facts.update(f"cast.{each}" for each in self._abilities(blueprint))
             if key in self.shut and self.may_open(key) and (is_near or f"swung.{name}" in facts):
                 self.shut.remove(key)
                 facts.add(f"opened.{name}")
-        self.barred -= set(filter(self.may_enter, self.barred))
+        self.barred = {each for each in self.barred if not self.may_enter(each)}
         for effects in list(self._effects()):
             self._take(effects)
 

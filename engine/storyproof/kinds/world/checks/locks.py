@@ -1,6 +1,6 @@
 """Tier 2 for an adventure: what the player needs and can never get. Each cause is told once."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from storyproof.core.conditions import AllOf, AnyOf, Comparison, Condition, Not, compare
 from storyproof.core.content import Content, Place
@@ -55,16 +55,20 @@ def lock_findings(content: Content, ground: Ground) -> Iterator[Finding]:
     yield from _rest(found)
 
 
-def _wanted_items(condition: Condition | None, wanted: bool = True) -> Iterator[str]:
-    """Those that it asks the player to have."""
+def _wanted_items(
+    condition: Condition | None, there: Collection[str] = (), wanted: bool = True
+) -> Iterator[str]:
+    """Those that it asks the player to have, and that are not `there`. None if there is another way."""
     match condition:
         case AllOf(all=parts) | AnyOf(any=parts):
-            yield from (key for each in parts for key in _wanted_items(each, wanted))
+            ways = [list(_wanted_items(each, there, wanted)) for each in parts]
+            if isinstance(condition, AllOf) == wanted or all(ways):
+                yield from (key for each in ways for key in each)
         case Not(not_=inner):
-            yield from _wanted_items(inner, not wanted)
+            yield from _wanted_items(inner, there, not wanted)
         case Comparison() if (split := condition.field.partition("."))[0] in ("has", "wears"):
             if compare(0 if split[0] == "has" else False, condition.operator, condition.value) != wanted:
-                yield split[2]
+                yield from {split[2]} - set(there)
 
 
 def _missing_items(content: Content) -> dict[str, list[Place]]:
@@ -83,7 +87,7 @@ def _missing_items(content: Content) -> dict[str, list[Place]]:
     for entry, part in parts:
         if type(part) in _ASKING and (entry.table != BLUEPRINTS.name or entry.key in there):
             key = [part.key] if isinstance(part, Door) and part.key else []
-            for item in {*key, *_wanted_items(getattr(part, _ASKING[type(part)]))} - there:
+            for item in {*key, *_wanted_items(getattr(part, _ASKING[type(part)]), there)} - there:
                 needed.setdefault(item, []).append(entry)
     return needed
 

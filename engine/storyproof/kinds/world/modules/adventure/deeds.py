@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -89,7 +89,7 @@ def recalled(now: Now, value: Any) -> int:
 class AdventureModule(Module):
     """Beside the kernel's, it has these formulas: `hindrance`, `reach`, `modifier`, `is_foe` and `moves`."""
 
-    needs: tuple[str, ...] = ("adventure",)  # type: ignore[misc]
+    needs: ClassVar[tuple[str, ...]] = ("adventure",)
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)

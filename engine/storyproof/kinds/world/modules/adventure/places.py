@@ -77,9 +77,9 @@ class Places:
         for known, mask in self._regions:
             if mask[cell] and known == bars:
                 return mask
-        mask = spread(self._cells, self.cost(bars), [np.array([cell])]).distance[0] < FAR
-        self._regions = [(bars, mask), *self._regions[:_MOST_REGIONS]]
-        return mask
+        found: Ints = spread(self._cells, self.cost(bars), [np.array([cell])]).distance[0] < FAR
+        self._regions = [(bars, found), *self._regions[:_MOST_REGIONS]]
+        return found
 
     def room(self, cell: int) -> Ints:
         """A mask of the piece of its zone that no door or wall divides, with the walls round it."""

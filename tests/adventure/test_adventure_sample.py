@@ -1,0 +1,123 @@
+import json
+import shutil
+
+import pytest
+
+from storyproof import advance, new_game, player_view
+from storyproof.authoring.compile import check_content, playable_campaign
+from storyproof.authoring.packs.table import StringTable
+from storyproof.authoring.world.records import rename_record, use_module
+from storyproof.authoring.world.starter import starter_world
+from storyproof.core.content import Place
+from storyproof.core.playthrough import PLAYTESTS
+from storyproof.kinds.world.kernel.saving import load_state
+from storyproof.project.folder import open_project
+from storyproof.sessions.editions import Editions
+from storyproof.sessions.suite import run_playtests
+from tests.support.adventures import SAMPLE, Play, adventure
+from tests.support.commands import run
+from tests.support.stories import ROOT
+
+WIN = "six_boats_home.json"
+
+
+@pytest.fixture(scope="module")
+def sample():
+    return open_project(SAMPLE).content
+
+
+def story_of(content, packs=()):
+    """The winning playtest, played by picking what is offered."""
+    playthrough = content[PLAYTESTS][WIN].playthroughs[0]
+    game, words = new_game(Editions(content, "The sample").under(packs)[1], playthrough.seed), []
+    for action in playthrough.actions:
+        (offer,) = (each for each in player_view(game).choices if each.id == action.id and each.enabled)
+        view = player_view(game := advance(game, offer.id).state)
+        words += [offer.label, *(each.text for each in (*view.passed, view.scene, *view.stats))]
+    return game.inner, "\n".join(words)
+
+
+def test_it_passes_strictly_and_its_playtests_win_and_lose(sample):
+    assert run("check", SAMPLE, "--strict", "--pack", "dead-air").returncode == 0
+    assert check_content(sample) == []
+    assert run_playtests(sample, playable_campaign(sample, "bell"), lambda *_: None).failures == []
+    assert {each.playthroughs[0].expect["state"]["outcome"] for each in sample[PLAYTESTS].values()} == {
+        "the_silent_bell",
+        "fell",
+    }
+
+
+def test_the_same_choices_win_under_the_cyberpunk_pack_in_other_words(sample):
+    (fen, fantasy), (city, cyberpunk) = story_of(sample), story_of(sample, ("dead-air",))
+    assert (fen.status, fen.hash) == ("won", city.hash)
+    assert "You take the eel spear." in fantasy
+    assert "You pocket the shock prod." in cyberpunk
+    assert not [
+        each for each in ("bell", "boggart", "eel ", "Maud", "crypt", "ferryman") if each in cyberpunk
+    ]
+
+
+def test_renames_are_followed_into_conditions_effects_and_playtests(sample):
+    for table, key in (
+        ("blueprints", "clapper"),
+        ("zones", "yard"),
+        ("topics", "the_trade"),
+        ("abilities", "brace"),
+    ):
+        sample = rename_record(sample, Place(table, key), f"{key} too").apply(sample)
+    assert check_content(sample) == []
+    assert story_of(sample)[0].status == "won"
+
+
+def test_a_translation_of_the_narrator_has_its_own_plurals_and_is_checked(tmp_path):
+    folder = shutil.copytree(SAMPLE, tmp_path / "bell")
+    lines = {
+        "engine.told.hit": "{amount, plural, one {# rana} few {# rany} many {# ran} other {#}}: "
+        "{target, select, adder {żmija} other {{target}}}."
+    }
+    pack = {
+        "formatVersion": 1,
+        "id": "pl",
+        "name": "Polski",
+        "version": "1.0.0",
+        "locale": "pl",
+        "strings": lines,
+    }
+    (folder / "packs/pl.json").write_text(json.dumps(pack))
+    assert " ran: żmija." in story_of(open_project(folder).content, ("pl",))[1]
+    lines["engine.told.took"] = "Bierzesz {rzecz}."
+    (folder / "packs/pl.json").write_text(json.dumps(pack))
+    result = run("check", folder, "--tier", "2", "--pack", "pl")
+    assert (result.returncode, "has no {rzecz}" in result.stdout) == (1, True)
+    assert "{" not in story_of(open_project(folder).content, ("pseudo",))[1]
+
+
+def test_a_writers_braces_stay_text_and_the_same_things_are_counted():
+    game = Play(adventure("@ggk", blueprints={"gem": {"nameKey": "{amount} {"}}))
+    assert game.view.scene.text == "You are out in the open. You see {amount} { (2) and Key."
+
+
+def test_translators_get_only_the_lines_that_their_players_can_meet(sample):
+    walked, managed = (
+        {line.key for line in StringTable(each).lines} for each in (sample, starter_world("Park"))
+    )
+    assert ("engine.told.took" in walked, "engine.hired" in walked) == (True, False)
+    assert ("engine.told.took" in managed, "engine.hired" in managed) == (False, True)
+
+
+def test_a_park_becomes_an_adventure_by_switching_its_rules_on():
+    park = starter_world("Park")
+    content = use_module(park, "combat", True).apply(park)
+    assert check_content(content, 2) == []
+    game = advance(new_game(playable_campaign(content, "park"), "1"), "go:park").state
+    assert player_view(game).scene.text.startswith("You are at Park.")
+
+
+def test_the_frozen_adventure_still_replays_and_its_state_still_loads():
+    folder = ROOT / "tests/fixtures/formats/adventure-1"
+    content = open_project(folder).content
+    campaign = playable_campaign(content, "frozen")
+    suite = run_playtests(content, campaign, lambda *_: None)
+    assert (len(suite.results), suite.failures) == (3, [])
+    state = load_state(campaign.rules.plan, json.loads((folder / "state.json").read_text("utf-8")))
+    assert campaign.rules.view(state).passed[0].text.startswith("You hit the fen adder")
