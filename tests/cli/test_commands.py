@@ -102,7 +102,7 @@ def test_a_broken_campaign_imports_but_neither_plays_nor_exports(tmp_path):
         ("new .", "not an empty folder"),
         ("new x --sample keep-worm", "Did you mean “keep-warm”?"),
         ("import cut.json x", "cut off"),
-        ("export coin.json x.docx", "cannot write .docx files"),
+        ("export coin.json x.pdf", "cannot write .pdf files"),
         ("export coin.json coin.json", "project's own files"),
         ("export coin.json x/y.json", "was not saved"),
         ("replay coin.json coin.json", "the field seed"),

@@ -39,7 +39,7 @@ def test_a_budget_of_nothing_never_passes_for_clean():
     status, report = answer("check", SAMPLE, "--budget", 0, "--strict")
     assert (status, {each["code"] for each in report["findings"]}) == (1, {"undecided"})
     assert report["proof"]["undecided"] and report["proof"] | {"undecided": []} == NOTHING_WRONG
-    assert run("check", SAMPLE, "--budget", 0).stdout.endswith(" questions undecided.\n")
+    assert run("check", SAMPLE, "--budget", 0).stdout.splitlines()[-2].endswith(" questions undecided.")
 
 
 @pytest.mark.parametrize(

@@ -117,7 +117,8 @@ def test_filters_and_packs_side_by_side(translating):
     it = translating(None, bg={"strings": bulgarian}, mk={"dependsOn": on("bg")})
     assert cells(it, "start")[2:] == [f"Translated: {RIVER}", f"Inherited: {RIVER}"]
     heading = partial(it.space.strings.grid.lines.headerData, 2, Qt.Orientation.Horizontal)
-    it.qtbot.waitUntil(lambda: heading() == "bg\n\u200e11% · 52 words to do")
+    it.qtbot.waitUntil(lambda: "words to do" in heading())
+    assert heading() == "bg\n\u200e5% · 192 words to do"
     it.pick("Problem", "Same as the source")
     assert it.listed() == ["quay.swim"]
     it.pick("State", "Stale")
@@ -210,9 +211,9 @@ def test_import_shows_what_will_change_takes_an_encoding_and_is_one_undo_step(tr
         it.pick("Read as", "Cyrillic (KOI8-R)")
         assert [each.replace("\u200e", "").strip() for each in it.rows("Changes")] == [
             "1 not in this story |",
-            "Row 4: lost | “Няма” No line has this key, so it is left out.",
+            "Row 4: lost | No line has this key, so it is left out. “Няма”",
             "1 changed |",
-            f"Row 2: Start | “Море.” It was “{RIVER}”.",
+            f"Row 2: Start | “{RIVER}” → “Море.”",
             "1 new |",
             "Row 3: Quay | “Плувай”",
         ]
@@ -312,7 +313,7 @@ def test_making_changing_and_deleting_a_pack(translating):
         assert "no known language" in it.words_in(dialog) and not it.find("Make the pack").isEnabled()
         it.press("Ctrl+A")
         it.type("pt_br")
-        it.click("\u200ept\u200e 1.0.0")
+        assert it.find("\u200ept\u200e 1.0.0").isChecked()
         it.click("Make the pack")
 
     def new_version(_):
@@ -403,7 +404,7 @@ def test_the_docks_come_back_as_they_were(writer, tmp_path, front):
     writer.click("Hide Outline")
     before = docks()
     writer.press("Ctrl+3")
-    assert docks() == {"Inspector": True, "Playtest": False}
+    assert docks() == {"Inspector": True, "Playtest": False, "Draft": False}
     writer.press("Ctrl+1")
     assert docks() == before and before[front]
 

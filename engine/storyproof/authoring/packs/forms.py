@@ -60,13 +60,12 @@ def with_all_forms(forms: Forms, locale: str, printable: Mapping[str, Printable]
         wanted = [*(each for each in forms.cases if each.startswith("=")), *plural_examples(locale)]
     else:
         wanted = [*(printable[forms.name].values if forms.name in printable else ()), "other"]
+    order = sorted(dict.fromkeys([*wanted, *forms.cases]), key=lambda each: each == "other")
+    written = [text for each in order if (text := forms.cases.get(each)) is not None]
     # It was only a copy of the last form, and will be made again.
     spare = (
-        forms.style == "plural"
-        and "other" not in wanted
-        and [*forms.cases.values()][-2:] == [forms.cases.get("other")] * 2
+        forms.style == "plural" and "other" not in wanted and written[-2:] == [forms.cases.get("other")] * 2
     )
-    order = sorted(dict.fromkeys([*wanted, *forms.cases]), key=lambda each: each == "other")
     return Forms(
         forms.name,
         forms.style,

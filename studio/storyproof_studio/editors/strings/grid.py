@@ -300,7 +300,7 @@ class Grid(QTableView):
             self._go(sheet.row, _FIRST_PACK + sheet.shown.index(sheet.pack_id) + by)
         elif event.key() in _MOVES and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             # With Ctrl, Qt would move to another line and leave the selection behind.
-            ends = {Qt.Key.Key_Home: sheet.rows[0], Qt.Key.Key_End: sheet.rows[-1]}
+            ends = {Qt.Key.Key_Home: sheet.rows[0], Qt.Key.Key_End: sheet.rows[-1]} if sheet.rows else {}
             if (key := Qt.Key(event.key())) in ends:
                 sheet.go_to(ends[key])
             else:

@@ -1,0 +1,39 @@
+"""A guard against a fault in PySide 6.12 on Python 3.11.
+
+If a method that Qt calls raises an error that Python has not yet made an object of, such as the `IndexError`
+of `[][0]`, PySide crashes the process. Catching the error and raising it again makes the object, so that
+it reaches the studio's own handler, which offers to save.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from types import FunctionType
+from typing import Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QIconEngine, QUndoCommand
+
+
+def guard_overrides() -> None:
+    """Of every class that the studio defines from now on."""
+    for base in (QObject, QUndoCommand, QIconEngine):
+        setattr(base, "__init_subclass__", classmethod(_guard_class))  # noqa: B010
+
+
+def _guard_class(cls: type) -> None:
+    if cls.__module__.startswith("storyproof_studio."):
+        of_qt = next(each for each in cls.__mro__ if each.__module__.startswith("PySide6."))
+        for name, method in list(vars(cls).items()):
+            if isinstance(method, FunctionType) and not name.startswith("_") and hasattr(of_qt, name):
+                setattr(cls, name, _guarded(method))
+
+
+def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(method)
+    def guarded(*arguments: Any, **options: Any) -> Any:
+        try:
+            return method(*arguments, **options)
+        except Exception:
+            raise
+
+    return guarded
