@@ -14,7 +14,9 @@ from storyproof.core.envelope import RESKINS
 from storyproof.core.errors import StoryproofError
 from storyproof.core.kind import Action
 from storyproof.core.playthrough import Playthrough
+from storyproof.core.script import Script
 from storyproof.kinds import is_adventure
+from storyproof.kinds.world.ground import Tile
 from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.telling import refusal_text
@@ -59,6 +61,11 @@ class Simulating(QObject):
         # The handle of the entity that was clicked, and the blueprint that the tester is about to build.
         self.watched: int | None = None
         self.building: str | None = None
+        # The tile of a farm that was clicked.
+        self.tile: Tile | None = None
+        # The script that this run began with; and whether what the tester does after it is noted as steps.
+        self.script: Script | None = None
+        self.records = False
         self._beginning: Order | None = None
         self.draft: Content | None = None
         self._orders: deque[Order] = deque()
@@ -82,6 +89,21 @@ class Simulating(QObject):
         """Its time passes only with the player's moves."""
         return is_adventure(self.content if self.picture else self._checker.content)
 
+    @property
+    def is_scripted(self) -> bool:
+        """Whether a script is playing, or about to."""
+        if self.picture:
+            return self.picture.script is not None and self.picture.script.status == "running"
+        return self.script is not None and not self.failure
+
+    def stop_script(self) -> None:
+        """The world stays as the script has left it."""
+        if self.is_scripted and self.picture:
+            self.set_running(False)
+            self._order(Order(stops_script=True))
+        elif self.is_scripted:
+            self.stop()
+
     def start(self, running: bool = True, at: str | None = None) -> None:
         self.load(Playthrough(self.seed, (), start_at=at, packs=self._reskins()), running=running)
 
@@ -102,7 +124,7 @@ class Simulating(QObject):
         self.stop()
         self.packs = self.packs if self._reskins() == playthrough.packs else playthrough.packs
         self.seed, self.remark, self.is_wanted, self.is_running = playthrough.seed, remark, True, running
-        self.draft = draft
+        self.draft, self.script = draft, playthrough.script
         self._beginning = Order(restart=playthrough, go_to=tick)
         self.began.emit()
         self._catch_up()
@@ -113,7 +135,8 @@ class Simulating(QObject):
         self._orders.clear()
         self._pace.stop()
         self.picture = self.previous = self._beginning = self.watched = self.building = self.draft = None
-        self.is_wanted = self.is_running = self.is_outdated = False
+        self.tile = self.script = None
+        self.is_wanted = self.is_running = self.is_outdated = self.records = False
         self.failure = self.remark = self.refusal = ""
         self.changed.emit()
         self.pictured.emit()
@@ -124,7 +147,8 @@ class Simulating(QObject):
             self._background.close()
 
     def set_running(self, is_running: bool) -> None:
-        self.is_running = is_running and not (self.picture and self.picture.outcome) and not self.is_adventure
+        has_clock = self.is_scripted or not self.is_adventure
+        self.is_running = is_running and not (self.picture and self.picture.outcome) and has_clock
         self._owed, self._paced_at = 1, time.monotonic()
         self.changed.emit()
 
@@ -146,8 +170,8 @@ class Simulating(QObject):
     def command(self, name: str, **params: Any) -> None:
         self._order(Order(command=Action(name, params)))
 
-    def watch(self, handle: int | None) -> None:
-        self.watched = handle
+    def watch(self, handle: int | None, tile: Tile | None = None) -> None:
+        self.watched, self.tile = handle, tile
         self._order(Order())
         self.changed.emit()
 
@@ -239,7 +263,16 @@ class Simulating(QObject):
         if not self._background.is_busy and (
             order := self._orders.popleft() if self._orders else self._due()
         ):
-            order, content = replace(order, watched=self.watched, wants_heat=self.shows_heat), self.played_on
+            order, content = (
+                replace(
+                    order,
+                    watched=self.watched,
+                    wants_heat=self.shows_heat,
+                    tile=self.tile,
+                    records=self.records,
+                ),
+                self.played_on,
+            )
             self._background.request(
                 lambda worker, _, is_dropped: worker.call(content, "world", order, should_stop=is_dropped)
             )
@@ -250,6 +283,7 @@ class Simulating(QObject):
             self.is_wanted, self.failure = True, str(answer)
             self.changed.emit()
             return
+        was_scripted = self.is_scripted
         last, self.picture = self.picture, answer
         if last is None or last.tick != answer.tick:
             ticks = answer.tick - last.tick if last else 0
@@ -262,7 +296,9 @@ class Simulating(QObject):
         )
         if self.refusal:
             self.refused.emit(self.refusal)
-        if last is None or (answer.outcome and self.is_running):
+        if was_scripted and not self.is_scripted:
+            self.set_running(False)
+        elif last is None or (answer.outcome and self.is_running):
             self.set_running(self.is_running)
         self.pictured.emit()
         self._send()

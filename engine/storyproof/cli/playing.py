@@ -1,5 +1,6 @@
 """Commands that play."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -40,22 +41,26 @@ def replay_(path: Path, file: Path, packs: tuple[str, ...], as_json: bool) -> in
         for done, (where, playthrough) in enumerate(playthroughs):
             progress("Replaying", done / len(playthroughs))
             try:
-                outcomes.append(replay(editions.for_replaying(playthrough, packs), playthrough))
+                pulse = partial(progress, "Replaying", done / len(playthroughs))
+                outcomes.append(replay(editions.for_replaying(playthrough, packs), playthrough, pulse))
                 differences.append(_difference(editions, playthrough, outcomes[-1], packs))
             except StoryproofError as error:
                 raise type(error)(f"{where}: {error}") from error
     differing = 0
     for (where, playthrough), outcome, difference in zip(playthroughs, outcomes, differences, strict=True):
-        differing += difference is not None
+        differing += difference is not None or "failure" in outcome
         if as_json:
             print_json(outcome)
-        if difference:
+        if "failure" in outcome:
+            (warn if as_json else say)(f"{where}: {outcome['failure']}")
+        elif difference:
             (warn if as_json else say)(f"{where}: differs at {difference}.")
         elif not as_json:
             position = (outcome["steps"] or [outcome["start"]])[-1]
             last = position["node"] if "node" in position else f"tick {position['tick']:,}"
             rejected = sum("rejected" in step for step in outcome["steps"])
             steps = counted(len(outcome["steps"]), "action") + (f", {rejected} rejected" if rejected else "")
+            steps = "its script" if playthrough.script else steps
             verdict = "; as expected" if playthrough.expect else ""
             say(f"{where}: {outcome['status']} at {last} after {steps}{verdict}.")
     if not as_json:

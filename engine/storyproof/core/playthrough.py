@@ -1,20 +1,24 @@
 """A recorded game: a seed and actions, and perhaps what should come of them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from storyproof.core.content import Table
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import decode_text, describe_json, parse_json_text
 from storyproof.core.kind import Action
+from storyproof.core.recordjson import write_record
 from storyproof.core.records import Scalar
+from storyproof.core.script import Script, read_script
 from storyproof.core.wording import did_you_mean, nearest
 
 PLAYTHROUGH_FORMAT = 1
 # How much of each tick's hash a world's playthrough keeps.
 TRAIL_DIGITS = 6
-_FIELDS = ("seed", "actions", "rolls", "expect", "startAt", "edits", "packs", "formatVersion")
+_FIELDS = ("seed", "actions", "rolls", "expect", "startAt", "edits", "packs", "formatVersion", "script")
+# The code of the rejection that stands for a script's failure.
+SCRIPT_FAILED = "script_failed"
 _EXPECTED = ("start", "steps", "status", "text", "state")
 
 
@@ -40,6 +44,12 @@ class Playthrough:
     packs: tuple[str, ...] = ()
     # Written as one of a covering set, which the next such set may replace.
     is_generated: bool = False
+    # For a world. It is run after the actions, and counts as one more.
+    script: Script | None = None
+
+    def edited(self, **changes: Any) -> "Playthrough":
+        """What was expected of it no longer holds."""
+        return replace(self, **changes, expect=None)
 
     @property
     def is_hand_set(self) -> bool:
@@ -53,6 +63,9 @@ class Playtest:
     playthroughs: tuple[Playthrough, ...]
     # Why the file could not be read, if it could not.
     problem: str | None = None
+
+    def edited(self, **changes: Any) -> "Playtest":
+        return replace(self, **changes)
 
 
 # By file name.
@@ -88,7 +101,8 @@ def read_playthrough(raw: Any, where: str) -> Playthrough:
     for name in raw.keys() - set(_FIELDS):
         if near := nearest(name, _FIELDS):
             raise FileError(f"{where}: a playthrough has no field “{name}”.{did_you_mean(near)}")
-    seed, actions, rolls, expect, start_at, edits, packs, version = map(raw.get, _FIELDS)
+    seed, actions, rolls, expect, start_at, edits, packs, version, script = map(raw.get, _FIELDS)
+    actions = [] if actions is None and script is not None else actions
     # Before the version, since a campaign given by mistake has a formatVersion of its own.
     if type(seed) not in (str, int):
         raise refuse("seed", "text")
@@ -123,6 +137,7 @@ def read_playthrough(raw: Any, where: str) -> Playthrough:
         by_hand,
         tuple(packs or ()),
         raw.get("generated") is True,
+        None if script is None else read_script(script, where),
     )
 
 
@@ -145,11 +160,13 @@ def playthrough_json(playthrough: Playthrough) -> dict[str, Any]:
         "edits": edits,
         "packs": list(playthrough.packs),
         "generated": playthrough.is_generated,
+        "script": playthrough.script and write_record(playthrough.script),
         "expect": playthrough.expect,
     }
-    return {"seed": playthrough.seed, "actions": actions} | {
-        key: value for key, value in optional.items() if value
-    }
+    return {
+        "seed": playthrough.seed,
+        **({"actions": actions} if actions or not playthrough.script else {}),
+    } | {key: value for key, value in optional.items() if value}
 
 
 def _read_edit(raw: Any, where: str) -> HandEdit:

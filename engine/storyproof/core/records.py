@@ -163,7 +163,7 @@ def replaced_at(value: Any, path: Path, new: Any) -> Any:
         return new
     step = path[0]
     inner = replaced_at(value_at(value, (step,)), path[1:], new)
-    if isinstance(value, Record):
+    if hasattr(value, "edited"):
         return value.edited(**{str(step): inner})
     if isinstance(step, int):
         items = value or ()

@@ -61,7 +61,8 @@ class ScriptStep(Record):
 
 class Script(Record):
     limit: Annotated[
-        int, About("Gives up after", "A script that is still going then has failed.", 1, HIGHEST_LIMIT, "ticks")
+        int,
+        About("Gives up after", "A script that is still going then has failed.", 1, HIGHEST_LIMIT, "ticks"),
     ] = USUAL_LIMIT
     steps: Many[ScriptStep] = ()
 
@@ -96,8 +97,6 @@ def read_script(raw: Any, where: str) -> Script:
                 _refuse_flaws(part, f"{spot}: its condition")
         if isinstance(step, ScriptStep) and step.steps and step.do not in BLOCKS:
             raise FileError(f"{spot} has steps inside it, and only repeat, until and if can.")
-    if not 1 <= script.limit <= HIGHEST_LIMIT:
-        raise FileError(f"{where}: a script's limit is from 1 to {HIGHEST_LIMIT:,} ticks, not {script.limit:,}.")
     return script
 
 

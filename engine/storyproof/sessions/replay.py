@@ -1,6 +1,6 @@
 """Playing a recorded game again, and finding where it differs from what was expected."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from storyproof.core.canonical import canonical_json
@@ -15,8 +15,9 @@ from storyproof.core.game import (
     with_value,
 )
 from storyproof.core.jsontext import describe_json
-from storyproof.core.playthrough import TRAIL_DIGITS, Playthrough
+from storyproof.core.playthrough import SCRIPT_FAILED, TRAIL_DIGITS, Playthrough
 from storyproof.core.rng import Dice
+from storyproof.kinds.world.kind import WorldKind
 
 
 class LoadedDice(Dice):
@@ -39,8 +40,16 @@ class LoadedDice(Dice):
         return roll
 
 
-def play(campaign: Campaign, playthrough: Playthrough) -> Iterator[Step]:
-    """The start, then a step for each action. A rejected action uses no rolls."""
+def play(
+    campaign: Campaign, playthrough: Playthrough, pulse: Callable[[], None] = lambda: None
+) -> Iterator[Step]:
+    """The start, then a step for each action, and one for a script. A rejected action uses no rolls."""
+    if campaign.kind == WorldKind.id:
+        from storyproof.sessions.world.scripts.tester import for_testers, run_script
+
+        campaign = for_testers(campaign)
+    elif playthrough.script:
+        raise StoryproofError("A script is for a world, and this is none.")
 
     def edited(step: Step, count: int) -> Step:
         for edit in playthrough.edits:
@@ -57,10 +66,14 @@ def play(campaign: Campaign, playthrough: Playthrough) -> Iterator[Step]:
         step = edited(advance_with(step.state, action, dice), count)
         used = used if step.rejection else dice.used
         yield step
+    if playthrough.script:
+        yield run_script(step.state, playthrough.script, pulse)
 
 
-def replay(campaign: Campaign, playthrough: Playthrough) -> dict[str, Any]:
-    return outcome_of(play(campaign, playthrough))
+def replay(
+    campaign: Campaign, playthrough: Playthrough, pulse: Callable[[], None] = lambda: None
+) -> dict[str, Any]:
+    return outcome_of(play(campaign, playthrough, pulse))
 
 
 def outcome_of(steps: Iterable[Step]) -> dict[str, Any]:
@@ -77,6 +90,11 @@ def outcome_of(steps: Iterable[Step]) -> dict[str, Any]:
         "status": "ended" if step.state.ended else "active",
         "text": player_view(step.state).scene.text,
         "state": rules.summary(step.state.inner),
+        **(
+            {"failure": step.rejection.message}
+            if step.rejection and step.rejection.code == SCRIPT_FAILED
+            else {}
+        ),
     }
 
 

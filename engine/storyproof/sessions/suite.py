@@ -1,6 +1,8 @@
 """Replaying a project's playtests: which still go as they did, and what they cover between them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from storyproof.core.content import Content
@@ -60,9 +62,16 @@ class Suite:
         return f"{failing}. Covered: {nodes} and {choices}."
 
 
-def recorded(campaign: Campaign, playthrough: Playthrough) -> Playthrough:
+def recorded(
+    campaign: Campaign, playthrough: Playthrough, pulse: Callable[[], None] = lambda: None
+) -> Playthrough:
     """Expecting what happens now, but for the prose, which may be rewritten without failing a test."""
-    outcome = replay(campaign, playthrough)
+    return _expecting(playthrough, replay(campaign, playthrough, pulse))
+
+
+def _expecting(playthrough: Playthrough, outcome: dict[str, Any]) -> Playthrough:
+    if "failure" in outcome:
+        raise StoryproofError(outcome["failure"])
     return replace(playthrough, expect={name: part for name, part in outcome.items() if name != "text"})
 
 
@@ -75,16 +84,17 @@ def run_playtests(content: Content, campaign: Campaign, progress: Progress) -> S
         if playtest.problem:
             suite.results.append(Result(file, difference=playtest.problem, is_unreadable=True))
         for number, playthrough in enumerate(playtest.playthroughs):
-            progress("Replaying playtests", done / len(playtests))
+            pulse = partial(progress, "Replaying playtests", done / len(playtests))
+            pulse()
             try:
                 played_on, game = (
                     editions.under(playthrough.packs) if playthrough.packs else (content, campaign)
                 )
-                steps = list(play(game, playthrough))
+                steps = list(play(game, playthrough, pulse))
             except StoryproofError as error:
                 suite.results.append(Result(file, number, 0, str(error)))
                 continue
-            at, tick, difference = _compare(played_on, playthrough, outcome_of(steps))
+            at, tick, difference = _compare(played_on, playthrough, outcome := outcome_of(steps))
             is_playable = difference and not any(step.rejection for step in steps)
             suite.results.append(
                 Result(
@@ -92,7 +102,7 @@ def run_playtests(content: Content, campaign: Campaign, progress: Progress) -> S
                     number,
                     at,
                     difference,
-                    now=recorded(game, playthrough) if is_playable else None,
+                    now=_expecting(playthrough, outcome) if is_playable else None,
                     tick=tick,
                 )
             )
@@ -110,6 +120,8 @@ def _compare(
 ) -> tuple[int | None, int | None, str | None]:
     """The step and the tick that first differ, and how."""
     expect, found = dict(playthrough.expect or {}), [outcome["start"], *outcome["steps"]]
+    if "failure" in outcome:
+        return len(found) - 1, found[-1]["tick"], outcome["failure"]
     steps = expect.get("steps")
     expected = [expect.get("start"), *(steps if isinstance(steps, list) else ())]
     for number, position in enumerate(found):

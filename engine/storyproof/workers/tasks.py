@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from storyproof.authoring.compile import check_content, playable_campaign
@@ -116,8 +116,9 @@ class Tasks:
         return self._host.run.as_playthrough()
 
     def record(self, content: Content, playthrough: Playthrough) -> Playthrough:
-        self._progress("Recording the playtest", 0)
-        return recorded(playable_campaign(content, _STORY), playthrough)
+        pulse = partial(self._progress, "Recording the playtest", 0)
+        pulse()
+        return recorded(playable_campaign(content, _STORY), playthrough, pulse)
 
     def route(
         self, content: Content, node_id: str, condition: Condition | None, budget: float, for_shortest: float

@@ -138,6 +138,12 @@ class Cards(Group):
         self.anchor.document.edit(f"Add {self._noun}", set_field, self.anchor.place, items)
 
 
+def field_for(anchor: Anchor, cls: type[Record], name: str) -> Field:
+    """For one that holds no record."""
+    is_optional = cls.model_fields[name].default is None
+    return _field_for(anchor, name, shape_of_field(cls, name), abouts(cls)[name], is_optional)
+
+
 def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional: bool) -> Field:
     def options() -> list[Option]:
         return options_for(anchor.content, about)

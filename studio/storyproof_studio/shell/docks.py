@@ -16,7 +16,7 @@ _AREAS = {
     "Playtest": _Area.RightDockWidgetArea,
     "Draft": _Area.RightDockWidgetArea,
     **dict.fromkeys(
-        ("Problems", "Debugger", "Charts", "Events", "Saved playtests", "Autoplay"),
+        ("Problems", "Debugger", "Charts", "Events", "Script", "Saved playtests", "Autoplay"),
         _Area.BottomDockWidgetArea,
     ),
 }

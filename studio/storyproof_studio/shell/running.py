@@ -54,6 +54,12 @@ def running_commands(space: Callable[[], WorldSpace]) -> list[Command]:
         Command("slower", "S&lower", lambda: change_speed(-1), ("Ctrl+,",), needs="clock"),
         Command("end_run", "&Stop", lambda: world().stop(), ("Shift+F5",), "stop"),
         Command(
+            "new_script", "&New script…", lambda: space().script_panel().new(), icon="script-text-outline"
+        ),
+        Command(
+            "run_script", "Run or stop the s&cript", lambda: space().script_panel().run_or_stop(), ("F7",)
+        ),
+        Command(
             "save_world_run",
             "Sa&ve as a playtest…",
             lambda: _save_run(space()),
@@ -90,4 +96,16 @@ def _save_run(space: WorldSpace) -> None:
         space.show_panel("Saved playtests")
 
 
-MENU = ("run", "rerun", "run_from", "tick", "faster", "slower", "end_run", None, "save_world_run")
+MENU = (
+    "run",
+    "rerun",
+    "run_from",
+    "tick",
+    "faster",
+    "slower",
+    "end_run",
+    None,
+    "new_script",
+    "run_script",
+    "save_world_run",
+)

@@ -1,10 +1,14 @@
 """The editors and panels of a world."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
-from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
+from storyproof.authoring.world.scripts import script_place
 from storyproof.core.content import Place
+from storyproof.core.playthrough import PLAYTESTS
 from storyproof.kinds import is_adventure
 from storyproof.kinds.world.schema import PLACEMENTS, TERRAIN_ROWS, WORLD, ZONE_ROWS, ZONES
 from storyproof_studio.connection import Connection
@@ -12,10 +16,12 @@ from storyproof_studio.document import Document
 from storyproof_studio.editors.records.world import WorldData
 from storyproof_studio.editors.tilemap.editor import MapEditor
 from storyproof_studio.panels.inspector.world import WorldInspector
+from storyproof_studio.panels.script.panel import ScriptPanel
 from storyproof_studio.panels.worldrun.adventure import AdventurePlaytest
 from storyproof_studio.panels.worldrun.history import Charts, Events
 from storyproof_studio.panels.worldrun.panel import WorldPlaytest
 from storyproof_studio.shell.workspace import Workspace
+from storyproof_studio.widgets.lazy import Lazy
 
 _ON_THE_MAP = (PLACEMENTS.name, ZONES.name, TERRAIN_ROWS.name, ZONE_ROWS.name)
 
@@ -39,14 +45,16 @@ class WorldSpace(Workspace):
         self.adventure, self._playing = AdventurePlaytest(document, do), QStackedWidget()
         for each in (self.playtest, self.adventure):
             self._playing.addWidget(each)
+        self._script = Lazy(lambda: ScriptPanel(document))
         panels: dict[str, QWidget] = {
             "Palette": self.map.palette_panel,
             "Inspector": self.inspector,
             "Playtest": self._playing,
             "Charts": self.charts,
             "Events": self.events,
+            "Script": self._script,
         }
-        if is_adventure(document.content) and {"economy", "guests"}.isdisjoint(
+        if is_adventure(document.content) and {"economy", "guests", "weather"}.isdisjoint(
             document.content.one(WORLD).modules
         ):
             panels.pop("Charts").deleteLater()
@@ -63,6 +71,14 @@ class WorldSpace(Workspace):
         super().show_view(name)
         if name != was:
             self._docks["Palette"].setVisible(name == "map")
+
+    def script_panel(self) -> ScriptPanel:
+        """Shown, with room for some steps."""
+        self.show_panel("Script")
+        dock = self._docks["Script"]
+        if isinstance(window := dock.parentWidget(), QMainWindow) and dock.height() < window.height() // 3:
+            window.resizeDocks([dock], [window.height() // 3], Qt.Orientation.Vertical)
+        return self._script.get()
 
     def take_focus(self) -> None:
         self.map.setFocus()
@@ -83,6 +99,17 @@ class WorldSpace(Workspace):
             self.show_panel("Inspector")
 
     def _reveal_record(self, place: Place) -> None:
+        if place.table == PLAYTESTS.name:
+            panel = self.script_panel()
+            panel.open(script_place(place.key, int(place.path[1])))
+            panel.steps.pick(
+                tuple(
+                    index
+                    for name, index in pairwise(place.path)
+                    if name == "steps" and isinstance(index, int)
+                )
+            )
+            return
         if place.table not in _ON_THE_MAP:
             self.show_view("data")
             self.data.reveal(place)

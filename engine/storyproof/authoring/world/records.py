@@ -90,13 +90,7 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
     if (wanted := word_slug(name, TABLES[table].noun)) == old:
         return Patch()
     work, new = WorkingCopy(content), free_id(content, table, wanted)
-    fields = {f"{field}.{old}": f"{field}.{new}" for field in _readings_of(table)}
-
-    def change(record: Record) -> Record:
-        if isinstance(record, Comparison) and record.field in fields:
-            return record.edited(field=fields[record.field])
-        return with_reference_renamed(record, table, old, new)
-
+    change = _renaming(table, old, new)
     for where, record in [*entries(content), *pack_records(content)]:
         if (changed := rewrite(record, change)) is not record:
             work.set(where, changed)
@@ -107,6 +101,17 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
     _rewrite_rows(work, table, old, new)
     follow_in_playtests(work, table, old, new)
     return work.patch()
+
+
+def _renaming(table: str, old: str, new: str) -> Callable[[Record], Record]:
+    fields = {f"{field}.{old}": f"{field}.{new}" for field in _readings_of(table)}
+
+    def change(record: Record) -> Record:
+        if isinstance(record, Comparison) and record.field in fields:
+            return record.edited(field=fields[record.field])
+        return with_reference_renamed(record, table, old, new)
+
+    return change
 
 
 def follow_in_playtests(work: WorkingCopy, table: str, old: str, new: str) -> None:
@@ -125,7 +130,12 @@ def follow_in_playtests(work: WorkingCopy, table: str, old: str, new: str) -> No
 
     for file, playtest in list(work[PLAYTESTS].items()):
         runs = (
-            replace(each, actions=tuple(map(follow, each.actions)), start_at=followed("zone", each.start_at))
+            replace(
+                each,
+                actions=tuple(map(follow, each.actions)),
+                start_at=followed("zone", each.start_at),
+                script=each.script and rewrite(each.script, _renaming(table, old, new)),
+            )
             for each in playtest.playthroughs
         )
         work.put(PLAYTESTS, file, replace(playtest, playthroughs=tuple(runs)))

@@ -6,6 +6,7 @@ from storyproof.core.messages import keyed
 from storyproof.kinds.world.adventure import words as adventure
 from storyproof.kinds.world.farming import words as farming
 
+_TO_TESTERS = {"no_path": "There is no way there.", "not_serving": "It is serving nobody now."}
 REFUSALS = {
     "session_ended": "The game has ended.",
     "unknown_action": "There is no such action in this game.",
@@ -23,6 +24,7 @@ REFUSALS = {
     "someone_there": "Someone is standing there.",
     "zone_shut": "The zone is closed, full, or not for them.",
     **adventure.REFUSALS,
+    **_TO_TESTERS,
     **farming.REFUSALS,
 }
 NOTICES = {
@@ -69,5 +71,5 @@ def messages_under(modules: Collection[str]) -> dict[str, str]:
     """Less those that no player of a world with these modules can meet."""
     is_managed = "buildings" in modules or "zones" in modules
     unmet = _OF_ADVENTURES if "adventure" not in modules else {} if is_managed else _OF_MANAGING
-    unmet = unmet | ({} if "fields" in modules else _OF_FARMING)
+    unmet = unmet | keyed(_TO_TESTERS) | ({} if "fields" in modules else _OF_FARMING)
     return {key: text for key, text in MESSAGES.items() if key not in unmet}

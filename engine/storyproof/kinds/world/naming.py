@@ -8,6 +8,7 @@ from storyproof.core.envelope import ENVELOPE
 from storyproof.core.findings import Finding
 from storyproof.core.jsonpath import json_path
 from storyproof.core.lines import Line, LineContext, Printable
+from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.uses import text_keys
 from storyproof.core.wording import humanized, quoted
 from storyproof.kinds.world.adventure.lines import KEYS, NAMES, line_findings
@@ -31,6 +32,8 @@ def describe_place(content: Content, place: Place) -> str:
         return f"Map, {_LAYERS[place.table]}" + (place.key and f", row {place.key}")
     if place.table == PLACEMENTS.name and (placed := content[PLACEMENTS].get(place.key)):
         return f"{name_of(content, place.table, place.key)} at {placed.x}, {placed.y}"
+    if place.table == PLAYTESTS.name:
+        return f"Script {quoted(humanized(place.key.rpartition('.')[0]))}"
     if place.table in TABLES:
         return f"{TABLES[place.table].noun.capitalize()} {quoted(name_of(content, place.table, place.key))}"
     return {STRINGS.name: "Texts", WORLD.name: "Rules"}.get(place.table, "Campaign details")

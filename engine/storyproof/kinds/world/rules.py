@@ -13,6 +13,7 @@ from storyproof.core.reasons import Rejection, rejection
 from storyproof.core.records import Scalar
 from storyproof.core.rng import Dice
 from storyproof.core.view import Award, Ending, Paragraph, Scene, Stat, View
+from storyproof.kinds.world.kernel.module import Module
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.saving import save_state
@@ -36,8 +37,8 @@ class WorldRules:
 
     counts_actions = False
 
-    def __init__(self, content: Content) -> None:
-        self.plan = Plan(content, modules_named(content.one(WORLD).modules))
+    def __init__(self, content: Content, *more: type[Module]) -> None:
+        self.plan = Plan(content, [*modules_named(content.one(WORLD).modules), *more])
 
     def start(self, dice: Dice, at: str | None = None) -> WorldState:
         if at is not None and "start_at" not in self.plan.verbs:

@@ -59,7 +59,9 @@ def farm_of(now: Now, tile: Tile | None) -> Farm | None:
 
 def _driven(now: Now, who: int) -> Driven:
     plan = now.plan
-    cell, facing, zone, tool, target = (int(now[name][who]) for name in ("cell", "turns", FIELD, TOOL, TARGET))
+    cell, facing, zone, tool, target = (
+        int(now[name][who]) for name in ("cell", "turns", FIELD, TOOL, TARGET)
+    )
     return Driven(
         plan.cells.tile(cell),
         facing,

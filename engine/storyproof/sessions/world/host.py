@@ -2,25 +2,31 @@
 
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from storyproof.core.content import Content
 from storyproof.core.errors import StoryproofError
+from storyproof.core.kind import Action
+from storyproof.core.playthrough import Playthrough
 from storyproof.kinds.world.ground import Tile
-from storyproof.kinds.world.kernel.state import POINT, WorldState, handles, slot_of
+from storyproof.kinds.world.kernel.state import POINT, Event, WorldState, handles, slot_of
 from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules import buildings
 from storyproof.kinds.world.modules.utility import INSIDE, PHASE, QUEUEING, TARGET
 from storyproof.kinds.world.modules.zones import CLOSED, OUT_OF_HOURS
 from storyproof.kinds.world.paths import Ints
 from storyproof.sessions.world.adventuring import lying_about, sheet_of
+from storyproof.sessions.world.farming import farm_of
 from storyproof.sessions.world.people import Watcher, placement_of
 from storyproof.sessions.world.pictures import Order, People, Picture, Signal, Site
 from storyproof.sessions.world.run import WorldRun
+from storyproof.sessions.world.scripts.following import ScriptedRun
+from storyproof.sessions.world.scripts.recording import Recorder
 
 _MOST_SIGNALS = 60
-_CHARTED = ("money", "guests", "visitors", "satisfaction")
+_CHARTED = ("money", "guests", "visitors", "satisfaction", "harvest", "temperature")
 
 
 class Host:
@@ -28,6 +34,9 @@ class Host:
         self._pulse = pulse
         self._run: WorldRun | None = None
         self._watcher = Watcher()
+        self._scripted: ScriptedRun | None = None
+        self._recorder: Recorder | None = None
+        self._begun_as: Playthrough | None = None
 
     @property
     def run(self) -> WorldRun:
@@ -43,31 +52,58 @@ class Host:
                 Watcher(),
             )
             self._run.go_to(self._run.follow(order.restart), self._pulse)
-        run, signals = self.run, list[Signal]()
+            self._scripted = ScriptedRun(self._run, order.restart.script) if order.restart.script else None
+            self._begun_as, self._recorder = replace(order.restart, expect=None), None
+        run, signals, scripted = self.run, list[Signal](), self._scripted
+        if scripted and order.restart and order.go_to is not None:
+            scripted.go_to(order.go_to, self._pulse)
+        if scripted and order.stops_script:
+            scripted.stop()
+        self._keep_recorder(order)
         if order.go_to is not None:
-            run.go_to(min(order.go_to, run.newest), self._pulse)
-        refusal = run.command(order.command) if order.command else None
-        walked = self._finish() if order.command and not refusal else ()
+            run.go_to(
+                min(max(order.go_to, self._recorder.since if self._recorder else 0), run.newest), self._pulse
+            )
+        refusal, walked = self._command(order.command) if order.command else (None, ())
         signals += _signals(run, run.state) if order.command and not refusal else ()
         deadline = time.monotonic() + order.seconds
+        step = scripted.step if scripted and scripted.is_running else run.step
         for _ in range(order.ticks):
             before = run.state
-            if not run.step():
+            if not step():
                 break
             self._watcher.note(run, before, order.watched)
             signals += _signals(run, run.state) if len(signals) < _MOST_SIGNALS else ()
             if time.monotonic() > deadline:
                 break
+        self._keep_recorder(order)
         return self._picture(order, tuple(signals[:_MOST_SIGNALS]), refusal, walked)
 
-    def _finish(self) -> tuple[Tile, ...]:
-        """Carries a command out to its end, and gives the tiles that an adventure's player went over."""
+    def _keep_recorder(self, order: Order) -> None:
+        if not order.records:
+            self._recorder = None
+        elif not self._recorder and (not self._scripted or self._scripted.standing.status == "passed"):
+            self._recorder = Recorder(self.run)
+
+    def _command(self, action: Action) -> tuple[str | None, tuple[Tile, ...]]:
+        """Carries it out to its end. Gives its refusal, and the tiles that an adventure's player went over."""
         run, player = self.run, getattr(self.run.plan.modules.get("adventure"), "player", None)
-        cells = [] if player is None else [int(run.state.arrays["cell"][player])]
-        while run.rules.is_busy(run.state) and run.step():
-            self._pulse()
+        if self._scripted:
+            self._scripted.stop()
+        run.finish()
+        before = run.state
+        if refusal := run.command(action):
+            return refusal, ()
+        cells, events = [], list[Event]()
+        while True:
             cells += [] if player is None else [int(run.state.arrays["cell"][player])]
-        return tuple(map(run.plan.cells.tile, cells))
+            events += run.state.events if self._recorder else ()
+            if not (run.rules.is_busy(run.state) and run.step()):
+                break
+            self._pulse()
+        if self._recorder:
+            self._recorder.note(before, action, events)
+        return None, tuple(map(run.plan.cells.tile, cells))
 
     def _picture(
         self, order: Order, signals: tuple[Signal, ...], refusal: str | None, walked: tuple[Tile, ...]
@@ -117,9 +153,13 @@ class Host:
             self._watcher.describe(run, slot) if slot is not None and walks[now["blueprint"][slot]] else None,
             plan.cells.as_grid(run.heat) if order.wants_heat else None,
             refusal,
-            run.as_playthrough(),
+            # A script may give a command at every tick, which is too much to send with each picture.
+            self._begun_as if self._scripted and self._scripted.is_running else run.as_playthrough(),
             run.refused.args[1] if refusal and run.refused and run.refused.args[1:] else None,
             sheet_of(run, walked, order.watched),
+            farm_of(now, order.tile),
+            self._scripted.standing if self._scripted else None,
+            self._recorder.steps() if self._recorder else None,
         )
 
 

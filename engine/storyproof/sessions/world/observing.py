@@ -8,6 +8,7 @@ from typing import Any
 from storyproof.core.content import Content, Place
 from storyproof.core.envelope import RESKINS
 from storyproof.core.findings import Finding
+from storyproof.core.kind import Action
 from storyproof.core.playthrough import PLAYTESTS, Playthrough, playthrough_json
 from storyproof.core.wording import counted, listed
 from storyproof.kinds.world.adventure.schema import QUESTS
@@ -15,11 +16,13 @@ from storyproof.kinds.world.kernel.state import slot_of
 from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules.buildings import SERVED
 from storyproof.kinds.world.modules.guests import Guests
+from storyproof.kinds.world.modules.steering import STEER
 from storyproof.kinds.world.naming import located
 from storyproof.kinds.world.rules import time_text
 from storyproof.kinds.world.schema import BLUEPRINTS, OBJECTIVES, PLACEMENTS, WORLD, ZONES
 from storyproof.sessions.world.curious import curious_moves
 from storyproof.sessions.world.run import WorldRun
+from storyproof.sessions.world.scripts.following import ScriptedRun
 
 _DAY_MINUTES = 24 * 60
 # By seed, the days of its unattended run. It goes on past the first only while something has yet to be seen.
@@ -104,23 +107,34 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
         each
         for _, file in sorted(content[PLAYTESTS].items())
         for each in file.playthroughs
-        if each.actions and not each.is_hand_set and each.packs in packs
+        if (each.actions or each.script) and not each.is_hand_set and each.packs in packs
     ]
     deadline, day = time.monotonic() + budget, _DAY_MINUTES * content.one(WORLD).ticks_per_minute
     unattended = [Playthrough(seed, ()) for seed in _DAYS if "guests" in modules or not is_adventure]
     for playthrough in (*playtests, *unattended):
-        run, is_playtest = WorldRun(content, playthrough.seed), bool(playthrough.actions)
+        run, is_playtest = (
+            WorldRun(content, playthrough.seed),
+            bool(playthrough.actions or playthrough.script),
+        )
         if is_playtest and not seen.is_waiting:
             continue
         last = run.follow(playthrough) if is_playtest else _DAYS[playthrough.seed] * day
         seen.playtests, seen.runs = seen.playtests + is_playtest, seen.runs + (not is_playtest)
-        while run.state.tick < last and not run.state.outcome:
+        scripted: ScriptedRun | None = None
+        while not run.state.outcome:
+            if run.state.tick >= last:
+                scripted = scripted or (playthrough.script and ScriptedRun(run, playthrough.script))
+                if not (scripted and scripted.is_running):
+                    break
             if time.monotonic() >= deadline:
                 seen.is_cut_short = True
                 return seen
             before = run.state.tick
-            run.go_to(min(before + 30, last), pulse)
+            scripted.go_to(before + 30, pulse) if scripted else run.go_to(min(before + 30, last), pulse)
             seen.ticks += run.state.tick - before
+            # What comes of steering others is nothing that a player could bring about.
+            if any(_is_steering(run.commands.get(tick + 1)) for tick in range(before, run.state.tick)):
+                break
             _look(seen, run)
             if not seen.is_waiting and (is_playtest or run.state.tick >= day):
                 break
@@ -135,6 +149,10 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
                     break
             seen.ticks += run.state.tick
     return seen
+
+
+def _is_steering(action: Action | None) -> bool:
+    return action is not None and action.id == STEER and "face" not in action.params
 
 
 def _look(seen: Observations, run: WorldRun) -> None:

@@ -6,18 +6,22 @@ from typing import NamedTuple
 
 from storyproof.core.kind import Action
 from storyproof.core.playthrough import Playthrough
+from storyproof.core.script import ScriptStep
 from storyproof.kinds.world.ground import Tile
 from storyproof.kinds.world.kernel.state import Notice, Outcome
 from storyproof.kinds.world.paths import Ints
 from storyproof.sessions.world.adventuring import Sheet
+from storyproof.sessions.world.farming import Farm
+from storyproof.sessions.world.scripts.standing import Standing
 
 
 @dataclass(frozen=True, kw_only=True)
 class Order:
     """Its parts are carried out in this order."""
 
-    # Starts a new run with its seed and commands, at its last tick.
+    # Starts a new run with its seed and commands, at its last tick. Its script goes on from there.
     restart: Playthrough | None = None
+    stops_script: bool = False
     go_to: int | None = None
     command: Action | None = None
     # So many ticks, or as many as fit in the seconds.
@@ -26,6 +30,10 @@ class Order:
     # The handle of the entity to describe.
     watched: int | None = None
     wants_heat: bool = False
+    # The tile of a farm to describe.
+    tile: Tile | None = None
+    # Whether commands are noted as steps, from when the script is over.
+    records: bool = False
 
 
 class People(NamedTuple):
@@ -128,3 +136,6 @@ class Picture:
     # The key of the writer's own words for the refusal, if there are any.
     refusal_key: str | None = None
     adventure: Sheet | None = None
+    farm: Farm | None = None
+    script: Standing | None = None
+    recorded: tuple[ScriptStep, ...] | None = None

@@ -15,6 +15,7 @@ from storyproof.core.rng import Dice
 from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.kernel.state import WorldState
 from storyproof.kinds.world.kernel.tick import Now, next_tick
+from storyproof.kinds.world.modules.steering import Steering
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.rules import ADVANCE, MOST_TICKS, WorldRules
 
@@ -32,7 +33,12 @@ class WorldRun:
     """Any tick is made again from the keyframe before it. When there are too many, every other one goes."""
 
     def __init__(self, content: Content, seed: str, start_at: str | None = None) -> None:
-        self.content, self.seed, self.start_at, self.rules = content, seed, start_at, WorldRules(content)
+        self.content, self.seed, self.start_at, self.rules = (
+            content,
+            seed,
+            start_at,
+            WorldRules(content, Steering),
+        )
         self.plan, self.state = self.rules.plan, self.rules.start(Dice(seed, START_STREAM), start_at)
         # The ticks that went on with the command before them.
         self._carried_on = set[int]()
@@ -72,15 +78,18 @@ class WorldRun:
         except Refused as refused:
             self.refused = refused
             return str(refused.args[0])
+        if self.state.tick < self.newest:
+            self._forget_what_lies_ahead()
+        self.commands[after.tick] = action
+        self._become(after)
+        return None
+
+    def _forget_what_lies_ahead(self) -> None:
         self.newest = now = self.state.tick
-        self.commands = {tick: each for tick, each in self.commands.items() if tick <= now} | {
-            now + 1: action
-        }
+        self.commands = {tick: each for tick, each in self.commands.items() if tick <= now}
         self.keyframes = {tick: each for tick, each in self.keyframes.items() if tick <= now}
         self.samples = {tick: each for tick, each in self.samples.items() if tick <= now}
         self._carried_on = {tick for tick in self._carried_on if tick <= now}
-        self._become(after)
-        return None
 
     def finish(self) -> None:
         """Goes on until the last command has been carried out."""

@@ -205,6 +205,8 @@ class Canvas(MapView):
     def _arrow(self, across: int, down: int) -> None:
         if isinstance(self.live, LiveAdventure):
             self.live.step(across, down)
+        elif self.live and self.live.drive(across, down):
+            return
         elif self.tool is self._paste:
             self._paste.nudge(across, down)
         elif self.tool is self.select and (self.region or self.picked_object):

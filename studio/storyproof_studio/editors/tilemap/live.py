@@ -9,10 +9,12 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from storyproof.core.content import Content
 from storyproof.kinds.world.ground import Ground
+from storyproof.kinds.world.modules.routes import DIRECTIONS
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, Placement
 from storyproof.sessions.world.pictures import People, Picture, Signal, Site
 from storyproof_studio.editors.tilemap.crowd import Spots, origins, paint_people, person_size, spots_of
+from storyproof_studio.editors.tilemap.farm import FarmPainter, paint_vehicle, vehicle_size
 from storyproof_studio.editors.tilemap.marks import BLUE, RED
 from storyproof_studio.editors.tilemap.scene import Scene, known_color
 from storyproof_studio.editors.tilemap.still import SHUT, region_of
@@ -38,6 +40,7 @@ class Live:
     def __init__(self, world: Simulating, picture: Picture) -> None:
         self._world, self.picture = world, picture
         self.scene = Scene.of(world.content, Ground(world.content))
+        self._farm = FarmPainter(world.content)
         self._made_from: object = None
         self._signals: list[tuple[float, Signal]] = []
         self._heat: Ints | None = None
@@ -63,7 +66,13 @@ class Live:
         self._signals = [*self._signals, *new][-_MOST_SIGNALS:]
 
     def spots_of(self, people: People) -> Spots:
-        return spots_of(people, self.scene)
+        spots = spots_of(people, self.scene)
+        # A vehicle keeps to the middle of its tile.
+        middles = np.floor(spots.at.real) + 1j * np.floor(spots.at.imag) + 0.5 + 0.5j
+        return spots._replace(at=np.where(self._are_vehicles(spots), middles, spots.at))
+
+    def _are_vehicles(self, spots: Spots) -> Ints:
+        return np.isin(spots.handle, list(self.picture.farm.vehicles) if self.picture.farm else [])
 
     def _read_sites(self, picture: Picture) -> None:
         content = self._world.content
@@ -98,15 +107,20 @@ class Live:
     def handle_at(self, point: QPointF, zoom: float) -> int | None:
         """The nearest person who is under the point, or else the site."""
         away = np.abs(self.positions() - complex(point.x(), point.y()))
-        if len(away) and away.min() * zoom <= person_size(zoom) / 2 + 3:
+        away = (
+            away * zoom - np.where(self._are_vehicles(self._spots), vehicle_size(zoom), person_size(zoom)) / 2
+        )
+        if len(away) and away.min() <= 3:
             return int(self._spots.handle[away.argmin()])
         site = self.scene.thing_at(point)
         return None if site is None else int(site)
 
     def paint(self, painter: QPainter, camera: Camera, size: QSize) -> None:
+        self.paint_land(painter, camera, size)
         self._paint_heat(painter, camera, size)
-        at = self.positions()
-        paint_people(painter, at, self._spots.blueprint, self._looks, camera, size)
+        at, on_foot = self.positions(), ~self._are_vehicles(self._spots)
+        paint_people(painter, at[on_foot], self._spots.blueprint[on_foot], self._looks, camera, size)
+        self._paint_vehicles(painter, at, camera)
         visible = region_of(camera.visible(size)).grown(8)
         for site in self.picture.sites:
             if visible.has(site.x, site.y) and self.scene.content[BLUEPRINTS][site.blueprint].building:
@@ -117,6 +131,33 @@ class Live:
             if visible.has(signal.x, signal.y):
                 _paint_signal(painter, signal, min((now - began) / _SIGNAL_SECONDS, 1), camera)
         painter.setOpacity(1)
+
+    def paint_land(self, painter: QPainter, camera: Camera, size: QSize) -> None:
+        """Its crops and its sky, if it has any."""
+        if farm := self.picture.farm:
+            self._farm.paint_crops(painter, farm, camera, size)
+            ground = camera.transform.mapRect(QRectF(*self.scene.whole))
+            self._farm.paint_sky(painter, self.scene.content, self.picture, ground, size)
+            if tile := self._world.tile:
+                paint_outline(painter, camera.transform.mapRect(QRectF(*tile, 1, 1)), BLUE)
+
+    def _paint_vehicles(self, painter: QPainter, at: Ints, camera: Camera) -> None:
+        spots, farm = self._spots, self.picture.farm
+        for index in self._are_vehicles(spots).nonzero()[0].tolist() if farm else ():
+            assert farm
+            handle, look = int(spots.handle[index]), self._looks[spots.blueprint[index]]
+            middle = QPointF(at[index].real, at[index].imag)
+            paint_vehicle(painter, middle, farm.vehicles[handle], look, camera, handle == self._world.watched)
+
+    def drive(self, across: int, down: int) -> bool:
+        """False unless a vehicle is being watched."""
+        world, person = self._world, self.picture.watched
+        if not (person and self.picture.farm and world.watched in self.picture.farm.vehicles):
+            return False
+        if not world.is_behind:
+            direction = DIRECTIONS[1 + down if down else 2 - across]
+            world.command("drive", entity=person.placement or person.handle, direction=direction)
+        return True
 
     def _paint_heat(self, painter: QPainter, camera: Camera, size: QSize) -> None:
         heat = self.picture.heat
@@ -152,7 +193,11 @@ class Live:
         handle, person = self._world.watched, self.picture.watched
         if site := self.scene.things.get(str(handle)):
             paint_outline(painter, box_of(site, camera), BLUE)
-        if person is None or person.handle != handle or not person.path:
+        if (
+            person is None
+            or person.handle != handle
+            or self.scene.content[BLUEPRINTS][person.blueprint].vehicle
+        ):
             return
         points = [QPointF(x + 0.5, y + 0.5) for x, y in person.path]
         for spot in at[self._spots.handle == handle].tolist():

@@ -53,6 +53,8 @@ _SORTS = (
 
 
 def _sort_of(blueprint: Blueprint) -> str:
+    if blueprint.vehicle:
+        return "A vehicle"
     parts = (
         blueprint.actor and blueprint.actor.player,
         blueprint.actor,
@@ -107,7 +109,7 @@ def _picture(layer: str, color: str, look: str, sort: str) -> QIcon:
             painter.setBrush(QColor(f"#60{color[1:]}"))
             painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 3, 3)
         else:
-            paint_badge(painter, box, look, QColor(color), is_round=sort in _SORTS[3:6])
+            paint_badge(painter, box, look, QColor(color), is_round=sort in (*_SORTS[3:6], "A vehicle"))
     made = QIcon(picture)
     # Or Qt would tint the one that is picked.
     made.addPixmap(picture, QIcon.Mode.Selected)

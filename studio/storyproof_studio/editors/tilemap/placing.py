@@ -69,7 +69,17 @@ class Player(Tool):
         elif isinstance(view.live, LiveAdventure):
             view.live.click(view.tile_at(point))
         elif view.live:
-            world.watch(view.live.handle_at(view.camera.to_scene(point), view.camera.zoom))
+            handle, farm = (
+                view.live.handle_at(view.camera.to_scene(point), view.camera.zoom),
+                view.live.picture.farm,
+            )
+            is_plot = (
+                handle is None
+                and farm
+                and farm.stage is not None
+                and view.scene.ground.has(*view.tile_at(point))
+            )
+            world.watch(handle, view.tile_at(point) if is_plot else None)
         return False
 
     def paint(self, painter: QPainter, tile: Tile | None) -> str:

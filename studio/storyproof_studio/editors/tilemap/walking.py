@@ -65,6 +65,7 @@ class LiveAdventure(Live):
 
     def paint(self, painter: QPainter, camera: Camera, size: QSize) -> None:
         sheet, is_secret = self.sheet, self._world.hides_unseen
+        self.paint_land(painter, camera, size)
         if part := region_of(camera.visible(size)).within(sheet.known.shape):
             inks = np.array([tint(_NIGHT, 1 if is_secret else 0.5), tint(_NIGHT, 0.22), 0], np.uint32)
             painter.drawImage(camera.transform.mapRect(QRectF(*part)), image_of(inks[sheet.known[part.area]]))

@@ -2,7 +2,9 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from storyproof.authoring.fields import set_field
 from storyproof.authoring.playtests import replace_coverage
+from storyproof.authoring.world.scripts import script_place
 from storyproof.core.playthrough import PLAYTESTS, Playtest, Playthrough
+from storyproof.core.script import steps_in
 from storyproof.core.wording import counted, humanized, quoted
 from storyproof.prover.gaps import Gaps
 from storyproof.sessions.suite import Result, Suite
@@ -100,6 +102,8 @@ class Playtests(QStackedWidget):
             )
             if self._document.is_world:
                 words = counted(sum(action.id != "advance" for action in playthrough.actions), "command")
+            if playthrough.script:
+                words = f"A script of {counted(len(list(steps_in(playthrough.script))), 'step')}"
             mark = icon("check-circle", theme.GOOD) if self.suite else icon("circle-outline", theme.FAINT)
             self.table.add_row(
                 [self._name(each), f"As before: {words}" if self.suite else words],
@@ -144,6 +148,14 @@ class Playtests(QStackedWidget):
             playthrough = self._document.content[PLAYTESTS][result.file].playthroughs[result.number]
             by_hand = sum(result.step is not None and edit.after <= result.step for edit in playthrough.edits)
             remark = f"The playtest {quoted(self._name(result))}. {result.difference or ''}"
+            if playthrough.script:
+                self._document.selection.reveal(script_place(result.file, result.number))
+                if result.difference and result.tick is not None:
+                    # One tick more, so that a step which fails is come to.
+                    self._document.simulating.load(
+                        playthrough, remark.strip(), result.tick + (result.now is None)
+                    )
+                return
             if self._document.is_world:
                 self._document.simulating.load(playthrough, remark.strip(), result.tick)
                 return

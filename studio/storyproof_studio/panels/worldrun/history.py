@@ -16,7 +16,14 @@ from storyproof_studio.widgets.controls import EmptyState, boxed, row
 from storyproof_studio.widgets.icons import WORLD_ICONS, icon
 from storyproof_studio.widgets.tables import Table
 
-_COLORS = {"money": theme.GOOD, "guests": theme.ACCENT, "visitors": theme.TEAL, "satisfaction": theme.HEAT}
+_COLORS = {
+    "money": theme.GOOD,
+    "guests": theme.ACCENT,
+    "visitors": theme.TEAL,
+    "satisfaction": theme.HEAT,
+    "harvest": theme.WARNING,
+    "temperature": theme.TEAL,
+}
 
 
 class Charts(Following):
@@ -27,7 +34,7 @@ class Charts(Following):
             chart.picked.connect(self.world.scrub)
             chart.setToolTip("Click to go to that time.")
         self.addWidget(
-            EmptyState("", "Run the world to chart its money, its visitors and their satisfaction.")
+            EmptyState("", "Run the world to chart its figures, such as its money, visitors or harvest.")
         )
         self.addWidget(boxed(row(*self.charts.values(), margin=theme.GAP, spacing=theme.PAD)))
 

@@ -12,6 +12,7 @@ from storyproof.kinds.world.telling import notice_text
 from storyproof.sessions.world.pictures import Picture
 from storyproof_studio.document import Document
 from storyproof_studio.forms.packpicker import PackPicker
+from storyproof_studio.panels.worldrun.farming import FarmCard, FieldList
 from storyproof_studio.panels.worldrun.figures import figure_title
 from storyproof_studio.panels.worldrun.following import Following
 from storyproof_studio.panels.worldrun.managing import Managing
@@ -34,8 +35,8 @@ from storyproof_studio.widgets.controls import (
 )
 from storyproof_studio.widgets.icons import icon
 
-_INVITATION = "Run the world on its map, and play it. Click a guest to see what it has in mind."
-_FIGURES = ("money", "guests", "satisfaction")
+_INVITATION = "Run the world on its map, and play it. Click anyone to see what they are about."
+_FIGURES = ("money", "guests", "satisfaction", "harvest")
 
 
 class WorldPlaytest(Following):
@@ -72,6 +73,7 @@ class WorldPlaytest(Following):
         self.figures, self.notice = label(), label()
         self._notice_box = boxed(row(self.notice, margin=theme.GAP), "notice")
         self.watched, self.managing = Watched(world), Managing(world)
+        self.clicked, self.fields = FarmCard(world), FieldList(world)
         top = column(
             tools,
             row(self.time, self._tick, STRETCH, save),
@@ -82,7 +84,15 @@ class WorldPlaytest(Following):
         )
         settings = row(self.heat, STRETCH, label("Seed", "muted", wrap=False), self.seed)
         language = row(glyph("translate"), PackPicker(document, world), spacing=theme.TIGHT)
-        page = column(self._notice_box, self.watched, self.managing, STRETCH, margin=theme.GAP)
+        page = column(
+            self._notice_box,
+            self.watched,
+            self.clicked,
+            self.fields,
+            self.managing,
+            STRETCH,
+            margin=theme.GAP,
+        )
         bottom = column(settings, language, margin=theme.GAP, spacing=theme.TIGHT)
         self.addWidget(
             EmptyState("play-circle-outline", _INVITATION, button("Run", world.start, "play", primary=True))
@@ -133,7 +143,9 @@ class WorldPlaytest(Following):
         self.notice.setText(self._notice(picture))
         self._notice_box.setVisible(bool(self.notice.text()))
         self.watched.show_picture(picture)
-        self.managing.show_picture(picture)
+        for part in (self.clicked, self.fields, self.managing):
+            part.show_picture(picture)
+        self.heat.setVisible("guests" in picture.figures)
 
     def _notice(self, picture: Picture) -> str:
         world, content = self.world, self.world.content

@@ -77,6 +77,7 @@ class Watched(QWidget):
         self._subject = subject = person or next(
             (each for each in picture.sites if each.handle == handle), None
         )
+        subject = None if picture.farm and handle in picture.farm.vehicles else subject
         self.setVisible(subject is not None)
         if subject is None:
             return

@@ -47,7 +47,9 @@ class Steering(Module):
         if params.has("face"):
             return act("pose", who, facing=heading(params.word("face"), facing), ticks=1, is_steered=True)
         if params.has("ticks"):
-            return act("pose", who, facing=facing, ticks=params.number("ticks", 1, LONGEST_HOLD), is_steered=True)
+            return act(
+                "pose", who, facing=facing, ticks=params.number("ticks", 1, LONGEST_HOLD), is_steered=True
+            )
         if "move" not in self.plan.verbs or now["cooldown"][who[0]]:
             raise Refused("not_allowed")
         offset = self.plan.cells.offsets[heading(params.word("direction"), facing)]
@@ -79,7 +81,9 @@ class Steering(Module):
 
     def _visit(self, now: Now, who: Ints, site: int) -> Act:
         plan = self.plan
-        if not (PHASE in now.arrays and now[PHASE][who[0]] and plan.blueprints[now["blueprint"][site]].building):
+        if not (
+            PHASE in now.arrays and now[PHASE][who[0]] and plan.blueprints[now["blueprint"][site]].building
+        ):
             raise Refused("not_allowed")
         if not now[ROOM][site]:
             raise Refused("not_serving")

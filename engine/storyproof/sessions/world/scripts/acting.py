@@ -64,7 +64,9 @@ class Stage:
             return self.plan.numbers["placements"][step.who]
         if step.any and step.number:
             return self.those(step.any, step.number)[0]
-        if step.any and (step.any not in self._chosen or slot_of(self.state.arrays, self._chosen[step.any]) is None):
+        if step.any and (
+            step.any not in self._chosen or slot_of(self.state.arrays, self._chosen[step.any]) is None
+        ):
             self._chosen[step.any] = self.those(step.any)[0]
         return self._chosen.get(step.any or "")
 
@@ -139,7 +141,9 @@ def walk(stage: Stage, step: ScriptStep, who: int) -> Ticks:
         _, barred = next(walker.by_access(stage.now, np.array([stage.slot(who)])))
         # With no way round, it walks up to the zone that keeps it out, and is told so there.
         ways = stage.ways(walker.layout(stage.now), goal, barred.tobytes())
-        direction = next((int(first) for each in ways if (first := each[stage.of(who, "cell")]) != NO_WAY), NO_WAY)
+        direction = next(
+            (int(first) for each in ways if (first := each[stage.of(who, "cell")]) != NO_WAY), NO_WAY
+        )
         if direction == NO_WAY:
             raise Refused("no_path")
         if direction == THERE:
@@ -159,7 +163,9 @@ def visit(stage: Stage, step: ScriptStep, who: int) -> Ticks:
 
 
 def drive(stage: Stage, step: ScriptStep, who: int | None) -> Ticks:
-    params = given(step, "zone", "x", "y", "direction", "tiles", "crop") | ({} if who is None else {"entity": who})
+    params = given(step, "zone", "x", "y", "direction", "tiles", "crop") | (
+        {} if who is None else {"entity": who}
+    )
     is_travel = step.do in ("go", "go_to")
     if is_travel and who is not None and stage.of(who, "cell") in stage.goal(step) and not step.once:
         return
@@ -175,5 +181,7 @@ def drive(stage: Stage, step: ScriptStep, who: int | None) -> Ticks:
 
 
 def manage(stage: Stage, step: ScriptStep, who: int | None) -> Ticks:
-    params = given(step, "zone", "x", "y", "turns", "price") | ({"blueprint": step.thing} if step.thing else {})
+    params = given(step, "zone", "x", "y", "turns", "price") | (
+        {"blueprint": step.thing} if step.thing else {}
+    )
     yield Action(step.do.removesuffix("_zone"), params | ({} if who is None else {"entity": who}))

@@ -26,7 +26,9 @@ def errand(stage: Stage, step: ScriptStep, who: int) -> Ticks:
         x, y = stage.plan.cells.tile(stage.of(who, "cell") + int(stage.plan.cells.offsets[direction]))
         if not stage.plan.ground.has(x, y):
             raise Refused("no_way")
-        yield from _persist(stage, ScriptStep(do="go_to", x=x, y=y, once=step.once), who, DIRECTIONS[direction])
+        yield from _persist(
+            stage, ScriptStep(do="go_to", x=x, y=y, once=step.once), who, DIRECTIONS[direction]
+        )
 
 
 def _persist(stage: Stage, step: ScriptStep, who: int, direction: str | None = None) -> Ticks:
@@ -76,7 +78,9 @@ def _targets(stage: Stage, step: ScriptStep, who: int) -> list[int]:
     holders = (own,) if step.do in _OF_HELD else (0,) if step.do in ("take", "approach") else (0, own)
     those = stage.those(step.thing or "", step.which)
     if not (found := [each for each in those if each != who and stage.of(each, HOLDER) in holders]):
-        raise Failed("It does not carry one." if step.do in _OF_HELD else "There is none to be had on the map.")
+        raise Failed(
+            "It does not carry one." if step.do in _OF_HELD else "There is none to be had on the map."
+        )
     return sorted(stage.nearest_first(who, found), key=lambda each: not stage.of(each, HOLDER))
 
 

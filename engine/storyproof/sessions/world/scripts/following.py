@@ -1,13 +1,15 @@
 """A script on a tester's run, which may be scrubbed back while it goes."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 
 from storyproof.core.kind import Action
 from storyproof.core.script import Script, Trail
 from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.kernel.state import WorldState
 from storyproof.sessions.world.run import WorldRun
-from storyproof.sessions.world.scripts.tester import Standing, Tester
+from storyproof.sessions.world.scripts.standing import Standing
+from storyproof.sessions.world.scripts.tester import Tester
 
 
 class ScriptedRun:
@@ -26,11 +28,28 @@ class ScriptedRun:
         index = bisect_right(self._trails, tick, key=lambda each: each[0])
         return Standing("running", self._trails[index - 1][1] if index else ())
 
+    @property
+    def is_running(self) -> bool:
+        return self.standing.status == "running"
+
+    def stop(self) -> None:
+        """Also one that is over, if the run has been scrubbed back into it."""
+        if self.is_running:
+            self.tester.standing = self.standing._replace(status="stopped")
+
+    def go_to(self, tick: int, pulse: Callable[[], None]) -> None:
+        while self._run.state.tick < tick and self.step():
+            pulse()
+
     def step(self) -> bool:
         """One tick. False if the script is over."""
         if self._run.state.tick < self._reached:
             return self._run.step()
-        return self.tester.tick(self._take)
+        has_ticked = self.tester.tick(self._take)
+        if has_ticked and self._run.state.outcome:
+            # No tick can follow, so nobody would ask for one.
+            self.tester.tick(self._take)
+        return has_ticked
 
     def _take(self, action: Action | None) -> WorldState:
         run, trail = self._run, self.tester.standing.trail

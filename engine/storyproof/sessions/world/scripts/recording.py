@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from storyproof.core.kind import Action
 from storyproof.core.script import HIGHEST_LIMIT, ScriptStep
-from storyproof.kinds.world.kernel.state import WorldState
+from storyproof.kinds.world.kernel.state import Event, WorldState
 from storyproof.kinds.world.schema import LONGEST_SIDE
 from storyproof.sessions.world.run import WorldRun
 from storyproof.sessions.world.scripts.acting import Stage
@@ -24,16 +24,15 @@ class Recorder:
         # By the tick of each command.
         self._taken: dict[int, _Taken] = {}
 
-    def note(self, before: WorldState, action: Action, states: list[WorldState]) -> None:
-        """`states` are those that the command went through."""
+    def note(self, before: WorldState, action: Action, events: list[Event]) -> None:
+        """For a command that has just been carried out, with all that happened meanwhile."""
         stage = Stage(self._run.rules, before)
         is_halted = any(
             each.kind == "errand_ended" and stage.player in each.who and each.args["is_halted"]
-            for state in states
-            for each in state.events
+            for each in events
         )
         self._taken = {tick: each for tick, each in self._taken.items() if tick <= before.tick}
-        self._taken[before.tick + 1] = _Taken(_step_of(stage, action, is_halted), states[-1].tick)
+        self._taken[before.tick + 1] = _Taken(_step_of(stage, action, is_halted), self._run.state.tick)
 
     def steps(self) -> tuple[ScriptStep, ...]:
         """As far as the run stands, so that a move which is taken back is left out."""
@@ -41,7 +40,12 @@ class Recorder:
         for tick, (step, until) in self._taken.items():
             if tick <= state.tick:
                 steps += _waits(tick - 1 - done)
-                is_straight_on = step.do == "move" and not step.once and steps and steps[-1].edited(tiles=None) == step.edited(tiles=None)
+                is_straight_on = (
+                    step.do == "move"
+                    and not step.once
+                    and steps
+                    and steps[-1].edited(tiles=None) == step.edited(tiles=None)
+                )
                 if is_straight_on and (tiles := (steps[-1].tiles or 1) + 1) <= LONGEST_SIDE:
                     step = steps.pop().edited(tiles=tiles)
                 steps.append(step)
@@ -53,12 +57,18 @@ class Recorder:
 
 
 def _waits(ticks: int) -> list[ScriptStep]:
-    return [ScriptStep(do="wait", ticks=min(ticks - start, HIGHEST_LIMIT)) for start in range(0, ticks, HIGHEST_LIMIT)]
+    return [
+        ScriptStep(do="wait", ticks=min(ticks - start, HIGHEST_LIMIT))
+        for start in range(0, ticks, HIGHEST_LIMIT)
+    ]
 
 
 def _step_of(stage: Stage, action: Action, is_halted: bool) -> ScriptStep:
     plan, (verb, *words) = stage.plan, action.id.split(":")
-    fields: dict[str, Any] = {**action.params, **dict(zip(plan.shorthands.get(verb, ()), words, strict=False))}
+    fields: dict[str, Any] = {
+        **action.params,
+        **dict(zip(plan.shorthands.get(verb, ()), words, strict=False)),
+    }
     # The player did not wait for a vehicle to finish, nor take up again what was interrupted.
     is_order = is_halted or verb in ("drive", "sow", "harvest")
     if verb in ("go", "drive"):
@@ -77,7 +87,9 @@ def _step_of(stage: Stage, action: Action, is_halted: bool) -> ScriptStep:
         if verb in GROUPS["Doing"]:
             fields |= {"thing": blueprint, "which": number}
         else:
-            fields |= {"who": placed[handle]} if handle < len(placed) else {"any": blueprint, "number": number}
+            fields |= (
+                {"who": placed[handle]} if handle < len(placed) else {"any": blueprint, "number": number}
+            )
     taken = (*VERBS[verb].names, "who", "any", "number")
     fields |= {"once": is_order or None}
     return ScriptStep(do=verb, **{name: value for name, value in fields.items() if name in taken})  # type: ignore[arg-type]

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
-from typing import Literal, NamedTuple
 
 from storyproof.core.conditions import Comparison
 from storyproof.core.game import Campaign, GameState, Step
@@ -25,18 +24,12 @@ from storyproof.kinds.world.telling import notice_text, refusal_text
 from storyproof.kinds.world.vocabulary import DIALECT
 from storyproof.sessions.world.scripts.acting import Failed, Stage, Ticks, drive, manage, visit, waiting, walk
 from storyproof.sessions.world.scripts.errands import errand
+from storyproof.sessions.world.scripts.standing import Standing
 from storyproof.sessions.world.scripts.verbs import GROUPS
 from storyproof.sessions.world.scripts.wording import problems_in, step_text
 
 # So many steps may pass with no tick between them. Each tick gives some of them back.
 MOST_IDLE_STEPS, STEPS_A_TICK = 10_000, 50
-
-
-class Standing(NamedTuple):
-    status: Literal["running", "passed", "failed", "stopped"]
-    # The step that is running, or at which it failed or was stopped; and why it failed.
-    trail: Trail = ()
-    reason: str = ""
 
 
 class Tester:
@@ -46,8 +39,6 @@ class Tester:
         self._spare = MOST_IDLE_STEPS
         self._ticks = self._run_all()
         self.standing = Standing("running")
-        # Whether it has made anyone but the player do something, which no player could.
-        self.has_steered = False
 
     @property
     def is_running(self) -> bool:
@@ -59,12 +50,12 @@ class Tester:
             return None
         _, trail, reason = self.standing
         step = dict(steps_in(self._script)).get(trail)
-        where = f"step {numbered(trail)}, {quoted(step_text(self._stage.plan.content, step), 90)}" if step else "its start"
+        where = (
+            f"step {numbered(trail)}, {quoted(step_text(self._stage.plan.content, step), 90)}"
+            if step
+            else "its start"
+        )
         return f"The script fails at {where}, on tick {self._stage.state.tick:,}. {reason}"
-
-    def stop(self) -> None:
-        if self.is_running:
-            self.standing = self.standing._replace(status="stopped")
 
     def tick(self, take: Callable[[Action | None], WorldState]) -> bool:
         """`take` makes the next state, or raises `Refused`. False if the script is over, and none was made."""
@@ -77,7 +68,9 @@ class Tester:
                 raise StopIteration
             action = next(self._ticks)
             if stage.state.tick - self._began >= self._script.limit:
-                raise Failed(f"It is still going after {counted(self._script.limit, 'tick')}, the script's limit.")
+                raise Failed(
+                    f"It is still going after {counted(self._script.limit, 'tick')}, the script's limit."
+                )
             while True:
                 try:
                     stage.state = take(action)
@@ -93,7 +86,6 @@ class Tester:
             self.standing = Standing("failed", self.standing.trail, f"It is refused: {why}")
         else:
             self._spare = min(self._spare + STEPS_A_TICK, MOST_IDLE_STEPS)
-            self.has_steered |= bool(action and action.id == STEER and action.params["entity"] != stage.player)
         return self.is_running
 
     def _at(self, trail: Trail) -> None:
@@ -111,7 +103,11 @@ class Tester:
     def _wind_up(self) -> None:
         """The game is over. Of the steps that are left, the outermost expectations are still looked at."""
         state, first = self._stage.state, self.standing.trail[0] + 1 if self.standing.trail else 0
-        left = [each for each in enumerate(self._script.steps) if each[0] >= first and each[1].do in GROUPS["Expecting"]]
+        left = [
+            each
+            for each in enumerate(self._script.steps)
+            if each[0] >= first and each[1].do in GROUPS["Expecting"]
+        ]
         if state.status == "lost" and all(step.do != "expect_loss" for _, step in left):
             raise Failed(self._ending())
         for index, step in left:
@@ -150,14 +146,20 @@ class Tester:
             who = stage.subject(step)
             cell = stage.of((stage.player or 0) if who is None else who, "cell")
             if (zone := stage.plan.ids["zones"][stage.plan.zone_at[cell]]) != step.zone:
-                name = quoted(name_of(stage.plan.content, "zones", zone)) if stage.plan.zone_at[cell] else "no zone"
+                name = (
+                    quoted(name_of(stage.plan.content, "zones", zone))
+                    if stage.plan.zone_at[cell]
+                    else "no zone"
+                )
                 raise Failed("It is at {}, {}, in {}.".format(*stage.plan.cells.tile(cell), name))
         elif step.do != "expect":
             if stage.state.status != ("won" if step.do == "expect_win" else "lost"):
                 raise Failed(self._ending())
         elif step.condition and not now.holds(step.condition):
             fields = (part.field for _, part in parts_of(step.condition) if isinstance(part, Comparison))
-            values = (f"{DIALECT.spell(each)} is {str(now.read(each)).lower()}" for each in dict.fromkeys(fields))
+            values = (
+                f"{DIALECT.spell(each)} is {str(now.read(each)).lower()}" for each in dict.fromkeys(fields)
+            )
             raise Failed(f"It does not hold: {listed(values, 'and', most=4) or 'it never can'}.")
 
     def _act(self, step: ScriptStep) -> Ticks:
@@ -187,8 +189,7 @@ class Tester:
 
 def for_testers(campaign: Campaign) -> Campaign:
     """The same game, in which any entity can be steered."""
-    if not isinstance(campaign.rules, WorldRules):
-        return campaign
+    assert isinstance(campaign.rules, WorldRules)
     return replace(campaign, rules=WorldRules(campaign.rules.plan.content, Steering))
 
 

@@ -69,8 +69,12 @@ _BUILDINGS, _STAFF, _ZONES = ("buildings",), ("staff",), ("zones",)
 GROUPS: dict[str, dict[str, VerbForm]] = {
     "Getting about": {
         "go": VerbForm("Go to a zone", "map-marker-outline", "Go to {zone}", "zone once?", _WALKING, _walks),
-        "go_to": VerbForm("Go to a tile", "crosshairs", "Go to the tile {x}, {y}", "x y once?", _WALKING, _walks),
-        "move": VerbForm("Move", "arrow-all", "Move {direction}[, {tiles}]", "direction tiles? once?", _WALKING, _walks),
+        "go_to": VerbForm(
+            "Go to a tile", "crosshairs", "Go to the tile {x}, {y}", "x y once?", _WALKING, _walks
+        ),
+        "move": VerbForm(
+            "Move", "arrow-all", "Move {direction}[, {tiles}]", "direction tiles? once?", _WALKING, _walks
+        ),
         "turn": VerbForm("Turn", "rotate-right", "Turn {direction}", "direction", _WALKING, _walks),
         "wait": VerbForm("Wait", "timer-sand", "Wait {ticks}", "ticks", (), _walks),
     },
@@ -82,7 +86,12 @@ GROUPS: dict[str, dict[str, VerbForm]] = {
     "Expecting": {
         "expect": VerbForm("Expect a condition", "check-decagram-outline", "Expect {condition}", "condition"),
         "expect_in": VerbForm(
-            "Expect someone in a zone", "map-marker-check-outline", "Expect to be in {zone}", "zone", _WALKING, _walks
+            "Expect someone in a zone",
+            "map-marker-check-outline",
+            "Expect to be in {zone}",
+            "zone",
+            _WALKING,
+            _walks,
         ),
         "expect_win": VerbForm("Expect a win", "trophy-outline", "Expect the game to be won"),
         "expect_loss": VerbForm("Expect a loss", "skull-outline", "Expect the game to be lost"),
@@ -120,25 +129,44 @@ GROUPS: dict[str, dict[str, VerbForm]] = {
         "rest": VerbForm("Pass a turn", "sleep", "Pass a turn", "", _ADVENTURE, _actor),
     },
     "Farming": {
-        "sow": VerbForm("Sow a field", "seed-outline", "Sow {zone} with {crop}", "zone crop once?", _DRIVING, _vehicle),
+        "sow": VerbForm(
+            "Sow a field", "seed-outline", "Sow {zone} with {crop}", "zone crop once?", _DRIVING, _vehicle
+        ),
         "harvest": VerbForm("Harvest a field", "barley", "Harvest {zone}", "zone once?", _DRIVING, _vehicle),
         "lower": VerbForm(
-            "Lower the tool", "arrow-collapse-down", "Lower the tool[ to sow {crop}]", "crop?", _DRIVING, _vehicle
+            "Lower the tool",
+            "arrow-collapse-down",
+            "Lower the tool[ to sow {crop}]",
+            "crop?",
+            _DRIVING,
+            _vehicle,
         ),
         "halt": VerbForm("Stop a vehicle", "stop", "Stop, and raise the tool", "", _DRIVING, _vehicle),
     },
     "Managing": {
         "build": VerbForm(
-            "Build", "home-plus-outline", "Build {thing} at {x}, {y}", "thing x y turns?", _BUILDINGS, None, _building
+            "Build",
+            "home-plus-outline",
+            "Build {thing} at {x}, {y}",
+            "thing x y turns?",
+            _BUILDINGS,
+            None,
+            _building,
         ),
         "demolish": VerbForm("Demolish", "bulldozer", "Demolish it", "", _BUILDINGS, _building),
-        "set_price": VerbForm("Set a price", "cash", "Set the price to {price}", "price", _BUILDINGS, _building),
+        "set_price": VerbForm(
+            "Set a price", "cash", "Set the price to {price}", "price", _BUILDINGS, _building
+        ),
         "open": VerbForm("Open a building", "door-open", "Open it", "", _BUILDINGS, _building),
         "close": VerbForm("Close a building", "door", "Close it", "", _BUILDINGS, _building),
         "open_zone": VerbForm("Open a zone", "lock-open-outline", "Open {zone}", "zone", _ZONES),
         "close_zone": VerbForm("Close a zone", "lock-outline", "Close {zone}", "zone", _ZONES),
-        "hire": VerbForm("Hire", "account-plus-outline", "Hire {thing} for {zone}", "thing zone", _STAFF, None, _staff),
-        "assign": VerbForm("Assign staff", "account-arrow-right-outline", "Work in {zone}", "zone", _STAFF, _staff),
+        "hire": VerbForm(
+            "Hire", "account-plus-outline", "Hire {thing} for {zone}", "thing zone", _STAFF, None, _staff
+        ),
+        "assign": VerbForm(
+            "Assign staff", "account-arrow-right-outline", "Work in {zone}", "zone", _STAFF, _staff
+        ),
         "fire": VerbForm("Fire", "account-remove-outline", "Fire them", "", _STAFF, _staff),
     },
 }

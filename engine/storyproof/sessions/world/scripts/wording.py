@@ -23,7 +23,11 @@ def object_name(content: Content, key: str) -> str:
     """With where it starts, if there are others like it."""
     placed = content[PLACEMENTS].get(key)
     alike = sum(each.blueprint == placed.blueprint for each in content[PLACEMENTS].values()) if placed else 0
-    return describe_place(content, PLACEMENTS.place(key)) if alike > 1 else name_of(content, PLACEMENTS.name, key)
+    return (
+        describe_place(content, PLACEMENTS.place(key))
+        if alike > 1
+        else name_of(content, PLACEMENTS.name, key)
+    )
 
 
 def step_text(content: Content, step: ScriptStep) -> str:
@@ -34,10 +38,14 @@ def step_text(content: Content, step: ScriptStep) -> str:
         if name == "condition":
             return print_condition(given, DIALECT)
         if refers:
-            return name_of(content, refers[0], given) + f" #{step.which}" * bool(name == "thing" and step.which)
+            return name_of(content, refers[0], given) + f" #{step.which}" * bool(
+                name == "thing" and step.which
+            )
         return counted(given, _UNITS[name]) if name in _UNITS else str(given)
 
-    words = re.sub(r"\[(.*\{(\w+)\})\]", lambda part: part[1] * bool(getattr(step, part[2])), VERBS[step.do].words)
+    words = re.sub(
+        r"\[(.*\{(\w+)\})\]", lambda part: part[1] * bool(getattr(step, part[2])), VERBS[step.do].words
+    )
     words = re.sub(r"\{(\w+)\}", lambda field: value(field[1]), words)
     if step.do == "until" and not step.steps:
         words = f"Wait u{words[1:]}"
@@ -45,7 +53,9 @@ def step_text(content: Content, step: ScriptStep) -> str:
     if step.who:
         return f"{object_name(content, step.who)}: {words}"
     if step.any:
-        return f"{name_of(content, BLUEPRINTS.name, step.any)}{f' #{step.number}' * bool(step.number)}: {words}"
+        return (
+            f"{name_of(content, BLUEPRINTS.name, step.any)}{f' #{step.number}' * bool(step.number)}: {words}"
+        )
     return words
 
 
@@ -65,7 +75,8 @@ def subject_of(content: Content, step: ScriptStep) -> Blueprint | None:
 def problems_in(content: Content, script: Script) -> dict[Trail, str]:
     vocabulary = Vocabulary(content)
     found = ((trail, next(_problems(content, step, vocabulary), None)) for trail, step in steps_in(script))
-    return {trail: problem for trail, problem in found if problem}
+    own: dict[Trail, str] = {(): each.message for each in about_findings(content, script, Place(""), NOUNS)}
+    return own | {trail: problem for trail, problem in found if problem}
 
 
 def _problems(content: Content, step: ScriptStep, vocabulary: Vocabulary) -> Iterator[str]:
@@ -82,7 +93,9 @@ def _problems(content: Content, step: ScriptStep, vocabulary: Vocabulary) -> Ite
             yield f"{quoted(form.title)} is not something that this one can do."
         if not subject and not without_subject(content, step.do):
             yield "Pick whom it is for."
-    yield from (f"Fill in {quoted(titles[name].title)}." for name in form.required if getattr(step, name) is None)
+    yield from (
+        f"Fill in {quoted(titles[name].title)}." for name in form.required if getattr(step, name) is None
+    )
     for _, part in walk(step.condition) if step.condition else ():
         if isinstance(part, Exists | Count):
             yield "A world has no collections to search."

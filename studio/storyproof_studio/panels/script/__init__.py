@@ -1,0 +1,1 @@
+"""The Script panel: a tester's steps, and running and recording them."""
