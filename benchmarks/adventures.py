@@ -1,6 +1,6 @@
 """An adventure's moves and checks, beside the same map with nobody in it but the player.
 
-python benchmarks/adventures.py
+.venv/bin/python -m benchmarks.adventures
 """
 
 import random

@@ -6,7 +6,8 @@ from storyproof.authoring.compile import check_content
 from storyproof.authoring.fixes import apply_fix
 from storyproof.authoring.world.adventure_starter import starter_adventure
 from storyproof.sessions.world.observing import observe
-from tests.support.adventures import OF_ADVENTURES, adventure, cond
+from tests.support.adventures import OF_ADVENTURES, SAMPLE, adventure, cond, random_steps
+from tests.support.damage import opened
 from tests.support.stories import content_of, text_of
 from tests.support.worlds import merged
 
@@ -132,3 +133,16 @@ def test_a_narrators_line_that_could_not_be_played_is_an_error(line):
     raw = adventure("@")
     raw["strings"]["engine.told.got"] = line
     assert [each.severity for each in check_content(content_of(raw), 1)] == ["error"]
+
+
+def test_a_damaged_adventure_is_reported_or_plays(seeds=range(40)):
+    def sample(_):
+        raw = json.loads((SAMPLE / "campaign.json").read_text("utf-8"))
+        return raw | {"strings": dict.fromkeys(raw["strings"], "x")}
+
+    outcomes = set()
+    for seed, content in opened(seeds, sample):
+        outcomes.add(is_sound := all(each.tier > 1 for each in check_content(content)))
+        if is_sound:
+            assert len(list(random_steps(json.loads(text_of(content)), seed, 5))) > 1
+    assert outcomes == {True, False}

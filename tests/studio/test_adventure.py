@@ -59,7 +59,9 @@ def test_an_adventure_is_won_by_keys_clicks_and_offered_moves(tester):
     tester.play("Take the key", "Go to the shed")
     while tester.find_all("Attack the rat"):
         tester.play("Attack the rat")
-    tester.play("Take the lamp", "Go to the garden", "To the gardener: “Here is your lamp.”")
+    tester.play(
+        "Take the lamp", "Go to the garden", "Talk to the gardener", "To the gardener: “Here is your lamp.”"
+    )
     assert (tester.panel.notice.text(), "Quest complete: The lamp." in tester.panel.story.text()) == (
         "The game is won.",
         True,

@@ -55,6 +55,7 @@ _WORLD_SECTIONS = {
     "While it runs": (
         ("F5  F8  Shift+F5", "Run or pause; step one tick; stop"),
         ("Click", "Watch a person or a building, or build what is in hand"),
+        ("Arrows  F6", "In an adventure: take a step; play from the tile under the pointer"),
     ),
     "In the string table": _SECTIONS["In the string table"],
 }
