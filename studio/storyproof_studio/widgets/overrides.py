@@ -6,7 +6,7 @@ it reaches the studio's own handler, which offers to save.
 """
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from types import FunctionType
 from typing import Any
 
@@ -17,10 +17,11 @@ from PySide6.QtGui import QIconEngine, QUndoCommand
 def guard_overrides() -> None:
     """Of every class that the studio defines from now on."""
     for base in (QObject, QUndoCommand, QIconEngine):
-        setattr(base, "__init_subclass__", classmethod(_guard_class))  # noqa: B010
+        setattr(base, "__init_subclass__", classmethod(partial(_guard_class, base)))  # noqa: B010
 
 
-def _guard_class(cls: type) -> None:
+def _guard_class(base: Any, cls: type, **options: Any) -> None:
+    super(base, cls).__init_subclass__(**options)
     if cls.__module__.startswith("storyproof_studio."):
         of_qt = next(each for each in cls.__mro__ if each.__module__.startswith("PySide6."))
         for name, method in list(vars(cls).items()):
