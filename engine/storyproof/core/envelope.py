@@ -25,9 +25,21 @@ class Catalog(Record):
 
 
 class Migration(Record):
+    """From the names of one earlier version straight to today's."""
+
     from_version: str
     node_map: dict[str, str] | None = None
     ending_map: dict[str, str] | None = None
+    # The rest are extensions.
+    variable_map: dict[str, str] | None = None
+    # By the variable's name of today.
+    value_map: dict[str, dict[str, str]] | None = None
+    achievement_map: dict[str, str] | None = None
+    earlier: Many["Migration"] | None = None
+
+    @property
+    def is_extended(self) -> bool:
+        return bool(self.variable_map or self.value_map or self.achievement_map or self.earlier)
 
 
 class Header(Record):

@@ -49,6 +49,12 @@ class GameState:
     # Accepted actions, newest first. Each state shares this list with the one before it.
     log: "List[Action]" = field(repr=False)
     inner: Any = field(repr=False)
+    # How many accepted actions came before the log, in a game that was restored from a snapshot.
+    unlogged: int = 0
+
+    @property
+    def accepted(self) -> int:
+        return self.unlogged + len(self.log)
 
     @property
     def ended(self) -> bool:
@@ -56,7 +62,7 @@ class GameState:
 
     @property
     def next_stream(self) -> str:
-        return action_stream(len(self.log))
+        return action_stream(self.accepted)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +96,7 @@ def advance_with(state: GameState, action: str | Action, dice: Dice) -> Step:
     inner = state.campaign.rules.advance(state.inner, action, dice)
     if isinstance(inner, Rejection):
         return _refused(state, inner)
-    return Step(GameState(state.campaign, state.seed, state.log.push_front(action), inner))
+    return Step(GameState(state.campaign, state.seed, state.log.push_front(action), inner, state.unlogged))
 
 
 def _refused(state: GameState, why: Rejection) -> Step:
@@ -113,7 +119,7 @@ def state_hash(state: GameState) -> str:
             "version": state.campaign.version,
             **({"packs": dict(state.campaign.reskins)} if state.campaign.reskins else {}),
             "seed": state.seed,
-            **({"actions": len(state.log)} if state.campaign.rules.counts_actions else {}),
+            **({"actions": state.accepted} if state.campaign.rules.counts_actions else {}),
             "state": state.campaign.rules.snapshot(state.inner),
         }
     )

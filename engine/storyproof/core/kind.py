@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar
 from storyproof.core.conditions import Comparison
 from storyproof.core.conditiontext import Dialect
 from storyproof.core.content import Content, Place
+from storyproof.core.envelope import Migration
 from storyproof.core.findings import Finding
 from storyproof.core.lines import Line, LineContext, Printable
 from storyproof.core.progress import Progress
@@ -46,6 +47,18 @@ class Rules(Protocol[S]):
 
     def snapshot(self, state: S) -> dict[str, Any]:
         """The whole state as JSON."""
+
+    def restore(self, snapshot: Any) -> S:
+        """The state of that snapshot, which goes on exactly as it would have. Its view may lack `passed`.
+
+        One that is damaged or does not fit raises `ContentError`, naming nothing that a player may not see.
+        """
+
+    def migrate(self, snapshot: Any, migration: Migration, dice: Dice) -> S:
+        """The nearest state to a snapshot that was made under other records of this campaign.
+
+        If there is none, `ContentError` says why, again naming nothing hidden.
+        """
 
     def summary(self, state: S) -> dict[str, Any]:
         """What a replay records of the last state, as JSON."""

@@ -5,6 +5,7 @@ from typing import Any
 from rpds import HashTrieMap
 
 from storyproof.core.content import Content
+from storyproof.core.envelope import Migration
 from storyproof.core.errors import ContentError
 from storyproof.core.kind import Action
 from storyproof.core.reasons import Rejection, rejection
@@ -15,6 +16,7 @@ from storyproof.core.wording import quoted
 from storyproof.kinds.story.achievements import Achievements
 from storyproof.kinds.story.gates import is_enabled, is_shown, shown_choices
 from storyproof.kinds.story.narration import Narrator
+from storyproof.kinds.story.saving import migrated, restored
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, ChoiceNode
 from storyproof.kinds.story.state import StoryState
 from storyproof.kinds.story.turn import Turn, bounds
@@ -26,7 +28,7 @@ class StoryRules:
     counts_actions = True
 
     def __init__(self, content: Content) -> None:
-        story = content.one(STORY)
+        self._content, story = content, content.one(STORY)
         self._start = story.start_node_id
         self._nodes = content[NODES]
         self._variables = content[VARIABLES]
@@ -84,6 +86,12 @@ class StoryRules:
 
     def snapshot(self, state: StoryState) -> dict[str, Any]:
         return state.snapshot()
+
+    def restore(self, snapshot: Any) -> StoryState:
+        return restored(self._content, snapshot)
+
+    def migrate(self, snapshot: Any, migration: Migration, dice: Dice) -> StoryState:
+        return migrated(self._content, snapshot, migration, dice)
 
     def summary(self, state: StoryState) -> dict[str, Any]:
         return state.snapshot()

@@ -80,6 +80,7 @@ def uses_extensions(content: Content) -> bool:
     return bool(
         content[CAST]
         or content.one(ENVELOPE).catalog.locale
+        or ((migration := content.one(ENVELOPE).campaign.migration) and migration.is_extended)
         or any(variable.value_keys for variable in content[VARIABLES].values())
         or any(map(_is_extended, content[NODES].values()))
         or any(

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from storyproof.core.content import STRINGS, Content
+from storyproof.core.envelope import Migration
 from storyproof.core.errors import ContentError
 from storyproof.core.kind import Action
 from storyproof.core.messages import message
@@ -15,13 +17,14 @@ from storyproof.core.rng import Dice
 from storyproof.core.view import Award, Ending, Paragraph, Scene, Stat, View
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
-from storyproof.kinds.world.kernel.saving import save_state
+from storyproof.kinds.world.kernel.saving import load_state, save_state
 from storyproof.kinds.world.kernel.state import Notice, WorldState
 from storyproof.kinds.world.kernel.tick import Now, begin, next_tick
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.modules import modules_named
 from storyproof.kinds.world.modules.goals import UNLOCKED
 from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.outline import outline_of
 from storyproof.kinds.world.schema import ACHIEVEMENTS, GLOBALS, RESOURCES, WORLD
 
 ADVANCE = "advance"
@@ -117,7 +120,19 @@ class WorldRules:
                 yield Award(key, name_of(content, ACHIEVEMENTS.name, key), description)
 
     def snapshot(self, state: WorldState) -> dict[str, Any]:
-        return save_state(state)
+        return save_state(state) | {"outline": self._outline}
+
+    def restore(self, snapshot: Any) -> WorldState:
+        return load_state(self.plan, snapshot)
+
+    def migrate(self, snapshot: Any, migration: Migration, dice: Dice) -> WorldState:
+        if isinstance(snapshot, dict) and snapshot.get("outline") != self._outline:
+            raise ContentError("More than the world's numbers have changed, such as its map or its records.")
+        return self.restore(snapshot)
+
+    @cached_property
+    def _outline(self) -> str:
+        return outline_of(self.plan.content)
 
     def summary(self, state: WorldState) -> dict[str, Any]:
         return {"hash": state.hash, "outcome": state.outcome and state.outcome.id, **self.figures(state)}

@@ -1,0 +1,115 @@
+"""A story's state from its snapshot. No message here names a variable or a node: players read them."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
+from rpds import HashTrieMap, HashTrieSet
+
+from storyproof.core.content import Content
+from storyproof.core.envelope import Migration
+from storyproof.core.errors import ContentError
+from storyproof.core.records import Many, Record, Scalar, same
+from storyproof.core.rng import Dice
+from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, ChoiceNode, EndingNode, Variable
+from storyproof.kinds.story.state import StoryState
+from storyproof.kinds.story.turn import Turn, bounds
+
+_Count = Annotated[int, Field(ge=0)]
+
+
+class _Snapshot(Record):
+    current_node_id: str
+    variables: dict[str, Scalar]
+    turn: _Count
+    visited_counts: dict[str, _Count]
+    unlocked_achievements: Many[str]
+    ending_id: str | None = None
+    taken_choices: Many[Annotated[Many[str], Field(min_length=2, max_length=2)]] = ()
+
+
+def restored(content: Content, snapshot: Any) -> StoryState:
+    """It fits if carrying it over would change nothing."""
+    saved = _read(snapshot)
+    node = content[NODES].get(saved.current_node_id)
+    state = _carried(content, saved, saved.current_node_id, Migration(from_version=""))
+    state.ending = node.ending_id if isinstance(node, EndingNode) else None
+    if not isinstance(node, ChoiceNode | EndingNode) or not _is_same(_read(state.snapshot()), saved):
+        raise ContentError("The saved state does not fit this story.")
+    return state
+
+
+def migrated(content: Content, snapshot: Any, migration: Migration, dice: Dice) -> StoryState:
+    saved = _read(snapshot)
+    state = _carried(content, saved, _landing(content, saved, migration), migration)
+    if state.node not in state.visited:
+        state.visited = state.visited.insert(state.node, 1)
+    # The node may be one that a game only passes through.
+    turn = Turn(content[NODES], content[VARIABLES], state)
+    if not turn.settle(dice):
+        raise ContentError("From where it stands, the story now goes round in a circle.")
+    return turn.state
+
+
+def _read(snapshot: Any) -> _Snapshot:
+    try:
+        return _Snapshot.model_validate(snapshot)
+    except ValidationError:
+        raise ContentError("The saved state is damaged.") from None
+
+
+def _is_same(one: _Snapshot, other: _Snapshot) -> bool:
+    return one == other and all(same(value, other.variables[name]) for name, value in one.variables.items())
+
+
+def _renamed(names: Mapping[str, str] | None, name: str) -> str:
+    return (names or {}).get(name, name)
+
+
+def _landing(content: Content, saved: _Snapshot, migration: Migration) -> str:
+    if (node_id := _renamed(migration.node_map, saved.current_node_id)) in content[NODES]:
+        return node_id
+    ending = saved.ending_id and _renamed(migration.ending_map, saved.ending_id)
+    for node_id, node in sorted(content[NODES].items()):
+        if isinstance(node, EndingNode) and node.ending_id == ending:
+            return node_id
+    raise ContentError("The scene where it stands is no longer in the story.")
+
+
+def _carried(content: Content, saved: _Snapshot, node_id: str, migration: Migration) -> StoryState:
+    """What the story no longer has is left behind, and what is new starts as it would in a new game."""
+    nodes, renames = content[NODES], migration.variable_map or {}
+    # A renamed variable wins over a removed one whose name it took.
+    values = {name: value for name, value in saved.variables.items() if name not in renames}
+    values |= {renames[name]: value for name, value in saved.variables.items() if name in renames}
+    variables = {
+        name: _fitted(variable, values.get(name), (migration.value_map or {}).get(name))
+        for name, variable in content[VARIABLES].items()
+    }
+    visited = Counter[str]()
+    for old, count in saved.visited_counts.items():
+        if (new := _renamed(migration.node_map, old)) in nodes:
+            visited[new] += count
+    known = {each.id for each in content.one(STORY).achievements}
+    earned = dict.fromkeys(_renamed(migration.achievement_map, each) for each in saved.unlocked_achievements)
+    return StoryState(
+        node_id,
+        HashTrieMap(variables),
+        saved.turn,
+        HashTrieMap(dict(visited)),
+        HashTrieMap({each: place for place, each in enumerate(filter(known.__contains__, earned))}),
+        HashTrieSet(
+            (new, choice)
+            for old, choice in saved.taken_choices
+            if (new := _renamed(migration.node_map, old)) in nodes
+        ),
+    )
+
+
+def _fitted(variable: Variable, value: Scalar | None, renames: Mapping[str, str] | None) -> Scalar:
+    value = _renamed(renames, value) if isinstance(value, str) else value
+    if value is None or not variable.value_type.accepts(value):
+        return variable.initial
+    low, high = bounds(variable)
+    return min(max(value, low), high) if type(value) is int else value
