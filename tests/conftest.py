@@ -9,6 +9,12 @@ for variable in ("OPENAI_API_KEY", "STORYPROOF_API_KEY"):
     os.environ.pop(variable, None)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _scratch_store(tmp_path_factory):
+    """No test may come by the saved games of whoever runs it."""
+    os.environ["STORYPROOF_STORE"] = str(tmp_path_factory.mktemp("store") / "games.sqlite")
+
+
 @pytest.fixture(scope="session")
 def look(qapp):
     from storyproof_studio.widgets import theme

@@ -17,6 +17,7 @@ from storyproof.core.progress import silently
 from storyproof.core.wording import listed
 from storyproof.project.files import write_atomically
 from storyproof_studio.shell.files import load
+from storyproof_studio.shell.plugins import report_plugins
 from storyproof_studio.shell.settings import Settings
 from storyproof_studio.shell.window import Window
 from storyproof_studio.widgets import theme
@@ -62,6 +63,7 @@ def studio(path: Path | None, view: str | None, look: str | None, screenshot: Pa
             _show_view(window, view)
         except StoryproofError as error:
             warn(str(error))
+        report_plugins(window)
 
     QTimer.singleShot(0, window, open_path)
     return app.exec()

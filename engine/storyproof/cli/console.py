@@ -16,6 +16,7 @@ import click
 from storyproof.core.content import Content
 from storyproof.core.errors import ContentError, StoryproofError
 from storyproof.core.progress import Progress, silently
+from storyproof.formats.discovery import failures_met
 from storyproof.kinds import is_world
 from storyproof.project.folder import Project, open_project
 from storyproof.workers.proving import DEFAULT_BUDGET
@@ -101,7 +102,10 @@ def run_command(command: click.Command, name: str) -> NoReturn:
             # A console that cannot show a letter must not stop the command.
             stream.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(command.main(None, name, standalone_mode=False))
+        status = command.main(None, name, standalone_mode=False)
+        for failure in failures_met():
+            warn(failure)
+        sys.exit(status)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.ClickException as error:

@@ -1,6 +1,6 @@
 import click
 
-from storyproof.cli import checking, drafts, packs, playing, projects, testing, worlds
+from storyproof.cli import checking, drafts, formats, games, packs, playing, projects, testing, worlds
 from storyproof.cli.console import run_command
 
 
@@ -17,7 +17,9 @@ def storyproof() -> None:
 for command in (
     *projects.COMMANDS,
     *checking.COMMANDS,
+    *games.COMMANDS,
     *playing.COMMANDS,
+    *formats.COMMANDS,
     *testing.COMMANDS,
     *packs.COMMANDS,
     *worlds.COMMANDS,

@@ -1,7 +1,7 @@
 """What only the editor needs to know about nodes and lines. None of it changes how a game plays."""
 
 from storyproof.core.content import Content, Table
-from storyproof.core.records import Record
+from storyproof.core.records import Many, Record
 from storyproof.core.wording import humanized
 
 
@@ -23,12 +23,25 @@ class LineNote(Record):
     drafted: str | None = None
 
 
+class Release(Record):
+    """The last release, if there has been one, and what has been renamed since."""
+
+    version: str | None = None
+    # By sort: "node", "ending", "variable" or "achievement".
+    names: dict[str, Many[str]] | None = None
+    # Those of its nodes that no save can be standing on.
+    passed_through: Many[str] | None = None
+    # By sort, each old name's new one, which is empty for a deleted node.
+    renamed: dict[str, dict[str, str]] | None = None
+
+
+RELEASE = Table[Release]("release")
 POSITIONS = Table[Position]("positions")
 NOTES = Table[NodeNote]("notes")
 LINE_NOTES = Table[LineNote]("line_notes")
 # How the project sounds, for a model to follow.
 VOICE = Table[str]("voice")
-EDITOR_TABLES = (POSITIONS.name, NOTES.name, LINE_NOTES.name, VOICE.name)
+EDITOR_TABLES = (POSITIONS.name, NOTES.name, LINE_NOTES.name, VOICE.name, RELEASE.name)
 
 
 def node_title(content: Content, node_id: str) -> str:

@@ -12,3 +12,7 @@ class ContentError(StoryproofError):
 
 class EditError(StoryproofError):
     """An edit was refused, and nothing changed."""
+
+
+class SaveError(StoryproofError):
+    """A game or a save cannot be played here, and is left as it was. The message says what can be done."""

@@ -4,7 +4,17 @@ from typing import Any
 
 from storyproof.authoring.story.placing import position
 from storyproof.core.content import Content
-from storyproof.core.editorstate import LINE_NOTES, NOTES, POSITIONS, VOICE, LineNote, NodeNote, Position
+from storyproof.core.editorstate import (
+    LINE_NOTES,
+    NOTES,
+    POSITIONS,
+    RELEASE,
+    VOICE,
+    LineNote,
+    NodeNote,
+    Position,
+    Release,
+)
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import describe_json
 from storyproof.core.recordjson import read_record, write_record
@@ -17,6 +27,7 @@ _NOTES = "nodes"
 _POSITIONS = "positions"
 _LINES = "lines"
 _VOICE = "voice"
+_RELEASE = "release"
 
 
 def read_editor_state(raw: Any, source: str) -> Tables:
@@ -25,7 +36,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
     if raw.get(_VERSION) != EDITOR_FORMAT:
         found = describe_json(raw.get(_VERSION))
         raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads {EDITOR_FORMAT}.")
-    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _LINES, _VOICE}):
+    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _LINES, _VOICE, _RELEASE}):
         raise FileError(f"{source}: there is no field called “{unknown[0]}”.")
     if not isinstance(voice := raw.get(_VOICE) or "", str):
         raise FileError(f"{source}: the field {_VOICE} should be text.")
@@ -35,6 +46,9 @@ def read_editor_state(raw: Any, source: str) -> Tables:
         NOTES.name: _read_entries(raw, _NOTES, NodeNote, source),
         LINE_NOTES.name: _read_entries(raw, _LINES, LineNote, source),
         VOICE.name: {"": voice} if voice else {},
+        RELEASE.name: _read_entries({_RELEASE: {"": raw[_RELEASE]}}, _RELEASE, Release, source)
+        if raw.get(_RELEASE)
+        else {},
     }
 
 
@@ -57,4 +71,5 @@ def write_editor_state(content: Content) -> dict[str, Any]:
         _POSITIONS: write_table(content, POSITIONS, write_record),
         **({_LINES: write_table(content, LINE_NOTES, write_record)} if content[LINE_NOTES] else {}),
         **({_VOICE: content.one(VOICE)} if content[VOICE] else {}),
+        **({_RELEASE: write_record(content.one(RELEASE))} if content[RELEASE] else {}),
     }

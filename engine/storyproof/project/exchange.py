@@ -68,7 +68,7 @@ def blaming(plugin: Format, file: Path) -> Iterator[None]:
         yield
     except StoryproofError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise FileError(
             f"{file}: the plugin for {plugin.title} failed ({type(error).__name__}: {error})."
         ) from error

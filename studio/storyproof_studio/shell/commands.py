@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence
 from storyproof_studio.shell import asking, mapping, running, translating
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.files import Files
+from storyproof_studio.shell.releasing import release
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.shell.writing import story_commands
 
@@ -30,6 +31,12 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
         Command("save", "&Save", files.save, (_Key.Save,), "content-save-outline"),
         Command("save_as", "Save &as…", files.save_as, ("Ctrl+Shift+S",)),
         Command("export", "&Export…", files.export, ("Ctrl+Shift+E",), "export"),
+        Command(
+            "release",
+            "&Release version…",
+            lambda: release(space().editors, space().document),
+            icon="tag-outline",
+        ),
         Command("close", "&Close project", files.close, ("Ctrl+W",)),
         Command("undo", "&Undo", lambda: space().document.undo(), (_Key.Undo,), "undo", "undo"),
         Command("redo", "&Redo", lambda: space().document.redo(), (_Key.Redo, "Ctrl+Y"), "redo", "redo"),
@@ -67,7 +74,19 @@ def is_available(command: Command, space: Workspace | None) -> bool:
 
 # None is a separator.
 MENUS = {
-    "&File": ("new", "new_world", "open", "open_folder", None, "save", "save_as", "export", None, "close"),
+    "&File": (
+        "new",
+        "new_world",
+        "open",
+        "open_folder",
+        None,
+        "save",
+        "save_as",
+        "export",
+        "release",
+        None,
+        "close",
+    ),
     "&Edit": (
         "undo",
         "redo",

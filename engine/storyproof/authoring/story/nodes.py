@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from storyproof.authoring.layout import ROW_GAP
+from storyproof.authoring.migrations import GONE, note_renames
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.story.placing import card_height, position
 from storyproof.authoring.texts import add_text, drop_unused_texts, with_own_texts
@@ -28,6 +29,7 @@ from storyproof.kinds.story.schema import (
     Node,
     NodeBase,
     Otherwise,
+    PassThrough,
     RandomNode,
     Transition,
     Way,
@@ -83,6 +85,8 @@ def delete_nodes(content: Content, node_ids: Collection[str]) -> Patch:
     for node_id in node_ids:
         for table in (NODES.name, POSITIONS.name, NOTES.name):
             work.set(Place(table, node_id), None)
+    stood_on = (each for each in node_ids if not isinstance(content[NODES][each], PassThrough))
+    note_renames(work, "node", dict.fromkeys(stood_on, GONE))
     drop_unused_texts(work, (key for node_id in node_ids for _, key in text_keys(content[NODES][node_id])))
     return work.patch()
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from storyproof.authoring.migrations import note_renames
 from storyproof.authoring.packs.edits import rewrite_entries
 from storyproof.authoring.packs.schema import pack_records, tables_with_keys_of
 from storyproof.authoring.patch import Patch, WorkingCopy
@@ -11,7 +12,6 @@ from storyproof.authoring.story.nodes import put_title
 from storyproof.core.conditions import Comparison, compare
 from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.editorstate import NOTES, POSITIONS, node_title
-from storyproof.core.envelope import Migration
 from storyproof.core.errors import EditError
 from storyproof.core.names import LONGEST_SLUG, slug, unique
 from storyproof.core.records import Record, rewrite
@@ -53,15 +53,13 @@ def rename_node(content: Content, old: str, title: str) -> Patch:
             return record.edited(goto=new)
         if isinstance(record, Story) and record.start_node_id == old:
             return record.edited(start_node_id=new)
-        if isinstance(record, Migration) and old in (record.node_map or {}).values():
-            return record.edited(node_map=_with_value(record.node_map, old, new))
         return _with_field(record, f"visited.{old}", f"visited.{new}")
 
     if new != old:
         _rewrite_records(work, change)
         for table in (NODES.name, POSITIONS.name, NOTES.name):
             _move(work, table, old, new)
-        follow_rename(work, "node", old, new)
+        _follow(work, "node", old, new)
     put_title(work, new, title)
     return work.patch()
 
@@ -80,7 +78,7 @@ def rename_variable(content: Content, old: str, new: str) -> Patch:
     _rewrite_records(work, change)
     _rewrite_texts(work, lambda text: rename_placeholder(text, old, new))
     _move(work, VARIABLES.name, old, new)
-    follow_rename(work, "variable", old, new)
+    _follow(work, "variable", old, new)
     return work.patch()
 
 
@@ -114,7 +112,7 @@ def rename_value(content: Content, name: str, old: str, new: str) -> Patch:
         if isinstance(variable, Variable) and old in (variable.values or ()):
             check_value_name(variable.values or (), new)
             work.set(place, _with_value_renamed(variable, old, new))
-    follow_rename(work, "value", old, new, name)
+    _follow(work, "value", old, new, name)
     return work.patch()
 
 
@@ -146,13 +144,11 @@ def rename_ending(content: Content, node_id: str, new: str) -> Patch:
     work.set(place, new)
 
     def change(record: Record) -> Record:
-        if isinstance(record, Migration) and old in (record.ending_map or {}).values():
-            return record.edited(ending_map=_with_value(record.ending_map, old, new))
         return _with_compared_value(record, "ending", endings, old, new)
 
     if not any(isinstance(node, EndingNode) and node.ending_id == old for node in work[NODES].values()):
         _rewrite_records(work, change)
-        follow_rename(work, "ending", old, new)
+        _follow(work, "ending", old, new)
     return work.patch()
 
 
@@ -168,7 +164,7 @@ def rename_achievement(content: Content, index: int, new: str) -> Patch:
     if not any(each.id == old for each in work.one(STORY).achievements):
         _move(work, "achievements", old, new)
         _rewrite_records(work, lambda record: _with_field(record, f"achieved.{old}", f"achieved.{new}"))
-        follow_rename(work, "achievement", old, new)
+        _follow(work, "achievement", old, new)
     return work.patch()
 
 
@@ -181,6 +177,11 @@ def rename_character(content: Content, old: str, new: str) -> Patch:
     _rewrite_records(work, change)
     _move(work, CAST.name, old, new)
     return work.patch()
+
+
+def _follow(work: WorkingCopy, what: str, old: str, new: str, variable: str = "") -> None:
+    follow_rename(work, what, old, new, variable)
+    note_renames(work, what, {old: new}, variable)
 
 
 def _rewrite_records(work: WorkingCopy, change: Callable[[Record], Record]) -> None:
@@ -205,10 +206,6 @@ def _swapped(value: Any, old: str, new: str) -> Any:
     if isinstance(value, tuple):
         return tuple(_swapped(item, old, new) for item in value)
     return new if value == old else value
-
-
-def _with_value(mapping: dict[str, str] | None, old: str, new: str) -> dict[str, str]:
-    return {key: _swapped(value, old, new) for key, value in (mapping or {}).items()}
 
 
 def _with_field(record: Record, old: str, new: str) -> Record:

@@ -35,4 +35,5 @@ NOTICES = {
     "lost": "The game is lost: {name}",
 }
 WORDS = {"time": "Day {name}", "guests": "Guests", "satisfaction": "Satisfaction"}
-MESSAGES = keyed(REFUSALS | NOTICES | WORDS)
+WAITS = {"wait_hour": "Wait an hour", "wait_day": "Wait a day"}
+MESSAGES = keyed(REFUSALS | NOTICES | WORDS | WAITS)

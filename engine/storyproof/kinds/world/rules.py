@@ -8,6 +8,7 @@ from typing import Any
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.envelope import Migration
 from storyproof.core.errors import ContentError
+from storyproof.core.forms import Form
 from storyproof.core.kind import Action
 from storyproof.core.messages import message
 from storyproof.core.playthrough import TRAIL_DIGITS
@@ -15,6 +16,7 @@ from storyproof.core.reasons import Rejection, rejection
 from storyproof.core.records import Scalar
 from storyproof.core.rng import Dice
 from storyproof.core.view import Award, Ending, Paragraph, Scene, Stat, View
+from storyproof.kinds.world import offers
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.saving import load_state, save_state
@@ -27,7 +29,7 @@ from storyproof.kinds.world.naming import name_of
 from storyproof.kinds.world.outline import outline_of
 from storyproof.kinds.world.schema import ACHIEVEMENTS, GLOBALS, RESOURCES, WORLD
 
-ADVANCE = "advance"
+ADVANCE = offers.ADVANCE
 MOST_TICKS = 1_000_000
 _NEWS = 5
 
@@ -63,6 +65,7 @@ class WorldRules:
 
     def ticks(self, state: WorldState, action: Action) -> Iterator[WorldState]:
         """Each state that the action goes through. Raises `Refused` before the first, if at all."""
+        action = offers.in_ticks(self.plan, action)
         if action.id != ADVANCE:
             yield next_tick(self.plan, state, action)
             return
@@ -106,11 +109,14 @@ class WorldRules:
         return View(
             passed=(),
             scene=Scene(tuple(map(Paragraph, (time_text(content, state.tick), *news)))),
-            choices=(),
+            choices=() if state.outcome else offers.waits(self.plan),
             stats=tuple(Stat(name, label, value, str(value)) for name, label, value in stats),
             achievements=tuple(self._awards(state)),
             ending=Ending(state.outcome.id, state.outcome.result) if state.outcome else None,
         )
+
+    def forms(self, state: WorldState) -> tuple[Form, ...]:
+        return tuple(offers.forms_of(self.plan, state))
 
     def _awards(self, state: WorldState) -> Iterator[Award]:
         content, ticks = self.plan.content, state.arrays.get(UNLOCKED, ())

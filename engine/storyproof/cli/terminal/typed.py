@@ -1,0 +1,64 @@
+"""A typed line as a move."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from typing import Any
+
+from storyproof.core.emphasis import without_emphasis
+from storyproof.core.errors import StoryproofError
+from storyproof.core.forms import Form
+from storyproof.core.kind import Action
+from storyproof.core.view import Offer
+from storyproof.core.wording import counted
+
+
+def number_in(typed: str) -> int | None:
+    return int(match[1]) if (match := re.fullmatch(r"(\d{1,9})[.)]?", typed)) else None
+
+
+def offer_named(typed: str, offers: Sequence[Offer]) -> Offer | None:
+    """By its id, or its words in any case."""
+    by_label = (each for each in offers if _bare(without_emphasis(each.label)) == _bare(typed))
+    return next((each for each in offers if each.id == typed), None) or next(by_label, None)
+
+
+def action_in(typed: str, forms: Sequence[Form]) -> Action:
+    """`build kiosk 3 4`, or `build x=3 y=4 blueprint=kiosk`."""
+    try:
+        name, *given = shlex.split(typed) or [""]
+    except ValueError:
+        return Action(typed)
+    name = name.lower() if any(each.id == name.lower() for each in forms) else name
+    named = dict(each.split("=", 1) for each in given if "=" in each)
+    bare = [each for each in given if "=" not in each]
+    fitting = [each for each in forms if each.id == name]
+    if not fitting:
+        return Action(typed) if bare else Action(name, {key: _value(each) for key, each in named.items()})
+    readings = []
+    for form in fitting:
+        vacant = [each.name for each in form.params if each.name not in named]
+        if len(bare) <= len(vacant):
+            readings.append(_reading(form, named | dict(zip(vacant, bare, strict=False))))
+    if not readings:
+        raise StoryproofError(
+            f"{name} takes {counted(len(fitting[0].params), 'value')}; “actions” lists them."
+        )
+    return Action(name, max(readings, key=lambda each: each[0])[1])
+
+
+def _reading(form: Form, given: dict[str, str]) -> tuple[int, dict[str, Any]]:
+    """How many of the values are among the form's options, and the params."""
+    options = {
+        (each.name, str(option.value)): option.value for each in form.params for option in each.options
+    }
+    params = {key: options.get((key, text), _value(text)) for key, text in given.items()}
+    return sum(pair in options for pair in given.items()), params
+
+
+def _value(text: str) -> Any:
+    return int(text) if re.fullmatch(r"-?\d{1,18}", text) else {"true": True, "false": False}.get(text, text)
+
+
+def _bare(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".")

@@ -1,0 +1,1 @@
+"""Game sessions of every kind, kept in a store. A client holds an id and sees only projections."""
