@@ -161,11 +161,8 @@ def test_the_frozen_store_and_save_still_play(tmp_path):
     frozen = FIXTURES / "formats/games-1"
     shutil.copy(frozen / "games.sqlite", tmp_path)
     games = Games([frozen / "campaign.json", FIXTURES / "formats/world-1"], store=tmp_path / "games.sqlite")
-    (save,), (world,) = (
-        games.list_saves("a-test"),
-        [each for each in games.list_saves() if each.name == "Park"],
-    )
-    assert [each.id for each in games.profile("a-test")] == ["delver"]
+    (save,), (world,) = games.list_saves("vault"), games.list_saves("a-test")
+    assert [each.id for each in games.profile("vault")] == ["delver"]
     assert games.submit(games.load(world.id).id, "wait_hour").game.moves == 2
     expected = player_view(played(vault(), "down", "up", "roll", "roll", seed=SEED))
     document = json.loads((frozen / "save.json").read_text("utf-8"))

@@ -22,16 +22,16 @@ def test_a_release_carries_a_players_save_over_a_rename_and_a_removal(writer, tm
 
     def fill_in(dialog):
         assert writer.rows("Renames") == [
-            ["Node", "Hall", "→ Great <b>hall</b>"],
-            ["Variable", "coins", "→ gold"],
+            "Node | Hall | → Great <b>hall</b>",
+            "Variable | coins | → gold",
         ]
-        assert writer.rows("Removed nodes") == [["Attic", "Its saves will be refused"]]
+        assert writer.rows("Removed nodes") == ["Attic | Its saves will be refused"]
         assert dialog.version.text() == "1.1.0"
         writer.press("Backspace")
         assert not dialog.buttons["Release"].isEnabled()
         writer.type("2.0.0")
         writer.pick("Their saves go to", "Great <b>hall</b>")
-        assert writer.rows("Removed nodes") == [["Attic", "→ Great <b>hall</b>"]]
+        assert writer.rows("Removed nodes") == ["Attic | → Great <b>hall</b>"]
         writer.click("Release")
 
     writer.will_do(fill_in)
