@@ -20,7 +20,6 @@ from tests.support.games import as_version, assert_nothing_hidden, games_of, pla
 from tests.support.stories import (
     END,
     FIXTURES,
-    SAMPLE,
     SHARED,
     content_of,
     go,
@@ -108,11 +107,9 @@ def test_an_ended_game_follows_its_ending(tmp_path):
 
 
 def test_packs_of_text_come_and_go_and_a_reskin_is_another_game(tmp_path):
-    shutil.copytree(SAMPLE, folder := tmp_path / "story")
+    shutil.copytree(FIXTURES / "formats/packs-1", folder := tmp_path / "story")
     games = Games(folder, store=tmp_path / "s")
-    plain, bulgarian, damp = (
-        games.save(play(games, campaign="keep-warm", packs=packs)) for packs in ([], ["bg"], ["keep-damp"])
-    )
+    plain, bulgarian, raft = (games.save(play(games, packs=packs)) for packs in ([], ["bg"], ["raft"]))
     translated = games.load(plain.id, packs=["bg"])
     assert translated.replayable and games.load(bulgarian.id).packs == ("bg",)
     assert (
@@ -120,14 +117,14 @@ def test_packs_of_text_come_and_go_and_a_reskin_is_another_game(tmp_path):
         == games.view(games.load(bulgarian.id).id)
         != games.view(games.load(plain.id).id)
     )
-    for save, packs in ((plain, ["keep-damp"]), (damp, [])):
+    for save, packs in ((plain, ["raft"]), (raft, [])):
         with pytest.raises(SaveError, match="another game"):
             games.load(save.id, packs=packs)
     shutil.rmtree(folder / "packs")
     games = Games(folder, store=tmp_path / "s")
     assert "without “bg”" in games.load(bulgarian.id).notice
     with pytest.raises(SaveError, match="put that pack back"):
-        games.load(damp.id)
+        games.load(raft.id)
 
 
 def test_a_world_is_carried_over_new_numbers_but_not_a_new_map(tmp_path):

@@ -11,9 +11,9 @@ from storyproof.core.content import Content
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.errors import ContentError, FileError, StoryproofError
 from storyproof.core.game import Campaign
+from storyproof.core.mechanics import mechanics_of
 from storyproof.core.wording import did_you_mean, listed, nearest, quoted
 from storyproof.games.info import CampaignInfo, PackInfo
-from storyproof.kinds import kind_of
 from storyproof.project.folder import open_project
 from storyproof.sessions.editions import Editions
 
@@ -47,7 +47,7 @@ class Shelved:
                     f"{quoted(self.info.title)} cannot be played with {listed(map(quoted, key), 'and')}; "
                     "`storyproof check` with --pack says why."
                 ) from None
-            self._made[key] = Edition(campaign, key, json_hash(kind_of(content).write(content))[:32])
+            self._made[key] = Edition(campaign, key, json_hash(mechanics_of(content))[:32])
         return self._made[key]
 
 

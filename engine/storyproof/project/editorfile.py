@@ -7,6 +7,7 @@ from storyproof.core.content import Content
 from storyproof.core.editorstate import (
     LINE_NOTES,
     NOTES,
+    OWN_WORDS,
     POSITIONS,
     RELEASE,
     VOICE,
@@ -27,6 +28,7 @@ _NOTES = "nodes"
 _POSITIONS = "positions"
 _LINES = "lines"
 _VOICE = "voice"
+_WORDS = "words"
 _RELEASE = "release"
 
 
@@ -36,19 +38,22 @@ def read_editor_state(raw: Any, source: str) -> Tables:
     if raw.get(_VERSION) != EDITOR_FORMAT:
         found = describe_json(raw.get(_VERSION))
         raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads {EDITOR_FORMAT}.")
-    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _LINES, _VOICE, _RELEASE}):
+    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _LINES, _VOICE, _WORDS, _RELEASE}):
         raise FileError(f"{source}: there is no field called “{unknown[0]}”.")
     if not isinstance(voice := raw.get(_VOICE) or "", str):
         raise FileError(f"{source}: the field {_VOICE} should be text.")
+    words = raw.get(_WORDS) or []
+    if not isinstance(words, list) or not all(isinstance(each, str) for each in words):
+        raise FileError(f"{source}: the field {_WORDS} should be a list of texts.")
+    release = {"": raw[_RELEASE]} if raw.get(_RELEASE) else {}
     corners = _read_entries(raw, _POSITIONS, Position, source)
     return {
         POSITIONS.name: {key: position(corner.x, corner.y) for key, corner in corners.items()},
         NOTES.name: _read_entries(raw, _NOTES, NodeNote, source),
         LINE_NOTES.name: _read_entries(raw, _LINES, LineNote, source),
         VOICE.name: {"": voice} if voice else {},
-        RELEASE.name: _read_entries({_RELEASE: {"": raw[_RELEASE]}}, _RELEASE, Release, source)
-        if raw.get(_RELEASE)
-        else {},
+        OWN_WORDS.name: dict.fromkeys((each.casefold() for each in words), True),
+        RELEASE.name: _read_entries({_RELEASE: release}, _RELEASE, Release, source),
     }
 
 
@@ -71,5 +76,6 @@ def write_editor_state(content: Content) -> dict[str, Any]:
         _POSITIONS: write_table(content, POSITIONS, write_record),
         **({_LINES: write_table(content, LINE_NOTES, write_record)} if content[LINE_NOTES] else {}),
         **({_VOICE: content.one(VOICE)} if content[VOICE] else {}),
+        **({_WORDS: sorted(content[OWN_WORDS])} if content[OWN_WORDS] else {}),
         **({_RELEASE: write_record(content.one(RELEASE))} if content[RELEASE] else {}),
     }
