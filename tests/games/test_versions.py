@@ -255,3 +255,14 @@ def test_a_writers_own_game_follows_a_rename_that_is_not_released(tmp_path, in_c
     create_project(tmp_path / "p", edited(content_of(vault()), (renames.rename_node, "cellar", "Crypt")))
     games = Games(tmp_path / "p", store=tmp_path / "games.sqlite")
     assert games.scene(games.load(in_cellar.id).id).text == "Text of cellar"
+
+
+def test_a_node_that_is_deleted_and_put_back_is_the_same_node():
+    content = edited(
+        content_of(vault()),
+        (delete_nodes, ["cellar"]),
+        (add_node, "Cellar", Position(x=0, y=0)),
+        (renames.rename_node, "cellar", "Crypt"),
+    )
+    plan = plan_release(content)
+    assert (plan.renames, plan.removed_nodes) == ({"node": {"cellar": "crypt"}}, ())

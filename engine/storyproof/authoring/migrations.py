@@ -48,7 +48,8 @@ def note_renames(work: WorkingCopy, what: str, names: Mapping[str, str], variabl
     for old, new in names.items():
         if old in origins:
             since[origins[old]] = new
-        elif old not in since and (released is None or old in released):
+        # A deleted node that is back, as after cutting and pasting, is the same node.
+        elif since.get(old, GONE) == GONE and (released is None or old in released):
             since[old] = new
     renames[sort] = {old: new for old, new in since.items() if old != new}
     changed = release.edited(renamed=_tidy(_values_moved(renames, what, names)) or None)

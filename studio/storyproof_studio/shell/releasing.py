@@ -46,7 +46,10 @@ class ReleaseDialog(Dialog):
             parts.append(label(f"Saves will lose what is gone: {listed(map(quoted, plan.dropped), 'and')}."))
         if plan.needs_extension:
             parts.append(
-                label("Other engines' players cannot open a campaign with such a migration.", "muted")
+                label(
+                    "Other engines cannot follow all this, so only Storyproof will play the new version.",
+                    "muted",
+                )
             )
         super().__init__(parent, "Release a version", *parts, answers=("Cancel", _RELEASE))
         self.title.setMinimumWidth(_WIDTH)
@@ -62,9 +65,10 @@ class ReleaseDialog(Dialog):
             title if repeats[title] == 1 else f"{title} ({node})": node for node, title in titles.items()
         }
         names = QStringListModel([_NOWHERE, *sorted(self._nodes, key=str.casefold)])
-        self._table = table = _table("Removed nodes", 2, len(self._plan.removed_nodes))
+        table = _table("Removed nodes", 2, [[humanized(node), ""] for node in self._plan.removed_nodes])
         table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
-        self._items = {node: table.add_row([humanized(node), ""]) for node in self._plan.removed_nodes}
+        root = table.invisibleRootItem()
+        self._items = {node: root.child(index) for index, node in enumerate(self._plan.removed_nodes)}
         self._target = target = named(QComboBox(editable=True), "Their saves go to")
         target.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -126,21 +130,23 @@ def _introduction(plan: ReleasePlan) -> str:
     return words + first * plan.is_first
 
 
-def _table(name: str, columns: int, rows: int) -> Table:
+def _table(name: str, columns: int, rows: list[list[str]]) -> Table:
     table = Table(name, columns)
     table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
     table.header().setMaximumSectionSize(_WIDTH)
-    table.setFixedHeight(min(rows, _ROWS_SHOWN) * (table.fontMetrics().height() + theme.GAP) + theme.PAD)
+    for words in rows:
+        table.add_row(words)
+    table.setFixedHeight(min(len(rows), _ROWS_SHOWN) * table.sizeHintForRow(0) + theme.GAP)
     return table
 
 
 def _renames(content: Content, plan: ReleasePlan) -> Table:
-    table = _table("Renames", 3, sum(map(len, plan.renames.values())))
+    rows = []
     for sort, names in plan.renames.items():
         for old, new in names.items():
             was, now = (humanized(old), node_title(content, new)) if sort == "node" else (old, new)
-            table.add_row([humanized(sort.replace(":", " of ", 1)), was, f"→ {now}"])
-    return table
+            rows.append([humanized(sort.replace(":", " of ", 1)), was, f"→ {now}"])
+    return _table("Renames", 3, rows)
 
 
 def release(parent: QWidget, document: Document) -> None:
