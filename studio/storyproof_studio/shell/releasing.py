@@ -67,8 +67,8 @@ class ReleaseDialog(Dialog):
         names = QStringListModel([_NOWHERE, *sorted(self._nodes, key=str.casefold)])
         table = _table("Removed nodes", 2, [[humanized(node), ""] for node in self._plan.removed_nodes])
         table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
-        root = table.invisibleRootItem()
-        self._items = {node: root.child(index) for index, node in enumerate(self._plan.removed_nodes)}
+        items = filter(None, map(table.topLevelItem, range(table.topLevelItemCount())))
+        self._items = dict(zip(self._plan.removed_nodes, items, strict=True))
         self._target = target = named(QComboBox(editable=True), "Their saves go to")
         target.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
