@@ -38,19 +38,21 @@ class Screen:
         # The engine's own words, in the game's language.
         self.words: Mapping[str, str] = {}
         if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(errors="replace")
+            sys.stdin.reconfigure(errors="replace", newline=None)
         if self.is_interactive:
             with contextlib.suppress(ImportError):
                 import readline  # noqa: F401 (importing it gives `input` editing and a history)
 
     def ask(self) -> str | None:
         """None at the end of input."""
-        self.line()
+        if self.is_interactive:
+            self.line()
         try:
             typed = input("> " if self.is_interactive else "").strip().lstrip("\ufeff") if sys.stdin else None
         except EOFError:
             return None
-        if typed is not None and not self.is_interactive:
+        if typed and not self.is_interactive:
+            self.line()
             self.line(words(f"> {typed}", "dim"))
         return typed
 

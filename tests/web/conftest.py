@@ -1,0 +1,49 @@
+import pytest
+
+from storyproof_plugins.html.document import RUNTIME, asset
+from tests.support.browser import Tab, chromium
+
+
+# No wider: Playwright keeps an event loop running in this thread, which would be in other tests' way.
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def runtime(browser):
+    """A blank page with the runtime's files and no player."""
+    page = browser.new_page()
+    page.add_script_tag(content="\n".join(['"use strict";', *map(asset, RUNTIME)]))
+    return page
+
+
+@pytest.fixture(scope="module")
+def profile(browser):
+    """Shared, because a window costs more than a test. Its blank tab keeps the window open."""
+    context = browser.new_context(locale="en-US", offline=True)
+    context.new_page()
+    return context
+
+
+@pytest.fixture
+def tab(profile):
+    tab = Tab(profile)
+    yield tab
+    tab.page.evaluate("try { localStorage.clear(); } catch {}")
+    tab.close()
+
+
+@pytest.fixture
+def new_tab(browser):
+    """In a profile of its own."""
+    tabs = []
+
+    def make(**options):
+        tabs.append(Tab(browser.new_context(**{"locale": "en-US", "offline": True} | options)))
+        return tabs[-1]
+
+    yield make
+    for tab in tabs:
+        tab.close()
