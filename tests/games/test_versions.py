@@ -266,3 +266,14 @@ def test_a_node_that_is_deleted_and_put_back_is_the_same_node():
     )
     plan = plan_release(content)
     assert (plan.renames, plan.removed_nodes) == ({"node": {"cellar": "crypt"}}, ())
+
+
+def test_a_node_that_takes_a_removed_ones_name_does_not_take_its_saves():
+    content = edited(
+        content_of(vault()),
+        (renames.rename_node, "cellar", "Crypt"),
+        (delete_nodes, ["crypt"]),
+        (renames.rename_node, "hall", "Crypt"),
+    )
+    plan = plan_release(content)
+    assert (plan.renames, plan.removed_nodes) == ({"node": {"hall": "crypt"}}, ("cellar",))

@@ -38,24 +38,29 @@ def names_in(content: Content) -> dict[str, set[str]]:
 
 
 def note_renames(work: WorkingCopy, what: str, names: Mapping[str, str], variable: str = "") -> None:
-    """`what` is "node", "variable", "value" (of `variable`), "ending" or "achievement"."""
+    """`what` is "node", "variable", "value" (of `variable`), "ending" or "achievement".
+
+    A node that is deleted is renamed to `GONE`, and one that is put back to its own name.
+    """
     release, sort = release_of(work), _VALUE + variable if what == "value" else what
     renames = {key: dict(each) for key, each in (release.renamed or {}).items()}
     since = renames.setdefault(sort, {})
     origins = {now: then for then, now in since.items()}
     # Before the first release, anything may have been in players' hands. Values are too few to sift.
     released = None if release.names is None or what == "value" else set(release.names.get(sort, ()))
+    followed = {old: new for old, new in names.items() if new != GONE}
     for old, new in names.items():
+        if new not in (GONE, old) and new in origins and what != "ending":
+            # What had this name was deleted. It goes by its released name from now on.
+            since[origins[new]], followed[new] = GONE, origins[new]
         if old in origins:
-            since[origins[old]] = new
+            since[origins[old]] = new or old
         # A deleted node that is back, as after cutting and pasting, is the same node.
         elif since.get(old, GONE) == GONE and (released is None or old in released):
             since[old] = new
     renames[sort] = {old: new for old, new in since.items() if old != new}
     changed = release.edited(renamed=_tidy(_values_moved(renames, what, names)) or None)
     work.put(RELEASE, "", None if changed == Release() else changed)
-    # What led to a deleted node goes by the name that the release will ask about.
-    followed = {old: new or origins.get(old, old) for old, new in names.items()}
     before = migrations_of(work)
     if (after := {version: _followed(each, sort, followed) for version, each in before.items()}) != before:
         put_migrations(work, after)
@@ -78,7 +83,8 @@ def _tidy(renames: Renames) -> Renames:
 
 def migrations_of(content: Content) -> dict[str, Renames]:
     """By the version that each comes from, the latest first."""
-    latest = content.one(ENVELOPE).campaign.migration
+    # What is on the clipboard has no envelope.
+    latest = content.at(ENVELOPE.place("", "campaign", "migration"))
     found: dict[str, Renames] = {}
     waiting = [latest] if latest else []
     for each in waiting:

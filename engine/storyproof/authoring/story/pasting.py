@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from storyproof.authoring.migrations import note_renames
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.story.placing import block_size, corner_of, free_area, position
 from storyproof.authoring.story.renames import rename_character, rename_variable
@@ -61,6 +62,7 @@ def paste_nodes(content: Content, clip: Content, near: Position) -> Pasted:
         if note := clip[NOTES].get(old):
             title = note.title and (note.title if new == old else f"{note.title} copy")
             work.put(NOTES, new, note.edited(title=title, chapter=chapters.get(chapter_of(clip, old) or "")))
+    note_renames(work, "node", {new: new for new in ids.values()})
     if not content[NODES]:
         work.set(STORY.place("", "start_node_id"), min(corners, key=lambda key: (corners[key].x, key)))
     if renamed := [node_title(work, new) for old, new in ids.items() if new != old]:
