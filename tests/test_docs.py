@@ -17,11 +17,19 @@ from tests.support.stories import ROOT, SAMPLE
 from tests.support.worlds import Game, lane
 
 API = (ROOT / "docs/api.md").read_text("utf-8")
+EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/embedding.md").read_text("utf-8"), re.DOTALL)
+
+
+def test_the_example_with_saves_goes_on_where_it_stopped(tmp_path):
+    shutil.copytree(SAMPLE, tmp_path / "my-story")
+    for moves in (2, 4):
+        printed = subprocess.check_output([sys.executable, "-c", EXAMPLES[0]], cwd=tmp_path, text=True)
+        assert printed.endswith(f"Saved after {moves} moves.\n")
 
 
 def test_the_example_of_the_api_runs(tmp_path):
     shutil.copytree(SAMPLE, tmp_path / "my-story")
-    example = re.findall(r"```python\n(.*?)```", API, re.DOTALL)[0]
+    example = EXAMPLES[1]
     assert "Ten to midnight" in subprocess.check_output(
         [sys.executable, "-c", example], cwd=tmp_path, text=True
     )
@@ -29,7 +37,7 @@ def test_the_example_of_the_api_runs(tmp_path):
 
 def test_the_example_of_a_world_runs(tmp_path):
     run("new", tmp_path / "my-park", "--kind", "world-graph")
-    example = re.findall(r"```python\n(.*?)```", API, re.DOTALL)[1]
+    example = EXAMPLES[2]
     printed = subprocess.check_output([sys.executable, "-c", example], cwd=tmp_path, text=True)
     assert printed.startswith("Built.\n{'money': ")
 

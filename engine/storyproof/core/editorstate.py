@@ -43,6 +43,19 @@ class LineNote(Record):
     drafted: str | None = None
 
 
+class Release(Record):
+    """The last release, if there has been one, and what has been renamed since."""
+
+    version: str | None = None
+    # By sort: "node", "ending", "variable" or "achievement".
+    names: dict[str, Many[str]] | None = None
+    # Those of its nodes that no save can be standing on.
+    passed_through: Many[str] | None = None
+    # By sort, each old name's new one, which is empty for a deleted node.
+    renamed: dict[str, dict[str, str]] | None = None
+
+
+RELEASE = Table[Release]("release")
 POSITIONS = Table[Position]("positions")
 NOTES = Table[NodeNote]("notes")
 CHAPTERS = Table[Chapter]("chapters")
@@ -51,7 +64,15 @@ LINE_NOTES = Table[LineNote]("line_notes")
 VOICE = Table[str]("voice")
 # What the speller should take as right, with its case folded.
 OWN_WORDS = Table[bool]("own_words")
-EDITOR_TABLES = (POSITIONS.name, NOTES.name, CHAPTERS.name, LINE_NOTES.name, VOICE.name, OWN_WORDS.name)
+EDITOR_TABLES = (
+    POSITIONS.name,
+    NOTES.name,
+    CHAPTERS.name,
+    LINE_NOTES.name,
+    VOICE.name,
+    OWN_WORDS.name,
+    RELEASE.name,
+)
 
 
 def chapter_of(content: Content, node_id: str) -> str | None:
