@@ -141,6 +141,8 @@ def edits(window, node_id):
         document.undo()
         until_checked(document)
     space.selection.reveal(NODES.place(node_id, "text_key"))
+    # At the start of the text, where the card shows it too.
+    box.place_cursor(0)
     for number, letter in enumerate("The night train waits for nobody. " * 4):
         if not document.proving.is_running:
             document.proving.try_harder()

@@ -37,7 +37,8 @@ class Checker(QObject):
         self.background.done.connect(self._receive)
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self._ask)
-        self._ask()
+        # Sending it the content would slow the opening of the window.
+        self._quiet.start()
 
     @property
     def is_busy(self) -> bool:

@@ -4,6 +4,7 @@ On another thread it could destroy a widget, which crashes Qt. Over a long story
 """
 
 import gc
+import sys
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -12,6 +13,8 @@ class Collector(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
+        # A frame takes the interpreter dozens of times, and each time would wait this long for a busy thread.
+        sys.setswitchinterval(0.0002)
         self._timer = QTimer(self, interval=250)
         self._timer.timeout.connect(self._collect)
         self._timer.start()

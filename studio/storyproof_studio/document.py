@@ -19,7 +19,7 @@ from storyproof.core.progress import Progress
 from storyproof.core.records import same
 from storyproof.core.uses import is_game_table
 from storyproof.kinds import is_world
-from storyproof.kinds.story.schema import CAST, NODES
+from storyproof.kinds.story.schema import CAST, NODES, STORY
 from storyproof.project.folder import Project
 from storyproof.workers.client import Worker
 from storyproof_studio.checking import Checker, Proving
@@ -42,6 +42,10 @@ class Change:
     # The field that made it, so that it can ignore its own echo. None for undo and redo.
     origin: object
     renamed: tuple[str, str] | None
+
+    @property
+    def moves_start(self) -> bool:
+        return any(each.before.start_node_id != each.after.start_node_id for each in self.patch.within(STORY))
 
     @property
     def is_mechanical(self) -> bool:
@@ -76,6 +80,7 @@ class Document(QObject):
         self.speller.told.connect(self.told)
         # For what a tester asks for and waits for.
         self._worker = Worker()
+        self._latest = Patch()
         self._unfinished: dict[Place, tuple[str, object]] = {}
 
     @property
@@ -120,9 +125,9 @@ class Document(QObject):
 
     def _travel(self, verb: str, title: str, move: Callable[[], None]) -> None:
         """Shows what changed, if it is one node that is out of sight."""
-        before = self.content
+        self._latest = Patch()
         move()
-        touched = self.texts.nodes_touched(Patch.between(before, self.content)) & self.content[NODES].keys()
+        touched = {each for each in self.texts.nodes_touched(self._latest) if each in self.content[NODES]}
         if len(touched) == 1 and touched.isdisjoint(self.selection.nodes):
             self.selection.select(touched)
         self.told.emit(f"{verb}: {title}.")
@@ -159,7 +164,7 @@ class Document(QObject):
         )
 
     def _become(self, content: Content, patch: Patch, origin: object) -> None:
-        self.content = content
+        self.content, self._latest = content, patch
         self.texts.update(patch)
         renamed = renamed_node(patch)
         selected = self.selection.nodes

@@ -87,7 +87,7 @@ def test_a_broken_campaign_is_edited_and_saved_with_nothing_lost(writer):
     assert sorted(writer.problems()) == ["duplicate_id", "invalid_shape"]
     writer.fill("Choice", "Onward")
     writer.press("Ctrl+S")
-    text = (writer.folder / "story.json").read_text()
+    text = " ".join((writer.folder / "story.json").read_text().split())
     assert [
         each for each in ('"end": "Twin"', '"end": "Text of end"', '"efects"', "Onward") if each not in text
     ] == []
@@ -129,7 +129,7 @@ def test_the_theme_repaints_the_canvas_and_is_remembered(writer):
 
 
 def test_the_frozen_settings_open(tmp_path):
-    settings = Settings(shutil.copy(FIXTURES / "studio-1.ini", tmp_path))
+    settings = Settings(tmp_path / shutil.copy(FIXTURES / "studio-1.ini", tmp_path))
     assert (settings.theme, [title for _, title in settings.recent]) == ("dark", ["Toll, the"])
 
 

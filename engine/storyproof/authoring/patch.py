@@ -18,6 +18,17 @@ class Entry(NamedTuple):
     after: Any
 
 
+def replaced_entries(old: Content, new: Content) -> Iterator[Entry]:
+    """Those that are not the same object in both, though they may be equal."""
+    for table in sorted({*old.tables, *new.tables}):
+        before, after = old.tables.get(table, {}), new.tables.get(table, {})
+        if before is not after:
+            yield from (Entry(table, key, before[key], None) for key in before.keys() - after.keys())
+            for key, value in after.items():
+                if before.get(key) is not value:
+                    yield Entry(table, key, before.get(key), value)
+
+
 @dataclass(frozen=True)
 class Patch:
     entries: tuple[Entry, ...] = ()
@@ -28,16 +39,7 @@ class Patch:
 
     @staticmethod
     def between(old: Content, new: Content) -> "Patch":
-        def entries() -> Iterator[Entry]:
-            for table in sorted({*old.tables, *new.tables}):
-                before, after = old.tables.get(table, {}), new.tables.get(table, {})
-                if before is not after:
-                    yield from (Entry(table, key, before[key], None) for key in before.keys() - after.keys())
-                    for key, value in after.items():
-                        if before.get(key) is not value:
-                            yield Entry(table, key, before.get(key), value)
-
-        return Patch.of(entries())
+        return Patch.of(replaced_entries(old, new))
 
     def __bool__(self) -> bool:
         return bool(self.entries)

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 import psutil
 
-from storyproof.authoring.patch import Patch
+from storyproof.authoring.patch import replaced_entries
 from storyproof.core.content import Content
 from storyproof.core.editorstate import POSITIONS
 from storyproof.core.errors import StoryproofError
@@ -65,7 +65,8 @@ class Worker:
         process = self._running()
         content = Content({name: table for name, table in content.tables.items() if name != POSITIONS.name})
         try:
-            _send(process, (Patch.between(self._known, content), task, arguments))
+            changes = [(each.table, each.key, each.after) for each in replaced_entries(self._known, content)]
+            _send(process, (changes, task, arguments))
             self._known = content
             kind, value = self._wait(process, news, should_stop, seconds, idle)
         except BaseException:

@@ -11,8 +11,10 @@ import threading
 import traceback
 from typing import Any
 
-from storyproof.core.content import Content
+from storyproof.authoring.patch import WorkingCopy
+from storyproof.core.content import Content, Place
 from storyproof.core.errors import StoryproofError
+from storyproof.core.records import same
 from storyproof.workers.tasks import Tasks
 
 
@@ -44,8 +46,8 @@ def serve() -> None:
     threading.Thread(target=listen, daemon=True).start()
     content, tasks = Content({}), Tasks(lambda *news: _reply("news", news), pulse)
     while True:
-        patch, task, arguments = requests.get()
-        content = patch.apply(content)
+        changes, task, arguments = requests.get()
+        content = _changed(content, changes)
         _reply("began", None)
         try:
             _reply("done", getattr(tasks, task)(content, *arguments))
@@ -59,6 +61,15 @@ def serve() -> None:
             _reply("lost", f" ({error!r})")
         gc.collect()
         gc.freeze()
+
+
+def _changed(content: Content, changes: list[tuple[str, str, Any]]) -> Content:
+    """An equal value leaves the old one in place, so that what was worked out from it is kept."""
+    work = WorkingCopy(content)
+    for table, key, value in changes:
+        if not same(content.at(place := Place(table, key)), value):
+            work.set(place, value)
+    return Content(work.tables)
 
 
 def _reply(kind: str, value: Any) -> None:

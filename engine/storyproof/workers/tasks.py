@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from storyproof.authoring.compile import check_content, playable_campaign
 from storyproof.authoring.packs.findings import PackChecker, PackReport
 from storyproof.authoring.packs.schema import without_packs
-from storyproof.authoring.patch import Patch
+from storyproof.authoring.patch import Patch, replaced_entries
 from storyproof.core.conditions import Condition
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.editorstate import EDITOR_TABLES
@@ -60,7 +60,7 @@ class Tasks:
 
     def check(self, content: Content) -> list[Finding]:
         """An edit to a pack alone leaves the campaign's own findings as they were."""
-        if Patch.between(self._checked, own := without_packs(content)):
+        if any(replaced_entries(self._checked, own := without_packs(content))):
             is_story = isinstance(kind_of(own), StoryKind)
             self._findings = check_story(own, 2, self._memory) if is_story else check_content(own)
             self._checked = own

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QScrollArea, QToolButton, QWidget
 
-from storyproof.core.content import Place
-from storyproof_studio.document import Document
+from storyproof.core.content import STRINGS, Place
+from storyproof_studio.document import Change, Document
 from storyproof_studio.forms.binding import Anchor, Field
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, column, row
@@ -45,6 +45,21 @@ class Form(QScrollArea):
         self.place = place
         self.root.refresh(origin)
         self._follow.start()
+
+    def follow_typing(self, change: Change) -> bool:
+        """Whether the change is only to a text that one of its fields alone shows, and has shown."""
+        field, (first, *others) = change.origin, change.patch.entries
+        if (
+            others
+            or first.table != STRINGS.name
+            or not (isinstance(field, Field) and self.isAncestorOf(field))
+        ):
+            return False
+        if len(field.anchor.document.texts.users(first.key)) != 1:
+            return False
+        field.refresh(field)
+        self._follow.start()
+        return True
 
     def focus_on(self, place: Place) -> None:
         (self.root.find_field(place) or self.root).take_focus()

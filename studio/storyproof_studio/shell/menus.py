@@ -72,13 +72,18 @@ class Menus(QObject):
 
     def refresh(self) -> None:
         space = self._space
+        # This runs at each keystroke, and a hundred commands have only a dozen needs between them.
+        known: dict[object, bool] = {}
         for command in self._commands:
-            self.actions[command.id].setEnabled(is_available(command, space))
+            if (need := (command.needs, command.kind)) not in known:
+                known[need] = is_available(command, space)
+            self.actions[command.id].setEnabled(known[need])
         for view in _VIEWS:
             self.actions[view].setChecked(space is not None and space.view == view)
         is_running = space is not None and space.document.simulating.is_running
-        self.actions["run"].setText("&Pause" if is_running else "&Run")
-        self.actions["run"].setIcon(icon("pause" if is_running else "play", theme.GOOD))
+        if self.actions["run"].text() != (title := "&Pause" if is_running else "&Run"):
+            self.actions["run"].setText(title)
+            self.actions["run"].setIcon(icon("pause" if is_running else "play", theme.GOOD))
         if space:
             self.actions["undo"].setText(
                 f"&Undo {caption(_continued(space.document.history.undoText()))}".strip()

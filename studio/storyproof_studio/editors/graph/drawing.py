@@ -47,7 +47,7 @@ class Drawing:
         self.folded = folded
         # The nodes in focus, if the rest are dimmed.
         self.lit: frozenset[str] | None = None
-        self._words = NodeWords()
+        self.words = NodeWords()
         self._titles: dict[str, tuple[object, QPixmap]] = {}
         self.statuses: dict[str, Status] = {}
         self.heat: dict[str, float] | None = None
@@ -82,10 +82,15 @@ class Drawing:
 
     def forget(self, node_ids: set[str] | None = None) -> None:
         """What these cards say, or what all do, has changed."""
-        self._words.forget(node_ids)
+        self.words.forget(node_ids)
         for node_id in list(self._faces) if node_ids is None else node_ids:
             self._faces.pop(node_id, None)
             self._pixmaps.pop(node_id, None)
+
+    def looks_the_same(self, node_id: str) -> bool:
+        """As it does when the typing is further down its text than a card shows."""
+        is_alone = node_id in self._faces and not self.scene.is_folded[self.scene.index[node_id]]
+        return is_alone and self._faces[node_id] == face_of(self.content, node_id)
 
     def face(self, node_id: str) -> Face:
         if node_id not in self._faces:
@@ -148,7 +153,7 @@ class Drawing:
         return self._titles[key][1]
 
     def counts(self, frame: int) -> str:
-        return summary(self.content, self.scene, self._words, frame)
+        return summary(self.content, self.scene, self.words, frame)
 
     def paint_pile(self, painter: QPainter, card: int, zoom: float) -> None:
         frame = int(self.scene.chapter[card])

@@ -164,7 +164,7 @@ class GraphView(QWidget):
         if (
             is_regrouped
             or patch.within(POSITIONS)
-            or patch.within(STORY)
+            or change.moves_start
             or any(map(reshapes, patch.within(NODES)))
         ):
             if not patch.touches_only([POSITIONS.name, CHAPTERS.name]):
@@ -215,6 +215,11 @@ class GraphView(QWidget):
 
     def _redraw_cards(self, node_ids: set[str]) -> None:
         scene = self.drawing.scene
+        if len(node_ids) == 1 and self.drawing.looks_the_same(*node_ids):
+            self.drawing.words.forget(node_ids)
+            if scene.chapters:
+                self.update()
+            return
         self.drawing.forget(node_ids)
         if len(node_ids) > 50:
             self._tiles.renew()

@@ -46,7 +46,7 @@ class Inspector(QStackedWidget):
                 select_chapter(document, key)
             else:
                 document.selection.select(document.selection.nodes)
-        if not patch.touches_only([POSITIONS.name]):
+        if not patch.touches_only([POSITIONS.name]) and not self.form.follow_typing(change):
             self._show_selection(change.origin)
 
     def _show_selection(self, origin: object = None) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QWidget
 from storyproof.authoring.patch import Entry
 from storyproof.authoring.story.chapters import all_tags, members
 from storyproof.core.editorstate import CHAPTERS, NOTES, POSITIONS, STAGE_TITLES, chapter_of
-from storyproof.kinds.story.schema import NODES, STORY
+from storyproof.kinds.story.schema import NODES
 from storyproof_studio.document import Change, Document
 from storyproof_studio.forms.chapters import folded_chapters, select_chapter, selected_chapter, set_folded
 from storyproof_studio.panels.outline.listing import Row, Wanted, list_rows
@@ -92,7 +92,7 @@ class Outline(QWidget):
         if is_relabelled:
             self._offer_filters()
         is_moved = patch.within(POSITIONS) and len(self._model.rows) < _MANY_ROWS * len(patch.entries)
-        if comes_or_goes or is_relabelled or is_moved or patch.within(STORY):
+        if comes_or_goes or is_relabelled or is_moved or change.moves_start:
             self._fill()
         elif patch.within(NODES):
             self.list.viewport().update()
