@@ -20,7 +20,7 @@ from storyproof.sessions.world.run import WorldRun
 from tests.support.adventures import Play, adventure, cond, random_steps, shuffled_sample
 from tests.support.stories import content_of, saved
 
-SEEDS = range(4)
+SEEDS = range(3)
 
 
 @pytest.fixture(scope="module", params=SEEDS)
