@@ -114,7 +114,7 @@ class Cards(Group):
     def __init__(self, anchor: Anchor, cls: type[Record], about: About) -> None:
         super().__init__(anchor, spacing=theme.TIGHT)
         self._cls, self._noun = cls, cls.__name__.lower()
-        self.box.addLayout(row(heading(about.title), label(about.tip, "muted")))
+        self.box.addLayout(row(heading(about.title), label(about.tip, "muted", wrap=False), STRETCH))
         self.add(Rows(anchor, self._card))
         add = chip(f"Add {self._noun}", self._append)
         self.box.addLayout(row(add, STRETCH))

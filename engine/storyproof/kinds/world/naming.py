@@ -15,6 +15,13 @@ from storyproof.kinds.world.adventure.words import NUMBERS
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, TERRAIN_ROWS, WORLD, ZONE_ROWS
 
 _LAYERS = {TERRAIN_ROWS.name: "terrain", ZONE_ROWS.name: "zones"}
+_PRINTED = {
+    **{name: f"{name}s" for name in ("zone", "faction", "quest", "topic")},
+    "ability": "abilities",
+    "status": "statuses",
+    "name": "stats",
+    "task": "quests",
+}
 _NARRATED = {"told": "What happens", "offered": "A move on offer", "shown": "Part of a line"}
 
 
@@ -55,10 +62,16 @@ class WorldTexts:
         self._content = content
         self._is_narrated = "adventure" in content.one(WORLD).modules
         names = sorted({name for each in NAMES.values() for name in each}) if self._is_narrated else ()
-        self.printable: Mapping[str, Printable] = {
-            name: Printable(3, {}, 0) if name in NUMBERS else Printable("other", {"other": None})
-            for name in names
-        }
+        self.printable: Mapping[str, Printable] = {name: self._example(name) for name in names}
+
+    def _example(self, name: str) -> Printable:
+        """One of the things that a placeholder might print, for a translator's preview."""
+        if name in NUMBERS:
+            return Printable(3, {}, 1)
+        records = self._content.tables.get(_PRINTED.get(name, BLUEPRINTS.name), {})
+        if not (key := min(records, default="")):
+            return Printable(name, {name: None})
+        return Printable(key, {key: getattr(records[key], "phrase_key", None) or records[key].name_key})
 
     def lines(self) -> Iterator[Line]:
         for table in (ENVELOPE.name, WORLD.name, *TABLES):

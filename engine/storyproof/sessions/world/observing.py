@@ -51,13 +51,13 @@ class Observations:
 
     @property
     def extent(self) -> str:
+        counts = {"unattended run": self.runs, "game": self.games, "playtest": self.playtests}
         parts = [
-            f"{counted(self.games, 'game')} by a made-up player"
-            if self.games
-            else counted(self.runs, "unattended run"),
-            *[counted(self.playtests, "playtest")] * bool(self.playtests),
+            counted(count, noun) + " by a made-up player" * (noun == "game")
+            for noun, count in counts.items()
+            if count
         ]
-        return listed(parts, "and")
+        return listed(parts, "and") or "no runs"
 
     def findings(self) -> list[Finding]:
         found = [self.stuck] if self.stuck else []
@@ -125,7 +125,7 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
             if not seen.is_waiting and (is_playtest or run.state.tick >= day):
                 break
     for seed in _DAYS if is_adventure else ():
-        if seen.unmet or seen.unfinished:
+        if seen.unmet or seen.unfinished or not (seen.games or seen.runs or seen.playtests):
             seen.games, run = seen.games + 1, WorldRun(content, seed)
             for _ in curious_moves(run, _MOST_MOVES):
                 pulse()
