@@ -10,6 +10,7 @@ from jsonschema import Draft202012Validator
 from storyproof.authoring.compile import check_content, errors_in
 from storyproof.authoring.fields import set_field
 from storyproof.authoring.story.starter import starter_story
+from storyproof.core.content import STRINGS
 from storyproof.core.editorstate import VOICE
 from storyproof.core.errors import EditError
 from storyproof.core.recordjson import write_record
@@ -17,15 +18,16 @@ from storyproof.drafting.parts import Ask
 from storyproof.drafting.records import SORTS
 from storyproof.drafting.schemas import shape_of
 from storyproof.drafting.tasks import task_for
-from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof.kinds.world.schema import BLUEPRINTS
 from storyproof.project.folder import open_project
 from storyproof.workers.client import Worker
 from storyproof.workers.proving import prove
-from tests.support.drafts import assert_strict, random_answer, tiny
+from tests.support.drafts import assert_strict, random_answer, step, tiny
 from tests.support.generated import random_story
 from tests.support.packs import COINS, edited, ferry, packed
 from tests.support.stories import END, ROOT, content_of, go, number, one_of, scene, story
+from tests.support.worlds import starter
 
 AT_A_NODE = ("expand", "choices", "dialogue", "rewrite")
 
@@ -121,6 +123,37 @@ def test_a_record_is_mended():
     mended = replace(part, slots=slots).with_text("building_gives", "pampered")
     after = task.patch(content, [mended]).apply(content)
     assert write_record(after[BLUEPRINTS]["spa"]) == write_record(world[BLUEPRINTS]["spa"])
+
+
+@pytest.mark.parametrize(("field", "value", "asked"), [("tags", (), set()), ("color", "reddish", {"color"})])
+def test_a_mend_keeps_the_looks_unless_they_are_at_fault(field, value, asked):
+    content = starter({"blueprints": {"kiosk": {field: value, "building": {"gives": "glow"}}}})
+    at = ("color",) if asked else ("building", "gives")
+    (finding,) = (each for each in check_content(content, 1) if each.place.path == at)
+    schema = task_for(content, Ask(task="fix", finding=finding)).request().schema
+    assert schema["properties"].keys() & {"icon", "color"} == asked
+
+
+def test_a_records_values_are_read_as_names_with_units():
+    task = task_for(starter({}), Ask(task="record", record="incident"))
+    answer = random_answer(task.request().schema, random.Random(1))
+    effects = [{"id": "mood", "amount": -5}, {"id": "hunger", "amount": 9}]
+    (part,) = task.parts(answer | {"closes": ["kiosk"], "effects": effects, "minutes": 30, "arrivals": 50})
+    said = {each.worded(each.text) for each in part.slots.values()}
+    assert {"Kiosk", "Mood -5, Hunger 9", "30 minutes", "50%"} <= said
+
+
+@pytest.mark.parametrize(("label", "name"), [("Nerve", "nerve"), ("Turn", "stat"), ("Not", "stat_not")])
+def test_a_premise_calls_its_variable_by_its_name_and_can_rename_it(label, name):
+    content = starter_story("New")
+    task = task_for(content, Ask(task="premise", prompt="A lighthouse"))
+    answer = random_answer(task.request().schema, random.Random(1)) | {"stat_name": label}
+    answer["scene_a"]["text"] = "You have {stat}."
+    answer["scene_a"]["onward"]["effects"] = [step("stat", "+=", 1)]
+    about, first, *rest = task.parts(answer)
+    assert (first["text"], first["0.effects"]) == (f"You have {{{name}}}.", f"{name} += 1")
+    after = task.patch(content, [about.with_text("stat_name", "Oil"), first, *rest]).apply(content)
+    assert list(after[VARIABLES]) == ["oil"] and "You have {oil}." in after[STRINGS].values()
 
 
 @pytest.mark.parametrize("task", AT_A_NODE)

@@ -214,8 +214,9 @@ def _say(proposal: "Proposal", project: Project, is_applied: bool) -> None:
     for part in proposal.parts:
         say(part.title)
         for slot in (each for each in part.slots.values() if each.text or each.before):
-            was = f" (was: {slot.before or 'nothing'})" if slot.before not in (None, slot.text) else ""
-            say(f"    {slot.label}: {slot.options.get(slot.text, slot.text) or 'nothing'}{was}")
+            before = slot.worded(slot.before or "") or "nothing"
+            was = f" (was: {before})" if slot.before not in (None, slot.text) else ""
+            say(f"    {slot.label}: {slot.worded(slot.text) or 'nothing'}{was}")
     for each in proposal.verdict.added:
         say(f"{each.severity} {each.where}: {each.message} [{each.code}]")
     say(f"{verdict_text(proposal.verdict, proposal.task.ask.finding is not None)} {cost_text(proposal)}")

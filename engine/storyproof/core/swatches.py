@@ -1,9 +1,24 @@
 """The colours and icons that are offered for a record. A file may name any other."""
 
-COLORS = (
-    *("#3f5bd0", "#62aee0", "#12a0b0", "#1a9c6b", "#9ccb72", "#7a8a1e", "#ecd9a0", "#e08a1e"),
-    *("#d9534f", "#d6539a", "#b05fd6", "#9a8578", "#6b4f3a", "#888888", "#d9cfb8", "#f2f5f8"),
-)
+COLOR_NAMES = {
+    "#3f5bd0": "Blue",
+    "#62aee0": "Sky blue",
+    "#12a0b0": "Teal",
+    "#1a9c6b": "Green",
+    "#9ccb72": "Light green",
+    "#7a8a1e": "Olive",
+    "#ecd9a0": "Sand",
+    "#e08a1e": "Orange",
+    "#d9534f": "Red",
+    "#d6539a": "Pink",
+    "#b05fd6": "Purple",
+    "#9a8578": "Light brown",
+    "#6b4f3a": "Brown",
+    "#888888": "Grey",
+    "#d9cfb8": "Beige",
+    "#f2f5f8": "White",
+}
+COLORS = tuple(COLOR_NAMES)
 _ICON_NAMES = """
     home office-building store tent castle gate door-open bus ferry parking stairs ticket
     food silverware-fork-knife coffee glass-cocktail beer ice-cream pizza bed toilet shower hot-tub pool

@@ -39,9 +39,24 @@ class Slot:
     # What stands there now, or what it is a translation of.
     before: str | None = None
     source: str | None = None
-    # For a pick: the words for each value.
+    # For a pick: the words for each value. For code that lists ids: the words for each id.
     options: Mapping[str, str] = field(default_factory=dict)
     is_edited: bool = False
+    unit: str = ""
+    # For a name: the id by which the other parts refer to what it names.
+    known_as: str = ""
+
+    def worded(self, text: str) -> str:
+        """Its text, or its former text, as a person reads it."""
+        if self.sort == "code" and self.options:
+            items = (each.partition(":") for each in text.split(",") if each.strip())
+            text = ", ".join(
+                f"{self.options.get(key.strip(), key.strip())} {amount.strip()}".strip()
+                for key, _, amount in items
+            )
+        else:
+            text = self.options.get(text, text)
+        return text and f"{text}{' ' * self.unit[:1].isalpha()}{self.unit}"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Drafting or mending one record of a kind whose schema says what its fields are about."""
 
+import dataclasses
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -15,7 +16,7 @@ from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.errors import EditError
 from storyproof.core.recordjson import read_record, write_record
 from storyproof.core.records import Record, json_name, value_at
-from storyproof.core.swatches import COLORS, ICONS
+from storyproof.core.swatches import COLOR_NAMES, COLORS, ICONS
 from storyproof.core.wording import humanized, listed, quoted
 from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, one_of, several, whole, words
@@ -133,7 +134,9 @@ class DraftRecord(Task):
         if leaf.path[-1].endswith("_key"):
             return words(240 if about.sort == "prose" else 40)
         if about.sort in ("color", "icon"):
-            return one_of(COLORS if about.sort == "color" else ICONS)
+            # The offered ones may not hold its own, so a mend of something else would have to change it.
+            is_kept = self._old and self.ask.finding and self.ask.finding.place.path != leaf.path
+            return None if is_kept else one_of(COLORS if about.sort == "color" else ICONS)
         if shape is Comparison:
             test = group(
                 variable=one_of(self._fields), sign=one_of((">=", "<=", "==")), value=whole(0, _LARGEST)
@@ -173,13 +176,17 @@ class DraftRecord(Task):
             slots[leaf.name] = Slot(
                 leaf.about.title, self._answered(leaf, answer[leaf.name]), sort, before, options=options
             )
+            names = options or self._named_options(leaf._replace(shape=str, is_optional=False))
+            slots[leaf.name] = dataclasses.replace(slots[leaf.name], options=names, unit=leaf.about.unit)
         return [Part("record", f"{'Changed' if self._old else 'New'} {self._noun}", slots, is_needed=True)]
 
     def _named_options(self, leaf: Leaf) -> dict[str, str]:
-        """For a field that names one record or one icon."""
+        """For a field that names one record, icon, colour or word of a list."""
         about, content = leaf.about, self.content
-        if about.sort == "icon":
-            return {each: humanized(each) for each in ICONS}
+        if about.sort == "color":
+            return COLOR_NAMES
+        if about.sort == "icon" or get_origin(leaf.shape) is Literal:
+            return {each: humanized(each.replace("-", " ")) for each in get_args(leaf.shape) or ICONS}
         if leaf.shape is not str or not about.refers:
             return {}
         allowed = referents(content, about)

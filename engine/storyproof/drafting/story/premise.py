@@ -13,6 +13,7 @@ from storyproof.authoring.texts import set_text, set_title
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.errors import EditError
 from storyproof.core.names import word_slug
+from storyproof.core.text import rename_placeholder
 from storyproof.core.uses import text_keys
 from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, words
@@ -31,6 +32,23 @@ def is_untouched(content: Content) -> bool:
     keys = [key for node in starter[NODES].values() for _, key in text_keys(node)]
     is_same = all(content[STRINGS].get(key) == starter[STRINGS][key] for key in keys)
     return is_same and content[NODES] == starter[NODES] and not content[VARIABLES]
+
+
+def _variable_for(label: str) -> str:
+    name = word_slug(label, _STAT)
+    return _STAT if name in ("turn", "ending") else name
+
+
+def _renamed(answer: Any, name: str) -> Any:
+    """The schema has to name the variable before the model has."""
+    if isinstance(answer, dict):
+        return {
+            key: name if (key, each) == ("variable", _STAT) else _renamed(each, name)
+            for key, each in answer.items()
+        }
+    if isinstance(answer, list):
+        return [_renamed(each, name) for each in answer]
+    return rename_placeholder(answer, _STAT, name) if isinstance(answer, str) else answer
 
 
 class Premise(Task):
@@ -77,16 +95,17 @@ class Premise(Task):
         )
 
     def parts(self, answer: Any) -> list[Part]:
+        variable = _variable_for(answer["stat_name"])
+        answer = _renamed(answer, variable)
         targets = {key: answer[key]["title"] for key in (*_SCENES, *_ENDINGS)}
-        about = {"title": "Title", "description": "Description", "stat_name": "Its number"}
+        about = {
+            "title": Slot("Title", answer["title"].strip()),
+            "description": Slot("Description", answer["description"].strip()),
+            "stat_name": Slot("Its number", answer["stat_name"].strip(), known_as=variable),
+        }
         onward = [*_SCENES[1:], _ENDINGS[0], None, None]
         return [
-            Part(
-                "about",
-                "The story",
-                {name: Slot(label, answer[name].strip()) for name, label in about.items()},
-                is_needed=True,
-            ),
+            Part("about", "The story", about, is_needed=True),
             *(
                 scenes.scene_part(key, answer[key], after, targets)
                 for key, after in zip(targets, onward, strict=True)
@@ -103,13 +122,13 @@ class Premise(Task):
         work.apply(delete_nodes(work, list(work[NODES])))
         work.apply(set_title(work, about["title"]))
         work.apply(set_text(work, STORY.place("", "description_key"), about["description"]))
-        work.put_all(VARIABLES, _VARIABLES)
-        work.apply(set_visible(work, _STAT, True))
-        work.apply(set_text(work, VARIABLES.place(_STAT, "label_key"), about["stat_name"]))
+        variable = about.slots["stat_name"].known_as
+        work.put(VARIABLES, variable, _VARIABLES[_STAT])
+        work.apply(set_visible(work, variable, True))
+        work.apply(set_text(work, VARIABLES.place(variable, "label_key"), about["stat_name"]))
         became = scenes.add_scenes(work, chain, "")
         work.set(STORY.place("", "start_node_id"), became[_SCENES[0]])
         if other_way.is_kept and (kept := [each.id for each in chain if each.is_kept and each.id in _SCENES]):
             add_choice(work, became[kept[-1]], other_way, became.get(other_way["goto"], other_way["goto"]))
-        if (name := word_slug(about["stat_name"], _STAT)) not in ("turn", "ending"):
-            work.apply(rename_variable(Content(work.tables), _STAT, name))
+        work.apply(rename_variable(Content(work.tables), variable, _variable_for(about["stat_name"])))
         work.apply(arrange(work))

@@ -14,21 +14,18 @@ from storyproof_studio.widgets.prose import changes_html, prose_html, rich_label
 from storyproof_studio.widgets.textbox import TextBox
 
 
-def _words(slot: Slot, text: str) -> str:
-    return slot.options.get(text, text)
-
-
 def slot_html(slot: Slot) -> str:
     muted = f"color: {theme.MUTED.name()}"
-    now = _words(slot, slot.text)
+    now = slot.worded(slot.text)
     if slot.before is not None and slot.before != slot.text:
-        shown = changes_html(_words(slot, slot.before), now)
+        shown = changes_html(slot.worded(slot.before), now)
     else:
         shown = prose_html(now) if slot.sort == "prose" else html.escape(now)
     source = f"<div style='{muted}'>{html.escape(slot.source)}</div>" if slot.source else ""
     if slot.sort == "prose":
         return f"{source}<div style='margin: 3px 0'>{shown}</div>"
-    indent = 12 * (slot.label in ("Leads to", "Needs", "Effects"))
+    # These belong to the choice above them; a building's “Needs 2 staff” does not.
+    indent = 12 * (slot.label in ("Leads to", "Needs", "Effects") and not slot.unit)
     name = f"<span style='{muted}'>{html.escape(slot.label)}:</span>"
     return f"<div style='margin-left: {indent}px'>{name} {shown}</div>"
 
@@ -77,7 +74,7 @@ class PartCard(QFrame):
         if slot.sort == "pick":
             combo = named(QComboBox(), f"Draft: {slot.label}")
             combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            for value, words in {**slot.options, slot.text: _words(slot, slot.text)}.items():
+            for value, words in {**slot.options, slot.text: slot.worded(slot.text)}.items():
                 combo.addItem(words, value)
             combo.setCurrentIndex(combo.findData(slot.text))
             combo.activated.connect(lambda: self._set(name, combo.currentData()))
