@@ -268,7 +268,15 @@ def test_a_record_is_drafted_for_a_world(writer, model_server):
     writer.menu("Draft", "Draft a building…")
     model_server.will_answer(STALL)
     assert send(writer) == "It adds no problems."
-    assert "Icon:</span> Store" in writer.words_in(writer.space.drafts)
+    card = writer.words_in(writer.space.drafts)
+    for line in (
+        "Icon:</span> Store",
+        "Colour:</span> Blue",
+        "meets:</span> Hunger 40",
+        "</span> 10 minutes",
+    ):
+        assert line in card
+    assert "margin-left: 12px" not in card
     writer.click("Playtest")
     writer.settle()
     assert "noodle_stall" in writer.document.simulating.content.tables["blueprints"]
@@ -276,6 +284,16 @@ def test_a_record_is_drafted_for_a_world(writer, model_server):
     writer.click("Accept")
     assert "noodle_stall" in writer.content.tables["blueprints"]
     assert not writer.document.simulating.is_wanted
+
+
+def test_each_task_keeps_its_own_words(ready):
+    asking = ready.space.drafts.asking
+    offer(ready)
+    ready.type("A detour")
+    offer(ready, "Rewrite with AI…")
+    assert asking.ask().prompt == ""
+    offer(ready)
+    assert asking.ask().prompt == "A detour"
 
 
 def test_a_premise_is_played_and_replaces_the_starter(writer, model_server):
@@ -290,6 +308,7 @@ def test_a_premise_is_played_and_replaces_the_starter(writer, model_server):
     about = {"title": "Stairs", "description": "Up.", "stat_name": "Nerve"}
     model_server.will_answer(about | scenes | endings | {"other_way": {"label": "Jump", "effects": []}})
     assert send(writer) == "It adds no problems."
+    assert "nerve += 1" in writer.words_in(writer.space.drafts)
     writer.click("Playtest")
     writer.settle()
     assert "It goes up." in writer.words_in(writer.space.playtest)

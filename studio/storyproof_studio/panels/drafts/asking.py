@@ -53,7 +53,9 @@ class Asking(QWidget):
         self.task = named(QComboBox(), "Task")
         for name, each in tasks_for(document.content).items():
             self.task.addItem("Fix a problem" if name == "fix" else each.title, name)
-        self.task.currentIndexChanged.connect(lambda: self.refresh())
+        self.task.currentIndexChanged.connect(self._change_task)
+        self._prompts: dict[str, str] = {}
+        self._prompt_for = self.task.currentData()
         self.subject = label(role="muted")
         self.rejoin = TextBox("Rejoins at", completions=self._scenes)
         self.count = named(QSpinBox(minimum=1, maximum=MOST_AT_ONCE, value=3), "How many")
@@ -105,6 +107,13 @@ class Asking(QWidget):
         if ask.record:
             self.sort.setCurrentIndex(self.sort.findData(ask.record))
         self.prompt.setFocus()
+
+    def _change_task(self) -> None:
+        """Each task keeps its own words, or a wish for a scene would be sent as advice to a translator."""
+        self._prompts[self._prompt_for] = self.prompt.text()
+        self._prompt_for = self.task.currentData()
+        self.prompt.show_text(self._prompts.get(self._prompt_for, ""))
+        self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
