@@ -154,3 +154,18 @@ def test_the_settings_keep_the_provider(tmp_path):
     assert Settings(damaged).provider is None
     Settings(file).provider = None
     assert Settings(file).provider is None
+
+
+@pytest.mark.parametrize(
+    ("preset", "address", "advice"),
+    [
+        ("openai", "http://127.0.0.1:9000/v1", "other"),
+        ("ollama", "https://models.example/v1", "other"),
+        ("ollama", "http://127.0.0.1:9000/v1", "ollama"),
+        ("ollama", PRESETS["openai"].base_url, "openai"),
+    ],
+)
+def test_the_advice_is_true_of_the_address(dialog, preset, address, advice):
+    choose(dialog, preset)
+    dialog.address.setText(address)
+    assert dialog.how.text() == PRESETS[advice].how

@@ -194,6 +194,7 @@ class ModelDialog(Dialog):
                 self.key.clear()
             self._was_openai = provider.is_openai
             _show(self.destination, _destination(provider))
+            self.how.setText(_advice(provider))
         self._keychain.stop()
         self.key_source.clear()
         self.forget.setEnabled(False)
@@ -267,6 +268,12 @@ class ModelDialog(Dialog):
         self._pause.stop()
         self._call.stop()
         self._keychain.stop()
+
+
+def _advice(provider: Provider) -> str:
+    """A preset says where the text goes, which is untrue of an address somewhere else."""
+    holds = provider.is_openai if provider.preset == "openai" else provider.is_local
+    return PRESETS["openai" if provider.is_openai else provider.preset if holds else "other"].how
 
 
 def _destination(provider: Provider) -> str:
