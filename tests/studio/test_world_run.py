@@ -74,6 +74,16 @@ def test_a_guest_shows_its_needs_and_scores(tester):
     assert [row.split(" | ")[0].split(":")[0] for row in tester.rows("Considered")] == ["Kiosk"]
 
 
+def test_a_building_says_why_it_serves_nobody(tester):
+    tester.document.edit("Staff", set_field, BLUEPRINTS.place("kiosk", "building", "staff_needed"), 1)
+    tester.settle()
+    tester.world.watch(next(each.handle for each in run_to(tester, 10).sites if each.placement == "kiosk"))
+    tester.rest()
+    assert tester.space.playtest.watched.doing.text().startswith(
+        "Nobody serves here: it needs staff in “Park”."
+    )
+
+
 def test_the_players_commands(tester):
     picture = run_to(tester, 30)
     kiosk = next(each for each in picture.sites if each.placement == "kiosk")

@@ -59,6 +59,9 @@ class Vocabulary:
             name in self._readings and self._readings[name].table,
         )
         if table and key and name != "var":
+            # By the id alone, or the word before the dot would make every id look alike.
+            near = nearest(key, self._content.tables.get(table, {}))
+            fix = use_near(near, f"{name}.{near}")
             message = f"There is no {NOUNS[table]} called {quoted(key)}.{did_you_mean(near)}"
             return Problem("dangling_reference", "field", message, (fix,))
         hint = did_you_mean(near) or " It can ask about money, guests, day and more; Ctrl+Space lists them."

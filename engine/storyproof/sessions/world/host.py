@@ -13,6 +13,7 @@ from storyproof.kinds.world.modules import buildings
 from storyproof.kinds.world.modules.utility import INSIDE, PHASE, QUEUEING, TARGET
 from storyproof.kinds.world.modules.zones import CLOSED, OUT_OF_HOURS
 from storyproof.kinds.world.paths import Ints
+from storyproof.sessions.world.hitches import hitch_of
 from storyproof.sessions.world.people import Watcher, placement_of
 from storyproof.sessions.world.pictures import Order, People, Picture, Signal, Site
 from storyproof.sessions.world.run import WorldRun
@@ -122,8 +123,9 @@ def _sites(now: Now, slots: Ints) -> Iterator[Site]:
     rows = np.array(
         [handles(now.arrays, slots), *plan.cells.tile(now["cell"][slots]), *(each[slots] for each in columns)]
     )
-    for handle, x, y, blueprint, turns, asked, is_closed, *rest in rows.T.tolist():
-        yield Site(
+    for slot, row in zip(slots.tolist(), rows.T.tolist(), strict=True):
+        handle, x, y, blueprint, turns, asked, is_closed, *rest = row
+        site = Site(
             handle,
             plan.ids["blueprints"][blueprint],
             x,
@@ -134,6 +136,7 @@ def _sites(now: Now, slots: Ints) -> Iterator[Site]:
             bool(is_closed),
             *rest,
         )
+        yield site if site.room or is_closed else site._replace(hitch=hitch_of(now, slot))
 
 
 def _signals(run: WorldRun, state: WorldState) -> Iterator[Signal]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from storyproof.core.kind import Action
 from storyproof.core.playthrough import Playthrough
@@ -38,6 +38,12 @@ class People(NamedTuple):
     phase: Ints
 
 
+class Hitch(NamedTuple):
+    cause: Literal["hours", "incident", "staff"]
+    # The incident, or the zone that is short of staff. A building outside every zone has none.
+    key: str | None = None
+
+
 class Site(NamedTuple):
     handle: int
     blueprint: str
@@ -54,6 +60,8 @@ class Site(NamedTuple):
     queue: int = 0
     dirt: int = 0
     served: int = 0
+    # What keeps an open building from serving, if something does.
+    hitch: Hitch | None = None
 
 
 class Signal(NamedTuple):

@@ -104,11 +104,11 @@ class Live:
         self._paint_heat(painter, camera, size)
         at = self.positions()
         paint_people(painter, at, self._spots.blueprint, self._looks, camera, size)
+        self._paint_watched(painter, at, camera)
         visible = region_of(camera.visible(size)).grown(8)
         for site in self.picture.sites:
             if visible.has(site.x, site.y) and self.scene.content[BLUEPRINTS][site.blueprint].building:
                 self._paint_state(painter, site, camera)
-        self._paint_watched(painter, at, camera)
         now = time.monotonic()
         for began, signal in self._signals:
             if visible.has(signal.x, signal.y):
@@ -132,8 +132,9 @@ class Live:
             painter.fillRect(box.toRect(), SHUT)
         if camera.zoom < _WORDS_FROM:
             return
+        is_unstaffed = site.hitch is not None and site.hitch.cause == "staff"
         notes = [
-            *([("Closed", RED.name(), "lock")] if is_shut else []),
+            *([("No staff" if is_unstaffed else "Closed", RED.name(), "lock")] if is_shut else []),
             *([("Dirty", "#7a5a2e", "broom")] if site.dirt >= _DIRTY else []),
             *([(f"{site.queue:,}", INK.name(), "human-queue")] if site.queue else []),
         ]

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QComboBox, QHeaderView, QSpinBox, QWidget
 
-from storyproof.core.wording import counted, listed
+from storyproof.core.wording import counted, listed, quoted
 from storyproof.kinds.world.modules.utility import IDLE, INSIDE, LEAVING, QUEUEING, WALKING
 from storyproof.kinds.world.naming import name_of
 from storyproof.kinds.world.rules import time_text
-from storyproof.kinds.world.schema import BLUEPRINTS, NEEDS, RESOURCES, STATS, STATUSES, ZONES
-from storyproof.sessions.world.pictures import Person, Picture, Site
+from storyproof.kinds.world.schema import BLUEPRINTS, INCIDENTS, NEEDS, RESOURCES, STATS, STATUSES, ZONES
+from storyproof.sessions.world.pictures import Hitch, Person, Picture, Site
 from storyproof_studio.simulating import Simulating
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.charts import Meters
@@ -100,7 +100,7 @@ class Watched(QWidget):
             if site.room
             else "Closed"
             if site.is_closed
-            else "Not serving: out of hours, shut by an incident, or with no staff"
+            else self._hitch_text(site.hitch)
         )
         self.doing.setText(
             f"{state}. {site.queue:,} queueing, {counted(site.served, 'visit')} so far."
@@ -111,6 +111,19 @@ class Watched(QWidget):
         self.shut.setText("Open" if site.is_closed else "Close")
         if not self.price.hasFocus():
             self.price.setValue(site.price)
+
+    def _hitch_text(self, hitch: Hitch | None) -> str:
+        content = self._world.content
+        match hitch:
+            case ("hours", _):
+                return "Out of hours"
+            case ("incident", str(key)):
+                return f"Shut by {quoted(name_of(content, INCIDENTS.name, key))}"
+            case ("staff", str(key)):
+                return f"Nobody serves here: it needs staff in {quoted(name_of(content, ZONES.name, key))}"
+            case ("staff", None):
+                return "Nobody serves here: staff are hired for a zone, and its entrance is in none"
+        return "Not serving yet"
 
     def _show_staff(self, person: Person, duty: str) -> None:
         content = self._world.content
