@@ -172,3 +172,8 @@ def test_saving_over_a_change_made_elsewhere_asks_first(writer, answer, kept):
     writer.will_answer(answer)
     writer.press("Ctrl+S")
     assert json.loads((writer.folder / "story.json").read_text())["strings"]["start"] == kept
+
+
+def test_a_first_window_leaves_room_for_its_frame(writer, qtbot, tmp_path):
+    qtbot.addWidget(window := type(writer.window)(Settings(tmp_path / "first.ini")))
+    assert window.height() < window.screen().availableSize().height()
