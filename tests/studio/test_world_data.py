@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 
 from storyproof.authoring.world.starter import starter_world
 from storyproof.core.conditiontext import print_condition
@@ -7,6 +7,7 @@ from storyproof.core.content import STRINGS
 from storyproof.kinds.world.schema import BLUEPRINTS, NEEDS, OBJECTIVES, WORLD, ZONE_ROWS, ZONES
 from storyproof.kinds.world.vocabulary import DIALECT
 from storyproof.project.folder import create_project
+from storyproof_studio.widgets.icons import icon
 from tests.support.stories import SAMPLE
 
 
@@ -92,3 +93,9 @@ def test_each_kind_has_its_own_menus_and_panels(designer):
     assert shown() == ({"Palette", "Charts"}, False)
     designer.open(SAMPLE)
     assert shown() == ({"Outline", "Debugger"}, True)
+
+
+def test_an_icon_with_no_room_draws_without_a_warning(look, qtlog):
+    """A part's Remove button is asked for this size when a tall form is painted before it is laid out."""
+    icon("close").pixmap(QSize(17, -7))
+    assert [each.message for each in qtlog.records] == []
