@@ -78,7 +78,7 @@ def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional:
     return (
         TicksField(anchor, about.title, options, nothing)
         if about.refers
-        else WordsField(anchor, about.title, "one, another")
+        else WordsField(anchor, about.title, about.tip or "one, another")
     )
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QLineEdit
 
 from storyproof.authoring.playtests import add_playtest
-from storyproof.kinds.world.rules import time_text
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.worldspace import WorldSpace
 from storyproof_studio.simulating import SPEEDS, Simulating
@@ -51,7 +50,7 @@ def _save_run(space: WorldSpace) -> None:
     usual = (
         {"win": "A win", "loss": "A loss"}[picture.outcome.result]
         if picture.outcome
-        else f"To {time_text(content, picture.tick)}"
+        else f"To tick {picture.tick}"
     )
     name = named(QLineEdit(usual), "Playtest name")
     dialog = Dialog(space.editors, "Save this run as a playtest", name, answers=("Cancel", "Add playtest"))

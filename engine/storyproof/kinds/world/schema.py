@@ -30,7 +30,9 @@ class Terrain(Record):
     name_key: Name
     color: Color = "#8fbf6a"
     pattern: Annotated[Pattern, About("Looks like")] = "plain"
-    cost: Annotated[int, About("To cross", "0 means that nobody can walk here.", 0, 20, "ticks a tile")] = 1
+    cost: Annotated[
+        int, About("To cross", "0 means that nobody can walk here.", 0, 20, "ticks a tile (0 blocks the way)")
+    ] = 1
     buildable: Annotated[bool, About("Can be built on")] = True
 
 
@@ -115,7 +117,7 @@ class Building(Record):
 
 
 class Guest(Record):
-    needs: Annotated[Amounts, About("Needs rise by", "Each hour.", 0, 6000, refers=("needs",))] = None
+    needs: Annotated[Amounts, About("Needs rise hourly", "In points.", 0, 6000, refers=("needs",))] = None
     patience: Annotated[int, About("Queues for", low=1, high=_MINUTES, unit="minutes")] = 20
     stay: Annotated[int, About("Stays for", low=1, high=_MINUTES, unit="minutes")] = 360
     variety: Annotated[int, About("Differ by", "In money, stay and first needs.", 0, 100, "%")] = 30
