@@ -29,14 +29,14 @@ def humanized(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def nearest(name: str, candidates: Collection[str]) -> str | None:
+def nearest(name: str, candidates: Collection[str], least: int = _NEAR_ENOUGH) -> str | None:
     """The candidate that `name` may be a misspelling of. Ties go the same way in any order."""
     matches = process.extract(
         name,
         list(candidates),
         scorer=fuzz.ratio,
         processor=str.casefold,
-        score_cutoff=_NEAR_ENOUGH,
+        score_cutoff=least,
         limit=None,
     )
     if matches:

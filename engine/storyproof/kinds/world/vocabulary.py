@@ -60,7 +60,9 @@ class Vocabulary:
         )
         if table and key and name != "var":
             # By the id alone, or the word before the dot would make every id look alike.
-            near = nearest(key, self._content.tables.get(table, {}))
+            near = nearest(
+                key, [each[len(name) + 1 :] for each in self.fields() if each.startswith(f"{name}.")]
+            )
             fix = use_near(near, f"{name}.{near}")
             message = f"There is no {NOUNS[table]} called {quoted(key)}.{did_you_mean(near)}"
             return Problem("dangling_reference", "field", message, (fix,))
