@@ -9,6 +9,7 @@ from storyproof.authoring import marks
 from storyproof.authoring.story.starter import starter_story
 from storyproof.authoring.world.starter import starter_world
 from storyproof.core.content import STRINGS
+from storyproof.drafting.telling import added_texts
 from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof_studio.widgets.textbox import TextBox
 from tests.support.drafts import BRANCH, choices, drafted_scene, finish, schema_sent, step, tiny
@@ -254,6 +255,9 @@ def test_a_pack_is_translated_and_played(writer, model_server, tmp_path):
     for _ in range(12):
         model_server.will_answer(lambda body: dict.fromkeys(schema_sent(body)["properties"], "Да"))
     send(writer)
+    told = [text for _, text in added_texts(writer.document.drafting.proposal)]
+    assert len(set(told)) == len(told) < len(writer.document.drafting.proposal.verdict.added)
+    assert any("“A quay.”" in each and each in writer.words_in(writer.space.drafts) for each in told)
     writer.click("Playtest")
     writer.settle()
     assert "Да" in writer.words_in(writer.space.playtest)

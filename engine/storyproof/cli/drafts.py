@@ -209,7 +209,7 @@ def _print(proposal: "Proposal", project: Project, is_applied: bool) -> None:
 
 
 def _say(proposal: "Proposal", project: Project, is_applied: bool) -> None:
-    from storyproof.drafting.telling import cost_text, verdict_text
+    from storyproof.drafting.telling import added_texts, cost_text, verdict_text
 
     for part in proposal.parts:
         say(part.title)
@@ -217,8 +217,8 @@ def _say(proposal: "Proposal", project: Project, is_applied: bool) -> None:
             before = slot.worded(slot.before or "") or "nothing"
             was = f" (was: {before})" if slot.before not in (None, slot.text) else ""
             say(f"    {slot.label}: {slot.worded(slot.text) or 'nothing'}{was}")
-    for each in proposal.verdict.added:
-        say(f"{each.severity} {each.where}: {each.message} [{each.code}]")
+    for each, text in added_texts(proposal):
+        say(f"{each.severity} {text} [{each.code}]")
     say(f"{verdict_text(proposal.verdict, proposal.task.ask.finding is not None)} {cost_text(proposal)}")
     say(f"Saved in {project.path}." if is_applied else "Nothing was changed.")
 

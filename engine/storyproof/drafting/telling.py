@@ -2,7 +2,7 @@
 
 import json
 
-from storyproof.core.findings import tally
+from storyproof.core.findings import Finding, tally
 from storyproof.core.wording import counted, humanized, listed, quoted
 from storyproof.drafting.drafter import Proposal
 from storyproof.drafting.judging import Verdict
@@ -40,6 +40,20 @@ def verdict_text(verdict: Verdict, was_to_fix: bool) -> str:
         verdict.is_acceptable and not verdict.is_proved
     )
     return " ".join(lines)
+
+
+def added_texts(proposal: Proposal) -> list[tuple[Finding, str]]:
+    """Findings that read alike are told once. A translated line is named by its source."""
+    sources = {part.id: slot.source for part in proposal.parts for slot in part.slots.values() if slot.source}
+    alike: dict[tuple[str, str], list[Finding]] = {}
+    for each in proposal.verdict.added:
+        alike.setdefault((each.where, each.message), []).append(each)
+    told = []
+    for first, *others in alike.values():
+        line = f", {quoted(sources[first.place.key])}" if first.place.key in sources else ""
+        more = f" and {len(others):,} more" if others else ""
+        told.append((first, f"{first.where}{line}{more}: {first.message}"))
+    return told
 
 
 def cost_text(proposal: Proposal) -> str:

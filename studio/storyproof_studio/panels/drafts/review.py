@@ -9,7 +9,7 @@ from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.nodes import added_nodes
 from storyproof.core.playthrough import Playthrough
 from storyproof.core.progress import Progress
-from storyproof.drafting.telling import cost_text, verdict_text
+from storyproof.drafting.telling import added_texts, cost_text, verdict_text
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.prover.report import Wayfinding
 from storyproof.workers import proving
@@ -108,15 +108,18 @@ class Review(QWidget):
         if drafting.is_current:
             self._end_world_run()
             clear(self._findings)
-            for finding in proposal.verdict.added[:_MOST_FINDINGS]:
+            added = added_texts(proposal)
+            for finding, text in added[:_MOST_FINDINGS]:
                 # A pack's name in Arabic would otherwise turn the whole sentence round.
-                words = label(f"\N{LEFT-TO-RIGHT MARK}{finding.where}: {finding.message}")
+                words = label(f"\N{LEFT-TO-RIGHT MARK}{text}")
                 line = top_row(
                     glyph(SEVERITY_ICONS[finding.severity], theme.SEVERITY_COLORS[finding.severity], 15),
                     words,
                 )
                 line.setStretchFactor(words, 1)
                 self._findings.addWidget(boxed(line))
+            if added[_MOST_FINDINGS:]:
+                self._findings.addWidget(label(f"And {len(added) - _MOST_FINDINGS:,} more.", "muted"))
             if playing.draft and drafting.can_accept and self._document.checker.can_play:
                 playing.set_draft(proposal.patch.apply(proposal.content))
             elif playing.draft:
