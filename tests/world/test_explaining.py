@@ -28,7 +28,7 @@ def test_why_a_building_serves_nobody(raw, hitch):
     assert {each.blueprint: each.hitch for each in sites} == {"gate": None, "kiosk": hitch}
 
 
-@pytest.mark.parametrize(("typed", "hint"), [("lem", ""), ("kiosc", " Did you mean “kiosk”?")])
+@pytest.mark.parametrize(("typed", "hint"), [("lem", ""), ("kiosc", " Did you mean “served.kiosk”?")])
 def test_only_a_like_id_is_suggested(typed, hint):
     content = content_of(lane(objectives={"sell": {"condition": when(f"served.{typed} >= 1")}}))
     (finding,) = errors_in(check_content(content, 1))

@@ -60,10 +60,9 @@ class Vocabulary:
         )
         if table and key and name != "var":
             # By the id alone, or the word before the dot would make every id look alike.
-            near = nearest(
-                key, [each[len(name) + 1 :] for each in self.fields() if each.startswith(f"{name}.")]
-            )
-            fix = use_near(near, f"{name}.{near}")
+            ids = {each[len(name) + 1 :]: each for each in self.fields() if each.startswith(f"{name}.")}
+            near = ids.get(nearest(key, ids, least=60) or "")
+            fix = use_near(near, near)
             message = f"There is no {NOUNS[table]} called {quoted(key)}.{did_you_mean(near)}"
             return Problem("dangling_reference", "field", message, (fix,))
         hint = did_you_mean(near) or " It can ask about money, guests, day and more; Ctrl+Space lists them."
