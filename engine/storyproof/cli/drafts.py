@@ -216,7 +216,8 @@ def _say(proposal: "Proposal", project: Project, is_applied: bool) -> None:
         for slot in (each for each in part.slots.values() if each.text or each.before):
             before = slot.worded(slot.before or "") or "nothing"
             was = f" (was: {before})" if slot.before not in (None, slot.text) else ""
-            say(f"    {slot.label}: {slot.worded(slot.text) or 'nothing'}{was}")
+            name = quoted(slot.source) if slot.source else slot.label
+            say(f"    {name}: {slot.worded(slot.text) or 'nothing'}{was}")
     for each, text in added_texts(proposal):
         say(f"{each.severity} {text} [{each.code}]")
     say(f"{verdict_text(proposal.verdict, proposal.task.ask.finding is not None)} {cost_text(proposal)}")
