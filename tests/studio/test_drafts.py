@@ -9,6 +9,7 @@ from storyproof.authoring import marks
 from storyproof.authoring.story.starter import starter_story
 from storyproof.authoring.world.starter import starter_world
 from storyproof.core.content import STRINGS
+from storyproof.drafting.telling import added_texts
 from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof_studio.widgets.textbox import TextBox
 from tests.support.drafts import BRANCH, choices, drafted_scene, finish, schema_sent, step, tiny
@@ -254,6 +255,9 @@ def test_a_pack_is_translated_and_played(writer, model_server, tmp_path):
     for _ in range(12):
         model_server.will_answer(lambda body: dict.fromkeys(schema_sent(body)["properties"], "Да"))
     send(writer)
+    told = [text for _, text in added_texts(writer.document.drafting.proposal)]
+    assert len(set(told)) == len(told) < len(writer.document.drafting.proposal.verdict.added)
+    assert any("“A quay.”" in each and each in writer.words_in(writer.space.drafts) for each in told)
     writer.click("Playtest")
     writer.settle()
     assert "Да" in writer.words_in(writer.space.playtest)
@@ -268,7 +272,15 @@ def test_a_record_is_drafted_for_a_world(writer, model_server):
     writer.menu("Draft", "Draft a building…")
     model_server.will_answer(STALL)
     assert send(writer) == "It adds no problems."
-    assert "Icon:</span> Store" in writer.words_in(writer.space.drafts)
+    card = writer.words_in(writer.space.drafts)
+    for line in (
+        "Icon:</span> Store",
+        "Colour:</span> Blue",
+        "meets:</span> Hunger 40",
+        "</span> 10 minutes",
+    ):
+        assert line in card
+    assert "margin-left: 12px" not in card
     writer.click("Playtest")
     writer.settle()
     assert "noodle_stall" in writer.document.simulating.content.tables["blueprints"]
@@ -276,6 +288,16 @@ def test_a_record_is_drafted_for_a_world(writer, model_server):
     writer.click("Accept")
     assert "noodle_stall" in writer.content.tables["blueprints"]
     assert not writer.document.simulating.is_wanted
+
+
+def test_each_task_keeps_its_own_words(ready):
+    asking = ready.space.drafts.asking
+    offer(ready)
+    ready.type("A detour")
+    offer(ready, "Rewrite with AI…")
+    assert asking.ask().prompt == ""
+    offer(ready)
+    assert asking.ask().prompt == "A detour"
 
 
 def test_a_premise_is_played_and_replaces_the_starter(writer, model_server):
@@ -290,6 +312,7 @@ def test_a_premise_is_played_and_replaces_the_starter(writer, model_server):
     about = {"title": "Stairs", "description": "Up.", "stat_name": "Nerve"}
     model_server.will_answer(about | scenes | endings | {"other_way": {"label": "Jump", "effects": []}})
     assert send(writer) == "It adds no problems."
+    assert "nerve += 1" in writer.words_in(writer.space.drafts)
     writer.click("Playtest")
     writer.settle()
     assert "It goes up." in writer.words_in(writer.space.playtest)

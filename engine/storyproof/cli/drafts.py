@@ -209,15 +209,17 @@ def _print(proposal: "Proposal", project: Project, is_applied: bool) -> None:
 
 
 def _say(proposal: "Proposal", project: Project, is_applied: bool) -> None:
-    from storyproof.drafting.telling import cost_text, verdict_text
+    from storyproof.drafting.telling import added_texts, cost_text, verdict_text
 
     for part in proposal.parts:
         say(part.title)
         for slot in (each for each in part.slots.values() if each.text or each.before):
-            was = f" (was: {slot.before or 'nothing'})" if slot.before not in (None, slot.text) else ""
-            say(f"    {slot.label}: {slot.options.get(slot.text, slot.text) or 'nothing'}{was}")
-    for each in proposal.verdict.added:
-        say(f"{each.severity} {each.where}: {each.message} [{each.code}]")
+            before = slot.worded(slot.before or "") or "nothing"
+            was = f" (was: {before})" if slot.before not in (None, slot.text) else ""
+            name = quoted(slot.source) if slot.source else slot.label
+            say(f"    {name}: {slot.worded(slot.text) or 'nothing'}{was}")
+    for each, text in added_texts(proposal):
+        say(f"{each.severity} {text} [{each.code}]")
     say(f"{verdict_text(proposal.verdict, proposal.task.ask.finding is not None)} {cost_text(proposal)}")
     say(f"Saved in {project.path}." if is_applied else "Nothing was changed.")
 

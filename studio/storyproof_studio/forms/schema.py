@@ -166,7 +166,7 @@ def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional:
     return (
         TicksField(anchor, about.title, options, nothing, most)
         if about.refers
-        else WordsField(anchor, about.title, "one, another")
+        else WordsField(anchor, about.title, about.tip or "one, another")
     )
 
 

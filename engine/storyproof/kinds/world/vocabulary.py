@@ -63,6 +63,10 @@ class Vocabulary:
             name in self._readings and self._readings[name].table,
         )
         if table and key and name != "var":
+            # By the id alone, or the word before the dot would make every id look alike.
+            ids = {each[len(name) + 1 :]: each for each in self.fields() if each.startswith(f"{name}.")}
+            near = ids.get(nearest(key, ids, least=60) or "")
+            fix = use_near(near, near)
             having = self._readings[name].having
             noun = _NAMED.get(having, having) or NOUNS[table]
             message = f"There is no {noun} called {quoted(key)}.{did_you_mean(near)}"

@@ -15,6 +15,7 @@ from storyproof.kinds.world.modules.utility import INSIDE, PHASE, QUEUEING, TARG
 from storyproof.kinds.world.modules.zones import CLOSED, OUT_OF_HOURS
 from storyproof.kinds.world.paths import Ints
 from storyproof.sessions.world.adventuring import lying_about, sheet_of
+from storyproof.sessions.world.hitches import hitch_of
 from storyproof.sessions.world.people import Watcher, placement_of
 from storyproof.sessions.world.pictures import Order, People, Picture, Signal, Site
 from storyproof.sessions.world.run import WorldRun
@@ -141,8 +142,9 @@ def _sites(now: Now, slots: Ints) -> Iterator[Site]:
     rows = np.array(
         [handles(now.arrays, slots), *plan.cells.tile(now["cell"][slots]), *(each[slots] for each in columns)]
     )
-    for handle, x, y, blueprint, turns, asked, is_closed, *rest in rows.T.tolist():
-        yield Site(
+    for slot, row in zip(slots.tolist(), rows.T.tolist(), strict=True):
+        handle, x, y, blueprint, turns, asked, is_closed, *rest = row
+        site = Site(
             handle,
             plan.ids["blueprints"][blueprint],
             x,
@@ -153,6 +155,7 @@ def _sites(now: Now, slots: Ints) -> Iterator[Site]:
             bool(is_closed),
             *rest,
         )
+        yield site if site.room or is_closed else site._replace(hitch=hitch_of(now, slot))
 
 
 def _signals(run: WorldRun, state: WorldState) -> Iterator[Signal]:
