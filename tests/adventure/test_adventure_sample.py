@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from storyproof import advance, new_game, player_view
+from storyproof import Games, advance, new_game, player_view
 from storyproof.authoring.compile import check_content, playable_campaign
 from storyproof.authoring.packs.table import StringTable
 from storyproof.authoring.world.records import rename_record, use_module
@@ -121,3 +121,14 @@ def test_the_frozen_adventure_still_replays_and_its_state_still_loads():
     assert (len(suite.results), suite.failures) == (3, [])
     state = load_state(campaign.rules.plan, json.loads((folder / "state.json").read_text("utf-8")))
     assert campaign.rules.view(state).passed[0].text.startswith("You hit the fen adder")
+
+
+def test_a_client_plays_it_through_stored_games_reopened_midway(sample, tmp_path):
+    games = Games(SAMPLE, store=tmp_path / "games.sqlite")
+    game = games.create("silent-bell", seed="1", packs=["dead-air"]).id
+    for count, action in enumerate(sample[PLAYTESTS][WIN].playthroughs[0].actions):
+        if count == 20:
+            before, games = games.view(game), Games(SAMPLE, store=tmp_path / "games.sqlite")
+            assert (games.view(game), games.actions(game)) == (before, ())
+        assert games.submit(game, action.id).rejection is None
+    assert games.view(game).ending.outcome == "win"

@@ -142,7 +142,11 @@ def test_a_new_record_and_its_copy_pass(table):
 
 @pytest.mark.parametrize("name", MODULES)
 def test_using_a_module_brings_in_all_that_it_needs(name):
-    bare = content_of(world({"modules": [], "width": 1, "height": 1, "map": {"terrain": ["."]}}))
+    bare = content_of(
+        world(
+            {"modules": [], "width": 1, "height": 1, "terrains": {"grass": {}}, "map": {"terrain": ["grass"]}}
+        )
+    )
     used = edited(bare, use_module, name, True)
     assert Game(text_of(used)).to(6).state.tick == 6
     assert name not in edited(used, use_module, name, False).one(WORLD).modules

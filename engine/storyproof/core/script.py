@@ -21,8 +21,8 @@ Verb = Literal[
     "go", "go_to", "move", "turn", "wait",
     "repeat", "until", "if",
     "expect", "expect_in", "expect_win", "expect_loss",
-    "use", "take", "drop", "equip", "unequip", "look", "talk", "attack", "cast", "approach", "explore", "rest",
-    "sow", "harvest", "lower", "halt",
+    "use", "take", "drop", "equip", "unequip", "look", "talk", "attack", "cast", "approach", "explore",
+    "rest", "sow", "harvest", "lower", "halt",
     "build", "demolish", "set_price", "open", "close", "open_zone", "close_zone", "hire", "assign", "fire",
 ]  # fmt: skip
 Direction = Literal["forward", "left", "right", "back", "north", "east", "south", "west"]
@@ -104,9 +104,10 @@ def _refuse_flaws(record: Record, where: str) -> None:
     for flaw in record.flaws:
         name, found = quoted(flaw.name), describe_json(flaw.value)
         near = nearest(flaw.value, flaw.options) if isinstance(flaw.value, str) else None
+        meant = nearest(flaw.name, fields_of(type(record)).values())
         if message := {
             "unreadable": f"should be a group of fields, not {found}.",
-            "unknown": f"has no field {name}.{did_you_mean(nearest(flaw.name, fields_of(type(record)).values()))}",
+            "unknown": f"has no field {name}.{did_you_mean(meant)}",
             "missing": f"lacks the field {name}.",
             "repeated": f"has the field {name} twice.",
             "mistyped": f"has {found} for {name}, which should be {flaw.expected}.{did_you_mean(near)}",

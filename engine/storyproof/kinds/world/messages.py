@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from storyproof.core.messages import keyed
+from storyproof.core.messages import PREFIX, keyed
 from storyproof.kinds.world.adventure import words as adventure
 from storyproof.kinds.world.farming import words as farming
 
@@ -24,8 +24,8 @@ REFUSALS = {
     "someone_there": "Someone is standing there.",
     "zone_shut": "The zone is closed, full, or not for them.",
     **adventure.REFUSALS,
-    **_TO_TESTERS,
     **farming.REFUSALS,
+    **_TO_TESTERS,
 }
 NOTICES = {
     "built": "{name} was built.",
@@ -44,32 +44,24 @@ NOTICES = {
     **farming.NOTICES,
 }
 WORDS = {"time": "Day {name}", "guests": "Guests", "satisfaction": "Satisfaction"}
-MESSAGES = keyed(REFUSALS | NOTICES | WORDS | adventure.LINES | farming.WORDS)
-_OF_FARMING = keyed(farming.REFUSALS | farming.NOTICES | farming.WORDS)
-_OF_ADVENTURES = keyed(adventure.REFUSALS | adventure.LINES)
-_OF_MANAGING = keyed(
-    dict.fromkeys(
-        (
-            *(
-                "cannot_afford",
-                "too_many",
-                "off_map",
-                "overlap",
-                "cannot_stand",
-                "cannot_build",
-                "blocks_way",
-            ),
-            *("entrance_blocked", "someone_there", "zone_shut", "built", "demolished", "hired", "fired"),
-            *("opened", "closed", "guests", "satisfaction"),
-        ),
-        "",
+WAITS = {"wait_hour": "Wait an hour", "wait_day": "Wait a day"}
+MESSAGES = keyed(REFUSALS | NOTICES | WORDS | WAITS | adventure.LINES | farming.WORDS)
+_OF_FARMING = keyed(farming.REFUSALS | farming.NOTICES | farming.WORDS).keys()
+_OF_ADVENTURES = keyed(adventure.REFUSALS | adventure.LINES).keys()
+_OF_MANAGING = {
+    f"{PREFIX}{code}"
+    for codes in (
+        ("cannot_afford", "too_many", "off_map", "overlap", "cannot_stand", "cannot_build", "blocks_way"),
+        ("entrance_blocked", "someone_there", "zone_shut", "built", "demolished", "hired", "fired"),
+        ("opened", "closed", "guests", "satisfaction", *WAITS),
     )
-)
+    for code in codes
+}
 
 
 def messages_under(modules: Collection[str]) -> dict[str, str]:
     """Less those that no player of a world with these modules can meet."""
     is_managed = "buildings" in modules or "zones" in modules
-    unmet = _OF_ADVENTURES if "adventure" not in modules else {} if is_managed else _OF_MANAGING
-    unmet = unmet | keyed(_TO_TESTERS) | ({} if "fields" in modules else _OF_FARMING)
-    return {key: text for key, text in MESSAGES.items() if key not in unmet}
+    unmet = _OF_ADVENTURES if "adventure" not in modules else () if is_managed else _OF_MANAGING
+    unseen = {*unmet, *keyed(_TO_TESTERS), *(() if "fields" in modules else _OF_FARMING)}
+    return {key: text for key, text in MESSAGES.items() if key not in unseen}

@@ -19,6 +19,7 @@ from storyproof.kinds.world.modules.zones import CLOSED, OUT_OF_HOURS
 from storyproof.kinds.world.paths import Ints
 from storyproof.sessions.world.adventuring import lying_about, sheet_of
 from storyproof.sessions.world.farming import farm_of
+from storyproof.sessions.world.hitches import hitch_of
 from storyproof.sessions.world.people import Watcher, placement_of
 from storyproof.sessions.world.pictures import Order, People, Picture, Signal, Site
 from storyproof.sessions.world.run import WorldRun
@@ -86,7 +87,7 @@ class Host:
             self._recorder = Recorder(self.run)
 
     def _command(self, action: Action) -> tuple[str | None, tuple[Tile, ...]]:
-        """Carries it out to its end. Gives its refusal, and the tiles that an adventure's player went over."""
+        """Carries it out to its end. Gives its refusal, and the tiles that a player went over."""
         run, player = self.run, getattr(self.run.plan.modules.get("adventure"), "player", None)
         if self._scripted:
             self._scripted.stop()
@@ -181,8 +182,9 @@ def _sites(now: Now, slots: Ints) -> Iterator[Site]:
     rows = np.array(
         [handles(now.arrays, slots), *plan.cells.tile(now["cell"][slots]), *(each[slots] for each in columns)]
     )
-    for handle, x, y, blueprint, turns, asked, is_closed, *rest in rows.T.tolist():
-        yield Site(
+    for slot, row in zip(slots.tolist(), rows.T.tolist(), strict=True):
+        handle, x, y, blueprint, turns, asked, is_closed, *rest = row
+        site = Site(
             handle,
             plan.ids["blueprints"][blueprint],
             x,
@@ -193,6 +195,7 @@ def _sites(now: Now, slots: Ints) -> Iterator[Site]:
             bool(is_closed),
             *rest,
         )
+        yield site if site.room or is_closed else site._replace(hitch=hitch_of(now, slot))
 
 
 def _signals(run: WorldRun, state: WorldState) -> Iterator[Signal]:

@@ -16,6 +16,7 @@ from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.kernel.state import WorldState
 from storyproof.kinds.world.kernel.tick import Now, next_tick
 from storyproof.kinds.world.modules.steering import Steering
+from storyproof.kinds.world.offers import in_ticks
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.rules import ADVANCE, MOST_TICKS, WorldRules
 
@@ -109,7 +110,7 @@ class WorldRun:
             return self._follow_by_playing(playthrough)
         tick = 0
         expected = (playthrough.expect or {}).get("steps")
-        for number, action in enumerate(playthrough.actions):
+        for number, action in enumerate(in_ticks(self.plan, each) for each in playthrough.actions):
             step = expected[number] if isinstance(expected, list) and number < len(expected) else None
             if isinstance(step, dict) and "rejected" in step:
                 continue

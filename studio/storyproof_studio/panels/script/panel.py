@@ -247,7 +247,7 @@ class ScriptPanel(QStackedWidget):
             }[standing.status], standing.status == "failed"
         if playthrough.expect:
             return (
-                "The result is kept: replaying it checks every tick. An edit to the script lets it go.",
+                "Its result is kept, so a replay checks every tick. An edit lets that go.",
                 False,
             )
         if problems:

@@ -50,15 +50,12 @@ class Tester:
             return None
         _, trail, reason = self.standing
         step = dict(steps_in(self._script)).get(trail)
-        where = (
-            f"step {numbered(trail)}, {quoted(step_text(self._stage.plan.content, step), 90)}"
-            if step
-            else "its start"
-        )
+        words = step and quoted(step_text(self._stage.plan.content, step), 90)
+        where = f"step {numbered(trail)}, {words}" if step else "its start"
         return f"The script fails at {where}, on tick {self._stage.state.tick:,}. {reason}"
 
     def tick(self, take: Callable[[Action | None], WorldState]) -> bool:
-        """`take` makes the next state, or raises `Refused`. False if the script is over, and none was made."""
+        """`take` makes the next state, or raises `Refused`. False if the script is over instead."""
         stage = self._stage
         try:
             if not self.is_running:

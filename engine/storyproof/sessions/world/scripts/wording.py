@@ -75,8 +75,8 @@ def subject_of(content: Content, step: ScriptStep) -> Blueprint | None:
 def problems_in(content: Content, script: Script) -> dict[Trail, str]:
     vocabulary = Vocabulary(content)
     found = ((trail, next(_problems(content, step, vocabulary), None)) for trail, step in steps_in(script))
-    own: dict[Trail, str] = {(): each.message for each in about_findings(content, script, Place(""), NOUNS)}
-    return own | {trail: problem for trail, problem in found if problem}
+    own = next((each.message for each in about_findings(content, script, Place(""), NOUNS)), None)
+    return {trail: problem for trail, problem in (((), own), *found) if problem}
 
 
 def _problems(content: Content, step: ScriptStep, vocabulary: Vocabulary) -> Iterator[str]:
