@@ -7,14 +7,17 @@ from pydantic.alias_generators import to_camel
 
 import storyproof
 from storyproof.authoring.catalogue import catalogue
+from storyproof.core import script
 from storyproof.core.records import Record, fields_of
 from storyproof.kinds.world import schema
 from storyproof.kinds.world.adventure import schema as adventure_schema
+from storyproof.kinds.world.farming import schema as farming_schema
 from storyproof.kinds.world.messages import REFUSALS
 from storyproof.kinds.world.modules import MODULES
 from storyproof.kinds.world.vocabulary import READINGS
 from tests.support.adventures import adventure
 from tests.support.commands import run
+from tests.support.farms import farm
 from tests.support.stories import ROOT, SAMPLE
 from tests.support.worlds import Game, lane
 
@@ -48,16 +51,25 @@ def test_every_field_action_and_refusal_of_a_world_is_documented():
     words = set(
         re.findall(
             r"\w+",
-            "".join((ROOT / f"docs/{each}.md").read_text("utf-8") for each in ("worlds", "adventures")),
+            "".join(
+                (ROOT / f"docs/{each}.md").read_text("utf-8")
+                for each in ("worlds", "adventures", "fields", "scripts")
+            ),
         )
     )
     records = [
         each
-        for each in (*vars(schema).values(), *vars(adventure_schema).values())
+        for each in (
+            *vars(schema).values(),
+            *vars(adventure_schema).values(),
+            *vars(farming_schema).values(),
+            *vars(script).values(),
+        )
         if isinstance(each, type) and issubclass(each, Record)
     ]
     fields = {to_camel(name) for each in records for name in fields_of(each)}
     commands = {*Game(lane()).plan.commands, *Game(adventure("@")).plan.commands} - {"*"}
+    commands |= {*Game(farm()).plan.commands, *script.Verb.__args__} - {"*"}
     # Only guests are refused by a zone, never the player.
     assert {*fields, *schema.TABLES, *MODULES, *READINGS, *commands, *REFUSALS} - words == {"zone_shut"}
 

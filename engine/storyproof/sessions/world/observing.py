@@ -123,7 +123,8 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
         scripted: ScriptedRun | None = None
         while not run.state.outcome:
             if run.state.tick >= last:
-                scripted = scripted or (playthrough.script and ScriptedRun(run, playthrough.script))
+                if playthrough.script and not scripted:
+                    scripted = ScriptedRun(run, playthrough.script)
                 if not (scripted and scripted.is_running):
                     break
             if time.monotonic() >= deadline:

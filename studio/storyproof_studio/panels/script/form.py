@@ -1,5 +1,6 @@
 """The fields of the picked step, and those of the script itself."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, get_args
 
@@ -14,7 +15,7 @@ from storyproof.kinds.world.naming import name_of
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, ZONES
 from storyproof.sessions.world.scripts.verbs import GROUPS, VERBS
 from storyproof.sessions.world.scripts.wording import object_name, without_subject
-from storyproof_studio.forms.binding import Anchor, Field, Group
+from storyproof_studio.forms.binding import Anchor, Edit, Field, Group
 from storyproof_studio.forms.picked import Option, PickField
 from storyproof_studio.forms.schema import field_for, options_for
 
@@ -41,12 +42,16 @@ def subjects(content: Content, verb: str) -> list[Option]:
 def choices(content: Content, step: ScriptStep, name: str) -> list[Option]:
     if name == "direction":
         return [(each, humanized(each)) for each in get_args(Direction)]
-    is_fit = {
+    tests: dict[str, Callable[[str], object]] = {
         "thing": lambda key: VERBS[step.do].thing(content[BLUEPRINTS][key]),
         "topic": lambda key: content[TOPICS][key].speaker == step.thing,
         "zone": lambda key: step.do not in GROUPS["Farming"] or content[ZONES][key].field,
-    }.get(name, lambda key: True)
-    return [each for each in options_for(content, abouts(ScriptStep)[name]) if is_fit(each[0])]
+    }
+    return [
+        each
+        for each in options_for(content, abouts(ScriptStep)[name])
+        if name not in tests or tests[name](each[0])
+    ]
 
 
 def new_step(content: Content, verb: Any, like: ScriptStep | None) -> ScriptStep:
@@ -85,7 +90,9 @@ class _Subject(Anchor):
 class _Pick(PickField):
     """What is no longer there is shown by its name, like the rest."""
 
-    def __init__(self, anchor: Anchor, title: str, options: Any, edit: Any = set_field) -> None:
+    def __init__(
+        self, anchor: Anchor, title: str, options: Callable[[], list[Option]], edit: Edit = set_field
+    ) -> None:
         def with_own() -> list[Option]:
             listed, value = options(), anchor.value
             words = humanized((value[1] if isinstance(value, tuple) else value) or "Pick one…")

@@ -239,8 +239,9 @@ class ScriptPanel(QStackedWidget):
             return problems[trail], True
         if standing and world.picture:
             at = f"step {numbered(standing.trail)}" if standing.trail else "the start"
+            doing = "Running" if world.is_running else "Paused at"
             return {
-                "running": f"{'Running' if world.is_running else 'Paused at'} {at}, tick {world.picture.tick:,}.",
+                "running": f"{doing} {at}, tick {world.picture.tick:,}.",
                 "passed": "The script ran to its end.",
                 "stopped": f"Stopped at {at}.",
                 "failed": f"It failed at {at}. {standing.reason}",
@@ -251,5 +252,5 @@ class ScriptPanel(QStackedWidget):
                 False,
             )
         if problems:
-            return f"{counted(len(problems), 'step')} cannot be run yet. Pick a marked one to see why.", False
+            return f"{counted(len(problems), 'step')} cannot be run. Pick a marked one to see why.", False
         return "It is saved with the project, and run with its other playtests.", False

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QDropEvent, QKeyEvent, QPainter
+from PySide6.QtWidgets import QAbstractItemView, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from storyproof.authoring.fields import set_field
 from storyproof.authoring.patch import Patch
@@ -40,6 +40,7 @@ class StepList(QTreeWidget):
         self.problems: dict[Trail, str] = {}
         # The step that the run is at.
         self.marked: Trail | None = None
+        self._wash = QColor()
         self.setAccessibleName("Steps")
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
@@ -99,7 +100,6 @@ class StepList(QTreeWidget):
     def _unmark(self, trail: Trail) -> None:
         if (item := self.items_by_trail.get(trail)) and (step := self.step_at(trail)):
             item.setIcon(0, severity_icon("warning") if trail in self.problems else icon(VERBS[step.do].icon))
-            item.setBackground(0, QBrush())
             item.setFont(0, theme.ui_font())
 
     def mark(self, standing: Standing | None) -> None:
@@ -109,10 +109,18 @@ class StepList(QTreeWidget):
         if standing and self.marked:
             item, (name, color) = self.items_by_trail[self.marked], _MARKS[standing.status]
             item.setIcon(0, icon(name, color))
-            item.setBackground(0, QColor(color.red(), color.green(), color.blue(), 56))
+            self._wash = QColor(color.red(), color.green(), color.blue(), 48)
             item.setFont(0, theme.ui_font(bold=True))
             if self.marked != was:
                 self.scrollToItem(item)
+
+    def drawRow(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        """The style sheet would hide an item's own background."""
+        super().drawRow(painter, option, index)
+        if self.marked and self.itemFromIndex(index) is self.items_by_trail[self.marked]:
+            painter.fillRect(self.visualRect(index), self._wash)
 
     def _edit(self, title: str, then: Trail, edit: Callable[..., Patch], *arguments: object) -> None:
         if self.script and self._document.edit(title, edit, self.script, *arguments):

@@ -46,6 +46,14 @@ class Routes:
         step: Ints = spread(self._cells, self.cost, [np.array([cell])]).step[0]
         return step
 
+    def nearest(self, cell: int, goals: Ints) -> Ints:
+        """The one of them that it is quickest to get to, or none."""
+        goals = goals[self.region(cell)[goals]]
+        if len(goals) < 2:
+            return goals
+        ticks = spread(self._cells, self.cost, [np.array([cell])]).distance[0]
+        return goals[[ticks[goals].argmin()]]
+
     def region(self, cell: int) -> Ints:
         """A mask of where one can go from the cell."""
         if (known := next((each for each in self._regions if each[cell]), None)) is None:

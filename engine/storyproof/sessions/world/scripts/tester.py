@@ -21,12 +21,11 @@ from storyproof.kinds.world.modules.steering import STEER, Steering
 from storyproof.kinds.world.naming import name_of
 from storyproof.kinds.world.rules import WorldRules
 from storyproof.kinds.world.telling import notice_text, refusal_text
-from storyproof.kinds.world.vocabulary import DIALECT
 from storyproof.sessions.world.scripts.acting import Failed, Stage, Ticks, drive, manage, visit, waiting, walk
 from storyproof.sessions.world.scripts.errands import errand
 from storyproof.sessions.world.scripts.standing import Standing
 from storyproof.sessions.world.scripts.verbs import GROUPS
-from storyproof.sessions.world.scripts.wording import problems_in, step_text
+from storyproof.sessions.world.scripts.wording import field_text, problems_in, step_text
 
 # So many steps may pass with no tick between them. Each tick gives some of them back.
 MOST_IDLE_STEPS, STEPS_A_TICK = 10_000, 50
@@ -155,7 +154,8 @@ class Tester:
         elif step.condition and not now.holds(step.condition):
             fields = (part.field for _, part in parts_of(step.condition) if isinstance(part, Comparison))
             values = (
-                f"{DIALECT.spell(each)} is {str(now.read(each)).lower()}" for each in dict.fromkeys(fields)
+                f"{field_text(stage.plan.content, each)} is {str(now.read(each)).lower()}"
+                for each in dict.fromkeys(fields)
             )
             raise Failed(f"It does not hold: {listed(values, 'and', most=4) or 'it never can'}.")
 
@@ -192,14 +192,15 @@ def for_testers(campaign: Campaign) -> Campaign:
 
 def run_script(game: GameState, script: Script, pulse: Callable[[], None]) -> Step:
     """The whole script as one step of a playthrough. Unlike a refused action, a failure leaves its ticks."""
-    rules, state, trail = game.campaign.rules, game.inner, []
+    rules, trail = game.campaign.rules, []
+    state: WorldState = game.inner
     assert isinstance(rules, WorldRules)
 
     def take(action: Action | None) -> WorldState:
         nonlocal state
         state = next_tick(rules.plan, state, action)
         trail.append(state.hash[:TRAIL_DIGITS])
-        return state  # type: ignore[no-any-return]
+        return state
 
     tester = Tester(rules, script, state)
     while tester.tick(take):

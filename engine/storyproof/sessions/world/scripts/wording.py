@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from storyproof.core.about import abouts
 from storyproof.core.aboutchecks import about_findings
-from storyproof.core.conditions import Comparison, Count, Exists
+from storyproof.core.conditions import Comparison, Condition, Count, Exists
 from storyproof.core.conditiontext import print_condition
 from storyproof.core.content import Content, Place
 from storyproof.core.records import walk
@@ -13,7 +13,7 @@ from storyproof.core.script import Script, ScriptStep, Trail, steps_in
 from storyproof.core.wording import counted, quoted
 from storyproof.kinds.world.naming import describe_place, name_of
 from storyproof.kinds.world.schema import BLUEPRINTS, NOUNS, PLACEMENTS, WORLD, Blueprint
-from storyproof.kinds.world.vocabulary import DIALECT, Vocabulary
+from storyproof.kinds.world.vocabulary import DIALECT, READINGS, Vocabulary
 from storyproof.sessions.world.scripts.verbs import VERBS, is_offered
 
 _UNITS = {"tiles": "tile", "ticks": "tick", "times": "time"}
@@ -30,13 +30,33 @@ def object_name(content: Content, key: str) -> str:
     )
 
 
+def field_text(content: Content, field: str) -> str:
+    """`growing_in.north` as growing in “North Field”."""
+    name, _, key = field.partition(".")
+    if not (key and name in READINGS):
+        return field.replace("_", " ")
+    words = quoted(name_of(content, READINGS[name].table, key))
+    return words if name == "var" else f"{name.replace('_', ' ')} {words}"
+
+
+def _condition_text(content: Content, condition: Condition) -> str:
+    fields = {
+        DIALECT.spell(each.field): each.field for _, each in walk(condition) if isinstance(each, Comparison)
+    }
+    return re.sub(
+        r"[\w.]+",
+        lambda word: field_text(content, fields[word[0]]) if word[0] in fields else word[0],
+        print_condition(condition, DIALECT),
+    )
+
+
 def step_text(content: Content, step: ScriptStep) -> str:
     def value(name: str) -> str:
         given, refers = getattr(step, name), abouts(ScriptStep)[name].refers
         if given is None:
             return "for ever" if name == "times" else "…"
         if name == "condition":
-            return print_condition(given, DIALECT)
+            return _condition_text(content, given)
         if refers:
             return name_of(content, refers[0], given) + f" #{step.which}" * bool(
                 name == "thing" and step.which

@@ -85,13 +85,10 @@ class Orders(Module):
             way = cell + step * np.arange(1, params.number("tiles", 1, LONGEST_SIDE, 1) + 1)
             goals = way[-1:] if routes.cost.take(way, mode="clip").all() else way[:0]
         else:
-            goals = cells_named(plan, params)
-            goals = goals[routes.region(cell)[goals]]
+            goals = routes.nearest(cell, cells_named(plan, params))
         if not len(goals):
             raise Refused("no_road")
-        (x, y), (xs, ys) = plan.cells.tile(cell), plan.cells.tile(goals)
-        target = int(goals[(abs(xs - x) + abs(ys - y)).argmin()])
-        return ordering(who, tool=RAISED if now[FIELD][who] else int(now[TOOL][who]), target=target)
+        return ordering(who, tool=RAISED if now[FIELD][who] else int(now[TOOL][who]), target=int(goals[0]))
 
     def _turn(self, now: Now, params: Params) -> Act:
         who = self._vehicle(params)
