@@ -116,9 +116,8 @@ def measure(name, field):
         seconds.append(time.process_time() - start)
         sown += [] if tick % 120 else [field.sown()]
     rate = TIMED / sum(seconds)
-    print(
-        f"| {name} | {statistics.mean(sown):,.0f} | {field.worked / TIMED:.1f} | {rate:,.0f} | {1000 * max(seconds):.0f} |"
-    )
+    tiles, working, slowest = statistics.mean(sown), field.worked / TIMED, 1000 * max(seconds)
+    print(f"| {name} | {tiles:,.0f} | {working:.1f} | {rate:,.0f} | {slowest:.0f} |")
     return rate
 
 

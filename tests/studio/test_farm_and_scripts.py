@@ -68,8 +68,8 @@ def test_steps_are_added_nested_moved_deleted_and_undone(writer):
     dragged = steps.model().mimeData(steps.selectedIndexes())
     how = Qt.DropAction.MoveAction, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     steps.setDragDropMode(steps.DragDropMode.DragDrop)
-    steps.dragEnterEvent(QDragEnterEvent(spot, *how))
-    steps.dragMoveEvent(QDragMoveEvent(spot, *how))
+    steps.dragEnterEvent(QDragEnterEvent(QPointF(spot), *how))
+    steps.dragMoveEvent(QDragMoveEvent(QPointF(spot), *how))
     steps.dropEvent(QDropEvent(QPointF(spot), *how))
     assert tester.steps()[::3] == ["1 Repeat 2 times", "1.3 Wait 10 ticks"]
 

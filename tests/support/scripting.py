@@ -25,10 +25,12 @@ class Scripter(Mapper):
 
         def choose():
             if not QApplication.activePopupWidget():
-                return QTimer.singleShot(5, choose)
+                QTimer.singleShot(5, choose)
+                return
             for each in words:
+                menu = QApplication.activePopupWidget()
                 self.writer.choose(each)
-                QTest.qWait(20)
+                self.wait_for(lambda menu=menu: QApplication.activePopupWidget() is not menu)
 
         QTimer.singleShot(0, choose)
         self.writer.click(button)
