@@ -1,0 +1,229 @@
+"""The form that every story format is parsed into: a passage is a list of these statements."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from storyproof_plugins.twine.expressions import RANDOM, TRUE, Expr, Var, is_op, parts
+
+Style = Literal["italic", "bold"]
+
+
+@dataclass(frozen=True, eq=False)
+class Snippet:
+    """One link or one piece of logic, as the author wrote it."""
+
+    text: str
+    kind: Literal["logic", "link"] = "logic"
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True)
+class Mark:
+    style: Style
+    is_on: bool
+
+
+@dataclass(frozen=True)
+class Print:
+    value: Expr
+    snippet: Snippet
+
+
+@dataclass(frozen=True)
+class Set:
+    name: str
+    value: Expr
+    snippet: Snippet
+
+
+@dataclass(frozen=True)
+class Arm:
+    test: Expr
+    body: "Body"
+    snippet: Snippet
+
+
+@dataclass(frozen=True)
+class If:
+    arms: tuple[Arm, ...]
+
+
+@dataclass(frozen=True)
+class Chance:
+    arms: tuple[tuple[int, "Body"], ...]
+
+
+@dataclass(frozen=True)
+class Goto:
+    target: Expr
+    snippet: Snippet
+    # "undo" steps back through the history. "include" goes on with the target on the same page.
+    manner: Literal["go", "undo", "include"] = "go"
+
+
+@dataclass(frozen=True)
+class Link:
+    """Anything to click. Unless its body goes somewhere, the player stays on the page."""
+
+    label: "Body"
+    body: "Body"
+    snippet: Snippet
+    once: Literal["a visit", "a game"] | None = None
+    # These two are asked again after each click.
+    when: Expr = TRUE
+    needs: Expr = TRUE
+    reason: "Body" = field(default_factory=list)
+    # Whether its label is part of the prose around it.
+    is_inline: bool = True
+
+
+@dataclass(frozen=True)
+class Include:
+    target: Expr
+    snippet: Snippet
+    # Only a widget has arguments.
+    arguments: tuple[Expr, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Unconverted:
+    snippet: Snippet
+    reason: str
+    # What stands in for it.
+    kept: "Body" = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Widget:
+    """A call of the author's own macro, with that macro's body. It is converted only if all of that is."""
+
+    snippet: Snippet
+    kept: "Body"
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A line for the report about something that has no bearing on the logic."""
+
+    source: str
+    message: str
+
+
+Statement = Text | Mark | Print | Set | If | Chance | Goto | Link | Include | Unconverted | Widget | Remark
+Body = list[Statement]
+BREAK = Text("\n\n")
+
+
+def bodies(statement: Statement) -> list[Body]:
+    match statement:
+        case If():
+            return [arm.body for arm in statement.arms]
+        case Chance():
+            return [body for _, body in statement.arms]
+        case Link():
+            return [statement.label, statement.body, statement.reason]
+        case Unconverted() | Widget():
+            return [statement.kept]
+    return []
+
+
+def with_bodies(statement: Statement, change: Callable[[Body], Body]) -> Statement:
+    match statement:
+        case If():
+            return If(tuple(replace(arm, body=change(arm.body)) for arm in statement.arms))
+        case Chance():
+            return Chance(tuple((weight, change(body)) for weight, body in statement.arms))
+        case Link(label=label, body=body, reason=reason):
+            return replace(statement, label=change(label), body=change(body), reason=change(reason))
+        case Unconverted() | Widget():
+            return replace(statement, kept=change(statement.kept))
+    return statement
+
+
+def expressions(statement: Statement) -> list[Expr]:
+    match statement:
+        case Print() | Set():
+            return [statement.value]
+        case If():
+            return [arm.test for arm in statement.arms]
+        case Goto():
+            return [statement.target]
+        case Include():
+            return [statement.target, *(statement.arguments or ())]
+        case Link():
+            return [statement.when, statement.needs]
+    return []
+
+
+def with_expressions(statement: Statement, change: Callable[[Expr], Expr]) -> Statement:
+    match statement:
+        case Print() | Set():
+            return replace(statement, value=change(statement.value))
+        case If():
+            return If(tuple(replace(arm, test=change(arm.test)) for arm in statement.arms))
+        case Goto():
+            return replace(statement, target=change(statement.target))
+        case Include(target=target, arguments=arguments):
+            return Include(change(target), statement.snippet, arguments and tuple(map(change, arguments)))
+        case Link():
+            return replace(statement, when=change(statement.when), needs=change(statement.needs))
+    return statement
+
+
+def walk(body: Body) -> Iterator[Statement]:
+    waiting = body[::-1]
+    while waiting:
+        yield (statement := waiting.pop())
+        for inner in reversed(bodies(statement)):
+            waiting.extend(reversed(inner))
+
+
+def mapped(body: Body, change: Callable[[Statement], Body]) -> Body:
+    """Replaces each statement, the innermost first."""
+    return [new for old in body for new in change(with_bodies(old, lambda inner: mapped(inner, change)))]
+
+
+def kept_of(body: Body, *kinds: type) -> Body:
+    """Only the statements of these kinds, in their conditions. What is reported stays too."""
+    kept: Body = []
+    for each in body:
+        if isinstance(each, If | Chance | Unconverted | Widget):
+            kept.append(with_bodies(each, lambda inner: kept_of(inner, *kinds)))
+        elif isinstance(each, (*kinds, Remark)):
+            kept.append(each)
+    return kept
+
+
+def silenced(body: Body) -> Body:
+    """A link that is no part of the prose stands for a delay or a control, which works unseen too."""
+    kept = kept_of(body, Set, Goto, Include, Link)
+    return mapped(kept, lambda each: [] if isinstance(each, Link) and each.is_inline else [each])
+
+
+def is_blank(body: Body) -> bool:
+    return all(isinstance(each, Mark) or (isinstance(each, Text) and not each.text.strip()) for each in body)
+
+
+def ways_out(body: Body) -> Body:
+    """Its links, and a link for each goto, whatever their conditions: what is left of code that is not run."""
+    links: Body = []
+    for each in body:
+        if isinstance(each, Link):
+            links.append(replace(each, is_inline=False))
+        elif isinstance(each, Goto):
+            links.append(Link([], [each], each.snippet, is_inline=False))
+        else:
+            links += [link for inner in bodies(each) for link in ways_out(inner)]
+    return links
+
+
+def held(value: Expr, snippet: Snippet, name: str = "_rolled") -> tuple[Body, Expr]:
+    """A value that is read more than once must be rolled only once."""
+    if any(is_op(each, *RANDOM) for each in parts(value)):
+        return [Set(name, value, snippet)], Var(name)
+    return [], value

@@ -1,0 +1,126 @@
+"""The woven story as the JSON of `campaign.json` and `editor.json`."""
+
+from collections import Counter
+from typing import Any
+
+from storyproof.core.names import kebab, key_part, slug
+from storyproof_plugins.twine.lowering.conditions import ALWAYS, Condition, condition_json
+from storyproof_plugins.twine.lowering.graph import Graph, Node, Way
+from storyproof_plugins.twine.lowering.placing import positions
+from storyproof_plugins.twine.lowering.report import Report
+from storyproof_plugins.twine.lowering.steps import Effect
+from storyproof_plugins.twine.lowering.variables import Variable
+from storyproof_plugins.twine.names import Names
+from storyproof_plugins.twine.tale import ENDING_TAG, Passage
+
+Json = dict[str, Any]
+
+
+def _present(**fields: Any) -> Json:
+    return {name: value for name, value in fields.items() if value is not None and value != []}
+
+
+def _when(condition: Condition) -> Json | None:
+    return None if condition == ALWAYS else condition_json(condition)
+
+
+def _effects(effects: list[Effect]) -> list[Json]:
+    return [
+        {"op": "increment" if each.value > 0 else "decrement", "var": each.variable.name, "by": abs(each.value)}
+        if each.adds
+        else {"op": "set", "var": each.variable.name, "value": each.value}
+        for each in effects
+    ]
+
+
+class CampaignFile:
+    def __init__(self, graph: Graph, passages: dict[str, Passage]) -> None:
+        self._graph, self._passages = graph, passages
+        self._keys = Names()
+        self._strings: dict[str, str] = {}
+
+    def json(self, title: str, start: str, variables: list[Variable]) -> Json:
+        content = {
+            "descriptionKey": self._key("campaign.description", ""),
+            "startNodeId": start,
+            "variables": {each.name: self._variable(each) for each in variables},
+            "nodes": {each.id: self._node(each) for each in self._graph.nodes.values()},
+            "achievements": [],
+        }
+        header = {"id": kebab(title), "kindId": "story-graph", "version": "1.0.0"}
+        return {
+            "formatVersion": "storyproof/1",
+            "catalog": {"title": title, "description": "", "duration": "", "contentNotice": "", "featured": False},
+            "campaign": header | {"titleKey": self._key("campaign.title", title), "content": content},
+            "strings": self._strings,
+        }
+
+    def _key(self, wanted: str, text: str) -> str:
+        self._strings[key := self._keys.new(wanted)] = text
+        return key
+
+    def _variable(self, variable: Variable) -> Json:
+        key, labels = f"variable.{key_part(variable.name)}", variable.value_labels or {}
+        values = list(dict.fromkeys(map(variable.stored, variable.values or ())))
+        return _present(
+            type=variable.type,
+            initial=variable.stored(variable.initial),
+            values=values if variable.type == "enum" else None,
+            min=variable.bounds[0],
+            max=variable.bounds[1],
+            visible=True if variable.label else None,
+            labelKey=variable.label and self._key(f"{key}.label", variable.label),
+            valueKeys={value: self._key(f"{key}.{key_part(value)}", text) for value, text in labels.items()} or None,
+        )
+
+    def _node(self, node: Node) -> Json:
+        key, prose = f"node.{key_part(node.id)}", list(node.prose)
+        text = prose.pop(0)[1] if prose and prose[0][0] == ALWAYS else ""
+        made = _present(
+            id=node.id,
+            kind=node.kind,
+            textKey=self._key(f"{key}.text", text),
+            passages=[_present(textKey=self._key(f"{key}.passage", each), when=_when(when)) for when, each in prose],
+            onEnter=_effects(node.effects),
+        )
+        moves = [_present(goto=way.goto, effects=_effects(way.effects)) for way in node.ways]
+        paired = list(zip(node.ways, moves, strict=True))
+        match node.kind:
+            case "auto":
+                return made | moves[0]
+            case "random":
+                return made | {"transitions": [move | {"weight": way.weight} for way, move in paired]}
+            case "branch":
+                cases = [move | {"when": condition_json(way.when)} for way, move in paired[:-1]]
+                return made | {"cases": cases, "otherwise": moves[-1]}
+            case "choice":
+                ids = Names()
+                return made | {"choices": [move | self._choice(way, key, ids) for way, move in paired]}
+        tags = self._passages[node.passage].tags if node.passage in self._passages else ()
+        named = (each.removeprefix(ENDING_TAG) for each in tags if each.startswith(ENDING_TAG))
+        ending = next((each for each in named if each and each.isprintable()), self._graph.entries[node.passage].id)
+        return made | _present(endingId=ending, outcome=next((each for each in tags if each in ("win", "loss")), None))
+
+    def _choice(self, way: Way, key: str, ids: Names) -> Json:
+        key = f"{key}.{key_part(choice_id := ids.new(slug(way.label, 'choice')))}"
+        return _present(
+            id=choice_id,
+            labelKey=self._key(f"{key}.label", way.label),
+            showWhen=_when(way.when),
+            requirements=_when(way.needs),
+            requirementFailKey=self._key(f"{key}.reason", way.reason) if way.reason else None,
+            once=way.once or None,
+        )
+
+
+def editor_json(graph: Graph, passages: dict[str, Passage], report: Report) -> Json:
+    notes, parts = {}, Counter[str]()
+    for node in graph.nodes.values():
+        parts[node.passage] += 1
+        title, passage = " ".join(node.passage.split()), passages.get(node.passage)
+        if graph.entries[node.passage] is node:
+            unconverted = list(report.notes.get(node.passage, ()))
+            notes[node.id] = _present(title=title, tags=list(passage.tags if passage else ()), unconverted=unconverted)
+        else:
+            notes[node.id] = {"title": f"{title} ({parts[node.passage]})"}
+    return {"formatVersion": 1, "nodes": notes, "positions": positions(graph, passages)}

@@ -1,0 +1,141 @@
+"""What Twine remembers by itself, made into variables: the turn, the way back, and what has been set."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from storyproof_plugins.twine.expressions import NOTHING, PREVIOUS, TRUE, TURNS, Expr, Lit, Op, Var, folded, given, op, parts, rewritten
+from storyproof_plugins.twine.form import Arm, Body, Goto, If, Link, Set, Snippet, Statement, expressions, mapped, walk, with_expressions
+
+Pages = dict[str, Body]
+_OURS = Snippet("")
+_TURNS = Var("passages seen")
+
+
+def used_in(body: Body) -> Iterator[Expr]:
+    return (part for each in walk(body) for expr in expressions(each) for part in parts(expr))
+
+
+def sets_in(pages: Pages) -> list[Set]:
+    return [each for body in pages.values() for each in walk(body) if isinstance(each, Set)]
+
+
+def _changed(body: Body, change: Callable[[Expr], Expr]) -> Body:
+    return mapped(body, lambda each: [with_expressions(each, lambda expr: folded(rewritten(expr, change)))])
+
+
+def starting_values(pages: Pages, opening: list[str]) -> dict[str, Lit]:
+    """What the opening passages set outright, before anything looks at it. The last of them is the start."""
+    values: dict[str, Lit] = {}
+    touched: set[str] = set()
+    for name in opening:
+        rest: Body = []
+        for each in pages[name]:
+            is_first = isinstance(each, Set) and each.name not in touched and each.name[0] != "_"
+            if isinstance(each, Set) and is_first and isinstance(each.value, Lit) and each.value.kind is not float:
+                values[each.name] = each.value
+                if name != opening[-1]:
+                    continue
+            rest.append(each)
+            touched |= {part.name for part in used_in([each]) if isinstance(part, Var)}
+            touched |= {inner.name for inner in walk([each]) if isinstance(inner, Set)}
+        pages[name] = rest
+    return {name: value for name, value in values.items() if value != NOTHING}
+
+
+def count_turns(pages: Pages, scenes: list[str]) -> None:
+    if any(TURNS in used_in(body) for body in pages.values()):
+        for name, body in pages.items():
+            count = [Set(_TURNS.name, op("+", _TURNS, Lit(1)), _OURS)] if name in scenes else []
+            pages[name] = [*count, *_changed(body, lambda part: _TURNS if part == TURNS else part)]
+
+
+def forget_temporaries(pages: Pages) -> None:
+    known = {each.name for each in sets_in(pages)}
+    for name, body in pages.items():
+        stale: dict[str, None] = {}
+        fresh: set[str] = set()
+        for each in body:
+            reads = (part.name for part in used_in([each]) if isinstance(part, Var) and part.name[0] == "_")
+            stale |= {read: None for read in reads if read in known and read not in fresh}
+            fresh |= {each.name} if isinstance(each, Set) else set()
+        pages[name] = [*(Set(each, NOTHING, _OURS) for each in stale if not each.startswith("_rolled")), *body]
+
+
+def track_what_is_set(pages: Pages, starting: dict[str, Lit], is_unset_zero: bool) -> None:
+    kinds: defaultdict[str, set[type]] = defaultdict(set)
+    for each in sets_in(pages):
+        kinds[each.name].add(each.value.kind if isinstance(each.value, Lit) else Op)
+    asked: set[str] = set()
+
+    def flag(part: Expr) -> Expr:
+        match part:
+            case Op("==" | "!=", (Var(name), zero)) if is_unset_zero and zero == Lit(0) and kinds[name] == {bool}:
+                is_set = flag(op("defined", Var(name)))
+                return is_set if part.name == "!=" else op("not", is_set)
+            case Op("defined", (Var(name),)) if name in starting and type(None) not in kinds[name]:
+                return TRUE
+            case Op("defined", (Var(name),)):
+                asked.add(name)
+                return Var(f"{name} is set")
+            case Op("defined", (Lit(value),)):
+                return Lit(value is not None)
+        return part
+
+    def flagged(each: Statement) -> Body:
+        if isinstance(each, Set) and each.name in asked:
+            return [each, Set(f"{each.name} is set", Lit(each.value != NOTHING), _OURS)]
+        return [each]
+
+    pages |= {name: _changed(body, flag) for name, body in pages.items()}
+    if asked:
+        pages |= {name: mapped(body, flagged) for name, body in pages.items()}
+        starting |= {f"{name} is set": Lit(name in starting) for name in sorted(asked)}
+
+
+class WayBack:
+    """A passage that asks where the player came from has a variable, which the links to it set."""
+
+    def __init__(self, pages: Pages, start: str, find: Callable[[str], str | None]) -> None:
+        self._pages, self._start, self._find = pages, start, find
+        self._askers = {name for name, body in pages.items() if PREVIOUS in used_in(body)}
+        self._sources: defaultdict[str, set[str]] = defaultdict(set)
+        self._assigned: defaultdict[Expr, list[Expr]] = defaultdict(list)
+        for each in sets_in(pages):
+            self._assigned[Var(each.name)].append(each.value)
+
+    def track(self) -> None:
+        if not self._askers:
+            return
+        self._sources[self._start].add("")
+        for name, body in self._pages.items():
+            for target in (target for each in walk(body) for target in self._targets(each, name)):
+                self._sources[target].add(name)
+        for name, body in self._pages.items():
+            self._pages[name] = mapped(body, partial(self._tracked, name))
+
+    def _targets(self, statement: Statement, here: str) -> list[str]:
+        if not isinstance(statement, Goto) or not statement.snippet.text:
+            return []
+        values = (value for part in parts(statement.target) for value in (part, *self._assigned.get(part, ())))
+        names = (each.value for value in values for each in parts(value) if isinstance(each, Lit))
+        found = {self._find(each) for each in names if isinstance(each, str)}
+        return sorted(each for each in found if each and each in self._askers and each != here)
+
+    def _came_from(self, name: str) -> Expr:
+        sources = self._sources[name]
+        return Var(f"before {name}") if len(sources) > 1 else Lit(next(iter(sources), ""))
+
+    def _tracked(self, here: str, statement: Statement) -> Body:
+        before: Body = []
+        for target in self._targets(statement, here):
+            if isinstance(variable := self._came_from(target), Var) and isinstance(statement, Goto):
+                mark: Body = [Set(variable.name, Lit(here), _OURS)]
+                test = op("==", statement.target, Lit(target))
+                before += mark if isinstance(statement.target, Lit) else [If((Arm(test, mark, _OURS),))]
+        back = self._came_from(here)
+        if isinstance(statement, Link) and here == self._start and isinstance(back, Var):
+            goes_back = any(isinstance(each, Goto) and each.target == back for each in statement.body)
+            statement = replace(statement, when=op("and", statement.when, back)) if goes_back else statement
+        return [*before, with_expressions(statement, lambda expr: given(expr, PREVIOUS, back))]

@@ -1,0 +1,175 @@
+"""A page's statements as steps. This is where what cannot be converted is set aside."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from storyproof.core.wording import humanized
+from storyproof_plugins.twine.expressions import Expr, Lit, Op, Var, parts, printed
+from storyproof_plugins.twine.form import (
+    Arm, Body, Chance, Goto, If, Link, Mark, Print, Remark, Set, Snippet, Statement, Text, Unconverted, Widget,
+    is_blank, kept_of, mapped, walk, ways_out,
+)
+from storyproof_plugins.twine.lowering.conditions import ALWAYS, NEVER, Condition, is_true
+from storyproof_plugins.twine.lowering.logic import Logic, Unconvertible, chosen
+from storyproof_plugins.twine.lowering.report import Report
+from storyproof_plugins.twine.lowering.steps import Fork, Jump, Offer, Roll, Steps, Words, fork, with_arms
+from storyproof_plugins.twine.lowering.variables import Variable, Variables
+from storyproof_plugins.twine.parsing.scanner import LINK, link_parts
+
+GAP = "[…]"
+_LEAVING = re.compile(r"go-?to|redirect|Engine\.(?:play|back|go)|story\.show|passage=|\[\[.*\]\]|\blink", re.I)
+_MOST_SPELLED_OUT = 8
+
+
+class Resolver:
+    def __init__(self, variables: Variables, logic: Logic, report: Report, find: Callable[[str], str | None]) -> None:
+        self._variables, self._logic, self._report, self._find = variables, logic, report, find
+        self._style = {"italic": False, "bold": False}
+        # Whether what was set aside on the last page may lead to another.
+        self.may_leave = False
+
+    def page(self, body: Body) -> Steps:
+        self._style, self.may_leave = dict.fromkeys(self._style, False), False
+        return self._steps(body)
+
+    def _steps(self, body: Body) -> Steps:
+        steps: Steps = []
+        for each in body:
+            try:
+                steps += self._statement(each)
+            except Unconvertible as why:
+                assert isinstance(each, Set | Print | Goto | Link)
+                self.may_leave |= isinstance(each, Goto | Link)
+                steps += self._words(GAP) if isinstance(each, Print) else []
+                steps += self._set_aside(each.snippet, str(why), is_searched=not isinstance(each, Set | Link))
+        return steps
+
+    def _statement(self, statement: Statement) -> Steps:
+        match statement:
+            case Text(text):
+                return self._words(text)
+            case Mark(style, is_on):
+                self._style[style] = is_on
+            case Remark(source, message):
+                self._report.say(message, source)
+            case Print(value, snippet):
+                return self._print(value, snippet)
+            case Set(name, value):
+                return self._logic.assignment(name, value)
+            case If(arms):
+                return self._if(arms)
+            case Chance(arms):
+                return [Roll(tuple((weight, self._steps(body)) for weight, body in arms))]
+            case Goto():
+                return self._goto(statement)
+            case Link():
+                return self._link(statement)
+            case Widget(snippet, body):
+                failures, steps = self._report.failures, self._steps(body)
+                if self._report.failures > failures:
+                    self._report.unconverted(snippet, "Part of this widget is not converted")
+                return steps
+            case Unconverted(snippet, reason, kept):
+                return [*self._steps(kept), *self._set_aside(snippet, reason, is_searched=not kept)]
+        return []
+
+    def _words(self, text: str, is_placeholder: bool = False) -> Steps:
+        return [Words(text, self._style["italic"], self._style["bold"], is_placeholder)] if text else []
+
+    def _set_aside(self, snippet: Snippet, reason: str, is_searched: bool) -> Steps:
+        """A passage that it seems to lead to is offered as a choice, so that the story goes on."""
+        self._report.unconverted(snippet, reason)
+        if not is_searched:
+            return []
+        leaves = bool(_LEAVING.search(snippet.text))
+        self.may_leave |= leaves
+        ways = {self._find(target): label for label, target, _ in map(link_parts, re.findall(LINK, snippet.text))}
+        if leaves or reason.startswith("This macro"):
+            ways = {self._find(each): each for each in re.findall(r"""["']([^"'\n]+)["']""", snippet.text)} | ways
+        return [Offer([Words(label)], [Jump(target)], snippet) for target, label in ways.items() if target]
+
+    def _print(self, value: Expr, snippet: Snippet) -> Steps:
+        if isinstance(value, Var):
+            if value.name not in self._variables.assigned and re.fullmatch(r"_\w+|\{\w+\}", snippet.text):
+                return self._words(snippet.text)
+            variable = self._logic.variable(value.name)
+            if value.name not in self._variables.assigned:
+                raise Unconvertible(f"Nothing that is converted sets “{value.name}”")
+            if value.name[0] != "_" or not variable.values or len(variable.values) > _MOST_SPELLED_OUT:
+                return self._placeholder(variable)
+        if isinstance(value, Op) and value.name == "text":
+            return self._print(value.args[0], snippet)
+        if isinstance(value, Op) and value.name == "+" and self._is_text(value):
+            if any(isinstance(each, Lit) and re.search(r"\[\[|<<|\(\w[\w-]*:", printed(each.value)) for each in parts(value)):
+                raise Unconvertible("Markup that is put together while the story plays is not converted")
+            return [step for each in value.args for step in self._print(each, snippet)]
+        if isinstance(value, Op) and value.name == "?":
+            test = self._logic.condition(value.args[0])
+            return chosen([(test, self._print(value.args[1], snippet)), (ALWAYS, self._print(value.args[2], snippet))])
+        return chosen([(test, self._words(printed(each.value))) for test, each in self._logic.constants(value)])
+
+    def _placeholder(self, variable: Variable) -> Steps:
+        variable.label = variable.label or humanized(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", variable.name).lower())
+        return self._words(variable.name, is_placeholder=True)
+
+    def _is_text(self, value: Expr) -> bool:
+        match value:
+            case Op("+", args):
+                return any(map(self._is_text, args))
+            case Var(name):
+                return self._logic.variable(name).type == "enum"
+        return isinstance(value, Lit) and value.kind is str or (isinstance(value, Op) and value.name == "text")
+
+    def _if(self, arms: tuple[Arm, ...]) -> Steps:
+        """A test that is not converted is taken as false. Every way out is then a choice, whatever the tests say."""
+        tests: list[Condition | None] = []
+        for arm in arms:
+            try:
+                tests.append(self._logic.condition(arm.test))
+            except Unconvertible as why:
+                self._report.unconverted(arm.snippet, f"{why}, so this is taken as false, but its links are offered")
+                tests.append(None)
+        first_unknown = tests.index(None) if None in tests else len(arms)
+        resolved, offered = [], []
+        for index, (test, arm) in enumerate(zip(tests, arms, strict=True)):
+            body = arm.body
+            if test is None or (index > first_unknown and any(isinstance(each, Goto) for each in walk(kept_of(body, Goto)))):
+                offered += self._steps(ways_out(body))
+                body = _without_ways(body)
+            never = is_true(self._variables.helper("unconverted").field) if test is None else test
+            resolved.append((never, self._steps(body)))
+        return [*fork(resolved), *offered]
+
+    def _goto(self, goto: Goto) -> Steps:
+        if goto.manner == "undo" and any(not each.startswith("before ") for each in self._variables.assigned):
+            self._report.unconverted(goto.snippet, "This goes back to the last passage, but does not undo changes")
+        cases = [(test, printed(value.value)) for test, value in self._logic.constants(goto.target)]
+        found = [(test, self._find(name) or name.strip()) for test, name in cases if name.strip()]
+        if not isinstance(goto.target, Lit):
+            found = [(test, name) for test, name in found if self._find(name)] or found
+        if not found:
+            raise Unconvertible("This leads to no passage")
+        return chosen([(test, [Jump(name, goto.manner == "include")]) for test, name in found])
+
+    def _link(self, link: Link) -> Steps:
+        when, needs = self._logic.condition(link.when), self._logic.condition(link.needs)
+        label = self._steps(kept_of(link.label, Text, Mark, Print))
+        style = dict(self._style)
+        body = self._steps(link.body)
+        self._style = style
+        offer = Offer(label, body, link.snippet, link.once, when, needs, self._steps(link.reason))
+        does_nothing = is_blank(link.body) or not any(not isinstance(each, Words) or each.text.strip() for each in body)
+        return [*(_as_link(label) if link.is_inline else ()), *([] if does_nothing and needs != NEVER else [offer])]
+
+
+def _without_ways(body: Body) -> Body:
+    return mapped(body, lambda each: [] if isinstance(each, Goto | Link) else [each])
+
+
+def _as_link(label: Steps) -> Steps:
+    return [
+        replace(each, is_link=True) if isinstance(each, Words) else with_arms(each, [_as_link(body) for _, body in each.arms])
+        for each in label
+        if isinstance(each, Words | Fork | Roll)
+    ]

@@ -1,0 +1,35 @@
+"""The lines of SugarCube's side bar that read “Label: value” become the stats that a player sees."""
+
+from storyproof_plugins.twine.expressions import Lit, Op, Var, printed
+from storyproof_plugins.twine.form import Body, If, Mark, Print, Statement, Text
+from storyproof_plugins.twine.lowering.variables import Variables
+
+
+def show_stats(caption: Body, variables: Variables, printed_in_story: set[str]) -> None:
+    label = ""
+    for each in caption:
+        if isinstance(each, Text):
+            label = (label + each.text).rpartition("\n")[2]
+        elif not isinstance(each, Mark):
+            name, labels = _shown(each)
+            if name and label.strip().endswith(":") and (variable := variables.get(name)):
+                variable.label = label.strip(" \t:•") or variable.label
+                if variable.type == "enum" and name not in printed_in_story:
+                    values = set(map(variable.stored, variable.values or ()))
+                    variable.value_labels = {value: text for value, text in labels.items() if value in values}
+            label = ""
+
+
+def _shown(statement: Statement) -> tuple[str | None, dict[str, str]]:
+    """The variable that it prints, or whose values it puts into words."""
+    if isinstance(statement, Print) and isinstance(statement.value, Var):
+        return statement.value.name, {}
+    names, labels = set(), {}
+    for arm in statement.arms if isinstance(statement, If) else ():
+        match arm.test:
+            case Op("==", (Var(name), Lit(value))) if all(isinstance(each, Text) for each in arm.body):
+                names.add(name)
+                labels[printed(value)] = "".join(each.text for each in arm.body if isinstance(each, Text)).strip()
+            case _:
+                return None, {}
+    return (names.pop(), labels) if len(names) == 1 else (None, {})

@@ -1,0 +1,130 @@
+"""A page in a campaign's own terms, before it is cut into nodes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from storyproof_plugins.twine.form import Snippet
+from storyproof_plugins.twine.lowering.conditions import ALWAYS, Condition, fields_of, negated, all_of
+from storyproof_plugins.twine.lowering.variables import Variable
+
+
+@dataclass(frozen=True)
+class Words:
+    # For a placeholder, the name of its variable.
+    text: str
+    italic: bool = False
+    bold: bool = False
+    is_placeholder: bool = False
+    is_link: bool = False
+
+
+@dataclass(frozen=True)
+class Effect:
+    variable: Variable
+    value: Any
+    adds: bool = False
+
+
+@dataclass(frozen=True)
+class Fork:
+    """The first arm that holds is taken, and the last always does."""
+
+    arms: tuple[tuple[Condition, "Steps"], ...]
+
+
+@dataclass(frozen=True)
+class Roll:
+    arms: tuple[tuple[int, "Steps"], ...]
+
+
+@dataclass(frozen=True)
+class Jump:
+    passage: str
+    # Whether the page so far stays in sight.
+    keeps_page: bool = False
+
+
+@dataclass(frozen=True)
+class Offer:
+    label: "Steps"
+    body: "Steps"
+    snippet: Snippet
+    once: Literal["a visit", "a game"] | None = None
+    when: Condition = ALWAYS
+    needs: Condition = ALWAYS
+    reason: "Steps" = field(default_factory=list)
+
+
+Step = Words | Effect | Fork | Roll | Jump | Offer
+Steps = list[Step]
+
+
+def fork(arms: list[tuple[Condition, Steps]]) -> Steps:
+    """Of arms that may leave cases out, or go on past one that always holds."""
+    if not any(body for _, body in arms):
+        return []
+    if len(arms) == 1 and arms[0][0] == ALWAYS:
+        return arms[0][1]
+    return [Fork((*arms, *([] if arms[-1][0] == ALWAYS else [(ALWAYS, [])])))]
+
+
+def exclusive(step: Fork) -> Iterator[tuple[Condition, Steps]]:
+    """Each arm under the condition that it, and no arm before it, is taken."""
+    none_so_far: Condition = ALWAYS
+    for condition, body in step.arms:
+        yield all_of(none_so_far, condition), body
+        none_so_far = all_of(none_so_far, negated(condition))
+
+
+def with_arms(step: Fork | Roll, bodies: list[Steps]) -> Fork | Roll:
+    return type(step)(tuple((arm[0], body) for arm, body in zip(step.arms, bodies, strict=True)))  # type: ignore[arg-type,misc]
+
+
+def every(steps: Steps) -> Iterator[Step]:
+    """Those inside an offer are left out."""
+    for step in steps:
+        yield step
+        if isinstance(step, Fork | Roll):
+            for _, body in step.arms:
+                yield from every(body)
+
+
+def has(steps: Steps, *kinds: type) -> bool:
+    return any(isinstance(each, kinds) for each in every(steps))
+
+
+def has_words(steps: Steps) -> bool:
+    return any(isinstance(each, Words) and each.text.strip() for each in every(steps))
+
+
+def always_leaves(steps: Steps) -> bool:
+    return any(
+        isinstance(each, Jump) or (isinstance(each, Fork | Roll) and all(always_leaves(body) for _, body in each.arms))
+        for each in steps
+    )
+
+
+def writes(steps: Steps) -> set[str]:
+    """Also by a click that stays on the page."""
+    fields = set()
+    for each in every(steps):
+        if isinstance(each, Effect):
+            fields.add(each.variable.field)
+        elif isinstance(each, Offer) and not always_leaves(each.body):
+            fields |= writes(each.body)
+    return fields
+
+
+def tested(step: Fork) -> set[str]:
+    return {field for condition, _ in step.arms for field in fields_of(condition)}
+
+
+def reads(steps: Steps) -> set[str]:
+    fields = set()
+    for each in every(steps):
+        if isinstance(each, Fork):
+            fields |= tested(each)
+        elif isinstance(each, Words) and each.is_placeholder:
+            fields.add(f"var.{each.text}")
+    return fields

@@ -1,0 +1,1 @@
+"""A parser for each story format. All give the statements of `form`."""

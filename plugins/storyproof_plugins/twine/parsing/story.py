@@ -1,0 +1,95 @@
+"""A whole story, parsed in its story format, with the part that each passage plays."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from storyproof_plugins.twine.form import Body, Snippet, Unconverted
+from storyproof_plugins.twine.parsing.chapbook import Chapbook
+from storyproof_plugins.twine.parsing.harlowe import Harlowe
+from storyproof_plugins.twine.parsing.harlowe_code import macro_name
+from storyproof_plugins.twine.parsing.harlowe_macros import STYLE
+from storyproof_plugins.twine.parsing.scanner import MOST_NESTING, Context, Scanner, TooDeep
+from storyproof_plugins.twine.parsing.snowman import Snowman
+from storyproof_plugins.twine.parsing.sugarcube import SugarCube
+from storyproof_plugins.twine.tale import Passage
+
+Role = Literal["scene", "startup", "header", "footer", "sidebar", "widgets"]
+PARSERS: dict[str, type[Scanner]] = {
+    "Harlowe": Harlowe,
+    "SugarCube": SugarCube,
+    "Chapbook": Chapbook,
+    "Snowman": Snowman,
+}
+_SIGNS = {
+    "Harlowe": r"\((?:set|if|else|link[\w-]*|go-?to|display|print|either):",
+    "SugarCube": r"<</?(?:set|if|link|goto|print|include|display|button|nobr)\b|\]\[\$",
+    "Chapbook": r"(?m)^--$|^\[(?:if |else|cont|align )|\{(?:embed|link to|back link|reveal link)",
+    "Snowman": r"<%",
+}
+_SIDEBAR = ("Author", "Banner", "Caption", "DisplayTitle", "Interface", "Menu", "Settings", "Share", "Subtitle")
+_SUGARCUBE_NAMES: dict[str, Role] = {f"Story{each}": "sidebar" for each in _SIDEBAR}
+_SUGARCUBE_NAMES |= {"StoryInit": "startup", "PassageReady": "header", "PassageHeader": "header"}
+_SUGARCUBE_NAMES |= {"PassageFooter": "footer", "PassageDone": "footer"}
+SPECIAL_NAMES = (*_SUGARCUBE_NAMES, "StoryTitle", "StoryData")
+SPECIAL_TAGS = ("script", "stylesheet", "widget", "init", "Twine.private", "")
+_TAGS: dict[str, dict[str, Role]] = {
+    "Harlowe": {"startup": "startup", "header": "header", "footer": "footer"},
+    "SugarCube": {"init": "startup", "widget": "widgets"},
+    "Snowman": {"header": "header", "footer": "footer"},
+}
+
+
+@dataclass
+class Parsed:
+    story_format: str
+    passages: dict[str, Passage]
+    bodies: dict[str, Body] = field(default_factory=dict)
+    widgets: dict[str, Body] = field(default_factory=dict)
+    snippets_of: dict[str, list[Snippet]] = field(default_factory=dict)
+    unclosed: set[str] = field(default_factory=set)
+
+    @property
+    def snippets(self) -> list[Snippet]:
+        return [each for snippets in self.snippets_of.values() for each in snippets]
+
+    def role(self, name: str) -> Role:
+        tags = _TAGS.get(self.story_format, {})
+        named = _SUGARCUBE_NAMES.get(name) if self.story_format == "SugarCube" else None
+        return named or next((tags[each] for each in self.passages[name].tags if each in tags), "scene")
+
+    def playing(self, role: Role) -> list[str]:
+        """In the order that Twine runs them."""
+        late = ("StoryInit", "PassageHeader", "PassageDone")
+        return sorted((each for each in self.passages if self.role(each) == role), key=lambda each: (each in late, each))
+
+
+def known_format(name: str) -> str | None:
+    return next((each for each in PARSERS if name.strip().lower().startswith(each.lower())), None)
+
+
+def guessed_format(passages: dict[str, Passage]) -> str:
+    text = "\n".join(each.text for each in passages.values())
+    counts = {name: len(re.findall(signs, text)) for name, signs in _SIGNS.items()}
+    counts["SugarCube"] += len(passages.keys() & _SUGARCUBE_NAMES.keys())
+    return max(counts, key=lambda name: counts[name])
+
+
+def parse_story(passages: dict[str, Passage], story_format: str) -> Parsed:
+    parsed, text = Parsed(story_format, passages), "\n".join(each.text for each in passages.values())
+    widgets = set(re.findall(r"""<<widget\s+["']?([\w-]+)""", text))
+    held = re.findall(r"\$(\w+)\s+to\s+(\([\w-]+:)", text)
+    styles = {name for name, macro in held if STYLE.fullmatch(macro_name(macro))}
+    for name, passage in passages.items():
+        context = Context(passages, widgets, styles, name, widgets=parsed.widgets)
+        scanner = PARSERS[story_format](passage.text, context)
+        scanner.joins_lines = story_format == "SugarCube" and "nobr" in passage.tags
+        try:
+            parsed.bodies[name] = scanner.parse()
+        except TooDeep:
+            context.snippets.clear()
+            reason = f"It nests past the limit of {MOST_NESTING} levels"
+            parsed.bodies[name] = [Unconverted(context.snippet(passage.text), reason)]
+        parsed.snippets_of[name] = context.snippets
+        parsed.unclosed |= {name} if context.is_unclosed else set()
+    return parsed

@@ -1,0 +1,1 @@
+"""A campaign as a SugarCube story."""

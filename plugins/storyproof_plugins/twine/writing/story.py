@@ -1,0 +1,195 @@
+"""Each node becomes a passage. One that the player passes through includes the next, so its words stay in sight."""
+
+import json
+import re
+import uuid
+from itertools import accumulate
+from typing import Any
+
+from storyproof.core.messages import message
+from storyproof.core.wording import counted, humanized
+from storyproof.formats import FileError, Loss, Story
+from storyproof_plugins.twine.names import Names
+from storyproof_plugins.twine.parsing.story import SPECIAL_NAMES, SPECIAL_TAGS
+from storyproof_plugins.twine.tale import ENDING_TAG, MAP_SCALE, Passage
+from storyproof_plugins.twine.twee import write_passage
+from storyproof_plugins.twine.writing.code import Code, Json, chain, joined, literal, opposite
+from storyproof_plugins.twine.writing.text import Texts, escaped
+
+_WIDGETS = "Achievements"
+
+
+def _ways(node: Json) -> list[Json]:
+    listed = [*node.get("choices", ()), *node.get("transitions", ()), *node.get("cases", ())]
+    return [*listed, *([node["otherwise"]] if "otherwise" in node else [node] if "goto" in node else [])]
+
+
+class _Writer:
+    def __init__(self, campaign: Json, editor: Json) -> None:
+        self._campaign, self._editor = campaign, editor
+        self._content, self._strings = campaign["campaign"]["content"], campaign["strings"]
+        self._nodes, self._variables = self._content["nodes"], self._content["variables"]
+        self._achievements = self._content.get("achievements", [])
+        self._code = Code(self._variables)
+        self._texts = Texts(self._strings, self._variables, campaign["catalog"].get("locale", "en"), self._code)
+        names = Names(*SPECIAL_NAMES, _WIDGETS, pattern="{} {}")
+        self._names = {key: names.new(self._name(key)) for key in self._nodes}
+        self._first_stops = self._stops_after(self._content["startNodeId"]) if self._achievements else set()
+
+    def _note(self, key: str) -> Json:
+        return dict(self._editor.get("nodes", {}).get(key, {}))
+
+    def _name(self, key: str) -> str:
+        """Without what would be read as part of a link."""
+        title = re.sub(r"""[\[\]{}|<>$\\"`]|^[_']+""", " ", self._note(key).get("title") or humanized(key))
+        return " ".join("".join(each if each.isprintable() else " " for each in title).split()) or "Passage"
+
+    def _stops_after(self, start: str) -> set[str]:
+        seen, waiting = {start}, [start]
+        while waiting:
+            node = self._nodes[waiting.pop()]
+            onward = set() if node["kind"] == "choice" else {way["goto"] for way in _ways(node)} - seen
+            seen, waiting = seen | onward, [*waiting, *onward]
+        return seen
+
+    def passages(self) -> list[Passage]:
+        # Only what some condition reads is counted, and that is known once every node has been written.
+        for _ in range(2):
+            extras = [*self._caption(), *self._widgets()]
+            scenes = [self._passage(key, node) for key, node in self._nodes.items()]
+        header = self._campaign["campaign"]
+        data = {
+            "ifid": str(uuid.UUID(bytes=uuid.uuid5(uuid.NAMESPACE_URL, header["id"]).bytes, version=4)).upper(),
+            "format": "SugarCube",
+            "format-version": "2.37.3",
+            "start": self._names[self._content["startNodeId"]],
+        }
+        title = " ".join(self._strings[header["titleKey"]].split()).lstrip(":") or header["id"]
+        start = "\n".join(f"<<set {name} to {literal(value)}>>" for name, value in self._code.starting.items())
+        return [
+            Passage("StoryTitle", re.sub(r"<(?=[<\w/])|\[(?=\[)|\$(?=\w)", "\\g<0>\u2060", title)),
+            Passage("StoryData", json.dumps(data, indent=2, ensure_ascii=False)),
+            *([Passage("StoryInit", start)] if start else []),
+            *extras,
+            *scenes,
+        ]
+
+    def _caption(self) -> list[Passage]:
+        shown = {name: each for name, each in sorted(self._variables.items()) if each.get("visible")}
+        lines = [f"{self._texts.plain(each['labelKey'])}: {self._texts.value(name)}<br>" for name, each in shown.items()]
+        for each in self._achievements:
+            words = f"<p><strong>{self._texts.markup(each['nameKey'])}</strong><br>{self._texts.markup(each['descriptionKey'])}</p>"
+            lines.append(chain([(self._code.field(f"achieved.{each['id']}"), words)]))
+        return [Passage("StoryCaption", "\n".join(lines), ("nobr",))] if lines else []
+
+    def _widgets(self) -> list[Passage]:
+        lines = []
+        for each in self._achievements:
+            earned = self._code.field(f"achieved.{each['id']}")
+            lines.append(chain([(self._code.test(each["condition"]), f"<<set {earned} to true>>")]))
+        text = "\n".join(['<<widget "achievements">>', *lines, "<</widget>>"])
+        return [Passage(_WIDGETS, text, ("widget", "nobr"))] if lines else []
+
+    def _count(self, field: str) -> str:
+        return f"<<set {self._code.names[field]} += 1>>" if field in self._code.names else ""
+
+    def _passage(self, key: str, node: Json) -> Passage:
+        lines = [self._count(f"visited.{key}") + self._code.effects(node.get("onEnter"))]
+        tags = [re.sub(r"\s+", "-", each) for each in self._note(key).get("tags", ())]
+        tags = [each for each in tags if each not in SPECIAL_TAGS and not each.startswith(ENDING_TAG)]
+        if node["kind"] == "ending":
+            tags += [ENDING_TAG + re.sub(r"\s+", "-", node["endingId"]), *({node.get("outcome")} & {"win", "loss"})]
+            if "ending" in self._code.names:
+                lines.append(f"<<set {self._code.names['ending']} to {literal(node['endingId'])}>>")
+        if node["kind"] in ("choice", "ending") and self._achievements:
+            # A new game checks none.
+            lines.append(chain([(self._begun() if key in self._first_stops else "true", "<<achievements>>")]))
+        for each in [node, *node.get("passages", ())]:
+            if words := self._texts.markup(each["textKey"]):
+                speaker = self._content.get("cast", {}).get(each.get("speaker"))
+                words = f"<strong>{self._texts.plain(speaker['nameKey'])}&#58;</strong> {words}" if speaker else words
+                lines.append(chain([(self._code.test(each.get("when")), f"<p>{words}</p>")]))
+        lines += self._onward(key, node)
+        corner = self._editor.get("positions", {}).get(key)
+        position = (corner["x"] / MAP_SCALE, corner["y"] / MAP_SCALE) if corner else None
+        return Passage(self._names[key], "\n".join(filter(None, lines)), tuple(dict.fromkeys(["nobr", *tags])), position)
+
+    def _begun(self) -> str:
+        return self._code.declare("begun", "begun", False)
+
+    def _onward(self, key: str, node: Json) -> list[str]:
+        if node["kind"] == "choice":
+            return [self._choice(key, node, each) for each in node["choices"]]
+        ways = _ways(node)
+        moves = [f"{self._move(way)}<<include {self._target(way)}>>" for way in ways]
+        if node["kind"] != "random" or len(ways) == 1:
+            tests = [self._code.test(way.get("when")) for way in ways]
+            return [chain(list(zip(tests, moves, strict=True)), "\n")] if ways else []
+        *cuts, total = accumulate(way["weight"] for way in ways)
+        tests = [*(f"_roll lte {each}" for each in cuts), "true"]
+        return [f"<<set _roll to random(1, {total})>>{chain(list(zip(tests, moves, strict=True)), chr(10))}"]
+
+    def _move(self, way: Json) -> str:
+        return self._code.effects(way.get("effects")) + self._count("turn")
+
+    def _target(self, way: Json) -> str:
+        """In brackets, so that Twine's map draws the arrow."""
+        return f"[[{self._names[way['goto']]}]]"
+
+    def _shown(self, key: str, choice: Json) -> str:
+        spent = opposite(self._spent(key, choice)) if choice.get("once") else "true"
+        return joined("and", [spent, self._code.test(choice.get("showWhen"))])
+
+    def _spent(self, key: str, choice: Json) -> str:
+        return self._code.declare(json.dumps([key, choice["id"]]), f"chose_{key}_{choice['id']}", False)
+
+    def _choice(self, key: str, node: Json, choice: Json) -> str:
+        shown, label = self._shown(key, choice), self._texts.markup(choice["labelKey"])
+        if choice.get("fallback"):
+            others = (each for each in node["choices"] if not each.get("fallback"))
+            open_ones = [joined("and", [self._shown(key, each), self._code.test(each.get("requirements"))]) for each in others]
+            shown = joined("and", [shown, opposite(joined("or", open_ones))])
+        marks = [self._spent(key, choice)] if choice.get("once") else []
+        marks += [self._begun()] if key in self._first_stops else []
+        body = self._move(choice) + "".join(f"<<set {each} to true>>" for each in marks)
+        name = self._names[choice["goto"]]
+        if re.fullmatch(r"[^\W_](?:[^\W_]|[ ,.!?’-])*", label) and not re.search(r"^\w+\.\w|^[\d .,-]+$|-$", label):
+            link = f"<<link [[{label}|{name}]]>>{body}<</link>>" if body else f"[[{label}|{name}]]"
+        else:
+            link = f"<<link {json.dumps(label, ensure_ascii=False)} {self._target(choice)}>>{body}<</link>>"
+        if "requirements" in choice:
+            why = choice.get("requirementFailKey")
+            reason = (why and self._texts.markup(why)) or escaped(message(self._strings, "requirement_unmet"))
+            locked = f"<button disabled>{label} <small>{reason}</small></button>"
+            link = chain([(self._code.test(choice["requirements"]), link), ("true", locked)])
+        return chain([(shown, f"<div>{link}</div>")])
+
+    def losses(self) -> list[Loss]:
+        nodes, catalog = self._nodes.values(), self._campaign["catalog"]
+        notes = [self._note(key) for key in self._nodes]
+        about = [catalog.get(each) for each in ("description", "duration", "contentNotice", "sources")]
+        counts = (
+            (len(self._achievements), "achievement", "Twine has none, so each is a variable, shown in the side bar."),
+            (len(self._content.get("cast", ())), "speaker", "A speaker's name is written before each of their lines."),
+            (sum(each["kind"] == "random" for each in nodes), "random node", "The odds are kept, but Twine rolls its own dice."),
+            (sum(bool(each.get("unconverted")) for each in notes), "node", "Logic that an import left unconverted is not written."),
+            (sum(bool(each.keys() - {"title", "tags", "unconverted"}) for each in notes), "node", "Notes, chapters and marks are left out."),
+            (sum(self._names[key] != (each.get("title") or humanized(key)) for key, each in zip(self._nodes, notes, strict=True)), "node", "The title is changed, to be a passage name of its own that a link can hold."),
+        )
+        losses = [Loss(counted(count, noun), sentence) for count, noun, sentence in counts if count]
+        if any(about) or self._strings[self._content["descriptionKey"]]:
+            losses.append(Loss("the story", "Its description, duration, content notice and sources are left out."))
+        return [*losses, Loss("the story", "Ids, text keys and the version are left out, so playtests, packs and saves will not fit a story imported from this file.")]
+
+
+def write_story(story: Story) -> tuple[bytes, list[Loss]]:
+    if story.campaign["campaign"]["kindId"] != "story-graph":
+        raise FileError("Only a story can be exported to Twine, and this is a world.")
+    writer = _Writer(_without_nulls(story.campaign), story.editor or {})
+    return "\n\n".join(map(write_passage, writer.passages())).encode("utf-8", "replace"), writer.losses()
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(each) for key, each in value.items() if each is not None}
+    return [_without_nulls(each) for each in value] if isinstance(value, list | tuple) else value

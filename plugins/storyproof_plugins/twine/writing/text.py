@@ -1,0 +1,79 @@
+"""A writer's text as SugarCube markup that shows it, and does nothing else."""
+
+import re
+from collections.abc import Callable
+
+from storyproof.core.emphasis import emphasis_runs
+from storyproof.core.text import Part, Placeholder, plural_rule, template
+from storyproof_plugins.twine.writing.code import Code, Json, chain, joined, literal
+
+# Marks that always mean something, those that do when doubled or at an edge, and those that do at a line's start.
+_MARKS = re.compile(
+    r"""[&<>$_\\\[\]`\x00-\x09\x0b-\x1f\x7f\x85\u2028\u2029]
+    | (?P<mark>[/'"@^~={}%-])(?=(?P=mark)|\Z) | /(?=[*%]) | [:?](?=\S) | ^[/'"@^~={}%*!\#|:;-]""",
+    re.VERBOSE | re.MULTILINE,
+)
+_SLOT = "\ufffc"
+_MOST_LISTED = 300
+
+
+def escaped(text: str) -> str:
+    return _MARKS.sub(lambda mark: f"&#{ord(mark[0])};", text).replace("\n", "<br>")
+
+
+class Texts:
+    def __init__(self, strings: dict[str, str], variables: Json, locale: str, code: Code) -> None:
+        self._strings, self._variables, self._locale, self._code = strings, variables, locale, code
+
+    def markup(self, key: str) -> str:
+        return self._parts(template(self._strings[key]).parts)
+
+    def plain(self, key: str) -> str:
+        return escaped(self._strings[key])
+
+    def _parts(self, parts: list[Part]) -> str:
+        slots = (self._placeholder(each) for each in parts if isinstance(each, Placeholder))
+        text = "".join(each.replace(_SLOT, "") if isinstance(each, str) else _SLOT for each in parts)
+        pieces = []
+        for run in emphasis_runs(text):
+            piece = re.sub(_SLOT, lambda _: next(slots), _SLOT.join(map(escaped, text[run.start : run.end].split(_SLOT))))
+            piece = f"<em>{piece}</em>" if run.italic else piece
+            pieces.append(f"<strong>{piece}</strong>" if run.bold else piece)
+        return "".join(pieces)
+
+    def value(self, name: str) -> str:
+        variable, held = self._variables[name], self._code.field(f"var.{name}")
+        labels = {value: self._strings[key] for value, key in variable.get("valueKeys", {}).items()}
+        values = variable.get("values") or ()
+        if not any(labels.values()) and all(escaped(each) == each for each in values):
+            return f"<<= {held}>>"
+        return chain([(f"{held} is {literal(each)}", escaped(labels.get(each) or each)) for each in values])
+
+    def _placeholder(self, placeholder: Placeholder) -> str:
+        if not placeholder.cases:
+            return self.value(placeholder.name)
+        variable, held = self._variables[placeholder.name], self._code.field(f"var.{placeholder.name}")
+        arms = []
+        for case in sorted(placeholder.cases, key=lambda each: (each.selector == "other", each.selector[0] != "=")):
+            if case.selector == "other":
+                test = "true"
+            elif placeholder.style == "select":
+                test = f"{held} is {case.selector if variable['type'] == 'bool' else literal(case.selector)}"
+            elif case.selector[0] == "=":
+                test = f"{held} is {case.selector[1:]}"
+            else:
+                test = _plural_test(held, variable, plural_rule(self._locale), case.selector)
+            arms.append((test, self._parts(case.parts)))
+        return chain(arms)
+
+
+def _plural_test(held: str, variable: Json, rule: Callable[[int], str], form: str) -> str:
+    """Past 100, a language's plural forms repeat with the last two digits."""
+    low, high = variable.get("min"), variable.get("max")
+    is_short = low is not None and high is not None and high - low <= _MOST_LISTED
+    repeating = [] if is_short else [each for each in range(100) if rule(each + 100) == form]
+    numbers = range(low, high + 1) if low is not None and high is not None and is_short else range(-99, 100)
+    listed = f"{[each for each in numbers if rule(abs(each)) == form]}.includes({held})"
+    if not repeating:
+        return listed
+    return joined("or", [listed, f"Math.abs({held}) gte 100 and {repeating}.includes(Math.abs({held}) % 100)"])
