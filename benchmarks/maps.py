@@ -9,12 +9,12 @@ import statistics
 import time
 from dataclasses import replace
 
-from benchmarks.parks import park
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.parks import park
 from storyproof.authoring.patch import WorkingCopy
 from storyproof.core.playthrough import Playthrough
 from storyproof.kinds.world.schema import TERRAINS
@@ -110,7 +110,11 @@ def editing(canvas):
     figures["Brush, terrain"] = dragging("brush", "terrain", "water")
     figures["Brush, zone"] = dragging("brush", "zones", "zone_03")
     figures["Filled rectangle"] = dragging("rectangle", "terrain", "sand")
-    hand.use("brush")
+    hand.set(overlay="links")
+    figures["Brush, while an overlay is worked out"] = dragging("brush", "terrain", "water")
+    while canvas.overlay.is_busy:
+        QTest.qWait(20)
+    hand.set(overlay=None)
     figures["Ending a stroke"] = timed(
         lambda number: QTest.mouseRelease(canvas, LEFT, pos=circling(number * 3 + 2)), 20, begin_stroke
     )

@@ -6,9 +6,12 @@ from typing import Any
 
 from PySide6.QtGui import QKeySequence
 
-from storyproof_studio.shell import asking, mapping, running, translating
+from storyproof.core.editorstate import CHAPTERS
+from storyproof.kinds.story.schema import NODES
+from storyproof_studio.shell import arranging, asking, mapping, running, translating
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.files import Files
+from storyproof_studio.shell.replacing import replace_in_project
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.shell.writing import story_commands
 
@@ -34,12 +37,21 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
         Command("undo", "&Undo", lambda: space().document.undo(), (_Key.Undo,), "undo", "undo"),
         Command("redo", "&Redo", lambda: space().document.redo(), (_Key.Redo, "Ctrl+Y"), "redo", "redo"),
         Command("find", "&Find", lambda: space().find(), (_Key.Find,), "magnify"),
+        Command(
+            "replace_all",
+            "Find and r&eplace…",
+            lambda: replace_in_project(space().editors, space().document),
+            ("Ctrl+H",),
+            "find-replace",
+            "not strings",
+        ),
         Command("data", "&Data", lambda: space().show_view("data"), ("Ctrl+2",), "table"),
         Command("strings", "S&trings", lambda: space().show_view("strings"), ("Ctrl+3",), "translate"),
         *translating.translating_commands(files, space),
         *asking.drafting_commands(space, set_up_model),
         Command("test", "&Replay all playtests", replay_all, ("Ctrl+T",)),
         *(replace(each, kind="story") for each in story_commands(own)),
+        *(replace(each, kind="story") for each in arranging.arranging_commands(own)),
         *(
             replace(each, kind="world")
             for each in (*mapping.map_commands(own), *running.running_commands(own))
@@ -53,11 +65,17 @@ def is_available(command: Command, space: Workspace | None) -> bool:
     if command.kind not in ("", space.kind):
         return False
     history, selection = space.document.history, space.selection
+    if command.needs in ("back", "forward"):
+        by = -1 if command.needs == "back" else 1
+        return space.document.visits.beside(by, selection.only, space.document.content[NODES]) is not None
     needs = {
         "nodes": selection.nodes,
         "one node": selection.only,
+        "chapters": space.document.content[CHAPTERS],
+        "chapter": command.needs == "chapter" and any(arranging.chapters_at_hand(space)),
         "undo": history.canUndo(),
         "redo": history.canRedo(),
+        "not strings": space.view != "strings",
         "pack": space.view == "strings" and space.strings.sheet.pack_id,
         "line": space.view == "strings" and space.strings.sheet.row is not None,
         "run": space.document.playing.live_run or space.document.simulating.picture,
@@ -72,6 +90,8 @@ MENUS = {
         "undo",
         "redo",
         None,
+        *arranging.CLIPBOARD,
+        None,
         "add_node",
         "rename",
         "duplicate",
@@ -80,9 +100,27 @@ MENUS = {
         None,
         "select_all",
         "find",
+        "replace_all",
         "arrange",
     ),
-    "&View": ("graph", "map", "data", "strings", None, "zoom_in", "zoom_out", "zoom_reset", "fit", None),
+    "&View": (
+        "graph",
+        "map",
+        "data",
+        "strings",
+        "prose",
+        None,
+        "go_to",
+        "back",
+        "forward",
+        None,
+        "zoom_in",
+        "zoom_out",
+        "zoom_reset",
+        "fit",
+        None,
+    ),
+    "&Organise": arranging.MENU,
     "&Map": mapping.MENU,
     "&Play": (
         *running.MENU,
@@ -117,6 +155,9 @@ TOOLBAR = (
     "undo",
     "redo",
     None,
+    "back",
+    "forward",
+    None,
     "add_node",
     "arrange",
     None,
@@ -131,10 +172,12 @@ CARD_MENU = (
     None,
     *asking.AT_A_NODE,
     None,
+    *arranging.AT_A_CARD,
     "make_start",
     None,
+    *arranging.CLIPBOARD,
     "rename",
     "duplicate",
     "delete",
 )
-CANVAS_MENU = ("add_node", None, "select_all", "arrange", "fit")
+CANVAS_MENU = ("add_node", "paste_nodes", None, "select_all", "arrange", "fit")

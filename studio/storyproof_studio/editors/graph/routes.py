@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainterPath
+from PySide6.QtGui import QPainterPath, QPainterPathStroker
 
 from storyproof.authoring.layout import COLUMN_GAP
 from storyproof.authoring.story.placing import CARD_WIDTH
@@ -59,6 +59,12 @@ class Routes:
         found = across & (self._top <= rect.bottom()) & (self._bottom >= rect.top())
         return np.flatnonzero(found if among is None else found & among)
 
+    def link_at(self, point: QPointF, reach: float) -> int | None:
+        stroker = QPainterPathStroker()
+        stroker.setWidth(2 * reach)
+        near = self.near(QRectF(point, point), None).tolist()
+        return next((link for link in near if stroker.createStroke(self.path(link)).contains(point)), None)
+
     def path(self, link: int) -> QPainterPath:
         if link not in self._paths:
             scene = self._scene
@@ -90,7 +96,7 @@ class Routes:
         left, right = end.x() - stub, start.x() + stub
         lane = self._free_lane(left, right, (start.y() + end.y()) / 2, target)
         corners = (right, start.y()), (right, lane), (left, lane), (left, end.y())
-        return _rounded([start, *(QPointF(*corner) for corner in corners), end])
+        return rounded([start, *(QPointF(*corner) for corner in corners), end])
 
     def _free_lane(self, left: float, right: float, wanted: float, target: int) -> float:
         """The height nearest to `wanted` at which a line from left to right meets no card."""
@@ -109,7 +115,7 @@ class Routes:
         return lane if abs(lane - wanted) < _DETOUR else wanted
 
 
-def _rounded(points: list[QPointF]) -> QPainterPath:
+def rounded(points: list[QPointF]) -> QPainterPath:
     def toward(corner: QPointF, other: QPointF) -> QPointF:
         step = other - corner
         length = math.hypot(step.x(), step.y())
