@@ -13,7 +13,7 @@ from storyproof.cli.console import PATH, json_option, opened, pack_option, print
 from storyproof.core.content import Content
 from storyproof.core.envelope import campaign_title
 from storyproof.core.wording import counted, humanized, quoted
-from storyproof.formats import Loss
+from storyproof.formats import FileError, Loss, SeveralStories
 from storyproof.kinds import KINDS, is_world
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.world.kind import WorldKind
@@ -63,7 +63,10 @@ def import_(file: Path, folder: Path, story: str | None, as_json: bool) -> None:
     """Make a new project from a file in any readable format."""
     require_vacant(folder)
     with progress_bar() as progress:
-        content, losses = import_file(file, story, progress)
+        try:
+            content, losses = import_file(file, story, progress)
+        except SeveralStories as several:
+            raise FileError(f"{several} Pick one with --story NAME.") from None
         create_project(folder, content, progress)
         progress("Checking", 0.9)
         errors = check_content(content, tier=1)

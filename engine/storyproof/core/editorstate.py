@@ -25,6 +25,8 @@ class NodeNote(Record):
     status: Stage | None = None
     tags: Many[str] | None = None
     note: str | None = None
+    # The source of logic that an import could not convert. It is never run.
+    unconverted: Many[str] | None = None
 
 
 class Chapter(Record):

@@ -10,7 +10,26 @@ from typing import Any, Literal
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import dump_json, parse_json
 
-__all__ = ["FileError", "Format", "Loss", "Source", "Story", "Strings", "Unit", "dump_json", "parse_json"]
+__all__ = [
+    "FileError",
+    "Format",
+    "Loss",
+    "SeveralStories",
+    "Source",
+    "Story",
+    "Strings",
+    "Unit",
+    "dump_json",
+    "parse_json",
+]
+
+
+class SeveralStories(FileError):
+    """The file holds several stories, and `Source.story` must be one of `names`."""
+
+    def __init__(self, message: str, names: Sequence[str]) -> None:
+        super().__init__(message)
+        self.names = tuple(names)
 
 
 @dataclass(frozen=True)

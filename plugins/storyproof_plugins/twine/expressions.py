@@ -91,7 +91,9 @@ def printed(value: Value) -> str:
 def _equal(left: Value, right: Value) -> bool:
     """Loosely, because a variable that was never set is held as false, 0 or empty text."""
     if isinstance(left, str) != isinstance(right, str):
-        return not (left or right) or (printed(left) == printed(right) and bool not in (type(left), type(right)))
+        return not (left or right) or (
+            printed(left) == printed(right) and bool not in (type(left), type(right))
+        )
     return left == right or not (left or right)
 
 

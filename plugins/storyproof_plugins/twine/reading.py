@@ -27,7 +27,9 @@ def import_story(source: Source) -> Imported:
         tale = read_twee(text, source.name)
         pick({tale.title: tale}, source.name, source.story)
     if decoded.is_guessed:
-        tale.oddities.append(("", f"The file is not UTF-8, and was read as {decoded.encoding}. Check its accents"))
+        tale.oddities.append(
+            ("", f"The file is not UTF-8, and was read as {decoded.encoding}. Check its accents")
+        )
     with paused_collector():
         lowering = Lowering(tale, source.name)
         last = tale.passages[-1].name

@@ -49,7 +49,9 @@ def read_twee(text: str, name: str) -> Tale:
             tale.oddities.append((passage.name, "It is not valid JSON, so the start and format are guessed."))
     is_prose = not {"script", "stylesheet"} & set(passage.tags)
     if is_prose and _OPEN_MARKUP.search(text[text.rfind("\n") + 1 :][-2000:]):
-        raise refusal(len(text), f"the file is cut off in the middle of a link or macro of {quoted(passage.name)}")
+        raise refusal(
+            len(text), f"the file is cut off in the middle of a link or macro of {quoted(passage.name)}"
+        )
     if tale.start and tale.start.strip() not in {each.name.strip() for each in tale.passages}:
         raise FileError(
             f"{name}: the story starts at {quoted(tale.start)}, which is not in the file. "

@@ -51,7 +51,11 @@ class Lowering:
             raise FileError(f"{file}: {quoted(tale.title)} has no passages to play.")
         if (story_format := known_format(tale.story_format)) is None:
             story_format = guessed_format(self._passages)
-            named = f"The story format {quoted(tale.story_format)} is not known" if tale.story_format else "No story format is named"
+            named = (
+                f"The story format {quoted(tale.story_format)} is not known"
+                if tale.story_format
+                else "No story format is named"
+            )
             self._report.say(f"{named}, so it was read as {story_format}")
         self.parsed: Parsed = parse_story(self._passages, story_format)
         self._start = self._starting_passage()
@@ -67,15 +71,23 @@ class Lowering:
                 continue
             if name in passages:
                 name = f"{name} (copy {len(passages)})"
-                self._report.say(f"Two passages have this name. Links lead to the first, and the second is {quoted(name)}")
+                self._report.say(
+                    f"Two passages have this name. Links lead to the first, and the second is {quoted(name)}"
+                )
             passages[name] = replace(passage, name=name)
         return passages
 
     def _starting_passage(self) -> str:
         trimmed = {name.strip(): name for name in self._passages}
-        if named := self._tale.start if self._tale.start in self._passages else trimmed.get((self._tale.start or "Start").strip()):
+        if (
+            named := self._tale.start
+            if self._tale.start in self._passages
+            else trimmed.get((self._tale.start or "Start").strip())
+        ):
             return named
-        scenes = [each for each in self._passages if self.parsed.role(each) == "scene"] or list(self._passages)
+        scenes = [each for each in self._passages if self.parsed.role(each) == "scene"] or list(
+            self._passages
+        )
         start = next((each for each in scenes if each.strip().lower() == "start"), scenes[0])
         self._report.say(f"No passage is marked as the start, so the story starts at {quoted(start)}")
         return start
@@ -86,7 +98,13 @@ class Lowering:
         for name in self._passages:
             graph.entry(name)
         resolver = Resolver(variables, Logic(variables, self._visits_field), report, self._pages.find)
-        shown = {part.value.name for name, body in pages.items() if parsed.role(name) != "sidebar" for part in walk(body) if isinstance(part, Print) and isinstance(part.value, Var)}
+        shown = {
+            part.value.name
+            for name, body in pages.items()
+            if parsed.role(name) != "sidebar"
+            for part in walk(body)
+            if isinstance(part, Print) and isinstance(part.value, Var)
+        }
         show_stats(pages.get("StoryCaption", []), variables, shown)
         offered: set[Snippet] = set()
         included = self._only_included()
@@ -98,9 +116,13 @@ class Lowering:
             offered |= weaver.offered
             self._account_for(name, weaver)
             if len(graph.nodes) > MAX_NODES:
-                raise FileError(f"{self._file}: this story would have more than the limit of {MAX_NODES:,} nodes.")
+                raise FileError(
+                    f"{self._file}: this story would have more than the limit of {MAX_NODES:,} nodes."
+                )
         for report.passage, body in parsed.bodies.items():
-            for link in (each for each in walk(body) if isinstance(each, Link) and each.snippet not in offered):
+            for link in (
+                each for each in walk(body) if isinstance(each, Link) and each.snippet not in offered
+            ):
                 report.lose_link(link.snippet)
         first = graph.entry(self._pages.first).id
         add_pauses(graph, first, variables, report)
@@ -110,7 +132,9 @@ class Lowering:
             editor_json(graph, self._passages, report),
         )
         links, logic = (report.share([*parsed.snippets, *scripts], kind) for kind in ("link", "logic"))
-        return Imported(story, report.losses(self._passages), parsed.story_format, len(self._passages), links, logic)
+        return Imported(
+            story, report.losses(self._passages), parsed.story_format, len(self._passages), links, logic
+        )
 
     def _prepared(self) -> tuple[memory.Pages, Variables]:
         pages, size = {}, 0
@@ -128,8 +152,17 @@ class Lowering:
     def _only_included(self) -> set[str]:
         """A piece of other passages is no ending."""
         everything = [each for body in self._pages_and_widgets() for each in walk(body)]
-        named = [(type(each), self._pages.find(str(each.target.value))) for each in everything if isinstance(each, Goto | Include) and isinstance(each.target, Lit)]
-        return {name for kind, name in named if kind is Include and name} - {name for kind, name in named if kind is Goto} - {self._start} - self._pages.gone_on_to
+        named = [
+            (type(each), self._pages.find(str(each.target.value)))
+            for each in everything
+            if isinstance(each, Goto | Include) and isinstance(each.target, Lit)
+        ]
+        return (
+            {name for kind, name in named if kind is Include and name}
+            - {name for kind, name in named if kind is Goto}
+            - {self._start}
+            - self._pages.gone_on_to
+        )
 
     def _pages_and_widgets(self) -> list[Body]:
         return [*self.parsed.bodies.values(), *self.parsed.widgets.values()]
@@ -141,8 +174,14 @@ class Lowering:
     def _account_for(self, name: str, weaver: Weaver) -> None:
         report, body = self._report, self.parsed.bodies[name]
         for target in (each for each in weaver.targets if each not in self._passages):
-            hint = did_you_mean(nearest(target, self._passages)) if len(self._graph.entries) < len(self._passages) + 500 else ""
-            report.say(f"It leads to “{target}”, which is not in the story, so a stub stands in for that.{hint}")
+            hint = (
+                did_you_mean(nearest(target, self._passages))
+                if len(self._graph.entries) < len(self._passages) + 500
+                else ""
+            )
+            report.say(
+                f"It leads to “{target}”, which is not in the story, so a stub stands in for that.{hint}"
+            )
             stub = self._graph.entry(target)
             stub.kind, stub.prose = "ending", paragraphs([Words(f"“{target}” has not been written yet.")])
         if self.parsed.role(name) == "sidebar":
@@ -158,7 +197,11 @@ class Lowering:
 
     def _note_scripts(self) -> list[Snippet]:
         self._report.passage = self._pages.first
-        scripts = [Snippet(each.text.strip()) for each in self._tale.passages if "script" in each.tags and each.text.strip()]
+        scripts = [
+            Snippet(each.text.strip())
+            for each in self._tale.passages
+            if "script" in each.tags and each.text.strip()
+        ]
         for each in scripts:
             self._report.unconverted(each, f"The story's {SCRIPT}")
         return scripts

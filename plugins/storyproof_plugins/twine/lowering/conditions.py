@@ -90,6 +90,12 @@ def condition_json(condition: Condition) -> dict[str, Any]:
         return {"field": condition.field, "operator": _OPERATORS[condition.sign], "value": condition.number}
     inside = [each for each in condition.every if each in condition.values]
     outside = [each for each in condition.every if each not in condition.values]
-    values, operators = (inside, ("equals", "in")) if len(inside) <= len(outside) else (outside, ("not_equals", "not_in"))
+    values, operators = (
+        (inside, ("equals", "in")) if len(inside) <= len(outside) else (outside, ("not_equals", "not_in"))
+    )
     is_one = len(values) == 1
-    return {"field": condition.field, "operator": operators[not is_one], "value": values[0] if is_one else values}
+    return {
+        "field": condition.field,
+        "operator": operators[not is_one],
+        "value": values[0] if is_one else values,
+    }

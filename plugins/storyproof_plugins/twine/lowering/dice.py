@@ -4,8 +4,32 @@ from collections import Counter
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from storyproof_plugins.twine.expressions import COMPARISONS, RANDOM, UNKNOWN, Expr, Lit, Op, Var, folded, given, is_op, parts
-from storyproof_plugins.twine.form import Body, Chance, If, Link, Set, Statement, expressions, held, walk, with_bodies, with_expressions
+from storyproof_plugins.twine.expressions import (
+    COMPARISONS,
+    RANDOM,
+    UNKNOWN,
+    Expr,
+    Lit,
+    Op,
+    Var,
+    folded,
+    given,
+    is_op,
+    parts,
+)
+from storyproof_plugins.twine.form import (
+    Body,
+    Chance,
+    If,
+    Link,
+    Set,
+    Statement,
+    expressions,
+    held,
+    walk,
+    with_bodies,
+    with_expressions,
+)
 
 _MOST_OUTCOMES = 400
 _MOST_WEIGHT = 2**32
@@ -69,9 +93,15 @@ def _outcomes(roll: Expr, tests: list[Expr] | None = None) -> list[tuple[int, Ex
             if end - low <= _MOST_OUTCOMES:
                 return [(1, Lit(each)) for each in range(low, end)]
             pieces = [each for test in tests or () for each in parts(test)]
-            is_plain = all(is_op(each, *COMPARISONS, "and", "or", "not") for each in pieces if isinstance(each, Op))
+            is_plain = all(
+                is_op(each, *COMPARISONS, "and", "or", "not") for each in pieces if isinstance(each, Op)
+            )
             if tests and is_plain and end - low <= _MOST_WEIGHT:
-                marks = (int(each.value) for each in pieces if isinstance(each, Lit) and isinstance(each.value, int | float))
+                marks = (
+                    int(each.value)
+                    for each in pieces
+                    if isinstance(each, Lit) and isinstance(each.value, int | float)
+                )
                 cuts = {low, end, *(cut for mark in marks for cut in (mark, mark + 1) if low < cut < end)}
                 return [(stop - start, Lit(start)) for start, stop in pairwise(sorted(cuts))]
     return []
@@ -80,7 +110,9 @@ def _outcomes(roll: Expr, tests: list[Expr] | None = None) -> list[tuple[int, Ex
 def _as_chance(roll: Set, choice: If, reads: Counter[Expr]) -> Chance | None:
     """A temporary roll that one `if` alone looks at needs no variable."""
     name, tests = Var(roll.name), [arm.test for arm in choice.arms]
-    is_private = roll.name.startswith("_rolled") or (roll.name[0] == "_" and reads[name] == _reads(choice).count(name))
+    is_private = roll.name.startswith("_rolled") or (
+        roll.name[0] == "_" and reads[name] == _reads(choice).count(name)
+    )
     if not is_private or not (outcomes := _outcomes(roll.value, tests)):
         return None
     taken = []
@@ -88,7 +120,12 @@ def _as_chance(roll: Set, choice: If, reads: Counter[Expr]) -> Chance | None:
         answers = [given(test, name, value) for test in tests]
         if not all(isinstance(each, Lit) for each in answers):
             return None
-        taken.append((weight, next((at for at, each in enumerate(answers) if isinstance(each, Lit) and each.value), None)))
+        taken.append(
+            (
+                weight,
+                next((at for at, each in enumerate(answers) if isinstance(each, Lit) and each.value), None),
+            )
+        )
     runs = [(sum(weight for weight, _ in run), at) for at, run in groupby(taken, key=lambda each: each[1])]
     if not {at for _, at in runs} >= set(range(len(tests))):
         return None
@@ -101,10 +138,14 @@ def _spread(statement: Statement, room: int) -> Statement:
         return statement
 
     def as_if(value: Expr) -> Statement:
-        return with_expressions(statement, lambda each: folded(_once(each, roll, value)) if each is exprs[0] else each)
+        return with_expressions(
+            statement, lambda each: folded(_once(each, roll, value)) if each is exprs[0] else each
+        )
 
     if not 0 < len(outcomes := _outcomes(roll)) <= room:
         return with_expressions(statement, lambda _: UNKNOWN)
     if len(outcomes) == 1:
         return _spread(as_if(outcomes[0][1]), room)
-    return Chance(tuple((weight, [_spread(as_if(value), room // len(outcomes))]) for weight, value in outcomes))
+    return Chance(
+        tuple((weight, [_spread(as_if(value), room // len(outcomes))]) for weight, value in outcomes)
+    )

@@ -26,7 +26,11 @@ def _when(condition: Condition) -> Json | None:
 
 def _effects(effects: list[Effect]) -> list[Json]:
     return [
-        {"op": "increment" if each.value > 0 else "decrement", "var": each.variable.name, "by": abs(each.value)}
+        {
+            "op": "increment" if each.value > 0 else "decrement",
+            "var": each.variable.name,
+            "by": abs(each.value),
+        }
         if each.adds
         else {"op": "set", "var": each.variable.name, "value": each.value}
         for each in effects
@@ -50,7 +54,13 @@ class CampaignFile:
         header = {"id": kebab(title), "kindId": "story-graph", "version": "1.0.0"}
         return {
             "formatVersion": "storyproof/1",
-            "catalog": {"title": title, "description": "", "duration": "", "contentNotice": "", "featured": False},
+            "catalog": {
+                "title": title,
+                "description": "",
+                "duration": "",
+                "contentNotice": "",
+                "featured": False,
+            },
             "campaign": header | {"titleKey": self._key("campaign.title", title), "content": content},
             "strings": self._strings,
         }
@@ -70,7 +80,8 @@ class CampaignFile:
             max=variable.bounds[1],
             visible=True if variable.label else None,
             labelKey=variable.label and self._key(f"{key}.label", variable.label),
-            valueKeys={value: self._key(f"{key}.{key_part(value)}", text) for value, text in labels.items()} or None,
+            valueKeys={value: self._key(f"{key}.{key_part(value)}", text) for value, text in labels.items()}
+            or None,
         )
 
     def _node(self, node: Node) -> Json:
@@ -80,7 +91,9 @@ class CampaignFile:
             id=node.id,
             kind=node.kind,
             textKey=self._key(f"{key}.text", text),
-            passages=[_present(textKey=self._key(f"{key}.passage", each), when=_when(when)) for when, each in prose],
+            passages=[
+                _present(textKey=self._key(f"{key}.passage", each), when=_when(when)) for when, each in prose
+            ],
             onEnter=_effects(node.effects),
         )
         moves = [_present(goto=way.goto, effects=_effects(way.effects)) for way in node.ways]
@@ -98,8 +111,12 @@ class CampaignFile:
                 return made | {"choices": [move | self._choice(way, key, ids) for way, move in paired]}
         tags = self._passages[node.passage].tags if node.passage in self._passages else ()
         named = (each.removeprefix(ENDING_TAG) for each in tags if each.startswith(ENDING_TAG))
-        ending = next((each for each in named if each and each.isprintable()), self._graph.entries[node.passage].id)
-        return made | _present(endingId=ending, outcome=next((each for each in tags if each in ("win", "loss")), None))
+        ending = next(
+            (each for each in named if each and each.isprintable()), self._graph.entries[node.passage].id
+        )
+        return made | _present(
+            endingId=ending, outcome=next((each for each in tags if each in ("win", "loss")), None)
+        )
 
     def _choice(self, way: Way, key: str, ids: Names) -> Json:
         key = f"{key}.{key_part(choice_id := ids.new(slug(way.label, 'choice')))}"
@@ -120,7 +137,9 @@ def editor_json(graph: Graph, passages: dict[str, Passage], report: Report) -> J
         title, passage = " ".join(node.passage.split()), passages.get(node.passage)
         if graph.entries[node.passage] is node:
             unconverted = list(report.notes.get(node.passage, ()))
-            notes[node.id] = _present(title=title, tags=list(passage.tags if passage else ()), unconverted=unconverted)
+            notes[node.id] = _present(
+                title=title, tags=list(passage.tags if passage else ()), unconverted=unconverted
+            )
         else:
             notes[node.id] = {"title": f"{title} ({parts[node.passage]})"}
     return {"formatVersion": 1, "nodes": notes, "positions": positions(graph, passages)}

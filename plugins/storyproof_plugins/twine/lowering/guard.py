@@ -16,7 +16,9 @@ def add_pauses(graph: Graph, start: str, variables: Variables, report: Report) -
 
     def pause(way: Way, passage: str) -> Node:
         report.passage, node = passage, graph.further(passage)
-        report.say(f"The story may pass through more than {_MOST_MOVES} nodes with no choice, and then waits for “{CONTINUE}”")
+        report.say(
+            f"The story may pass through more than {_MOST_MOVES} nodes with no choice, and then waits for “{CONTINUE}”"
+        )
         node.ways = [Way(way.goto, label=CONTINUE)]
         return node
 

@@ -4,8 +4,32 @@ import math
 from collections.abc import Callable
 
 from storyproof.core.limits import MAX_INT
-from storyproof_plugins.twine.expressions import COMPARISONS, FALSE, TESTS, TRUE, Expr, Lit, Op, Var, Visits, given, is_op, op, parts
-from storyproof_plugins.twine.lowering.conditions import ALWAYS, NEVER, Among, Compare, Condition, all_of, any_of, depth, negated
+from storyproof_plugins.twine.expressions import (
+    COMPARISONS,
+    FALSE,
+    TESTS,
+    TRUE,
+    Expr,
+    Lit,
+    Op,
+    Var,
+    Visits,
+    given,
+    is_op,
+    op,
+    parts,
+)
+from storyproof_plugins.twine.lowering.conditions import (
+    ALWAYS,
+    NEVER,
+    Among,
+    Compare,
+    Condition,
+    all_of,
+    any_of,
+    depth,
+    negated,
+)
 from storyproof_plugins.twine.lowering.steps import Effect, Steps, fork
 from storyproof_plugins.twine.lowering.variables import Variable, Variables, unclamped
 
@@ -64,7 +88,9 @@ class Logic:
         if inner != value and own in parts(inner) and variable.type == "int":
             limits = [] if (low, high) == variable.bounds else [("<", low), (">", high)]
             arms: list[tuple[Condition, Steps]] = [
-                (Compare(variable.field, sign, at), [Effect(variable, at)]) for sign, at in limits if at is not None
+                (Compare(variable.field, sign, at), [Effect(variable, at)])
+                for sign, at in limits
+                if at is not None
             ]
             return [*self.assignment(name, inner), *fork(arms)]
 
@@ -79,7 +105,12 @@ class Logic:
         if isinstance(value, Lit):
             stored, (low, high) = variable.stored(value), variable.bounds
             if variable.type == "int" and type(stored) is int and variable.bounds != (None, None):
-                return [Effect(variable, min(max(stored, -MAX_INT if low is None else low), MAX_INT if high is None else high))]
+                return [
+                    Effect(
+                        variable,
+                        min(max(stored, -MAX_INT if low is None else low), MAX_INT if high is None else high),
+                    )
+                ]
             if variable.values is None and type(stored) is int:
                 return [Effect(variable, stored)]
             if value.kind is float or stored not in map(variable.stored, variable.values or ()):
@@ -105,15 +136,25 @@ class Logic:
         """On its first `?`, or else on each value of a variable that has few."""
         if choice := next((each for each in parts(expr) if isinstance(each, Op) and each.name == "?"), None):
             test = self._test(choice.args[0])
-            cases = [(test, given(expr, choice, choice.args[1])), (negated(test), given(expr, choice, choice.args[2]))]
+            cases = [
+                (test, given(expr, choice, choice.args[1])),
+                (negated(test), given(expr, choice, choice.args[2])),
+            ]
         else:
             named = [(self.variable(each.name), each) for each in parts(expr) if isinstance(each, Var)]
             if not (finite := [each for each in named if each[0].values]):
-                raise Unconvertible("A number that is counted can only be compared with, or changed by, a fixed one" if named else _KINDS)
+                raise Unconvertible(
+                    "A number that is counted can only be compared with, or changed by, a fixed one"
+                    if named
+                    else _KINDS
+                )
             variable, own = min(finite, key=lambda each: len(each[0].values or ()))
             stored = tuple(dict.fromkeys(map(variable.stored, variable.values or ())))
             cases = [
-                (all_of(Among(variable.field, frozenset([variable.stored(value)]), stored)), given(expr, own, value))
+                (
+                    all_of(Among(variable.field, frozenset([variable.stored(value)]), stored)),
+                    given(expr, own, value),
+                )
                 for value in variable.values or ()
             ]
         self._room -= len(cases)
@@ -130,7 +171,9 @@ class Logic:
             case Op("and" | "or", args):
                 return (all_of if expr.name == "and" else any_of)(*map(self._test, args))
         is_comparison = isinstance(expr, Op) and expr.name in COMPARISONS
-        sign, difference = (expr.name, op("-", *expr.args)) if isinstance(expr, Op) and is_comparison else ("!=", expr)
+        sign, difference = (
+            (expr.name, op("-", *expr.args)) if isinstance(expr, Op) and is_comparison else ("!=", expr)
+        )
         if (total := self._sum(difference)) and len(total[0]) == 1:
             return self._comparison(sign, total)
         grouped: dict[Condition, list[Condition]] = {}
@@ -158,7 +201,10 @@ class Logic:
                 return {expr: 1}, 0
             case Op("+" | "-", (left, right)) if (first := self._sum(left)) and (second := self._sum(right)):
                 sign = 1 if expr.name == "+" else -1
-                counts = {each: first[0].get(each, 0) + sign * second[0].get(each, 0) for each in first[0] | second[0]}
+                counts = {
+                    each: first[0].get(each, 0) + sign * second[0].get(each, 0)
+                    for each in first[0] | second[0]
+                }
                 return {each: count for each, count in counts.items() if count}, first[1] + sign * second[1]
         return None
 

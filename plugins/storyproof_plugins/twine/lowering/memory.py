@@ -5,8 +5,35 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from storyproof_plugins.twine.expressions import NOTHING, PREVIOUS, TRUE, TURNS, Expr, Lit, Op, Var, folded, given, op, parts, rewritten
-from storyproof_plugins.twine.form import Arm, Body, Goto, If, Link, Set, Snippet, Statement, expressions, mapped, walk, with_expressions
+from storyproof_plugins.twine.expressions import (
+    NOTHING,
+    PREVIOUS,
+    TRUE,
+    TURNS,
+    Expr,
+    Lit,
+    Op,
+    Var,
+    folded,
+    given,
+    op,
+    parts,
+    rewritten,
+)
+from storyproof_plugins.twine.form import (
+    Arm,
+    Body,
+    Goto,
+    If,
+    Link,
+    Set,
+    Snippet,
+    Statement,
+    expressions,
+    mapped,
+    walk,
+    with_expressions,
+)
 
 Pages = dict[str, Body]
 _OURS = Snippet("")
@@ -33,7 +60,12 @@ def starting_values(pages: Pages, opening: list[str]) -> dict[str, Lit]:
         rest: Body = []
         for each in pages[name]:
             is_first = isinstance(each, Set) and each.name not in touched and each.name[0] != "_"
-            if isinstance(each, Set) and is_first and isinstance(each.value, Lit) and each.value.kind is not float:
+            if (
+                isinstance(each, Set)
+                and is_first
+                and isinstance(each.value, Lit)
+                and each.value.kind is not float
+            ):
                 values[each.name] = each.value
                 if name != opening[-1]:
                     continue
@@ -60,7 +92,10 @@ def forget_temporaries(pages: Pages) -> None:
             reads = (part.name for part in used_in([each]) if isinstance(part, Var) and part.name[0] == "_")
             stale |= {read: None for read in reads if read in known and read not in fresh}
             fresh |= {each.name} if isinstance(each, Set) else set()
-        pages[name] = [*(Set(each, NOTHING, _OURS) for each in stale if not each.startswith("_rolled")), *body]
+        pages[name] = [
+            *(Set(each, NOTHING, _OURS) for each in stale if not each.startswith("_rolled")),
+            *body,
+        ]
 
 
 def track_what_is_set(pages: Pages, starting: dict[str, Lit], is_unset_zero: bool) -> None:
@@ -71,7 +106,9 @@ def track_what_is_set(pages: Pages, starting: dict[str, Lit], is_unset_zero: boo
 
     def flag(part: Expr) -> Expr:
         match part:
-            case Op("==" | "!=", (Var(name), zero)) if is_unset_zero and zero == Lit(0) and kinds[name] == {bool}:
+            case Op("==" | "!=", (Var(name), zero)) if (
+                is_unset_zero and zero == Lit(0) and kinds[name] == {bool}
+            ):
                 is_set = flag(op("defined", Var(name)))
                 return is_set if part.name == "!=" else op("not", is_set)
             case Op("defined", (Var(name),)) if name in starting and type(None) not in kinds[name]:
@@ -118,7 +155,9 @@ class WayBack:
     def _targets(self, statement: Statement, here: str) -> list[str]:
         if not isinstance(statement, Goto) or not statement.snippet.text:
             return []
-        values = (value for part in parts(statement.target) for value in (part, *self._assigned.get(part, ())))
+        values = (
+            value for part in parts(statement.target) for value in (part, *self._assigned.get(part, ()))
+        )
         names = (each.value for value in values for each in parts(value) if isinstance(each, Lit))
         found = {self._find(each) for each in names if isinstance(each, str)}
         return sorted(each for each in found if each and each in self._askers and each != here)

@@ -9,7 +9,23 @@ from dataclasses import replace
 
 from storyproof_plugins.twine.lowering.conditions import ALWAYS, Condition, all_of, is_true, negated
 from storyproof_plugins.twine.lowering.steps import (
-    Effect, Fork, Jump, Offer, Roll, Steps, Words, always_leaves, every, exclusive, fork, has, has_words, reads, tested, with_arms, writes,
+    Effect,
+    Fork,
+    Jump,
+    Offer,
+    Roll,
+    Steps,
+    Words,
+    always_leaves,
+    every,
+    exclusive,
+    fork,
+    has,
+    has_words,
+    reads,
+    tested,
+    with_arms,
+    writes,
 )
 from storyproof_plugins.twine.lowering.variables import Variable, Variables
 
@@ -50,7 +66,9 @@ class Ordering:
         bodies: list[Steps] = []
         for _, body in step.arms:
             flag = self._flag() if has(body, Offer) else None
-            bodies.append([Effect(flag, True), *self._lifted(body, is_true(flag.field), changing)] if flag else body)
+            bodies.append(
+                [Effect(flag, True), *self._lifted(body, is_true(flag.field), changing)] if flag else body
+            )
         return bodies
 
     def _offer(self, offer: Offer, guard: Condition, changing: set[str]) -> None:
@@ -79,7 +97,10 @@ class Ordering:
         if not has([step], Effect, Jump, Roll):
             return [step]
         if not has_words([step]):
-            return [_without_words(step), *([Words("\n")] if has([step], Words) and not is_mid_sentence else [])]
+            return [
+                _without_words(step),
+                *([Words("\n")] if has([step], Words) and not is_mid_sentence else []),
+            ]
         if has([step], Jump) or not all(_is_logic_first(body) for _, body in step.arms):
             return [step]
         logic = [[each for each in body if has([each], Effect, Roll)] for _, body in step.arms]
@@ -89,7 +110,9 @@ class Ordering:
         if not is_mid_sentence and not _ends_mid_sentence([step], False):
             return [step]
         flags = [self._flag() for _ in step.arms[:-1]]
-        marks: list[Steps] = [[Effect(each, each is flag) for each in flags[: at + 1]] for at, flag in enumerate([*flags, None])]
+        marks: list[Steps] = [
+            [Effect(each, each is flag) for each in flags[: at + 1]] for at, flag in enumerate([*flags, None])
+        ]
         tests = [*(is_true(each.field) for each in flags), ALWAYS]
         marked = with_arms(step, [[*mark, *body] for mark, body in zip(marks, logic, strict=True)])
         return [marked, *fork(list(zip(tests, prose, strict=True)))]

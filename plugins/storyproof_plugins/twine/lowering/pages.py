@@ -2,10 +2,46 @@
 
 from functools import partial
 
-from storyproof_plugins.twine.expressions import HERE, NOTHING, PREVIOUS, TRUE, TURNS, UNKNOWN, Expr, Lit, Var, Visits, folded, given, is_op, parts, printed, rewritten
+from storyproof_plugins.twine.expressions import (
+    HERE,
+    NOTHING,
+    PREVIOUS,
+    TURNS,
+    UNKNOWN,
+    Expr,
+    Lit,
+    Var,
+    Visits,
+    folded,
+    given,
+    is_op,
+    parts,
+    printed,
+    rewritten,
+)
 from storyproof_plugins.twine.form import (
-    BREAK, Arm, Body, Chance, Goto, If, Include, Link, Mark, Set, Snippet, Statement, Text, Unconverted, Widget,
-    expressions, is_blank, kept_of, mapped, silenced, walk, with_bodies, with_expressions,
+    BREAK,
+    Body,
+    Chance,
+    Goto,
+    If,
+    Include,
+    Link,
+    Mark,
+    Set,
+    Snippet,
+    Statement,
+    Text,
+    Unconverted,
+    Widget,
+    expressions,
+    is_blank,
+    kept_of,
+    mapped,
+    silenced,
+    walk,
+    with_bodies,
+    with_expressions,
 )
 from storyproof_plugins.twine.lowering.dice import with_rolls
 from storyproof_plugins.twine.parsing.story import Parsed
@@ -25,7 +61,13 @@ class Pages:
         self._room = 0
         self.gone_on_to: set[str | None] = set()
         everything = [*parsed.bodies.values(), *parsed.widgets.values()]
-        used = {part for body in everything for each in walk(body) for expr in expressions(each) for part in parts(expr)}
+        used = {
+            part
+            for body in everything
+            for each in walk(body)
+            for expr in expressions(each)
+            for part in parts(expr)
+        }
         # Going to a passage is the same as including it, unless something can tell that it was visited.
         self._can_go_on = not (self._headers or self._footers or used & {HERE, PREVIOUS, TURNS})
         self._can_go_on &= not any(is_op(each, "visits") for each in used)
@@ -64,7 +106,12 @@ class Pages:
         body: Body = []
         for name in names:
             inner = self._inlined(self._bodies[name], (name,), 0)
-            body += [BREAK, *(silenced(inner) if name in ("PassageReady", "PassageDone") else inner), *_PLAIN, BREAK]
+            body += [
+                BREAK,
+                *(silenced(inner) if name in ("PassageReady", "PassageDone") else inner),
+                *_PLAIN,
+                BREAK,
+            ]
         return body
 
     def _going_on(self, body: Body) -> Body:
@@ -72,7 +119,10 @@ class Pages:
         last = next((at for at in range(len(body) - 1, -1, -1) if not is_blank([body[at]])), None)
         if last is None or any(self._offers(each) for each in walk(body[:last])):
             return body
-        before = next((each.text for each in reversed(body[:last]) if isinstance(each, Text) and each.text.strip(" ")), "\n")
+        before = next(
+            (each.text for each in reversed(body[:last]) if isinstance(each, Text) and each.text.strip(" ")),
+            "\n",
+        )
         match body[last]:
             case _ if not before.rstrip(" ").endswith("\n"):
                 return body
@@ -84,7 +134,11 @@ class Pages:
         return body
 
     def _offers(self, statement: Statement) -> bool:
-        if isinstance(statement, Include) and statement.arguments is not None and isinstance(statement.target, Lit):
+        if (
+            isinstance(statement, Include)
+            and statement.arguments is not None
+            and isinstance(statement.target, Lit)
+        ):
             inner = self._parsed.widgets.get(printed(statement.target.value), [])
             return any(isinstance(each, Link | Include) for each in walk(inner))
         return isinstance(statement, Link | Include)

@@ -37,7 +37,9 @@ class _Paragraphs:
         return wordings
 
     def _add_words(self, words: Words, guard: Condition, wordings: list[Wording]) -> list[Wording]:
-        for index, line in enumerate([words.text.replace("\n", " ")] if self._is_label else words.text.split("\n")):
+        for index, line in enumerate(
+            [words.text.replace("\n", " ")] if self._is_label else words.text.split("\n")
+        ):
             if index and [each for each, _ in wordings] != [guard]:
                 wordings = self.close(guard, wordings)
             for _, so_far in wordings:
@@ -49,7 +51,9 @@ class _Paragraphs:
             cut = len(so_far) - so_far[::-1].index(Words("\n"))
             self.close(guard, [(wordings[0][0], so_far[:cut])])
             wordings = [(wordings[0][0], so_far[cut:])]
-        if len(wordings) > 1 and len(wordings) * len(step.arms) > _MOST_WORDINGS * (8 if self._is_label else 1):
+        if len(wordings) > 1 and len(wordings) * len(step.arms) > _MOST_WORDINGS * (
+            8 if self._is_label else 1
+        ):
             if self._is_label:
                 return wordings
             wordings = self.close(guard, wordings)
@@ -103,22 +107,31 @@ def _without_menu(line: list[Words]) -> list[Words] | None:
     """A link in a sentence keeps its words there. Links that stand alone are only the choices."""
     if not any(each.is_link for each in line):
         return line
-    last = max((at for at, each in enumerate(line) if not each.is_link and re.search(r"[^\W\d]", each.text)), default=None)
+    last = max(
+        (at for at, each in enumerate(line) if not each.is_link and re.search(r"[^\W\d]", each.text)),
+        default=None,
+    )
     if last is None:
         return None
     menu = next((at for at in range(last, len(line)) if line[at].is_link), len(line))
-    is_after_sentence = re.search(r"""[.!?。！？]["”’»)]*\s*$""", "".join(each.text for each in line[last:menu]))
+    is_after_sentence = re.search(
+        r"""[.!?。！？]["”’»)]*\s*$""", "".join(each.text for each in line[last:menu])
+    )
     return line[:menu] if is_after_sentence else line
 
 
 def _spaced(line: list[Words]) -> list[Words]:
     """Spaces as a browser shows them, each a run of its own so that emphasis can close before it."""
     runs: list[Words] = []
-    for (italic, bold, is_placeholder), alike in groupby(line, lambda each: (each.italic, each.bold, each.is_placeholder)):
+    for (italic, bold, is_placeholder), alike in groupby(
+        line, lambda each: (each.italic, each.bold, each.is_placeholder)
+    ):
         if is_placeholder:
             runs += (Words(f"{{{each.text}}}", italic, bold, True) for each in alike)
             continue
-        text = _PLACEHOLDER_START.sub(f"{{{_WORD_JOINER}", _SPACE.sub(" ", "".join(each.text for each in alike)))
+        text = _PLACEHOLDER_START.sub(
+            f"{{{_WORD_JOINER}", _SPACE.sub(" ", "".join(each.text for each in alike))
+        )
         for piece in filter(None, re.split(r"(^\s+|(?<!\s)\s+$)", text)):
             if piece != " " or (runs and runs[-1].text != " "):
                 runs.append(Words(piece, italic, bold))
@@ -130,9 +143,16 @@ def _marked_up(runs: list[Words]) -> str:
     harmless = [replace(each, text=re.sub(r"\*+", rf"\g<0>{_HAIR_SPACE}", each.text)) for each in runs]
     for attempt in (runs, harmless):
         text = _starred(attempt)
-        wanted = [(letter, run.italic, run.bold) for run in attempt for letter in run.text if letter.strip()] if "*" in text else []
+        wanted = (
+            [(letter, run.italic, run.bold) for run in attempt for letter in run.text if letter.strip()]
+            if "*" in text
+            else []
+        )
         shown = (
-            (letter, run.italic, run.bold) for run in emphasis_runs(text) for letter in text[run.start : run.end] if letter.strip()
+            (letter, run.italic, run.bold)
+            for run in emphasis_runs(text)
+            for letter in text[run.start : run.end]
+            if letter.strip()
         )
         if "*" not in text or wanted == list(shown):
             return text

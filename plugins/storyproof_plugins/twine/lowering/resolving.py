@@ -7,8 +7,26 @@ from dataclasses import replace
 from storyproof.core.wording import humanized
 from storyproof_plugins.twine.expressions import Expr, Lit, Op, Var, parts, printed
 from storyproof_plugins.twine.form import (
-    Arm, Body, Chance, Goto, If, Link, Mark, Print, Remark, Set, Snippet, Statement, Text, Unconverted, Widget,
-    is_blank, kept_of, mapped, walk, ways_out,
+    Arm,
+    Body,
+    Chance,
+    Goto,
+    If,
+    Link,
+    Mark,
+    Print,
+    Remark,
+    Set,
+    Snippet,
+    Statement,
+    Text,
+    Unconverted,
+    Widget,
+    is_blank,
+    kept_of,
+    mapped,
+    walk,
+    ways_out,
 )
 from storyproof_plugins.twine.lowering.conditions import ALWAYS, NEVER, Condition, is_true
 from storyproof_plugins.twine.lowering.logic import Logic, Unconvertible, chosen
@@ -18,12 +36,16 @@ from storyproof_plugins.twine.lowering.variables import Variable, Variables
 from storyproof_plugins.twine.parsing.scanner import LINK, link_parts
 
 GAP = "[…]"
-_LEAVING = re.compile(r"go-?to|redirect|Engine\.(?:play|back|go)|story\.show|passage=|\[\[.*\]\]|\blink", re.I)
+_LEAVING = re.compile(
+    r"go-?to|redirect|Engine\.(?:play|back|go)|story\.show|passage=|\[\[.*\]\]|\blink", re.I
+)
 _MOST_SPELLED_OUT = 8
 
 
 class Resolver:
-    def __init__(self, variables: Variables, logic: Logic, report: Report, find: Callable[[str], str | None]) -> None:
+    def __init__(
+        self, variables: Variables, logic: Logic, report: Report, find: Callable[[str], str | None]
+    ) -> None:
         self._variables, self._logic, self._report, self._find = variables, logic, report, find
         self._style = {"italic": False, "bold": False}
         # Whether what was set aside on the last page may lead to another.
@@ -84,9 +106,13 @@ class Resolver:
             return []
         leaves = bool(_LEAVING.search(snippet.text))
         self.may_leave |= leaves
-        ways = {self._find(target): label for label, target, _ in map(link_parts, re.findall(LINK, snippet.text))}
+        ways = {
+            self._find(target): label for label, target, _ in map(link_parts, re.findall(LINK, snippet.text))
+        }
         if leaves or reason.startswith("This macro"):
-            ways = {self._find(each): each for each in re.findall(r"""["']([^"'\n]+)["']""", snippet.text)} | ways
+            ways = {
+                self._find(each): each for each in re.findall(r"""["']([^"'\n]+)["']""", snippet.text)
+            } | ways
         return [Offer([Words(label)], [Jump(target)], snippet) for target, label in ways.items() if target]
 
     def _print(self, value: Expr, snippet: Snippet) -> Steps:
@@ -101,16 +127,25 @@ class Resolver:
         if isinstance(value, Op) and value.name == "text":
             return self._print(value.args[0], snippet)
         if isinstance(value, Op) and value.name == "+" and self._is_text(value):
-            if any(isinstance(each, Lit) and re.search(r"\[\[|<<|\(\w[\w-]*:", printed(each.value)) for each in parts(value)):
+            if any(
+                isinstance(each, Lit) and re.search(r"\[\[|<<|\(\w[\w-]*:", printed(each.value))
+                for each in parts(value)
+            ):
                 raise Unconvertible("Markup that is put together while the story plays is not converted")
             return [step for each in value.args for step in self._print(each, snippet)]
         if isinstance(value, Op) and value.name == "?":
             test = self._logic.condition(value.args[0])
-            return chosen([(test, self._print(value.args[1], snippet)), (ALWAYS, self._print(value.args[2], snippet))])
-        return chosen([(test, self._words(printed(each.value))) for test, each in self._logic.constants(value)])
+            return chosen(
+                [(test, self._print(value.args[1], snippet)), (ALWAYS, self._print(value.args[2], snippet))]
+            )
+        return chosen(
+            [(test, self._words(printed(each.value))) for test, each in self._logic.constants(value)]
+        )
 
     def _placeholder(self, variable: Variable) -> Steps:
-        variable.label = variable.label or humanized(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", variable.name).lower())
+        variable.label = variable.label or humanized(
+            re.sub(r"(?<=[a-z])(?=[A-Z])", " ", variable.name).lower()
+        )
         return self._words(variable.name, is_placeholder=True)
 
     def _is_text(self, value: Expr) -> bool:
@@ -119,7 +154,9 @@ class Resolver:
                 return any(map(self._is_text, args))
             case Var(name):
                 return self._logic.variable(name).type == "enum"
-        return isinstance(value, Lit) and value.kind is str or (isinstance(value, Op) and value.name == "text")
+        return (
+            (isinstance(value, Lit) and value.kind is str) or (isinstance(value, Op) and value.name == "text")
+        )
 
     def _if(self, arms: tuple[Arm, ...]) -> Steps:
         """A test that is not converted is taken as false. Every way out is then a choice, whatever the tests say."""
@@ -128,13 +165,17 @@ class Resolver:
             try:
                 tests.append(self._logic.condition(arm.test))
             except Unconvertible as why:
-                self._report.unconverted(arm.snippet, f"{why}, so this is taken as false, but its links are offered")
+                self._report.unconverted(
+                    arm.snippet, f"{why}, so this is taken as false, but its links are offered"
+                )
                 tests.append(None)
         first_unknown = tests.index(None) if None in tests else len(arms)
         resolved, offered = [], []
         for index, (test, arm) in enumerate(zip(tests, arms, strict=True)):
             body = arm.body
-            if test is None or (index > first_unknown and any(isinstance(each, Goto) for each in walk(kept_of(body, Goto)))):
+            if test is None or (
+                index > first_unknown and any(isinstance(each, Goto) for each in walk(kept_of(body, Goto)))
+            ):
                 offered += self._steps(ways_out(body))
                 body = _without_ways(body)
             never = is_true(self._variables.helper("unconverted").field) if test is None else test
@@ -143,7 +184,9 @@ class Resolver:
 
     def _goto(self, goto: Goto) -> Steps:
         if goto.manner == "undo" and any(not each.startswith("before ") for each in self._variables.assigned):
-            self._report.unconverted(goto.snippet, "This goes back to the last passage, but does not undo changes")
+            self._report.unconverted(
+                goto.snippet, "This goes back to the last passage, but does not undo changes"
+            )
         cases = [(test, printed(value.value)) for test, value in self._logic.constants(goto.target)]
         found = [(test, self._find(name) or name.strip()) for test, name in cases if name.strip()]
         if not isinstance(goto.target, Lit):
@@ -159,8 +202,13 @@ class Resolver:
         body = self._steps(link.body)
         self._style = style
         offer = Offer(label, body, link.snippet, link.once, when, needs, self._steps(link.reason))
-        does_nothing = is_blank(link.body) or not any(not isinstance(each, Words) or each.text.strip() for each in body)
-        return [*(_as_link(label) if link.is_inline else ()), *([] if does_nothing and needs != NEVER else [offer])]
+        does_nothing = is_blank(link.body) or not any(
+            not isinstance(each, Words) or each.text.strip() for each in body
+        )
+        return [
+            *(_as_link(label) if link.is_inline else ()),
+            *([] if does_nothing and needs != NEVER else [offer]),
+        ]
 
 
 def _without_ways(body: Body) -> Body:
@@ -169,7 +217,9 @@ def _without_ways(body: Body) -> Body:
 
 def _as_link(label: Steps) -> Steps:
     return [
-        replace(each, is_link=True) if isinstance(each, Words) else with_arms(each, [_as_link(body) for _, body in each.arms])
+        replace(each, is_link=True)
+        if isinstance(each, Words)
+        else with_arms(each, [_as_link(body) for _, body in each.arms])
         for each in label
         if isinstance(each, Words | Fork | Roll)
     ]

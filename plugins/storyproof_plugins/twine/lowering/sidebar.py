@@ -29,7 +29,9 @@ def _shown(statement: Statement) -> tuple[str | None, dict[str, str]]:
         match arm.test:
             case Op("==", (Var(name), Lit(value))) if all(isinstance(each, Text) for each in arm.body):
                 names.add(name)
-                labels[printed(value)] = "".join(each.text for each in arm.body if isinstance(each, Text)).strip()
+                labels[printed(value)] = "".join(
+                    each.text for each in arm.body if isinstance(each, Text)
+                ).strip()
             case _:
                 return None, {}
     return (names.pop(), labels) if len(names) == 1 else (None, {})

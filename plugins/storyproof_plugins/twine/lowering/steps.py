@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from storyproof_plugins.twine.form import Snippet
-from storyproof_plugins.twine.lowering.conditions import ALWAYS, Condition, fields_of, negated, all_of
+from storyproof_plugins.twine.lowering.conditions import ALWAYS, Condition, all_of, fields_of, negated
 from storyproof_plugins.twine.lowering.variables import Variable
 
 
@@ -100,7 +100,8 @@ def has_words(steps: Steps) -> bool:
 
 def always_leaves(steps: Steps) -> bool:
     return any(
-        isinstance(each, Jump) or (isinstance(each, Fork | Roll) and all(always_leaves(body) for _, body in each.arms))
+        isinstance(each, Jump)
+        or (isinstance(each, Fork | Roll) and all(always_leaves(body) for _, body in each.arms))
         for each in steps
     )
 

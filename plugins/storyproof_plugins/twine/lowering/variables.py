@@ -9,7 +9,20 @@ from typing import Any
 from storyproof.core.names import word_slug
 from storyproof.core.tokens import is_plain_word
 from storyproof.core.valuetypes import TypeName
-from storyproof_plugins.twine.expressions import FALSE, NOTHING, TESTS, TRUE, Expr, Lit, Op, Var, folded, is_op, parts, printed
+from storyproof_plugins.twine.expressions import (
+    FALSE,
+    NOTHING,
+    TESTS,
+    TRUE,
+    Expr,
+    Lit,
+    Op,
+    Var,
+    folded,
+    is_op,
+    parts,
+    printed,
+)
 from storyproof_plugins.twine.lowering.memory import Pages, sets_in, used_in
 from storyproof_plugins.twine.names import Names
 
@@ -73,7 +86,9 @@ class Variables:
         self._values: dict[str, dict[Lit, None]] = {name: {} for name in self._assigned}
         self._starting = starting
         self._spread_values()
-        self._owners = {name.rsplit(".", cut)[0] for name in self._assigned for cut in range(1, name.count(".") + 1)}
+        self._owners = {
+            name.rsplit(".", cut)[0] for name in self._assigned for cut in range(1, name.count(".") + 1)
+        }
         declared = ((name, self._declared(name)) for name in {**self._values, **read})
         self._known = {name: variable for name, variable in declared if variable}
 
@@ -88,7 +103,9 @@ class Variables:
         """A variable that the import needs for itself: a flag, or a count up to `most`."""
         if name not in self._helpers:
             flag = Variable(self._names.new(name), "bool", FALSE, [FALSE, TRUE])
-            self._helpers[name] = flag if most is None else Variable(flag.name, "int", Lit(0), None, (0, most))
+            self._helpers[name] = (
+                flag if most is None else Variable(flag.name, "int", Lit(0), None, (0, most))
+            )
         return self._helpers[name]
 
     def _spread_values(self) -> None:
@@ -117,7 +134,9 @@ class Variables:
             case Op(name, (_, *_) as args):
                 options = [self._possible(each) for each in args]
                 every = product(*options) if prod(map(len, options)) <= MOST_VALUES else ()
-                return [each for each in (folded(Op(name, given)) for given in every) if isinstance(each, Lit)]
+                return [
+                    each for each in (folded(Op(name, given)) for given in every) if isinstance(each, Lit)
+                ]
         return []
 
     def _declared(self, name: str) -> Variable | None:

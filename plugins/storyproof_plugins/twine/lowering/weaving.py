@@ -10,7 +10,19 @@ from storyproof_plugins.twine.lowering.prose import paragraphs
 from storyproof_plugins.twine.lowering.report import Report
 from storyproof_plugins.twine.lowering.resolving import GAP
 from storyproof_plugins.twine.lowering.steps import (
-    Effect, Fork, Jump, Offer, Roll, Step, Steps, always_leaves, every, has, has_words, reads, writes,
+    Effect,
+    Fork,
+    Jump,
+    Offer,
+    Roll,
+    Step,
+    Steps,
+    always_leaves,
+    every,
+    has,
+    has_words,
+    reads,
+    writes,
 )
 
 CONTINUE = "Continue"
@@ -44,7 +56,12 @@ class Weaver:
         self._run(page.steps, flow)
         if flow.has_left:
             return
-        staying = [step for each in page.offers if not always_leaves(each.body) and each.needs != NEVER for step in each.body]
+        staying = [
+            step
+            for each in page.offers
+            if not always_leaves(each.body) and each.needs != NEVER
+            for step in each.body
+        ]
         if staying and (has_words(staying) or not flow.read.isdisjoint(writes(staying))):
             self._move_on(flow)
         elif staying and flow.node:
@@ -91,7 +108,9 @@ class Weaver:
             self._effect(step, flow)
         elif isinstance(step, Jump):
             if not step.keeps_page and has_words(flow.prose):
-                self._report.say("Twine leaves before these words can be read, and here they are shown on the way")
+                self._report.say(
+                    "Twine leaves before these words can be read, and here they are shown on the way"
+                )
             self.targets[step.passage] = None
             self._lead(flow, self._graph.entry(step.passage).id)
         elif isinstance(step, Fork | Roll) and has([step], Effect, Jump, Roll):
@@ -105,15 +124,21 @@ class Weaver:
             self._move_on(flow)
         effects = flow.loose[0].effects if len(flow.loose) == 1 else self._open(flow).effects
         # A list of effects is clamped once, and Twine clamps each.
-        if effect.variable.bounds != (None, None) and any(each.variable is effect.variable for each in effects):
+        if effect.variable.bounds != (None, None) and any(
+            each.variable is effect.variable for each in effects
+        ):
             if flow.node:
                 self._move_on(flow, keeps_prose=True)
-            effects = flow.loose[0].effects if effects is not flow.loose[0].effects else self._open(flow).effects
+            effects = (
+                flow.loose[0].effects if effects is not flow.loose[0].effects else self._open(flow).effects
+            )
         effects.append(effect)
 
     def _branch(self, step: Fork | Roll, flow: _Flow) -> None:
         stays_in_sight = any(isinstance(each, Jump) and each.keeps_page for each in every([step]))
-        waits = not (has_words([step]) or stays_in_sight or always_leaves([step])) and flow.read.isdisjoint(writes([step]))
+        waits = not (has_words([step]) or stays_in_sight or always_leaves([step])) and flow.read.isdisjoint(
+            writes([step])
+        )
         node = self._close(flow, "branch" if isinstance(step, Fork) else "random", keeps_prose=waits)
         for test, body in step.arms:
             node.ways.append(Way(weight=test) if isinstance(test, int) else Way(when=test))

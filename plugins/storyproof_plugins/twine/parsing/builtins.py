@@ -18,7 +18,9 @@ def called(name: str, arguments: list[Expr]) -> Expr:
     match name, arguments:
         case _, [] if name in _CONSTANTS:
             return _CONSTANTS[name]
-        case "Math.floor" | "Math.trunc" | "Math.ceil", [Op("*", (first, Lit(int(count))))] if first == FRACTION:
+        case "Math.floor" | "Math.trunc" | "Math.ceil", [Op("*", (first, Lit(int(count))))] if (
+            first == FRACTION
+        ):
             low = int(name == "Math.ceil")
             return op("range", Lit(low), Lit(low + count - 1))
         case "Math.floor", [Op("+", (Op("*", (Op("fraction"), _)) as scaled, Lit(int()) as more))]:
@@ -35,7 +37,9 @@ def called(name: str, arguments: list[Expr]) -> Expr:
             return op("range", low, high)
         case "either" | "_.sample" | ".random", [_, *_]:
             flat = [part for each in arguments for part in _members(each)]
-            return op("pick", *flat) if flat and not isinstance(arguments[0], Var) or len(flat) > 1 else UNKNOWN
+            return (
+                op("pick", *flat) if (flat and not isinstance(arguments[0], Var)) or len(flat) > 1 else UNKNOWN
+            )
         case "visited", []:
             return op("visits", HERE)
         case "visited", [passage]:

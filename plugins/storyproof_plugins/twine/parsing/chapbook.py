@@ -3,7 +3,19 @@
 import re
 from dataclasses import replace
 
-from storyproof_plugins.twine.expressions import HERE, PREVIOUS, TRUE, TURNS, UNKNOWN, Expr, Lit, Op, Var, op, printed
+from storyproof_plugins.twine.expressions import (
+    HERE,
+    PREVIOUS,
+    TRUE,
+    TURNS,
+    UNKNOWN,
+    Expr,
+    Lit,
+    Op,
+    Var,
+    op,
+    printed,
+)
 from storyproof_plugins.twine.form import BREAK, Arm, Body, Goto, If, Include, Link, Print, Remark, Set, Text
 from storyproof_plugins.twine.parsing.builtins import FRACTION
 from storyproof_plugins.twine.parsing.javascript import assignments, expression
@@ -33,7 +45,15 @@ _NAMES: dict[str, Expr] = {
 def naming(path: str) -> Expr:
     if die := re.fullmatch(r"random\.d([0-9]{1,4})", path):
         return op("range", Lit(1), Lit(int(die[1])))
-    is_built_in = path.partition(".")[0] in ("browser", "config", "engine", "now", "passage", "story", "window")
+    is_built_in = path.partition(".")[0] in (
+        "browser",
+        "config",
+        "engine",
+        "now",
+        "passage",
+        "story",
+        "window",
+    )
     return _NAMES.get(path) or (UNKNOWN if is_built_in else Var(path))
 
 
@@ -42,13 +62,23 @@ class Chapbook(Markdown):
 
     def parse(self) -> Body:
         sections = re.split(r"(?m)^--[ \t]*$", self.text, maxsplit=1)
-        body = [each for line in sections[0].split("\n") for each in self._variable(line)] if sections[1:] else []
+        body = (
+            [each for line in sections[0].split("\n") for each in self._variable(line)]
+            if sections[1:]
+            else []
+        )
         modifiers, start, text, last_test = "", 0, sections[-1], None
         lines = [each for each in _MODIFIER.finditer(text) if _KNOWN.match(each[1].strip())]
         for line in [*lines, None]:
             block = text[start : line.start() if line else None]
             more, last_test = self._block(modifiers, block.strip("\n"), last_test)
-            if more and isinstance(more[0], If) and modifiers.lower().startswith("else") and body and isinstance(body[-1], If):
+            if (
+                more
+                and isinstance(more[0], If)
+                and modifiers.lower().startswith("else")
+                and body
+                and isinstance(body[-1], If)
+            ):
                 more = [If((*body[-1].arms, replace(more[0].arms[0], test=TRUE)))]
                 body.pop()
             body += more
@@ -77,7 +107,9 @@ class Chapbook(Markdown):
         if "javascript" in words:
             return [self.unconverted(f"{source}\n{text}", SCRIPT)], last_test
         if words.keys() & {"css", "note", "note to self", "n.b.", "todo", "fixme"}:
-            return [Remark(f"{source} {text}", STYLING if "css" in words else "Notes are left out")], last_test
+            return [
+                Remark(f"{source} {text}", STYLING if "css" in words else "Notes are left out")
+            ], last_test
         body = [Text(" ") if "append" in words else BREAK, *self.parse_other(text)]
         if not all(found):
             body.append(self.unconverted(source, "This modifier is not known"))
@@ -96,7 +128,11 @@ class Chapbook(Markdown):
         name, rest = (found[1], found[2] or "") if found else ("", "")
         given = expression(f"{{value{rest if rest[:1] == ':' else f': null{rest}'}}}", naming)
         pairs = given.args if isinstance(given, Op) else ()
-        fields = {printed(key.value): value for key, value in zip(pairs[::2], pairs[1::2], strict=True) if isinstance(key, Lit)}
+        fields = {
+            printed(key.value): value
+            for key, value in zip(pairs[::2], pairs[1::2], strict=True)
+            if isinstance(key, Lit)
+        }
         if (body := self._known_insert(name, fields, source)) is not None:
             return body
         if rest[:1] == ":":
@@ -126,7 +162,9 @@ class Chapbook(Markdown):
             return [Remark(source, MEDIA)]
         if name == "reveal link":
             snippet = self.context.snippet(source)
-            hidden = [Include(fields["passage"], snippet)] if "passage" in fields else words(fields.get("text"))
+            hidden = (
+                [Include(fields["passage"], snippet)] if "passage" in fields else words(fields.get("text"))
+            )
             return [Link(words(value), list(hidden), snippet, once="a visit")]
         match name.removesuffix(" for"), value, fields.get("choices"):
             case "cycling link" | "dropdown menu", Lit(str(variable)), Op("list", (first, *_) as choices):
@@ -135,7 +173,10 @@ class Chapbook(Markdown):
                 start = Set(variable, op("?", op("defined", Var(variable)), Var(variable), first), snippet)
                 return [start, Print(Var(variable), snippet), *listed]
             case "cycling link", _, Op("list", (first, *_)):
-                return [*words(first), Remark(source, "A cycling link with no variable shows its first words")]
+                return [
+                    *words(first),
+                    Remark(source, "A cycling link with no variable shows its first words"),
+                ]
             case "text input", Lit(str(variable)), _:
                 return [Set(variable, UNKNOWN, (note := self.unconverted(source, TYPING)).snippet), note]
         return None

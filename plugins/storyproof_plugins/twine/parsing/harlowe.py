@@ -120,7 +120,10 @@ class Harlowe(HarloweMacros):
 
     def macro(self, token: re.Match[str]) -> Body:
         if (first := self._call(token.start())) is None:
-            return [*self.plain(token), self.unconverted(self.text[token.start() :][:200], "This macro is never closed")]
+            return [
+                *self.plain(token),
+                self.unconverted(self.text[token.start() :][:200], "This macro is never closed"),
+            ]
         calls = [first]
         while is_changer(first.name) and (plus := _PLUS.match(self.text, self.at)):
             before, call = self.at, self._call(plus.end())

@@ -3,9 +3,31 @@
 import re
 
 from storyproof_plugins.twine.expressions import (
-    COMPARISONS, FALSE, HERE, PREVIOUS, TRUE, TURNS, UNKNOWN, Expr, Lit, Op, Var, folded, is_op, op, rewritten,
+    COMPARISONS,
+    FALSE,
+    HERE,
+    PREVIOUS,
+    TRUE,
+    TURNS,
+    UNKNOWN,
+    Expr,
+    Lit,
+    Op,
+    Var,
+    folded,
+    is_op,
+    op,
+    rewritten,
 )
-from storyproof_plugins.twine.parsing.tokens import STRING, Cursor, Token, Unreadable, number, shallow, unquoted
+from storyproof_plugins.twine.parsing.tokens import (
+    STRING,
+    Cursor,
+    Token,
+    Unreadable,
+    number,
+    shallow,
+    unquoted,
+)
 
 _TOKEN = re.compile(
     rf"""(?P<owner>(?<=[\w)"])'s\b)|(?P<string>{STRING})|(?P<macro>\((?:[\w-]+|\$\w+):)
@@ -65,7 +87,9 @@ class _Reader(Cursor):
     def _binary(self, least: int) -> Expr:
         # As in “$a > 1 and < 5”.
         left = IT if self._last and self.peek().text in ("<", "<=", ">", ">=", "is") else self._unary()
-        while found := next((each for each in _OPERATORS if each[1] >= least and self.accept(*each[0].split())), None):
+        while found := next(
+            (each for each in _OPERATORS if each[1] >= least and self.accept(*each[0].split())), None
+        ):
             sign, binding = found
             if sign in ("+", "-", "*", "/") and self.accept("="):
                 left = op("to", left, op(sign, left, self._binary(2)))
@@ -121,7 +145,11 @@ class _Reader(Cursor):
             return Var(token.text.removeprefix("$"))
         if token.kind == "word":
             is_hook = token.text[0] == "?"
-            return op("hook", Lit(token.text[1:].lower())) if is_hook else _WORDS.get(token.text.lower(), UNKNOWN)
+            return (
+                op("hook", Lit(token.text[1:].lower()))
+                if is_hook
+                else _WORDS.get(token.text.lower(), UNKNOWN)
+            )
         if token.kind == "macro":
             last, arguments = self._last, self.arguments()
             self._last = last
@@ -137,7 +165,9 @@ def _test(sign: str, left: Expr, right: Expr) -> Expr:
     if sign in COMPARISONS or sign in ("is", "is not"):
         return op({"is": "==", "is not": "!="}.get(sign, sign), left, right)
     whole, part = (right, left) if sign.endswith(" in") else (left, right)
-    test = op(">", _earlier_visits(part), Lit(0)) if is_op(whole, "(history:)") else op("contains", whole, part)
+    test = (
+        op(">", _earlier_visits(part), Lit(0)) if is_op(whole, "(history:)") else op("contains", whole, part)
+    )
     return op("not", test) if "not" in sign else test
 
 

@@ -5,12 +5,34 @@ from dataclasses import dataclass
 
 from storyproof_plugins.twine.expressions import PREVIOUS, TRUE, UNKNOWN, Expr, Lit, Op, Var, op, printed
 from storyproof_plugins.twine.form import (
-    Arm, Body, Goto, If, Include, Link, Mark, Print, Remark, Set, Snippet, Style, Text, Unconverted, ways_out,
+    Arm,
+    Body,
+    Goto,
+    If,
+    Include,
+    Link,
+    Mark,
+    Print,
+    Remark,
+    Set,
+    Snippet,
+    Style,
+    Text,
+    Unconverted,
+    ways_out,
 )
 from storyproof_plugins.twine.parsing.harlowe_code import value_of
 from storyproof_plugins.twine.parsing.javascript import assignments
 from storyproof_plugins.twine.parsing.scanner import (
-    MEDIA, RESTART, REWRITING, STYLING, TYPING, Context, Scanner, options, timed,
+    MEDIA,
+    RESTART,
+    REWRITING,
+    STYLING,
+    TYPING,
+    Context,
+    Scanner,
+    options,
+    timed,
 )
 
 # The test of an arm that belongs to the `If` before it.
@@ -21,7 +43,9 @@ STYLE = re.compile(
     r"|opacity|cornerradius|collapse|nobr|verbatim|hook|action"
 )
 _CLICK = r"(?:click|mouseover|mouseout)"
-_CLICKED = re.compile(rf"link(?:replace|reveal|append|repeat|rerun|revealgoto)?|{_CLICK}(?:replace|append|prepend|rerun)?")
+_CLICKED = re.compile(
+    rf"link(?:replace|reveal|append|repeat|rerun|revealgoto)?|{_CLICK}(?:replace|append|prepend|rerun)?"
+)
 _CHANGERS = re.compile(r"if|unless|else|elseif|hidden|live|after|event|more|for|loop|replace|append|prepend")
 _COMMANDS = re.compile(
     rf"set|put|move|print|display|goto|redirect|undo|show|stop|either|linkgoto|linkundo|linkshow|{_CLICK}goto"
@@ -65,9 +89,19 @@ class HarloweMacros(Scanner):
         if STYLE.fullmatch(name):
             styles: list[Style] = [each for each in ("italic", "bold") if Lit(each) in call.args]  # type: ignore[misc]
             remarks: Body = [] if styles else [Remark(call.source, STYLING)]
-            return [*(Mark(each, True) for each in styles), *hook, *(Mark(each, False) for each in styles), *remarks]
+            return [
+                *(Mark(each, True) for each in styles),
+                *hook,
+                *(Mark(each, False) for each in styles),
+                *remarks,
+            ]
         if name in _TESTS:
-            tests = {"if": first, "unless": op("not", first), "elseif": op(ELSE, first), "else": op(ELSE, TRUE)}
+            tests = {
+                "if": first,
+                "unless": op("not", first),
+                "elseif": op(ELSE, first),
+                "else": op(ELSE, TRUE),
+            }
             return [If((Arm(tests[name], hook, self.context.snippet(call.source)),))]
         if name == "hidden":
             return []
@@ -100,7 +134,11 @@ class HarloweMacros(Scanner):
             return [Remark(source, RESTART)]
         if name == "stop":
             return []
-        is_link = name in ("linkgoto", "linkrevealgoto", "linkundo", "linkshow") or name.endswith("goto") and name != "goto"
+        is_link = (
+            name in ("linkgoto", "linkrevealgoto", "linkundo", "linkshow")
+            or (name.endswith("goto")
+            and name != "goto")
+        )
         snippet = self.context.snippet(source, "link" if is_link else "logic")
         match name, args:
             case "set" | "put", _:
@@ -124,10 +162,15 @@ class HarloweMacros(Scanner):
                 words = self._words(label, snippet)
                 return [Link(words, [Goto(args[-1], snippet)], snippet, is_inline=name.startswith("link"))]
             case "cyclinglink" | "seqlink" | "dropdown", (Op("bind", (Var(variable),)), first, *more):
-                listed = options(variable, [(self._words(each, snippet), each) for each in (first, *more)], snippet)
+                listed = options(
+                    variable, [(self._words(each, snippet), each) for each in (first, *more)], snippet
+                )
                 return [Set(variable, first, snippet), Print(Var(variable), snippet), *listed]
             case "checkbox", (Op("bind", (Var(variable),)), Lit(str(label))):
-                boxes: list[tuple[Body, Expr]] = [([Text(f"☐ {label}")], TRUE), ([Text(f"☑ {label}")], Lit(False))]
+                boxes: list[tuple[Body, Expr]] = [
+                    ([Text(f"☐ {label}")], TRUE),
+                    ([Text(f"☑ {label}")], Lit(False)),
+                ]
                 return options(variable, boxes, snippet)
             case "input" | "inputbox" | "forceinput", (Op("bind", (Var(variable),)), *_):
                 return [Set(variable, UNKNOWN, snippet), Unconverted(snippet, TYPING)]

@@ -19,7 +19,16 @@ from storyproof_plugins.twine.expressions import (
     printed,
 )
 from storyproof_plugins.twine.parsing.builtins import called, with_chance
-from storyproof_plugins.twine.parsing.tokens import STRING, Cursor, Token, Unreadable, number, shallow, tokenize, unquoted
+from storyproof_plugins.twine.parsing.tokens import (
+    STRING,
+    Cursor,
+    Token,
+    Unreadable,
+    number,
+    shallow,
+    tokenize,
+    unquoted,
+)
 
 TOKEN = re.compile(
     rf"""(?P<comment>//.*|/\*[\s\S]*?(?:\*/|\Z))|(?P<string>{STRING})|(?P<template>`(?:\\.|[^`\\])*+`)
@@ -30,7 +39,7 @@ TOKEN = re.compile(
 _SPELLINGS = {
     **dict.fromkeys(("===", "is", "eq"), "=="),
     **dict.fromkeys(("!==", "isnot", "neq"), "!="),
-    **{"gt": ">", "gte": ">=", "lt": "<", "lte": "<=", "&&": "and", "||": "or"},
+    "gt": ">", "gte": ">=", "lt": "<", "lte": "<=", "&&": "and", "||": "or",
 }
 _BINDING = {"??": 1, "or": 1, "and": 2, "==": 3, "!=": 3, "<": 4, "<=": 4, ">": 4, ">=": 4}
 _BINDING |= {"+": 5, "-": 5, "*": 6, "/": 6, "%": 6}
@@ -116,7 +125,11 @@ class Expressions(Cursor):
         while True:
             if self.peek().text == "." and self.peek(1).kind == "name":
                 path += self.take().text + self.take().text
-            elif self.peek().text == "[" and self.peek(1).kind in ("string", "number") and self.peek(2).text == "]":
+            elif (
+                self.peek().text == "["
+                and self.peek(1).kind in ("string", "number")
+                and self.peek(2).text == "]"
+            ):
                 path += f".{self.peek(1).text.strip(chr(34) + chr(39))}"
                 self.index += 3
             elif self.accept("(", ")", "."):
@@ -132,7 +145,9 @@ class Expressions(Cursor):
     def _template(self, literal: str) -> Expr:
         value: Expr = Lit("")
         for index, piece in enumerate(re.split(r"\$\{([^{}]*)\}", literal[1:-1])):
-            value = op("+", value, expression(piece, self.naming) if index % 2 else Lit(unquoted(f'"{piece}"')))
+            value = op(
+                "+", value, expression(piece, self.naming) if index % 2 else Lit(unquoted(f'"{piece}"'))
+            )
         return value
 
     def listed(self, closer: str) -> list[Expr]:

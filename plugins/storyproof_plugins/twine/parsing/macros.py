@@ -4,13 +4,48 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 
-from storyproof_plugins.twine.expressions import HERE, NOTHING, PREVIOUS, TRUE, TURNS, UNKNOWN, Expr, Lit, Var, op, printed
+from storyproof_plugins.twine.expressions import (
+    HERE,
+    NOTHING,
+    PREVIOUS,
+    TRUE,
+    TURNS,
+    UNKNOWN,
+    Expr,
+    Lit,
+    Var,
+    op,
+    printed,
+)
 from storyproof_plugins.twine.form import (
-    Arm, Body, Goto, If, Include, Link, Print, Remark, Set, Snippet, Text, Unconverted, held, is_blank, silenced, ways_out,
+    Arm,
+    Body,
+    Goto,
+    If,
+    Include,
+    Link,
+    Print,
+    Remark,
+    Set,
+    Snippet,
+    Text,
+    Unconverted,
+    held,
+    is_blank,
+    silenced,
+    ways_out,
 )
 from storyproof_plugins.twine.parsing.javascript import expression
 from storyproof_plugins.twine.parsing.scanner import (
-    LINK, MEDIA, RESTART, REWRITING, STYLING, TYPING, Scanner, options, timed,
+    LINK,
+    MEDIA,
+    RESTART,
+    REWRITING,
+    STYLING,
+    TYPING,
+    Scanner,
+    options,
+    timed,
 )
 from storyproof_plugins.twine.parsing.script import statements
 from storyproof_plugins.twine.parsing.tokens import STRING, unquoted
@@ -85,7 +120,9 @@ class Macros(Scanner, ABC):
             return [Include(Lit(name), self.context.snippet(first.source), tuple(first.values)), *body]
         if name in ("set", "run", "remember"):
             is_menu = re.match(r"(?:Engine|UI)\.(?:restart|saves)\(", first.code)
-            return [Remark(source, RESTART)] if is_menu else statements(first.code, naming, self.context, source)
+            return (
+                [Remark(source, RESTART)] if is_menu else statements(first.code, naming, self.context, source)
+            )
         if name in ("addclass", "removeclass", "toggleclass") or _SOUND.fullmatch(name):
             return [Remark(first.source, STYLING if name.endswith("class") else MEDIA)]
         if name in ("capture", "done", "type", "do", *_SILENT):
@@ -132,7 +169,11 @@ class Macros(Scanner, ABC):
         return [Unconverted(snippet, reason, [*words, *ways_out(body)])]
 
     def _words(self, value: Expr, snippet: Snippet) -> Body:
-        return self.parse_other(f" {printed(value.value)}") if isinstance(value, Lit) else [Print(value, snippet)]
+        return (
+            self.parse_other(f" {printed(value.value)}")
+            if isinstance(value, Lit)
+            else [Print(value, snippet)]
+        )
 
     def _if(self, clauses: list[Clause]) -> Body:
         arms = []
@@ -195,18 +236,27 @@ class Macros(Scanner, ABC):
         beside = re.split(r"<|\n|\[\[", self.text[self.at : self.at + 300].lstrip())[0].strip()
         match clauses[0].name, values:
             case "checkbox", [off, on, *_]:
-                start: Body = [] if "autocheck" in words else [Set(name, on if "checked" in words else off, snippet)]
+                start: Body = (
+                    [] if "autocheck" in words else [Set(name, on if "checked" in words else off, snippet)]
+                )
                 boxes = [(f"☐ {beside or name}", on), (f"☑ {beside or name}", off)]
                 return [*start, *options(name, [([Text(text)], value) for text, value in boxes], snippet)]
             case "radiobutton", [value, *_]:
                 start = [Set(name, value, snippet)] if "checked" in words else []
                 label = [Text(beside)] if beside else self._words(value, snippet)
                 return [*start, *options(name, [(list(label), value)], snippet)]
-            case "listbox" | "cycle", _ if clauses[1:] and all(each.name == "option" and each.words for each in clauses[1:]):
-                listed = [[value for value in each.values if value != Lit("selected")] for each in clauses[1:]]
+            case "listbox" | "cycle", _ if clauses[1:] and all(
+                each.name == "option" and each.words for each in clauses[1:]
+            ):
+                listed = [
+                    [value for value in each.values if value != Lit("selected")] for each in clauses[1:]
+                ]
                 picked = next((at for at, each in enumerate(clauses[1:]) if "selected" in each.words), 0)
                 start = [] if "autoselect" in words else [Set(name, listed[picked][-1], snippet)]
-                return [*start, *options(name, [(self._words(each[0], snippet), each[-1]) for each in listed], snippet)]
+                return [
+                    *start,
+                    *options(name, [(self._words(each[0], snippet), each[-1]) for each in listed], snippet),
+                ]
             case "textbox" | "numberbox" | "textarea", [default, *_]:
                 return [Set(name, default, snippet), Unconverted(snippet, TYPING)]
         return []

@@ -9,7 +9,21 @@ from functools import cache
 from typing import ClassVar, Literal
 
 from storyproof_plugins.twine.expressions import Expr, Lit, Var, op
-from storyproof_plugins.twine.form import BREAK, Body, Goto, Link, Mark, Remark, Set, Snippet, Style, Text, Unconverted, kept_of, walk
+from storyproof_plugins.twine.form import (
+    BREAK,
+    Body,
+    Goto,
+    Link,
+    Mark,
+    Remark,
+    Set,
+    Snippet,
+    Style,
+    Text,
+    Unconverted,
+    kept_of,
+    walk,
+)
 
 MOST_NESTING = 40
 LINK = r"\[\[(?!\[)(?:(?!\]\]|\[\[)[^\n]){1,2000}+\]\]"
@@ -25,10 +39,11 @@ REWRITING = "The page is not rewritten: the new words follow the old ones, whose
 WEB = "Links to the web are kept as plain words"
 
 _STYLES: dict[str, Style] = {"i": "italic", "em": "italic", "cite": "italic", "b": "bold", "strong": "bold"}
-_BLOCKS = re.compile(r"p|div|h[1-6r]|[ou]l|table|blockquote|center|section|article|header|footer|details|summary")
+_BLOCKS = re.compile(
+    r"p|div|h[1-6r]|[ou]l|table|blockquote|center|section|article|header|footer|details|summary"
+)
 _ATTRIBUTE = re.compile(r"""([@\w:-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
 _ADDRESS = re.compile(r"\s*(?:(?:https?|ftp|file)://|mailto:|www\.)\S+\s*$", re.IGNORECASE)
-
 
 
 class TooDeep(Exception):
@@ -179,9 +194,7 @@ class Scanner:
         is_loose = mark[0] in "*_"
         if mark in self.open_marks and not (is_loose and self.text[token.start() - 1].isspace()):
             self.open_marks.remove(mark)
-        elif mark in self.open_marks or mark not in after or (is_loose and after[:1].isspace()):
-            return self.plain(token)
-        elif is_loose and not re.search(rf"\S{re.escape(mark)}", after):
+        elif mark in self.open_marks or mark not in after or (is_loose and after[:1].isspace()) or (is_loose and not re.search(rf"\S{re.escape(mark)}", after)):
             return self.plain(token)
         else:
             self.open_marks.add(mark)
@@ -223,7 +236,11 @@ class Scanner:
 
     def inside(self, name: str) -> Body:
         closer = re.compile(rf"</{name}\s*>", re.IGNORECASE)
-        return self.until(lambda token: bool(closer.match(token[0])))[0] if closer.search(self.text, self.at) else []
+        return (
+            self.until(lambda token: bool(closer.match(token[0])))[0]
+            if closer.search(self.text, self.at)
+            else []
+        )
 
     def element(self, name: str, fields: dict[str, str], token: re.Match[str]) -> Body | None:
         if name in ("script", "style", "svg"):
@@ -235,7 +252,9 @@ class Scanner:
         if "data-passage" in fields and name not in ("audio", "video", "source"):
             label = [Text(fields.get("alt", ""))] if name in ("img", "area") else self.inside(name)
             first = self.setter(fields["data-setter"]) if fields.get("data-setter") else []
-            return self.link_to(list(label), fields["data-passage"], self.text[token.start() : self.at], first)
+            return self.link_to(
+                list(label), fields["data-passage"], self.text[token.start() : self.at], first
+            )
         if name in ("input", "select", "textarea") or any(
             each.startswith("on") or each.endswith("data-passage") for each in fields
         ):

@@ -1,7 +1,20 @@
 """JavaScript's statements: assignments, `if` and `switch`. Any other is set aside whole."""
 
 from storyproof_plugins.twine.expressions import TRUE, Expr, Lit, Op, Var, op
-from storyproof_plugins.twine.form import Arm, Body, Goto, If, Include, Print, Set, Snippet, Unconverted, held, is_blank, ways_out
+from storyproof_plugins.twine.form import (
+    Arm,
+    Body,
+    Goto,
+    If,
+    Include,
+    Print,
+    Set,
+    Snippet,
+    Unconverted,
+    held,
+    is_blank,
+    ways_out,
+)
 from storyproof_plugins.twine.parsing.javascript import TOKEN, Expressions, Naming, assignments, combined
 from storyproof_plugins.twine.parsing.scanner import SCRIPT, Context
 from storyproof_plugins.twine.parsing.tokens import Token, Unreadable, tokenize
@@ -11,7 +24,9 @@ _UPDATES = {"+=": "+", "-=": "-", "*=": "*", "/=": "/", "%=": "%", "??=": "??", 
 
 def shown(value: Expr, snippet: Snippet) -> Body:
     is_include = isinstance(value, Op) and value.name == "include"
-    return [Include(value.args[0], snippet) if isinstance(value, Op) and is_include else Print(value, snippet)]
+    return [
+        Include(value.args[0], snippet) if isinstance(value, Op) and is_include else Print(value, snippet)
+    ]
 
 
 def statements(code: str, naming: Naming, context: Context, source: str) -> Body:
@@ -129,7 +144,11 @@ class Script(Expressions):
             raise Unreadable
         body = self._guarded()
         self.accept(";")
-        if self.peek(1).text == "else" and self.peek().kind == "markup" and is_blank(self.peek().markup or []):
+        if (
+            self.peek(1).text == "else"
+            and self.peek().kind == "markup"
+            and is_blank(self.peek().markup or [])
+        ):
             self.take()
         return body
 

@@ -39,7 +39,9 @@ class Snowman(Markdown):
     def script(self, token: re.Match[str]) -> Body:
         """Only inside an element that is a link."""
         self.raw_until("%>")
-        return [self.unconverted(self.text[token.start() : self.at], "Code in a link's words is not converted")]
+        return [
+            self.unconverted(self.text[token.start() : self.at], "Code in a link's words is not converted")
+        ]
 
     def output(self, token: re.Match[str]) -> Body:
         if (code := self.raw_until("%>")) is None:

@@ -27,7 +27,17 @@ _SIGNS = {
     "Chapbook": r"(?m)^--$|^\[(?:if |else|cont|align )|\{(?:embed|link to|back link|reveal link)",
     "Snowman": r"<%",
 }
-_SIDEBAR = ("Author", "Banner", "Caption", "DisplayTitle", "Interface", "Menu", "Settings", "Share", "Subtitle")
+_SIDEBAR = (
+    "Author",
+    "Banner",
+    "Caption",
+    "DisplayTitle",
+    "Interface",
+    "Menu",
+    "Settings",
+    "Share",
+    "Subtitle",
+)
 _SUGARCUBE_NAMES: dict[str, Role] = {f"Story{each}": "sidebar" for each in _SIDEBAR}
 _SUGARCUBE_NAMES |= {"StoryInit": "startup", "PassageReady": "header", "PassageHeader": "header"}
 _SUGARCUBE_NAMES |= {"PassageFooter": "footer", "PassageDone": "footer"}
@@ -61,7 +71,9 @@ class Parsed:
     def playing(self, role: Role) -> list[str]:
         """In the order that Twine runs them."""
         late = ("StoryInit", "PassageHeader", "PassageDone")
-        return sorted((each for each in self.passages if self.role(each) == role), key=lambda each: (each in late, each))
+        return sorted(
+            (each for each in self.passages if self.role(each) == role), key=lambda each: (each in late, each)
+        )
 
 
 def known_format(name: str) -> str | None:

@@ -126,7 +126,9 @@ class SugarCube(Macros):
             head = end
         if head is None:
             self.context.is_unclosed = True
-            clauses[-1].body.append(Remark(opener[0], "A macro that is never closed lasts to its passage's end"))
+            clauses[-1].body.append(
+                Remark(opener[0], "A macro that is never closed lasts to its passage's end")
+            )
         return clauses
 
 

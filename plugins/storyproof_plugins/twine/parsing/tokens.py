@@ -31,7 +31,9 @@ END = Token("end", "")
 
 def tokenize(pattern: re.Pattern[str], text: str, start: int = 0, end: int | None = None) -> list[Token]:
     found = pattern.finditer(text, start, len(text) if end is None else end)
-    return [Token(str(each.lastgroup), each[0], *each.span()) for each in found if each.lastgroup != "comment"]
+    return [
+        Token(str(each.lastgroup), each[0], *each.span()) for each in found if each.lastgroup != "comment"
+    ]
 
 
 class Cursor:

@@ -17,7 +17,9 @@ def literal(value: Any) -> str:
     """SugarCube looks for its own marks before JavaScript reads a text, so they are spelled as codes."""
     if not isinstance(value, str):
         return json.dumps(value)
-    return re.sub(r"[<>\[\]\u2028\u2029]", lambda each: f"\\u{ord(each[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return re.sub(
+        r"[<>\[\]\u2028\u2029]", lambda each: f"\\u{ord(each[0]):04x}", json.dumps(value, ensure_ascii=False)
+    )
 
 
 def joined(word: str, tests: list[str]) -> str:
@@ -87,7 +89,9 @@ class Code:
         name = self.names[f"var.{variable}"]
         low, high = (self._variables[variable].get(each) for each in ("min", "max"))
         if type(base) is int:
-            base = min(max(base + amount, -MAX_INT if low is None else low), MAX_INT if high is None else high)
+            base = min(
+                max(base + amount, -MAX_INT if low is None else low), MAX_INT if high is None else high
+            )
         if base is not None:
             return f"<<set {name} to {literal(base)}>>"
         total = f"{name} {'-' if amount < 0 else '+'} {abs(amount)}"

@@ -31,7 +31,9 @@ class _Writer:
         self._nodes, self._variables = self._content["nodes"], self._content["variables"]
         self._achievements = self._content.get("achievements", [])
         self._code = Code(self._variables)
-        self._texts = Texts(self._strings, self._variables, campaign["catalog"].get("locale", "en"), self._code)
+        self._texts = Texts(
+            self._strings, self._variables, campaign["catalog"].get("locale", "en"), self._code
+        )
         names = Names(*SPECIAL_NAMES, _WIDGETS, pattern="{} {}")
         self._names = {key: names.new(self._name(key)) for key in self._nodes}
         self._first_stops = self._stops_after(self._content["startNodeId"]) if self._achievements else set()
@@ -59,13 +61,17 @@ class _Writer:
             scenes = [self._passage(key, node) for key, node in self._nodes.items()]
         header = self._campaign["campaign"]
         data = {
-            "ifid": str(uuid.UUID(bytes=uuid.uuid5(uuid.NAMESPACE_URL, header["id"]).bytes, version=4)).upper(),
+            "ifid": str(
+                uuid.UUID(bytes=uuid.uuid5(uuid.NAMESPACE_URL, header["id"]).bytes, version=4)
+            ).upper(),
             "format": "SugarCube",
             "format-version": "2.37.3",
             "start": self._names[self._content["startNodeId"]],
         }
         title = " ".join(self._strings[header["titleKey"]].split()).lstrip(":") or header["id"]
-        start = "\n".join(f"<<set {name} to {literal(value)}>>" for name, value in self._code.starting.items())
+        start = "\n".join(
+            f"<<set {name} to {literal(value)}>>" for name, value in self._code.starting.items()
+        )
         return [
             Passage("StoryTitle", re.sub(r"<(?=[<\w/])|\[(?=\[)|\$(?=\w)", "\\g<0>\u2060", title)),
             Passage("StoryData", json.dumps(data, indent=2, ensure_ascii=False)),
@@ -76,7 +82,10 @@ class _Writer:
 
     def _caption(self) -> list[Passage]:
         shown = {name: each for name, each in sorted(self._variables.items()) if each.get("visible")}
-        lines = [f"{self._texts.plain(each['labelKey'])}: {self._texts.value(name)}<br>" for name, each in shown.items()]
+        lines = [
+            f"{self._texts.plain(each['labelKey'])}: {self._texts.value(name)}<br>"
+            for name, each in shown.items()
+        ]
         for each in self._achievements:
             words = f"<p><strong>{self._texts.markup(each['nameKey'])}</strong><br>{self._texts.markup(each['descriptionKey'])}</p>"
             lines.append(chain([(self._code.field(f"achieved.{each['id']}"), words)]))
@@ -98,7 +107,10 @@ class _Writer:
         tags = [re.sub(r"\s+", "-", each) for each in self._note(key).get("tags", ())]
         tags = [each for each in tags if each not in SPECIAL_TAGS and not each.startswith(ENDING_TAG)]
         if node["kind"] == "ending":
-            tags += [ENDING_TAG + re.sub(r"\s+", "-", node["endingId"]), *({node.get("outcome")} & {"win", "loss"})]
+            tags += [
+                ENDING_TAG + re.sub(r"\s+", "-", node["endingId"]),
+                *({node.get("outcome")} & {"win", "loss"}),
+            ]
             if "ending" in self._code.names:
                 lines.append(f"<<set {self._code.names['ending']} to {literal(node['endingId'])}>>")
         if node["kind"] in ("choice", "ending") and self._achievements:
@@ -107,12 +119,18 @@ class _Writer:
         for each in [node, *node.get("passages", ())]:
             if words := self._texts.markup(each["textKey"]):
                 speaker = self._content.get("cast", {}).get(each.get("speaker"))
-                words = f"<strong>{self._texts.plain(speaker['nameKey'])}&#58;</strong> {words}" if speaker else words
+                words = (
+                    f"<strong>{self._texts.plain(speaker['nameKey'])}&#58;</strong> {words}"
+                    if speaker
+                    else words
+                )
                 lines.append(chain([(self._code.test(each.get("when")), f"<p>{words}</p>")]))
         lines += self._onward(key, node)
         corner = self._editor.get("positions", {}).get(key)
         position = (corner["x"] / MAP_SCALE, corner["y"] / MAP_SCALE) if corner else None
-        return Passage(self._names[key], "\n".join(filter(None, lines)), tuple(dict.fromkeys(["nobr", *tags])), position)
+        return Passage(
+            self._names[key], "\n".join(filter(None, lines)), tuple(dict.fromkeys(["nobr", *tags])), position
+        )
 
     def _begun(self) -> str:
         return self._code.declare("begun", "begun", False)
@@ -147,13 +165,18 @@ class _Writer:
         shown, label = self._shown(key, choice), self._texts.markup(choice["labelKey"])
         if choice.get("fallback"):
             others = (each for each in node["choices"] if not each.get("fallback"))
-            open_ones = [joined("and", [self._shown(key, each), self._code.test(each.get("requirements"))]) for each in others]
+            open_ones = [
+                joined("and", [self._shown(key, each), self._code.test(each.get("requirements"))])
+                for each in others
+            ]
             shown = joined("and", [shown, opposite(joined("or", open_ones))])
         marks = [self._spent(key, choice)] if choice.get("once") else []
         marks += [self._begun()] if key in self._first_stops else []
         body = self._move(choice) + "".join(f"<<set {each} to true>>" for each in marks)
         name = self._names[choice["goto"]]
-        if re.fullmatch(r"[^\W_](?:[^\W_]|[ ,.!?’-])*", label) and not re.search(r"^\w+\.\w|^[\d .,-]+$|-$", label):
+        if re.fullmatch(r"[^\W_](?:[^\W_]|[ ,.!?’-])*", label) and not re.search(
+            r"^\w+\.\w|^[\d .,-]+$|-$", label
+        ):
             link = f"<<link [[{label}|{name}]]>>{body}<</link>>" if body else f"[[{label}|{name}]]"
         else:
             link = f"<<link {json.dumps(label, ensure_ascii=False)} {self._target(choice)}>>{body}<</link>>"
@@ -169,17 +192,52 @@ class _Writer:
         notes = [self._note(key) for key in self._nodes]
         about = [catalog.get(each) for each in ("description", "duration", "contentNotice", "sources")]
         counts = (
-            (len(self._achievements), "achievement", "Twine has none, so each is a variable, shown in the side bar."),
-            (len(self._content.get("cast", ())), "speaker", "A speaker's name is written before each of their lines."),
-            (sum(each["kind"] == "random" for each in nodes), "random node", "The odds are kept, but Twine rolls its own dice."),
-            (sum(bool(each.get("unconverted")) for each in notes), "node", "Logic that an import left unconverted is not written."),
-            (sum(bool(each.keys() - {"title", "tags", "unconverted"}) for each in notes), "node", "Notes, chapters and marks are left out."),
-            (sum(self._names[key] != (each.get("title") or humanized(key)) for key, each in zip(self._nodes, notes, strict=True)), "node", "The title is changed, to be a passage name of its own that a link can hold."),
+            (
+                len(self._achievements),
+                "achievement",
+                "Twine has none, so each is a variable, shown in the side bar.",
+            ),
+            (
+                len(self._content.get("cast", ())),
+                "speaker",
+                "A speaker's name is written before each of their lines.",
+            ),
+            (
+                sum(each["kind"] == "random" for each in nodes),
+                "random node",
+                "The odds are kept, but Twine rolls its own dice.",
+            ),
+            (
+                sum(bool(each.get("unconverted")) for each in notes),
+                "node",
+                "Logic that an import left unconverted is not written.",
+            ),
+            (
+                sum(bool(each.keys() - {"title", "tags", "unconverted"}) for each in notes),
+                "node",
+                "Notes, chapters and marks are left out.",
+            ),
+            (
+                sum(
+                    self._names[key] != (each.get("title") or humanized(key))
+                    for key, each in zip(self._nodes, notes, strict=True)
+                ),
+                "node",
+                "The title is changed, to be a passage name of its own that a link can hold.",
+            ),
         )
         losses = [Loss(counted(count, noun), sentence) for count, noun, sentence in counts if count]
         if any(about) or self._strings[self._content["descriptionKey"]]:
-            losses.append(Loss("the story", "Its description, duration, content notice and sources are left out."))
-        return [*losses, Loss("the story", "Ids, text keys and the version are left out, so playtests, packs and saves will not fit a story imported from this file.")]
+            losses.append(
+                Loss("the story", "Its description, duration, content notice and sources are left out.")
+            )
+        return [
+            *losses,
+            Loss(
+                "the story",
+                "Ids, text keys and the version are left out, so playtests, packs and saves will not fit a story imported from this file.",
+            ),
+        ]
 
 
 def write_story(story: Story) -> tuple[bytes, list[Loss]]:

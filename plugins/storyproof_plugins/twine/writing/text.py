@@ -36,7 +36,9 @@ class Texts:
         text = "".join(each.replace(_SLOT, "") if isinstance(each, str) else _SLOT for each in parts)
         pieces = []
         for run in emphasis_runs(text):
-            piece = re.sub(_SLOT, lambda _: next(slots), _SLOT.join(map(escaped, text[run.start : run.end].split(_SLOT))))
+            piece = re.sub(
+                _SLOT, lambda _: next(slots), _SLOT.join(map(escaped, text[run.start : run.end].split(_SLOT)))
+            )
             piece = f"<em>{piece}</em>" if run.italic else piece
             pieces.append(f"<strong>{piece}</strong>" if run.bold else piece)
         return "".join(pieces)
@@ -54,7 +56,9 @@ class Texts:
             return self.value(placeholder.name)
         variable, held = self._variables[placeholder.name], self._code.field(f"var.{placeholder.name}")
         arms = []
-        for case in sorted(placeholder.cases, key=lambda each: (each.selector == "other", each.selector[0] != "=")):
+        for case in sorted(
+            placeholder.cases, key=lambda each: (each.selector == "other", each.selector[0] != "=")
+        ):
             if case.selector == "other":
                 test = "true"
             elif placeholder.style == "select":
@@ -76,4 +80,6 @@ def _plural_test(held: str, variable: Json, rule: Callable[[int], str], form: st
     listed = f"{[each for each in numbers if rule(abs(each)) == form]}.includes({held})"
     if not repeating:
         return listed
-    return joined("or", [listed, f"Math.abs({held}) gte 100 and {repeating}.includes(Math.abs({held}) % 100)"])
+    return joined(
+        "or", [listed, f"Math.abs({held}) gte 100 and {repeating}.includes(Math.abs({held}) % 100)"]
+    )
