@@ -37,7 +37,7 @@ def test_a_damaged_campaign_saves_with_nothing_lost_and_plays_only_if_it_can():
 def test_every_fix_applies_and_removes_its_finding():
     applied = set()
     parts = (json.loads(f"{{{each.example}}}") for each in catalogue().values() if each not in OF_WORLDS)
-    examples = [content_of(story(**each)) for each in parts if "packs" not in each]
+    examples = [content_of(story(**each)) for each in parts if not each.keys() & {"packs", "notes"}]
     for content in [*examples, *(content for _, content in opened(range(350)))]:
         findings = check_content(content)
         for finding in findings:

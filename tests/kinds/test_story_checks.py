@@ -8,7 +8,9 @@ from storyproof.authoring.compile import check_content
 from storyproof.authoring.packs.edits import limit_length
 from storyproof.authoring.packs.findings import check_with_packs
 from storyproof.authoring.packs.schema import PACKS
+from storyproof.core.content import Content
 from storyproof.kinds.world.checks.mapping import OBSTACLE_CODES
+from storyproof.project.editorfile import read_editor_state
 from storyproof.project.folder import open_project
 from storyproof.prover.prove import Prover
 from tests.support.packs import project_with
@@ -58,7 +60,9 @@ def test_each_example_in_the_catalogue_earns_its_finding(entry):
     ids=lambda each: each.code,
 )
 def test_each_tier_3_example_in_the_catalogue_earns_its_finding(entry):
-    content = content_of(story(**json.loads(f"{{{entry.example}}}")))
+    parts = json.loads(f"{{{entry.example}}}")
+    editor = read_editor_state({"formatVersion": 1, "nodes": parts.pop("notes", {})}, "editor.json")
+    content = Content({**content_of(story(**parts)).tables, **editor})
     assert codes(content, tier=1) == []
     findings = Prover().prove(content, 1 if entry.code == "undecided" else 30).findings
     assert (entry.code, entry.tier, entry.severity) in {

@@ -1,5 +1,6 @@
 """Importing and playing Twine stories in tests."""
 
+import html
 import json
 
 from storyproof import advance, new_game, player_view
@@ -17,6 +18,15 @@ def twee(story_format, start, **passages):
     data = json.dumps({"format": story_format, "start": "Start"})
     named = {"StoryData": data, "Start": start, **passages}
     return "".join(f":: {name}\n{text}\n\n" for name, text in named.items())
+
+
+def published(title, start="2", **passages):
+    inner = "".join(
+        f'<tw-passagedata pid="{pid}" name="{name}" tags="a b" position="{pid}00,50">{html.escape(text)}</tw-passagedata>'
+        for pid, (name, text) in enumerate(passages.items(), 1)
+    )
+    code = '<style role="stylesheet"></style><script role="script">if (a<b) alert("</p>")</script>'
+    return f'<tw-storydata name="{title}" startnode="{start}" format="Harlowe">{code}{inner}</tw-storydata>\n'
 
 
 class Player:
@@ -53,7 +63,9 @@ class Player:
 
     @property
     def notes(self):
-        return [each for note in self.made.story.editor["nodes"].values() for each in note.get("unconverted", ())]
+        return [
+            each for note in self.made.story.editor["nodes"].values() for each in note.get("unconverted", ())
+        ]
 
     @property
     def report(self):

@@ -22,13 +22,20 @@ def exported(raw, editor=None):
 
 def styled(text):
     runs = ((text[run.start : run.end], run) for run in emphasis_runs(text))
-    return [(letter, run.italic, run.bold) for words, run in runs for letter in words if letter.strip("\u2060 \n\u200a")]
+    return [
+        (letter, run.italic, run.bold)
+        for words, run in runs
+        for letter in words
+        if letter.strip("\u2060 \n\u200a")
+    ]
 
 
 def seen(view):
     """A speaker's name becomes part of the line."""
     paragraphs = [each for scene in (*view.passed, view.scene) for each in scene.paragraphs]
-    text = "\n\n".join(f"**{each.speaker}:** {each.text}" if each.speaker else each.text for each in paragraphs)
+    text = "\n\n".join(
+        f"**{each.speaker}:** {each.text}" if each.speaker else each.text for each in paragraphs
+    )
     choices = [(styled(each.label), each.reason and styled(each.reason)) for each in view.choices]
     return styled(text), choices, view.ending, {each.name: each.value for each in view.stats}
 
@@ -47,8 +54,6 @@ def play_both(raw, seeds, steps, editor=None):
         again.restart(seed)
         for _ in range(steps):
             view = player_view(state)
-            while again.labels == ["Continue"] != [each.label for each in view.choices]:
-                return pages
             assert seen(again.view) == seen(view)
             pages += 1
             if not (open_ones := [at for at, each in enumerate(view.choices) if each.enabled]):
@@ -65,7 +70,9 @@ def test_generated_stories_play_the_same():
 
 
 def test_the_sample_plays_the_same():
-    raw, editor = (json.loads((SAMPLE / name).read_text("utf-8")) for name in ("campaign.json", "editor.json"))
+    raw, editor = (
+        json.loads((SAMPLE / name).read_text("utf-8")) for name in ("campaign.json", "editor.json")
+    )
     assert play_both(raw, range(12), 60, editor) > 150
     text, losses = exported(raw, editor)
     assert [each for each in losses if "achievement" in each.where]
@@ -76,19 +83,23 @@ def test_the_sample_plays_the_same():
 HOSTILE = [
     "<<run alert(1)>> <script>alert(1)</script> [[End]] [img[x]] $coins _temp ?pronoun",
     ":: Header\n! Heading\n# one\n> quote\n----\n|a|b|",
-    "//a// ''b'' __c__ ==d== ^^e^^ ~~f~~ @@g@@ {{{h}}} \"\"\"i\"\"\" /% j %/ <!-- k --> -- &amp; \\",
+    '//a// \'\'b\'\' __c__ ==d== ^^e^^ ~~f~~ @@g@@ {{{ h }}} """i""" /% j %/ <!-- k --> -- &amp; \\',
     'http://a.example/b *it**al**ic* "quoted" `tick` {coins}[0] {coins}.x </p> /',
 ]
 
 
 @pytest.mark.parametrize("text", HOSTILE)
 def test_a_writers_text_stays_text(text):
-    nodes = {"start": scene(go("go", "end", needs="coins > 0", requirementFailKey="why"), go("on", "end")), "end": END}
+    nodes = {
+        "start": scene(go("go", "end", needs="coins > 0", requirementFailKey="why"), go("on", "end")),
+        "end": END,
+    }
     strings = dict.fromkeys(("start", "start.go", "start.on", "why"), text)
     raw = story(nodes, {"coins": number(**SHOWN)}, strings=strings)
     editor = {"nodes": {"start": {"title": text}, "end": {"title": "StoryInit", "tags": ["script"]}}}
     assert play_both(raw, [1], 3, editor) == 2
-    assert not re.search(r"<<run|<script|\[img|//a|\$coins _temp", exported(raw, editor)[0].partition("[nobr]")[2].replace(":: run", ""))
+    markup = re.sub(r"(?m)^::.*", "", exported(raw)[0])
+    assert not re.search(r"<<run|<script|\[img|//a|_temp|\?pro|''b|@@|{{{|/%|(?m:^[!#>|])", markup)
 
 
 @pytest.mark.parametrize("locale", ["en", "ru", "ar"])

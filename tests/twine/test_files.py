@@ -7,30 +7,23 @@ import re
 
 import pytest
 
-from storyproof import advance
+from storyproof import advance, check
 from storyproof.formats import FileError, SeveralStories
+from storyproof.project.exchange import import_file
+from storyproof.project.folder import create_project
 from tests.support.commands import run
 from tests.support.stories import FIXTURES, SHARED, needs_shared
-from tests.support.twine import Player, imported, twee
+from tests.support.twine import Player, imported, published, twee
 
 FERRY = (FIXTURES / "twine/sugarcube.twee").read_text("utf-8")
 
 
-def page(title, start="2", **passages):
-    inner = "".join(
-        f'<tw-passagedata pid="{pid}" name="{name}" tags="a b" position="{pid}00,50">{html.escape(text)}</tw-passagedata>'
-        for pid, (name, text) in enumerate(passages.items(), 1)
-    )
-    code = '<style role="stylesheet"></style><script role="script">if (a<b) alert("</p>")</script>'
-    return f'<tw-storydata name="{title}" startnode="{start}" format="Harlowe">{code}{inner}</tw-storydata>\n'
-
-
-ARCHIVE = page("One", End="Over & out.", Begin="[[Go->End]]") + page("Two", start="", Only="Alone.")
+ARCHIVE = published("One", End="Over & out.", Begin="[[Go->End]]") + published("Two", start="", Only="Alone.")
 
 
 def test_a_published_page_starts_at_its_pid_and_keeps_its_script_as_a_note():
     engine = "<script>document.write('<tw-storydata name=\"No\">')</script>"
-    whole = f"<!DOCTYPE html><html><body>{page('One', End='Over & out.', Begin='[[Go->End]]')}{engine}</body></html>"
+    whole = f"<!DOCTYPE html><html><body>{published('One', End='Over & out.', Begin='[[Go->End]]')}{engine}</body></html>"
     player = Player(imported(whole, "one.html"))
     assert player.click("Go").text == "Over & out." and player.notes == ['if (a<b) alert("</p>")']
 
@@ -62,7 +55,9 @@ def test_a_file_reads_alike_however_it_was_saved(encoding):
 
 
 def test_headings_may_have_escapes_and_names_may_repeat():
-    player = Player(':: Start\n[[x|a {b}]]\n\\:: text\n\n::a \\{b\\} [t\\[1\\]]{"position":"x"}\nA\n\n:: Start\nB\n')
+    player = Player(
+        ':: Start\n[[x|a {b}]]\n\\:: text\n\n::a \\{b\\} [t\\[1\\]]{"position":"x"}\nA\n\n:: Start\nB\n'
+    )
     assert player.words == ":: text" and player.click("x").text == "A"
     assert player.made.story.editor["nodes"]["a_b"] == {"title": "a {b}", "tags": ["t[1]"]}
     assert player.made.passages == 3 and "Two passages have this name" in player.report
@@ -94,7 +89,10 @@ def test_what_is_not_a_whole_story_is_refused(name, text, cause):
 @pytest.mark.parametrize(
     ("story_format", "piece"),
     [
-        *(("SugarCube", each) for each in ("<<if $a>>", "[[", "<<set $a to (", "/*", "<b ", '<<include "Start">>')),
+        *(
+            ("SugarCube", each)
+            for each in ("<<if $a>>", "[[", "<<set $a to (", "/*", "<b ", '<<include "Start">>')
+        ),
         *(("Harlowe", each) for each in ("(if: $a)[", "(a:", "[", "{", "`a")),
         *(("Snowman", each) for each in ("<% if (s.a) { %>", "<%", "*a ")),
         ("Chapbook", "{a: '"),
@@ -135,22 +133,46 @@ def real_stories():
         text = file.read_text("utf-8")
         for part in re.findall(r"<tw-storydata.*?</tw-storydata>", text, re.DOTALL) or [text]:
             title = re.match(r'<tw-storydata name="(.*?)"', part)
-            yield pytest.param(file, title and html.unescape(title[1]), part, id=title[1] if title else file.stem)
+            yield pytest.param(
+                file, title and html.unescape(title[1]), part, id=title[1] if title else file.stem
+            )
 
 
 @needs_shared
 @pytest.mark.parametrize(("file", "title", "source"), list(real_stories()))
 def test_real_stories_keep_every_passage_and_account_for_every_link(file, title, source):
     player = Player(imported(file.read_bytes(), file.name, title))
-    pattern = r'<tw-passagedata [^>]*?name="(.*?)".*?>(.*?)</tw-pass' if title else r"(?m)^:: ([^\[{\n]*).*?\n(.*?)(?=^::|\Z)"
-    passages = {html.unescape(name).strip(): html.unescape(text) for name, text in re.findall(pattern, source, re.DOTALL)}
+    pattern = (
+        r'<tw-passagedata [^>]*?name="(.*?)".*?>(.*?)</tw-pass'
+        if title
+        else r"(?m)^:: ([^\[{\n]*).*?\n(.*?)(?=^::|\Z)"
+    )
+    passages = {
+        html.unescape(name).strip(): html.unescape(text)
+        for name, text in re.findall(pattern, source, re.DOTALL)
+    }
     titles = {key: note["title"] for key, note in player.made.story.editor["nodes"].items()}
     for name in passages.keys() - {"StoryTitle", "StoryData", "StoryScript", "StoryStylesheet"}:
         own = [key for key, each in titles.items() if re.fullmatch(rf"{re.escape(name)}( \(\d+\))?", each)]
-        gotos = re.findall(r'"goto": "(.*?)"', json.dumps([player.content["nodes"][key] for key in own], ensure_ascii=False))
+        gotos = re.findall(
+            r'"goto": "(.*?)"', json.dumps([player.content["nodes"][key] for key in own], ensure_ascii=False)
+        )
         assert own, name
         for link in re.findall(r"\[\[(.*?)\]\]", passages[name]):
             target = re.split(r"->|\|", link.partition("][")[0].partition("<-")[0])[-1].strip(' "')
-            assert target.replace("passage()", name) in map(titles.get, gotos) or link in player.report, (name, link)
+            assert target.replace("passage()", name) in map(titles.get, gotos) or link in player.report, (
+                name,
+                link,
+            )
     for seed in range(5):
         wander(player.restart(seed), random.Random(seed), 60)
+
+
+def test_tier_3_says_what_it_leaves_out(tmp_path):
+    start = '<<if $bag.has("key")>>Open<</if>><<if $lamp>>[[End]]<</if>>'
+    (file := tmp_path / "a.twee").write_text(twee("SugarCube", start, End="Bye"))
+    create_project(tmp_path / "a", import_file(file)[0])
+    result = check(tmp_path / "a")
+    first, *others = (each for each in result["findings"] if each["tier"] == 3)
+    assert result["proof"]["unconvertedNodes"] == ["start"] and first["code"] == "unconverted_logic"
+    assert others and all(each["message"].endswith("unconverted logic.") for each in others)

@@ -43,7 +43,9 @@ def test_one_story_plays_alike_in_each_format(name):
     assert types == {"coins": "int", "mood": "enum", "ticket": "bool"}
     editor = player.made.story.editor
     assert editor["nodes"]["quay"] == {"title": "Quay", "tags": ["harbour", "wet"]}
-    assert [editor["positions"][each] for each in ("quay", "work")] == [{"x": x, "y": 500} for x in (250, 625)]
+    assert [editor["positions"][each] for each in ("quay", "work")] == [
+        {"x": x, "y": 500} for x in (250, 625)
+    ]
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -94,7 +96,10 @@ def test_every_form_of_link_leads_on(link, label):
         ("<<set $a to 2>><<switch $a>><<case 1 2>>low<<case 3>>high<</switch>>", "low"),
         ("<<if true>><<if false>>a<<elseif true>>b<<else>>c<</if>><<else>>d<</if>>", "b"),
         ("<<silently>>hidden<<set $a to 1>><</silently>>$a /* gone */ a\\\nb", "1 ab"),
-        ('"""$a //b//""" $$5 snake_case _word_ http://a.example/b', "$a //b// $5 snake_case _word_ http://a.example/b"),
+        (
+            '"""$a //b//""" $$5 snake_case _word_ http://a.example/b',
+            "$a //b// $5 snake_case _word_ http://a.example/b",
+        ),
         ("<<if turns() is 1 and not hasVisited('End')>>first<</if>> <<= passage()>>", "first Start"),
         ("<<greet 'Bo' 2>><<greet 'Cy' 3>> $n", "Hi Bo. Hi Cy. 5"),
     ],
@@ -114,7 +119,10 @@ def test_sugarcube_logic(markup, words):
         ("(set: $p to (dm: 'hp', 3))(set: $p's hp to it - 1)(print: $p's hp) (print: hp of $p)", "2 2"),
         ("(set: $on to true)$on[yes] (if: $on)+(text-style: 'bold')[[[End]] now]", "yes End now"),
         ("(set: $red to (text-colour: red))$red[warm] [sic] `(set:)`", "warm [sic] (set:)"),
-        ("(if: (history:) contains 'Start')[again](else:)[first] (if: (visited: 'Start'))[here]", "first here"),
+        (
+            "(if: (history:) contains 'Start')[again](else:)[first] (if: (visited: 'Start'))[here]",
+            "first here",
+        ),
         ("(if: $seen is 0)[(set: $seen to false)new](if: $seen is 0)[ twice]", "new"),
         ("(set: $w to 'a)b')(if: $w is in (a: 'c', 'a)b'))[(uppercase: $w)]", "A)B"),
         ("(if: true)[=open to the end", "open to the end"),
@@ -132,7 +140,9 @@ def test_a_setter_runs_on_the_click():
 
 
 def test_a_link_keeps_the_answer_that_its_test_had():
-    player = cube("<<if not $met>>Hello.<<set $met to true>>[[Greet|Start]]<<else>>Again. [[Leave|End]]<</if>>", End="")
+    player = cube(
+        "<<if not $met>>Hello.<<set $met to true>>[[Greet|Start]]<<else>>Again. [[Leave|End]]<</if>>", End=""
+    )
     assert (player.words, player.labels) == ("Hello.", ["Greet"])
     assert (player.click("Greet").words, player.labels) == ("Again.", ["Leave"])
 
@@ -143,8 +153,12 @@ def test_sugarcube_finishes_a_passage_before_leaving_it_and_harlowe_does_not():
 
 
 def test_a_click_that_stays_is_no_new_visit():
-    start = "(set: $n to it + 1)A box. (link: 'Open it')[A key. [[Take it->End]]] (click: ?lid)[(show: ?dust)]"
-    player = harlowe(f"{start} |lid>[The lid] |dust)[Dust.]", End="$n (if: (count: (history:), 'Start') is 1)[once]")
+    start = (
+        "(set: $n to it + 1)A box. (link: 'Open it')[A key. [[Take it->End]]] (click: ?lid)[(show: ?dust)]"
+    )
+    player = harlowe(
+        f"{start} |lid>[The lid] |dust)[Dust.]", End="$n (if: (count: (history:), 'Start') is 1)[once]"
+    )
     assert "Dust" not in player.words and player.labels == ["Open it", "The lid"]
     assert (player.click("Open it").words, player.labels) == ("A key.", ["Take it", "The lid"])
     assert player.click("The lid").words == "Dust." and player.click("Take it").words == "1 once"
@@ -194,8 +208,12 @@ def test_braces_and_stars_stay_text():
 
 
 def test_what_is_not_converted_is_noted_and_never_run():
-    start = '<<set $bag to []>><<if $bag.includes("key")>>Open.<<set $n to 5>><<goto "In">><<else>>Shut.<</if>>'
-    player = cube(f"<<set $n to 1>>{start} $n", In='<<script>>Engine.play("Out")<</script>>', Out="<<goto $far.away>>")
+    start = (
+        '<<set $bag to []>><<if $bag.includes("key")>>Open.<<set $n to 5>><<goto "In">><<else>>Shut.<</if>>'
+    )
+    player = cube(
+        f"<<set $n to 1>>{start} $n", In='<<script>>Engine.play("Out")<</script>>', Out="<<goto $far.away>>"
+    )
     assert player.words == "Shut. 1" and player.click("In", "Out").view.ending is None
     assert player.notes == [
         "<<set $bag to []>>",
@@ -224,8 +242,14 @@ def _program(rng, level=0):
         (f" ${name} ", lambda page: page["words"].append(str(page[name]))),
         (f"<<set ${name} to {number}>>", lambda page: page.update({name: number})),
         (f"<<set ${name} += 1>>", lambda page: page.update({name: page[name] + 1})),
-        (f"<<set ${name} to Math.min(${name} + 2, 3)>>", lambda page: page.update({name: min(page[name] + 2, 3)})),
-        (f" [[L{word}|Start][${name} to {number}]] ", lambda page: page["links"].append((f"L{word}", name, number))),
+        (
+            f"<<set ${name} to Math.min(${name} + 2, 3)>>",
+            lambda page: page.update({name: min(page[name] + 2, 3)}),
+        ),
+        (
+            f" [[L{word}|Start][${name} to {number}]] ",
+            lambda page: page["links"].append((f"L{word}", name, number)),
+        ),
     ]
     if level > 2 or rng.random() < 0.65:
         return rng.choice(kinds)

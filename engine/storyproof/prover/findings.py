@@ -22,6 +22,7 @@ from storyproof.prover.routes import playthrough_to
 from storyproof.prover.shortcuts import Shortcuts
 from storyproof.prover.solver import Solver
 from storyproof.prover.spread import Clock
+from storyproof.prover.unconverted import hedged_report
 from storyproof.prover.verdicts import Verdicts
 
 # Past this many, a story is locked all over, and the rest share one finding.
@@ -55,9 +56,10 @@ class Reporter:
             for edge in model.edges_into(key)
             if self.solver.always_trips(edge)
         )
-        return Report(
+        report = Report(
             findings, verdicts.proof(), dead_ways, len(verdicts.endings), len(self.solver.questions), refused
         )
+        return hedged_report(content, report)
 
     def route(self, content: Content, step: Step) -> dict[str, Any]:
         if step not in self._routes:

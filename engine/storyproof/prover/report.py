@@ -39,6 +39,13 @@ class Report:
 
     @property
     def summary(self) -> str:
+        if left_out := self.proof.get("unconvertedNodes"):
+            verdicts = self._verdicts[0].lower() + self._verdicts[1:]
+            return f"Leaving out the unconverted logic of {counted(len(left_out), 'node')}: {verdicts}"
+        return self._verdicts
+
+    @property
+    def _verdicts(self) -> str:
         proof = self.proof
         if self.observed:
             return self.observed

@@ -21,6 +21,7 @@ from storyproof.kinds.story.checks import check_story
 from storyproof.kinds.story.checks.memory import Memory
 from storyproof.kinds.story.kind import StoryKind
 from storyproof.prover.report import Report, Wayfinding
+from storyproof.prover.unconverted import hedged_route
 from storyproof.sessions.autoplay import Autoplay, autoplay
 from storyproof.sessions.suite import Suite, recorded, run_playtests
 from storyproof.workers import spelling
@@ -124,12 +125,13 @@ class Tasks:
     ) -> Wayfinding:
         from storyproof.prover.wayfinding import find_route
 
-        return find_route(content, node_id, condition, self._route_clock(content, budget), for_shortest)
+        found = find_route(content, node_id, condition, self._route_clock(content, budget), for_shortest)
+        return hedged_route(content, found)
 
     def sighting(self, content: Content, key: str, budget: float) -> Wayfinding:
         from storyproof.prover.sightings import find_line
 
-        return find_line(content, key, self._route_clock(content, budget))
+        return hedged_route(content, find_line(content, key, self._route_clock(content, budget)))
 
     def _route_clock(self, content: Content, budget: float) -> "Clock":
         from storyproof.prover.spread import Clock

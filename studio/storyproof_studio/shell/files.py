@@ -39,6 +39,7 @@ from storyproof_studio.document import Document
 from storyproof_studio.jobs import attempt
 from storyproof_studio.shell.clashes import settle_clashes
 from storyproof_studio.shell.earlier import browse_versions
+from storyproof_studio.shell.importing import opened, show_losses
 from storyproof_studio.shell.keeping import Keeper
 from storyproof_studio.shell.prompts import ask_folder, ask_title
 from storyproof_studio.shell.recovering import Leftover, choose_leftover, leftovers, read_leftover
@@ -53,13 +54,14 @@ class Loaded:
     # None for what was imported, which is saved as a new project.
     project: Project | None
     remarks: tuple[str, ...] = ()
+    losses: tuple[Loss, ...] = ()
 
 
-def load(path: Path, progress: Progress) -> Loaded:
+def load(path: Path, progress: Progress, story: str | None = None) -> Loaded:
     importable = {suffix for each in installed().able_to("read") for suffix in each.extensions} - {".json"}
     if path.suffix.lower() in importable and not path.is_dir():
-        content, losses = import_file(path, progress=progress)
-        return Loaded(content, TextIndex(content), None, _loss_lines(losses))
+        content, losses = import_file(path, story, progress)
+        return Loaded(content, TextIndex(content), None, losses=losses)
     project = laid_out(open_project(path, progress), progress)
     texts = TextIndex(project.content)
     progress("Opening", 1)
@@ -153,9 +155,14 @@ class Files(QObject):
     def open(self, path: Path, as_copy: bool = False) -> None:
         if not self.may_discard():
             return
-        loaded = attempt(self._window, f"Opening {path.name}", "It could not be opened", partial(load, path))
+        loaded = opened(self._window, path, load)
         if loaded:
             self.show(replace(loaded, project=None) if as_copy else loaded)
+            if loaded.losses:
+                advice = "Logic that is kept as a note is shown in its node's inspector, and listed under Problems."
+                show_losses(
+                    self._window, "Imported, but not all of it could be carried over", advice, loaded.losses
+                )
             if loaded.remarks:
                 tell(
                     self._window,
@@ -222,7 +229,8 @@ class Files(QObject):
 
         losses = attempt(self._window, "Exporting", "It was not exported", work)
         if losses:
-            tell(self._window, "Exported, but not all of it fits that format", "\n".join(_loss_lines(losses)))
+            title = "Exported, but not all of it fits that format"
+            show_losses(self._window, title, "Your project still has all of this.", losses)
         elif losses is not None:
             document.told.emit(f"Exported to {file}.")
 
@@ -309,10 +317,7 @@ def _unfinished_lines(document: Document) -> str:
 
 
 def _file_types(ability: Ability) -> str:
-    types = [f"{each.title} (*{' *'.join(each.extensions)})" for each in installed().able_to(ability)]
-    return ";;".join([*types, "All files (*)"] if ability == "read" else types)
-
-
-def _loss_lines(losses: tuple[Loss, ...]) -> tuple[str, ...]:
-    lines = tuple(f"{loss.where}: {loss.message}" for loss in losses)
-    return (*lines[:12], f"And {len(lines) - 12:,} more.") if len(lines) > 12 else lines
+    able = installed().able_to(ability)
+    types = [f"{each.title} (*{' *'.join(each.extensions)})" for each in able]
+    every = f"Campaigns and stories (*{' *'.join(suffix for each in able for suffix in each.extensions)})"
+    return ";;".join([every, *types, "All files (*)"] if ability == "read" else types)

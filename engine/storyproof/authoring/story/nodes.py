@@ -77,6 +77,12 @@ def mark_loop(content: Content, node_id: str, intended: bool) -> Patch:
     return work.patch()
 
 
+def deal_with_unconverted(content: Content, node_id: str, index: int) -> Patch:
+    work, snippets = WorkingCopy(content), content[NOTES][node_id].unconverted or ()
+    put_note(work, node_id, unconverted=(*snippets[:index], *snippets[index + 1 :]) or None)
+    return work.patch()
+
+
 def delete_nodes(content: Content, node_ids: Collection[str]) -> Patch:
     """Links to them are left, as errors, so that no choice's words or gates are lost with them."""
     work = WorkingCopy(content)

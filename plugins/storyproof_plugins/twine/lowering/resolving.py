@@ -154,8 +154,8 @@ class Resolver:
                 return any(map(self._is_text, args))
             case Var(name):
                 return self._logic.variable(name).type == "enum"
-        return (
-            (isinstance(value, Lit) and value.kind is str) or (isinstance(value, Op) and value.name == "text")
+        return (isinstance(value, Lit) and value.kind is str) or (
+            isinstance(value, Op) and value.name == "text"
         )
 
     def _if(self, arms: tuple[Arm, ...]) -> Steps:

@@ -38,7 +38,9 @@ def called(name: str, arguments: list[Expr]) -> Expr:
         case "either" | "_.sample" | ".random", [_, *_]:
             flat = [part for each in arguments for part in _members(each)]
             return (
-                op("pick", *flat) if (flat and not isinstance(arguments[0], Var)) or len(flat) > 1 else UNKNOWN
+                op("pick", *flat)
+                if (flat and not isinstance(arguments[0], Var)) or len(flat) > 1
+                else UNKNOWN
             )
         case "visited", []:
             return op("visits", HERE)

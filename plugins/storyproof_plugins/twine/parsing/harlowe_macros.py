@@ -134,10 +134,8 @@ class HarloweMacros(Scanner):
             return [Remark(source, RESTART)]
         if name == "stop":
             return []
-        is_link = (
-            name in ("linkgoto", "linkrevealgoto", "linkundo", "linkshow")
-            or (name.endswith("goto")
-            and name != "goto")
+        is_link = name in ("linkgoto", "linkrevealgoto", "linkundo", "linkshow") or (
+            name.endswith("goto") and name != "goto"
         )
         snippet = self.context.snippet(source, "link" if is_link else "logic")
         match name, args:

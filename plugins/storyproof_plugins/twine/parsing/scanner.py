@@ -194,7 +194,12 @@ class Scanner:
         is_loose = mark[0] in "*_"
         if mark in self.open_marks and not (is_loose and self.text[token.start() - 1].isspace()):
             self.open_marks.remove(mark)
-        elif mark in self.open_marks or mark not in after or (is_loose and after[:1].isspace()) or (is_loose and not re.search(rf"\S{re.escape(mark)}", after)):
+        elif (
+            mark in self.open_marks
+            or mark not in after
+            or (is_loose and after[:1].isspace())
+            or (is_loose and not re.search(rf"\S{re.escape(mark)}", after))
+        ):
             return self.plain(token)
         else:
             self.open_marks.add(mark)

@@ -24,6 +24,7 @@ from storyproof_studio.panels.inspector.cards import (
 )
 from storyproof_studio.panels.inspector.labels import NodeLabels
 from storyproof_studio.panels.inspector.prose import ProseField
+from storyproof_studio.panels.inspector.unconverted import Unconverted
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, chip, heading, row
 from storyproof_studio.widgets.icons import KIND_LOOKS, OUTCOME_TITLES
@@ -76,6 +77,7 @@ class NodeForm(Group):
                 edit=lambda content, place, on: mark_loop(content, place.key, bool(on)),
             )
         )
+        self.add(Unconverted(labels.anchor.at("unconverted")))
         self.add(labels)
 
     def refresh(self, origin: object = None) -> None:

@@ -1,0 +1,41 @@
+"""The prover knows nothing of logic that an import could not convert, and says so while any remains."""
+
+from dataclasses import replace
+
+from storyproof.core.content import Content
+from storyproof.core.editorstate import NOTES
+from storyproof.core.findings import Finding
+from storyproof.core.wording import counted, quoted
+from storyproof.kinds.story.naming import located
+from storyproof.kinds.story.schema import NODES
+from storyproof.prover.report import Report, Wayfinding
+
+_CODE = "unconverted_logic"
+_HEDGE = "This leaves out the story's unconverted logic."
+
+
+def _unconverted(content: Content) -> dict[str, tuple[str, ...]]:
+    notes, nodes = content[NOTES].items(), content[NODES]
+    return dict(sorted((key, note.unconverted) for key, note in notes if note.unconverted and key in nodes))
+
+
+def hedged_report(content: Content, report: Report) -> Report:
+    if not (unconverted := _unconverted(content)):
+        return report
+    findings = []
+    for key, snippets in unconverted.items():
+        what = quoted(snippets[0]) + (
+            f" and {counted(len(snippets) - 1, 'more piece')}" if snippets[1:] else ""
+        )
+        message = (
+            f"The import could not convert {what}. It is never run, and the proof's verdicts leave it out."
+        )
+        findings.append(located(content, Finding(3, "warning", _CODE, message, NODES.place(key))))
+    findings += [replace(each, message=f"{each.message} {_HEDGE}") for each in report.findings]
+    return replace(report, findings=findings, proof=report.proof | {"unconvertedNodes": list(unconverted)})
+
+
+def hedged_route(content: Content, found: Wayfinding) -> Wayfinding:
+    if found.is_proved and _unconverted(content):
+        return replace(found, reason=f"{found.reason} {_HEDGE}")
+    return found
