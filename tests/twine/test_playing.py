@@ -277,3 +277,14 @@ def test_effects_prose_and_links_keep_their_order():
             label, name, number = rng.choice(page["links"])
             page[name] = number
             player.click(label)
+
+
+def test_a_page_that_may_leave_by_script_offers_the_passages_that_nothing_leads_to():
+    player = cube(
+        "Title <<script>>begin()<</script>>", Hall="[[Yard]]", Yard="Out. <<script>>fade()<</script>>"
+    )
+    assert player.labels == ["Continue"] and player.click("Continue").labels == ["Hall"]
+    assert (
+        player.click("Hall", "Yard").labels == ["Continue", "The end"] and player.click("The end").view.ending
+    )
+    assert cube("[[Yard]]", Yard="<<script>>fade()<</script>>").click("Yard").view.ending

@@ -44,6 +44,8 @@ class CampaignFile:
         self._strings: dict[str, str] = {}
 
     def json(self, title: str, start: str, variables: list[Variable]) -> Json:
+        used = {field for node in self._graph.nodes.values() for field in node.fields()}
+        variables = [each for each in variables if each.field in used or each.label or each.is_the_authors]
         content = {
             "descriptionKey": self._key("campaign.description", ""),
             "startNodeId": start,

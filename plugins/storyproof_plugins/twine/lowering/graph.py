@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from storyproof.core.names import slug
-from storyproof_plugins.twine.lowering.conditions import ALWAYS, Condition
+from storyproof_plugins.twine.lowering.conditions import ALWAYS, Condition, fields_of
 from storyproof_plugins.twine.lowering.prose import Paragraph
 from storyproof_plugins.twine.lowering.steps import Effect
 from storyproof_plugins.twine.names import Names
@@ -36,6 +36,15 @@ class Node:
     @property
     def stops(self) -> bool:
         return self.kind in ("choice", "ending")
+
+    def fields(self) -> set[str]:
+        """Those that it tests or changes."""
+        effects = [*self.effects, *(each for way in self.ways for each in way.effects)]
+        tests = [
+            *(when for when, _ in self.prose),
+            *(each for way in self.ways for each in (way.when, way.needs)),
+        ]
+        return {each.variable.field for each in effects}.union(*map(fields_of, tests))
 
 
 class Graph:

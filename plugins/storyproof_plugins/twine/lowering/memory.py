@@ -76,7 +76,7 @@ def starting_values(pages: Pages, opening: list[str]) -> dict[str, Lit]:
     return {name: value for name, value in values.items() if value != NOTHING}
 
 
-def count_turns(pages: Pages, scenes: list[str]) -> None:
+def count_turns(pages: Pages, scenes: set[str]) -> None:
     if any(TURNS in used_in(body) for body in pages.values()):
         for name, body in pages.items():
             count = [Set(_TURNS.name, op("+", _TURNS, Lit(1)), _OURS)] if name in scenes else []

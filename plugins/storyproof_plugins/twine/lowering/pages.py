@@ -59,7 +59,7 @@ class Pages:
         self._headers, self._footers = parsed.playing("header"), parsed.playing("footer")
         self._startup = parsed.playing("startup")
         self._room = 0
-        self.gone_on_to: set[str | None] = set()
+        self._gone_on_to: set[str | None] = set()
         everything = [*parsed.bodies.values(), *parsed.widgets.values()]
         used = {
             part
@@ -84,11 +84,20 @@ class Pages:
         is_quoted = len(name) > 1 and name[0] == name[-1] and name[0] in "\"'"
         return self._trimmed.get(name) or (self._trimmed.get(name[1:-1].strip()) if is_quoted else None)
 
+    def only_included(self) -> set[str | None]:
+        """The passages that are pieces of others, and so no endings. It is known once every page is made."""
+        found: dict[type, set[str | None]] = {Goto: set(), Include: set()}
+        for body in (*self._bodies.values(), *self._parsed.widgets.values()):
+            for each in walk(body):
+                if isinstance(each, Goto | Include) and isinstance(each.target, Lit):
+                    found[type(each)].add(self.find(printed(each.target.value)))
+        return found[Include] - found[Goto] - self._gone_on_to - {self._start}
+
     def page(self, name: str) -> Body:
         self._room, role = _MOST_INCLUDED, self._parsed.role(name)
         own = self._bodies[name]
         own = self._inlined(self._going_on(own) if role == "scene" and self._can_go_on else own, (name,), 0)
-        if role == "startup":
+        if role == "startup" and name != self._start:
             later = [*self._startup, self._start][self._startup.index(name) + 1]
             shown = own if self._parsed.story_format == "Harlowe" else silenced(own)
             own = [*shown, Goto(Lit(later), Snippet(""), "include")]
@@ -127,7 +136,7 @@ class Pages:
             case _ if not before.rstrip(" ").endswith("\n"):
                 return body
             case Include(Lit(str(name)), snippet, None) if self.find(name) not in self._counted:
-                self.gone_on_to.add(self.find(name))
+                self._gone_on_to.add(self.find(name))
                 return [*body[:last], Goto(Lit(name), snippet, "include")]
             case If() | Chance():
                 return [*body[:last], with_bodies(body[last], self._going_on)]

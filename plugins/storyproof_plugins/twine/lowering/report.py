@@ -46,7 +46,10 @@ class Report:
     def lose_link(self, snippet: Snippet) -> None:
         if snippet not in self._failed:
             self._failed.add(snippet)
-            self.say("No player can reach this link, so it is left out", snippet.text)
+            self.say(
+                "This link does nothing that is converted, or comes after a goto, so it is left out",
+                snippet.text,
+            )
 
     def losses(self, order: Iterable[str]) -> list[Loss]:
         return [

@@ -15,7 +15,6 @@ from storyproof_plugins.twine.form import (
     Link,
     Mark,
     Print,
-    Remark,
     Set,
     Snippet,
     Statement,
@@ -31,7 +30,19 @@ from storyproof_plugins.twine.form import (
 from storyproof_plugins.twine.lowering.conditions import ALWAYS, NEVER, Condition, is_true
 from storyproof_plugins.twine.lowering.logic import Logic, Unconvertible, chosen
 from storyproof_plugins.twine.lowering.report import Report
-from storyproof_plugins.twine.lowering.steps import Fork, Jump, Offer, Roll, Steps, Words, fork, with_arms
+from storyproof_plugins.twine.lowering.steps import (
+    Fork,
+    Jump,
+    Offer,
+    Roll,
+    Steps,
+    Words,
+    every,
+    fork,
+    has,
+    has_words,
+    with_arms,
+)
 from storyproof_plugins.twine.lowering.variables import Variable, Variables
 from storyproof_plugins.twine.parsing.scanner import LINK, link_parts
 
@@ -48,11 +59,11 @@ class Resolver:
     ) -> None:
         self._variables, self._logic, self._report, self._find = variables, logic, report, find
         self._style = {"italic": False, "bold": False}
-        # Whether what was set aside on the last page may lead to another.
-        self.may_leave = False
+        # What was set aside on the last page and may lead to another, if anything was.
+        self.leaving = ""
 
     def page(self, body: Body) -> Steps:
-        self._style, self.may_leave = dict.fromkeys(self._style, False), False
+        self._style, self.leaving = dict.fromkeys(self._style, False), ""
         return self._steps(body)
 
     def _steps(self, body: Body) -> Steps:
@@ -62,7 +73,7 @@ class Resolver:
                 steps += self._statement(each)
             except Unconvertible as why:
                 assert isinstance(each, Set | Print | Goto | Link)
-                self.may_leave |= isinstance(each, Goto | Link)
+                self.leaving = each.snippet.text if isinstance(each, Goto | Link) else self.leaving
                 steps += self._words(GAP) if isinstance(each, Print) else []
                 steps += self._set_aside(each.snippet, str(why), is_searched=not isinstance(each, Set | Link))
         return steps
@@ -73,8 +84,6 @@ class Resolver:
                 return self._words(text)
             case Mark(style, is_on):
                 self._style[style] = is_on
-            case Remark(source, message):
-                self._report.say(message, source)
             case Print(value, snippet):
                 return self._print(value, snippet)
             case Set(name, value):
@@ -88,13 +97,25 @@ class Resolver:
             case Link():
                 return self._link(statement)
             case Widget(snippet, body):
-                failures, steps = self._report.failures, self._steps(body)
-                if self._report.failures > failures:
-                    self._report.unconverted(snippet, "Part of this widget is not converted")
-                return steps
+                return self._widget(snippet, body)
             case Unconverted(snippet, reason, kept):
                 return [*self._steps(kept), *self._set_aside(snippet, reason, is_searched=not kept)]
         return []
+
+    def _widget(self, call: Snippet, body: Body) -> Steps:
+        failures, steps = self._report.failures, self._steps(body)
+        if self._report.failures == failures:
+            return steps
+        self._report.unconverted(call, "Part of this widget is not converted")
+        matters = (
+            isinstance(each, Link | Goto) or (isinstance(each, Set) and each.name[0] != "_")
+            for each in walk(body)
+        )
+        says_nothing = all(each.text.strip() in ("", GAP) for each in every(steps) if isinstance(each, Words))
+        # What is left of it may be only the workings of the part that is missing.
+        if says_nothing and not any(matters) and not has(steps, Offer):
+            return self._words(GAP) if has_words(steps) else []
+        return steps
 
     def _words(self, text: str, is_placeholder: bool = False) -> Steps:
         return [Words(text, self._style["italic"], self._style["bold"], is_placeholder)] if text else []
@@ -105,7 +126,7 @@ class Resolver:
         if not is_searched:
             return []
         leaves = bool(_LEAVING.search(snippet.text))
-        self.may_leave |= leaves
+        self.leaving = snippet.text if leaves else self.leaving
         ways = {
             self._find(target): label for label, target, _ in map(link_parts, re.findall(LINK, snippet.text))
         }
@@ -197,16 +218,19 @@ class Resolver:
 
     def _link(self, link: Link) -> Steps:
         when, needs = self._logic.condition(link.when), self._logic.condition(link.needs)
-        label = self._steps(kept_of(link.label, Text, Mark, Print))
-        style = dict(self._style)
+        words, style = kept_of(link.label, Text, Mark, Print), dict(self._style)
+        in_prose = _as_link(self._steps(words)) if link.is_inline else []
+        self._style = dict.fromkeys(style, False)
+        label = self._steps(words)
+        self._style = dict(style)
         body = self._steps(link.body)
-        self._style = style
         offer = Offer(label, body, link.snippet, link.once, when, needs, self._steps(link.reason))
+        self._style = style
         does_nothing = is_blank(link.body) or not any(
             not isinstance(each, Words) or each.text.strip() for each in body
         )
         return [
-            *(_as_link(label) if link.is_inline else ()),
+            *in_prose,
             *([] if does_nothing and needs != NEVER else [offer]),
         ]
 

@@ -1,13 +1,18 @@
 """The lines of SugarCube's side bar that read “Label: value” become the stats that a player sees."""
 
 from storyproof_plugins.twine.expressions import Lit, Op, Var, printed
-from storyproof_plugins.twine.form import Body, If, Mark, Print, Statement, Text
+from storyproof_plugins.twine.form import If, Mark, Print, Statement, Text, walk
+from storyproof_plugins.twine.lowering.memory import Pages
 from storyproof_plugins.twine.lowering.variables import Variables
 
+_CAPTION = "StoryCaption"
 
-def show_stats(caption: Body, variables: Variables, printed_in_story: set[str]) -> None:
+
+def show_stats(pages: Pages, variables: Variables) -> None:
+    others = (each for name, body in pages.items() if name != _CAPTION for each in walk(body))
+    printed_in_story = {_shown(each)[0] for each in others if isinstance(each, Print)}
     label = ""
-    for each in caption:
+    for each in pages.get(_CAPTION, ()):
         if isinstance(each, Text):
             label = (label + each.text).rpartition("\n")[2]
         elif not isinstance(each, Mark):

@@ -42,6 +42,8 @@ class Variable:
     bounds: Bounds = (None, None)
     # It has one if players see it.
     label: str | None = None
+    # If not, it is declared only when a node uses it.
+    is_the_authors: bool = False
     value_labels: dict[str, str] | None = None
 
     @property
@@ -156,6 +158,7 @@ class Variables:
             kind,
             initial,
             list(dict.fromkeys(values)),
+            is_the_authors=name in self._assigned and name[0] != "_" and " " not in name,
         )
         if counts and kind == "int":
             self._make_counter(variable, name)

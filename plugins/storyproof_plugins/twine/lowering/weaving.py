@@ -25,7 +25,7 @@ from storyproof_plugins.twine.lowering.steps import (
     writes,
 )
 
-CONTINUE = "Continue"
+CONTINUE, THE_END = "Continue", "The end"
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Weaver:
             hub.kind = "ending"
         elif may_end and not any(has(each.body, Jump) for each in page.offers):
             (end := self._graph.further(self._passage)).kind = "ending"
-            hub.ways.append(Way(end.id, label="The end"))
+            hub.ways.append(Way(end.id, label=THE_END))
 
     def _choices(self, offer: Offer, hub: Node) -> list[Way]:
         self.offered.add(offer.snippet)

@@ -33,6 +33,7 @@ from storyproof_plugins.twine.form import (
     held,
     is_blank,
     silenced,
+    walk,
     ways_out,
 )
 from storyproof_plugins.twine.parsing.javascript import expression
@@ -129,7 +130,7 @@ class Macros(Scanner, ABC):
             return silenced(body) if name in _SILENT else body
         if name == "widget" and first.words:
             self.context.widgets[first.words[0].strip("\"'")] = body
-            return []
+            return [each for each in walk(body) if isinstance(each, Remark)]
         if name in ("if", "switch"):
             return self._if(clauses) if name == "if" else self._switch(clauses)
         if name in ("print", "=", "-"):
