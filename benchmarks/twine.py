@@ -1,4 +1,4 @@
-"""How much of each Twine story is converted: `python benchmarks/twine.py FILE...`. Prints the table of docs/twine.md."""
+"""The table of docs/twine.md: how much of each story converts. `python benchmarks/twine.py FILE...`"""
 
 import sys
 import time

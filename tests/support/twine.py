@@ -22,7 +22,8 @@ def twee(story_format, start, **passages):
 
 def published(title, start="2", **passages):
     inner = "".join(
-        f'<tw-passagedata pid="{pid}" name="{name}" tags="a b" position="{pid}00,50">{html.escape(text)}</tw-passagedata>'
+        f'<tw-passagedata pid="{pid}" name="{name}" tags="a b" position="{pid}00,50">'
+        f"{html.escape(text)}</tw-passagedata>"
         for pid, (name, text) in enumerate(passages.items(), 1)
     )
     code = '<style role="stylesheet"></style><script role="script">if (a<b) alert("</p>")</script>'

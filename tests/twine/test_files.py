@@ -23,7 +23,8 @@ ARCHIVE = published("One", End="Over & out.", Begin="[[Go->End]]") + published("
 
 def test_a_published_page_starts_at_its_pid_and_keeps_its_script_as_a_note():
     engine = "<script>document.write('<tw-storydata name=\"No\">')</script>"
-    whole = f"<!DOCTYPE html><html><body>{published('One', End='Over & out.', Begin='[[Go->End]]')}{engine}</body></html>"
+    story = published("One", End="Over & out.", Begin="[[Go->End]]")
+    whole = f"<!DOCTYPE html><html><body>{story}{engine}</body></html>"
     player = Player(imported(whole, "one.html"))
     assert player.click("Go").text == "Over & out." and player.notes == ['if (a<b) alert("</p>")']
 

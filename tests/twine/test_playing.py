@@ -92,6 +92,7 @@ def test_every_form_of_link_leads_on(link, label):
         ("<<if ndef $a>>new<</if>> <<set $a to 0>><<if def $a>>set<</if>>", "new set"),
         ("<<set $a = $a ?? 4>><<set $a = $a ?? 5>><<= $a + 1>>", "5"),
         ("<<set $a to 9>><<set $a to Math.min($a + 5, 10)>><<set $a -= 1>>$a", "9"),
+        ("<<set $a to true>><<set $b to $a and $c gt 1>><<set $d to $a || $b>>$b $d", "false true"),
         ("<<set $n to 'x'>><<= 'a ' + $n + '!'>> <<= $n is 'x' ? 'yes' : 'no'>>", "a x! yes"),
         ("<<set $a to 2>><<switch $a>><<case 1 2>>low<<case 3>>high<</switch>>", "low"),
         ("<<if true>><<if false>>a<<elseif true>>b<<else>>c<</if>><<else>>d<</if>>", "b"),

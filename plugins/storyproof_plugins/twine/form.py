@@ -210,7 +210,7 @@ def is_blank(body: Body) -> bool:
 
 
 def ways_out(body: Body) -> Body:
-    """Its links, and a link for each goto, whatever their conditions: what is left of code that is not run."""
+    """What is left of code that is not run: its links, and one for each goto, with no conditions."""
     links: Body = []
     for each in body:
         if isinstance(each, Link):

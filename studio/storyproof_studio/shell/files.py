@@ -159,7 +159,7 @@ class Files(QObject):
         if loaded:
             self.show(replace(loaded, project=None) if as_copy else loaded)
             if loaded.losses:
-                advice = "Logic that is kept as a note is shown in its node's inspector, and listed under Problems."
+                advice = "What is kept as a note is shown in its node's inspector, and listed under Problems."
                 show_losses(
                     self._window, "Imported, but not all of it could be carried over", advice, loaded.losses
                 )

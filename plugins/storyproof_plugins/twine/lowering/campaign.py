@@ -101,6 +101,14 @@ class Lowering:
             tag = _SCRIPT_TAG.search(self._passages[name].text)
             if name in scenes and (script := resolver.leaving or (tag and tag[0])):
                 scripts[name] = script
+        texts = (
+            each.text
+            for each in self._tale.passages
+            if "script" in each.tags or _SCRIPT_TAG.search(each.text)
+        )
+        if self._start not in scripts and any(each.strip() for each in texts):
+            # A title page that the story's own code leads on from.
+            scripts[self._start] = "The story's JavaScript"
         add_junction(self._graph, list(scenes), self._start, scripts, report)
         for report.passage, body in self.parsed.bodies.items():
             for link in (

@@ -19,9 +19,8 @@ def parse_tale(tale: Tale, file: str, report: Report) -> Parsed:
     if (story_format := known_format(tale.story_format)) is None:
         story_format = guessed_format(passages)
         unknown = f"The story format {quoted(tale.story_format)} is not known"
-        report.say(
-            f"{unknown if tale.story_format else 'No story format is named'}, so it was read as {story_format}"
-        )
+        why = unknown if tale.story_format else "No story format is named"
+        report.say(f"{why}, so it was read as {story_format}")
     return parse_story(passages, story_format)
 
 

@@ -84,7 +84,7 @@ def _once(expr: Expr, roll: Op, value: Expr) -> Expr:
 
 
 def _outcomes(roll: Expr, tests: list[Expr] | None = None) -> list[tuple[int, Expr]]:
-    """With `tests` that only compare the roll with numbers, one outcome stands for each stretch between those."""
+    """If `tests` only compare a large roll with numbers, one outcome stands for each stretch between."""
     match roll:
         case Op("pick", options):
             return [(1, each) for each in options]

@@ -1,4 +1,4 @@
-"""Twine can go on from passage to passage for ever. Here one step makes at most 63 moves, so longer ones pause."""
+"""Twine can go from passage to passage for ever. One step here makes 63 moves, so longer ones pause."""
 
 from storyproof.kinds.story.turn import SETTLE_GUARD
 from storyproof_plugins.twine.lowering.conditions import Compare
@@ -16,9 +16,7 @@ def add_pauses(graph: Graph, start: str, variables: Variables, report: Report) -
 
     def pause(way: Way, passage: str) -> Node:
         report.passage, node = passage, graph.further(passage)
-        report.say(
-            f"The story may pass through more than {_MOST_MOVES} nodes with no choice, and then waits for “{CONTINUE}”"
-        )
+        report.say(f"After up to {_MOST_MOVES} nodes with no choice, the story waits here for “{CONTINUE}”")
         node.ways = [Way(way.goto, label=CONTINUE)]
         return node
 

@@ -1,4 +1,4 @@
-"""Expressions as conditions and effects. A campaign compares only with constants, so the rest is split into cases."""
+"""Expressions as conditions and effects. These know only constants, so the rest is split into cases."""
 
 import math
 from collections.abc import Callable
@@ -84,6 +84,8 @@ class Logic:
             raise Unconvertible(_KINDS)
         if is_op(value, "default"):
             return []
+        if is_op(value, "and", "or") and variable.type != "bool":
+            raise Unconvertible("“and” and “or” are converted only between values that are true or false")
         inner, (low, high) = unclamped(value)
         if inner != value and own in parts(inner) and variable.type == "int":
             limits = [] if (low, high) == variable.bounds else [("<", low), (">", high)]

@@ -16,6 +16,7 @@ from storyproof_plugins.twine.expressions import (
     Var,
     folded,
     given,
+    is_op,
     op,
     parts,
     rewritten,
@@ -125,7 +126,9 @@ def track_what_is_set(pages: Pages, starting: dict[str, Lit], is_unset_zero: boo
             return [each, Set(f"{each.name} is set", Lit(each.value != NOTHING), _OURS)]
         return [each]
 
-    pages |= {name: _changed(body, flag) for name, body in pages.items()}
+    for name, body in pages.items():
+        if any(is_op(part, "defined") or (is_unset_zero and part == Lit(0)) for part in used_in(body)):
+            pages[name] = _changed(body, flag)
     if asked:
         pages |= {name: mapped(body, flagged) for name, body in pages.items()}
         starting |= {f"{name} is set": Lit(name in starting) for name in sorted(asked)}

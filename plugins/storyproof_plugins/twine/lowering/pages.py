@@ -71,6 +71,7 @@ class Pages:
         # Going to a passage is the same as including it, unless something can tell that it was visited.
         self._can_go_on = not (self._headers or self._footers or used & {HERE, PREVIOUS, TURNS})
         self._can_go_on &= not any(is_op(each, "visits") for each in used)
+        self._asks_where = HERE in used
         self._counted = {None} | {self.find(each.passage) for each in used if isinstance(each, Visits)}
 
     @property
@@ -108,6 +109,8 @@ class Pages:
             own = [*header, *own, *_PLAIN, *footer]
         if self._parsed.story_format in ("SugarCube", "Snowman"):
             own = _finishing_first(own, [])
+        if not self._asks_where:
+            return own
         here = Lit(self._start if role == "startup" else name)
         return mapped(own, lambda each: [with_expressions(each, lambda expr: given(expr, HERE, here))])
 

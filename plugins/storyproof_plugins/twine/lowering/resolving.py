@@ -180,7 +180,7 @@ class Resolver:
         )
 
     def _if(self, arms: tuple[Arm, ...]) -> Steps:
-        """A test that is not converted is taken as false. Every way out is then a choice, whatever the tests say."""
+        """A test that is not converted is taken as false, and the ways out that hang on it become choices."""
         tests: list[Condition | None] = []
         for arm in arms:
             try:

@@ -19,7 +19,7 @@ def add_stub(graph: Graph, passage: str) -> None:
 def add_junction(
     graph: Graph, scenes: list[str], start: str, scripts: dict[str, str], report: Report
 ) -> None:
-    """A page with code and no link may lead to any passage that nothing else leads to, so it offers them all."""
+    """A page with code and no link may lead to any passage that nothing leads to, so it offers those."""
     linked = {
         graph.nodes[way.goto].passage
         for node in graph.nodes.values()

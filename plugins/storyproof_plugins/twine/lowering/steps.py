@@ -78,7 +78,7 @@ def exclusive(step: Fork) -> Iterator[tuple[Condition, Steps]]:
 
 
 def with_arms(step: Fork | Roll, bodies: list[Steps]) -> Fork | Roll:
-    return type(step)(tuple((arm[0], body) for arm, body in zip(step.arms, bodies, strict=True)))  # type: ignore[arg-type,misc]
+    return type(step)(tuple((arm[0], body) for arm, body in zip(step.arms, bodies, strict=True)))  # type: ignore[misc]
 
 
 def every(steps: Steps) -> Iterator[Step]:

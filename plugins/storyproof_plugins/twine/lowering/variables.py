@@ -111,7 +111,7 @@ class Variables:
         return self._helpers[name]
 
     def _spread_values(self) -> None:
-        """Values pass from one variable to another. Any that take more rounds are found missing, and reported."""
+        """From one variable to another. A value that needs more rounds is found missing, and reported."""
         for _ in range(_ROUNDS):
             before = sum(map(len, self._values.values()))
             for name, values in self._assigned.items():
@@ -131,6 +131,9 @@ class Variables:
                 return values if name in self._starting or not values else [*values, _BLANKS[_type(values)]]
             case Op("?" | "default", (*_, then, otherwise)):
                 return [*self._possible(then), *self._possible(otherwise)]
+            case Op("and" | "or", args):
+                # JavaScript gives one of the operands, and not true or false.
+                return [each for part in args for each in self._possible(part)]
             case Op(name) if name in TESTS:
                 return [FALSE, TRUE]
             case Op(name, (_, *_) as args):
@@ -143,6 +146,8 @@ class Variables:
 
     def _declared(self, name: str) -> Variable | None:
         values, counts = list(self._values.get(name, ())), name in self._counters
+        if any(is_op(each, "and", "or") for each in self._assigned.get(name, ())) and not values:
+            values = [FALSE]
         if not values and not counts:
             is_part = "." in name or name in self._owners or name.endswith(" is set")
             if is_part or any(each != NOTHING for each in self._assigned.get(name, ())):

@@ -113,7 +113,11 @@ class Chapbook(Markdown):
         body = [Text(" ") if "append" in words else BREAK, *self.parse_other(text)]
         if not all(found):
             body.append(self.unconverted(source, "This modifier is not known"))
-        tests = {"ifalways": TRUE, "ifnever": Lit(False), "else": op("not", last_test or TRUE)}
+        tests: dict[str, Expr] = {
+            "ifalways": TRUE,
+            "ifnever": Lit(False),
+            "else": op("not", last_test or TRUE),
+        }
         tests |= {word: expression(words[word], naming) for word in ("if", "unless") if word in words}
         if (word := next((each for each in words if each in tests), None)) is None:
             return body, last_test

@@ -41,7 +41,7 @@ _OPERATORS = (
     *(("<", 4), ("<=", 4), (">", 4), (">=", 4), ("+", 5), ("-", 5), ("*", 6), ("/", 6), ("%", 6)),
 )
 IT = Op("it")
-_WORDS = {"true": TRUE, "false": FALSE, "it": IT, "turn": TURNS, "turns": TURNS}
+_WORDS: dict[str, Expr] = {"true": TRUE, "false": FALSE, "it": IT, "turn": TURNS, "turns": TURNS}
 _WORDS |= dict.fromkeys(("visit", "visits"), op("visits", HERE))
 _SAME = {name: name for name in ("min", "max", "abs", "floor", "ceil", "round", "upperfirst")}
 _SAME |= {"either": "pick", "a": "list", "array": "list", "dm": "object", "datamap": "object"}

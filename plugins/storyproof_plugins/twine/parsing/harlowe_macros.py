@@ -87,7 +87,7 @@ class HarloweMacros(Scanner):
         """The hook under one macro. `source` is the two together."""
         name, first = call.name, call.args[0] if call.args else UNKNOWN
         if STYLE.fullmatch(name):
-            styles: list[Style] = [each for each in ("italic", "bold") if Lit(each) in call.args]  # type: ignore[misc]
+            styles: list[Style] = [each for each in ("italic", "bold") if Lit(each) in call.args]
             remarks: Body = [] if styles else [Remark(call.source, STYLING)]
             return [
                 *(Mark(each, True) for each in styles),

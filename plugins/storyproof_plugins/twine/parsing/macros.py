@@ -227,7 +227,7 @@ class Macros(Scanner, ABC):
         if words and words[0].lower().startswith("[img["):
             named = words[0][:-2].split("][")[1:2]
             return [], [Goto(self.target(each), snippet) for each in named]
-        values = [self.link_argument(each)[1] if each[:2] == "[[" else _argument(each) for each in words]
+        values = [_argument(each) for each in words]
         has_target = len(words) > 1 and words[1] not in ("class", "id")
         targets = values[1:2] if has_target else values[:1] if is_named else []
         return self._words(values[0], snippet) if values else [], [Goto(each, snippet) for each in targets]

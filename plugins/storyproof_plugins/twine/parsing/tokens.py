@@ -51,7 +51,9 @@ class Cursor:
 
     def accept(self, *texts: str) -> bool:
         """Takes these tokens if they come next, in this order."""
-        if any(self.peek(ahead).text != text for ahead, text in enumerate(texts)):
+        if self.peek().text != texts[0] or any(
+            self.peek(ahead).text != text for ahead, text in enumerate(texts)
+        ):
             return False
         self.index += len(texts)
         return True

@@ -1,4 +1,4 @@
-"""Each node becomes a passage. One that the player passes through includes the next, so its words stay in sight."""
+"""Each node becomes a passage. One that is passed through includes the next, so its words stay in sight."""
 
 import json
 import re
@@ -7,16 +7,19 @@ from itertools import accumulate
 from typing import Any
 
 from storyproof.core.messages import message
-from storyproof.core.wording import counted, humanized
+from storyproof.core.wording import humanized
 from storyproof.formats import FileError, Loss, Story
 from storyproof_plugins.twine.names import Names
 from storyproof_plugins.twine.parsing.story import SPECIAL_NAMES, SPECIAL_TAGS
 from storyproof_plugins.twine.tale import ENDING_TAG, MAP_SCALE, Passage
 from storyproof_plugins.twine.twee import write_passage
 from storyproof_plugins.twine.writing.code import Code, Json, chain, joined, literal, opposite
+from storyproof_plugins.twine.writing.losses import losses
 from storyproof_plugins.twine.writing.text import Texts, escaped
 
 _WIDGETS = "Achievements"
+# In brackets, SugarCube first tries a label as code, and `name` or `Math.PI` would pass.
+_PLAIN_LABEL = re.compile(r"[^\W\d_a-z](?:[^\W_]|[ ,!?’]|\.(?!\w)|-(?=\w))*")
 
 
 def _ways(node: Json) -> list[Json]:
@@ -35,7 +38,7 @@ class _Writer:
             self._strings, self._variables, campaign["catalog"].get("locale", "en"), self._code
         )
         names = Names(*SPECIAL_NAMES, _WIDGETS, pattern="{} {}")
-        self._names = {key: names.new(self._name(key)) for key in self._nodes}
+        self.names = {key: names.new(self._name(key)) for key in self._nodes}
         self._first_stops = self._stops_after(self._content["startNodeId"]) if self._achievements else set()
 
     def _note(self, key: str) -> Json:
@@ -66,7 +69,7 @@ class _Writer:
             ).upper(),
             "format": "SugarCube",
             "format-version": "2.37.3",
-            "start": self._names[self._content["startNodeId"]],
+            "start": self.names[self._content["startNodeId"]],
         }
         title = " ".join(self._strings[header["titleKey"]].split()).lstrip(":") or header["id"]
         start = "\n".join(
@@ -87,7 +90,8 @@ class _Writer:
             for name, each in shown.items()
         ]
         for each in self._achievements:
-            words = f"<p><strong>{self._texts.markup(each['nameKey'])}</strong><br>{self._texts.markup(each['descriptionKey'])}</p>"
+            name, about = (self._texts.markup(each[key]) for key in ("nameKey", "descriptionKey"))
+            words = f"<p><strong>{name}</strong><br>{about}</p>"
             lines.append(chain([(self._code.field(f"achieved.{each['id']}"), words)]))
         return [Passage("StoryCaption", "\n".join(lines), ("nobr",))] if lines else []
 
@@ -109,7 +113,7 @@ class _Writer:
         if node["kind"] == "ending":
             tags += [
                 ENDING_TAG + re.sub(r"\s+", "-", node["endingId"]),
-                *({node.get("outcome")} & {"win", "loss"}),
+                *(each for each in ("win", "loss") if each == node.get("outcome")),
             ]
             if "ending" in self._code.names:
                 lines.append(f"<<set {self._code.names['ending']} to {literal(node['endingId'])}>>")
@@ -129,7 +133,7 @@ class _Writer:
         corner = self._editor.get("positions", {}).get(key)
         position = (corner["x"] / MAP_SCALE, corner["y"] / MAP_SCALE) if corner else None
         return Passage(
-            self._names[key], "\n".join(filter(None, lines)), tuple(dict.fromkeys(["nobr", *tags])), position
+            self.names[key], "\n".join(filter(None, lines)), tuple(dict.fromkeys(["nobr", *tags])), position
         )
 
     def _begun(self) -> str:
@@ -152,7 +156,7 @@ class _Writer:
 
     def _target(self, way: Json) -> str:
         """In brackets, so that Twine's map draws the arrow."""
-        return f"[[{self._names[way['goto']]}]]"
+        return f"[[{self.names[way['goto']]}]]"
 
     def _shown(self, key: str, choice: Json) -> str:
         spent = opposite(self._spent(key, choice)) if choice.get("once") else "true"
@@ -173,13 +177,11 @@ class _Writer:
         marks = [self._spent(key, choice)] if choice.get("once") else []
         marks += [self._begun()] if key in self._first_stops else []
         body = self._move(choice) + "".join(f"<<set {each} to true>>" for each in marks)
-        name = self._names[choice["goto"]]
-        if re.fullmatch(r"[^\W_](?:[^\W_]|[ ,.!?’-])*", label) and not re.search(
-            r"^\w+\.\w|^[\d .,-]+$|-$", label
-        ):
+        name = self.names[choice["goto"]]
+        if _PLAIN_LABEL.fullmatch(label):
             link = f"<<link [[{label}|{name}]]>>{body}<</link>>" if body else f"[[{label}|{name}]]"
         else:
-            link = f"<<link {json.dumps(label, ensure_ascii=False)} {self._target(choice)}>>{body}<</link>>"
+            link = f"<<link {json.dumps(label, ensure_ascii=False)} {literal(name)}>>{body}<</link>>"
         if "requirements" in choice:
             why = choice.get("requirementFailKey")
             reason = (why and self._texts.markup(why)) or escaped(message(self._strings, "requirement_unmet"))
@@ -187,64 +189,14 @@ class _Writer:
             link = chain([(self._code.test(choice["requirements"]), link), ("true", locked)])
         return chain([(shown, f"<div>{link}</div>")])
 
-    def losses(self) -> list[Loss]:
-        nodes, catalog = self._nodes.values(), self._campaign["catalog"]
-        notes = [self._note(key) for key in self._nodes]
-        about = [catalog.get(each) for each in ("description", "duration", "contentNotice", "sources")]
-        counts = (
-            (
-                len(self._achievements),
-                "achievement",
-                "Twine has none, so each is a variable, shown in the side bar.",
-            ),
-            (
-                len(self._content.get("cast", ())),
-                "speaker",
-                "A speaker's name is written before each of their lines.",
-            ),
-            (
-                sum(each["kind"] == "random" for each in nodes),
-                "random node",
-                "The odds are kept, but Twine rolls its own dice.",
-            ),
-            (
-                sum(bool(each.get("unconverted")) for each in notes),
-                "node",
-                "Logic that an import left unconverted is not written.",
-            ),
-            (
-                sum(bool(each.keys() - {"title", "tags", "unconverted"}) for each in notes),
-                "node",
-                "Notes, chapters and marks are left out.",
-            ),
-            (
-                sum(
-                    self._names[key] != (each.get("title") or humanized(key))
-                    for key, each in zip(self._nodes, notes, strict=True)
-                ),
-                "node",
-                "The title is changed, to be a passage name of its own that a link can hold.",
-            ),
-        )
-        losses = [Loss(counted(count, noun), sentence) for count, noun, sentence in counts if count]
-        if any(about) or self._strings[self._content["descriptionKey"]]:
-            losses.append(
-                Loss("the story", "Its description, duration, content notice and sources are left out.")
-            )
-        return [
-            *losses,
-            Loss(
-                "the story",
-                "Ids, text keys and the version are left out, so playtests, packs and saves will not fit a story imported from this file.",
-            ),
-        ]
-
 
 def write_story(story: Story) -> tuple[bytes, list[Loss]]:
     if story.campaign["campaign"]["kindId"] != "story-graph":
         raise FileError("Only a story can be exported to Twine, and this is a world.")
     writer = _Writer(_without_nulls(story.campaign), story.editor or {})
-    return "\n\n".join(map(write_passage, writer.passages())).encode("utf-8", "replace"), writer.losses()
+    return "\n\n".join(map(write_passage, writer.passages())).encode("utf-8", "replace"), losses(
+        story, writer.names
+    )
 
 
 def _without_nulls(value: Any) -> Any:

@@ -7,7 +7,7 @@ from storyproof.core.emphasis import emphasis_runs
 from storyproof.core.text import Part, Placeholder, plural_rule, template
 from storyproof_plugins.twine.writing.code import Code, Json, chain, joined, literal
 
-# Marks that always mean something, those that do when doubled or at an edge, and those that do at a line's start.
+# Marks that always mean something, those that do when doubled or at an edge, and those that start a line.
 _MARKS = re.compile(
     r"""[&<>$_\\\[\]`\x00-\x09\x0b-\x1f\x7f\x85\u2028\u2029]
     | (?P<mark>[/'"@^~={}%-])(?=(?P=mark)|\Z) | /(?=[*%]) | [:?](?=\S) | ^[/'"@^~={}%*!\#|:;-]""",
