@@ -11,6 +11,7 @@ from storyproof.kinds.story.schema import NODES
 from storyproof_studio.shell import arranging, asking, mapping, running, translating
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.files import Files
+from storyproof_studio.shell.releasing import release
 from storyproof_studio.shell.replacing import replace_in_project
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.shell.writing import story_commands
@@ -35,6 +36,12 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
         Command("versions", "Earlier &versions…", files.browse_versions, icon="history"),
         Command("recover", "&Recover unsaved work…", files.recover, needs="nothing"),
         Command("export", "&Export…", files.export, ("Ctrl+Shift+E",), "export"),
+        Command(
+            "release",
+            "Re&lease version…",
+            lambda: release(space().editors, space().document),
+            icon="tag-outline",
+        ),
         Command("close", "&Close project", files.close, ("Ctrl+W",)),
         Command("undo", "&Undo", lambda: space().document.undo(), (_Key.Undo,), "undo", "undo"),
         Command("redo", "&Redo", lambda: space().document.redo(), (_Key.Redo, "Ctrl+Y"), "redo", "redo"),
@@ -96,6 +103,7 @@ MENUS = {
         "save",
         "save_as",
         "export",
+        "release",
         None,
         "versions",
         "recover",
