@@ -31,7 +31,7 @@ def test_the_whole_report_is_shown_and_each_note_can_be_dealt_with(writer, tmp_p
     writer.open(file)
     assert all(each in QApplication.clipboard().text() for each in ("<<run a('<b>')>>", "29.png"))
     writer.settle(proved=True)
-    assert writer.proof().startswith("Leaving out the unconverted logic of 1 node: the ending is reachable")
+    assert writer.proof().startswith("Leaving out unconverted logic: the ending is reachable")
     writer.select("start")
     assert writer.find("Unconverted source").toPlainText() == "<<run a('<b>')>>"
     writer.click("Mark as dealt with")

@@ -45,7 +45,7 @@ def test_the_commands_import_check_and_export(tmp_path):
     assert refused.returncode and "“One” and “Two”. Pick one with --story NAME." in refused.stderr
     assert "JavaScript is never run" in run("import", file, tmp_path / "one", "--story", "One").stdout
     checked = run("check", tmp_path / "one").stdout
-    assert "[unconverted_logic]" in checked and "Leaving out the unconverted logic of 1 node" in checked
+    assert "[unconverted_logic]" in checked and "Leaving out unconverted logic" in checked
     assert "is not written" in run("export", tmp_path / "one", tmp_path / "one.tw").stdout
     assert Player((tmp_path / "one.tw").read_text("utf-8")).click("Go").text == "Over & out."
 
@@ -71,6 +71,7 @@ def test_headings_may_have_escapes_and_names_may_repeat():
         ("a.twee", "Dear diary\n", "not a Twee story"),
         ("a.twee", ":: StoryTitle\nOnly\n", "no passages"),
         ("a.twee", ":: \ntext\n", "line 1: this passage has no name"),
+        ("a.twee", ":: Start\n[[A]] [[B]]\nThe road goes on and", "looks cut off"),
         ("a.html", "<html><p>Hello</p></html>", "no Twine story"),
         ("a.html", '<div id="storeArea"><div tiddler="Start">a</div></div>', "Twine 1"),
         ("a.html", ARCHIVE[:-40], "cut off in the middle of “Two”"),
@@ -177,3 +178,7 @@ def test_tier_3_says_what_it_leaves_out(tmp_path):
     first, *others = (each for each in result["findings"] if each["tier"] == 3)
     assert result["proof"]["unconvertedNodes"] == ["start"] and first["code"] == "unconverted_logic"
     assert others and all(each["message"].endswith("unconverted logic.") for each in others)
+
+
+def test_the_frozen_import_keeps_its_note():
+    assert check(FIXTURES / "formats/imported-1")["proof"]["unconvertedNodes"] == ["start"]

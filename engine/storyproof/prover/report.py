@@ -39,9 +39,8 @@ class Report:
 
     @property
     def summary(self) -> str:
-        if left_out := self.proof.get("unconvertedNodes"):
-            verdicts = self._verdicts[0].lower() + self._verdicts[1:]
-            return f"Leaving out the unconverted logic of {counted(len(left_out), 'node')}: {verdicts}"
+        if self.proof.get("unconvertedNodes"):
+            return f"Leaving out unconverted logic: {self._verdicts[0].lower()}{self._verdicts[1:]}"
         return self._verdicts
 
     @property

@@ -3,7 +3,6 @@
 import re
 
 from storyproof.core.collector import paused_collector
-from storyproof.core.wording import quoted
 from storyproof.formats import FileError, Source
 from storyproof_plugins.decoding import decode
 from storyproof_plugins.twine.lowering.campaign import Imported, Lowering
@@ -32,10 +31,21 @@ def import_story(source: Source) -> Imported:
         )
     with paused_collector():
         lowering = Lowering(tale, source.name)
-        last = tale.passages[-1].name
-        if not is_page and not text.endswith("\n") and last in lowering.parsed.unclosed:
-            raise FileError(
-                f"{source.name}, line {text.count(chr(10)) + 1}: the file is cut off, "
-                f"with a macro of {quoted(last)} still open."
-            )
-        return lowering.imported()
+        imported = lowering.imported()
+    if not is_page and not text.endswith("\n"):
+        _refuse_if_cut_off(
+            source.name, text, tale.passages[-1].name in lowering.parsed.unclosed, imported.stubs
+        )
+    return imported
+
+
+def _refuse_if_cut_off(name: str, text: str, is_unclosed: bool, stubs: int) -> None:
+    """Twee has no end mark, so the signs are what is left open and what is missing."""
+    where, last_line = f"{name}, line {text.count(chr(10)) + 1}", text.rpartition("\n")[2]
+    if is_unclosed:
+        raise FileError(f"{where}: the file is cut off, with a macro of its last passage still open.")
+    if stubs > 1 and len(last_line.split()) > 3 and re.match(r"[\w ,]", last_line[-1]):
+        raise FileError(
+            f"{where}: the file looks cut off, as it stops mid-sentence and lacks {stubs} passages that "
+            "links lead to. If it is whole, add a line break at its end."
+        )

@@ -13,7 +13,9 @@ _HEADER = re.compile(r"^::(.*)$", re.MULTILINE)
 _PARTS = re.compile(r"((?:\\.?|[^\\\[{])*+)(?:\[((?:\\.?|[^\\\]])*+)\])?\s*(.*)")
 # Twee 2 put the position in angle brackets.
 _OLD_POSITION = re.compile(r"<(-?[\d.]+,-?[\d.]+)>\s*$")
-_OPEN_MARKUP = re.compile(r"\[\[(?!.*\]\])|<<(?!.*>>)[\w/=-]|<%(?!.*%>)|\([\w-]+:(?!.*\))")
+_OPEN_MARKUP = re.compile(
+    r"\[\[(?!.*\]\])|<<(?!.*>>)[\w/=-]|<%(?!.*%>)|<[a-z]+ [\w-]+=(?!.*>)|\([\w-]+:(?!.*\))"
+)
 
 
 def read_twee(text: str, name: str) -> Tale:

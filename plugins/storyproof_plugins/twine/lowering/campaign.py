@@ -37,6 +37,7 @@ class Imported:
     passages: int
     links: Share
     logic: Share
+    stubs: int
 
 
 class Lowering:
@@ -46,6 +47,7 @@ class Lowering:
         self.parsed = parse_tale(tale, file, self._report)
         self._passages = self.parsed.passages
         self._start = starting_passage(tale, self.parsed, self._report)
+        self._stubs: set[str] = set()
         self._pages = Pages(self.parsed, self._start)
 
     def imported(self) -> Imported:
@@ -61,7 +63,8 @@ class Lowering:
             editor_json(graph, self._passages, report),
         )
         links, logic = (report.share([*parsed.snippets, *scripts], kind) for kind in ("link", "logic"))
-        return Imported(story, report.losses(self._passages), parsed.story_format, len(pages), links, logic)
+        losses = report.losses(self._passages)
+        return Imported(story, losses, parsed.story_format, len(pages), links, logic, len(self._stubs))
 
     def _prepared(self) -> tuple[memory.Pages, Variables]:
         pages, size = {}, 0
@@ -122,12 +125,13 @@ class Lowering:
 
     def _add_stubs(self, weaver: Weaver) -> None:
         for target in (each for each in weaver.targets if each not in self._passages):
-            is_early = len(self._graph.entries) < len(self._passages) + _MOST_HINTS
+            is_early = len(self._stubs) < _MOST_HINTS
             hint = did_you_mean(nearest(target, self._passages)) if is_early else ""
             self._report.say(
                 f"It leads to “{target}”, which is not in the story, so a stub stands in for it.{hint}"
             )
             add_stub(self._graph, target)
+            self._stubs.add(target)
 
     def _account_for(self, name: str) -> None:
         report, statements = self._report, list(walk(self.parsed.bodies[name]))
