@@ -22,8 +22,8 @@ PARSERS: dict[str, type[Scanner]] = {
     "Snowman": Snowman,
 }
 _SIGNS = {
-    "Harlowe": r"\((?:set|if|else|link[\w-]*|go-?to|display|print|either):",
-    "SugarCube": r"<</?(?:set|if|link|goto|print|include|display|button|nobr)\b|\]\[\$",
+    "Harlowe": r"\((?:set|if|else|link[\w-]*|go-?to|display|print|either|put|unless|text-\w+):",
+    "SugarCube": r"<<(?:/?[a-z]\w*|[=-])(?:\s.{0,200}?)?>>|\]\[\$",
     "Chapbook": r"(?m)^--$|^\[(?:if |else|cont|align )|\{(?:embed|link to|back link|reveal link)",
     "Snowman": r"<%",
 }
