@@ -31,7 +31,7 @@ def test_a_new_need_can_be_given_to_a_guest_and_met_by_a_building(designer):
     assert designer.content[STRINGS][designer.content[NEEDS]["thirst"].name_key] == "Thirst"
     pick(designer, "Sections", "Blueprints")
     pick(designer, "Blueprints", "Visitor")
-    designer.fill("Needs rise by: Thirst", "20")
+    designer.fill("Needs rise hourly: Thirst", "20")
     assert designer.content[BLUEPRINTS]["visitor"].guest.needs == {"hunger": 25, "thirst": 20}
     assert designer.problems(tier=2) == ["need_unserved"]
     pick(designer, "Blueprints", "Kiosk")
