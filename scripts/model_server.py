@@ -122,6 +122,8 @@ def serving(program, model):
     # Its threads wait for each other by spinning, so with no core to spare it all but stops.
     threads = max((os.cpu_count() or 2) // 2, 1)
     command += ["-c", "8192", "--cache-ram", "0", "--threads", str(threads)]
+    # On a processor it is several times slower than the plain way.
+    command += ["--flash-attn", "off"]
     with tempfile.TemporaryFile() as log:
         server = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         try:
