@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from storyproof.core.art import ART_TABLES
 from storyproof.core.content import Content, Table
 from storyproof.core.records import Many, Record
 from storyproof.core.wording import humanized
@@ -51,7 +52,15 @@ LINE_NOTES = Table[LineNote]("line_notes")
 VOICE = Table[str]("voice")
 # What the speller should take as right, with its case folded.
 OWN_WORDS = Table[bool]("own_words")
-EDITOR_TABLES = (POSITIONS.name, NOTES.name, CHAPTERS.name, LINE_NOTES.name, VOICE.name, OWN_WORDS.name)
+EDITOR_TABLES = (
+    POSITIONS.name,
+    NOTES.name,
+    CHAPTERS.name,
+    LINE_NOTES.name,
+    VOICE.name,
+    OWN_WORDS.name,
+    *ART_TABLES,
+)
 
 
 def chapter_of(content: Content, node_id: str) -> str | None:

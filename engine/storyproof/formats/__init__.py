@@ -3,20 +3,35 @@
 A plugin is a `Format` named in the entry point group `storyproof.formats`.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import dump_json, parse_json
 
-__all__ = ["FileError", "Format", "Loss", "Source", "Story", "Strings", "Unit", "dump_json", "parse_json"]
+__all__ = [
+    "FileError",
+    "Format",
+    "Loss",
+    "Pairing",
+    "Source",
+    "Story",
+    "Strings",
+    "Unit",
+    "dump_json",
+    "parse_json",
+]
 
 
 @dataclass(frozen=True)
 class Loss:
     where: str
     message: str
+
+
+def _nothing_beside(name: str) -> bytes:
+    raise FileError(f"{name} cannot be read: only the one file was given.")
 
 
 @dataclass(frozen=True)
@@ -33,6 +48,26 @@ class Source:
     source_locale: str | None = None
     target_locale: str | None = None
     column: str | None = None
+    # The file at a path from this one's folder, if the format `reads_beside` its sort. Raises `FileError`.
+    beside: Callable[[str], bytes] = _nothing_beside
+    # The values that the person wants, by the keys of the `Pairing`s.
+    mapping: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pairing:
+    """What something in a file was taken for, which the person may overrule."""
+
+    key: str
+    title: str
+    # How often it occurs.
+    count: int
+    value: str
+    reason: str = ""
+    # The values to offer, each with its title.
+    options: Mapping[str, str] = field(default_factory=dict)
+    # Gives a small PNG of it. It is called only for those that are shown.
+    picture: Callable[[], bytes | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +76,12 @@ class Story:
 
     campaign: Any
     editor: Any = None
+    _: KW_ONLY
+    # The PNG files that the editor's `art` names.
+    art: Mapping[str, bytes] = field(default_factory=dict)
+    # Only for what was read: the choices that were made, and how many of each thing the file held.
+    mapping: Sequence[Pairing] = ()
+    counts: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -88,3 +129,9 @@ class Format:
     write: Callable[[Story], tuple[bytes, Sequence[Loss]]] | None = None
     read_strings: Callable[[Source], tuple[Strings, Sequence[Loss]]] | None = None
     write_strings: Callable[[Strings], tuple[bytes, Sequence[Loss]]] | None = None
+    # The extensions of the files that `read` may ask for.
+    reads_beside: tuple[str, ...] = ()
+    # Whether a .json file is of this format, and no campaign.
+    recognizes: Callable[[Source], bool] | None = None
+    # In place of `write`. It is told the name of a folder beside the file, and gives that folder's files too.
+    write_with_files: Callable[[Story, str], tuple[bytes, Mapping[str, bytes], Sequence[Loss]]] | None = None

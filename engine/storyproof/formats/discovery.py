@@ -21,7 +21,11 @@ class Installed:
     failures: tuple[str, ...]
 
     def able_to(self, ability: Ability) -> list[Format]:
-        return [each for each in self.formats if getattr(each, ability)]
+        return [
+            each
+            for each in self.formats
+            if getattr(each, ability) or (ability == "write" and each.write_with_files)
+        ]
 
 
 @cache

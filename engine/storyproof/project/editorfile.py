@@ -1,8 +1,9 @@
-"""`editor.json`: card positions, chapters and notes."""
+"""`editor.json`: card positions, chapters, notes and a map's art."""
 
 from typing import Any
 
 from storyproof.authoring.story.placing import position
+from storyproof.core.art import ART
 from storyproof.core.content import Content
 from storyproof.core.editorstate import (
     CHAPTERS,
@@ -21,6 +22,7 @@ from storyproof.core.jsontext import describe_json
 from storyproof.core.recordjson import read_record, write_record
 from storyproof.core.records import Record
 from storyproof.core.tablejson import Tables, write_table
+from storyproof.project.artfile import read_art, write_art
 
 EDITOR_FORMAT = 1
 _VERSION = "formatVersion"
@@ -30,6 +32,7 @@ _CHAPTERS = "chapters"
 _LINES = "lines"
 _VOICE = "voice"
 _WORDS = "words"
+_ART = "art"
 
 
 def read_editor_state(raw: Any, source: str) -> Tables:
@@ -38,7 +41,9 @@ def read_editor_state(raw: Any, source: str) -> Tables:
     if raw.get(_VERSION) != EDITOR_FORMAT:
         found = describe_json(raw.get(_VERSION))
         raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads {EDITOR_FORMAT}.")
-    if unknown := sorted(raw.keys() - {_VERSION, _NOTES, _POSITIONS, _CHAPTERS, _LINES, _VOICE, _WORDS}):
+    if unknown := sorted(
+        raw.keys() - {_VERSION, _NOTES, _POSITIONS, _CHAPTERS, _LINES, _VOICE, _WORDS, _ART}
+    ):
         raise FileError(f"{source}: there is no field called “{unknown[0]}”.")
     if not isinstance(voice := raw.get(_VOICE) or "", str):
         raise FileError(f"{source}: the field {_VOICE} should be text.")
@@ -53,6 +58,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
         LINE_NOTES.name: _read_entries(raw, _LINES, LineNote, source),
         VOICE.name: {"": voice} if voice else {},
         OWN_WORDS.name: dict.fromkeys((each.casefold() for each in words), True),
+        **read_art(raw.get(_ART), f"{source}: the field {_ART}"),
     }
 
 
@@ -77,4 +83,5 @@ def write_editor_state(content: Content) -> dict[str, Any]:
         **({_LINES: write_table(content, LINE_NOTES, write_record)} if content[LINE_NOTES] else {}),
         **({_VOICE: content.one(VOICE)} if content[VOICE] else {}),
         **({_WORDS: sorted(content[OWN_WORDS])} if content[OWN_WORDS] else {}),
+        **({_ART: write_art(content)} if content[ART] else {}),
     }

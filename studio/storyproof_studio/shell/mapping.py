@@ -63,6 +63,7 @@ def map_commands(space: Callable[[], WorldSpace]) -> list[Command]:
             "G",
             icon="grid",
         ),
+        on_map("art", "Tileset art", Canvas.toggle_art, "A", icon="image-outline"),
         on_map("zoom_in", "Zoom in", lambda canvas: canvas.zoom_by(ZOOM_STEP), _Key.ZoomIn, "Ctrl+="),
         on_map("zoom_out", "Zoom out", lambda canvas: canvas.zoom_by(1 / ZOOM_STEP), _Key.ZoomOut),
         on_map("fit", "Show the whole map", Canvas.fit, "Ctrl+9", icon="fit-to-screen-outline"),
@@ -74,7 +75,7 @@ _GROUPS = (
     TOOLS,
     ("larger", "smaller", "hollow", "turn"),
     ("cut", "copy", "paste", "delete", "all"),
-    (*QUESTIONS, "grid"),
+    (*QUESTIONS, "grid", "art"),
     ("zoom_in", "zoom_out", "fit", "resize"),
 )
 MENU: tuple[str | None, ...] = tuple(

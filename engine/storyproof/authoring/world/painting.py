@@ -7,6 +7,8 @@ from typing import Literal
 import numpy as np
 
 from storyproof.authoring.patch import Patch, WorkingCopy
+from storyproof.authoring.world.art import art_grid, put_art, usual_figure, wipe_art
+from storyproof.core.art import FIGURES
 from storyproof.core.content import Content, Table
 from storyproof.core.errors import EditError
 from storyproof.core.names import unique
@@ -14,6 +16,7 @@ from storyproof.core.wording import counted, quoted
 from storyproof.kinds.world.checks.mapping import obstacle_text
 from storyproof.kinds.world.ground import Ground, lots_of, placed_shapes, shape_of
 from storyproof.kinds.world.naming import describe_place, name_of
+from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.rows import NOTHING, Grid, encode
 from storyproof.kinds.world.schema import (
     BLUEPRINTS,
@@ -45,6 +48,8 @@ def paint(content: Content, ground: Ground, layer: Layer, tiles: Grid, name: str
     (grid, names), work = layer_of(ground, layer), WorkingCopy(content)
     painted = np.where(tiles, np.int16(names.index(name)), grid)
     put_rows(work, layer, painted, names, (painted != grid).any(axis=1).nonzero()[0].tolist())
+    if layer == "terrain":
+        wipe_art(work, tiles.astype(bool))
     return work.patch()
 
 
@@ -73,7 +78,9 @@ def place(content: Content, ground: Ground, placed: Placement, moved: str | None
     if why := refusal(content, ground, placed, moved):
         raise EditError(why)
     work = WorkingCopy(content)
-    work.put(PLACEMENTS, moved or unique(placed.blueprint, content[PLACEMENTS]), placed)
+    work.put(PLACEMENTS, key := moved or unique(placed.blueprint, content[PLACEMENTS]), placed)
+    if not moved:
+        work.put(FIGURES, key, usual_figure(content, placed.blueprint))
     return work.patch()
 
 
@@ -87,8 +94,8 @@ class Resize:
     # The terrain of new tiles.
     fill: str = NOTHING
 
-    def moved(self, grid: Grid, fill: int = 0) -> Grid:
-        new = np.full((self.height, self.width), fill, np.int16)
+    def moved(self, grid: Ints, fill: int = 0) -> Ints:
+        new = np.full((self.height, self.width), fill, grid.dtype)
         kept = grid[
             max(-self.top, 0) : max(self.height - self.top, 0),
             max(-self.left, 0) : max(self.width - self.left, 0),
@@ -135,6 +142,10 @@ def resize(content: Content, change: Resize) -> Patch:
         work, "terrain", change.moved(ground.terrain, ground.terrains.index(change.fill)), ground.terrains
     )
     _replace_layer(work, "zones", change.moved(ground.zone), ground.zones)
+    if (art := art_grid(content)) is not None:
+        put_art(work, change.moved(art), range(max(change.height, len(art))))
+    for key in cut:
+        work.put(FIGURES, key, None)
     for key, placed in content[PLACEMENTS].items():
         work.put(
             PLACEMENTS,

@@ -9,6 +9,7 @@ from storyproof.authoring.packs.schema import pack_records, tables_with_keys_of
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.texts import add_text, drop_unused_texts, with_own_texts
 from storyproof.core.about import references, with_reference_renamed
+from storyproof.core.art import ART, FIGURES
 from storyproof.core.conditions import AnyOf, Comparison
 from storyproof.core.content import Content, Place
 from storyproof.core.errors import EditError
@@ -70,6 +71,8 @@ def added_key(patch: Patch, table: str) -> str:
 def duplicate_record(content: Content, place: Place) -> Patch:
     work, key = WorkingCopy(content), free_id(content, place.table, place.key)
     work.set(Place(place.table, key), with_own_texts(work, content.at(place), TABLES[place.table].noun, key))
+    if place.table == PLACEMENTS.name:
+        work.put(FIGURES, key, content[FIGURES].get(place.key))
     return work.patch()
 
 
@@ -93,6 +96,9 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
         if (value := work.at(Place(each, old))) is not None:
             work.set(Place(each, old), None)
             work.set(Place(each, new), value)
+    if table == PLACEMENTS.name:
+        work.put(FIGURES, new, content[FIGURES].get(old))
+        work.put(FIGURES, old, None)
     _rewrite_rows(work, table, old, new)
     follow_in_playtests(work, table, old, new)
     return work.patch()
@@ -148,8 +154,20 @@ def delete_record(content: Content, place: Place) -> Patch:
     for key, placed in content[PLACEMENTS].items() if place.table == BLUEPRINTS.name else ():
         if placed.blueprint == place.key:
             work.put(PLACEMENTS, key, None)
+    for key in content[FIGURES].keys() - work[PLACEMENTS].keys():
+        work.put(FIGURES, key, None)
+    if place.table == TERRAINS.name and content[ART]:
+        _wipe_art_of(work, content, place.key)
     drop_unused_texts(work, (key for _, key in text_keys(content.at(place))))
     return work.patch()
+
+
+def _wipe_art_of(work: WorkingCopy, content: Content, terrain: str) -> None:
+    from storyproof.authoring.world.art import wipe_art
+    from storyproof.kinds.world.ground import Ground
+
+    ground = Ground(content)
+    wipe_art(work, ground.terrain == ground.terrains.index(terrain))
 
 
 def use_module(content: Content, name: str, is_used: bool) -> Patch:

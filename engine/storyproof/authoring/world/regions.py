@@ -1,13 +1,15 @@
 """Copying, clearing and pasting a part of the map."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from storyproof.authoring.patch import Patch, WorkingCopy
+from storyproof.authoring.world.art import Piles, art_grid, put_art
 from storyproof.authoring.world.painting import ROWS, Layer, layer_of, put_rows
 from storyproof.authoring.world.shapes import Mask, Region, rectangle, stamp
+from storyproof.core.art import FIGURES, Figure
 from storyproof.core.content import Content
 from storyproof.core.names import unique
 from storyproof.kinds.world.ground import Ground, shape_of
@@ -26,6 +28,8 @@ class Clip:
     region: Region
     grids: Mapping[Layer, tuple[Grid, list[str]]]
     objects: Mapping[str, Placement]
+    figures: Mapping[str, Figure] = field(default_factory=dict)
+    art: Piles | None = None
 
     def renamed(self, layer: str, old: str, new: str) -> "Clip":
         grids = {
@@ -54,13 +58,19 @@ class Board:
         self.grids = {layer: layer_of(ground, layer)[0].copy() for layer in ROWS}
         self.objects = dict(content[PLACEMENTS])
         self._painted = [layer for layer in ROWS if layer in layers]
+        # The art goes with the terrain, and is None where that is not touched.
+        self._art_before = art_grid(content) if "terrain" in layers else None
+        self.art = None if self._art_before is None else self._art_before.copy()
+        self.figures = dict(content[FIGURES])
 
     def copy(self, region: Region) -> Clip:
         grids = {
             layer: (self.grids[layer][region.area].copy(), layer_of(self._ground, layer)[1])
             for layer in self._painted
         }
-        return Clip(region, grids, {key: self.objects[key] for key in self._objects_in(region)})
+        objects = {key: self.objects[key] for key in self._objects_in(region)}
+        art = None if self.art is None else self.art[region.area].copy()
+        return Clip(region, grids, objects, dict(self.figures), art)
 
     def clear(self, region: Region) -> "Board":
         """It leaves the commonest terrain round about, and not a hole."""
@@ -68,6 +78,8 @@ class Board:
             grid = self.grids[layer]
             around = grid[rectangle(grid.shape, region.grown(1)) & ~rectangle(grid.shape, region)]
             grid[region.area] = np.bincount(around, minlength=1).argmax() if layer == "terrain" else 0
+        if self.art is not None:
+            self.art[region.area] = 0
         return self.remove(self._objects_in(region))
 
     def paste(self, clip: Clip, x: int, y: int) -> "Board":
@@ -77,12 +89,17 @@ class Board:
                 (grid, names), known = clip.grids[layer], layer_of(self._ground, layer)[1]
                 numbers = np.array([known.index(name) if name in known else 0 for name in names], np.int16)
                 stamp(self.grids[layer], x, y, numbers[grid])
+                if layer == "terrain" and self.art is not None:
+                    art = np.zeros(grid.shape, np.int32) if clip.art is None else clip.art
+                    stamp(self.art, x, y, art, where=(numbers[grid] != 0) | (art != 0))
         whole = Region(0, 0, self._ground.width, self._ground.height)
         for key, each in sorted(clip.objects.items()) if OBJECTS in self._layers else ():
             placed = each.edited(x=each.x + x - clip.region.x, y=each.y + y - clip.region.y)
             if each.blueprint in self._content[BLUEPRINTS] and whole.holds(covered_by(self._content, placed)):
                 taken = {*self.objects, *clip.objects}
-                self.objects[unique(each.blueprint, taken) if key in self.objects else key] = placed
+                self.objects[new := unique(each.blueprint, taken) if key in self.objects else key] = placed
+                self.figures.pop(new, None)
+                self.figures |= {new: clip.figures[key]} if key in clip.figures else {}
         return self
 
     def move(self, region: Region, x: int, y: int) -> "Board":
@@ -93,6 +110,8 @@ class Board:
         """On the layer of objects, it removes those that it touches."""
         for layer in self._painted:
             self.grids[layer][tiles] = layer_of(self._ground, layer)[1].index(name)
+        if self.art is not None:
+            self.art[tiles] = 0
         objects = self.objects.items() if OBJECTS in self._layers else ()
         return self.remove(
             [key for key, each in objects if tiles[covered_by(self._content, each).area].any()]
@@ -101,6 +120,7 @@ class Board:
     def remove(self, keys: Iterable[str]) -> "Board":
         for key in keys:
             del self.objects[key]
+            self.figures.pop(key, None)
         return self
 
     def patch(self) -> Patch:
@@ -112,6 +132,9 @@ class Board:
         for key in sorted({*self.objects, *self._content[PLACEMENTS]}):
             if self.objects.get(key) is not self._content[PLACEMENTS].get(key):
                 work.put(PLACEMENTS, key, self.objects.get(key))
+                work.put(FIGURES, key, self.figures.get(key))
+        if self.art is not None:
+            put_art(work, self.art, (self.art != self._art_before).any(axis=1).nonzero()[0].tolist())
         return work.patch()
 
     def _objects_in(self, region: Region) -> list[str]:

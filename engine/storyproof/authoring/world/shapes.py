@@ -53,11 +53,11 @@ class Region(NamedTuple):
         )
 
 
-def stamp(grid: Ints, x: int, y: int, values: Ints) -> None:
-    """Writes those of the values that are not zero."""
+def stamp(grid: Ints, x: int, y: int, values: Ints, where: Mask | None = None) -> None:
+    """Writes those of the values that are not zero, or else those in the mask."""
     if part := Region(x, y, values.shape[1], values.shape[0]).within(grid.shape):
-        kept = values[part._replace(x=part.x - x, y=part.y - y).area]
-        np.copyto(grid[part.area], kept, where=kept != 0)
+        kept = part._replace(x=part.x - x, y=part.y - y).area
+        np.copyto(grid[part.area], values[kept], where=values[kept] != 0 if where is None else where[kept])
 
 
 def nib(size: int) -> Mask:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +37,7 @@ def _line(row: str, names: tuple[str, ...], width: int) -> Grid:
     return line
 
 
-def encode(line: Grid, names: Sequence[str]) -> str:
+def encode(line: NDArray[np.signedinteger[Any]], names: Sequence[str]) -> str:
     starts = [0, *(np.flatnonzero(np.diff(line)) + 1).tolist()]
     counts = np.diff([*starts, len(line)]).tolist()
     return " ".join(

@@ -49,6 +49,7 @@ class ToolBar(QWidget):
             for name, each in QUESTIONS.items()
         }
         self._grid = _button("grid", "Grid", "Grid  (G)", partial(do, "map_grid"))
+        self._art = _button("image-outline", "Tileset art", "Tileset art  (A)", partial(do, "map_art"))
         self._size = named(QSlider(Qt.Orientation.Horizontal), "Brush size")
         self._size.setRange(1, LARGEST_BRUSH)
         self._size.setPageStep(2)
@@ -76,7 +77,7 @@ class ToolBar(QWidget):
         self._running = boxed(row(label(PAINTING_IS_OFF, wrap=False), stop))
         self._running.setContentsMargins(theme.GAP, 0, 0, 0)
         self._resize = resize
-        views = row(*self._overlays.values(), self._grid, resize, spacing=1)
+        views = row(*self._overlays.values(), self._grid, self._art, resize, spacing=1)
         layout = row(self._editing, self._running, self._doing, views, margin=theme.TIGHT)
         layout.setStretchFactor(self._doing, 1)
         self.setLayout(layout)
@@ -92,6 +93,7 @@ class ToolBar(QWidget):
             for name, button in buttons.items():
                 button.setChecked(name == chosen)
         self._grid.setChecked(hand.has_grid)
+        self._art.setChecked(hand.has_art)
         self._size.setValue(hand.size)
         self._size_words.setText(f"Size {hand.size}")
         self._filled.setChecked(hand.is_filled)
@@ -102,6 +104,7 @@ class ToolBar(QWidget):
             self._keeps: hand.tool == "fill" and hand.layer == "zones",
             self._turn: hand.tool in ("place", "select"),
             self._editing: not is_live,
+            self._art: self._canvas.scene.artist is not None,
             self._resize: not is_live,
             self._running: is_live,
         }

@@ -75,6 +75,10 @@ class Canvas(MapView):
     def turn(self) -> None:
         (self.tool if self.live or self.hand.tool == "place" else self.select).turn()
 
+    def toggle_art(self) -> None:
+        if not self.tool.refuses(None if self.scene.artist else "Only a map from Tiled has tileset art."):
+            self.hand.set(has_art=not self.hand.has_art)
+
     def _take_tool(self) -> None:
         if (tool := self._player if self.live else self._tools[self.hand.tool]) is not self.tool:
             self._give_up()

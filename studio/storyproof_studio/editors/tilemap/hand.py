@@ -23,7 +23,7 @@ class Hand(QObject):
         self.held: dict[str, str | None] = dict.fromkeys(LAYERS)
         self.size, self.turns = 1, 0
         self.is_filled = self.keeps_to_terrain = True
-        self.has_grid = False
+        self.has_grid, self.has_art = False, True
         self.hidden = self.locked = frozenset[str]()
         self.overlay: str | None = None
         self.clip: Clip | None = None

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
+from storyproof.core.art import FIGURES, Figure
 from storyproof.core.content import Content
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.paths import Ints
@@ -30,6 +31,19 @@ _SIGNAL_SECONDS, _MOST_SIGNALS = 0.9, 60
 _DIRTY = 50
 # In pixels a tile. Further out, words would bury the map.
 _WORDS_FROM = 7
+
+
+def _figures_of(content: Content, sites: dict[str, Placement]) -> dict[str, Figure]:
+    """A site has the figure of an object that began as it stands."""
+    began: dict[tuple[str, int, int], list[Figure]] = {}
+    for key, figure in content[FIGURES].items():
+        if each := content[PLACEMENTS].get(key):
+            began.setdefault((each.blueprint, each.x, each.y), []).append(figure)
+    return {
+        key: left.pop()
+        for key, each in sites.items()
+        if (left := began.get((each.blueprint, each.x, each.y)))
+    }
 
 
 class Live:
@@ -70,7 +84,8 @@ class Live:
                 str(each.handle): Placement(blueprint=each.blueprint, x=each.x, y=each.y, turns=each.turns)
                 for each in picture.sites
             }
-            self.scene = Scene.of(Content({**content.tables, PLACEMENTS.name: placed}), self.scene.ground)
+            tables = {PLACEMENTS.name: placed, FIGURES.name: _figures_of(content, placed)}
+            self.scene = Scene.of(Content({**content.tables, **tables}), self.scene.ground)
             self._looks = [
                 (known_icon(each.icon), known_color(each.color))
                 for _, each in sorted(content[BLUEPRINTS].items())

@@ -7,13 +7,16 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
+from storyproof.authoring.world.art import Piles, art_grid
 from storyproof.authoring.world.regions import Board
 from storyproof.authoring.world.shapes import Region
+from storyproof.core.art import FIGURES, Figure
 from storyproof.core.content import Content
 from storyproof.kinds.world.ground import Ground, Shape, Tile, shape_of
 from storyproof.kinds.world.naming import name_of
 from storyproof.kinds.world.rows import Grid
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TERRAINS, ZONES, Placement
+from storyproof_studio.editors.tilemap.artist import Artist, Pose, artist_for, pose_of
 from storyproof_studio.editors.tilemap.patterns import VOID
 from storyproof_studio.editors.tilemap.terrain import Look
 from storyproof_studio.widgets import theme
@@ -30,6 +33,7 @@ class Thing(NamedTuple):
     icon: str
     color: str
     walks: bool
+    pose: Pose | None = None
 
     @property
     def rect(self) -> QRectF:
@@ -40,13 +44,14 @@ def known_color(color: str) -> str:
     return QColor(color).name() if QColor.isValidColorName(color) else _UNKNOWN
 
 
-def thing_of(content: Content, placed: Placement) -> Thing:
+def thing_of(content: Content, placed: Placement, figure: Figure | None = None) -> Thing:
     name = name_of(content, BLUEPRINTS.name, placed.blueprint)
     x, y = (min(max(each, -_FURTHEST), _FURTHEST) for each in (placed.x, placed.y))
     if (blueprint := content[BLUEPRINTS].get(placed.blueprint)) is None:
         return Thing(Shape(x, y, 1, 1, (), is_solid=False), name, "help", _UNKNOWN, walks=False)
     shape = shape_of(blueprint, x, y, placed.turns)
-    return Thing(shape, name, known_icon(blueprint.icon), known_color(blueprint.color), blueprint.walks)
+    icon, pose = known_icon(blueprint.icon), figure and pose_of(content, figure, x, y)
+    return Thing(shape, name, icon, known_color(blueprint.color), blueprint.walks, pose)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,19 +65,24 @@ class Scene:
     # By the numbers in the grids.
     looks: tuple[Look, ...]
     zone_colors: tuple[str, ...]
+    art: Piles | None
+    artist: Artist | None
 
     @staticmethod
     def of(content: Content, ground: Ground, things: Mapping[str, Thing] | None = None) -> "Scene":
         terrains = (content[TERRAINS][key] for key in ground.terrains[1:])
         looks = (Look(each.pattern, known_color(each.color)) for each in terrains)
+        placed, figures = content[PLACEMENTS], content[FIGURES]
         return Scene(
             content,
             ground,
             ground.terrain,
             ground.zone,
-            things or {key: thing_of(content, each) for key, each in sorted(content[PLACEMENTS].items())},
+            things or {key: thing_of(content, placed[key], figures.get(key)) for key in sorted(placed)},
             (Look(VOID, theme.HOVER.name()), *looks),
             (_UNKNOWN, *(known_color(content[ZONES][key].color) for key in ground.zones[1:])),
+            art_grid(content),
+            artist_for(content),
         )
 
     @property
@@ -82,10 +92,15 @@ class Scene:
     def trying(self, board: Board) -> "Scene":
         placed = self.content[PLACEMENTS]
         things = {
-            key: self.things[key] if placed.get(key) is each else thing_of(self.content, each)
+            key: self.things[key]
+            if placed.get(key) is each
+            else thing_of(self.content, each, board.figures.get(key))
             for key, each in board.objects.items()
         }
-        return replace(self, terrain=board.grids["terrain"], zone=board.grids["zones"], things=things)
+        art = self.art if board.art is None else board.art
+        return replace(
+            self, terrain=board.grids["terrain"], zone=board.grids["zones"], things=things, art=art
+        )
 
     def thing_at(self, point: QPointF, slack: float = 0) -> str | None:
         """A badge is on top of a roof, and may be drawn `slack` tiles larger than its own tile."""

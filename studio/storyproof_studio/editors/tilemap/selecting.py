@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from storyproof.authoring.world.painting import place
 from storyproof.authoring.world.regions import OBJECTS, Board, Clip, covered_by
 from storyproof.authoring.world.shapes import Region
+from storyproof.core.art import FIGURES
 from storyproof.kinds.world.ground import Tile
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, ZONES, Placement
 from storyproof_studio.editors.tilemap.tool import Tool
@@ -108,7 +109,7 @@ class Select(Tool):
             self.hand.clip = self.board(*self.hand.open_layers).copy(view.region)
         elif key := view.picked_object:
             placed = content[PLACEMENTS][key]
-            self.hand.clip = Clip(covered_by(content, placed), {}, {key: placed})
+            self.hand.clip = Clip(covered_by(content, placed), {}, {key: placed}, content[FIGURES])
         else:
             return not self.refuses(_NO_LAYER if view.region else _NOTHING_SELECTED)
         self.document.told.emit("Copied. Paste it, then click where it goes.")

@@ -10,10 +10,11 @@ from PySide6.QtGui import QColor, QPainter
 from storyproof.authoring.world.regions import OBJECTS
 from storyproof.authoring.world.shapes import Region
 from storyproof.kinds.world.paths import Ints
+from storyproof_studio.editors.tilemap.artist import Pose
 from storyproof_studio.editors.tilemap.patterns import shade
 from storyproof_studio.editors.tilemap.scene import Scene
 from storyproof_studio.editors.tilemap.terrain import image_of, terrain_image, tint
-from storyproof_studio.editors.tilemap.things import LEAST_BADGE, paint_thing
+from storyproof_studio.editors.tilemap.things import LEAST_BADGE, paint_pin, paint_thing
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.camera import Camera
 from storyproof_studio.widgets.tiles import TILE, Tiles
@@ -29,6 +30,7 @@ class Style(NamedTuple):
     # Zones, by number.
     picked: int = 0
     shut: frozenset[int] = frozenset()
+    has_art: bool = True
 
 
 def region_of(rect: QRectF) -> Region:
@@ -47,19 +49,25 @@ class Still:
         """Forgets only the squares that now look different."""
         old, is_alike = self.scene, style == self.style and wash is self.wash
         self.scene, self.style, self.wash = scene, style, wash
-        if not is_alike or (old.looks, old.zone_colors, old.whole) != (
+        if not is_alike or (old.looks, old.zone_colors, old.whole, old.artist) != (
             scene.looks,
             scene.zone_colors,
             scene.whole,
+            scene.artist,
         ):
             self.tiles.forget()
         elif old is not scene:
             changed = (old.terrain != scene.terrain) | (old.zone != scene.zone)
-            moved = [each.rect for each in {*old.things.values()} ^ {*scene.things.values()}]
+            changed |= old.art is not scene.art and old.art != scene.art
+            things = {*old.things.values()} ^ {*scene.things.values()}
+            moved = [*(each.rect for each in things), *(each.pose.bounds for each in things if each.pose)]
+            reach = max(2, scene.artist.reach if scene.artist else 0)
 
             def is_stale(area: QRectF) -> bool:
                 near = _widened(area)
-                return bool(changed[region_of(area).grown(2).area].any()) or any(map(near.intersects, moved))
+                return bool(changed[region_of(area).grown(reach).area].any()) or any(
+                    map(near.intersects, moved)
+                )
 
             self.tiles.forget_if(is_stale)
 
@@ -70,6 +78,8 @@ class Still:
         if part := region_of(area).within(scene.terrain.shape):
             box = camera.transform.mapRect(QRectF(*part))
             self._draw_ground(painter, part, box, zoom)
+        posed = self._draw_art(painter, area, camera)
+        if part:
             if self.wash is not None:
                 painter.drawImage(box, image_of(self.wash[part.area]))
             if self.style.has_grid and zoom >= _GRID_FROM:
@@ -86,7 +96,17 @@ class Still:
                 and -each.shape.height < each.shape.y - top < height
             ]
             for thing in sorted(near, key=lambda each: not each.shape.is_solid):
-                paint_thing(painter, thing, camera)
+                (paint_pin if thing.pose in posed else paint_thing)(painter, thing, camera)
+
+    def _draw_art(self, painter: QPainter, area: QRectF, camera: Camera) -> set[Pose]:
+        """Gives the objects' poses that have a picture."""
+        scene, hidden = self.scene, self.style.hidden
+        if not (scene.artist and self.style.has_art):
+            return set()
+        things = () if OBJECTS in hidden else scene.things.values()
+        poses = {each.pose for each in things if each.pose and scene.artist.has(each.pose.tile)}
+        scene.artist.draw(painter, camera, area, None if "terrain" in hidden else scene.art, poses)
+        return poses
 
     def _draw_ground(self, painter: QPainter, part: Region, box: QRectF, zoom: float) -> None:
         if "terrain" in self.style.hidden:

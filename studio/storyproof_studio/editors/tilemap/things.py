@@ -92,6 +92,16 @@ def paint_thing(painter: QPainter, thing: Thing, camera: Camera) -> None:
         _paint_sign(painter, box, thing, camera.zoom)
 
 
+def paint_pin(painter: QPainter, thing: Thing, camera: Camera) -> None:
+    """For an object that its own picture shows: only where it stands."""
+    box, color = box_of(thing, camera), QColor(thing.color)
+    if thing.shape.is_solid:
+        _paint_entrances(painter, thing, camera)
+        paint_outline(painter, box, color, 1)
+    else:
+        paint_badge(painter, square(box.center(), min(max(camera.zoom / 4, 5), 9)), "", color, is_round=True)
+
+
 def _paint_roof(painter: QPainter, box: QRectF, color: QColor, zoom: float) -> None:
     gap, radius = zoom / 16, min(zoom / 4, 9)
     roof = box.adjusted(gap, gap, -gap, -gap)

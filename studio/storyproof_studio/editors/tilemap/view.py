@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from storyproof.authoring.world.regions import OBJECTS
 from storyproof.authoring.world.shapes import Region
+from storyproof.core.art import ART_ROWS
 from storyproof.core.content import Place
 from storyproof.kinds.world.ground import Ground, Tile
 from storyproof.kinds.world.schema import PLACEMENTS, TERRAINS, WORLD, ZONES
@@ -133,7 +134,7 @@ class MapView(QWidget):
         content, old = self.document.content, self._edited
         is_repainted = any(each.table in _GROUND_TABLES for each in change.patch.entries)
         ground = Ground(content) if is_repainted else old.ground
-        things = old.things if change.patch.touches_only(ROW_TABLES) else None
+        things = old.things if change.patch.touches_only((*ROW_TABLES, ART_ROWS.name)) else None
         self._edited, self._trial = Scene.of(content, ground, things), None
         self.region = self.region if self._edited.whole == old.whole else None
         self._refresh()
@@ -172,9 +173,10 @@ class MapView(QWidget):
     def _style(self) -> Style:
         zones, picked, hand = self.scene.ground.zones, self.document.selection.record, self.hand
         if self.live:
-            return Style(hand.hidden, hand.has_grid, 0, frozenset(map(zones.index, self.live.shut_zones)))
+            shut = frozenset(map(zones.index, self.live.shut_zones))
+            return Style(hand.hidden, hand.has_grid, 0, shut, hand.has_art)
         number = next((number for number, key in enumerate(zones) if picked == Place(ZONES.name, key)), 0)
-        return Style(hand.hidden, hand.has_grid, number)
+        return Style(hand.hidden, hand.has_grid, number, has_art=hand.has_art)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scene, camera, answer, live = self._trial or self.scene, self.camera, self.overlay.answer, self.live

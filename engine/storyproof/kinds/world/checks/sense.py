@@ -21,8 +21,8 @@ from storyproof.kinds.world.schema import (
     Blueprint,
 )
 
-_MOST_OBJECTS = 5000
-_MOST_SORTS = 1000
+MOST_OBJECTS = 5000
+MOST_SORTS = 1000
 
 
 def sense_findings(content: Content) -> Iterator[Finding]:
@@ -84,9 +84,9 @@ def _limit_findings(content: Content) -> Iterator[Finding]:
             sum(bool(each and (each.building or each.exit)) for each in placed),
             MOST_SITES,
         ),
-        "blueprints": (len(blueprints), _MOST_SORTS),
-        "terrains": (len(content[TERRAINS]), _MOST_SORTS),
-        "objects": (len(content[PLACEMENTS]), _MOST_OBJECTS),
+        "blueprints": (len(blueprints), MOST_SORTS),
+        "terrains": (len(content[TERRAINS]), MOST_SORTS),
+        "objects": (len(content[PLACEMENTS]), MOST_OBJECTS),
     }
     for noun, (count, most) in counts.items():
         if count > most:

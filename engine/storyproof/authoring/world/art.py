@@ -1,0 +1,90 @@
+"""A map's art as one more grid, so that it is painted over, moved and resized with the terrain.
+
+A cell holds the number of its pile: the tiles of all the layers there. 0 is the empty pile.
+"""
+
+import threading
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyproof.authoring.patch import WorkingCopy
+from storyproof.core.art import ART, ART_ROWS, FIGURES, Figure
+from storyproof.core.content import Content
+from storyproof.kinds.world.rows import NOTHING, encode, runs_of
+from storyproof.kinds.world.schema import PLACEMENTS, WORLD
+
+Piles = NDArray[np.int32]
+# A pile keeps its number while the program runs, so a stroke reads only the rows that it changed.
+_words = [NOTHING]
+_numbers = {NOTHING: 0}
+_adding = threading.Lock()
+
+
+def tiles_of(pile: int) -> list[int]:
+    return [int(each) for each in _words[pile].split("+")] if pile else []
+
+
+@lru_cache(maxsize=4096)
+def _line(row: str, width: int) -> Piles:
+    x, line = 0, np.zeros(width, np.int32)
+    with _adding:
+        for word, count in runs_of(row) or ():
+            if (number := _numbers.setdefault(word, len(_words))) == len(_words):
+                _words.append(word)
+            line[x : x + count] = number
+            x += count
+    return line
+
+
+def art_grid(content: Content) -> Piles | None:
+    """None for a map with no art."""
+    if not content[ART]:
+        return None
+    world, rows = content.one(WORLD), content[ART_ROWS]
+    return np.array([_line(rows.get(str(y), ""), max(world.width, 1)) for y in range(max(world.height, 1))])
+
+
+def put_art(work: WorkingCopy, grid: Piles, rows: Iterable[int]) -> None:
+    for y in rows:
+        work.put(ART_ROWS, str(y), encode(grid[y], _words) if y < len(grid) and grid[y].any() else None)
+
+
+def wipe_art(work: WorkingCopy, tiles: NDArray[np.bool_]) -> None:
+    if (grid := art_grid(work)) is not None:
+        put_art(work, np.where(tiles, 0, grid), np.logical_and(tiles, grid).any(axis=1).nonzero()[0].tolist())
+
+
+def layers_of(grid: Piles | None, count: int) -> NDArray[np.uint32]:
+    """[layer, y, x]"""
+    piles, at = np.unique(np.zeros((1, 1), np.int32) if grid is None else grid, return_inverse=True)
+    table = np.array([(tiles_of(each) + [0] * count)[:count] for each in piles.tolist()], np.uint32)
+    return table.T[:, at]
+
+
+def rows_of_layers(layers: Sequence[NDArray[np.uint32]]) -> list[str]:
+    rows = []
+    for cells in np.stack(layers, axis=2) if layers else ():
+        starts = np.flatnonzero(np.r_[True, (cells[1:] != cells[:-1]).any(axis=1)])
+        words = [_word(each) for each in cells[starts].tolist()]
+        rows.append(encode(np.repeat(np.arange(len(starts)), np.diff([*starts, len(cells)])), words))
+    return rows
+
+
+def _word(tiles: list[int]) -> str:
+    while tiles and not tiles[-1]:
+        tiles.pop()
+    return "+".join(map(str, tiles)) or NOTHING
+
+
+def usual_figure(content: Content, blueprint: str) -> Figure | None:
+    """For a new object: that of another of its sort, upright and standing on its tile."""
+    placed, art = content[PLACEMENTS], content[ART].get("")
+    for key, each in sorted(content[FIGURES].items()):
+        if art and key in placed and placed[key].blueprint == blueprint:
+            return each.edited(
+                x=(art.tile_width - each.width) // 2, y=art.tile_height - each.height, rotation=0
+            )
+    return None

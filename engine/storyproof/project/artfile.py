@@ -1,0 +1,91 @@
+"""The art in `editor.json`, and its images in a folder."""
+
+import contextlib
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from storyproof.core.art import (
+    ART,
+    ART_ROWS,
+    FIGURES,
+    IMAGE_NAME,
+    MOST_ART_BYTES,
+    MOST_LAYERS,
+    Art,
+    Figure,
+)
+from storyproof.core.content import Content
+from storyproof.core.errors import FileError
+from storyproof.core.recordjson import write_record
+from storyproof.core.records import R
+from storyproof.core.tablejson import Tables, write_table
+from storyproof.kinds.world.schema import LONGEST_SIDE, PLACEMENTS
+from storyproof.project.files import read_bytes, stamp
+
+_TILE = "(?:[0-9]{1,9}|[0-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7})"
+_ROW = re.compile(rf" *+(?:(?:\.|{_TILE}(?:\+{_TILE}){{0,{MOST_LAYERS}}})(?:\*[0-9]{{1,6}})?(?: ++|\Z))*+")
+
+
+def read_art(raw: Any, where: str) -> Tables:
+    """`where` names the field, for errors."""
+    if raw is None:
+        return {}
+    if not isinstance(raw, dict):
+        raise FileError(f"{where} should be a group of fields, each named once.")
+    rest = dict(raw)
+    rows, figures = rest.pop("rows", []), rest.pop("figures", {})
+    if not isinstance(rows, list) or len(rows) > LONGEST_SIDE:
+        raise FileError(f"{where}.rows should be a list of at most {LONGEST_SIDE} rows.")
+    for y, row in enumerate(rows):
+        if not isinstance(row, str) or not _ROW.fullmatch(row):
+            raise FileError(f'{where}.rows[{y}] should be text like "7+0+12*3 .*2".')
+    if not isinstance(figures, dict):
+        raise FileError(f"{where}.figures should be a group of entries, each named once.")
+    art = _record(Art, rest, where)
+    if any(one.first + one.count > other.first for one, other in pairwise(art.sheets)):
+        raise FileError(f"{where}.sheets should be in the order of their tiles' numbers, and share none.")
+    return {
+        ART.name: {"": art},
+        ART_ROWS.name: {str(y): row for y, row in enumerate(rows) if re.search(r"(?<![*0-9])[0-9]", row)},
+        FIGURES.name: {key: _record(Figure, each, f"{where}.figures.{key}") for key, each in figures.items()},
+    }
+
+
+def _record(cls: type[R], raw: Any, where: str) -> R:
+    try:
+        return cls.model_validate(raw, by_name=False)
+    except ValidationError as error:
+        first = error.errors()[0]
+        path = "".join(f"[{each}]" if isinstance(each, int) else f".{each}" for each in first["loc"])
+        raise FileError(f"{where}{path} is wrong: {first['msg'][:1].lower()}{first['msg'][1:]}.") from None
+
+
+def write_art(content: Content) -> dict[str, Any]:
+    rows, figures = content[ART_ROWS], write_table(content, FIGURES, write_record)
+    return {
+        **write_record(content.one(ART)),
+        "rows": [rows.get(str(y), "") for y in range(max(map(int, rows), default=-1) + 1)],
+        "figures": {key: each for key, each in figures.items() if key in content[PLACEMENTS]},
+    }
+
+
+def is_image_name(name: str) -> bool:
+    return bool(re.fullmatch(IMAGE_NAME, name))
+
+
+def read_images(files: Iterable[Path], content: Content) -> dict[str, bytes]:
+    """Those that the art names. The plain look stands in for any that cannot be read."""
+    named = {sheet.image for art in content[ART].values() for sheet in art.sheets}
+    images, room = {}, MOST_ART_BYTES
+    for file in files:
+        with contextlib.suppress(FileError):
+            # A link could lead anywhere, and Save As would copy what it found there.
+            if file.name in named and not file.is_symlink() and (found := stamp(file)) and found[0] <= room:
+                images[file.name] = read_bytes(file)
+                room -= found[0]
+    return images

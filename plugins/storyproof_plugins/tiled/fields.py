@@ -1,0 +1,114 @@
+"""The fields of a Tiled file, in the shape of its JSON, each checked as it is taken."""
+
+import contextlib
+import copy
+import json
+import re
+from typing import Any
+
+from storyproof.core.jsontext import decode_text, describe_json
+from storyproof.formats import FileError, Source, parse_json
+
+MOST_BYTES = 64_000_000
+_LARGEST = 2**32
+_NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Lined(dict[str, Any]):
+    """What was an XML element. Its numbers are still text."""
+
+    line: int | None = None
+
+
+class Node:
+    def __init__(self, raw: dict[str, Any], file: str, path: str = "") -> None:
+        self.raw, self.file, self._path = raw, file, path
+
+    def __contains__(self, name: str) -> bool:
+        return self.raw.get(name) is not None
+
+    def over(self, defaults: dict[str, Any]) -> "Node":
+        raw = copy.copy(self.raw)
+        raw.update(defaults | self.raw)
+        return Node(raw, self.file, self._path)
+
+    def fault(self, cause: str) -> FileError:
+        place = f"line {self.raw.line}" if isinstance(self.raw, Lined) else self._path.rstrip(".")
+        return FileError(f"{self.file}{place and ', '}{place}: {cause}.")
+
+    def _wrong(self, name: str, wanted: str) -> FileError:
+        if name not in self:
+            return self.fault(f"{name} is missing")
+        return self.fault(f"{name} should be {wanted}, not {describe_json(self.raw[name])}")
+
+    def text(self, name: str, default: str = "") -> str:
+        value = self.raw.get(name)
+        if isinstance(value, dict | list):
+            raise self._wrong(name, "text")
+        return default if value is None else plain(str(value))
+
+    def number(self, name: str, default: float | None = 0) -> float:
+        value = self.raw[name] if name in self else default
+        with contextlib.suppress(TypeError, ValueError, OverflowError):
+            if value is not None and not isinstance(value, bool) and abs(number := float(value)) < _LARGEST:
+                return number
+        raise self._wrong(name, "a number of at most 32 bits")
+
+    def whole(self, name: str, default: int | None = 0, least: int = 0, most: int = _LARGEST) -> int:
+        number = float(self.number(name, default))
+        if not number.is_integer() or not least <= number <= most:
+            raise self._wrong(name, f"a whole number from {least:,}{f' to {most:,}' * (most < _LARGEST)}")
+        return int(number)
+
+    def flag(self, name: str, default: bool = False) -> bool:
+        return is_true(self.raw[name]) if name in self else default
+
+    def node(self, name: str) -> "Node":
+        value = self.raw[name] if name in self else {}
+        if not isinstance(value, dict):
+            raise self._wrong(name, "a group of fields")
+        return Node(value, self.file, f"{self._path}{name}.")
+
+    def nodes(self, name: str) -> list["Node"]:
+        values = self.raw[name] if name in self else []
+        if not isinstance(values, list) or not all(isinstance(each, dict) for each in values):
+            raise self._wrong(name, "a list of groups of fields")
+        return [Node(each, self.file, f"{self._path}{name}[{at}].") for at, each in enumerate(values)]
+
+    @property
+    def sort(self) -> str:
+        """Tiled 1.9 called it the class, and the versions before and after it the type."""
+        return self.text("class") or self.text("type")
+
+    @property
+    def properties(self) -> dict[str, Any]:
+        # Before Tiled 1.2 they were a plain group.
+        if isinstance(old := self.raw.get("properties"), dict):
+            return {plain(name): value for name, value in old.items()}
+        return {each.text("name"): each.raw.get("value") for each in self.nodes("properties")}
+
+
+def plain(text: str) -> str:
+    return _NOT_TEXT.sub(" ", text)
+
+
+def is_true(value: Any) -> bool:
+    return str(value).strip().lower() in ("true", "1", "yes")
+
+
+def parse(source: Source) -> Node:
+    """A map, a tileset or a template, in XML or JSON whatever its name says."""
+    from storyproof_plugins.tiled.tmx import read_xml
+
+    if len(source.data) > MOST_BYTES:
+        raise FileError(f"{source.name} is past the limit of {MOST_BYTES // 10**6} MB for a Tiled file.")
+    if source.data[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
+        return Node(read_xml(source), source.name)
+    try:
+        # Several times as fast on a layer's numbers. The other parser explains what is wrong.
+        raw = json.loads(decode_text(source.data, source.name))
+    except (ValueError, RecursionError):
+        raw = parse_json(source.data, source.name)
+    if not isinstance(raw, dict):
+        raise FileError(f"{source.name}: this is not a Tiled file; it holds {describe_json(raw)}.")
+    return Node(raw, source.name)

@@ -1,0 +1,164 @@
+"""A first guess at the terrain of each tile and layer, with the reason for it."""
+
+import colorsys
+import re
+from typing import Any, NamedTuple
+
+from storyproof.core.names import word_slug
+from storyproof.core.wording import humanized, quoted
+from storyproof.kinds.world.checks.sense import MOST_SORTS
+from storyproof_plugins.tiled.fields import is_true, plain
+from storyproof_plugins.tiled.model import Layer
+from storyproof_plugins.tiled.pictures import Pictures
+from storyproof_plugins.tiled.tilesets import ONLY_ART, OURS, Tile
+
+NO_GROUND, BENEATH, BY_TILES = "(none)", "(beneath)", "(tiles)"
+GROUND = "ground"
+_SLOWEST = 20
+# The colour, the pattern, the cost, and the words that suggest it.
+_USUAL = {
+    GROUND: ("#c9bb98", "plain", 1, "ground dirt earth soil mud land"),
+    "grass": ("#9ccb72", "grass", 1, "grass meadow lawn field"),
+    "path": ("#d9cfb8", "paving", 1, "path road street pavement paving cobble cobblestone"),
+    "floor": ("#c79f6e", "planks", 1, "floor bridge plank deck pier dock stair door"),
+    "sand": ("#ecd9a0", "sand", 1, "sand beach desert dune"),
+    "snow": ("#f2f5f8", "snow", 1, "snow ice"),
+    "water": ("#62aee0", "water", 0, "water sea ocean river lake pond lava"),
+    "trees": ("#5c9a58", "trees", 0, "tree forest bush hedge"),
+    "rock": ("#8d8a86", "rock", 0, "rock cliff mountain boulder"),
+    "wall": ("#9a8578", "bricks", 0, "wall fence building house obstacle solid barrier"),
+}
+_BLOCKING = {"collision", "collide", "collider", "collidable", "solid", "block", "blocked", "blocking"}
+_BLOCKING |= {"blocker", "impassable", "unwalkable", "obstacle", "wall"}
+_FREE = {"walkable", "passable", "walk"}
+_OVERHEAD = {"above", "over", "overhead", "foreground", "fringe", "roof", "shadow", "light", "canopy"}
+_TERRAIN_PROPERTIES = ("terrain", "type", "kind", "material", "surface")
+
+
+class Guess(NamedTuple):
+    value: str
+    reason: str
+
+
+def words_of(name: str) -> list[str]:
+    """`DeepWaters2` as deep, waters and water."""
+    words = [each.lower() for each in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+    return [form for word in words for form in dict.fromkeys((word, word.removesuffix("s")))]
+
+
+def _family(name: str) -> str | None:
+    """The last word counts most, so a forest floor is a floor."""
+    words = reversed(words_of(name))
+    return next((key for word in words for key, usual in _USUAL.items() if word in usual[3].split()), None)
+
+
+def _blocking(properties: dict[str, Any]) -> tuple[bool, str] | None:
+    for name, value in properties.items():
+        words = set(words_of(name)) - {"is", "can", "has", "ha", "i", "ge"}
+        stems = {each.removesuffix("s") for each in words}
+        if len(stems) == 1 and words & (_BLOCKING | _FREE) and not isinstance(value, dict | list):
+            # In old maps a property was there or not, and had no value.
+            holds = is_true(value) or value == ""
+            return holds == bool(words & _BLOCKING), f"Its property {quoted(name)}"
+    return None
+
+
+def is_understood(name: str, value: Any) -> bool:
+    return name.lower() in (*_TERRAIN_PROPERTIES, "cost", OURS) or bool(_blocking({name: value}))
+
+
+def _by_color(color: tuple[int, int, int]) -> str:
+    hue, saturation, value = colorsys.rgb_to_hsv(*(each / 255 for each in color))
+    if saturation < 0.16:
+        return "snow" if value > 0.88 else "path" if value > 0.3 else GROUND
+    if 0.48 < hue < 0.68 and saturation > 0.35 and value > 0.4:
+        return "water"
+    return "grass" if 0.19 < hue <= 0.48 else "sand" if 0.09 < hue <= 0.19 and value > 0.72 else GROUND
+
+
+class Terrains:
+    """All that can be chosen, as a campaign's records less their `nameKey`."""
+
+    def __init__(self, carried: dict[str, dict[str, Any]], names: dict[str, str]) -> None:
+        self.records, self.names, self.carried = dict(carried), dict(names), set(carried)
+        for key in (each for each in _USUAL if each not in carried):
+            self._add(key, humanized(key), key, _USUAL[key][2])
+
+    def _add(self, key: str, name: str, family: str, cost: int, color: str = "") -> None:
+        usual, pattern, _, _ = _USUAL[family]
+        self.records[key] = {"color": color or usual, "pattern": pattern, "cost": cost, "buildable": cost > 0}
+        self.names[key] = name
+
+    def blocks(self, key: str) -> bool:
+        return key == NO_GROUND or (key in self.records and self.records[key].get("cost") == 0)
+
+    def named(self, name: str, blocks: bool | None = None, cost: int | None = None, color: str = "") -> str:
+        """Made if it is new. One that is as named but slower, blocked or free is a terrain of its own."""
+        key, family = name if name in self.records else word_slug(name, "terrain"), _family(name) or GROUND
+        usual = self.records[key].get("cost", 1) if key in self.records else _USUAL[family][2]
+        cost = 0 if blocks else cost if cost is not None else max(usual, blocks is False)
+        title = self.names.get(key) or humanized(name)
+        if key in self.records and cost != usual:
+            suffix = "blocked" if not cost else "walkable" if cost == 1 else f"cost {cost}"
+            key, title = f"{key}_{suffix.replace(' ', '_')}", f"{title} ({suffix})"
+        if key not in self.records:
+            if len(self.records) >= MOST_SORTS:
+                return GROUND if cost else "wall"
+            self._add(key, title, family, cost, color)
+        return key
+
+
+def guess_layer(layer: Layer) -> Guess:
+    words, is_tiled = set(words_of(layer.name)), layer.cells is not None
+    said = _blocking(layer.properties)
+    if layer.properties.get(OURS) == ONLY_ART:
+        return Guess(BENEATH, "It was exported as art")
+    if said and said[0]:
+        return Guess("wall", said[1])
+    # Walls are often drawn with their doors, so each tile has its say.
+    if not said and words & (_BLOCKING - {"wall"} if is_tiled and layer.is_visible else _BLOCKING):
+        if not words & {"no", "non", "not"}:
+            return Guess("wall", "Its name")
+    if not is_tiled:
+        return Guess(BENEATH, "Its shapes are zones")
+    if not layer.is_visible:
+        return Guess(BENEATH, "It is hidden")
+    return Guess(BENEATH, "Its name") if words & _OVERHEAD else Guess(BY_TILES, "")
+
+
+def guess_tile(tile: Tile, layer: Layer, terrains: Terrains, pictures: Pictures) -> Guess:
+    """`layer` has the most of it."""
+    details = tile.details
+    properties = {name.lower(): value for name, value in details.properties.items()}
+    if tile.tileset.is_plain and details.sort in terrains.records:
+        return Guess(details.sort, "It was exported as that")
+    blocks, why = _blocking(details.properties) or (None, "")
+    if blocks is None and details.solid >= 0.3:
+        blocks, why = True, "Its collision shape"
+    cost = (
+        min(int(said), _SLOWEST) if re.fullmatch("[0-9]{1,9}", said := str(properties.get("cost"))) else None
+    )
+    color, cover = pictures.color(tile) or (None, 1)
+    names = [
+        (properties.get("terrain"), "Its property “terrain”"),
+        (details.sort, "Its class"),
+        *((properties.get(each), f"Its property {quoted(each)}") for each in _TERRAIN_PROPERTIES[1:]),
+        (details.painted_as, "Its terrain set"),
+    ]
+    for name, reason in names:
+        if isinstance(name, str) and name.strip():
+            spelt = f"#{bytes(color).hex()}" if color else ""
+            return Guess(terrains.named(plain(name).strip(), blocks, cost, spelt), reason)
+    hints = [
+        (_family(details.image.rpartition("/")[2].rpartition(".")[0]), "The name of its image"),
+        # Every map has a layer called the ground or the floor, whatever is on it.
+        (None if (family := _family(layer.name)) in (GROUND, "floor") else family, "The name of its layer"),
+        (BENEATH if cover < 0.6 and cost is None else None, "It is mostly see-through"),
+        (color and _by_color(color), "Its colour"),
+    ]
+    family, reason = next(((each, why) for each, why in hints if each), (GROUND, "Nothing says what it is"))
+    if blocks:
+        return Guess(family if terrains.blocks(family) else "trees" if family == "grass" else "wall", why)
+    if family == BENEATH and blocks is None:
+        return Guess(family, reason)
+    return Guess(terrains.named(GROUND if family == BENEATH else family, blocks, cost), why or reason)

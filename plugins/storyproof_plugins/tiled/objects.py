@@ -1,0 +1,74 @@
+"""Reading one of Tiled's objects, with its template."""
+
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from storyproof.core.art import FLIPS, TILE_BITS
+from storyproof_plugins.tiled.fields import Node
+from storyproof_plugins.tiled.model import Form, Item, Layer, Map, Points
+from storyproof_plugins.tiled.tilesets import Library, Numbering, joined
+
+_FORMS: tuple[Form, ...] = ("polygon", "polyline", "ellipse", "capsule", "point", "text")
+
+
+def read_item(own: Node, layer: Layer, numbering: Numbering, library: Library) -> Item:
+    path, node, properties = joined("", own.text("template")), own, own.properties
+    if path and (template := library.template(path)):
+        node, properties = _filled_in(own, template[0]), template[0].properties | properties
+        numbering = numbering if own.whole("gid") else template[1]
+    gid, width, height = node.whole("gid"), node.number("width"), node.number("height")
+    form: Form = "tile" if gid & TILE_BITS else _form_of(node) or "rectangle"
+    item = Item(
+        own.whole("id"),
+        node.text("name"),
+        node.sort,
+        # Before Tiled had points, a rectangle of no size served.
+        "point" if form in ("rectangle", "ellipse") and not (width or height) else form,
+        own.number("x") + layer.x,
+        own.number("y") + layer.y,
+        0 if form == "point" else width,
+        0 if form == "point" else height,
+        node.number("rotation") % 360,
+        node.flag("visible", True),
+        properties,
+        _points(node, form) if form in ("polygon", "polyline") else np.empty((0, 2)),
+        PurePosixPath(path).stem,
+    )
+    if form == "tile":
+        item.tile, item.flips = numbering.tile(gid), gid & FLIPS
+        item.sort = item.sort or item.tile.details.sort
+    return item
+
+
+def _form_of(node: Node) -> Form | None:
+    return next((each for each in _FORMS if each in node and node.raw[each] is not False), None)
+
+
+def _filled_in(own: Node, template: Node) -> Node:
+    hidden = (*(_FORMS if _form_of(own) else ()), *(("type", "class") if own.sort else ()))
+    return own.over({name: each for name, each in template.raw.items() if name not in hidden})
+
+
+def _points(node: Node, form: str) -> Points:
+    raw = node.raw[form]
+    try:
+        pairs = [each.split(",") for each in raw.split()] if isinstance(raw, str) else None
+        points = np.array([(each["x"], each["y"]) for each in raw] if pairs is None else pairs, float)
+        if not len(points) or (points.shape[1:] == (2,) and (abs(points) < 2**32).all()):
+            return points.reshape(-1, 2)
+    except (ValueError, TypeError, KeyError, OverflowError):
+        pass
+    raise node.fault(f"the points of the {form} should be pairs of numbers")
+
+
+def anchor(item: Item, tiled: Map) -> None:
+    """A tile object hangs from the point that its tileset names."""
+    assert item.tile
+    tileset, size = item.tile.tileset, item.tile.details.size
+    item.width = item.width or size[0] or tileset.width or tiled.tile_width
+    item.height = item.height or size[1] or tileset.height or tiled.tile_height
+    word = "bottomleft" if tileset.alignment in ("", "unspecified") else tileset.alignment
+    across = 0 if "left" in word else 1 if "right" in word else 0.5
+    down = 0 if "top" in word else 1 if "bottom" in word else 0.5
+    item.corner = (-across * item.width, -down * item.height)

@@ -1,0 +1,128 @@
+"""A Tiled map as a world that passes Tier 1."""
+
+from collections import Counter
+from pathlib import PurePath
+
+import numpy as np
+
+from storyproof.authoring.campaignjson import read_campaign, write_campaign
+from storyproof.authoring.compile import check_content, errors_in
+from storyproof.authoring.world.records import delete_record
+from storyproof.core.art import FLIPS
+from storyproof.core.wording import humanized, quoted
+from storyproof.formats import FileError, Loss, Source, Story
+from storyproof.kinds.world.rows import encode
+from storyproof.kinds.world.schema import TABLES
+from storyproof_plugins.tiled.art import Collector
+from storyproof_plugins.tiled.draft import Draft
+from storyproof_plugins.tiled.fields import parse, plain
+from storyproof_plugins.tiled.guessing import Terrains, is_understood
+from storyproof_plugins.tiled.loading import load
+from storyproof_plugins.tiled.model import Map
+from storyproof_plugins.tiled.pictures import Pictures
+from storyproof_plugins.tiled.placing import place_items
+from storyproof_plugins.tiled.report import Report
+from storyproof_plugins.tiled.shapes import covers_of
+from storyproof_plugins.tiled.terrain import Mapper
+from storyproof_plugins.tiled.tilesets import OURS, Library
+from storyproof_plugins.tiled.zones import lay_zones
+
+
+class _Unsound(FileError):
+    """What the map carries cannot be made into a world."""
+
+
+def read(source: Source) -> tuple[Story, list[Loss]]:
+    try:
+        return _read(source, "")
+    except _Unsound as error:
+        return _read(source, f"{error} The world's rules and records are left out.")
+
+
+def _read(source: Source, unsound: str) -> tuple[Story, list[Loss]]:
+    report = Report()
+    library = Library(source, report)
+    tiled, pictures = load(parse(source), library, report), Pictures(library, report)
+    draft = Draft.new(humanized(plain(PurePath(source.name).stem).replace("-", " ")))
+    if unsound:
+        report.add("the map", unsound)
+    elif OURS in tiled.properties:
+        try:
+            draft = Draft.carried(str(tiled.properties[OURS]))
+        except FileError as error:
+            raise _Unsound(error) from None
+    carried = draft.table("terrains")
+    terrains = Terrains(
+        carried, {key: draft.strings.get(each["nameKey"], key) for key, each in carried.items()}
+    )
+    covers, mapper = covers_of(tiled, source.name), Mapper(tiled, terrains, pictures, source.mapping, report)
+    mapper.lay(covers)
+    for key in (each for each in mapper.names[1:] if each not in carried):
+        draft.add("terrains", key, terrains.names[key], **terrains.records[key])
+    zones, zone_names = lay_zones(tiled, covers, draft, report)
+    draft.world.update(width=tiled.width, height=tiled.height, placements={})
+    draft.world["map"] |= {
+        "terrain": [encode(row, mapper.names) for row in mapper.grid],
+        "zones": [encode(row, zone_names) for row in zones],
+    }
+    placed = place_items(tiled, draft, report)
+    draft = _without_errors(draft, report) if draft.is_carried else draft
+    placements, collector = draft.table("placements"), Collector(tiled, pictures, report)
+    art = collector.collect({key: each for key, each in placed.items() if key in placements}, placements)
+    _report_the_rest(tiled, report)
+    editor = art and {"formatVersion": 1, "art": art}
+    story = Story(
+        draft.campaign, editor, art=collector.images, mapping=mapper.pairings, counts=_counts(tiled)
+    )
+    return story, report.losses
+
+
+def _without_errors(draft: Draft, report: Report) -> Draft:
+    """A record may name an object that has since been deleted in Tiled."""
+    content = read_campaign(draft.campaign, "the map")
+    while errors := errors_in(check_content(content, tier=1)):
+        if not (faulty := {each.place.entry: each for each in errors if each.place.table in TABLES}) or any(
+            content.at(place) is None for place in faulty
+        ):
+            raise _Unsound(f"The property “storyproof” has an error. {errors[0].where}: {errors[0].message}")
+        for place, error in faulty.items():
+            report.add(error.where, f"{error.message} The {TABLES[place.table].noun} is left out.")
+            content = delete_record(content, place).apply(content) if content.at(place) else content
+    return Draft(write_campaign(content), is_carried=True)
+
+
+def _report_the_rest(tiled: Map, report: Report) -> None:
+    def unread(names: list[str], owner: str) -> None:
+        for name in names:
+            report.add(quoted(name), f"Custom properties of {owner} are not kept.")
+
+    unread([each for each in tiled.properties if each != OURS], "the map")
+    for layer in tiled.layers:
+        unread([name for name, value in layer.properties.items() if not is_understood(name, value)], "layers")
+    for item in tiled.items:
+        unread([each for each in item.properties if each not in (OURS, "turns")], "objects")
+        if item.form == "text":
+            report.add(item.title, "A world has no place for text on its map.")
+    for tile in (*tiled.tiles.values(), *(each.tile for each in tiled.items if each.tile)):
+        unread(
+            [name for name, value in tile.details.properties.items() if not is_understood(name, value)],
+            "tiles",
+        )
+        if tile.tileset.name == "unknown":
+            report.add(f"the tile number {tile.number}", "No tileset has it, so it has the plain look.")
+
+
+def _counts(tiled: Map) -> dict[str, int]:
+    grids, items = [each.cells for each in tiled.layers if each.cells is not None], tiled.items
+    forms = Counter(each.form for each in items)
+    return {
+        "tile layers": len(grids),
+        "cells": sum(int(np.count_nonzero(each)) for each in grids),
+        "flipped cells": sum(int(np.count_nonzero(each & FLIPS)) for each in grids),
+        "object layers": sum(each.sort == "objectgroup" for each in tiled.layers),
+        "objects": len(items),
+        **{"tile objects" if form == "tile" else f"{form}s": count for form, count in sorted(forms.items())},
+        "objects from templates": sum(bool(each.template) for each in items),
+        "flipped objects": sum(bool(each.flips) for each in items),
+        "rotated objects": sum(bool(each.rotation) for each in items),
+    }

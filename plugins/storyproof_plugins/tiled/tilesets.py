@@ -1,0 +1,194 @@
+"""Tilesets, and the other files that a map names. One that cannot be read never stops the import."""
+
+import posixpath
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from storyproof.core.art import LARGEST_PICTURE, TILE_BITS
+from storyproof.core.names import unique
+from storyproof.core.wording import quoted
+from storyproof.formats import FileError, Source
+from storyproof_plugins.tiled.fields import Node, parse
+from storyproof_plugins.tiled.report import Report
+
+# The property that marks what Storyproof wrote, and its values on a tileset and on a layer.
+OURS, PLAIN, ONLY_ART = "storyproof", "plain", "art"
+
+
+@dataclass
+class Details:
+    sort: str = ""
+    properties: dict[str, Any] = field(default_factory=dict)
+    # The share of the tile that its collision shapes cover, roughly.
+    solid: float = 0
+    # Its name in Tiled's terrain sets.
+    painted_as: str = ""
+    is_animated: bool = False
+    # In a collection of images: its file, its size, and its corner if it is only a part of the file.
+    image: str = ""
+    size: tuple[int, int] = (0, 0)
+    corner: tuple[int, int] | None = None
+
+
+@dataclass(eq=False)
+class Tileset:
+    name: str
+    width: int = 0
+    height: int = 0
+    image: str = ""
+    transparent: str = ""
+    margin: int = 0
+    spacing: int = 0
+    offset: tuple[int, int] = (0, 0)
+    alignment: str = ""
+    is_fitted: bool = False
+    # It stands for the plain look, and is no art.
+    is_plain: bool = False
+    is_missing: bool = False
+    tiles: dict[int, Details] = field(default_factory=dict)
+
+
+class Tile(NamedTuple):
+    tileset: Tileset
+    number: int
+
+    @property
+    def key(self) -> str:
+        return f"{self.tileset.name}:{self.number}"
+
+    @property
+    def details(self) -> Details:
+        return self.tileset.tiles.get(self.number) or Details()
+
+
+def joined(folder: str, named: str) -> str:
+    """A path from the map's folder."""
+    named = named.replace("\\", "/")
+    return named and posixpath.normpath(named if ":" in named else posixpath.join(folder, named))
+
+
+class Library:
+    def __init__(self, source: Source, report: Report) -> None:
+        self._source, self._report = source, report
+        self._tilesets: dict[str, Tileset] = {}
+        self._templates: dict[str, tuple[Node, Numbering] | None] = {}
+        self._names: set[str] = set()
+        self.unknown = Tileset(self._free("unknown"), is_missing=True)
+
+    def fetch(self, path: str) -> bytes:
+        """A file that is not where the map says may have been put beside it."""
+        try:
+            return self._source.beside(path)
+        except FileError as error:
+            try:
+                return self._source.beside(PurePosixPath(path).name)
+            except FileError:
+                raise error from None
+
+    def _open(self, path: str, sort: str) -> Node:
+        node = parse(Source(self.fetch(path), path))
+        if node.text("type", sort) != sort or ("object" if sort == "template" else "tilewidth") not in node:
+            raise FileError(f"{path} is not a Tiled {sort}.")
+        return node
+
+    def _free(self, name: str) -> str:
+        self._names.add(name := unique(name, self._names))
+        return name
+
+    def tileset(self, entry: Node, folder: str) -> Tileset:
+        if not (path := joined(folder, entry.text("source"))):
+            return self._read(entry, folder)
+        if path not in self._tilesets:
+            try:
+                self._tilesets[path] = self._read(self._open(path, "tileset"), posixpath.dirname(path))
+            except FileError as error:
+                self._tilesets[path] = Tileset(self._free(PurePosixPath(path).stem), is_missing=True)
+                self._report.add(f"the tileset {quoted(path)}", f"{error} Its tiles have the plain look.")
+        return self._tilesets[path]
+
+    def template(self, path: str) -> "tuple[Node, Numbering] | None":
+        if path not in self._templates:
+            try:
+                node = self._open(path, "template")
+                entries = [node.node("tileset")] if "tileset" in node else []
+                self._templates[path] = node.node("object"), Numbering(self, entries, posixpath.dirname(path))
+            except FileError as error:
+                self._templates[path] = None
+                self._report.add(
+                    f"the template {quoted(path)}", f"{error} Its objects keep what the map says of them."
+                )
+        return self._templates[path]
+
+    def _read(self, node: Node, folder: str) -> Tileset:
+        width, height = (node.whole(each, most=LARGEST_PICTURE) for each in ("tilewidth", "tileheight"))
+        shift, far = node.node("tileoffset"), LARGEST_PICTURE
+        tiles = {number: _details(each, folder, width * height) for number, each in _tiles_of(node)}
+        _name_by_terrain_sets(node, tiles)
+        return Tileset(
+            self._free(node.text("name") or "tiles"),
+            width,
+            height,
+            joined(folder, node.text("image")),
+            node.text("transparentcolor"),
+            node.whole("margin", most=far),
+            node.whole("spacing", most=far),
+            (shift.whole("x", 0, -far, far), shift.whole("y", 0, -far, far)),
+            node.text("objectalignment"),
+            is_fitted=node.text("tilerendersize") == "grid",
+            is_plain=node.properties.get(OURS) == PLAIN,
+            tiles=tiles,
+        )
+
+
+def _tiles_of(tileset: Node) -> list[tuple[int, Node]]:
+    if isinstance(tileset.raw.get("tiles"), list):
+        return [(each.whole("id", None), each) for each in tileset.nodes("tiles")]
+    # Before Tiled 1.2, JSON had two groups by the tiles' numbers.
+    tiles, properties = tileset.node("tiles"), tileset.node("tileproperties")
+    return [
+        (int(key), Node({**tiles.node(key).raw, "properties": properties.node(key).raw}, tileset.file))
+        for key in {**tiles.raw, **properties.raw}
+        if key.isdecimal() and len(key) < 10
+    ]
+
+
+def _details(tile: Node, folder: str, area: int) -> Details:
+    x, y, width, height = (tile.whole(each, most=LARGEST_PICTURE) for each in ("x", "y", "width", "height"))
+    size = width or tile.whole("imagewidth"), height or tile.whole("imageheight")
+    area = size[0] * size[1] or area or 1
+    solid = sum(
+        0.5 if "polygon" in each else abs(each.number("width") * each.number("height")) / area
+        for each in tile.node("objectgroup").nodes("objects")
+    )
+    image, corner = joined(folder, tile.text("image")), (x, y) if width and height else None
+    return Details(tile.sort, tile.properties, solid, "", "animation" in tile, image, size, corner)
+
+
+def _name_by_terrain_sets(tileset: Node, tiles: dict[int, Details]) -> None:
+    def name(number: int, corners: Any, names: dict[str, str]) -> None:
+        words = corners if isinstance(corners, list) else str(corners).split(",")
+        if found := [names[str(each)] for each in words[:8] if str(each) in names]:
+            tiles.setdefault(number, Details()).painted_as = max(found, key=found.count)
+
+    old = {str(at): each.text("name") for at, each in enumerate(tileset.nodes("terrains"))}
+    for number, tile in _tiles_of(tileset) if old else ():
+        name(number, tile.raw.get("terrain"), old)
+    for each in tileset.nodes("wangsets"):
+        names = {str(at): color.text("name") for at, color in enumerate(each.nodes("colors"), 1)}
+        for tile in each.nodes("wangtiles"):
+            name(tile.whole("tileid"), tile.raw.get("wangid"), names)
+
+
+class Numbering:
+    """Which tile each number of a map or a template stands for."""
+
+    def __init__(self, library: Library, entries: list[Node], folder: str = "") -> None:
+        entries = sorted(entries, key=lambda each: each.whole("firstgid", 1))
+        self._firsts = [0, *(each.whole("firstgid", 1) for each in entries)]
+        self._tilesets = [library.unknown, *(library.tileset(each, folder) for each in entries)]
+
+    def tile(self, gid: int) -> Tile:
+        at = bisect_right(self._firsts, gid & TILE_BITS) - 1
+        return Tile(self._tilesets[at], (gid & TILE_BITS) - self._firsts[at])
