@@ -6,21 +6,22 @@ from pathlib import Path
 import click
 
 from storyproof.authoring.compile import check_content
-from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.starter import starter_story
 from storyproof.authoring.world.starter import starter_world
 from storyproof.cli.console import PATH, json_option, opened, pack_option, print_json, progress_bar, say, warn
 from storyproof.core.content import Content
 from storyproof.core.envelope import campaign_title
-from storyproof.core.wording import counted, humanized, quoted
+from storyproof.core.wording import counted, humanized, listed, quoted
 from storyproof.formats import Loss
 from storyproof.kinds import KINDS, is_world
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.world.kind import WorldKind
-from storyproof.kinds.world.schema import WORLD
-from storyproof.project.exchange import export_file, import_file, require_foreign
+from storyproof.kinds.world.schema import TABLES, WORLD
+from storyproof.project.exchange import Imported, export_file, read_foreign, read_mapping, require_foreign
 from storyproof.project.folder import create_project, open_project, require_vacant
 from storyproof.project.samples import find_sample, list_samples
+
+_ON_THE_MAP = [TABLES[each] for each in ("terrains", "zones", "placements")]
 
 
 @click.command()
@@ -58,17 +59,21 @@ def new(folder: Path, kind: str | None, sample: str | None) -> None:
 @click.argument("file", type=PATH)
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--story", metavar="NAME", help="Which story to take from a file that holds several.")
+@click.option("--mapping", metavar="FILE", type=PATH, help="For a Tiled map: JSON with the terrain of tiles.")
 @json_option
-def import_(file: Path, folder: Path, story: str | None, as_json: bool) -> None:
+def import_(file: Path, folder: Path, story: str | None, mapping: Path | None, as_json: bool) -> None:
     """Make a new project from a file in any readable format."""
     require_vacant(folder)
     with progress_bar() as progress:
-        content, losses = import_file(file, story, progress)
+        imported = read_foreign(file, story, progress, mapping and read_mapping(mapping))
+        content, losses = imported.content, imported.losses
         create_project(folder, content, progress)
         progress("Checking", 0.9)
         errors = check_content(content, tier=1)
     if as_json:
-        print_json({"nodes": len(content[NODES]), "losses": [asdict(loss) for loss in losses]})
+        print_json(
+            {"nodes": len(content[NODES]), **_details(imported), "losses": [asdict(loss) for loss in losses]}
+        )
     else:
         say(f"Imported {_extent(content)} into {folder}.")
         _report(losses)
@@ -89,14 +94,27 @@ def export(path: Path, out: Path, format_name: str | None, packs: tuple[str, ...
     with progress_bar() as progress:
         project = opened(path, progress)
         require_foreign(project, out)
-        losses = export_file(apply_packs(project.content, packs), str(path), out, format_name, progress)
+        losses = export_file(project.content, str(path), out, format_name, progress, packs)
     say(f"Wrote {out}.")
     _report(losses)
 
 
+def _details(imported: Imported) -> dict[str, object]:
+    content, details = imported.content, dict[str, object]()
+    if is_world(content):
+        size = {"width": content.one(WORLD).width, "height": content.one(WORLD).height}
+        details["world"] = size | {each.table.name: len(content[each.table]) for each in _ON_THE_MAP}
+    if imported.counts:
+        details["counts"] = dict(imported.counts)
+    if imported.mapping:
+        details["mapping"] = {each.key: each.value for each in imported.mapping}
+    return details
+
+
 def _extent(content: Content) -> str:
     if is_world(content):
-        return f"a world of {content.one(WORLD).width} × {content.one(WORLD).height} tiles"
+        held = listed((counted(len(content[each.table]), each.noun) for each in _ON_THE_MAP), "and")
+        return f"a world of {content.one(WORLD).width} × {content.one(WORLD).height} tiles, with {held},"
     return counted(len(content[NODES]), "node")
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from storyproof.authoring.campaignjson import read_campaign, starter_envelope, write_campaign
+from storyproof.core.content import STRAYS
 from storyproof.core.jsontext import parse_json_text
 from storyproof.core.names import key_part, unique, word_slug
-from storyproof.core.content import STRAYS
 from storyproof.core.records import walk
 from storyproof.core.uses import entries
-from storyproof.kinds import is_world
 from storyproof.formats import FileError
+from storyproof.kinds import is_world
 from storyproof.kinds.world.kind import WorldKind
 from storyproof.kinds.world.schema import TABLES
 
