@@ -76,6 +76,9 @@ def import_(file: Path, folder: Path, story: str | None, mapping: Path | None, a
         )
     else:
         say(f"Imported {_extent(content)} into {folder}.")
+        if imported.mapping:
+            held = listed((counted(len(content[each.table]), each.noun) for each in _ON_THE_MAP), "and")
+            say(f"It has {held}. --json shows what each tile became, and --mapping changes that.")
         _report(losses)
     if errors:
         first = f"{errors[0].where}: {errors[0].message}"
@@ -113,8 +116,7 @@ def _details(imported: Imported) -> dict[str, object]:
 
 def _extent(content: Content) -> str:
     if is_world(content):
-        held = listed((counted(len(content[each.table]), each.noun) for each in _ON_THE_MAP), "and")
-        return f"a world of {content.one(WORLD).width} × {content.one(WORLD).height} tiles, with {held},"
+        return f"a world of {content.one(WORLD).width} × {content.one(WORLD).height} tiles"
     return counted(len(content[NODES]), "node")
 
 

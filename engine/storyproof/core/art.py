@@ -59,7 +59,7 @@ class Art(Record):
 
 
 class Figure(Record):
-    """An object's picture. `x` and `y` lead from the object's corner to the picture's, about which it turns."""
+    """An object's picture. `x` and `y` lead from the object's corner to its own, about which it turns."""
 
     tile: Annotated[int, Field(ge=1, lt=2**32)]
     x: _Shift = 0

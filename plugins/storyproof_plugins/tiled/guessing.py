@@ -116,9 +116,9 @@ def guess_layer(layer: Layer) -> Guess:
     if said and said[0]:
         return Guess("wall", said[1])
     # Walls are often drawn with their doors, so each tile has its say.
-    if not said and words & (_BLOCKING - {"wall"} if is_tiled and layer.is_visible else _BLOCKING):
-        if not words & {"no", "non", "not"}:
-            return Guess("wall", "Its name")
+    telling = _BLOCKING - {"wall"} if is_tiled and layer.is_visible else _BLOCKING
+    if not said and words & telling and not words & {"no", "non", "not"}:
+        return Guess("wall", "Its name")
     if not is_tiled:
         return Guess(BENEATH, "Its shapes are zones")
     if not layer.is_visible:

@@ -109,7 +109,7 @@ def _report_the_rest(tiled: Map, report: Report) -> None:
             "tiles",
         )
         if tile.tileset.name == "unknown":
-            report.add(f"the tile number {tile.number}", "No tileset has it, so it has the plain look.")
+            report.add(f"the tile {tile.number}", "No tileset has it, so it has the plain look.")
 
 
 def _counts(tiled: Map) -> dict[str, int]:

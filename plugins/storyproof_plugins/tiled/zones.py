@@ -17,12 +17,9 @@ def lay_zones(
     tiled: Map, covers: Mapping[Layer, list[Cover]], draft: Draft, report: Report
 ) -> tuple[Grid, list[str]]:
     """Where they overlap, a smaller shape wins, so that a room within a house is not lost."""
-    shapes = []
-    for layer, each in ((layer, each) for layer in covers for each in covers[layer]):
-        if each.mask.any():
-            shapes.append((layer, each))
-        else:
-            report.add(each.item.title, "It lies off the map.")
+    shapes = [(layer, each) for layer in covers for each in covers[layer] if each.mask.any()]
+    for each in (each for group in covers.values() for each in group if not each.mask.any()):
+        report.add(each.item.title, "It lies off the map.")
     known = draft.table("zones")
     names = [_name(layer, each, is_shared=False) for layer, each in shapes]
     if len({*names, *known}) > MOST_ZONES:

@@ -84,9 +84,7 @@ class PairingDialog(Dialog):
         super().__init__(
             parent,
             f"What is what in {name}?",
-            label(
-                "These are guesses. Pick a row, or several with Shift or Ctrl, and say below what they become."
-            ),
+            label("These are guesses. To change them, pick a row, or several with Shift or Ctrl."),
             self.table,
             row(self._picked, self.choice, STRETCH),
             answers=("Cancel", _IMPORT),
