@@ -6,7 +6,6 @@ from pathlib import Path, PureWindowsPath
 
 from storyproof.core.errors import FileError
 from storyproof.core.limits import MAX_FILE_BYTES
-from storyproof.core.progress import Progress
 from storyproof.core.wording import listed
 from storyproof.project.files import explained
 
@@ -16,9 +15,9 @@ MOST_FILES = 10_000
 
 
 class Beside:
-    def __init__(self, file: Path, extensions: Collection[str], progress: Progress) -> None:
+    def __init__(self, file: Path, extensions: Collection[str]) -> None:
         self._folder = self._ceiling = file.resolve().parent
-        self._extensions, self._progress = extensions, progress
+        self._extensions = extensions
         self._read: dict[Path, bytes] = {}
         self._room = MAX_FILE_BYTES
         home = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111
@@ -30,7 +29,6 @@ class Beside:
 
     def __call__(self, name: str) -> bytes:
         """Every refusal begins with the name."""
-        self._progress("Reading the files that it names", 0)
         far = FileError(f"{name} is not near enough to be read; put a copy beside the imported file.")
         if PureWindowsPath(name).anchor or ":" in name or "\0" in name:
             raise far

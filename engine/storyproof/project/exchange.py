@@ -53,7 +53,7 @@ def read_foreign(
     progress("Reading the file", 0)
     with blaming(plugin, file):
         assert plugin.read
-        read, losses = plugin.read(replace(source, beside=Beside(file, plugin.reads_beside, progress)))
+        read, losses = plugin.read(replace(source, beside=Beside(file, plugin.reads_beside)))
     if mapping and not read.mapping:
         raise FileError(f"{file}: {plugin.title} has nothing for a mapping to adjust.")
     content = read_campaign(read.campaign, str(file), progress)
