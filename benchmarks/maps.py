@@ -15,6 +15,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.parks import park
+from benchmarks.tiled import with_art
 from storyproof.authoring.patch import WorkingCopy
 from storyproof.core.playthrough import Playthrough
 from storyproof.kinds.world.schema import TERRAINS
@@ -180,8 +181,10 @@ if __name__ == "__main__":
     theme.set_up_look()
     theme.apply_theme("light")
     runs = {guests: pictures_of(park(guests), guests) for guests in (1000, 10_000)}
-    columns = [measure(patterned(park(1000)), zoom, runs) for zoom in (CLOSE, None)]
-    print(f"| Median (worst), ms | Close: {CLOSE} px a tile | The whole map |\n|---|---|---|")
+    plain = patterned(park(1000))
+    columns = [measure(each, zoom, runs) for each in (plain, with_art(plain)) for zoom in (CLOSE, None)]
+    print(f"| Median (worst), ms | Close: {CLOSE} px a tile | The whole map | With art: close | Whole |")
+    print("|---|---|---|---|---|")
     for name in columns[0]:
         print(
             f"| {name} |", " | ".join(f"{each[name][0]:.1f} ({each[name][1]:.1f})" for each in columns), "|"

@@ -14,6 +14,7 @@ from storyproof.core.art import (
     ART_ROWS,
     FIGURES,
     IMAGE_NAME,
+    IMAGES,
     MOST_ART_BYTES,
     MOST_LAYERS,
     Art,
@@ -25,7 +26,7 @@ from storyproof.core.recordjson import write_record
 from storyproof.core.records import R
 from storyproof.core.tablejson import Tables, write_table
 from storyproof.kinds.world.schema import LONGEST_SIDE, PLACEMENTS
-from storyproof.project.files import read_bytes, stamp
+from storyproof.project.files import files_in, read_bytes, stamp
 
 _TILE = "(?:[0-9]{1,9}|[0-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7})"
 _ROW = re.compile(rf" *+(?:(?:\.|{_TILE}(?:\+{_TILE}){{0,{MOST_LAYERS}}})(?:\*[0-9]{{1,6}})?(?: ++|\Z))*+")
@@ -78,14 +79,26 @@ def is_image_name(name: str) -> bool:
     return bool(re.fullmatch(IMAGE_NAME, name))
 
 
+def image_files(folder: Path) -> list[Path]:
+    """Not by way of a link, which could lead anywhere: Save As would copy what it found there."""
+    files = [] if folder.is_symlink() else files_in(folder, ".png")
+    return [each for each in files if not each.is_symlink()]
+
+
+def missing_images(content: Content) -> list[str]:
+    return sorted(_named(content) - content[IMAGES].keys())
+
+
+def _named(content: Content) -> set[str]:
+    return {sheet.image for art in content[ART].values() for sheet in art.sheets}
+
+
 def read_images(files: Iterable[Path], content: Content) -> dict[str, bytes]:
     """Those that the art names. The plain look stands in for any that cannot be read."""
-    named = {sheet.image for art in content[ART].values() for sheet in art.sheets}
-    images, room = {}, MOST_ART_BYTES
+    named, images, room = _named(content), {}, MOST_ART_BYTES
     for file in files:
         with contextlib.suppress(FileError):
-            # A link could lead anywhere, and Save As would copy what it found there.
-            if file.name in named and not file.is_symlink() and (found := stamp(file)) and found[0] <= room:
+            if file.name in named and (found := stamp(file)) and found[0] <= room:
                 images[file.name] = read_bytes(file)
                 room -= found[0]
     return images

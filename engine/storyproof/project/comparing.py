@@ -104,6 +104,8 @@ def _plain(value: Any) -> str:
     if isinstance(value, Playtest):
         runs = (", ".join(action.id for action in each.actions) or "No moves" for each in value.playthroughs)
         return value.problem or "\n".join(runs)
+    if isinstance(value, bytes):
+        return f"An image of {counted(len(value), 'byte')}"
     if isinstance(value, Removed):
         return "Taken out of the game"
     return "" if value is None else str(value)

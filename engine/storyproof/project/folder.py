@@ -11,6 +11,7 @@ from storyproof.authoring.packs.packjson import write_pack
 from storyproof.authoring.packs.schema import PACKS, UNREADABLE_PACKS, is_pack_table, pack_at
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.story.placing import place_unplaced
+from storyproof.core.art import IMAGES
 from storyproof.core.collector import paused_collector
 from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import EDITOR_TABLES
@@ -19,6 +20,7 @@ from storyproof.core.jsontext import dump_json, parse_json
 from storyproof.core.names import unique
 from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.progress import Progress, silently
+from storyproof.project.artfile import image_files, is_image_name, read_images
 from storyproof.project.editorfile import read_editor_state, write_editor_state
 from storyproof.project.files import Stamp, explained, files_in, read_bytes, stamp
 from storyproof.project.packfiles import with_packs
@@ -66,6 +68,10 @@ class Project:
     def packs_folder(self) -> Path:
         return self._beside("packs")
 
+    @property
+    def art_folder(self) -> Path:
+        return self._beside("art")
+
     def _beside(self, name: str) -> Path:
         file = self.campaign_file
         return file.with_name(name if file.name == CAMPAIGN_FILE else f"{file.stem}.{name}")
@@ -94,7 +100,8 @@ def open_project(path: Path, progress: Progress = silently) -> Project:
 def stamps_now(project: Project) -> dict[Path, Stamp]:
     playtests = files_in(project.playtests_folder, ".json", ".jsonl")
     packs = files_in(project.packs_folder, ".json")
-    return {each: stamp(each) for each in (project.campaign_file, project.editor_file, *playtests, *packs)}
+    files = project.campaign_file, project.editor_file, *playtests, *packs, *image_files(project.art_folder)
+    return {each: stamp(each) for each in files}
 
 
 def _campaign_file(path: Path) -> Path:
@@ -119,7 +126,10 @@ def _with_editor_state(project: Project) -> Project:
         tables = read_editor_state(parse_json(read_bytes(file), str(file)), str(file))
     except FileError as error:
         return replace(project, editor_problem=str(error))
-    return replace(project, content=Content({**project.content.tables, **tables}))
+    images = read_images(
+        (each for each in project.stamps if each.parent == project.art_folder), Content(tables)
+    )
+    return replace(project, content=Content({**project.content.tables, **tables, IMAGES.name: images}))
 
 
 def laid_out(project: Project, progress: Progress = silently) -> Project:
@@ -140,6 +150,8 @@ def _files_to_write(project: Project, content: Content) -> dict[Path, Callable[[
         files[project.campaign_file] = lambda: _spaced(dump_json(write_campaign(content)))
     if not changed.isdisjoint(EDITOR_TABLES):
         files[project.editor_file] = lambda: dump_json(write_editor_state(content))
+    for entry in (each for each in patch.within(IMAGES) if is_image_name(each.key)):
+        files[project.art_folder / entry.key] = None if entry.after is None else partial(bytes, entry.after)
     for entry in patch.within(PLAYTESTS):
         if entry.after is None or entry.after.playthroughs:
             files[project.playtests_folder / entry.key] = entry.after and partial(write_playtest, entry.after)

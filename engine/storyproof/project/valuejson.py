@@ -1,5 +1,6 @@
 """Any value of any table as JSON, and exactly back, flaws and all. Only content's own classes are made."""
 
+import base64
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -18,6 +19,8 @@ _classes: dict[str, type] = {}
 def write_value(value: Any) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
+    if isinstance(value, bytes):
+        return {_TAG: "bytes", "base64": base64.b64encode(value).decode()}
     if type(value) is tuple:
         return [write_value(item) for item in value]
     if isinstance(value, list):
@@ -40,6 +43,8 @@ def read_value(raw: Any) -> Any:
         return tuple(read_value(item) for item in raw)
     if not isinstance(raw, dict):
         return raw
+    if raw[_TAG] == "bytes":
+        return base64.b64decode(raw["base64"])
     if raw[_TAG] == "list":
         return [read_value(item) for item in raw["items"]]
     if raw[_TAG] == "dict":

@@ -96,7 +96,7 @@ class Terrains:
         """Made if it is new. One that is as named but slower, blocked or free is a terrain of its own."""
         key, family = name if name in self.records else word_slug(name, "terrain"), _family(name) or GROUND
         usual = self.records[key].get("cost", 1) if key in self.records else _USUAL[family][2]
-        cost = 0 if blocks else cost if cost is not None else max(usual, blocks is False)
+        cost = 0 if blocks else cost if cost is not None else max(usual, int(blocks is False))
         title = self.names.get(key) or humanized(name)
         if key in self.records and cost != usual:
             suffix = "blocked" if not cost else "walkable" if cost == 1 else f"cost {cost}"

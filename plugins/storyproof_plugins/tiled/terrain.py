@@ -129,7 +129,10 @@ class Mapper:
         numbers = {}
         for tile, used in sorted(uses.items(), key=lambda each: -each[1].total()):
             guess = guess_tile(tile, used.most_common(1)[0][0], self._terrains, self._pictures)
-            title, picture = f"{tile.tileset.name} {tile.number}", partial(self._pictures.thumbnail, tile)
+            title, picture = (
+                f"Tile {tile.number} of {tile.tileset.name}",
+                partial(self._pictures.thumbnail, tile),
+            )
             value = self._pair(tile.key, title, used.total(), guess, (BENEATH, NO_GROUND), picture)
             numbers[tile] = self._number(value)
         tiles = self._map.tiles

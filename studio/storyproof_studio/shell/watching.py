@@ -39,7 +39,12 @@ class DiskWatcher(QObject):
         if watched := [*self._watcher.files(), *self._watcher.directories()]:
             self._watcher.removePaths(watched)
         if project:
-            folders = project.campaign_file.parent, project.packs_folder, project.playtests_folder
+            folders = (
+                project.campaign_file.parent,
+                project.packs_folder,
+                project.playtests_folder,
+                project.art_folder,
+            )
             if paths := [str(each) for each in (*folders, *project.stamps) if os.path.lexists(each)]:
                 self._watcher.addPaths(paths)
             self._poll.start()
