@@ -44,6 +44,19 @@ class LineNote(Record):
     drafted: str | None = None
 
 
+class Release(Record):
+    """The last release, if there has been one, and what has been renamed since."""
+
+    version: str | None = None
+    # By sort: "node", "ending", "variable" or "achievement".
+    names: dict[str, Many[str]] | None = None
+    # Those of its nodes that no save can be standing on.
+    passed_through: Many[str] | None = None
+    # By sort, each old name's new one, which is empty for a deleted node.
+    renamed: dict[str, dict[str, str]] | None = None
+
+
+RELEASE = Table[Release]("release")
 POSITIONS = Table[Position]("positions")
 NOTES = Table[NodeNote]("notes")
 CHAPTERS = Table[Chapter]("chapters")
@@ -59,6 +72,7 @@ EDITOR_TABLES = (
     LINE_NOTES.name,
     VOICE.name,
     OWN_WORDS.name,
+    RELEASE.name,
     *ART_TABLES,
 )
 

@@ -11,11 +11,13 @@ from storyproof.core.editorstate import (
     NOTES,
     OWN_WORDS,
     POSITIONS,
+    RELEASE,
     VOICE,
     Chapter,
     LineNote,
     NodeNote,
     Position,
+    Release,
 )
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import describe_json
@@ -32,6 +34,7 @@ _CHAPTERS = "chapters"
 _LINES = "lines"
 _VOICE = "voice"
 _WORDS = "words"
+_RELEASE = "release"
 _ART = "art"
 
 
@@ -42,7 +45,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
         found = describe_json(raw.get(_VERSION))
         raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads {EDITOR_FORMAT}.")
     if unknown := sorted(
-        raw.keys() - {_VERSION, _NOTES, _POSITIONS, _CHAPTERS, _LINES, _VOICE, _WORDS, _ART}
+        raw.keys() - {_VERSION, _NOTES, _POSITIONS, _CHAPTERS, _LINES, _VOICE, _WORDS, _RELEASE, _ART}
     ):
         raise FileError(f"{source}: there is no field called “{unknown[0]}”.")
     if not isinstance(voice := raw.get(_VOICE) or "", str):
@@ -50,6 +53,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
     words = raw.get(_WORDS) or []
     if not isinstance(words, list) or not all(isinstance(each, str) for each in words):
         raise FileError(f"{source}: the field {_WORDS} should be a list of texts.")
+    release = {"": raw[_RELEASE]} if raw.get(_RELEASE) else {}
     corners = _read_entries(raw, _POSITIONS, Position, source)
     return {
         POSITIONS.name: {key: position(corner.x, corner.y) for key, corner in corners.items()},
@@ -58,6 +62,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
         LINE_NOTES.name: _read_entries(raw, _LINES, LineNote, source),
         VOICE.name: {"": voice} if voice else {},
         OWN_WORDS.name: dict.fromkeys((each.casefold() for each in words), True),
+        RELEASE.name: _read_entries({_RELEASE: release}, _RELEASE, Release, source),
         **read_art(raw.get(_ART), f"{source}: the field {_ART}"),
     }
 
@@ -83,5 +88,6 @@ def write_editor_state(content: Content) -> dict[str, Any]:
         **({_LINES: write_table(content, LINE_NOTES, write_record)} if content[LINE_NOTES] else {}),
         **({_VOICE: content.one(VOICE)} if content[VOICE] else {}),
         **({_WORDS: sorted(content[OWN_WORDS])} if content[OWN_WORDS] else {}),
+        **({_RELEASE: write_record(content.one(RELEASE))} if content[RELEASE] else {}),
         **({_ART: write_art(content)} if content[ART] else {}),
     }
