@@ -5,7 +5,6 @@ A cell holds the number of its pile: the tiles of all the layers there. 0 is the
 
 import threading
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +19,8 @@ Piles = NDArray[np.int32]
 # A pile keeps its number while the program runs, so a stroke reads only the rows that it changed.
 _words = [NOTHING]
 _numbers = {NOTHING: 0}
+_lines: dict[str, Piles] = {}
+_MOST_LINES = 8192
 _adding = threading.Lock()
 
 
@@ -27,8 +28,9 @@ def tiles_of(pile: int) -> list[int]:
     return [int(each) for each in _words[pile].split("+")] if pile else []
 
 
-@lru_cache(maxsize=4096)
 def _line(row: str, width: int) -> Piles:
+    if (line := _lines.get(row)) is not None and len(line) == width:
+        return line
     x, line = 0, np.zeros(width, np.int32)
     with _adding:
         for word, count in runs_of(row) or ():
@@ -36,7 +38,15 @@ def _line(row: str, width: int) -> Piles:
                 _words.append(word)
             line[x : x + count] = number
             x += count
+    _remember(row, line)
     return line
+
+
+def _remember(row: str, line: Piles) -> None:
+    with _adding:
+        _lines[row] = line
+        if len(_lines) > _MOST_LINES:
+            del _lines[next(iter(_lines))]
 
 
 def art_grid(content: Content) -> Piles | None:
@@ -49,7 +59,9 @@ def art_grid(content: Content) -> Piles | None:
 
 def put_art(work: WorkingCopy, grid: Piles, rows: Iterable[int]) -> None:
     for y in rows:
-        work.put(ART_ROWS, str(y), encode(grid[y], _words) if y < len(grid) and grid[y].any() else None)
+        if row := encode(grid[y], _words) if y < len(grid) and grid[y].any() else None:
+            _remember(row, grid[y].copy())
+        work.put(ART_ROWS, str(y), row)
 
 
 def wipe_art(work: WorkingCopy, tiles: NDArray[np.bool_]) -> None:

@@ -38,12 +38,9 @@ def _line(row: str, names: tuple[str, ...], width: int) -> Grid:
 
 
 def encode(line: NDArray[np.signedinteger[Any]], names: Sequence[str]) -> str:
-    starts = [0, *(np.flatnonzero(np.diff(line)) + 1).tolist()]
-    counts = np.diff([*starts, len(line)]).tolist()
-    return " ".join(
-        names[line[start]] + (f"*{count}" if count > 1 else "")
-        for start, count in zip(starts, counts, strict=True)
-    )
+    edges = np.concatenate([[0], np.flatnonzero(line[1:] != line[:-1]) + 1, [len(line)]])
+    runs = zip(line[edges[:-1]].tolist(), np.diff(edges).tolist(), strict=True)
+    return " ".join([f"{names[number]}*{count}" if count > 1 else names[number] for number, count in runs])
 
 
 def names_in(rows: Mapping[str, str]) -> set[str]:

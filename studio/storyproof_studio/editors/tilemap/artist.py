@@ -20,6 +20,9 @@ from storyproof_studio.widgets.camera import Camera
 
 # More tiles of odd sizes than this in one square are seen from so far that each can keep to its cell.
 _MOST_LOOSE = 700
+# So can one that is out by only so many pixels, until a tile is `_CLOSE` pixels wide.
+_UNSEEN, _CLOSE = 4, 10
+_LARGEST_ATLAS = 4_000_000
 _LONGEST_REACH = 64
 
 
@@ -70,7 +73,10 @@ class Artist:
     def __init__(self, art: Art, files: Mapping[str, bytes]) -> None:
         self.art, self.files, self._sprites = art, files, Sprites(art, files)
         self._pieces: dict[int, int] = {0: 0}
-        self._tiles, self._is_loose = [0], [False]
+        # For each piece: its tile, and how far its edges are from its cell's, in tiles.
+        self._tiles, self._misfits = [0], [0.0]
+        self._atlas: Ints = np.zeros((0, 0, 0), np.uint32)
+        self._is_lacking = np.zeros(0, bool)
         # [pile, layer], and -1 for a pile not met yet.
         self._table = np.full((0, max(len(art.layers), 1)), -1, np.int32)
         least = min(art.tile_width, art.tile_height)
@@ -86,11 +92,14 @@ class Artist:
 
     def _piece(self, tile: int) -> int:
         if tile not in self._pieces:
-            sheet, cell = self._sprites.sheet(tile), (self.art.tile_width, self.art.tile_height)
+            sheet = self._sprites.sheet(tile)
             self._pieces[tile] = len(self._tiles) if sheet else 0
             if sheet:
                 self._tiles.append(tile)
-                self._is_loose.append(bool(sheet.x or sheet.y) or self._sprites.size(tile, sheet) != cell)
+                box = self._box(tile)
+                self._misfits.append(
+                    max(map(abs, (box.left(), box.top(), box.right() - 1, box.bottom() - 1)))
+                )
         return self._pieces[tile]
 
     def _pieces_in(self, piles: Piles, layer: int) -> Ints:
@@ -144,32 +153,50 @@ class Artist:
         painter.setOpacity(layer.opacity / 100)
         to_view = QTransform.fromTranslate(shift.x(), shift.y()) * camera.transform
         scale = camera.zoom * painter.device().devicePixelRatioF()
-        ys, xs = np.array(self._is_loose)[pieces].nonzero() if any(self._is_loose) else ((), ())
-        loose = []
-        if 0 < len(xs) <= _MOST_LOOSE:
-            loose = list(
-                zip((xs + wide.x).tolist(), (ys + wide.y).tolist(), pieces[ys, xs].tolist(), strict=True)
-            )
-            pieces[ys, xs] = 0
+        loose = self._take_loose(pieces, camera.zoom)
         if part := own.within(grid.shape):
             cells = pieces[part._replace(x=part.x - wide.x, y=part.y - wide.y).area]
             if cells.any():
-                painter.drawImage(
-                    to_view.mapRect(QRectF(*part)), image_of(self._laid(cells, max(round(scale), 1)))
+                pixels = self._laid(cells, max(round(scale), 1))
+                painter.drawImage(to_view.mapRect(QRectF(*part)), image_of(pixels))
+        drawn, zoom = {}, camera.zoom
+        for y, x, piece in loose:
+            if piece not in drawn:
+                box = self._box(self._tiles[piece])
+                picture = self._sprites.scaled(
+                    self._tiles[piece], round(box.width() * scale), round(box.height() * scale)
                 )
-        boxes = {piece: self._box(self._tiles[piece]) for piece in {each[2] for each in loose}}
-        for x, y, piece in loose:
-            if (box := boxes[piece].translated(x, y)).intersects(QRectF(*own)):
-                size = round(box.width() * scale), round(box.height() * scale)
-                painter.drawImage(to_view.mapRect(box), self._sprites.scaled(self._tiles[piece], *size))
+                drawn[piece] = to_view.mapRect(box.translated(wide.x, wide.y)), picture
+            box, picture = drawn[piece]
+            painter.drawImage(box.translated(x * zoom, y * zoom), picture)
+
+    def _take_loose(self, pieces: Ints, zoom: float) -> list[tuple[int, int, int]]:
+        """Takes out those that must be drawn one by one, as (y, x, piece)."""
+        is_loose = np.array(self._misfits) * zoom > min(_UNSEEN, max(_CLOSE - zoom, 0))
+        if not is_loose.any():
+            return []
+        ys, xs = is_loose[pieces].nonzero()
+        if len(xs) > _MOST_LOOSE:
+            return []
+        loose = list(zip(ys.tolist(), xs.tolist(), pieces[ys, xs].tolist(), strict=True))
+        pieces[ys, xs] = 0
+        return loose
 
     def _laid(self, cells: Ints, side: int) -> Ints:
-        used = np.flatnonzero(np.bincount(cells.ravel()))
-        places = np.zeros(used[-1] + 1, np.intp)
-        places[used] = np.arange(len(used))
-        blank, square = np.zeros((side, side), np.uint32), self._sprites.square
-        atlas = np.array([square(self._tiles[each], side) if each else blank for each in used.tolist()])
-        return atlas.take(places[cells], 0).swapaxes(1, 2).reshape(len(cells) * side, -1)
+        """The atlas has room for every piece, or if that is too large, only for those in these cells."""
+        tiles, square = self._tiles, self._sprites.square
+        if len(tiles) * side * side > _LARGEST_ATLAS:
+            used, cells = np.unique(cells, return_inverse=True)
+            blank = np.zeros((side, side), np.uint32)
+            atlas = np.array([square(tiles[each], side) if each else blank for each in used.tolist()])
+        else:
+            if self._atlas.shape[:2] != (len(tiles), side):
+                self._atlas = np.zeros((len(tiles), side, side), np.uint32)
+                self._is_lacking = np.arange(len(tiles)) > 0
+            atlas = self._atlas
+            for piece in np.unique(cells[self._is_lacking[cells]]).tolist():
+                atlas[piece], self._is_lacking[piece] = square(tiles[piece], side), False
+        return atlas.take(cells, 0).swapaxes(1, 2).reshape(len(cells) * side, -1)
 
     def _box(self, tile: int) -> QRectF:
         """From the top left corner of its cell."""
