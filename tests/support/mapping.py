@@ -11,10 +11,11 @@ from tests.support.writer import LEFT, PLAIN
 class Mapper:
     """It starts a new world: 40 × 28 of grass, a path along row 14, and a kiosk at 10, 12."""
 
-    def __init__(self, writer):
+    def __init__(self, writer, is_open=False):
         self.writer, self.told = writer, []
-        writer.will_answer("Start painting", "Fair")
-        writer.menu("File", "New world…")
+        if not is_open:
+            writer.will_answer("Start painting", "Fair")
+            writer.menu("File", "New world…")
         self.editor, self.document = writer.space.map, writer.document
         self.canvas, self.world = self.editor.canvas, self.document.simulating
         self.document.told.connect(self.told.append)

@@ -16,8 +16,8 @@ needs_tiled = pytest.mark.skipif(not shutil.which("tiled"), reason="Tiled is not
 ACROSS, DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 GRASS, WATER, STONE, FLOWER, MARKED, SAND = range(1, 7)
 COLORS = ["#40a040", "#3060d0", "#909090", "#00000000", "#805030", "#e8d890"]
-TILESET = """<tileset {}name="land" tilewidth="16" tileheight="16" tilecount="6" columns="3" margin="1" spacing="2">
- <image source="{}land.png" width="54" height="36"/>{}</tileset>"""
+TILESET = """<tileset {}name="land" tilewidth="16" tileheight="16" tilecount="6" columns="3"
+ margin="1" spacing="2"><image source="{}land.png" width="54" height="36"/>{}</tileset>"""
 
 
 def draw_tileset(file):
@@ -54,8 +54,8 @@ def tmx(folder, *body, width=8, height=6, tiles="", tileset=None, more='orientat
     draw_tileset(folder / "land.png")
     tileset = TILESET.format('firstgid="1" ', "", tiles) if tileset is None else tileset
     (file := folder / "map.tmx").write_text(
-        f'<?xml version="1.0" encoding="UTF-8"?>\n<map version="1.8" {more} width="{width}" height="{height}" '
-        f'tilewidth="16" tileheight="16">\n{tileset}\n{"".join(body)}\n</map>\n',
+        f'<?xml version="1.0" encoding="UTF-8"?>\n<map version="1.8" {more} width="{width}" '
+        f'height="{height}" tilewidth="16" tileheight="16">\n{tileset}\n{"".join(body)}\n</map>\n',
         "utf-8",
     )
     return file
@@ -89,7 +89,8 @@ def village(folder):
             '<object name="Start" x="8" y="72"><point/></object>',
             '<object template="sets/oak.tx" x="64" y="64"/>',
         ),
-        tileset='<tileset firstgid="1" source="sets/land.tsx"/><tileset firstgid="7" source="sets/props.tsx"/>',
+        tileset='<tileset firstgid="1" source="sets/land.tsx"/>'
+        '<tileset firstgid="7" source="sets/props.tsx"/>',
     )
 
 

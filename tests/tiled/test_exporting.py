@@ -96,6 +96,14 @@ def test_art_goes_out_and_comes_back(tmp_path, ours, theirs):
     )
 
 
+def test_layers_that_were_hidden_in_tiled_still_count(tmp_path):
+    content = imported(village(tmp_path / "in")).content
+    file = exported(content, tmp_path / "a.tmx")
+    file.write_text(re.sub(r'(<layer name="[^"]*") visible="1"', r'\1 visible="0"', file.read_text()))
+    found = imported(file).content
+    assert (essence(found), art_of(found)) == (essence(content), art_of(content))
+
+
 @needs_shared
 def test_other_peoples_maps_go_out_and_come_back(tmp_path):
     for file in (SHARED / "tiled").glob("*/*.tmx"):

@@ -45,7 +45,8 @@ def props(**values):
         (f'type="water">{props(walkable="true")}</tile>', "Ground", "water_walkable", 1),
         ('><objectgroup><object width="16" height="12"/></objectgroup></tile>', "Ground", "wall", 0),
         (
-            '/><wangsets><wangset><wangcolor name="Snow"/><wangtile tileid="2" wangid="0,1,0,1,0,1,0,1"/></wangset></wangsets>',
+            '/><wangsets><wangset><wangcolor name="Snow"/>'
+            '<wangtile tileid="2" wangid="0,1,0,1,0,1,0,1"/></wangset></wangsets>',
             "Ground",
             "snow",
             1,

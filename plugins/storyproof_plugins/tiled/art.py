@@ -19,7 +19,7 @@ from storyproof_plugins.tiled.cells import Cells
 from storyproof_plugins.tiled.model import Item, Layer, Map
 from storyproof_plugins.tiled.pictures import Pictures, grid_of, png
 from storyproof_plugins.tiled.report import Report
-from storyproof_plugins.tiled.tilesets import Tile, Tileset
+from storyproof_plugins.tiled.tilesets import OURS, Tile, Tileset
 
 
 def _near(number: float) -> int:
@@ -40,7 +40,8 @@ class Collector:
         layers: list[ArtLayer] = []
         grids, figures = [], dict[str, Figure]()
         for layer in tiled.layers:
-            if not layer.is_visible:
+            # Exported art has to be hidden to paint the terrain under it.
+            if not layer.is_visible and OURS not in layer.properties:
                 if layer.image or any(each.tile for each in layer.items) or np.any(layer.cells):
                     self._report.add(layer.title, "It is hidden, so its art is not kept.")
                 continue

@@ -10,7 +10,7 @@ from storyproof.kinds.world.checks.sense import MOST_SORTS
 from storyproof_plugins.tiled.fields import is_true, plain
 from storyproof_plugins.tiled.model import Layer
 from storyproof_plugins.tiled.pictures import Pictures
-from storyproof_plugins.tiled.tilesets import ONLY_ART, OURS, Tile
+from storyproof_plugins.tiled.tilesets import ONLY_ART, OURS, PLAIN, Tile
 
 NO_GROUND, BENEATH, BY_TILES = "(none)", "(beneath)", "(tiles)"
 GROUND = "ground"
@@ -113,6 +113,8 @@ def guess_layer(layer: Layer) -> Guess:
     said = _blocking(layer.properties)
     if layer.properties.get(OURS) == ONLY_ART:
         return Guess(BENEATH, "It was exported as art")
+    if layer.properties.get(OURS) == PLAIN and is_tiled:
+        return Guess(BY_TILES, "It was exported as the terrain")
     if said and said[0]:
         return Guess("wall", said[1])
     # Walls are often drawn with their doors, so each tile has its say.

@@ -13,7 +13,7 @@ from storyproof.formats import FileError, Source
 from storyproof_plugins.tiled.fields import Node, parse
 from storyproof_plugins.tiled.report import Report
 
-# The property that marks what Storyproof wrote, and its values on a tileset and on a layer.
+# The property that marks what Storyproof wrote, and its values on tilesets and layers.
 OURS, PLAIN, ONLY_ART = "storyproof", "plain", "art"
 
 

@@ -61,7 +61,7 @@ class Writer:
         cells = np.where(ground.terrain, ground.terrain.astype(int) + first - 1, 0)
         figures = sorted(self._figures().items(), key=lambda each: (each[1].above, each[1].order))
         layers = [
-            self._tile_layer("Terrain", cells),
+            {"properties": [_text(OURS, PLAIN)]} | self._tile_layer("Terrain", cells),
             *self._art_layers(figures),
             _object_layer("Zones", list(self._zones()), color="#3f5bd0"),
             _object_layer("Objects", list(self._plain_objects(dict(figures)))),

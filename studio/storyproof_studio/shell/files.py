@@ -1,7 +1,7 @@
 """Starting, opening, saving and exporting projects, with the questions and messages that go with it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -18,12 +18,13 @@ from storyproof.core.envelope import ENVELOPE, campaign_title
 from storyproof.core.findings import note
 from storyproof.core.names import kebab, slug
 from storyproof.core.progress import Progress
-from storyproof.core.wording import quoted
-from storyproof.formats import Loss
+from storyproof.core.wording import listed, quoted
+from storyproof.formats import Loss, Pairing
 from storyproof.formats.discovery import Ability, installed
 from storyproof.kinds import kind_of
 from storyproof.kinds.story.schema import NODES
-from storyproof.project.exchange import export_file, import_file, require_foreign
+from storyproof.project.artfile import missing_images
+from storyproof.project.exchange import export_file, is_foreign, read_foreign, require_foreign
 from storyproof.project.folder import (
     Project,
     changed_on_disk,
@@ -40,6 +41,7 @@ from storyproof_studio.jobs import attempt
 from storyproof_studio.shell.clashes import settle_clashes
 from storyproof_studio.shell.earlier import browse_versions
 from storyproof_studio.shell.keeping import Keeper
+from storyproof_studio.shell.pairing import ask_mapping
 from storyproof_studio.shell.prompts import ask_folder, ask_title
 from storyproof_studio.shell.recovering import Leftover, choose_leftover, leftovers, read_leftover
 from storyproof_studio.shell.settings import Settings
@@ -53,18 +55,23 @@ class Loaded:
     # None for what was imported, which is saved as a new project.
     project: Project | None
     remarks: tuple[str, ...] = ()
+    mapping: Sequence[Pairing] = ()
 
 
-def load(path: Path, progress: Progress) -> Loaded:
-    importable = {suffix for each in installed().able_to("read") for suffix in each.extensions} - {".json"}
-    if path.suffix.lower() in importable and not path.is_dir():
-        content, losses = import_file(path, progress=progress)
-        return Loaded(content, TextIndex(content), None, _loss_lines(losses))
+def load(path: Path, progress: Progress, mapping: Mapping[str, str] | None = None) -> Loaded:
+    if is_foreign(path):
+        read = read_foreign(path, progress=progress, mapping=mapping)
+        return Loaded(
+            read.content, TextIndex(read.content), None, _loss_lines(read.losses), mapping=read.mapping
+        )
     project = laid_out(open_project(path, progress), progress)
     texts = TextIndex(project.content)
     progress("Opening", 1)
     remark = f"{project.editor_problem} The cards were arranged afresh, and that file will be kept."
-    return Loaded(project.content, texts, project, (remark,) if project.editor_problem else ())
+    remarks = [remark] if project.editor_problem else []
+    if gone := missing_images(project.content):
+        remarks.append(f"{project.art_folder} lacks {listed(gone, 'and')}, so the plain look stands in.")
+    return Loaded(project.content, texts, project, tuple(remarks))
 
 
 class Files(QObject):
@@ -154,15 +161,23 @@ class Files(QObject):
         if not self.may_discard():
             return
         loaded = attempt(self._window, f"Opening {path.name}", "It could not be opened", partial(load, path))
-        if loaded:
+        if loaded and (loaded := self._remapped(path, loaded)):
             self.show(replace(loaded, project=None) if as_copy else loaded)
             if loaded.remarks:
                 tell(
                     self._window,
-                    "The story is open, but not all of it could be read",
+                    "It is open, but not all of it could be read",
                     "\n".join(loaded.remarks),
                 )
             self._tell_of_files()
+
+    def _remapped(self, path: Path, loaded: Loaded) -> Loaded | None:
+        """Lets the person overrule the import's guesses."""
+        chosen = ask_mapping(self._window, path.name, loaded.mapping) if loaded.mapping else {}
+        if not chosen:
+            return None if chosen is None else loaded
+        again = partial(load, path, mapping=chosen)
+        return attempt(self._window, f"Opening {path.name}", "It could not be opened", again)
 
     def _tell_of_files(self) -> None:
         assert self.document and self.keeper

@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter, QTransform
 
 from storyproof.authoring.world.art import Piles, tiles_of
 from storyproof.authoring.world.shapes import Region
-from storyproof.core.art import ART, IMAGES, Art, Figure
+from storyproof.core.art import ART, IMAGES, TILE_BITS, Art, Figure
 from storyproof.core.content import Content
 from storyproof.kinds.world.paths import Ints
 from storyproof_studio.editors.tilemap.sprites import Sprites
@@ -63,7 +63,12 @@ def pose_of(content: Content, figure: Figure, x: int, y: int) -> Pose | None:
     pose = Pose(
         above, figure.order, figure.tile, *box, figure.rotation / 100, across / down, figure.opacity / 100
     )
-    bounds = pose.transform.mapRect(QRectF(0, 0, 1, 1))
+    unit, number = QRectF(0, 0, 1, 1), figure.tile & TILE_BITS
+    for sheet in (
+        each for each in art.sheets if (each.x or each.y) and 0 <= number - each.first < each.count
+    ):
+        unit.translate(sheet.x / sheet.width, sheet.y / sheet.height)
+    bounds = pose.transform.mapRect(unit)
     return pose._replace(edges=(bounds.left(), bounds.top(), bounds.right(), bounds.bottom()))
 
 
@@ -136,9 +141,11 @@ class Artist:
         picture = self._sprites.scaled(
             pose.tile, math.ceil(pose.width * scale), math.ceil(pose.height * scale)
         )
+        sheet = self._sprites.sheet(pose.tile)
+        assert sheet
         painter.setOpacity(pose.opacity)
         painter.setTransform(pose.transform * camera.transform)
-        painter.drawImage(QRectF(0, 0, 1, 1), picture)
+        painter.drawImage(QRectF(sheet.x / sheet.width, sheet.y / sheet.height, 1, 1), picture)
         painter.resetTransform()
 
     def _draw_layer(self, painter: QPainter, camera: Camera, area: QRectF, grid: Piles, at: int) -> None:
