@@ -29,7 +29,8 @@ from tests.support.tiledmaps import (
 
 
 def props(**values):
-    return f"<properties>{''.join(f'<property name={k!r} value={v!r}/>' for k, v in values.items())}</properties>"
+    each = (f"<property name={name!r} value={value!r}/>" for name, value in values.items())
+    return f"<properties>{''.join(each)}</properties>"
 
 
 @pytest.mark.parametrize(

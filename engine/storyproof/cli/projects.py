@@ -65,7 +65,7 @@ def import_(file: Path, folder: Path, story: str | None, mapping: Path | None, a
     """Make a new project from a file in any readable format."""
     require_vacant(folder)
     with progress_bar() as progress:
-        imported = read_foreign(file, story, progress, mapping and read_mapping(mapping))
+        imported = read_foreign(file, story, progress, read_mapping(mapping) if mapping else None)
         content, losses = imported.content, imported.losses
         create_project(folder, content, progress)
         progress("Checking", 0.9)

@@ -15,7 +15,7 @@ Stamp = tuple[int, int] | None
 
 
 @contextlib.contextmanager
-def explained(path: Path, failure: str) -> Iterator[None]:
+def explained(path: Path | str, failure: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -10,7 +10,7 @@ from storyproof.core.wording import quoted
 from storyproof.kinds.world.schema import LONGEST_SIDE
 from storyproof_plugins.tiled.cells import Cells, read_cells
 from storyproof_plugins.tiled.fields import Node
-from storyproof_plugins.tiled.model import Layer, Map
+from storyproof_plugins.tiled.model import Item, Layer, Map
 from storyproof_plugins.tiled.objects import anchor, read_item
 from storyproof_plugins.tiled.report import Report
 from storyproof_plugins.tiled.tilesets import Library, Numbering, joined
@@ -162,7 +162,8 @@ class _Loader:
             corners = wider or [(0, 0), (1, 1)]
         self._left, self._top = map(int, np.min(corners, axis=0))
         tiled.width, tiled.height = (min(int(each), LONGEST_SIDE) for each in np.ptp(corners, axis=0))
-        for each in (*tiled.items, *(layer for layer in tiled.layers if layer.sort == "imagelayer")):
+        moving: list[Item | Layer] = [*tiled.items, *(each for each in tiled.layers if each.image)]
+        for each in moving:
             each.x -= self._left * tiled.tile_width
             each.y -= self._top * tiled.tile_height
         self._report.add(

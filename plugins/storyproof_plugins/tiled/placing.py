@@ -35,7 +35,7 @@ def place_items(tiled: Map, draft: Draft, report: Report) -> dict[str, Item]:
         for each in sorted(items, key=lambda each: not each.name.strip())
     }
     content = read_campaign(draft.campaign, "the map")
-    lots, placed, sites = Lots(Ground(content)), {}, 0
+    lots, placed, sites = Lots(Ground(content)), dict[str, Item](), 0
     waiting = [(each, False) for each in sorted(items, key=keys.__getitem__)]
     for item, may_move in waiting:
         fields = wanted[item]

@@ -66,7 +66,9 @@ def put_art(work: WorkingCopy, grid: Piles, rows: Iterable[int]) -> None:
 
 def wipe_art(work: WorkingCopy, tiles: NDArray[np.bool_]) -> None:
     if (grid := art_grid(work)) is not None:
-        put_art(work, np.where(tiles, 0, grid), np.logical_and(tiles, grid).any(axis=1).nonzero()[0].tolist())
+        put_art(
+            work, np.where(tiles, 0, grid), np.flatnonzero(np.logical_and(tiles, grid).any(axis=1)).tolist()
+        )
 
 
 def layers_of(grid: Piles | None, count: int) -> NDArray[np.uint32]:

@@ -84,8 +84,9 @@ class Live:
                 str(each.handle): Placement(blueprint=each.blueprint, x=each.x, y=each.y, turns=each.turns)
                 for each in picture.sites
             }
-            tables = {PLACEMENTS.name: placed, FIGURES.name: _figures_of(content, placed)}
-            self.scene = Scene.of(Content({**content.tables, **tables}), self.scene.ground)
+            figures = _figures_of(content, placed)
+            shown = Content({**content.tables, PLACEMENTS.name: placed, FIGURES.name: figures})
+            self.scene = Scene.of(shown, self.scene.ground)
             self._looks = [
                 (known_icon(each.icon), known_color(each.color))
                 for _, each in sorted(content[BLUEPRINTS].items())

@@ -50,7 +50,7 @@ def thing_of(content: Content, placed: Placement, figure: Figure | None = None) 
     if (blueprint := content[BLUEPRINTS].get(placed.blueprint)) is None:
         return Thing(Shape(x, y, 1, 1, (), is_solid=False), name, "help", _UNKNOWN, walks=False)
     shape = shape_of(blueprint, x, y, placed.turns)
-    icon, pose = known_icon(blueprint.icon), figure and pose_of(content, figure, x, y)
+    icon, pose = known_icon(blueprint.icon), pose_of(content, figure, x, y) if figure else None
     return Thing(shape, name, icon, known_color(blueprint.color), blueprint.walks, pose)
 
 
