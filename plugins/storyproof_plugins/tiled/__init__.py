@@ -29,7 +29,7 @@ def _write(story: Story, folder: str, as_xml: bool) -> tuple[bytes, Mapping[str,
 def _is_tiled(source: Source) -> bool:
     """Tiled saved its JSON as .json before 1.8, and many still do."""
     data = source.data.replace(b"\0", b"")
-    return bool(re.search(rb'"tilewidth"\s*:\s*[0-9]', data)) and not re.search(rb'[^\\]"kindId"\s*:', data)
+    return bool(re.search(rb'"tilewidth"\s*:\s*"?[0-9]', data)) and not re.search(rb'[^\\]"kindId"\s*:', data)
 
 
 TMX = Format(
