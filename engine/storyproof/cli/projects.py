@@ -12,7 +12,7 @@ from storyproof.cli.console import PATH, json_option, opened, pack_option, print
 from storyproof.core.content import Content
 from storyproof.core.envelope import campaign_title
 from storyproof.core.wording import counted, humanized, listed, quoted
-from storyproof.formats import Loss
+from storyproof.formats import FileError, Loss, SeveralStories
 from storyproof.kinds import KINDS, is_world
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.world.kind import WorldKind
@@ -65,7 +65,10 @@ def import_(file: Path, folder: Path, story: str | None, mapping: Path | None, a
     """Make a new project from a file in any readable format."""
     require_vacant(folder)
     with progress_bar() as progress:
-        imported = read_foreign(file, story, progress, read_mapping(mapping) if mapping else None)
+        try:
+            imported = read_foreign(file, story, progress, read_mapping(mapping) if mapping else None)
+        except SeveralStories as several:
+            raise FileError(f"{several} Pick one with --story NAME.") from None
         content, losses = imported.content, imported.losses
         create_project(folder, content, progress)
         progress("Checking", 0.9)

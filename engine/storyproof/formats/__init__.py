@@ -16,6 +16,7 @@ __all__ = [
     "Format",
     "Loss",
     "Pairing",
+    "SeveralStories",
     "Source",
     "Story",
     "Strings",
@@ -23,6 +24,14 @@ __all__ = [
     "dump_json",
     "parse_json",
 ]
+
+
+class SeveralStories(FileError):
+    """The file holds several stories, and `Source.story` must be one of `names`."""
+
+    def __init__(self, message: str, names: Sequence[str]) -> None:
+        super().__init__(message)
+        self.names = tuple(names)
 
 
 @dataclass(frozen=True)
