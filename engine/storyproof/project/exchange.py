@@ -1,39 +1,97 @@
 """Content from and to other formats, through their plugins."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from storyproof.authoring.campaignjson import read_campaign, write_campaign
 from storyproof.authoring.compile import playable_campaign
 from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.placing import place_unplaced
+from storyproof.core.art import IMAGES
 from storyproof.core.content import Content
 from storyproof.core.envelope import STRING_LOCALES
 from storyproof.core.errors import FileError, StoryproofError
+from storyproof.core.jsontext import describe_json, is_object, parse_json
 from storyproof.core.progress import Progress, silently
-from storyproof.core.wording import counted
-from storyproof.formats import Format, Loss, Source, Story
-from storyproof.formats.discovery import find_format
+from storyproof.core.wording import counted, quoted
+from storyproof.formats import Format, Loss, Pairing, Source, Story
+from storyproof.formats.discovery import find_format, installed
+from storyproof.project.artfile import is_image_name
+from storyproof.project.beside import Beside
 from storyproof.project.editions import editions_of
 from storyproof.project.editorfile import read_editor_state, write_editor_state
-from storyproof.project.files import read_bytes, write_atomically
+from storyproof.project.files import explained, read_bytes, stamp, write_atomically
 from storyproof.project.folder import Project
+
+
+@dataclass(frozen=True)
+class Imported:
+    content: Content
+    losses: tuple[Loss, ...]
+    mapping: Sequence[Pairing]
+    counts: Mapping[str, int]
 
 
 def import_file(
     file: Path, story: str | None = None, progress: Progress = silently
 ) -> tuple[Content, tuple[Loss, ...]]:
-    data = read_bytes(file)
-    plugin = find_format(file, "read")
+    imported = read_foreign(file, story, progress)
+    return imported.content, imported.losses
+
+
+def read_foreign(
+    file: Path,
+    story: str | None = None,
+    progress: Progress = silently,
+    mapping: Mapping[str, str] | None = None,
+) -> Imported:
+    source = Source(read_bytes(file), str(file), story, mapping=mapping or {})
+    plugin = _claimant(file, source) or find_format(file, "read")
     progress("Reading the file", 0)
     with blaming(plugin, file):
         assert plugin.read
-        imported, losses = plugin.read(Source(data, str(file), story))
-    content = read_campaign(imported.campaign, str(file), progress)
-    if imported.editor is not None:
-        content = Content({**content.tables, **read_editor_state(imported.editor, str(file))})
-    return place_unplaced(content, progress).apply(content), tuple(losses)
+        read, losses = plugin.read(replace(source, beside=Beside(file, plugin.reads_beside)))
+    if mapping and not read.mapping:
+        raise FileError(f"{file}: {plugin.title} has nothing for a mapping to adjust.")
+    content = read_campaign(read.campaign, str(file), progress)
+    if read.editor is not None:
+        editor = read_editor_state(read.editor, str(file))
+        _require_plain_names(plugin, file, read.art, is_image_name)
+        content = Content({**content.tables, **editor, IMAGES.name: dict(read.art)})
+    content = place_unplaced(content, progress).apply(content)
+    return Imported(content, tuple(losses), read.mapping, read.counts)
+
+
+def _claimant(file: Path, source: Source) -> Format | None:
+    for each in installed().able_to("read") if file.suffix.lower() == ".json" else ():
+        with blaming(each, file):
+            if each.recognizes and each.recognizes(source):
+                return each
+    return None
+
+
+def is_foreign(path: Path) -> bool:
+    """Whether it is to be imported, and not opened as a project."""
+    if path.suffix.lower() == ".json":
+        return bool(stamp(path) and _claimant(path, Source(read_bytes(path), str(path))))
+    return not path.is_dir() and any(
+        path.suffix.lower() in each.extensions for each in installed().able_to("read")
+    )
+
+
+def read_mapping(file: Path) -> dict[str, str]:
+    """The mapping alone, or all that `import --json` printed."""
+    raw = parse_json(read_bytes(file), str(file))
+    raw = raw["mapping"] if isinstance(raw, dict) and is_object(raw.get("mapping")) else raw
+    if not isinstance(raw, dict):
+        raise FileError(f'{file}: a mapping is a group like {{"tiles:12": "water"}}, with each key once.')
+    for key, value in raw.items():
+        if not isinstance(value, str):
+            raise FileError(f"{file}: the value of {quoted(key)} should be text, not {describe_json(value)}.")
+    return raw
 
 
 def export_file(
@@ -58,12 +116,34 @@ def export_file(
         plurals = "Untranslated lines will choose their plural forms by the rules of the pack's language."
         foreign = len(applied[STRING_LOCALES])
         left_out = [Loss(counted(foreign, "line"), plurals)] if foreign else []
+    story, others = replace(story, art=content[IMAGES]), file.with_name(_folder_for(file))
+    files: Mapping[str, bytes] = {}
     with blaming(plugin, file):
-        assert plugin.write
-        data, losses = plugin.write(story)
+        if plugin.write_with_files:
+            data, files, losses = plugin.write_with_files(story, others.name)
+        else:
+            assert plugin.write
+            data, losses = plugin.write(story)
     progress("Exporting", 0.9)
+    _require_plain_names(plugin, file, files, lambda name: re.fullmatch(r"[\w-][\w. -]*", name))
+    # The file that names the others comes last, so that it never names one that is not there.
+    for name, other in files.items():
+        with explained(others, "was not saved"):
+            others.mkdir(exist_ok=True)
+        write_atomically(others / name, other)
     write_atomically(file, data)
     return (*losses, *left_out)
+
+
+def _folder_for(file: Path) -> str:
+    return re.sub(r"[^\w -]", "_", file.stem) + "_files"
+
+
+def _require_plain_names(
+    plugin: Format, file: Path, names: Iterable[str], is_plain: Callable[[str], object]
+) -> None:
+    for name in (each for each in names if not is_plain(each)):
+        raise FileError(f"{file}: the plugin for {plugin.title} gave a file the name {quoted(name)}.")
 
 
 def require_foreign(project: Project, file: Path) -> None:
