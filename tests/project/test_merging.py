@@ -57,10 +57,13 @@ def test_keeping_the_text_of_a_scene_that_they_deleted_keeps_the_scene():
 
 
 def test_different_tiles_of_one_row_do_not_clash():
-    base = starter_world("Park")
-    key, row = next(iter(base[TERRAIN_ROWS].items()))
-    mine, theirs = (put(TERRAIN_ROWS.place(key), each, base) for each in (f"A{row[1:]}", f"{row[:-1]}B"))
-    assert merge(base, mine, theirs).resolved()[TERRAIN_ROWS][key] == f"A{row[1:-1]}B"
+    def merged(*rows):
+        return merge(*(put(TERRAIN_ROWS.place("0"), each, starter_world("Park")) for each in rows))
+
+    apart = merged("sand*4 sea*4", "rock sand*3 sea*4", "sand*5 sea*3")
+    assert (apart.clashes, apart.resolved()[TERRAIN_ROWS]["0"]) == ((), "rock sand*4 sea*3")
+    (clash,) = merged("sand*4 sea*4", "rock sand*3 sea*4", "sea sand*4 sea*3").clashes
+    assert (clash.mine, clash.theirs) == ("rock sand*4 sea*3", "sea sand*4 sea*3")
 
 
 def test_random_edits_merge_into_something_that_can_be_saved_and_compared():

@@ -1,7 +1,8 @@
 """A layer of the map as rows of text, `sand*12 sea*3`, which git can merge and a patch can hold."""
 
+import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 Grid = NDArray[np.int16]
 # No zone, or no terrain.
 NOTHING = "."
+_LONGEST_ROW = 10_000
 _RUN = re.compile(r"([^\s*]+)(?:\*([0-9]{1,6}))?")
 
 
@@ -41,6 +43,18 @@ def encode(line: NDArray[np.signedinteger[Any]], names: Sequence[str]) -> str:
     edges = np.concatenate([[0], np.flatnonzero(line[1:] != line[:-1]) + 1, [len(line)]])
     runs = zip(line[edges[:-1]].tolist(), np.diff(edges).tolist(), strict=True)
     return " ".join([f"{names[number]}*{count}" if count > 1 else names[number] for number, count in runs])
+
+
+def tiles_of(row: str) -> list[str]:
+    """Empty if it cannot be read, or is far longer than any map is wide."""
+    runs = runs_of(row) or ()
+    is_sane = sum(count for _, count in runs) <= _LONGEST_ROW
+    return [name for name, count in runs for _ in range(count)] if is_sane else []
+
+
+def row_of(tiles: Iterable[str]) -> str:
+    runs = ((name, len(list(run))) for name, run in itertools.groupby(tiles))
+    return " ".join(f"{name}*{count}" if count > 1 else name for name, count in runs)
 
 
 def names_in(rows: Mapping[str, str]) -> set[str]:
