@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from storyproof.core.art import ART_TABLES
 from storyproof.core.content import Content, Table
 from storyproof.core.records import Many, Record
 from storyproof.core.wording import humanized
@@ -25,6 +26,8 @@ class NodeNote(Record):
     status: Stage | None = None
     tags: Many[str] | None = None
     note: str | None = None
+    # The source of logic that an import could not convert. It is never run.
+    unconverted: Many[str] | None = None
 
 
 class Chapter(Record):
@@ -72,6 +75,7 @@ EDITOR_TABLES = (
     VOICE.name,
     OWN_WORDS.name,
     RELEASE.name,
+    *ART_TABLES,
 )
 
 

@@ -39,6 +39,12 @@ class Report:
 
     @property
     def summary(self) -> str:
+        if self.proof.get("unconvertedNodes"):
+            return f"Leaving out unconverted logic: {self._verdicts[0].lower()}{self._verdicts[1:]}"
+        return self._verdicts
+
+    @property
+    def _verdicts(self) -> str:
         proof = self.proof
         if self.observed:
             return self.observed

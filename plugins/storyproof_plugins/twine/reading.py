@@ -1,0 +1,51 @@
+"""A Twine file of either sort, as a campaign."""
+
+import re
+
+from storyproof.core.collector import paused_collector
+from storyproof.formats import FileError, Source
+from storyproof_plugins.decoding import decode
+from storyproof_plugins.twine.lowering.campaign import Imported, Lowering
+from storyproof_plugins.twine.published import pick, read_published
+from storyproof_plugins.twine.twee import read_twee
+
+MOST_BYTES = 50_000_000
+
+
+def import_story(source: Source) -> Imported:
+    if len(source.data) > MOST_BYTES:
+        raise FileError(f"{source.name}: a Twine file may be at most {MOST_BYTES // 1_000_000} MB.")
+    decoded = decode(source)
+    text = re.sub(r"\r\n?", "\n", decoded.text)
+    opening = text.lstrip()[:2]
+    is_named_as_page = source.name.lower().endswith((".html", ".htm"))
+    is_page = opening != "::" and (is_named_as_page or (opening[:1] == "<" and "<tw-storydata" in text))
+    if is_page:
+        tale = read_published(text, source.name, source.story)
+    else:
+        tale = read_twee(text, source.name)
+        pick({tale.title: tale}, source.name, source.story)
+    if decoded.is_guessed:
+        tale.oddities.append(
+            ("", f"The file is not UTF-8, and was read as {decoded.encoding}. Check its accents")
+        )
+    with paused_collector():
+        lowering = Lowering(tale, source.name)
+        imported = lowering.imported()
+    if not is_page and not text.endswith("\n"):
+        _refuse_if_cut_off(
+            source.name, text, tale.passages[-1].name in lowering.parsed.unclosed, imported.stubs
+        )
+    return imported
+
+
+def _refuse_if_cut_off(name: str, text: str, is_unclosed: bool, stubs: int) -> None:
+    """Twee has no end mark, so the signs are what is left open and what is missing."""
+    where, last_line = f"{name}, line {text.count(chr(10)) + 1}", text.rpartition("\n")[2]
+    if is_unclosed:
+        raise FileError(f"{where}: the file is cut off, with a macro of its last passage still open.")
+    if stubs > 1 and len(last_line.split()) > 3 and re.match(r"[\w ,]", last_line[-1]):
+        raise FileError(
+            f"{where}: the file looks cut off, as it stops mid-sentence and lacks {stubs} passages that "
+            "links lead to. If it is whole, add a line break at its end."
+        )
