@@ -24,6 +24,7 @@ def test_every_sample_can_be_copied_and_checked(tmp_path):
     assert samples == [
         {"name": "beach-resort", "kind": "world-graph", "title": "Beach Resort"},
         {"name": "keep-warm", "kind": "story-graph", "title": "Keep Warm"},
+        {"name": "millers-order", "kind": "world-graph", "title": "Miller's Order"},
         {"name": "mountain-hotel", "kind": "world-graph", "title": "Mountain Hotel"},
         {"name": "silent-bell", "kind": "world-graph", "title": "The Silent Bell"},
     ]

@@ -1,7 +1,6 @@
 """A tester of a world, at the real window."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from storyproof.sessions.world.pictures import Order
