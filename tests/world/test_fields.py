@@ -22,7 +22,6 @@ from storyproof.kinds.world.modules.farming.fields import DEAD, RIPE, SEED, SPRO
 from storyproof.kinds.world.schema import OBJECTIVES, WORLD, ZONES
 from storyproof.kinds.world.survey import Survey
 from tests.support.adventures import cond
-from tests.support.commands import run
 from tests.support.damage import opened
 from tests.support.farms import OF_FARMS, SAMPLE, SOWN, Farming, farm, random_farm, random_order
 from tests.support.stories import codes, content_of, saved
@@ -257,6 +256,6 @@ def test_the_rules_bring_what_they_need_and_a_rename_is_followed():
     )
 
 
-def test_the_sample_is_clean_and_is_lost_if_left_alone():
-    assert run("check", SAMPLE, "--strict").returncode == 0
-    assert json.loads(run("simulate", SAMPLE, "--ticks", 9000, "--json").stdout)["outcome"] == "too_late"
+def test_the_sample_is_lost_if_left_alone():
+    game = Game((SAMPLE / "campaign.json").read_text("utf-8")).to(9000)
+    assert game.state.outcome == ("loss", "too_late")

@@ -120,7 +120,7 @@ class FarmCard(QWidget):
             RIPE: f"{sown}, ripe for {counted(plot.hours_ripe, 'hour')}",
         }.get(plot.stage, f"{sown}, growing")
         self.doing.setText(
-            f"{state}. Its fertility is {soil.fertility}%, and it holds {soil.moisture}% of the rain."
+            f"{state}. The soil's fertility is {soil.fertility}%, and it holds {soil.moisture}% of the rain."
             if soil
             else "It has no soil, so nothing grows here."
         )
