@@ -3,8 +3,6 @@ import shutil
 import subprocess
 import sys
 
-from pydantic.alias_generators import to_camel
-
 import storyproof
 from storyproof.authoring.catalogue import catalogue
 from storyproof.core import script
@@ -67,7 +65,7 @@ def test_every_field_action_and_refusal_of_a_world_is_documented():
         )
         if isinstance(each, type) and issubclass(each, Record)
     ]
-    fields = {to_camel(name) for each in records for name in fields_of(each)}
+    fields = {name for each in records for name in fields_of(each).values()}
     commands = {*Game(lane()).plan.commands, *Game(adventure("@")).plan.commands} - {"*"}
     commands |= {*Game(farm()).plan.commands, *script.Verb.__args__} - {"*"}
     # Only guests are refused by a zone, never the player.

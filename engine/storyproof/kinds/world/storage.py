@@ -10,10 +10,11 @@ from storyproof.core.jsontext import describe_json, json_object, pairs_of, split
 from storyproof.core.recordjson import read_record, write_record
 from storyproof.core.tablejson import Tables, object_member, read_table, write_table
 from storyproof.kinds.world.adventure.schema import ADVENTURE_TABLES
+from storyproof.kinds.world.farming.schema import FARMING_TABLES
 from storyproof.kinds.world.schema import LONGEST_SIDE, TABLES, TERRAIN_ROWS, WORLD, ZONE_ROWS, World
 
 _MAP = "map"
-_ONLY_IF_FILLED = {each.table.name for each in ADVENTURE_TABLES}
+_ONLY_IF_FILLED = {each.table.name for each in (*ADVENTURE_TABLES, *FARMING_TABLES)}
 _LAYERS = {"terrain": TERRAIN_ROWS, "zones": ZONE_ROWS}
 
 
