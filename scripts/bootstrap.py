@@ -89,6 +89,8 @@ def install_dependencies(purpose):
         PYTHON, "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "--editable", target
     ):
         sys.exit("The dependencies could not be installed; see pip's message above.")
+    # pip compiles what it copies, and an editable install copies nothing.
+    run(PYTHON, "-m", "compileall", "-q", "engine", "studio", "plugins")
     stamps[0].write_text(wanted)
 
 

@@ -1,6 +1,7 @@
 """The parent's end of a worker."""
 
 import contextlib
+import os
 import pickle
 import queue
 import subprocess
@@ -19,6 +20,8 @@ from storyproof.core.errors import StoryproofError
 from storyproof.core.progress import Progress
 
 MEMORY_CAP = 2_000_000_000
+# NumPy would start a thread for each core, for algebra that nothing here uses.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 _LOOK_SECONDS = 0.05
 # How long a worker has to stop by itself, and so keep what it has learnt.
 _GRACE_SECONDS = 1
@@ -114,7 +117,11 @@ class Worker:
                 # of its own it does not hear Ctrl+C, and it ends when its input does.
                 command = [sys.executable, "-P", "-m", "storyproof.workers.process"]
                 self._process = subprocess.Popen(
-                    command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+                    command,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    start_new_session=True,
+                    env=os.environ | _ONE_THREAD,
                 )
                 self._known, self._replies = Content({}), queue.SimpleQueue()
                 threading.Thread(
