@@ -182,3 +182,19 @@ def test_tier_3_says_what_it_leaves_out(tmp_path):
 
 def test_the_frozen_import_keeps_its_note():
     assert check(FIXTURES / "formats/imported-1")["proof"]["unconvertedNodes"] == ["start"]
+
+
+def test_an_import_tells_its_progress_and_can_be_cancelled_at_any_point(tmp_path):
+    (file := tmp_path / "a.twee").write_text(twee("Harlowe", "[[A]]", A="[[B]]", B="End"))
+    shares = []
+    import_file(file, progress=lambda _, share: shares.append(share))
+    assert shares == sorted(shares) and len(set(shares)) > 8 and shares[-1] <= 1
+
+    for last in set(shares):
+
+        def cancel(_, share, last=last):
+            if share == last:
+                raise InterruptedError
+
+        with pytest.raises(InterruptedError):
+            import_file(file, progress=cancel)

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import dump_json, parse_json
+from storyproof.core.progress import Progress, silently
 
 __all__ = [
     "Edition",
@@ -62,6 +63,8 @@ class Source:
     beside: Callable[[str], bytes] = _nothing_beside
     # The values that the person wants, by the keys of the `Pairing`s.
     mapping: Mapping[str, str] = field(default_factory=dict)
+    # A long `read` calls it with what it is doing and the share done. It raises if the person cancels.
+    progress: Progress = silently
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -51,9 +51,9 @@ def read_foreign(
     source = Source(read_bytes(file), str(file), story, mapping=mapping or {})
     plugin = _claimant(file, source) or find_format(file, "read")
     progress("Reading the file", 0)
-    with blaming(plugin, file):
+    with _lent(progress) as lent, blaming(plugin, file):
         assert plugin.read
-        read, losses = plugin.read(replace(source, beside=Beside(file, plugin.reads_beside)))
+        read, losses = plugin.read(replace(source, beside=Beside(file, plugin.reads_beside), progress=lent))
     if mapping and not read.mapping:
         raise FileError(f"{file}: {plugin.title} has nothing for a mapping to adjust.")
     content = read_campaign(read.campaign, str(file), progress)
@@ -63,6 +63,24 @@ def read_foreign(
         content = Content({**content.tables, **editor, IMAGES.name: dict(read.art)})
     content = place_unplaced(content, progress).apply(content)
     return Imported(content, tuple(losses), read.mapping, read.counts)
+
+
+class _Stopped(BaseException):
+    """No `Exception`, so that a plugin neither swallows it nor is blamed for it."""
+
+
+@contextlib.contextmanager
+def _lent(progress: Progress) -> Iterator[Progress]:
+    def tell(doing: str, share: float) -> None:
+        try:
+            progress(doing, share)
+        except Exception as error:
+            raise _Stopped(error) from None
+
+    try:
+        yield tell
+    except _Stopped as stopped:
+        raise stopped.args[0] from None
 
 
 def _claimant(file: Path, source: Source) -> Format | None:

@@ -30,7 +30,7 @@ def import_story(source: Source) -> Imported:
             ("", f"The file is not UTF-8, and was read as {decoded.encoding}. Check its accents")
         )
     with paused_collector():
-        lowering = Lowering(tale, source.name)
+        lowering = Lowering(tale, source.name, source.progress)
         imported = lowering.imported()
     if not is_page and not text.endswith("\n"):
         _refuse_if_cut_off(

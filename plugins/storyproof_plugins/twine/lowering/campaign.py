@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from storyproof.core.limits import MAX_NODES
+from storyproof.core.progress import Progress, telling
 from storyproof.core.wording import did_you_mean, nearest
 from storyproof.formats import FileError, Loss, Story
 from storyproof_plugins.twine.form import Link, Remark, Set, Snippet, walk
@@ -41,10 +42,10 @@ class Imported:
 
 
 class Lowering:
-    def __init__(self, tale: Tale, file: str) -> None:
-        self._tale, self._file = tale, file
+    def __init__(self, tale: Tale, file: str, progress: Progress) -> None:
+        self._tale, self._file, self._progress = tale, file, progress
         self._report, self._graph = Report(), Graph()
-        self.parsed = parse_tale(tale, file, self._report)
+        self.parsed = parse_tale(tale, file, self._report, progress)
         self._passages = self.parsed.passages
         self._start = starting_passage(tale, self.parsed, self._report)
         self._stubs: set[str] = set()
@@ -55,6 +56,7 @@ class Lowering:
         pages, variables = self._prepared()
         show_stats(pages, variables)
         self._weave(pages, variables)
+        self._progress("Making the story", 0.9)
         first = graph.entry(self._pages.first).id
         add_pauses(graph, first, variables, report)
         scripts = self._note_scripts()
@@ -68,11 +70,12 @@ class Lowering:
 
     def _prepared(self) -> tuple[memory.Pages, Variables]:
         pages, size = {}, 0
-        for name in self._passages:
+        for name in telling(self._passages, self._progress, "Putting the pages together", 0.3, 0.4):
             self._graph.entry(name)
             pages[name] = self._pages.page(name)
             size += sum(1 for _ in walk(pages[name]))
             self._require_room(size)
+        self._progress("Finding the variables", 0.4)
         starting = memory.starting_values(
             pages, list(dict.fromkeys([*self.parsed.playing("startup"), self._start]))
         )
@@ -94,7 +97,7 @@ class Lowering:
         scenes = {each: None for each in pages if self.parsed.role(each) == "scene" and each not in pieces}
         offered: set[Snippet] = set()
         scripts = {}
-        for name, body in pages.items():
+        for name, body in telling(pages.items(), self._progress, "Converting the passages", 0.5, 0.9):
             report.passage, weaver = name, Weaver(self._graph, report, name)
             weaver.weave(Ordering(variables, resolver.page(body)), name in scenes and not resolver.leaving)
             offered |= weaver.offered

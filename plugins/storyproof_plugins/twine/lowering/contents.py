@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from storyproof.core.progress import Progress
 from storyproof.core.wording import quoted
 from storyproof.formats import FileError
 from storyproof_plugins.twine.lowering.report import Report
@@ -10,7 +11,7 @@ from storyproof_plugins.twine.parsing.story import Parsed, guessed_format, known
 from storyproof_plugins.twine.tale import Passage, Tale
 
 
-def parse_tale(tale: Tale, file: str, report: Report) -> Parsed:
+def parse_tale(tale: Tale, file: str, report: Report, progress: Progress) -> Parsed:
     for report.passage, oddity in tale.oddities:
         report.say(oddity)
     if not (passages := _played(tale, report)):
@@ -21,7 +22,7 @@ def parse_tale(tale: Tale, file: str, report: Report) -> Parsed:
         unknown = f"The story format {quoted(tale.story_format)} is not known"
         why = unknown if tale.story_format else "No story format is named"
         report.say(f"{why}, so it was read as {story_format}")
-    return parse_story(passages, story_format)
+    return parse_story(passages, story_format, progress)
 
 
 def _played(tale: Tale, report: Report) -> dict[str, Passage]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from storyproof.core.progress import Progress, telling
 from storyproof_plugins.twine.form import Body, Snippet, Unconverted
 from storyproof_plugins.twine.parsing.chapbook import Chapbook
 from storyproof_plugins.twine.parsing.harlowe import Harlowe
@@ -87,12 +88,12 @@ def guessed_format(passages: dict[str, Passage]) -> str:
     return max(counts, key=lambda name: counts[name])
 
 
-def parse_story(passages: dict[str, Passage], story_format: str) -> Parsed:
+def parse_story(passages: dict[str, Passage], story_format: str, progress: Progress) -> Parsed:
     parsed, text = Parsed(story_format, passages), "\n".join(each.text for each in passages.values())
     widgets = set(re.findall(r"""<<widget\s+["']?([\w-]+)""", text))
     held = re.findall(r"\$(\w+)\s+to\s+(\([\w-]+:)", text)
     styles = {name for name, macro in held if STYLE.fullmatch(macro_name(macro))}
-    for name, passage in passages.items():
+    for name, passage in telling(passages.items(), progress, "Reading the passages", 0, 0.25):
         context = Context(passages, widgets, styles, name, widgets=parsed.widgets)
         scanner = PARSERS[story_format](passage.text, context)
         scanner.joins_lines = story_format == "SugarCube" and "nobr" in passage.tags
