@@ -117,6 +117,9 @@ class Remark:
 Statement = Text | Mark | Print | Set | If | Chance | Goto | Link | Include | Unconverted | Widget | Remark
 Body = list[Statement]
 BREAK = Text("\n\n")
+# Most statements are words, and every pass skips them by these at a fraction of the cost of a `match`.
+_HOLDERS = frozenset((If, Chance, Link, Unconverted, Widget))
+_PROSE = frozenset((Text, Mark))
 
 
 def bodies(statement: Statement) -> list[Body]:
@@ -133,6 +136,8 @@ def bodies(statement: Statement) -> list[Body]:
 
 
 def with_bodies(statement: Statement, change: Callable[[Body], Body]) -> Statement:
+    if type(statement) not in _HOLDERS:
+        return statement
     match statement:
         case If():
             return If(tuple(replace(arm, body=change(arm.body)) for arm in statement.arms))
@@ -146,6 +151,8 @@ def with_bodies(statement: Statement, change: Callable[[Body], Body]) -> Stateme
 
 
 def expressions(statement: Statement) -> list[Expr]:
+    if type(statement) in _PROSE:
+        return []
     match statement:
         case Print() | Set():
             return [statement.value]
@@ -179,8 +186,9 @@ def walk(body: Body) -> Iterator[Statement]:
     waiting = body[::-1]
     while waiting:
         yield (statement := waiting.pop())
-        for inner in reversed(bodies(statement)):
-            waiting.extend(reversed(inner))
+        if type(statement) in _HOLDERS:
+            for inner in reversed(bodies(statement)):
+                waiting.extend(reversed(inner))
 
 
 def mapped(body: Body, change: Callable[[Statement], Body]) -> Body:

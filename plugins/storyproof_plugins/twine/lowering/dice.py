@@ -36,6 +36,8 @@ _MOST_WEIGHT = 2**32
 
 
 def with_rolls(body: Body) -> Body:
+    if not any(_first_roll(expr) for each in walk(body) for expr in expressions(each)):
+        return body
     return _rolled(body, Counter(part for each in walk(body) for part in _reads(each)))
 
 

@@ -86,7 +86,7 @@ def count_turns(pages: Pages, scenes: set[str]) -> None:
 
 def forget_temporaries(pages: Pages) -> None:
     known = {each.name for each in sets_in(pages)}
-    for name, body in pages.items():
+    for name, body in pages.items() if any(each[0] == "_" for each in known) else ():
         stale: dict[str, None] = {}
         fresh: set[str] = set()
         for each in body:

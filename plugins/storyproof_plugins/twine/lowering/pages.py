@@ -202,6 +202,9 @@ def _finishing_first(body: Body, after: Body) -> Body:
         return body
     done: Body = []
     for each in reversed(body):
+        if isinstance(each, Text | Mark):
+            done.append(each)
+            continue
         later = [] if isinstance(each, Link) else after
         if isinstance(each, Goto):
             done += [each, *reversed(after)]

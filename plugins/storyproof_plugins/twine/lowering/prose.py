@@ -1,6 +1,7 @@
 """Words and the tests around them, as a node's paragraphs."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 
@@ -42,8 +43,11 @@ class _Paragraphs:
         ):
             if index and [each for each, _ in wordings] != [guard]:
                 wordings = self.close(guard, wordings)
+            more = [Words("\n")] if index else []
+            if line:
+                more.append(words if line == words.text else replace(words, text=line))
             for _, so_far in wordings:
-                so_far += [*([Words("\n")] if index else []), *([replace(words, text=line)] if line else [])]
+                so_far += more
         return wordings
 
     def _add_fork(self, step: Fork, guard: Condition, wordings: list[Wording]) -> list[Wording]:
@@ -140,23 +144,22 @@ def _spaced(line: list[Words]) -> list[Words]:
 
 def _marked_up(runs: list[Words]) -> str:
     """Tries the text as it is, then with its own stars made harmless, then with no emphasis."""
+    if not any(each.italic or each.bold or "*" in each.text for each in runs):
+        return _starred(runs)
     harmless = [replace(each, text=re.sub(r"\*+", rf"\g<0>{_HAIR_SPACE}", each.text)) for each in runs]
     for attempt in (runs, harmless):
         text = _starred(attempt)
-        wanted = (
-            [(letter, run.italic, run.bold) for run in attempt for letter in run.text if letter.strip()]
-            if "*" in text
-            else []
-        )
-        shown = (
-            (letter, run.italic, run.bold)
-            for run in emphasis_runs(text)
-            for letter in text[run.start : run.end]
-            if letter.strip()
-        )
-        if "*" not in text or wanted == list(shown):
+        wanted = _letters((run.text, run.italic, run.bold) for run in attempt)
+        shown = _letters((text[run.start : run.end], run.italic, run.bold) for run in emphasis_runs(text))
+        if "*" not in text or wanted == shown:
             return text
     return "".join(each.text for each in harmless)
+
+
+def _letters(runs: Iterable[tuple[str, bool, bool]]) -> tuple[str, str]:
+    """All but the spaces, and the style of each as a digit."""
+    solid = [("".join(text.split()), str(italic + 2 * bold)) for text, italic, bold in runs]
+    return "".join(text for text, _ in solid), "".join(style * len(text) for text, style in solid)
 
 
 def _starred(runs: list[Words]) -> str:
