@@ -13,6 +13,7 @@ _HEADER = re.compile(r"^::(.*)$", re.MULTILINE)
 _PARTS = re.compile(r"((?:\\.?|[^\\\[{])*+)(?:\[((?:\\.?|[^\\\]])*+)\])?\s*(.*)")
 # Twee 2 put the position in angle brackets.
 _OLD_POSITION = re.compile(r"<(-?[\d.]+,-?[\d.]+)>\s*$")
+_OPEN_LINK = re.compile(r"\[\[[^\]`}\"]*$")
 _OPEN_MARKUP = re.compile(
     r"\[\[(?!.*\]\])|<<(?!.*>>)[\w/=-]|<%(?!.*%>)|<[a-z]+ [\w-]+=(?!.*>)|\([\w-]+:(?!.*\))"
 )
@@ -50,9 +51,12 @@ def read_twee(text: str, name: str) -> Tale:
         else:
             tale.oddities.append((passage.name, "It is not valid JSON, so the start and format are guessed."))
     is_prose = not {"script", "stylesheet"} & set(passage.tags)
-    if is_prose and _OPEN_MARKUP.search(text[text.rfind("\n") + 1 :][-2000:]):
+    # An editor adds a line break to a file that was cut off.
+    is_link_open = _OPEN_LINK.search(text.rstrip().rpartition("\n")[2][-2000:])
+    if is_prose and (is_link_open or _OPEN_MARKUP.search(text[text.rfind("\n") + 1 :][-2000:])):
         raise refusal(
-            len(text), f"the file is cut off in the middle of a link or macro of {quoted(passage.name)}"
+            len(text.rstrip()),
+            f"the file is cut off in the middle of a link or macro of {quoted(passage.name)}",
         )
     if tale.start and tale.start.strip() not in {each.name.strip() for each in tale.passages}:
         raise FileError(

@@ -27,6 +27,7 @@ from storyproof_plugins.twine.tale import Tale
 
 _MOST_STATEMENTS = 3_000_000
 _MOST_HINTS = 500
+_UNCLOSED_LINK = re.compile(r"\[\[[^\[\]\n]{1,2000}+\]?$", re.MULTILINE)
 _SCRIPT_TAG = re.compile(r"<<?script\b.*?(?:</script>>?|\Z)", re.DOTALL | re.IGNORECASE)
 
 
@@ -151,6 +152,9 @@ class Lowering:
         for link in re.findall(LINK, self._passages[name].text):
             if link not in known:
                 report.say("This is not a link in Twine, or not one that is converted", link)
+        for opened in _UNCLOSED_LINK.findall(self._passages[name].text):
+            if not any(opened in each for each in sources):
+                report.say("This link is never closed, so it is shown as it is", opened)
 
     def _note_scripts(self) -> list[Snippet]:
         self._report.passage = self._pages.first

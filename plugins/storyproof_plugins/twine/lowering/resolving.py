@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from storyproof.core.wording import humanized
-from storyproof_plugins.twine.expressions import Expr, Lit, Op, Var, parts, printed
+from storyproof_plugins.twine.expressions import Expr, Lit, Op, Var, is_op, parts, printed
 from storyproof_plugins.twine.form import (
     Arm,
     Body,
@@ -48,7 +48,7 @@ from storyproof_plugins.twine.parsing.scanner import LINK, link_parts
 
 GAP = "[…]"
 _LEAVING = re.compile(
-    r"go-?to|redirect|Engine\.(?:play|back|go)|story\.show|passage=|\[\[.*\]\]|\blink", re.I
+    r"go-?to|redirect|Engine\.(?:play|back|go)|story\.show|\bgo\(|passage=|\[\[.*\]\]|\blink", re.I
 )
 _MOST_SPELLED_OUT = 8
 
@@ -64,7 +64,22 @@ class Resolver:
 
     def page(self, body: Body) -> Steps:
         self._style, self.leaving = dict.fromkeys(self._style, False), ""
-        return self._steps(body)
+        steps = self._steps(body)
+        return steps if has(steps, Offer) or has(steps, Jump) else [*steps, *self._ways_in_data(body)]
+
+    def _ways_in_data(self, body: Body) -> Steps:
+        """An author's own macro may make a page's only links, out of a table that the page sets up."""
+        statements = list(walk(body))
+        if not any(isinstance(each, Unconverted | Widget) for each in statements):
+            return []
+        tables = (each for each in statements if isinstance(each, Set) and is_op(each.value, "list"))
+        named = (
+            (self._find(part.value), table.snippet)
+            for table in tables
+            for part in parts(table.value)
+            if isinstance(part, Lit) and isinstance(part.value, str)
+        )
+        return [Offer([Words(name)], [Jump(name)], snippet) for name, snippet in dict(named).items() if name]
 
     def _steps(self, body: Body) -> Steps:
         steps: Steps = []

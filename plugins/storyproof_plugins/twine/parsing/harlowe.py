@@ -131,8 +131,12 @@ class Harlowe(HarloweMacros):
                 self.at = before
                 break
             calls.append(call)
-        is_known_command = not is_changer(first.name) and self.is_command(first.name)
-        hook = None if is_known_command else self._attached()
+        # A macro that is not known may be a changer, but a link or a bracket further on is not its hook.
+        is_touching = self.text.startswith(("[", "|"), self.at) and not re.compile(LINK).match(
+            self.text, self.at
+        )
+        takes_hook = is_changer(first.name) or (is_touching and not self.is_command(first.name))
+        hook = self._attached() if takes_hook else None
         if hook is None and is_changer(first.name) and self.text.startswith("(", self.at):
             inner = re.compile(_MACRO).match(self.text, self.at)
             self.at = inner.end() if inner else self.at

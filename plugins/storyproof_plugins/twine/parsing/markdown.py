@@ -3,10 +3,10 @@
 import re
 
 from storyproof_plugins.twine.form import Body, Remark, Text
-from storyproof_plugins.twine.parsing.scanner import ENTITY, LINK, MEDIA, TAG, WEB, Scanner
+from storyproof_plugins.twine.parsing.scanner import BRACKETED_LINK, ENTITY, MEDIA, TAG, WEB, Scanner
 
 MARKDOWN = (
-    ("link", LINK),
+    ("link", BRACKETED_LINK),
     ("comment", "<!--"),
     ("tag", TAG),
     ("entity", ENTITY),

@@ -27,6 +27,8 @@ from storyproof_plugins.twine.form import (
 
 MOST_NESTING = 40
 LINK = r"\[\[(?!\[)(?:(?!\]\]|\[\[)[^\n]){1,2000}+\]\]"
+# Outside Harlowe, where a third bracket opens a hook, a label may start with one: `[[[+]->More]]`.
+BRACKETED_LINK = rf"\[\[\[[^\[\]\n]{{1,200}}+\](?!\])(?:(?!\]\]|\[\[)[^\n]){{1,2000}}+\]\]|{LINK}"
 TAG = r"""</?[A-Za-z][\w-]*+(?:"[^"]{0,200000}+"|'[^'\n]*+'|[^<>"']){0,4000}+>"""
 ENTITY = r"&#?\w{1,32};"
 MEDIA = "Pictures, sound and video are left out"

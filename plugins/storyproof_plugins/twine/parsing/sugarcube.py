@@ -6,7 +6,16 @@ from storyproof_plugins.twine.expressions import UNKNOWN, Expr, Lit, Op, Var, pa
 from storyproof_plugins.twine.form import Body, Mark, Print, Remark, Style, Text
 from storyproof_plugins.twine.parsing.javascript import expression
 from storyproof_plugins.twine.parsing.macros import CHILDREN, CONTAINERS, SMALL, Clause, Macros, naming
-from storyproof_plugins.twine.parsing.scanner import ENTITY, LINK, MEDIA, SCRIPT, STYLING, TAG, link_parts
+from storyproof_plugins.twine.parsing.scanner import (
+    BRACKETED_LINK,
+    ENTITY,
+    LINK,
+    MEDIA,
+    SCRIPT,
+    STYLING,
+    TAG,
+    link_parts,
+)
 from storyproof_plugins.twine.parsing.script import statements
 
 _NAME = r"/?[A-Za-z][\w-]*+|[=-]"
@@ -19,7 +28,7 @@ class SugarCube(Macros):
     RULES = (
         ("macro", _MACRO.pattern),
         ("picture", r"\[[<>]?[Ii][Mm][Gg]\[(?:(?!\]\])[^\n]){1,100000}+\]\]"),
-        ("link", LINK),
+        ("link", BRACKETED_LINK),
         ("comment", r"/\*|/%|<!--"),
         ("verbatim", r'"""|\{\{\{|<nowiki>'),
         ("tag", TAG),
