@@ -40,3 +40,84 @@ def test_a_page_whose_links_are_made_by_code_is_no_ending():
     assert played("SugarCube", f"{table}<<menu _ways>>", Cave="a", Shore="b").labels == ["Cave", "Shore"]
     assert played("SugarCube", table, Cave="a", Shore="b").view.ending
     assert played("Chapbook", "[JavaScript]\nsetTimeout(() => go('Late'), 9)", Late="a").labels == ["Late"]
+
+
+INVENTORIES = {
+    "Harlowe": (
+        '(set: $bag to (a: "map"))',
+        '(set: $bag to it + (a: "key"))',
+        '(set: $bag -= (a: "key", "map"))',
+        '(if: $bag contains "key")[key] (if: "map" is in $bag)[map] (if: $bag contains "gem")[gem]',
+    ),
+    "SugarCube": (
+        '<<set $bag to ["map"]>>',
+        '<<run $bag.push("key")>>',
+        '<<set $bag.delete("key", "map")>>',
+        '<<if $bag.includesAll("key", "map")>>key<</if>> <<if $bag.includesAny(["map", "gem"])>>map<</if>>',
+    ),
+    "Snowman": (
+        '<% s.bag = ["map"] %>',
+        '<% s.bag.push("key") %>',
+        "<% s.bag = [] %>",
+        '<% if (s.bag.includes("key")) { %>key<% } %> <%= _.contains(s.bag, "map") ? "map" : "" %>',
+    ),
+}
+
+
+def carrying(story_format, start, take, drop, look):
+    menu = f"{look}\n\n[[Take]] [[Drop]]"
+    return played(story_format, start + menu, Take=take + menu, Drop=drop + menu)
+
+
+@pytest.mark.parametrize("story_format", INVENTORIES)
+def test_an_inventory(story_format):
+    player = carrying(story_format, *INVENTORIES[story_format])
+    assert player.notes == [] and player.words == "map"
+    assert [player.click(each).words for each in ("Take", "Take", "Drop")] == ["key map", "key map", ""]
+
+
+@pytest.mark.parametrize(
+    ("story_format", "start", "take", "drop", "counts"),
+    [
+        ("SugarCube", "<<set $b to []>>", '<<run $b.push("a")>>', '<<set $b to ["c", "c"]>>', "1 2 2 2 3"),
+        (
+            "SugarCube",
+            "<<set $b to []>>",
+            '<<run $b.pushUnique("a")>>',
+            '<<run $b.delete("a")>>',
+            "1 1 0 0 1",
+        ),
+        (
+            "Harlowe",
+            '(set: $b to (ds: "c"))',
+            '(set: $b += (ds: "a"))',
+            '(set: $b -= (ds: "a"))',
+            "2 2 1 1 2",
+        ),
+        ("SugarCube", "<<set $b to []>>", '<<run $b.push("a")>>', '<<run $b.delete("a")>>', "[…] " * 5),
+    ],
+)
+def test_the_length_of_a_list(story_format, start, take, drop, counts):
+    look = "(print: $b's length)" if story_format == "Harlowe" else "$b.length"
+    player = carrying(story_format, start, take, drop, look)
+    assert [player.click(each).words for each in ("Take", "Take", "Drop", "Drop", "Take")] == counts.split()
+
+
+def test_a_list_that_is_made_once_keeps_its_things():
+    start = '<<if ndef $bag>><<set $bag to []>><</if>><<if $bag.includes("key")>>Key<</if>>\n\n[[Take]]'
+    player = played("SugarCube", start, Take='<<run $bag.push("key")>>[[Start]]')
+    assert player.words == "" and player.click("Take", "Start").words == "Key"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "<<run $bag.push($thing)>>",
+        "<<set $last to $bag.pop()>>",
+        '<<set $bag[0] to "key">>',
+        '<<script>>State.variables.bag.push("key")<</script>>',
+    ],
+)
+def test_a_list_that_other_code_changes_locks_no_link(code):
+    player = played("SugarCube", f'<<set $bag to []>>{code}<<if $bag.includes("key")>>[[In]]<</if>>', In="In")
+    assert player.labels == ["In"] and '<<if $bag.includes("key")>>' in player.notes

@@ -13,6 +13,7 @@ from storyproof_plugins.twine.lowering.contents import parse_tale, starting_pass
 from storyproof_plugins.twine.lowering.files import CampaignFile, editor_json
 from storyproof_plugins.twine.lowering.graph import Graph
 from storyproof_plugins.twine.lowering.guard import add_pauses
+from storyproof_plugins.twine.lowering.lists import as_flags
 from storyproof_plugins.twine.lowering.logic import Logic
 from storyproof_plugins.twine.lowering.ordering import Ordering
 from storyproof_plugins.twine.lowering.pages import Pages
@@ -77,6 +78,7 @@ class Lowering:
             size += sum(1 for _ in walk(pages[name]))
             self._require_room(size)
         self._progress("Finding the variables", 0.4)
+        as_flags(pages, [each.text for each in self._tale.passages if "script" in each.tags])
         starting = memory.starting_values(
             pages, list(dict.fromkeys([*self.parsed.playing("startup"), self._start]))
         )

@@ -49,7 +49,7 @@ def sets_in(pages: Pages) -> list[Set]:
     return [each for body in pages.values() for each in walk(body) if isinstance(each, Set)]
 
 
-def _changed(body: Body, change: Callable[[Expr], Expr]) -> Body:
+def changed(body: Body, change: Callable[[Expr], Expr]) -> Body:
     return mapped(body, lambda each: [with_expressions(each, lambda expr: folded(rewritten(expr, change)))])
 
 
@@ -81,7 +81,7 @@ def count_turns(pages: Pages, scenes: set[str]) -> None:
     if any(TURNS in used_in(body) for body in pages.values()):
         for name, body in pages.items():
             count = [Set(_TURNS.name, op("+", _TURNS, Lit(1)), _OURS)] if name in scenes else []
-            pages[name] = [*count, *_changed(body, lambda part: _TURNS if part == TURNS else part)]
+            pages[name] = [*count, *changed(body, lambda part: _TURNS if part == TURNS else part)]
 
 
 def forget_temporaries(pages: Pages) -> None:
@@ -128,7 +128,7 @@ def track_what_is_set(pages: Pages, starting: dict[str, Lit], is_unset_zero: boo
 
     for name, body in pages.items():
         if any(is_op(part, "defined") or (is_unset_zero and part == Lit(0)) for part in used_in(body)):
-            pages[name] = _changed(body, flag)
+            pages[name] = changed(body, flag)
     if asked:
         pages |= {name: mapped(body, flagged) for name, body in pages.items()}
         starting |= {f"{name} is set": Lit(name in starting) for name in sorted(asked)}

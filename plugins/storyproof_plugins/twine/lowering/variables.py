@@ -184,6 +184,8 @@ class Variables:
 def _counts(name: str, value: Expr) -> bool:
     """Whether it makes the variable's new value by sums on its old one."""
     sums = (each for each in parts(value) if is_op(each, "+", "-", "*", "/", "%"))
+    if any(is_op(each, "list", "dataset") for each in parts(value)):
+        return False
     return not is_op(value, *TESTS) and any(Var(name) in parts(each) for each in sums)
 
 

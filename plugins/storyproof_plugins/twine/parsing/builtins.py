@@ -9,6 +9,7 @@ _SAME = {f"Math.{name}": name for name in ("min", "max", "abs", "floor", "ceil",
 _SAME |= {".toUpperCase": "upper", ".toLowerCase": "lower", ".toUpperFirst": "upperfirst", "String": "text"}
 _SAME |= {".includes": "contains", ".contains": "contains", "_.contains": "contains"}
 _SAME |= {"Engine.play": "goto", "story.show": "goto", "story.render": "include", "print": "print"}
+_SAME |= {".push": "push", ".pushUnique": "unique", ".delete": "delete", ".deleteAll": "delete"}
 _CONSTANTS = {"passage": HERE, "previous": PREVIOUS, "turns": TURNS, "Math.random": FRACTION}
 _PER_MILLE = 1000
 
@@ -27,6 +28,11 @@ def called(name: str, arguments: list[Expr]) -> Expr:
             return op("+", called(name, [scaled]), more)
         case ".includes", [Op("trail"), passage]:
             return op(">", op("visits", passage), Lit(0))
+        case ".includesAll" | ".includesAny", [owner, _, *_]:
+            things = (part for each in arguments[1:] for part in _members(each))
+            return op(
+                "and" if name.endswith("All") else "or", *(op("contains", owner, each) for each in things)
+            )
         case _, [_, *_] if name in _SAME:
             return op(_SAME[name], *arguments)
         case "Math.clamp" | ".clamp", [value, low, high]:

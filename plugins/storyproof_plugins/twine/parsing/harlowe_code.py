@@ -191,6 +191,10 @@ def _property(owner: Expr, name: str) -> Expr:
 
 def value_of(call: Op) -> Expr:
     match call.name, call.args:
+        case "a" | "array", ():
+            return op("list")
+        case "ds" | "dataset", members:
+            return op("dataset", *members)
         case name, (_, *_) if name in _SAME:
             return Op(_SAME[name], call.args)
         case "random", (low, high):

@@ -103,6 +103,8 @@ class Script(Expressions):
                 return [Set(name, each, snippet) for name, each in changes]
             case Op("goto", (target, *_)):
                 return [Goto(target, self._snippet(start))]
+            case Op("push" | "unique" | "delete", (Var(name), *_)):
+                return [Set(name, value, self._snippet(start))]
             case Op("print", (each,)):
                 return shown(each, self._snippet(start))
         raise Unreadable
