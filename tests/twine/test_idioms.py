@@ -121,3 +121,35 @@ def test_a_list_that_is_made_once_keeps_its_things():
 def test_a_list_that_other_code_changes_locks_no_link(code):
     player = played("SugarCube", f'<<set $bag to []>>{code}<<if $bag.includes("key")>>[[In]]<</if>>', In="In")
     assert player.labels == ["In"] and '<<if $bag.includes("key")>>' in player.notes
+
+
+@pytest.mark.parametrize(
+    ("story_format", "footer"),
+    [
+        ("SugarCube", 'PassageFooter\n<<if !tags().includes("menu")>>[[Menu]]<</if>>'),
+        ("SugarCube", 'PassageFooter\n<<if not tags(passage()).includes("menu")>>[[Menu]]<</if>>'),
+        ("Harlowe", 'Foot [footer]\n(unless: (passage:)\'s tags contains "menu")[ [[Menu]] ]'),
+    ],
+)
+def test_a_footer_asks_for_the_tags_of_its_page(story_format, footer):
+    player = Player(twee(story_format, "Hall") + f":: {footer}\n\n:: Menu [dark menu]\n[[Start]]\n")
+    assert player.notes == [] and player.click("Menu").labels == ["Start"]
+
+
+@pytest.mark.parametrize(
+    ("story_format", "count"), [("Harlowe", "(print: visits)"), ("SugarCube", "<<= visited()>>")]
+)
+def test_a_count_of_visits_is_printed(story_format, count):
+    player = played(story_format, f"Visit {count}.\n\n[[Out]]", Out="[[Start]]")
+    assert player.words == "Visit 1." and player.click("Out", "Start").words == "Visit 2."
+
+
+@pytest.mark.parametrize("most", ["$most", "setup.most"])
+def test_a_limit_may_be_a_variable_that_never_changes(most):
+    start = f"<<set $hp to Math.clamp($hp + 3, 0, {most})>>$hp of <<= {most}>>\n\n[[Rest|Start]]"
+    player = played("SugarCube", start, StoryInit=f"<<set $hp to 1, {most} to 5>>")
+    assert player.notes == [] and player.words == "4 of 5" and player.click("Rest").words == "5 of 5"
+
+
+def test_a_property_may_be_read_with_a_question_mark():
+    assert played("Snowman", '<% s.pet = {name: "Bo"} %><%= s.pet?.name %>').words == "Bo"

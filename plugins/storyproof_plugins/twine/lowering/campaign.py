@@ -82,6 +82,8 @@ class Lowering:
         starting = memory.starting_values(
             pages, list(dict.fromkeys([*self.parsed.playing("startup"), self._start]))
         )
+        memory.spell_out_limits(pages, starting)
+        memory.count_printed_visits(pages, self._pages.find)
         memory.count_turns(pages, set(self.parsed.playing("scene")))
         memory.WayBack(pages, self._start, self._pages.find).track()
         memory.forget_temporaries(pages)

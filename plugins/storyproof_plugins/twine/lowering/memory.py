@@ -14,6 +14,7 @@ from storyproof_plugins.twine.expressions import (
     Lit,
     Op,
     Var,
+    Visits,
     folded,
     given,
     is_op,
@@ -27,6 +28,7 @@ from storyproof_plugins.twine.form import (
     Goto,
     If,
     Link,
+    Print,
     Set,
     Snippet,
     Statement,
@@ -82,6 +84,37 @@ def count_turns(pages: Pages, scenes: set[str]) -> None:
         for name, body in pages.items():
             count = [Set(_TURNS.name, op("+", _TURNS, Lit(1)), _OURS)] if name in scenes else []
             pages[name] = [*count, *changed(body, lambda part: _TURNS if part == TURNS else part)]
+
+
+def count_printed_visits(pages: Pages, find: Callable[[str], str | None]) -> None:
+    """A condition can read the engine's count, but a text can only show a variable."""
+    counts: dict[str, Var] = {}
+
+    def counted(each: Statement) -> Body:
+        if isinstance(each, Print) and isinstance(each.value, Visits) and (name := find(each.value.passage)):
+            return [replace(each, value=counts.setdefault(name, Var(f"visits to {name}")))]
+        return [each]
+
+    for name, body in pages.items():
+        if any(isinstance(each, Print) and isinstance(each.value, Visits) for each in walk(body)):
+            pages[name] = mapped(body, counted)
+    for name, count in counts.items():
+        pages[name] = [Set(count.name, op("+", count, Lit(1)), _OURS), *pages[name]]
+
+
+def spell_out_limits(pages: Pages, starting: dict[str, Lit]) -> None:
+    """A limit that never changes, as in `Math.min($health + 5, $most)`, is as good as a number."""
+    sets = sets_in(pages)
+    changing = {each.name for each in sets if each.value != starting.get(each.name)}
+    fixed: dict[Expr, Expr] = {Var(name): each for name, each in starting.items() if name not in changing}
+
+    def spelled(part: Expr) -> Expr:
+        if isinstance(part, Op) and part.name in ("min", "max"):
+            return Op(part.name, tuple(fixed.get(each, each) for each in part.args))
+        return part
+
+    if any(is_op(each.value, "min", "max") for each in sets):
+        pages |= {name: changed(body, spelled) for name, body in pages.items()}
 
 
 def forget_temporaries(pages: Pages) -> None:

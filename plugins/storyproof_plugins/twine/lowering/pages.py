@@ -10,10 +10,10 @@ from storyproof_plugins.twine.expressions import (
     UNKNOWN,
     Expr,
     Lit,
+    Op,
     Var,
     Visits,
     folded,
-    given,
     is_op,
     parts,
     printed,
@@ -44,6 +44,7 @@ from storyproof_plugins.twine.form import (
     with_expressions,
 )
 from storyproof_plugins.twine.lowering.dice import with_rolls
+from storyproof_plugins.twine.lowering.memory import changed
 from storyproof_plugins.twine.parsing.story import Parsed
 
 _MOST_INCLUDED = 20_000
@@ -71,7 +72,7 @@ class Pages:
         # Going to a passage is the same as including it, unless something can tell that it was visited.
         self._can_go_on = not (self._headers or self._footers or used & {HERE, PREVIOUS, TURNS})
         self._can_go_on &= not any(is_op(each, "visits") for each in used)
-        self._asks_where = HERE in used
+        self._asks_where = HERE in used or any(is_op(each, "tags") for each in used)
         self._counted = {None} | {self.find(each.passage) for each in used if isinstance(each, Visits)}
 
     @property
@@ -112,7 +113,13 @@ class Pages:
         if not self._asks_where:
             return own
         here = Lit(self._start if role == "startup" else name)
-        return mapped(own, lambda each: [with_expressions(each, lambda expr: given(expr, HERE, here))])
+        return changed(own, lambda part: here if part == HERE else self._with_tags(part))
+
+    def _with_tags(self, part: Expr) -> Expr:
+        match part:
+            case Op("tags", (Lit(str(name)),)) if found := self.find(name):
+                return Op("list", tuple(map(Lit, self._parsed.passages[found].tags)))
+        return part
 
     def _framing(self, names: list[str]) -> Body:
         body: Body = []

@@ -48,6 +48,8 @@ def called(name: str, arguments: list[Expr]) -> Expr:
                 if (flat and not isinstance(arguments[0], Var)) or len(flat) > 1
                 else UNKNOWN
             )
+        case "tags", [passage]:
+            return op("tags", passage)
         case "visited", []:
             return op("visits", HERE)
         case "visited", [passage]:

@@ -186,6 +186,8 @@ def _property(owner: Expr, name: str) -> Expr:
             return op("-", TURNS, Lit(1))
         case Op("(passage:)", ()), "name":
             return HERE
+        case Op("(passage:)", named), "tags":
+            return op("tags", *(named or [HERE]))
     return UNKNOWN
 
 

@@ -33,7 +33,7 @@ from storyproof_plugins.twine.parsing.tokens import (
 TOKEN = re.compile(
     rf"""(?P<comment>//.*|/\*[\s\S]*?(?:\*/|\Z))|(?P<string>{STRING})|(?P<template>`(?:\\.|[^`\\])*+`)
     |(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?)|(?P<name>(?:[^\W\d]|\$)[\w$]*)
-    |(?P<sign>[=!]==?|=>|\+\+|--|(?:&&|\|\||\?\?|[-+*/%<>])=?|\S)""",
+    |(?P<sign>[=!]==?|\?\.(?![0-9])|=>|\+\+|--|(?:&&|\|\||\?\?|[-+*/%<>])=?|\S)""",
     re.VERBOSE,
 )
 _SPELLINGS = {
@@ -128,8 +128,8 @@ class Expressions(Cursor):
 
     def _named(self, path: str) -> Expr:
         while True:
-            if self.peek().text == "." and self.peek(1).kind == "name":
-                path += self.take().text + self.take().text
+            if self.peek().text in (".", "?.") and self.peek(1).kind == "name":
+                path += self.take().text[-1] + self.take().text
             elif (
                 self.peek().text == "["
                 and self.peek(1).kind in ("string", "number")

@@ -67,12 +67,14 @@ CONTAINERS = {*CHILDREN, *_CLICKED, *_REVEALING, *_REWRITING, *_SILENT, "nobr", 
 SMALL = Text("")
 _ARGUMENT = re.compile(rf"\[[Ii][Mm][Gg]\[.*?\]\]|{LINK}|{STRING}|`[^`]*`|\S+")
 _STATE = re.compile(r"(?:\$|State\.variables\.|variables\(\)\.)(.+)")
-_NAMES = {"State.passage": HERE, "State.turns": TURNS}
+_NAMES = {"State.passage": HERE, "State.turns": TURNS, "tags()": op("tags", HERE)}
 
 
 def naming(path: str) -> Expr:
     if path.startswith(("_", "$args")):
         return Var(f"_{path[1:]}")
+    if path.startswith("setup."):
+        return Var(path)
     return Var(found[1]) if (found := _STATE.fullmatch(path)) else _NAMES.get(path, UNKNOWN)
 
 
