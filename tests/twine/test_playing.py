@@ -210,7 +210,7 @@ def test_braces_and_stars_stay_text():
 
 def test_what_is_not_converted_is_noted_and_never_run():
     start = (
-        '<<set $bag to []>><<if $bag.includes("key")>>Open.<<set $n to 5>><<goto "In">><<else>>Shut.<</if>>'
+        '<<set $bag to []>><<if $bag.first() is "key">>Open.<<set $n to 5>><<goto "In">><<else>>Shut.<</if>>'
     )
     player = cube(
         f"<<set $n to 1>>{start} $n", In='<<script>>Engine.play("Out")<</script>>', Out="<<goto $far.away>>"
@@ -218,7 +218,7 @@ def test_what_is_not_converted_is_noted_and_never_run():
     assert player.words == "Shut. 1" and player.click("In", "Out").view.ending is None
     assert player.notes == [
         "<<set $bag to []>>",
-        '<<if $bag.includes("key")>>',
+        '<<if $bag.first() is "key">>',
         '<<script>>Engine.play("Out")<</script>>',
         "<<goto $far.away>>",
     ]

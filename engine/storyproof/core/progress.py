@@ -12,6 +12,11 @@ def silently(_doing: str, _share: float) -> None:
     """The `Progress` of work that nobody watches."""
 
 
+def within(progress: Progress, start: float, end: float) -> Progress:
+    """For a part of some work, which counts its own share from 0 to 1."""
+    return lambda doing, share: progress(doing, start + (end - start) * share)
+
+
 def telling(items: Collection[T], progress: Progress, doing: str, start: float, end: float) -> Iterator[T]:
     """The items, as the part of some work that lies between two shares of it."""
     for done, item in enumerate(items):

@@ -15,7 +15,7 @@ from storyproof.core.content import Content
 from storyproof.core.envelope import STRING_LOCALES
 from storyproof.core.errors import FileError, StoryproofError
 from storyproof.core.jsontext import describe_json, is_object, parse_json
-from storyproof.core.progress import Progress, silently
+from storyproof.core.progress import Progress, silently, within
 from storyproof.core.wording import counted, quoted
 from storyproof.formats import Format, Loss, Pairing, Source, Story
 from storyproof.formats.discovery import find_format, installed
@@ -51,17 +51,17 @@ def read_foreign(
     source = Source(read_bytes(file), str(file), story, mapping=mapping or {})
     plugin = _claimant(file, source) or find_format(file, "read")
     progress("Reading the file", 0)
-    with _lent(progress) as lent, blaming(plugin, file):
+    with _lent(within(progress, 0, 0.7)) as lent, blaming(plugin, file):
         assert plugin.read
         read, losses = plugin.read(replace(source, beside=Beside(file, plugin.reads_beside), progress=lent))
     if mapping and not read.mapping:
         raise FileError(f"{file}: {plugin.title} has nothing for a mapping to adjust.")
-    content = read_campaign(read.campaign, str(file), progress)
+    content = read_campaign(read.campaign, str(file), within(progress, 0.7, 0.8))
     if read.editor is not None:
         editor = read_editor_state(read.editor, str(file))
         _require_plain_names(plugin, file, read.art, is_image_name)
         content = Content({**content.tables, **editor, IMAGES.name: dict(read.art)})
-    content = place_unplaced(content, progress).apply(content)
+    content = place_unplaced(content, within(progress, 0.8, 1)).apply(content)
     return Imported(content, tuple(losses), read.mapping, read.counts)
 
 

@@ -13,7 +13,7 @@ _HEADER = re.compile(r"^::(.*)$", re.MULTILINE)
 _PARTS = re.compile(r"((?:\\.?|[^\\\[{])*+)(?:\[((?:\\.?|[^\\\]])*+)\])?\s*(.*)")
 # Twee 2 put the position in angle brackets.
 _OLD_POSITION = re.compile(r"<(-?[\d.]+,-?[\d.]+)>\s*$")
-_OPEN_LINK = re.compile(r"\[\[[^\]`}\"]*$")
+_OPEN_LINK = re.compile(r"\[\[\w[^\[\]`}\"]*$")
 _OPEN_MARKUP = re.compile(
     r"\[\[(?!.*\]\])|<<(?!.*>>)[\w/=-]|<%(?!.*%>)|<[a-z]+ [\w-]+=(?!.*>)|\([\w-]+:(?!.*\))"
 )
