@@ -11,7 +11,7 @@ from storyproof.core.emphasis import emphasis_runs
 from storyproof.formats import FileError, Story
 from storyproof_plugins.twine import TWEE
 from tests.support.generated import random_story
-from tests.support.stories import END, ROOT, SAMPLE, SHOWN, campaign_of, go, number, scene, story
+from tests.support.stories import END, ROOT, SAMPLE, SHOWN, campaign_of, flag, go, number, scene, story
 from tests.support.twine import Player, imported
 
 
@@ -109,6 +109,12 @@ def test_plurals_follow_the_storys_language(locale):
     strings = {"start": f"{{coins, plural, {forms}}}"}
     raw = story(nodes, {"coins": number(min=0, max=120, **SHOWN)}, strings=strings, locale=locale)
     assert play_both(raw, [1], 115) == 115
+
+
+def test_the_side_bar_shows_a_flag_as_yes_or_no():
+    raw = story(variables={"lamp": flag(**SHOWN)}, strings={"engine.no": "Nein"})
+    assert ": <<if $lamp is true>>Yes<<elseif $lamp is false>>Nein<</if>>" in exported(raw)[0]
+    assert play_both(raw, [1], 1) == 1
 
 
 def test_a_world_is_refused():

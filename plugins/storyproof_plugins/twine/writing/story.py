@@ -86,7 +86,7 @@ class _Writer:
     def _caption(self) -> list[Passage]:
         shown = {name: each for name, each in sorted(self._variables.items()) if each.get("visible")}
         lines = [
-            f"{self._texts.plain(each['labelKey'])}: {self._texts.value(name)}<br>"
+            f"{self._texts.plain(each['labelKey'])}: {self._texts.stat(name)}<br>"
             for name, each in shown.items()
         ]
         for each in self._achievements:

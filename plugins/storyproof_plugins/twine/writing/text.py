@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from storyproof.core.emphasis import emphasis_runs
+from storyproof.core.messages import message
 from storyproof.core.text import Part, Placeholder, plural_rule, template
 from storyproof_plugins.twine.writing.code import Code, Json, chain, joined, literal
 
@@ -42,6 +43,15 @@ class Texts:
             piece = f"<em>{piece}</em>" if run.italic else piece
             pieces.append(f"<strong>{piece}</strong>" if run.bold else piece)
         return "".join(pieces)
+
+    def stat(self, name: str) -> str:
+        if self._variables[name]["type"] != "bool":
+            return self.value(name)
+        held = self._code.field(f"var.{name}")
+        words = (
+            (test, escaped(message(self._strings, code))) for test, code in (("true", "yes"), ("false", "no"))
+        )
+        return chain([(f"{held} is {test}", word) for test, word in words])
 
     def value(self, name: str) -> str:
         variable, held = self._variables[name], self._code.field(f"var.{name}")
