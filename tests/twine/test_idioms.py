@@ -153,3 +153,12 @@ def test_a_limit_may_be_a_variable_that_never_changes(most):
 
 def test_a_property_may_be_read_with_a_question_mark():
     assert played("Snowman", '<% s.pet = {name: "Bo"} %><%= s.pet?.name %>').words == "Bo"
+
+
+@pytest.mark.parametrize("test", ['passage() is "Start"', 'passage() is "Start" or $asleep'])
+def test_a_header_is_not_copied_to_a_page_that_never_shows_it(test):
+    header = f"<<if {test}>><<else>>Status [[Start]]<</if>>"
+    player = played("SugarCube", "Title\n\n[[On]]", PassageHeader=header, On="On")
+    start = player.content["nodes"]["start"]
+    assert len(start["choices"]) == 1 and not start.get("passages")
+    assert player.click("On").labels == ["Start"] and player.report == ""

@@ -21,6 +21,7 @@ from storyproof_plugins.twine.expressions import (
 )
 from storyproof_plugins.twine.form import (
     BREAK,
+    Arm,
     Body,
     Chance,
     Goto,
@@ -104,16 +105,18 @@ class Pages:
             shown = own if self._parsed.story_format == "Harlowe" else silenced(own)
             own = [*shown, Goto(Lit(later), Snippet(""), "include")]
         elif role == "scene":
-            header, footer = self._framing(self._headers), self._framing(self._footers)
+            header, footer = self._framing(self._headers, name), self._framing(self._footers, name)
             if any(isinstance(each, Goto) and each.manner != "include" for each in own):
                 header, footer = silenced(header), silenced(footer)
             own = [*header, *own, *_PLAIN, *footer]
         if self._parsed.story_format in ("SugarCube", "Snowman"):
             own = _finishing_first(own, [])
+        return self._placed(own, self._start if role == "startup" else name)
+
+    def _placed(self, body: Body, here: str) -> Body:
         if not self._asks_where:
-            return own
-        here = Lit(self._start if role == "startup" else name)
-        return changed(own, lambda part: here if part == HERE else self._with_tags(part))
+            return body
+        return changed(body, lambda part: Lit(here) if part == HERE else self._with_tags(part))
 
     def _with_tags(self, part: Expr) -> Expr:
         match part:
@@ -121,10 +124,12 @@ class Pages:
                 return Op("list", tuple(map(Lit, self._parsed.passages[found].tags)))
         return part
 
-    def _framing(self, names: list[str]) -> Body:
+    def _framing(self, names: list[str], here: str) -> Body:
         body: Body = []
         for name in names:
-            inner = self._inlined(self._bodies[name], (name,), 0)
+            inner = self._placed(self._inlined(self._bodies[name], (name,), 0), here)
+            # What this page can never show stays on the header's own node alone.
+            inner = mapped(inner, _possible)
             body += [
                 BREAK,
                 *(silenced(inner) if name in ("PassageReady", "PassageDone") else inner),
@@ -189,6 +194,26 @@ class Pages:
             return self._inlined(body, (*within, name), level)
         body = with_rolls(_with_arguments(body, include.arguments))
         return [Widget(include.snippet, self._inlined(body, (*within, name), level))]
+
+
+def _possible(statement: Statement) -> Body:
+    if not isinstance(statement, If):
+        return [statement]
+    arms: list[Arm] = []
+    for arm in statement.arms:
+        if (answer := _answer(arm.test)) is not False:
+            arms.append(arm)
+        if answer:
+            break
+    return [If(tuple(arms))] if arms else []
+
+
+def _answer(test: Expr) -> bool | None:
+    """None if it depends on the game."""
+    if isinstance(test, Op) and test.name in ("and", "or"):
+        deciding = test.name == "or"
+        return deciding if deciding in map(_answer, test.args) else None
+    return bool(test.value) if isinstance(test, Lit) else None
 
 
 def _with_arguments(body: Body, arguments: tuple[Expr, ...]) -> Body:
