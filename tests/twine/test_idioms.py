@@ -1,5 +1,7 @@
 """Ways of writing that Twine's manuals teach."""
 
+import random
+
 import pytest
 
 from storyproof.formats import FileError
@@ -162,3 +164,24 @@ def test_a_header_is_not_copied_to_a_page_that_never_shows_it(test):
     start = player.content["nodes"]["start"]
     assert len(start["choices"]) == 1 and not start.get("passages")
     assert player.click("On").labels == ["Start"] and player.report == ""
+
+
+@pytest.mark.parametrize("home", ["Start", "StoryInit"])
+def test_two_scores_are_compared(home):
+    verdict = "<<if $kind gt $rude>>kind<<elseif $rude gt $kind>>rude<<else>>even<</if>>"
+    menu = "[[Kind|Talk][$kind += 2]] [[Rude|Talk][$rude++]] [[Sulk|Talk][$kind--]] [[Start]]"
+    passages = {"Start": "[[Talk]]", "StoryInit": "", "Talk": f"{verdict}\n\n{menu}"}
+    passages[home] += "<<set $kind to 1>>\n<<set $rude to 2>>"
+    player = played("SugarCube", passages.pop("Start"), **passages).click("Talk")
+    rng, kind, rude = random.Random(1), 1, 2
+    for move in rng.choices(["Kind", "Rude", "Sulk", "Start"], k=60):
+        assert player.words == ("kind" if kind > rude else "rude" if rude > kind else "even")
+        player.click(move, *(["Talk"] if move == "Start" else []))
+        kind, rude = kind + {"Kind": 2, "Sulk": -1}.get(move, 0), rude + (move == "Rude")
+        kind, rude = (1, 2) if move == home else (kind, rude)
+    assert player.notes == []
+
+
+def test_scores_are_not_compared_if_one_alone_is_reset():
+    start = "<<if $a gt $b>>A<</if>> [[A|Start][$a++]] [[B|Start][$b++]] [[Reset|Start][$a to 0]]"
+    assert played("SugarCube", start).notes == ["<<if $a gt $b>>"]

@@ -13,6 +13,7 @@ from storyproof_plugins.twine.lowering.contents import parse_tale, starting_pass
 from storyproof_plugins.twine.lowering.files import CampaignFile, editor_json
 from storyproof_plugins.twine.lowering.graph import Graph
 from storyproof_plugins.twine.lowering.guard import add_pauses
+from storyproof_plugins.twine.lowering.leads import track_leads
 from storyproof_plugins.twine.lowering.lists import as_flags
 from storyproof_plugins.twine.lowering.logic import Logic
 from storyproof_plugins.twine.lowering.ordering import Ordering
@@ -83,6 +84,7 @@ class Lowering:
             pages, list(dict.fromkeys([*self.parsed.playing("startup"), self._start]))
         )
         memory.spell_out_limits(pages, starting)
+        track_leads(pages, starting)
         memory.count_printed_visits(pages, self._pages.find)
         memory.count_turns(pages, set(self.parsed.playing("scene")))
         memory.WayBack(pages, self._start, self._pages.find).track()
