@@ -1,7 +1,7 @@
-"""The checks that read each record once."""
+"""The checks that read each record once, for any kind whose schema says what its fields are about."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from storyproof.core.aboutchecks import about_findings
 from storyproof.core.conditions import Comparison, Count, Exists
@@ -10,33 +10,29 @@ from storyproof.core.envelope import Catalog, Header
 from storyproof.core.envelopechecks import campaign_findings
 from storyproof.core.findings import Finding, Fix, error, note
 from storyproof.core.flawchecks import flaw_findings, stray_findings
+from storyproof.core.kind import Words
 from storyproof.core.records import Record, walk
 from storyproof.core.uses import entries, own_text_keys
 from storyproof.core.wording import quoted
-from storyproof.kinds.world.messages import MESSAGES
-from storyproof.kinds.world.schema import NOUNS, TABLES
-from storyproof.kinds.world.vocabulary import Vocabulary
 
 
-def reading_findings(content: Content) -> Iterator[Finding]:
-    yield from stray_findings(content, NOUNS)
-    vocabulary, strings, used, is_whole = (
-        Vocabulary(content),
-        content[STRINGS],
-        set(MESSAGES),
-        not content[STRAYS],
-    )
+def table_findings(
+    content: Content, nouns: Mapping[str, str], messages: Iterable[str], words: Words, no_collections: str
+) -> Iterator[Finding]:
+    """`no_collections` is said of a condition that searches one."""
+    yield from stray_findings(content, nouns)
+    strings, used, is_whole = content[STRINGS], set(messages), not content[STRAYS]
     for entry, record in entries(content):
-        # Ids stand in the map's rows and in conditions.
-        if entry.table in TABLES and not re.fullmatch(r"\w+", entry.key):
+        # Ids stand in conditions, in actions and in a map's rows.
+        if entry.table in nouns and not re.fullmatch(r"\w+", entry.key):
             message = f"An id is letters, digits and _ alone, not {quoted(entry.key)}."
             yield error("invalid_identifier", entry, message, Fix("Tidy the id", "rename_record", entry.key))
         for path, part in walk(record):
             place = entry.at(*path)
             is_whole &= all(flaw.kind == "null" for flaw in part.flaws)
             yield from flaw_findings(part, place, {}) if part.flaws else ()
-            yield from about_findings(content, part, place, NOUNS)
-            yield from _condition_findings(part, place, vocabulary)
+            yield from about_findings(content, part, place, nouns)
+            yield from _condition_findings(part, place, words, no_collections)
             for inner, key in own_text_keys(part):
                 used.add(key)
                 if key not in strings:
@@ -51,11 +47,10 @@ def reading_findings(content: Content) -> Iterator[Finding]:
         yield note("unused_string", STRINGS.place(key), message, Fix("Delete the text", "set"))
 
 
-def _condition_findings(part: Record, place: Place, vocabulary: Vocabulary) -> Iterator[Finding]:
-    if isinstance(part, Comparison) and not part.flaws and (problem := vocabulary.comparison_problem(part)):
+def _condition_findings(part: Record, place: Place, words: Words, no_collections: str) -> Iterator[Finding]:
+    if isinstance(part, Comparison) and not part.flaws and (problem := words.comparison_problem(part)):
         yield error(problem.code, place.at(problem.field), problem.message, *problem.fixes)
     elif isinstance(part, Exists | Count):
-        message = "Count with placed.BLUEPRINT or crowd.ZONE; a world has no collections to search."
-        yield error("invalid_condition", place, message)
+        yield error("invalid_condition", place, no_collections)
     elif isinstance(part, Header | Catalog):
         yield from campaign_findings(part, place)

@@ -1,0 +1,26 @@
+"""The checks, run together."""
+
+from storyproof.core.content import Content
+from storyproof.core.findings import SEVERITIES, Finding
+from storyproof.core.tablechecks import table_findings
+from storyproof.kinds.simulation.checks.reach import reach_findings
+from storyproof.kinds.simulation.checks.sense import sense_findings
+from storyproof.kinds.simulation.messages import MESSAGES
+from storyproof.kinds.simulation.naming import located
+from storyproof.kinds.simulation.schema import NOUNS
+from storyproof.kinds.simulation.vocabulary import Vocabulary
+
+_NO_COLLECTIONS = "Count with courses, seen.EVENT or done.ACTIVITY; a simulation has no collections to search."
+
+
+def check_simulation(content: Content, tier: int) -> list[Finding]:
+    vocabulary = Vocabulary(content)
+    findings = [
+        *table_findings(content, NOUNS, MESSAGES, vocabulary, _NO_COLLECTIONS),
+        *sense_findings(content, vocabulary.readings),
+    ]
+    # What can be reached is only worked out from records that make sense.
+    if tier >= 2 and all(each.severity != "error" for each in findings):
+        findings += reach_findings(content)
+    findings.sort(key=lambda each: (SEVERITIES.index(each.severity), each.place.table, each.place.key))
+    return [located(content, each) for each in findings if each.tier <= tier]

@@ -1,0 +1,63 @@
+from collections.abc import Mapping
+from typing import Any
+
+from storyproof.core.content import Content
+from storyproof.core.findings import Finding
+from storyproof.core.kind import Rules, Words
+from storyproof.core.progress import Progress
+from storyproof.core.records import Record
+from storyproof.core.tablejson import Tables
+from storyproof.kinds.simulation.checks.tiers import check_simulation
+from storyproof.kinds.simulation.messages import MESSAGES
+from storyproof.kinds.simulation.naming import SimulationTexts, located
+from storyproof.kinds.simulation.schema import SETTINGS, TABLES, Settings
+from storyproof.kinds.simulation.storage import read_simulation, write_simulation
+from storyproof.kinds.simulation.vocabulary import Vocabulary
+
+# What a pack's file calls the one record of the rules.
+_GAME = "game"
+
+
+class SimulationKind:
+    id = "simulation"
+    messages = MESSAGES
+    replaceable: Mapping[str, tuple[type[Record], ...]] = {
+        SETTINGS.name: (Settings,),
+        **{name: (each.record,) for name, each in TABLES.items()},
+    }
+
+    def records(self, content: Content, group: str) -> Mapping[str, Record]:
+        found = content.tables.get(group, {})
+        return {key or _GAME: each for key, each in found.items()} if group == SETTINGS.name else found
+
+    def with_records(self, content: Content, group: str, records: Mapping[str, Record]) -> Content:
+        if group == SETTINGS.name:
+            renamed = {"" if key == _GAME else key: each for key, each in records.items()}
+            records = {"": content.one(SETTINGS), **renamed}
+        return Content({**content.tables, group: records})
+
+    def texts(self, content: Content) -> SimulationTexts:
+        return SimulationTexts(content)
+
+    def words(self, content: Content) -> Words:
+        return Vocabulary(content)
+
+    def located(self, content: Content, finding: Finding) -> Finding:
+        return located(content, finding)
+
+    def read(self, raw: Any, where: str, progress: Progress) -> Tables:
+        return read_simulation(raw, where)
+
+    def write(self, content: Content) -> Any:
+        return write_simulation(content)
+
+    def fits_base_format(self, content: Content) -> bool:
+        return False
+
+    def check(self, content: Content, tier: int) -> list[Finding]:
+        return check_simulation(content, tier)
+
+    def rules(self, content: Content) -> Rules[Any]:
+        from storyproof.kinds.simulation.rules import SimulationRules
+
+        return SimulationRules(content)

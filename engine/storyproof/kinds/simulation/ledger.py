@@ -1,0 +1,90 @@
+"""A week in the making. Every change goes through here, and so is entered under its reason."""
+
+from storyproof.kinds.simulation.book import Book, Doing
+from storyproof.kinds.simulation.state import STRIKES, Cause, Line, SimulationState, Values
+
+
+def worth_of(values: Values) -> int:
+    return values["money"] + values["savings"] - values["debt"] - values["arrears"]
+
+
+class Ledger:
+    def __init__(self, book: Book, state: SimulationState, report: tuple[Line, ...] = ()) -> None:
+        self.book, self.before = book, state
+        self.values, self.job, self.home = dict(state.values), state.job, state.home
+        self.follow_ups, self.lines = list(state.follow_ups), list(report)
+        self._fields = book.fields
+        self._changes: dict[str, int] = {}
+        self._cause: Cause | None = None
+
+    def tell(self, reason: str, table: str = "", key: str = "", times: int = 1, answer: str = "") -> None:
+        """Starts a line of the report, for the changes that follow."""
+        self._cause, self._changes = None, {}
+        self.lines.append(Line(Cause(reason, table, key, times, answer), self._changes))
+
+    def because(self, reason: str, table: str = "", key: str = "") -> None:
+        """Likewise, but the line is left out unless something that a player can see changes."""
+        self._cause, self._changes = Cause(reason, table, key), {}
+
+    def add(self, field: str, amount: int) -> None:
+        """Within the field's range."""
+        initial, low, high, _, _, is_hidden = self._fields[field]
+        old = self.values[field]
+        new = old + amount
+        new = low if new < low else high if new > high else new
+        if new != old:
+            self.values[field] = bool(new) if type(initial) is bool else new
+            if not is_hidden:
+                if self._cause:
+                    self.lines.append(Line(self._cause, self._changes))
+                    self._cause = None
+                self._changes[field] = self._changes.get(field, 0) + new - old
+
+    def pay(self, cents: int) -> None:
+        """What there is no money for is owed."""
+        if (short := cents - self.values["money"]) > 0:
+            self.add("money", short - cents)
+            self.add("arrears", short)
+        elif cents:
+            self.add("money", -cents)
+
+    def apply(self, doing: Doing, times: int = 1) -> None:
+        if doing.money:
+            self.pay(-doing.money * times)
+        for field, amount in doing.shifts:
+            self.add(field, amount * times)
+        if doing.job is not None:
+            self.take_job(doing.job)
+        if doing.home:
+            self.move(doing.home)
+
+    def take_job(self, job: str) -> None:
+        """An empty id for none."""
+        if job != self.job:
+            self._swap("job", self.job, job)
+            self.job, wage = job, self.book.jobs[job].record.wage if job else 0
+            self.values.update({"employed": bool(job), "wage": wage, "weeks_in_job": 0, STRIKES: 0})
+
+    def move(self, home: str) -> None:
+        if home != self.home:
+            self._swap("home", self.home, home)
+            self.home = home
+
+    def _swap(self, prefix: str, old: str, new: str) -> None:
+        for key, by in ((old, -1), (new, 1)):
+            if key:
+                self.add(f"{prefix}.{key}", by)
+
+    def current(self) -> Values:
+        """The values, fit for a condition to be asked of."""
+        self.values["worth"] = worth_of(self.values)
+        return self.values
+
+    def state(self) -> SimulationState:
+        return self.before._replace(
+            values=self.current(),
+            job=self.job,
+            home=self.home,
+            report=tuple(self.lines),
+            follow_ups=tuple(self.follow_ups),
+        )
