@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from storyproof.core.findings import Severity
 
-_FILES = ("catalogue.toml", "packs/catalogue.toml", "world/catalogue.toml")
+_FILES = ("catalogue.toml", "packs/catalogue.toml", "world/catalogue.toml", "simulation/catalogue.toml")
 
 
 @dataclass(frozen=True)

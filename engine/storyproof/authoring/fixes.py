@@ -5,6 +5,7 @@ from typing import Any
 
 from storyproof.authoring import fields
 from storyproof.authoring.patch import Patch, WorkingCopy
+from storyproof.authoring.shelves import shelf_of
 from storyproof.authoring.story import declarations, nodes, renames
 from storyproof.authoring.story.placing import spot_after
 from storyproof.authoring.texts import add_text_for, set_text, text_at
@@ -18,15 +19,18 @@ from storyproof.core.recordjson import read_record, write_record
 from storyproof.core.records import Flaw, Record, Scalar, record_classes
 from storyproof.core.text import rename_placeholder
 from storyproof.core.wording import humanized
+from storyproof.kinds import is_story, kind_of
 from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, Character, Node, Variable
-from storyproof.kinds.world.schema import TABLES as WORLD_TABLES
 
 _ENTRY_CLASSES: dict[str, tuple[type[Record], ...]] = {
     NODES.name: record_classes(Node),
     VARIABLES.name: (Variable,),
     CAST.name: (Character,),
-    **{name: (each.record,) for name, each in WORLD_TABLES.items()},
 }
+
+
+def _entry_classes(content: Content, table: str) -> tuple[type[Record], ...]:
+    return (_ENTRY_CLASSES if is_story(content) else kind_of(content).replaceable).get(table, ())
 
 
 def apply_fix(content: Content, place: Place, fix: Fix) -> Patch:
@@ -110,7 +114,7 @@ def _reread(content: Content, place: Place, flaw: Flaw, name: str, value: Any) -
 
 def _classes_at(content: Content, place: Place) -> tuple[type[Record], ...]:
     if not place.path:
-        return _ENTRY_CLASSES.get(place.table, (type(content.at(place)),))
+        return _entry_classes(content, place.table) or (type(content.at(place)),)
     field = place.parent if isinstance(place.path[-1], int) else place
     return record_classes(type(content.at(field.parent)).model_fields[field.path[-1]].annotation)
 
@@ -124,7 +128,7 @@ def _adopt_stray(content: Content, place: Place, _: None) -> Patch:
         work.put(STRINGS, key, str(raw))
         return work.patch()
     free = unique(key, content.tables.get(stray.table, {}))
-    work.set(Place(stray.table, free), read_record(_ENTRY_CLASSES[stray.table], raw))
+    work.set(Place(stray.table, free), read_record(_entry_classes(content, stray.table), raw))
     if stray.table == NODES.name:
         work.set(NODES.place(free, "id"), free)
         work.put(POSITIONS, free, spot_after(content, key))
@@ -160,5 +164,5 @@ _EDITS: dict[str, Callable[[Content, Place, Any], Patch]] = {
     "adopt_stray": _adopt_stray,
     "use_module": lambda content, _, name: world_records.use_module(content, name, True),
     "mend_rows": _mend_rows,
-    "rename_record": world_records.rename_record,
+    "rename_record": lambda content, place, name: shelf_of(content).rename_record(content, place, name),
 }

@@ -16,7 +16,7 @@ import click
 from storyproof.core.content import Content
 from storyproof.core.errors import ContentError, StoryproofError
 from storyproof.core.progress import Progress, silently
-from storyproof.kinds import is_world
+from storyproof.kinds import is_story, is_world, kind_noun
 from storyproof.project.folder import Project, open_project
 from storyproof.workers.proving import DEFAULT_BUDGET
 
@@ -119,5 +119,6 @@ def run_command(command: click.Command, name: str) -> NoReturn:
 
 
 def require_story(content: Content, path: Path, command: str) -> None:
-    if is_world(content):
-        raise StoryproofError(f"{path} is a world, and {command} is for stories. Try simulate.")
+    if not is_story(content):
+        other = "simulate" if is_world(content) else "autoplay"
+        raise StoryproofError(f"{path} is a {kind_noun(content)}, and {command} is for stories. Try {other}.")

@@ -60,7 +60,7 @@ _NO_MODEL = (
 )
 @click.option("--count", type=click.IntRange(1), help="How many scenes, choices or lines.")
 @click.option("--code", help="For fix: the code of the finding. The default is the first finding.")
-@click.option("--sort", default="", help="For record: building, guest, staff, incident, objective…")
+@click.option("--sort", default="", help="For record: building, guest, incident, job, event…")
 @click.option("--base-url", envvar="STORYPROOF_BASE_URL", metavar="U", help="The model server's address.")
 @click.option("--model", envvar="STORYPROOF_MODEL", metavar="M")
 @click.option(

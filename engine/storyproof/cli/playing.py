@@ -53,7 +53,9 @@ def replay_(path: Path, file: Path, packs: tuple[str, ...], as_json: bool) -> in
             (warn if as_json else say)(f"{where}: differs at {difference}.")
         elif not as_json:
             position = (outcome["steps"] or [outcome["start"]])[-1]
-            last = position["node"] if "node" in position else f"tick {position['tick']:,}"
+            last = position.get("node") or next(
+                f"{unit} {position[unit]:,}" for unit in ("tick", "week") if unit in position
+            )
             rejected = sum("rejected" in step for step in outcome["steps"])
             steps = counted(len(outcome["steps"]), "action") + (f", {rejected} rejected" if rejected else "")
             verdict = "; as expected" if playthrough.expect else ""

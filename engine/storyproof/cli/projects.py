@@ -7,6 +7,7 @@ import click
 
 from storyproof.authoring.compile import check_content
 from storyproof.authoring.packs.stack import apply_packs
+from storyproof.authoring.simulation.starter import starter_simulation
 from storyproof.authoring.story.starter import starter_story
 from storyproof.authoring.world.starter import starter_world
 from storyproof.cli.console import PATH, json_option, opened, pack_option, print_json, progress_bar, say, warn
@@ -14,13 +15,17 @@ from storyproof.core.content import Content
 from storyproof.core.envelope import campaign_title
 from storyproof.core.wording import counted, humanized, quoted
 from storyproof.formats import Loss
-from storyproof.kinds import KINDS, is_world
+from storyproof.kinds import KINDS, is_simulation, is_world
+from storyproof.kinds.simulation.kind import SimulationKind
+from storyproof.kinds.simulation.schema import SETTINGS
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.world.kind import WorldKind
 from storyproof.kinds.world.schema import WORLD
 from storyproof.project.exchange import export_file, import_file, require_foreign
 from storyproof.project.folder import create_project, open_project, require_vacant
 from storyproof.project.samples import find_sample, list_samples
+
+_STARTERS = {WorldKind.id: starter_world, SimulationKind.id: starter_simulation}
 
 
 @click.command()
@@ -33,7 +38,7 @@ def samples(as_json: bool) -> None:
         return
     width = max((len(each.name) for each in found), default=0)
     for each in found:
-        say(f"{each.name:{width}}  {each.kind}  {each.title}")
+        say(f"{each.name:{width}}  {each.kind:11}  {each.title}")
 
 
 @click.command()
@@ -45,9 +50,7 @@ def new(folder: Path, kind: str | None, sample: str | None) -> None:
     if kind and sample:
         raise click.UsageError("Give --kind or --sample, not both.")
     if sample is None:
-        content = (starter_world if kind == WorldKind.id else starter_story)(
-            humanized(folder.resolve().name.replace("-", " "))
-        )
+        content = _STARTERS.get(kind or "", starter_story)(humanized(folder.resolve().name.replace("-", " ")))
     else:
         content = open_project(find_sample(sample).folder).content
     create_project(folder, content)
@@ -95,6 +98,8 @@ def export(path: Path, out: Path, format_name: str | None, packs: tuple[str, ...
 
 
 def _extent(content: Content) -> str:
+    if is_simulation(content):
+        return f"a simulation of {counted(content.one(SETTINGS).weeks, 'week')}"
     if is_world(content):
         return f"a world of {content.one(WORLD).width} × {content.one(WORLD).height} tiles"
     return counted(len(content[NODES]), "node")

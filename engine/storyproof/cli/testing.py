@@ -23,12 +23,13 @@ from storyproof.cli.console import (
     say,
     warn,
 )
+from storyproof.cli.simulations import autoplay_simulation
 from storyproof.core.content import Content
 from storyproof.core.editorstate import node_title
 from storyproof.core.errors import StoryproofError
 from storyproof.core.playthrough import PLAYTESTS, Playthrough, playthrough_json
 from storyproof.core.wording import counted, did_you_mean, nearest, quoted
-from storyproof.kinds import is_world
+from storyproof.kinds import is_simulation, is_story
 from storyproof.kinds.story.naming import describe_place
 from storyproof.kinds.story.schema import NODES, ChoiceNode
 from storyproof.project.folder import save_project
@@ -36,6 +37,7 @@ from storyproof.prover.gaps import Gaps
 from storyproof.sessions.autoplay import MOST_RUNS, autoplay
 from storyproof.sessions.editions import Editions
 from storyproof.sessions.playtest import run_of
+from storyproof.sessions.simulation.bots import STYLES
 from storyproof.sessions.suite import Suite, run_playtests
 from storyproof.workers import proving
 from storyproof.workers.client import Worker
@@ -149,7 +151,7 @@ def _suite_json(content: Content, suite: Suite) -> dict[str, object]:
 
 def _say_suite(content: Content, suite: Suite, gaps: Gaps, is_covering: bool) -> None:
     if not suite.results and not is_covering:
-        cover = "" if is_world(content) else ", or add --cover to have a set written"
+        cover = ", or add --cover to have a set written" if is_story(content) else ""
         say(f"There are no playtests yet. Save a run in the studio{cover}.")
         return
     for each in suite.results:
@@ -174,13 +176,40 @@ def _say_suite(content: Content, suite: Suite, gaps: Gaps, is_covering: bool) ->
     "--runs", type=click.IntRange(1, MOST_RUNS), default=1000, show_default=True, help="How many games."
 )
 @click.option("--seed", default="1", show_default=True, help="The same seed gives the same games.")
+@click.option(
+    "--style",
+    "styles",
+    multiple=True,
+    type=click.Choice(list(STYLES)),
+    help="Only these bots of a simulation.",
+)
+@click.option(
+    "--against", multiple=True, metavar="ID", help="Compare a simulation with itself under this pack."
+)
 @pack_option
 @json_option
-def autoplay_(path: Path, runs: int, seed: str, packs: tuple[str, ...], as_json: bool) -> None:
-    """Play many games at random, and count how they end."""
+def autoplay_(
+    path: Path,
+    runs: int,
+    seed: str,
+    styles: tuple[str, ...],
+    against: tuple[str, ...],
+    packs: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Play many games, a story's at random and a simulation's with bots, and count how they end."""
     with progress_bar() as progress:
-        content, campaign = Editions(opened(path, progress).content, str(path)).under(packs)
-        require_story(content, path, "autoplay")
+        editions = Editions(opened(path, progress).content, str(path))
+        content, campaign = editions.under(packs)
+    if is_simulation(content):
+        stacks = (packs, against) if against else (packs,)
+        games = [(" + ".join(each) or "No pack", editions.under(each)[0]) for each in stacks]
+        autoplay_simulation(games, runs, seed, styles, as_json)
+        return
+    require_story(content, path, "autoplay")
+    if styles or against:
+        raise click.UsageError("--style and --against are for simulations.")
+    with progress_bar() as progress:
         result = autoplay(content, campaign, runs, seed, progress)
     if as_json:
         print_json(result.as_json())

@@ -9,7 +9,7 @@ from storyproof.core.errors import StoryproofError
 from storyproof.core.game import advance, new_game, player_view
 from storyproof.core.kind import Action
 from storyproof.core.wording import counted
-from storyproof.kinds import is_world
+from storyproof.kinds import is_world, kind_noun
 from storyproof.sessions.editions import Editions
 
 
@@ -31,7 +31,9 @@ def simulate(path: Path, ticks: int, batch: int, seed: str, packs: tuple[str, ..
     with progress_bar() as progress:
         content = opened(path, progress).content
         if not is_world(content):
-            raise StoryproofError(f"{path} is a story, and only a world can be simulated. Try autoplay.")
+            raise StoryproofError(
+                f"{path} is a {kind_noun(content)}, and only a world can be simulated. Try autoplay."
+            )
         game = new_game(Editions(content, str(path)).under(packs)[1], seed)
         while (done := game.inner.tick) < ticks and not game.ended:
             progress("Simulating", done / ticks)

@@ -10,7 +10,7 @@ from storyproof.drafting.story.premise import Premise
 from storyproof.drafting.story.writing import Choices, Dialogue, Expand, Rewrite
 from storyproof.drafting.task import Task
 from storyproof.drafting.translating import Translate
-from storyproof.kinds import is_world
+from storyproof.kinds import is_story
 
 _STORY: dict[str, type[Task]] = {
     "expand": Expand,
@@ -21,12 +21,12 @@ _STORY: dict[str, type[Task]] = {
     "translate": Translate,
     "fix": FixStory,
 }
-_WORLD: dict[str, type[Task]] = {"record": DraftRecord, "translate": Translate, "fix": DraftRecord}
-TASK_NAMES = tuple(_STORY | _WORLD)
+_RECORDS: dict[str, type[Task]] = {"record": DraftRecord, "translate": Translate, "fix": DraftRecord}
+TASK_NAMES = tuple(_STORY | _RECORDS)
 
 
 def tasks_for(content: Content) -> dict[str, type[Task]]:
-    return _WORLD if is_world(content) else _STORY
+    return _STORY if is_story(content) else _RECORDS
 
 
 def task_for(content: Content, ask: Ask) -> Task:

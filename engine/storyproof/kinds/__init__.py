@@ -3,14 +3,32 @@
 from storyproof.core.content import Content
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.kind import Kind
+from storyproof.kinds.simulation.kind import SimulationKind
 from storyproof.kinds.story.kind import StoryKind
 from storyproof.kinds.world.kind import WorldKind
 
-KINDS: dict[str, Kind] = {StoryKind.id: StoryKind(), WorldKind.id: WorldKind()}
+KINDS: dict[str, Kind] = {
+    StoryKind.id: StoryKind(),
+    WorldKind.id: WorldKind(),
+    SimulationKind.id: SimulationKind(),
+}
+_NOUNS = {StoryKind.id: "story", WorldKind.id: "world", SimulationKind.id: "simulation"}
 
 
 def kind_of(content: Content) -> Kind:
     return KINDS[content.one(ENVELOPE).campaign.kind_id]
+
+
+def kind_noun(content: Content) -> str:
+    return _NOUNS[kind_of(content).id]
+
+
+def is_story(content: Content) -> bool:
+    return kind_of(content).id == StoryKind.id
+
+
+def is_simulation(content: Content) -> bool:
+    return kind_of(content).id == SimulationKind.id
 
 
 def is_world(content: Content) -> bool:

@@ -1,6 +1,7 @@
 """A tester's run through a story: a timeline that can be gone back along, and that outlives edits."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 from storyproof.authoring.compile import campaign_from_checked
 from storyproof.core.content import Content
@@ -64,18 +65,18 @@ class Run:
     def is_hand_set(self) -> bool:
         return self.start_node is not None or any(isinstance(each, SetByHand) for each in self.past)
 
-    def go_to(self, position: int) -> "Run":
+    def go_to(self, position: int) -> Self:
         return replace(self, cursor=None if position >= len(self.events) else max(position, 0))
 
-    def take(self, action: str) -> "Run":
+    def take(self, action: str) -> Self:
         """The choice that was made here before goes on along the timeline. Another starts a branch."""
         ahead = self.events[self.position] if self.position < len(self.states) - 1 else None
         if isinstance(ahead, Chose) and ahead.action == action:
             return self.go_to(self.position + 1)
-        return self.then(Chose(action, self.state.inner.node))
+        return self.then(Chose(action, getattr(self.state.inner, "node", None)))
 
-    def then(self, event: Event) -> "Run":
-        after, states = _after(self.state, event), self.states[: self.position + 1]
+    def then(self, event: Event) -> Self:
+        after, states = state_after(self.state, event), self.states[: self.position + 1]
         run = replace(self, events=(*self.past, event), cursor=None)
         if isinstance(after, str):
             return replace(run, states=states, blocked=after)
@@ -130,7 +131,7 @@ class Run:
                 raise
             return replace(self, start_rolls=()).replayed_on(content)
         for event in self.events:
-            if isinstance(after := _after(states[-1], event), str):
+            if isinstance(after := state_after(states[-1], event), str):
                 return replace(self, states=tuple(states), blocked=after)
             states.append(after)
         return replace(self, states=tuple(states), blocked=None)
@@ -170,7 +171,7 @@ def run_of(content: Content, playthrough: Playthrough) -> Run:
     for index, event in enumerate(events):
         if isinstance(event, Chose):
             event = Chose(event.action, state.inner.node, rolls)
-        if isinstance(after := _after(state, event), str):
+        if isinstance(after := state_after(state, event), str):
             return replace(run, events=tuple(events), states=tuple(states), blocked=after)
         if isinstance(event, Chose):
             used = sum(isinstance(content[NODES][move.before.node], RandomNode) for move in after.inner.moves)
@@ -179,12 +180,12 @@ def run_of(content: Content, playthrough: Playthrough) -> Run:
     return replace(run, events=tuple(events), states=tuple(states))
 
 
-def _after(state: GameState, event: Event) -> GameState | str:
+def state_after(state: GameState, event: Event) -> GameState | str:
     """The next state, or why there is none."""
     try:
         if isinstance(event, SetByHand):
             return with_value(state, event.name, event.value)
-        if event.node not in (None, state.inner.node):
+        if event.node is not None and event.node != state.inner.node:
             return "The story now goes another way."
         step = advance_with(state, event.action, LoadedDice(state.seed, state.next_stream, event.rolls))
     except StoryproofError as error:

@@ -11,7 +11,8 @@ from storyproof.core.playthrough import PLAYTESTS, Playthrough
 from storyproof.core.progress import Progress
 from storyproof.core.reasons import MESSAGES
 from storyproof.core.wording import counted, listed, quoted
-from storyproof.kinds import is_world
+from storyproof.kinds import is_simulation, is_world, kind_noun
+from storyproof.kinds.simulation.messages import REFUSALS as SIMULATION_REFUSALS
 from storyproof.kinds.story.naming import describe_place
 from storyproof.kinds.story.schema import NODES, ChoiceNode
 from storyproof.kinds.world.messages import REFUSALS
@@ -70,7 +71,7 @@ def run_playtests(content: Content, campaign: Campaign, progress: Progress) -> S
     nodes, playtests = content[NODES], content[PLAYTESTS]
     counts = {key: len(node.choices) for key, node in nodes.items() if isinstance(node, ChoiceNode)}
     suite = Suite(all_nodes=len(nodes), all_choices=sum(counts.values()))
-    editions = Editions(content, "The story")
+    editions = Editions(content, f"The {kind_noun(content)}")
     for done, (file, playtest) in enumerate(sorted(playtests.items())):
         if playtest.problem:
             suite.results.append(Result(file, difference=playtest.problem, is_unreadable=True))
@@ -112,6 +113,7 @@ def _compare(
     expect, found = dict(playthrough.expect or {}), [outcome["start"], *outcome["steps"]]
     steps = expect.get("steps")
     expected = [expect.get("start"), *(steps if isinstance(steps, list) else ())]
+    difference_of = _week_difference if is_simulation(content) else _step_difference
     for number, position in enumerate(found):
         # Where nothing was recorded, an action is at least expected to be taken.
         wanted = expected[number] if number < len(expected) else None
@@ -123,16 +125,22 @@ def _compare(
                 tick = position["tick"] + 1 if tick is None else tick
                 why = f" The command is refused. {REFUSALS[position['rejected']]}" if is_refused else ""
                 return number, tick, f"It first differs at tick {tick:,}.{why}"
-        elif isinstance(wanted, dict) and (words := _step_difference(content, wanted, position)):
+        elif isinstance(wanted, dict) and (words := difference_of(content, wanted, position)):
             return number, None, f"{f'Step {number}' if number else 'The start'}: {words}"
     state = expect.get("state")
     if isinstance(state, dict) and isinstance(values := state.get("variables"), dict):
         # A variable that has since been added or removed is no difference in itself.
-        expect["state"] = state | {
-            "variables": {name: values.get(name, now) for name, now in outcome["state"]["variables"].items()}
-        }
+        known = outcome["state"].get("variables", {})
+        expect["state"] = state | {"variables": {name: values.get(name, now) for name, now in known.items()}}
     difference = first_difference(expect, outcome)
     return (len(found) - 1, None, f"At the end, {difference}.") if difference else (None, None, None)
+
+
+def _week_difference(_: Content, wanted: dict[str, Any], found: dict[str, Any]) -> str | None:
+    if found.get("rejected") and found["rejected"] != wanted.get("rejected"):
+        return f"in week {found['week']}, the action is refused. {SIMULATION_REFUSALS[found['rejected']]}"
+    other = first_difference({"step": wanted}, {"step": found})
+    return other and f"in week {found['week']}, {other.removeprefix('step.')}."
 
 
 def _step_difference(content: Content, wanted: dict[str, Any], found: dict[str, Any]) -> str | None:

@@ -8,7 +8,8 @@ from storyproof.core.conditions import Condition
 from storyproof.core.content import Content
 from storyproof.core.findings import Finding
 from storyproof.core.progress import Progress
-from storyproof.kinds import is_world, kind_of
+from storyproof.kinds import is_story, is_world, kind_of
+from storyproof.kinds.simulation.schema import SETTINGS
 from storyproof.kinds.story.naming import located
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.kinds.world.schema import WORLD
@@ -55,9 +56,10 @@ def prove(
 
 
 def cut_short(report: Report, content: Content, reason: str) -> Report:
-    if is_world(content):
+    if not is_story(content):
+        rules = WORLD if is_world(content) else SETTINGS
         unfinished = Finding(
-            3, "warning", "undecided", f"The runs were not finished. {reason}", WORLD.place()
+            3, "warning", "undecided", f"The runs were not finished. {reason}", rules.place()
         )
         return Report([kind_of(content).located(content, unfinished)], observed="Not observed")
     undecided = [

@@ -1,7 +1,7 @@
 """What a worker can be asked to do. Each task takes the content first."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,26 +14,34 @@ from storyproof.core.conditions import Condition
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.editorstate import EDITOR_TABLES
 from storyproof.core.findings import Finding
-from storyproof.core.playthrough import Playthrough
+from storyproof.core.playthrough import PLAYTESTS, Playthrough
 from storyproof.core.wording import counted
-from storyproof.kinds import is_world, kind_of
+from storyproof.kinds import is_simulation, is_world, kind_of
 from storyproof.kinds.story.checks import check_story
 from storyproof.kinds.story.checks.memory import Memory
 from storyproof.kinds.story.kind import StoryKind
 from storyproof.prover.report import Report, Wayfinding
 from storyproof.sessions.autoplay import Autoplay, autoplay
+from storyproof.sessions.editions import Editions
 from storyproof.sessions.suite import Suite, recorded, run_playtests
 from storyproof.workers import spelling
 
 if TYPE_CHECKING:
     from storyproof.prover.prove import Prover
     from storyproof.prover.spread import Clock
+    from storyproof.sessions.simulation.balance import Balance
+    from storyproof.sessions.simulation.games import BotTable, Tally
     from storyproof.sessions.world.host import Host
     from storyproof.sessions.world.observing import Observations
     from storyproof.sessions.world.pictures import Order, Picture
+    from storyproof.workers.bots import Batch
 
 _STORY = "The game"
 _MOST_OF_A_SORT = 50
+
+
+def _plays_alike(old: Content, new: Content) -> bool:
+    return Patch.between(old, new).touches_only([STRINGS.name, PLAYTESTS.name, *EDITOR_TABLES])
 
 
 class Tasks:
@@ -44,6 +52,8 @@ class Tasks:
         self._told_at = 0.0
         self._memory = Memory()
         self._observations: Observations | None = None
+        self._balance: tuple[Content, Balance] | None = None
+        self._bot_table: BotTable | None = None
         self._checked, self._findings, self._packs = Content({}), list[Finding](), PackChecker()
 
     @cached_property
@@ -82,6 +92,8 @@ class Tasks:
         """Its news is the report so far."""
         if is_world(content):
             return self._observe(content, budget, again)
+        if is_simulation(content):
+            return self._watch_bots(content, budget, again)
         if again:
             self._prover.try_again()
         return self._prover.prove(content, budget, self._news, self._pulse)
@@ -91,17 +103,38 @@ class Tasks:
         from storyproof.sessions.world.observing import observe
 
         seen = self._observations
-        if (
-            again
-            or seen is None
-            or not Patch.between(seen.content, content).touches_only([STRINGS.name, *EDITOR_TABLES])
-        ):
+        if again or seen is None or not _plays_alike(seen.content, content):
             seen = self._observations = observe(content, budget, self._pulse)
         findings = replace(seen, content=content).findings()
         summary = (
             f"Observed in {seen.extent}: {counted(len(findings), 'finding') if findings else 'nothing amiss'}"
         )
         return Report(findings, observed="Not fully observed" if seen.is_cut_short else summary)
+
+    def _watch_bots(self, content: Content, budget: float, again: bool) -> Report:
+        from storyproof.workers.bots import TIER_3_RUNS, play_bots
+
+        if again or self._balance is None or not _plays_alike(self._balance[0], content):
+            played = play_bots(content, TIER_3_RUNS, progress=lambda *_: self._pulse(), seconds=budget)
+            self._balance = content, played
+        return Report(self._balance[1].findings(content), observed=self._balance[1].summary)
+
+    def balance(
+        self, content: Content, runs: int, seed: str, packs: Sequence[str] = (), styles: Sequence[str] = ()
+    ) -> "Balance":
+        """A simulation's autoplay, under the packs. For a comparison, call it for each and use `compare`."""
+        from storyproof.sessions.simulation.bots import STYLES
+        from storyproof.workers.bots import play_bots
+
+        played = Editions(content, _STORY).under(packs)[0]
+        return play_bots(played, runs, seed, styles or tuple(STYLES), self._progress)
+
+    def bot_batch(self, content: Content, batch: "Batch") -> "Tally":
+        from storyproof.sessions.simulation.games import BotTable
+
+        if self._bot_table is None or self._bot_table.book.content != content:
+            self._bot_table = BotTable(content)
+        return self._bot_table.tally(*batch)
 
     @cached_property
     def _host(self) -> "Host":

@@ -1,7 +1,7 @@
 """Making packs and translating lines, as patches."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 from storyproof.authoring.packs.packjson import VERSION
@@ -178,9 +178,11 @@ def limit_length(content: Content, keys: Iterable[str], limit: int | None) -> Pa
     return work.patch()
 
 
-def rewrite_entries(work: WorkingCopy, change: Callable[[str], str]) -> None:
+def rewrite_entries(
+    work: WorkingCopy, change: Callable[[str], str], keys: Container[str] | None = None
+) -> None:
     """For a rename, which changes the source and its translations alike and so leaves none stale."""
     for table in map(entries_of, work[PACKS]):
         for key, old in list(work[table].items()):
-            if "{" in old.text or "{" in old.source:
+            if ("{" in old.text or "{" in old.source) and (keys is None or key in keys):
                 work.put(table, key, old._replace(text=change(old.text), source=change(old.source)))

@@ -5,17 +5,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from storyproof.authoring.packs.schema import pack_records, tables_with_keys_of
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.texts import add_text, drop_unused_texts, with_own_texts
-from storyproof.core.about import references, with_reference_renamed
-from storyproof.core.conditions import AnyOf, Comparison
+from storyproof.authoring.uses import move_record, uses_in
+from storyproof.core.conditions import AnyOf
 from storyproof.core.content import Content, Place
 from storyproof.core.errors import EditError
 from storyproof.core.kind import Action
 from storyproof.core.names import unique, word_slug
 from storyproof.core.playthrough import PLAYTESTS
-from storyproof.core.records import Record, rewrite, walk
+from storyproof.core.records import Record
 from storyproof.core.uses import entries, text_keys
 from storyproof.core.wording import listed, quoted
 from storyproof.kinds.world.schema import (
@@ -80,19 +79,7 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
         return Patch()
     work, new = WorkingCopy(content), free_id(content, table, wanted)
     fields = {f"{field}.{old}": f"{field}.{new}" for field in _readings_of(table)}
-
-    def change(record: Record) -> Record:
-        if isinstance(record, Comparison) and record.field in fields:
-            return record.edited(field=fields[record.field])
-        return with_reference_renamed(record, table, old, new)
-
-    for where, record in [*entries(content), *pack_records(content)]:
-        if (changed := rewrite(record, change)) is not record:
-            work.set(where, changed)
-    for each in tables_with_keys_of(content, table):
-        if (value := work.at(Place(each, old))) is not None:
-            work.set(Place(each, old), None)
-            work.set(Place(each, new), value)
+    move_record(work, place, new, fields)
     _rewrite_rows(work, table, old, new)
     follow_in_playtests(work, table, old, new)
     return work.patch()
@@ -130,14 +117,7 @@ def _rewrite_rows(work: WorkingCopy, table: str, old: str, new: str) -> None:
 def users_of(content: Content, place: Place) -> list[Place]:
     """The records that name this one."""
     fields = {f"{field}.{place.key}" for field in _readings_of(place.table)}
-
-    def names_it(part: Record) -> bool:
-        is_asked = isinstance(part, Comparison) and part.field in fields
-        return is_asked or any(
-            name == place.key and place.table in about.refers for _, name, about in references(part)
-        )
-
-    return [where for where, record in entries(content) if any(names_it(part) for _, part in walk(record))]
+    return [where for where, record in entries(content) if list(uses_in(record, place, fields))]
 
 
 def delete_record(content: Content, place: Place) -> Patch:

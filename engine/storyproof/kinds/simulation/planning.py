@@ -164,7 +164,9 @@ class Planner:
             return terms
         if terms.place and not self.book.places[terms.place].test(values):
             return terms._replace(refusal="place_closed")
-        return terms if verb == "repair" or ready.test(values) else terms._replace(refusal="requirement_unmet")
+        return (
+            terms if verb == "repair" or ready.test(values) else terms._replace(refusal="requirement_unmet")
+        )
 
     def _own_terms(self, verb: str, key: str, ready: Ready[Any]) -> Terms:
         values, record, state = self._values, ready.record, self.state
@@ -179,7 +181,9 @@ class Planner:
             return Terms(record.hours, record.price, refusal="not_possible" if key == state.home else None)
         if verb == "apply":
             refusal = None if is_advertised(self.book, state, key) else "no_vacancy"
-            return Terms(self.book.settings.interview, refusal="not_possible" if key == state.job else refusal)
+            return Terms(
+                self.book.settings.interview, refusal="not_possible" if key == state.job else refusal
+            )
         price, left = record.price if verb == "buy" else record.repair, values[f"item.{key}"]
         if price is None or not (left == 0 if verb == "buy" else 0 < left < 100):
             return Terms(refusal="not_possible")

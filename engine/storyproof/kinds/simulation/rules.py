@@ -3,6 +3,7 @@
 from typing import Any
 
 from storyproof.core.content import Content
+from storyproof.core.envelope import Migration
 from storyproof.core.kind import Action
 from storyproof.core.reasons import Rejection, rejection
 from storyproof.core.records import Scalar
@@ -12,6 +13,7 @@ from storyproof.kinds.simulation import setting
 from storyproof.kinds.simulation.actions import ADD, ANSWER, CLEAR, END_WEEK, REPEAT, Move, read_action
 from storyproof.kinds.simulation.book import Book
 from storyproof.kinds.simulation.events import answer_refusal, give_answer
+from storyproof.kinds.simulation.migrating import migrated
 from storyproof.kinds.simulation.planning import Planner, in_order, planner_for
 from storyproof.kinds.simulation.saving import load_state, save_state
 from storyproof.kinds.simulation.state import Entry, SimulationState
@@ -87,6 +89,10 @@ class SimulationRules:
 
     def restore(self, snapshot: Any) -> SimulationState:
         return load_state(self.book, snapshot)
+
+    def migrate(self, snapshot: Any, migration: Migration, dice: Dice) -> SimulationState:
+        maps = (getattr(migration, name, None) or {} for name in ("variable_map", "achievement_map"))
+        return migrated(self.book, snapshot, *maps)
 
     def summary(self, state: SimulationState) -> dict[str, Any]:
         return {

@@ -11,6 +11,7 @@ from storyproof.kinds.simulation.book import Book
 from storyproof.kinds.simulation.ledger import worth_of
 from storyproof.kinds.simulation.messages import REASONS
 from storyproof.kinds.simulation.planning import VERB_TABLES, Planner
+from storyproof.kinds.simulation.schema import TABLES
 from storyproof.kinds.simulation.setting import count_courses
 from storyproof.kinds.simulation.state import Cause, Entry, Line, Outcome, SimulationState
 
@@ -42,7 +43,9 @@ def save_state(state: SimulationState) -> dict[str, Any]:
         "home": state.home,
         "plan": [list(each) for each in state.plan],
         "lastPlan": [list(each) for each in state.last_plan],
-        "report": [[list(cause), [list(each) for each in changes.items()]] for cause, changes in state.report],
+        "report": [
+            [list(cause), [list(each) for each in changes.items()]] for cause, changes in state.report
+        ],
         "told": state.told,
         "events": list(state.events),
         "followUps": [list(each) for each in state.follow_ups],
@@ -53,19 +56,19 @@ def save_state(state: SimulationState) -> dict[str, Any]:
 
 def load_state(book: Book, raw: Any) -> SimulationState:
     """Raises `ContentError` for what is no state of this campaign."""
-    state = _read(raw)
-    _require(state.values.keys() == book.fields.keys(), _odd_one(book, state))
+    state = read_state(raw)
+    _require(state.values.keys() == book.fields.keys(), "values")
     for field, value in state.values.items():
         reading = book.fields[field]
-        _require(type(value) is type(reading.initial) and reading.low <= value <= reading.high, field)
-    _require(not state.job or state.job in book.jobs, state.job)
-    _require(state.home in book.homes, state.home)
+        _require(type(value) is type(reading.initial) and reading.low <= value <= reading.high, "values")
+    _require(not state.job or state.job in book.jobs, "job")
+    _require(state.home in book.homes, "home")
     for field, value in derived(book, state).items():
-        _require(state.values[field] == value, field)
+        _require(state.values[field] == value, "values")
     for key in (*state.events, *(key for _, key in state.follow_ups)):
-        _require(key in book.events, key)
+        _require(key in book.events, "events")
     for key in state.achievements:
-        _require(key in book.achievements, key)
+        _require(key in book.achievements, "achievements")
     if state.outcome and state.outcome.failure:
         _require(state.outcome.failure in book.failures and not state.outcome.is_won, "outcome")
     _require(all(is_entry(book, each) for each in (*state.plan, *state.last_plan)), "plan")
@@ -92,7 +95,9 @@ def is_entry(book: Book, entry: Entry) -> bool:
     if (table := VERB_TABLES.get(entry.verb)) is None:
         return False
     most = 1000 if table or entry.verb == "work" else book.fields["money"].high
-    return 0 < entry.count <= most and (entry.id in book.content.tables.get(table, {}) if table else not entry.id)
+    return 0 < entry.count <= most and (
+        entry.id in book.content.tables.get(table, {}) if table else not entry.id
+    )
 
 
 def is_line(book: Book, line: Line) -> bool:
@@ -100,14 +105,10 @@ def is_line(book: Book, line: Line) -> bool:
     return (
         reason in REASONS
         and table == _WITH_TEXT.get(reason, table)
-        and (key in vars(book).get(table, ()) if table in book.content.tables.keys() & vars(book) else not table)
+        and (key in book.content.tables.get(table, {}) if table in TABLES else not table)
         and (not answer or (table == "events" and answer in book.answers[key]))
         and all(field in book.fields and not book.fields[field].is_hidden for field in line.changes)
     )
-
-
-def _odd_one(book: Book, state: SimulationState) -> str:
-    return min(state.values.keys() ^ book.fields.keys(), default="")
 
 
 def _require(is_so: bool, what: str) -> None:
@@ -115,7 +116,7 @@ def _require(is_so: bool, what: str) -> None:
         raise ContentError(f"The saved game's {quoted(what)} does not fit this campaign.")
 
 
-def _read(raw: Any) -> SimulationState:
+def read_state(raw: Any) -> SimulationState:
     _require(isinstance(raw, dict), "state")
     parts = {}
     for name, shape in _SHAPES.items():

@@ -264,7 +264,9 @@ TABLES = {
     each.table.name: each
     for each in (
         Catalogued(NEEDS, Need, "need", "Needs", "What runs down unless the player sees to it."),
-        Catalogued(ATTRIBUTES, Attribute, "attribute", "Attributes", "A skill, a standing or a secret count."),
+        Catalogued(
+            ATTRIBUTES, Attribute, "attribute", "Attributes", "A skill, a standing or a secret count."
+        ),
         Catalogued(FLAGS, Flag, "flag", "Flags", "A yes or no that the game remembers."),
         Catalogued(PLACES, Location, "place", "Places", "Where things are done, and at what prices."),
         Catalogued(JOBS, Job, "job", "Jobs", "Shifts for a wage, and perhaps a way up."),

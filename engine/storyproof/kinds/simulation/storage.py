@@ -16,7 +16,9 @@ def read_simulation(raw: Any, where: str) -> Tables:
     members, repeats = split_repeats(raw)
     if twice := next((name for name, _ in repeats if name in TABLES), None):
         raise FileError(f"{where}{twice} is written twice; keep one.")
-    settings = read_record((Settings,), json_object([pair for pair in pairs_of(raw) if pair[0] not in TABLES]))
+    settings = read_record(
+        (Settings,), json_object([pair for pair in pairs_of(raw) if pair[0] not in TABLES])
+    )
     tables: Tables = {SETTINGS.name: {"": settings}}
     for name, each in TABLES.items():
         entries = {} if members.get(name) is None else object_member(members, name, where)

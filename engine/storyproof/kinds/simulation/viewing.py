@@ -67,7 +67,9 @@ class Viewer:
         """Everything once; and also all the shifts that fit, and a few sums at the bank."""
         planner, entries = self._planner, [Entry("work")]
         counts = range(planner.terms("work", "").most, 1, -1)
-        entries += [Entry("work", "", count) for count in counts if not planner.refusal("work", "", count)][:1]
+        entries += [Entry("work", "", count) for count in counts if not planner.refusal("work", "", count)][
+            :1
+        ]
         for verb in ("do", "study", "apply", "buy", "repair", "move"):
             entries += [Entry(verb, key) for key in getattr(self._book, VERB_TABLES[verb])]
         entries += [Entry(verb, "", cents) for verb in BANK_VERBS for cents in self._sums(verb)]
@@ -108,7 +110,9 @@ class Viewer:
         if not state.plan and repeated_plan(self._book, state):
             yield Offer(REPEAT, say("plan_repeat"))
         for each in self.options():
-            yield Offer(Move(ADD, each.entry).id, self._with_costs(each.title, each.hours, each.price), each.reason)
+            yield Offer(
+                Move(ADD, each.entry).id, self._with_costs(each.title, each.hours, each.price), each.reason
+            )
         for entry in state.plan:
             code = Planner(self._book, state).add_all(each for each in state.plan if each != entry)
             label = say("plan_remove", name=self.title(entry))
@@ -184,13 +188,19 @@ class Viewer:
         if passed and not state.told:
             passed.insert(0, Paragraph(self._say("report_title", number=state.reported_week)))
         if state.week == 1 and not (state.plan or state.report or outcome):
-            passed = [Paragraph(text) for text in [teller.prose(self._book.settings.opening_key, self._values)] if text]
+            passed = [
+                Paragraph(text)
+                for text in [teller.prose(self._book.settings.opening_key, self._values)]
+                if text
+            ]
         return View(
             passed=(Scene(tuple(passed)),) if passed else (),
             scene=Scene(scene),
             choices=choices,
             stats=tuple(self.stats()),
-            achievements=tuple(Award(key, *self._described("achievements", key)) for key in state.achievements),
+            achievements=tuple(
+                Award(key, *self._described("achievements", key)) for key in state.achievements
+            ),
             ending=outcome and Ending(outcome.id, "win" if outcome.is_won else "loss"),
         )
 

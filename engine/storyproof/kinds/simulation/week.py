@@ -157,6 +157,8 @@ def _use_belongings(week: Ledger) -> None:
 def _drift(week: Ledger) -> None:
     week.because("drift")
     week.apply(week.book.drift)
-    for need in [each for key, each in week.book.needs.items() if week.values[f"var.{key}"] < each.record.low]:
+    for need in [
+        each for key, each in week.book.needs.items() if week.values[f"var.{key}"] < each.record.low
+    ]:
         week.tell("ran_low", "needs", need.id)
         week.apply(need.doing)

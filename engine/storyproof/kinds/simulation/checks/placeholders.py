@@ -55,5 +55,7 @@ def _form_problem(placeholder: Placeholder) -> str | None:
         return f"{name} is a whole number, so it needs plural, not {placeholder.style}."
     for each in selectors:
         if each not in PLURAL_CATEGORIES and not re.fullmatch(r"=(0|-?[1-9][0-9]*)", each):
-            return f"The plural of {name} has a form for {quoted(each)}, not one of {listed(PLURAL_CATEGORIES)}."
+            return (
+                f"The plural of {name} has a form for {quoted(each)}, not one of {listed(PLURAL_CATEGORIES)}."
+            )
     return None if "other" in selectors else f"The plural of {name} needs a last form: other {{…}}."

@@ -100,7 +100,9 @@ class Reach:
         return place.table != "items" or record.price is not None
 
     def _is_open(self, place: Place, record: Any) -> bool:
-        is_shut = place.table != "jobs" and Place("places", getattr(record, "place", "") or "") in self.waiting
+        is_shut = (
+            place.table != "jobs" and Place("places", getattr(record, "place", "") or "") in self.waiting
+        )
         # A job can be got, and lost, without ever working a shift.
         fits = place.table == "jobs" or self.hours_for(record) <= self.most_hours
         return fits and not is_shut and self.is_offered(place, record) and self.can(condition_of(record))
@@ -132,7 +134,10 @@ class Reach:
 
     def _push(self, field: str, *amounts: int) -> None:
         (low, high), reading = self._spans[field], self._book.fields[field]
-        self._spans[field] = reading.low if min(amounts) < 0 else low, reading.high if max(amounts) > 0 else high
+        self._spans[field] = (
+            reading.low if min(amounts) < 0 else low,
+            reading.high if max(amounts) > 0 else high,
+        )
 
     def can(self, condition: Condition | None, be: bool = True) -> bool:
         """Whether the condition could come out as `be`."""
@@ -169,7 +174,11 @@ class Reach:
 
 def _gifts(doing: Doing) -> list[Place]:
     items = (field[5:] for field, amount in doing.shifts if field.startswith("item.") and amount > 0)
-    return [Place("jobs", doing.job or ""), Place("homes", doing.home or ""), *(Place("items", key) for key in items)]
+    return [
+        Place("jobs", doing.job or ""),
+        Place("homes", doing.home or ""),
+        *(Place("items", key) for key in items),
+    ]
 
 
 def _parts(condition: Condition) -> tuple[Condition, ...]:

@@ -33,7 +33,9 @@ def sense_findings(content: Content, readings: Mapping[str, Reading]) -> Iterato
             if "{" in strings.get(key, "") and is_prose(entry.at(*path)):
                 yield from placeholder_findings(strings[key], entry.at(*path), readings)
     if (example := strings.get(key := f"{PREFIX}currency")) and not currency_like(example):
-        message = f"Money's look is given by writing 1,234.56 in it, as in “1 234,56 €”, not {quoted(example)}."
+        message = (
+            f"Money's look is given by writing 1,234.56 in it, as in “1 234,56 €”, not {quoted(example)}."
+        )
         yield error("invalid_shape", STRINGS.place(key), message)
     if not content[schema.GOALS]:
         yield warning("no_goals", SETTINGS.place(), "There are no goals, so lasting to the end wins.")
@@ -41,11 +43,16 @@ def sense_findings(content: Content, readings: Mapping[str, Reading]) -> Iterato
 
 def _id_findings(content: Content) -> Iterator[Finding]:
     for key in content[SETTINGS].keys() - {""}:
-        yield error("invalid_identifier", SETTINGS.place(key), f"A pack's rules are “game”, not {quoted(key)}.")
+        yield error(
+            "invalid_identifier", SETTINGS.place(key), f"A pack's rules are “game”, not {quoted(key)}."
+        )
     first: dict[str, str] = {}
     for table, reserved in RESERVED.items():
         for key in content.tables.get(table, {}):
-            place, fix = Place(table, key), Fix("Give it another id", "rename_record", f"{key} {NOUNS[table]}")
+            place, fix = (
+                Place(table, key),
+                Fix("Give it another id", "rename_record", f"{key} {NOUNS[table]}"),
+            )
             if key in reserved:
                 yield error("invalid_identifier", place, f"The id {quoted(key)} is the game's own.", fix)
             elif table in VARIABLE_TABLES and first.setdefault(key, table) != table:
@@ -55,7 +62,9 @@ def _id_findings(content: Content) -> Iterator[Finding]:
 def _range_findings(content: Content) -> Iterator[Finding]:
     for table in NOUNS:
         if len(records := content.tables.get(table, {})) > MOST_RECORDS:
-            yield error("out_of_range", Place(table, max(records)), f"There are over {MOST_RECORDS:,} {table}.")
+            yield error(
+                "out_of_range", Place(table, max(records)), f"There are over {MOST_RECORDS:,} {table}."
+            )
     for key, each in content[schema.ATTRIBUTES].items():
         if not each.min <= each.initial <= each.max:
             message = f"It starts at {each.initial:,}, which is not from {each.min:,} to {each.max:,}."

@@ -10,7 +10,9 @@ from storyproof.kinds.simulation.naming import located
 from storyproof.kinds.simulation.schema import NOUNS
 from storyproof.kinds.simulation.vocabulary import Vocabulary
 
-_NO_COLLECTIONS = "Count with courses, seen.EVENT or done.ACTIVITY; a simulation has no collections to search."
+_NO_COLLECTIONS = (
+    "Count with courses, seen.EVENT or done.ACTIVITY; a simulation has no collections to search."
+)
 
 
 def check_simulation(content: Content, tier: int) -> list[Finding]:

@@ -2,17 +2,22 @@
 
 from storyproof.core.content import Content
 from storyproof.core.findings import SEVERITIES, Finding
+from storyproof.core.tablechecks import table_findings
 from storyproof.kinds.world.checks.mapping import map_findings
 from storyproof.kinds.world.checks.reach import reach_findings
-from storyproof.kinds.world.checks.reading import reading_findings
 from storyproof.kinds.world.checks.sense import sense_findings
 from storyproof.kinds.world.ground import Ground
+from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.naming import located
-from storyproof.kinds.world.schema import WORLD
+from storyproof.kinds.world.schema import NOUNS, WORLD
+from storyproof.kinds.world.vocabulary import Vocabulary
+
+_NO_COLLECTIONS = "Count with placed.BLUEPRINT or crowd.ZONE; a world has no collections to search."
 
 
 def check_world(content: Content, tier: int) -> list[Finding]:
-    world, findings = content.one(WORLD), [*reading_findings(content), *sense_findings(content)]
+    reading = table_findings(content, NOUNS, MESSAGES, Vocabulary(content), _NO_COLLECTIONS)
+    world, findings = content.one(WORLD), [*reading, *sense_findings(content)]
     # Without a size, every row and object would be blamed for that one mistake.
     if min(world.width, world.height) >= 1:
         findings += map_findings(content, ground := Ground(content))

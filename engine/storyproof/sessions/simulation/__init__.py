@@ -1,0 +1,1 @@
+"""Playing a simulation: a tester's run, and bots."""

@@ -1,0 +1,64 @@
+"""A tester's run through a simulation, on the same timeline as a story's."""
+
+from dataclasses import dataclass, replace
+
+from storyproof.authoring.compile import campaign_from_checked
+from storyproof.core.content import Content
+from storyproof.core.envelope import RESKINS
+from storyproof.core.game import START_STREAM, start_with
+from storyproof.core.kind import Action
+from storyproof.core.playthrough import HandEdit, Playthrough
+from storyproof.core.rng import Dice
+from storyproof.kinds.simulation.actions import read_action
+from storyproof.kinds.simulation.schema import SETTINGS
+from storyproof.kinds.simulation.state import SimulationState
+from storyproof.sessions.playtest import Chose, Event, Run, SetByHand, state_after
+
+
+@dataclass(frozen=True)
+class WeeksRun(Run):
+    """Its `start_node` is the number of a week, as text. Start one with `WeeksRun(seed).replayed_on(content)`."""
+
+    def replayed_on(self, content: Content) -> "WeeksRun":
+        """The same events on content that passes Tier 1, as far as they can still happen."""
+        week, last = self.start_node, content.one(SETTINGS).weeks
+        if week and week.isascii() and week.isdigit() and len(week) < 6:
+            week = str(min(int(week), last))
+        states = [start_with(campaign_from_checked(content), self.seed, Dice(self.seed, START_STREAM), week)]
+        blocked = None
+        for event in self.events:
+            if isinstance(after := state_after(states[-1], event), str):
+                blocked = after
+                break
+            states.append(after)
+        return replace(self, start_node=week, states=tuple(states), blocked=blocked)
+
+    def as_playthrough(self, content: Content) -> Playthrough:
+        actions, edits = list[Action](), list[HandEdit]()
+        for event in self.past:
+            if isinstance(event, SetByHand):
+                edits.append(HandEdit(len(actions), event.name, event.value))
+            else:
+                actions.append(Action(event.action))
+        packs = tuple(content[RESKINS])
+        return Playthrough(
+            self.seed, tuple(actions), start_at=self.start_node, edits=tuple(edits), packs=packs
+        )
+
+    def week_starts(self) -> list[tuple[int, SimulationState]]:
+        """Up to where the tester stands: each week's first position and state, and the game's last."""
+        firsts: dict[tuple[int, bool], tuple[int, SimulationState]] = {}
+        for position, state in enumerate(self.states[: self.position + 1]):
+            firsts.setdefault((state.inner.week, state.ended), (position, state.inner))
+        return list(firsts.values())
+
+
+def weeks_run_of(content: Content, playthrough: Playthrough) -> WeeksRun:
+    """It stops at the first action that is refused. Raises `StoryproofError` if it cannot even start."""
+    events: list[Event] = []
+    for count, action in enumerate((*playthrough.actions, None)):
+        events += [SetByHand(each.name, each.value) for each in playthrough.edits if each.after == count]
+        if action:
+            move = read_action(action)
+            events.append(Chose(action.id if isinstance(move, str) else move.id))
+    return WeeksRun(playthrough.seed, playthrough.start_at, events=tuple(events)).replayed_on(content)
