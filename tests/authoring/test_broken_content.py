@@ -14,8 +14,8 @@ from storyproof.core.content import STRINGS
 from storyproof.kinds.story.schema import NODES
 from tests.support.damage import damaged, every_pair, opened
 from tests.support.generated import random_actions
+from tests.support.simulations import OF_OTHER_KINDS
 from tests.support.stories import codes, content_of, story, text_of
-from tests.support.worlds import OF_WORLDS
 
 
 def test_a_damaged_campaign_saves_with_nothing_lost_and_plays_only_if_it_can():
@@ -36,7 +36,7 @@ def test_a_damaged_campaign_saves_with_nothing_lost_and_plays_only_if_it_can():
 
 def test_every_fix_applies_and_removes_its_finding():
     applied = set()
-    parts = (json.loads(f"{{{each.example}}}") for each in catalogue().values() if each not in OF_WORLDS)
+    parts = (json.loads(f"{{{each.example}}}") for each in catalogue().values() if each not in OF_OTHER_KINDS)
     examples = [content_of(story(**each)) for each in parts if "packs" not in each]
     for content in [*examples, *(content for _, content in opened(range(350)))]:
         findings = check_content(content)

@@ -12,6 +12,7 @@ from storyproof.kinds.world.checks.mapping import OBSTACLE_CODES
 from storyproof.project.folder import open_project
 from storyproof.prover.prove import Prover
 from tests.support.packs import project_with
+from tests.support.simulations import OF_OTHER_KINDS
 from tests.support.stories import (
     END,
     ROOT,
@@ -27,7 +28,6 @@ from tests.support.stories import (
     scene,
     story,
 )
-from tests.support.worlds import OF_WORLDS
 
 VARIABLES = {"coins": number(**SHOWN), "lamp": flag(**SHOWN), "mood": one_of("calm", "wary", **SHOWN)}
 
@@ -41,7 +41,7 @@ OF_PACKS = [each for each in catalogue().values() if '"packs":' in each.example]
 
 @pytest.mark.parametrize(
     "entry",
-    [each for each in catalogue().values() if each.tier < 3 and each not in OF_PACKS + OF_WORLDS],
+    [each for each in catalogue().values() if each.tier < 3 and each not in OF_PACKS + OF_OTHER_KINDS],
     ids=lambda each: each.code,
 )
 def test_each_example_in_the_catalogue_earns_its_finding(entry):
@@ -54,7 +54,7 @@ def test_each_example_in_the_catalogue_earns_its_finding(entry):
 
 @pytest.mark.parametrize(
     "entry",
-    [each for each in catalogue().values() if each.tier == 3 and each not in OF_WORLDS],
+    [each for each in catalogue().values() if each.tier == 3 and each not in OF_OTHER_KINDS],
     ids=lambda each: each.code,
 )
 def test_each_tier_3_example_in_the_catalogue_earns_its_finding(entry):

@@ -3,18 +3,20 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from storyproof.authoring.patch import WorkingCopy
+from storyproof.authoring.shelves import shelf_of
 from storyproof.authoring.texts import add_text
-from storyproof.authoring.world.records import free_id
 from storyproof.core.about import About, abouts, referents, shape_of_field
 from storyproof.core.conditions import AllOf, Comparison
 from storyproof.core.conditiontext import print_condition
 from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.errors import EditError
+from storyproof.core.names import unique, word_slug
 from storyproof.core.recordjson import read_record, write_record
-from storyproof.core.records import Record, json_name, value_at
+from storyproof.core.records import Path, Record, json_name, record_classes, value_at
 from storyproof.core.swatches import COLORS, ICONS
 from storyproof.core.wording import humanized, listed, quoted
 from storyproof.drafting.parts import Ask, Part, Slot
@@ -22,8 +24,8 @@ from storyproof.drafting.schemas import Schema, group, one_of, several, whole, w
 from storyproof.drafting.story.fixing import finding_brief
 from storyproof.drafting.story.logic import typed_logic
 from storyproof.drafting.task import Task, clipped
-from storyproof.kinds import kind_of
-from storyproof.kinds.world.naming import name_of
+from storyproof.kinds import is_simulation, kind_of
+from storyproof.kinds.simulation import schema as simulation
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES
 
 # By what a person calls it: its table, and the optional parts that it has.
@@ -45,19 +47,39 @@ SORTS: dict[str, tuple[str, tuple[str, ...]]] = {
         )
     },
 }
+_SIMULATION_SORTS: dict[str, tuple[str, tuple[str, ...]]] = {
+    each.noun: (table, ("effects", "answers", "reward")) for table, each in simulation.TABLES.items()
+}
+# A new record's effects are these alone, which keeps the schema within a small model's reach.
+_USUAL_EFFECTS = ("money", "stats", "affinity", "trust", "respect", "resentment")
+_NEW_ANSWERS = 2
 _MOST_OPTIONS, _LARGEST = 24, 1_000_000
 _NONE = "none"
 
 
+def sorts_for(content: Content) -> dict[str, tuple[str, tuple[str, ...]]]:
+    return _SIMULATION_SORTS if is_simulation(content) else SORTS
+
+
 class Leaf(NamedTuple):
-    path: tuple[str, ...]
+    path: Path
     about: About
     shape: Any
     is_optional: bool
 
     @property
     def name(self) -> str:
-        return "_".join(self.path).removesuffix("_key")
+        steps = (str(step + 1) if isinstance(step, int) else step for step in self.path)
+        return "_".join(steps).removesuffix("_key")
+
+    @property
+    def is_text(self) -> bool:
+        return str(self.path[-1]).endswith("_key")
+
+    @property
+    def title(self) -> str:
+        numbers = [f" (answer {step + 1})" for step in self.path if isinstance(step, int)]
+        return self.about.title + "".join(numbers) + " (on finishing)" * (self.path[0] == "reward")
 
 
 class DraftRecord(Task):
@@ -65,24 +87,33 @@ class DraftRecord(Task):
 
     def __init__(self, content: Content, ask: Ask) -> None:
         super().__init__(content, ask)
+        self._shelf, sorts = shelf_of(content), sorts_for(content)
         self._place = _to_mend(content, ask)
         self._old: Record | None = content.at(self._place) if self._place else None
         if self._place:
-            self._table, self._noun = self._place.table, TABLES[self._place.table].noun
-            parts = tuple(name for name, value in self._old.__dict__.items() if isinstance(value, Record))
+            self._table, self._noun = self._place.table, self._shelf.tables[self._place.table].noun
+            parts = tuple(
+                name for name, value in self._old.__dict__.items() if isinstance(value, Record | tuple)
+            )
             self.watched = [self._place]
-        elif ask.record in SORTS:
-            (self._table, parts), self._noun = SORTS[ask.record], ask.record
+        elif ask.record in sorts:
+            (self._table, parts), self._noun = sorts[ask.record], ask.record
         else:
-            raise EditError(f"Say what to draft: {listed(SORTS, most=20)}.")
+            raise EditError(f"Say what to draft: {listed(sorts, most=20)}.")
         self._fields = kind_of(content).words(content).fields()[: 2 * _MOST_OPTIONS]
-        self._leaves = [each for each in _leaves(TABLES[self._table].record, parts) if self._schema_of(each)]
+        self._listed = self._shelf.tables[self._table]
+        self._leaves = [
+            each for each in _leaves(self._listed.record, parts, self._old) if self._schema_of(each)
+        ]
 
     def _options(self, about: About) -> list[str]:
         return list(referents(self.content, about))[:_MOST_OPTIONS]
 
     def context(self) -> str:
-        content, like = self.content, SORTS.get(self._noun, ("", ()))[1]
+        content, like = (
+            self.content,
+            () if is_simulation(self.content) else SORTS.get(self._noun, ("", ()))[1],
+        )
         kin = [
             (key, each)
             for key, each in sorted(content.tables.get(self._table, {}).items())
@@ -103,22 +134,23 @@ class DraftRecord(Task):
 
     def _shown(self, key: str, record: Record) -> str:
         return clipped(
-            f"{name_of(self.content, self._table, key)}: "
+            f"{self._shelf.name_of(self.content, self._table, key)}: "
             f"{json.dumps(write_record(record), ensure_ascii=False)}",
             700,
         )
 
     def instructions(self) -> str:
+        game = "week-by-week life game" if is_simulation(self.content) else "management game"
         lines = [
             f"Give this {self._noun} again, changed as little as will mend the problem."
             if self._old
-            else f"Design a new {self._noun} for this management game."
+            else f"Design a new {self._noun} for this {game}."
         ]
         for leaf in self._leaves:
             how = " A list of tests, which must all hold." if leaf.shape is Comparison else ""
             lines.append(
                 (
-                    f"- {leaf.name}: {leaf.about.title}{leaf.about.unit and f' ({leaf.about.unit})'}. "
+                    f"- {leaf.name}: {leaf.title}{leaf.about.unit and f' ({leaf.about.unit})'}. "
                     f"{leaf.about.tip}{how}"
                 ).strip()
             )
@@ -130,7 +162,7 @@ class DraftRecord(Task):
             max(-_LARGEST if about.low is None else about.low, -_LARGEST),
             min(about.high or _LARGEST, _LARGEST),
         )
-        if leaf.path[-1].endswith("_key"):
+        if leaf.is_text:
             return words(240 if about.sort == "prose" else 40)
         if about.sort in ("color", "icon"):
             return one_of(COLORS if about.sort == "color" else ICONS)
@@ -166,12 +198,12 @@ class DraftRecord(Task):
                 else "prose"
                 if leaf.about.sort == "prose"
                 else "line"
-                if leaf.path[-1].endswith("_key")
+                if leaf.is_text
                 else "code"
             )
             before = self._typed(leaf, value_at(self._old, leaf.path)) if self._old else None
             slots[leaf.name] = Slot(
-                leaf.about.title, self._answered(leaf, answer[leaf.name]), sort, before, options=options
+                leaf.title, self._answered(leaf, answer[leaf.name]), sort, before, options=options
             )
         return [Part("record", f"{'Changed' if self._old else 'New'} {self._noun}", slots, is_needed=True)]
 
@@ -184,7 +216,7 @@ class DraftRecord(Task):
             return {}
         allowed = referents(content, about)
         return ({"": "None"} if leaf.is_optional else {}) | {
-            key: name_of(content, table, key)
+            key: self._shelf.name_of(content, table, key)
             for table in about.refers
             for key in content.tables.get(table, {})
             if key in allowed
@@ -211,46 +243,67 @@ class DraftRecord(Task):
     def _typed(self, leaf: Leaf, value: Any) -> str:
         if leaf.shape is Comparison:
             return print_condition(value, kind_of(self.content).words(self.content).dialect) if value else ""
-        return self.content[STRINGS].get(value, "") if leaf.path[-1].endswith("_key") else _plain(value)
+        return self.content[STRINGS].get(value, "") if leaf.is_text else _plain(value)
 
     def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
         """Through the reader of files, so that a wrong value is the finding that it would be there."""
         (part,) = parts
-        key = self._place.key if self._place else free_id(work, self._table, part["name"])
+        key = (
+            self._place.key
+            if self._place
+            else self._shelf.free_id(work, self._table, part[self._leaves[0].name])
+        )
         raw = write_record(self._old) if self._old else {}
         for leaf in self._leaves:
-            holder, field, text = raw, json_name(leaf.path[-1]), part[leaf.name].strip()
-            for step in leaf.path[:-1]:
-                holder = holder.setdefault(json_name(step), {})
-            if leaf.path[-1].endswith("_key") and holder.get(field):
+            holder, field, text = raw, json_name(str(leaf.path[-1])), part[leaf.name].strip()
+            for step, inner in pairwise(leaf.path):
+                if isinstance(step, str):
+                    holder = holder.setdefault(json_name(step), [] if isinstance(inner, int) else {})
+                    continue
+                if step == len(holder):
+                    holder.append({"id": unique(word_slug(text, "answer"), {each["id"] for each in holder})})
+                holder = holder[step]
+            if leaf.is_text and holder.get(field):
                 work.put(STRINGS, holder[field], text)
-            elif leaf.path[-1].endswith("_key") and (text or not leaf.is_optional):
-                holder[field] = add_text(work, TABLES[self._table].noun, key, leaf.name, text)
+            elif leaf.is_text and (text or not leaf.is_optional):
+                holder[field] = add_text(work, self._listed.noun, key, leaf.name, text)
             elif (value := _read(work, leaf, text)) is None:
                 holder.pop(field, None)
             else:
                 holder[field] = value
-        work.set(Place(self._table, key), read_record((TABLES[self._table].record,), raw))
+        work.set(Place(self._table, key), read_record((self._listed.record,), raw))
 
 
 def _to_mend(content: Content, ask: Ask) -> Place | None:
     if ask.finding is None:
         return None
     place = ask.finding.place.entry
-    if place.table not in TABLES or content.at(place) is None:
+    if place.table not in shelf_of(content).tables or content.at(place) is None:
         raise EditError("A model can mend a record, but not the map or the rules.")
     if ask.finding.code == "building_never_used":
         return BLUEPRINTS.place(content[PLACEMENTS][place.key].blueprint)
     return place
 
 
-def _leaves(cls: type[Record], parts: tuple[str, ...], path: tuple[str, ...] = ()) -> Iterator[Leaf]:
+def _leaves(cls: type[Record], parts: tuple[str, ...], old: Any, path: Path = ()) -> Iterator[Leaf]:
     for name, about in abouts(cls).items():
-        shape = shape_of_field(cls, name)
-        if shape is not Comparison and isinstance(shape, type) and issubclass(shape, Record):
-            yield from _leaves(shape, (), (*path, name)) if name in parts else ()
-        elif name != "exit" and (name not in ("stats", "resources") or "guest" in parts):
+        shape, was = shape_of_field(cls, name), getattr(old, name, None)
+        if record_classes(shape) == (simulation.Answer,):
+            answers = [None] * _NEW_ANSWERS if was is None else was
+            for index, each in enumerate(answers) if name in parts else ():
+                yield from _leaves(simulation.Answer, ("effects",), each, (*path, name, index))
+        elif shape is not Comparison and isinstance(shape, type) and issubclass(shape, Record):
+            yield from _leaves(shape, (), was, (*path, name)) if name in parts else ()
+        elif _is_asked(cls, name, parts, was):
             yield Leaf((*path, name), about, shape, cls.model_fields[name].default is None)
+
+
+def _is_asked(cls: type[Record], name: str, parts: tuple[str, ...], was: Any) -> bool:
+    if cls is simulation.Effects:
+        return name in _USUAL_EFFECTS or was is not None
+    if name.startswith("follow_up") or (cls, name) == (simulation.Answer, "requires"):
+        return was is not None
+    return name not in ("exit", "id") and (name not in ("stats", "resources") or "guest" in parts)
 
 
 def _plain(value: Any) -> str:

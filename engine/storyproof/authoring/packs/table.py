@@ -18,7 +18,7 @@ from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.prose import word_count
 from storyproof.kinds import kind_of
 
-# None where a line is nothing to a pack: another pack's own, or another's obsolete one.
+# None where a line is nothing to a pack: another pack's own or obsolete one, or of a record that it removes.
 Status = Literal["missing", "draft", "stale", "inherited", "translated", "reviewed", "obsolete"]
 STATUSES: tuple[Status, ...] = (
     "missing",
@@ -62,6 +62,8 @@ class StringTable:
         self.stacks = {pack_id: stack_or_alone(content, pack_id) for pack_id in sorted(content[PACKS])}
         self.texts_in: dict[str, Texts] = {}
         self._own_keys: dict[str, set[str]] = {}
+        # The lines of the records that a pack takes out.
+        self._gone_keys: dict[str, set[str]] = {}
         self._described_by: dict[str, Texts] = {}
         for pack_id, stack in self.stacks.items():
             self._add_own_lines(pack_id, with_records(content, stack))
@@ -72,9 +74,12 @@ class StringTable:
 
     def _add_own_lines(self, pack_id: str, reskinned: Content) -> None:
         texts, own = self._texts, {}
+        self._gone_keys[pack_id] = set()
         if reskinned is not self.content:
             texts = kind_of(reskinned).texts(reskinned)
-            own = {key: line for key, line in _first_uses(texts).items() if key not in self.content[STRINGS]}
+            used = _first_uses(texts)
+            self._gone_keys[pack_id] = _first_uses(self._texts).keys() - used.keys()
+            own = {key: line for key, line in used.items() if key not in self.content[STRINGS]}
             self._described_by = dict.fromkeys(own, texts) | self._described_by
             self._add(own.values())
         self.texts_in[pack_id], self._own_keys[pack_id] = texts, set(own)
@@ -95,6 +100,8 @@ class StringTable:
                 return "obsolete" if entry and entry.text else None
             if entry and entry.text:
                 return entry.state if entry.source == sources[row] else "stale"
+            if key in self._gone_keys[pack_id]:
+                return None
             return "inherited" if has_below and self.inherited(pack_id, key) else "missing"
 
         return list(map(status, rows))

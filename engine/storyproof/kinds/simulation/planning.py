@@ -50,7 +50,7 @@ class Preview(NamedTuple):
     money_left: int
     wages: int
     rent: int
-    # In hand after wages, rent and arrears, if nothing else happens. Below 0, it is arrears.
+    # In hand after wages, rent, arrears and sure effects, but no event. Below 0, it is arrears.
     outlook: int
     # How many more shifts the job expects.
     shifts_short: int
@@ -74,6 +74,9 @@ class Planner:
         self.hours_left, self.money_left = self.free_hours, state.values["money"]
         self.counts: dict[tuple[str, str], int] = {}
         self.places: list[str] = []
+        job = book.jobs.get(state.job)
+        # The fare to it comes out of the wages, so that having no money never keeps a player from work.
+        self.workplace = (job and job.record.place) or ""
         self._taken: set[str] = set()
         self._terms: dict[tuple[str, str], Terms] = {}
 
@@ -114,7 +117,7 @@ class Planner:
         hours, price, place, _, _ = self.terms(verb, key)
         if place and place not in self.places:
             journey = self.book.places[place].record
-            return hours * count + journey.hours, price * count + journey.fare
+            return hours * count + journey.hours, price * count + journey.fare * (place != self.workplace)
         return hours * count, price * count
 
     def preview(self) -> Preview:
@@ -122,15 +125,26 @@ class Planner:
         home = next((key for verb, key in self.counts if verb == "move"), self.state.home)
         wages, rent = shifts * job.record.wage if job else 0, self.book.homes[home].record.rent
         banked = sum(self.terms(verb, "").price * self.counts.get((verb, ""), 0) for verb in BANK_VERBS)
+        commute = self.book.places[self.workplace].record.fare if self.workplace in self.places else 0
         return Preview(
             self.free_hours - self.hours_left,
             self.free_hours,
-            self._values["money"] - self.money_left - banked,
+            self._values["money"] - self.money_left - banked + commute,
             self.money_left,
             wages,
             rent,
-            self.money_left + wages - rent - self._values["arrears"],
+            self.money_left + wages - commute - rent - self._values["arrears"] + self._side_money(home),
             max(job.record.min_shifts - shifts, 0) if job and "job" not in self._taken else 0,
+        )
+
+    def _side_money(self, home: str) -> int:
+        """From the effects of what is planned, lived in and owned: tips, say, or running costs."""
+        book, cents = self.book, self.book.homes[home].doing.money
+        for (verb, key), count in self.counts.items():
+            if verb in ("work", "study", "do", "buy") and (ready := self.subject(verb, key)):
+                cents += ready.doing.money * count
+        return cents + sum(
+            item.doing.money for key, item in book.items.items() if self._values[f"item.{key}"]
         )
 
     def subject(self, verb: str, key: str) -> Ready[Any] | None:

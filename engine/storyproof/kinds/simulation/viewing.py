@@ -89,7 +89,7 @@ class Viewer:
         reason = code and self._say(code)
         if subject and code == "requirement_unmet":
             reason = self._teller.lacking(condition_of(subject.record), self._values)
-        description = self._teller.prose(subject and subject.record.description_key, self._values)
+        description = self._teller.prose(subject.record.description_key if subject else None, self._values)
         return Option(entry, self.title(entry), description, hours, price if subject else 0, reason)
 
     def _with_costs(self, title: str, hours: int, price: int) -> str:

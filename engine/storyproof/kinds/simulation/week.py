@@ -18,10 +18,12 @@ def end_week(planner: Planner) -> SimulationState:
     plan, job = in_order(planner.plan), planner.state.job
     week = Ledger(planner.book, planner.state._replace(plan=(), last_plan=tuple(plan), told=0))
     week.values.update({EXTRA_HOURS: 0, "shifts": planner.counts.get(("work", ""), 0)})
-    _bank_and_travel(week, planner, plan)
+    _bank(week, plan)
+    _pay_fares(week, [key for key in week.book.places if key in planner.places and key != planner.workplace])
     for entry in plan:
         _carry_out(week, entry, planner.terms(entry.verb, entry.id).price * entry.count, job)
     _pay_wages(week, job)
+    _pay_fares(week, [key for key in planner.places if key == planner.workplace])
     _settle_job(week, plan, job)
     _pay_rent_and_arrears(week)
     _add_interest(week)
@@ -30,17 +32,19 @@ def end_week(planner: Planner) -> SimulationState:
     return go_on(week, due_events(week))
 
 
-def _bank_and_travel(week: Ledger, planner: Planner, plan: list[Entry]) -> None:
+def _bank(week: Ledger, plan: list[Entry]) -> None:
     for verb, _, cents in plan:
         if verb in BANK_VERBS:
             reason, account, there, here = _BANKING[verb]
             week.tell(reason)
             week.add("money", here * cents)
             week.add(account, there * cents)
-    for key, place in week.book.places.items():
-        if place.record.fare and key in planner.places:
-            week.tell("travelled", "places", key)
-            week.pay(place.record.fare)
+
+
+def _pay_fares(week: Ledger, places: list[str]) -> None:
+    for key in places:
+        week.because("travelled", "places", key)
+        week.pay(week.book.places[key].record.fare)
 
 
 def _carry_out(week: Ledger, entry: Entry, price: int, job: str) -> None:
@@ -105,10 +109,10 @@ def _review(week: Ledger, job: str) -> None:
     values[STRIKES] = 0
     values["weeks_in_job"] = min(values["weeks_in_job"] + 1, week.book.fields["weeks_in_job"].high)
     step = record.promotion
-    if step and step.job and values["weeks_in_job"] >= step.weeks:
-        if week.book.jobs[step.job].test(week.current()):
-            week.tell("promoted", "jobs", step.job)
-            week.take_job(step.job)
+    above = step.job if step and values["weeks_in_job"] >= step.weeks else None
+    if above and week.book.jobs[above].test(week.current()):
+        week.tell("promoted", "jobs", above)
+        week.take_job(above)
 
 
 def _pay_rent_and_arrears(week: Ledger) -> None:

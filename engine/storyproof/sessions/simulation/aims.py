@@ -103,7 +103,7 @@ class Lore:
         return not means.verb, (getattr(record, "hours", 0) + price / self.hourly + 0.5) / means.gain
 
     def steps(self, aims: list[Aim], values: Values) -> tuple[list[tuple[str, str]], dict[str, int]]:
-        """What to do about the aims, working back through requirements; and which way each field is wanted."""
+        """What to do about the aims, back through requirements; and which way each field is wanted."""
         steps: list[tuple[str, str]] = []
         wanted: dict[str, int] = {}
 

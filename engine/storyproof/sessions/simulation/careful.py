@@ -3,7 +3,7 @@
 from typing import Any
 
 from storyproof.kinds.simulation.book import Doing, Ready
-from storyproof.kinds.simulation.planning import Planner, is_advertised
+from storyproof.kinds.simulation.planning import Planner
 from storyproof.sessions.simulation.aims import Aim, Lore, weekly_pay
 
 # How far above low each style keeps its needs.
@@ -96,9 +96,9 @@ class CarefulWeek:
         for job in () if is_goal else self._lore.jobs:
             is_better = weekly_pay(job.record) > self._pay or not self._job
             is_sought = is_wanted(job) and (is_better or not is_on_a_ladder)
-            if (is_sought or (is_better and not is_on_a_ladder)) and job.test(self._values):
-                if is_advertised(self._book, self._state, job.id) and self._add("apply", job.id):
-                    return
+            is_worth_it = is_sought or (is_better and not is_on_a_ladder)
+            if is_worth_it and job.test(self._values) and self._add("apply", job.id):
+                return
 
     def _mind_belongings(self) -> None:
         """Buys and mends what helps with needs, if it will pay for itself in the time that is left."""

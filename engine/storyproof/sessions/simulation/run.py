@@ -17,7 +17,7 @@ from storyproof.sessions.playtest import Chose, Event, Run, SetByHand, state_aft
 
 @dataclass(frozen=True)
 class WeeksRun(Run):
-    """Its `start_node` is the number of a week, as text. Start one with `WeeksRun(seed).replayed_on(content)`."""
+    """Its `start_node` is a week's number. `WeeksRun(seed).replayed_on(content)` starts one."""
 
     def replayed_on(self, content: Content) -> "WeeksRun":
         """The same events on content that passes Tier 1, as far as they can still happen."""

@@ -11,6 +11,7 @@ from storyproof.core.conditions import AllOf, AnyOf, Comparison, Condition, Not,
 from storyproof.core.conditiontext import print_condition
 from storyproof.core.content import Content, Place
 from storyproof.core.findings import Finding, warning
+from storyproof.core.uses import entries
 from storyproof.core.wording import quoted
 from storyproof.kinds.simulation.book import Book, Doing, condition_of
 from storyproof.kinds.simulation.schema import MOST_HOURS, TABLES
@@ -26,6 +27,10 @@ _Literal = tuple[Comparison, bool]
 
 def reach_findings(content: Content) -> Iterator[Finding]:
     reach = Reach(Book(content))
+    for place, record in entries(content):
+        if (hours := reach.hours_for(record)) > reach.most_hours:
+            message = f"It takes {hours} hours, counting any journey, and a week has {reach.most_hours}."
+            yield warning("never_fits", place.at("hours"), message)
     for place, record in reach.waiting.items():
         condition = condition_of(record)
         if place.path and place.entry in reach.waiting:
@@ -34,12 +39,8 @@ def reach_findings(content: Content) -> Iterator[Finding]:
             field = next(name for name in _CONDITION_FIELDS if hasattr(record, name))
             culprit = quoted(print_condition(reach.culprit(condition), DIALECT), 90)
             yield warning("requirement_unmeetable", place.at(field), f"Nothing can bring about {culprit}.")
-        elif (hours := reach.hours_for(record)) > reach.most_hours:
-            message = f"It takes {hours} hours with the journey, and a week has {reach.most_hours}."
-            yield warning("never_fits", place.at("hours"), message)
-        elif why := _UNOFFERED.get(place.table):
-            if not reach.is_offered(place, record):
-                yield warning("never_offered", place, why)
+        elif (why := _UNOFFERED.get(place.table)) and not reach.is_offered(place, record):
+            yield warning("never_offered", place, why)
 
 
 _UNOFFERED = {

@@ -33,9 +33,7 @@ def sense_findings(content: Content, readings: Mapping[str, Reading]) -> Iterato
             if "{" in strings.get(key, "") and is_prose(entry.at(*path)):
                 yield from placeholder_findings(strings[key], entry.at(*path), readings)
     if (example := strings.get(key := f"{PREFIX}currency")) and not currency_like(example):
-        message = (
-            f"Money's look is given by writing 1,234.56 in it, as in “1 234,56 €”, not {quoted(example)}."
-        )
+        message = f"Show how money looks with the sum 1,234.56, as in “1 234,56 €”, not {quoted(example)}."
         yield error("invalid_shape", STRINGS.place(key), message)
     if not content[schema.GOALS]:
         yield warning("no_goals", SETTINGS.place(), "There are no goals, so lasting to the end wins.")
