@@ -17,7 +17,7 @@ from storyproof.kinds.simulation.schema import EVENTS, SETTINGS, TABLES
 from storyproof.kinds.simulation.vocabulary import readings
 
 _ROLES = {
-    "low_key": "Said when it is low",
+    "low_text_key": "Said when it is low",
     "label_key": "Answer",
     "won_key": "Told on winning",
     "out_of_time_key": "Told when time runs out",
@@ -76,7 +76,7 @@ class SimulationTexts:
         role = _ROLES.get(field) or humanized(field.removesuffix("_key"))
         if field == "text_key" and len(place.path) > 1:
             role = "What comes of the answer"
-        elif place.key and field in ("description_key", "low_key"):
+        elif place.key and field in ("description_key", "low_text_key"):
             role = f"{name_of(self._content, place.table, place.key)}: {role.lower()}"
         return LineContext(self.scene(place), role)
 

@@ -71,7 +71,7 @@ class Need(Record):
     initial: Annotated[int, About("Starts at", low=0, high=100)] = 70
     drift: Annotated[int, About("Each week", "Added to it.", -100, 100)] = -10
     low: Annotated[int, About("Low below", low=0, high=100)] = 20
-    low_key: Annotated[str | None, About("Said when low", sort="prose")] = None
+    low_text_key: Annotated[str | None, About("Said when low", sort="prose")] = None
     when_low: Annotated[Effects | None, About("While low", "What a week that ends low does.")] = None
 
 

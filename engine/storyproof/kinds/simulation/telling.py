@@ -85,7 +85,7 @@ class Teller:
     def _prose_key(self, cause: Cause) -> str | None:
         if cause.answer:
             return self._book.answers[cause.key][cause.answer].record.text_key
-        field = {"happened": "text_key", "remarked": "text_key", "ran_low": "low_key"}.get(cause.reason)
+        field = {"happened": "text_key", "remarked": "text_key", "ran_low": "low_text_key"}.get(cause.reason)
         return field and getattr(self._content.tables[cause.table][cause.key], field)
 
     def _changes(self, line: Line) -> Iterator[str]:
