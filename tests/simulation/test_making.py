@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from storyproof.authoring.compile import playable_campaign
+from storyproof.authoring.compile import check_content, playable_campaign
 from storyproof.authoring.fields import set_field
 from storyproof.authoring.packs.findings import check_with_packs
 from storyproof.authoring.packs.reskin import keep_in_pack
@@ -149,6 +149,17 @@ def test_a_record_of_each_sort_can_be_drafted(table):
     answer = least(task.schema(), task.schema())
     drafted = task.patch(content, task.parts(answer)).apply(content)
     assert (len(drafted.tables[table]), codes(drafted, 1)) == (len(content.tables[table]) + 1, [])
+
+
+def test_a_model_mends_an_event_and_its_answers_keep_their_ids():
+    content = set_field(starter({}), EVENTS.place("loan", "answers", 0, "price"), -5).apply(starter({}))
+    task = task_for(content, Ask(task="fix", finding=check_content(content)[0]))
+    assert "-5" in task.request().messages[1].content
+    mended = task.patch(content, task.parts(least(task.schema(), task.schema()))).apply(content)
+    assert ([each.id for each in mended[EVENTS]["loan"].answers], codes(mended, 1)) == (
+        ["give", "refuse"],
+        [],
+    )
 
 
 def test_an_event_is_drafted_with_its_answers(tmp_path, model_server):

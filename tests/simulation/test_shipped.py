@@ -2,7 +2,7 @@
 
 import json
 import re
-import time
+import threading
 from contextlib import closing
 
 import psutil
@@ -18,8 +18,8 @@ from storyproof.project.folder import open_project
 from storyproof.workers.bots import play_bots
 from storyproof.workers.client import Worker
 from tests.support.commands import run
-from tests.support.simulations import SAMPLE, starter
-from tests.support.stories import ROOT, text_of
+from tests.support.simulations import SAMPLE, life, starter, when
+from tests.support.stories import ROOT, content_of, text_of
 
 FROZEN = ROOT / "tests/fixtures/formats/simulation-1"
 
@@ -71,22 +71,19 @@ def children():
     return {each.pid for each in psutil.Process().children(recursive=True)}
 
 
-def test_the_number_of_cores_changes_nothing():
-    content, before, helped = starter({}), children(), []
+def test_the_number_of_cores_changes_nothing(monkeypatch):
+    content, before, helped, call = starter({}), children(), threading.Event(), Worker.call
 
-    def dawdle(*_):
-        """Leaves the other process time to start and take its share."""
-        others = [psutil.Process(pid) for pid in children() - before]
-        deadline = time.monotonic() + 60
-        while not helped and time.monotonic() < deadline:
-            others = others or [psutil.Process(pid) for pid in children() - before]
-            spent = [sum(each.cpu_times()[:2]) for each in others]
-            time.sleep(0.5)
-            if others and spent == [sum(each.cpu_times()[:2]) for each in others]:
-                helped.append(spent)
+    def watched(*arguments):
+        if (tally := call(*arguments)).runs:
+            helped.set()
+        return tally
 
-    assert play_bots(content, 90, cores=2, progress=dawdle) == play_bots(content, 90, cores=1)
-    assert helped and children() <= before
+    monkeypatch.setattr(Worker, "call", watched)
+    # This process holds back until the other has played its first batch.
+    shared = play_bots(content, 300, cores=2, progress=lambda *_: helped.wait(60))
+    assert shared == play_bots(content, 300, cores=1)
+    assert helped.is_set() and children() <= before
 
 
 def test_cancelling_leaves_no_process():
@@ -117,3 +114,38 @@ def test_every_field_action_and_refusal_is_documented():
     fields = {name for each in records for name in fields_of(each).values()}
     wanted = {*fields, *schema.TABLES, *ACTIONS, *VERBS, *REFUSALS, *PREFIXES, *DIALECT.bare_fields}
     assert wanted - words - set(re.findall(r"\w+", text)) == set()
+
+
+@pytest.mark.parametrize("goal", ["job.admiral and home.castle", "item.medal and money > 9000", "pardoned"])
+def test_the_goal_seeker_works_back_through_the_requirements_of_any_game(goal):
+    raw = life(
+        weeks=40,
+        needs={"rum": {"drift": -20}},
+        attributes={"nerve": {}},
+        flags={"pardoned": {}},
+        homes={"castle": {"rent": 400, "price": 900, "requires": when("wage >= 500")}},
+        jobs={
+            "clerk": {"wage": 150},
+            "mate": {
+                "wage": 120,
+                "requires": when("course.knots"),
+                "promotion": {"job": "admiral", "weeks": 3},
+            },
+            "admiral": {"wage": 500, "vacancy": 0, "requires": when("nerve >= 20")},
+        },
+        courses={"knots": {"fee": 40, "lessons": 4, "requires": when("item.rope")}},
+        items={"rope": {"price": 200}, "medal": {"price": 500, "requires": when("nerve > 30")}},
+        activities={
+            "drink": {"price": 20, "effects": {"stats": {"rum": 15}}},
+            "climb": {"effects": {"stats": {"nerve": 3}}},
+        },
+        events={
+            "trial": {
+                "when": when("nerve > 10"),
+                "answers": [{"id": "flee"}, {"id": "plead", "effects": {"setFlags": ["pardoned"]}}],
+            }
+        },
+        goals={"it": {"condition": when(goal)}},
+        failures={"dry": {"condition": when("rum == 0")}},
+    )
+    assert play_bots(content_of(raw), 5, styles=["goal_seeking"]).total.win_rate == 1
