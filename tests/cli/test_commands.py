@@ -25,6 +25,7 @@ def test_every_sample_can_be_copied_and_checked(tmp_path):
         {"name": "beach-resort", "kind": "world-graph", "title": "Beach Resort"},
         {"name": "keep-warm", "kind": "story-graph", "title": "Keep Warm"},
         {"name": "mountain-hotel", "kind": "world-graph", "title": "Mountain Hotel"},
+        {"name": "rent-is-due", "kind": "simulation", "title": "Rent Is Due"},
     ]
     for name in (each["name"] for each in samples):
         assert run("new", tmp_path / name, "--sample", name).returncode == 0

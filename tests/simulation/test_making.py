@@ -154,7 +154,7 @@ def test_a_record_of_each_sort_can_be_drafted(table):
 def test_a_model_mends_an_event_and_its_answers_keep_their_ids():
     content = set_field(starter({}), EVENTS.place("loan", "answers", 0, "price"), -5).apply(starter({}))
     task = task_for(content, Ask(task="fix", finding=check_content(content)[0]))
-    assert "-5" in task.request().messages[1].content
+    assert "-5" in task.request().messages[1].text
     mended = task.patch(content, task.parts(least(task.schema(), task.schema()))).apply(content)
     assert ([each.id for each in mended[EVENTS]["loan"].answers], codes(mended, 1)) == (
         ["give", "refuse"],

@@ -253,7 +253,7 @@ class DraftRecord(Task):
             if self._place
             else self._shelf.free_id(work, self._table, part[self._leaves[0].name])
         )
-        raw = write_record(self._old) if self._old else {}
+        raw: Any = write_record(self._old) if self._old else {}
         for leaf in self._leaves:
             holder, field, text = raw, json_name(str(leaf.path[-1])), part[leaf.name].strip()
             for step, inner in pairwise(leaf.path):
