@@ -7,9 +7,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from storyproof.authoring.index import renamed_variable
 from storyproof.authoring.packs.pseudo import PSEUDO_PACKS
 from storyproof.authoring.packs.schema import PACKS
 from storyproof.authoring.packs.stack import apply_packs
+from storyproof.authoring.patch import Patch
 from storyproof.core.conditions import Comparison
 from storyproof.core.content import Content
 from storyproof.core.envelope import RESKINS
@@ -74,7 +76,10 @@ class Playing(QObject):
         """At a node, the state is hand-set: every variable has its starting value."""
         if self._reskins() is None:
             self.packs = ()
-        self._begin(lambda content: Run(self.seed, node_id).replayed_on(content), "")
+        self._begin(lambda content: self._new_run(node_id).replayed_on(content), "")
+
+    def _new_run(self, at: str | None) -> Run:
+        return Run(self.seed, at)
 
     def load(
         self,
@@ -91,14 +96,13 @@ class Playing(QObject):
             self.packs = (pack_id,)
         elif self._reskins() != playthrough.packs:
             self.packs = playthrough.packs
+        self._begin(lambda content: self._replayed(content, playthrough, stop_after), remark, takes_keys)
 
-        def beginning(content: Content) -> Run:
-            run = run_of(content, playthrough)
-            end = run.position if stop_after is None else min(stop_after, run.position)
-            hit = self.breakpoints.first_hit(content, run, 0, end)
-            return run.go_to(end if hit is None else hit)
-
-        self._begin(beginning, remark, takes_keys)
+    def _replayed(self, content: Content, playthrough: Playthrough, stop_after: int | None) -> Run:
+        run = run_of(content, playthrough)
+        end = run.position if stop_after is None else min(stop_after, run.position)
+        hit = self.breakpoints.first_hit(content, run, 0, end)
+        return run.go_to(end if hit is None else hit)
 
     def set_draft(self, draft: Content | None) -> None:
         self.draft = draft
@@ -161,13 +165,18 @@ class Playing(QObject):
         self.breakpoints = breakpoints
         self.breakpoints_changed.emit()
 
+    def follow(self, patch: Patch) -> None:
+        """An edit to the content, before the checker has seen it."""
+        if variable := renamed_variable(patch):
+            self._follow_variable_rename(*variable)
+
     def follow_rename(self, old: str, new: str) -> None:
         self.run = self.run.renamed(old, new) if self.run else None
         self.branches = [each.renamed(old, new) for each in self.branches]
         if old in self.breakpoints.nodes:
             self.set_breakpoints(replace(self.breakpoints, nodes=self.breakpoints.nodes - {old} | {new}))
 
-    def follow_variable_rename(self, old: str, new: str) -> None:
+    def _follow_variable_rename(self, old: str, new: str) -> None:
         def change(part: Any) -> Any:
             is_it = isinstance(part, Comparison) and part.field == f"var.{old}"
             return part.edited(field=f"var.{new}") if is_it else part
@@ -201,8 +210,12 @@ class Playing(QObject):
 
     def _show(self, run: Run, follow: bool) -> None:
         self.run, self.seed = run, run.seed
-        self._selection.set_trail(Trail(run.state.inner.node, frozenset(run.ways_taken())))
+        self._trace(run, follow)
         self.changed.emit()
         if follow:
-            self._selection.node_shown.emit(run.state.inner.node)
             self.moved.emit()
+
+    def _trace(self, run: Run, follow: bool) -> None:
+        self._selection.set_trail(Trail(run.state.inner.node, frozenset(run.ways_taken())))
+        if follow:
+            self._selection.node_shown.emit(run.state.inner.node)

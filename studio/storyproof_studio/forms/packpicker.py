@@ -22,6 +22,7 @@ class PackPicker(QComboBox):
         self.setMinimumContentsLength(8)
         self.activated.connect(lambda: playing.switch_pack(self.currentData()))
         playing.changed.connect(self._show)
+        self._show()
 
     def _show(self) -> None:
         content, playing = self._document.content, self._playing

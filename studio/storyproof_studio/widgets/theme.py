@@ -42,6 +42,8 @@ LOOP = _color("loop", "#9a66b8", "#b58ad1")
 TEAL = _color("teal", "#12808c", "#5cc8d4")
 HEAT = _color("heat", "#e2590b", "#ff9147")
 
+# For the lines of one chart, in turn.
+SERIES = (ACCENT, HEAT, GOOD, LOOP, TEAL, WARNING, ERROR, LINK)
 SEVERITY_COLORS = {"error": ERROR, "warning": WARNING, "note": MUTED}
 
 _STYLE = Template("""

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from storyproof.core.content import STRINGS, Content
+from storyproof.core.envelope import Migration
 from storyproof.core.errors import ContentError
+from storyproof.core.forms import Form
 from storyproof.core.kind import Action
 from storyproof.core.messages import message
 from storyproof.core.playthrough import TRAIL_DIGITS
@@ -13,18 +16,20 @@ from storyproof.core.reasons import Rejection, rejection
 from storyproof.core.records import Scalar
 from storyproof.core.rng import Dice
 from storyproof.core.view import Award, Ending, Paragraph, Scene, Stat, View
+from storyproof.kinds.world import offers
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
-from storyproof.kinds.world.kernel.saving import save_state
+from storyproof.kinds.world.kernel.saving import load_state, save_state
 from storyproof.kinds.world.kernel.state import Notice, WorldState
 from storyproof.kinds.world.kernel.tick import Now, begin, next_tick
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.modules import modules_named
 from storyproof.kinds.world.modules.goals import UNLOCKED
 from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.outline import outline_of
 from storyproof.kinds.world.schema import ACHIEVEMENTS, GLOBALS, RESOURCES, WORLD
 
-ADVANCE = "advance"
+ADVANCE = offers.ADVANCE
 MOST_TICKS = 1_000_000
 _NEWS = 5
 
@@ -60,6 +65,7 @@ class WorldRules:
 
     def ticks(self, state: WorldState, action: Action) -> Iterator[WorldState]:
         """Each state that the action goes through. Raises `Refused` before the first, if at all."""
+        action = offers.in_ticks(self.plan, action)
         if action.id != ADVANCE:
             yield next_tick(self.plan, state, action)
             return
@@ -103,11 +109,14 @@ class WorldRules:
         return View(
             passed=(),
             scene=Scene(tuple(map(Paragraph, (time_text(content, state.tick), *news)))),
-            choices=(),
+            choices=() if state.outcome else offers.waits(self.plan),
             stats=tuple(Stat(name, label, value, str(value)) for name, label, value in stats),
             achievements=tuple(self._awards(state)),
             ending=Ending(state.outcome.id, state.outcome.result) if state.outcome else None,
         )
+
+    def forms(self, state: WorldState) -> tuple[Form, ...]:
+        return tuple(offers.forms_of(self.plan, state))
 
     def _awards(self, state: WorldState) -> Iterator[Award]:
         content, ticks = self.plan.content, state.arrays.get(UNLOCKED, ())
@@ -117,7 +126,19 @@ class WorldRules:
                 yield Award(key, name_of(content, ACHIEVEMENTS.name, key), description)
 
     def snapshot(self, state: WorldState) -> dict[str, Any]:
-        return save_state(state)
+        return save_state(state) | {"outline": self._outline}
+
+    def restore(self, snapshot: Any) -> WorldState:
+        return load_state(self.plan, snapshot)
+
+    def migrate(self, snapshot: Any, migration: Migration, dice: Dice) -> WorldState:
+        if isinstance(snapshot, dict) and snapshot.get("outline") != self._outline:
+            raise ContentError("More than the world's numbers have changed, such as its map or its records.")
+        return self.restore(snapshot)
+
+    @cached_property
+    def _outline(self) -> str:
+        return outline_of(self.plan.content)
 
     def summary(self, state: WorldState) -> dict[str, Any]:
         return {"hash": state.hash, "outcome": state.outcome and state.outcome.id, **self.figures(state)}

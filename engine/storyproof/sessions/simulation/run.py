@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from storyproof.authoring.compile import campaign_from_checked
-from storyproof.core.content import Content
+from storyproof.authoring.simulation.playtests import renamed
+from storyproof.core.content import Content, Place
 from storyproof.core.envelope import RESKINS
 from storyproof.core.game import START_STREAM, start_with
 from storyproof.core.kind import Action
@@ -12,6 +13,7 @@ from storyproof.core.rng import Dice
 from storyproof.kinds.simulation.actions import read_action
 from storyproof.kinds.simulation.schema import SETTINGS
 from storyproof.kinds.simulation.state import SimulationState
+from storyproof.kinds.simulation.vocabulary import fields_about
 from storyproof.sessions.playtest import Chose, Event, Run, SetByHand, state_after
 
 
@@ -45,6 +47,17 @@ class WeeksRun(Run):
             self.seed, tuple(actions), start_at=self.start_node, edits=tuple(edits), packs=packs
         )
 
+    @property
+    def hand_set_start(self) -> int:
+        """The position after what was set by hand before anything was played."""
+        events = self.events[: len(self.states) - 1]
+        return next((at for at, each in enumerate(events) if isinstance(each, Chose)), len(events))
+
+    def with_record_renamed(self, place: Place, new: str) -> "WeeksRun":
+        fields = dict(zip(fields_about(place.table, place.key), fields_about(place.table, new), strict=True))
+        whole = replace(self, states=self.states[:1] * (len(self.events) + 1), cursor=None)
+        return replace(self, events=_events(renamed(whole.as_playthrough(Content({})), place, new, fields)))
+
     def week_starts(self) -> list[tuple[int, SimulationState]]:
         """Up to where the tester stands: each week's first position and state, and the game's last."""
         firsts: dict[tuple[int, bool], tuple[int, SimulationState]] = {}
@@ -53,12 +66,16 @@ class WeeksRun(Run):
         return list(firsts.values())
 
 
-def weeks_run_of(content: Content, playthrough: Playthrough) -> WeeksRun:
-    """It stops at the first action that is refused. Raises `StoryproofError` if it cannot even start."""
+def _events(playthrough: Playthrough) -> tuple[Event, ...]:
     events: list[Event] = []
     for count, action in enumerate((*playthrough.actions, None)):
         events += [SetByHand(each.name, each.value) for each in playthrough.edits if each.after == count]
         if action:
             move = read_action(action)
             events.append(Chose(action.id if isinstance(move, str) else move.id))
-    return WeeksRun(playthrough.seed, playthrough.start_at, events=tuple(events)).replayed_on(content)
+    return tuple(events)
+
+
+def weeks_run_of(content: Content, playthrough: Playthrough) -> WeeksRun:
+    """It stops at the first action that is refused. Raises `StoryproofError` if it cannot even start."""
+    return WeeksRun(playthrough.seed, playthrough.start_at, events=_events(playthrough)).replayed_on(content)
