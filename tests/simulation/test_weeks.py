@@ -169,7 +169,7 @@ def test_a_text_prints_what_a_player_can_see():
     player = Life(
         life({"remarks.a.text": text, "engine.currency": "1.234,56 €"}, remarks={"a": {}}, money=123450)
     )
-    assert player.week().view.passed[0].paragraphs[-1].text == "1.234,50 € in 2 weeks"
+    assert player.week().view.passed[0].paragraphs[-1].text == "1.234,50 € in 1 week"
 
 
 @pytest.mark.parametrize(

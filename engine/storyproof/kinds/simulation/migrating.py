@@ -5,27 +5,26 @@ from typing import Any
 
 from storyproof.core.errors import ContentError
 from storyproof.kinds.simulation.book import Book
-from storyproof.kinds.simulation.planning import planner_for
+from storyproof.kinds.simulation.planning import VERB_TABLES, planner_for
 from storyproof.kinds.simulation.saving import derived, is_entry, is_line, load_state, read_state, save_state
-from storyproof.kinds.simulation.state import Cause, Line, SimulationState
+from storyproof.kinds.simulation.state import Cause, Entry, Line, SimulationState, rest_field
+from storyproof.kinds.simulation.vocabulary import PREFIXES, fields_about
 
 
 def migrated(
     book: Book, snapshot: Any, variables: Mapping[str, str], achievements: Mapping[str, str]
 ) -> SimulationState:
     """A new value starts as it would in a new game, and one that is gone is forgotten."""
-    old = read_state(snapshot)
+    old = _renamed(read_state(snapshot), variables)
     if old.home not in book.homes or (old.job and old.job not in book.jobs):
         raise ContentError("The player's job or home is no longer in the game.")
     if old.events and not book.answers.get(old.events[0]):
         raise ContentError("The event that was waiting for an answer no longer asks for one.")
     if old.values.get("week", 0) > book.settings.weeks:
         raise ContentError("The game is now over before the week that was saved.")
-    renamed = {f"var.{was}": f"var.{now}" for was, now in variables.items()}
-    saved = {renamed.get(field, field): value for field, value in old.values.items()}
     values = {field: each.initial for field, each in book.fields.items()}
     for field, each in book.fields.items():
-        if type(value := saved.get(field)) is type(each.initial) and value is not None:
+        if type(value := old.values.get(field)) is type(each.initial) and value is not None:
             values[field] = value if type(value) is bool else min(max(value, each.low), each.high)
     for key, course in book.courses.items():
         if values[f"course.{key}"]:
@@ -43,3 +42,34 @@ def migrated(
         achievements=tuple(key for key in earned if key in book.achievements),
     )
     return load_state(book, save_state(state._replace(plan=planner_for(book, state).plan)))
+
+
+def _renamed(state: SimulationState, variables: Mapping[str, str]) -> SimulationState:
+    """Any one field of a record, as a condition spells it, renames the record."""
+    ids: dict[tuple[str, str], str] = {}
+    fields: dict[str, str] = {}
+    for was, now in variables.items():
+        prefix, _, old = was.rpartition(".")
+        new = now.rpartition(".")[2]
+        for table in PREFIXES.get(prefix or "var", ()):
+            ids[table, old] = new
+            fields.update(zip(fields_about(table, old), fields_about(table, new), strict=True))
+            fields[rest_field(table, old)] = rest_field(table, new)
+
+    def key(table: str, old: str) -> str:
+        return ids.get((table, old), old)
+
+    def plan(entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
+        return tuple(each._replace(id=key(VERB_TABLES.get(each.verb, ""), each.id)) for each in entries)
+
+    # A renamed value outranks one that was saved under its new name.
+    values = {field: value for field, value in state.values.items() if field not in fields}
+    return state._replace(
+        values=values | {new: state.values[old] for old, new in fields.items() if old in state.values},
+        job=key("jobs", state.job),
+        home=key("homes", state.home),
+        plan=plan(state.plan),
+        last_plan=plan(state.last_plan),
+        events=tuple(key("events", each) for each in state.events),
+        follow_ups=tuple((week, key("events", each)) for week, each in state.follow_ups),
+    )

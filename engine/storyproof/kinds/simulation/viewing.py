@@ -44,7 +44,8 @@ class Viewer:
         self.preview = self._planner.preview()
 
     def report(self) -> list[Told]:
-        return [self._teller.told(line, self._values) for line in self._state.report]
+        values = {**self._values, "week": self._state.reported_week}
+        return [self._teller.told(line, values) for line in self._state.report]
 
     def goals(self) -> list[GoalStanding]:
         return [
@@ -176,7 +177,7 @@ class Viewer:
 
     def view(self) -> View:
         state, teller, outcome = self._state, self._teller, self._state.outcome
-        news = [teller.told(line, self._values) for line in state.report[state.told :]]
+        news = self.report()[state.told :] if state.told < len(state.report) else []
         if state.events:
             # The event that waits is the last line, and is the scene.
             scene = tuple(self._paragraphs(teller.told(state.report[-1], self._values)))
