@@ -4,6 +4,7 @@ from typing import Any
 
 from storyproof.core.content import Content
 from storyproof.core.envelope import Migration
+from storyproof.core.forms import Form, Option, Param
 from storyproof.core.kind import Action
 from storyproof.core.reasons import Rejection, rejection
 from storyproof.core.records import Scalar
@@ -14,7 +15,7 @@ from storyproof.kinds.simulation.actions import ADD, ANSWER, CLEAR, END_WEEK, RE
 from storyproof.kinds.simulation.book import Book
 from storyproof.kinds.simulation.events import answer_refusal, give_answer
 from storyproof.kinds.simulation.migrating import migrated
-from storyproof.kinds.simulation.planning import Planner, in_order, planner_for
+from storyproof.kinds.simulation.planning import BANK_VERBS, Planner, in_order, planner_for
 from storyproof.kinds.simulation.saving import load_state, save_state
 from storyproof.kinds.simulation.state import Entry, SimulationState
 from storyproof.kinds.simulation.telling import Teller
@@ -84,6 +85,13 @@ class SimulationRules:
     def view(self, state: SimulationState) -> View:
         return self.viewer(state).view()
 
+    def forms(self, state: SimulationState) -> tuple[Form, ...]:
+        """The view offers only a few sums at the bank, and this any other."""
+        planner = planner_for(self.book, state)
+        verbs = [] if state.events else [verb for verb in BANK_VERBS if not planner.refusal(verb)]
+        options = tuple(Option(verb, self.teller.say(verb, amount="…")) for verb in verbs)
+        return (Form(ADD, (Param("what", options=options), Param("count", "in cents"))),) if options else ()
+
     def snapshot(self, state: SimulationState) -> dict[str, Any]:
         return save_state(state)
 
@@ -91,8 +99,7 @@ class SimulationRules:
         return load_state(self.book, snapshot)
 
     def migrate(self, snapshot: Any, migration: Migration, dice: Dice) -> SimulationState:
-        maps = (getattr(migration, name, None) or {} for name in ("variable_map", "achievement_map"))
-        return migrated(self.book, snapshot, *maps)
+        return migrated(self.book, snapshot, migration.variable_map or {}, migration.achievement_map or {})
 
     def summary(self, state: SimulationState) -> dict[str, Any]:
         return {
