@@ -1,45 +1,19 @@
 """The terminal and the MCP server, each in a process of its own."""
 
-import asyncio
 import json
 import os
 import sys
 
 import pytest
-from mcp import Client, StdioServerParameters
 
 from storyproof import Games
 from storyproof.core.emphasis import without_emphasis
-from tests.support.commands import SCRIPTS, run
+from tests.support.clients import play, with_client
+from tests.support.commands import SCRIPTS
 from tests.support.games import SEED, assert_nothing_hidden, vault
 from tests.support.stories import ROOT, SAMPLE, go, nodes_of, saved
 
 WORLD = ROOT / "campaigns/beach-resort"
-
-
-def play(folder, typed, *options, path="story.json", **more):
-    return run("play", path, "--store", "games.sqlite", *options, input=typed, cwd=folder, **more)
-
-
-def with_client(folder, script, *paths):
-    async def main():
-        arguments = ["mcp", *map(str, paths), "--store", str(folder / "games.sqlite")]
-        server = StdioServerParameters(
-            command=str(SCRIPTS / "storyproof"), args=arguments, env=dict(os.environ)
-        )
-        heard = []
-        async with Client(server) as client:
-
-            async def call(tool, fails=False, **arguments):
-                result = await client.call_tool(tool, arguments)
-                heard.append(result.model_dump_json())
-                assert bool(result.is_error) == fails, result
-                return result.content[0].text if fails else result.structured_content
-
-            await script(client, call)
-        return "\n".join(heard)
-
-    return asyncio.run(main())
 
 
 def test_the_api_the_terminal_and_mcp_play_the_sample_alike_to_an_ending(tmp_path):

@@ -153,7 +153,9 @@ def test_a_save_moves_to_other_records_or_says_why_not():
             moved += bool(rules.view(state))
     assert moved > 10
     with pytest.raises(ContentError, match="job or home"):
-        campaign_of(life(home="hut", homes={"room": None, "hut": {}})).rules.migrate(snapshot, None, None)
+        campaign_of(life(home="hut", homes={"room": None, "hut": {}})).rules.migrate(
+            snapshot, Migration(from_version="0"), None
+        )
 
 
 @pytest.mark.parametrize("style", STYLES)

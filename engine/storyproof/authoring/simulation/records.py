@@ -3,6 +3,7 @@
 from typing import Any
 
 from storyproof.authoring.fields import append
+from storyproof.authoring.migrations import note_renames
 from storyproof.authoring.packs.edits import rewrite_entries
 from storyproof.authoring.packs.schema import pack_records, tables_with_keys_of
 from storyproof.authoring.patch import Patch, WorkingCopy
@@ -18,6 +19,7 @@ from storyproof.core.uses import entries, text_keys
 from storyproof.kinds.simulation.checks.placeholders import is_prose
 from storyproof.kinds.simulation.checks.sense import RESERVED
 from storyproof.kinds.simulation.schema import (
+    ACHIEVEMENTS,
     EVENTS,
     HOMES,
     NOUNS,
@@ -26,7 +28,7 @@ from storyproof.kinds.simulation.schema import (
     VARIABLE_TABLES,
     Answer,
 )
-from storyproof.kinds.simulation.vocabulary import fields_about
+from storyproof.kinds.simulation.vocabulary import fields_about, saved_names
 
 
 def free_id(content: Content, table: str, name: str) -> str:
@@ -81,6 +83,10 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
             work.put(STRINGS, key, rename_placeholder(content[STRINGS][key], old, new))
         rewrite_entries(work, lambda text: rename_placeholder(text, old, new), keys)
     follow_in_playtests(work, place, new, fields)
+    if table == ACHIEVEMENTS.name:
+        note_renames(work, "achievement", {old: new})
+    elif names := dict(zip(saved_names(table, old), saved_names(table, new), strict=True)):
+        note_renames(work, "variable", names)
     return work.patch()
 
 

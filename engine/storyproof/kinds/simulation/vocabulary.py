@@ -48,6 +48,11 @@ def fields_about(table: str, key: str) -> list[str]:
     return [f"{prefix}.{key}" for prefix, tables in PREFIXES.items() if table in tables]
 
 
+def saved_names(table: str, key: str) -> list[str]:
+    """What a migration calls a record, if a saved game can name it: its first field, as it is spelt."""
+    return [DIALECT.spell(field) for field in fields_about(table, key)[:1]]
+
+
 def readings(content: Content) -> dict[str, Reading]:
     settings = content.one(SETTINGS)
     job = content.tables.get("jobs", {}).get(settings.job or "")
