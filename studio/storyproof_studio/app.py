@@ -27,7 +27,7 @@ from storyproof_studio.widgets import theme
 @click.argument("path", type=PATH, required=False)
 @click.option(
     "--view",
-    type=click.Choice(["graph", "map", "strings", "data"]),
+    type=click.Choice(["graph", "map", "strings", "data", "playtest", "balance"]),
     help="The editor to open in.",
 )
 @click.option("--theme", "look", type=click.Choice(theme.THEMES), help="The theme, for this run only.")

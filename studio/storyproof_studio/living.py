@@ -57,7 +57,9 @@ class Living(Playing):
         for table in TABLES:
             gone = [each for each in patch.entries if each.table == table and each.after is None]
             new = [each for each in patch.entries if each.table == table and each.before is None]
-            is_rename = len(gone) == len(new) == 1 and lasting_name(gone[0].before) == lasting_name(new[0].after)
+            is_rename = len(gone) == len(new) == 1 and lasting_name(gone[0].before) == lasting_name(
+                new[0].after
+            )
             if is_rename and isinstance(self.run, WeeksRun):
                 self.run = self.run.with_record_renamed(Place(table, gone[0].key), new[0].key)
 

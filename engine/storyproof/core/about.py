@@ -23,7 +23,8 @@ class About:
     refers: tuple[str, ...] = ()
     # A record that it names must have this field set.
     having: str = ""
-    sort: Literal["", "color", "icon", "prose", "hidden"] = ""
+    # "sparse" is a record that shows only the fields that are set, and "cards" a list of large records.
+    sort: Literal["", "color", "icon", "prose", "hidden", "sparse", "cards"] = ""
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QToolButton
 
 from storyproof.authoring.fields import set_field
 from storyproof.authoring.patch import Patch
+from storyproof.core.content import Place
 from storyproof_studio.forms.binding import Anchor, Group
 from storyproof_studio.forms.picked import Option
 from storyproof_studio.forms.typed import NumberField, TypedField
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import boxed, caption, clear, label, row
+from storyproof_studio.widgets.controls import STRETCH, boxed, caption, clear, label, menu_chip, named, row
 
 NUMBER_WIDTH = 84
 
@@ -19,23 +20,42 @@ NUMBER_WIDTH = 84
 class _ForEach(Group):
     """A row for each record that could be named, and for each that is named and does not exist."""
 
-    def __init__(self, anchor: Anchor, name: str, options: Callable[[], list[Option]], nothing: str) -> None:
+    def __init__(
+        self, anchor: Anchor, name: str, options: Callable[[], list[Option]], nothing: str, most: int = 1000
+    ) -> None:
+        """With more than `most` to choose from, only those that are named have a row, and the rest a menu."""
         super().__init__(anchor, spacing=2)
         self._name, self._options, self._nothing = name, options, nothing
-        self._shown: list[Option] | None = None
+        self._most, self._asked_for = most, set[Place]()
+        self._shown: tuple[list[Option], list[Option]] | None = None
 
     def refresh(self, origin: object = None) -> None:
         options = self._options()
         options += [(key, f"{key} (missing)") for key in self.anchor.value or () if key not in dict(options)]
-        if options != self._shown:
-            self._shown, self.fields = options, []
+        # A row stays once it is shown, or it would vanish as its number is retyped.
+        self._asked_for |= {self.anchor.at(key).place for key in self.anchor.value or ()}
+        is_long = len(options) > self._most
+        rest = [each for each in options if is_long and self.anchor.at(each[0]).place not in self._asked_for]
+        if (options, rest) != self._shown:
+            self._shown, self.fields = (options, rest), []
             clear(self.box)
-            self.add_rows(options)
+            self.add_rows([each for each in options if each not in rest])
+            if rest:
+                self.box.addWidget(boxed(row(self._adder(rest), STRETCH)))
             if not options:
                 self.box.addWidget(label(self._nothing, "muted"))
         super().refresh(origin)
 
+    def _adder(self, options: list[Option]) -> QToolButton:
+        def offers() -> list[tuple[str, Callable[[], object]]]:
+            return [(words, partial(self.name_one, key)) for key, words in options]
+
+        return named(menu_chip("Add", offers), f"Add to {self._name}")
+
     def add_rows(self, options: list[Option]) -> None:
+        raise NotImplementedError
+
+    def name_one(self, key: str) -> None:
         raise NotImplementedError
 
 
@@ -47,6 +67,9 @@ class AmountsField(_ForEach):
             line = row(number, label(words), spacing=theme.GAP)
             line.setStretch(1, 1)
             self.box.addWidget(boxed(line))
+
+    def name_one(self, key: str) -> None:
+        self.anchor.document.edit(f"Change {self._name.lower()}", set_field, self.anchor.at(key).place, 1)
 
 
 class TicksField(_ForEach):
@@ -61,9 +84,12 @@ class TicksField(_ForEach):
         for key, tick in self._ticks.items():
             tick.setChecked(key in (self.anchor.value or ()))
 
+    def name_one(self, key: str) -> None:
+        self._toggle(key)
+
     def _toggle(self, key: str, _checked: bool = False) -> None:
-        named = tuple(sorted(set(self.anchor.value or ()) ^ {key}))
-        self.anchor.document.edit(f"Change {self._name.lower()}", set_field, self.anchor.place, named or None)
+        keys = tuple(sorted(set(self.anchor.value or ()) ^ {key}))
+        self.anchor.document.edit(f"Change {self._name.lower()}", set_field, self.anchor.place, keys or None)
 
 
 class WordsField(TypedField):

@@ -10,6 +10,12 @@ from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.typed import TypedField
 from storyproof_studio.widgets import theme
 
+_EXAMPLES = {
+    "story": "coins >= 3 and not lamp",
+    "world": "money >= 500 and day > 2",
+    "simulation": "week > 4 and employed",
+}
+
 
 class LogicField(TypedField):
     is_effects = False
@@ -66,8 +72,7 @@ class LogicField(TypedField):
 
 class ConditionField(LogicField):
     def __init__(self, anchor: Anchor, name: str, required: bool = False) -> None:
-        example = "money >= 500 and day > 2" if anchor.document.is_world else "coins >= 3 and not lamp"
-        super().__init__(anchor, name, example)
+        super().__init__(anchor, name, _EXAMPLES[anchor.document.kind])
         self._is_required = required
 
     def stored_text(self) -> str:

@@ -1,26 +1,44 @@
 """The form of any record whose schema says what its fields are about."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, get_args, get_origin
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
-from storyproof.authoring.fields import remove, set_field
+from storyproof.authoring.fields import remove, set_field, shift
+from storyproof.authoring.simulation.records import add_answer
+from storyproof.authoring.simulation.sums import currency_of
 from storyproof.core.about import About, abouts, referents, shape_of_field
 from storyproof.core.conditions import Comparison
-from storyproof.core.content import STRINGS, Content
+from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.records import Record, record_classes
 from storyproof.core.wording import humanized
+from storyproof.kinds import is_simulation
+from storyproof.kinds.simulation.schema import CENTS, Answer
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.collections import NUMBER_WIDTH, AmountsField, TicksField, WordsField
 from storyproof_studio.forms.logic import ConditionField
 from storyproof_studio.forms.looks import ColorField, IconField
+from storyproof_studio.forms.money import MONEY_WIDTH, CentsConditionField, MoneyField
 from storyproof_studio.forms.picked import Option, PickField, TickField
 from storyproof_studio.forms.typed import NumberField, TextField
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import STRETCH, boxed, chip, heading, icon_button, label, row, tooltip
+from storyproof_studio.widgets.controls import (
+    STRETCH,
+    boxed,
+    chip,
+    heading,
+    icon_button,
+    label,
+    menu_chip,
+    row,
+    tooltip,
+)
 
 NAMES = 132
+_MOST_ROWS = 5
 
 
 def options_for(content: Content, about: About) -> list[Option]:
@@ -36,7 +54,7 @@ class RecordForm(Group):
     ) -> None:
         super().__init__(anchor, card, spacing=theme.GAP)
         self.by_name: dict[str, Field] = {}
-        self._cls = cls
+        self._cls, self._lines = cls, dict[str, QWidget]()
         for name, about in abouts(cls).items():
             if about.sort != "hidden" and name not in skip:
                 self._add_field(name, about)
@@ -45,24 +63,100 @@ class RecordForm(Group):
         info, anchor = self._cls.model_fields[name], self.anchor.at(name)
         shape, is_optional = shape_of_field(self._cls, name), info.default is None
         if isinstance(shape, type) and issubclass(shape, Record) and shape is not Comparison:
-            self.by_name[name] = self.add(Part(anchor, shape, about))
+            self.by_name[name] = self._lines[name] = self.add(Part(anchor, shape, about))
+            return
+        if about.sort == "cards":
+            self.by_name[name] = self._lines[name] = self.add(Cards(anchor, record_classes(shape)[0], about))
             return
         self.by_name[name] = field = _field_for(anchor, name, shape, about, is_optional)
         line = self.add_labelled("" if shape is bool else about.title, field, NAMES, about.tip)
         line.setToolTip(tooltip(about.tip))
+        self._lines[name] = line
+
+    def is_of_use(self, name: str) -> bool:
+        return True
+
+    def is_shown(self, name: str) -> bool:
+        return self.anchor.at(name).value is not None or self.is_of_use(name)
+
+    def refresh(self, origin: object = None) -> None:
+        super().refresh(origin)
+        for name, line in self._lines.items():
+            line.setVisible(self.is_shown(name))
+
+
+class SparseForm(RecordForm):
+    """Of its many fields, it shows those that are set, and has a menu of the rest."""
+
+    def __init__(self, anchor: Anchor, cls: type[Record], card: bool) -> None:
+        super().__init__(anchor, cls, card)
+        self._asked_for = set[Place]()
+        self.box.addLayout(row(menu_chip("Add an effect", self._offers), STRETCH))
+
+    def is_shown(self, name: str) -> bool:
+        # Once shown it stays, or a field would vanish as it is emptied.
+        if self.anchor.at(name).value is not None:
+            self._asked_for.add(self.anchor.at(name).place)
+        return self.anchor.at(name).place in self._asked_for
+
+    def _offers(self) -> list[tuple[str, Callable[[], object]]]:
+        names = (name for name in self.by_name if self.is_of_use(name) and not self.is_shown(name))
+        return [(abouts(self._cls)[name].title, partial(self._ask_for, name)) for name in names]
+
+    def _ask_for(self, name: str) -> None:
+        self._asked_for.add(self.anchor.at(name).place)
+        self.refresh()
+        self.by_name[name].take_focus()
+
+
+class Cards(Group):
+    """A list of records, in an order that matters."""
+
+    def __init__(self, anchor: Anchor, cls: type[Record], about: About) -> None:
+        super().__init__(anchor, spacing=theme.TIGHT)
+        self._cls, self._noun = cls, cls.__name__.lower()
+        self.box.addLayout(row(heading(about.title), label(about.tip, "muted")))
+        self._rows = self.add(Rows(anchor, self._card))
+        add = chip(f"Add {self._noun}", self._append)
+        self.box.addLayout(row(add, STRETCH))
+
+    def _card(self, item: Anchor) -> Field:
+        card, index = RecordForm(item, self._cls, card=True), int(item.place.path[-1])
+        title = f"{self._noun} {index + 1}"
+        up = icon_button(
+            "arrow-up",
+            f"Move {title} up",
+            lambda: item.document.edit(f"Move {self._noun}", shift, item.place, -1),
+        )
+        drop = icon_button(
+            "close", f"Remove {title}", lambda: item.document.edit(f"Remove {self._noun}", remove, item.place)
+        )
+        card.box.insertLayout(0, row(heading(title), STRETCH, *[up] * (index > 0), drop, spacing=0))
+        return card
+
+    def _append(self) -> None:
+        if self._cls is Answer:
+            self.anchor.document.edit("Add answer", add_answer, self.anchor.place.key)
+            self._rows.focus_last()
+            return
+        items = (*(self.anchor.value or ()), self._cls())
+        self.anchor.document.edit(f"Add {self._noun}", set_field, self.anchor.place, items)
 
 
 def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional: bool) -> Field:
     def options() -> list[Option]:
         return options_for(anchor.content, about)
 
-    nothing = f"There are no {' or '.join(about.refers)} to choose from yet."
+    most = _MOST_ROWS if about.refers == ("blueprints",) or is_simulation(anchor.content) else 1000
+    sorts = f"{about.having}s" if about.having else " or ".join(about.refers)
+    nothing = f"There are no {sorts} to choose from yet."
     if name.endswith("_key"):
         return TextField(anchor, about.title, lines=2 if about.sort == "prose" else 1)
     if about.sort in ("color", "icon"):
         return (ColorField if about.sort == "color" else IconField)(anchor, about.title)
     if shape is Comparison:
-        return ConditionField(anchor, about.title, required=not is_optional)
+        make = CentsConditionField if is_simulation(anchor.content) else ConditionField
+        return make(anchor, about.title, required=not is_optional)
     if shape is bool:
         return TickField(anchor, about.title, about.tip, off=None if is_optional else False)
     if shape is int:
@@ -70,13 +164,13 @@ def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional:
     if get_origin(shape) is Literal:
         return PickField(anchor, about.title, lambda: [(each, humanized(each)) for each in get_args(shape)])
     if get_origin(shape) is dict:
-        return AmountsField(anchor, about.title, options, nothing)
+        return AmountsField(anchor, about.title, options, nothing, most)
     if get_origin(shape) is not tuple:
         return PickField(anchor, about.title, lambda: [*[(None, "None")] * is_optional, *options()])
     if classes := record_classes(shape):
         return _list_of(anchor, classes[0])
     return (
-        TicksField(anchor, about.title, options, nothing)
+        TicksField(anchor, about.title, options, nothing, most)
         if about.refers
         else WordsField(anchor, about.title, "one, another")
     )
@@ -86,12 +180,13 @@ class _Number(Group):
     def __init__(self, anchor: Anchor, about: About, is_optional: bool) -> None:
         super().__init__(anchor, spacing=2)
         self._about = about
-        number = self.bind(NumberField(anchor, about.title, "–" * is_optional))
-        number.box.setFixedWidth(NUMBER_WIDTH)
+        make, width = (MoneyField, MONEY_WIDTH) if about.unit == CENTS else (NumberField, NUMBER_WIDTH)
+        number = self.bind(make(anchor, about.title, "–" * is_optional))
+        number.box.setFixedWidth(width)
         self._unit = label(role="muted")
         self._unit.setContentsMargins(0, 5, 0, 0)
         self._unit.setAlignment(Qt.AlignmentFlag.AlignTop)
-        number.setFixedWidth(NUMBER_WIDTH)
+        number.setFixedWidth(width)
         line = row(number, self._unit)
         line.setStretch(1, 1)
         self.box.addLayout(line)
@@ -105,7 +200,10 @@ class _Number(Group):
             and about.high is not None
             and not about.low <= value <= about.high
         )
-        self._unit.setText(f"Must be from {about.low:,} to {about.high:,}" if is_out else about.unit)
+        is_money = about.unit == CENTS
+        spell = currency_of(self.anchor.content).spell if is_money else "{:,}".format
+        limits = f"Must be from {spell(about.low or 0)} to {spell(about.high or 0)}"
+        self._unit.setText(limits if is_out else about.tip if is_money else about.unit)
         self._unit.setStyleSheet(f"color: {theme.ERROR.name()}" if is_out else "")
 
 
@@ -148,12 +246,15 @@ class Part(Group):
         self.form: RecordForm | None = None
 
     def _put(self, verb: str, value: Record | None) -> None:
-        self.anchor.document.edit(f"{verb} {self._about.title.lower()}", set_field, self.anchor.place, value)
+        edit = partial(set_field, value=value) if value else remove
+        self.anchor.document.edit(f"{verb} {self._about.title.lower()}", edit, self.anchor.place)
 
     def refresh(self, origin: object = None) -> None:
         is_there = self.anchor.value is not None
         if is_there and self.form is None:
-            self.form = self.add(RecordForm(self.anchor, self._cls, card=True))
+            self.form = self.add(
+                (SparseForm if self._about.sort == "sparse" else RecordForm)(self.anchor, self._cls, True)
+            )
             drop = icon_button(
                 "close", f"Remove {self._about.title.lower()}", partial(self._put, "Remove", None)
             )

@@ -16,7 +16,8 @@ from storyproof.core.errors import EditError
 from storyproof.core.limits import INT_LIMIT_TEXT, MAX_INT
 from storyproof.core.wording import counted
 from storyproof.drafting.parts import Ask
-from storyproof.kinds.story.schema import NODES, VARIABLES
+from storyproof.kinds import kind_of
+from storyproof.kinds.story.schema import NODES
 from storyproof_studio.forms.binding import Anchor, Edit, Field
 from storyproof_studio.forms.spelt import SpeltProse
 from storyproof_studio.widgets import theme
@@ -168,10 +169,9 @@ class TextField(TypedField):
         typed = re.search(r"\{(\w*)$", before)
         if not typed:
             return 0, []
-        variables = sorted(self.anchor.content[VARIABLES].items())
-        return typed.start(1), [
-            f"{name}}}" for name, each in variables if each.visible and name.startswith(typed[1])
-        ]
+        content = self.anchor.content
+        names = sorted(kind_of(content).texts(content).printable)
+        return typed.start(1), [f"{name}}}" for name in names if name.startswith(typed[1])]
 
     def _stop_sharing(self) -> None:
         self.anchor.document.edit("Separate text", give_own_text, self.anchor.place)
@@ -223,9 +223,14 @@ class NumberField(TypedField):
         self._is_optional = bool(hint)
 
     def patch_for(self, text: str) -> Patch:
-        digits = text.strip().replace("−", "-")
-        if (digits or not self._is_optional) and not re.fullmatch(r"[-+]?[0-9]+", digits):
-            raise EditError("Type a whole number.")
-        if len(digits) > 18 or (digits and abs(int(digits)) > MAX_INT):
-            raise EditError(f"This is past {INT_LIMIT_TEXT}.")
-        return set_field(self.anchor.content, self.anchor.place, int(digits) if digits else None)
+        number = None if self._is_optional and not text.strip() else read_whole(text)
+        return set_field(self.anchor.content, self.anchor.place, number)
+
+
+def read_whole(text: str) -> int:
+    digits = text.strip().replace("−", "-")
+    if not re.fullmatch(r"[-+]?[0-9]+", digits):
+        raise EditError("Type a whole number.")
+    if len(digits) > 18 or abs(int(digits)) > MAX_INT:
+        raise EditError(f"This is past {INT_LIMIT_TEXT}.")
+    return int(digits)

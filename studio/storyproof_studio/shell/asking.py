@@ -36,6 +36,10 @@ def drafting_commands(space: Callable[[], Workspace], set_up: Callable[[], None]
             Command(f"draft_{sort}", title, partial(offer, "record", sort), kind="world")
             for sort, title in records.items()
         ),
+        *(
+            Command(f"draft_{sort}", title, partial(offer, "record", sort), kind="simulation")
+            for sort, title in (("job", "Draft a &job…"), ("event", "Draft an &event…"))
+        ),
         Command("draft_translate", "&Translate a pack with AI…", partial(offer, "translate")),
         Command(
             "drafts",
@@ -55,6 +59,8 @@ MENU = (
     "draft_building",
     "draft_guest",
     "draft_incident",
+    "draft_job",
+    "draft_event",
     "draft_translate",
     None,
     "drafts",

@@ -17,6 +17,7 @@ Needs = Literal[
     "pack",
     "line",
     "not strings",
+    "weeks",
     "back",
     "forward",
     "chapter",

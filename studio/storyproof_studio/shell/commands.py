@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 
 from storyproof.core.editorstate import CHAPTERS
 from storyproof.kinds.story.schema import NODES
-from storyproof_studio.shell import arranging, asking, mapping, running, translating
+from storyproof_studio.shell import arranging, asking, mapping, running, translating, weekly
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.files import Files
 from storyproof_studio.shell.releasing import release
@@ -29,6 +29,9 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
     return [
         Command("new", "&New story…", files.new, (_Key.New,), "plus", "nothing"),
         Command("new_world", "New &world…", files.new_world, icon="map-plus", needs="nothing"),
+        Command(
+            "new_simulation", "New si&mulation…", files.new_simulation, icon="calendar-plus", needs="nothing"
+        ),
         Command("open", "&Open…", files.choose_file, (_Key.Open,), "folder-open-outline", "nothing"),
         Command("open_folder", "Open &folder…", files.choose_folder, ("Ctrl+Shift+O",), needs="nothing"),
         Command("save", "&Save", files.save, (_Key.Save,), "content-save-outline"),
@@ -65,6 +68,7 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
             replace(each, kind="world")
             for each in (*mapping.map_commands(own), *running.running_commands(own))
         ),
+        *(replace(each, kind="simulation") for each in weekly.weekly_commands(own)),
     ]
 
 
@@ -85,6 +89,7 @@ def is_available(command: Command, space: Workspace | None) -> bool:
         "undo": history.canUndo(),
         "redo": history.canRedo(),
         "not strings": space.view != "strings",
+        "weeks": space.view == "playtest" and space.document.playing.live_run,
         "pack": space.view == "strings" and space.strings.sheet.pack_id,
         "line": space.view == "strings" and space.strings.sheet.row is not None,
         "run": space.document.playing.live_run or space.document.simulating.picture,
@@ -97,6 +102,7 @@ MENUS = {
     "&File": (
         "new",
         "new_world",
+        "new_simulation",
         "open",
         "open_folder",
         None,
@@ -130,8 +136,10 @@ MENUS = {
     "&View": (
         "graph",
         "map",
+        "playtest",
         "data",
         "strings",
+        "balance",
         "prose",
         None,
         "go_to",
@@ -147,6 +155,7 @@ MENUS = {
     "&Organise": arranging.MENU,
     "&Map": mapping.MENU,
     "&Play": (
+        *weekly.MENU,
         *running.MENU,
         "play",
         "play_here",
@@ -172,8 +181,10 @@ MENUS = {
 TOOLBAR = (
     "graph",
     "map",
+    "playtest",
     "data",
     "strings",
+    "balance",
     None,
     "save",
     "undo",
@@ -188,6 +199,8 @@ TOOLBAR = (
     "play",
     "play_here",
     "run",
+    "live",
+    "bots",
 )
 CARD_MENU = (
     "play_here",

@@ -12,7 +12,7 @@ from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, chip, row
 from storyproof_studio.widgets.dialogs import Dialog, sentence
 
-_APOLOGY = "This is a fault in Storyproof, not in your story. Your work is still here; do save it."
+_APOLOGY = "This is a fault in Storyproof, not in your project. Your work is still here; do save it."
 
 
 class CrashReporter(QObject):

@@ -71,9 +71,14 @@ def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget], wanted: Coll
             window.tabifyDockWidget(last_in[area], docks[name])
         docks[name].show()
         last_in[area] = docks[name]
-    docks["Inspector"].raise_()
     docks["Problems"].raise_()
-    left = "Palette" if "Palette" in wanted else "Outline"
-    widths = [min(230 if left == "Palette" else 200, window.width() // 6), min(420, window.width() // 3)]
-    window.resizeDocks([docks[left], docks["Inspector"]], widths, Qt.Orientation.Horizontal)
+    widths = {"Outline": min(200, window.width() // 6), "Palette": min(230, window.width() // 6)}
+    right = "Inspector" if "Inspector" in wanted else "Draft"
+    widths = {name: width for name, width in widths.items() if name in wanted} | {
+        right: min(420, window.width() // 3)
+    }
+    docks[right].raise_()
+    window.resizeDocks([docks[name] for name in widths], list(widths.values()), Qt.Orientation.Horizontal)
+    # With nothing beside it, it would take the tables' room before there is any draft.
+    docks["Draft"].setVisible(right != "Draft")
     window.resizeDocks([docks["Problems"]], [min(230, window.height() // 4)], Qt.Orientation.Vertical)

@@ -21,7 +21,7 @@ from storyproof.core.progress import Progress
 from storyproof.core.wording import quoted
 from storyproof.formats import Loss
 from storyproof.formats.discovery import Ability, installed
-from storyproof.kinds import kind_of
+from storyproof.kinds import kind_noun, kind_of
 from storyproof.kinds.story.schema import NODES
 from storyproof.project.exchange import export_file, import_file, require_foreign
 from storyproof.project.folder import (
@@ -139,6 +139,12 @@ class Files(QObject):
         if self.may_discard() and (title := ask_title(self._window, "world", "Start painting")):
             self._switch(Document(starter_world(title), None))
 
+    def new_simulation(self) -> None:
+        from storyproof.authoring.simulation.starter import starter_simulation
+
+        if self.may_discard() and (title := ask_title(self._window, "simulation", "Start designing")):
+            self._switch(Document(starter_simulation(title), None))
+
     def choose_file(self) -> None:
         start = str(self._settings.projects_folder)
         name, _ = QFileDialog.getOpenFileName(self._window, "Open a campaign", start, _file_types("read"))
@@ -159,7 +165,7 @@ class Files(QObject):
             if loaded.remarks:
                 tell(
                     self._window,
-                    "The story is open, but not all of it could be read",
+                    f"The {kind_noun(loaded.content)} is open, but not all of it could be read",
                     "\n".join(loaded.remarks),
                 )
             self._tell_of_files()
@@ -198,7 +204,7 @@ class Files(QObject):
 
     def save_as(self) -> bool:
         content = self._settled().content
-        name = slug(campaign_title(content), "story").replace("_", "-")
+        name = slug(campaign_title(content), kind_noun(content)).replace("_", "-")
         folder = ask_folder(self._window, self._settings.projects_folder / name)
         return folder is not None and self._write(partial(create_project, folder, content))
 
@@ -218,7 +224,7 @@ class Files(QObject):
         def work(progress: Progress) -> tuple[Loss, ...]:
             if project:
                 require_foreign(project, file)
-            return export_file(content, "The story", file, progress=progress)
+            return export_file(content, f"The {document.kind}", file, progress=progress)
 
         losses = attempt(self._window, "Exporting", "It was not exported", work)
         if losses:

@@ -58,12 +58,33 @@ _WORLD_SECTIONS = {
     ),
     "In the string table": _SECTIONS["In the string table"],
 }
+_SIMULATION_SECTIONS = {
+    "In a table": (
+        ("Type, Enter or double-click", "Change a figure in place; a heading sorts"),
+        ("12.50  $1,200  -5", "Sums of money, with or without the sign"),
+    ),
+    "In a condition or a text": (
+        ("energy < 20 and not course.books", "Compare with == != < <= > >=; join with and, or, not"),
+        ("worth >= 120000", "Here alone, money is in cents"),
+        ("job.cook  trust.dev  seen.flood", "Ctrl+Space lists all that it can ask about"),
+        ("{week}  {money}  {energy}", "A text prints a number that players can see"),
+    ),
+    "While playing": (
+        ("F5  F6  F12", "Play; start from any week; set values by hand"),
+        ("+  -  *", "Plan one more; one fewer; as many as fit"),
+        ("Ctrl+R  Ctrl+Enter  1 to 9", "Plan as last week; end the week; answer"),
+        ("F7  F8, with Shift", "Step back; forward; by a whole week"),
+    ),
+    "Anywhere": (("F9  Ctrl+Shift+P", "Run the bots; any command, by its name"),),
+    "In the string table": _SECTIONS["In the string table"],
+}
+_PAGES = {"story": _SECTIONS, "world": _WORLD_SECTIONS, "simulation": _SIMULATION_SECTIONS}
 
 
-def show_help(parent: QWidget, is_world: bool = False) -> None:
+def show_help(parent: QWidget, kind: str) -> None:
     grid = QGridLayout()
     grid.setHorizontalSpacing(theme.WIDE)
-    for title, lines in (_WORLD_SECTIONS if is_world else _SECTIONS).items():
+    for title, lines in _PAGES[kind].items():
         words = heading(title)
         words.setContentsMargins(0, theme.GAP, 0, 0)
         grid.addWidget(words, grid.rowCount(), 0)

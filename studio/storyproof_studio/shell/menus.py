@@ -16,7 +16,7 @@ from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import caption
 from storyproof_studio.widgets.icons import icon
 
-_VIEWS = ("graph", "map", "data", "strings", "prose")
+_VIEWS = ("graph", "map", "data", "strings", "prose", "playtest", "balance")
 _ICON_ONLY = ("save", "undo", "redo", "back", "forward")
 
 
@@ -63,7 +63,7 @@ class Menus(QObject):
             space.outline.menu_wanted.connect(self._show_canvas_menu)
             for widget in (space.canvas, space.outline.list):
                 widget.addActions(own)
-        elif space:
+        elif space and own:
             space.views["map"].addActions(own)
         self.refresh()
 
@@ -97,7 +97,9 @@ class Menus(QObject):
         spelt = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText().rstrip('…')}  ({spelt})")
         if command.icon:
-            action.setIcon(icon(command.icon, theme.GOOD if command.id in ("play", "run") else theme.MUTED))
+            action.setIcon(
+                icon(command.icon, theme.GOOD if command.id in ("play", "run", "live") else theme.MUTED)
+            )
         if command.on_cards:
             action.setShortcutContext(
                 Qt.ShortcutContext.WidgetShortcut

@@ -1,6 +1,6 @@
 """Changing a pack's records, in the editors that change the campaign's own."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QSplitter, QWidget
 
@@ -14,6 +14,7 @@ from storyproof.core.wording import humanized, listed, quoted
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof_studio.document import Document
 from storyproof_studio.editors.records.editor import DataEditor
+from storyproof_studio.editors.records.sections import SectionedData
 from storyproof_studio.editors.records.world import WorldData
 from storyproof_studio.panels.inspector.panel import Inspector
 from storyproof_studio.panels.outline.panel import Outline
@@ -38,6 +39,14 @@ def _replaced(content: Content, pack_id: str) -> str:
     return f" So far it replaces {listed(names, 'and', most=10)}." if names else ""
 
 
+def _data_view(document: Document) -> DataEditor | SectionedData:
+    if document.kind == "simulation":
+        from storyproof_studio.editors.records.simulation import SimulationData
+
+        return SimulationData(document, records_only=True)
+    return WorldData(document, records_only=True) if document.is_world else DataEditor(document)
+
+
 class ReskinWindow(QDialog):
     def __init__(self, parent: QWidget, owner: Document, pack_id: str) -> None:
         super().__init__(parent)
@@ -45,9 +54,7 @@ class ReskinWindow(QDialog):
         content = apply_packs(owner.content, [pack_id])
         self.document = document = Document(place_unplaced(content).apply(content), None)
         self.setWindowTitle(f"The game under {quoted(owner.content[PACKS][pack_id].name)}")
-        self.data: DataEditor | WorldData = (
-            WorldData(document, records_only=True) if document.is_world else DataEditor(document)
-        )
+        self.data = _data_view(document)
         if isinstance(self.data, DataEditor):
             self._add_scenes(self.data)
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
@@ -83,7 +90,7 @@ class ReskinWindow(QDialog):
         )
 
     def _reveal(self, place: Place) -> None:
-        if isinstance(self.data, WorldData):
+        if isinstance(self.data, SectionedData):
             self.data.reveal(place)
         elif place.table == NODES.name:
             self.data.setCurrentWidget(self._scenes)
@@ -112,12 +119,14 @@ class ReskinWindow(QDialog):
             super().reject()
 
 
-def reskin(parent: QWidget, document: Document, pack_id: str) -> None:
+def reskin(parent: QWidget, document: Document, pack_id: str, at: Place | None = None) -> None:
     try:
         window = ReskinWindow(parent, document, pack_id)
     except StoryproofError as error:
         tell(parent, "The pack cannot be applied", str(error))
         return
+    if at:
+        QTimer.singleShot(0, window, lambda: window.document.selection.reveal(at))
     window.exec()
     window.document.close()
     window.deleteLater()

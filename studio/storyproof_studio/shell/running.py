@@ -2,15 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QLineEdit
-
-from storyproof.authoring.playtests import add_playtest
 from storyproof.kinds.world.rules import time_text
 from storyproof_studio.shell.command import Command
+from storyproof_studio.shell.testing import save_as_playtest
 from storyproof_studio.shell.worldspace import WorldSpace
 from storyproof_studio.simulating import SPEEDS, Simulating
-from storyproof_studio.widgets.controls import named
-from storyproof_studio.widgets.dialogs import Dialog
 
 
 def running_commands(space: Callable[[], WorldSpace]) -> list[Command]:
@@ -53,20 +49,7 @@ def _save_run(space: WorldSpace) -> None:
         if picture.outcome
         else f"To {time_text(content, picture.tick)}"
     )
-    name = named(QLineEdit(usual), "Playtest name")
-    dialog = Dialog(space.editors, "Save this run as a playtest", name, answers=("Cancel", "Add playtest"))
-    name.selectAll()
-    name.setFocus()
-    if dialog.ask() != "Add playtest":
-        return
-    words = name.text()
-    if recorded := document.work(
-        space.editors,
-        "Recording the playtest",
-        lambda worker, progress: worker.watch(content, "record", picture.playthrough, progress=progress),
-    ):
-        document.edit("Add playtest", add_playtest, words, recorded)
-        document.told.emit("Added the playtest. It is saved with the project.")
+    if save_as_playtest(space.editors, document, usual, content, world.picture.playthrough):
         space.show_panel("Saved playtests")
 
 

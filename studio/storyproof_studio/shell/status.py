@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QStatusBar, QToolButton
 from storyproof.authoring.index import words_in
 from storyproof.core.findings import tally
 from storyproof.core.wording import counted
-from storyproof.kinds import is_world
+from storyproof.kinds import is_story, is_world
+from storyproof.kinds.simulation.schema import SETTINGS
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.world.schema import WORLD
 from storyproof_studio.checking import Checker, Proving
@@ -16,6 +17,11 @@ from storyproof_studio.widgets.controls import icon_button, label
 from storyproof_studio.widgets.icons import icon, severity_icon
 
 _MESSAGE_MS = 8000
+_FIRST_STEPS = {
+    "story": "Drag from a dot to link. Right-drag to move the view.",
+    "world": "Pick from the palette and paint. Right-drag to move the view.",
+    "simulation": "Type over a figure in the table to change it. F5 plays, and F9 runs the bots.",
+}
 
 
 class StatusBar(QStatusBar):
@@ -47,8 +53,7 @@ class StatusBar(QStatusBar):
             document.told.connect(lambda sentence: self.showMessage(sentence, _MESSAGE_MS))
             document.checker.changed.connect(self._show_verdict)
             document.proving.changed.connect(self._show_verdict)
-            first = "Pick from the palette and paint" if document.is_world else "Drag from a dot to link"
-            self.showMessage(f"{first}. Right-drag to move the view. F1 shows more.", 2 * _MESSAGE_MS)
+            self.showMessage(f"{_FIRST_STEPS[document.kind]} F1 shows more.", 2 * _MESSAGE_MS)
             self._show_verdict()
             document.changed.connect(self._show_size)
             document.selection.changed.connect(self._show_size)
@@ -60,6 +65,9 @@ class StatusBar(QStatusBar):
         content, selected = document.content, document.selection.nodes
         if world := content[WORLD].get(""):
             self._size.setText(f"{world.width} × {world.height} tiles")
+            return
+        if rules := content[SETTINGS].get(""):
+            self._size.setText(f"{counted(rules.weeks, 'week')} · {counted(document.texts.words, 'word')}")
             return
         parts = [counted(len(content[NODES]), "node")] * bool(content[NODES])
         parts.append(counted(document.texts.words, "word"))
@@ -86,12 +94,12 @@ class StatusBar(QStatusBar):
 
 def _proof_words(checker: Checker, proving: Proving) -> str:
     report = proving.report
-    if proving.is_running and is_world(checker.content):
-        return "Observing runs…"
+    if proving.is_running and not is_story(checker.content):
+        return "Observing runs…" if is_world(checker.content) else "Bots are playing…"
     if proving.is_running:
         left = len(report.proof["undecided"]) if report and proving.is_current else 0
         return f"Proving: {counted(left, 'question')} left" if left else "Proving…"
     if report:
         return report.summary
-    verb = "run" if is_world(checker.content) else "proved"
+    verb = "proved" if is_story(checker.content) else "run"
     return f"Nothing is {verb} until the errors are mended" if checker.is_current else ""

@@ -9,18 +9,20 @@ from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.playtests import add_playtest
 from storyproof.core.conditions import Condition
 from storyproof.core.conditiontext import print_condition
+from storyproof.core.content import Content
 from storyproof.core.editorstate import node_title
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.errors import StoryproofError
+from storyproof.core.playthrough import Playthrough
 from storyproof.core.wording import counted, quoted
 from storyproof.kinds.story.schema import NODES, PassThrough
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.sessions.bugreport import fingerprint, read_bug_report, write_bug_report
 from storyproof.sessions.playtest import run_of
-from storyproof.sessions.suite import recorded
 from storyproof.workers import proving
 from storyproof_studio.document import Document
 from storyproof_studio.forms.conditionprompt import ask_condition
+from storyproof_studio.widgets.controls import named
 from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
 
 # A tester is waiting, and any real route will do.
@@ -84,18 +86,30 @@ def toggle_breakpoints(document: Document) -> None:
 def save_run(parent: QWidget, document: Document) -> bool:
     run, content = document.playing.live_run, document.playing.content
     assert run
-    name = QLineEdit(f"To {node_title(content, run.state.inner.node)}")
-    name.setAccessibleName("Playtest name")
+    usual = f"To {node_title(content, run.state.inner.node)}"
+    return save_as_playtest(parent, document, usual, content, run.as_playthrough(content))
+
+
+def save_as_playtest(
+    parent: QWidget, document: Document, usual: str, content: Content, playthrough: Playthrough
+) -> bool:
+    """`usual` is the name that is offered, and `content` what it was played on."""
+    name = named(QLineEdit(usual), "Playtest name")
     dialog = Dialog(parent, "Save this run as a playtest", name, answers=("Cancel", "Add playtest"))
     name.selectAll()
     name.setFocus()
     if dialog.ask() != "Add playtest":
         return False
-    document.edit(
-        "Add playtest", add_playtest, name.text(), recorded(run.state.campaign, run.as_playthrough(content))
+    words = name.text()
+    recorded = document.work(
+        parent,
+        "Recording the playtest",
+        lambda worker, progress: worker.watch(content, "record", playthrough, progress=progress),
     )
-    document.told.emit("Added the playtest. It is saved with the project.")
-    return True
+    if recorded:
+        document.edit("Add playtest", add_playtest, words, recorded)
+        document.told.emit("Added the playtest. It is saved with the project.")
+    return recorded is not None
 
 
 def copy_bug_report(document: Document) -> None:

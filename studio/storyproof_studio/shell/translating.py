@@ -96,6 +96,11 @@ def _show_in_game(editor: StringsEditor) -> None:
         document.simulating.switch_pack(pack_id)
         document.simulating.began.emit()
         return
+    if document.kind == "simulation":
+        # No route to one line is known, so the game goes on, or begins, in this pack.
+        document.playing.switch_pack(pack_id)
+        document.playing.began.emit() if document.playing.is_wanted else document.playing.start()
+        return
     found = document.work(
         editor,
         "Finding a way to the line",

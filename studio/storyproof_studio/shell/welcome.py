@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from storyproof.kinds.simulation.kind import SimulationKind
+from storyproof.kinds.story.kind import StoryKind
 from storyproof.kinds.world.kind import WorldKind
 from storyproof.project.samples import list_samples
 from storyproof_studio.shell.settings import Settings
@@ -26,12 +29,32 @@ from storyproof_studio.widgets.controls import (
     scrolling,
 )
 
-_WIDTH = 640
+_WIDTH = 1040
+
+
+class _Look(NamedTuple):
+    start: str
+    start_icon: str
+    purpose: str
+    # Of its samples.
+    icon: str
+
+
+_KINDS = {
+    StoryKind.id: _Look(
+        "New story", "plus", "Scenes and choices, written on a graph.", "book-open-page-variant-outline"
+    ),
+    WorldKind.id: _Look("New world", "map-plus", "A place painted on a map, and run.", "map-outline"),
+    SimulationKind.id: _Look(
+        "New simulation", "calendar-plus", "A life, planned a week at a time.", "calendar-week"
+    ),
+}
 
 
 class Welcome(QWidget):
     new_wanted = Signal()
     new_world_wanted = Signal()
+    new_simulation_wanted = Signal()
     open_wanted = Signal()
     sample_wanted = Signal(object)
     project_wanted = Signal(object)
@@ -40,42 +63,34 @@ class Welcome(QWidget):
         super().__init__()
         self._settings = settings
         self._recent = column(spacing=theme.TIGHT + 2)
-        samples = [
-            _tile(
-                "map-outline" if each.kind == WorldKind.id else "book-open-page-variant-outline",
-                each.title,
-                each.description,
-                partial(self.sample_wanted.emit, each),
+        samples = list_samples()
+        wanted = self.new_wanted, self.new_world_wanted, self.new_simulation_wanted
+        kinds = row(spacing=theme.PAD)
+        for (kind_id, look), signal in zip(_KINDS.items(), wanted, strict=True):
+            tiles = (
+                _tile(look.icon, each.title, each.description, partial(self.sample_wanted.emit, each))
+                for each in samples
+                if each.kind == kind_id
             )
-            for each in sorted(list_samples(), key=lambda each: each.kind)
-        ]
+            start = button(look.start, signal.emit, look.start_icon, primary=True)
+            kinds.addLayout(
+                column(start, label(look.purpose, "muted"), heading("Try a sample"), *tiles, STRETCH), 1
+            )
         name = label("Storyproof", font=theme.prose_font(3), wrap=False)
-        start = row(
-            button("New story", self.new_wanted.emit, "plus", primary=True),
-            button("New world", self.new_world_wanted.emit, "map-plus"),
-            button("Open…", self.open_wanted.emit, "folder-open-outline"),
-            label("or drop a project on this window", "muted", wrap=False),
+        purpose = label("Make a game, see its problems as you go, and play it.", "muted", theme.ui_font(1.15))
+        opening = row(
+            heading("Recent"),
             STRETCH,
+            label("Drop a project on this window, or", "muted", wrap=False),
+            button("Open…", self.open_wanted.emit, "folder-open-outline"),
         )
         page = boxed(
-            column(
-                column(
-                    name,
-                    label(
-                        "Write a story or paint a world, see its problems as you go, and play it.",
-                        "muted",
-                        theme.ui_font(1.15),
-                    ),
-                    spacing=0,
-                ),
-                start,
-                column(heading("Try a sample"), *samples),
-                column(heading("Recent"), self._recent),
-                spacing=theme.WIDE + theme.GAP,
-            )
+            column(column(name, purpose, spacing=0), kinds, column(opening, self._recent), spacing=theme.WIDE)
         )
-        page.setFixedWidth(_WIDTH)
-        centred = column(STRETCH, row(STRETCH, page, STRETCH), STRETCH, STRETCH, margin=theme.WIDE)
+        page.setMaximumWidth(_WIDTH)
+        across = row(STRETCH, page, STRETCH)
+        across.setStretchFactor(page, 1000)
+        centred = column(STRETCH, across, STRETCH, STRETCH, margin=theme.WIDE)
         self.setLayout(column(scrolling(boxed(centred))))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -90,7 +105,7 @@ class Welcome(QWidget):
 
     def _short(self, path: Path) -> str:
         words = f"~/{path.relative_to(Path.home())}" if path.is_relative_to(Path.home()) else str(path)
-        return self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideMiddle, _WIDTH - 100)
+        return self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideMiddle, _WIDTH * 2 // 3)
 
 
 def _tile(icon_name: str, title: str, detail: str, clicked: Callable[[], object]) -> Tile:

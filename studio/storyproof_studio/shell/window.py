@@ -38,7 +38,7 @@ from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.dialogs import tell
 from storyproof_studio.widgets.icons import icon
 
-_LAYOUTS = {"story": "docks", "world": "worldDocks"}
+_LAYOUTS = {"story": "docks", "world": "worldDocks", "simulation": "simulationDocks"}
 _MOUSE_COMMANDS = {Qt.MouseButton.BackButton: "back", Qt.MouseButton.ForwardButton: "forward"}
 
 
@@ -67,6 +67,7 @@ class Window(QMainWindow):
 
         self.welcome.new_wanted.connect(self.files.new)
         self.welcome.new_world_wanted.connect(self.files.new_world)
+        self.welcome.new_simulation_wanted.connect(self.files.new_simulation)
         self.welcome.open_wanted.connect(self.files.choose_file)
         self.welcome.sample_wanted.connect(self.files.open_sample)
         self.welcome.project_wanted.connect(self.files.open)
@@ -102,7 +103,9 @@ class Window(QMainWindow):
         palette = view.addAction(icon("console-line"), "&Command palette…", lambda: run_from_palette(self))
         palette.setShortcuts([QKeySequence("Ctrl+Shift+P")])
         self.menuBar().addMenu("&Help").addAction(
-            "&Quick reference", "F1", lambda: show_help(self, isinstance(self.workspace, WorldSpace))
+            "&Quick reference",
+            "F1",
+            lambda: show_help(self, self.workspace.kind if self.workspace else "story"),
         )
 
     def _set_up_model(self) -> None:
@@ -139,8 +142,9 @@ class Window(QMainWindow):
             self._pages.removeWidget(self.workspace.editors)
             self.workspace.dispose()
         document = self.files.document
-        make = WorldSpace if document and document.is_world else StorySpace
-        self.workspace = make(document, self.docks, self.menus.do, self.connection) if document else None
+        self.workspace = document and _space_for(document.kind)(
+            document, self.docks, self.menus.do, self.connection
+        )
         self.menus.attach(self.workspace)
         self.status.attach(document)
         self._panel_menu.setEnabled(document is not None)
@@ -149,7 +153,8 @@ class Window(QMainWindow):
             self.restoreState(self.settings.blob(_LAYOUTS[self.workspace.kind]))
             for name, dock in self.docks.items():
                 dock.toggleViewAction().setVisible(name in self.workspace.panels)
-            self.workspace.show_panel("Inspector")
+            if "Inspector" in self.workspace.panels:
+                self.workspace.show_panel("Inspector")
             self.docks["Problems"].raise_()
             self._pages.setCurrentIndex(self._pages.addWidget(self.workspace.editors))
             self.workspace.take_focus()
@@ -189,6 +194,14 @@ class Window(QMainWindow):
         if event.isAccepted():
             self.settings.set_blob("geometry", self.saveGeometry())
             self._collector.close()
+
+
+def _space_for(kind: str) -> type[Workspace]:
+    if kind == "simulation":
+        from storyproof_studio.shell.simulationspace import SimulationSpace
+
+        return SimulationSpace
+    return WorldSpace if kind == "world" else StorySpace
 
 
 def _dropped_path(data: QMimeData) -> Path | None:

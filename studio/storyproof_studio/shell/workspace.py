@@ -18,7 +18,12 @@ from storyproof_studio.widgets.controls import discard
 from storyproof_studio.widgets.lazy import Lazy
 
 # The views that need the whole width and height, and the docks that stay beside each.
-_DOCKS_KEPT = {"strings": ("Inspector", "Playtest", "Draft"), "prose": ()}
+_DOCKS_KEPT = {
+    "strings": ("Inspector", "Playtest", "Draft"),
+    "prose": (),
+    "playtest": ("Draft",),
+    "balance": ("Draft",),
+}
 
 
 class Workspace(QObject):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -88,6 +89,20 @@ def chip(text: str, clicked: Callable[[], object], tip: str = "", icon_name: str
     widget.setFont(theme.ui_font(0.92))
     widget.setToolTip(tooltip(tip))
     widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def menu_chip(text: str, offers: Callable[[], list[tuple[str, Callable[[], object]]]]) -> QToolButton:
+    """A chip that opens a menu of what can be added just then."""
+
+    def show() -> None:
+        menu = QMenu(widget.window())
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for words, add in offers():
+            menu.addAction(caption(words), add)
+        menu.popup(widget.mapToGlobal(widget.rect().bottomLeft()))
+
+    widget = chip(text, show)
     return widget
 
 

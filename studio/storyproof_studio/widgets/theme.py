@@ -116,6 +116,10 @@ QListView::item:hover, QTreeView::item:hover { background: $hover; }
 QListView::item:selected, QTreeView::item:selected { background: $accent_wash; color: $text; }
 QTreeWidget::item { padding: 2px 4px; }
 QTableView { background: $surface; gridline-color: $hover; }
+QTableView[role="records"] { selection-background-color: $accent_wash; selection-color: $text; }
+QTableView[role="records"]::item { padding: 0 4px; border: 1px solid transparent; }
+QTableView[role="records"]::item:selected { background: $accent_wash; color: $text; }
+QTableView[role="records"]::item:focus { border-color: $accent; }
 QHeaderView { background: $window; }
 QHeaderView::section {
     background: $window; color: $muted; border: none; border-bottom: 1px solid $border; padding: 3px 8px; }

@@ -72,7 +72,9 @@ class Need(Record):
     drift: Annotated[int, About("Each week", "Added to it.", -100, 100)] = -10
     low: Annotated[int, About("Low below", low=0, high=100)] = 20
     low_text_key: Annotated[str | None, About("Said when low", sort="prose")] = None
-    when_low: Annotated[Effects | None, About("While low", "What a week that ends low does.")] = None
+    when_low: Annotated[
+        Effects | None, About("While low", "What a week that ends low does.", sort="sparse")
+    ] = None
 
 
 class Attribute(Record):
@@ -116,7 +118,7 @@ class Job(Record):
     warnings: Annotated[int, _weeks("Puts up with", "Weeks in a row of too few shifts.")] = 1
     vacancy: Annotated[int, About("Is advertised in", "0 for promotion only.", 0, 100, "% of weeks")] = 50
     requires: Requires = None
-    effects: Annotated[Effects | None, About("Each shift", "What it does besides pay.")] = None
+    effects: Annotated[Effects | None, About("Each shift", "What it does besides pay.", sort="sparse")] = None
     promotion: Annotated[Promotion | None, About("Promotion", "The job that this one leads to.")] = None
 
 
@@ -129,8 +131,10 @@ class Course(Record):
     lessons: Annotated[int, About("Lessons", low=1, high=1000)] = 8
     most: Annotated[int, About("At most", low=1, high=MOST_HOURS, unit="a week")] = 2
     requires: Requires = None
-    effects: Annotated[Effects | None, About("Each lesson", "What a lesson does.")] = None
-    reward: Annotated[Effects | None, About("On finishing", "What the last lesson does besides.")] = None
+    effects: Annotated[Effects | None, About("Each lesson", "What a lesson does.", sort="sparse")] = None
+    reward: Annotated[
+        Effects | None, About("On finishing", "What the last lesson does besides.", sort="sparse")
+    ] = None
 
 
 class Home(Record):
@@ -140,7 +144,7 @@ class Home(Record):
     price: Annotated[int, _money("Moving in costs")] = 0
     hours: Annotated[int, _hours("Moving in takes")] = 6
     requires: Requires = None
-    effects: Annotated[Effects | None, About("Each week", "What living here does.")] = None
+    effects: Annotated[Effects | None, About("Each week", "What living here does.", sort="sparse")] = None
     grace: Annotated[int, _weeks("Puts up with", "Weeks in a row that end in arrears.")] = 3
     evicts_to: Annotated[str | None, About("Then evicts to", "Empty never evicts.", refers=("homes",))] = None
 
@@ -154,7 +158,7 @@ class Item(Record):
     wear: Annotated[int, About("Wears by", "At 0% it is gone.", 0, 100, "% a week")] = 0
     repair: Annotated[int | None, _money("Mending costs", "Empty if it cannot be mended.")] = None
     requires: Requires = None
-    effects: Annotated[Effects | None, About("Each week", "What owning it does.")] = None
+    effects: Annotated[Effects | None, About("Each week", "What owning it does.", sort="sparse")] = None
 
 
 class Activity(Record):
@@ -166,7 +170,7 @@ class Activity(Record):
     most: Annotated[int, About("At most", low=1, high=MOST_HOURS, unit="a week")] = 3
     cooldown: Annotated[int, _weeks("Then not for")] = 0
     requires: Requires = None
-    effects: Annotated[Effects | None, About("Each time", "What it does.")] = None
+    effects: Annotated[Effects | None, About("Each time", "What it does.", sort="sparse")] = None
 
 
 class Person(Record):
@@ -186,7 +190,7 @@ class Answer(Record):
     text_key: Annotated[str | None, About("What comes of it", sort="prose")] = None
     price: Annotated[int | None, _money("Price", "A player without it cannot answer so.")] = None
     requires: Annotated[Condition | None, About("Requires")] = None
-    effects: Annotated[Effects | None, About("Effects", "What the answer does.")] = None
+    effects: Annotated[Effects | None, About("Effects", "What the answer does.", sort="sparse")] = None
     follow_up: FollowUp = None
     follow_up_weeks: FollowUpWeeks = None
 
@@ -201,8 +205,12 @@ class Event(Record):
     weight: Annotated[int, About("Weight", "Against the others that happen by chance.", 1, 10_000)] = 10
     once: Annotated[bool, About("Only once")] = False
     cooldown: Annotated[int, _weeks("Then not for")] = 8
-    effects: Annotated[Effects | None, About("Effects", "What it does, before any answer.")] = None
-    answers: Annotated[Many[Answer] | None, About("Answers", "With any, the week waits for one.")] = None
+    effects: Annotated[
+        Effects | None, About("Effects", "What it does, before any answer.", sort="sparse")
+    ] = None
+    answers: Annotated[
+        Many[Answer] | None, About("Answers", "With any, the week waits for one.", sort="cards")
+    ] = None
     follow_up: FollowUp = None
     follow_up_weeks: FollowUpWeeks = None
 

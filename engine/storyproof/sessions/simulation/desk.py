@@ -8,7 +8,7 @@ from storyproof.kinds.simulation.actions import ADD, REMOVE, Move
 from storyproof.kinds.simulation.planning import BANK_VERBS, planner_for
 from storyproof.kinds.simulation.rules import SimulationRules
 from storyproof.kinds.simulation.setting import settable
-from storyproof.kinds.simulation.state import Cause, Entry, Line, SimulationState
+from storyproof.kinds.simulation.state import Cause, Line, SimulationState
 from storyproof.kinds.simulation.viewing import Option, repeated_plan
 
 # What the report never says, and so has no words for.
@@ -56,7 +56,9 @@ class Desk:
 
     def offers(self) -> list[Offered]:
         options = self.viewer.options()
-        return [self._offered(each) for each in options if each.entry.verb in BANK_VERBS or each.entry.count == 1]
+        return [
+            self._offered(each) for each in options if each.entry.verb in BANK_VERBS or each.entry.count == 1
+        ]
 
     def _offered(self, option: Option) -> Offered:
         planner, (verb, key, _) = self._planner, option.entry
@@ -73,7 +75,9 @@ class Desk:
 
     def plan(self) -> list[tuple[str, str]]:
         """Each line's words, and the action that takes it out."""
-        return [(self.viewer.title(each), Move(REMOVE, each._replace(count=0)).id) for each in self.state.plan]
+        return [
+            (self.viewer.title(each), Move(REMOVE, each._replace(count=0)).id) for each in self.state.plan
+        ]
 
     def ending(self) -> tuple[str, str]:
         """The title and the writer's text of a game that is over."""

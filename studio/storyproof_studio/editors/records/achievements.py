@@ -3,7 +3,8 @@ from storyproof.authoring.story.renames import rename_achievement
 from storyproof.core.content import Content
 from storyproof.kinds.story.naming import achievement_name
 from storyproof.kinds.story.schema import STORY
-from storyproof_studio.editors.records.page import NAMES, Collection, Listed
+from storyproof_studio.editors.records.listing import Listed
+from storyproof_studio.editors.records.page import NAMES, Collection
 from storyproof_studio.forms.binding import Anchor, Field, Group
 from storyproof_studio.forms.logic import ConditionField
 from storyproof_studio.forms.picked import TickField

@@ -2,7 +2,8 @@ from storyproof.authoring.story.declarations import add_character
 from storyproof.core.content import Content
 from storyproof.kinds.story.naming import character_name
 from storyproof.kinds.story.schema import CAST
-from storyproof_studio.editors.records.page import NAMES, Collection, Listed
+from storyproof_studio.editors.records.listing import Listed
+from storyproof_studio.editors.records.page import NAMES, Collection
 from storyproof_studio.forms.binding import Anchor, Field, Group
 from storyproof_studio.forms.typed import TextField
 from storyproof_studio.widgets import theme

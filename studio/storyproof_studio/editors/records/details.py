@@ -5,6 +5,7 @@ from functools import cache
 from storyproof.authoring.fields import remove, set_field
 from storyproof.authoring.texts import set_title
 from storyproof.core.envelope import DEFAULT_LOCALE, Source
+from storyproof.kinds.simulation.schema import SETTINGS
 from storyproof.kinds.story.schema import STORY
 from storyproof.kinds.world.schema import WORLD
 from storyproof_studio.editors.records.page import NAMES
@@ -17,8 +18,10 @@ from storyproof_studio.widgets.controls import STRETCH, chip, heading, icon_butt
 
 
 def details_form(anchor: Anchor) -> Field:
-    header, catalog, is_world = anchor.at("campaign"), anchor.at("catalog"), anchor.document.is_world
-    story = anchor.elsewhere(WORLD.place() if is_world else STORY.place())
+    header, catalog, kind = anchor.at("campaign"), anchor.at("catalog"), anchor.document.kind
+    story = anchor.elsewhere(
+        {"story": STORY.place(), "world": WORLD.place(), "simulation": SETTINGS.place()}[kind]
+    )
     form = Group(anchor, spacing=theme.PAD)
 
     def add(name: str, field: Field, tip: str = "") -> None:
@@ -34,7 +37,7 @@ def details_form(anchor: Anchor) -> Field:
         TextField(header.at("title_key"), "Title", edit=lambda content, _, title: set_title(content, title)),
     )
     add("Description", TextField(story.at("description_key"), "Description", "What it is about", 3))
-    if not is_world:
+    if kind == "story":
         add("Starts at", TargetField(story.at("start_node_id"), "Start"))
     language = PickField(
         catalog.at("locale"),

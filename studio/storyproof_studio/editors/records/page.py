@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from storyproof.authoring.fields import remove
 from storyproof.authoring.patch import Patch
 from storyproof.core.content import Content, Place
 from storyproof_studio.document import Change, Document
+from storyproof_studio.editors.records.listing import Listed, Listing
 from storyproof_studio.forms.binding import Anchor, Field
 from storyproof_studio.forms.form import Form
 from storyproof_studio.widgets import theme
@@ -24,18 +25,13 @@ from storyproof_studio.widgets.controls import (
     icon_button,
     row,
 )
-from storyproof_studio.widgets.icons import icon
 from storyproof_studio.widgets.textbox import TextBox
+
+if TYPE_CHECKING:
+    from storyproof_studio.editors.records.grid import Grid
 
 # The width of the names down the left of a form.
 NAMES = 112
-
-
-@dataclass(frozen=True)
-class Listed:
-    place: Place
-    words: str
-    icon: str
 
 
 @dataclass(frozen=True)
@@ -53,15 +49,15 @@ class Collection:
 
 
 class RecordPage(QStackedWidget):
-    def __init__(self, document: Document, collection: Collection) -> None:
+    def __init__(self, document: Document, collection: Collection, grid: "Grid | None" = None) -> None:
         super().__init__()
         self._document = document
         self.collection = collection
         self._listed: list[Listed] = []
-        self.list = QListWidget()
+        self.list = grid or Listing()
         self.list.setAccessibleName(collection.title)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.currentRowChanged.connect(lambda: self._show_form())
+        self._is_filling = False
+        self.list.picked.connect(lambda: None if self._is_filling else self._show_form())
         self.form = Form(document, Place(""), collection.build_form)
         add = f"Add {collection.noun}"
         delete = icon_button("trash-can-outline", f"Delete this {collection.noun}", self._delete)
@@ -81,7 +77,7 @@ class RecordPage(QStackedWidget):
             )
         )
         self._split.addWidget(self.form)
-        self._split.setSizes([1000, 3000])
+        self._split.setSizes([round(1000 * each) for each in (self.list.share, 4 - self.list.share)])
         self._empty = EmptyState(
             collection.icon, collection.invitation, button(add, self._add, "plus", primary=True)
         )
@@ -94,7 +90,7 @@ class RecordPage(QStackedWidget):
         self._fill()
         for number, listed in enumerate(self._listed):
             if listed.place.contains(place):
-                self.list.setCurrentRow(number)
+                self.list.pick(number)
                 return True
         return False
 
@@ -113,26 +109,18 @@ class RecordPage(QStackedWidget):
             # What has just been added or renamed is what the writer is working on.
             wanted = new[0] if len(new) == 1 else self.form.place
             number = (
-                places.index(wanted)
-                if wanted in places
-                else min(max(self.list.currentRow(), 0), len(listed) - 1)
+                places.index(wanted) if wanted in places else min(max(self.list.number, 0), len(listed) - 1)
             )
-            self.list.blockSignals(True)
-            while self.list.count() > len(listed):
-                self.list.takeItem(0)
-            for index, each in enumerate(listed):
-                item = self.list.item(index) or QListWidgetItem(self.list)
-                item.setText(each.words)
-                item.setIcon(icon(each.icon))
-            self.list.setCurrentRow(number)
-            self.list.blockSignals(False)
-            self._listed = listed
+            self._listed, self._is_filling = listed, True
+            self.list.show_records(listed)
+            self.list.pick(number)
+            self._is_filling = False
         self._show_form(origin)
 
     def _show_form(self, origin: object = None) -> None:
         self.setCurrentWidget(self._split if self._listed else self._empty)
         if self._listed:
-            self.form.show_place(self._listed[self.list.currentRow()].place, origin)
+            self.form.show_place(self._listed[self.list.number].place, origin)
 
     def _add(self) -> None:
         self._document.settling.emit()

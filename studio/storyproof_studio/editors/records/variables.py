@@ -5,7 +5,8 @@ from storyproof.core.content import Content, Place
 from storyproof.core.names import unique
 from storyproof.core.valuetypes import TypeName
 from storyproof.kinds.story.schema import VARIABLES
-from storyproof_studio.editors.records.page import NAMES, Collection, Listed
+from storyproof_studio.editors.records.listing import Listed
+from storyproof_studio.editors.records.page import NAMES, Collection
 from storyproof_studio.editors.records.uses import VariableUses
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.picked import Option, PickField, TickField

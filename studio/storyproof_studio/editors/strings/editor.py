@@ -31,7 +31,7 @@ from storyproof_studio.widgets.controls import (
 )
 
 _INVITATION = (
-    "A culture pack gives this story another language, voice or setting.\n"
+    "A culture pack gives this game another language, voice or setting.\n"
     "The mechanics stay the same, and so do players' saves."
 )
 

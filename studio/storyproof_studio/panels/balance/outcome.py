@@ -72,7 +72,9 @@ class Outcome(QWidget):
                 heading("Goals never met"),
                 self._list("Goals never met", goals, f"Every goal was met in at least one of {games}."),
                 heading("Never seen"),
-                self._list("Never seen", balance.never_seen(content), f"Everything came up in these {games}."),
+                self._list(
+                    "Never seen", balance.never_seen(content), f"Everything came up in these {games}."
+                ),
                 STRETCH,
             )
         )
@@ -82,7 +84,9 @@ class Outcome(QWidget):
         endings = ending_names(content)
         table = figures_table("How the games ended", [""], list(styles), len(endings) + len(content[GOALS]))
         for key, name in endings.items():
-            item = table.add_row([name, *(f"{each.endings[key] / each.runs:.0%}" for each in styles.values())])
+            item = table.add_row(
+                [name, *(f"{each.endings[key] / each.runs:.0%}" for each in styles.values())]
+            )
             item.setData(0, _DATA, key)
         for key in sorted(content[GOALS]):
             shares = (f"{each.goals_met[key] / each.runs:.0%}" for each in styles.values())
@@ -100,7 +104,9 @@ class Outcome(QWidget):
         content, balance = self.played.content, self.played.balance
         series = {style: balance.series(content, tally) for style, tally in balance.styles.items()}
 
-        def add(title: str, pick: Callable[[Any], list[float]], spell: Callable[[float], str], top: int) -> LineChart:
+        def add(
+            title: str, pick: Callable[[Any], list[float]], spell: Callable[[float], str], top: int
+        ) -> LineChart:
             chart = self.charts[title] = LineChart(f"Chart: {title}", unit="Week")
             lines = [Line(STYLES[style], STYLE_COLORS[style], pick(each)) for style, each in series.items()]
             chart.show_lines(title, list(range(1, balance.weeks + 1)), lines, None, spell, (0, top))
@@ -126,7 +132,9 @@ class Outcome(QWidget):
             return label(if_none, "muted")
         table = Table(name)
         for place in places:
-            item = table.add_row([describe_place(self.played.content, place)], icon(SIMULATION_ICONS[place.table]))
+            item = table.add_row(
+                [describe_place(self.played.content, place)], icon(SIMULATION_ICONS[place.table])
+            )
             item.setData(0, _DATA, place)
         table.setFixedHeight(min(len(places), _MOST_ROWS) * table.sizeHintForRow(0) + theme.TIGHT)
         for signal in (table.itemClicked, table.itemActivated):

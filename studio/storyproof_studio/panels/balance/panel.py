@@ -30,7 +30,7 @@ from storyproof_studio.widgets.controls import (
 )
 
 _INVITATION = (
-    "Let bots of four styles play many games, to see who wins, where the money goes and what nobody comes to.\n"
+    "Let bots of four styles play many games, to see who wins, where money goes and what nobody comes to.\n"
     "Pick a pack to compare, and both are played with the same seeds."
 )
 _SOURCE = "The source"
@@ -42,7 +42,9 @@ class BalancePanel(QWidget):
         super().__init__()
         self._document = document
         self.outcomes: list[Outcome] = []
-        self._runs = named(QSpinBox(minimum=len(STYLES), maximum=MOST_RUNS, value=400, singleStep=100), "Games")
+        self._runs = named(
+            QSpinBox(minimum=len(STYLES), maximum=MOST_RUNS, value=400, singleStep=100), "Games"
+        )
         self._runs.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self._seed = named(QLineEdit("1"), "The bots' seed")
         self._seed.setMaximumWidth(64)
@@ -73,7 +75,9 @@ class BalancePanel(QWidget):
         self._list_packs()
 
     def _list_packs(self) -> None:
-        packs = {"": _SOURCE} | {key: pack.name for key, pack in sorted(self._document.content[PACKS].items())}
+        packs = {"": _SOURCE} | {
+            key: pack.name for key, pack in sorted(self._document.content[PACKS].items())
+        }
         for combo, options in ((self._first, packs), (self._second, {None: "Nothing"} | packs)):
             picked = combo.currentData()
             combo.clear()
@@ -94,7 +98,9 @@ class BalancePanel(QWidget):
             found = []
             for at, (pack_id, name) in enumerate(games.items()):
                 packs = [pack_id] * bool(pack_id)
-                balance = worker.watch(content, "balance", runs, seed, packs, progress=partial(tell, at, name))
+                balance = worker.watch(
+                    content, "balance", runs, seed, packs, progress=partial(tell, at, name)
+                )
                 found.append(Played(name, pack_id, apply_packs(content, packs), balance))
             return found
 
@@ -115,7 +121,9 @@ class BalancePanel(QWidget):
 
     def _open_game(self, played: Played, style: str, ending: str) -> None:
         document = self._document
-        game = document.work(self, "Finding the game", lambda *_: played.balance.example(played.content, style, ending))
+        game = document.work(
+            self, "Finding the game", lambda *_: played.balance.example(played.content, style, ending)
+        )
         if game:
             remark = f"A bot's game. {STYLES[style]}: {ending_names(played.content)[ending]}."
             document.playing.load(game, remark, pack_id=played.pack_id)
@@ -142,7 +150,9 @@ def _contrast(first: Played, second: Played) -> QWidget:
     """Each figure of each style, as `first → second`."""
     rows: dict[str, list[str]] = {}
     for _, figure, *values in compare(first.balance, second.balance):
-        title = _FIGURES.get(figure) or f"Mean: {name_of(first.content, NEEDS.name, figure.removeprefix('var.'))}"
+        title = (
+            _FIGURES.get(figure) or f"Mean: {name_of(first.content, NEEDS.name, figure.removeprefix('var.'))}"
+        )
         words = (
             game.spell_sum(value) if figure == "worth" else format(value, ".0%" if figure == "won" else ".0f")
             for game, value in zip((first, second), values, strict=True)

@@ -15,7 +15,7 @@ from storyproof.authoring.texts import text_at
 from storyproof.core.editorstate import EDITOR_TABLES, VOICE, node_title
 from storyproof.core.wording import quoted
 from storyproof.drafting.parts import Ask
-from storyproof.drafting.records import SORTS
+from storyproof.drafting.records import sorts_for
 from storyproof.drafting.story.writing import MOST_AT_ONCE
 from storyproof.drafting.tasks import task_for, tasks_for
 from storyproof.drafting.telling import request_text
@@ -36,7 +36,7 @@ _HINTS = {
     "premise": "What is it about? A lighthouse keeper…",
     "translate": "Any advice? Address the player informally…",
     "fix": "How should it be mended? This may stay empty.",
-    "record": "What is it? A cheap noodle stall…",
+    "record": "What is it? A noodle stall, a night shift, a burst pipe…",
 }
 _AT_A_NODE = ("expand", "choices", "dialogue", "rewrite")
 _COUNTS = {"expand": "Scenes", "choices": "Choices", "dialogue": "Lines"}
@@ -61,7 +61,7 @@ class Asking(QWidget):
         for box in (self.count, self.lines):
             box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.pack, self.sort = named(QComboBox(), "Pack to translate"), named(QComboBox(), "Sort of record")
-        for name in SORTS:
+        for name in sorts_for(document.content):
             self.sort.addItem(name.capitalize(), name)
         self._rows = {
             "rejoin": labelled("Rejoins at", self.rejoin, _NAMES),

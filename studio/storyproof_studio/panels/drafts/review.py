@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.nodes import added_nodes
+from storyproof.core.content import Place
 from storyproof.core.playthrough import Playthrough
 from storyproof.core.progress import Progress
 from storyproof.drafting.telling import cost_text, verdict_text
+from storyproof.kinds.simulation.schema import TABLES
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.prover.report import Wayfinding
 from storyproof.workers import proving
@@ -138,6 +140,10 @@ class Review(QWidget):
         document.told.emit("Accepted. Its lines are marked as AI-drafted until you edit or approve them.")
         if new := added_nodes(proposal.patch):
             document.selection.go_to(new[0])
+        elif document.kind == "simulation" and not document.playing.is_wanted:
+            records = (Place(each.table, each.key) for each in proposal.patch.entries if each.table in TABLES)
+            if place := next(records, None):
+                document.selection.reveal(place)
 
     def _discard(self) -> None:
         if self._document.playing.draft:
@@ -171,6 +177,9 @@ class Review(QWidget):
             document.simulating.load(
                 Playthrough(document.simulating.seed, ()), remark, running=True, draft=draft
             )
+            return
+        if document.kind == "simulation":
+            document.playing.load(Playthrough(document.playing.seed, ()), pack_id=pack_id, draft=draft)
             return
         node = proposal.task.node if proposal.task.node in draft[NODES] else draft.one(STORY).start_node_id
         line = next((part.id for part in proposal.parts if part.is_kept), "")

@@ -10,7 +10,7 @@ from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, TERRAI
 from storyproof_studio.document import Change, Document
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.form import Form
-from storyproof_studio.forms.worldrecords import WorldRecordForm
+from storyproof_studio.forms.shelved import WorldRecordForm
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, EmptyState, chip, label, row
 

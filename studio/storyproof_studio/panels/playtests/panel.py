@@ -4,6 +4,7 @@ from storyproof.authoring.fields import set_field
 from storyproof.authoring.playtests import replace_coverage
 from storyproof.core.playthrough import PLAYTESTS, Playtest, Playthrough
 from storyproof.core.wording import counted, humanized, quoted
+from storyproof.kinds.simulation.actions import END_WEEK
 from storyproof.prover.gaps import Gaps
 from storyproof.sessions.suite import Result, Suite
 from storyproof.workers.proving import DEFAULT_BUDGET
@@ -41,12 +42,12 @@ class Playtests(QStackedWidget):
         tip = "It takes the place of the last set that was written this way."
         tools = row(
             chip("Replay all", self.replay_all, icon_name="playlist-play"),
-            *([] if document.is_world else [chip(_COVER, self.cover, tip, "auto-fix")]),
+            *([] if document.kind != "story" else [chip(_COVER, self.cover, tip, "auto-fix")]),
             STRETCH,
             *self._for_row.values(),
             spacing=theme.TIGHT,
         )
-        if document.is_world:
+        if document.kind != "story":
             self.addWidget(EmptyState("", f"{_INVITATION}."))
         else:
             self.addWidget(EmptyState("", f"{_INVITATION}, or:", button(_COVER, self.cover, "auto-fix")))
@@ -95,9 +96,10 @@ class Playtests(QStackedWidget):
                 self.table.add_row([self._name(each), each.difference], severity_icon("error"))
                 continue
             playthrough = playthroughs[each.number]
-            words = counted(len(playthrough.actions), "choice") + (
-                ", from a hand-set state" if playthrough.is_hand_set else ""
-            )
+            words = counted(len(playthrough.actions), "choice")
+            if self._document.kind == "simulation":
+                words = counted(sum(action.id == END_WEEK for action in playthrough.actions), "week")
+            words += ", from a hand-set state" * playthrough.is_hand_set
             if self._document.is_world:
                 words = counted(sum(action.id != "advance" for action in playthrough.actions), "command")
             mark = icon("check-circle", theme.GOOD) if self.suite else icon("circle-outline", theme.FAINT)
@@ -115,7 +117,7 @@ class Playtests(QStackedWidget):
         if self.suite is None:
             self._summary.setText("Not replayed since the last change.")
             return
-        if self._document.is_world:
+        if self._document.kind != "story":
             self._summary.setText(self.suite.summary)
             return
         gaps = Gaps(self._document.content, self.suite, proving.report if proving.is_current else None)

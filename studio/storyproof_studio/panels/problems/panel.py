@@ -29,7 +29,7 @@ from storyproof_studio.widgets.controls import (
 
 _UNFINISHED = "unfinished"
 _FINISH_IT = "What was there before stays in force, and is what gets saved. Finish it, or press Escape in it."
-_STOPPED = "What was found so far stands. The rest is unknown until you go on, or change how the story plays."
+_STOPPED = "What was found so far stands. The rest is unknown until you go on, or change how the game plays."
 
 
 class Problems(QStackedWidget):

@@ -106,10 +106,14 @@ class Offers(Table):
         item.setTextAlignment(COUNT, Qt.AlignmentFlag.AlignCenter)
         for column in (TITLE, COUNT):
             item.setFont(column, theme.ui_font(bold=bool(offer.planned)))
-        item.setIcon(TITLE, icon(verb_icon(option.entry.verb), theme.ACCENT if offer.planned else theme.FAINT))
+        item.setIcon(
+            TITLE, icon(verb_icon(option.entry.verb), theme.ACCENT if offer.planned else theme.FAINT)
+        )
         for column, (name, words_of_it) in _BUTTONS.items():
             is_offered = _action(offer, column) is not None
-            item.setData(column, Qt.ItemDataRole.DecorationRole, icon(name, theme.ACCENT) if is_offered else None)
+            item.setData(
+                column, Qt.ItemDataRole.DecorationRole, icon(name, theme.ACCENT) if is_offered else None
+            )
             item.setToolTip(column, words_of_it * is_offered)
 
     def _pressed(self, index: QModelIndex) -> None:

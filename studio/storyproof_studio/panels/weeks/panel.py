@@ -177,7 +177,10 @@ class WeeksPlaytest(QStackedWidget):
         self._middle.setCurrentWidget(self.planner if is_planning else self._scene_page)
         self.report.show_run(run, desk)
         self.seed.setText(run.seed)
-        for tools, is_open in ((self._back, run.position > 0), (self._on, run.position < len(run.states) - 1)):
+        for tools, is_open in (
+            (self._back, run.position > 0),
+            (self._on, run.position < len(run.states) - 1),
+        ):
             for tool in tools:
                 tool.setEnabled(is_open)
         self.notice.setText(self._notice(run))

@@ -90,7 +90,9 @@ class Planner(QWidget):
             column(self.time_left, self._hours, spacing=2), column(self.money_left, self._money, spacing=2)
         )
         both = row(
-            column(row(heading("The plan"), STRETCH, self._repeat, self._clear, spacing=0), self.plan, spacing=2),
+            column(
+                row(heading("The plan"), STRETCH, self._repeat, self._clear, spacing=0), self.plan, spacing=2
+            ),
             column(budget, self.outlook, self.warning, STRETCH, row(STRETCH, self.end), spacing=theme.TIGHT),
             margin=theme.PAD,
             spacing=theme.WIDE,
@@ -127,7 +129,9 @@ class Planner(QWidget):
     def _show_tab(self) -> None:
         assert self._desk
         verbs = list(_TABS.values())[self.tabs.currentIndex()][0]
-        self.offers.show_offers(self._desk, [each for each in self._offered if each.option.entry.verb in verbs])
+        self.offers.show_offers(
+            self._desk, [each for each in self._offered if each.option.entry.verb in verbs]
+        )
         self._bank.setVisible(verbs == BANK_VERBS)
         self._describe()
 

@@ -60,7 +60,9 @@ class Report(QWidget):
             self._markup = markup
             self.page.setHtml(markup)
             # The events and the narrator come last.
-            self.page.verticalScrollBar().setValue(self.page.verticalScrollBar().maximum() * bool(state.report))
+            self.page.verticalScrollBar().setValue(
+                self.page.verticalScrollBar().maximum() * bool(state.report)
+            )
         self._chart(run, desk)
 
     def _chart(self, run: WeeksRun, desk: Desk) -> None:
@@ -78,6 +80,10 @@ class Report(QWidget):
                 for field, color in zip(fields, cycle(theme.SERIES))
             ]
 
-        self.money.show_lines("", times, lines(["money", "worth"]), now, lambda sum_: teller.currency.spell(int(sum_)))
-        self.needs.show_lines("", times, lines([f"var.{key}" for key in desk.book.needs]), now, bounds=(0, 100))
+        self.money.show_lines(
+            "", times, lines(["money", "worth"]), now, lambda sum_: teller.currency.spell(int(sum_))
+        )
+        self.needs.show_lines(
+            "", times, lines([f"var.{key}" for key in desk.book.needs]), now, bounds=(0, 100)
+        )
         self.needs.setVisible(bool(desk.book.needs))

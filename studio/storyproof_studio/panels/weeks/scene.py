@@ -11,7 +11,17 @@ from storyproof.core.view import Offer
 from storyproof.sessions.simulation.desk import Desk
 from storyproof_studio.panels.weeks.standing import goals_html
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import STRETCH, Tile, boxed, button, clear, column, heading, label, row
+from storyproof_studio.widgets.controls import (
+    STRETCH,
+    Tile,
+    boxed,
+    button,
+    clear,
+    column,
+    heading,
+    label,
+    row,
+)
 from storyproof_studio.widgets.prose import prose_html, rich_label
 
 _READING_WIDTH = 560

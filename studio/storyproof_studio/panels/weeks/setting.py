@@ -14,6 +14,7 @@ from storyproof.kinds.simulation.schema import TABLES
 from storyproof.kinds.simulation.vocabulary import MONEY_FIELDS
 from storyproof.sessions.playtest import SetByHand, state_after
 from storyproof.sessions.simulation.desk import Desk, Settable
+from storyproof_studio.forms.typed import read_whole
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import boxed, heading, label, named, scrolling
 from storyproof_studio.widgets.dialogs import Dialog
@@ -45,11 +46,15 @@ class StateDialog(Dialog):
                 title.setContentsMargins(0, theme.GAP, 0, 0)
             self._add_value(each)
         if len(values) > _MOST_ROWS:
-            form.addRow(label(f"The other {len(values) - _MOST_ROWS:,} can be set in a playtest's file.", "muted"))
+            form.addRow(
+                label(f"The other {len(values) - _MOST_ROWS:,} can be set in a playtest's file.", "muted")
+            )
         page, self._problem = scrolling(boxed(form)), named(label(role="error"), "What is wrong")
         page.setFixedSize(560, min(440, parent.window().height() // 2))
         self._problem.setFixedHeight(2 * page.fontMetrics().height())
-        title_words, self._go = ("Start from any week", "Start") if asks_week else ("Set values by hand", "Set")
+        title_words, self._go = (
+            ("Start from any week", "Start") if asks_week else ("Set values by hand", "Set")
+        )
         body = label(_WHAT_IT_MEANS, "muted"), page, self._problem
         super().__init__(parent, title_words, *body, answers=("Cancel", self._go))
         if asks_week:
@@ -73,7 +78,9 @@ class StateDialog(Dialog):
             box.toggled.connect(partial(self._pick, each.name, each.value))
         else:
             is_money = each.field in MONEY_FIELDS
-            box = QLineEdit(self._desk.teller.currency.spell(int(each.value)) if is_money else str(each.value))
+            box = QLineEdit(
+                self._desk.teller.currency.spell(int(each.value)) if is_money else str(each.value)
+            )
             box.textEdited.connect(partial(self._type, each))
         words = label(each.label + ", hidden" * each.is_hidden)
         words.setFixedWidth(280)
@@ -95,10 +102,7 @@ class StateDialog(Dialog):
             if (cents := read_sum(self._desk.teller.currency, text)) < 0:
                 raise EditError("It cannot be below nothing.")
             return cents
-        try:
-            return int(text.replace("−", "-"))
-        except ValueError:
-            raise EditError("Type a whole number.") from None
+        return read_whole(text)
 
     def _judge(self) -> None:
         edits, problem = [SetByHand(*each) for each in self._picked.items()], ""

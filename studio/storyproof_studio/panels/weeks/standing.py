@@ -11,7 +11,6 @@ from storyproof_studio.widgets.charts import Level, Meters
 from storyproof_studio.widgets.controls import STRETCH, column, heading, label, named
 from storyproof_studio.widgets.prose import prose_html, rich_label
 
-
 _SIDES = ("affinity", "trust", "respect")
 
 
@@ -49,7 +48,9 @@ class Standing(QWidget):
         stats = {each.name: each for each in desk.viewer.stats()}
         self.money.setText(stats["money"].text)
         names = (*ACCOUNTS[1:], "job", "home")
-        self.accounts.setText(_pairs([(stats[each].label, stats[each].text) for each in names if each in stats]))
+        self.accounts.setText(
+            _pairs([(stats[each].label, stats[each].text) for each in names if each in stats])
+        )
         levels: list[Level] = []
         for key in (each for each in (*book.needs, *book.attributes) if each in stats):
             reading, value = book.fields[f"var.{key}"], values[f"var.{key}"]

@@ -1,10 +1,9 @@
-"""The form of one of a world's records, for the Data view and the inspector."""
+"""The form of one of a world's or a simulation's records, for the Data view and the inspector."""
 
-from storyproof.authoring.world.records import rename_record, users_of
+from storyproof.authoring.shelves import shelf_of
 from storyproof.core.names import word_slug
 from storyproof.core.wording import listed
 from storyproof.kinds.world.naming import describe_place
-from storyproof.kinds.world.schema import TABLES
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.schema import NAMES, RecordForm
 from storyproof_studio.forms.typed import NameField, TextField
@@ -12,20 +11,19 @@ from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import label
 
 
-class WorldRecordForm(RecordForm):
+class ShelvedForm(RecordForm):
     def __init__(self, table: str, anchor: Anchor) -> None:
-        super().__init__(anchor, TABLES[table].record)
-        self._noun, self._follows_name = TABLES[table].noun, False
+        self._shelf = shelf = shelf_of(anchor.content)
+        super().__init__(anchor, shelf.tables[table].record)
+        self._noun, self._follows_name = shelf.tables[table].noun, False
         if isinstance(name := self.by_name.get("name_key"), TextField):
             name.box.entered.connect(lambda: self._note_name(name))
             name.box.finished.connect(lambda: self._follow_name(name))
-        handle = NameField(anchor, "Id", rename_record, read=lambda _, place: place.key)
+        handle = NameField(anchor, "Id", shelf.rename_record, read=lambda _, place: place.key)
         handle.box.setFont(theme.code_font())
         self.add_labelled(
             "Known as", handle, NAMES, "What conditions call it. Changing it updates every use."
         )
-        self._uses = label(role="muted")
-        self.box.addWidget(self._uses)
 
     def _note_name(self, name: TextField) -> None:
         self._follows_name = self.anchor.place.key.rstrip("_0123456789") == word_slug(
@@ -43,11 +41,20 @@ class WorldRecordForm(RecordForm):
             and text != self._name_before
         ):
             self._name_before = text
-            self.anchor.document.edit("Rename", rename_record, self.anchor.place, text)
+            self.anchor.document.edit("Rename", self._shelf.rename_record, self.anchor.place, text)
+
+
+class WorldRecordForm(ShelvedForm):
+    def __init__(self, table: str, anchor: Anchor) -> None:
+        super().__init__(table, anchor)
+        self._uses = label(role="muted")
+        self.box.addWidget(self._uses)
 
     def refresh(self, origin: object = None) -> None:
         super().refresh(origin)
         if origin is None:
             content = self.anchor.content
-            users = [describe_place(content, each) for each in users_of(content, self.anchor.place)]
+            users = [
+                describe_place(content, each) for each in self._shelf.users_of(content, self.anchor.place)
+            ]
             self._uses.setText(f"Used by {listed(users, 'and', most=5)}." if users else "")
