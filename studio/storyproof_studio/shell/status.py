@@ -82,6 +82,7 @@ class StatusBar(QStatusBar):
         findings = proving.findings()
         self.proof.setText(_proof_words(checker, proving))
         self.proof.setEnabled(proving.is_current or proving.is_running)
+        self._stop.setToolTip("Stop proving" if is_story(checker.content) else "Stop these runs")
         self._stop.setVisible(proving.is_running)
         if checker.is_current:
             worst = severity_icon(findings[0].severity) if findings else icon("check-circle", theme.GOOD)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def weekly_commands(space: Callable[[], "SimulationSpace"]) -> list[Command]:
     def play() -> None:
         """A game under way goes on, since a year is a lot to lose."""
-        if space().living.is_wanted and not (space().living.run and space().living.run.state.ended):
+        if (run := space().living.run) and not run.state.ended:
             space().show_view("playtest")
         else:
             space().living.start()

@@ -142,9 +142,8 @@ class Window(QMainWindow):
             self._pages.removeWidget(self.workspace.editors)
             self.workspace.dispose()
         document = self.files.document
-        self.workspace = document and _space_for(document.kind)(
-            document, self.docks, self.menus.do, self.connection
-        )
+        make = _space_for(document.kind if document else "")
+        self.workspace = make(document, self.docks, self.menus.do, self.connection) if document else None
         self.menus.attach(self.workspace)
         self.status.attach(document)
         self._panel_menu.setEnabled(document is not None)

@@ -142,7 +142,8 @@ class _Editors(QStyledItemDelegate):
             combo.addItem(words, value)
         value = content.at(self._records.place(index))
         combo.setCurrentIndex(0 if value is None else combo.findData(value))
-        combo.activated.connect(lambda: (self.commitData.emit(combo), self.closeEditor.emit(combo)))
+        combo.activated.connect(lambda: self.commitData.emit(combo))
+        combo.activated.connect(lambda: self.closeEditor.emit(combo))
         return combo
 
     def setEditorData(self, editor: QWidget, index: _Index) -> None:

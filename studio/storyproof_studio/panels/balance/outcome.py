@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QTreeWidgetItem, QWidget
 
 from storyproof.authoring.simulation.sums import currency_of
 from storyproof.core.content import Content, Place
@@ -21,7 +21,7 @@ from storyproof_studio.widgets.linechart import Line, LineChart
 from storyproof_studio.widgets.tables import Table
 
 STYLE_COLORS = dict(zip(STYLES, theme.SERIES, strict=False))
-_CHART_HEIGHT, _MOST_CHARTS, _MOST_ROWS = 150, 24, 10
+_CHART_HEIGHT, _MOST_CHARTS, _MOST_ROWS, _WIDEST_TABLE = 150, 24, 10, 820
 _DATA = Qt.ItemDataRole.UserRole
 
 
@@ -38,13 +38,17 @@ class Played(NamedTuple):
         return currency.spell(int(round(cents, -2 if currency.point else 0)))
 
 
-def figures_table(name: str, titles: list[str], styles: list[str], rows: int) -> Table:
+def figures_table(name: str, styles: list[str], rows: int) -> Table:
     """With a column for each style, in its line's colour."""
-    table = Table(name, len(titles) + len(styles))
+    table = Table(name, 1 + len(styles))
     table.setHeaderHidden(False)
-    table.setHeaderLabels([*titles, *(STYLES[style] for style in styles)])
-    for at, style in enumerate(styles, len(titles)):
+    table.setHeaderLabels(["", *(STYLES[style] for style in styles)])
+    for at, style in enumerate(styles, 1):
         table.headerItem().setIcon(at, icon("circle", STYLE_COLORS[style]))
+    table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    table.header().setStretchLastSection(False)
+    table.header().setMaximumSectionSize(_WIDEST_TABLE)
+    table.setMaximumWidth(_WIDEST_TABLE)
     table.setFixedHeight((table.fontMetrics().height() + 5) * (rows + 1) + theme.PAD)
     return table
 
@@ -57,7 +61,8 @@ class Outcome(QWidget):
     def __init__(self, played: Played, across: int) -> None:
         super().__init__()
         self.played, self.charts = played, dict[str, LineChart]()
-        grid = QGridLayout(horizontalSpacing=theme.WIDE, verticalSpacing=theme.PAD)
+        grid = QGridLayout()
+        grid.setSpacing(theme.PAD)
         for at, chart in enumerate(self._make_charts()):
             grid.addWidget(chart, *divmod(at, across))
         content, balance = played.content, played.balance
@@ -82,7 +87,7 @@ class Outcome(QWidget):
     def _endings(self) -> Table:
         content, styles = self.played.content, self.played.balance.styles
         endings = ending_names(content)
-        table = figures_table("How the games ended", [""], list(styles), len(endings) + len(content[GOALS]))
+        table = figures_table("How the games ended", list(styles), len(endings) + len(content[GOALS]))
         for key, name in endings.items():
             item = table.add_row(
                 [name, *(f"{each.endings[key] / each.runs:.0%}" for each in styles.values())]

@@ -115,7 +115,7 @@ class BalancePanel(QWidget):
             outcome.game_wanted.connect(partial(self._open_game, outcome.played))
             outcome.place_wanted.connect(partial(self._reveal, outcome.played))
         contrast = [_contrast(*played)] if len(played) == 2 else []
-        self._page.setWidget(boxed(column(sides, *contrast, margin=theme.PAD, spacing=theme.WIDE)))
+        self._page.setWidget(boxed(column(*contrast, sides, margin=theme.PAD, spacing=theme.WIDE)))
         games = counted(played[0].balance.total.runs, "game") + " of each" * len(contrast)
         self.summary.setText(f"{games}. Observed, not proved: a person may do better.")
 
@@ -158,7 +158,7 @@ def _contrast(first: Played, second: Played) -> QWidget:
             for game, value in zip((first, second), values, strict=True)
         )
         rows.setdefault(figure, [title]).append(" → ".join(words))
-    table = figures_table("The two compared", [""], list(first.balance.styles), len(rows))
+    table = figures_table("The two compared", list(first.balance.styles), len(rows))
     for cells in rows.values():
         table.add_row(cells)
     return boxed(column(label(f"{first.name} → {second.name}", font=theme.ui_font(1.25, bold=True)), table))

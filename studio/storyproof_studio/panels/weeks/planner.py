@@ -129,16 +129,18 @@ class Planner(QWidget):
     def _show_tab(self) -> None:
         assert self._desk
         verbs = list(_TABS.values())[self.tabs.currentIndex()][0]
-        self.offers.show_offers(
-            self._desk, [each for each in self._offered if each.option.entry.verb in verbs]
-        )
+        offers = [each for each in self._offered if each.option.entry.verb in verbs]
+        if verbs != BANK_VERBS:
+            offers.sort(key=lambda each: (verbs.index(each.option.entry.verb), each.option.title.casefold()))
+        self.offers.show_offers(self._desk, offers)
         self._bank.setVisible(verbs == BANK_VERBS)
         self._describe()
 
     def _describe(self) -> None:
         nothing = list(_TABS.values())[self.tabs.currentIndex()][1]
-        option = self.offers.current.option if self.offers.current else None
-        words = (option.reason, option.description) if option else (nothing * (not self.offers.offers),)
+        words: tuple[str | None, ...] = (nothing * (not self.offers.offers),)
+        if offer := self.offers.current:
+            words = offer.option.reason, offer.option.description, ", ".join(offer.effects)
         self.about.setText(" ".join(filter(None, words)))
 
     def refuse(self, reason: str) -> None:

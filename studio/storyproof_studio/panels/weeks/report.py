@@ -28,7 +28,9 @@ def _line_html(told: Told) -> str:
     colors = dict.fromkeys(_BAD_NEWS, theme.ERROR) | dict.fromkeys(_GOOD_NEWS, theme.GOOD)
     color = (colors | {"happened": theme.ACCENT, "remarked": theme.MUTED}).get(told.reason, theme.TEXT)
     title = f"<span style='color: {color.name()}; font-weight: 600'>{html.escape(told.title)}</span>"
-    changes = f"<span style='color: {theme.MUTED.name()}'>{html.escape(', '.join(told.changes))}</span>"
+    # A figure stays on the line of its name.
+    figures = ", ".join("\N{NO-BREAK SPACE}".join(each.rsplit(" ", 1)) for each in told.changes)
+    changes = f"<span style='color: {theme.MUTED.name()}'>{html.escape(figures)}</span>"
     return f"<div style='margin-top: 5px'>{title} &nbsp;{changes}</div>{_prose(told.prose)}"
 
 
@@ -40,11 +42,13 @@ class Report(QWidget):
         self.title, self._markup = heading(""), ""
         self.page = named(QTextBrowser(openLinks=False), "The week's report")
         self.page.setProperty("role", "page")
-        self.money, self.needs = (LineChart(f"Chart of {each}", unit="Week") for each in ("money", "needs"))
+        self.money, self.needs = (
+            LineChart(f"Chart of {each}", unit="After week") for each in ("money", "needs")
+        )
         for chart in (self.money, self.needs):
             chart.setFixedHeight(_CHART_HEIGHT)
             chart.has_legend = True
-            chart.picked.connect(self.week_picked)
+            chart.picked.connect(lambda lived: self.week_picked.emit(lived + 1))
         top = column(self.title, self.page, margin=theme.PAD, spacing=0)
         self.setLayout(column(top, rule(), column(self.money, self.needs, margin=theme.PAD), spacing=0))
 
@@ -66,13 +70,11 @@ class Report(QWidget):
         self._chart(run, desk)
 
     def _chart(self, run: WeeksRun, desk: Desk) -> None:
-        """Each week as it began, and the game as it ended."""
         states = [state for _, state in run.go_to(len(run.events)).week_starts()]
         # The start, with what was set there by hand.
         states[0] = run.states[run.hand_set_start].inner
-        weeks, teller = [each.week + bool(each.outcome) for each in states], desk.teller
-        times = list(range(weeks[0], max(desk.book.settings.weeks, weeks[-1]) + 1))
-        now = desk.state.week + bool(desk.state.outcome)
+        times, teller = list(range(states[0].week - 1, desk.book.settings.weeks + 1)), desk.teller
+        now = desk.state.week - (not desk.state.outcome)
 
         def lines(fields: list[str]) -> list[Line]:
             return [

@@ -74,7 +74,8 @@ class StateDialog(Dialog):
     def _add_value(self, each: Settable) -> None:
         box: QCheckBox | QLineEdit
         if isinstance(each.value, bool):
-            box = QCheckBox(checked=each.value)
+            box = QCheckBox()
+            box.setChecked(each.value)
             box.toggled.connect(partial(self._pick, each.name, each.value))
         else:
             is_money = each.field in MONEY_FIELDS
