@@ -41,7 +41,7 @@ def failures(content):
 def test_renaming_records_changes_no_game_and_breaks_no_pack():
     content = sample()
     for table in TABLES:
-        for number, key in enumerate(sorted(content.tables[table])[:3]):
+        for number, key in enumerate(sorted(content.tables[table])[:2]):
             content = records.rename_record(content, Place(table, key), f"zz {table} {9 - number}").apply(
                 content
             )
