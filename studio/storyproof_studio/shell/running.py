@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from storyproof.kinds.world.rules import time_text
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.testing import save_as_playtest
 from storyproof_studio.shell.worldspace import WorldSpace
@@ -47,7 +46,7 @@ def _save_run(space: WorldSpace) -> None:
     usual = (
         {"win": "A win", "loss": "A loss"}[picture.outcome.result]
         if picture.outcome
-        else f"To {time_text(content, picture.tick)}"
+        else f"To tick {picture.tick}"
     )
     if save_as_playtest(space.editors, document, usual, content, world.picture.playthrough):
         space.show_panel("Saved playtests")
