@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from storyproof.core.content import STRINGS
+from storyproof.core.playthrough import PLAYTESTS
 from storyproof.project.samples import find_sample
 from storyproof_studio.app import wait_until_idle
 from storyproof_studio.shell.settings import Settings
@@ -73,13 +74,21 @@ def drafting(window):
             wait_until_idle(window)
 
 
-def photograph(name, look, pose):
+def simulating(window):
+    """The sample's winning year, part of the way through planning a week."""
+    living = window.workspace.living
+    living.load(living.content[PLAYTESTS]["a_good_year.json"].playthroughs[0])
+    living.go_to_week(15)
+    living.act("plan.repeat")
+
+
+def photograph(name, look, pose, sample="keep-warm"):
     with tempfile.TemporaryDirectory() as scratch:
         theme.apply_theme(look)
         window = Window(Settings(Path(scratch, "studio.ini")))
         window.resize(1500, 900)
         window.show()
-        window.files.open_sample(find_sample("keep-warm"))
+        window.files.open_sample(find_sample(sample))
         wait_until_idle(window)
         pose(window)
         for _ in range(3):
@@ -98,3 +107,4 @@ if __name__ == "__main__":
     photograph("playing", "dark", playing)
     photograph("translating", "light", translating)
     photograph("drafting", "light", drafting)
+    photograph("simulating", "light", simulating, "rent-is-due")

@@ -18,11 +18,11 @@ def test_a_job_is_added_mended_played_and_balanced(writer):
     writer.type("72.50\n")
     click_cell(writer, "Jobs", "Baker", "Advertised")
     writer.type("100\n")
-    writer.fill("Requires", "skill >= 90")
+    writer.fill("Requires", "skill >= 150")
     (code,) = writer.problems(tier=2)
     click_cell(writer, "Jobs", "Shop manager", "Name")
     writer.click_problem(code)
-    assert QApplication.focusWidget().text() == "skill >= 90"
+    assert QApplication.focusWidget().text() == "skill >= 150"
     writer.fill("Requires", "energy >= 10")
     assert writer.problems(tier=2) == []
     assert writer.proof().startswith("Observed in 200 games")

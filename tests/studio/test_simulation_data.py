@@ -83,7 +83,7 @@ def test_figures_are_sorted_and_edited_in_the_table_and_the_form(writer):
 
 
 def test_an_event_gets_an_answer_and_a_problem_leads_to_its_field(writer):
-    open_starter(writer)
+    open_starter(writer, with_tier_3=True)
     section(writer, "Events")
     writer.click("Add answer")
     writer.press("Ctrl+A")
@@ -162,16 +162,20 @@ def test_a_drafted_event_is_played_and_accepted(writer, model_server):
     open_starter(writer)
     writer.menu("Draft", "Draft an event…")
     model_server.will_answer(
-        lambda body: least(schema_sent(body), schema_sent(body)) | {"name": "A leak", "trigger": "always"}
+        lambda body: (
+            least(schema_sent(body), schema_sent(body))
+            | {"name": "A leak", "trigger": "always", "answers_2_price": 4050}
+        )
     )
     writer.click(writer.space.drafts.asking.go)
     finish(writer)
+    assert "$40.50" in writer.words_in(writer.space.drafts)
     writer.click(writer.space.drafts.review.play)
     writer.click("End the week")
     assert (state(writer).events[0], "a_leak" in writer.content[EVENTS]) == ("a_leak", False)
     writer.click("Stop playing")
     writer.click("Accept")
-    assert writer.find("Name").text() == "A leak"
+    assert (writer.find("Name").text(), writer.content[EVENTS]["a_leak"].answers[1].price) == ("A leak", 4050)
 
 
 def test_replacing_recovery_and_merging(writer):

@@ -71,7 +71,7 @@ def test_a_game_starts_from_a_chosen_week_and_state_and_is_saved(writer):
         assert not dialog.buttons["Start"].isEnabled()
         retype(writer, "Food", "90")
         retype(writer, "Money", "$2,500")
-        retype(writer, "Resentment (The neighbour)", "77")
+        retype(writer, "Resentment (The neighbour)", "89")
         writer.click("Start")
 
     def go_broke(_):
@@ -85,8 +85,9 @@ def test_a_game_starts_from_a_chosen_week_and_state_and_is_saved(writer):
         "$2,500",
     )
     assert "Hand-set" in writer.find("About this game").text()
-    assert state(writer).values["resentment.neighbour"] == 77
-    assert "77" not in writer.words_in(writer.space.playtest)
+    assert state(writer).values["resentment.neighbour"] == 89
+    shown = writer.words_in(writer.space.playtest)
+    assert "30 · 30 · 30<" in shown and "resentment" not in shown.lower()
     end_week(writer)
     assert "A WIN Every goal is met." in writer.words_in(writer.space.playtest)
     writer.will_answer("Add playtest")

@@ -9,11 +9,15 @@ from storyproof.project.folder import create_project
 from storyproof_studio.panels.weeks.offers import MORE, TITLE
 
 
-def open_starter(writer, with_pack=False):
+def open_starter(writer, with_pack=False, with_tier_3=False):
     content = starter_simulation("Life")
     if with_pack:
         content = add_pack(content, "de", "de", "Deutsch").apply(content)
-    writer.open(create_project(writer.folder / "life", content).path)
+    writer.window.files.open(create_project(writer.folder / "life", content).path)
+    if not with_tier_3:
+        # Its bots would play after every edit, which is most of what a test would cost.
+        writer.document.proving.background.close()
+    writer.settle()
     return writer
 
 

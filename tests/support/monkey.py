@@ -22,6 +22,7 @@ from tests.support.writer import LEFT, PLAIN
 
 # These leave the project, or keep it waiting for many seconds.
 _LEFT_OUT = {"new", "new_world", "open", "open_folder", "close", "save_as", "recover", "cover", "autoplay"}
+_LEFT_OUT |= {"new_simulation", "bots"}
 _COMMANDS = [each for menu in MENUS.values() for each in menu if each and each not in _LEFT_OUT]
 _KEYS = [
     *("Return", "Escape", "Tab", "Shift+Tab", "Backspace", "Delete", "Space", "F2", "Home", "End"),
@@ -132,7 +133,7 @@ class Monkey:
         name = self.rng.choice([each for each in _COMMANDS if actions[each].isEnabled()])
         if self.rng.random() < 0.2:
             # Back to where most can be changed.
-            name = "map" if self.window.workspace.kind == "world" else "graph"
+            name = next(iter(self.window.workspace.views))
         self.done.append(f"command {name}")
         actions[name].trigger()
 

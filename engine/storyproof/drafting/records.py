@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from storyproof.authoring.patch import WorkingCopy
 from storyproof.authoring.shelves import shelf_of
+from storyproof.authoring.simulation.sums import currency_of, read_sum
 from storyproof.authoring.texts import add_text
 from storyproof.core.about import About, abouts, referents, shape_of_field
 from storyproof.core.conditions import AllOf, Comparison
@@ -76,6 +77,11 @@ class Leaf(NamedTuple):
     @property
     def is_text(self) -> bool:
         return str(self.path[-1]).endswith("_key")
+
+    @property
+    def is_money(self) -> bool:
+        """A model gives it in cents, and a person reads and types it as money."""
+        return self.about.unit == simulation.CENTS
 
     @property
     def title(self) -> str:
@@ -209,7 +215,9 @@ class DraftRecord(Task):
                 leaf.title, self._answered(leaf, answer[leaf.name]), sort, before, options=options
             )
             names = options or self._named_options(leaf._replace(shape=str, is_optional=False))
-            slots[leaf.name] = dataclasses.replace(slots[leaf.name], options=names, unit=leaf.about.unit)
+            slots[leaf.name] = dataclasses.replace(
+                slots[leaf.name], options=names, unit=leaf.about.unit * (not leaf.is_money)
+            )
         return [Part("record", f"{'Changed' if self._old else 'New'} {self._noun}", slots, is_needed=True)]
 
     def _named_options(self, leaf: Leaf) -> dict[str, str]:
@@ -243,6 +251,8 @@ class DraftRecord(Task):
                 )
 
             return " and ".join(test(each["variable"], each["sign"], each["value"]) for each in value)
+        if leaf.is_money and type(value) is int:
+            return currency_of(self.content).spell(value)
         if get_origin(leaf.shape) is dict:
             value = {each["id"]: each["amount"] for each in value}
         return _plain(None if value == _NONE and leaf.about.refers else value)
@@ -250,6 +260,8 @@ class DraftRecord(Task):
     def _typed(self, leaf: Leaf, value: Any) -> str:
         if leaf.shape is Comparison:
             return print_condition(value, kind_of(self.content).words(self.content).dialect) if value else ""
+        if leaf.is_money and value is not None:
+            return currency_of(self.content).spell(value)
         return self.content[STRINGS].get(value, "") if leaf.is_text else _plain(value)
 
     def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
@@ -335,6 +347,8 @@ def _read(content: Content, leaf: Leaf, text: str) -> Any:
         return condition and write_record(condition)
     if not text:
         return None
+    if leaf.is_money:
+        return read_sum(currency_of(content), text)
     if get_origin(leaf.shape) is dict:
         if not all(":" in each for each in items):
             raise EditError(f"{quoted(leaf.about.title)} is written like “hunger: 40, thirst: 10”.")

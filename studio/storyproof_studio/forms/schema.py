@@ -16,7 +16,7 @@ from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.records import Record, record_classes
 from storyproof.core.wording import humanized
 from storyproof.kinds import is_simulation
-from storyproof.kinds.simulation.schema import CENTS, Answer
+from storyproof.kinds.simulation.schema import CENTS, Answer, Item, Person, Settings
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.collections import NUMBER_WIDTH, AmountsField, TicksField, WordsField
 from storyproof_studio.forms.logic import ConditionField
@@ -38,6 +38,7 @@ from storyproof_studio.widgets.controls import (
 )
 
 NAMES = 132
+_WIDE_NAMES = 168
 _MOST_ROWS = 5
 
 
@@ -55,6 +56,7 @@ class RecordForm(Group):
         super().__init__(anchor, card, spacing=theme.GAP)
         self.by_name: dict[str, Field] = {}
         self._cls, self._lines = cls, dict[str, QWidget]()
+        self.names_width = _WIDE_NAMES if cls in (Settings, Item, Person) else NAMES
         for name, about in abouts(cls).items():
             if about.sort != "hidden" and name not in skip:
                 self._add_field(name, about)
@@ -69,7 +71,7 @@ class RecordForm(Group):
             self.by_name[name] = self._lines[name] = self.add(Cards(anchor, record_classes(shape)[0], about))
             return
         self.by_name[name] = field = _field_for(anchor, name, shape, about, is_optional)
-        line = self.add_labelled("" if shape is bool else about.title, field, NAMES, about.tip)
+        line = self.add_labelled("" if shape is bool else about.title, field, self.names_width, about.tip)
         line.setToolTip(tooltip(about.tip))
         self._lines[name] = line
 

@@ -5,7 +5,7 @@ from storyproof.core.names import word_slug
 from storyproof.core.wording import listed
 from storyproof.kinds.world.naming import describe_place
 from storyproof_studio.forms.binding import Anchor
-from storyproof_studio.forms.schema import NAMES, RecordForm
+from storyproof_studio.forms.schema import RecordForm
 from storyproof_studio.forms.typed import NameField, TextField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import label
@@ -22,7 +22,7 @@ class ShelvedForm(RecordForm):
         handle = NameField(anchor, "Id", shelf.rename_record, read=lambda _, place: place.key)
         handle.box.setFont(theme.code_font())
         self.add_labelled(
-            "Known as", handle, NAMES, "What conditions call it. Changing it updates every use."
+            "Known as", handle, self.names_width, "What conditions call it. Changing it updates every use."
         )
 
     def _note_name(self, name: TextField) -> None:

@@ -86,6 +86,7 @@ class LineChart(QWidget):
             painter.setPen(theme.FAINT)
             if self._now is not None:
                 painter.drawLine(point(self._now, low), point(self._now, high))
+            painter.setPen(theme.MUTED if self._unit else theme.FAINT)
             inside = plot.adjusted(theme.TIGHT, 0, 0, 0)
             painter.drawText(inside, _Align.AlignTop, self._spell(high))
             painter.drawText(inside, _Align.AlignBottom, self._spell(low) if low else "")

@@ -19,7 +19,7 @@ from storyproof_studio.editors.records.sections import (
 from storyproof_studio.editors.records.simulationuses import RecordUses
 from storyproof_studio.forms.binding import Anchor, Field
 from storyproof_studio.forms.money import CurrencyField
-from storyproof_studio.forms.schema import NAMES, RecordForm
+from storyproof_studio.forms.schema import RecordForm
 from storyproof_studio.forms.shelved import ShelvedForm
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.icons import SIMULATION_ICONS
@@ -79,7 +79,7 @@ def _page(table: str, document: Document) -> RecordPage:
 
 def _rules_form(anchor: Anchor) -> Field:
     form = RecordForm(anchor, Settings, skip=("description_key",))
-    form.add_labelled("Money is written", CurrencyField(anchor), NAMES, "How 123456 cents look.")
+    form.add_labelled("Money is written", CurrencyField(anchor), form.names_width, "How 123456 cents look.")
     return form
 
 
