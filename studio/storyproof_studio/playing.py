@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from storyproof.authoring.compile import errors_in
 from storyproof.authoring.index import renamed_variable
 from storyproof.authoring.packs.pseudo import PSEUDO_PACKS
 from storyproof.authoring.packs.schema import PACKS
@@ -16,6 +17,7 @@ from storyproof.core.conditions import Comparison
 from storyproof.core.content import Content
 from storyproof.core.envelope import RESKINS
 from storyproof.core.errors import ContentError, StoryproofError
+from storyproof.core.findings import Finding
 from storyproof.core.game import player_view
 from storyproof.core.playthrough import Playthrough
 from storyproof.core.records import rewrite
@@ -71,6 +73,16 @@ class Playing(QObject):
             if self.failure or (self._checker.is_current and not (self.draft or self._checker.can_play))
             else self.run
         )
+
+    def errors(self) -> list[Finding]:
+        """Those that keep it from being played: the campaign's, then its packs'."""
+        checker = self._checker
+        in_packs = filter(None, map(checker.packs.obstacles.get, self.packs))
+        return [*errors_in(checker.findings), *in_packs] if checker.is_current else []
+
+    def reveal_error(self) -> None:
+        for finding in self.errors()[:1]:
+            self._selection.reveal(finding.place)
 
     def start(self, node_id: str | None = None) -> None:
         """At a node, the state is hand-set: every variable has its starting value."""

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 from storyproof.authoring.compile import errors_in
 from storyproof.core.editorstate import node_title
 from storyproof.core.envelope import RESKINS
-from storyproof.core.findings import Finding
 from storyproof.core.wording import counted, quoted
 from storyproof.kinds.story.schema import NODES
 from storyproof.sessions.playtest import Run
@@ -43,7 +42,7 @@ class Playtest(QStackedWidget):
             button("Play", playing.start, "play", primary=True),
             self._from_selected,
         )
-        self._show_error = button("Go to the first error", self._reveal_error)
+        self._show_error = button("Go to the first error", playing.reveal_error)
         self._without_pack = button("Play without the pack", lambda: playing.switch_pack(""))
         self._blocked = EmptyState("alert-circle-outline", "", self._show_error, self._without_pack)
         self.stage = Stage()
@@ -94,7 +93,7 @@ class Playtest(QStackedWidget):
     def _show(self) -> None:
         playing, checker = self._playing, self._document.checker
         errors = errors_in(checker.findings) if checker.is_current else []
-        self._show_error.setVisible(bool(self._errors()))
+        self._show_error.setVisible(bool(self._playing.errors()))
         self._without_pack.setVisible(bool(playing.packs and playing.failure))
         if run := playing.live_run:
             self.stage.show_run(run)
@@ -148,12 +147,3 @@ class Playtest(QStackedWidget):
         run = self._playing.run
         if run and run.state.inner.node in self._document.content[NODES]:
             self._document.selection.reveal(NODES.place(run.state.inner.node, "text_key"))
-
-    def _errors(self) -> list[Finding]:
-        checker = self._document.checker
-        in_packs = filter(None, map(checker.packs.obstacles.get, self._playing.packs))
-        return [*errors_in(checker.findings), *in_packs] if checker.is_current else []
-
-    def _reveal_error(self) -> None:
-        for finding in self._errors()[:1]:
-            self._document.selection.reveal(finding.place)

@@ -5,10 +5,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
 
-from storyproof.authoring.compile import errors_in
 from storyproof.core.envelope import RESKINS
 from storyproof.core.errors import StoryproofError
-from storyproof.core.findings import Finding
 from storyproof.core.wording import counted
 from storyproof.sessions.playtest import Run
 from storyproof.sessions.simulation.desk import Desk
@@ -54,7 +52,7 @@ class WeeksPlaytest(QStackedWidget):
             button("Play", living.start, "play", primary=True),
             button("Start from any week…", self.choose_start),
         )
-        self._show_error = button("Go to the first error", self._reveal_error)
+        self._show_error = button("Go to the first error", living.reveal_error)
         self._without_pack = button("Play without the pack", lambda: living.switch_pack(""))
         self._blocked = EmptyState("alert-circle-outline", "", self._show_error, self._without_pack)
         self.standing, self.planner, self.scene, self.report = Standing(), Planner(), Scene(do), Report()
@@ -154,7 +152,7 @@ class WeeksPlaytest(QStackedWidget):
     def _show_if_seen(self) -> None:
         if not self.isVisible():
             return
-        living, errors = self._living, self._errors()
+        living, errors = self._living, self._living.errors()
         self._show_error.setVisible(bool(errors))
         self._without_pack.setVisible(bool(living.packs and living.failure))
         if run := living.weeks:
@@ -199,12 +197,3 @@ class WeeksPlaytest(QStackedWidget):
             steps = counted(len(run.events), "step")
             lines.append(f"The run stops after {run.position} of its {steps}. {run.blocked}")
         return " ".join(filter(None, lines))
-
-    def _errors(self) -> list[Finding]:
-        checker = self._document.checker
-        in_packs = filter(None, map(checker.packs.obstacles.get, self._living.packs))
-        return [*errors_in(checker.findings), *in_packs] if checker.is_current else []
-
-    def _reveal_error(self) -> None:
-        for finding in self._errors()[:1]:
-            self._document.selection.reveal(finding.place)
