@@ -49,7 +49,7 @@ class Report(QWidget):
             chart.setFixedHeight(_CHART_HEIGHT)
             chart.has_legend = True
             chart.picked.connect(lambda lived: self.week_picked.emit(lived + 1))
-        top = column(self.title, self.page, margin=theme.PAD, spacing=0)
+        top = column(self.title, self.page, margin=theme.PAD, spacing=theme.TIGHT)
         self.setLayout(column(top, rule(), column(self.money, self.needs, margin=theme.PAD), spacing=0))
 
     def show_run(self, run: WeeksRun, desk: Desk) -> None:
