@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from storyproof.core.art import ART_TABLES
 from storyproof.core.content import Content, Table
 from storyproof.core.records import Many, Record
 from storyproof.core.wording import humanized
@@ -74,6 +75,7 @@ EDITOR_TABLES = (
     VOICE.name,
     OWN_WORDS.name,
     RELEASE.name,
+    *ART_TABLES,
 )
 
 

@@ -6,6 +6,8 @@ from storyproof.core.kind import Kind
 from storyproof.kinds.simulation.kind import SimulationKind
 from storyproof.kinds.story.kind import StoryKind
 from storyproof.kinds.world.kind import WorldKind
+from storyproof.kinds.world.messages import messages_under
+from storyproof.kinds.world.schema import WORLD
 
 KINDS: dict[str, Kind] = {
     StoryKind.id: StoryKind(),
@@ -33,3 +35,12 @@ def is_simulation(content: Content) -> bool:
 
 def is_world(content: Content) -> bool:
     return content.one(ENVELOPE).campaign.kind_id == WorldKind.id
+
+
+def messages_in(content: Content) -> dict[str, str]:
+    """Those of its kind's messages that this campaign's players might read."""
+    return messages_under(content.one(WORLD).modules) if is_world(content) else kind_of(content).messages
+
+
+def is_adventure(content: Content) -> bool:
+    return is_world(content) and "adventure" in content.one(WORLD).modules

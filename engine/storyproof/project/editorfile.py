@@ -1,8 +1,9 @@
-"""`editor.json`: card positions, chapters and notes."""
+"""`editor.json`: card positions, chapters, notes and a map's art."""
 
 from typing import Any
 
 from storyproof.authoring.story.placing import position
+from storyproof.core.art import ART
 from storyproof.core.content import Content
 from storyproof.core.editorstate import (
     CHAPTERS,
@@ -23,6 +24,7 @@ from storyproof.core.jsontext import describe_json
 from storyproof.core.recordjson import read_record, write_record
 from storyproof.core.records import Record
 from storyproof.core.tablejson import Tables, write_table
+from storyproof.project.artfile import read_art, write_art
 
 EDITOR_FORMAT = 1
 _VERSION = "formatVersion"
@@ -33,6 +35,7 @@ _LINES = "lines"
 _VOICE = "voice"
 _WORDS = "words"
 _RELEASE = "release"
+_ART = "art"
 
 
 def read_editor_state(raw: Any, source: str) -> Tables:
@@ -42,7 +45,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
         found = describe_json(raw.get(_VERSION))
         raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads {EDITOR_FORMAT}.")
     if unknown := sorted(
-        raw.keys() - {_VERSION, _NOTES, _POSITIONS, _CHAPTERS, _LINES, _VOICE, _WORDS, _RELEASE}
+        raw.keys() - {_VERSION, _NOTES, _POSITIONS, _CHAPTERS, _LINES, _VOICE, _WORDS, _RELEASE, _ART}
     ):
         raise FileError(f"{source}: there is no field called “{unknown[0]}”.")
     if not isinstance(voice := raw.get(_VOICE) or "", str):
@@ -60,6 +63,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
         VOICE.name: {"": voice} if voice else {},
         OWN_WORDS.name: dict.fromkeys((each.casefold() for each in words), True),
         RELEASE.name: _read_entries({_RELEASE: release}, _RELEASE, Release, source),
+        **read_art(raw.get(_ART), f"{source}: the field {_ART}"),
     }
 
 
@@ -85,4 +89,5 @@ def write_editor_state(content: Content) -> dict[str, Any]:
         **({_VOICE: content.one(VOICE)} if content[VOICE] else {}),
         **({_WORDS: sorted(content[OWN_WORDS])} if content[OWN_WORDS] else {}),
         **({_RELEASE: write_record(content.one(RELEASE))} if content[RELEASE] else {}),
+        **({_ART: write_art(content)} if content[ART] else {}),
     }

@@ -15,8 +15,10 @@ from storyproof.core.conditions import Comparison
 from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.records import Record, record_classes
 from storyproof.core.wording import humanized
-from storyproof.kinds import is_simulation
+from storyproof.kinds import is_simulation, is_world
 from storyproof.kinds.simulation.schema import CENTS, Answer, Item, Person, Settings
+from storyproof.kinds.world.relevance import is_field_of_use
+from storyproof.kinds.world.schema import WORLD
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.collections import NUMBER_WIDTH, AmountsField, TicksField, WordsField
 from storyproof_studio.forms.logic import ConditionField
@@ -76,7 +78,8 @@ class RecordForm(Group):
         self._lines[name] = line
 
     def is_of_use(self, name: str) -> bool:
-        return True
+        content, record = self.anchor.content, self.anchor.value
+        return not (record and is_world(content)) or is_field_of_use(record, name, content.one(WORLD).modules)
 
     def is_shown(self, name: str) -> bool:
         return self.anchor.at(name).value is not None or self.is_of_use(name)
@@ -117,7 +120,7 @@ class Cards(Group):
     def __init__(self, anchor: Anchor, cls: type[Record], about: About) -> None:
         super().__init__(anchor, spacing=theme.TIGHT)
         self._cls, self._noun = cls, cls.__name__.lower()
-        self.box.addLayout(row(heading(about.title), label(about.tip, "muted")))
+        self.box.addLayout(row(heading(about.title), label(about.tip, "muted", wrap=False), STRETCH))
         self._rows = self.add(Rows(anchor, self._card))
         add = chip(f"Add {self._noun}", self._append)
         self.box.addLayout(row(add, STRETCH))

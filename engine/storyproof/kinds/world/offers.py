@@ -40,7 +40,8 @@ def forms_of(plan: Plan, state: WorldState) -> Iterator[Form]:
     )
     hirable = _one_of("blueprint", _priced(plan, lambda each: each.staff.cost if each.staff else None))
     x, y = Param("x", f"0 to {plan.world.width - 1}"), Param("y", f"0 to {plan.world.height - 1}")
-    yield Form(ADVANCE, (Param("ticks", f"{60 * plan.minute} to the hour"),))
+    if "wait" not in plan.commands:
+        yield Form(ADVANCE, (Param("ticks", f"{60 * plan.minute} to the hour"),))
     shuttable = (building, zone if "zones" in plan.modules else None)
     forms: tuple[tuple[str, *tuple[Param | None, ...]], ...] = (
         ("build", buildable, x, y, Param("turns", "quarters clockwise, 0 to 3", optional=True)),

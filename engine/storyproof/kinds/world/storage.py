@@ -9,9 +9,11 @@ from storyproof.core.errors import FileError
 from storyproof.core.jsontext import describe_json, json_object, pairs_of, split_repeats, with_members
 from storyproof.core.recordjson import read_record, write_record
 from storyproof.core.tablejson import Tables, object_member, read_table, write_table
+from storyproof.kinds.world.adventure.schema import ADVENTURE_TABLES
 from storyproof.kinds.world.schema import LONGEST_SIDE, TABLES, TERRAIN_ROWS, WORLD, ZONE_ROWS, World
 
 _MAP = "map"
+_ONLY_IF_FILLED = {each.table.name for each in ADVENTURE_TABLES}
 _LAYERS = {"terrain": TERRAIN_ROWS, "zones": ZONE_ROWS}
 
 
@@ -60,4 +62,5 @@ def write_world(content: Content) -> Any:
         for name, table in _LAYERS.items()
     }
     filled = {name: write_table(content, each.table, write_record) for name, each in TABLES.items()}
+    filled = {name: table for name, table in filled.items() if table or name not in _ONLY_IF_FILLED}
     return with_members(write_record(content.one(WORLD)), {**filled, _MAP: layers})

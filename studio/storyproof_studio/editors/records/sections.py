@@ -76,7 +76,15 @@ class SectionedData(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
+    def is_of_use(self, name: str) -> bool:
+        """A section that is not is left out of the list."""
+        return True
+
     def _show(self, origin: object = None) -> RecordPage | Form:
+        for index, each in enumerate(self._names):
+            self.sections.setRowHidden(
+                index, not self.is_of_use(each) and index != self.sections.currentRow()
+            )
         name = self._names[self.sections.currentRow()]
         if name not in self.pages:
             self.pages[name] = self._sections[name].make(self._document)

@@ -8,6 +8,7 @@ from storyproof.authoring.shelves import shelf_of
 from storyproof.authoring.world.records import use_module
 from storyproof.core.envelope import ENVELOPE
 from storyproof.kinds.world.modules import MODULES
+from storyproof.kinds.world.relevance import is_table_of_use
 from storyproof.kinds.world.schema import PLACEMENTS, TABLES, WORLD, World
 from storyproof_studio.document import Document
 from storyproof_studio.editors.records.page import RecordPage
@@ -66,3 +67,7 @@ class WorldData(SectionedData):
         super().__init__(
             document, sections | ({} if records_only else {WORLD.name: rules, ENVELOPE.name: DETAILS})
         )
+
+    def is_of_use(self, name: str) -> bool:
+        content = self._document.content
+        return bool(content.tables.get(name)) or is_table_of_use(name, content.one(WORLD).modules)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from storyproof.authoring.world.regions import OBJECTS
 from storyproof.authoring.world.shapes import Region
+from storyproof.core.art import ART_ROWS
 from storyproof.core.content import Place
 from storyproof.kinds.world.ground import Ground, Tile
 from storyproof.kinds.world.schema import PLACEMENTS, TERRAINS, WORLD, ZONES
@@ -21,6 +22,7 @@ from storyproof_studio.editors.tilemap.scene import Scene
 from storyproof_studio.editors.tilemap.still import Still, Style
 from storyproof_studio.editors.tilemap.terrain import PATTERNED_FROM
 from storyproof_studio.editors.tilemap.things import LEAST_BADGE, box_of, paint_outline
+from storyproof_studio.editors.tilemap.walking import LiveAdventure
 from storyproof_studio.widgets.camera import Camera
 
 # In pixels a tile.
@@ -133,7 +135,7 @@ class MapView(QWidget):
         content, old = self.document.content, self._edited
         is_repainted = any(each.table in _GROUND_TABLES for each in change.patch.entries)
         ground = Ground(content) if is_repainted else old.ground
-        things = old.things if change.patch.touches_only(ROW_TABLES) else None
+        things = old.things if change.patch.touches_only((*ROW_TABLES, ART_ROWS.name)) else None
         self._edited, self._trial = Scene.of(content, ground, things), None
         self.region = self.region if self._edited.whole == old.whole else None
         self._refresh()
@@ -141,13 +143,22 @@ class MapView(QWidget):
     def _follow_run(self) -> None:
         world = self.document.simulating
         if world.picture:
-            self.live = self.live or Live(world, world.picture)
+            self.live = self.live or (LiveAdventure if world.picture.adventure else Live)(
+                world, world.picture
+            )
+            has_moved = world.picture is not self.live.picture
             self.live.show(world.picture)
+            if world.picture.adventure and (has_moved or not world.picture.tick):
+                self._keep_in_view(*world.picture.adventure.tile)
         elif self.live:
             self.live = None
         else:
             return
         self._refresh()
+
+    def _keep_in_view(self, x: int, y: int) -> None:
+        around = QRectF(x - 2, y - 2, 5, 5).intersected(QRectF(*self.scene.whole))
+        self.bring_into_view(around)
 
     def _findings_changed(self) -> None:
         self.marks = Marks(self.document.proving.findings())
@@ -172,9 +183,10 @@ class MapView(QWidget):
     def _style(self) -> Style:
         zones, picked, hand = self.scene.ground.zones, self.document.selection.record, self.hand
         if self.live:
-            return Style(hand.hidden, hand.has_grid, 0, frozenset(map(zones.index, self.live.shut_zones)))
+            shut = frozenset(map(zones.index, self.live.shut_zones))
+            return Style(hand.hidden, hand.has_grid, 0, shut, hand.has_art)
         number = next((number for number, key in enumerate(zones) if picked == Place(ZONES.name, key)), 0)
-        return Style(hand.hidden, hand.has_grid, number)
+        return Style(hand.hidden, hand.has_grid, number, has_art=hand.has_art)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scene, camera, answer, live = self._trial or self.scene, self.camera, self.overlay.answer, self.live
@@ -189,6 +201,8 @@ class MapView(QWidget):
             picked = scene.ground.zones[self.still.style.picked]
             paint_links(painter, answer.links if answer else (), self.spots, camera, picked)
             spots = {} if "zones" in self.hand.hidden else self.spots
+            if isinstance(live, LiveAdventure):
+                spots = live.labelled(spots)
             labels = paint_labels(painter, scene, spots, camera, live.shut_zones if live else ())
             if not live:
                 self.marks.paint(painter, scene, camera, labels)

@@ -1,0 +1,146 @@
+"""All that the player of an adventure may know: what happened, what is here, and what can be done."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.kind import Action
+from storyproof.core.view import Offer, Paragraph, Scene, Stat, View
+from storyproof.kinds.world.adventure.narration import SPEECH, TEXT, listed, sentence, spoken
+from storyproof.kinds.world.adventure.schema import FACTIONS, QUESTS
+from storyproof.kinds.world.kernel.params import Refused
+from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.state import POINT, Notice, WorldState
+from storyproof.kinds.world.kernel.tick import Now, refusals
+from storyproof.kinds.world.modules.adventure.deeds import OPEN, WORN, AdventureModule, Detail, Move
+from storyproof.kinds.world.modules.adventure.narrator import SINCE
+from storyproof.kinds.world.modules.adventure.quests import FAILED, STAGE, STANDING
+from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.telling import notice_text, refusal_text, time_text
+
+_SUMS = ("told.gained", "told.spent")
+
+
+def _summed(notices: Iterable[Notice]) -> list[Notice]:
+    """A poison's "−1" at each step of a walk is told as one sum."""
+    found: list[Notice] = []
+    for each in notices:
+        if (
+            each.code in _SUMS
+            and found
+            and (found[-1].code, found[-1].details[:1]) == (each.code, each.details[:1])
+        ):
+            total = int(found.pop().details[1][2]) + int(each.details[1][2])
+            found.append(each._replace(details=(each.details[0], ("amount", "", str(total)))))
+        else:
+            found.append(each)
+    return found
+
+
+def paragraphs(content: Content, notices: Iterable[Notice]) -> tuple[Paragraph, ...]:
+    """The narrator's short lines run on in one paragraph. A writer's text has its own."""
+    found: list[Paragraph] = []
+    runs_on = False
+    for notice in _summed(notices):
+        if not (text := notice_text(content, notice)):
+            continue
+        is_short = notice.code not in (TEXT, SPEECH)
+        if is_short and runs_on:
+            text = f"{found.pop().text} {text}"
+        speaker = name_of(content, *notice.details[-1][1:]) if notice.code == SPEECH else None
+        found.append(Paragraph(text, speaker))
+        runs_on = is_short
+    return tuple(found)
+
+
+def here_text(content: Content, details: tuple[Detail, ...]) -> str:
+    names = {name for name, _, _ in details}
+    codes = ["told.here" if "zone" in names else "told.outside", *["told.see"] * ("things" in names)]
+    return " ".join(sentence(content, code, details) for code in codes)
+
+
+def offer_of(content: Content, move: Move, why: Refused | None) -> Offer:
+    label = sentence(content, f"offered.{move.code}", move.details)
+    return Offer(move.id, label, refusal_text(content, why) if why else None)
+
+
+class Viewing(AdventureModule):
+    name = "view"
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self.formulas = {"view": self._view}
+
+    def _view(self, now: Now, view: View, state: WorldState) -> View:
+        told = Scene(
+            paragraphs(self.plan.content, (each for each in state.log if each.tick >= now[SINCE][0]))
+        )
+        view = replace(view, stats=(*self._stats(now), *view.stats))
+        if state.outcome:
+            return replace(view, scene=told)
+        content = self.plan.content
+        return replace(
+            view,
+            passed=(told,) * bool(told.paragraphs),
+            scene=Scene((Paragraph(here_text(content, self.here(now))),)),
+            choices=tuple(offer_of(content, *each) for each in self.moves(now, state)),
+        )
+
+    def here(self, now: Now) -> tuple[Detail, ...]:
+        """The player's zone, if any, and what is in view."""
+        zone = int(self.plan.zone_at[now["cell"][self.player]])
+        things = (self.detail(now, each, "things") for each in self.in_view(now) if not now[OPEN][each])
+        return (*[("zone", "zones", self.plan.ids["zones"][zone])] * bool(zone), *things)
+
+    def moves(self, now: Now, state: WorldState) -> Iterator[tuple[Move, Refused | None]]:
+        """Each is tried, so that what is offered and what is accepted cannot differ."""
+        moves: dict[str, Move] = {}
+        for move in sorted(now.formula("moves", []), key=lambda each: each.rank):
+            moves.setdefault(move.id, move)
+        return zip(moves.values(), refusals(self.plan, state, map(Action, moves)), strict=True)
+
+    def _stats(self, now: Now) -> Iterator[Stat]:
+        plan, content, who = self.plan, self.plan.content, self.player
+        if "day" in plan.modules:
+            yield Stat("time", spoken(content, "shown.time"), now.tick, time_text(content, now.tick))
+        for key in self.rules.shown or ():
+            value, most = self.stat(now, who, key), self.ceiling(now, who, key) // POINT
+            numbers = [("amount", "", str(value)), ("most", "", str(most))]
+            text = spoken(content, "shown.out_of", numbers) if self.is_health(key) else str(value)
+            table = "stats" if key in plan.numbers["stats"] else "needs"
+            yield Stat(f"stat.{key}", name_of(content, table, key), value, text)
+        for key in plan.ids["resources"]:
+            value = int(now[f"resource.{key}"][who])
+            yield Stat(f"purse.{key}", name_of(content, "resources", key), value, str(value))
+        statuses = [
+            name_of(content, "statuses", key) for key in plan.ids["statuses"] if now[f"status.{key}"][who]
+        ]
+        for name, words in (("statuses", statuses), ("carrying", list(self._carried(now)))):
+            if words:
+                yield Stat(name, spoken(content, f"shown.{name}"), len(words), listed(content, words))
+        for key, stage, has_failed in zip(
+            plan.ids["quests"], now.arrays.get(STAGE, ()), now.arrays.get(FAILED, ()), strict=False
+        ):
+            if stage:
+                text = self._task(key, stage, has_failed)
+                yield Stat(f"stage.{key}", name_of(content, "quests", key), int(stage), text)
+        for key, value in zip(plan.ids["factions"], now.arrays.get(STANDING, ()), strict=False):
+            if not content[FACTIONS][key].hidden:
+                yield Stat(f"standing.{key}", name_of(content, "factions", key), int(value), str(value))
+
+    def _task(self, key: str, stage: int, has_failed: bool) -> str:
+        content = self.plan.content
+        stages = content[QUESTS][key].stages or ()
+        if has_failed or stage > len(stages):
+            return spoken(content, "shown.failed" if has_failed else "shown.done")
+        return content[STRINGS].get(stages[stage - 1].task_key or "", "")
+
+    def _carried(self, now: Now) -> Iterator[str]:
+        content, held = self.plan.content, self.held(now, self.player)
+        worn = {self.id_of(now, each) for each in held if now[WORN][each]}
+        for key, count in Counter(self.id_of(now, each) for each in held).items():
+            name = name_of(content, "blueprints", key)
+            if count > 1:
+                name = spoken(content, "shown.several", [("amount", "", str(count))], thing=name)
+            yield spoken(content, "shown.equipped", thing=name) if key in worn else name
