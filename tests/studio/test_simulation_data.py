@@ -9,6 +9,8 @@ from storyproof.core.errors import EditError
 from storyproof.kinds.simulation.money import currency_like
 from storyproof.kinds.simulation.schema import ATTRIBUTES, EVENTS, JOBS, SETTINGS
 from storyproof.project.folder import open_project, save_project
+from storyproof.project.samples import find_sample
+from storyproof_studio.shell.reskin import reskin
 from tests.simulation.test_making import least
 from tests.studio.test_safety import crash, start, until
 from tests.support.designing import cells, click_cell, open_starter, section, sort_by, state
@@ -200,3 +202,17 @@ def test_replacing_recovery_and_merging(writer):
     until(writer, lambda: writer.content[JOBS]["assistant"].wage == 8000)
     assert "assistant”" in writer.dialogs_read[-1]
     assert (cells(writer, "Jobs", "Name")[0], cells(writer, "Jobs", "Wage")[0]) == ("Store assistant", "$80")
+
+
+def test_a_pack_that_removes_records_is_not_blamed_for_their_texts(writer):
+    def keep(dialog):
+        until(writer, lambda: dialog.document.checker.is_current)
+        dialog.document.proving.background.close()
+        assert dialog.document.checker.findings == []
+        writer.click("Keep in the pack")
+
+    writer.window.files.open_sample(find_sample("rent-is-due"))
+    writer.document.proving.background.close()
+    writer.will_do(keep)
+    reskin(writer.window, writer.document, "bg")
+    assert not writer.document.is_modified

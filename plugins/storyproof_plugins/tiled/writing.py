@@ -41,7 +41,7 @@ class Writer:
     def __init__(self, story: Story, folder: str) -> None:
         content = read_campaign(story.campaign, "the campaign")
         if not is_world(content):
-            raise FileError("Only a world can be exported as a Tiled map, and this is a story.")
+            raise FileError("Only a world can be exported as a Tiled map, and this is another kind of game.")
         editor = read_editor_state(story.editor, "the editor's file") if story.editor else {}
         self._content, self._ground = Content({**content.tables, **editor}), Ground(content)
         self._story, self._folder, self._world = story, folder, story.campaign["campaign"]["content"]

@@ -64,5 +64,5 @@ class CentsConditionField(ConditionField):
         super().refresh(origin)
         spell = currency_of(self.anchor.content).spell
         sums = [f"{cents} is {spell(cents)}" for cents in sums_in(self.anchor.value)]
-        self.sums.setText(f"Sums here are in cents: {listed(sums, 'and')}." if sums else "")
+        self.sums.setText(f"Sums here are in cents ({listed(sums, 'and')})." if sums else "")
         self.sums.setVisible(bool(sums))

@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QDialog, QSplitter, QWidget
 from storyproof.authoring.packs.reskin import keep_in_pack
 from storyproof.authoring.packs.schema import PACKS, record_groups, records_of
 from storyproof.authoring.packs.stack import apply_packs
+from storyproof.authoring.patch import WorkingCopy
 from storyproof.authoring.story.placing import place_unplaced
-from storyproof.core.content import Content, Place
+from storyproof.authoring.texts import drop_unused_texts
+from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.errors import StoryproofError
 from storyproof.core.wording import humanized, listed, quoted
 from storyproof.kinds.story.schema import NODES, STORY
@@ -51,7 +53,10 @@ class ReskinWindow(QDialog):
     def __init__(self, parent: QWidget, owner: Document, pack_id: str) -> None:
         super().__init__(parent)
         self._owner, self._pack_id = owner, pack_id
-        content = apply_packs(owner.content, [pack_id])
+        work = WorkingCopy(content := apply_packs(owner.content, [pack_id]))
+        # The texts of records that the pack removes are no problem of the pack's.
+        drop_unused_texts(work, filter(owner.texts.users, owner.content[STRINGS]))
+        content = work.patch().apply(content)
         self.document = document = Document(place_unplaced(content).apply(content), None)
         self.setWindowTitle(f"The game under {quoted(owner.content[PACKS][pack_id].name)}")
         self.data = _data_view(document)

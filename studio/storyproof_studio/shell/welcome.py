@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from storyproof.kinds.simulation.kind import SimulationKind
 from storyproof.kinds.story.kind import StoryKind
@@ -63,19 +63,18 @@ class Welcome(QWidget):
         super().__init__()
         self._settings = settings
         self._recent = column(spacing=theme.TIGHT + 2)
-        samples = list_samples()
         wanted = self.new_wanted, self.new_world_wanted, self.new_simulation_wanted
-        kinds = row(spacing=theme.PAD)
-        for (kind_id, look), signal in zip(_KINDS.items(), wanted, strict=True):
-            tiles = (
-                _tile(look.icon, each.title, each.description, partial(self.sample_wanted.emit, each))
-                for each in samples
-                if each.kind == kind_id
-            )
+        kinds, samples = row(), QGridLayout()
+        samples.setSpacing(theme.GAP)
+        for at, (look, signal) in enumerate(zip(_KINDS.values(), wanted, strict=True)):
             start = button(look.start, signal.emit, look.start_icon, primary=True)
-            kinds.addLayout(
-                column(start, label(look.purpose, "muted"), heading("Try a sample"), *tiles, STRETCH), 1
+            kinds.addLayout(column(start, label(look.purpose, "muted"), spacing=theme.TIGHT), 1)
+            samples.setColumnStretch(at, 1)
+        for at, each in enumerate(sorted(list_samples(), key=lambda each: list(_KINDS).index(each.kind))):
+            tile = _tile(
+                _KINDS[each.kind].icon, each.title, each.description, partial(self.sample_wanted.emit, each)
             )
+            samples.addWidget(tile, *divmod(at, len(_KINDS)))
         name = label("Storyproof", font=theme.prose_font(3), wrap=False)
         purpose = label("Make a game, see its problems as you go, and play it.", "muted", theme.ui_font(1.15))
         opening = row(
@@ -85,7 +84,13 @@ class Welcome(QWidget):
             button("Open…", self.open_wanted.emit, "folder-open-outline"),
         )
         page = boxed(
-            column(column(name, purpose, spacing=0), kinds, column(opening, self._recent), spacing=theme.WIDE)
+            column(
+                column(name, purpose, spacing=0),
+                kinds,
+                column(heading("Try a sample"), samples),
+                column(opening, self._recent),
+                spacing=theme.WIDE,
+            )
         )
         page.setMaximumWidth(_WIDTH)
         across = row(STRETCH, page, STRETCH)
@@ -109,7 +114,9 @@ class Welcome(QWidget):
 
 
 def _tile(icon_name: str, title: str, detail: str, clicked: Callable[[], object]) -> Tile:
-    words = column(label(title, font=theme.ui_font(1.05, bold=True)), label(detail, "muted"), spacing=0)
+    words = column(
+        label(title, font=theme.ui_font(1.05, bold=True)), label(detail, "muted"), STRETCH, spacing=0
+    )
     return Tile(
         title, row(glyph(icon_name, theme.ACCENT, 24), words, margin=theme.PAD, spacing=theme.PAD), clicked
     )

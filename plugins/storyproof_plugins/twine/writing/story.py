@@ -192,7 +192,7 @@ class _Writer:
 
 def write_story(story: Story) -> tuple[bytes, list[Loss]]:
     if story.campaign["campaign"]["kindId"] != "story-graph":
-        raise FileError("Only a story can be exported to Twine, and this is a world.")
+        raise FileError("Only a story can be exported to Twine, and this is another kind of game.")
     writer = _Writer(_without_nulls(story.campaign), story.editor or {})
     return "\n\n".join(map(write_passage, writer.passages())).encode("utf-8", "replace"), losses(
         story, writer.names

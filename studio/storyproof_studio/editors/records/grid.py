@@ -26,6 +26,7 @@ from storyproof.authoring.fields import set_field
 from storyproof.core.conditions import Comparison
 from storyproof.core.content import Place
 from storyproof.core.errors import EditError
+from storyproof.core.uses import text_keys
 from storyproof_studio.document import Document
 from storyproof_studio.editors.records.figures import Figure
 from storyproof_studio.editors.records.listing import Listed
@@ -235,7 +236,9 @@ class Grid(QTableView):
             if self.state() != QTableView.State.EditingState:
                 self.edit(index)
         elif not index.flags() & _Flag.ItemIsUserCheckable:
-            self._document.selection.reveal(self._records.place(index))
+            place = self._records.place(index)
+            first, _ = next(text_keys(self._document.content.at(place.entry)), ((), ""))
+            self._document.selection.reveal(place if place.path else place.at(*first))
 
     def _commit(self) -> None:
         if editor := self.indexWidget(self.currentIndex()):
