@@ -1,8 +1,9 @@
 from collections import Counter
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QContextMenuEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDockWidget, QTreeView
 
 from storyproof.authoring.story.starter import starter_story
@@ -27,8 +28,8 @@ def story(writer):
 
 
 def go_to(writer, typed):
-    writer.will_do(lambda _: writer.type(f"{typed}\n"))
     writer.press("Ctrl+P")
+    writer.type(f"{typed}\n")
     writer.settle()
 
 
@@ -64,17 +65,32 @@ def test_go_to_node_forgives_a_misspelling(story):
     assert here(story) == "Cellar"
 
 
-def test_the_palette_runs_a_command_by_name_and_lists_only_what_can_be_done(story):
-    def search(picker):
-        story.type("step back")
-        assert not [row for row in story.rows("Matches") if row.startswith("Step back")]
-        picker.box.clear()
-        story.type("data")
-        assert story.rows("Matches")[0] == "Data | View · Ctrl+2"
-        story.press("Return")
+def test_keys_typed_ahead_of_going_to_a_node_all_land_where_they_were_meant(story):
+    # No events are handled between these keys, as when they have queued up behind a busy moment.
+    for name, words in (("cellar", " One."), ("start", " Two.")):
+        story.window.menus.do("go_to")
+        QTest.keyClicks(QApplication.focusWidget(), name)
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+        QTest.keyClicks(QApplication.focusWidget(), words)
+    assert {"It is dark, says Mara. One.", "Mara waits. Two.", "Marathon runners sleep here."} <= texts(story)
 
-    story.will_do(search)
+
+def test_the_palette_keeps_keys_to_itself_and_gives_the_text_back_as_it_was(story):
+    before, box = story.content, QApplication.focusWidget()
+    story.press("Ctrl+A", "Ctrl+Shift+P", "Ctrl+D", "Tab", "Escape", "Ctrl+P")
+    story.click(story.canvas, QPoint(5, 5))
+    assert not story.find_all("Matches")
+    assert (story.content, QApplication.focusWidget(), box.selected_span()) == (before, box, (0, 28))
+
+
+def test_the_palette_runs_a_command_by_name_and_lists_only_what_can_be_done(story):
     story.press("Ctrl+Shift+P")
+    story.type("step back")
+    assert not [row for row in story.rows("Matches") if row.startswith("Step back")]
+    story.press("Ctrl+A")
+    story.type("data")
+    assert story.rows("Matches")[0] == "Data | View · Ctrl+2"
+    story.press("Return")
     assert story.space.view == "data"
 
 

@@ -30,9 +30,7 @@ def run_from_palette(window: QMainWindow) -> None:
         titles = {key: " ".join(reversed(path)) for key, path in paths.items()}
         return [pick(key) for key in (best_matches(typed, titles) if typed.strip() else titles)]
 
-    if picked := Picker(window, "Command", "Type what you want to do", matching).ask():
-        window.activateWindow()
-        actions[paths[picked]].trigger()
+    Picker(window, "Command", "Type what you want to do", matching, lambda key: actions[paths[key]].trigger())
 
 
 def _menu_actions(actions: list[QAction], path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], QAction]]:
@@ -56,5 +54,9 @@ def go_to_node(parent: QWidget, document: Document) -> None:
             for key in best_matches(typed, titles)
         ]
 
-    if (picked := Picker(parent, "Go to node", "Type a node's name", matching).ask()) is not None:
-        document.selection.reveal(NODES.place(picked, "text_key"))
+    def go(key: str) -> None:
+        # A change on disk may have taken it away meanwhile.
+        if key in document.content[NODES]:
+            document.selection.reveal(NODES.place(key, "text_key"))
+
+    Picker(parent, "Go to node", "Type a node's name", matching, go)

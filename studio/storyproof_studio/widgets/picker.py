@@ -3,16 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QIcon, QKeyEvent
-from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QLineEdit, QWidget
+import shiboken6
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFocusEvent, QIcon, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QWidget
 
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import boxed, column, label, named
+from storyproof_studio.widgets.controls import STRETCH, boxed, column, discard, label, named, row
 from storyproof_studio.widgets.tables import Table
 
 MOST_LISTED = 60
 _STEERING = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_PASSING = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
 
 
 class Pick(NamedTuple):
@@ -22,13 +24,22 @@ class Pick(NamedTuple):
     icon: QIcon | None = None
 
 
-class Picker(QDialog):
+class Picker(QWidget):
+    """It lies over the window. A window of its own would get the keyboard late, and give it back late,
+    and a fast typist's letters would land in the wrong text."""
+
     def __init__(
-        self, parent: QWidget, name: str, hint: str, matching: Callable[[str], Sequence[Pick]]
+        self,
+        parent: QWidget,
+        name: str,
+        hint: str,
+        matching: Callable[[str], Sequence[Pick]],
+        then: Callable[[str], object],
     ) -> None:
-        super().__init__(parent, Qt.WindowType.Dialog | Qt.WindowType.FramelessWindowHint)
-        self.setWindowTitle(name)
-        self._matching = matching
+        super().__init__(window := parent.window())
+        self._matching, self._then = matching, then
+        self._was_in = window.focusWidget()
+        self._is_open = True
         self._picks: Sequence[Pick] = ()
         self.box = named(QLineEdit(placeholderText=hint), name)
         self.box.setFont(theme.ui_font(1.15))
@@ -38,29 +49,67 @@ class Picker(QDialog):
         self.list.header().setMaximumSectionSize(1000)
         self.list.setColumnWidth(0, 350)
         self._foot = label(role="muted", font=theme.ui_font(0.92))
-        self.setLayout(column(boxed(column(self.box, self.list, self._foot, margin=theme.GAP), "card")))
-        self.setFixedSize(640, 440)
-        window = parent.window()
-        self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, 70)))
+        self._card = boxed(column(self.box, self.list, self._foot, margin=theme.GAP), "card")
+        self._card.setFixedSize(640, 440)
+        layout = column(row(STRETCH, self._card, STRETCH), STRETCH)
+        layout.setContentsMargins(0, 70, 0, 0)
+        self.setLayout(layout)
+        self.setGeometry(window.rect())
+        window.installEventFilter(self)
         self.box.textChanged.connect(self._fill)
-        self.box.returnPressed.connect(self._take)
         self.box.installEventFilter(self)
         self.list.itemClicked.connect(self._take)
         self._fill()
-
-    def ask(self) -> str | None:
-        picked = self._picks[self.list.currentIndex().row()].id if self.exec() else None
-        self.deleteLater()
-        return picked
+        self.show()
+        window.activateWindow()
+        # For this reason a text box keeps its selection.
+        self.box.setFocus(Qt.FocusReason.PopupFocusReason)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() in _STEERING:
-            return QApplication.sendEvent(self.list, event)
+        kind = event.type()
+        if watched is not self.box:
+            if kind == QEvent.Type.Resize:
+                self.setGeometry(self.window().rect())
+        elif kind == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        elif kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            return self._steer(event)
+        elif (
+            kind == QEvent.Type.FocusOut and isinstance(event, QFocusEvent) and event.reason() not in _PASSING
+        ):
+            self._leave()
         return False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self._card.geometry().contains(event.position().toPoint()):
+            self._leave()
+
+    def _steer(self, event: QKeyEvent) -> bool:
+        if event.key() in _STEERING:
+            QApplication.sendEvent(self.list, event)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._take()
+        elif event.key() == Qt.Key.Key_Escape:
+            self._leave()
+        else:
+            return event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+        return True
+
+    def _leave(self) -> None:
+        if not self._is_open:
+            return
+        self._is_open = False
+        self.window().removeEventFilter(self)
+        if self.window().focusWidget() is self.box and self._was_in and shiboken6.isValid(self._was_in):
+            self._was_in.setFocus(Qt.FocusReason.PopupFocusReason)
+        discard(self)
 
     def _take(self) -> None:
         if self._picks:
-            self.accept()
+            picked = self._picks[self.list.currentIndex().row()].id
+            self._leave()
+            self._then(picked)
 
     def _fill(self) -> None:
         self._picks = self._matching(self.box.text())
