@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from storyproof.authoring.patch import Patch, WorkingCopy
+from storyproof.authoring.story.chapters import set_label
 from storyproof.authoring.story.nodes import put_title
 from storyproof.core.content import STRINGS, Content, Place
-from storyproof.core.editorstate import NOTES, VOICE, node_title
+from storyproof.core.editorstate import CHAPTERS, NOTES, VOICE, node_title
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.errors import EditError
 from storyproof.core.prose import Search
@@ -38,6 +39,9 @@ def find_everywhere(content: Content, search: Search) -> list[Hit]:
 def _asides(content: Content) -> Iterator[Place]:
     yield from (ENVELOPE.place("", "catalog", name) for name in ("title", "description", "content_notice"))
     yield VOICE.place()
+    yield from (CHAPTERS.place(key, name) for key in sorted(content[CHAPTERS]) for name in ("title", "note"))
+    noted = (key for key, each in content[NOTES].items() if each.note and key in content[NODES])
+    yield from (NOTES.place(key, "note") for key in sorted(noted))
 
 
 def replace_hits(content: Content, hits: Iterable[Hit], search: Search, new: str) -> Patch:
@@ -55,10 +59,15 @@ def replace_hits(content: Content, hits: Iterable[Hit], search: Search, new: str
         problem = template(result).problem if place.table == STRINGS.name and "{" in result else None
         if problem and not template(text).problem:
             raise EditError(f"Nothing was replaced: it would break {quoted(text)}. {problem}")
-        if not is_title:
+        if place.table not in (NOTES.name, CHAPTERS.name):
             work.set(place, result)
-        elif title := " ".join(result.split()):
+        elif place.path != _TITLE:
+            work.apply(set_label(work, place, result))
+        elif not (title := " ".join(result.split())):
+            noun = "node" if is_title else "chapter"
+            raise EditError(f"Nothing was replaced: the {noun} {quoted(text)} would be left with no name.")
+        elif is_title:
             put_title(work, place.key, title)
         else:
-            raise EditError(f"Nothing was replaced: the node {quoted(text)} would be left with no name.")
+            work.set(place, title)
     return work.patch()

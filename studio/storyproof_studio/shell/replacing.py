@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QTreeView, QWidget
 
 from storyproof.authoring.replacing import Hit, find_everywhere, replace_hits
 from storyproof.core.content import STRINGS, Place
-from storyproof.core.editorstate import NOTES
+from storyproof.core.editorstate import CHAPTERS, NOTES, node_title
 from storyproof.core.findings import note
 from storyproof.core.prose import Search
 from storyproof.core.uses import text_keys
-from storyproof.core.wording import counted, humanized
+from storyproof.core.wording import counted, humanized, quoted
 from storyproof.kinds import kind_of
 from storyproof.kinds.story.schema import NODES
 from storyproof_studio.document import Document
@@ -46,7 +46,7 @@ class _Hits(QAbstractTableModel):
     def field_of(self, hit: Hit) -> Place:
         """Where the writer sees it."""
         table, key = hit.place.table, hit.place.key
-        if table == NOTES.name:
+        if table == NOTES.name and hit.place.path == ("title",):
             return NODES.place(key, "id")
         for user in self._document.texts.users(key) if table == STRINGS.name else ():
             used = text_keys(self._document.content.at(user))
@@ -88,7 +88,12 @@ class _Hits(QAbstractTableModel):
 
     def _where(self, hit: Hit) -> str:
         content = self._document.content
-        where = kind_of(content).located(content, note("", self.field_of(hit), "")).where
+        if hit.place.table == CHAPTERS.name:
+            where = f"Chapter {quoted(content[CHAPTERS][hit.place.key].title)}"
+        elif hit.place.table == NOTES.name:
+            where = node_title(content, hit.place.key)
+        else:
+            where = kind_of(content).located(content, note("", self.field_of(hit), "")).where
         is_aside = hit.place.table != STRINGS.name and hit.place.path
         return f"{where} › {humanized(str(hit.place.path[-1])).lower()}" if is_aside else where
 
@@ -171,4 +176,4 @@ def _replace(parent: QWidget, document: Document, model: _Hits) -> None:
         lambda _: replace_hits(content, hits, model.search, model.new),
     )
     if patch is not None and document.edit("Replace", lambda _: patch):
-        document.told.emit(f"Replaced in {counted(len(patch.entries), 'text')}. Undo takes it all back.")
+        document.told.emit(f"Replaced in {counted(len(hits), 'text')}. Undo takes it all back.")

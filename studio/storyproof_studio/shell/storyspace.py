@@ -9,12 +9,13 @@ from storyproof.authoring.fields import set_field
 from storyproof.authoring.story import nodes
 from storyproof.authoring.story.placing import arrange
 from storyproof.core.content import Place
-from storyproof.core.editorstate import CHAPTERS
+from storyproof.core.editorstate import CHAPTERS, NOTES
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof_studio.connection import Connection
 from storyproof_studio.document import Document
 from storyproof_studio.editors.graph.editor import ZOOM_STEP, GraphEditor
 from storyproof_studio.editors.records.editor import DataEditor
+from storyproof_studio.forms.chapters import select_chapter
 from storyproof_studio.jobs import Cancelled, run_job
 from storyproof_studio.panels.autoplay.panel import AutoplayPanel
 from storyproof_studio.panels.debugger.panel import Debugger
@@ -145,7 +146,12 @@ class StorySpace(Workspace):
         self.outline.search.selectAll()
 
     def _reveal_record(self, place: Place) -> None:
-        if place.table in (NODES.name, CHAPTERS.name):
+        if place.table in (NODES.name, NOTES.name, CHAPTERS.name):
+            if place.table == NOTES.name:
+                self.selection.go_to(place.key)
+            elif place.table == CHAPTERS.name and self.selection.chapter != place.key:
+                select_chapter(self.document, place.key)
+                self.selection.chapter_shown.emit(place.key)
             if self.view == "prose":
                 if self.page.reveal(place):
                     return

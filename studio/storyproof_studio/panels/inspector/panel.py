@@ -30,6 +30,8 @@ class Inspector(QStackedWidget):
     def reveal(self, place: Place) -> None:
         if place.table == CHAPTERS.name:
             self._chapter_form.focus_on(place)
+        elif place.table == NOTES.name:
+            self.form.focus_on(place)
         elif place.key == self._document.selection.only:
             self.form.focus_on(place)
 
