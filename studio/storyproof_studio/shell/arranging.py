@@ -255,13 +255,17 @@ def _export_picture(space: StorySpace) -> None:
             != "Replace"
         ):
             return
-    png, zoom = render_png(content, folded) if file.suffix.lower() == ".png" else (b"", 1)
 
-    def write(progress: Progress) -> bool:
-        write_atomically(file, png or render_svg(content, folded, progress))
-        return True
+    def write(progress: Progress) -> float:
+        if file.suffix.lower() == ".png":
+            picture, zoom = render_png(content, folded, progress)
+        else:
+            picture, zoom = render_svg(content, folded, progress), 1
+        progress("Writing the file", 1)
+        write_atomically(file, picture)
+        return zoom
 
-    if attempt(space.editors, "Exporting the graph", "The graph could not be exported", write):
+    if zoom := attempt(space.editors, "Exporting the graph", "The graph could not be exported", write):
         advice = (
             f" It is at {zoom:.0%} of its size; an SVG can be read at any size." if zoom < FULL_CARDS else ""
         )

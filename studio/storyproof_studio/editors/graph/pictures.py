@@ -24,6 +24,7 @@ MOST_PIXELS = 24_000_000
 # With more cards than this, an SVG has their titles alone.
 MOST_WHOLE_CARDS = 2_000
 _MARGIN = 100
+_AT_ONCE = 200
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -34,8 +35,8 @@ def _page(drawing: Drawing, most_pixels: float) -> tuple[QRectF, float, QSize]:
     return area, zoom, QSize(max(int(width * zoom), 1), max(int(height * zoom), 1))
 
 
-def render_png(content: Content, folded: frozenset[str]) -> tuple[bytes, float]:
-    """Also gives the zoom that it fitted at. Icons are drawn, so this is for the window's thread."""
+def render_png(content: Content, folded: frozenset[str], progress: Progress) -> tuple[bytes, float]:
+    """Also gives the zoom that it fitted at."""
     drawing = Drawing(content, folded)
     area, zoom, size = _page(drawing, MOST_PIXELS)
     camera = Camera(zoom, round(area.left() * zoom), round(area.top() * zoom))
@@ -44,8 +45,17 @@ def render_png(content: Content, folded: frozenset[str]) -> tuple[bytes, float]:
     with QPainter(image) as painter:
         painter.setTransform(camera.transform)
         drawing.paint_frames(painter, area, None)
-        drawing.paint(painter, area, zoom, None, None)
+        cards, links = (
+            np.arange(len(each)) // _AT_ONCE for each in (drawing.scene.ids, drawing.scene.source)
+        )
+        for batch in range(batches := math.ceil(len(links) / _AT_ONCE)):
+            progress("Drawing the links", batch / batches)
+            drawing.paint(painter, area, zoom, cards < 0, links == batch)
+        for batch in range(batches := math.ceil(len(cards) / _AT_ONCE)):
+            progress("Drawing the cards", batch / batches)
+            drawing.paint(painter, area, zoom, cards == batch, links < 0)
         drawing.paint_titles(painter, area, zoom, None)
+    progress("Packing the picture", 1)
     buffer = QBuffer()
     # The stubs ask for bytes, and the library refuses them.
     image.save(buffer, "PNG", 70)  # type: ignore[call-overload]
