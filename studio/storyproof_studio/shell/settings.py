@@ -60,6 +60,14 @@ class Settings:
         self._set("spelling", is_on)
 
     @property
+    def snaps(self) -> bool:
+        return str(self._store.value("snapping")).lower() == "true"
+
+    @snaps.setter
+    def snaps(self, is_on: bool) -> None:
+        self._set("snapping", is_on)
+
+    @property
     def text_size(self) -> int:
         """Of the focus mode, in percent."""
         stored = str(self._store.value("textSize"))

@@ -158,6 +158,8 @@ class Window(QMainWindow):
             if isinstance(self.workspace, StorySpace):
                 self.workspace.text_size = self.settings.text_size
                 self.workspace.text_resized.connect(partial(setattr, self.settings, "text_size"))
+                self.workspace.graph.snap.setChecked(self.settings.snaps)
+                self.workspace.graph.snap.toggled.connect(partial(setattr, self.settings, "snaps"))
             document.history.cleanChanged.connect(self._show_title)
             document.changed.connect(self._show_title)
         else:

@@ -22,6 +22,7 @@ class GraphEditor(QWidget):
         self.snap = icon_button("magnet", "Snap to the grid and to other cards")
         self.snap.setCheckable(True)
         self.snap.toggled.connect(self._set_snapping)
+        self.snap.clicked.connect(lambda on: document.told.emit(f"Snapping is {'on' if on else 'off'}."))
         self._percent = label(role="muted", wrap=False)
         self._percent.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._percent.setMinimumWidth(42)
@@ -52,7 +53,6 @@ class GraphEditor(QWidget):
 
     def _set_snapping(self, on: bool) -> None:
         self.canvas.snaps = on
-        self.canvas.document.told.emit(f"Snapping is {'on' if on else 'off'}.")
 
     def _show_zoom(self) -> None:
         zoom = self.canvas.camera.zoom
