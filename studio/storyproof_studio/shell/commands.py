@@ -37,6 +37,9 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
         Command("recover", "&Recover unsaved work…", files.recover, needs="nothing"),
         Command("export", "&Export…", files.export, ("Ctrl+Shift+E",), "export"),
         Command(
+            "export_script", "Export a scri&pt for proofreading…", lambda: files.export(".docx"), kind="story"
+        ),
+        Command(
             "release",
             "Re&lease version…",
             lambda: release(space().editors, space().document),
@@ -103,6 +106,7 @@ MENUS = {
         "save",
         "save_as",
         "export",
+        "export_script",
         "release",
         None,
         "versions",

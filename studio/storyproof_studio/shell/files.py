@@ -202,17 +202,17 @@ class Files(QObject):
         folder = ask_folder(self._window, self._settings.projects_folder / name)
         return folder is not None and self._write(partial(create_project, folder, content))
 
-    def export(self) -> None:
+    def export(self, extension: str = ".json") -> None:
         document = self._settled()
         content, project = document.content, document.project
-        suggestion = self._settings.projects_folder / f"{kebab(content.one(ENVELOPE).campaign.id)}.json"
+        suggestion = self._settings.projects_folder / f"{kebab(content.one(ENVELOPE).campaign.id)}{extension}"
         suggestion = suggestion.with_stem(f"{suggestion.stem}-export") if suggestion.exists() else suggestion
-        name, picked = QFileDialog.getSaveFileName(
-            self._window, "Export", str(suggestion), _file_types("write")
-        )
+        types = _file_types("write")
+        first = next((each for each in types.split(";;") if f"*{extension}" in each), "")
+        name, picked = QFileDialog.getSaveFileName(self._window, "Export", str(suggestion), types, first)
         if not name:
             return
-        extension = found[0] if (found := re.findall(r"\*(\.\w+)", picked)) else ".json"
+        extension = found[0] if (found := re.findall(r"\*(\.\w+)", picked)) else extension
         file = Path(name) if Path(name).suffix else Path(name + extension)
 
         def work(progress: Progress) -> tuple[Loss, ...]:
