@@ -11,6 +11,8 @@ Needs = Literal[
     "project",
     "nodes",
     "one node",
+    # One node, outside the string table.
+    "scene",
     "undo",
     "redo",
     "run",

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 
 from storyproof.core.editorstate import CHAPTERS
 from storyproof.kinds.story.schema import NODES
-from storyproof_studio.shell import arranging, asking, mapping, running, translating
+from storyproof_studio.shell import arranging, asking, mapping, running, scenes, translating
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.files import Files
 from storyproof_studio.shell.releasing import release
@@ -57,12 +57,13 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
             "find-replace",
             "not strings",
         ),
-        Command("data", "&Data", lambda: space().show_view("data"), ("Ctrl+2",), "table"),
+        Command("data", "&Data", lambda: space().enter_data(), ("Ctrl+2",), "table"),
         Command("strings", "S&trings", lambda: space().show_view("strings"), ("Ctrl+3",), "translate"),
         *translating.translating_commands(files, space),
         *asking.drafting_commands(space, set_up_model),
         Command("test", "&Replay all playtests", replay_all, ("Ctrl+T",)),
         *(replace(each, kind="story") for each in story_commands(own)),
+        *(replace(each, kind="story") for each in scenes.scene_commands(own)),
         *(replace(each, kind="story") for each in arranging.arranging_commands(own)),
         *(
             replace(each, kind="world")
@@ -83,6 +84,7 @@ def is_available(command: Command, space: Workspace | None) -> bool:
     needs = {
         "nodes": selection.nodes,
         "one node": selection.only,
+        "scene": selection.only and space.view != "strings",
         "chapters": space.document.content[CHAPTERS],
         "chapter": command.needs == "chapter" and any(arranging.chapters_at_hand(space)),
         "undo": history.canUndo(),
@@ -148,6 +150,7 @@ MENUS = {
         "fit",
         None,
     ),
+    "&Write": scenes.MENU,
     "&Organise": arranging.MENU,
     "&Map": mapping.MENU,
     "&Play": (

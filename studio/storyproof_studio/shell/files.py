@@ -44,6 +44,7 @@ from storyproof_studio.shell.prompts import ask_folder, ask_title
 from storyproof_studio.shell.recovering import Leftover, choose_leftover, leftovers, read_leftover
 from storyproof_studio.shell.settings import Settings
 from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
+from storyproof_studio.widgets.textbox import TextBox
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,9 @@ class Files(QObject):
         if self.may_discard() and (title := ask_title(self._window)):
             self._switch(document := Document(starter_story(title), None))
             document.selection.reveal(NODES.place("start", "text_key"))
+            # The first letter typed replaces the words that it comes with.
+            if isinstance(box := self._window.focusWidget(), TextBox):
+                box.selectAll()
 
     def new_world(self) -> None:
         if self.may_discard() and (title := ask_title(self._window, "world", "Start painting")):

@@ -56,7 +56,8 @@ class Menus(QObject):
         for before, action in itertools.pairwise(shown):
             action.setVisible(not (action.isSeparator() and before.isSeparator()))
         self.bar["Map"].menuAction().setVisible(kind == "world")
-        self.bar["Organise"].menuAction().setVisible(kind == "story")
+        for title in ("Write", "Organise"):
+            self.bar[title].menuAction().setVisible(kind == "story")
         own = [self.actions[each.id] for each in self._commands if each.on_cards and each.kind == kind]
         if isinstance(space, StorySpace):
             space.canvas.menu_wanted.connect(self._show_canvas_menu)

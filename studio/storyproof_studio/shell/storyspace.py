@@ -45,6 +45,7 @@ class StorySpace(Workspace):
         self._data = Lazy(lambda: DataEditor(document))
         self.outline = Outline(document)
         self.inspector = Inspector(document)
+        self.inspector.left.connect(self._leave_inspector)
         self.playtest = Playtest(document, do)
         self.debugger = Debugger(document)
         self.autoplay = AutoplayPanel(document)
@@ -80,10 +81,17 @@ class StorySpace(Workspace):
     def take_focus(self) -> None:
         self.canvas.setFocus()
 
+    def enter_graph(self) -> None:
+        self.show_view("graph")
+        self.take_focus()
+
+    def _leave_inspector(self) -> None:
+        if self.view == "graph":
+            self.take_focus()
+
     def toggle_focus(self) -> None:
         if self.view == "prose":
-            self.show_view("graph")
-            self.take_focus()
+            self.enter_graph()
         else:
             self.show_view("prose")
             if (node_id := self.selection.only) is not None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QDockWidget, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QSizePolicy, QStackedWidget, QWidget
 
 from storyproof.authoring.packs.schema import is_pack_table
 from storyproof.core.content import STRAYS, STRINGS, Place
@@ -122,6 +122,12 @@ class Workspace(QObject):
 
     def show_own_view(self) -> None:
         self.show_view(next(iter(self.views)))
+
+    def enter_data(self) -> None:
+        self.show_view("data")
+        view = self.views["data"]
+        if not view.isAncestorOf(QApplication.focusWidget() or self.editors):
+            (view.get() if isinstance(view, Lazy) else view).setFocus()
 
     def take_focus(self) -> None:
         raise NotImplementedError

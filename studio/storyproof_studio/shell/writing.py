@@ -43,7 +43,7 @@ def story_commands(space: Callable[[], StorySpace]) -> list[Command]:
         Command("select_all", "Select a&ll", select_all, (_Key.SelectAll,), on_cards=True),
         Command("make_start", "Make this the &start", lambda: space().make_start(), needs="one node"),
         Command("arrange", "Arran&ge", lambda: space().arrange(), ("Ctrl+L",), "sitemap-outline"),
-        Command("graph", "&Story", lambda: space().show_view("graph"), ("Ctrl+1",), "graph-outline"),
+        Command("graph", "&Story", lambda: space().enter_graph(), ("Ctrl+1",), "graph-outline"),
         Command("zoom_in", "Zoom &in", lambda: space().zoom(1), (_Key.ZoomIn, "Ctrl+=")),
         Command("zoom_out", "Zoom &out", lambda: space().zoom(-1), (_Key.ZoomOut,)),
         Command("zoom_reset", "&Actual size", lambda: space().zoom(0), ("Ctrl+0",)),

@@ -6,10 +6,11 @@ from storyproof.authoring.patch import Patch
 from storyproof.authoring.story import links
 from storyproof.authoring.story.nodes import change_kind, mark_loop
 from storyproof.authoring.story.renames import rename_ending, rename_node
-from storyproof.core.content import Content, Place
+from storyproof.core.content import Content
 from storyproof.core.editorstate import NOTES, node_title
 from storyproof.core.wording import counted
 from storyproof.kinds.story.schema import NODES, ways
+from storyproof_studio.document import Document
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.extras import Extra, Extras
 from storyproof_studio.forms.logic import EffectsField
@@ -57,7 +58,7 @@ class NodeForm(Group):
                 anchor.at("kind"),
                 "Kind of node",
                 lambda: [(kind, look.title) for kind, look in KIND_LOOKS.items()],
-                self._change_kind,
+                lambda content, place, kind: change_kind_aloud(anchor.document, content, place.key, kind),
                 icon_of=lambda kind: KIND_LOOKS[kind].icon,
             )
         )
@@ -92,17 +93,6 @@ class NodeForm(Group):
         self._loop.setVisible(bool(self._loop.anchor.value))
         super().refresh(origin)
 
-    def _change_kind(self, content: Content, place: Place, kind: str) -> Patch:
-        patch = change_kind(content, place.key, kind)
-        for entry in patch.within(NODES):
-            before, after = ([way for way in ways(node) if way.goto] for node in (entry.before, entry.after))
-            lost = counted(len(before) - len(after), "link") if len(before) > len(after) else ""
-            if lost or (entry.before.kind == "choice" and before):
-                self.anchor.document.told.emit(
-                    f"That removed {lost or 'the words of its choices'}. Undo brings them back."
-                )
-        return patch
-
     def _start_writing(self) -> None:
         if not self.title.problem.text():
             self.prose.take_focus()
@@ -110,6 +100,17 @@ class NodeForm(Group):
     def _add_passage(self) -> None:
         self.anchor.document.edit("Add passage", links.add_passage, self.anchor.place.key)
         self._passages.focus_last()
+
+
+def change_kind_aloud(document: Document, content: Content, node_id: str, kind: str) -> Patch:
+    """Says what the new kind cannot hold."""
+    patch = change_kind(content, node_id, kind)
+    for entry in patch.within(NODES):
+        before, after = ([way for way in ways(node) if way.goto] for node in (entry.before, entry.after))
+        lost = counted(len(before) - len(after), "link") if len(before) > len(after) else ""
+        if lost or (entry.before.kind == "choice" and before):
+            document.told.emit(f"That removed {lost or 'the words of its choices'}. Undo brings them back.")
+    return patch
 
 
 def _list_section(anchor: Anchor, field: str, noun: str, make_card: Callable[[Anchor], Field]) -> Group:

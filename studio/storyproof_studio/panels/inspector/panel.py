@@ -1,3 +1,5 @@
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from storyproof.core.content import Place
@@ -14,6 +16,8 @@ _NOTHING_SELECTED = "Click a card to write it.\nDouble-click the canvas to add o
 
 
 class Inspector(QStackedWidget):
+    left = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -30,10 +34,19 @@ class Inspector(QStackedWidget):
     def reveal(self, place: Place) -> None:
         if place.table == CHAPTERS.name:
             self._chapter_form.focus_on(place)
-        elif place.table == NOTES.name:
-            self.form.focus_on(place)
         elif place.key == self._document.selection.only:
             self.form.focus_on(place)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Escape goes from a field to the node's text, and from there to the graph."""
+        assert isinstance(self.form.root, NodeForm)
+        prose = self.form.root.prose
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif prose.isVisible() and not prose.box.hasFocus():
+            self.form.focus_on(prose.anchor.place)
+        else:
+            self.left.emit()
 
     def text_cursor(self) -> int:
         """Where the cursor stands in the selected node's text."""

@@ -1,13 +1,13 @@
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QSplitter, QStackedWidget, QTreeView
 
 from storyproof.authoring.catalogue import catalogue
 from storyproof.authoring.fixes import apply_fix
 from storyproof.authoring.packs.schema import is_pack_table
-from storyproof.core.content import Place
+from storyproof.core.content import Content, Place
 from storyproof.core.findings import Finding, Fix, warning
 from storyproof.core.playthrough import read_playthrough
 from storyproof.core.wording import quoted
@@ -36,6 +36,8 @@ class Problems(QStackedWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
+        # A fix that was asked for before the checks had caught up with the typing.
+        self._wanted: tuple[Content, Place] | None = None
         self.model = FindingsModel(self)
         self.list = QTreeView(rootIsDecorated=False, uniformRowHeights=True, headerHidden=True)
         self.list.setAccessibleName("Problems")
@@ -65,8 +67,37 @@ class Problems(QStackedWidget):
         document.unfinished_changed.connect(self._show_findings)
         self._show_findings()
 
+    def take_focus(self) -> None:
+        if self.model.findings:
+            self.list.setFocus()
+            if not self._current():
+                self.list.setCurrentIndex(self.model.index(0, WHERE))
+
+    def fix_at(self, place: Place) -> None:
+        """Applies the first fix for that field, or else for its record."""
+        self._wanted = self._document.content, place
+        self._fix_wanted()
+
+    def _fix_wanted(self) -> None:
+        document = self._document
+        if self._wanted is None or not document.checker.is_current:
+            return
+        (content, place), self._wanted = self._wanted, None
+        if content is not document.content:
+            document.told.emit("Nothing was fixed, because the story changed while it was being checked.")
+            return
+        fixable = [
+            each for each in document.checker.findings if each.fixes and place.entry.contains(each.place)
+        ]
+        if finding := min(fixable, key=lambda each: not place.contains(each.place), default=None):
+            self._apply(finding, finding.fixes[0])
+        else:
+            document.told.emit("Nothing here has a ready fix.")
+
     def _show_findings(self) -> None:
         checker = self._document.checker
+        if self._wanted:
+            QTimer.singleShot(0, self, self._fix_wanted)
         proving = self._document.proving
         self.model.stale_tiers = (() if checker.is_current else (1, 2)) + (() if proving.is_current else (3,))
         self.model.is_proof_stopped = proving.is_stopped
