@@ -1,11 +1,12 @@
 """The one page that a new writer needs."""
 
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import heading, label
+from storyproof_studio.widgets.controls import STRETCH, boxed, column, heading, label, named
 from storyproof_studio.widgets.dialogs import Dialog
 
 _SECTIONS = {
@@ -16,9 +17,24 @@ _SECTIONS = {
         ("Drag from a dot", "Link to a card, or to a new node on empty space"),
         ("Arrows, Enter", "Go from card to card, and write one"),
     ),
+    "From scene to scene": (
+        ("Ctrl+Enter", "The next scene that has no text"),
+        ("Ctrl+R  Ctrl+Shift+R  Ctrl+Shift+F", "The last choice's Needs; Show if; Effects"),
+        ("Ctrl+E", "Make it an ending; again for a win, or a loss"),
+        ("Ctrl+.  Ctrl+4", "Fix the problem here; go to the problems"),
+        ("Escape", "From a field to the text, and on to the graph"),
+    ),
+    "Chapters and layout": (
+        ("Ctrl+Shift+G  Ctrl+Shift+M  Ctrl+[", "Make a chapter; move to one; fold it"),
+        ("Ctrl+L  Ctrl+Shift+L", "Arrange everything; the selection"),
+        ("Ctrl+Shift+I  Ctrl+Shift+B", "Insert a node after this; split at the cursor"),
+        ("Ctrl+C  Ctrl+X  Ctrl+V  Ctrl+D", "Copy, cut, paste and duplicate nodes"),
+        ("Ctrl+Shift+T", "Focus on what leads to a node and follows it"),
+    ),
     "Anywhere": (
         ("Ctrl+Shift+P  Ctrl+P", "Any command, by its name; any node, by its name"),
         ("Alt+Left  Alt+Right  F11", "Back; forward; the prose alone"),
+        ("Ctrl+F  Ctrl+H", "Find in the outline; find and replace"),
     ),
     "In a text": (
         ("[[Open the door->cellar]]", "Adds a choice, and the node if it is new"),
@@ -58,19 +74,38 @@ _WORLD_SECTIONS = {
     ),
     "In the string table": _SECTIONS["In the string table"],
 }
+# All at once they would not fit a small screen.
+_PAGES = {
+    "&Writing": ("In a text", "From scene to scene", "Anywhere"),
+    "&Organising": ("On the canvas", "Chapters and layout"),
+    "&Logic and translating": ("In a condition or an effect", "In the string table"),
+}
 
 
-def show_help(parent: QWidget, is_world: bool = False) -> None:
+def _page(sections: Mapping[str, Sequence[tuple[str, str]]]) -> QWidget:
     grid = QGridLayout()
     grid.setHorizontalSpacing(theme.WIDE)
-    for title, lines in (_WORLD_SECTIONS if is_world else _SECTIONS).items():
+    grid.setVerticalSpacing(theme.GAP)
+    for title, lines in sections.items():
         words = heading(title)
         words.setContentsMargins(0, theme.GAP, 0, 0)
         grid.addWidget(words, grid.rowCount(), 0)
         for example, meaning in lines:
             grid.addWidget(label(example, font=theme.code_font(), wrap=False), number := grid.rowCount(), 0)
             grid.addWidget(label(meaning, "muted", wrap=False), number, 1)
+    return boxed(column(grid, STRETCH))
+
+
+def show_help(parent: QWidget, is_world: bool = False) -> None:
+    if is_world:
+        body = _page(_WORLD_SECTIONS)
+    else:
+        body = tabs = named(QTabWidget(), "Topics")
+        for name, titles in _PAGES.items():
+            tabs.addTab(_page({title: _SECTIONS[title] for title in titles}), name)
     about = label(
         f"Storyproof {version('storyproof')}, under the MIT licence. It uses Qt, under the LGPL.", "muted"
     )
-    Dialog(parent, "Quick reference", grid, about, answers=("Close",)).ask()
+    dialog = Dialog(parent, "Quick reference", body, about, answers=("Close",))
+    body.setFocus()
+    dialog.ask()
