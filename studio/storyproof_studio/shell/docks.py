@@ -60,8 +60,9 @@ def make_docks(window: QMainWindow) -> dict[str, QDockWidget]:
 def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget], wanted: Collection[str]) -> None:
     """Each becomes a tab before the next is shown: side by side, they would widen the window."""
     last_in: dict[Qt.DockWidgetArea, QDockWidget] = {}
+    for dock in docks.values():
+        dock.hide()
     for name, area in _AREAS.items():
-        docks[name].hide()
         if name not in wanted:
             window.removeDockWidget(docks[name])
             continue

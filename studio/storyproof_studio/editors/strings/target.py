@@ -29,6 +29,7 @@ from storyproof_studio.widgets.textbox import TextBox
 class Target(QWidget):
     def __init__(self, sheet: Sheet) -> None:
         super().__init__()
+        self.setAccessibleName("The line in this pack")
         self._sheet = sheet
         # Whether forms are shown as they are written, braces and all.
         self.is_raw = False

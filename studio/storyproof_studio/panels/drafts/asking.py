@@ -75,7 +75,7 @@ class Asking(QWidget):
         self.prompt = TextBox("What you want", lines=4)
         self.go = button("Draft", self._send, "creation", primary=True)
         self.problem = label(role="error")
-        self._model = chip("", set_up, "Choose another model.", "server-network")
+        self._model = chip("Choose a model", set_up, "Choose another model.", "server-network")
         tools = row(
             chip("What will be sent", self._show_request, icon_name="eye-outline"),
             chip("Voice guide", self._edit_voice, icon_name="account-voice"),
