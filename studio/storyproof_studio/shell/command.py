@@ -16,6 +16,8 @@ Needs = Literal[
     "undo",
     "redo",
     "run",
+    "clock",
+    "adventure",
     "pack",
     "line",
     "not strings",

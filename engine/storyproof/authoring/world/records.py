@@ -9,6 +9,7 @@ from storyproof.authoring.packs.schema import pack_records, tables_with_keys_of
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.texts import add_text, drop_unused_texts, with_own_texts
 from storyproof.core.about import references, with_reference_renamed
+from storyproof.core.art import ART, FIGURES
 from storyproof.core.conditions import AnyOf, Comparison
 from storyproof.core.content import Content, Place
 from storyproof.core.errors import EditError
@@ -18,6 +19,7 @@ from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.records import Record, rewrite, walk
 from storyproof.core.uses import entries, text_keys
 from storyproof.core.wording import listed, quoted
+from storyproof.kinds.world.adventure.schema import Actor, AdventureRules, CombatRules
 from storyproof.kinds.world.schema import (
     BLUEPRINTS,
     NEEDS,
@@ -36,6 +38,14 @@ from storyproof.kinds.world.schema import (
 )
 
 _ROWS = {TERRAINS.name: TERRAIN_ROWS, ZONES.name: ZONE_ROWS}
+# The table whose ids each of an action's params holds.
+_PARAMS = {
+    **dict.fromkeys(("blueprint", "thing"), "blueprints"),
+    "zone": "zones",
+    "entity": "placements",
+    "topic": "topics",
+    "ability": "abilities",
+}
 _COLORS = ("#3f5bd0", "#d9534f", "#1a9c6b", "#b05fd6", "#e08a1e", "#12a0b0", "#d6539a", "#7a8a1e")
 
 
@@ -70,6 +80,8 @@ def added_key(patch: Patch, table: str) -> str:
 def duplicate_record(content: Content, place: Place) -> Patch:
     work, key = WorkingCopy(content), free_id(content, place.table, place.key)
     work.set(Place(place.table, key), with_own_texts(work, content.at(place), TABLES[place.table].noun, key))
+    if place.table == PLACEMENTS.name:
+        work.put(FIGURES, key, content[FIGURES].get(place.key))
     return work.patch()
 
 
@@ -93,23 +105,33 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
         if (value := work.at(Place(each, old))) is not None:
             work.set(Place(each, old), None)
             work.set(Place(each, new), value)
+    if table == PLACEMENTS.name:
+        work.put(FIGURES, new, content[FIGURES].get(old))
+        work.put(FIGURES, old, None)
     _rewrite_rows(work, table, old, new)
     follow_in_playtests(work, table, old, new)
     return work.patch()
 
 
 def follow_in_playtests(work: WorkingCopy, table: str, old: str, new: str) -> None:
-    param = {ZONES.name: "zone", BLUEPRINTS.name: "blueprint", PLACEMENTS.name: "entity"}.get(table)
+    from storyproof.kinds.world.modules import SHORTHANDS
+
+    def followed(param: str, value: Any) -> Any:
+        return new if value == old and _PARAMS.get(param) == table else value
 
     def follow(action: Action) -> Action:
-        return (
-            Action(action.id, {**action.params, param: new})
-            if param and action.params.get(param) == old
-            else action
+        name, *words = action.id.split(":")
+        params = SHORTHANDS.get(name, ())
+        words[: len(params)] = map(followed, params, words)
+        return Action(
+            ":".join((name, *words)), {key: followed(key, each) for key, each in action.params.items()}
         )
 
     for file, playtest in list(work[PLAYTESTS].items()):
-        runs = (replace(each, actions=tuple(map(follow, each.actions))) for each in playtest.playthroughs)
+        runs = (
+            replace(each, actions=tuple(map(follow, each.actions)), start_at=followed("zone", each.start_at))
+            for each in playtest.playthroughs
+        )
         work.put(PLAYTESTS, file, replace(playtest, playthroughs=tuple(runs)))
 
 
@@ -148,8 +170,20 @@ def delete_record(content: Content, place: Place) -> Patch:
     for key, placed in content[PLACEMENTS].items() if place.table == BLUEPRINTS.name else ():
         if placed.blueprint == place.key:
             work.put(PLACEMENTS, key, None)
+    for key in content[FIGURES].keys() - work[PLACEMENTS].keys():
+        work.put(FIGURES, key, None)
+    if place.table == TERRAINS.name and content[ART]:
+        _wipe_art_of(work, content, place.key)
     drop_unused_texts(work, (key for _, key in text_keys(content.at(place))))
     return work.patch()
+
+
+def _wipe_art_of(work: WorkingCopy, content: Content, terrain: str) -> None:
+    from storyproof.authoring.world.art import wipe_art
+    from storyproof.kinds.world.ground import Ground
+
+    ground = Ground(content)
+    wipe_art(work, ground.terrain == ground.terrains.index(terrain))
 
 
 def use_module(content: Content, name: str, is_used: bool) -> Patch:
@@ -175,9 +209,35 @@ def use_module(content: Content, name: str, is_used: bool) -> Patch:
         "economy": lambda: Economy(
             currency=min(work[RESOURCES], default="") or _create(work, RESOURCES.name, "Money")
         ),
+        "adventure": AdventureRules,
+        "combat": lambda: _combat(work),
         "guests": lambda: GuestRules(mood=min(work[STATS], default="") or _create(work, STATS.name, "Mood")),
     }
     for field, make in settings.items():
         if field in wanted and getattr(world, field) is None:
             work.set(WORLD.place("", field), make())
+    if "adventure" in wanted:
+        _provide_player(work)
     return work.patch()
+
+
+def _combat(work: WorkingCopy) -> CombatRules:
+    starts = {"health": 20, "attack": 3, "defence": 0}
+    stats = {
+        key: key if key in work[STATS] else _create(work, STATS.name, key.capitalize(), initial=initial)
+        for key, initial in starts.items()
+    }
+    rules = work.one(WORLD).adventure or AdventureRules()
+    work.set(WORLD.place("", "adventure"), rules.edited(shown=rules.shown or (stats["health"],)))
+    return CombatRules(health=stats["health"], attack=stats["attack"], defence=stats["defence"])
+
+
+def _provide_player(work: WorkingCopy) -> None:
+    from storyproof.authoring.world.adventure_edits import place_near_middle
+
+    players = [key for key, each in sorted(work[BLUEPRINTS].items()) if each.actor and each.actor.player]
+    if not any(each.blueprint in players for each in work[PLACEMENTS].values()):
+        players = players or [
+            _create(work, BLUEPRINTS.name, "Player", icon="account", actor=Actor(player=True))
+        ]
+        place_near_middle(work, players[0])

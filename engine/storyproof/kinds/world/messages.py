@@ -1,6 +1,9 @@
 """The engine's words to a world's player. {name} stands for what the message is about."""
 
-from storyproof.core.messages import keyed
+from collections.abc import Collection
+
+from storyproof.core.messages import PREFIX, keyed
+from storyproof.kinds.world.adventure import words as adventure
 
 REFUSALS = {
     "session_ended": "The game has ended.",
@@ -18,6 +21,7 @@ REFUSALS = {
     "entrance_blocked": "Its entrance would be blocked.",
     "someone_there": "Someone is standing there.",
     "zone_shut": "The zone is closed, full, or not for them.",
+    **adventure.REFUSALS,
 }
 NOTICES = {
     "built": "{name} was built.",
@@ -36,4 +40,21 @@ NOTICES = {
 }
 WORDS = {"time": "Day {name}", "guests": "Guests", "satisfaction": "Satisfaction"}
 WAITS = {"wait_hour": "Wait an hour", "wait_day": "Wait a day"}
-MESSAGES = keyed(REFUSALS | NOTICES | WORDS | WAITS)
+MESSAGES = keyed(REFUSALS | NOTICES | WORDS | WAITS | adventure.LINES)
+_OF_ADVENTURES = keyed(adventure.REFUSALS | adventure.LINES).keys()
+_OF_MANAGING = {
+    f"{PREFIX}{code}"
+    for codes in (
+        ("cannot_afford", "too_many", "off_map", "overlap", "cannot_stand", "cannot_build", "blocks_way"),
+        ("entrance_blocked", "someone_there", "zone_shut", "built", "demolished", "hired", "fired"),
+        ("opened", "closed", "guests", "satisfaction", *WAITS),
+    )
+    for code in codes
+}
+
+
+def messages_under(modules: Collection[str]) -> dict[str, str]:
+    """Less those that no player of a world with these modules can meet."""
+    is_managed = "buildings" in modules or "zones" in modules
+    unmet = _OF_ADVENTURES if "adventure" not in modules else () if is_managed else _OF_MANAGING
+    return {key: text for key, text in MESSAGES.items() if key not in unmet}

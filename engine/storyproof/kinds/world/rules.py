@@ -20,7 +20,7 @@ from storyproof.kinds.world import offers
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.saving import load_state, save_state
-from storyproof.kinds.world.kernel.state import Notice, WorldState
+from storyproof.kinds.world.kernel.state import WorldState
 from storyproof.kinds.world.kernel.tick import Now, begin, next_tick
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.modules import modules_named
@@ -28,27 +28,16 @@ from storyproof.kinds.world.modules.goals import UNLOCKED
 from storyproof.kinds.world.naming import name_of
 from storyproof.kinds.world.outline import outline_of
 from storyproof.kinds.world.schema import ACHIEVEMENTS, GLOBALS, RESOURCES, WORLD
+from storyproof.kinds.world.telling import notice_text, refusal_text
+from storyproof.kinds.world.telling import time_text as time_text
 
 ADVANCE = offers.ADVANCE
 MOST_TICKS = 1_000_000
 _NEWS = 5
 
 
-def notice_text(content: Content, notice: Notice) -> str:
-    name = name_of(content, notice.table, notice.key) if notice.table else notice.key
-    return message(content[STRINGS], notice.code, MESSAGES).replace("{name}", name)
-
-
-def time_text(content: Content, tick: int) -> str:
-    world = content.one(WORLD)
-    start = 60 * world.day.start_hour if world.day else 8 * 60
-    days, minutes = divmod(start * ("day" in world.modules) + tick // world.ticks_per_minute, 24 * 60)
-    day = message(content[STRINGS], "time", MESSAGES).replace("{name}", str(days + 1))
-    return f"{day}, {minutes // 60:02}:{minutes % 60:02}"
-
-
 class WorldRules:
-    """A command takes one tick, in whose second phase it is carried out."""
+    """A command is carried out in the second phase of a tick. More follow while the formula "busy" holds."""
 
     counts_actions = False
 
@@ -56,9 +45,13 @@ class WorldRules:
         self.plan = Plan(content, modules_named(content.one(WORLD).modules))
 
     def start(self, dice: Dice, at: str | None = None) -> WorldState:
-        if at is not None:
+        if at is not None and "start_at" not in self.plan.verbs:
             raise ContentError("A world has no nodes to start at.")
-        return begin(self.plan, dice.seed_of_its_own())
+        return begin(self.plan, dice.seed_of_its_own(), at)
+
+    def is_busy(self, state: WorldState) -> bool:
+        """Whether the last command is still being carried out."""
+        return not state.outcome and bool(Now.of(self.plan, state).formula("busy", False))
 
     def with_value(self, state: WorldState, name: str, value: Scalar) -> WorldState:
         raise ContentError("A world has no variables to set by hand.")
@@ -67,7 +60,9 @@ class WorldRules:
         """Each state that the action goes through. Raises `Refused` before the first, if at all."""
         action = offers.in_ticks(self.plan, action)
         if action.id != ADVANCE:
-            yield next_tick(self.plan, state, action)
+            yield (state := next_tick(self.plan, state, action))
+            while self.is_busy(state):
+                yield (state := next_tick(self.plan, state))
             return
         for _ in range(Params(Now.of(self.plan, state), action.params).number("ticks", 1, MOST_TICKS, 1)):
             if state.outcome:
@@ -80,7 +75,7 @@ class WorldRules:
             for state in self.ticks(state, action):  # noqa: B020
                 trail.append(state.hash[:TRAIL_DIGITS])
         except Refused as refused:
-            return rejection(refused.args[0])
+            return rejection(refused.args[0], refusal_text(self.plan.content, refused))
         return replace(state, trail="".join(trail))
 
     def has_ended(self, state: WorldState) -> bool:
@@ -106,7 +101,7 @@ class WorldRules:
             if content[GLOBALS][key].visible
         ]
         news = (notice_text(content, each) for each in state.log[-_NEWS:])
-        return View(
+        view = View(
             passed=(),
             scene=Scene(tuple(map(Paragraph, (time_text(content, state.tick), *news)))),
             choices=() if state.outcome else offers.waits(self.plan),
@@ -114,6 +109,8 @@ class WorldRules:
             achievements=tuple(self._awards(state)),
             ending=Ending(state.outcome.id, state.outcome.result) if state.outcome else None,
         )
+        shown: View = Now.of(self.plan, state).formula("view", view, state)
+        return shown
 
     def forms(self, state: WorldState) -> tuple[Form, ...]:
         return tuple(offers.forms_of(self.plan, state))

@@ -7,12 +7,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
+from storyproof.core.art import FIGURES, Figure
 from storyproof.core.content import Content
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, Placement
-from storyproof.sessions.world.pictures import Picture, Signal, Site
-from storyproof_studio.editors.tilemap.crowd import origins, paint_people, person_size, spots_of
+from storyproof.sessions.world.pictures import People, Picture, Signal, Site
+from storyproof_studio.editors.tilemap.crowd import Spots, origins, paint_people, person_size, spots_of
 from storyproof_studio.editors.tilemap.marks import BLUE, RED
 from storyproof_studio.editors.tilemap.scene import Scene, known_color
 from storyproof_studio.editors.tilemap.still import SHUT, region_of
@@ -32,6 +33,19 @@ _DIRTY = 50
 _WORDS_FROM = 7
 
 
+def _figures_of(content: Content, sites: dict[str, Placement]) -> dict[str, Figure]:
+    """A site has the figure of an object that began as it stands."""
+    began: dict[tuple[str, int, int], list[Figure]] = {}
+    for key, figure in content[FIGURES].items():
+        if each := content[PLACEMENTS].get(key):
+            began.setdefault((each.blueprint, each.x, each.y), []).append(figure)
+    return {
+        key: left.pop()
+        for key, each in sites.items()
+        if (left := began.get((each.blueprint, each.x, each.y)))
+    }
+
+
 class Live:
     """One run, from its first picture on. Its scene has each site under its handle."""
 
@@ -42,7 +56,7 @@ class Live:
         self._signals: list[tuple[float, Signal]] = []
         self._heat: Ints | None = None
         self._read_sites(picture)
-        self._spots = spots_of(picture.people, self.scene)
+        self._spots = self.spots_of(picture.people)
         self._from = self._spots.at
 
     def show(self, picture: Picture) -> None:
@@ -50,9 +64,9 @@ class Live:
         if picture is self.picture:
             return
         last, self.picture, self._heat = self.picture, picture, None
-        before, self._spots = self._spots, spots_of(picture.people, self.scene)
+        before, self._spots = self._spots, self.spots_of(picture.people)
         if (previous := self._world.previous) is not last:
-            before = spots_of(previous.people, self.scene) if previous else self._spots
+            before = self.spots_of(previous.people) if previous else self._spots
         self._from = origins(self._spots, before)
         now, totals = time.monotonic(), Counter[Signal]()
         for each in picture.signals:
@@ -62,6 +76,9 @@ class Live:
         new = [(now, each._replace(amount=amount)) for each, amount in totals.items() if each not in recent]
         self._signals = [*self._signals, *new][-_MOST_SIGNALS:]
 
+    def spots_of(self, people: People) -> Spots:
+        return spots_of(people, self.scene)
+
     def _read_sites(self, picture: Picture) -> None:
         content = self._world.content
         if (made_from := (content, [each[:5] for each in picture.sites])) != self._made_from:
@@ -70,7 +87,9 @@ class Live:
                 str(each.handle): Placement(blueprint=each.blueprint, x=each.x, y=each.y, turns=each.turns)
                 for each in picture.sites
             }
-            self.scene = Scene.of(Content({**content.tables, PLACEMENTS.name: placed}), self.scene.ground)
+            figures = _figures_of(content, placed)
+            shown = Content({**content.tables, PLACEMENTS.name: placed, FIGURES.name: figures})
+            self.scene = Scene.of(shown, self.scene.ground)
             self._looks = [
                 (known_icon(each.icon), known_color(each.color))
                 for _, each in sorted(content[BLUEPRINTS].items())

@@ -21,8 +21,8 @@ from storyproof.kinds.world.schema import (
     Blueprint,
 )
 
-_MOST_OBJECTS = 5000
-_MOST_SORTS = 1000
+MOST_OBJECTS = 5000
+MOST_SORTS = 1000
 
 
 def sense_findings(content: Content) -> Iterator[Finding]:
@@ -84,9 +84,9 @@ def _limit_findings(content: Content) -> Iterator[Finding]:
             sum(bool(each and (each.building or each.exit)) for each in placed),
             MOST_SITES,
         ),
-        "blueprints": (len(blueprints), _MOST_SORTS),
-        "terrains": (len(content[TERRAINS]), _MOST_SORTS),
-        "objects": (len(content[PLACEMENTS]), _MOST_OBJECTS),
+        "blueprints": (len(blueprints), MOST_SORTS),
+        "terrains": (len(content[TERRAINS]), MOST_SORTS),
+        "objects": (len(content[PLACEMENTS]), MOST_OBJECTS),
     }
     for noun, (count, most) in counts.items():
         if count > most:
@@ -98,7 +98,7 @@ def _limit_findings(content: Content) -> Iterator[Finding]:
 def _blueprint_findings(blueprint: Blueprint, place: Place) -> Iterator[Finding]:
     fixed = [part for part in ("footprint", "building", "spawn", "exit") if getattr(blueprint, part)]
     if blueprint.walks and (clash := fixed or ["staff"] * bool(blueprint.guest and blueprint.staff)):
-        who = "guest" if blueprint.guest else "member of staff"
+        who = "guest" if blueprint.guest else "member of staff" if blueprint.staff else "person or creature"
         yield error(
             "invalid_blueprint",
             place.at(clash[0]),
