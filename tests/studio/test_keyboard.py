@@ -158,6 +158,13 @@ def test_another_project_does_not_widen_a_small_window(fresh):
     assert fresh.window.width() == 1100
 
 
+def test_opening_leaves_no_tabs_of_the_last_layout_showing(fresh):
+    fresh.document.history.setClean()
+    fresh.window.files.open_sample(next(each for each in list_samples() if each.kind == "story-graph"))
+    bars = fresh.window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    assert sum(each.isVisible() for each in bars) == 2
+
+
 def test_a_png_is_drawn_beside_the_window(fresh, monkeypatch):
     threads, paint = set(), Drawing.paint
 

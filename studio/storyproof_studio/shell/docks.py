@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget
 
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, heading, icon_button, row
@@ -55,6 +55,12 @@ def make_docks(window: QMainWindow) -> dict[str, QDockWidget]:
             for other in docks.values():
                 signal.connect(other.fit_title, Qt.ConnectionType.QueuedConnection)
     return dict(docks)
+
+
+def drop_old_tabs(window: QMainWindow) -> None:
+    """Qt leaves the last layout's tabs showing until it is idle, which is not while a dialog is up."""
+    for bar in window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        QCoreApplication.sendPostedEvents(bar, QEvent.Type.DeferredDelete)
 
 
 def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget], wanted: Collection[str]) -> None:

@@ -23,7 +23,7 @@ from storyproof_studio.connection import Connection
 from storyproof_studio.forms.modeldialog import ask_provider
 from storyproof_studio.shell.commands import commands
 from storyproof_studio.shell.crash import CrashReporter
-from storyproof_studio.shell.docks import make_docks, reset_docks
+from storyproof_studio.shell.docks import drop_old_tabs, make_docks, reset_docks
 from storyproof_studio.shell.files import Files
 from storyproof_studio.shell.finding import run_from_palette
 from storyproof_studio.shell.help import show_help
@@ -148,6 +148,7 @@ class Window(QMainWindow):
         if document and self.workspace:
             self._reset_docks()
             self.restoreState(self.settings.blob(_LAYOUTS[self.workspace.kind]))
+            drop_old_tabs(self)
             for name, dock in self.docks.items():
                 dock.toggleViewAction().setVisible(name in self.workspace.panels)
             self.workspace.show_panel("Inspector")
