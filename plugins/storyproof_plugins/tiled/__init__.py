@@ -39,6 +39,7 @@ TMX = Format(
     read=_read,
     reads_beside=(*_COMPANIONS, *_IMAGES),
     write_with_files=partial(_write, as_xml=True),
+    kinds=("world-graph",),
 )
 TMJ = Format(
     name="tmj",
@@ -48,4 +49,5 @@ TMJ = Format(
     reads_beside=TMX.reads_beside,
     recognizes=_is_tiled,
     write_with_files=partial(_write, as_xml=False),
+    kinds=TMX.kinds,
 )

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget
 
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, heading, icon_button, row
@@ -57,11 +57,18 @@ def make_docks(window: QMainWindow) -> dict[str, QDockWidget]:
     return dict(docks)
 
 
+def drop_old_tabs(window: QMainWindow) -> None:
+    """Qt leaves the last layout's tabs showing until it is idle, which is not while a dialog is up."""
+    for bar in window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        QCoreApplication.sendPostedEvents(bar, QEvent.Type.DeferredDelete)
+
+
 def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget], wanted: Collection[str]) -> None:
     """Each becomes a tab before the next is shown: side by side, they would widen the window."""
     last_in: dict[Qt.DockWidgetArea, QDockWidget] = {}
+    for dock in docks.values():
+        dock.hide()
     for name, area in _AREAS.items():
-        docks[name].hide()
         if name not in wanted:
             window.removeDockWidget(docks[name])
             continue

@@ -48,6 +48,7 @@ from storyproof_studio.shell.prompts import ask_folder, ask_title
 from storyproof_studio.shell.recovering import Leftover, choose_leftover, leftovers, read_leftover
 from storyproof_studio.shell.settings import Settings
 from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
+from storyproof_studio.widgets.textbox import TextBox
 
 
 @dataclass(frozen=True)
@@ -144,6 +145,9 @@ class Files(QObject):
         if self.may_discard() and (title := ask_title(self._window)):
             self._switch(document := Document(starter_story(title), None))
             document.selection.reveal(NODES.place("start", "text_key"))
+            # The first letter typed replaces the words that it comes with.
+            if isinstance(box := self._window.focusWidget(), TextBox):
+                box.selectAll()
 
     def new_world(self) -> None:
         park = QRadioButton("A park to manage, with guests and staff")
@@ -238,17 +242,17 @@ class Files(QObject):
         folder = ask_folder(self._window, self._settings.projects_folder / name)
         return folder is not None and self._write(partial(create_project, folder, content))
 
-    def export(self) -> None:
+    def export(self, extension: str = ".json") -> None:
         document = self._settled()
         content, project = document.content, document.project
-        suggestion = self._settings.projects_folder / f"{kebab(content.one(ENVELOPE).campaign.id)}.json"
+        suggestion = self._settings.projects_folder / f"{kebab(content.one(ENVELOPE).campaign.id)}{extension}"
         suggestion = suggestion.with_stem(f"{suggestion.stem}-export") if suggestion.exists() else suggestion
-        name, picked = QFileDialog.getSaveFileName(
-            self._window, "Export", str(suggestion), _file_types("write")
-        )
+        types = _file_types("write")
+        first = next((each for each in types.split(";;") if f"*{extension}" in each), "")
+        name, picked = QFileDialog.getSaveFileName(self._window, "Export", str(suggestion), types, first)
         if not name:
             return
-        extension = found[0] if (found := re.findall(r"\*(\.\w+)", picked)) else ".json"
+        extension = found[0] if (found := re.findall(r"\*(\.\w+)", picked)) else extension
         file = Path(name) if Path(name).suffix else Path(name + extension)
 
         def work(progress: Progress) -> tuple[Loss, ...]:
