@@ -29,6 +29,7 @@ def test_from_new_to_an_ending_and_back(writer, tmp_path):
     writer.tab("Inspector")
     writer.select("ditch")
     writer.fill("Text", "Something glints.")
+    writer.press("Ctrl+9")
     writer.drag(writer.port("ditch", 0), writer.card("start"))
     writer.fill("Choice", "Pocket it")
     writer.click("Effects")

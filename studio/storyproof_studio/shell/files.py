@@ -247,7 +247,7 @@ class Files(QObject):
         content, project = document.content, document.project
         suggestion = self._settings.projects_folder / f"{kebab(content.one(ENVELOPE).campaign.id)}{extension}"
         suggestion = suggestion.with_stem(f"{suggestion.stem}-export") if suggestion.exists() else suggestion
-        types = _file_types("write")
+        types = _file_types("write", kind_of(content).id)
         first = next((each for each in types.split(";;") if f"*{extension}" in each), "")
         name, picked = QFileDialog.getSaveFileName(self._window, "Export", str(suggestion), types, first)
         if not name:
@@ -349,8 +349,8 @@ def _unfinished_lines(document: Document) -> str:
     return "\n".join(["It cannot be read, so it cannot be saved.", "", *lines[:10]]) if lines else ""
 
 
-def _file_types(ability: Ability) -> str:
-    able = installed().able_to(ability)
+def _file_types(ability: Ability, kind: str = "") -> str:
+    able = [each for each in installed().able_to(ability) if not (kind and each.kinds) or kind in each.kinds]
     types = [f"{each.title} (*{' *'.join(each.extensions)})" for each in able]
     every = (
         f"Campaigns, stories and maps (*{' *'.join(suffix for each in able for suffix in each.extensions)})"
