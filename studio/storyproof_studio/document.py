@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
-from storyproof.authoring.index import TextIndex, renamed_node, renamed_variable
+from storyproof.authoring.index import TextIndex, renamed_node
 from storyproof.authoring.patch import Patch
 from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.editorstate import POSITIONS
@@ -18,7 +18,7 @@ from storyproof.core.playthrough import PLAYTESTS, Playthrough
 from storyproof.core.progress import Progress
 from storyproof.core.records import same
 from storyproof.core.uses import is_game_table
-from storyproof.kinds import is_world
+from storyproof.kinds import is_world, kind_noun
 from storyproof.kinds.story.schema import CAST, NODES, STORY
 from storyproof.project.folder import Project
 from storyproof.workers.client import Worker
@@ -73,7 +73,7 @@ class Document(QObject):
         self.selection.changed.connect(lambda: self.visits.arrive(self.selection.only))
         self.checker = Checker(content, self)
         self.proving = Proving(self.checker, self)
-        self.playing = Playing(self.checker, self.selection, self)
+        self.playing = _playing_of(content)(self.checker, self.selection, self)
         self.simulating = Simulating(self.checker, self)
         self.drafting = Drafting(content, self)
         self.speller = Speller(content, self)
@@ -145,6 +145,11 @@ class Document(QObject):
         self._worker.close()
 
     @property
+    def kind(self) -> str:
+        """Story, world or simulation, in lower case."""
+        return kind_noun(self.content)
+
+    @property
     def is_world(self) -> bool:
         return is_world(self.content)
 
@@ -176,8 +181,7 @@ class Document(QObject):
                 replace(place, key=new) if old.contains(place) else place: draft
                 for place, draft in self._unfinished.items()
             }
-        if variable := renamed_variable(patch):
-            self.playing.follow_variable_rename(*variable)
+        self.playing.follow(patch)
         if patch.within(NODES):
             followed = (renamed[1] if renamed and node == renamed[0] else node for node in selected)
             # Set quietly, so that nobody who hears of either change sees a selection of nodes that are gone.
@@ -200,6 +204,14 @@ class Document(QObject):
             self.selection.changed.emit()
         if self.selection.record != picked:
             self.selection.record_changed.emit()
+
+
+def _playing_of(content: Content) -> type[Playing]:
+    if kind_noun(content) != "simulation":
+        return Playing
+    from storyproof_studio.living import Living
+
+    return Living
 
 
 class _Step(QUndoCommand):

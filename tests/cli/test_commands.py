@@ -25,6 +25,7 @@ def test_every_sample_can_be_copied_and_checked(tmp_path):
         {"name": "beach-resort", "kind": "world-graph", "title": "Beach Resort"},
         {"name": "keep-warm", "kind": "story-graph", "title": "Keep Warm"},
         {"name": "mountain-hotel", "kind": "world-graph", "title": "Mountain Hotel"},
+        {"name": "rent-is-due", "kind": "simulation", "title": "Rent Is Due"},
         {"name": "silent-bell", "kind": "world-graph", "title": "The Silent Bell"},
     ]
     for name in (each["name"] for each in samples):

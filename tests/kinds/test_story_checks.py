@@ -14,6 +14,7 @@ from storyproof.project.editorfile import read_editor_state
 from storyproof.project.folder import open_project
 from storyproof.prover.prove import Prover
 from tests.support.packs import project_with
+from tests.support.simulations import OF_OTHER_KINDS
 from tests.support.stories import (
     END,
     ROOT,
@@ -29,7 +30,6 @@ from tests.support.stories import (
     scene,
     story,
 )
-from tests.support.worlds import OF_WORLDS
 
 VARIABLES = {"coins": number(**SHOWN), "lamp": flag(**SHOWN), "mood": one_of("calm", "wary", **SHOWN)}
 
@@ -43,7 +43,7 @@ OF_PACKS = [each for each in catalogue().values() if '"packs":' in each.example]
 
 @pytest.mark.parametrize(
     "entry",
-    [each for each in catalogue().values() if each.tier < 3 and each not in OF_PACKS + OF_WORLDS],
+    [each for each in catalogue().values() if each.tier < 3 and each not in OF_PACKS + OF_OTHER_KINDS],
     ids=lambda each: each.code,
 )
 def test_each_example_in_the_catalogue_earns_its_finding(entry):
@@ -56,7 +56,7 @@ def test_each_example_in_the_catalogue_earns_its_finding(entry):
 
 @pytest.mark.parametrize(
     "entry",
-    [each for each in catalogue().values() if each.tier == 3 and each not in OF_WORLDS],
+    [each for each in catalogue().values() if each.tier == 3 and each not in OF_OTHER_KINDS],
     ids=lambda each: each.code,
 )
 def test_each_tier_3_example_in_the_catalogue_earns_its_finding(entry):

@@ -164,6 +164,8 @@ class Format:
     read: Callable[[Source], tuple[Story, Sequence[Loss]]] | None = None
     write: Callable[[Story], tuple[bytes, Sequence[Loss]]] | None = None
     writes_editions: bool = False
+    # The ids of the kinds of game that it can write, if not all.
+    kinds: tuple[str, ...] = ()
     read_strings: Callable[[Source], tuple[Strings, Sequence[Loss]]] | None = None
     write_strings: Callable[[Strings], tuple[bytes, Sequence[Loss]]] | None = None
     # The extensions of the files that `read` may ask for.

@@ -12,5 +12,10 @@ def write(story: Story) -> tuple[bytes, list[Loss]]:
 
 
 FORMAT = Format(
-    name="html", title="Web page", extensions=(".html", ".htm"), write=write, writes_editions=True
+    name="html",
+    title="Web page",
+    extensions=(".html", ".htm"),
+    write=write,
+    writes_editions=True,
+    kinds=("story-graph",),
 )

@@ -3,6 +3,8 @@
 from storyproof.formats import Format, Loss, Story
 from storyproof_plugins.script.lines import script_lines
 
+_KINDS = ("story-graph",)
+
 
 def _write_text(story: Story) -> tuple[bytes, list[Loss]]:
     out = []
@@ -21,8 +23,16 @@ def _write_word(story: Story) -> tuple[bytes, list[Loss]]:
 
 
 TEXT = Format(
-    name="script", title=("Script for proofreading, as text"), extensions=(".txt",), write=_write_text
+    name="script",
+    title="Script for proofreading, as text",
+    extensions=(".txt",),
+    write=_write_text,
+    kinds=_KINDS,
 )
 WORD = Format(
-    name="script-docx", title="Script for proofreading, for Word", extensions=(".docx",), write=_write_word
+    name="script-docx",
+    title="Script for proofreading, for Word",
+    extensions=(".docx",),
+    write=_write_word,
+    kinds=_KINDS,
 )

@@ -18,5 +18,12 @@ def _write(story: Story) -> tuple[bytes, Sequence[Loss]]:
     return write_story(story)
 
 
-TWEE = Format(name="twee", title="Twine source (Twee)", extensions=(".twee", ".tw"), read=_read, write=_write)
+TWEE = Format(
+    name="twee",
+    title="Twine source (Twee)",
+    extensions=(".twee", ".tw"),
+    read=_read,
+    write=_write,
+    kinds=("story-graph",),
+)
 PUBLISHED = Format(name="twine", title="Twine story or archive", extensions=(".html", ".htm"), read=_read)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence
 from storyproof.core.editorstate import CHAPTERS
 from storyproof.kinds import is_adventure
 from storyproof.kinds.story.schema import NODES
-from storyproof_studio.shell import arranging, asking, mapping, running, translating
+from storyproof_studio.shell import arranging, asking, mapping, running, scenes, translating, weekly
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.files import Files
 from storyproof_studio.shell.releasing import release
@@ -30,6 +30,9 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
     return [
         Command("new", "&New story…", files.new, (_Key.New,), "plus", "nothing"),
         Command("new_world", "New &world…", files.new_world, icon="map-plus", needs="nothing"),
+        Command(
+            "new_simulation", "New si&mulation…", files.new_simulation, icon="calendar-plus", needs="nothing"
+        ),
         Command("open", "&Open…", files.choose_file, (_Key.Open,), "folder-open-outline", "nothing"),
         Command("open_folder", "Open &folder…", files.choose_folder, ("Ctrl+Shift+O",), needs="nothing"),
         Command("save", "&Save", files.save, (_Key.Save,), "content-save-outline"),
@@ -37,6 +40,9 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
         Command("versions", "Earlier &versions…", files.browse_versions, icon="history"),
         Command("recover", "&Recover unsaved work…", files.recover, needs="nothing"),
         Command("export", "&Export…", files.export, ("Ctrl+Shift+E",), "export"),
+        Command(
+            "export_script", "Export a scri&pt for proofreading…", lambda: files.export(".docx"), kind="story"
+        ),
         Command(
             "release",
             "Re&lease version…",
@@ -55,17 +61,19 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
             "find-replace",
             "not strings",
         ),
-        Command("data", "&Data", lambda: space().show_view("data"), ("Ctrl+2",), "table"),
+        Command("data", "&Data", lambda: space().enter_data(), ("Ctrl+2",), "table"),
         Command("strings", "S&trings", lambda: space().show_view("strings"), ("Ctrl+3",), "translate"),
         *translating.translating_commands(files, space),
         *asking.drafting_commands(space, set_up_model),
         Command("test", "&Replay all playtests", replay_all, ("Ctrl+T",)),
         *(replace(each, kind="story") for each in story_commands(own)),
+        *(replace(each, kind="story") for each in scenes.scene_commands(own)),
         *(replace(each, kind="story") for each in arranging.arranging_commands(own)),
         *(
             replace(each, kind="world")
             for each in (*mapping.map_commands(own), *running.running_commands(own))
         ),
+        *(replace(each, kind="simulation") for each in weekly.weekly_commands(own)),
     ]
 
 
@@ -81,11 +89,13 @@ def is_available(command: Command, space: Workspace | None) -> bool:
     needs = {
         "nodes": selection.nodes,
         "one node": selection.only,
+        "scene": selection.only and space.view != "strings",
         "chapters": space.document.content[CHAPTERS],
         "chapter": command.needs == "chapter" and any(arranging.chapters_at_hand(space)),
         "undo": history.canUndo(),
         "redo": history.canRedo(),
         "not strings": space.view != "strings",
+        "weeks": space.view == "playtest" and space.document.playing.live_run,
         "pack": space.view == "strings" and space.strings.sheet.pack_id,
         "line": space.view == "strings" and space.strings.sheet.row is not None,
         "run": space.document.playing.live_run or space.document.simulating.picture,
@@ -100,12 +110,14 @@ MENUS = {
     "&File": (
         "new",
         "new_world",
+        "new_simulation",
         "open",
         "open_folder",
         None,
         "save",
         "save_as",
         "export",
+        "export_script",
         "release",
         None,
         "versions",
@@ -133,8 +145,10 @@ MENUS = {
     "&View": (
         "graph",
         "map",
+        "playtest",
         "data",
         "strings",
+        "balance",
         "prose",
         None,
         "go_to",
@@ -147,9 +161,11 @@ MENUS = {
         "fit",
         None,
     ),
+    "&Write": scenes.MENU,
     "&Organise": arranging.MENU,
     "&Map": mapping.MENU,
     "&Play": (
+        *weekly.MENU,
         *running.MENU,
         "play",
         "play_here",
@@ -175,8 +191,10 @@ MENUS = {
 TOOLBAR = (
     "graph",
     "map",
+    "playtest",
     "data",
     "strings",
+    "balance",
     None,
     "save",
     "undo",
@@ -191,6 +209,8 @@ TOOLBAR = (
     "play",
     "play_here",
     "run",
+    "live",
+    "bots",
 )
 CARD_MENU = (
     "play_here",

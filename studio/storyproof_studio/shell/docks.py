@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget
 
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, heading, icon_button, row
@@ -57,11 +57,18 @@ def make_docks(window: QMainWindow) -> dict[str, QDockWidget]:
     return dict(docks)
 
 
+def drop_old_tabs(window: QMainWindow) -> None:
+    """Qt leaves the last layout's tabs showing until it is idle, which is not while a dialog is up."""
+    for bar in window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        QCoreApplication.sendPostedEvents(bar, QEvent.Type.DeferredDelete)
+
+
 def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget], wanted: Collection[str]) -> None:
     """Each becomes a tab before the next is shown: side by side, they would widen the window."""
     last_in: dict[Qt.DockWidgetArea, QDockWidget] = {}
+    for dock in docks.values():
+        dock.hide()
     for name, area in _AREAS.items():
-        docks[name].hide()
         if name not in wanted:
             window.removeDockWidget(docks[name])
             continue
@@ -71,9 +78,14 @@ def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget], wanted: Coll
             window.tabifyDockWidget(last_in[area], docks[name])
         docks[name].show()
         last_in[area] = docks[name]
-    docks["Inspector"].raise_()
     docks["Problems"].raise_()
-    left = "Palette" if "Palette" in wanted else "Outline"
-    widths = [min(230 if left == "Palette" else 200, window.width() // 6), min(420, window.width() // 3)]
-    window.resizeDocks([docks[left], docks["Inspector"]], widths, Qt.Orientation.Horizontal)
+    widths = {"Outline": min(200, window.width() // 6), "Palette": min(230, window.width() // 6)}
+    right = "Inspector" if "Inspector" in wanted else "Draft"
+    widths = {name: width for name, width in widths.items() if name in wanted} | {
+        right: min(420, window.width() // 3)
+    }
+    docks[right].raise_()
+    window.resizeDocks([docks[name] for name in widths], list(widths.values()), Qt.Orientation.Horizontal)
+    # With nothing beside it, it would take the tables' room before there is any draft.
+    docks["Draft"].setVisible(right != "Draft")
     window.resizeDocks([docks["Problems"]], [min(230, window.height() // 4)], Qt.Orientation.Vertical)

@@ -22,7 +22,7 @@ from storyproof.core.progress import Progress
 from storyproof.core.wording import listed, quoted
 from storyproof.formats import Loss, Pairing
 from storyproof.formats.discovery import Ability, installed
-from storyproof.kinds import is_world, kind_of
+from storyproof.kinds import is_world, kind_noun, kind_of
 from storyproof.kinds.story.schema import NODES
 from storyproof.project.artfile import missing_images
 from storyproof.project.exchange import export_file, is_foreign, read_foreign, require_foreign
@@ -48,6 +48,7 @@ from storyproof_studio.shell.prompts import ask_folder, ask_title
 from storyproof_studio.shell.recovering import Leftover, choose_leftover, leftovers, read_leftover
 from storyproof_studio.shell.settings import Settings
 from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
+from storyproof_studio.widgets.textbox import TextBox
 
 
 @dataclass(frozen=True)
@@ -144,6 +145,9 @@ class Files(QObject):
         if self.may_discard() and (title := ask_title(self._window)):
             self._switch(document := Document(starter_story(title), None))
             document.selection.reveal(NODES.place("start", "text_key"))
+            # The first letter typed replaces the words that it comes with.
+            if isinstance(box := self._window.focusWidget(), TextBox):
+                box.selectAll()
 
     def new_world(self) -> None:
         park = QRadioButton("A park to manage, with guests and staff")
@@ -155,6 +159,12 @@ class Files(QObject):
             self._switch(
                 Document((starter_adventure if adventure.isChecked() else starter_world)(title), None)
             )
+
+    def new_simulation(self) -> None:
+        from storyproof.authoring.simulation.starter import starter_simulation
+
+        if self.may_discard() and (title := ask_title(self._window, "simulation", "Start designing")):
+            self._switch(Document(starter_simulation(title), None))
 
     def choose_file(self) -> None:
         start = str(self._settings.projects_folder)
@@ -228,27 +238,27 @@ class Files(QObject):
 
     def save_as(self) -> bool:
         content = self._settled().content
-        name = slug(campaign_title(content), "story").replace("_", "-")
+        name = slug(campaign_title(content), kind_noun(content)).replace("_", "-")
         folder = ask_folder(self._window, self._settings.projects_folder / name)
         return folder is not None and self._write(partial(create_project, folder, content))
 
-    def export(self) -> None:
+    def export(self, extension: str = ".json") -> None:
         document = self._settled()
         content, project = document.content, document.project
-        suggestion = self._settings.projects_folder / f"{kebab(content.one(ENVELOPE).campaign.id)}.json"
+        suggestion = self._settings.projects_folder / f"{kebab(content.one(ENVELOPE).campaign.id)}{extension}"
         suggestion = suggestion.with_stem(f"{suggestion.stem}-export") if suggestion.exists() else suggestion
-        name, picked = QFileDialog.getSaveFileName(
-            self._window, "Export", str(suggestion), _file_types("write")
-        )
+        types = _file_types("write", kind_of(content).id)
+        first = next((each for each in types.split(";;") if f"*{extension}" in each), "")
+        name, picked = QFileDialog.getSaveFileName(self._window, "Export", str(suggestion), types, first)
         if not name:
             return
-        extension = found[0] if (found := re.findall(r"\*(\.\w+)", picked)) else ".json"
+        extension = found[0] if (found := re.findall(r"\*(\.\w+)", picked)) else extension
         file = Path(name) if Path(name).suffix else Path(name + extension)
 
         def work(progress: Progress) -> tuple[Loss, ...]:
             if project:
                 require_foreign(project, file)
-            return export_file(content, "The story", file, progress=progress)
+            return export_file(content, f"The {document.kind}", file, progress=progress)
 
         losses = attempt(self._window, "Exporting", "It was not exported", work)
         if losses:
@@ -339,8 +349,8 @@ def _unfinished_lines(document: Document) -> str:
     return "\n".join(["It cannot be read, so it cannot be saved.", "", *lines[:10]]) if lines else ""
 
 
-def _file_types(ability: Ability) -> str:
-    able = installed().able_to(ability)
+def _file_types(ability: Ability, kind: str = "") -> str:
+    able = [each for each in installed().able_to(ability) if not (kind and each.kinds) or kind in each.kinds]
     types = [f"{each.title} (*{' *'.join(each.extensions)})" for each in able]
     every = (
         f"Campaigns, stories and maps (*{' *'.join(suffix for each in able for suffix in each.extensions)})"

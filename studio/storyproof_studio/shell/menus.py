@@ -16,7 +16,7 @@ from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import caption
 from storyproof_studio.widgets.icons import icon
 
-_VIEWS = ("graph", "map", "data", "strings", "prose")
+_VIEWS = ("graph", "map", "data", "strings", "prose", "playtest", "balance")
 _ICON_ONLY = ("save", "undo", "redo", "back", "forward")
 
 
@@ -56,14 +56,15 @@ class Menus(QObject):
         for before, action in itertools.pairwise(shown):
             action.setVisible(not (action.isSeparator() and before.isSeparator()))
         self.bar["Map"].menuAction().setVisible(kind == "world")
-        self.bar["Organise"].menuAction().setVisible(kind == "story")
+        for title in ("Write", "Organise"):
+            self.bar[title].menuAction().setVisible(kind == "story")
         own = [self.actions[each.id] for each in self._commands if each.on_cards and each.kind == kind]
         if isinstance(space, StorySpace):
             space.canvas.menu_wanted.connect(self._show_canvas_menu)
             space.outline.menu_wanted.connect(self._show_canvas_menu)
             for widget in (space.canvas, space.outline.list):
                 widget.addActions(own)
-        elif space:
+        elif space and own:
             space.views["map"].addActions(own)
         self.refresh()
 
@@ -102,7 +103,9 @@ class Menus(QObject):
         spelt = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText().rstrip('…')}  ({spelt})")
         if command.icon:
-            action.setIcon(icon(command.icon, theme.GOOD if command.id in ("play", "run") else theme.MUTED))
+            action.setIcon(
+                icon(command.icon, theme.GOOD if command.id in ("play", "run", "live") else theme.MUTED)
+            )
         if command.on_cards:
             action.setShortcutContext(
                 Qt.ShortcutContext.WidgetShortcut

@@ -23,7 +23,7 @@ from storyproof_studio.connection import Connection
 from storyproof_studio.forms.modeldialog import ask_provider
 from storyproof_studio.shell.commands import commands
 from storyproof_studio.shell.crash import CrashReporter
-from storyproof_studio.shell.docks import make_docks, reset_docks
+from storyproof_studio.shell.docks import drop_old_tabs, make_docks, reset_docks
 from storyproof_studio.shell.files import Files
 from storyproof_studio.shell.finding import run_from_palette
 from storyproof_studio.shell.help import show_help
@@ -38,7 +38,7 @@ from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.dialogs import tell
 from storyproof_studio.widgets.icons import icon
 
-_LAYOUTS = {"story": "docks", "world": "worldDocks"}
+_LAYOUTS = {"story": "docks", "world": "worldDocks", "simulation": "simulationDocks"}
 _MOUSE_COMMANDS = {Qt.MouseButton.BackButton: "back", Qt.MouseButton.ForwardButton: "forward"}
 
 
@@ -68,6 +68,7 @@ class Window(QMainWindow):
 
         self.welcome.new_wanted.connect(self.files.new)
         self.welcome.new_world_wanted.connect(self.files.new_world)
+        self.welcome.new_simulation_wanted.connect(self.files.new_simulation)
         self.welcome.open_wanted.connect(self.files.choose_file)
         self.welcome.sample_wanted.connect(self.files.open_sample)
         self.welcome.project_wanted.connect(self.files.open)
@@ -103,7 +104,9 @@ class Window(QMainWindow):
         palette = view.addAction(icon("console-line"), "&Command palette…", lambda: run_from_palette(self))
         palette.setShortcuts([QKeySequence("Ctrl+Shift+P")])
         self.menuBar().addMenu("&Help").addAction(
-            "&Quick reference", "F1", lambda: show_help(self, isinstance(self.workspace, WorldSpace))
+            "&Quick reference",
+            "F1",
+            lambda: show_help(self, self.workspace.kind if self.workspace else "story"),
         )
 
     def _set_up_model(self) -> None:
@@ -140,7 +143,7 @@ class Window(QMainWindow):
             self._pages.removeWidget(self.workspace.editors)
             self.workspace.dispose()
         document = self.files.document
-        make = WorldSpace if document and document.is_world else StorySpace
+        make = _space_for(document.kind if document else "")
         self.workspace = make(document, self.docks, self.menus.do, self.connection) if document else None
         self.menus.attach(self.workspace)
         self.status.attach(document)
@@ -148,9 +151,11 @@ class Window(QMainWindow):
         if document and self.workspace:
             self._reset_docks()
             self.restoreState(self.settings.blob(_LAYOUTS[self.workspace.kind]))
+            drop_old_tabs(self)
             for name, dock in self.docks.items():
                 dock.toggleViewAction().setVisible(name in self.workspace.panels)
-            self.workspace.show_panel("Inspector")
+            if "Inspector" in self.workspace.panels:
+                self.workspace.show_panel("Inspector")
             self.docks["Problems"].raise_()
             self._pages.setCurrentIndex(self._pages.addWidget(self.workspace.editors))
             self.workspace.take_focus()
@@ -158,6 +163,8 @@ class Window(QMainWindow):
             if isinstance(self.workspace, StorySpace):
                 self.workspace.text_size = self.settings.text_size
                 self.workspace.text_resized.connect(partial(setattr, self.settings, "text_size"))
+                self.workspace.graph.snap.setChecked(self.settings.snaps)
+                self.workspace.graph.snap.toggled.connect(partial(setattr, self.settings, "snaps"))
             document.history.cleanChanged.connect(self._show_title)
             document.changed.connect(self._show_title)
         else:
@@ -190,6 +197,14 @@ class Window(QMainWindow):
         if event.isAccepted():
             self.settings.set_blob("geometry", self.saveGeometry())
             self._collector.close()
+
+
+def _space_for(kind: str) -> type[Workspace]:
+    if kind == "simulation":
+        from storyproof_studio.shell.simulationspace import SimulationSpace
+
+        return SimulationSpace
+    return WorldSpace if kind == "world" else StorySpace
 
 
 def _dropped_path(data: QMimeData) -> Path | None:

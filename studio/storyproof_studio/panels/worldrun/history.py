@@ -11,9 +11,9 @@ from storyproof_studio.document import Document
 from storyproof_studio.panels.worldrun.figures import figure_title
 from storyproof_studio.panels.worldrun.following import Following
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.charts import LineChart
 from storyproof_studio.widgets.controls import EmptyState, boxed, row
 from storyproof_studio.widgets.icons import WORLD_ICONS, icon
+from storyproof_studio.widgets.linechart import LineChart
 from storyproof_studio.widgets.tables import Table
 
 _COLORS = {"money": theme.GOOD, "guests": theme.ACCENT, "visitors": theme.TEAL, "satisfaction": theme.HEAT}

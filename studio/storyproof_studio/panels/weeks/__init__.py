@@ -1,0 +1,1 @@
+"""Playtesting a simulation, a week at a time."""
