@@ -2,6 +2,8 @@
 
 import os
 import runpy
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -108,3 +110,7 @@ if __name__ == "__main__":
     photograph("translating", "light", translating)
     photograph("drafting", "light", drafting)
     photograph("simulating", "light", simulating, "rent-is-due")
+    # Each tutorial is a test that takes its own pictures.
+    tutorials = sorted(ROOT.glob("tests/journeys/test_tutorial_*.py"))
+    command = [sys.executable, "-m", "pytest", "-q", *tutorials]
+    subprocess.run(command, cwd=ROOT, env=os.environ | {"STORYPROOF_PICTURES": str(IMAGES)}, check=True)

@@ -1,5 +1,7 @@
 """A person at the real window, with a mouse and a keyboard."""
 
+import os
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
@@ -82,6 +84,12 @@ class Writer:
     def _activate(self, window):
         window.activateWindow()
         self.qtbot.waitUntil(window.isActiveWindow)
+
+    def photograph(self, name):
+        """For the tutorials. It saves only when scripts/screenshots.py has named a folder."""
+        if folder := os.environ.get("STORYPROOF_PICTURES"):
+            QTest.qWait(300)
+            assert self.window.grab().save(f"{folder}/{name}.png")
 
     # Dialogs
 
