@@ -13,6 +13,7 @@ _FILES = (
     "world/catalogue.toml",
     "world/adventure_catalogue.toml",
     "world/farming_catalogue.toml",
+    "simulation/catalogue.toml",
 )
 
 

@@ -6,6 +6,9 @@ from storyproof.authoring.patch import WorkingCopy
 from storyproof.core.content import Content
 from storyproof.core.editorstate import RELEASE, Release
 from storyproof.core.envelope import ENVELOPE, Migration
+from storyproof.kinds import is_simulation
+from storyproof.kinds.simulation.schema import TABLES as SIMULATION_TABLES
+from storyproof.kinds.simulation.vocabulary import saved_names
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, EndingNode
 
 # By sort, each old name's new one. The sorts are these, and "value:NAME" for the values of a variable.
@@ -26,13 +29,16 @@ def release_of(content: Content) -> Release:
 
 
 def names_in(content: Content) -> dict[str, set[str]]:
-    """What a story's save can name, by sort."""
+    """What a save can name, by sort."""
     nodes, variables = content[NODES], content[VARIABLES]
+    tables = SIMULATION_TABLES if is_simulation(content) else ()
+    records = [(table, key) for table in tables for key in content.tables.get(table, {})]
     return {
         "node": set(nodes),
         "ending": {node.ending_id for node in nodes.values() if isinstance(node, EndingNode)},
-        "variable": set(variables),
-        "achievement": {each.id for story in content[STORY].values() for each in story.achievements},
+        "variable": {*variables, *(name for table, key in records for name in saved_names(table, key))},
+        "achievement": {each.id for story in content[STORY].values() for each in story.achievements}
+        | {key for table, key in records if table == "achievements"},
         **{_VALUE + name: set(each.values) for name, each in variables.items() if each.values},
     }
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from storyproof.authoring.compile import check_content
+from storyproof.authoring.simulation.starter import starter_simulation
 from storyproof.authoring.story.starter import starter_story
 from storyproof.authoring.world.adventure_starter import starter_adventure
 from storyproof.authoring.world.starter import starter_world
@@ -14,7 +15,9 @@ from storyproof.core.content import Content
 from storyproof.core.envelope import campaign_title
 from storyproof.core.wording import counted, humanized, listed, quoted
 from storyproof.formats import FileError, Loss, SeveralStories
-from storyproof.kinds import KINDS, is_world
+from storyproof.kinds import KINDS, is_simulation, is_world
+from storyproof.kinds.simulation.kind import SimulationKind
+from storyproof.kinds.simulation.schema import SETTINGS
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.world.kind import WorldKind
 from storyproof.kinds.world.schema import TABLES, WORLD
@@ -22,6 +25,7 @@ from storyproof.project.exchange import Imported, export_file, read_foreign, rea
 from storyproof.project.folder import create_project, open_project, require_vacant
 from storyproof.project.samples import find_sample, list_samples
 
+_STARTERS = {WorldKind.id: starter_world, SimulationKind.id: starter_simulation}
 _ON_THE_MAP = [TABLES[each] for each in ("terrains", "zones", "placements")]
 
 
@@ -35,7 +39,7 @@ def samples(as_json: bool) -> None:
         return
     width = max((len(each.name) for each in found), default=0)
     for each in found:
-        say(f"{each.name:{width}}  {each.kind}  {each.title}")
+        say(f"{each.name:{width}}  {each.kind:11}  {each.title}")
 
 
 @click.command()
@@ -52,9 +56,8 @@ def new(folder: Path, kind: str | None, adventure: bool, sample: str | None) -> 
             f"--adventure makes a new {WorldKind.id}, so it goes with no other kind or sample."
         )
     if sample is None:
-        content = (
-            starter_adventure if adventure else starter_world if kind == WorldKind.id else starter_story
-        )(humanized(folder.resolve().name.replace("-", " ")))
+        starter = starter_adventure if adventure else _STARTERS.get(kind or "", starter_story)
+        content = starter(humanized(folder.resolve().name.replace("-", " ")))
     else:
         content = open_project(find_sample(sample).folder).content
     create_project(folder, content)
@@ -124,6 +127,8 @@ def _details(imported: Imported) -> dict[str, object]:
 
 
 def _extent(content: Content) -> str:
+    if is_simulation(content):
+        return f"a simulation of {counted(content.one(SETTINGS).weeks, 'week')}"
     if is_world(content):
         return f"a world of {content.one(WORLD).width} × {content.one(WORLD).height} tiles"
     return counted(len(content[NODES]), "node")

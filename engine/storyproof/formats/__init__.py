@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import dump_json, parse_json
+from storyproof.core.progress import Progress, silently
 
 __all__ = [
     "Edition",
@@ -62,6 +63,8 @@ class Source:
     beside: Callable[[str], bytes] = _nothing_beside
     # The values that the person wants, by the keys of the `Pairing`s.
     mapping: Mapping[str, str] = field(default_factory=dict)
+    # A long `read` calls it with what it is doing and the share done. It raises if the person cancels.
+    progress: Progress = silently
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -161,6 +164,8 @@ class Format:
     read: Callable[[Source], tuple[Story, Sequence[Loss]]] | None = None
     write: Callable[[Story], tuple[bytes, Sequence[Loss]]] | None = None
     writes_editions: bool = False
+    # The ids of the kinds of game that it can write, if not all.
+    kinds: tuple[str, ...] = ()
     read_strings: Callable[[Source], tuple[Strings, Sequence[Loss]]] | None = None
     write_strings: Callable[[Strings], tuple[bytes, Sequence[Loss]]] | None = None
     # The extensions of the files that `read` may ask for.

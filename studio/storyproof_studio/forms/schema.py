@@ -8,18 +8,22 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from storyproof.authoring.fields import remove, set_field, shift
+from storyproof.authoring.simulation.records import add_answer
+from storyproof.authoring.simulation.sums import currency_of
 from storyproof.core.about import About, abouts, referents, shape_of_field
 from storyproof.core.conditions import Comparison
 from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.records import Record, record_classes
 from storyproof.core.wording import humanized
-from storyproof.kinds import is_world
+from storyproof.kinds import is_simulation, is_world
+from storyproof.kinds.simulation.schema import CENTS, Answer, Item, Person, Settings
 from storyproof.kinds.world.relevance import is_field_of_use
 from storyproof.kinds.world.schema import WORLD
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.collections import NUMBER_WIDTH, AmountsField, TicksField, WordsField
 from storyproof_studio.forms.logic import ConditionField
 from storyproof_studio.forms.looks import ColorField, IconField
+from storyproof_studio.forms.money import MONEY_WIDTH, CentsConditionField, MoneyField
 from storyproof_studio.forms.picked import Option, PickField, TickField
 from storyproof_studio.forms.typed import NumberField, TextField
 from storyproof_studio.widgets import theme
@@ -36,6 +40,7 @@ from storyproof_studio.widgets.controls import (
 )
 
 NAMES = 132
+_WIDE_NAMES = 168
 _MOST_ROWS = 5
 
 
@@ -53,6 +58,7 @@ class RecordForm(Group):
         super().__init__(anchor, card, spacing=theme.GAP)
         self.by_name: dict[str, Field] = {}
         self._cls, self._lines = cls, dict[str, QWidget]()
+        self.names_width = _WIDE_NAMES if cls in (Settings, Item, Person) else NAMES
         for name, about in abouts(cls).items():
             if about.sort != "hidden" and name not in skip:
                 self._add_field(name, about)
@@ -67,7 +73,7 @@ class RecordForm(Group):
             self.by_name[name] = self._lines[name] = self.add(Cards(anchor, record_classes(shape)[0], about))
             return
         self.by_name[name] = field = _field_for(anchor, name, shape, about, is_optional)
-        line = self.add_labelled("" if shape is bool else about.title, field, NAMES, about.tip)
+        line = self.add_labelled("" if shape is bool else about.title, field, self.names_width, about.tip)
         line.setToolTip(tooltip(about.tip))
         self._lines[name] = line
 
@@ -115,7 +121,7 @@ class Cards(Group):
         super().__init__(anchor, spacing=theme.TIGHT)
         self._cls, self._noun = cls, cls.__name__.lower()
         self.box.addLayout(row(heading(about.title), label(about.tip, "muted", wrap=False), STRETCH))
-        self.add(Rows(anchor, self._card))
+        self._rows = self.add(Rows(anchor, self._card))
         add = chip(f"Add {self._noun}", self._append)
         self.box.addLayout(row(add, STRETCH))
 
@@ -134,6 +140,10 @@ class Cards(Group):
         return card
 
     def _append(self) -> None:
+        if self._cls is Answer:
+            self.anchor.document.edit("Add answer", add_answer, self.anchor.place.key)
+            self._rows.focus_last()
+            return
         items = (*(self.anchor.value or ()), self._cls())
         self.anchor.document.edit(f"Add {self._noun}", set_field, self.anchor.place, items)
 
@@ -148,7 +158,7 @@ def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional:
     def options() -> list[Option]:
         return options_for(anchor.content, about)
 
-    most = _MOST_ROWS if about.refers == ("blueprints",) else 1000
+    most = _MOST_ROWS if about.refers == ("blueprints",) or is_simulation(anchor.content) else 1000
     sorts = f"{about.having}s" if about.having else " or ".join(about.refers)
     nothing = f"There are no {sorts} to choose from yet."
     if name.endswith("_key"):
@@ -156,7 +166,8 @@ def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional:
     if about.sort in ("color", "icon"):
         return (ColorField if about.sort == "color" else IconField)(anchor, about.title)
     if shape is Comparison:
-        return ConditionField(anchor, about.title, required=not is_optional)
+        make = CentsConditionField if is_simulation(anchor.content) else ConditionField
+        return make(anchor, about.title, required=not is_optional)
     if shape is bool:
         return TickField(anchor, about.title, about.tip, off=None if is_optional else False)
     if shape is int:
@@ -180,12 +191,13 @@ class _Number(Group):
     def __init__(self, anchor: Anchor, about: About, is_optional: bool) -> None:
         super().__init__(anchor, spacing=2)
         self._about = about
-        number = self.bind(NumberField(anchor, about.title, "–" * is_optional))
-        number.box.setFixedWidth(NUMBER_WIDTH)
+        make, width = (MoneyField, MONEY_WIDTH) if about.unit == CENTS else (NumberField, NUMBER_WIDTH)
+        number = self.bind(make(anchor, about.title, "–" * is_optional))
+        number.box.setFixedWidth(width)
         self._unit = label(role="muted")
         self._unit.setContentsMargins(0, 5, 0, 0)
         self._unit.setAlignment(Qt.AlignmentFlag.AlignTop)
-        number.setFixedWidth(NUMBER_WIDTH)
+        number.setFixedWidth(width)
         line = row(number, self._unit)
         line.setStretch(1, 1)
         self.box.addLayout(line)
@@ -199,7 +211,10 @@ class _Number(Group):
             and about.high is not None
             and not about.low <= value <= about.high
         )
-        self._unit.setText(f"Must be from {about.low:,} to {about.high:,}" if is_out else about.unit)
+        is_money = about.unit == CENTS
+        spell = currency_of(self.anchor.content).spell if is_money else "{:,}".format
+        limits = f"Must be from {spell(about.low or 0)} to {spell(about.high or 0)}"
+        self._unit.setText(limits if is_out else about.tip if is_money else about.unit)
         self._unit.setStyleSheet(f"color: {theme.ERROR.name()}" if is_out else "")
 
 

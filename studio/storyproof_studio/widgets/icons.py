@@ -75,3 +75,20 @@ WORLD_ICONS = {
     "globals": "counter",
     "placements": "map-marker-outline",
 }
+SIMULATION_ICONS = {
+    "needs": "food-apple-outline",
+    "attributes": "gauge",
+    "flags": "toggle-switch-outline",
+    "places": "map-marker-outline",
+    "jobs": "briefcase-outline",
+    "courses": "school-outline",
+    "homes": "home-outline",
+    "items": "shopping-outline",
+    "activities": "run",
+    "people": "account-outline",
+    "events": "weather-lightning",
+    "remarks": "format-quote-close",
+    "goals": "flag-outline",
+    "failures": "skull-outline",
+    "achievements": "trophy-outline",
+}

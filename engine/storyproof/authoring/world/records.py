@@ -5,18 +5,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from storyproof.authoring.packs.schema import pack_records, tables_with_keys_of
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.texts import add_text, drop_unused_texts, with_own_texts
-from storyproof.core.about import references, with_reference_renamed
+from storyproof.authoring.uses import move_record, renaming, uses_in
 from storyproof.core.art import ART, FIGURES
-from storyproof.core.conditions import AnyOf, Comparison
+from storyproof.core.conditions import AnyOf
 from storyproof.core.content import Content, Place
 from storyproof.core.errors import EditError
 from storyproof.core.kind import Action
 from storyproof.core.names import unique, word_slug
 from storyproof.core.playthrough import PLAYTESTS
-from storyproof.core.records import Record, rewrite, walk
+from storyproof.core.records import Record, rewrite
 from storyproof.core.uses import entries, text_keys
 from storyproof.core.wording import listed, quoted
 from storyproof.kinds.world.adventure.schema import Actor, AdventureRules, CombatRules
@@ -93,14 +92,7 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
     if (wanted := word_slug(name, TABLES[table].noun)) == old:
         return Patch()
     work, new = WorkingCopy(content), free_id(content, table, wanted)
-    change = _renaming(table, old, new)
-    for where, record in [*entries(content), *pack_records(content)]:
-        if (changed := rewrite(record, change)) is not record:
-            work.set(where, changed)
-    for each in tables_with_keys_of(content, table):
-        if (value := work.at(Place(each, old))) is not None:
-            work.set(Place(each, old), None)
-            work.set(Place(each, new), value)
+    move_record(work, place, new, _renamed_fields(table, old, new))
     if table == PLACEMENTS.name:
         work.put(FIGURES, new, content[FIGURES].get(old))
         work.put(FIGURES, old, None)
@@ -109,15 +101,8 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
     return work.patch()
 
 
-def _renaming(table: str, old: str, new: str) -> Callable[[Record], Record]:
-    fields = {f"{field}.{old}": f"{field}.{new}" for field in _readings_of(table)}
-
-    def change(record: Record) -> Record:
-        if isinstance(record, Comparison) and record.field in fields:
-            return record.edited(field=fields[record.field])
-        return with_reference_renamed(record, table, old, new)
-
-    return change
+def _renamed_fields(table: str, old: str, new: str) -> dict[str, str]:
+    return {f"{field}.{old}": f"{field}.{new}" for field in _readings_of(table)}
 
 
 def follow_in_playtests(work: WorkingCopy, table: str, old: str, new: str) -> None:
@@ -134,13 +119,14 @@ def follow_in_playtests(work: WorkingCopy, table: str, old: str, new: str) -> No
             ":".join((name, *words)), {key: followed(key, each) for key, each in action.params.items()}
         )
 
+    change = renaming(Place(table, old), new, _renamed_fields(table, old, new))
     for file, playtest in list(work[PLAYTESTS].items()):
         runs = (
             replace(
                 each,
                 actions=tuple(map(follow, each.actions)),
                 start_at=followed("zone", each.start_at),
-                script=each.script and rewrite(each.script, _renaming(table, old, new)),
+                script=each.script and rewrite(each.script, change),
             )
             for each in playtest.playthroughs
         )
@@ -164,14 +150,7 @@ def _rewrite_rows(work: WorkingCopy, table: str, old: str, new: str) -> None:
 def users_of(content: Content, place: Place) -> list[Place]:
     """The records that name this one."""
     fields = {f"{field}.{place.key}" for field in _readings_of(place.table)}
-
-    def names_it(part: Record) -> bool:
-        is_asked = isinstance(part, Comparison) and part.field in fields
-        return is_asked or any(
-            name == place.key and place.table in about.refers for _, name, about in references(part)
-        )
-
-    return [where for where, record in entries(content) if any(names_it(part) for _, part in walk(record))]
+    return [where for where, record in entries(content) if list(uses_in(record, place, fields))]
 
 
 def delete_record(content: Content, place: Place) -> Patch:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from storyproof.core.limits import MAX_NODES
+from storyproof.core.progress import Progress, telling
 from storyproof.core.wording import did_you_mean, nearest
 from storyproof.formats import FileError, Loss, Story
 from storyproof_plugins.twine.form import Link, Remark, Set, Snippet, walk
@@ -12,6 +13,8 @@ from storyproof_plugins.twine.lowering.contents import parse_tale, starting_pass
 from storyproof_plugins.twine.lowering.files import CampaignFile, editor_json
 from storyproof_plugins.twine.lowering.graph import Graph
 from storyproof_plugins.twine.lowering.guard import add_pauses
+from storyproof_plugins.twine.lowering.leads import track_leads
+from storyproof_plugins.twine.lowering.lists import as_flags
 from storyproof_plugins.twine.lowering.logic import Logic
 from storyproof_plugins.twine.lowering.ordering import Ordering
 from storyproof_plugins.twine.lowering.pages import Pages
@@ -26,6 +29,7 @@ from storyproof_plugins.twine.tale import Tale
 
 _MOST_STATEMENTS = 3_000_000
 _MOST_HINTS = 500
+_UNCLOSED_LINK = re.compile(r"\[\[[^\[\]\n]{1,2000}+\]?$", re.MULTILINE)
 _SCRIPT_TAG = re.compile(r"<<?script\b.*?(?:</script>>?|\Z)", re.DOTALL | re.IGNORECASE)
 
 
@@ -41,10 +45,10 @@ class Imported:
 
 
 class Lowering:
-    def __init__(self, tale: Tale, file: str) -> None:
-        self._tale, self._file = tale, file
+    def __init__(self, tale: Tale, file: str, progress: Progress) -> None:
+        self._tale, self._file, self._progress = tale, file, progress
         self._report, self._graph = Report(), Graph()
-        self.parsed = parse_tale(tale, file, self._report)
+        self.parsed = parse_tale(tale, file, self._report, progress)
         self._passages = self.parsed.passages
         self._start = starting_passage(tale, self.parsed, self._report)
         self._stubs: set[str] = set()
@@ -55,6 +59,7 @@ class Lowering:
         pages, variables = self._prepared()
         show_stats(pages, variables)
         self._weave(pages, variables)
+        self._progress("Making the story", 0.9)
         first = graph.entry(self._pages.first).id
         add_pauses(graph, first, variables, report)
         scripts = self._note_scripts()
@@ -68,14 +73,19 @@ class Lowering:
 
     def _prepared(self) -> tuple[memory.Pages, Variables]:
         pages, size = {}, 0
-        for name in self._passages:
+        for name in telling(self._passages, self._progress, "Putting the pages together", 0.3, 0.4):
             self._graph.entry(name)
             pages[name] = self._pages.page(name)
             size += sum(1 for _ in walk(pages[name]))
             self._require_room(size)
+        self._progress("Finding the variables", 0.4)
+        as_flags(pages, [each.text for each in self._tale.passages if "script" in each.tags])
         starting = memory.starting_values(
             pages, list(dict.fromkeys([*self.parsed.playing("startup"), self._start]))
         )
+        memory.spell_out_limits(pages, starting)
+        track_leads(pages, starting)
+        memory.count_printed_visits(pages, self._pages.find)
         memory.count_turns(pages, set(self.parsed.playing("scene")))
         memory.WayBack(pages, self._start, self._pages.find).track()
         memory.forget_temporaries(pages)
@@ -94,7 +104,7 @@ class Lowering:
         scenes = {each: None for each in pages if self.parsed.role(each) == "scene" and each not in pieces}
         offered: set[Snippet] = set()
         scripts = {}
-        for name, body in pages.items():
+        for name, body in telling(pages.items(), self._progress, "Converting the passages", 0.5, 0.9):
             report.passage, weaver = name, Weaver(self._graph, report, name)
             weaver.weave(Ordering(variables, resolver.page(body)), name in scenes and not resolver.leaving)
             offered |= weaver.offered
@@ -148,6 +158,9 @@ class Lowering:
         for link in re.findall(LINK, self._passages[name].text):
             if link not in known:
                 report.say("This is not a link in Twine, or not one that is converted", link)
+        for opened in _UNCLOSED_LINK.findall(self._passages[name].text):
+            if not any(opened in each for each in sources):
+                report.say("This link is never closed, so it is shown as it is", opened)
 
     def _note_scripts(self) -> list[Snippet]:
         self._report.passage = self._pages.first

@@ -14,6 +14,7 @@ from storyproof_plugins.twine.expressions import (
     Lit,
     Op,
     Var,
+    Visits,
     folded,
     given,
     is_op,
@@ -27,6 +28,7 @@ from storyproof_plugins.twine.form import (
     Goto,
     If,
     Link,
+    Print,
     Set,
     Snippet,
     Statement,
@@ -49,7 +51,7 @@ def sets_in(pages: Pages) -> list[Set]:
     return [each for body in pages.values() for each in walk(body) if isinstance(each, Set)]
 
 
-def _changed(body: Body, change: Callable[[Expr], Expr]) -> Body:
+def changed(body: Body, change: Callable[[Expr], Expr]) -> Body:
     return mapped(body, lambda each: [with_expressions(each, lambda expr: folded(rewritten(expr, change)))])
 
 
@@ -81,12 +83,43 @@ def count_turns(pages: Pages, scenes: set[str]) -> None:
     if any(TURNS in used_in(body) for body in pages.values()):
         for name, body in pages.items():
             count = [Set(_TURNS.name, op("+", _TURNS, Lit(1)), _OURS)] if name in scenes else []
-            pages[name] = [*count, *_changed(body, lambda part: _TURNS if part == TURNS else part)]
+            pages[name] = [*count, *changed(body, lambda part: _TURNS if part == TURNS else part)]
+
+
+def count_printed_visits(pages: Pages, find: Callable[[str], str | None]) -> None:
+    """A condition can read the engine's count, but a text can only show a variable."""
+    counts: dict[str, Var] = {}
+
+    def counted(each: Statement) -> Body:
+        if isinstance(each, Print) and isinstance(each.value, Visits) and (name := find(each.value.passage)):
+            return [replace(each, value=counts.setdefault(name, Var(f"visits to {name}")))]
+        return [each]
+
+    for name, body in pages.items():
+        if any(isinstance(each, Print) and isinstance(each.value, Visits) for each in walk(body)):
+            pages[name] = mapped(body, counted)
+    for name, count in counts.items():
+        pages[name] = [Set(count.name, op("+", count, Lit(1)), _OURS), *pages[name]]
+
+
+def spell_out_limits(pages: Pages, starting: dict[str, Lit]) -> None:
+    """A limit that never changes, as in `Math.min($health + 5, $most)`, is as good as a number."""
+    sets = sets_in(pages)
+    changing = {each.name for each in sets if each.value != starting.get(each.name)}
+    fixed: dict[Expr, Expr] = {Var(name): each for name, each in starting.items() if name not in changing}
+
+    def spelled(part: Expr) -> Expr:
+        if isinstance(part, Op) and part.name in ("min", "max"):
+            return Op(part.name, tuple(fixed.get(each, each) for each in part.args))
+        return part
+
+    if any(is_op(each.value, "min", "max") for each in sets):
+        pages |= {name: changed(body, spelled) for name, body in pages.items()}
 
 
 def forget_temporaries(pages: Pages) -> None:
     known = {each.name for each in sets_in(pages)}
-    for name, body in pages.items():
+    for name, body in pages.items() if any(each[0] == "_" for each in known) else ():
         stale: dict[str, None] = {}
         fresh: set[str] = set()
         for each in body:
@@ -128,7 +161,7 @@ def track_what_is_set(pages: Pages, starting: dict[str, Lit], is_unset_zero: boo
 
     for name, body in pages.items():
         if any(is_op(part, "defined") or (is_unset_zero and part == Lit(0)) for part in used_in(body)):
-            pages[name] = _changed(body, flag)
+            pages[name] = changed(body, flag)
     if asked:
         pages |= {name: mapped(body, flagged) for name, body in pages.items()}
         starting |= {f"{name} is set": Lit(name in starting) for name in sorted(asked)}

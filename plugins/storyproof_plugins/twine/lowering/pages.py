@@ -10,10 +10,10 @@ from storyproof_plugins.twine.expressions import (
     UNKNOWN,
     Expr,
     Lit,
+    Op,
     Var,
     Visits,
     folded,
-    given,
     is_op,
     parts,
     printed,
@@ -21,6 +21,7 @@ from storyproof_plugins.twine.expressions import (
 )
 from storyproof_plugins.twine.form import (
     BREAK,
+    Arm,
     Body,
     Chance,
     Goto,
@@ -44,6 +45,7 @@ from storyproof_plugins.twine.form import (
     with_expressions,
 )
 from storyproof_plugins.twine.lowering.dice import with_rolls
+from storyproof_plugins.twine.lowering.memory import changed
 from storyproof_plugins.twine.parsing.story import Parsed
 
 _MOST_INCLUDED = 20_000
@@ -71,7 +73,7 @@ class Pages:
         # Going to a passage is the same as including it, unless something can tell that it was visited.
         self._can_go_on = not (self._headers or self._footers or used & {HERE, PREVIOUS, TURNS})
         self._can_go_on &= not any(is_op(each, "visits") for each in used)
-        self._asks_where = HERE in used
+        self._asks_where = HERE in used or any(is_op(each, "tags") for each in used)
         self._counted = {None} | {self.find(each.passage) for each in used if isinstance(each, Visits)}
 
     @property
@@ -103,21 +105,31 @@ class Pages:
             shown = own if self._parsed.story_format == "Harlowe" else silenced(own)
             own = [*shown, Goto(Lit(later), Snippet(""), "include")]
         elif role == "scene":
-            header, footer = self._framing(self._headers), self._framing(self._footers)
+            header, footer = self._framing(self._headers, name), self._framing(self._footers, name)
             if any(isinstance(each, Goto) and each.manner != "include" for each in own):
                 header, footer = silenced(header), silenced(footer)
             own = [*header, *own, *_PLAIN, *footer]
         if self._parsed.story_format in ("SugarCube", "Snowman"):
             own = _finishing_first(own, [])
-        if not self._asks_where:
-            return own
-        here = Lit(self._start if role == "startup" else name)
-        return mapped(own, lambda each: [with_expressions(each, lambda expr: given(expr, HERE, here))])
+        return self._placed(own, self._start if role == "startup" else name)
 
-    def _framing(self, names: list[str]) -> Body:
+    def _placed(self, body: Body, here: str) -> Body:
+        if not self._asks_where:
+            return body
+        return changed(body, lambda part: Lit(here) if part == HERE else self._with_tags(part))
+
+    def _with_tags(self, part: Expr) -> Expr:
+        match part:
+            case Op("tags", (Lit(str(name)),)) if found := self.find(name):
+                return Op("list", tuple(map(Lit, self._parsed.passages[found].tags)))
+        return part
+
+    def _framing(self, names: list[str], here: str) -> Body:
         body: Body = []
         for name in names:
-            inner = self._inlined(self._bodies[name], (name,), 0)
+            inner = self._placed(self._inlined(self._bodies[name], (name,), 0), here)
+            # What this page can never show stays on the header's own node alone.
+            inner = mapped(inner, _possible)
             body += [
                 BREAK,
                 *(silenced(inner) if name in ("PassageReady", "PassageDone") else inner),
@@ -184,6 +196,26 @@ class Pages:
         return [Widget(include.snippet, self._inlined(body, (*within, name), level))]
 
 
+def _possible(statement: Statement) -> Body:
+    if not isinstance(statement, If):
+        return [statement]
+    arms: list[Arm] = []
+    for arm in statement.arms:
+        if (answer := _answer(arm.test)) is not False:
+            arms.append(arm)
+        if answer:
+            break
+    return [If(tuple(arms))] if arms else []
+
+
+def _answer(test: Expr) -> bool | None:
+    """None if it depends on the game."""
+    if isinstance(test, Op) and test.name in ("and", "or"):
+        deciding = test.name == "or"
+        return deciding if deciding in map(_answer, test.args) else None
+    return bool(test.value) if isinstance(test, Lit) else None
+
+
 def _with_arguments(body: Body, arguments: tuple[Expr, ...]) -> Body:
     def argument(part: Expr) -> Expr:
         if not isinstance(part, Var) or part.name.partition(".")[0] != "_args":
@@ -202,6 +234,9 @@ def _finishing_first(body: Body, after: Body) -> Body:
         return body
     done: Body = []
     for each in reversed(body):
+        if isinstance(each, Text | Mark):
+            done.append(each)
+            continue
         later = [] if isinstance(each, Link) else after
         if isinstance(each, Goto):
             done += [each, *reversed(after)]

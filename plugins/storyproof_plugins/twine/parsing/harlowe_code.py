@@ -186,11 +186,17 @@ def _property(owner: Expr, name: str) -> Expr:
             return op("-", TURNS, Lit(1))
         case Op("(passage:)", ()), "name":
             return HERE
+        case Op("(passage:)", named), "tags":
+            return op("tags", *(named or [HERE]))
     return UNKNOWN
 
 
 def value_of(call: Op) -> Expr:
     match call.name, call.args:
+        case "a" | "array", ():
+            return op("list")
+        case "ds" | "dataset", members:
+            return op("dataset", *members)
         case name, (_, *_) if name in _SAME:
             return Op(_SAME[name], call.args)
         case "random", (low, high):
