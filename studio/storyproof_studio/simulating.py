@@ -119,9 +119,11 @@ class Simulating(QObject):
         tick: int | None = None,
         running: bool = False,
         draft: Content | None = None,
+        pack_id: str = "",
     ) -> None:
         """It stops at that tick, or at its end."""
         self.stop()
+        self.packs = (pack_id,) if pack_id else self.packs
         self.packs = self.packs if self._reskins() == playthrough.packs else playthrough.packs
         self.seed, self.remark, self.is_wanted, self.is_running = playthrough.seed, remark, True, running
         self.draft, self.script = draft, playthrough.script

@@ -65,8 +65,9 @@ class Games:
         return rules.forms(state.inner) if isinstance(rules, HasForms) and not state.ended else ()
 
     def words(self, game_id: str) -> dict[str, str]:
-        strings = self._open("game", game_id)[1].state.campaign.strings
-        return {code: strings.get(PREFIX + code) or text for code, text in WORDS.items()}
+        edition = self._open("game", game_id)[1].edition
+        words = {code: edition.campaign.strings.get(PREFIX + code) or text for code, text in WORDS.items()}
+        return words | {"content_notice": edition.content_notice}
 
     def submit(self, game_id: str, action: str | Action, *, moves: int | None = None) -> Result:
         action, text = _storable(action)

@@ -24,6 +24,7 @@ class Edition:
     packs: tuple[str, ...]
     # A hash of its records. Two editions with one hash play alike.
     records: str
+    content_notice: str
 
 
 class Shelved:
@@ -47,7 +48,8 @@ class Shelved:
                     f"{quoted(self.info.title)} cannot be played with {listed(map(quoted, key), 'and')}; "
                     "`storyproof check` with --pack says why."
                 ) from None
-            self._made[key] = Edition(campaign, key, json_hash(mechanics_of(content))[:32])
+            notice = content.one(ENVELOPE).catalog.content_notice
+            self._made[key] = Edition(campaign, key, json_hash(mechanics_of(content))[:32], notice)
         return self._made[key]
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from storyproof.authoring.packs.unkeyed import CATALOG_PREFIX
 from storyproof.authoring.patch import WorkingCopy
 from storyproof.core.conditions import AllOf, AnyOf, Comparison, Condition, Not
-from storyproof.core.content import Content, Place
+from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.envelope import RESKINS
 from storyproof.core.messages import DEFAULTS, PAGE_PREFIX, PREFIX
 from storyproof.core.names import unique
@@ -35,6 +36,8 @@ _SECONDS_FOR_SHORTEST = 1
 def find_line(content: Content, key: str, clock: Clock) -> Wayfinding:
     if key.startswith(PREFIX + PAGE_PREFIX):
         return Wayfinding(reason="Players read this line on the web page that File ▸ Export makes.")
+    if key.startswith(CATALOG_PREFIX) and key not in content[STRINGS]:
+        return Wayfinding(reason="Players read this line before the game begins, as on its web page.")
     uses = [
         place.at(*path)
         for place, record in entries(content)

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 
 _STORY = "The game"
 _MOST_OF_A_SORT = 50
+_SECONDS_TO_GLIMPSE = 10
 
 
 def _plays_alike(old: Content, new: Content) -> bool:
@@ -165,7 +166,27 @@ class Tasks:
     def sighting(self, content: Content, key: str, budget: float) -> Wayfinding:
         from storyproof.prover.sightings import find_line
 
+        if is_world(content) or is_simulation(content):
+            return self._glimpse(content, key, min(budget, _SECONDS_TO_GLIMPSE))
         return hedged_route(content, find_line(content, key, self._route_clock(content, budget)))
+
+    def _glimpse(self, content: Content, key: str, seconds: float) -> Wayfinding:
+        from storyproof.sessions.glimpses import can_be_glimpsed, glimpse
+
+        playable_campaign(content, _STORY)
+        began = time.monotonic()
+
+        def goes_on() -> bool:
+            share = (time.monotonic() - began) / seconds
+            self._progress("Playing until the line shows", min(share, 1))
+            return share < 1
+
+        if not can_be_glimpsed(content, key):
+            return Wayfinding()
+        route = glimpse(content, key, goes_on)
+        return Wayfinding(
+            route, reason="" if route else "None of the games that were tried showed this line."
+        )
 
     def _route_clock(self, content: Content, budget: float) -> "Clock":
         from storyproof.prover.spread import Clock

@@ -7,6 +7,8 @@ from storyproof.core.languages import is_right_to_left
 from storyproof.core.text import Part, plural_rule, template
 from storyproof.formats import Edition
 
+_CATALOG_LINES = ("title", "description", "duration", "contentNotice")
+
 
 def book_of(editions: Sequence[Edition]) -> dict[str, Any]:
     """A game's records are held once, and so is a line that an edition shares with the first."""
@@ -28,6 +30,7 @@ def book_of(editions: Sequence[Edition]) -> dict[str, Any]:
                 "credit": edition.credit,
                 "isReskin": edition.is_reskin,
                 "game": list(games).index(identity),
+                "catalog": {name: edition.campaign["catalog"][name] for name in _CATALOG_LINES},
                 "strings": own,
                 "locales": dict(edition.locales),
             }

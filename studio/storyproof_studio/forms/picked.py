@@ -16,7 +16,7 @@ from storyproof_studio.widgets.controls import row, tooltip
 Option = tuple[Any, str]
 
 
-class _Combo(QComboBox):
+class Combo(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Scrolling the form past a list must not change it.
         event.ignore()
@@ -42,7 +42,7 @@ class PickField(Field):
             icon_of,
         )
         self._shown: list[Option] = []
-        self.combo = _Combo()
+        self.combo = Combo()
         self.combo.setAccessibleName(name)
         self.combo.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

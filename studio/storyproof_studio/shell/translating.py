@@ -6,6 +6,7 @@ from storyproof.authoring.packs.stack import apply_packs
 from storyproof.core.text import sketch
 from storyproof.core.wording import counted, quoted
 from storyproof.workers import proving
+from storyproof_studio.document import Document
 from storyproof_studio.editors.strings import exchange, packdialogs, worddialogs
 from storyproof_studio.editors.strings.editor import StringsEditor
 from storyproof_studio.shell.command import Command
@@ -91,32 +92,38 @@ def _replace(editor: StringsEditor) -> None:
 def _show_in_game(editor: StringsEditor) -> None:
     sheet, document = editor.sheet, editor.sheet.document
     content, pack_id, key = sheet.content, sheet.pack_id, sheet.key
-    if document.is_world:
-        # A world's texts are names, which the map and the panels show from the start.
-        document.simulating.switch_pack(pack_id)
-        document.simulating.began.emit()
-        return
-    if document.kind == "simulation":
-        # No route to one line is known, so the game goes on, or begins, in this pack.
-        document.playing.switch_pack(pack_id)
-        document.playing.began.emit() if document.playing.is_wanted else document.playing.start()
-        return
     found = document.work(
         editor,
         "Finding a way to the line",
         lambda worker, progress: proving.sighting(worker, apply_packs(content, [pack_id]), key, progress),
     )
-    if found and found.route:
-        draft = (
-            " A draft is played once Save and next confirms it."
-            if sheet.entry.text and sheet.entry.state == "draft"
-            else ""
-        )
+    if found is None:
+        return
+    if found.route:
+        is_draft = sheet.entry.text and sheet.entry.state == "draft"
+        draft = " A draft is played once Save and next confirms it." if is_draft else ""
         line = quoted(sketch(sheet.source or sheet.entry.text), 40)
-        remark = f"A real route to {line}: {counted(len(found.route.actions), 'choice')}.{draft}"
-        document.playing.load(found.route, remark, pack_id=pack_id, takes_keys=False)
-    elif found:
+        moves = counted(len(found.route.actions), "choice" if document.kind == "story" else "move")
+        if document.is_world:
+            document.simulating.load(found.route, f"A real route to {line}.{draft}", pack_id=pack_id)
+        else:
+            remark = f"A real route to {line}: {moves}.{draft}"
+            document.playing.load(found.route, remark, pack_id=pack_id, takes_keys=False)
+    elif document.kind == "story":
         tell(editor, "No player reads this line" if found.is_proved else "No route was found", found.reason)
+    else:
+        _go_on_in(document, pack_id)
+        if found.reason:
+            document.told.emit(f"{found.reason} The game is in this pack, for you to look.")
+
+
+def _go_on_in(document: Document, pack_id: str) -> None:
+    if document.is_world:
+        document.simulating.switch_pack(pack_id)
+        document.simulating.began.emit()
+    else:
+        document.playing.switch_pack(pack_id)
+        document.playing.began.emit() if document.playing.is_wanted else document.playing.start()
 
 
 MENU = (

@@ -10,6 +10,7 @@ from storyproof.authoring.packs.schema import is_pack_table
 from storyproof.core.content import STRAYS, STRINGS, Place
 from storyproof_studio.connection import Connection
 from storyproof_studio.document import Document
+from storyproof_studio.editors.records.wording import is_reworded_at
 from storyproof_studio.editors.strings.editor import StringsEditor
 from storyproof_studio.panels.drafts.panel import DraftPanel
 from storyproof_studio.panels.playtests.panel import Playtests
@@ -146,7 +147,7 @@ class Workspace(QObject):
         if is_pack_table(place.table):
             self.show_view("strings")
             self.strings.reveal(place)
-        elif place.table in (STRINGS.name, STRAYS.name):
+        elif place.table in (STRINGS.name, STRAYS.name) and not is_reworded_at(place):
             # These have no field. The Problems panel has their fixes.
             self.show_panel("Problems")
         else:

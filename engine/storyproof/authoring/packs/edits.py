@@ -18,20 +18,16 @@ from storyproof.authoring.packs.schema import (
     pack_at,
 )
 from storyproof.authoring.packs.stack import StackError, require_pack, stack_of
+from storyproof.authoring.packs.unkeyed import source_of
 from storyproof.authoring.patch import Patch, WorkingCopy
-from storyproof.core.content import STRINGS, Content, Place
+from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import LINE_NOTES, LineNote
 from storyproof.core.errors import EditError
 from storyproof.core.languages import language_name, standard_code
 from storyproof.core.names import unique
 from storyproof.core.wording import listed, quoted
-from storyproof.kinds import kind_of
 
 PACK_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
-
-
-def source_of(content: Content, key: str) -> str:
-    return content[STRINGS].get(key) or kind_of(content).messages.get(key, "")
 
 
 def known_locale(locale: str) -> str:

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from storyproof.authoring.packs.schema import PACKS, Term, entries_of
 from storyproof.authoring.packs.stack import is_same_language
 from storyproof.authoring.packs.table import StringTable
+from storyproof.authoring.packs.unkeyed import CURRENCY
 from storyproof.core.emphasis import emphasis_runs, without_emphasis
 from storyproof.core.languages import language_of, plural_examples
 from storyproof.core.text import Part, Placeholder, plural_rule, respell, sketch, syntax_spans, template
 from storyproof.core.wording import counted, listed, quoted
+from storyproof.kinds.simulation.money import currency_problem
 
 # Tier 1's findings about a line's placeholders share this title.
 BROKEN = "broken"
@@ -76,6 +78,8 @@ class LineChecks:
         if not (entry and entry.text) or self._table.statuses[self._pack_id][row] == "obsolete":
             return []
         text = entry.text
+        if self._table.lines[row].key == CURRENCY:
+            return [Problem("invalid_shape", why, is_error=True) for why in [currency_problem(text)] if why]
         found = list(self._placeholders(row, source, text)) if "{" in source or "{" in text else []
         if (limit := self._table.max_length(row)) and (length := shown_length(text)) > limit:
             found.append(Problem("too_long", f"It has {length:,} letters, and the limit is {limit:,}."))
@@ -121,7 +125,10 @@ class LineChecks:
             if source or not line.has_placeholders:
                 yield Problem("placeholder_added", f"This has {{{name}}}, and {why}.")
         for placeholder in parsed.placeholders:
-            if placeholder.style and (missing := self._missing_forms(placeholder, original.placeholders)):
+            if placeholder.style and not line.has_placeholders and placeholder.name in wanted:
+                message = f"This line takes {{{placeholder.name}}} alone. Forms are printed as they stand."
+                yield Problem("placeholder_added", message)
+            elif placeholder.style and (missing := self._missing_forms(placeholder, original.placeholders)):
                 message = f"The {placeholder.style} of {quoted(placeholder.name)} has no form for {missing}."
                 yield Problem("form_missing", message)
 

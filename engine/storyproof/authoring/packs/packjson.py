@@ -15,6 +15,7 @@ from storyproof.authoring.packs.schema import (
     record_groups,
     records_of,
 )
+from storyproof.authoring.packs.unkeyed import catalog_lines
 from storyproof.core.content import STRINGS, Content, Table
 from storyproof.core.errors import FileError
 from storyproof.core.jsontext import RepeatedKeys, describe_json, split_repeats
@@ -42,7 +43,7 @@ def read_pack(raw: Any, pack_id: str, content: Content, source: str) -> Tables:
         found = describe_json(top.get("id"))
         raise FileError(f"{where}id should be {quoted(pack_id)}, as the file is named, not {found}.")
     header = _header({name: value for name, value in top.items() if name not in _OWN_FIELDS}, where)
-    sources = {**kind_of(content).messages, **content[STRINGS]}
+    sources = {**kind_of(content).messages, **catalog_lines(content), **content[STRINGS]}
     entries = {
         key: _entry(value, key, sources, where)
         for key, value in _group(top.get("strings") or {}, f"{where}strings").items()

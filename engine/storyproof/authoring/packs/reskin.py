@@ -1,8 +1,8 @@
 """A reskin is edited as a whole game, and only what differs is kept in its pack."""
 
-from storyproof.authoring.packs.edits import source_of
 from storyproof.authoring.packs.schema import PACKS, Entry, Removed, entries_of, originals_of, records_of
 from storyproof.authoring.packs.stack import apply_packs, stack_of, with_records
+from storyproof.authoring.packs.unkeyed import source_of
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.editorstate import EDITOR_TABLES

@@ -14,6 +14,7 @@ from storyproof.authoring.packs.schema import (
     records_of,
     without_packs,
 )
+from storyproof.authoring.packs.unkeyed import CATALOG_PREFIX, catalog_lines
 from storyproof.core.canonical import json_hash
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.envelope import ENVELOPE, RESKINS, STRING_LOCALES, campaign_locale
@@ -120,7 +121,8 @@ def apply_packs(content: Content, pack_ids: Sequence[str]) -> Content:
     result = with_records(content, stack)
     own_locale = campaign_locale(content)
     locale = content[PACKS][stack[-1]].locale if stack else own_locale
-    strings, messages = dict(result[STRINGS]), kind_of(content).messages
+    catalog, messages = catalog_lines(content), kind_of(content).messages
+    strings = {**result[STRINGS], **catalog}
     written_in = {key: own_locale for key, text in content[STRINGS].items() if "plural" in text}
     for pack_id in stack:
         for key, entry in content[entries_of(pack_id)].items():
@@ -132,19 +134,22 @@ def apply_packs(content: Content, pack_ids: Sequence[str]) -> Content:
         is_mirrored = PSEUDO_PACKS[pack_ids[-1]][1]
         strings = {key: pseudo_text(text, is_mirrored) for key, text in (messages | strings).items()}
         locale = MIRRORED_LOCALE if is_mirrored else locale
-    foreign = {key: each for key, each in written_in.items() if each != locale and "plural" in strings[key]}
+    listing = {key.removeprefix(CATALOG_PREFIX): strings.pop(key) for key in catalog}
+    foreign = {
+        key: each for key, each in written_in.items() if each != locale and "plural" in strings.get(key, "")
+    }
     tables: dict[str, dict[str, Any]] = {
         STRINGS.name: strings,
         STRING_LOCALES.name: foreign,
-        ENVELOPE.name: {"": _envelope(content, strings, locale)},
+        ENVELOPE.name: {"": _envelope(content, strings, listing, locale)},
     }
     return Content({**without_packs(result).tables, **tables})
 
 
-def _envelope(content: Content, strings: dict[str, str], locale: str) -> Record:
+def _envelope(content: Content, strings: dict[str, str], listing: dict[str, str], locale: str) -> Record:
     """The catalog's title and description follow the lines that say the same."""
     envelope = content.one(ENVELOPE)
-    catalog, changes = envelope.catalog, {}
+    catalog, changes = envelope.catalog, dict(listing)
     for key, text in content[STRINGS].items():
         if text and text in (catalog.title, catalog.description) and strings[key] != text:
             changes["title" if text == catalog.title else "description"] = strings[key]

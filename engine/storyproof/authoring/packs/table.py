@@ -8,6 +8,7 @@ from typing import Literal
 
 from storyproof.authoring.packs.schema import PACKS, Entry, entries_of, is_pack_table
 from storyproof.authoring.packs.stack import stack_or_alone, with_records
+from storyproof.authoring.packs.unkeyed import catalog_lines, role_of
 from storyproof.authoring.patch import Patch
 from storyproof.core.collector import paused_collector
 from storyproof.core.content import STRINGS, Content
@@ -51,12 +52,10 @@ class StringTable:
         self.content = content
         self._texts, self._messages = kind_of(content).texts(content), messages_in(content)
         strings, lines = content[STRINGS], _first_uses(self._texts)
-        lines |= {
-            key: Line(key)
-            for key in (*sorted(strings.keys() - lines.keys() - self._messages.keys()), *self._messages)
-            if key not in lines
-        }
-        texts = self._messages | {key: text for key, text in strings.items() if text}
+        self._catalog = catalog_lines(content)
+        unused = sorted(strings.keys() - lines.keys() - self._messages.keys())
+        lines |= {key: Line(key) for key in (*unused, *self._catalog, *self._messages) if key not in lines}
+        texts = self._catalog | self._messages | {key: text for key, text in strings.items() if text}
         self.lines = [line for key, line in lines.items() if key in texts]
         self.row_of = {line.key: row for row, line in enumerate(self.lines)}
         self.stacks = {pack_id: stack_or_alone(content, pack_id) for pack_id in sorted(content[PACKS])}
@@ -115,6 +114,8 @@ class StringTable:
                 rows.add(self.row_of[key])
             elif table not in _NO_BEARING:
                 return None
+        if patch.within(STRINGS) and catalog_lines(content) != self._catalog:
+            return None
         self.content = content
         for entry in patch.within(STRINGS):
             self.sources[self.row_of[entry.key]] = entry.after
@@ -152,6 +153,8 @@ class StringTable:
         key, place, _ = self.lines[row]
         if place:
             return self._described_by.get(key, self._texts).scene(place)
+        if key in self._catalog:
+            return "Before the game"
         return "The engine" if key in self._messages else "Not in the story"
 
     def context(self, row: int, with_leads: bool = True) -> LineContext:
@@ -161,8 +164,9 @@ class StringTable:
             strings = self.content[STRINGS]
             context = texts.context(place, strings)
             return replace(context, leads_here=texts.leads_to(place, strings)) if with_leads else context
-        role = "Message" if key in self._messages else "Unused text" if self.sources[row] else "Deleted line"
-        return LineContext(self.scene(row), role)
+        if key in self._messages or key in self._catalog:
+            return LineContext(self.scene(row), role_of(self.content, key))
+        return LineContext(self.scene(row), "Unused text" if self.sources[row] else "Deleted line")
 
     @cached_property
     def rows_by_source(self) -> Mapping[str, list[int]]:

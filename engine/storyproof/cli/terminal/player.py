@@ -99,8 +99,8 @@ class Player:
         if not self._is_introduced:
             self._is_introduced = True
             screen.note(game.title, "bold underline")
-            if self._campaign.content_notice:
-                screen.note(self._campaign.content_notice)
+            if notice := screen.words["content_notice"]:
+                screen.note(notice)
             screen.note("Type a number to choose, or “help”.")
             if screen.is_interactive and not how and self._unfinished():
                 screen.note("You have an unfinished game. Type “resume” to go on with it.", "yellow")

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from storyproof.core.wording import quoted
+
 _EXAMPLE = re.compile(r"(\D*)(?:1(\D?)234(\D)56|123(\D?)456)(\D*)")
 
 
@@ -27,3 +29,9 @@ def currency_like(example: str) -> Currency | None:
     """From `$1,234.56`, `1 234,56 лв.` or `¥123,456`."""
     found = _EXAMPLE.fullmatch(example)
     return found and Currency(found[1], found[2] or found[4] or "", found[3] or "", found[5])
+
+
+def currency_problem(example: str) -> str | None:
+    if currency_like(example):
+        return None
+    return f"Show how money looks with the sum 1,234.56, as in “1 234,56 €”, not {quoted(example)}."

@@ -24,6 +24,25 @@ _PRINTED = {
     "task": "quests",
 }
 _NARRATED = {"told": "What happens", "offered": "A move on offer", "shown": "Part of a line"}
+# By a text's field; or, for what an effect tells, by the nearest thing that holds it.
+_ROLES: dict[str | int, str] = {
+    "name_key": "Name",
+    "description_key": "About {name}",
+    "phrase_key": "{name}, as it stands in the narrator's sentences",
+    "greeting_key": "What {name} says when talked to",
+    "refusal_key": "Why the player is turned back: {name}",
+    "label_key": "The move that uses {name}",
+    "task_key": "What to do next in “{name}”",
+    "use": "Told on using {name}",
+    "on_take": "Told on first taking {name}",
+    "on_open": "Told on opening {name}",
+    "first": "Told on first coming to {name}",
+    "stages": "Told when a stage of “{name}” is done",
+    "topics": "Told after the reply",
+    "abilities": "Told on using {name}",
+    "delays": "Told when it happens: {name}",
+}
+_TALK = {"name_key": "The player says it to {name}", "reply_key": "Reply"}
 
 
 def name_of(content: Content, table: str, key: str) -> str:
@@ -90,16 +109,22 @@ class WorldTexts:
     def context(self, place: Place, strings: Mapping[str, str]) -> LineContext:
         if place.table == STRINGS.name:
             return LineContext(self.scene(place), _NARRATED[place.key.split(".")[1]])
-        role = humanized(str(place.path[-1]).removesuffix("_key"))
-        is_about = place.key and role != "Name"
-        about = "About" if role == "Description" else f"{role} of"
-        return LineContext(
-            self.scene(place),
-            f"{about} {name_of(self._content, place.table, place.key)}" if is_about else role,
-        )
+        content, field = self._content, str(place.path[-1])
+        if not place.key:
+            return LineContext(self.scene(place), humanized(field.removesuffix("_key")))
+        name, speaker = name_of(content, place.table, place.key), None
+        steps = (each for each in (*reversed(place.path), place.table) if each in _ROLES)
+        role = _ROLES.get(next(steps, "") if field == "text_key" else field, "{field} of {name}")
+        if place.table == "topics" and field in _TALK:
+            listener = content.at(place.entry.at("speaker"))
+            role, name = _TALK[field], name_of(content, BLUEPRINTS.name, listener) if listener else "anyone"
+            speaker = name if listener and field == "reply_key" else None
+        role = role.format(name=name, field=humanized(field.removesuffix("_key")))
+        return LineContext(self.scene(place), role, speaker)
 
     def leads_to(self, place: Place, strings: Mapping[str, str]) -> tuple[str, ...]:
-        return ()
+        is_answer = place.table == "topics" and place.path != ("name_key",)
+        return (quoted(name_of(self._content, place.table, place.key), 160),) if is_answer else ()
 
     def errors(self, text: str, place: Place) -> Iterable[Finding]:
         return line_findings(text, place) if place.table == STRINGS.name else ()

@@ -94,15 +94,18 @@ function drawView(edition, view, choose) {
 function drawFrame(edition) {
   const { book } = edition;
   const { header, catalog } = book;
-  const ofCatalog = (text) => book.line(text, catalog.locale);
-  const either = (key, text) => (edition.line(key).text ? edition.line(key) : ofCatalog(text));
-  const title = either(header.titleKey, catalog.title);
+  const ofCatalog = (name) => {
+    const text = edition.catalog[name];
+    return book.line(text, text === catalog[name] ? catalog.locale : edition.locale);
+  };
+  const either = (key, name) => (edition.line(key).text ? edition.line(key) : ofCatalog(name));
+  const title = either(header.titleKey, "title");
   inLanguage(document.documentElement, book.line("", edition.locale));
   document.title = title.text;
   fill(byId("title"), [plain("bdi", "", title)]);
   fill(byId("front"), [
-    ...prose("p", "blurb", either(edition.rules.content.descriptionKey, catalog.description)),
-    ...[catalog.duration, catalog.contentNotice].flatMap((text) => prose("p", "muted", ofCatalog(text))),
+    ...prose("p", "blurb", either(edition.rules.content.descriptionKey, "description")),
+    ...["duration", "contentNotice"].flatMap((name) => prose("p", "muted", ofCatalog(name))),
   ]);
   // A source's address is shown and not linked: it is the writer's text like any other.
   const credits = [edition.credit, ...(catalog.sources ?? []).map(({ label, href }) => `${label}: ${href}`)];

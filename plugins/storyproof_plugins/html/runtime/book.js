@@ -2,8 +2,8 @@
 
 class Edition {
   constructor(book, entry) {
-    const { packs, name, locale, credit, isReskin } = entry;
-    Object.assign(this, { book, packs, name, locale, credit, isReskin }, book.games[entry.game]);
+    const { packs, name, locale, credit, isReskin, catalog } = entry;
+    Object.assign(this, { book, packs, name, locale, credit, isReskin, catalog }, book.games[entry.game]);
     this.id = packs.join("+");
     this.strings = toMap(entry.strings);
     this.locales = toMap(entry.locales);

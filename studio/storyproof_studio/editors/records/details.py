@@ -9,6 +9,7 @@ from storyproof.kinds.simulation.schema import SETTINGS
 from storyproof.kinds.story.schema import STORY
 from storyproof.kinds.world.schema import WORLD
 from storyproof_studio.editors.records.page import NAMES
+from storyproof_studio.editors.records.wording import WordingField
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.picked import Option, PickField, TickField
 from storyproof_studio.forms.target import TargetField
@@ -53,6 +54,10 @@ def details_form(anchor: Anchor) -> Field:
         TypedField(header.at("id"), "Campaign id"),
         "Lower-case words joined by hyphens. Saves refer to it.",
     )
+
+    form.box.addSpacing(theme.GAP)
+    form.box.addWidget(heading("What the engine says to players"))
+    add("Reword", WordingField(anchor), "Pick a line. Left empty, it stays as the engine has it.")
 
     form.box.addSpacing(theme.GAP)
     form.box.addWidget(heading("In a catalogue of games"))

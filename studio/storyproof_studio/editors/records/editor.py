@@ -7,6 +7,7 @@ from storyproof_studio.document import Change, Document
 from storyproof_studio.editors.records import achievements, cast, variables
 from storyproof_studio.editors.records.details import details_form
 from storyproof_studio.editors.records.page import RecordPage
+from storyproof_studio.editors.records.wording import is_reworded_at
 from storyproof_studio.forms.form import Form
 from storyproof_studio.widgets import theme
 
@@ -25,7 +26,7 @@ class DataEditor(QTabWidget):
 
     def reveal(self, place: Place) -> None:
         page = next((page for page in self.pages.values() if page.reveal(place)), None)
-        if page or place.table in (ENVELOPE.name, STORY.name):
+        if page or place.table in (ENVELOPE.name, STORY.name) or is_reworded_at(place):
             self.setCurrentWidget(page or self.details)
             (page.form if page else self.details).focus_on(place)
 

@@ -15,6 +15,7 @@ from storyproof_studio.document import Change, Document
 from storyproof_studio.editors.records.details import details_form
 from storyproof_studio.editors.records.listing import Listed
 from storyproof_studio.editors.records.page import Collection, RecordPage
+from storyproof_studio.editors.records.wording import is_reworded_at
 from storyproof_studio.forms.binding import Anchor, Field
 from storyproof_studio.forms.form import Form
 from storyproof_studio.widgets import theme
@@ -100,7 +101,7 @@ class SectionedData(QWidget):
 
     def reveal(self, place: Place) -> None:
         is_blurb = not place.key and place.path == ("description_key",)
-        if (name := ENVELOPE.name if is_blurb else place.table) in self._names:
+        if (name := ENVELOPE.name if is_blurb or is_reworded_at(place) else place.table) in self._names:
             self.sections.setCurrentRow(self._names.index(name))
             page = self._show()
             if isinstance(page, Form) or page.reveal(place):

@@ -10,7 +10,7 @@ from storyproof.core.uses import entries, text_keys
 from storyproof.core.wording import quoted
 from storyproof.kinds.simulation import schema
 from storyproof.kinds.simulation.checks.placeholders import is_prose, placeholder_findings
-from storyproof.kinds.simulation.money import currency_like
+from storyproof.kinds.simulation.money import currency_problem
 from storyproof.kinds.simulation.schema import MOST_RECORDS, NOUNS, SETTINGS, VARIABLE_TABLES
 from storyproof.kinds.simulation.state import OUT_OF_TIME, WON
 from storyproof.kinds.simulation.vocabulary import DIALECT, Reading
@@ -32,8 +32,7 @@ def sense_findings(content: Content, readings: Mapping[str, Reading]) -> Iterato
         for path, key in text_keys(record):
             if "{" in strings.get(key, "") and is_prose(entry.at(*path)):
                 yield from placeholder_findings(strings[key], entry.at(*path), readings)
-    if (example := strings.get(key := f"{PREFIX}currency")) and not currency_like(example):
-        message = f"Show how money looks with the sum 1,234.56, as in “1 234,56 €”, not {quoted(example)}."
+    if (example := strings.get(key := f"{PREFIX}currency")) and (message := currency_problem(example)):
         yield error("invalid_shape", STRINGS.place(key), message)
     if not content[schema.GOALS]:
         yield warning("no_goals", SETTINGS.place(), "There are no goals, so lasting to the end wins.")

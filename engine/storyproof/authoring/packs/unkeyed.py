@@ -1,0 +1,60 @@
+"""Lines that a pack translates though no record has their key: the catalog's and the engine's."""
+
+from storyproof.core import messages as story
+from storyproof.core import reasons
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.envelope import ENVELOPE
+from storyproof.core.messages import PAGE_PREFIX, PREFIX
+from storyproof.kinds import kind_noun, kind_of
+from storyproof.kinds.simulation import messages as simulation
+from storyproof.kinds.world import messages as world
+
+CATALOG_PREFIX = "catalog."
+CATALOG_ROLES = {
+    "title": "Its title in a list of games",
+    "description": "Its blurb",
+    "duration": "How long it takes to play",
+    "content_notice": "Its content notice",
+}
+CURRENCY = f"{PREFIX}currency"
+_REFUSAL, _LABEL = "Why a move is refused", "A label or a heading"
+_ROLES = {
+    "story": ((story.WORDS, _LABEL), (reasons.MESSAGES, _REFUSAL)),
+    "world": ((world.REFUSALS, _REFUSAL), (world.NOTICES, "News"), (world.WAITS, "A move on offer")),
+    "simulation": (
+        (("currency",), "How money is written: this same sum, in your way, as in 1 234,56 € or ¥123,456"),
+        (simulation.REFUSALS, _REFUSAL),
+        (simulation.REASONS, "Heads a line of the week's report"),
+        (simulation.VERBS, "Something to put in the week's plan"),
+        (
+            [code for code, text in simulation.WORDS.items() if text.endswith(".")],
+            "Said of the plan or the game",
+        ),
+    ),
+}
+
+
+def catalog_lines(content: Content) -> dict[str, str]:
+    """A title or a blurb that another line says too follows that line, and is not among them."""
+    catalog, strings = content.one(ENVELOPE).catalog, content[STRINGS]
+    return {
+        key: text
+        for name in CATALOG_ROLES
+        if (text := getattr(catalog, name))
+        and (key := CATALOG_PREFIX + name) not in strings
+        and not (name in ("title", "description") and text in strings.values())
+    }
+
+
+def source_of(content: Content, key: str) -> str:
+    unkeyed = catalog_lines(content) if key.startswith(CATALOG_PREFIX) else kind_of(content).messages
+    return content[STRINGS].get(key) or unkeyed.get(key, "")
+
+
+def role_of(content: Content, key: str) -> str:
+    """Where players meet one of these lines."""
+    if key.startswith(CATALOG_PREFIX):
+        return CATALOG_ROLES[key.removeprefix(CATALOG_PREFIX)]
+    if (code := key.removeprefix(PREFIX)).startswith(PAGE_PREFIX):
+        return "On the web page"
+    return next((role for codes, role in _ROLES[kind_noun(content)] if code in codes), _LABEL)

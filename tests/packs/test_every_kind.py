@@ -1,0 +1,105 @@
+"""What a translator meets in worlds and simulations, and before a game begins."""
+
+import pytest
+
+from storyproof import Games, player_view
+from storyproof.authoring.compile import playable_campaign
+from storyproof.authoring.packs import edits
+from storyproof.authoring.packs.linechecks import LineChecks
+from storyproof.authoring.packs.stack import apply_packs
+from storyproof.authoring.packs.table import StringTable
+from storyproof.authoring.patch import WorkingCopy
+from storyproof.core.content import STRINGS, Content
+from storyproof.core.envelope import ENVELOPE
+from storyproof.project.folder import open_project
+from storyproof.sessions.glimpses import can_be_glimpsed, glimpse
+from storyproof.sessions.replay import play
+from tests.support.stories import SAMPLE
+
+GAMES = {
+    name: open_project(SAMPLE.parent / name).content
+    for name in ("rent-is-due", "silent-bell", "beach-resort")
+}
+
+
+def edited(content, edit, *arguments):
+    work = WorkingCopy(content)
+    work.apply(edit(content, *arguments))
+    return Content(work.tables)
+
+
+def translated(content, key, text):
+    content = edited(edited(content, edits.add_pack, "pl", "pl"), edits.translate, "pl", key, text)
+    return edited(content, edits.confirm, "pl", [key], None)
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        ("rent-is-due", "event.wallet.keep.text"),
+        ("silent-bell", "zones.burrow.description"),
+        ("beach-resort", "engine.incident_ended"),
+    ],
+)
+def test_a_game_is_found_that_ends_where_the_line_shows(name, key):
+    content = apply_packs(translated(GAMES[name], key, "Tu jestem."), ["pl"])
+    assert can_be_glimpsed(content, key)
+    steps = list(play(playable_campaign(content, "it"), glimpse(content, key, lambda: True)))
+    assert not any(step.rejection for step in steps)
+    assert ["Tu jestem." in repr(player_view(steps[at].state)) for at in (0, -1)] == [False, True]
+
+
+def test_the_search_stops_when_told_and_is_not_begun_for_what_no_move_shows():
+    assert glimpse(GAMES["rent-is-due"], "event.wallet.keep.text", lambda: False) is None
+    assert not can_be_glimpsed(GAMES["beach-resort"], "blueprint.spa.name")
+    assert not any(
+        can_be_glimpsed(each, key)
+        for each in GAMES.values()
+        for key in ("campaign.title", "catalog.duration")
+    )
+
+
+def test_the_catalog_is_translated_and_turns_stale():
+    content = translated(GAMES["beach-resort"], "catalog.duration", "Pół godziny")
+    applied = apply_packs(content, ["pl"])
+    catalog = applied.one(ENVELOPE).catalog
+    assert (catalog.duration, catalog.content_notice) == ("Pół godziny", "Suitable for all ages.")
+    assert applied[STRINGS] == content[STRINGS]
+    work = WorkingCopy(content)
+    work.set(ENVELOPE.place("", "catalog", "duration"), "A day")
+    table = StringTable(Content(work.tables))
+    assert table.status("pl", table.row_of["catalog.duration"]) == "stale"
+
+
+def test_a_player_reads_the_content_notice_in_the_pack(tmp_path):
+    games = Games(SAMPLE, store=tmp_path / "games.db")
+    game = games.create("keep-warm", packs=["bg"])
+    assert games.words(game.id)["content_notice"].startswith("Подходяща за всички")
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "context"),
+    [
+        ("silent-bell", "topics.adder_dead.reply", "Comes after “The adder is dead.”"),
+        ("silent-bell", "topics.adder_dead.reply", "Said by "),
+        ("silent-bell", "blueprints.bell.use.effects.text", "Told on using Bell"),
+        ("rent-is-due", "engine.currency", "How money is written"),
+        ("beach-resort", "engine.overlap", "Why a move is refused"),
+    ],
+)
+def test_a_line_says_where_players_meet_it(name, key, context):
+    table = StringTable(GAMES[name])
+    assert context in str(table.context(table.row_of[key]))
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "found"),
+    [
+        ("engine.currency", "1 234,56 zł", []),
+        ("engine.currency", "zł", ["invalid_shape"]),
+        ("engine.hours", "{number, plural, one {# godzina} other {# godzin}}", ["placeholder_added"]),
+    ],
+)
+def test_money_and_forms_that_would_not_be_played_are_caught_on_the_line(key, text, found):
+    table = StringTable(translated(GAMES["rent-is-due"], key, text))
+    assert [each.code for each in LineChecks(table, "pl").problems(table.row_of[key])] == found

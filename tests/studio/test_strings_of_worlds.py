@@ -1,0 +1,24 @@
+from storyproof.core.content import STRINGS
+from storyproof.project.samples import find_sample
+
+
+def test_the_narrator_is_reworded_and_the_line_shown_in_a_pack(writer):
+    writer.window.files.open_sample(find_sample("silent-bell"))
+    writer.settle()
+    writer.press("Ctrl+2")
+    writer.space.document.selection.reveal(STRINGS.place("engine.told.took"))
+    writer.fill("In your words", "You pocket {item}.")
+    assert "This line has no {item}." in writer.words_in(writer.window)
+    writer.fill("In your words", "You pocket {thing}.")
+    assert writer.content[STRINGS]["engine.told.took"] == "You pocket {thing}."
+    writer.photograph("reword")
+    writer.fill("In your words", "")
+    assert "engine.told.took" not in writer.content[STRINGS]
+
+    writer.press("Ctrl+3")
+    writer.go_to_line("zones.burrow.description")
+    writer.press("Ctrl+G")
+    writer.settle()
+    simulating = writer.document.simulating
+    assert simulating.packs == ("dead-air",) and simulating.picture.playthrough.actions
+    writer.photograph("glimpse")
