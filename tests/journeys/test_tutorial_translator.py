@@ -22,6 +22,7 @@ def test_the_translators_tutorial(writer, tmp_path):
     writer.press("Ctrl+3")
     writer.will_answer("Make the pack", "Polish")
     writer.click("New pack")
+    writer.settle()
     writer.type("Trzymać w cieple")
     writer.press("Ctrl+Return", "Alt+Down")
     writer.type("List Berty")

@@ -6,6 +6,7 @@ from storyproof import Games, player_view
 from storyproof.authoring.compile import playable_campaign
 from storyproof.authoring.packs import edits
 from storyproof.authoring.packs.linechecks import LineChecks
+from storyproof.authoring.packs.searching import word_changes
 from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.packs.table import StringTable
 from storyproof.authoring.patch import WorkingCopy
@@ -103,3 +104,7 @@ def test_a_line_says_where_players_meet_it(name, key, context):
 def test_money_and_forms_that_would_not_be_played_are_caught_on_the_line(key, text, found):
     table = StringTable(translated(GAMES["rent-is-due"], key, text))
     assert [each.code for each in LineChecks(table, "pl").problems(table.row_of[key])] == found
+
+
+def test_a_word_added_at_the_end_strikes_out_nothing():
+    assert word_changes("What is left", "What is left now") == [("same", "What is left"), ("new", " now")]

@@ -11,14 +11,12 @@ def test_the_narrator_is_reworded_and_the_line_shown_in_a_pack(writer):
     assert "This line has no {item}." in writer.words_in(writer.window)
     writer.fill("In your words", "You pocket {thing}.")
     assert writer.content[STRINGS]["engine.told.took"] == "You pocket {thing}."
-    writer.photograph("reword")
     writer.fill("In your words", "")
     assert "engine.told.took" not in writer.content[STRINGS]
 
     writer.press("Ctrl+3")
     writer.go_to_line("zones.burrow.description")
     writer.press("Ctrl+G")
-    writer.settle()
     simulating = writer.document.simulating
+    writer.qtbot.waitUntil(lambda: simulating.picture is not None, timeout=60_000)
     assert simulating.packs == ("dead-air",) and simulating.picture.playthrough.actions
-    writer.photograph("glimpse")

@@ -101,6 +101,7 @@ def test_the_sample_opens_in_the_browsers_language_and_fits_a_small_phone(new_ta
     tab.open(exported(content, tmp_path / "all.html"))
     assert tab.texts("option") == ["English", "العربية", "Български", "Keep Damp"]
     assert tab.texts("option:checked") == ["العربية"]
+    assert tab.texts("#front [lang=ar]:text('15')") == ["من 10 إلى 15 دقيقة"]
     tab.page.tap(".choice")
     assert tab.texts("#page :not(option, select)[lang=en]:visible") == []
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 320

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import Literal
 
 from rapidfuzz import fuzz, process
@@ -151,10 +152,18 @@ def memory_matches(content: Content, pack_id: str, key: str, source: str) -> lis
 def word_changes(old: str, new: str) -> list[tuple[str, str]]:
     """The stretches of both texts in order, each "same", "gone" or "new"."""
     before, after = (re.findall(r"(?:[\u3040-\u9fff]|\w+|\S)\s*|\s+", each) for each in (old, new))
+    # A word is the same whether or not a space follows it.
+    words = [[each.rstrip() or each for each in side] for side in (before, after)]
     stretches = []
     for tag, start, end, new_start, new_end in SequenceMatcher(
-        None, before, after, len(before) > 2000
+        None, words[0], words[1], len(before) > 2000
     ).get_opcodes():
-        stretches.append(("same" if tag == "equal" else "gone", "".join(before[start:end])))
-        stretches.append(("new", "" if tag == "equal" else "".join(after[new_start:new_end])))
-    return [each for each in stretches if each[1]]
+        gone, come = before[start:end], after[new_start:new_end]
+        if tag != "equal":
+            stretches += [("gone", "".join(gone)), ("new", "".join(come))]
+            continue
+        for was, now in zip(gone, come, strict=True):
+            kept = was if was == now else was.rstrip()
+            stretches += [("same", kept), ("gone", was[len(kept) :]), ("new", now[len(kept) :])]
+    runs = groupby((each for each in stretches if each[1]), lambda each: each[0])
+    return [(kind, "".join(text for _, text in run)) for kind, run in runs]

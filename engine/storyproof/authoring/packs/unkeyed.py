@@ -1,6 +1,5 @@
 """Lines that a pack translates though no record has their key: the catalog's and the engine's."""
 
-from storyproof.core import messages as story
 from storyproof.core import reasons
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.envelope import ENVELOPE
@@ -17,19 +16,15 @@ CATALOG_ROLES = {
     "content_notice": "Its content notice",
 }
 CURRENCY = f"{PREFIX}currency"
-_REFUSAL, _LABEL = "Why a move is refused", "A label or a heading"
+_REFUSAL = "Why a move is refused"
 _ROLES = {
-    "story": ((story.WORDS, _LABEL), (reasons.MESSAGES, _REFUSAL)),
+    "story": ((reasons.MESSAGES, _REFUSAL),),
     "world": ((world.REFUSALS, _REFUSAL), (world.NOTICES, "News"), (world.WAITS, "A move on offer")),
     "simulation": (
         (("currency",), "How money is written: this same sum, in your way, as in 1 234,56 € or ¥123,456"),
         (simulation.REFUSALS, _REFUSAL),
         (simulation.REASONS, "Heads a line of the week's report"),
         (simulation.VERBS, "Something to put in the week's plan"),
-        (
-            [code for code, text in simulation.WORDS.items() if text.endswith(".")],
-            "Said of the plan or the game",
-        ),
     ),
 }
 
@@ -57,4 +52,7 @@ def role_of(content: Content, key: str) -> str:
         return CATALOG_ROLES[key.removeprefix(CATALOG_PREFIX)]
     if (code := key.removeprefix(PREFIX)).startswith(PAGE_PREFIX):
         return "On the web page"
-    return next((role for codes, role in _ROLES[kind_noun(content)] if code in codes), _LABEL)
+    otherwise = (
+        "Says how things stand" if kind_of(content).messages[key].endswith(".") else "A label or a heading"
+    )
+    return next((role for codes, role in _ROLES[kind_noun(content)] if code in codes), otherwise)
