@@ -20,3 +20,17 @@ def test_the_narrator_is_reworded_and_the_line_shown_in_a_pack(writer):
     simulating = writer.document.simulating
     writer.qtbot.waitUntil(lambda: simulating.picture is not None, timeout=60_000)
     assert simulating.packs == ("dead-air",) and simulating.picture.playthrough.actions
+
+
+def test_an_events_outcome_is_played_to_and_in_sight(writer):
+    writer.window.files.open_sample(find_sample("rent-is-due"))
+    writer.window.resize(1200, 700)
+    writer.settle()
+    writer.press("Ctrl+3")
+    writer.go_to_line("event.wallet.keep.text")
+    words = writer.sheet.entry.text
+    writer.press("Ctrl+G")
+    writer.settle()
+    page = writer.find("The week's report")
+    assert words in page.toPlainText()
+    assert page.verticalScrollBar().value() == page.verticalScrollBar().maximum() > 0
