@@ -33,4 +33,7 @@ def test_an_events_outcome_is_played_to_and_in_sight(writer):
     writer.settle()
     page = writer.find("The week's report")
     assert words in page.toPlainText()
-    assert page.verticalScrollBar().value() == page.verticalScrollBar().maximum() > 0
+    end = page.textCursor()
+    end.movePosition(end.MoveOperation.End)
+    assert page.verticalScrollBar().maximum() > 0
+    assert page.viewport().rect().contains(page.cursorRect(end).center())

@@ -4,6 +4,7 @@ import html
 from itertools import cycle
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from storyproof.kinds.simulation.telling import Told
@@ -42,9 +43,6 @@ class Report(QWidget):
         self.title, self._markup = heading(""), ""
         self.page = named(QTextBrowser(openLinks=False), "The week's report")
         self.page.setProperty("role", "page")
-        self._is_report = False
-        # A page that was filled out of sight has no height until it is shown.
-        self.page.verticalScrollBar().rangeChanged.connect(self._scroll)
         self.money, self.needs = (
             LineChart(f"Chart of {each}", unit="After week") for each in ("money", "needs")
         )
@@ -66,14 +64,13 @@ class Report(QWidget):
         if markup != self._markup:
             self._markup = markup
             self.page.setHtml(markup)
-            self._is_report = bool(state.report)
-            self._scroll()
+            # The events and the narrator come last. A page filled out of sight opens at its cursor.
+            if state.report:
+                self.page.moveCursor(QTextCursor.MoveOperation.End)
+            self.page.verticalScrollBar().setValue(
+                self.page.verticalScrollBar().maximum() * bool(state.report)
+            )
         self._chart(run, desk)
-
-    def _scroll(self) -> None:
-        """The events and the narrator come last."""
-        bar = self.page.verticalScrollBar()
-        bar.setValue(bar.maximum() * self._is_report)
 
     def _chart(self, run: WeeksRun, desk: Desk) -> None:
         states = [state for _, state in run.go_to(len(run.events)).week_starts()]
