@@ -141,7 +141,10 @@ def test_a_story_with_no_extension_is_written_as_version_2_with_its_empty_lists(
     assert json.loads(text_of(content_of(raw | {"formatVersion": "storyproof/1"}))) == raw
 
 
-FROZEN_PROJECTS = [each for each in sorted((FIXTURES / "formats").iterdir()) if "journal" not in each.name]
+# The journal and the Tiled map are no projects, and have tests of their own.
+FROZEN_PROJECTS = sorted(
+    each for each in (FIXTURES / "formats").iterdir() if each.name not in ("journal-1", "tiled-1")
+)
 
 
 @pytest.mark.parametrize("path", FROZEN_PROJECTS, ids=lambda path: path.name)
@@ -152,4 +155,4 @@ def test_the_frozen_example_of_each_format_version_opens_whole(path):
         stored["formatVersion"], stored["campaign"]["migration"] = 2, stored.pop("migration")
     assert json.loads(text_of(project.content)) == stored
     assert project.editor_problem is None
-    assert load_campaign(path).title == "A test"
+    assert load_campaign(path).title == stored["strings"][stored["campaign"]["titleKey"]] != ""

@@ -28,7 +28,8 @@ from storyproof.drafting.story.logic import typed_logic
 from storyproof.drafting.task import Task, clipped
 from storyproof.kinds import is_simulation, kind_of
 from storyproof.kinds.simulation import schema as simulation
-from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES
+from storyproof.kinds.world.relevance import is_field_read
+from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, WORLD
 
 # By what a person calls it: its table, and the optional parts that it has.
 SORTS: dict[str, tuple[str, tuple[str, ...]]] = {
@@ -164,7 +165,9 @@ class DraftRecord(Task):
         return "\n".join(lines)
 
     def _schema_of(self, leaf: Leaf) -> Schema | None:
-        about, shape = leaf.about, leaf.shape
+        about, shape, world = leaf.about, leaf.shape, self.content[WORLD].get("")
+        if world and not is_field_read(self._listed.record, str(leaf.path[0]), world.modules):
+            return None
         number = whole(
             max(-_LARGEST if about.low is None else about.low, -_LARGEST),
             min(about.high or _LARGEST, _LARGEST),

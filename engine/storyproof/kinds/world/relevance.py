@@ -40,7 +40,11 @@ def is_table_of_use(table: str, modules: Collection[str]) -> bool:
 def is_field_of_use(record: Record, field: str, modules: Collection[str]) -> bool:
     if isinstance(record, Goal) and field in GOAL_FIELDS.values():
         return GOAL_FIELDS.get(record.wants) == field
-    cls = type(record)
+    return is_field_read(type(record), field, modules)
+
+
+def is_field_read(cls: type[Record], field: str, modules: Collection[str]) -> bool:
+    """By any of these modules."""
     return (_FIELDS.get(cls, {}).get(field) or (_reader(field) if cls is Blueprint else None)) in (
         None,
         *modules,

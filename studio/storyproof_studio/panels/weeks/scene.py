@@ -33,6 +33,7 @@ class Scene(QWidget):
     def __init__(self, do: Callable[[str], None]) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("What is happening")
         self._kicker, self.title = heading(""), label(font=theme.prose_font(1.7))
         self.prose, self._rest = rich_label(font=theme.prose_font()), rich_label()
         self._answers, self.answers = column(), list[Tile]()
