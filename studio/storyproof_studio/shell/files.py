@@ -1,6 +1,5 @@
-"""Starting, opening, saving and exporting projects, with the questions and messages that go with it."""
+"""Starting, opening and saving projects, with the questions and messages that go with it."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,17 +14,15 @@ from storyproof.authoring.story.starter import starter_story
 from storyproof.authoring.world.adventure_starter import starter_adventure
 from storyproof.authoring.world.starter import starter_world
 from storyproof.core.content import Content
-from storyproof.core.envelope import ENVELOPE, campaign_title
-from storyproof.core.findings import note
-from storyproof.core.names import kebab, slug
+from storyproof.core.envelope import campaign_title
+from storyproof.core.names import slug
 from storyproof.core.progress import Progress
-from storyproof.core.wording import listed, quoted
+from storyproof.core.wording import listed
 from storyproof.formats import Loss, Pairing
-from storyproof.formats.discovery import Ability, installed
-from storyproof.kinds import is_world, kind_noun, kind_of
+from storyproof.kinds import is_world, kind_noun
 from storyproof.kinds.story.schema import NODES
 from storyproof.project.artfile import missing_images
-from storyproof.project.exchange import export_file, is_foreign, read_foreign, require_foreign
+from storyproof.project.exchange import is_foreign, read_foreign
 from storyproof.project.folder import (
     Project,
     changed_on_disk,
@@ -41,13 +38,15 @@ from storyproof_studio.document import Document
 from storyproof_studio.jobs import attempt
 from storyproof_studio.shell.clashes import settle_clashes
 from storyproof_studio.shell.earlier import browse_versions
+from storyproof_studio.shell.exporting import export, file_types
 from storyproof_studio.shell.importing import opened, show_losses
 from storyproof_studio.shell.keeping import Keeper
+from storyproof_studio.shell.leaving import may_leave
 from storyproof_studio.shell.pairing import ask_mapping
 from storyproof_studio.shell.prompts import ask_folder, ask_title
 from storyproof_studio.shell.recovering import Leftover, choose_leftover, leftovers, read_leftover
 from storyproof_studio.shell.settings import Settings
-from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
+from storyproof_studio.widgets.dialogs import tell
 from storyproof_studio.widgets.textbox import TextBox
 
 
@@ -168,7 +167,7 @@ class Files(QObject):
 
     def choose_file(self) -> None:
         start = str(self._settings.projects_folder)
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open a campaign", start, _file_types("read"))
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open a campaign", start, file_types("read"))
         if name:
             self.open(Path(name))
 
@@ -243,59 +242,11 @@ class Files(QObject):
         return folder is not None and self._write(partial(create_project, folder, content))
 
     def export(self, extension: str = ".json") -> None:
-        document = self._settled()
-        content, project = document.content, document.project
-        suggestion = self._settings.projects_folder / f"{kebab(content.one(ENVELOPE).campaign.id)}{extension}"
-        suggestion = suggestion.with_stem(f"{suggestion.stem}-export") if suggestion.exists() else suggestion
-        types = _file_types("write", kind_of(content).id)
-        first = next((each for each in types.split(";;") if f"*{extension}" in each), "")
-        name, picked = QFileDialog.getSaveFileName(self._window, "Export", str(suggestion), types, first)
-        if not name:
-            return
-        extension = found[0] if (found := re.findall(r"\*(\.\w+)", picked)) else extension
-        file = Path(name) if Path(name).suffix else Path(name + extension)
-
-        def work(progress: Progress) -> tuple[Loss, ...]:
-            if project:
-                require_foreign(project, file)
-            return export_file(content, f"The {document.kind}", file, progress=progress)
-
-        losses = attempt(self._window, "Exporting", "It was not exported", work)
-        if losses:
-            title = "Exported, but not all of it fits that format"
-            show_losses(self._window, title, "Your project still has all of this.", losses)
-        elif losses is not None:
-            document.told.emit(f"Exported to {file}.")
+        export(self._window, self._settled(), self._settings.projects_folder, extension)
 
     def may_discard(self) -> bool:
         """Asks about unsaved work, if there is any."""
-        if self.document is None:
-            return True
-        if unfinished := _unfinished_lines(self._settled()):
-            answers = "Drop it", "Go back"
-            if (
-                Dialog(
-                    self._window,
-                    "Some of what you typed is unfinished",
-                    sentence(unfinished),
-                    answers=answers,
-                ).ask()
-                != answers[0]
-            ):
-                return False
-        if self.document.drafting.proposal:
-            answers, body = (
-                ("Discard the draft", "Go back"),
-                sentence("A draft is not saved until you accept it."),
-            )
-            if Dialog(self._window, "A draft is waiting for you", body, answers=answers).ask() != answers[0]:
-                return False
-        if not self.document.is_modified:
-            return True
-        question = f"Save the changes to {quoted(campaign_title(self.document.content))}?"
-        body = sentence("If you do not, they will be lost.")
-        answer = Dialog(self._window, question, body, answers=("Discard changes", "Cancel", "Save")).ask()
-        return answer == "Discard changes" or (answer == "Save" and self.save())
+        return self.document is None or may_leave(self._window, self._settled(), self.save)
 
     def _settled(self) -> Document:
         assert self.document
@@ -339,20 +290,3 @@ class Files(QObject):
         if old:
             old.close()
             old.deleteLater()
-
-
-def _unfinished_lines(document: Document) -> str:
-    lines = [
-        f"{kind_of(document.content).located(document.content, note('', place, '')).where}: {quoted(text)}"
-        for place, text in document.unfinished().items()
-    ]
-    return "\n".join(["It cannot be read, so it cannot be saved.", "", *lines[:10]]) if lines else ""
-
-
-def _file_types(ability: Ability, kind: str = "") -> str:
-    able = [each for each in installed().able_to(ability) if not (kind and each.kinds) or kind in each.kinds]
-    types = [f"{each.title} (*{' *'.join(each.extensions)})" for each in able]
-    every = (
-        f"Campaigns, stories and maps (*{' *'.join(suffix for each in able for suffix in each.extensions)})"
-    )
-    return ";;".join([every, *types, "All files (*)"] if ability == "read" else types)
