@@ -3,6 +3,7 @@ import json
 import pytest
 
 from storyproof import FileError, check, load_campaign
+from storyproof.project.editorfile import write_editor_state
 from storyproof.project.folder import open_project
 from tests.support.stories import (
     CLEAN,
@@ -155,4 +156,6 @@ def test_the_frozen_example_of_each_format_version_opens_whole(path):
         stored["formatVersion"], stored["campaign"]["migration"] = 2, stored.pop("migration")
     assert json.loads(text_of(project.content)) == stored
     assert project.editor_problem is None
+    if project.editor_file.exists():
+        assert write_editor_state(project.content) == json.loads(project.editor_file.read_bytes())
     assert load_campaign(path).title == stored["strings"][stored["campaign"]["titleKey"]] != ""
