@@ -85,6 +85,10 @@ class Simulating(QObject):
         return len(self._orders) > 1
 
     @property
+    def is_over(self) -> bool:
+        return bool(self.picture and self.picture.outcome)
+
+    @property
     def is_adventure(self) -> bool:
         """Its time passes only with the player's moves."""
         return is_adventure(self.content if self.picture else self._checker.content)
@@ -148,7 +152,7 @@ class Simulating(QObject):
 
     def set_running(self, is_running: bool) -> None:
         has_clock = self.is_scripted or not self.is_adventure
-        self.is_running = is_running and not (self.picture and self.picture.outcome) and has_clock
+        self.is_running = is_running and not self.is_over and has_clock
         self._owed, self._paced_at = 1, time.monotonic()
         self.changed.emit()
 
@@ -283,7 +287,7 @@ class Simulating(QObject):
             self.is_wanted, self.failure = True, str(answer)
             self.changed.emit()
             return
-        was_scripted = self.is_scripted
+        was_scripted, was_over = self.is_scripted, self.is_over
         last, self.picture = self.picture, answer
         if last is None or last.tick != answer.tick:
             ticks = answer.tick - last.tick if last else 0
@@ -298,7 +302,7 @@ class Simulating(QObject):
             self.refused.emit(self.refusal)
         if was_scripted and not self.is_scripted:
             self.set_running(False)
-        elif last is None or (answer.outcome and self.is_running):
+        elif last is None or self.is_over != was_over or (self.is_over and self.is_running):
             self.set_running(self.is_running)
         self.pictured.emit()
         self._send()

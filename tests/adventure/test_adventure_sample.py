@@ -132,3 +132,10 @@ def test_a_client_plays_it_through_stored_games_reopened_midway(sample, tmp_path
             assert (games.view(game), games.actions(game)) == (before, ())
         assert games.submit(game, action.id).rejection is None
     assert games.view(game).ending.outcome == "win"
+
+
+def test_in_the_terminal_look_is_the_move_that_finds_things(tmp_path):
+    typed = "l\ntake:spoon\nlook\ntake:spoon\n"
+    said = run("play", SAMPLE, "--seed", 1, "--store", tmp_path / "games", input=typed).stdout
+    before, after = said.split("> look")
+    assert "no such thing" in before and "no such thing" not in after and "You take the" in after

@@ -3,11 +3,12 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QListWidget
 
 from storyproof.authoring.compile import playable_campaign
+from storyproof.authoring.fields import set_field
 from storyproof.authoring.world.adventure_starter import starter_adventure
 from storyproof.core.playthrough import PLAYTESTS
 from storyproof.kinds import is_adventure
 from storyproof.kinds.world.adventure.schema import QUESTS, TOPICS
-from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, ZONES
+from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, WORLD, ZONES
 from storyproof.project.folder import create_project, open_project
 from storyproof.sessions.suite import run_playtests
 from tests.support.adventures import SAMPLE
@@ -68,6 +69,9 @@ def test_an_adventure_is_won_by_keys_clicks_and_offered_moves(tester):
     )
     tester.tab("Quests")
     assert "The lamp (complete) ✓ Find" in tester.words_in(tester.panel.tabs)
+    tester.click("Run again")
+    assert tester.rest().moved_at == () and tester.find_all("Run again") == []
+    assert tester.window.status.currentMessage().startswith("That game was over")
 
 
 def test_playing_from_a_tile_watching_a_foe_and_saving_a_playtest_that_replays(tester):
@@ -127,7 +131,8 @@ def test_a_writer_starts_one_from_nothing_and_sees_no_management(writer):
     shown = {sections.item(row).text() for row in range(sections.count()) if not sections.isRowHidden(row)}
     assert {"Quests", "Topics", "Abilities"} <= shown
     assert shown.isdisjoint({"Needs", "Incidents"})
-    assert (bool(writer.find_all("Door")), writer.find_all("Building"), writer.find_all("Staff")) == (
+    assert writer.find_all("Door") == []
+    assert (bool(writer.find_all("Use")), writer.find_all("Building"), writer.find_all("Staff")) == (
         True,
         [],
         [],
@@ -164,3 +169,20 @@ def test_a_key_placed_behind_its_door_is_marked_there(tester):
     assert tester.problems(2) == ["key_behind_door"]
     tester.click_problem("key_behind_door")
     assert tester.document.selection.record == PLACEMENTS.place("door")
+
+
+def test_a_new_blueprint_is_named_at_once_and_charts_follow_the_rules(tester):
+    tester.click("The objects layer")
+    tester.click("Add blueprint")
+    tester.type("Troll\n")
+    assert (tester.space.view, "troll" in tester.content[BLUEPRINTS]) == ("map", True)
+    assert tester.find_all("Mind") == []
+    tester.click("Actor")
+    assert (bool(tester.find_all("Mind")), tester.find_all("Footprint")) == (True, [])
+
+    charts = tester.window.docks["Charts"].toggleViewAction()
+    modules = (*tester.content.one(WORLD).modules, "day", "weather")
+    tester.document.edit("Rules", set_field, WORLD.place("", "modules"), modules)
+    assert charts.isVisible() and charts.isChecked()
+    tester.document.history.undo()
+    assert not (charts.isVisible() or charts.isChecked())

@@ -17,7 +17,7 @@ from PIL import Image
 
 from storyproof.core.art import ART, IMAGES
 from storyproof.formats import FileError
-from storyproof.project.exchange import is_foreign
+from storyproof.project.exchange import is_foreign, read_foreign
 from tests.support.commands import run
 from tests.support.stories import SAMPLE, SHARED, needs_shared
 from tests.support.tiledmaps import (
@@ -273,3 +273,23 @@ def test_other_peoples_maps_import_with_their_counts():
         assert len(zones(found.content)) + len(placed(found.content)) == facts["objects"]
         if facts["tile_layers"] == 1:
             assert (np.array(terrain(found.content)) != ".").sum() == facts["nonempty_cells"]
+
+
+def test_an_import_tells_how_far_it_is_and_can_be_cancelled_at_any_point(tmp_path):
+    file, told = village(tmp_path), []
+    read_foreign(file, progress=lambda doing, share: told.append((doing, share)))
+    stages = dict(told)
+    assert {"Reading the layers", "Placing the objects", "Gathering the art"} <= stages.keys()
+    assert [share for _, share in told] == sorted(share for _, share in told)
+
+    class Cancelled(Exception):
+        pass
+
+    for last in stages:
+
+        def progress(doing, _, last=last):
+            if doing == last:
+                raise Cancelled
+
+        with pytest.raises(Cancelled):
+            read_foreign(file, progress=progress)

@@ -1,14 +1,23 @@
 """Whatever is wrong inside a world is reported, kept, and can be mended."""
 
 import json
+from itertools import permutations
 
 import pytest
 
 from storyproof import Action, advance, new_game, player_view
 from storyproof.authoring.compile import check_content, compile_content
 from storyproof.authoring.fixes import apply_fix
+from storyproof.authoring.playtests import add_playtest
+from storyproof.core.findings import finding_json
+from storyproof.core.playthrough import read_playthrough
+from storyproof.kinds.world.checks.sense import sense_findings
+from storyproof.kinds.world.modules import MODULES
+from storyproof.kinds.world.relevance import is_field_of_use
+from storyproof.kinds.world.schema import BLUEPRINTS
 from storyproof.kinds.world.survey import Survey, ZoneLink
 from storyproof.sessions.world.observing import observe
+from storyproof.workers.tasks import Tasks
 from tests.support.damage import damaged, every_pair, opened
 from tests.support.generated_worlds import random_world
 from tests.support.stories import codes, content_of, text_of
@@ -16,7 +25,14 @@ from tests.support.worlds import OF_WORLDS, at, lane, starter, when
 
 
 def example(entry):
-    return starter(json.loads(f"{{{entry.example}}}"))
+    patch = json.loads(f"{{{entry.example}}}")
+    script, content = patch.pop("script", None), starter(patch)
+    return with_script(content, script) if script else content
+
+
+def with_script(content, script, **more):
+    playthrough = read_playthrough({"seed": "1", "script": script, **more}, "a test")
+    return add_playtest(content, "A walk", playthrough).apply(content)
 
 
 def some_world(seed):
@@ -199,3 +215,31 @@ def test_what_is_observed_says_so_and_running_out_of_time_blames_nothing():
         "No guest used it in 3 unattended runs. This was observed, not proved."
     ]
     assert [each.code for each in observe(content, 0, lambda: None).findings()] == ["undecided"]
+
+
+def test_forms_offer_a_part_exactly_where_tier_1_allows_it():
+    parts = ("actor", "item", "door", "use", "footprint", "building", "guest", "staff", "spawn", "vehicle")
+    for has, wants in permutations(parts, 2):
+        one, both = (
+            starter({"blueprints": {"it": {"nameKey": "campaign.title", **{each: {} for each in some}}}})
+            for some in ([has], [has, wants])
+        )
+        clashes = any("cannot have the part" in each.message for each in sense_findings(both))
+        assert is_field_of_use(one[BLUEPRINTS]["it"], wants, MODULES) != clashes, (has, wants)
+    staff = next(each for each in one[BLUEPRINTS].values() if each.staff)
+    assert not any(is_field_of_use(staff, each, MODULES) for each in ("footprint", "exit", "guest", "mind"))
+
+
+def test_a_script_that_fails_is_reported_at_its_step_as_soon_as_it_is_saved():
+    tasks, content = Tasks(lambda *_: None, lambda: None), content_of(lane())
+    before = tasks.prove(content, 60).findings
+    steps = [{"do": "go", "who": "ann", "zone": "bar"}, {"do": "wait", "ticks": 40}, {"do": "expect_win"}]
+    (found,) = (
+        finding_json(each, "campaign.json")
+        for each in tasks.prove(with_script(content, {"steps": steps}), 60).findings
+        if each not in before and each.code == "script_fails"
+    )
+    assert (found["file"], found["field"]) == ("playtests/a_walk.json", "script.steps[2]")
+    assert found["message"].startswith("The script fails at step 3")
+    passing = tasks.prove(with_script(content, {"steps": steps[:2]}), 60).findings
+    assert "script_fails" not in [each.code for each in passing]

@@ -258,7 +258,7 @@ def test_the_frozen_example_passes_and_an_endless_script_ends_every_command(tmp_
         assert result.returncode == 1 and "at step 1, “Repeat for ever”, on tick 0." in result.stdout
     assert "ok      sow_and_reap.json" in result.stdout
     seen = observe(open_project(project).content, 60, lambda: None)
-    assert (seen.playtests, seen.findings()) == (2, [])
+    assert (seen.playtests, [each.code for each in seen.findings()]) == (2, ["script_fails"])
 
 
 def test_tier_3_counts_what_a_script_plays_but_not_what_it_steers():

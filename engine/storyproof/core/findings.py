@@ -66,6 +66,8 @@ def tally(findings: Iterable[Finding]) -> str:
 
 
 def finding_json(finding: Finding, file: str) -> dict[str, Any]:
+    if finding.place.table == "playtests":
+        file = f"playtests/{finding.place.key}"
     return {
         "tier": finding.tier,
         "severity": finding.severity,

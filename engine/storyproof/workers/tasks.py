@@ -42,7 +42,9 @@ _MOST_OF_A_SORT = 50
 
 
 def _plays_alike(old: Content, new: Content) -> bool:
-    return Patch.between(old, new).touches_only([STRINGS.name, PLAYTESTS.name, *EDITOR_TABLES])
+    """A world's Tier 3 watches its playtests too."""
+    unread = [STRINGS.name, *EDITOR_TABLES, *[PLAYTESTS.name] * (not is_world(new))]
+    return Patch.between(old, new).touches_only(unread)
 
 
 class Tasks:

@@ -40,6 +40,7 @@ class Collector:
         layers: list[ArtLayer] = []
         grids, figures = [], dict[str, Figure]()
         for layer in tiled.layers:
+            self._report.pulse()
             # Exported art has to be hidden to paint the terrain under it.
             if not layer.is_visible and OURS not in layer.properties:
                 if layer.image or any(each.tile for each in layer.items) or np.any(layer.cells):
@@ -85,6 +86,7 @@ class Collector:
 
     def _number(self, tile: Tile) -> int:
         if tile not in self._numbers:
+            self._report.pulse()
             picture = None if tile.tileset.is_plain else self._pictures.of(tile)
             self._numbers[tile] = 0 if picture is None else self._register(tile, picture)
         return self._numbers[tile]

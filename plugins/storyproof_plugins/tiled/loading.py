@@ -74,6 +74,7 @@ class _Loader:
         self._left = self._top = 0
 
     def _spend(self, node: Node, noun: str, count: int, most: int) -> None:
+        self._report.pulse()
         self._spent[noun] = self._spent.get(noun, 0) + count
         if self._spent[noun] > most:
             raise node.fault(f"the map is past the limit of {most:,} {noun}")
@@ -116,7 +117,9 @@ class _Loader:
             self._chunks[layer] = [chunk for each in holders if (chunk := self._chunk(node, each))]
         elif layer.sort == "objectgroup":
             self._spend(node, "objects", len(nodes := node.nodes("objects")), _MOST_OBJECTS)
-            layer.items = [read_item(each, layer, self._numbering, self._library) for each in nodes]
+            for each in nodes:
+                self._report.pulse()
+                layer.items.append(read_item(each, layer, self._numbering, self._library))
             for at, item in enumerate(layer.items, self._spent["objects"] - len(nodes) + 1):
                 # Before Tiled 0.11, objects had no ids.
                 item.number = item.number or at

@@ -57,6 +57,7 @@ class Pictures:
         self._room -= width * height
 
     def _decoded(self, path: str, transparent: str) -> Image.Image:
+        self._report.pulse()
         data = self._library.fetch(path)
         try:
             with (

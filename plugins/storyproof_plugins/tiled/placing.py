@@ -38,6 +38,7 @@ def place_items(tiled: Map, draft: Draft, report: Report) -> dict[str, Item]:
     lots, placed, sites = Lots(Ground(content)), dict[str, Item](), 0
     waiting = [(each, False) for each in sorted(items, key=keys.__getitem__)]
     for item, may_move in waiting:
+        report.pulse()
         fields = wanted[item]
         blueprint = content[BLUEPRINTS][fields["blueprint"]]
         is_site = bool(blueprint.building or blueprint.exit)

@@ -40,7 +40,8 @@ def read(source: Source) -> tuple[Story, list[Loss]]:
 
 
 def _read(source: Source, unsound: str) -> tuple[Story, list[Loss]]:
-    report = Report()
+    report = Report(source.progress)
+    report.begin("Reading the layers", 0)
     library = Library(source, report)
     tiled, pictures = load(parse(source), library, report), Pictures(library, report)
     draft = Draft.new(humanized(plain(PurePath(source.name).stem).replace("-", " ")))
@@ -55,18 +56,24 @@ def _read(source: Source, unsound: str) -> tuple[Story, list[Loss]]:
     terrains = Terrains(
         carried, {key: draft.strings.get(each["nameKey"], key) for key, each in carried.items()}
     )
-    covers, mapper = covers_of(tiled, source.name), Mapper(tiled, terrains, pictures, source.mapping, report)
+    report.begin("Reading the shapes", 0.3)
+    covers = covers_of(tiled, source.name, report)
+    report.begin("Turning tiles into terrain", 0.4)
+    mapper = Mapper(tiled, terrains, pictures, source.mapping, report)
     mapper.lay(covers)
     for key in (each for each in mapper.names[1:] if each not in carried):
         draft.add("terrains", key, terrains.names[key], **terrains.records[key])
+    report.begin("Laying out the zones", 0.6)
     zones, zone_names = lay_zones(tiled, covers, draft, report)
     draft.world.update(width=tiled.width, height=tiled.height, placements={})
     draft.world["map"] |= {
         "terrain": [encode(row, mapper.names) for row in mapper.grid],
         "zones": [encode(row, zone_names) for row in zones],
     }
+    report.begin("Placing the objects", 0.7)
     placed = place_items(tiled, draft, report)
     draft = _without_errors(draft, report) if draft.is_carried else draft
+    report.begin("Gathering the art", 0.8)
     placements, collector = draft.table("placements"), Collector(tiled, pictures, report)
     art = collector.collect({key: each for key, each in placed.items() if key in placements}, placements)
     _report_the_rest(tiled, report)

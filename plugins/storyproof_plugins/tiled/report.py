@@ -1,7 +1,8 @@
-"""What an import could not carry. Things that met the same fate share a line."""
+"""How far an import has come, and what it could not carry. Things that met the same fate share a line."""
 
 import re
 
+from storyproof.core.progress import Progress, silently
 from storyproof.core.wording import listed
 from storyproof.formats import Loss
 
@@ -9,8 +10,17 @@ _MOST_NAMED = 30
 
 
 class Report:
-    def __init__(self) -> None:
+    def __init__(self, progress: Progress = silently) -> None:
         self._places: dict[str, dict[str, None]] = {}
+        self._progress, self._stage = progress, ("", 0.0)
+
+    def begin(self, doing: str, share: float) -> None:
+        self._stage = doing, share
+        self.pulse()
+
+    def pulse(self) -> None:
+        """Lets the work be cancelled here."""
+        self._progress(*self._stage)
 
     def add(self, where: str, message: str) -> None:
         self._places.setdefault(message, {})[where] = None

@@ -8,6 +8,7 @@ from storyproof.authoring.world.shapes import Mask, Region
 from storyproof.formats import FileError
 from storyproof.kinds.world.paths import Ints
 from storyproof_plugins.tiled.model import Item, Layer, Map, Points
+from storyproof_plugins.tiled.report import Report
 
 _MOST_WORK = 100_000_000
 _MOST_AT_ONCE = 5_000_000
@@ -20,11 +21,12 @@ class Cover(NamedTuple):
     mask: Mask
 
 
-def covers_of(tiled: Map, file: str) -> dict[Layer, list[Cover]]:
+def covers_of(tiled: Map, file: str, report: Report) -> dict[Layer, list[Cover]]:
     covers: dict[Layer, list[Cover]] = {}
     work = 0
     for layer in tiled.layers:
         for item in (each for each in layer.items if not each.is_placed and each.form != "text"):
+            report.pulse()
             points = _outline(item) / tiled.tile_size
             low, high = np.floor(points.min(axis=0)), np.floor(points.max(axis=0)) + 1
             box = Region(*map(int, low), *map(int, high - low)).within((tiled.height, tiled.width))

@@ -128,6 +128,7 @@ class Mapper:
                 uses.setdefault(self._map.tiles[gid], Counter())[layer] += count
         numbers = {}
         for tile, used in sorted(uses.items(), key=lambda each: -each[1].total()):
+            self._report.pulse()
             guess = guess_tile(tile, used.most_common(1)[0][0], self._terrains, self._pictures)
             title, picture = (
                 f"Tile {tile.number} of {tile.tileset.name}",

@@ -82,7 +82,9 @@ class Menus(QObject):
         for view in _VIEWS:
             self.actions[view].setChecked(space is not None and space.view == view)
         is_running = space is not None and space.document.simulating.is_running
-        if self.actions["run"].text() != (title := "&Pause" if is_running else "&Run"):
+        is_over = space is not None and space.document.simulating.is_over
+        title = "&Pause" if is_running else "&Run again" if is_over else "&Run"
+        if self.actions["run"].text() != title:
             self.actions["run"].setText(title)
             self.actions["run"].setIcon(icon("pause" if is_running else "play", theme.GOOD))
         if space:

@@ -18,6 +18,9 @@ def running_commands(space: Callable[[], WorldSpace]) -> list[Command]:
             if picture.adventure:
                 world().began.emit()
             world().set_running(not world().is_running)
+        elif picture:
+            world().restart()
+            space().document.told.emit("That game was over, so this one starts from the beginning.")
         else:
             world().start()
 

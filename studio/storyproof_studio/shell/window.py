@@ -135,6 +135,7 @@ class Window(QMainWindow):
 
     def _reset_docks(self) -> None:
         reset_docks(self, self.docks, self._space().panels)
+        self._space().fit_panels()
 
     def _show_document(self) -> None:
         if self.workspace:
@@ -154,6 +155,7 @@ class Window(QMainWindow):
             drop_old_tabs(self)
             for name, dock in self.docks.items():
                 dock.toggleViewAction().setVisible(name in self.workspace.panels)
+            self.workspace.fit_panels()
             if "Inspector" in self.workspace.panels:
                 self.workspace.show_panel("Inspector")
             self.docks["Problems"].raise_()

@@ -117,6 +117,9 @@ class Workspace(QObject):
             if was_in_front:
                 dock.raise_()
 
+    def fit_panels(self) -> None:
+        """Puts away those that this document has no use for."""
+
     def show_panel(self, name: str) -> None:
         self._docks[name].show()
         self._docks[name].raise_()

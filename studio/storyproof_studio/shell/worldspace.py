@@ -24,6 +24,7 @@ from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.widgets.lazy import Lazy
 
 _ON_THE_MAP = (PLACEMENTS.name, ZONES.name, TERRAIN_ROWS.name, ZONE_ROWS.name)
+_CHARTED = {"economy", "guests", "weather"}
 
 
 class WorldSpace(Workspace):
@@ -54,10 +55,8 @@ class WorldSpace(Workspace):
             "Events": self.events,
             "Script": self._script,
         }
-        if is_adventure(document.content) and {"economy", "guests", "weather"}.isdisjoint(
-            document.content.one(WORLD).modules
-        ):
-            panels.pop("Charts").deleteLater()
+        self._has_charts = self._wants_charts()
+        document.changed.connect(self._follow_modules)
         self._furnish({"map": self.map, "data": self.data}, panels)
         document.simulating.began.connect(self._show_run)
         for signal in (document.changed, document.simulating.changed):
@@ -71,6 +70,19 @@ class WorldSpace(Workspace):
         super().show_view(name)
         if name != was:
             self._docks["Palette"].setVisible(name == "map")
+
+    def fit_panels(self) -> None:
+        self._docks["Charts"].toggleViewAction().setVisible(self._has_charts)
+        self._docks["Charts"].setVisible(self._has_charts)
+
+    def _wants_charts(self) -> bool:
+        content = self.document.content
+        return not is_adventure(content) or not _CHARTED.isdisjoint(content.one(WORLD).modules)
+
+    def _follow_modules(self) -> None:
+        if self._has_charts != self._wants_charts():
+            self._has_charts = not self._has_charts
+            self.fit_panels()
 
     def script_panel(self) -> ScriptPanel:
         """Shown, with room for some steps."""
@@ -109,6 +121,10 @@ class WorldSpace(Workspace):
                     if name == "steps" and isinstance(index, int)
                 )
             )
+            return
+        if place.table not in _ON_THE_MAP and self.view == "map" and place.entry == self.selection.record:
+            self.show_panel("Inspector")
+            self.inspector.reveal(place)
             return
         if place.table not in _ON_THE_MAP:
             self.show_view("data")

@@ -13,7 +13,7 @@ from storyproof.games.service import Games
 
 _HELP = {
     "1, 2, …": "Take that choice. Its words or its id will do too",
-    "look": "Show the scene again",
+    "look": "Show the scene again. In an adventure it is a move, and “l” only shows",
     "stats": "Show your stats",
     "achievements": "Show what you have earned, in this game and before",
     "actions": "List the moves that you type out, where a game has them",
@@ -70,6 +70,8 @@ class Player:
             if not 1 <= number <= len(choices):
                 raise StoryproofError(f"Choose a number from 1 to {len(choices)}.")
             self._move(choices[number - 1].id)
+        elif typed.lower() == "look" and self._looks_for_things():
+            self._move("look")
         elif not rest and word in self._commands:
             self._commands[word]()
         # “Save the cat” is a choice if it is offered, and “save” alone never is.
@@ -79,6 +81,10 @@ class Player:
             (self._save if word == "save" else self._load)(rest.strip())
         else:
             self._move(action_in(typed, self._games.actions(self._game.id)))
+
+    def _looks_for_things(self) -> bool:
+        """An adventure's “look” is a move. A story's choice may have that id without the player knowing."""
+        return self._campaign.kind == "world-graph" and any(each.id == "look" for each in self._view.choices)
 
     def _move(self, action: str | Action) -> None:
         result = self._games.submit(self._game.id, action, moves=self._game.moves)

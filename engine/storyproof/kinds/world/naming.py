@@ -53,6 +53,10 @@ def located(content: Content, finding: Finding) -> Finding:
         place = Place(stray.table, stray.flaw.name)
     if place.table in _LAYERS:
         field = f"campaign.content.map.{_LAYERS[place.table]}" + (place.key and f"[{place.key}]")
+    elif place.table == PLAYTESTS.name:
+        is_alone = len(content[PLAYTESTS][place.key].playthroughs) == 1
+        field = json_path(content, place, {}).partition(f"{place.key}.playthroughs")[2]
+        field = field.removeprefix("[0].") if is_alone else field
     else:
         field = json_path(content, place, {WORLD.name: "campaign.content"})
     return replace(finding, where=describe_place(content, place), field=field)

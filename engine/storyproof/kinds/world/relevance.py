@@ -6,6 +6,7 @@ from storyproof.core.records import Record
 from storyproof.kinds.world.adventure.schema import GOAL_FIELDS, Actor, Effects, Goal, Item
 from storyproof.kinds.world.farming.schema import Crop, Vehicle
 from storyproof.kinds.world.modules import MODULES
+from storyproof.kinds.world.parts import can_have
 from storyproof.kinds.world.schema import Blueprint, Objective, Status, Terrain, World, Zone
 
 # Beside what each module says that it reads.
@@ -40,6 +41,8 @@ def is_table_of_use(table: str, modules: Collection[str]) -> bool:
 def is_field_of_use(record: Record, field: str, modules: Collection[str]) -> bool:
     if isinstance(record, Goal) and field in GOAL_FIELDS.values():
         return GOAL_FIELDS.get(record.wants) == field
+    if isinstance(record, Blueprint) and not can_have(record, field):
+        return False
     cls = type(record)
     return (_FIELDS.get(cls, {}).get(field) or (_reader(field) if cls is Blueprint else None)) in (
         None,

@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from storyproof.authoring.world.scripts import script_place, step_place
 from storyproof.core.content import Content, Place
 from storyproof.core.envelope import RESKINS
+from storyproof.core.errors import StoryproofError
 from storyproof.core.findings import Finding
 from storyproof.core.kind import Action
 from storyproof.core.playthrough import PLAYTESTS, Playthrough, playthrough_json
@@ -41,6 +43,7 @@ class Observations:
     unmet: set[str]
     unfinished: set[str]
     stuck: Finding | None = None
+    failed_scripts: list[Finding] = field(default_factory=list)
     runs: int = 0
     playtests: int = 0
     # By a made-up player.
@@ -63,7 +66,7 @@ class Observations:
         return listed(parts, "and") or "no runs"
 
     def findings(self) -> list[Finding]:
-        found = [self.stuck] if self.stuck else []
+        found = [*self.failed_scripts, *filter(None, [self.stuck])]
         if self.is_cut_short:
             message = f"The time ran out after {counted(self.ticks, 'tick')}, so little was observed."
             found.append(Finding(3, "warning", "undecided", message, WORLD.place()))
@@ -104,41 +107,17 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
     # A reskin of an adventure is most often the same game in other clothes.
     packs = [tuple(content[RESKINS]), *[()] * is_adventure]
     playtests = [
-        each
-        for _, file in sorted(content[PLAYTESTS].items())
-        for each in file.playthroughs
-        if (each.actions or each.script) and not each.is_hand_set and each.packs in packs
+        (each, script_place(key, number) if each.script and each.packs == packs[0] else None)
+        for key, file in sorted(content[PLAYTESTS].items())
+        for number, each in enumerate(file.playthroughs)
+        if (each.actions or each.script) and each.packs in packs
     ]
-    deadline, day = time.monotonic() + budget, _DAY_MINUTES * content.one(WORLD).ticks_per_minute
-    unattended = [Playthrough(seed, ()) for seed in _DAYS if "guests" in modules or not is_adventure]
-    for playthrough in (*playtests, *unattended):
-        run, is_playtest = (
-            WorldRun(content, playthrough.seed),
-            bool(playthrough.actions or playthrough.script),
-        )
-        if is_playtest and not seen.is_waiting:
-            continue
-        last = run.follow(playthrough) if is_playtest else _DAYS[playthrough.seed] * day
-        seen.playtests, seen.runs = seen.playtests + is_playtest, seen.runs + (not is_playtest)
-        scripted: ScriptedRun | None = None
-        while not run.state.outcome:
-            if run.state.tick >= last:
-                if playthrough.script and not scripted:
-                    scripted = ScriptedRun(run, playthrough.script)
-                if not (scripted and scripted.is_running):
-                    break
-            if time.monotonic() >= deadline:
-                seen.is_cut_short = True
-                return seen
-            before = run.state.tick
-            scripted.go_to(before + 30, pulse) if scripted else run.go_to(min(before + 30, last), pulse)
-            seen.ticks += run.state.tick - before
-            # What comes of steering others is nothing that a player could bring about.
-            if any(_is_steering(run.commands.get(tick + 1)) for tick in range(before, run.state.tick)):
-                break
-            _look(seen, run)
-            if not seen.is_waiting and (is_playtest or run.state.tick >= day):
-                break
+    unattended = [(Playthrough(seed, ()), None) for seed in _DAYS if "guests" in modules or not is_adventure]
+    deadline = time.monotonic() + budget
+    for playthrough, script in (*playtests, *unattended):
+        _watch(seen, playthrough, script, deadline, pulse)
+        if seen.is_cut_short:
+            return seen
     for seed in _DAYS if is_adventure else ():
         if seen.unmet or seen.unfinished or not (seen.games or seen.runs or seen.playtests):
             seen.games, run = seen.games + 1, WorldRun(content, seed)
@@ -150,6 +129,52 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
                     break
             seen.ticks += run.state.tick
     return seen
+
+
+def _watch(
+    seen: Observations,
+    playthrough: Playthrough,
+    script: Place | None,
+    deadline: float,
+    pulse: Callable[[], None],
+) -> None:
+    """For as long as it may show something new. With the place of its `script`, until that is over."""
+    is_playtest, is_fair = bool(playthrough.actions or playthrough.script), not playthrough.is_hand_set
+    if is_playtest and not (script or (is_fair and seen.is_waiting)):
+        return
+    try:
+        run = WorldRun(seen.content, playthrough.seed, playthrough.start_at)
+    except StoryproofError as error:
+        if not script:
+            raise
+        seen.failed_scripts.append(Finding(3, "warning", "script_fails", str(error), script))
+        return
+    day = _DAY_MINUTES * seen.content.one(WORLD).ticks_per_minute
+    last = run.follow(playthrough) if is_playtest else _DAYS[playthrough.seed] * day
+    seen.playtests, seen.runs = seen.playtests + is_playtest, seen.runs + (not is_playtest)
+    scripted: ScriptedRun | None = None
+    while not run.state.outcome:
+        if run.state.tick >= last:
+            if playthrough.script and not scripted:
+                scripted = ScriptedRun(run, playthrough.script)
+            if not (scripted and scripted.is_running):
+                break
+        if time.monotonic() >= deadline:
+            seen.is_cut_short = True
+            return
+        before = run.state.tick
+        scripted.go_to(before + 30, pulse) if scripted else run.go_to(min(before + 30, last), pulse)
+        seen.ticks += run.state.tick - before
+        # What comes of steering others is nothing that a player could bring about.
+        is_fair &= not any(_is_steering(run.commands.get(tick + 1)) for tick in range(before, run.state.tick))
+        if is_fair:
+            _look(seen, run)
+        is_seen_out = not seen.is_waiting and (is_playtest or run.state.tick >= day)
+        if not script and (is_seen_out or not is_fair):
+            break
+    if script and scripted and (failure := scripted.tester.failure):
+        place = step_place(script, scripted.standing.trail)
+        seen.failed_scripts.append(Finding(3, "warning", "script_fails", failure, place))
 
 
 def _is_steering(action: Action | None) -> bool:

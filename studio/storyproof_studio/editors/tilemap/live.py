@@ -136,7 +136,6 @@ class Live:
         self._paint_heat(painter, camera, size)
         at, on_foot = self.positions(), ~self._are_vehicles(self._spots)
         paint_people(painter, at[on_foot], self._spots.blueprint[on_foot], self._looks, camera, size)
-        self._paint_vehicles(painter, at, camera)
         self._paint_watched(painter, at, camera)
         visible = region_of(camera.visible(size)).grown(8)
         for site in self.picture.sites:
@@ -157,10 +156,12 @@ class Live:
             if tile := self._world.tile:
                 paint_outline(painter, camera.transform.mapRect(QRectF(*tile, 1, 1)), BLUE)
 
-    def _paint_vehicles(self, painter: QPainter, at: Ints, camera: Camera) -> None:
-        spots, farm = self._spots, self.picture.farm
-        for index in self._are_vehicles(spots).nonzero()[0].tolist() if farm else ():
-            assert farm
+    def paint_vehicles(self, painter: QPainter, camera: Camera) -> None:
+        """After the names of zones, which would hide one that is parked in a small yard."""
+        if not (farm := self.picture.farm) or self.picture.adventure:
+            return
+        spots, at = self._spots, self.positions()
+        for index in self._are_vehicles(spots).nonzero()[0].tolist():
             handle, look = int(spots.handle[index]), self._looks[spots.blueprint[index]]
             middle = QPointF(at[index].real, at[index].imag)
             paint_vehicle(painter, middle, farm.vehicles[handle], look, camera, handle == self._world.watched)

@@ -204,11 +204,10 @@ class Palette(QWidget):
         self._document.settling.emit()
         key = added_key(self._document.edit(f"Add {TABLES[table].noun}", add_record, table), table)
         self._hand.take(layer, key)
-        # The name of a terrain or a blueprint would be revealed in the Data view, away from the map.
-        if layer == "zones":
-            self._document.selection.reveal(ZONES.place(key, "name_key"))
-            if isinstance(name := QApplication.focusWidget(), TextBox):
-                name.selectAll()
+        # Or what is typed next would be taken for the keys of tools.
+        self._document.selection.reveal(Place(table, key, ("name_key",)))
+        if isinstance(name := QApplication.focusWidget(), TextBox):
+            name.selectAll()
 
     def _delete_zone(self) -> None:
         self._document.settling.emit()

@@ -204,7 +204,9 @@ class MapView(QWidget):
             if isinstance(live, LiveAdventure):
                 spots = live.labelled(spots)
             labels = paint_labels(painter, scene, spots, camera, live.shut_zones if live else ())
-            if not live:
+            if live:
+                live.paint_vehicles(painter, camera)
+            else:
                 self.marks.paint(painter, scene, camera, labels)
                 if thing := scene.things.get(self.picked_object or ""):
                     paint_outline(painter, box_of(thing, camera).adjusted(-2, -2, 2, 2), BLUE)

@@ -64,7 +64,8 @@ class AdventurePlaytest(Following):
         self.story.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.story.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         told = scrolling(boxed(column(self.story, STRETCH, margin=theme.GAP)))
-        told.verticalScrollBar().rangeChanged.connect(lambda _, end: told.verticalScrollBar().setValue(end))
+        self.story_bar = told.verticalScrollBar()
+        self.story_bar.rangeChanged.connect(self._scroll_story)
         self.tabs = SheetTabs(world)
         self.seed = named(QLineEdit(world.seed), "Seed")
         self.seed.setFixedWidth(64)
@@ -87,6 +88,11 @@ class AdventurePlaytest(Following):
         )
         self.addWidget(self._waiting)
         self.addWidget(boxed(page))
+
+    def _scroll_story(self) -> None:
+        """An opening is read from its first line."""
+        sheet = self.world.picture and self.world.picture.adventure
+        self.story_bar.setValue(self.story_bar.maximum() if sheet and sheet.moved_at else 0)
 
     def _take_back(self) -> None:
         if (picture := self.world.picture) and picture.adventure and picture.adventure.moved_at:

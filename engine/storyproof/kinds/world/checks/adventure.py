@@ -6,7 +6,6 @@ from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.findings import Finding, Fix, error, warning
 from storyproof.core.records import walk
 from storyproof.core.uses import entries
-from storyproof.core.wording import quoted
 from storyproof.kinds.world.adventure.lines import KEYS, line_findings
 from storyproof.kinds.world.adventure.schema import (
     DELAYS,
@@ -18,9 +17,6 @@ from storyproof.kinds.world.adventure.schema import (
 )
 from storyproof.kinds.world.naming import describe_place
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, STATS, WORLD, Blueprint
-
-_MANAGED = ("guest", "staff", "building", "spawn", "exit", "footprint")
-_CLASHES = {"actor": ("item", "door", "guest", "staff"), "item": ("door", *_MANAGED), "door": _MANAGED}
 
 
 def adventure_findings(content: Content) -> Iterator[Finding]:
@@ -35,11 +31,6 @@ def adventure_findings(content: Content) -> Iterator[Finding]:
 
 def _blueprint_findings(content: Content, blueprint: Blueprint, place: Place) -> Iterator[Finding]:
     remove = Fix("Remove that part", "set")
-    for part, others in _CLASHES.items():
-        for other in others if getattr(blueprint, part) else ():
-            if getattr(blueprint, other):
-                message = f"The parts {quoted(part)} and {quoted(other)} do not go together."
-                yield error("invalid_blueprint", place.at(other), message, remove)
     if blueprint.mind and not blueprint.actor:
         yield error("invalid_blueprint", place.at("mind"), "Only an actor can have a mind.", remove)
     for index, goal in enumerate((blueprint.mind and blueprint.mind.goals) or ()):

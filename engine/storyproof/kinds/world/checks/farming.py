@@ -6,7 +6,7 @@ import numpy as np
 
 from storyproof.core.content import Content
 from storyproof.core.findings import Finding, Fix, error, warning
-from storyproof.core.wording import counted, quoted
+from storyproof.core.wording import counted
 from storyproof.kinds.world.farming.climate import usual_temperature
 from storyproof.kinds.world.farming.schema import CROPS, MOST_CROPS, MOST_VEHICLES, WEATHERS, Climate, Crop
 from storyproof.kinds.world.ground import Ground
@@ -14,19 +14,9 @@ from storyproof.kinds.world.paths import FAR, Ints
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TERRAINS, WORLD, ZONES
 from storyproof.kinds.world.survey import Survey
 
-_OTHER_PARTS = ("guest", "staff", "actor", "item", "door")
-
 
 def farming_findings(content: Content) -> Iterator[Finding]:
     world, blueprints = content.one(WORLD), content[BLUEPRINTS]
-    for key, blueprint in blueprints.items():
-        if blueprint.vehicle and (
-            clash := next((each for each in _OTHER_PARTS if getattr(blueprint, each)), None)
-        ):
-            message = f"A vehicle cannot have the part {quoted(clash)} too."
-            yield error(
-                "invalid_blueprint", BLUEPRINTS.place(key, clash), message, Fix("Remove that part", "set")
-            )
     placed = (blueprints.get(each.blueprint) for each in content[PLACEMENTS].values())
     for noun, count, most in (
         ("crops", len(content[CROPS]), MOST_CROPS),

@@ -7,6 +7,7 @@ from storyproof.core.findings import Finding, Fix, error, use_near, warning
 from storyproof.core.wording import did_you_mean, listed, nearest, quoted
 from storyproof.kinds.world.modules import MODULES
 from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.parts import clashing_parts
 from storyproof.kinds.world.schema import (
     BLUEPRINTS,
     MOST_SITES,
@@ -96,18 +97,11 @@ def _limit_findings(content: Content) -> Iterator[Finding]:
 
 
 def _blueprint_findings(blueprint: Blueprint, place: Place) -> Iterator[Finding]:
-    fixed = [part for part in ("footprint", "building", "spawn", "exit") if getattr(blueprint, part)]
-    if blueprint.walks and (clash := fixed or ["staff"] * bool(blueprint.guest and blueprint.staff)):
-        who = "guest" if blueprint.guest else "member of staff" if blueprint.staff else "person or creature"
-        who = "vehicle" if blueprint.vehicle else who
-        yield error(
-            "invalid_blueprint",
-            place.at(clash[0]),
-            f"A {who} cannot have the part {quoted(clash[0])} too.",
-            Fix("Remove that part", "set"),
-        )
+    for part, who in clashing_parts(blueprint).items():
+        message = f"{who} cannot have the part {quoted(part)} too."
+        yield error("invalid_blueprint", place.at(part), message, Fix("Remove that part", "set"))
     footprint = blueprint.footprint
-    if footprint and not footprint.entrances and len(fixed) > 1:
+    if footprint and not footprint.entrances and (blueprint.building or blueprint.spawn or blueprint.exit):
         yield error(
             "invalid_blueprint", place.at("footprint", "entrances"), "Nobody can get in: it has no entrance."
         )
