@@ -43,7 +43,11 @@ def is_field_of_use(record: Record, field: str, modules: Collection[str]) -> boo
         return GOAL_FIELDS.get(record.wants) == field
     if isinstance(record, Blueprint) and not can_have(record, field):
         return False
-    cls = type(record)
+    return is_field_read(type(record), field, modules)
+
+
+def is_field_read(cls: type[Record], field: str, modules: Collection[str]) -> bool:
+    """By any of these modules."""
     return (_FIELDS.get(cls, {}).get(field) or (_reader(field) if cls is Blueprint else None)) in (
         None,
         *modules,
