@@ -157,5 +157,6 @@ def test_the_frozen_example_of_each_format_version_opens_whole(path):
     assert json.loads(text_of(project.content)) == stored
     assert project.editor_problem is None
     if project.editor_file.exists():
-        assert write_editor_state(project.content) == json.loads(project.editor_file.read_bytes())
+        written = json.dumps(write_editor_state(project.content))
+        assert json.loads(written) == json.loads(project.editor_file.read_bytes())
     assert load_campaign(path).title == stored["strings"][stored["campaign"]["titleKey"]] != ""
