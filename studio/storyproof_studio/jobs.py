@@ -50,13 +50,18 @@ def run_job(parent: QWidget, title: str, work: Callable[[Progress], T]) -> T:
 
 
 def attempt(
-    parent: QWidget, title: str, failure: str, work: Callable[[Progress], T], advice: str = ""
+    parent: QWidget,
+    title: str,
+    failure: str,
+    work: Callable[[Progress], T],
+    advice: str = "",
+    is_unasked: bool = False,
 ) -> T | None:
     """None if the work was cancelled, or failed and has said why under the heading `failure`."""
     try:
         return run_job(parent, title, work)
     except StoryproofError as error:
-        tell(parent, failure, f"{error}{advice}")
+        tell(parent, failure, f"{error}{advice}", is_unasked)
     except Cancelled:
         pass
     return None
@@ -76,6 +81,7 @@ class _Watcher(Dialog):
         doing, bar = label(role="muted"), QProgressBar(textVisible=False)
         super().__init__(parent, title, doing, bar, answers=("Cancel",))
         self.setObjectName("progress")
+        self.ignore_typing()
         self._cancel = cancel
 
         def look() -> None:

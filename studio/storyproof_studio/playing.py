@@ -90,6 +90,9 @@ class Playing(QObject):
             self.packs = ()
         self._begin(lambda content: self._new_run(node_id).replayed_on(content), "")
 
+    def start_again(self) -> None:
+        self.start(self.run.start_node if self.run else None)
+
     def _new_run(self, at: str | None) -> Run:
         return Run(self.seed, at)
 

@@ -34,7 +34,7 @@ def test_a_job_is_added_mended_played_and_balanced(writer):
     end_week(writer)
     assert "Hired: Baker" in report(writer) and (state(writer).week, state(writer).job) == (2, "baker")
 
-    writer.press("Ctrl+4")
+    writer.press("Ctrl+5")
     writer.click("Games")
     writer.press("Ctrl+A")
     writer.type("20")
@@ -51,7 +51,7 @@ def test_a_job_is_added_mended_played_and_balanced(writer):
     writer.press("Ctrl+2")
     click_cell(writer, "Jobs", "Baker", "Advertised")
     writer.type("0\n")
-    writer.press("Ctrl+4")
+    writer.press("Ctrl+5")
     assert "has changed" in writer.find("What was played").text()
     writer.press("F9")
     writer.click_row("Never seen", "Job “Baker”")

@@ -88,7 +88,6 @@ def test_an_event_gets_an_answer_and_a_problem_leads_to_its_field(writer):
     open_starter(writer, with_tier_3=True)
     section(writer, "Events")
     writer.click("Add answer")
-    writer.press("Ctrl+A")
     writer.type("Hide")
     writer.click("Effects", index=-1)
     writer.click("Add an effect", index=-1)
@@ -140,7 +139,7 @@ def test_a_pack_translates_and_reskins_and_is_compared(writer):
     writer.pick("Play in", "The source (English)")
     assert writer.find("The week").text() == "Week 1 of 12"
 
-    writer.press("Ctrl+4")
+    writer.press("Ctrl+5")
     writer.click("Games")
     writer.press("Ctrl+A")
     writer.type("8")

@@ -34,7 +34,7 @@ def test_a_week_is_planned_lived_and_taken_back(writer):
     writer.tab("Shop")
     assert offer(writer, "Buy").text(DETAIL) == "There is not enough money."
     writer.click_row("The plan", "Save $199.50", 1)
-    assert offer(writer, "Buy").text(DETAIL) == "Energy +8"
+    assert offer(writer, "Buy").text(DETAIL) == "Energy +8 a week"
     end_week(writer)
     assert "Wages  Money +$240" in report(writer) and "Rent: A rented room  Money −$120" in report(writer)
     assert writer.find("Money in hand").text() == "$317"
@@ -65,7 +65,9 @@ def test_a_week_is_planned_lived_and_taken_back(writer):
 
 def test_a_game_starts_from_a_chosen_week_and_state_and_is_saved(writer):
     def choose(dialog):
-        writer.type("12")
+        writer.type("99\n")
+        assert writer.find("What is wrong").text() == "Week: It goes from 1 to 12, not 99."
+        retype(writer, "Week", "12")
         writer.pick("Job", "Shop manager")
         retype(writer, "Food", "101")
         assert writer.find("What is wrong").text() == "Food: It goes from 0 to 100, not 101."
@@ -130,9 +132,25 @@ def test_the_bots_can_be_cancelled_while_the_window_lives(writer):
             timer.stop()
             dialog.buttons["Cancel"].click()
 
-    open_starter(writer).press("Ctrl+4")
+    open_starter(writer).press("Ctrl+5")
     retype(writer, "Games", "100000")
     timer = QTimer(interval=50, timeout=cancel)
     timer.start()
     writer.click("Run the bots")
     assert (timer.isActive(), writer.space.balance.outcomes) == (False, [])
+
+
+def test_the_planner_foresees_the_needs_and_warns_of_one_that_will_run_low(writer):
+    open_starter(writer).press("F5")
+    plan(writer, "Work", MOST)
+    meters = writer.find("Needs and attributes")
+    assert meters.accessibleDescription() == "Energy 70 → 45, Food 70 → 45, Skill 0"
+    assert writer.find("Warnings").text() == ""
+    for _ in range(2):
+        end_week(writer)
+        writer.press("Ctrl+R")
+    assert writer.find("Warnings").text() == "Running low: Energy, Food."
+    writer.tab("Courses")
+    assert offer(writer, "Study").text(DETAIL).startswith("Lesson 1 of 6")
+    writer.press("Ctrl+4")
+    assert writer.space.problems.isVisible()

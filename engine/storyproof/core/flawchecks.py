@@ -33,6 +33,12 @@ def flaw_findings(record: Record, place: Place, value_codes: Mapping[str, str]) 
             message = f"The field {name} should be {flaw.expected}, not {describe_json(flaw.value)}."
             reset = Fix(f"Reset {name}", "drop_flaw", flaw)
             yield error(value_codes.get(flaw.name, "invalid_shape"), spot, message, _retyped(flaw), reset)
+        elif flaw.kind == "null" and isinstance(usual := getattr(record, fields[flaw.name]), int | str):
+            # Where absent means a value, an emptied field would quietly play as that value.
+            message = (
+                f"The field {name} is null. Give it a value, or leave it out to have {describe_json(usual)}."
+            )
+            yield error("invalid_shape", spot, message, drop)
         elif flaw.kind == "unreadable":
             message = f"This should be {flaw.expected}, not {describe_json(flaw.value)}."
             yield error("invalid_shape", place, message, Fix("Remove it", "set"))

@@ -42,6 +42,8 @@ def table_findings(
                     )
                 elif inner == ("name_key",) and not strings[key].strip():
                     yield note("empty_text", place.at(*inner), "This has no name yet.")
+                elif inner in (("text_key",), ("label_key",)) and not strings[key].strip():
+                    yield note("empty_text", place.at(*inner), "This has no text yet.")
     for key in sorted(strings.keys() - used) if is_whole else ():
         message = f"Nothing shows the text {quoted(strings[key])}."
         yield note("unused_string", STRINGS.place(key), message, Fix("Delete the text", "set"))

@@ -2,29 +2,27 @@
 
 import dataclasses
 import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from storyproof.authoring.patch import WorkingCopy
 from storyproof.authoring.shelves import shelf_of
-from storyproof.authoring.simulation.sums import currency_of, read_sum
 from storyproof.authoring.texts import add_text
-from storyproof.core.about import About, abouts, referents, shape_of_field
-from storyproof.core.conditions import AllOf, Comparison
-from storyproof.core.conditiontext import print_condition
+from storyproof.core.about import About, referents
+from storyproof.core.conditions import Comparison
 from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.errors import EditError
 from storyproof.core.names import unique, word_slug
 from storyproof.core.recordjson import read_record, write_record
-from storyproof.core.records import Path, Record, json_name, record_classes, value_at
+from storyproof.core.records import Record, json_name, value_at
 from storyproof.core.swatches import COLOR_NAMES, COLORS, ICONS
-from storyproof.core.wording import humanized, listed, quoted
+from storyproof.core.wording import humanized, listed
+from storyproof.drafting.leaftext import NONE, answer_as_text, read_text, value_as_text
+from storyproof.drafting.leaves import Leaf, leaves_of
 from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, one_of, several, whole, words
 from storyproof.drafting.story.fixing import finding_brief
-from storyproof.drafting.story.logic import typed_logic
 from storyproof.drafting.task import Task, clipped
 from storyproof.kinds import is_simulation, kind_of
 from storyproof.kinds.simulation import schema as simulation
@@ -52,41 +50,11 @@ SORTS: dict[str, tuple[str, tuple[str, ...]]] = {
 _SIMULATION_SORTS: dict[str, tuple[str, tuple[str, ...]]] = {
     each.noun: (table, ("effects", "answers", "reward")) for table, each in simulation.TABLES.items()
 }
-# A new record's effects are these alone, which keeps the schema within a small model's reach.
-_USUAL_EFFECTS = ("money", "stats", "affinity", "trust", "respect", "resentment")
-_NEW_ANSWERS = 2
 _MOST_OPTIONS, _LARGEST = 24, 1_000_000
-_NONE = "none"
 
 
 def sorts_for(content: Content) -> dict[str, tuple[str, tuple[str, ...]]]:
     return _SIMULATION_SORTS if is_simulation(content) else SORTS
-
-
-class Leaf(NamedTuple):
-    path: Path
-    about: About
-    shape: Any
-    is_optional: bool
-
-    @property
-    def name(self) -> str:
-        steps = (str(step + 1) if isinstance(step, int) else step for step in self.path)
-        return "_".join(steps).removesuffix("_key")
-
-    @property
-    def is_text(self) -> bool:
-        return str(self.path[-1]).endswith("_key")
-
-    @property
-    def is_money(self) -> bool:
-        """A model gives it in cents, and a person reads and types it as money."""
-        return self.about.unit == simulation.CENTS
-
-    @property
-    def title(self) -> str:
-        numbers = [f" (answer {step + 1})" for step in self.path if isinstance(step, int)]
-        return self.about.title + "".join(numbers) + " (on finishing)" * (self.path[0] == "reward")
 
 
 class DraftRecord(Task):
@@ -110,7 +78,7 @@ class DraftRecord(Task):
         self._fields = kind_of(content).words(content).fields()[: 2 * _MOST_OPTIONS]
         self._listed = self._shelf.tables[self._table]
         self._leaves = [
-            each for each in _leaves(self._listed.record, parts, self._old) if self._schema_of(each)
+            each for each in leaves_of(self._listed.record, parts, self._old) if self._schema_of(each)
         ]
 
     def _options(self, about: About) -> list[str]:
@@ -191,7 +159,7 @@ class DraftRecord(Task):
         return (
             several(one_of(options), 3)
             if get_origin(shape) is tuple
-            else one_of([*options, *[_NONE] * leaf.is_optional])
+            else one_of([*options, *[NONE] * leaf.is_optional])
         )
 
     def schema(self) -> Schema:
@@ -210,9 +178,13 @@ class DraftRecord(Task):
                 if leaf.is_text
                 else "code"
             )
-            before = self._typed(leaf, value_at(self._old, leaf.path)) if self._old else None
+            before = value_as_text(self.content, leaf, value_at(self._old, leaf.path)) if self._old else None
             slots[leaf.name] = Slot(
-                leaf.title, self._answered(leaf, answer[leaf.name]), sort, before, options=options
+                leaf.title,
+                answer_as_text(self.content, leaf, answer[leaf.name]),
+                sort,
+                before,
+                options=options,
             )
             names = options or self._named_options(leaf._replace(shape=str, is_optional=False))
             slots[leaf.name] = dataclasses.replace(
@@ -237,33 +209,6 @@ class DraftRecord(Task):
             if key in allowed
         }
 
-    def _answered(self, leaf: Leaf, value: Any) -> str:
-        if leaf.shape is Comparison:
-            words = kind_of(self.content).words(self.content)
-
-            def test(field: str, sign: str, number: Any) -> str:
-                kind = words.type_of(field)
-                name = words.dialect.spell(field)
-                return (
-                    (name if number else f"not {name}")
-                    if kind and kind.name == "bool"
-                    else f"{name} {sign} {json.dumps(number)}"
-                )
-
-            return " and ".join(test(each["variable"], each["sign"], each["value"]) for each in value)
-        if leaf.is_money and type(value) is int:
-            return currency_of(self.content).spell(value)
-        if get_origin(leaf.shape) is dict:
-            value = {each["id"]: each["amount"] for each in value}
-        return _plain(None if value == _NONE and leaf.about.refers else value)
-
-    def _typed(self, leaf: Leaf, value: Any) -> str:
-        if leaf.shape is Comparison:
-            return print_condition(value, kind_of(self.content).words(self.content).dialect) if value else ""
-        if leaf.is_money and value is not None:
-            return currency_of(self.content).spell(value)
-        return self.content[STRINGS].get(value, "") if leaf.is_text else _plain(value)
-
     def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
         """Through the reader of files, so that a wrong value is the finding that it would be there."""
         (part,) = parts
@@ -286,7 +231,7 @@ class DraftRecord(Task):
                 work.put(STRINGS, holder[field], text)
             elif leaf.is_text and (text or not leaf.is_optional):
                 holder[field] = add_text(work, self._listed.noun, key, leaf.name, text)
-            elif (value := _read(work, leaf, text)) is None:
+            elif (value := read_text(work, leaf, text)) is None:
                 holder.pop(field, None)
             else:
                 holder[field] = value
@@ -302,63 +247,3 @@ def _to_mend(content: Content, ask: Ask) -> Place | None:
     if ask.finding.code == "building_never_used":
         return BLUEPRINTS.place(content[PLACEMENTS][place.key].blueprint)
     return place
-
-
-def _leaves(cls: type[Record], parts: tuple[str, ...], old: Any, path: Path = ()) -> Iterator[Leaf]:
-    for name, about in abouts(cls).items():
-        shape, was = shape_of_field(cls, name), getattr(old, name, None)
-        if record_classes(shape) == (simulation.Answer,):
-            answers = [None] * _NEW_ANSWERS if was is None else was
-            for index, each in enumerate(answers) if name in parts else ():
-                yield from _leaves(simulation.Answer, ("effects",), each, (*path, name, index))
-        elif shape is not Comparison and isinstance(shape, type) and issubclass(shape, Record):
-            yield from _leaves(shape, (), was, (*path, name)) if name in parts else ()
-        elif _is_asked(cls, name, parts, was):
-            yield Leaf((*path, name), about, shape, cls.model_fields[name].default is None)
-
-
-def _is_asked(cls: type[Record], name: str, parts: tuple[str, ...], was: Any) -> bool:
-    if cls is simulation.Effects:
-        return name in _USUAL_EFFECTS or was is not None
-    if name.startswith("follow_up") or (cls, name) == (simulation.Answer, "requires"):
-        return was is not None
-    return name not in ("exit", "id") and (name not in ("stats", "resources") or "guest" in parts)
-
-
-def _plain(value: Any) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key}: {amount}" for key, amount in value.items())
-    if isinstance(value, list | tuple):
-        return ", ".join(value)
-    return (
-        "" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value).strip()
-    )
-
-
-def _read(content: Content, leaf: Leaf, text: str) -> Any:
-    """What is not of its type stays text."""
-
-    def number(word: str) -> int | str:
-        return int(word) if re.fullmatch(r"\s*-?[0-9]{1,15}\s*", word) else word
-
-    items = [each.strip() for each in text.split(",") if each.strip()]
-    if leaf.shape is Comparison:
-        condition = typed_logic(content, text) or (None if leaf.is_optional else AllOf(all=()))
-        return condition and write_record(condition)
-    if not text:
-        return None
-    if leaf.is_money:
-        return read_sum(currency_of(content), text)
-    if get_origin(leaf.shape) is dict:
-        if not all(":" in each for each in items):
-            raise EditError(f"{quoted(leaf.about.title)} is written like “hunger: 40, thirst: 10”.")
-        return {key.strip(): number(amount) for key, _, amount in (each.partition(":") for each in items)}
-    if get_origin(leaf.shape) is tuple:
-        return items
-    return (
-        number(text)
-        if leaf.shape is int
-        else {"yes": True, "no": False}.get(text.lower(), text)
-        if leaf.shape is bool
-        else text
-    )

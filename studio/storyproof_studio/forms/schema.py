@@ -38,6 +38,7 @@ from storyproof_studio.widgets.controls import (
     row,
     tooltip,
 )
+from storyproof_studio.widgets.textbox import TextBox
 
 NAMES = 132
 _WIDE_NAMES = 168
@@ -143,6 +144,8 @@ class Cards(Group):
         if self._cls is Answer:
             self.anchor.document.edit("Add answer", add_answer, self.anchor.place.key)
             self._rows.focus_last()
+            if isinstance(box := self.focusWidget(), TextBox):
+                box.selectAll()
             return
         items = (*(self.anchor.value or ()), self._cls())
         self.anchor.document.edit(f"Add {self._noun}", set_field, self.anchor.place, items)

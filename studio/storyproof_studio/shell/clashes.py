@@ -57,11 +57,7 @@ def settle_clashes(parent: QWidget, merge: Merge, put_off: str) -> Content | Non
     dialog = Dialog(
         parent, "The project has changed on disk", body, area, at_once, answers=(put_off, "Merge")
     )
-    # It may come up under someone who is typing, whose next space or Enter must not answer it.
-    dialog.buttons["Merge"].setDefault(False)
-    for each in dialog.buttons.values():
-        each.setAutoDefault(False)
-    area.setFocus()
+    dialog.ignore_typing()
     if dialog.ask() != "Merge":
         return None
     is_theirs = [group.buttons()[1].isChecked() for group in groups]

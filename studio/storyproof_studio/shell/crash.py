@@ -48,6 +48,7 @@ class CrashReporter(QObject):
         self._dialog = Dialog(
             self._window, "Something went wrong", sentence(_APOLOGY), toggle, box, answers=answers
         )
+        self._dialog.ignore_typing()
         answer = self._dialog.ask()
         self._dialog = None
         if "paintEvent" in details:

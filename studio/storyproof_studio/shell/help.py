@@ -92,7 +92,7 @@ _SIMULATION_SECTIONS = {
         ("Ctrl+R  Ctrl+Enter  1 to 9", "Plan as last week; end the week; answer"),
         ("F7  F8, with Shift", "Step back; forward; by a whole week"),
     ),
-    "Anywhere": (("F9  Ctrl+Shift+P", "Run the bots; any command, by its name"),),
+    "Anywhere": (("F9  Ctrl+4  Ctrl+Shift+P", "Run the bots; the problems; any command, by its name"),),
     "In the string table": _SECTIONS["In the string table"],
 }
 # All at once they would not fit a small screen.

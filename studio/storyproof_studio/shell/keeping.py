@@ -82,6 +82,7 @@ class Keeper(QObject):
             partial(_merged, project, document.content),
             "\n\nYour work is still here, and that file will not be written over. "
             "Its changes are taken in as soon as it can be read.",
+            is_unasked=True,
         )
         if not found or (merged := settle_clashes(self._window, found[1], "Decide later")) is None:
             return False

@@ -21,7 +21,7 @@ _KINDS = [kind for kind in KIND_LOOKS if kind != "ending"]
 
 MENU = (
     *("next_unwritten", None, "needs", "show_if", "effects", None),
-    *("make_ending", *(f"make_{kind}" for kind in _KINDS), None, "fix_here", "problems"),
+    *("make_ending", *(f"make_{kind}" for kind in _KINDS), None, "fix_here"),
 )
 
 
@@ -55,7 +55,6 @@ def scene_commands(space: Callable[[], StorySpace]) -> list[Command]:
         command(
             "fix_here", "Fi&x the problem here", lambda it: it.problems.fix_at(_place_at_hand(it)), "Ctrl+."
         ),
-        command("problems", "Go to the &problems", _go_to_problems, "Ctrl+4", needs="not strings"),
     ]
 
 
@@ -113,10 +112,3 @@ def _end(space: StorySpace) -> None:
         # News of lost links, if there is any, takes its place.
         document.told.emit("This is an ending. Do it again for a win, and again for a loss.")
         _become(space, "ending")
-
-
-def _go_to_problems(space: StorySpace) -> None:
-    if space.view == "prose":
-        space.show_view("graph")
-    space.show_panel("Problems")
-    space.problems.take_focus()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QDockWidget
+from PySide6.QtWidgets import QDockWidget, QSizePolicy
 
 from storyproof.authoring.packs.schema import pack_at, record_groups, records_of
 from storyproof.core.content import Place
@@ -35,6 +35,9 @@ class SimulationSpace(Workspace):
         self.data = SimulationData(document)
         self._playtest = Lazy(lambda: WeeksPlaytest(document, living, do))
         self._balance = Lazy(lambda: BalancePanel(document))
+        for view in (self._playtest, self._balance):
+            # Their room comes from the docks that they put away, so they must not stretch the window.
+            view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._furnish({"data": self.data, "playtest": self._playtest, "balance": self._balance}, {})
         living.began.connect(lambda: self.show_view("playtest"))
 

@@ -1,7 +1,8 @@
 """The status bar: what just happened, and what the checks say."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QStatusBar, QToolButton
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QStatusBar, QStyle, QStyleOption, QStylePainter, QToolButton
 
 from storyproof.authoring.index import words_in
 from storyproof.core.findings import tally
@@ -13,7 +14,7 @@ from storyproof.kinds.world.schema import WORLD
 from storyproof_studio.checking import Checker, Proving
 from storyproof_studio.document import Document
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import icon_button, label
+from storyproof_studio.widgets.controls import icon_button, label, tooltip
 from storyproof_studio.widgets.icons import icon, severity_icon
 
 _MESSAGE_MS = 8000
@@ -44,6 +45,23 @@ class StatusBar(QStatusBar):
         )
         for widget in (self.verdict, self.proof, self._stop):
             self.addPermanentWidget(widget)
+        self.messageChanged.connect(lambda message: self.setToolTip(tooltip(message)))
+
+    def _room(self) -> QRect:
+        return QRect(theme.GAP, 0, self._size.x() - theme.GAP - theme.WIDE, self.height())
+
+    def message_as_shown(self) -> str:
+        line = " ".join(self.currentMessage().split())
+        return self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, self._room().width())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt's own cuts a long message off in the middle of a letter."""
+        option = QStyleOption()
+        option.initFrom(self)
+        with QStylePainter(self) as painter:
+            painter.drawPrimitive(QStyle.PrimitiveElement.PE_PanelStatusBar, option)
+            painter.setPen(theme.MUTED)
+            painter.drawText(self._room(), Qt.AlignmentFlag.AlignVCenter, self.message_as_shown())
 
     def attach(self, document: Document | None) -> None:
         self._document = document

@@ -37,7 +37,7 @@ def weekly_commands(space: Callable[[], "SimulationSpace"]) -> list[Command]:
 
     return [
         Command("playtest", "&Playtest", lambda: space().show_view("playtest"), ("Ctrl+1",), "calendar-week"),
-        Command("balance", "&Balance", lambda: space().show_view("balance"), ("Ctrl+4",), "chart-line"),
+        Command("balance", "&Balance", lambda: space().show_view("balance"), ("Ctrl+5",), "chart-line"),
         Command("live", "&Play", play, ("F5",), "play"),
         Command("live_again", "Start a&gain", lambda: space().living.start_again(), ("Ctrl+F5",), "restart"),
         Command(

@@ -121,6 +121,12 @@ class Workspace(QObject):
         self._docks[name].show()
         self._docks[name].raise_()
 
+    def go_to_problems(self) -> None:
+        if self.view == "prose":
+            self.show_own_view()
+        self.show_panel("Problems")
+        self.problems.take_focus()
+
     def _show_drafts(self) -> None:
         self.show_panel("Draft")
         self.drafts.asking.prompt.setFocus()

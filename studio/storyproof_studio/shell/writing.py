@@ -85,6 +85,7 @@ def _testing_commands(space: Callable[[], StorySpace]) -> list[Command]:
 
     return [
         Command("play", "&Play", lambda: playing().start(), ("F5",), "play"),
+        Command("play_again", "Start a&gain", lambda: playing().start_again(), ("Ctrl+F5",), "restart"),
         Command(
             "play_here",
             "Play from &here",

@@ -2,7 +2,9 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -101,16 +103,24 @@ class Meters(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.levels: list[Level] = []
+        self._figures: list[str] = []
 
-    def show_levels(self, levels: list[Level]) -> None:
+    def show_levels(self, levels: list[Level], foreseen: Sequence[int] = ()) -> None:
         self.levels = levels
-        self.setAccessibleDescription(", ".join(f"{name} {value}" for name, value, *_ in levels))
+        self._figures = [
+            f"{now:,}" if then in (None, now) else f"{now:,} → {then:,}"
+            for now, then in zip_longest((level[1] for level in levels), foreseen)
+        ]
+        self.setAccessibleDescription(
+            ", ".join(f"{level[0]} {figure}" for level, figure in zip(levels, self._figures, strict=True))
+        )
         self.setFixedHeight(len(levels) * self.fontMetrics().height())
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         metrics, pitch = self.fontMetrics(), self.fontMetrics().height()
-        names, figures = self.width() // 3, metrics.horizontalAdvance("0,000")
+        names = self.width() // 3
+        figures = max(map(metrics.horizontalAdvance, ["0,000", *(f"  {each}" for each in self._figures)]))
         with QPainter(self) as painter:
             for index, (name, value, low, high, color) in enumerate(self.levels):
                 line = QRectF(0, index * pitch, self.width(), pitch)
@@ -118,7 +128,7 @@ class Meters(QWidget):
                 painter.drawText(
                     line, _Align.AlignLeft, metrics.elidedText(name, Qt.TextElideMode.ElideRight, names)
                 )
-                painter.drawText(line, _Align.AlignRight, f"{value:,}")
+                painter.drawText(line, _Align.AlignRight, self._figures[index])
                 track = line.adjusted(names + theme.GAP, pitch / 3, -figures, -pitch / 3)
                 painter.fillRect(track, theme.HOVER)
                 track.setWidth(track.width() * (value - low) / max(high - low, 1))

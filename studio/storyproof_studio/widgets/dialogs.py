@@ -30,6 +30,12 @@ class Dialog(QDialog):
         self.setLayout(layout)
         self.buttons[answers[-1]].setFocus()
 
+    def ignore_typing(self) -> None:
+        """For one that may come up under someone who is typing, whose space or Enter must not answer it."""
+        for each in self.buttons.values():
+            each.setDefault(False)
+        self.title.setFocus()
+
     def _close_with(self, answer: str) -> None:
         self.answer = answer
         self.accept()
@@ -46,5 +52,8 @@ def sentence(text: str) -> QLabel:
     return words
 
 
-def tell(parent: QWidget, title: str, text: str) -> None:
-    Dialog(parent, title, sentence(text)).ask()
+def tell(parent: QWidget, title: str, text: str, is_unasked: bool = False) -> None:
+    dialog = Dialog(parent, title, sentence(text))
+    if is_unasked:
+        dialog.ignore_typing()
+    dialog.ask()

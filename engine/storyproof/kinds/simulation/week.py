@@ -15,6 +15,12 @@ _BANKING = {
 
 
 def end_week(planner: Planner) -> SimulationState:
+    week = until_events(planner)
+    return go_on(week, due_events(week))
+
+
+def until_events(planner: Planner) -> Ledger:
+    """The part of the week in which chance has no say."""
     plan, job = in_order(planner.plan), planner.state.job
     week = Ledger(planner.book, planner.state._replace(plan=(), last_plan=tuple(plan), told=0))
     week.values.update({EXTRA_HOURS: 0, "shifts": planner.counts.get(("work", ""), 0)})
@@ -29,7 +35,7 @@ def end_week(planner: Planner) -> SimulationState:
     _add_interest(week)
     _use_belongings(week)
     _drift(week)
-    return go_on(week, due_events(week))
+    return week
 
 
 def _bank(week: Ledger, plan: list[Entry]) -> None:

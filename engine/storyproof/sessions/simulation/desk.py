@@ -1,5 +1,6 @@
 """A game as a tester's planner lays it out: each thing once, with what it does and how much is planned."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from storyproof.core.game import GameState
@@ -8,17 +9,19 @@ from storyproof.kinds.simulation.actions import ADD, REMOVE, Move
 from storyproof.kinds.simulation.planning import BANK_VERBS, planner_for
 from storyproof.kinds.simulation.rules import SimulationRules
 from storyproof.kinds.simulation.setting import settable
-from storyproof.kinds.simulation.state import Cause, Line, SimulationState
+from storyproof.kinds.simulation.state import Cause, Line, SimulationState, Values
 from storyproof.kinds.simulation.viewing import Option, repeated_plan
+from storyproof.kinds.simulation.week import until_events
 
 # What the report never says, and so has no words for.
 _LABELS = {"resentment": "Resentment ({})", "done": "Times done: {}", "seen": "Times seen: {}"}
+_HOW_OFTEN = dict.fromkeys(("buy", "repair", "move"), " a week") | {"apply": " a shift"}
 
 
 class Offered(NamedTuple):
     option: Option
-    # What a player could see it do, once.
-    effects: tuple[str, ...]
+    # What a player could see it do.
+    effects: str
     planned: int
     # How many more would fit.
     room: int
@@ -54,6 +57,23 @@ class Desk:
     def can_repeat(self) -> bool:
         return not self.state.plan and bool(repeated_plan(self.book, self.state))
 
+    @cached_property
+    def foreseen(self) -> Values:
+        """As the plan would leave them, before any event. Hidden values are among them."""
+        return (
+            self.state.values
+            if self.state.events or self.state.outcome
+            else until_events(self._planner).values
+        )
+
+    def running_low(self) -> list[str]:
+        """The names of the needs that the plan would leave low."""
+        return [
+            self.teller.name("needs", key)
+            for key, need in self.book.needs.items()
+            if self.foreseen[f"var.{key}"] < need.record.low
+        ]
+
     def offers(self) -> list[Offered]:
         options = self.viewer.options()
         return [
@@ -63,7 +83,7 @@ class Desk:
     def _offered(self, option: Option) -> Offered:
         planner, (verb, key, _) = self._planner, option.entry
         if (subject := planner.subject(verb, key)) is None:
-            return Offered(option, (), 0, int(not option.reason))
+            return Offered(option, "", 0, int(not option.reason))
         doing, room = subject.doing, 0
         changes = {"money": doing.money} | {
             field: by for field, by in doing.shifts if not self.book.fields[field].is_hidden
@@ -71,7 +91,11 @@ class Desk:
         told = self.teller.told(Line(Cause("drift"), {} if verb == "quit" else changes), self.state.values)
         while not planner.refusal(verb, key, room + 1):
             room += 1
-        return Offered(option, told.changes, planner.counts.get((verb, key), 0), room)
+        parts = [", ".join(told.changes) + _HOW_OFTEN.get(verb, "")] * bool(told.changes)
+        if verb == "study":
+            taken = self.state.values[f"lessons.{key}"]
+            parts.insert(0, f"Lesson {taken + 1} of {self.book.courses[key].record.lessons}")
+        return Offered(option, ": ".join(parts), planner.counts.get((verb, key), 0), room)
 
     def plan(self) -> list[tuple[str, str]]:
         """Each line's words, and the action that takes it out."""

@@ -55,11 +55,7 @@ class Playtest(QStackedWidget):
         self._back = icon_button("step-backward", "Step back", lambda: playing.step(-1))
         tools = row(
             self._back,
-            icon_button(
-                "restart",
-                "Start again",
-                lambda: playing.start(playing.run.start_node if playing.run else None),
-            ),
+            icon_button("restart", "Start again", playing.start_again),
             icon_button("pencil-outline", "Edit this node", self._edit_current),
             icon_button("bug-outline", "Open the debugger", lambda: do("debug")),
             icon_button("bookmark-plus-outline", "Save as a playtest", lambda: do("save_run")),

@@ -86,7 +86,7 @@ class Offers(Table):
         super().updateGeometries()
 
     def _fill(self, item: QTreeWidgetItem, desk: Desk, offer: Offered) -> None:
-        option, effects = offer.option, ", ".join(offer.effects)
+        option, effects = offer.option, offer.effects
         reason = "" if offer.planned else option.reason
         words = {
             TITLE: option.title,

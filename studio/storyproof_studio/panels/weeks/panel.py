@@ -129,8 +129,7 @@ class WeeksPlaytest(QStackedWidget):
             tell(self, "The game cannot start", str(error))
             return
         if dialog.is_accepted():
-            week = dialog.week.value()
-            self._living.start_from(str(week) if week > 1 else None, dialog.edits)
+            self._living.start_from(str(dialog.week) if dialog.week > 1 else None, dialog.edits)
 
     def set_values(self) -> None:
         if (run := self._living.weeks) and (dialog := StateDialog(self, run.state, False)).is_accepted():

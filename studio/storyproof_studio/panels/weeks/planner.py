@@ -83,7 +83,10 @@ class Planner(QWidget):
         self._hours = named(QProgressBar(textVisible=False), "Hours planned")
         self._money = named(QProgressBar(textVisible=False), "Money planned")
         self.time_left, self.money_left = label(wrap=False), label(wrap=False)
-        self.outlook, self.warning = named(label(role="muted"), "Outlook"), label(role="error")
+        self.outlook, self.warning = (
+            named(label(role="muted"), "Outlook"),
+            named(label(role="error"), "Warnings"),
+        )
         self.end = button("End the week", lambda: self.acted.emit(END_WEEK), "calendar-arrow-right", True)
         self.end.setToolTip("Ctrl+Enter")
         budget = row(
@@ -122,7 +125,10 @@ class Planner(QWidget):
         self._money.setValue(100 * preview.cost // max(preview.cost + preview.money_left, 1))
         cost, outlook, *slack = desk.viewer.outlook()
         self.outlook.setText(cost if preview.outlook < 0 else f"{cost} {outlook}")
-        self.warning.setText(" ".join([outlook] * (preview.outlook < 0) + slack))
+        low = (
+            [desk.teller.say("ran_low", name=", ".join(names)) + "."] if (names := desk.running_low()) else []
+        )
+        self.warning.setText(" ".join([outlook] * (preview.outlook < 0) + slack + low))
         self.end.setText(caption(desk.teller.say("end_week")))
         self._show_tab()
 
@@ -140,7 +146,7 @@ class Planner(QWidget):
         nothing = list(_TABS.values())[self.tabs.currentIndex()][1]
         words: tuple[str | None, ...] = (nothing * (not self.offers.offers),)
         if offer := self.offers.current:
-            words = offer.option.reason, offer.option.description, ", ".join(offer.effects)
+            words = offer.option.reason, offer.option.description, offer.effects
         self.about.setText(" ".join(filter(None, words)))
 
     def refuse(self, reason: str) -> None:

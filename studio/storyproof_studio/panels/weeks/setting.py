@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from storyproof.authoring.simulation.sums import read_sum
 from storyproof.core.errors import EditError
@@ -32,10 +32,10 @@ class StateDialog(Dialog):
         self._picked: dict[str, Scalar] = {}
         self.edits: tuple[SetByHand, ...] = ()
         self._form = form = QFormLayout(horizontalSpacing=theme.PAD, verticalSpacing=theme.TIGHT)
-        self.week = named(QSpinBox(minimum=1, maximum=desk.book.settings.weeks), "Week")
-        self.week.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.week, self._week_box = 1, named(QLineEdit("1"), "Week")
+        self._week_box.textEdited.connect(lambda: self._judge())
         if asks_week:
-            form.addRow(label("Week"), self.week)
+            form.addRow(label("Week"), self._week_box)
         self._add_choice("job", "jobs", {"": desk.teller.say("none")}, desk.state.job)
         self._add_choice("home", "homes", {}, desk.state.home)
         order = {name: at for at, name in enumerate(("", *TABLES))}
@@ -58,8 +58,8 @@ class StateDialog(Dialog):
         body = label(_WHAT_IT_MEANS, "muted"), page, self._problem
         super().__init__(parent, title_words, *body, answers=("Cancel", self._go))
         if asks_week:
-            self.week.selectAll()
-            self.week.setFocus()
+            self._week_box.selectAll()
+            self._week_box.setFocus()
 
     def _add_choice(self, name: str, table: str, first: Mapping[str, str], now: str) -> None:
         teller = self._desk.teller
@@ -105,8 +105,18 @@ class StateDialog(Dialog):
             return cents
         return read_whole(text)
 
+    def _read_week(self) -> int:
+        week, last = read_whole(self._week_box.text()), self._desk.book.settings.weeks
+        if not 1 <= week <= last:
+            raise EditError(f"It goes from 1 to {last:,}, not {week:,}.")
+        return week
+
     def _judge(self) -> None:
         edits, problem = [SetByHand(*each) for each in self._picked.items()], ""
+        try:
+            self.week = self._read_week()
+        except EditError as error:
+            problem = f"Week: {error}"
         for each, text in self._typed.items():
             try:
                 edit = SetByHand(each.name, self._read(each, text))

@@ -38,6 +38,7 @@ class Standing(QWidget):
         super().__init__()
         self.money = named(label(font=theme.ui_font(1.9, bold=True)), "Money in hand")
         self.accounts, self.meters = rich_label(), Meters("Needs and attributes")
+        self.meters.setToolTip("Now, and as the plan would leave it if nothing else happens.")
         self._sections = {name: (heading(name), rich_label()) for name in ("Goals", "People", "So far")}
         sections = (column(*each, spacing=2) for each in self._sections.values())
         top = column(self.money, self.accounts, spacing=0)
@@ -52,12 +53,13 @@ class Standing(QWidget):
             _pairs([(stats[each].label, stats[each].text) for each in names if each in stats])
         )
         levels: list[Level] = []
-        for key in (each for each in (*book.needs, *book.attributes) if each in stats):
+        shown = [each for each in (*book.needs, *book.attributes) if each in stats]
+        for key in shown:
             reading, value = book.fields[f"var.{key}"], values[f"var.{key}"]
             need = book.needs.get(key)
             color = theme.ACCENT if need is None else theme.ERROR if value < need.record.low else theme.GOOD
             levels.append((stats[key].label, value, reading.low, reading.high, color))
-        self.meters.show_levels(levels)
+        self.meters.show_levels(levels, [desk.foreseen[f"var.{key}"] for key in shown])
         people = [
             (teller.name("people", key), " · ".join(each.text for each in sides))
             for key in book.people
