@@ -4,6 +4,7 @@ import html
 from itertools import cycle
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from storyproof.kinds.simulation.telling import Told
@@ -63,7 +64,9 @@ class Report(QWidget):
         if markup != self._markup:
             self._markup = markup
             self.page.setHtml(markup)
-            # The events and the narrator come last.
+            # The events and the narrator come last. A page filled out of sight opens at its cursor.
+            if state.report:
+                self.page.moveCursor(QTextCursor.MoveOperation.End)
             self.page.verticalScrollBar().setValue(
                 self.page.verticalScrollBar().maximum() * bool(state.report)
             )
