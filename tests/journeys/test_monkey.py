@@ -34,7 +34,10 @@ def test_random_actions_raise_nothing_and_undo_back_to_the_start(
     start = document.content
     try:
         with qtbot.capture_exceptions() as raised:
-            for _ in range(actions):
+            # Timing decides how many edits it undoes, so it may need longer to leave enough of them.
+            for number in range(4 * actions):
+                if number >= actions and document.history.count() > 10:
+                    break
                 monkey.act()
                 if raised:
                     raise AssertionError(f"After {monkey.done[-12:]}") from raised[0][1]

@@ -36,7 +36,7 @@ def test_the_writers_tutorial(writer, tmp_path):
     writer.pick("Outcome", "A loss")
 
     assert writer.proof() == "1 of 2 endings reachable · no dead ends · 1 dead choice"
-    writer.click_problem("dead_choice")
+    writer.click_problem("choice_never_available")
     assert "the most a player can have here is 2" in writer.words_in(writer.space.problems)
     writer.press("Ctrl+9")
     writer.photograph("tutorial-writer-2")

@@ -90,6 +90,7 @@ def test_the_catalogue_has_every_code_that_the_engine_raises():
         re.findall(r'(?:\b(?:error|warning|note|proved|observed|_trap|Problem)\(\s*|_CODE = )"(\w+)"', source)
     )
     raised |= set(re.findall(r'"((?:pack|translation|record(?=_stale))_(?!id")\w+)"[,)]', source))
+    raised |= set(re.findall(r'\bFinding\(\s*\d, "\w+", "(\w+)"', source))
     raised |= set(OBSTACLE_CODES.values())
     assert raised == set(catalogue())
 

@@ -15,6 +15,7 @@ from storyproof.core.recordjson import write_record
 from storyproof.kinds.simulation.schema import TABLES
 from storyproof.kinds.simulation.vocabulary import DIALECT
 from tests.support.adventures import OF_ADVENTURES
+from tests.support.farms import OF_FARMS
 from tests.support.stories import ROOT, content_of, text_of
 from tests.support.worlds import OF_WORLDS, merged
 
@@ -23,7 +24,7 @@ _CATALOGUE = tomllib.loads(
     (ROOT / "engine/storyproof/authoring/simulation/catalogue.toml").read_text("utf-8")
 )
 OF_SIMULATIONS = [catalogue()[code] for code in _CATALOGUE]
-OF_OTHER_KINDS = OF_WORLDS + OF_ADVENTURES + OF_SIMULATIONS
+OF_OTHER_KINDS = OF_WORLDS + OF_ADVENTURES + OF_FARMS + OF_SIMULATIONS
 
 
 def when(text):
