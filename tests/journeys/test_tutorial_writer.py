@@ -44,7 +44,7 @@ def test_the_writers_tutorial(writer, tmp_path):
     writer.fill("Reason", "He wants two coins.")
     writer.click_problem("unmarked_loop", fix=True)
     assert writer.problems() == []
-    assert writer.proof() == "All 2 endings reachable · no dead ends"
+    assert writer.proof() == "Both endings reachable · no dead ends"
 
     writer.press("F5")
     writer.settle()

@@ -58,7 +58,7 @@ class Report:
         if reachable < self.endings:
             endings = f"{reachable} of {counted(self.endings, 'ending')} reachable"
         else:
-            endings = {0: "No endings", 1: "The ending is reachable"}.get(
+            endings = {0: "No endings", 1: "The ending is reachable", 2: "Both endings reachable"}.get(
                 reachable, f"All {reachable} endings reachable"
             )
         proof = proof | {"softLockNodes": [*proof["deadEndNodes"], *self._found("soft_lock")]}

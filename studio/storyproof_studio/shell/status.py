@@ -1,8 +1,8 @@
 """The status bar: what just happened, and what the checks say."""
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QStatusBar, QStyle, QStyleOption, QStylePainter, QToolButton
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QStatusBar, QStyle, QStyleOption, QToolButton
 
 from storyproof.authoring.index import words_in
 from storyproof.core.findings import tally
@@ -58,8 +58,8 @@ class StatusBar(QStatusBar):
         """Qt's own cuts a long message off in the middle of a letter."""
         option = QStyleOption()
         option.initFrom(self)
-        with QStylePainter(self) as painter:
-            painter.drawPrimitive(QStyle.PrimitiveElement.PE_PanelStatusBar, option)
+        with QPainter(self) as painter:
+            self.style().drawPrimitive(QStyle.PrimitiveElement.PE_PanelStatusBar, option, painter, self)
             painter.setPen(theme.MUTED)
             painter.drawText(self._room(), Qt.AlignmentFlag.AlignVCenter, self.message_as_shown())
 
