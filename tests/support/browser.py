@@ -49,6 +49,14 @@ class Tab:
     def open(self, file):
         self.opened.add(file.as_uri())
         self.page.goto(file.as_uri())
+        return self._started()
+
+    def reload(self):
+        self.page.reload()
+        return self._started()
+
+    def _started(self):
+        self.page.wait_for_selector("#page")
         return self
 
     def close(self):

@@ -79,7 +79,7 @@ def test_the_language_changes_in_mid_game_and_a_missing_line_keeps_its_own(tab, 
         assert tab.texts("#scene [lang=en][dir=ltr]:text('coins')") == ["You have 3 coins."]
         assert tab.texts("[lang=ar][dir=rtl]:is(.label, #restart *)") == ["اسبح", "من جديد"]
         assert tab.texts("#save [lang=en][dir=ltr]") == ["Save to a file"]
-        tab.page.reload()
+        tab.reload()
 
 
 def test_a_reskin_with_records_is_another_game_and_each_keeps_its_place(tab, page_file):
@@ -153,7 +153,7 @@ def test_a_writers_words_and_names_stay_text_everywhere(tab, tmp_path, name):
     tab.open(exported(packed(raw, {"bg": pack}), tmp_path / "a.html", "bg"))
     assert tab.texts("title, h1, #front p, option:checked, #load, footer p:first-child") == [HOSTILE] * 8
     tab.press("1")
-    tab.page.reload()
+    tab.reload()
     assert tab.texts(".taken, .speech p, .label, .reason, dt, dd, #awards p") == [HOSTILE] * 10
     state = tab.save()["state"]
     assert (state["variables"], state["visitedCounts"]) == ({variable: name}, {"start": 1, name: 1})

@@ -23,6 +23,12 @@ FROZEN = FIXTURES / "formats/web-save-1"
 BLOCK = """Object.defineProperty(window, "localStorage", {
   get() { throw new DOMException("", "SecurityError"); } })"""
 FILL = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }"
+EMPTY_AT_FIRST = """{
+  const [read, ask] = [Storage.prototype.getItem, StorageManager.prototype.persisted];
+  Storage.prototype.getItem = () => null;
+  navigator.storage.persisted = () =>
+    ask.call(navigator.storage).then(() => { Storage.prototype.getItem = read; });
+}"""
 
 
 @pytest.fixture
@@ -42,6 +48,7 @@ def test_a_game_is_resumed_in_another_tab_and_from_a_file_in_another_browser(tab
     save = tab.save()
     again = tab.page.context.new_page()
     again.goto(file.as_uri())
+    again.wait_for_selector("#page")
     assert "You have 3 coins." in again.inner_text("#scene")
     other = new_tab().open(file)
     with other.page.expect_file_chooser():
@@ -59,8 +66,14 @@ def test_without_storage_it_warns_once_and_lasts_through_a_reload(tab, publish, 
     assert tab.save("#notices")["actions"] == ["work"]
     tab.press("1")
     assert tab.notice == ""
-    tab.page.reload()
+    tab.reload()
     assert tab.scene == ["The river is behind you."]
+
+
+def test_storage_is_not_read_until_the_browser_has_answered(tab, publish):
+    tab.open(publish(ferry())).press("1")
+    tab.page.add_init_script(EMPTY_AT_FIRST)
+    assert "You have 3 coins." in tab.reload().scene
 
 
 def test_the_frozen_save_loads_and_is_written_the_same(tab, tmp_path):

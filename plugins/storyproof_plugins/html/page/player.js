@@ -177,5 +177,7 @@ function onKey(event) {
   }
 }
 
-new Player(new Book(JSON.parse(byId("book").textContent)));
-byId("page").hidden = false;
+storageReady().then(() => {
+  new Player(new Book(JSON.parse(byId("book").textContent)));
+  byId("page").hidden = false;
+});

@@ -38,6 +38,14 @@ class Shelf {
   }
 }
 
+// Now and then Chromium gives a local file an empty storage, if it asks before the browser has answered it once.
+function storageReady() {
+  return new Promise((resolve) => {
+    setTimeout(resolve, 2000);
+    Promise.resolve(navigator.storage?.persisted?.()).then(resolve, resolve);
+  });
+}
+
 function download(name, text) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
