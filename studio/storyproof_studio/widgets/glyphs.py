@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPixmap, QPixmapCache
 
 from storyproof_studio.widgets import theme
 
@@ -54,8 +54,14 @@ class Glyph(QIconEngine):
         painter.restore()
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        # The buttons that lie over a canvas ask for theirs at every frame.
+        color = theme.FAINT if mode == QIcon.Mode.Disabled else self._color
+        key, picture = f"glyph {self._name} {size.width()} {size.height()} {color.rgba()}", QPixmap()
+        if QPixmapCache.find(key, picture):
+            return picture
         picture = QPixmap(size.expandedTo(QSize(1, 1)))
         picture.fill(Qt.GlobalColor.transparent)
         with QPainter(picture) as painter:
             self.paint(painter, picture.rect(), mode, state)
+        QPixmapCache.insert(key, picture)
         return picture
