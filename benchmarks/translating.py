@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -10,7 +11,6 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.editing import median_ms
 from benchmarks.stories import WORDS, long_story
 from storyproof.authoring.packs.schema import without_packs
 from storyproof.authoring.packs.searching import Filter
@@ -28,6 +28,15 @@ from storyproof_studio.widgets import theme
 NODES = 14_300
 # The first letter of each script, and how many it has.
 SCRIPTS = {"ar": (0x628, 18), "bg": (0x430, 30), "ja": (0x3042, 80)}
+
+
+def median_ms(work, runs=3):
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times)
 
 
 def make_project(scratch):
