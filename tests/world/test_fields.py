@@ -83,6 +83,28 @@ def test_sowing_and_harvesting_are_booked_and_yield_wins_the_game():
     assert game.plot(2, 0).stage == STUBBLE and game.view.choices == ()
 
 
+def test_a_player_is_shown_the_objectives_and_which_are_met():
+    objectives = {
+        "early": {"condition": cond("growing > 0"), "optional": True},
+        "rich": {"condition": cond("yield.oats >= 15")},
+    }
+    game = Farming(farm(objectives=objectives))
+
+    def shown():
+        return [(each.label, each.value, each.text) for each in game.view.stats if "done." in each.name]
+
+    assert shown() == [("Rich", False, "To do"), ("Early", False, "Optional")]
+    game.do("sow:plot:oats").do("wait_hour")
+    assert shown() == [("Rich", False, "To do"), ("Early", True, "Done")]
+
+
+def test_vehicles_of_one_sort_are_told_apart():
+    game = Farming(farm("T..ppp T..ppp")).do("sow:plot:oats:tractor_")
+    assert "Tractor 2 is sowing Plot." in game.view.scene.text
+    stops = [(each.id, each.label) for each in game.do("sow:plot:oats").view.choices if "halt" in each.id]
+    assert stops == [("halt:tractor", "Stop Tractor 1"), ("halt:tractor_", "Stop Tractor 2")]
+
+
 def test_a_tile_that_is_sown_again_starts_from_nothing():
     game = Farming(farm("Tp", zones=SOWN)).to(400).do("harvest:plot").until_idle().do("sow:plot:oats")
     assert game.plot(1, 0) == (SEED, "oats", 0, 0, 0)

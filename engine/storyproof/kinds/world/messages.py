@@ -44,8 +44,9 @@ NOTICES = {
     **farming.NOTICES,
 }
 WORDS = {"time": "Day {name}", "guests": "Guests", "satisfaction": "Satisfaction"}
+_OBJECTIVES = {"objective_open": "To do", "objective_optional": "Optional", "objective_done": "Done"}
 WAITS = {"wait_hour": "Wait an hour", "wait_day": "Wait a day"}
-MESSAGES = keyed(REFUSALS | NOTICES | WORDS | WAITS | adventure.LINES | farming.WORDS)
+MESSAGES = keyed(REFUSALS | NOTICES | WORDS | _OBJECTIVES | WAITS | adventure.LINES | farming.WORDS)
 _OF_FARMING = keyed(farming.REFUSALS | farming.NOTICES | farming.WORDS).keys()
 _OF_ADVENTURES = keyed(adventure.REFUSALS | adventure.LINES).keys()
 _OF_MANAGING = {
@@ -64,4 +65,5 @@ def messages_under(modules: Collection[str]) -> dict[str, str]:
     is_managed = "buildings" in modules or "zones" in modules
     unmet = _OF_ADVENTURES if "adventure" not in modules else () if is_managed else _OF_MANAGING
     unseen = {*unmet, *keyed(_TO_TESTERS), *(() if "fields" in modules else _OF_FARMING)}
+    unseen.update(() if "objectives" in modules else keyed(_OBJECTIVES))
     return {key: text for key, text in MESSAGES.items() if key not in unseen}

@@ -1,12 +1,18 @@
 """Objectives, failures and achievements: conditions that are looked at each beat."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import ClassVar
 
+from storyproof.core.content import STRINGS
+from storyproof.core.messages import message
+from storyproof.core.view import Stat, View
 from storyproof.kinds.world.kernel.module import Act, Module, Reading, act, zeros
 from storyproof.kinds.world.kernel.plan import BEAT_MINUTES, Plan
-from storyproof.kinds.world.kernel.state import Event, Outcome
+from storyproof.kinds.world.kernel.state import Event, Outcome, WorldState
 from storyproof.kinds.world.kernel.tick import Draft, Now
+from storyproof.kinds.world.messages import MESSAGES
+from storyproof.kinds.world.naming import name_of
 from storyproof.kinds.world.schema import (
     ACHIEVEMENTS,
     FAILURES,
@@ -33,10 +39,22 @@ class Objectives(Module):
         ]
         self.state = {_HELD: zeros(len(self._watched)), _DONE: zeros(len(self._objectives))}
         self.verbs = {"hold": self._hold, "meet": self._meet, "fail": self._fail}
+        self.formulas = {"view": self._view}
         self.systems = (self._watch,)
 
     def read(self, now: Now, field: str, key: str) -> bool:
         return bool(now[_DONE][self.plan.numbers["objectives"][key]])
+
+    def _view(self, now: Now, view: View, state: WorldState) -> View:
+        content, stats = self.plan.content, []
+        for key, each in sorted(content[OBJECTIVES].items(), key=lambda pair: (pair[1].optional, pair[0])):
+            is_done = self.read(now, "done", key)
+            code = (
+                "objective_done" if is_done else "objective_optional" if each.optional else "objective_open"
+            )
+            text = message(content[STRINGS], code, MESSAGES)
+            stats.append(Stat(f"done.{key}", name_of(content, OBJECTIVES.name, key), is_done, text))
+        return replace(view, stats=(*view.stats, *stats))
 
     def _watch(self, now: Now) -> Iterator[Act]:
         for number, each in enumerate(self._watched if now.is_beat else ()):

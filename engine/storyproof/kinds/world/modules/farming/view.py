@@ -35,6 +35,12 @@ class FarmView(Module):
     def _name(self, table: str, number: int) -> str:
         return name_of(self.plan.content, table, self.plan.ids[table][number])
 
+    def _vehicle_name(self, now: Now, who: int) -> str:
+        """Those of one sort are numbered, so that a player can tell which to stop."""
+        blueprint, vehicles = now["blueprint"][who], now.living(vehicles_of(self.plan).is_vehicle)
+        name, alike = self._name("blueprints", blueprint), vehicles[now["blueprint"][vehicles] == blueprint]
+        return f"{name} {alike.tolist().index(who) + 1}" if len(alike) > 1 else name
+
     def _view(self, now: Now, view: View, state: WorldState) -> View:
         content, degrees, labels = self.plan.content, now.read("temperature"), dict(self._offers(now))
         stats = [
@@ -76,7 +82,7 @@ class FarmView(Module):
             yield worded(
                 content,
                 "vehicle_harvesting" if now[TOOL][who] == REAPING else "vehicle_sowing",
-                name=self._name("blueprints", now["blueprint"][who]),
+                name=self._vehicle_name(now, who),
                 field=self._name("zones", now[FIELD][who]),
             )
 
@@ -100,5 +106,5 @@ class FarmView(Module):
             if vehicles_of(self.plan).is_busy(now, who) and who < len(ids["placements"]):
                 yield (
                     f"halt:{ids['placements'][who]}",
-                    worded(content, "offer_halt", name=self._name("placements", who)),
+                    worded(content, "offer_halt", name=self._vehicle_name(now, who)),
                 )
