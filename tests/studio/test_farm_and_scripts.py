@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from storyproof.core.playthrough import PLAYTESTS
 from storyproof_studio.editors.tilemap.farm import darkness
-from tests.support.adventures import adventure
+from tests.support.adventures import adventure, cond
 from tests.support.farms import SOWN, farm
 from tests.support.scripting import Scripter
 
@@ -42,6 +42,15 @@ def test_crops_and_night_are_drawn_and_a_tile_and_a_vehicle_answer_a_click(write
     assert color_at((2, 2)).lightness() < by_day.lightness() - 25
     assert [darkness(hour, 30) for hour in (3, 5, 12, 20, 22)] == [1, 0.5, 0, 0.5, 1]
     assert not world.failure
+
+
+def test_no_work_is_offered_once_the_game_is_over(writer):
+    tester = Scripter(writer, farm(objectives={"late": {"condition": cond("tick >= 15")}}))
+    tester.run_to(10)
+    assert writer.find("Sow Plot").isEnabled()
+    writer.press("F5")
+    tester.wait_for(lambda: bool(tester.world.picture.outcome))
+    tester.wait_for(lambda: not writer.find("Sow Plot").isEnabled())
 
 
 def test_steps_are_added_nested_moved_deleted_and_undone(writer):

@@ -183,8 +183,8 @@ class FieldList(QWidget):
         for key, (state, sow, harvest) in self.fields.items():
             counts = zip(farm.tallies[key], ("bare", "growing", "ripe"), strict=True)
             state.setText(", ".join(f"{count:,} {word}" for count, word in counts if count) or "No soil")
-            sow.setEnabled(bool(farm.tallies[key][0] and content[CROPS]))
-            harvest.setEnabled(bool(farm.tallies[key][2]))
+            sow.setEnabled(bool(farm.tallies[key][0] and content[CROPS]) and not picture.outcome)
+            harvest.setEnabled(bool(farm.tallies[key][2]) and not picture.outcome)
         brought = (
             f"{amount:,} of {name_of(content, CROPS.name, key)}"
             for key, amount in farm.yields.items()
