@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QListWidget
 
 from storyproof.authoring.compile import playable_campaign
@@ -115,6 +115,39 @@ def test_a_pack_changes_the_voice_of_a_run(writer):
     tester.play("Talk to Mod")
     assert "Location: the Wet Wire." in tester.panel.story.text()
     assert tester.panel.figures.text().startswith("Integrity")
+
+
+def test_a_click_on_an_item_that_is_still_hidden_walks_there(writer):
+    tester = equip(writer, content := open_project(SAMPLE).content)
+    (spoon,) = (
+        placed
+        for placed in content[PLACEMENTS].values()
+        if (item := content[BLUEPRINTS][placed.blueprint].item) and item.hidden
+    )
+    tester.press("F5")
+    tester.rest()
+    tester.click_tile(spoon.x, spoon.y)
+    assert (tester.rest().tile, tester.panel.notice.text()) == ((spoon.x, spoon.y), "")
+
+
+def test_a_zones_name_hides_no_actor(writer):
+    tester = equip(writer, open_project(SAMPLE).content)
+    before = tester.space.map.canvas.spots
+    tester.press("F5")
+    tester.rest()
+    canvas, people = tester.space.map.canvas, tester.world.picture.people
+    assert canvas.spots == before
+    (maud,) = (people.blueprint == sorted(tester.content[BLUEPRINTS]).index("maud")).nonzero()[0]
+    spot = QPointF(people.x[maud] + 0.5, people.y[maud] + 0.5)
+
+    def badge(spots):
+        canvas.spots, middle = spots, canvas.camera.to_view(spot).toPoint()
+        return canvas.grab(QRect(middle.x() - 3, middle.y() - 3, 6, 6)).toImage()
+
+    # She is opaque once the player is in the room.
+    tester.world.start(at=f"{people.x[maud] - 4},{people.y[maud] + 2}")
+    tester.rest()
+    assert badge({"inn": spot}) == badge({})
 
 
 def test_a_writer_starts_one_from_nothing_and_sees_no_management(writer):

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPen
 from storyproof.kinds.world.naming import name_of
 from storyproof.kinds.world.schema import ZONES
 from storyproof.kinds.world.survey import ZoneLink
-from storyproof_studio.editors.tilemap.scene import Scene
+from storyproof_studio.editors.tilemap.scene import Scene, Thing
 from storyproof_studio.editors.tilemap.things import INK, WHITE, box_for, pill
 from storyproof_studio.widgets.camera import Camera
 
@@ -17,10 +17,10 @@ _SAMPLES = 80
 _DEEPEST = 4
 
 
-def label_spots(scene: Scene) -> dict[str, QPointF]:
+def label_spots(scene: Scene, placed: Iterable[Thing] = ()) -> dict[str, QPointF]:
     """For each painted zone, largest first: near its middle, well inside it and clear of objects."""
     free = scene.zone.copy()
-    for thing in scene.things.values():
+    for thing in (*scene.things.values(), *placed):
         free[thing.shape.area] = 0
     step = -(-max(free.shape) // _SAMPLES)
     coarse = free[::step, ::step]

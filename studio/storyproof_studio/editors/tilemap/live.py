@@ -156,9 +156,9 @@ class Live:
             if tile := self._world.tile:
                 paint_outline(painter, camera.transform.mapRect(QRectF(*tile, 1, 1)), BLUE)
 
-    def paint_vehicles(self, painter: QPainter, camera: Camera) -> None:
-        """After the names of zones, which would hide one that is parked in a small yard."""
-        if not (farm := self.picture.farm) or self.picture.adventure:
+    def paint_over_labels(self, painter: QPainter, camera: Camera) -> None:
+        """The vehicles, since a zone's name would hide one that is parked in a small yard."""
+        if not (farm := self.picture.farm):
             return
         spots, at = self._spots, self.positions()
         for index in self._are_vehicles(spots).nonzero()[0].tolist():

@@ -171,7 +171,8 @@ class MapView(QWidget):
             if (old.things, old.ground.zones) != (scene.things, scene.ground.zones) or not (
                 old.whole == scene.whole and (old.zone == scene.zone).all()
             ):
-                self.spots = label_spots(scene)
+                # A run's scene has no people in it, and many of them stay where they were placed.
+                self.spots = label_spots(scene, self._edited.things.values() if self.live else ())
             if old.whole != scene.whole:
                 self.fit()
             self.scene_changed.emit()
@@ -205,7 +206,7 @@ class MapView(QWidget):
                 spots = live.labelled(spots)
             labels = paint_labels(painter, scene, spots, camera, live.shut_zones if live else ())
             if live:
-                live.paint_vehicles(painter, camera)
+                live.paint_over_labels(painter, camera)
             else:
                 self.marks.paint(painter, scene, camera, labels)
                 if thing := scene.things.get(self.picked_object or ""):

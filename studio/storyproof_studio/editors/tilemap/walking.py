@@ -69,6 +69,10 @@ class LiveAdventure(Live):
         if part := region_of(camera.visible(size)).within(sheet.known.shape):
             inks = np.array([tint(_NIGHT, 1 if is_secret else 0.5), tint(_NIGHT, 0.22), 0], np.uint32)
             painter.drawImage(camera.transform.mapRect(QRectF(*part)), image_of(inks[sheet.known[part.area]]))
+
+    def paint_over_labels(self, painter: QPainter, camera: Camera) -> None:
+        """The actors, since a zone's name would hide one who is in a small room."""
+        sheet, is_secret = self.sheet, self._world.hides_unseen
         rings = dict.fromkeys(sheet.foes.values(), RED) | {self._world.watched: BLUE}
         side, spots = max(camera.zoom * 0.92, LEAST_BADGE), self._spots
         actors = zip(
@@ -115,9 +119,11 @@ class LiveAdventure(Live):
         """On an actor it is to watch it, on a thing to take or use it, and else to walk there."""
         world, people = self._world, self.picture.people
         there = people.handle[(people.x == tile[0]) & (people.y == tile[1])].tolist()
+        handle = self.scene.thing_at(QPointF(tile[0] + 0.5, tile[1] + 0.5))
         if others := [each for each in there if each != self.sheet.player.handle]:
             world.watch(others[0])
-        elif (handle := self.scene.thing_at(QPointF(tile[0] + 0.5, tile[1] + 0.5))) is not None:
+        # The map shows a hidden item before the player has found it.
+        elif handle is not None and int(handle) in self.sheet.spotted:
             site = next(each for each in self.picture.sites if str(each.handle) == handle)
             part = world.content[BLUEPRINTS][site.blueprint]
             verb = "take" if part.item else "use" if part.use or part.door else "look"
