@@ -87,6 +87,7 @@ def test_a_game_starts_from_a_chosen_week_and_state_and_is_saved(writer):
         "manager",
         "$2,500",
     )
+    assert writer.space.playtest.report.title.text() == "NO REPORT YET"
     assert "Hand-set" in writer.find("About this game").text()
     assert state(writer).values["resentment.neighbour"] == 89
     shown = writer.words_in(writer.space.playtest)
@@ -97,7 +98,7 @@ def test_a_game_starts_from_a_chosen_week_and_state_and_is_saved(writer):
     writer.click("Save as a playtest…")
     assert writer.content[PLAYTESTS]["a_win.json"].playthroughs[0].start_at == "12"
     writer.press("Ctrl+T")
-    assert writer.rows("Playtests") == ["A win | As before: 1 week, from a hand-set state"]
+    assert writer.rows("Playtests") == ["A win | As before: 1 week, won, from a hand-set state"]
     writer.click("Play again")
     assert (state(writer).outcome, state(writer).values["money"]) == (None, 250000)
     writer.will_do(go_broke)
@@ -111,9 +112,17 @@ def test_the_sample_opens_from_the_welcome_page_and_its_games_replay(writer):
     writer.document.proving.background.close()
     writer.settle()
     writer.tab("Saved playtests")
+    assert writer.rows("Playtests") == [
+        "A careless year | 6 weeks, lost",
+        "A good year | 52 weeks, won",
+        "Bg a careless year | 17 weeks, lost",
+        "Bg a good year | 52 weeks, won",
+    ]
     writer.click_row("Playtests", "Bg a good year")
     writer.click("Open")
     assert state(writer).outcome.is_won and "лв." in writer.find("Money in hand").text()
+    meters = writer.find("Needs and attributes")
+    assert meters.names_width() > meters.fontMetrics().horizontalAdvance("Настроение")
     chart = writer.space.playtest.report.money
     writer.click(chart, chart.rect().center())
     assert state(writer).week == 27

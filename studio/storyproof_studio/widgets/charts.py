@@ -117,9 +117,14 @@ class Meters(QWidget):
         self.setFixedHeight(len(levels) * self.fontMetrics().height())
         self.update()
 
+    def names_width(self) -> int:
+        """The bars give way to a long name, up to a point."""
+        longest = max((self.fontMetrics().horizontalAdvance(each[0]) + 1 for each in self.levels), default=0)
+        return min(max(longest, self.width() // 3), self.width() * 9 // 20)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         metrics, pitch = self.fontMetrics(), self.fontMetrics().height()
-        names = self.width() // 3
+        names = self.names_width()
         figures = max(map(metrics.horizontalAdvance, ["0,000", *(f"  {each}" for each in self._figures)]))
         with QPainter(self) as painter:
             for index, (name, value, low, high, color) in enumerate(self.levels):

@@ -71,11 +71,14 @@ class LineChart(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         plot, (low, high), (first, last) = self._plot(), self._bounds, self._span()
+        # A labelled chart keeps its lines clear of the scale's figures.
+        room = self.fontMetrics().height() * bool(self._unit)
+        drawn = plot.adjusted(0, room, 0, -room * bool(low))
 
         def point(time: int, value: float) -> QPointF:
             return QPointF(
                 plot.x() + plot.width() * (time - first) / (last - first),
-                plot.bottom() - plot.height() * (value - low) / (high - low),
+                drawn.bottom() - drawn.height() * (value - low) / (high - low),
             )
 
         with QPainter(self) as painter:
@@ -83,6 +86,8 @@ class LineChart(QWidget):
             self._paint_title(painter)
             painter.setPen(theme.BORDER)
             painter.drawLine(point(first, 0), point(last, 0))
+            if self._unit:
+                painter.drawLine(point(first, high), point(last, high))
             painter.setPen(theme.FAINT)
             if self._now is not None:
                 painter.drawLine(point(self._now, low), point(self._now, high))

@@ -7,6 +7,7 @@ from storyproof.core.playthrough import PLAYTESTS, Playtest, Playthrough
 from storyproof.core.script import steps_in
 from storyproof.core.wording import counted, humanized, quoted
 from storyproof.kinds.simulation.actions import END_WEEK
+from storyproof.kinds.simulation.state import WON
 from storyproof.prover.gaps import Gaps
 from storyproof.sessions.suite import Result, Suite
 from storyproof.workers.proving import DEFAULT_BUDGET
@@ -19,6 +20,12 @@ from storyproof_studio.widgets.tables import Table
 _INVITATION = "A playtest is a saved run that tells you when an edit changes it. Save one while you play"
 _COVER = "Write playtests for every choice"
 _MOST_GAPS = 5
+
+
+def _verdict(playthrough: Playthrough) -> str:
+    state = (playthrough.expect or {}).get("state")
+    outcome = state.get("outcome") if isinstance(state, dict) else None
+    return "" if not outcome else ", won" if outcome == WON else ", lost"
 
 
 class Playtests(QStackedWidget):
@@ -101,6 +108,7 @@ class Playtests(QStackedWidget):
             words = counted(len(playthrough.actions), "choice")
             if self._document.kind == "simulation":
                 words = counted(sum(action.id == END_WEEK for action in playthrough.actions), "week")
+                words += _verdict(playthrough)
             words += ", from a hand-set state" * playthrough.is_hand_set
             if self._document.is_world:
                 words = counted(sum(action.id != "advance" for action in playthrough.actions), "command")

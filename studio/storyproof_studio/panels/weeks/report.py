@@ -55,7 +55,9 @@ class Report(QWidget):
 
     def show_run(self, run: WeeksRun, desk: Desk) -> None:
         state, teller = desk.state, desk.teller
-        title = teller.say("report_title", number=state.reported_week) if state.report else "The beginning"
+        title = "The beginning" if state.week == 1 else "No report yet"
+        if state.report:
+            title = teller.say("report_title", number=state.reported_week)
         self.title.setText(title.upper())
         markup = "".join(map(_line_html, desk.viewer.report())) or _prose(
             teller.prose(desk.book.settings.opening_key, state.values) * (state.week == 1)
