@@ -219,8 +219,8 @@ def _outdated_records(table: StringTable, pack_id: str) -> Iterator[Finding]:
         for key, was in sorted(content[originals].items()):
             if key in content[records_of(pack_id, group)] and below.get(key) != was:
                 name = kind.located(content, note("", Place(group, key), "")).where
-                message = "The source's has changed since the pack replaced it. The pack lacks that change."
-                keep = Fix("The pack's is still right", "set_original", below.get(key))
+                message = "This was changed after the pack replaced it, so the pack lacks the change."
+                keep = Fix("Keep the pack's version", "set_original", below.get(key))
                 where = f"{content[PACKS][pack_id].name} › {name}"
                 yield Finding(
                     2,
