@@ -10,6 +10,8 @@ from storyproof.core.editorstate import OWN_WORDS
 from storyproof.core.errors import StoryproofError
 from storyproof.core.prose import word_spans
 from storyproof.core.tokens import Span
+from storyproof.kinds import is_simulation
+from storyproof.kinds.simulation.schema import PEOPLE
 from storyproof.kinds.story.schema import CAST
 from storyproof.workers.client import Worker
 from storyproof_studio.background import Background
@@ -51,8 +53,11 @@ class Speller(QObject):
         self._background.close()
 
     def follow(self, content: Content) -> None:
-        """The project's own words and the names of its cast are right."""
-        names = " ".join(content[STRINGS].get(each.name_key, "") for each in content[CAST].values())
+        """The project's own words and the names of its cast or people are right."""
+        keys = [each.name_key for each in content[CAST].values()]
+        if is_simulation(content):
+            keys += [each.name_key for each in content[PEOPLE].values()]
+        names = " ".join(content[STRINGS].get(key, "") for key in keys)
         own = {*content[OWN_WORDS], *(names[start:end].casefold() for start, end in word_spans(names))}
         if own != self._own:
             self._own = own

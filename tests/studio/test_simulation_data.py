@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from storyproof.authoring.fields import set_field
@@ -11,6 +12,7 @@ from storyproof.kinds.simulation.schema import ATTRIBUTES, EVENTS, JOBS, SETTING
 from storyproof.project.folder import open_project, save_project
 from storyproof.project.samples import find_sample
 from storyproof_studio.shell.reskin import reskin
+from storyproof_studio.spelling import Speller
 from tests.simulation.test_making import least
 from tests.studio.test_safety import crash, start, until
 from tests.support.designing import cells, click_cell, open_starter, section, sort_by, state
@@ -37,6 +39,26 @@ def test_a_sum_is_read_as_people_type_it_and_never_guessed():
     ]:
         with pytest.raises(EditError):
             read_sum(currency, text)
+
+
+def test_a_table_opens_on_its_first_row_and_a_form_has_its_fields_in_line(writer):
+    writer.click("Rent Is Due")
+    writer.document.proving.background.close()
+    writer.settle()
+    section(writer, "Events")
+    assert writer.find("Name").text() == cells(writer, "Events", "Name")[0] == "A cat has applied"
+    section(writer, "Rules")
+    names = "Opening", "Told when time runs out", "Applying for a job takes", "First home"
+    assert len({writer.find(each).mapToGlobal(QPoint()).x() for each in names}) == 1
+
+
+def test_the_names_of_a_simulations_people_are_spelt_right(qtbot):
+    speller = Speller(open_project(find_sample("rent-is-due").folder).content, QApplication.instance())
+    speller.switch(True)
+    with qtbot.waitSignal(speller.learnt, timeout=60_000):
+        speller.wrong_spans("Dev's wndow", "en")
+    assert speller.wrong_spans("Dev's wndow", "en") == [(6, 11)]
+    speller.close()
 
 
 def test_figures_are_sorted_and_edited_in_the_table_and_the_form(writer):
@@ -151,6 +173,7 @@ def test_a_pack_translates_and_reskins_and_is_compared(writer):
         second.charts["Won so far"].lines[-1].values[0] == 1 > first.charts["Won so far"].lines[-1].values[0]
     )
     assert writer.rows("The two compared")[0].endswith("→ 100%")
+    assert writer.find("The two compared").headerItem().text(2) == "Greedy"
 
     writer.press("Ctrl+2")
     section(writer, "Places")

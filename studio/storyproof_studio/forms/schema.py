@@ -16,7 +16,7 @@ from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.records import Record, record_classes
 from storyproof.core.wording import humanized
 from storyproof.kinds import is_simulation, is_world
-from storyproof.kinds.simulation.schema import CENTS, Answer, Item, Person, Settings
+from storyproof.kinds.simulation.schema import CENTS, Answer
 from storyproof.kinds.world.relevance import is_field_of_use
 from storyproof.kinds.world.schema import WORLD
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
@@ -41,7 +41,6 @@ from storyproof_studio.widgets.controls import (
 from storyproof_studio.widgets.textbox import TextBox
 
 NAMES = 132
-_WIDE_NAMES = 168
 _MOST_ROWS = 5
 
 
@@ -59,10 +58,20 @@ class RecordForm(Group):
         super().__init__(anchor, card, spacing=theme.GAP)
         self.by_name: dict[str, Field] = {}
         self._cls, self._lines = cls, dict[str, QWidget]()
-        self.names_width = _WIDE_NAMES if cls in (Settings, Item, Person) else NAMES
+        self.names_width = max(NAMES, self._widest_name()) if is_simulation(anchor.content) else NAMES
         for name, about in abouts(cls).items():
             if about.sort != "hidden" and name not in skip:
                 self._add_field(name, about)
+
+    def _widest_name(self) -> int:
+        """In the units of `labelled`. A tick's words stand beside its box, and so take no room here."""
+        metrics = self.fontMetrics()
+        widths = (
+            metrics.horizontalAdvance(about.title)
+            for name, about in abouts(self._cls).items()
+            if shape_of_field(self._cls, name) is not bool
+        )
+        return round((max(widths, default=0) + theme.TIGHT) * 18 / metrics.height())
 
     def _add_field(self, name: str, about: About) -> None:
         info, anchor = self._cls.model_fields[name], self.anchor.at(name)

@@ -115,7 +115,9 @@ class Job(Record):
     hours: Annotated[int, _hours("A shift takes", low=1)] = 8
     min_shifts: Annotated[int, About("Expects", low=0, high=MOST_HOURS, unit="shifts a week")] = 3
     max_shifts: Annotated[int, About("Offers", low=1, high=MOST_HOURS, unit="shifts a week")] = 5
-    warnings: Annotated[int, _weeks("Puts up with", "Weeks in a row of too few shifts.")] = 1
+    warnings: Annotated[
+        int, About("Puts up with", "In a row, before dismissal.", 0, MOST_WEEKS, "weeks of too few shifts")
+    ] = 1
     vacancy: Annotated[int, About("Is advertised in", "0 for promotion only.", 0, 100, "% of weeks")] = 50
     requires: Requires = None
     effects: Annotated[Effects | None, About("Each shift", "What it does besides pay.", sort="sparse")] = None
@@ -145,7 +147,9 @@ class Home(Record):
     hours: Annotated[int, _hours("Moving in takes")] = 6
     requires: Requires = None
     effects: Annotated[Effects | None, About("Each week", "What living here does.", sort="sparse")] = None
-    grace: Annotated[int, _weeks("Puts up with", "Weeks in a row that end in arrears.")] = 3
+    grace: Annotated[
+        int, About("Puts up with", "In a row, before eviction.", 0, MOST_WEEKS, "weeks in arrears")
+    ] = 3
     evicts_to: Annotated[str | None, About("Then evicts to", "Empty never evicts.", refers=("homes",))] = None
 
 

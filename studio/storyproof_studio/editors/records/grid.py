@@ -191,6 +191,10 @@ class Grid(QTableView):
         row = self.currentIndex().row()
         return self._records.order[row] if row >= 0 else -1
 
+    @property
+    def top(self) -> int:
+        return next(iter(self._records.order), -1)
+
     def pick(self, number: int) -> None:
         if number >= 0 and number != self.number:
             row, column = self._records.order.index(number), max(self.currentIndex().column(), 0)

@@ -20,6 +20,8 @@ class Listing(QListWidget):
     picked = Signal()
     # The room that it takes from the form, as a share of 4.
     share = 1.0
+    # The number of the record in the first row.
+    top = 0
 
     def __init__(self) -> None:
         super().__init__()

@@ -113,7 +113,7 @@ class RecordPage(QStackedWidget):
             )
             self._listed, self._is_filling = listed, True
             self.list.show_records(listed)
-            self.list.pick(number)
+            self.list.pick(number if old or wanted in places else self.list.top)
             self._is_filling = False
         self._show_form(origin)
 

@@ -42,9 +42,11 @@ def figures_table(name: str, styles: list[str], rows: int) -> Table:
     """With a column for each style, in its line's colour."""
     table = Table(name, 1 + len(styles))
     table.setHeaderHidden(False)
-    table.setHeaderLabels(["", *(STYLES[style] for style in styles)])
+    # One word each, or two tables side by side leave no room for their rows' names.
+    table.setHeaderLabels(["", *(STYLES[style].split()[0] for style in styles)])
     for at, style in enumerate(styles, 1):
         table.headerItem().setIcon(at, icon("circle", STYLE_COLORS[style]))
+        table.headerItem().setToolTip(at, STYLES[style])
     table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     table.header().setStretchLastSection(False)
     table.header().setMaximumSectionSize(_WIDEST_TABLE)
