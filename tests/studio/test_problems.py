@@ -6,6 +6,7 @@ import pytest
 
 from storyproof.authoring.catalogue import catalogue
 from storyproof.kinds.story.schema import NODES
+from storyproof_studio.panels.problems.model import MESSAGE
 from tests.support.damage import opened
 from tests.support.stories import END, badge, go, number, scene, story, text_of
 
@@ -90,3 +91,10 @@ def test_damaged_campaigns_show_every_problem_and_change_nothing(writer):
             writer.document.selection.go_to(node_id)
             writer.window.grab()
         assert text_of(writer.content) == text_of(content)
+
+
+def test_a_message_has_the_room_that_no_fix_needs(writer):
+    writer.open(story(strings={"end": ""}))
+    assert writer.problems() == ["empty_text"]
+    rows = writer.space.problems.list
+    assert rows.columnWidth(MESSAGE) > 0.75 * rows.viewport().width()

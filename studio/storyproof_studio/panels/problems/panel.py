@@ -27,6 +27,7 @@ from storyproof_studio.widgets.controls import (
     scrolling,
 )
 
+_MOST_MEASURED, _ICON_ROOM = 100, 52
 _UNFINISHED = "unfinished"
 _FINISH_IT = "What was there before stays in force, and is what gets saved. Finish it, or press Escape in it."
 _STOPPED = "What was found so far stands. The rest is unknown until you go on, or change how the game plays."
@@ -174,9 +175,17 @@ class Problems(QStackedWidget):
     def _size_columns(self) -> None:
         has_details = not self._details.isHidden()
         width = self.width() * (0.6 if has_details else 1)
-        self.list.setColumnWidth(WHERE, round(min(width * 0.3, 280)))
-        self.list.setColumnWidth(FIX, round(min(width * 0.25, 230)))
-        self.list.setColumnHidden(FIX, has_details and width < 500)
+        findings = self.model.findings
+        places, actions = {each.where for each in findings}, set(map(self.model.action, findings))
+        self.list.setColumnWidth(WHERE, self._width_for(places, min(width * 0.3, 280)))
+        self.list.setColumnWidth(FIX, self._width_for(actions, min(width * 0.3, 230)))
+        self.list.setColumnHidden(FIX, not any(actions) or (has_details and width < 500))
+
+    def _width_for(self, texts: set[str], most: float) -> int:
+        if len(texts) > _MOST_MEASURED:
+            return round(most)
+        widest = max(map(self.list.fontMetrics().horizontalAdvance, texts), default=0)
+        return round(min(widest + _ICON_ROOM, most))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
