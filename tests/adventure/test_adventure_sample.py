@@ -139,3 +139,13 @@ def test_in_the_terminal_look_is_the_move_that_finds_things(tmp_path):
     said = run("play", SAMPLE, "--seed", 1, "--store", tmp_path / "games", input=typed).stdout
     before, after = said.split("> look")
     assert "no such thing" in before and "no such thing" not in after and "You take the" in after
+
+
+def test_the_terminal_takes_a_direction_the_inventory_and_some_of_a_moves_words(tmp_path):
+    typed = "take spear\ninventory\nsouth\ngo to\n"
+    said = run("play", SAMPLE, "--seed", 1, "--store", tmp_path / "games", input=typed).stdout
+    _, taken, listed, stepped, ambiguous = said.split("\n> ")[:5]
+    assert "You take the eel spear." in taken
+    assert "eel spear" in listed.lower() and "Health" in listed
+    assert "no such action" not in stepped and "Health" in stepped
+    assert "no such action" in ambiguous

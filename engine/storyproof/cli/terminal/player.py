@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from storyproof.cli.terminal.screen import Screen, prose, words
-from storyproof.cli.terminal.typed import action_in, number_in, offer_named
+from storyproof.cli.terminal.typed import action_in, number_in, offer_abridged, offer_named
 from storyproof.core.errors import StoryproofError
 from storyproof.core.kind import Action
 from storyproof.core.view import Award, View
@@ -79,6 +79,19 @@ class Player:
             self._move(offer.id)
         elif word in ("save", "load"):
             (self._save if word == "save" else self._load)(rest.strip())
+        elif self._looks_for_things():
+            self._adventure(typed)
+        else:
+            self._move(action_in(typed, self._games.actions(self._game.id)))
+
+    def _adventure(self, typed: str) -> None:
+        """What players of text adventures type out of habit."""
+        if typed.lower() in ("i", "inventory"):
+            self._screen.stats(self._view.stats)
+        elif typed.lower() in ("north", "east", "south", "west"):
+            self._move(f"move:{typed.lower()}")
+        elif offer := offer_abridged(typed, self._view.choices):
+            self._move(offer.id)
         else:
             self._move(action_in(typed, self._games.actions(self._game.id)))
 

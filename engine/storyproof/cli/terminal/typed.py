@@ -23,6 +23,14 @@ def offer_named(typed: str, offers: Sequence[Offer]) -> Offer | None:
     return next((each for each in offers if each.id == typed), None) or next(by_label, None)
 
 
+def offer_abridged(typed: str, offers: Sequence[Offer]) -> Offer | None:
+    """“take spear” for “Take the eel spear”, if it fits no other."""
+    wanted = _bare(typed).split()
+    labels = ((each, _bare(without_emphasis(each.label)).split()) for each in offers)
+    fitting = [each for each, label in labels if label[:1] == wanted[:1] and set(wanted) <= set(label)]
+    return fitting[0] if len(fitting) == 1 and len(wanted) > 1 else None
+
+
 def action_in(typed: str, forms: Sequence[Form]) -> Action:
     """`build kiosk 3 4`, or `build x=3 y=4 blueprint=kiosk`."""
     try:
