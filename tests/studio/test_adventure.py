@@ -212,6 +212,7 @@ def test_a_new_blueprint_is_named_at_once_and_charts_follow_the_rules(tester):
     assert tester.find_all("Mind") == []
     tester.click("Actor")
     assert (bool(tester.find_all("Mind")), tester.find_all("Footprint")) == (True, [])
+    assert tester.content[BLUEPRINTS]["troll"].icon == "account"
 
     charts = tester.window.docks["Charts"].toggleViewAction()
     modules = (*tester.content.one(WORLD).modules, "day", "weather")

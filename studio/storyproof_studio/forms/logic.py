@@ -4,7 +4,7 @@ from storyproof.authoring import typing_aids
 from storyproof.authoring.fields import set_field
 from storyproof.core.conditions import AllOf
 from storyproof.core.conditiontext import print_condition
-from storyproof.kinds import kind_of
+from storyproof.kinds import is_adventure, kind_of
 from storyproof.kinds.story.syntax import print_effects
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.typed import TypedField
@@ -13,6 +13,7 @@ from storyproof_studio.widgets import theme
 _EXAMPLES = {
     "story": "coins >= 3 and not lamp",
     "world": "money >= 500 and day > 2",
+    "adventure": "has.key > 0 and not at.cellar",
     "simulation": "week > 4 and employed",
 }
 
@@ -72,7 +73,8 @@ class LogicField(TypedField):
 
 class ConditionField(LogicField):
     def __init__(self, anchor: Anchor, name: str, required: bool = False) -> None:
-        super().__init__(anchor, name, _EXAMPLES[anchor.document.kind])
+        kind = "adventure" if is_adventure(anchor.content) else anchor.document.kind
+        super().__init__(anchor, name, _EXAMPLES[kind])
         self._is_required = required
 
     def stored_text(self) -> str:

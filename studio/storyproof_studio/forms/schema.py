@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from storyproof.authoring.fields import remove, set_field, shift
 from storyproof.authoring.simulation.records import add_answer
 from storyproof.authoring.simulation.sums import currency_of
+from storyproof.authoring.world.records import add_part
 from storyproof.core.about import About, abouts, referents, shape_of_field
 from storyproof.core.conditions import Comparison
 from storyproof.core.content import STRINGS, Content, Place
@@ -269,7 +270,8 @@ class Part(Group):
         self.form: RecordForm | None = None
 
     def _put(self, verb: str, value: Record | None) -> None:
-        edit = partial(set_field, value=value) if value else remove
+        add = add_part if is_world(self.anchor.content) else set_field
+        edit = (lambda content, place: add(content, place, value)) if value else remove
         self.anchor.document.edit(f"{verb} {self._about.title.lower()}", edit, self.anchor.place)
 
     def refresh(self, origin: object = None) -> None:

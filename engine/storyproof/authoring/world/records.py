@@ -47,6 +47,15 @@ _PARAMS = {
     "ability": "abilities",
     "crop": "crops",
 }
+_PART_ICONS = {
+    "actor": "account",
+    "item": "bag-personal",
+    "door": "door",
+    "guest": "walk",
+    "staff": "broom",
+    "spawn": "gate",
+    "vehicle": "tractor",
+}
 _COLORS = ("#3f5bd0", "#d9534f", "#1a9c6b", "#b05fd6", "#e08a1e", "#12a0b0", "#d6539a", "#7a8a1e")
 
 
@@ -66,6 +75,16 @@ def _create(work: WorkingCopy, table: str, name: str, **fields: Any) -> str:
         fields.setdefault("condition", AnyOf(any=()))
     work.set(Place(table, key), cls(name_key=add_text(work, TABLES[table].noun, key, "name", name), **fields))  # type: ignore[call-arg]
     return key
+
+
+def add_part(content: Content, place: Place, part: Record) -> Patch:
+    """A blueprint that still has the first icon gets one that suits its new part."""
+    work, icon = WorkingCopy(content), _PART_ICONS.get(str(place.path[0]))
+    work.set(place, part)
+    blueprint = content[BLUEPRINTS][place.key] if place.table == BLUEPRINTS.name else None
+    if icon and blueprint and blueprint.icon == type(blueprint).model_fields["icon"].default:
+        work.set(BLUEPRINTS.place(place.key, "icon"), icon)
+    return work.patch()
 
 
 def add_record(content: Content, table: str, name: str = "", **fields: Any) -> Patch:
