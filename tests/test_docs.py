@@ -76,3 +76,9 @@ def test_every_public_name_and_finding_code_is_documented():
     assert [name for name in storyproof.__all__ if f"`{name}" not in API] == []
     findings = (ROOT / "docs/findings.md").read_text("utf-8")
     assert [code for code in catalogue() if f"`{code}`" not in findings] == []
+
+
+def test_every_benchmark_that_the_manual_names_can_be_imported():
+    names = set(re.findall(r"-m (benchmarks\.\w+)", (ROOT / "docs/performance.md").read_text("utf-8")))
+    assert names
+    subprocess.run([sys.executable, "-c", f"import {', '.join(names)}"], cwd=ROOT, check=True)
