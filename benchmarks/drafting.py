@@ -68,7 +68,8 @@ def measure(name, model, content, worker):
             repaired += proposal.verdict.is_acceptable
             clean += proposal.verdict.is_clean
         seconds.append(time.perf_counter() - start)
-        print(f"{number + 1} of {DRAFTS}: {ask.task}, {seconds[-1]:.0f} s", file=sys.stderr)
+        so_far = f"{first} passed at first, {repaired} after repair"
+        print(f"{number + 1} of {DRAFTS}: {ask.task}, {seconds[-1]:.0f} s; {so_far}", file=sys.stderr)
     print(
         f"| {name} | {first} | {repaired} | {clean} | {failed} | {statistics.median(seconds):.2g} |",
         flush=True,
