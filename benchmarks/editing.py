@@ -18,12 +18,12 @@ SIZES = (1_000, 10_000)
 _START = """
 import os
 from PySide6.QtWidgets import QApplication
-from storyproof_studio import app
+from storyproof_studio import launch
 def shown(*_):
     QApplication.processEvents()
     os._exit(0)
 QApplication.exec = shown
-app.main()
+launch.main()
 """
 
 

@@ -8,6 +8,8 @@ import sys
 
 from PySide6.QtCore import QObject, QTimer
 
+from storyproof.core.collector import is_collector_paused
+
 
 class Collector(QObject):
     def __init__(self, parent: QObject) -> None:
@@ -15,20 +17,32 @@ class Collector(QObject):
         gc.disable()
         # A frame takes the interpreter dozens of times, and each time would wait this long for a busy thread.
         sys.setswitchinterval(0.0002)
+        self._has_leftovers = False
         self._timer = QTimer(self, interval=250)
         self._timer.timeout.connect(self._collect)
         self._timer.start()
 
-    def project_changed(self, is_open: bool) -> None:
-        """Records have no cycles, so they are freed without it."""
-        gc.freeze() if is_open else gc.unfreeze()
+    def follow(self, document: QObject) -> None:
+        """Records have no cycles, so an edit frees them without it. A closed project's editors do have."""
+        gc.freeze()
+        document.destroyed.connect(self._note_leftovers)
 
     def close(self) -> None:
         self._timer.stop()
         gc.unfreeze()
         gc.enable()
 
+    def _note_leftovers(self) -> None:
+        self._has_leftovers = True
+
     def _collect(self) -> None:
+        if is_collector_paused():
+            return
         counts, thresholds = gc.get_count(), gc.get_threshold()
-        if counts[0] > thresholds[0]:
+        if self._has_leftovers:
+            self._has_leftovers = False
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
+        elif counts[0] > thresholds[0]:
             gc.collect(max(age for age in range(3) if counts[age] > thresholds[age]))

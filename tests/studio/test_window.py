@@ -3,6 +3,7 @@ import os
 import shutil
 import sys
 import threading
+import weakref
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
@@ -10,6 +11,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
 from storyproof.core.content import STRINGS
+from storyproof.project.samples import list_samples
 from storyproof_studio.jobs import Cancelled, run_job
 from storyproof_studio.shell.settings import Settings
 from tests.support.commands import SCRIPTS, run
@@ -33,6 +35,14 @@ def test_opening_a_project_does_not_widen_the_window(writer, width):
     writer.open(SAMPLE)
     writer.settle(proved=True)
     assert writer.window.size().toTuple() == (width, 800)
+
+
+@pytest.mark.parametrize("sample", list_samples(), ids=lambda each: each.folder.name)
+def test_a_closed_project_leaves_the_memory(writer, sample):
+    writer.open(sample.folder)
+    content = weakref.ref(writer.document.content)
+    writer.open(story())
+    writer.qtbot.waitUntil(lambda: content() is None, timeout=30_000)
 
 
 def test_dropping_a_file_opens_it(writer, tmp_path):

@@ -12,6 +12,7 @@ from storyproof.core.records import FROM_FILE, Flaw, R, Record, fields_of, recor
 from storyproof.core.wording import listed
 
 _DEEPEST = 3 * MAX_DEPTH
+_PLAIN = frozenset((str, int, bool))
 _DESCRIPTIONS: dict[Any, str] = {
     str: "text",
     int: "a whole number",
@@ -44,14 +45,11 @@ def _refuse_depth(value: Any, room: int) -> None:
 
 
 def write_record(record: Record) -> Any:
-    values = record.__dict__
-    fields = fields_of(type(record))
-    written = {
-        alias: value if type(value) is str else _write(value)
-        for name, alias in fields.items()
-        if (value := values[name]) is not None
-    }
-    if not record.flaws:
+    values, written = record.__dict__, {}
+    for name, alias in fields_of(type(record)).items():
+        if (value := values[name]) is not None:
+            written[alias] = value if type(value) in _PLAIN else _write(value)
+    if not values["flaws"]:
         return written
     hidden = []
     for flaw in record.flaws:
@@ -67,10 +65,8 @@ def write_record(record: Record) -> Any:
 
 
 def _write(value: Any) -> Any:
-    if type(value) in (str, int, bool):
-        return value
     if type(value) is tuple:
-        return [_write(item) for item in value]
+        return list(map(_write, value))
     return write_record(value) if isinstance(value, Record) else value
 
 

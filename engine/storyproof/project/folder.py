@@ -31,7 +31,7 @@ CAMPAIGN_FILE = "campaign.json"
 EDITOR_FILE = "editor.json"
 # What a file manager or git leaves in a folder that its owner calls empty.
 _CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".gitignore", ".gitattributes"}
-_TEXT_KEY = re.compile(rb'^( {4}"(?:[^"\\]++|\\.)*+":) ', re.MULTILINE)
+_TEXT_KEY = re.compile(rb'(\n    "(?:[^"\\]++|\\.)*+":) ')
 _SETTLED = {
     None: None,
     "undone": "The last save was interrupted. The files are whole, as they were before it.",
@@ -168,7 +168,9 @@ def _spaced(campaign: bytes) -> bytes:
     """Each text stands between its key and a blank line, since to git, changed lines that touch conflict."""
     before, opening, rest = campaign.partition(b'\n  "strings": {\n')
     texts, closing, after = rest.partition(b"\n  }")
-    lines = _TEXT_KEY.sub(rb"\n\1\n      ", texts).removeprefix(b"\n")
+    parts = _TEXT_KEY.split(b"\n" + texts)
+    parts[1::2] = [b"\n%b\n      " % key for key in parts[1::2]]
+    lines = b"".join(parts).lstrip(b"\n")
     return b"".join((before, opening, lines, closing, after))
 
 
@@ -190,9 +192,10 @@ def save_project(project: Project, content: Content, progress: Progress = silent
     """Writes only the files whose content has changed, all or none, and never over what it has not read."""
     makers = _files_to_write(project, content)
     files: dict[Path, bytes | None] = {}
-    for file, make in makers.items():
-        progress("Saving", len(files) / len(makers))
-        files[file] = make() if make else None
+    with paused_collector():
+        for file, make in makers.items():
+            progress("Saving", len(files) / len(makers))
+            files[file] = make() if make else None
     progress("Saving", 1)
     editor_file = project.editor_file
     sets_aside = editor_file in files and project.editor_problem is not None

@@ -169,11 +169,11 @@ class Window(QMainWindow):
                 self.workspace.graph.snap.toggled.connect(partial(setattr, self.settings, "snaps"))
             document.history.cleanChanged.connect(self._show_title)
             document.changed.connect(self._show_title)
+            self._collector.follow(document)
         else:
             for dock in self.docks.values():
                 dock.hide()
         self.menus.toolbar.setVisible(document is not None)
-        self._collector.project_changed(is_open=document is not None)
         self._show_title()
 
     def _show_title(self) -> None:
