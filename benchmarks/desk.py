@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -55,6 +55,9 @@ def new_window(folder):
 
 
 def set_up():
+    qInstallMessageHandler(
+        lambda _level, _place, words: "This plugin" in words or print(words, file=sys.stderr)
+    )
     app = QApplication([])
     theme.set_up_look()
     theme.apply_theme("light")

@@ -26,6 +26,8 @@ _MARGIN = 40
 _LEAST_FOR_DRAFTS = 0.3
 _MOST_LIT_LINKS = 200
 _ZOOM_SETTLES_MS = 90
+# A typed letter reaches the screen first, and its card this much later.
+_CARD_FOLLOWS_MS = 30
 # With more cards than this, a picture that is out of date is replaced over several frames.
 _FEW_CARDS = 300
 _SHARPENING_SECONDS = 0.003
@@ -54,6 +56,8 @@ class GraphView(QWidget):
         self._zooming.timeout.connect(self.update)
         self._sharpening = QTimer(self, singleShot=True, interval=1)
         self._sharpening.timeout.connect(self.update)
+        self._following = QTimer(self, singleShot=True, interval=_CARD_FOLLOWS_MS)
+        self._following.timeout.connect(self.update)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(280, 180)
         self._measure_highlights()
@@ -218,7 +222,7 @@ class GraphView(QWidget):
         if len(node_ids) == 1 and self.drawing.looks_the_same(*node_ids):
             self.drawing.words.forget(node_ids)
             if scene.chapters:
-                self.update()
+                self._update_soon()
             return
         self.drawing.forget(node_ids)
         if len(node_ids) > 50:
@@ -226,7 +230,11 @@ class GraphView(QWidget):
         else:
             for node_id in node_ids & scene.index.keys():
                 self._tiles.forget(scene.rect(scene.index[node_id]).adjusted(-BLEED, -BLEED, BLEED, BLEED))
-        self.update()
+        self._update_soon()
+
+    def _update_soon(self) -> None:
+        if not self._following.isActive():
+            self._following.start()
 
     def _measure_highlights(self) -> None:
         scene, trail = self.drawing.scene, self.selection.trail
