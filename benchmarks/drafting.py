@@ -71,7 +71,7 @@ def measure(name, model, content, worker):
         so_far = f"{first} passed at first, {repaired} after repair"
         print(f"{number + 1} of {DRAFTS}: {ask.task}, {seconds[-1]:.0f} s; {so_far}", file=sys.stderr)
     print(
-        f"| {name} | {first} | {repaired} | {clean} | {failed} | {statistics.median(seconds):.2g} |",
+        f"| {name} | {first} | {repaired} | {clean} | {failed} | {statistics.median(seconds):.0f} |",
         flush=True,
     )
 
