@@ -19,6 +19,7 @@ from storyproof.project.files import write_atomically
 from storyproof_studio.shell.files import load
 from storyproof_studio.shell.plugins import report_plugins
 from storyproof_studio.shell.settings import Settings
+from storyproof_studio.shell.starting import import_editors_soon
 from storyproof_studio.shell.window import Window
 from storyproof_studio.widgets import theme
 
@@ -63,6 +64,7 @@ def studio(path: Path | None, view: str | None, look: str | None, screenshot: Pa
         except StoryproofError as error:
             warn(str(error))
         report_plugins(window)
+        import_editors_soon(window)
 
     QTimer.singleShot(0, window, open_path)
     return app.exec()

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
 import threading
 import weakref
@@ -43,6 +44,31 @@ def test_a_closed_project_leaves_the_memory(writer, sample):
     content = weakref.ref(writer.document.content)
     writer.open(story())
     writer.qtbot.waitUntil(lambda: content() is None, timeout=30_000)
+
+
+def test_the_welcome_page_does_not_wait_for_the_editors():
+    code = "import sys, storyproof_studio.app; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert "storyproof_studio.shell.welcome" in loaded.stdout.split()
+    assert {"numpy", "storyproof_studio.document", "storyproof_studio.editors"}.isdisjoint(
+        loaded.stdout.split()
+    )
+
+
+def test_the_welcome_page_has_the_same_menus_after_a_project(writer):
+    def menus():
+        return {
+            menu.text(): [each.text() for each in menu.menu().actions() if each.isVisible() and each.text()]
+            for menu in writer.window.menuBar().actions()
+            if menu.isVisible()
+        }
+
+    at_first = menus()
+    assert list(at_first) == ["&File", "&View", "&Draft", "&Help"]
+    writer.open(story())
+    assert menus()["&File"][-2:] == ["&Close project", "&Quit"]
+    writer.press("Ctrl+W")
+    assert menus() == at_first
 
 
 def test_dropping_a_file_opens_it(writer, tmp_path):

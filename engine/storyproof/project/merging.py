@@ -13,7 +13,6 @@ from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.editorstate import EDITOR_TABLES, POSITIONS
 from storyproof.core.records import Record, fields_of, same
 from storyproof.core.uses import text_keys
-from storyproof.kinds.world.rows import row_of, tiles_of
 from storyproof.kinds.world.schema import TERRAIN_ROWS, ZONE_ROWS
 
 
@@ -134,6 +133,9 @@ def _joined_items(base: tuple[Any, ...], winner: tuple[Any, ...], other: tuple[A
 
 
 def _joined_tiles(base: str | None, winner: str | None, other: str | None) -> Any:
+    # NumPy comes with it, which the welcome page should not wait for.
+    from storyproof.kinds.world.rows import row_of, tiles_of
+
     was, won, lost = (tiles_of(each or "") for each in (base, winner, other))
     if was and len(was) == len(won) == len(lost) and base not in (winner, other):
         return row_of(map(_joined, was, won, lost))

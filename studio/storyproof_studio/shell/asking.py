@@ -8,7 +8,7 @@ from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.workspace import Workspace
 
 
-def drafting_commands(space: Callable[[], Workspace], set_up: Callable[[], None]) -> list[Command]:
+def drafting_commands(space: Callable[[], Workspace]) -> list[Command]:
     def offer(task: str, record: str = "") -> None:
         pack_id = space().strings.sheet.pack_id if task == "translate" else None
         space().document.drafting.wanted.emit(
@@ -48,7 +48,6 @@ def drafting_commands(space: Callable[[], Workspace], set_up: Callable[[], None]
             ("Ctrl+Shift+D",),
             "creation",
         ),
-        Command("model", "Set up a &model…", set_up, needs="nothing"),
     ]
 
 

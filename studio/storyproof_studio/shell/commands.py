@@ -1,4 +1,4 @@
-"""Everything that the menus, the toolbar and the keys can do, as data."""
+"""What the menus, the toolbar and the keys can do with a project, as data."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,7 @@ from storyproof_studio.shell.writing import story_commands
 _Key = QKeySequence.StandardKey
 
 
-def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callable[[], None]) -> list[Command]:
+def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
     def replay_all() -> None:
         space().show_panel("Saved playtests")
         space().playtests.replay_all()
@@ -28,17 +28,9 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
     # A command of one kind is available only in that kind's workspace.
     own: Any = space
     return [
-        Command("new", "&New story…", files.new, (_Key.New,), "plus", "nothing"),
-        Command("new_world", "New &world…", files.new_world, icon="map-plus", needs="nothing"),
-        Command(
-            "new_simulation", "New si&mulation…", files.new_simulation, icon="calendar-plus", needs="nothing"
-        ),
-        Command("open", "&Open…", files.choose_file, (_Key.Open,), "folder-open-outline", "nothing"),
-        Command("open_folder", "Open &folder…", files.choose_folder, ("Ctrl+Shift+O",), needs="nothing"),
         Command("save", "&Save", files.save, (_Key.Save,), "content-save-outline"),
         Command("save_as", "Save &as…", files.save_as, ("Ctrl+Shift+S",)),
         Command("versions", "Earlier &versions…", files.browse_versions, icon="history"),
-        Command("recover", "&Recover unsaved work…", files.recover, needs="nothing"),
         Command("export", "&Export…", files.export, ("Ctrl+Shift+E",), "export"),
         Command("export_page", "Export a we&b page…", lambda: files.export(".html"), kind="story"),
         Command(
@@ -72,7 +64,7 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
             needs="not strings",
         ),
         *translating.translating_commands(files, space),
-        *asking.drafting_commands(space, set_up_model),
+        *asking.drafting_commands(space),
         Command("test", "&Replay all playtests", replay_all, ("Ctrl+T",)),
         *(replace(each, kind="story") for each in story_commands(own)),
         *(replace(each, kind="story") for each in scenes.scene_commands(own)),
@@ -85,9 +77,7 @@ def commands(files: Files, space: Callable[[], Workspace], set_up_model: Callabl
     ]
 
 
-def is_available(command: Command, space: Workspace | None) -> bool:
-    if space is None:
-        return command.needs == "nothing"
+def is_available(command: Command, space: Workspace) -> bool:
     if command.kind not in ("", space.kind):
         return False
     history, selection = space.document.history, space.selection

@@ -1,7 +1,10 @@
 """Browsing a project's earlier saves, and restoring one."""
 
+from __future__ import annotations
+
 from datetime import datetime
 from html import escape
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
@@ -14,11 +17,13 @@ from storyproof.kinds import kind_of
 from storyproof.project.comparing import Difference, compare
 from storyproof.project.rereading import placed_like
 from storyproof.project.versions import Version, read_version, restorable
-from storyproof_studio.document import Document
 from storyproof_studio.jobs import Cancelled, run_job
 from storyproof_studio.shell.differences import marked
 from storyproof_studio.widgets.controls import label, named, row
 from storyproof_studio.widgets.dialogs import Dialog, tell
+
+if TYPE_CHECKING:
+    from storyproof_studio.document import Document
 
 _MOST_SHOWN = 200
 

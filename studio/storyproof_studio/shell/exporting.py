@@ -1,7 +1,10 @@
 """Asking where to export, and saying what was lost."""
 
+from __future__ import annotations
+
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -12,9 +15,11 @@ from storyproof.formats import Loss
 from storyproof.formats.discovery import Ability, installed
 from storyproof.kinds import kind_of
 from storyproof.project.exchange import export_file, require_foreign
-from storyproof_studio.document import Document
 from storyproof_studio.jobs import attempt
 from storyproof_studio.shell.importing import show_losses
+
+if TYPE_CHECKING:
+    from storyproof_studio.document import Document
 
 
 def export(window: QWidget, document: Document, folder: Path, extension: str) -> None:

@@ -1,9 +1,12 @@
 """Starting, opening and saving projects, with the questions and messages that go with it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QRadioButton, QWidget
@@ -11,8 +14,6 @@ from PySide6.QtWidgets import QFileDialog, QRadioButton, QWidget
 from storyproof.authoring.index import TextIndex
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.story.starter import starter_story
-from storyproof.authoring.world.adventure_starter import starter_adventure
-from storyproof.authoring.world.starter import starter_world
 from storyproof.core.content import Content
 from storyproof.core.envelope import campaign_title
 from storyproof.core.names import slug
@@ -34,7 +35,6 @@ from storyproof.project.folder import (
 from storyproof.project.rereading import placed_like
 from storyproof.project.samples import Sample
 from storyproof.project.versions import Versions
-from storyproof_studio.document import Document
 from storyproof_studio.jobs import attempt
 from storyproof_studio.shell.clashes import settle_clashes
 from storyproof_studio.shell.earlier import browse_versions
@@ -48,6 +48,9 @@ from storyproof_studio.shell.recovering import Leftover, choose_leftover, leftov
 from storyproof_studio.shell.settings import Settings
 from storyproof_studio.widgets.dialogs import tell
 from storyproof_studio.widgets.textbox import TextBox
+
+if TYPE_CHECKING:
+    from storyproof_studio.document import Document
 
 
 @dataclass(frozen=True)
@@ -142,28 +145,28 @@ class Files(QObject):
 
     def new(self) -> None:
         if self.may_discard() and (title := ask_title(self._window)):
-            self._switch(document := Document(starter_story(title), None))
-            document.selection.reveal(NODES.place("start", "text_key"))
+            self._begin(starter_story(title)).selection.reveal(NODES.place("start", "text_key"))
             # The first letter typed replaces the words that it comes with.
             if isinstance(box := self._window.focusWidget(), TextBox):
                 box.selectAll()
 
     def new_world(self) -> None:
+        from storyproof.authoring.world.adventure_starter import starter_adventure
+        from storyproof.authoring.world.starter import starter_world
+
         park = QRadioButton("A park to manage, with guests and staff")
         park.setChecked(True)
         adventure = QRadioButton("An adventure to walk about in, with a quest")
         if self.may_discard() and (
             title := ask_title(self._window, "world", "Start painting", park, adventure)
         ):
-            self._switch(
-                Document((starter_adventure if adventure.isChecked() else starter_world)(title), None)
-            )
+            self._begin((starter_adventure if adventure.isChecked() else starter_world)(title))
 
     def new_simulation(self) -> None:
         from storyproof.authoring.simulation.starter import starter_simulation
 
         if self.may_discard() and (title := ask_title(self._window, "simulation", "Start designing")):
-            self._switch(Document(starter_simulation(title), None))
+            self._begin(starter_simulation(title))
 
     def choose_file(self) -> None:
         start = str(self._settings.projects_folder)
@@ -217,7 +220,7 @@ class Files(QObject):
     def show(self, loaded: Loaded) -> None:
         if loaded.project:
             self._settings.remember(loaded.project.path, campaign_title(loaded.content))
-        self._switch(Document(loaded.content, loaded.project, loaded.texts))
+        self._begin(loaded.content, loaded.project, loaded.texts)
 
     def close(self) -> bool:
         if not self.may_discard():
@@ -280,6 +283,14 @@ class Files(QObject):
             self.document.told.emit(f"Saved in {project.path}{but}.")
             self.saved.emit()
         return project is not None
+
+    def _begin(
+        self, content: Content, project: Project | None = None, texts: TextIndex | None = None
+    ) -> Document:
+        from storyproof_studio.document import Document
+
+        self._switch(document := Document(content, project, texts))
+        return document
 
     def _switch(self, document: Document | None) -> None:
         old, self.document = self.document, document

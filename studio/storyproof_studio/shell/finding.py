@@ -1,6 +1,9 @@
 """Getting about by keyboard: the command palette, and going to a node by its name."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
@@ -8,10 +11,12 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 from storyproof.core.editorstate import node_title
 from storyproof.kinds.story.naming import glance
 from storyproof.kinds.story.schema import NODES
-from storyproof_studio.document import Document
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.icons import KIND_LOOKS, icon
 from storyproof_studio.widgets.picker import Pick, Picker, best_matches
+
+if TYPE_CHECKING:
+    from storyproof_studio.document import Document
 
 
 def run_from_palette(window: QMainWindow) -> None:

@@ -1,8 +1,11 @@
 """What keeps an open document's work safe: its journal, its saved versions, and an eye on its files."""
 
+from __future__ import annotations
+
 import contextlib
 import threading
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -16,13 +19,15 @@ from storyproof.project.folder import Project
 from storyproof.project.merging import Merge, merge
 from storyproof.project.rereading import is_stale, placed_like, reread
 from storyproof.project.versions import Snapshot, Versions
-from storyproof_studio.document import Change, Document
 from storyproof_studio.jobs import attempt
 from storyproof_studio.shell.clashes import settle_clashes
 from storyproof_studio.shell.journaling import Journal
 from storyproof_studio.shell.presence import Presence
 from storyproof_studio.shell.settings import Settings
 from storyproof_studio.shell.watching import DiskWatcher
+
+if TYPE_CHECKING:
+    from storyproof_studio.document import Change, Document
 
 
 class Keeper(QObject):

@@ -1,6 +1,9 @@
 """The questions that stand between a person and losing their work."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -8,8 +11,10 @@ from storyproof.core.envelope import campaign_title
 from storyproof.core.findings import note
 from storyproof.core.wording import quoted
 from storyproof.kinds import kind_of
-from storyproof_studio.document import Document
 from storyproof_studio.widgets.dialogs import Dialog, sentence
+
+if TYPE_CHECKING:
+    from storyproof_studio.document import Document
 
 
 def may_leave(window: QWidget, document: Document, save: Callable[[], bool]) -> bool:

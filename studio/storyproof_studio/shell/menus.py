@@ -1,20 +1,25 @@
 """The commands as Qt actions, in the menu bar, the toolbar and the canvas's menu."""
 
+from __future__ import annotations
+
 import itertools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
 from storyproof_studio.shell.command import Command
-from storyproof_studio.shell.commands import CANVAS_MENU, CARD_MENU, MENUS, TOOLBAR, is_available
-from storyproof_studio.shell.storyspace import StorySpace
-from storyproof_studio.shell.workspace import Workspace
+from storyproof_studio.shell.files import Files
+from storyproof_studio.shell.starting import STARTING_MENUS
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import caption
 from storyproof_studio.widgets.icons import icon
+
+if TYPE_CHECKING:
+    from storyproof_studio.shell.workspace import Workspace
 
 _VIEWS = ("graph", "map", "data", "strings", "prose", "playtest", "balance")
 _ICON_ONLY = ("save", "undo", "redo", "back", "forward")
@@ -27,18 +32,40 @@ class Menus(QObject):
         self._commands = commands
         self._space: Workspace | None = None
         self.actions = {command.id: self._action(command) for command in commands}
-        self.bar = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
-        for menu, ids in zip(self.bar.values(), MENUS.values(), strict=True):
-            self._fill(menu, ids)
+        self.bar = {title.replace("&", ""): window.menuBar().addMenu(title) for title in STARTING_MENUS}
+        self._placed: dict[str, list[QAction]] = {}
+        self._lay_out(STARTING_MENUS)
         self.toolbar = QToolBar("Toolbar", movable=False, iconSize=QSize(18, 18))
         self.toolbar.setObjectName("toolbar")
         self.toolbar.toggleViewAction().setVisible(False)
+        window.addToolBar(self.toolbar)
+
+    def furnish(self, files: Files, space: Callable[[], Workspace]) -> None:
+        """Adds the commands that need a project, the first time there is one."""
+        from storyproof_studio.shell.commands import MENUS, TOOLBAR, commands
+
+        if self.toolbar.actions():
+            return
+        more = commands(files, space)
+        self._commands += more
+        self.actions |= {command.id: self._action(command) for command in more}
+        self._lay_out(MENUS)
         self._fill(self.toolbar, TOOLBAR)
         for name in filter(None, TOOLBAR):
             tool = self.toolbar.widgetForAction(self.actions[name])
             if isinstance(tool, QToolButton) and name not in _ICON_ONLY:
                 tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        window.addToolBar(self.toolbar)
+
+    def _lay_out(self, layout: Mapping[str, Iterable[str | None]]) -> None:
+        """What the window has added to a menu stays at its end."""
+        for title, ids in layout.items():
+            menu = self.bar[title.replace("&", "")]
+            others = [each for each in menu.actions() if each not in self._placed.get(title, ())]
+            for action in menu.actions():
+                menu.removeAction(action)
+            self._fill(menu, ids)
+            self._placed[title] = menu.actions()
+            menu.addActions(others)
 
     def attach(self, space: Workspace | None) -> None:
         self._space = space
@@ -49,24 +76,34 @@ class Menus(QObject):
             space.editors.currentChanged.connect(self.refresh)
             space.relisted.connect(self.refresh)
             space.document.simulating.changed.connect(self.refresh)
-        kind = space.kind if space else "story"
+        kind = space.kind if space else ""
         for command in self._commands:
-            self.actions[command.id].setVisible(command.kind in ("", kind))
+            self.actions[command.id].setVisible(
+                command.kind in ("", kind) if space else command.needs == "nothing"
+            )
         shown = [each for each in self.toolbar.actions() if each.isVisible() or each.isSeparator()]
         for before, action in itertools.pairwise(shown):
             action.setVisible(not (action.isSeparator() and before.isSeparator()))
         self.bar["Map"].menuAction().setVisible(kind == "world")
         for title in ("Write", "Organise"):
             self.bar[title].menuAction().setVisible(kind == "story")
-        own = [self.actions[each.id] for each in self._commands if each.on_cards and each.kind == kind]
+        for title in ("Edit", "Play", "Translate"):
+            self.bar[title].menuAction().setVisible(space is not None)
+        if space:
+            self._attach_keys(space)
+        self.refresh()
+
+    def _attach_keys(self, space: Workspace) -> None:
+        from storyproof_studio.shell.storyspace import StorySpace
+
+        own = [self.actions[each.id] for each in self._commands if each.on_cards and each.kind == space.kind]
         if isinstance(space, StorySpace):
             space.canvas.menu_wanted.connect(self._show_canvas_menu)
             space.outline.menu_wanted.connect(self._show_canvas_menu)
             for widget in (space.canvas, space.outline.list):
                 widget.addActions(own)
-        elif space and own:
+        elif own:
             space.views["map"].addActions(own)
-        self.refresh()
 
     def do(self, command_id: str) -> None:
         self.actions[command_id].trigger()
@@ -77,23 +114,27 @@ class Menus(QObject):
         known: dict[object, bool] = {}
         for command in self._commands:
             if (need := (command.needs, command.kind)) not in known:
-                known[need] = is_available(command, space)
+                known[need] = self._is_available(command)
             self.actions[command.id].setEnabled(known[need])
+        if space is None:
+            return
         for view in _VIEWS:
-            self.actions[view].setChecked(space is not None and space.view == view)
-        is_running = space is not None and space.document.simulating.is_running
-        is_over = space is not None and space.document.simulating.is_over
+            self.actions[view].setChecked(space.view == view)
+        is_running, is_over = space.document.simulating.is_running, space.document.simulating.is_over
         title = "&Pause" if is_running else "&Run again" if is_over else "&Run"
         if self.actions["run"].text() != title:
             self.actions["run"].setText(title)
             self.actions["run"].setIcon(icon("pause" if is_running else "play", theme.GOOD))
-        if space:
-            self.actions["undo"].setText(
-                f"&Undo {caption(_continued(space.document.history.undoText()))}".strip()
-            )
-            self.actions["redo"].setText(
-                f"&Redo {caption(_continued(space.document.history.redoText()))}".strip()
-            )
+        history = space.document.history
+        self.actions["undo"].setText(f"&Undo {caption(_continued(history.undoText()))}".strip())
+        self.actions["redo"].setText(f"&Redo {caption(_continued(history.redoText()))}".strip())
+
+    def _is_available(self, command: Command) -> bool:
+        if self._space is None:
+            return command.needs == "nothing"
+        from storyproof_studio.shell.commands import is_available
+
+        return is_available(command, self._space)
 
     def _action(self, command: Command) -> QAction:
         action = QAction(command.title, self._window, checkable=command.id in _VIEWS)
@@ -120,7 +161,7 @@ class Menus(QObject):
     def _run(self, command: Command, _checked: bool = False) -> None:
         if self._space:
             self._space.document.settling.emit()
-        if is_available(command, self._space):
+        if self._is_available(command):
             command.run()
         self.refresh()
 
@@ -132,6 +173,8 @@ class Menus(QObject):
                 holder.addAction(self.actions[name])
 
     def _show_canvas_menu(self, where: QPoint) -> None:
+        from storyproof_studio.shell.commands import CANVAS_MENU, CARD_MENU
+
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._fill(menu, CARD_MENU if self._space and self._space.selection.nodes else CANVAS_MENU)

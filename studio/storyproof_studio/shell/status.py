@@ -1,5 +1,9 @@
 """The status bar: what just happened, and what the checks say."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QStatusBar, QStyle, QStyleOption, QToolButton
@@ -11,11 +15,13 @@ from storyproof.kinds import is_story, is_world
 from storyproof.kinds.simulation.schema import SETTINGS
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.world.schema import WORLD
-from storyproof_studio.checking import Checker, Proving
-from storyproof_studio.document import Document
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import icon_button, label, tooltip
 from storyproof_studio.widgets.icons import icon, severity_icon
+
+if TYPE_CHECKING:
+    from storyproof_studio.checking import Checker, Proving
+    from storyproof_studio.document import Document
 
 _MESSAGE_MS = 8000
 _FIRST_STEPS = {

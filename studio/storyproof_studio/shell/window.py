@@ -1,7 +1,10 @@
 """The main window: the welcome page, or a workspace with its docks."""
 
+from __future__ import annotations
+
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import (
@@ -21,7 +24,6 @@ from storyproof.workers.spelling import find_dictionary, own_folder
 from storyproof_studio.collecting import Collector
 from storyproof_studio.connection import Connection
 from storyproof_studio.forms.modeldialog import ask_provider
-from storyproof_studio.shell.commands import commands
 from storyproof_studio.shell.crash import CrashReporter
 from storyproof_studio.shell.docks import drop_old_tabs, make_docks, reset_docks
 from storyproof_studio.shell.files import Files
@@ -29,14 +31,15 @@ from storyproof_studio.shell.finding import run_from_palette
 from storyproof_studio.shell.help import show_help
 from storyproof_studio.shell.menus import Menus
 from storyproof_studio.shell.settings import Settings
+from storyproof_studio.shell.starting import starting_commands
 from storyproof_studio.shell.status import StatusBar
-from storyproof_studio.shell.storyspace import StorySpace
 from storyproof_studio.shell.welcome import Welcome
-from storyproof_studio.shell.workspace import Workspace
-from storyproof_studio.shell.worldspace import WorldSpace
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.dialogs import tell
 from storyproof_studio.widgets.icons import icon
+
+if TYPE_CHECKING:
+    from storyproof_studio.shell.workspace import Workspace
 
 _LAYOUTS = {"story": "docks", "world": "worldDocks", "simulation": "simulationDocks"}
 _MOUSE_COMMANDS = {Qt.MouseButton.BackButton: "back", Qt.MouseButton.ForwardButton: "forward"}
@@ -51,7 +54,7 @@ class Window(QMainWindow):
         self.files = Files(self, settings)
         self.crashes = CrashReporter(self, self.files.save, lambda: self.workspace is not None)
         self.connection = Connection(settings.provider, self)
-        self.menus = Menus(self, commands(self.files, self._space, self._set_up_model))
+        self.menus = Menus(self, starting_commands(self.files, self._set_up_model))
         self.status = StatusBar()
         self.setStatusBar(self.status)
         self.welcome = Welcome(settings)
@@ -144,8 +147,10 @@ class Window(QMainWindow):
             self._pages.removeWidget(self.workspace.editors)
             self.workspace.dispose()
         document = self.files.document
-        make = _space_for(document.kind if document else "")
-        self.workspace = make(document, self.docks, self.menus.do, self.connection) if document else None
+        self.workspace = None
+        if document:
+            self.menus.furnish(self.files, self._space)
+            self.workspace = _space_for(document.kind)(document, self.docks, self.menus.do, self.connection)
         self.menus.attach(self.workspace)
         self.status.attach(document)
         self._panel_menu.setEnabled(document is not None)
@@ -162,11 +167,7 @@ class Window(QMainWindow):
             self._pages.setCurrentIndex(self._pages.addWidget(self.workspace.editors))
             self.workspace.take_focus()
             document.speller.switch(self.settings.checks_spelling)
-            if isinstance(self.workspace, StorySpace):
-                self.workspace.text_size = self.settings.text_size
-                self.workspace.text_resized.connect(partial(setattr, self.settings, "text_size"))
-                self.workspace.graph.snap.setChecked(self.settings.snaps)
-                self.workspace.graph.snap.toggled.connect(partial(setattr, self.settings, "snaps"))
+            self._follow_settings()
             document.history.cleanChanged.connect(self._show_title)
             document.changed.connect(self._show_title)
             self._collector.follow(document)
@@ -175,6 +176,15 @@ class Window(QMainWindow):
                 dock.hide()
         self.menus.toolbar.setVisible(document is not None)
         self._show_title()
+
+    def _follow_settings(self) -> None:
+        from storyproof_studio.shell.storyspace import StorySpace
+
+        if isinstance(space := self.workspace, StorySpace):
+            space.text_size = self.settings.text_size
+            space.text_resized.connect(partial(setattr, self.settings, "text_size"))
+            space.graph.snap.setChecked(self.settings.snaps)
+            space.graph.snap.toggled.connect(partial(setattr, self.settings, "snaps"))
 
     def _show_title(self) -> None:
         document = self.files.document
@@ -202,6 +212,9 @@ class Window(QMainWindow):
 
 
 def _space_for(kind: str) -> type[Workspace]:
+    from storyproof_studio.shell.storyspace import StorySpace
+    from storyproof_studio.shell.worldspace import WorldSpace
+
     if kind == "simulation":
         from storyproof_studio.shell.simulationspace import SimulationSpace
 
