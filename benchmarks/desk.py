@@ -174,13 +174,15 @@ def whole_story(window):
             find_everywhere(document.content, Search(words))
         with timed("Rename the most used variable"):
             document.edit("Rename", rename_variable, name, "renamed")
-        wait_until_idle(window)
+        wait_until_idle(window, proved=True)
         with timed("Save"):
             window.files.save()
         with timed("Undo the rename"):
             document.undo()
-        window.files.save()
         wait_until_idle(window)
+        with timed("Save, with the prover at work"):
+            window.files.save()
+        wait_until_idle(window, proved=True)
 
 
 if __name__ == "__main__":

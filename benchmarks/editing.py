@@ -54,7 +54,11 @@ def print_table(columns):
     print("| Median (worst), ms |", " | ".join(columns), "|")
     print("|---" * (len(columns) + 1) + "|")
     for name in next(iter(columns.values())):
-        print(f"| {name} |", " | ".join(spelt(each[name]) for each in columns.values()), "|")
+        print(
+            f"| {name} |",
+            " | ".join(spelt(each[name]) if name in each else "" for each in columns.values()),
+            "|",
+        )
     print(flush=True)
 
 

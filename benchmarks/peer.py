@@ -5,14 +5,17 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.desk import figures, new_window, pause, set_up, timed
 from storyproof.core.editorstate import POSITIONS
 from storyproof.kinds.story.schema import NODES, ways
 from storyproof_studio.app import wait_until_idle
+from storyproof_studio.editors.graph.editor import GraphEditor
 
+OPEN, BUILD = "Open: files and every panel against the graph alone", "Build and show the graph alone"
 NEAR, WHOLE = "Repaint at 100%", "Repaint with everything in view"
 
 
@@ -29,9 +32,15 @@ def ours(folder):
     for _ in range(3):
         window.files.close()
         pause(300)
-        with timed("Open"):
+        with timed(OPEN):
             window.files.open(folder)
     wait_until_idle(window, proved=True)
+    for _ in range(3):
+        with timed(BUILD):
+            editor = GraphEditor(window.workspace.document)
+            editor.resize(window.workspace.canvas.size())
+            editor.show()
+        editor.close()
     content, canvas = window.workspace.document.content, window.workspace.canvas
     size, middle = canvas.size(), canvas.drawing.scene.bounds().center()
     canvas.look(canvas.camera.pinning(middle, canvas.middle, 1))
@@ -49,7 +58,7 @@ def theirs(content, size, middle):
     class Card(BaseNode):
         __identifier__ = "story"
 
-    with timed("Open"):
+    with timed(OPEN), timed(BUILD):
         graph, cards = NodeGraph(), {}
         graph.set_acyclic(False)
         graph.register_node(Card)
@@ -77,6 +86,22 @@ def theirs(content, size, middle):
         repaints(name, lambda: viewer._set_viewer_pan(4, 0), viewer.viewport())
 
 
+class Copy(QWidget):
+    """The least that a repaint can cost: one finished picture, copied."""
+
+    def __init__(self, size):
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.picture = QPixmap(size)
+        self.picture.fill(Qt.GlobalColor.gray)
+        self.resize(size)
+        self.show()
+
+    def paintEvent(self, event):
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self.picture)
+
+
 if __name__ == "__main__":
     app = set_up()
     drawn = ours(Path(sys.argv[1]))
@@ -87,4 +112,7 @@ if __name__ == "__main__":
         columns["NodeGraphQt"] = dict(figures)
     else:
         print('NodeGraphQt is not installed: pip install ".[benchmarks]"', file=sys.stderr)
-    print(json.dumps(columns))
+    figures.clear()
+    for name in (NEAR, WHOLE):
+        repaints(name, lambda: None, Copy(drawn[1]))
+    print(json.dumps(columns | {"Baseline: copying one picture": figures}))
