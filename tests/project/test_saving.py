@@ -6,10 +6,13 @@ import pytest
 
 from storyproof import FileError
 from storyproof.authoring.fields import set_field
+from storyproof.authoring.story.nodes import delete_nodes
 from storyproof.authoring.story.placing import move_cards
+from storyproof.authoring.story.renames import rename_variable
 from storyproof.core.content import STRINGS
 from storyproof.core.editorstate import POSITIONS
 from storyproof.core.jsontext import dump_json
+from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof.project.editorfile import write_editor_state
 from storyproof.project.folder import create_project, laid_out, open_project, save_project
 from tests.support.stories import FIXTURES, SAMPLE, content_of, saved, story
@@ -108,3 +111,15 @@ def test_the_frozen_editor_file_opens_whole():
 def test_the_sample_is_stored_as_storyproof_writes_it(tmp_path):
     create_project(tmp_path, open_project(SAMPLE).content)
     assert snapshot(tmp_path) == snapshot(SAMPLE)
+
+
+def test_a_later_save_writes_what_a_first_would(tmp_path):
+    project = create_project(tmp_path / "kept", laid_out(open_project(SAMPLE)).content)
+    first = project.content
+    renamed = rename_variable(first, min(first[VARIABLES]), "other").apply(first)
+    fewer = delete_nodes(renamed, [max(first[NODES])]).apply(renamed)
+    shifted = move_cards(fewer, {min(first[NODES]): (5, 7)}).apply(fewer)
+    for number, content in enumerate((renamed, fewer, shifted, first)):
+        project = save_project(project, content)
+        create_project(tmp_path / str(number), content)
+        assert snapshot(tmp_path / "kept") == snapshot(tmp_path / str(number))

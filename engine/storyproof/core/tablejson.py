@@ -5,11 +5,30 @@ from typing import Any
 
 from storyproof.core.content import STRAYS, Content, Stray, Table
 from storyproof.core.errors import FileError
-from storyproof.core.jsontext import describe_json, is_object, json_object, split_repeats
+from storyproof.core.jsontext import Pairs, describe_json, is_object, json_object, split_repeats
+from storyproof.core.recordjson import write_record
 from storyproof.core.records import Flaw, T
 from storyproof.core.wording import did_you_mean, nearest
 
 Tables = dict[str, dict[str, Any]]
+# By table and key: a record, and its JSON.
+Written = dict[str, dict[str, tuple[Any, Any]]]
+
+
+class Rewriting(Content):
+    """Content that is being saved again. Only the records that are not in `written` are written afresh."""
+
+    def __init__(self, content: Content, written: Written) -> None:
+        super().__init__(content.tables)
+        self._written = written
+
+    def pairs(self, table: Table[Any]) -> Pairs:
+        known = self._written.get(table.name, {})
+        fresh = self._written[table.name] = {
+            key: last if (last := known.get(key)) and last[0] is record else (record, write_record(record))
+            for key, record in self[table].items()
+        }
+        return [(key, each[1]) for key, each in fresh.items()]
 
 
 def object_member(members: dict[str, Any], name: str, where: str) -> Any:
@@ -42,6 +61,9 @@ def read_table(into: Tables, table: Table[T], raw: Any, read: Callable[[Any], T 
 def write_table(content: Content, table: Table[T], write: Callable[[T], Any]) -> Any:
     strays = [stray.flaw for _, stray in sorted(content[STRAYS].items()) if stray.table == table.name]
     pairs = [(flaw.name, flaw.value) for flaw in strays]
-    pairs += [(key, write(entry)) for key, entry in content[table].items()]
+    if isinstance(content, Rewriting) and write is write_record:
+        pairs += content.pairs(table)
+    else:
+        pairs += [(key, write(entry)) for key, entry in content[table].items()]
     # The sort is stable, so the entry in use stays after its repeats and wins again.
     return json_object(sorted(pairs, key=lambda pair: pair[0]))

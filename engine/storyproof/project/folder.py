@@ -20,6 +20,7 @@ from storyproof.core.jsontext import dump_json, parse_json
 from storyproof.core.names import unique
 from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.progress import Progress, silently
+from storyproof.core.tablejson import Rewriting, Written
 from storyproof.project.artfile import image_files, is_image_name, read_images
 from storyproof.project.editorfile import read_editor_state, write_editor_state
 from storyproof.project.files import Stamp, explained, files_in, read_bytes, stamp
@@ -50,6 +51,8 @@ class Project:
     stamps: Mapping[Path, Stamp] = field(default_factory=dict)
     # What was done on opening about a save that had been interrupted.
     interruption: str | None = None
+    # What the last save made of each record.
+    written: Written = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def path(self) -> Path:
@@ -146,10 +149,11 @@ def _files_to_write(project: Project, content: Content) -> dict[Path, Callable[[
         patch = Patch((*patch.entries, *everything.entries))
     changed = {entry.table for entry in patch.entries if not is_pack_table(entry.table)}
     files: dict[Path, Callable[[], bytes] | None] = {}
+    again = Rewriting(content, project.written)
     if changed - {*EDITOR_TABLES, PLAYTESTS.name} or not stamp(project.campaign_file):
-        files[project.campaign_file] = lambda: _spaced(dump_json(write_campaign(content)))
+        files[project.campaign_file] = lambda: _spaced(dump_json(write_campaign(again)))
     if not changed.isdisjoint(EDITOR_TABLES):
-        files[project.editor_file] = lambda: dump_json(write_editor_state(content))
+        files[project.editor_file] = lambda: dump_json(write_editor_state(again))
     for entry in (each for each in patch.within(IMAGES) if is_image_name(each.key)):
         files[project.art_folder / entry.key] = None if entry.after is None else partial(bytes, entry.after)
     for entry in patch.within(PLAYTESTS):
