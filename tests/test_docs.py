@@ -79,6 +79,6 @@ def test_every_public_name_and_finding_code_is_documented():
 
 
 def test_every_benchmark_that_the_manual_names_can_be_imported():
-    names = set(re.findall(r"-m (benchmarks\.\w+)", (ROOT / "docs/performance.md").read_text("utf-8")))
+    names = set(re.findall(r"(benchmarks\.\w+)", (ROOT / "docs/performance.md").read_text("utf-8")))
     assert names
     subprocess.run([sys.executable, "-c", f"import {', '.join(names)}"], cwd=ROOT, check=True)
