@@ -166,10 +166,11 @@ def test_opening_leaves_no_tabs_of_the_last_layout_showing(fresh):
 
 
 def test_a_png_is_drawn_beside_the_window(fresh, monkeypatch):
+    on_screen = fresh.canvas.drawing
     threads, paint = set(), Drawing.paint
 
     def watched(drawing, *rest):
-        if drawing is not fresh.canvas.drawing:
+        if drawing is not on_screen:
             threads.add(threading.current_thread())
         paint(drawing, *rest)
 
