@@ -19,7 +19,7 @@ from storyproof.authoring.story.renames import rename_variable
 from storyproof.core.prose import Search
 from storyproof.kinds.story.mentions import variables_in
 from storyproof.kinds.story.schema import NODES, ways
-from storyproof_studio.app import wait_until_idle
+from storyproof_studio.app import unless_about_the_screen, wait_until_idle
 from storyproof_studio.shell.settings import Settings
 from storyproof_studio.shell.window import Window
 from storyproof_studio.widgets import theme
@@ -55,9 +55,7 @@ def new_window(folder):
 
 
 def set_up():
-    qInstallMessageHandler(
-        lambda _level, _place, words: "This plugin" in words or print(words, file=sys.stderr)
-    )
+    qInstallMessageHandler(unless_about_the_screen)
     app = QApplication([])
     theme.set_up_look()
     theme.apply_theme("light")

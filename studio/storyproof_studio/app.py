@@ -89,7 +89,7 @@ def _require_screen(may_do_without: bool) -> None:
 
 
 def _photograph(window: Window, path: Path | None, view: str | None, out: Path) -> None:
-    qInstallMessageHandler(_unless_about_the_screen)
+    qInstallMessageHandler(unless_about_the_screen)
     window.resize(1500, 940)
     window.show()
     try:
@@ -104,7 +104,7 @@ def _photograph(window: Window, path: Path | None, view: str | None, out: Path) 
         window.close()
 
 
-def _unless_about_the_screen(_level: object, _context: object, message: str) -> None:
+def unless_about_the_screen(_level: object, _context: object, message: str) -> None:
     if not message.startswith("This plugin does not support"):
         warn(message)
 

@@ -61,6 +61,7 @@ def read_table(into: Tables, table: Table[T], raw: Any, read: Callable[[Any], T 
 def write_table(content: Content, table: Table[T], write: Callable[[T], Any]) -> Any:
     strays = [stray.flaw for _, stray in sorted(content[STRAYS].items()) if stray.table == table.name]
     pairs = [(flaw.name, flaw.value) for flaw in strays]
+    # A text is quicker to write than to look up.
     if isinstance(content, Rewriting) and write is write_record:
         pairs += content.pairs(table)
     else:

@@ -33,7 +33,6 @@ class Menus(QObject):
         self._space: Workspace | None = None
         self.actions = {command.id: self._action(command) for command in commands}
         self.bar = {title.replace("&", ""): window.menuBar().addMenu(title) for title in STARTING_MENUS}
-        self._placed: dict[str, list[QAction]] = {}
         self._lay_out(STARTING_MENUS)
         self.toolbar = QToolBar("Toolbar", movable=False, iconSize=QSize(18, 18))
         self.toolbar.setObjectName("toolbar")
@@ -58,13 +57,13 @@ class Menus(QObject):
 
     def _lay_out(self, layout: Mapping[str, Iterable[str | None]]) -> None:
         """What the window has added to a menu stays at its end."""
+        own = set(self.actions.values())
         for title, ids in layout.items():
             menu = self.bar[title.replace("&", "")]
-            others = [each for each in menu.actions() if each not in self._placed.get(title, ())]
+            others = [each for each in menu.actions() if each not in own and not each.isSeparator()]
             for action in menu.actions():
                 menu.removeAction(action)
             self._fill(menu, ids)
-            self._placed[title] = menu.actions()
             menu.addActions(others)
 
     def attach(self, space: Workspace | None) -> None:

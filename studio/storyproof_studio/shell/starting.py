@@ -1,4 +1,4 @@
-"""What the welcome page needs. The editors take as long again to import, so they follow once it shows."""
+"""What the welcome page needs. The editors are slow to import, so they follow once it shows."""
 
 import importlib
 from collections.abc import Callable
@@ -23,7 +23,7 @@ STARTING_MENUS: dict[str, tuple[str | None, ...]] = {
     "&Translate": (),
     "&Draft": ("model",),
 }
-# In steps too short to hold up a click.
+# One at a time, so that a click waits for one at most.
 _LATER = (
     "numpy",
     "storyproof_studio.drafting",
