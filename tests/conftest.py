@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -13,6 +14,9 @@ for variable in ("OPENAI_API_KEY", "STORYPROOF_API_KEY"):
 def _scratch_store(tmp_path_factory):
     """No test may come by the saved games of whoever runs it."""
     os.environ["STORYPROOF_STORE"] = str(tmp_path_factory.mktemp("store") / "games.sqlite")
+    # Nor may a command leave its earlier versions in their data folder.
+    variable = "WIN_PD_OVERRIDE_LOCAL_APPDATA" if sys.platform == "win32" else "XDG_DATA_HOME"
+    os.environ[variable] = str(tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture(scope="session")

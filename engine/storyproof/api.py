@@ -2,20 +2,18 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.packs.findings import check_with_packs
 from storyproof.authoring.packs.stack import apply_packs
-from storyproof.core.findings import SEVERITIES, Finding, finding_json
+from storyproof.core.findings import Finding, finding_json
 from storyproof.core.game import Campaign
-from storyproof.core.progress import Progress, silently
 from storyproof.project.folder import Project, open_project
 from storyproof.prover.report import Report
-from storyproof.workers.client import Worker
-from storyproof.workers.proving import DEFAULT_BUDGET, prove
+from storyproof.prover.traps import is_trap
+from storyproof.workers.checking import check_project
+from storyproof.workers.proving import DEFAULT_BUDGET
 
 
 def load_campaign(path: str | os.PathLike[str], *, packs: Sequence[str] = ()) -> Campaign:
@@ -33,25 +31,11 @@ def check(
 ) -> dict[str, Any]:
     """What `storyproof check --json` prints."""
     project = open_project(Path(path))
-    return check_json(project, *check_project(project, tier, budget, packs=_ids(packs)), strict)
+    return check_json(project, *check_project(project.content, tier, budget, packs=_ids(packs)), strict)
 
 
 def _ids(packs: Sequence[str]) -> Sequence[str]:
     return [packs] if isinstance(packs, str) else packs
-
-
-def check_project(
-    project: Project, tier: int, budget: float, progress: Progress = silently, packs: Sequence[str] = ()
-) -> tuple[list[Finding], Report | None]:
-    """Tier 3 runs only on a story that passes Tier 1."""
-    progress("Checking", 0)
-    content, findings = check_with_packs(project.content, packs, tier)
-    if tier < 3 or content is None:
-        return findings, None
-    progress("Proving", 0)
-    with closing(Worker()) as worker:
-        report = prove(worker, content, budget, lambda so_far: progress("Proving", so_far.share_settled))
-    return sorted([*findings, *report.findings], key=lambda each: SEVERITIES.index(each.severity)), report
 
 
 def check_json(
@@ -59,7 +43,7 @@ def check_json(
 ) -> dict[str, Any]:
     failing = ("error", "warning") if strict else ("error",)
     return {
-        "ok": not any(each.severity in failing for each in findings),
+        "ok": not any(each.severity in failing or is_trap(each) for each in findings),
         "findings": [finding_json(each, project.campaign_file.name) for each in findings],
         **({"proof": report.proof} if report and not report.observed else {}),
     }

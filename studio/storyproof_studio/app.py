@@ -9,12 +9,15 @@ from pathlib import Path
 
 import click
 from PySide6.QtCore import QBuffer, QEventLoop, QTimer, qInstallMessageHandler
+from PySide6.QtGui import QImageReader, QImageWriter
 from PySide6.QtWidgets import QApplication
 
 from storyproof.cli.console import PATH, run_command, warn
+from storyproof.cli.saving import confirm_replacing, force_option
 from storyproof.core.errors import StoryproofError
 from storyproof.core.progress import silently
 from storyproof.core.wording import listed
+from storyproof.project.exchange import require_destination
 from storyproof.project.files import write_atomically
 from storyproof_studio.shell.files import load
 from storyproof_studio.shell.plugins import report_plugins
@@ -22,6 +25,8 @@ from storyproof_studio.shell.settings import Settings
 from storyproof_studio.shell.starting import import_editors_soon
 from storyproof_studio.shell.window import Window
 from storyproof_studio.widgets import theme
+
+_SIGNATURE = "Software", "Storyproof screenshot"
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
@@ -35,8 +40,11 @@ from storyproof_studio.widgets import theme
 @click.option(
     "--screenshot", type=PATH, metavar="OUT.png", help="Wait for the checks, save the window and exit."
 )
+@force_option
 @click.version_option(package_name="storyproof", message="storyproof-studio %(version)s")
-def studio(path: Path | None, view: str | None, look: str | None, screenshot: Path | None) -> int:
+def studio(
+    path: Path | None, view: str | None, look: str | None, screenshot: Path | None, force: bool = False
+) -> int:
     """Open the studio, on a project folder or campaign file if one is given."""
     _require_screen(may_do_without=screenshot is not None)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -44,6 +52,9 @@ def studio(path: Path | None, view: str | None, look: str | None, screenshot: Pa
     app.setApplicationName("Storyproof")
     theme.set_up_look()
     if screenshot:
+        confirm_replacing(
+            [screenshot] if screenshot.exists() and not _is_screenshot(screenshot) else [], force
+        )
         with tempfile.TemporaryDirectory() as scratch:
             theme.apply_theme(look or "light")
             _photograph(Window(Settings(Path(scratch, "studio.ini"))), path, view, screenshot)
@@ -93,15 +104,23 @@ def _photograph(window: Window, path: Path | None, view: str | None, out: Path) 
     window.resize(1500, 940)
     window.show()
     try:
-        if path:
-            window.files.show(load(path, silently))
+        loaded = load(path, silently) if path else None
+        require_destination(out, loaded.project if loaded else None)
+        if loaded:
+            window.files.show(loaded)
         _show_view(window, view)
         wait_until_idle(window)
-        picture = QBuffer()
-        window.grab().save(picture, "PNG")
+        picture, image = QBuffer(), window.grab().toImage()
+        image.setText(*_SIGNATURE)
+        QImageWriter(picture, b"PNG").write(image)
         write_atomically(out, bytes(picture.data().data()))
     finally:
         window.close()
+
+
+def _is_screenshot(file: Path) -> bool:
+    key, value = _SIGNATURE
+    return QImageReader(str(file)).text(key) == value
 
 
 def unless_about_the_screen(_level: object, _context: object, message: str) -> None:

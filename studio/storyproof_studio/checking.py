@@ -11,6 +11,7 @@ from storyproof.authoring.packs.findings import PackReport
 from storyproof.core.content import Content
 from storyproof.core.findings import SEVERITIES, Finding
 from storyproof.prover.report import Report
+from storyproof.prover.traps import merged
 from storyproof.workers.client import Worker, WorkerLost
 from storyproof.workers.proving import DEFAULT_BUDGET, cut_short, prove
 from storyproof_studio.background import Background
@@ -98,6 +99,12 @@ class Proving(QObject):
         self.background.done.connect(self._finish)
         checker.changed.connect(self._catch_up)
 
+    @property
+    def is_finished(self) -> bool:
+        """Whether the report is whole, and worded from the newest content."""
+        is_idle = not self.background.is_busy and not self.is_stopped
+        return self.is_current and is_idle and self._worded_from is self._checker.content
+
     def mechanics_changed(self) -> None:
         self.background.drop()
         was_current = self.is_current or self.is_running
@@ -120,17 +127,12 @@ class Proving(QObject):
 
     def findings(self) -> list[Finding]:
         """Those of all three tiers, worst first, less the traps that Tier 2 has already named."""
-        known = self._checker.findings
-        endless = {each.node for each in known if each.code == "no_path_to_ending"}
-        never_ends = any(each.code == "no_reachable_ending" for each in known)
-        proved = [
-            each
-            for each in (self.report.findings if self.report else ())
-            if each.code not in ("dead_end", "soft_lock") or not (never_ends or each.node in endless)
+        proved = self.report.findings if self.report else []
+        findings = [
+            *merged(self._checker.findings, proved, keeps_repeats=False),
+            *self._checker.packs.findings,
         ]
-        return sorted(
-            [*known, *proved, *self._checker.packs.findings], key=lambda each: SEVERITIES.index(each.severity)
-        )
+        return sorted(findings, key=lambda each: SEVERITIES.index(each.severity))
 
     def _catch_up(self) -> None:
         checker = self._checker

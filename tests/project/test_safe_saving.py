@@ -1,6 +1,7 @@
 import errno
 import itertools
 import json
+import multiprocessing
 import os
 import shutil
 import subprocess
@@ -12,10 +13,11 @@ import pytest
 from storyproof import FileError
 from storyproof.authoring.fields import set_field
 from storyproof.authoring.packs.edits import translate
+from storyproof.authoring.playtests import add_playtest
 from storyproof.authoring.story.nodes import add_node
 from storyproof.authoring.story.placing import move_cards, position
 from storyproof.core.content import STRINGS
-from storyproof.core.playthrough import PLAYTESTS
+from storyproof.core.playthrough import PLAYTESTS, Playthrough
 from storyproof.project import versions
 from storyproof.project.folder import create_project, laid_out, open_project, save_project
 from storyproof.project.merging import merge
@@ -71,7 +73,8 @@ def test_a_death_at_any_step_leaves_one_save_or_the_other_and_no_litter(project,
         if not os.waitpid(pid, 0)[1]:
             break
         found = laid_out(open_project(copy.path))
-        is_finished = "finished" in found.interruption
+        # A death at the very last step leaves only the lock, and nothing to tell of.
+        is_finished = found.interruption is None or "finished" in found.interruption
         assert found.content == (new if is_finished else project.content)
         assert list(copy.path.rglob(".*")) == []
         outcomes.add(is_finished)
@@ -128,6 +131,36 @@ def test_a_save_never_overwrites_what_it_has_not_read(project):
     with pytest.raises(FileError, match="changed by another program"):
         save_project(project, changed_everywhere(project.content))
     assert snapshot(project.path) == before
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
+def test_of_two_saves_at_once_none_succeeds_and_is_lost(project):
+    context = multiprocessing.get_context("fork")
+
+    def save(barrier, key, text):
+        opened = open_project(project.path)
+        barrier.wait()
+        try:
+            save_project(opened, reworded(opened.content, key, text))
+        except FileError:
+            os._exit(1)
+
+    for attempt in map(str, range(60)):
+        barrier = context.Barrier(2)
+        savers = {key: context.Process(target=save, args=(barrier, key, attempt)) for key in ("start", "end")}
+        for saver in savers.values():
+            saver.start()
+        for saver in savers.values():
+            saver.join()
+        texts = open_project(project.path).content[STRINGS]
+        succeeded = [key for key, saver in savers.items() if saver.exitcode == 0]
+        assert succeeded and succeeded == [key for key in savers if texts[key] == attempt]
+    assert list(project.path.rglob(".*")) == []
+
+
+def test_a_playtest_gets_no_name_that_windows_reserves(project):
+    patch = add_playtest(project.content, "Con", Playthrough("1", ()))
+    assert [entry.key for entry in patch.entries] == ["con_playtest.json"]
 
 
 def test_a_folder_that_is_gone_is_written_again_whole(project):

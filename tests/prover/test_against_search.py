@@ -16,7 +16,7 @@ from storyproof.prover import shortcuts
 from storyproof.prover import solver as solving
 from storyproof.prover.played import Played
 from storyproof.prover.prove import Prover
-from storyproof.prover.routes import playthrough_to
+from storyproof.prover.routes import playthrough_to, playthrough_to_stuck
 from storyproof.prover.spread import Clock
 from storyproof.prover.wayfinding import find_route
 from storyproof.sessions.replay import play
@@ -47,6 +47,9 @@ def compare(content, prover, found, seed):
         tally[question.kind, verdict] += 1
         if verdict == "never":
             assert question not in found.seen, (seed, question)
+        elif verdict == "yes" and question.kind == "stuck":
+            # This raises unless the engine refuses every choice under those draws.
+            playthrough_to_stuck(content, solver.yes[question], solver.fatal_draws[question.subject], seeds=3)
         elif verdict == "yes":
             assert question in found.seen or not found.is_whole, (seed, question)
             check_witness(content, question, solver.yes[question])

@@ -122,6 +122,8 @@ def search(content, most_states=30_000, seconds=float("inf"), farthest=40):
         offered = campaign.rules.position(game.inner)["offered"]
         if not offered:
             found.seen.add(("dead_end", game.inner.node, 0))
+        if is_stuck_under_some_seed(game, offered):
+            found.seen.add(("stuck", game.inner.node, 0))
         for index, choice in enumerate(nodes[game.inner.node].choices):
             if choice.id in offered:
                 found.seen.add(("way", game.inner.node, index))
@@ -138,6 +140,12 @@ def search(content, most_states=30_000, seconds=float("inf"), farthest=40):
         can_end |= fresh
     found.seen.update(("soft_lock", node, 0) for key, node in standing.items() if key not in can_end)
     return found
+
+
+def is_stuck_under_some_seed(game, offered):
+    """Only a sample, so it can refute a “never” and cannot confirm one."""
+    steps = ((advance_with(game, choice, Dice(str(seed), "")) for choice in offered) for seed in range(3))
+    return bool(offered) and any(all(step.rejection for step in tries) for tries in steps)
 
 
 def finds_an_ending(content, route, tries=30):

@@ -1,4 +1,8 @@
-from contextlib import closing
+import os
+import sys
+import time
+from contextlib import closing, suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -7,7 +11,7 @@ from storyproof import ContentError
 from storyproof.sessions.autoplay import MOST_RUNS
 from storyproof.workers import proving
 from storyproof.workers.client import Stopped, Worker, WorkerLost
-from tests.support.stories import content_of, crossing, go, scene, story
+from tests.support.stories import content_of, crossing, go, saved, scene, story
 
 CONTENT = content_of(crossing())
 SUMMARY = "2 of 3 endings reachable · no dead ends · 1 dead choice"
@@ -65,3 +69,28 @@ def test_a_refusal_crosses_over_and_the_worker_follows_the_next_content(worker):
     with pytest.raises(ContentError, match="1 error"):
         worker.call(content_of(story({"start": scene(go("go", "nowhere"))})), "test")
     assert proving.prove(worker, CONTENT, 30).summary == SUMMARY
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_nothing_waits_on_the_workers_standard_input(worker):
+    """On Windows, loading a library such as NumPy hangs while a thread is reading it."""
+    worker.call(CONTENT, "check")
+    assert str(Path(f"/proc/{worker.process_id}/fd/0").readlink()) == os.devnull
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the launcher is a shell script")
+def test_behind_a_launcher_the_cap_is_on_the_real_worker_and_ends_it(tmp_path, monkeypatch):
+    launcher = saved(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n', tmp_path / "python")
+    launcher.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(launcher))
+    with closing(Worker(memory_cap=20_000_000)) as worker, pytest.raises(WorkerLost, match="memory"):
+        worker.call(*LONG_WORK, seconds=5)
+    with closing(Worker()) as worker:
+        worker.call(CONTENT, "check")
+        real = psutil.Process(worker.process_id)
+        assert "python" in real.exe()
+        real.suspend()
+    give_up = time.monotonic() + 30
+    with suppress(psutil.NoSuchProcess):
+        while real.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < give_up

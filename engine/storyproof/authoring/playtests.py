@@ -7,6 +7,7 @@ from typing import Any
 
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.core.content import Content
+from storyproof.core.filenames import is_reserved
 from storyproof.core.names import slug, unique
 from storyproof.core.playthrough import PLAYTESTS, Playtest, Playthrough
 
@@ -15,7 +16,9 @@ _COVERAGE = "coverage_"
 
 def add_playtest(content: Content, name: str, playthrough: Playthrough) -> Patch:
     work, taken = WorkingCopy(content), {file.rpartition(".")[0].lower() for file in content[PLAYTESTS]}
-    work.put(PLAYTESTS, f"{unique(slug(name, 'playtest'), taken)}.json", Playtest((playthrough,)))
+    stem = slug(name, "playtest")
+    stem = f"{stem}_playtest" if is_reserved(stem) else stem
+    work.put(PLAYTESTS, f"{unique(stem, taken)}.json", Playtest((playthrough,)))
     return work.patch()
 
 

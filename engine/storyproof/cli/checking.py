@@ -1,13 +1,15 @@
 """Commands that say what is wrong."""
 
+import shlex
 import textwrap
 from pathlib import Path
 
 import click
 
-from storyproof.api import check_json, check_project
+from storyproof.api import check_json
 from storyproof.authoring.catalogue import catalogue
-from storyproof.authoring.packs.schema import PACKS
+from storyproof.authoring.fixes import apply_fix
+from storyproof.authoring.story.links import find_node
 from storyproof.cli.console import (
     FAILED,
     PATH,
@@ -20,8 +22,13 @@ from storyproof.cli.console import (
     progress_bar,
     say,
 )
-from storyproof.core.findings import tally
-from storyproof.core.wording import did_you_mean, listed, nearest
+from storyproof.cli.saving import save_with_version
+from storyproof.core.content import Content
+from storyproof.core.errors import StoryproofError
+from storyproof.core.findings import Finding, tally
+from storyproof.core.wording import did_you_mean, nearest, quoted
+from storyproof.prover.traps import is_trap
+from storyproof.workers.checking import check_project
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
 
@@ -30,14 +37,26 @@ _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
 @click.argument("path", type=PATH)
 @click.option("--tier", type=click.IntRange(1, 3), default=3, help="Check the tiers up to this one.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--intend", multiple=True, metavar="NODE", help="Mark the traps at this node as intended.")
 @pack_option
 @budget_option
 @json_option
-def check(path: Path, tier: int, strict: bool, packs: tuple[str, ...], budget: float, as_json: bool) -> int:
+def check(
+    path: Path,
+    tier: int,
+    strict: bool,
+    intend: tuple[str, ...],
+    packs: tuple[str, ...],
+    budget: float,
+    as_json: bool,
+) -> int:
     """List a project's errors, warnings and notes, and prove what a player can reach."""
     with progress_bar() as progress:
         project = opened(path, progress)
-        findings, report = check_project(project, tier, budget, progress, packs)
+        findings, report = check_project(project.content, tier, budget, progress, packs)
+        if intend:
+            project = save_with_version(project, _with_traps_marked(project.content, findings, intend))
+            findings, report = check_project(project.content, tier, budget, progress, packs)
     result = check_json(project, findings, report, strict)
     if as_json:
         print_json(result)
@@ -53,9 +72,23 @@ def check(path: Path, tier: int, strict: bool, packs: tuple[str, ...], budget: f
             else ""
         )
         say(f"{project.campaign_file}: {tally(findings)}.{proved}")
-        if project.content[PACKS] and not packs:
-            say(f"To check a pack's lines too, add --pack with {listed(sorted(project.content[PACKS]))}.")
+        if trap := next(filter(is_trap, findings), None):
+            say(
+                "The check fails, because a player can be trapped or cannot win. If that is meant, mark "
+                f"it as intended in the studio, or add --intend {shlex.quote(trap.node or '')}."
+            )
     return 0 if result["ok"] else FAILED
+
+
+def _with_traps_marked(content: Content, findings: list[Finding], names: tuple[str, ...]) -> Content:
+    for name in names:
+        node_id = find_node(content, name)
+        traps = [finding for finding in findings if is_trap(finding) and finding.node == node_id]
+        if not traps:
+            raise StoryproofError(f"No trap is reported at {quoted(name)}, so nothing was marked.")
+        for trap in traps:
+            content = apply_fix(content, trap.place, trap.fixes[0]).apply(content)
+    return content
 
 
 @click.command()

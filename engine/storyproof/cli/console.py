@@ -7,9 +7,9 @@ import math
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import click
 
@@ -24,6 +24,7 @@ from storyproof.workers.proving import DEFAULT_BUDGET
 FAILED = 1
 UNUSABLE = 2
 _INTERRUPTED = 130
+_Command = TypeVar("_Command", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone, for scripts.")
@@ -39,15 +40,19 @@ def _refuse_nan(_context: click.Context, _option: click.Parameter, seconds: floa
     return seconds
 
 
-budget_option = click.option(
-    "--budget",
-    type=click.FloatRange(0, 1e6),
-    callback=_refuse_nan,
-    default=DEFAULT_BUDGET,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long the prover may take.",
-)
+def budget_option_with(default: float) -> Callable[[_Command], _Command]:
+    return click.option(
+        "--budget",
+        type=click.FloatRange(0, 1e6),
+        callback=_refuse_nan,
+        default=default,
+        show_default=True,
+        metavar="SECONDS",
+        help="How long the prover may take.",
+    )
+
+
+budget_option = budget_option_with(DEFAULT_BUDGET)
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from storyproof.api import check_project
 from storyproof.authoring import marks
 from storyproof.authoring.packs.schema import pack_at
 from storyproof.authoring.story.links import find_node
@@ -27,6 +26,7 @@ from storyproof.cli.console import (
     say,
     warn,
 )
+from storyproof.cli.saving import save_with_version
 from storyproof.core.content import Content
 from storyproof.core.errors import StoryproofError
 from storyproof.core.findings import Finding, finding_json
@@ -34,7 +34,8 @@ from storyproof.core.progress import Progress, silently
 from storyproof.core.wording import counted, did_you_mean, listed, nearest, quoted
 from storyproof.drafting.parts import Ask
 from storyproof.kinds.story.schema import NODES
-from storyproof.project.folder import Project, changed_on_disk, save_project
+from storyproof.project.folder import Project, changed_on_disk
+from storyproof.workers.checking import check_project
 from storyproof.workers.client import Stopped, Worker
 from storyproof.workers.proving import DEFAULT_BUDGET
 
@@ -101,7 +102,7 @@ def draft(path: Path, task: str, show: bool, applies: bool, force: bool, as_json
         verdict = proposal.verdict
         is_applied = applies and verdict.is_acceptable and (force or verdict.is_clean)
         if is_applied:
-            save_project(project, proposal.patch.apply(project.content), progress)
+            save_with_version(project, proposal.patch.apply(project.content), progress)
     (_print if as_json else _say)(proposal, project, is_applied)
     if applies and verdict.is_acceptable and not is_applied:
         warn("It was not applied. Add --force to take it as it is.")
@@ -157,7 +158,7 @@ def _ask(project: Project, task: str, given: dict[str, Any], progress: Progress)
 def _finding(
     project: Project, node: str | None, code: str | None, pack: str | None, progress: Progress
 ) -> Finding:
-    for each in check_project(project, 3, DEFAULT_BUDGET, progress, [pack] if pack else [])[0]:
+    for each in check_project(project.content, 3, DEFAULT_BUDGET, progress, [pack] if pack else [])[0]:
         if (
             node in (None, each.node)
             and code in (None, each.code)
@@ -238,7 +239,7 @@ def drafted(path: Path, approve: bool, as_json: bool) -> None:
         for place, text in zip(places, texts, strict=True)
     ]
     if approve:
-        save_project(project, marks.approve(project.content, places).apply(project.content))
+        save_with_version(project, marks.approve(project.content, places).apply(project.content))
     if as_json:
         print_json(lines)
         return

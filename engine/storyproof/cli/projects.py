@@ -10,7 +10,18 @@ from storyproof.authoring.simulation.starter import starter_simulation
 from storyproof.authoring.story.starter import starter_story
 from storyproof.authoring.world.adventure_starter import starter_adventure
 from storyproof.authoring.world.starter import starter_world
-from storyproof.cli.console import PATH, json_option, opened, pack_option, print_json, progress_bar, say, warn
+from storyproof.cli.console import (
+    PATH,
+    budget_option_with,
+    json_option,
+    opened,
+    pack_option,
+    print_json,
+    progress_bar,
+    say,
+    warn,
+)
+from storyproof.cli.saving import confirm_replacing, force_option
 from storyproof.core.content import Content
 from storyproof.core.envelope import campaign_title
 from storyproof.core.wording import counted, humanized, listed, quoted
@@ -21,9 +32,16 @@ from storyproof.kinds.simulation.schema import SETTINGS
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.world.kind import WorldKind
 from storyproof.kinds.world.schema import TABLES, WORLD
-from storyproof.project.exchange import Imported, export_file, read_foreign, read_mapping, require_foreign
+from storyproof.project.exchange import (
+    Imported,
+    prepare_export,
+    read_foreign,
+    read_mapping,
+    require_destination,
+)
 from storyproof.project.folder import create_project, open_project, require_vacant
 from storyproof.project.samples import find_sample, list_samples
+from storyproof.workers.shipping import EXPORT_BUDGET, shipping_notices
 
 _STARTERS = {WorldKind.id: starter_world, SimulationKind.id: starter_simulation}
 _ON_THE_MAP = [TABLES[each] for each in ("terrains", "zones", "placements")]
@@ -69,13 +87,18 @@ def new(folder: Path, kind: str | None, adventure: bool, sample: str | None) -> 
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--story", metavar="NAME", help="Which story to take from a file that holds several.")
 @click.option("--mapping", metavar="FILE", type=PATH, help="For a Tiled map: JSON with the terrain of tiles.")
+@click.option("--encoding", metavar="E", help="How a text file is encoded, such as cp1254.")
 @json_option
-def import_(file: Path, folder: Path, story: str | None, mapping: Path | None, as_json: bool) -> None:
+def import_(
+    file: Path, folder: Path, story: str | None, mapping: Path | None, encoding: str | None, as_json: bool
+) -> None:
     """Make a new project from a file in any readable format."""
     require_vacant(folder)
     with progress_bar() as progress:
         try:
-            imported = read_foreign(file, story, progress, read_mapping(mapping) if mapping else None)
+            imported = read_foreign(
+                file, story, progress, read_mapping(mapping) if mapping else None, encoding
+            )
         except SeveralStories as several:
             raise FileError(f"{several} Pick one with --story NAME.") from None
         content, losses = imported.content, imported.losses
@@ -104,14 +127,24 @@ def import_(file: Path, folder: Path, story: str | None, mapping: Path | None, a
     "--format", "format_name", metavar="F", help="The format, if not the one that OUT's extension names."
 )
 @pack_option
-def export(path: Path, out: Path, format_name: str | None, packs: tuple[str, ...]) -> None:
-    """Write a project as one file."""
+@force_option
+@budget_option_with(EXPORT_BUDGET)
+def export(
+    path: Path, out: Path, format_name: str | None, packs: tuple[str, ...], force: bool, budget: float
+) -> None:
+    """Write a project as one file, and say what it ships with."""
     with progress_bar() as progress:
         project = opened(path, progress)
-        require_foreign(project, out)
-        losses = export_file(project.content, str(path), out, format_name, progress, packs)
+        require_destination(out, project)
+        prepared = prepare_export(project.content, str(path), out, format_name, progress, packs)
+    confirm_replacing(prepared.would_replace(), force)
+    prepared.write()
     say(f"Wrote {out}.")
-    _report(losses)
+    _report(prepared.losses)
+    with progress_bar() as progress:
+        notices = shipping_notices(project.content, prepared, budget, progress)
+    for notice in notices:
+        say(f"It ships with this, at {notice.where}: {notice.message}")
 
 
 def _details(imported: Imported) -> dict[str, object]:

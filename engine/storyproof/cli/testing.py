@@ -23,6 +23,7 @@ from storyproof.cli.console import (
     say,
     warn,
 )
+from storyproof.cli.saving import save_with_version
 from storyproof.cli.simulations import autoplay_simulation
 from storyproof.core.content import Content
 from storyproof.core.editorstate import node_title
@@ -32,7 +33,6 @@ from storyproof.core.wording import counted, did_you_mean, nearest, quoted
 from storyproof.kinds import is_simulation, is_story
 from storyproof.kinds.story.naming import describe_place
 from storyproof.kinds.story.schema import NODES, ChoiceNode
-from storyproof.project.folder import save_project
 from storyproof.prover.gaps import Gaps
 from storyproof.sessions.autoplay import MOST_RUNS, autoplay
 from storyproof.sessions.editions import Editions
@@ -107,7 +107,7 @@ def test(path: Path, cover: bool, budget: float, as_json: bool) -> int:
             playthroughs, undecided = worker.watch(content, "cover", budget, progress=progress)
             # The worker has just proved it, so this only fetches the verdicts.
             report = proving.prove(worker, content, budget)
-            content = save_project(
+            content = save_with_version(
                 project, replace_coverage(content, playthroughs).apply(content), progress
             ).content
             if undecided:
@@ -120,7 +120,13 @@ def test(path: Path, cover: bool, budget: float, as_json: bool) -> int:
     for each in suite.failures:
         if each.is_unreadable:
             warn(str(each.difference))
-    return UNUSABLE if any(each.is_unreadable for each in suite.failures) else FAILED if suite.failures else 0
+    if any(each.is_unreadable for each in suite.failures):
+        return UNUSABLE
+    return 0 if _passes(suite) else FAILED
+
+
+def _passes(suite: Suite) -> bool:
+    return bool(suite.results) and not suite.failures
 
 
 def _suite_json(content: Content, suite: Suite) -> dict[str, object]:
@@ -133,7 +139,7 @@ def _suite_json(content: Content, suite: Suite) -> dict[str, object]:
     )
     missed = sorted(f"{key}/{name}" for key, index, name in choices if (key, index) not in suite.choices)
     return {
-        "ok": not suite.failures,
+        "ok": _passes(suite),
         "playtests": [
             {"file": each.file, "ok": not each.difference, "step": each.step, "difference": each.difference}
             for each in suite.results
@@ -150,9 +156,9 @@ def _suite_json(content: Content, suite: Suite) -> dict[str, object]:
 
 
 def _say_suite(content: Content, suite: Suite, gaps: Gaps, is_covering: bool) -> None:
-    if not suite.results and not is_covering:
-        cover = ", or add --cover to have a set written" if is_story(content) else ""
-        say(f"There are no playtests yet. Save a run in the studio{cover}.")
+    if not suite.results:
+        cover = ", or add --cover to have a set written" if is_story(content) and not is_covering else ""
+        say(f"There are no playtests yet, so nothing was tested. Save a run in the studio{cover}.")
         return
     for each in suite.results:
         name = each.file + (

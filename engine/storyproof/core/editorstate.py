@@ -8,6 +8,7 @@ from storyproof.core.records import Many, Record
 from storyproof.core.wording import humanized
 
 Stage = Literal["todo", "draft", "final"]
+Trap = Literal["dead_end", "soft_lock", "unwinnable"]
 Color = Literal["blue", "green", "orange", "purple", "teal", "red", "grey"]
 STAGE_TITLES: dict[Stage, str] = {"todo": "To do", "draft": "Draft", "final": "Final"}
 
@@ -21,6 +22,8 @@ class NodeNote(Record):
     # Only where the node's id, made readable, would not say it.
     title: str | None = None
     intended_loop: bool | None = None
+    # The proved findings at this node that the writer means to be there.
+    intended: Many[Trap] | None = None
     # A node names its chapter, so two people who add to one chapter change different lines.
     chapter: str | None = None
     status: Stage | None = None
@@ -88,3 +91,8 @@ def chapter_of(content: Content, node_id: str) -> str | None:
 def node_title(content: Content, node_id: str) -> str:
     note = content[NOTES].get(node_id)
     return (note and note.title) or humanized(node_id)
+
+
+def is_intended(content: Content, node_id: str, trap: Trap) -> bool:
+    note = content[NOTES].get(node_id)
+    return bool(note and trap in (note.intended or ()))

@@ -26,7 +26,8 @@ from storyproof.core.records import Record
 from storyproof.core.tablejson import Tables, write_table
 from storyproof.project.artfile import read_art, write_art
 
-EDITOR_FORMAT = 1
+# Version 2 adds `intended` to a node. A file without it is still written as version 1.
+EDITOR_FORMATS = (1, 2)
 _VERSION = "formatVersion"
 _NOTES = "nodes"
 _POSITIONS = "positions"
@@ -41,9 +42,9 @@ _ART = "art"
 def read_editor_state(raw: Any, source: str) -> Tables:
     if not isinstance(raw, dict):
         raise FileError(f"{source}: it should hold a group of fields, each named once.")
-    if raw.get(_VERSION) != EDITOR_FORMAT:
+    if raw.get(_VERSION) not in EDITOR_FORMATS:
         found = describe_json(raw.get(_VERSION))
-        raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads {EDITOR_FORMAT}.")
+        raise FileError(f"{source}: {_VERSION} is {found}, and this Storyproof reads 1 and 2.")
     if unknown := sorted(
         raw.keys() - {_VERSION, _NOTES, _POSITIONS, _CHAPTERS, _LINES, _VOICE, _WORDS, _RELEASE, _ART}
     ):
@@ -81,7 +82,7 @@ def _read_entries(raw: dict[str, Any], name: str, cls: type[Record], source: str
 
 def write_editor_state(content: Content) -> dict[str, Any]:
     return {
-        _VERSION: EDITOR_FORMAT,
+        _VERSION: 2 if any(note.intended for note in content[NOTES].values()) else 1,
         **({_CHAPTERS: write_table(content, CHAPTERS, write_record)} if content[CHAPTERS] else {}),
         _NOTES: write_table(content, NOTES, write_record),
         _POSITIONS: write_table(content, POSITIONS, write_record),

@@ -12,7 +12,7 @@ from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.placing import place_unplaced
 from storyproof.core.art import IMAGES
 from storyproof.core.content import Content
-from storyproof.core.envelope import STRING_LOCALES
+from storyproof.core.envelope import ENVELOPE, STRING_LOCALES
 from storyproof.core.errors import FileError, StoryproofError
 from storyproof.core.jsontext import describe_json, is_object, parse_json
 from storyproof.core.progress import Progress, silently, within
@@ -23,8 +23,15 @@ from storyproof.project.artfile import is_image_name
 from storyproof.project.beside import Beside
 from storyproof.project.editions import editions_of
 from storyproof.project.editorfile import read_editor_state, write_editor_state
-from storyproof.project.files import explained, read_bytes, stamp, write_atomically
-from storyproof.project.folder import Project
+from storyproof.project.files import (
+    explained,
+    read_bytes,
+    require_portable,
+    require_writable,
+    stamp,
+    write_atomically,
+)
+from storyproof.project.folder import Project, require_outside_projects
 
 
 @dataclass(frozen=True)
@@ -112,14 +119,43 @@ def read_mapping(file: Path) -> dict[str, str]:
     return raw
 
 
-def export_file(
+@dataclass(frozen=True)
+class Export:
+    """What an export would write. Nothing is on the disk yet."""
+
+    file: Path
+    data: bytes
+    losses: tuple[Loss, ...]
+    # The files that the main one names, such as a map's images.
+    companions: Mapping[Path, bytes]
+    # The packs of each edition that it holds.
+    editions: Sequence[tuple[str, ...]]
+    # If the file is already there as an unedited export of this same game, the version that it holds.
+    earlier_version: str | None
+
+    def would_replace(self) -> list[Path]:
+        """The files that would be lost, so that someone must agree first."""
+        main = [self.file] if self.earlier_version is None and self.file.exists() else []
+        changed = (path for path, data in self.companions.items() if stamp(path) and read_bytes(path) != data)
+        return [*main, *changed]
+
+    def write(self) -> None:
+        # The file that names the others comes last, so that it never names one that is not there.
+        for path, data in self.companions.items():
+            with explained(path.parent, "was not saved"):
+                path.parent.mkdir(exist_ok=True)
+            write_atomically(path, data)
+        write_atomically(self.file, self.data)
+
+
+def prepare_export(
     content: Content,
     source: str,
     file: Path,
     format_name: str | None = None,
     progress: Progress = silently,
     packs: Sequence[str] = (),
-) -> tuple[Loss, ...]:
+) -> Export:
     """Raises `ContentError`, naming `source`, for content that cannot be played under the packs."""
     plugin = find_format(file, "write", format_name)
     progress("Checking", 0)
@@ -144,13 +180,19 @@ def export_file(
             data, losses = plugin.write(story)
     progress("Exporting", 0.9)
     _require_plain_names(plugin, file, files, lambda name: re.fullmatch(r"[\w-][\w. -]*", name))
-    # The file that names the others comes last, so that it never names one that is not there.
-    for name, other in files.items():
-        with explained(others, "was not saved"):
-            others.mkdir(exist_ok=True)
-        write_atomically(others / name, other)
-    write_atomically(file, data)
-    return (*losses, *left_out)
+    companions = {others / name: other for name, other in files.items()}
+    held = [edition.packs for edition in story.editions] or [tuple(packs)]
+    return Export(file, data, (*losses, *left_out), companions, held, _earlier_version(plugin, file, content))
+
+
+def _earlier_version(plugin: Format, file: Path, content: Content) -> str | None:
+    if not (plugin.identifies_output and stamp(file)):
+        return None
+    with contextlib.suppress(FileError), blaming(plugin, file):
+        found = plugin.identifies_output(read_bytes(file))
+        if found and found[0] == content.one(ENVELOPE).campaign.id:
+            return found[1]
+    return None
 
 
 def _folder_for(file: Path) -> str:
@@ -164,11 +206,12 @@ def _require_plain_names(
         raise FileError(f"{file}: the plugin for {plugin.title} gave a file the name {quoted(name)}.")
 
 
-def require_foreign(project: Project, file: Path) -> None:
-    if file.resolve() in (
-        each.resolve() for each in (project.campaign_file, project.editor_file, *project.stamps)
-    ):
-        raise FileError(f"{file} is one of the project's own files; export to another name.")
+def require_destination(file: Path, project: Project | None) -> None:
+    """Refuses a place where no export may go, whoever agrees to it."""
+    require_portable(file)
+    require_outside_projects(file, project)
+    with explained(file, "was not saved"):
+        require_writable(file, b"")
 
 
 @contextlib.contextmanager

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from storyproof.core.errors import FileError
+from storyproof.core.filenames import is_reserved
 from storyproof.core.limits import MAX_FILE_BYTES
 
 Stamp = tuple[int, int] | None
@@ -58,6 +59,17 @@ def require_writable(path: Path, data: bytes) -> None:
         raise FileError(f"{path} was not saved: it is not an ordinary file.")
     if path.exists() and not os.access(path, os.W_OK):
         raise FileError(f"{path} was not saved: it is read-only.")
+
+
+def require_portable(path: Path) -> None:
+    """For a path that a person has named. The folders on the way that are there already may be anything."""
+    for part in (path, *path.parents):
+        if part is not path and os.path.lexists(part):
+            return
+        if is_reserved(part.name) or (os.name == "nt" and not set(part.name).isdisjoint('<>:"|?*')):
+            raise FileError(
+                f"{path} cannot be used: Windows reserves the name “{part.name}”. Choose another."
+            )
 
 
 def write_new(path: Path, data: bytes, like: Path | None = None) -> None:

@@ -1,5 +1,6 @@
 """Opening and saving a project: a folder, or a bare campaign file."""
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -23,7 +24,7 @@ from storyproof.core.progress import Progress, silently
 from storyproof.core.tablejson import Rewriting, Written
 from storyproof.project.artfile import image_files, is_image_name, read_images
 from storyproof.project.editorfile import read_editor_state, write_editor_state
-from storyproof.project.files import Stamp, explained, files_in, read_bytes, stamp
+from storyproof.project.files import Stamp, explained, files_in, read_bytes, require_portable, stamp
 from storyproof.project.packfiles import with_packs
 from storyproof.project.playtestfiles import read_playtest, write_playtest
 from storyproof.project.transaction import settle, write_together
@@ -32,6 +33,7 @@ CAMPAIGN_FILE = "campaign.json"
 EDITOR_FILE = "editor.json"
 # What a file manager or git leaves in a folder that its owner calls empty.
 _CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".gitignore", ".gitattributes"}
+_OWN_FOLDERS = ("packs", "playtests", "art")
 _TEXT_KEY = re.compile(rb'(\n    "(?:[^"\\]++|\\.)*+":) ')
 _SETTLED = {
     None: None,
@@ -224,7 +226,28 @@ def save_project(project: Project, content: Content, progress: Progress = silent
     )
 
 
+def require_outside_projects(file: Path, project: Project | None) -> None:
+    """Whatever is put in a project's own folders is read as a part of it, so no export may go there."""
+    target = Path(os.path.realpath(file))
+    own = []
+    if project:
+        own = [project.campaign_file, project.editor_file, *project.stamps]
+        own += [project.packs_folder, project.playtests_folder, project.art_folder]
+    # Some file systems do not tell capitals from small letters.
+    taken = {os.path.realpath(path).casefold() for path in own}
+    for path in (target, *target.parents):
+        is_another = path.name.casefold() in _OWN_FOLDERS and os.path.lexists(path.parent / CAMPAIGN_FILE)
+        if is_another or str(path).casefold() in taken:
+            what = (
+                "one of the project's own files"
+                if path is target
+                else f"in a project's own {path.name} folder"
+            )
+            raise FileError(f"{file} is {what}; export to another place.")
+
+
 def require_vacant(folder: Path) -> None:
+    require_portable(folder)
     with explained(folder, "cannot be used"):
         settle(folder / CAMPAIGN_FILE)
         if folder.exists() and (not folder.is_dir() or {each.name for each in folder.iterdir()} - _CLUTTER):

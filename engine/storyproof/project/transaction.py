@@ -2,6 +2,7 @@
 
 A plan is written first, then a temporary for each file. Renaming the plan from `.saving` to `.saved` is the
 moment of no return, so whoever finds a dead process's plan knows whether to undo it or finish it.
+A lock is held throughout, so that no other save comes between the last look and the renames.
 """
 
 import contextlib
@@ -9,21 +10,15 @@ import hashlib
 import json
 import os
 import re
-import threading
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
-
-import psutil
 
 from storyproof.core.errors import FileError
 from storyproof.project.files import Stamp, explained, require_writable, stamp, write_new
 
 PLAN_FORMAT = 1
 _PATIENCE_SECONDS = 10
-# While it is held, a plan with this process's id is no live one.
-_ONE_AT_A_TIME = threading.RLock()
 
 Settled = Literal["undone", "finished"]
 
@@ -39,64 +34,95 @@ def write_together(
     main: Path, files: Mapping[Path, bytes | None], last_look: Callable[[], None]
 ) -> dict[Path, Stamp]:
     """The files are beside `main` or one folder down. None removes one. `last_look` may raise, to stop it."""
-    pid = os.getpid()
-    plan = main.with_name(f".{main.name}.{pid}.saving")
-    with _ONE_AT_A_TIME:
-        settle(main)
-        steps, stamps = [], {}
-        for file, data in files.items():
-            with explained(file, "was not saved"):
-                require_writable(file, data or b"")
-                steps.append(_Step(file, _digest(file), data is None))
-        is_new_folder = not os.path.lexists(main.parent)
-        try:
-            with explained(next(iter(files)), "was not saved"):
-                main.parent.mkdir(parents=True, exist_ok=True)
-                write_new(plan, _plan_bytes(main.parent, steps))
-            for file, data in files.items():
-                with explained(file, "was not saved"):
-                    if data is not None:
-                        file.parent.mkdir(exist_ok=True)
-                        write_new(_temporary(file, pid), data, like=file)
-                    # A rename keeps these, and afterwards they might be someone else's.
-                    stamps[file] = stamp(_temporary(file, pid))
-            last_look()
-            with explained(main, "was not saved"):
-                _flush_folders(steps)
-                plan = plan.replace(plan.with_suffix(".saved"))
-        except BaseException:
-            _undo(plan, steps, pid)
-            if is_new_folder:
-                with contextlib.suppress(OSError):
-                    main.parent.rmdir()
-            raise
-        _finish(plan, steps, pid)
-    return stamps
+    is_new_folder = not os.path.lexists(main.parent)
+    try:
+        with explained(next(iter(files)), "was not saved"):
+            main.parent.mkdir(parents=True, exist_ok=True)
+            with _locked(main):
+                _settle_plans(main)
+                return _write(main, files, last_look)
+    except BaseException:
+        if is_new_folder:
+            with contextlib.suppress(OSError):
+                main.parent.rmdir()
+        raise
 
 
 def settle(main: Path) -> Settled | None:
     """Waits for a save that is under way, and undoes or finishes one that was interrupted."""
+    if _plans(main) or os.path.lexists(_lock_file(main)):
+        # A folder that cannot be written to has no lock to take, and is read as it is.
+        with contextlib.suppress(OSError), _locked(main):
+            return _settle_plans(main)
+    return None
+
+
+def _lock_file(main: Path) -> Path:
+    return main.with_name(f".{main.name}.lock")
+
+
+@contextlib.contextmanager
+def _locked(main: Path) -> Iterator[None]:
+    import filelock
+
+    lock = filelock.FileLock(_lock_file(main))
+    try:
+        lock.acquire(timeout=_PATIENCE_SECONDS)
+    except filelock.Timeout:
+        raise FileError(f"{main} is being saved by another program; try again in a moment.") from None
+    try:
+        yield
+    finally:
+        # The file is removed while it is still held, so a waiting process starts again on a new one.
+        with contextlib.suppress(OSError):
+            _lock_file(main).unlink()
+        lock.release()
+
+
+def _write(
+    main: Path, files: Mapping[Path, bytes | None], last_look: Callable[[], None]
+) -> dict[Path, Stamp]:
+    pid = os.getpid()
+    plan = main.with_name(f".{main.name}.{pid}.saving")
+    steps, stamps = [], {}
+    for file, data in files.items():
+        with explained(file, "was not saved"):
+            require_writable(file, data or b"")
+            steps.append(_Step(file, _digest(file), data is None))
+    try:
+        write_new(plan, _plan_bytes(main.parent, steps))
+        for file, data in files.items():
+            with explained(file, "was not saved"):
+                if data is not None:
+                    file.parent.mkdir(exist_ok=True)
+                    write_new(_temporary(file, pid), data, like=file)
+                # A rename keeps these, and afterwards they might be someone else's.
+                stamps[file] = stamp(_temporary(file, pid))
+        last_look()
+        _flush_folders(steps)
+        plan = plan.replace(plan.with_suffix(".saved"))
+    except BaseException:
+        _undo(plan, steps, pid)
+        raise
+    _finish(plan, steps, pid)
+    return stamps
+
+
+def _settle_plans(main: Path) -> Settled | None:
+    """The lock is held, so every plan that is found belongs to a save that was interrupted."""
     outcome: Settled | None = None
-    give_up = time.monotonic() + _PATIENCE_SECONDS
-    with _ONE_AT_A_TIME:
-        while any(_is_live(*each) for each in _plans(main)):
-            if time.monotonic() > give_up:
-                raise FileError(f"{main} is being saved by another program; try again in a moment.")
-            time.sleep(0.02)
-        for plan, pid in _plans(main):
-            if _is_live(plan, pid):
-                continue
-            steps = _read_plan(plan)
-            if plan.suffix == ".saving":
-                _undo(plan, steps, pid)
-                outcome = "undone"
-            else:
-                with explained(main, "cannot be read"):
-                    # What has been changed since, by a git pull say, is newer than the save.
-                    unchanged = [step for step in steps if _digest(step.file) == step.was]
-                _remove_temporaries([step for step in steps if step not in unchanged], pid)
-                _finish(plan, unchanged, pid)
-                outcome = "finished"
+    for plan, pid in _plans(main):
+        steps = _read_plan(plan)
+        if plan.suffix == ".saving":
+            _undo(plan, steps, pid)
+            outcome = "undone"
+        else:
+            with explained(main, "cannot be read"):
+                # What has been changed since, by a git pull say, is newer than the save.
+                unchanged = [step for step in steps if _digest(step.file) == step.was]
+            _remove_temporaries([step for step in steps if step not in unchanged], pid)
+            _finish(plan, unchanged, pid)
+            outcome = "finished"
     return outcome
 
 
@@ -108,16 +134,6 @@ def _plans(main: Path) -> list[tuple[Path, int]]:
         ]
     except OSError:
         return []
-
-
-def _is_live(plan: Path, pid: int) -> bool:
-    try:
-        process = psutil.Process(pid)
-        # A process that is younger than the plan only has the same number.
-        is_older = process.create_time() < plan.stat().st_mtime + 2
-        return pid != os.getpid() and is_older and process.status() != psutil.STATUS_ZOMBIE
-    except (psutil.Error, OSError):
-        return False
 
 
 def _plan_bytes(folder: Path, steps: list[_Step]) -> bytes:

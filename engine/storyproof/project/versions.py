@@ -11,6 +11,8 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+import platformdirs
+
 from storyproof.authoring.packs.schema import UNREADABLE_PACKS
 from storyproof.core.content import Content
 from storyproof.core.errors import FileError
@@ -37,6 +39,11 @@ class Version:
 class Snapshot:
     name: str
     files: dict[str, bytes]
+
+
+def data_folder() -> Path:
+    """Where the studio and the commands keep what lies outside any project."""
+    return platformdirs.user_data_path("storyproof", appauthor=False)
 
 
 def project_key(campaign_file: Path) -> str:

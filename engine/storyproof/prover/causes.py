@@ -1,6 +1,6 @@
 """Why a condition never holds: the clause that cannot, and what is possible instead."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from oxidd.util import DDMemoryError
@@ -11,7 +11,7 @@ from storyproof.core.content import Content, Place
 from storyproof.core.tokens import spell_value
 from storyproof.core.wording import listed, quoted
 from storyproof.kinds.story.naming import describe_place
-from storyproof.kinds.story.schema import NODES, BranchNode, Case, Choice, way_path, ways
+from storyproof.kinds.story.schema import NODES, VARIABLES, BranchNode, Case, Choice, way_path, ways
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.prover.logic import Expr, every, within
 from storyproof.prover.model import Question, Step
@@ -19,7 +19,7 @@ from storyproof.prover.search import Unbounded
 from storyproof.prover.slots import Slot
 from storyproof.prover.solver import Solver
 from storyproof.prover.spread import Clock, OutOfTime
-from storyproof.prover.survey import comparisons_in
+from storyproof.prover.survey import comparisons_in, net_effects
 
 _SECONDS_EACH = 2
 _ONLY_IN_REFUSED_STEPS = "that happens only in steps that the settle guard refuses"
@@ -41,7 +41,7 @@ class Causes:
         self._known: dict[Question, str] = {}
         # For a question that fails because nothing within reach changes a variable: that variable.
         self.starved: dict[Question, Slot] = {}
-        self._setters: dict[Slot, list[Place]] = {}
+        self._setters: tuple[Content, dict[str, list[Place]]] | None = None
 
     def of_way(self, content: Content, node_id: str, index: int, clock: Clock | None) -> str:
         node = content[NODES][node_id]
@@ -78,39 +78,47 @@ class Causes:
                 pass
         unless = f", or else {otherwise}" if otherwise else ""
         why = self._known.get(question, f"it needs {whole}, which never holds when it is asked{unless}")
-        places = [describe_place(content, each) for each in self.setters(content, question)]
-        return f"{why}. It is changed only at {listed(places, 'and', most=3)}" if places else why
+        if question not in self.starved:
+            return why
+        places = self.setters(content, question)
+        if not places:
+            return f"{why}, because nothing changes it"
+        is_linked = any(place.key in self._model.points for place in places)
+        cause = "nothing that a player can reach" if is_linked else "only a node that nothing leads to"
+        where = listed((describe_place(content, place) for place in places), "and", most=3)
+        return f"{why}, because {cause} changes it. It is changed only at {where}"
 
     def setters(self, content: Content, question: Question) -> list[Place]:
         """The places, all out of reach, that change the variable that a question is starved of."""
         if (slot := self.starved.get(question)) is None:
             return []
-        if slot in self._setters:
-            return self._setters[slot]
-        places = self._setters[slot] = []
-        for key, point in self._model.points.items():
-            places += [NODES.place(key, "on_enter")] if point.ops_mask & slot.mask else []
-            places += [
-                NODES.place(key, *way_path(content[NODES][key], edge.way))
-                for edge in point.edges
-                if edge.ops_mask & slot.mask
-            ]
-        return places
+        # The records are read, because the model has only the nodes that the start leads to.
+        if self._setters is None or self._setters[0] is not content:
+            self._setters = content, _setters_by_field(content, self._model.order.place)
+        return self._setters[1].get(slot.field, [])
 
     @cached_property
-    def changed(self) -> tuple[int, int]:
-        """The slots that anything changes, and those changed by what a player may reach."""
-        anywhere = live = 0
-        never = self._solver.never
+    def changed(self) -> int:
+        """The slots that are changed by what a player may reach."""
+        live, never = 0, self._solver.never
         for key, point in self._model.points.items():
-            is_dead = Question("enter", key) in never
-            anywhere |= point.ops_mask
-            live |= 0 if is_dead else point.ops_mask
-            for edge in point.edges:
-                if edge.ops_mask & ~live:
-                    anywhere |= edge.ops_mask
-                    live |= 0 if is_dead or Question("way", key, edge.way) in never else edge.ops_mask
-        return anywhere, live
+            if Question("enter", key) not in never:
+                live |= point.ops_mask
+                for edge in point.edges:
+                    if edge.ops_mask & ~live and Question("way", key, edge.way) not in never:
+                        live |= edge.ops_mask
+        return live
+
+
+def _setters_by_field(content: Content, order: Mapping[str, int]) -> dict[str, list[Place]]:
+    setters: dict[str, list[Place]] = {}
+    for key in sorted(content[NODES], key=lambda key: (order.get(key, len(order)), key)):
+        node = content[NODES][key]
+        lists = [(way_path(node, index), way.effects) for index, way in enumerate(ways(node))]
+        for path, effects in [(("on_enter",), node.on_enter), *lists]:
+            for net in net_effects(effects, content[VARIABLES]) if effects else ():
+                setters.setdefault(f"var.{net.name}", []).append(NODES.place(key, *path))
+    return setters
 
 
 class _Inquiry:
@@ -174,6 +182,14 @@ class _Inquiry:
         )
         return self._solver.ask((self._name, *by_ending.items()), goal, self._clock)
 
+    def _find_accepted(self, slot: Slot, low: int, high: int) -> Step | None:
+        """A step here with a code in this range. A player never has the values of a refused step."""
+        expr = within(slot, [(low, high)])
+        goal = self._solver.refusals.accepted(
+            self._solver.goal(dict.fromkeys(self._points, expr)), self._clock
+        )
+        return self._solver.ask((self._name, "accepted", expr), goal, self._clock)
+
     def _instead(self, clause: Condition) -> str:
         inner, is_negated = (clause.not_, True) if isinstance(clause, Not) else (clause, False)
         if not isinstance(inner, Comparison):
@@ -181,17 +197,11 @@ class _Inquiry:
         if inner.field == "ending":
             return ", which no player reaches" if self._is_achievement else ", which is never so here"
         slot, name = self._model.layout.slots[inner.field], DIALECT.spell(inner.field)
-        anywhere, live = self._causes.changed
-        if inner.field.startswith("var.") and not slot.mask & live:
-            first = self._spell(slot, slot.code(self._model.start.state))
-            nothing = "nothing that a player can reach" if slot.mask & anywhere else "nothing"
-            if slot.mask & anywhere:
-                self._causes.starved[self._question] = slot
-            return f"; {name} stays {first}, because {nothing} changes it"
+        if inner.field.startswith("var.") and not slot.mask & self._causes.changed:
+            self._causes.starved[self._question] = slot
+            return f"; {name} stays {self._spell(slot, slot.code(self._model.start.state))}"
         if slot.field in self._model.lower.names:
-            codes = [
-                code for code in range(slot.domain.top + 1) if self._ask({None: within(slot, [(code, code)])})
-            ]
+            codes = [code for code in range(slot.domain.top + 1) if self._find_accepted(slot, code, code)]
             return f"; {name} is always {listed(self._spell(slot, code) for code in codes)}{self._here}"
         if (
             slot.domain.step > 1
@@ -222,6 +232,7 @@ class _Inquiry:
         seen = [
             sign * slot.code(step.state)
             for key in self._points
+            if key not in self._model.risky
             for step in self._solver.played.at.get(key, ())
         ]
         limit = slot.domain.top if sign > 0 else 0
@@ -230,7 +241,7 @@ class _Inquiry:
             # The best seen is usually the best there is, or near it. If not, halve what is left.
             wanted = best + 1 if tries < 3 else (best + limit + 1) // 2
             tries += 1
-            found = self._ask({None: within(slot, [(wanted, slot.domain.top) if sign > 0 else (0, -wanted)])})
+            found = self._find_accepted(slot, *((wanted, slot.domain.top) if sign > 0 else (0, -wanted)))
             best, limit = (sign * slot.code(found.state), limit) if found else (best, wanted - 1)
         return sign * best
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from storyproof.core.content import Content, Place
-from storyproof.core.editorstate import node_title
+from storyproof.core.editorstate import Trap, is_intended, node_title
 from storyproof.core.findings import Finding
 from storyproof.core.playthrough import playthrough_json
 from storyproof.core.tokens import spell_value
@@ -18,16 +18,21 @@ from storyproof.prover.causes import Causes
 from storyproof.prover.logic import mask_of
 from storyproof.prover.model import Edge, Question, Step
 from storyproof.prover.report import Report
-from storyproof.prover.routes import playthrough_to
+from storyproof.prover.routes import playthrough_to, playthrough_to_stuck
 from storyproof.prover.shortcuts import Shortcuts
 from storyproof.prover.solver import Solver
 from storyproof.prover.spread import Clock
+from storyproof.prover.traps import with_mark
 from storyproof.prover.unconverted import hedged_report
 from storyproof.prover.verdicts import Verdicts
 
 # Past this many, a story is locked all over, and the rest share one finding.
 _MOST_TRAPS = 40
 _MOST_SPELT_OUT = 4
+_STUCK = (
+    "A player can be stuck here for good: the dice can trip the settle guard on every choice, "
+    "and a refused choice rolls the same again."
+)
 
 
 def proved(code: str, place: Place, message: str, **more: Any) -> Finding:
@@ -42,6 +47,7 @@ class Reporter:
         self.causes = Causes(solver)
         self.shortcuts = Shortcuts(solver)
         self._routes: dict[Step, dict[str, Any]] = {}
+        self._stuck_routes: dict[str, dict[str, Any]] = {}
         self._no_returns: dict[Step, tuple[Step, bool]] = {}
 
     def report(self, content: Content, clock: Clock | None) -> Report:
@@ -65,6 +71,12 @@ class Reporter:
         if step not in self._routes:
             self._routes[step] = playthrough_json(playthrough_to(content, step))
         return self._routes[step]
+
+    def stuck_route(self, content: Content, key: str) -> dict[str, Any]:
+        if key not in self._stuck_routes:
+            step, draws = self.solver.yes[Question("stuck", key)], self.solver.fatal_draws[key]
+            self._stuck_routes[key] = playthrough_json(playthrough_to_stuck(content, step, draws))
+        return self._stuck_routes[key]
 
     def no_return(self, step: Step) -> tuple[Step, bool]:
         if step not in self._no_returns:
@@ -218,11 +230,9 @@ class _Wording:
             if getattr(self._nodes[key], "outcome", None) == "win"
         ]
         if wins and verdicts.unreached.issuperset(wins):
-            yield proved(
-                "unwinnable",
-                NODES.place(wins[0]),
-                f"The story cannot be won: no player reaches {self._titles(wins)}.",
-            )
+            message = f"The story cannot be won: no player reaches {self._titles(wins)}."
+            finding = proved("unwinnable", NODES.place(wins[0]), message)
+            yield with_mark(self._content, finding, "unwinnable", wins)
 
     def _achievements(self) -> Iterator[Finding]:
         for index, each in enumerate(self._content.one(STORY).achievements):
@@ -251,9 +261,12 @@ class _Wording:
             )
         for key in verdicts.dead_ends:
             step = shortened(yes[Question("dead_end", key)])
-            yield self._trap(
-                "dead_end", step, f"A player can stand here with no choice to take{self._example(step)}."
-            )
+            message = f"A player can stand here with no choice to take{self._example(step)}."
+            yield with_mark(self._content, self._trap("dead_end", step, message), "dead_end", [key])
+        for key in verdicts.stuck:
+            route = self._reporter.stuck_route(self._content, key)
+            finding = proved("soft_lock", NODES.place(key), _STUCK, route=route)
+            yield with_mark(self._content, finding, "soft_lock", [key])
         groups: dict[object, list[Step]] = {}
         locks = [yes[Question("soft_lock", key)] for key in verdicts.locks if key not in verdicts.dead_ends]
         loop_of = self._model.order.loop_of
@@ -266,15 +279,20 @@ class _Wording:
                     if len(by_loop) < _MOST_TRAPS
                     else "the rest"
                 )
-            groups.setdefault(by_loop[loop_of[step.point]], []).append(step)
+            # Marked nodes are kept apart, so that a mark never hides a lock that came later.
+            is_marked = is_intended(self._content, step.point, "soft_lock")
+            groups.setdefault((by_loop[loop_of[step.point]], is_marked), []).append(step)
         for first, *others in groups.values():
             also = f" The same holds at {self._titles(each.point for each in others)}." if others else ""
             finding = self._trap(
                 "soft_lock", shortened(first), "A player can be here with no ending left in reach."
             )
-            yield replace(finding, message=finding.message + also)
+            nodes = [step.point for step in (first, *others)]
+            yield with_mark(
+                self._content, replace(finding, message=finding.message + also), "soft_lock", nodes
+            )
 
-    def _trap(self, code: str, step: Step, message: str) -> Finding:
+    def _trap(self, code: Trap, step: Step, message: str) -> Finding:
         fatal, is_first = self._reporter.no_return(step)
         cause = self._way_place(fatal.edge) if fatal.edge else None
         if fatal.edge and cause:
@@ -349,6 +367,8 @@ class _Wording:
         if kind == "passage":
             return f"Is {describe_place(self._content, NODES.place(subject, 'passages', part))} ever shown?"
         title = self._titles([subject])
+        if kind == "stuck":
+            return f"Can the dice leave a player stuck at {title}?"
         return (
             f"Can a player reach {title}?"
             if kind == "enter"

@@ -16,6 +16,7 @@ from storyproof.kinds.story.schema import (
     EndingNode,
     Node,
     PassThrough,
+    RandomNode,
     Variable,
     ways,
 )
@@ -262,7 +263,10 @@ class _PointMaker:
             checks = self._achievement_checks(ending)
             ops, changes, mask = ops + checks[0], changes + checks[1], mask | checks[2]
         questions = tuple([(question, when, tester(when)) for question, when in asked])
-        return Point(node.kind, self._edges(key, node, guards), ops, changes, mask, questions, ending)
+        weights = tuple(way.weight for way in node.transitions) if isinstance(node, RandomNode) else ()
+        return Point(
+            node.kind, self._edges(key, node, guards), ops, changes, mask, questions, ending, weights
+        )
 
     def _achievement_checks(self, ending: str | None) -> tuple[tuple[Op, ...], tuple[Change, ...], int]:
         if ending not in self._checks:

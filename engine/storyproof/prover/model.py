@@ -18,7 +18,7 @@ TRIPPED = ""
 class Question(NamedTuple):
     """`subject` is a node's id, or an achievement's. `part` is the index of a way out or a passage."""
 
-    kind: Literal["enter", "way", "passage", "dead_end", "soft_lock", "achievement", "trip"]
+    kind: Literal["enter", "way", "passage", "dead_end", "soft_lock", "stuck", "achievement", "trip"]
     subject: str = ""
     part: int = 0
 
@@ -50,6 +50,8 @@ class Point:
     # What must hold here for each of the node's questions to be answered yes.
     questions: tuple[tuple[Question, Expr, Test], ...] = ()
     ending: str | None = None
+    # The weight of each way out of a random node.
+    weights: tuple[int, ...] = ()
 
     @property
     def is_stop(self) -> bool:

@@ -2,18 +2,21 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from storyproof.authoring.compile import campaign_from_checked
 from storyproof.core.content import Content
 from storyproof.core.envelope import RESKINS
 from storyproof.core.errors import ContentError
-from storyproof.core.game import START_STREAM, action_stream
+from storyproof.core.game import START_STREAM, GameState, action_stream, advance_with
 from storyproof.core.kind import Action
 from storyproof.core.playthrough import Playthrough
 from storyproof.core.rng import Dice
 from storyproof.kinds.story.schema import NODES, ChoiceNode, RandomNode
 from storyproof.prover.model import TRIPPED, Edge, Step
+from storyproof.prover.refusals import Draws, way_for
 from storyproof.prover.search import Goal, Search
 from storyproof.prover.spread import Clock, Growth
 from storyproof.sessions.replay import play
@@ -42,6 +45,40 @@ def playthrough_to(content: Content, step: Step, seeds: int = 500) -> Playthroug
     if not _is_followed(content, route, edges, trips=step.point == TRIPPED):
         raise AssertionError(f"The engine does not follow the prover's route to “{step.point}”")
     return route
+
+
+class _FixedDraws(Dice):
+    def __init__(self, draws: Draws) -> None:
+        self._draws = iter(draws)
+        self.rolls: list[int] = []
+
+    def pick(self, weights: Sequence[int]) -> int:
+        # The move that trips the guard rolls too, and any draw will do for it.
+        self.rolls.append(way_for(tuple(weights), next(self._draws, 0)))
+        return self.rolls[-1]
+
+
+def playthrough_to_stuck(content: Content, step: Step, draws: Draws, seeds: int = 200) -> Playthrough:
+    """A route to the step and one refused choice. It has a seed that sticks there, if one is soon found."""
+    campaign, route = campaign_from_checked(content), playthrough_to(content, step)
+    *_, last = play(campaign, route)
+    offered = campaign.rules.position(last.state.inner)["offered"]
+
+    def is_stuck(game: GameState, dice: Callable[[], Dice]) -> bool:
+        steps = (advance_with(game, choice, dice()) for choice in offered)
+        return all(step.rejection and step.rejection.code == "settle_guard_tripped" for step in steps)
+
+    if not is_stuck(last.state, lambda: _FixedDraws(draws)):
+        raise AssertionError(f"The engine does not leave a player stuck at “{step.point}”")
+    actions, edges = (*route.actions, Action(offered[0])), [move.edge for move in step.path() if move.edge]
+    for seed in map(str, range(1, seeds + 1)):
+        if is_stuck(last.state, partial(Dice, seed, last.state.next_stream)):
+            seeded = replace(route, seed=seed, rolls=())
+            if _is_followed(content, seeded, edges, trips=False):
+                return replace(seeded, actions=actions)
+    advance_with(last.state, offered[0], dice := _FixedDraws(draws))
+    before = [edge.way for edge in edges if isinstance(content[NODES][edge.source], RandomNode)]
+    return replace(route, actions=actions, rolls=(*before, *dice.rolls))
 
 
 def _lucky_seed(picks: Picks, seeds: int) -> str | None:

@@ -13,6 +13,7 @@ from storyproof.prover.locks import Locks
 from storyproof.prover.logic import Expr, mask_of
 from storyproof.prover.model import Edge, Model, Question, Step
 from storyproof.prover.played import Played
+from storyproof.prover.refusals import Draws, Refusals, TooManyDraws
 from storyproof.prover.search import Goal, Search, Unbounded
 from storyproof.prover.space import Space
 from storyproof.prover.spread import Clock, OutOfTime
@@ -20,6 +21,7 @@ from storyproof.prover.spread import Clock, OutOfTime
 NO_MEMORY = (
     "It needs more memory than the prover may use. Fewer variables that depend on each other would help."
 )
+_TOO_MANY_DRAWS = "It depends on how several random nodes fall together. Smaller weights would help."
 
 _FIRST_ALLOWANCE = 0.5
 _SMALL_CACHE, _LARGE_CACHE = 18, 23
@@ -49,7 +51,16 @@ class Solver:
         self.stands = [
             Question("soft_lock", key) for key in model.order.points if model.points[key].kind == "choice"
         ]
-        self.questions = [*self.asked, *model.latched, *self.stands]
+        # Without chance, a choice that can be refused always is, and that is an ordinary soft lock.
+        has_chance = any(model.points[key].weights for key in model.risky)
+        self._retries = [
+            Question("stuck", stand.subject)
+            for stand in (self.stands if has_chance else ())
+            if any(edge.target in model.risky for edge in model.points[stand.subject].edges)
+        ]
+        # For each node where a player can be stuck, the dice that refuse every choice there.
+        self.fatal_draws: dict[str, Draws] = {}
+        self.questions = [*self.asked, *model.latched, *self.stands, *self._retries]
         if earlier and earlier.model.layout is model.layout:
             self._use(earlier.search.space)
             self.search.inherit(earlier.search.proofs, earlier.model)
@@ -61,6 +72,7 @@ class Solver:
     def _use(self, space: Space) -> None:
         self.search = Search(self.model, space, self.played)
         self.locks = Locks(self.search)
+        self.refusals = Refusals(self.search)
         self._forward: Forward | None = None
 
     def is_open(self, question: Question) -> bool:
@@ -137,7 +149,7 @@ class Solver:
 
     def _round(self, questions: list[Question], clock: Clock, allowance: float) -> None:
         for question in questions:
-            if question in self.yes or question in self.never or question.kind == "soft_lock":
+            if question in self.yes or question in self.never or question.kind in ("soft_lock", "stuck"):
                 continue
             if self._is_plainly_never(question):
                 self.never.add(question)
@@ -148,6 +160,16 @@ class Solver:
         if questions is self.questions:
             with self._attempt(self.stands, clock):
                 self._find_locks(clock, allowance)
+            for question in filter(self.is_open, self._retries):
+                with self._attempt([question], clock):
+                    self._find_stuck(question, clock.part(allowance))
+
+    def _find_stuck(self, question: Question, clock: Clock) -> None:
+        key = question.subject
+        if found := self.refusals.find_stuck(key, lambda goal: self.ask(question, goal, clock), clock):
+            self.yes[question], self.fatal_draws[key] = found
+        else:
+            self.never.add(question)
 
     @contextlib.contextmanager
     def _attempt(self, questions: list[Question], clock: Clock) -> Iterator[None]:
@@ -158,6 +180,8 @@ class Solver:
         except DDMemoryError:
             self._obstacles |= dict.fromkeys(questions, NO_MEMORY)
             self.search.space.manager.gc()
+        except TooManyDraws:
+            self._obstacles |= dict.fromkeys(questions, _TOO_MANY_DRAWS)
         except Unbounded as error:
             slots = self.model.layout.within(error.args[0])
             names = listed((quoted(slot.field[4:]) for slot in slots if slot.domain.is_fuzzy), "and")

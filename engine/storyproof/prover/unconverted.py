@@ -14,13 +14,13 @@ _CODE = "unconverted_logic"
 _HEDGE = "This leaves out the story's unconverted logic."
 
 
-def _unconverted(content: Content) -> dict[str, tuple[str, ...]]:
+def unconverted_logic(content: Content) -> dict[str, tuple[str, ...]]:
     notes, nodes = content[NOTES].items(), content[NODES]
     return dict(sorted((key, note.unconverted) for key, note in notes if note.unconverted and key in nodes))
 
 
 def hedged_report(content: Content, report: Report) -> Report:
-    if not (unconverted := _unconverted(content)):
+    if not (unconverted := unconverted_logic(content)):
         return report
     findings = []
     for key, snippets in unconverted.items():
@@ -36,6 +36,6 @@ def hedged_report(content: Content, report: Report) -> Report:
 
 
 def hedged_route(content: Content, found: Wayfinding) -> Wayfinding:
-    if found.is_proved and _unconverted(content):
+    if found.is_proved and unconverted_logic(content):
         return replace(found, reason=f"{found.reason} {_HEDGE}")
     return found

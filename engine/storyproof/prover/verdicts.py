@@ -12,6 +12,7 @@ _KEYS = {
     "achievement": "unattainableAchievements",
     "dead_end": "deadEndNodes",
     "soft_lock": "softLockNodes",
+    "stuck": "softLockNodes",
 }
 
 
@@ -37,6 +38,8 @@ class Verdicts:
         self.locks = sorted(
             {*self.dead_ends, *(each.subject for each in solver.yes if each.kind == "soft_lock")}
         )
+        # Where the same dice refuse every choice, and nothing else traps a player.
+        self.stuck = sorted(solver.fatal_draws.keys() - set(self.locks))
         # A choice that is never offered is dead only if its node is reached, so it waits for that verdict.
         waiting = (each for each in solver.never if each.kind == "way" and each.subject not in self.entered)
         self.undecided = [
@@ -68,7 +71,7 @@ class Verdicts:
             "unattainableEndings": self.lost_endings,
             "unattainableAchievements": self.lost_achievements,
             "deadEndNodes": self.dead_ends,
-            "softLockNodes": self.locks,
+            "softLockNodes": sorted([*self.locks, *self.stuck]),
             "undecided": undecided,
         }
 

@@ -45,6 +45,8 @@ class Worker:
     def __init__(self, memory_cap: int = MEMORY_CAP) -> None:
         self._memory_cap = memory_cap
         self._process: subprocess.Popen[bytes] | None = None
+        # The process that does the work. In a virtual environment on Windows, `_process` only launches it.
+        self._working: psutil.Process | None = None
         self._replies: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self._known = Content({})
         self._starting = threading.Lock()
@@ -52,7 +54,8 @@ class Worker:
 
     @property
     def process_id(self) -> int | None:
-        return self._process.pid if self._process else None
+        process = self._working or self._process
+        return process.pid if process else None
 
     def call(
         self,
@@ -150,15 +153,17 @@ class Worker:
                 return kind, value
             if kind == "lost":
                 raise (WorkerLost if value else WorkerDied)(f"The work stopped unexpectedly{value}.")
-            if kind == "began" and seconds is not None:
-                deadline = now + seconds
+            if kind == "began":
+                deadline = deadline if seconds is None else now + seconds
+                with contextlib.suppress(psutil.Error):
+                    self._working = self._working or psutil.Process(value)
             elif kind == "news":
                 news(*value)
             elif not kind:
                 idle()
             if now > deadline:
                 raise WorkerLost("The time ran out.")
-            if _memory(process) > self._memory_cap:
+            if _memory(self._working) > self._memory_cap:
                 raise WorkerLost(
                     f"It needed more than the {self._memory_cap / 1e9:g} GB of memory that it may use."
                 )
@@ -167,7 +172,10 @@ class Worker:
                 stop_by = now + _GRACE_SECONDS
 
     def _end(self) -> None:
-        process, self._process = self._process, None
+        process, working, self._process, self._working = self._process, self._working, None, None
+        if process and working and working.pid != process.pid:
+            with contextlib.suppress(psutil.Error):
+                working.kill()
         if process and process.stdin:
             process.kill()
             process.wait()
@@ -190,8 +198,8 @@ def _listen(pipe: IO[bytes], replies: "queue.SimpleQueue[tuple[str, Any]]") -> N
     replies.put(("lost", ""))
 
 
-def _memory(process: subprocess.Popen[bytes]) -> int:
+def _memory(process: psutil.Process | None) -> int:
     try:
-        return psutil.Process(process.pid).memory_info().rss
+        return process.memory_info().rss if process else 0
     except psutil.Error:
         return 0

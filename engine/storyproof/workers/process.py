@@ -6,10 +6,9 @@ import os
 import pickle
 import queue
 import signal
-import sys
 import threading
 import traceback
-from typing import Any
+from typing import IO, Any
 
 from storyproof.authoring.patch import WorkingCopy
 from storyproof.core.content import Content, Place
@@ -26,11 +25,19 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     stop = threading.Event()
+    incoming, outgoing = _private_pipes()
+
+    def reply(kind: str, value: Any) -> None:
+        try:
+            outgoing.write(pickle.dumps((kind, value)))
+            outgoing.flush()
+        except OSError:
+            os._exit(0)
 
     def listen() -> None:
         with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
-                if (request := pickle.load(sys.stdin.buffer)) is None:
+                if (request := pickle.load(incoming)) is None:
                     stop.set()
                 else:
                     stop.clear()
@@ -44,21 +51,21 @@ def serve() -> None:
     # Millions of records and steps live here, and hardly any cycles. They are collected between tasks.
     gc.disable()
     threading.Thread(target=listen, daemon=True).start()
-    content, tasks = Content({}), Tasks(lambda *news: _reply("news", news), pulse)
+    content, tasks = Content({}), Tasks(lambda *news: reply("news", news), pulse)
     while True:
         changes, task, arguments = requests.get()
         content = _changed(content, changes)
-        _reply("began", None)
+        reply("began", os.getpid())
         try:
-            _reply("done", getattr(tasks, task)(content, *arguments))
+            reply("done", getattr(tasks, task)(content, *arguments))
         except _Stop:
-            _reply("stopped", None)
+            reply("stopped", None)
         except StoryproofError as error:
-            _reply("raised", error)
+            reply("raised", error)
         except Exception as error:
             if os.environ.get("STORYPROOF_DEBUG"):
                 traceback.print_exc()
-            _reply("lost", f" ({error!r})")
+            reply("lost", f" ({error!r})")
         gc.collect()
         gc.freeze()
 
@@ -72,12 +79,16 @@ def _changed(content: Content, changes: list[tuple[str, str, Any]]) -> Content:
     return Content(work.tables)
 
 
-def _reply(kind: str, value: Any) -> None:
-    try:
-        sys.stdout.buffer.write(pickle.dumps((kind, value)))
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        os._exit(0)
+def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Moves the pipes off standard input and output, where a library might touch them.
+
+    On Windows a library that is being loaded asks about standard input, and hangs while a thread reads it.
+    """
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "r+b") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), 0)
+        os.dup2(nowhere.fileno(), 1)
+    return pipes
 
 
 if __name__ == "__main__":

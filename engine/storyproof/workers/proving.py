@@ -31,6 +31,7 @@ def prove(
     news: Callable[[Report], None] = lambda _: None,
     should_stop: Callable[[], bool] = lambda: False,
     again: bool = False,
+    idle: Callable[[], None] = lambda: None,
 ) -> Report:
     """The content must pass Tier 1. If the worker is lost, what it has not said is undecided."""
     latest = Report([])
@@ -49,6 +50,7 @@ def prove(
             news=hear,
             should_stop=should_stop,
             seconds=seconds,
+            idle=idle,
         )
     except WorkerLost as lost:
         return cut_short(latest, content, str(lost))

@@ -2,7 +2,7 @@
 
 from storyproof.formats import FileError, Format, Loss, Story
 from storyproof_plugins.html.book import book_of
-from storyproof_plugins.html.document import document
+from storyproof_plugins.html.document import document, identify
 
 
 def write(story: Story) -> tuple[bytes, list[Loss]]:
@@ -17,5 +17,6 @@ FORMAT = Format(
     extensions=(".html", ".htm"),
     write=write,
     writes_editions=True,
+    identifies_output=identify,
     kinds=("story-graph",),
 )

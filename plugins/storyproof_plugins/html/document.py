@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -14,6 +15,9 @@ RUNTIME = tuple(
 _PAGE = tuple(f"page/{name}.js" for name in ("storage", "drawing", "player"))
 # JSON has these only inside strings. Without “<”, nothing can end the element or start a comment in it.
 _ESCAPES = str.maketrans({each: f"\\u{ord(each):04x}" for each in "<>&\u2028\u2029"})
+_GENERATOR = b'<meta name="generator" content="Storyproof">\n'
+_DIGEST = re.compile(rb'<meta name="digest" content="\w*">\n')
+_BOOK = re.compile(rb'<script [^<>]*id="book"[^<>]*>([^<]*)</script>')
 
 
 def document(book: dict[str, Any]) -> bytes:
@@ -30,7 +34,26 @@ def document(book: dict[str, Any]) -> bytes:
         script=script,
     )
     # Half a surrogate pair comes out as JSON's escape for it.
-    return page.encode("utf-8", "backslashreplace")
+    return _sealed(page.encode("utf-8", "backslashreplace"))
+
+
+def _sealed(page: bytes) -> bytes:
+    """With a digest of itself, by which a later export can tell that nobody has edited the page."""
+    digest = hashlib.sha256(page).hexdigest().encode()
+    return page.replace(_GENERATOR, _GENERATOR + b'<meta name="digest" content="%b">\n' % digest, 1)
+
+
+def identify(page: bytes) -> tuple[str, str] | None:
+    """The campaign's id and version, if this is a page that was exported and has not been edited."""
+    page = page.replace(b"\r\n", b"\n")
+    plain, book = _DIGEST.sub(b"", page, 1), _BOOK.search(page)
+    if _GENERATOR not in page or not book or page not in (plain, _sealed(plain)):
+        return None
+    try:
+        header = json.loads(book[1])["header"]
+        return str(header["id"]), str(header["version"])
+    except (ValueError, LookupError, TypeError):
+        return None
 
 
 def asset(name: str) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.story import aligning, chapters, nodes, paths, splicing
@@ -19,6 +19,7 @@ from storyproof.core.names import kebab
 from storyproof.core.progress import Progress
 from storyproof.core.wording import counted, listed, quoted
 from storyproof.kinds.story.schema import NODES
+from storyproof.project.exchange import require_destination
 from storyproof.project.files import write_atomically
 from storyproof_studio.editors.graph.drawing import FULL_CARDS
 from storyproof_studio.editors.graph.pictures import render_png, render_svg
@@ -28,10 +29,10 @@ from storyproof_studio.shell.command import Command, Needs
 from storyproof_studio.shell.storyspace import StorySpace
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.widgets.controls import caption
-from storyproof_studio.widgets.dialogs import Dialog
+from storyproof_studio.widgets.filedialogs import ask_output_file
 
 _Key = QKeySequence.StandardKey
-_PICTURES = {"SVG, with its text as text (*.svg)": ".svg", "PNG (*.png)": ".png"}
+_PICTURES = {"SVG, with its text as text": (".svg",), "PNG": (".png",)}
 
 CLIPBOARD = ("cut_nodes", "copy_nodes", "paste_nodes")
 AT_A_CARD = ("new_chapter", "to_chapter", "fold", "focus_paths", "insert_node")
@@ -239,24 +240,13 @@ def _export_picture(space: StorySpace) -> None:
     document = space.document
     content, folded = document.content, folded_chapters(document)
     folder = document.project.campaign_file.parent if document.project else Path.home()
-    suggestion = str(folder / kebab(campaign_title(content)))
-    name, picked = QFileDialog.getSaveFileName(
-        space.editors, "Export the graph", suggestion, ";;".join(_PICTURES)
-    )
-    if not name:
+    suggestion = folder / kebab(campaign_title(content))
+    if not (answer := ask_output_file(space.editors, "Export the graph", suggestion, _PICTURES)):
         return
-    file = Path(name)
-    if file.suffix.lower() not in _PICTURES.values():
-        file = Path(name + _PICTURES.get(picked, ".svg"))
-        # The dialog asked about the name as it was typed.
-        if (
-            file.exists()
-            and Dialog(space.editors, f"Replace {file.name}?", answers=("Cancel", "Replace")).ask()
-            != "Replace"
-        ):
-            return
+    file, project = answer[0], document.project
 
     def write(progress: Progress) -> float:
+        require_destination(file, project)
         if file.suffix.lower() == ".png":
             picture, zoom = render_png(content, folded, progress)
         else:

@@ -2,55 +2,69 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.names import kebab
 from storyproof.core.progress import Progress
 from storyproof.formats import Loss
-from storyproof.formats.discovery import Ability, installed
+from storyproof.formats.discovery import installed
 from storyproof.kinds import kind_of
-from storyproof.project.exchange import export_file, require_foreign
+from storyproof.project.exchange import Export, prepare_export, require_destination
+from storyproof.workers.shipping import EXPORT_BUDGET, shipping_notices
 from storyproof_studio.jobs import attempt
 from storyproof_studio.shell.importing import show_losses
+from storyproof_studio.widgets.filedialogs import ask_output_file, may_replace
 
 if TYPE_CHECKING:
     from storyproof_studio.document import Document
+
+_FAILED = "It was not exported"
 
 
 def export(window: QWidget, document: Document, folder: Path, extension: str) -> None:
     content, project = document.content, document.project
     suggestion = folder / f"{kebab(content.one(ENVELOPE).campaign.id)}{extension}"
     suggestion = suggestion.with_stem(f"{suggestion.stem}-export") if suggestion.exists() else suggestion
-    types = file_types("write", kind_of(content).id)
-    first = next((each for each in types.split(";;") if f"*{extension}" in each), "")
-    name, picked = QFileDialog.getSaveFileName(window, "Export", str(suggestion), types, first)
-    if not name:
+    kind = kind_of(content).id
+    formats = [plugin for plugin in installed().able_to("write") if not plugin.kinds or kind in plugin.kinds]
+    first = next((plugin.title for plugin in formats if extension in plugin.extensions), "")
+    types = {plugin.title: plugin.extensions for plugin in formats}
+    if not (answer := ask_output_file(window, "Export", suggestion, types, first)):
         return
-    extension = found[0] if (found := re.findall(r"\*(\.\w+)", picked)) else extension
-    file = Path(name) if Path(name).suffix else Path(name + extension)
+    file, proving = answer[0], document.proving
+    report = proving.report if proving.is_finished else None
 
-    def work(progress: Progress) -> tuple[Loss, ...]:
-        if project:
-            require_foreign(project, file)
-        return export_file(content, f"The {document.kind}", file, progress=progress)
+    def prepare(progress: Progress) -> tuple[Export, list[Path], list[Loss]]:
+        require_destination(file, project)
+        prepared = prepare_export(content, f"The {document.kind}", file, progress=progress)
+        others = [path for path in prepared.would_replace() if path != file]
+        return prepared, others, shipping_notices(content, prepared, EXPORT_BUDGET, progress, report)
 
-    losses = attempt(window, "Exporting", "It was not exported", work)
-    if losses:
+    if not (found := attempt(window, "Exporting", _FAILED, prepare)):
+        return
+    prepared, others, notices = found
+
+    def write(_: Progress) -> bool:
+        prepared.write()
+        return True
+
+    if (others and not may_replace(window, others)) or not attempt(window, "Exporting", _FAILED, write):
+        return
+    document.told.emit(f"Exported to {file}.")
+    if notices:
+        advice = f"{file.name} is written, and its players will meet what is listed here."
+        show_losses(window, "Exported, with problems in it", advice, [*notices, *prepared.losses])
+    elif prepared.losses:
         title = "Exported, but not all of it fits that format"
-        show_losses(window, title, "Your project still has all of this.", losses)
-    elif losses is not None:
-        document.told.emit(f"Exported to {file}.")
+        show_losses(window, title, "Your project still has all of this.", prepared.losses)
 
 
-def file_types(ability: Ability, kind: str = "") -> str:
-    able = [each for each in installed().able_to(ability) if not (kind and each.kinds) or kind in each.kinds]
-    types = [f"{each.title} (*{' *'.join(each.extensions)})" for each in able]
-    every = (
-        f"Campaigns, stories and maps (*{' *'.join(suffix for each in able for suffix in each.extensions)})"
-    )
-    return ";;".join([every, *types, "All files (*)"] if ability == "read" else types)
+def readable_types() -> str:
+    formats = installed().able_to("read")
+    types = [f"{plugin.title} (*{' *'.join(plugin.extensions)})" for plugin in formats]
+    every = " *".join(suffix for plugin in formats for suffix in plugin.extensions)
+    return ";;".join([f"Campaigns, stories and maps (*{every})", *types, "All files (*)"])

@@ -38,7 +38,7 @@ from storyproof.project.versions import Versions
 from storyproof_studio.jobs import attempt
 from storyproof_studio.shell.clashes import settle_clashes
 from storyproof_studio.shell.earlier import browse_versions
-from storyproof_studio.shell.exporting import export, file_types
+from storyproof_studio.shell.exporting import export, readable_types
 from storyproof_studio.shell.importing import opened, show_losses
 from storyproof_studio.shell.keeping import Keeper
 from storyproof_studio.shell.leaving import may_leave
@@ -170,7 +170,7 @@ class Files(QObject):
 
     def choose_file(self) -> None:
         start = str(self._settings.projects_folder)
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open a campaign", start, file_types("read"))
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open a campaign", start, readable_types())
         if name:
             self.open(Path(name))
 

@@ -6,6 +6,7 @@ import platformdirs
 from PySide6.QtCore import QByteArray, QSettings
 
 from storyproof.drafting.providers import PRESETS, AddressError, Provider
+from storyproof.project.versions import data_folder
 from storyproof_studio.widgets.theme import TEXT_SIZES, THEMES
 
 _FORMAT = 1
@@ -14,7 +15,7 @@ _MOST_RECENT = 8
 
 class Settings:
     def __init__(self, file: Path | None = None) -> None:
-        data = file.with_name("studio-data") if file else platformdirs.user_data_path("storyproof", False)
+        data = file.with_name("studio-data") if file else data_folder()
         self.recovery_folder = data / "recovery"
         self.versions_folder = data / "versions"
         self.locks_folder = data / "open"

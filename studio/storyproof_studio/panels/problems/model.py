@@ -4,7 +4,8 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from storyproof.core.findings import Finding
+from storyproof.core.findings import Finding, Fix
+from storyproof.prover.traps import is_mark
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import tooltip
 from storyproof_studio.widgets.icons import icon, severity_icon
@@ -14,6 +15,11 @@ PLAY = "Play the route"
 GO_ON = "Go on proving"
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
+
+
+def quick_fix(finding: Finding) -> Fix | None:
+    """The fix for one click or key. Accepting a trap is a decision, so it is only among the details."""
+    return next((fix for fix in finding.fixes if not is_mark(fix)), None)
 
 
 class FindingsModel(QAbstractTableModel):
@@ -28,7 +34,7 @@ class FindingsModel(QAbstractTableModel):
         """The words of the button in its row."""
         if finding.code == "undecided" and self.is_proof_stopped:
             return GO_ON
-        return finding.fixes[0].label if finding.fixes else PLAY if finding.route else ""
+        return fix.label if (fix := quick_fix(finding)) else PLAY if finding.route else ""
 
     def show(self, findings: list[Finding]) -> None:
         self.beginResetModel()
@@ -61,5 +67,5 @@ class FindingsModel(QAbstractTableModel):
         if role == _Role.DecorationRole and column == WHERE:
             return severity_icon(finding.severity)
         if role == _Role.DecorationRole and column == FIX and words:
-            return icon("auto-fix" if finding.fixes else "play-outline", theme.ACCENT)
+            return icon("auto-fix" if quick_fix(finding) else "play-outline", theme.ACCENT)
         return None

@@ -14,7 +14,7 @@ from storyproof.core.wording import quoted
 from storyproof.drafting.parts import Ask
 from storyproof.kinds import kind_of
 from storyproof_studio.document import Document
-from storyproof_studio.panels.problems.model import FIX, GO_ON, MESSAGE, PLAY, WHERE, FindingsModel
+from storyproof_studio.panels.problems.model import FIX, GO_ON, MESSAGE, PLAY, WHERE, FindingsModel, quick_fix
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -193,8 +193,8 @@ class Problems(QStackedWidget):
 
     def _clicked(self, index: QModelIndex) -> None:
         finding = self.model.findings[index.row()]
-        if index.column() == FIX and finding.fixes:
-            self._apply(finding, finding.fixes[0])
+        if index.column() == FIX and (fix := quick_fix(finding)):
+            self._apply(finding, fix)
         elif index.column() == FIX and finding.route:
             self._play(finding)
         elif index.column() == FIX and self.model.action(finding) == GO_ON:
