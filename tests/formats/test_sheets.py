@@ -10,6 +10,7 @@ from storyproof_plugins.sheets import CSV, TSV, XLSX
 from tests.support.stories import SHARED, needs_shared
 
 SHEET = "xl/worksheets/sheet1.xml"
+EVENING = "Вечерта беше студена и никой не дойде на гарата."
 
 
 def read(text, **options):
@@ -75,30 +76,34 @@ def test_what_is_written_as_text():
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251"])
 def test_sheets_as_people_save_them(text, encoding):
-    result = read(text.encode(encoding), source_locale="en", target_locale="bg")
-    assert (texts(result), result[1]) == ([("k", "Hi, you", "Да\nне")], [])
+    # Four letters are too few to tell a code page by.
+    result = read(text.replace("Да", EVENING).encode(encoding), source_locale="en", target_locale="bg")
+    assert (texts(result), result[1]) == ([("k", "Hi, you", f"{EVENING}\nне")], [])
     assert result[0].is_encoding_guessed == (encoding in ("utf-16-le", "utf-16-be", "cp1251"))
 
 
 @pytest.mark.parametrize(
-    ("locale", "encoding", "target"),
+    ("encoding", "target"),
     [
-        ("pt-BR", "cp1252", "Não há ação"),
-        (None, "cp1252", "Não há ação"),
-        ("sr-Latn", "cp1250", "Čaša"),
-        ("sr", "cp1251", "Чаша"),
-        ("zh-TW", "cp950", "關於"),
-        ("ja", "cp932", "表示について"),
-        (None, "cp1251", "Вечерта беше студена и никой не дойде на гарата."),
+        ("cp1252", "Não há ação"),
+        ("cp1250", "Čaša"),
+        ("cp1254", "Işık yok ve çocuğun gözü yaşlı."),
+        ("cp950", "關於"),
+        ("cp932", "表示について"),
+        ("cp1251", EVENING),
+        ("koi8-r", EVENING),
     ],
 )
-def test_a_code_page_is_guessed(locale, encoding, target):
-    strings, _ = read(f"key,target\nk,{target}\n".encode(encoding), target_locale=locale)
-    assert (strings.units[0].target, strings.encoding, strings.is_encoding_guessed) == (
-        target,
-        encoding,
-        True,
-    )
+def test_a_code_page_is_guessed(encoding, target):
+    strings, _ = read(f"key,target\nk,{target}\n".encode(encoding))
+    assert (strings.units[0].target, strings.is_encoding_guessed) == (target, True)
+    assert target.encode(strings.encoding) == target.encode(encoding)
+
+
+def test_the_whole_file_decides_its_encoding():
+    data = ("key,target\n" + "k,Yes\n" * 50_000 + f"k,{EVENING}\n").encode()
+    strings, _ = read(data)
+    assert (strings.units[-1].target, strings.is_encoding_guessed) == (EVENING, False)
 
 
 def test_a_named_encoding_wins():
@@ -164,7 +169,7 @@ def test_tab_separated_text_that_quotes_nothing():
         ("key,source,target\na,b", "row 2: .*cut off"),
         ("key,target\na,Да".encode()[:-1], "line 2: .*cut off"),
         ("key,target\na,Да".encode("utf-16")[:-1], "line 2: .*cut off"),
-        ("key,target\na,Здравей\nb,".encode() + b"\xe9t\n", "line 3: .*not utf-8"),
+        ("key,target\na,Здравей\nb,".encode("utf-8-sig") + b"\xe9t\n", "line 3: .*not utf-8"),
         ('key,target\na,"b" c\n', "row 2: .*quotation mark"),
         ("a,b,c\n", "row 1: .*no row of headings"),
         ("", "row 1: .*no row of headings"),

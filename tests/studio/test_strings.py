@@ -207,7 +207,7 @@ def test_find_and_replace_in_the_listed_lines_is_one_undo_step(translating):
 
 def test_import_shows_what_will_change_takes_an_encoding_and_is_one_undo_step(translating, tmp_path):
     def look_it_over(dialog):
-        assert "This is a guess." in it.words_in(dialog) and "рМХЧБК" in it.rows("Changes")[-1]
+        assert "This is a guess." in it.words_in(dialog) and "Плувай" in it.rows("Changes")[-1]
         it.pick("Read as", "Cyrillic (KOI8-R)")
         assert [each.replace("\u200e", "").strip() for each in it.rows("Changes")] == [
             "1 not in this story |",

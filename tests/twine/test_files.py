@@ -4,13 +4,15 @@ import html
 import json
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
 from storyproof import advance, check
-from storyproof.formats import FileError, SeveralStories
+from storyproof.formats import FileError, SeveralStories, Source
 from storyproof.project.exchange import import_file
 from storyproof.project.folder import create_project
+from storyproof_plugins.twine import TWEE
 from tests.support.commands import run
 from tests.support.stories import FIXTURES, SHARED, needs_shared
 from tests.support.twine import Player, imported, published, twee
@@ -52,7 +54,16 @@ def test_the_commands_import_check_and_export(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_a_file_reads_alike_however_it_was_saved(encoding):
-    assert imported(FERRY.replace("\n", "\r\n").encode(encoding)).story == imported(FERRY).story
+    story = imported(FERRY.replace("\n", "\r\n").encode(encoding)).story
+    assert story == replace(imported(FERRY).story, encoding=encoding.removesuffix("-sig"))
+
+
+@pytest.mark.parametrize("named", [None, "cp1254"])
+def test_a_story_says_how_it_was_decoded(named):
+    words = "Vapur iskelede bekliyor. Işık yok, çocuğun gözü yaşlı."
+    story, _ = TWEE.read(Source(f":: Start\n{words}\n".encode("cp1254"), "a.twee", encoding=named))
+    assert words in story.campaign["strings"].values()
+    assert (story.encoding, story.is_encoding_guessed) == ("cp1254", named is None)
 
 
 def test_headings_may_have_escapes_and_names_may_repeat():

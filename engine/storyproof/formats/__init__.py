@@ -118,6 +118,9 @@ class Story:
     # Only for what was read: the choices that were made, and how many of each thing the file held.
     mapping: Sequence[Pairing] = ()
     counts: Mapping[str, int] = field(default_factory=dict)
+    # Only for what was read: how a text file was decoded, and whether that is a guess.
+    encoding: str | None = None
+    is_encoding_guessed: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

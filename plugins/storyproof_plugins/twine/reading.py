@@ -1,6 +1,7 @@
 """A Twine file of either sort, as a campaign."""
 
 import re
+from dataclasses import replace
 
 from storyproof.core.collector import paused_collector
 from storyproof.formats import FileError, Source
@@ -25,10 +26,6 @@ def import_story(source: Source) -> Imported:
     else:
         tale = read_twee(text, source.name)
         pick({tale.title: tale}, source.name, source.story)
-    if decoded.is_guessed:
-        tale.oddities.append(
-            ("", f"The file is not UTF-8, and was read as {decoded.encoding}. Check its accents")
-        )
     with paused_collector():
         lowering = Lowering(tale, source.name, source.progress)
         imported = lowering.imported()
@@ -36,7 +33,8 @@ def import_story(source: Source) -> Imported:
         _refuse_if_cut_off(
             source.name, text, tale.passages[-1].name in lowering.parsed.unclosed, imported.stubs
         )
-    return imported
+    story = replace(imported.story, encoding=decoded.encoding, is_encoding_guessed=decoded.is_guessed)
+    return replace(imported, story=story)
 
 
 def _refuse_if_cut_off(name: str, text: str, is_unclosed: bool, stubs: int) -> None:
