@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from babel.localedata import locale_identifiers
 
+from storyproof.core.text import render
 from storyproof.formats import FileError, Source, Strings, Unit
 from storyproof_plugins.gettext import FORMAT
 from tests.support.stories import SHARED, needs_shared
@@ -91,7 +92,9 @@ def test_a_plural_is_native_only_where_it_comes_back(locale, source, cases, is_n
         ("", RUSSIAN, "xyz", "one {x} few {y} many {z} other {z}"),
         ("pl", "", "xyz", "one {x} few {y} many {z} other {z}"),
         ("ru", RUSSIAN.replace("=3", "=4"), "xyzw", "one {x} few {y} many {z} other {w}"),
-        ("pt_BR", "nplurals=2; plural=n != 1;", "xy", "one {x} other {y}"),
+        ("pt_BR", "nplurals=2; plural=n != 1;", "xy", "=0 {y} one {x} other {y}"),
+        ("pt_BR", "nplurals=2; plural=n > 1;", "xy", "one {x} other {y}"),
+        ("en", "nplurals=2; plural=n > 1;", "xy", "=0 {x} one {x} other {y}"),
         ("de", "nplurals=2; plural=n == 1;", "xy", "one {y} other {x}"),
         ("en", "nplurals=3; plural=n==0 ? 0 : n==1 ? 1 : 2;", "xyz", "=0 {x} one {y} other {z}"),
     ],
@@ -100,6 +103,28 @@ def test_forms_become_categories_by_the_files_own_formula(language, forms, texts
     strings, losses = read(header(language, forms) + plural(texts))
     assert strings.units[0].source == "{n, plural, one {a} other {b}}"
     assert (strings.units[0].target, losses) == (f"{{n, plural, {cases}}}", [])
+
+
+@pytest.mark.parametrize("language", ["", "pt", "pt_PT"])
+@pytest.mark.parametrize("locale", ["pt-BR", "pt-PT", "fr", "hi", "de", "tr"])
+@pytest.mark.parametrize(("formula", "forms"), [("n != 1", "yxy"), ("n > 1", "xxy")])
+def test_zero_is_played_by_the_files_own_rule(language, locale, formula, forms):
+    text = header(language, f"nplurals=2; plural={formula};") + plural("xy")
+    (unit,) = read(text, target_locale=locale)[0].units
+    assert "".join(render(unit.target, {"n": number}, str, locale) for number in range(3)) == forms
+
+
+@needs_msgfmt
+def test_msgmerge_cannot_put_a_new_stamp_on_old_words(tmp_path):
+    for name, target in (("old", "Да"), ("new", "Разбира се")):
+        unit = Unit(key="k", source="Yes", target=target, stamp=name)
+        (tmp_path / f"{name}.po").write_text(written(unit), "utf-8")
+
+    def merged(template):
+        done = subprocess.run(["msgmerge", "old.po", template], cwd=tmp_path, capture_output=True, check=True)
+        return [(unit.target, unit.stamp) for unit in read(done.stdout)[0].units]
+
+    assert (merged("old.po"), merged("new.po")) == ([("Да", "old")], [("Да", None)])
 
 
 def test_a_plural_with_a_form_missing_or_to_spare_is_reported():

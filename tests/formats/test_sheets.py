@@ -1,3 +1,4 @@
+import random
 from datetime import datetime, time
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -52,9 +53,9 @@ def repacked(data, changes, added=None):
 
 
 def test_what_is_written_as_text():
-    header = "\ufeffkey,source,target,state,note,context,previous source,max length\n"
-    assert written(CSV, "=1+1").decode() == header + "k,007,'=1+1,,,,,\n"
-    assert written(TSV, "'Tis").decode().endswith("\nk\t007\t'Tis\t\t\t\t\t\n")
+    header = "\ufeffkey,source,target,state,note,context,previous source,max length,export stamp\n"
+    assert written(CSV, "=1+1").decode() == header + "k,007,'=1+1,,,,,,\n"
+    assert written(TSV, "'Tis").decode().endswith("\nk\t007\t'Tis\t\t\t\t\t\t\n")
 
 
 @pytest.mark.parametrize(
@@ -184,7 +185,7 @@ def test_every_cell_of_a_workbook_is_wrapped_text():
     sheet = load_workbook(BytesIO(written(XLSX, "=== Act 1 ==="))).active
     assert [(cell.value, cell.data_type) for cell in sheet[2][1:3]] == [("007", "s"), ("=== Act 1 ===", "s")]
     assert {(cell.number_format, cell.alignment.wrap_text) for row in sheet for cell in row} == {("@", True)}
-    assert (sheet.freeze_panes, sheet.dimensions, sheet.column_dimensions["C"].width) == ("A2", "A1:H2", 60)
+    assert (sheet.freeze_panes, sheet.dimensions, sheet.column_dimensions["C"].width) == ("A2", "A1:I2", 60)
 
 
 def test_the_longest_cell():
@@ -236,8 +237,8 @@ def test_formulas_shared_strings_and_errors():
     listed = f'<Override PartName="/xl/shared.xml" ContentType="{kind}"/><Override PartName="/xl/styles'
     changes = {"[Content_Types].xml": (b'<Override PartName="/xl/styles', listed.encode())}
     strings, losses = read_xlsx(repacked(data, changes, {"xl/shared.xml": shared}))
-    assert [unit.target for unit in strings.units] == ["cached", "", "", "_x000B_\v👍"]
-    assert [loss.where for loss in losses] == ["row 3", "row 4"]
+    assert [unit.target for unit in strings.units] == ["cached", "", "#NAME?", "_x000B_\v👍"]
+    assert [loss.where for loss in losses] == ["row 3"]
 
 
 def test_the_sheet_with_the_table_is_found():
@@ -250,6 +251,42 @@ def test_the_sheet_with_the_table_is_found():
     strings, losses = read_xlsx(saved(workbook))
     assert [(unit.target, unit.where) for unit in strings.units] == [("Lines", "row 4")]
     assert [loss.where for loss in losses] == ["sheet “Old”"]
+
+
+@pytest.mark.parametrize("cell", ["", '<c r="B{0}" s="1"/>', '<c r="B{0}" s="1"></c>'])
+def test_formatting_down_to_the_last_row_is_no_content(cell):
+    rows = [["key", "target"], *([f"k{number}", f"Line {number}"] for number in range(8))]
+    empty = "".join(
+        f'<row r="{n}" s="1" customFormat="1">{cell.format(n)}</row>' for n in range(10, 1_048_576)
+    )
+    last = '<row r="1048576"><c r="A1048576"><v>7</v></c><c r="B1048576"><v>8</v></c></row></sheetData>'
+    data = repacked(saved(workbook_of(*rows)), {SHEET: (b"</sheetData>", (empty + last).encode())})
+    strings, losses = read_xlsx(data)
+    assert ([[unit.key, unit.target] for unit in strings.units], losses) == ([*rows[1:], ["7", "8"]], [])
+    assert strings.units[-1].where == "row 1048576"
+
+
+def test_no_row_is_lost_among_empty_ones():
+    chance, workbook, wanted = random.Random(1), workbook_of(["key", "target"]), []
+    for number in range(2, 6000):
+        workbook.active.cell(number, 3).number_format = "@"
+        if chance.random() < (0.5 if number < 2000 else 0.001):
+            wanted.append((f"row {number}", "<row r=" * chance.choice([1, 1, 4000])))
+            workbook.active.cell(number, 2, wanted[-1][1])
+    assert [(unit.where, unit.target) for unit in read_xlsx(saved(workbook))[0].units] == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "is_open"),
+    [
+        ("key,target\na,b\nc,d", True),
+        ("key,target\na,b\nc,d\n", False),
+        ('key,target\na,b\nc,"d"', False),
+        ("key,target,note\na,b,\nc,d,e", False),
+    ],
+)
+def test_a_file_that_stops_in_a_target_says_so(text, is_open):
+    assert [unit.is_unterminated for unit in read(text)[0].units] == [False, is_open]
 
 
 def test_oversized_and_unsafe_workbooks_are_refused():

@@ -61,6 +61,7 @@ def generated(seed, count=150):
             previous_source=maybe(text()),
             context=maybe(text()),
             max_length=maybe(chance.randint(0, 2000)),
+            stamp=maybe(f"s{number:020x}"),
         )
 
     return Strings(

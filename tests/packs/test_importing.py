@@ -33,6 +33,10 @@ def imported(tmp_path):
     return imported
 
 
+def all_taken(plan):
+    return plan.decided(lambda _: "take").patch.apply(plan.content)
+
+
 def test_a_line_with_no_key_goes_to_each_line_with_its_source(imported):
     _, outcomes, content = imported("Walk,Върви", "Fly,Лети", head="source,target")
     assert outcomes == ["added", "unknown"]
@@ -49,10 +53,20 @@ def test_a_blank_translation_erases_nothing(imported):
 def test_with_no_state_it_is_translated_unless_its_words_are_unchanged(imported):
     assert imported("quay.swim,Swim,Плувай")[1] == ["unchanged"]
     plan, outcomes, content = imported("quay.swim,Swim,Гмурни се")
-    assert (outcomes, plan.changes[0].before) == (["changed"], "Плувай")
-    assert entry_of(content, "quay.swim") == Entry("Гмурни се", "Swim", "translated", "A note")
-    content = imported("quay.swim,Плувай,draft", head="key,target,state")[2]
-    assert entry_of(content, "quay.swim") == SWIM._replace(state="draft")
+    assert (outcomes, plan.changes[0].before, entry_of(content, "quay.swim")) == (["clash"], "Плувай", SWIM)
+    assert entry_of(all_taken(plan), "quay.swim") == Entry("Гмурни се", "Swim", "translated", "A note")
+    plan = imported("quay.swim,Плувай,draft", head="key,target,state")[0]
+    assert entry_of(all_taken(plan), "quay.swim") == SWIM._replace(state="draft")
+
+
+def test_a_line_that_cannot_be_played_is_listed_and_replaces_nothing(imported):
+    broken = "quay,Имаш {пари}."
+    for row in (f"{broken},", f"{broken},draft"):
+        _, outcomes, content = imported(row, head="key,target,state")
+        assert (outcomes, entry_of(content, "quay").text) == (["broken"], "Имаш {пари}.")
+    assert imported("quay,Money,Имаш {пари}.")[1] == ["broken"]
+    plan, outcomes, _ = imported(broken, head="key,target", quay="Имаш {coins}.")
+    assert (outcomes, bool(plan.patch)) == (["broken"], False)
 
 
 def test_an_unknown_key_is_listed_and_left_out(imported):

@@ -11,6 +11,7 @@ from storyproof.authoring.story.renames import rename_variable
 from storyproof.core.errors import EditError
 from storyproof.core.progress import silently
 from storyproof.project.folder import create_project, open_project, save_project
+from storyproof.project.packexchange import plan_import
 from storyproof.sessions.suite import run_playtests
 from tests.support.packs import edited, entry_of, ferry, pack_file, project_with, state_in, status_of, text_in
 from tests.support.stories import FIXTURES, saved
@@ -40,6 +41,16 @@ def test_the_frozen_packs_open_whole_and_are_written_back_the_same(tmp_path):
     # The frozen campaign has its texts closer together.
     assert written.pop("campaign.json").split() == frozen.pop("campaign.json").split()
     assert written == frozen
+
+
+def test_the_frozen_history_still_knows_its_file_and_is_written_back_the_same(tmp_path):
+    frozen = FIXTURES / "formats/packs-2"
+    content = open_project(frozen).content
+    plan = plan_import(content, "bg", frozen / "returned.csv")
+    told = {change.unit.key: change.outcome for change in plan.changes if change.outcome != "blank"}
+    assert told == {"start": "kept", "start.work": "unchanged", "start.walk": "clash", "end": "changed"}
+    create_project(tmp_path, content)
+    assert files_of(tmp_path / "packs") == files_of(frozen / "packs")
 
 
 def test_translating_writes_only_that_packs_file(tmp_path):
@@ -77,7 +88,8 @@ def written(**fields):
     [
         (written()[:40], "cut off"),
         ("[]", "should be a group of fields"),
-        (written(formatVersion=2), "reads packs of version 1"),
+        (written(formatVersion=3), "reads packs of version 1 or 2"),
+        (written(formatVersion=2, history={"start": "x"}), "history.start is not as an import wrote it"),
         (written(id="ru"), "id should be “bg”, as the file is named"),
         (written(locale="elvish"), "“elvish”, which is no known language"),
         (written(version="one"), "should be like 1.0.0"),

@@ -3,13 +3,15 @@ from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDockWidget, QLineEdit
+from PySide6.QtWidgets import QApplication, QDockWidget, QLineEdit, QPlainTextEdit
 
 from storyproof.authoring.packs.schema import PACKS, Dependency, Entry, entries_of, records_of
 from storyproof.core.content import STRINGS
 from storyproof.kinds.story.schema import NODES
+from storyproof.project.packexchange import export_strings
 from storyproof_studio.shell.window import Window
 from tests.support.packs import entry_of, fare, ferry, on, project_with, status_of
+from tests.support.returnedfiles import rework
 
 RIVER = "Реката е широка."
 
@@ -205,18 +207,26 @@ def test_find_and_replace_in_the_listed_lines_is_one_undo_step(translating):
     assert it.content == before
 
 
+def tick(it, words):
+    it.click_row("Changes", words)
+    it.press("Space")
+
+
 def test_import_shows_what_will_change_takes_an_encoding_and_is_one_undo_step(translating, tmp_path):
     def look_it_over(dialog):
-        assert "This is a guess." in it.words_in(dialog) and "Плувай" in it.rows("Changes")[-1]
+        assert "This is a guess." in it.words_in(dialog)
+        it.pick("Read as", "Cyrillic")
+        assert "рМХЧБК" in it.rows("Changes")[-1]
         it.pick("Read as", "Cyrillic (KOI8-R)")
         assert [each.replace("\u200e", "").strip() for each in it.rows("Changes")] == [
+            "1 to decide |",
+            f"Row 2: Start | “{RIVER}” → “Море.” The file does not show whether it or the pack was changed.",
             "1 not in this story |",
-            "Row 4: lost | No line has this key, so it is left out. “Няма”",
-            "1 changed |",
-            f"Row 2: Start | “{RIVER}” → “Море.”",
+            "Row 4: lost | “Няма” No line has this key, so it is left out.",
             "1 new |",
             "Row 3: Quay | “Плувай”",
         ]
+        tick(it, "Row 2: Start")
         it.click("Import")
 
     (file := tmp_path / "old.csv").write_bytes(
@@ -230,6 +240,40 @@ def test_import_shows_what_will_change_takes_an_encoding_and_is_one_undo_step(tr
     assert (fields(it), entry_of(it.content, "quay.swim").text) == ({"Translation": "Море."}, "Плувай")
     it.press("Ctrl+Z")
     assert (it.content, fields(it)) == (before, {"Translation": RIVER})
+
+
+def test_rows_are_ticked_and_unticked_and_a_clash_waits(translating, tmp_path):
+    def first_look(dialog):
+        assert "2 rows ticked." in it.words_in(dialog)
+        tick(it, "Row 5: Start")
+        assert [it.find(name, cls=QPlainTextEdit).toPlainText() for name in ("Source", "In the file")] == [
+            "Work",
+            "Работи",
+        ]
+        assert "1 row ticked." in it.words_in(dialog)
+        it.click("Import")
+
+    def second_look(dialog):
+        assert "1 to decide" in it.words_in(dialog) and it.find("Import").isEnabled()
+        tick(it, "1 new")
+        assert not it.find("Import").isEnabled()
+        it.click("Do not ask again about undecided rows")
+        it.click("Import")
+
+    def third_look(dialog):
+        assert "to decide" not in it.words_in(dialog) and "1 newer in the pack" in it.words_in(dialog)
+        it.click("Cancel")
+
+    it = translating(bg={"strings": {"start": RIVER}})
+    export_strings(it.content, "bg", file := tmp_path / "bg.xlsx")
+    rework(file, {"start": "Море.", "start.work": "Работи", "start.walk": "Върви", "end": "#NAME?"})
+    it.fill("Translation", "Река.")
+    for look in (first_look, second_look, third_look):
+        it.will_pick_file(file)
+        it.will_do(look)
+        it.click("Import")
+        texts = {key: entry.text for key, entry in it.content[entries_of("bg")].items()}
+        assert texts == {"start": "Река.", "start.walk": "Върви"}
 
 
 def test_a_cut_off_file_cannot_be_imported(translating, tmp_path):

@@ -12,10 +12,11 @@ from storyproof.authoring.packs.table import DONE, STATUSES, TO_DO, StringTable
 from storyproof.cli.console import FAILED, PATH, json_option, opened, print_json, progress_bar, say, warn
 from storyproof.core.errors import FileError
 from storyproof.core.progress import silently
-from storyproof.core.wording import counted, differing, listed, quoted
+from storyproof.core.wording import counted, did_you_mean, differing, listed, nearest, quoted
 from storyproof.project.exchange import require_foreign
 from storyproof.project.folder import save_project
-from storyproof.project.packexchange import LISTED, ImportPlan, export_strings, plan_import
+from storyproof.project.packexchange import export_strings, plan_import
+from storyproof.project.packimport.plan import LISTED, Change, Decision, ImportPlan
 
 
 @click.group()
@@ -107,6 +108,16 @@ def export(path: Path, pack_id: str, out: Path, format_name: str | None) -> None
 @click.argument("file", type=PATH)
 @click.option("--encoding", metavar="E", help="How a text file is encoded, such as cp1251.")
 @click.option("--column", metavar="HEADING", help="The column of a sheet that has the translations.")
+@click.option("--take", multiple=True, metavar="KEY", help="Take the file's line, though it is held back.")
+@click.option("--keep", multiple=True, metavar="KEY", help="Keep the pack's line, whatever the file has.")
+@click.option(
+    "--clashes",
+    type=click.Choice(["take", "keep"]),
+    help="Decide every other clash: take the file's lines, or keep the pack's.",
+)
+@click.option(
+    "--take-all", is_flag=True, help="Take every line but those named with --keep, even damaged ones."
+)
 @click.option("--dry-run", is_flag=True, help="Only say what would change.")
 @json_option
 def import_(
@@ -115,16 +126,26 @@ def import_(
     file: Path,
     encoding: str | None,
     column: str | None,
+    take: tuple[str, ...],
+    keep: tuple[str, ...],
+    clashes: Decision | None,
+    take_all: bool,
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Take translations from a file into a pack."""
+    """Take translations from a file into a pack.
+
+    A line that the pack has changed since the file went out is kept until you decide.
+    """
     with progress_bar() as progress:
         project = opened(path, progress)
         plan = plan_import(project.content, pack_id, file, encoding, column, progress)
         if plan.read.columns and plan.read.column is None:
             columns = listed(map(quoted, plan.read.columns), most=12)
             raise FileError(f"{file}: no column is for this pack's language; name {columns} with --column.")
+        if take_all:
+            plan = plan.decided(lambda _: "take")
+        plan = _decided(plan, take, keep, clashes)
         if not dry_run:
             save_project(project, plan.patch.apply(project.content), progress)
     if plan.read.is_encoding_guessed:
@@ -136,18 +157,59 @@ def import_(
         _say_plan(plan, dry_run)
 
 
+def _decided(
+    plan: ImportPlan, take: tuple[str, ...], keep: tuple[str, ...], clashes: Decision | None
+) -> ImportPlan:
+    named: dict[str, Decision] = dict.fromkeys(take, "take")
+    known = {key for change in plan.changes for key in _keys(change)}
+    for key in (*take, *keep):
+        if key in take and key in keep:
+            raise click.UsageError(f"{quoted(key)} is given to both --take and --keep.")
+        if key not in known:
+            raise click.UsageError(f"The file has no line {quoted(key)}.{did_you_mean(nearest(key, known))}")
+    named |= dict.fromkeys(keep, "keep")
+
+    def decide(change: Change) -> Decision | None:
+        usual = clashes if change.outcome == "clash" else None
+        return next((named[key] for key in _keys(change) if key in named), usual)
+
+    return plan.decided(decide)
+
+
+def _keys(change: Change) -> list[str]:
+    return [line.key for line in change.lines] or [*filter(None, [change.unit.key])]
+
+
 def _say_plan(plan: ImportPlan, is_dry: bool) -> None:
-    for each in plan.changes:
-        name = each.unit.key or quoted(each.unit.source or each.unit.target)
-        if each.outcome in LISTED:
-            say(f"{each.unit.where}, {name}: {each.remark}")
-        elif (is_dry or each.remark) and each.outcome in ("added", "changed"):
-            was, now = differing(each.before, each.unit.target)
-            verb = "would become" if is_dry else "became"
-            say(f"{each.unit.where}, {name}: {was} {verb} {now}. {each.remark}".strip())
+    for change in plan.changes:
+        is_edit = change.is_optional and (is_dry or change.remark or change.decision)
+        if is_edit or change.outcome in LISTED:
+            unit = change.unit
+            name = next(iter(_keys(change)), None) or quoted(unit.source or unit.target)
+            say(" ".join(filter(None, (f"{unit.where}, {name}:", change.remark, _fate(change, is_dry)))))
     for loss in plan.losses:
         say(f"At {loss.where}: {loss.message}")
+    if any(change.is_waiting for change in plan.changes):
+        say(
+            "To decide, import again with --take KEY for the file's line or --keep KEY for the pack's, "
+            "or with --clashes take or --clashes keep for them all."
+        )
+    elif any(change.outcome in ("damaged", "broken") and not change.is_taken for change in plan.changes):
+        say("If a line that was held back is right as it is, import again with --take KEY.")
     say(plan.summary + (" Nothing was saved." if is_dry else ""))
+
+
+def _fate(change: Change, is_dry: bool) -> str:
+    if not change.is_optional:
+        return ""
+    if change.lines[0].taken.text == change.before:
+        return "" if change.is_taken else "The pack's line stays as it is."
+    was, now = differing(change.before, change.unit.target)
+    if not change.is_taken:
+        return f"The pack keeps {was}, not {now}." if change.before else f"{now} is held back."
+    if not change.before:
+        return f"{now} {'would be' if is_dry else 'was'} taken."
+    return f"{was} {'would become' if is_dry else 'became'} {now}."
 
 
 COMMANDS = (pack,)

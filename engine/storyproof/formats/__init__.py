@@ -138,8 +138,13 @@ class Unit:
     # For the translator to read: the scene, the speaker and what leads there.
     context: str | None = None
     max_length: int | None = None
+    # A few letters and digits that say what the line was when it went out, by which an import tells who
+    # has changed it since. A format carries them as they are, where translators will leave them alone.
+    stamp: str | None = None
     # Where it stands in the file that was read, as in "row 12".
     where: str = ""
+    # The file that was read stops in this target, with nothing to show that the target is whole.
+    is_unterminated: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,6 +16,11 @@ MAX_LENGTH = re.compile(r"max-length:([0-9]{1,18})")
 PLURAL_COMMENT = "Plural of {{{}}}; # stands for the number."
 PLURAL_COMMENT_PATTERN = re.compile(r"(?:(.*)\n)?Plural of \{(\w+)\}; # stands for the number\.(.*)", re.S)
 
+# A stamp is a reference, which editors keep and do not show as a note. msgmerge takes the references from
+# a newer file and the header and translations from the older, so a stamp counts only under its own header.
+EXPORT_FIELD = "X-Storyproof-Export"
+STAMP_REFERENCE = "stamp/{}/"
+
 
 def pad(source: str, target: str) -> tuple[str, list[str]]:
     """msgfmt wants both texts to begin with a newline or neither, and likewise to end."""

@@ -78,7 +78,7 @@ def plural_forms(header: str, locale: str | None) -> Forms:
     """Raises `ValueError` for a formula that does not work."""
     match = _HEADER.search(header)
     if match is None:
-        return plural_forms(usual_header(locale), locale)
+        raise ValueError(header)
     count = int(match[1])
     try:
         formula = c2py(match[2].strip())
@@ -96,11 +96,20 @@ def plural_forms(header: str, locale: str | None) -> Forms:
     # In Russian and Polish `other` is for fractions, which only some files have a form for.
     unreached = set(range(count)) - set(index_of.values())
     indexes.setdefault("other", max(unreached, default=Counter(index_of.values()).most_common(1)[0][0]))
-    exact = sorted(number for number, index in index_of.items() if index not in indexes.values())
-    if len(exact) <= _MOST_EXACT_CASES:
-        indexes = {f"={number}": index_of[number] for number in exact} | indexes
+    indexes = {f"={number}": index_of[number] for number in _exceptions(index_of, rule, indexes)} | indexes
     rare = set(votes) - {rule(number) for number in range(200)} - {"other"}
     return Forms(count, indexes, frozenset(rare))
+
+
+def _exceptions(
+    index_of: Mapping[int, int], rule: Callable[[int], str], indexes: Mapping[str, int]
+) -> list[int]:
+    """The numbers that need a case of their own, as the file gives them another form than their category."""
+    strays = [number for number, index in index_of.items() if index != indexes[rule(number)]]
+    if len(strays) <= _MOST_EXACT_CASES:
+        return sorted(strays)
+    alone = [number for number in strays if index_of[number] not in indexes.values()]
+    return sorted({*(alone if len(alone) <= _MOST_EXACT_CASES else ()), *({0} & {*strays})})
 
 
 def _rule(locale: str | None, index_of: Mapping[int, int]) -> Callable[[int], str]:

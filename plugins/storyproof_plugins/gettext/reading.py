@@ -11,7 +11,7 @@ from storyproof_plugins.decoding import decode
 from storyproof_plugins.escapes import unescape
 from storyproof_plugins.gettext import flags
 from storyproof_plugins.gettext.parsing import parse
-from storyproof_plugins.gettext.plurals import Forms, declared_count, join_plural, plural_forms
+from storyproof_plugins.gettext.plurals import Forms, declared_count, join_plural, plural_forms, usual_header
 
 # A template says CHARSET, and files that say ASCII seldom stay so.
 _CHARSET = re.compile(
@@ -34,7 +34,13 @@ def read_po(source: Source) -> tuple[Strings, list[Loss]]:
     line, last = entries[-1]
     if 0 < len(last.msgstr_plural) < (declared_count(plural_header) or 0):
         raise FileError(f"{source.name}, line {line}: the file is cut off before the last plural form.")
-    reader = _EntryReader(source.name, plural_header, locale or source.target_locale)
+    reader = _EntryReader(
+        source.name,
+        plural_header if declared_count(plural_header) else usual_header(locale or source.target_locale),
+        # The forms are chosen in play by the rules of the pack's language, whatever the file calls its own.
+        source.target_locale or locale,
+        fields.get(flags.EXPORT_FIELD.lower(), ""),
+    )
     strings = Strings(
         units=[reader.unit(entry, f"line {line}") for line, entry in entries if not _is_header(entry)],
         title=fields.get("project-id-version", ""),
@@ -57,8 +63,9 @@ def _locale(language: str) -> str | None:
 
 
 class _EntryReader:
-    def __init__(self, name: str, plural_header: str, locale: str | None) -> None:
+    def __init__(self, name: str, plural_header: str, locale: str | None, export: str) -> None:
         self.name, self.plural_header, self.locale = name, plural_header, locale
+        self.stamp_prefix = flags.STAMP_REFERENCE.format(export)
         self.losses: list[Loss] = []
 
     @cached_property
@@ -81,6 +88,7 @@ class _EntryReader:
         if previous is not None and entry.previous_msgid_plural is not None:
             previous = join_plural(variable, {"one": previous, "other": entry.previous_msgid_plural})
         lengths = (int(match[1]) for flag in entry.flags if (match := flags.MAX_LENGTH.fullmatch(flag)))
+        stamps = (path for path, _ in entry.occurrences if path.startswith(self.stamp_prefix))
         unit = Unit(
             key=entry.msgctxt,
             source=source,
@@ -90,6 +98,7 @@ class _EntryReader:
             previous_source=previous,
             context=context or None,
             max_length=next(lengths, None),
+            stamp=next(stamps, "").removeprefix(self.stamp_prefix) or None,
             where=where,
         )
         return _unescaped(unit) if flags.ESCAPED in entry.flags else unit

@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from zlib import crc32
 
 from polib import POEntry
 
@@ -17,11 +18,15 @@ _UNSAFE_IN_COMMENT = re.compile(r"[\0-\x08\x0b-\x1f\x85\u2028\u2029]|[\s\\](?=\n
 def write_po(strings: Strings) -> bytes:
     plural_header = usual_header(strings.target_locale)
     forms = plural_forms(plural_header, strings.target_locale)
-    blocks = [_spelled(_header(strings, plural_header))]
+    stamps = "".join(unit.stamp or "" for unit in strings.units)
+    export = f"{crc32(stamps.encode()):08x}" if stamps else ""
+    blocks = [_spelled(_header(strings, plural_header, export))]
     seen: set[tuple[str | None, str]] = {(None, "")}
     for unit in strings.units:
         refuse_half_characters(unit)
         entry = _entry(unit, forms)
+        if unit.stamp:
+            entry.occurrences = [(flags.STAMP_REFERENCE.format(export) + unit.stamp, "")]
         if (entry.msgctxt, entry.msgid) in seen:
             raise unwritable(unit, "in a PO file each line needs a key or a source of its own")
         seen.add((entry.msgctxt, entry.msgid))
@@ -29,7 +34,7 @@ def write_po(strings: Strings) -> bytes:
     return "\n".join(blocks).encode()
 
 
-def _header(strings: Strings, plural_header: str) -> POEntry:
+def _header(strings: Strings, plural_header: str, export: str) -> POEntry:
     fields = {
         "MIME-Version": "1.0",
         "Content-Type": "text/plain; charset=UTF-8",
@@ -43,6 +48,7 @@ def _header(strings: Strings, plural_header: str) -> POEntry:
         "Last-Translator": "",
         "Language-Team": "",
         "X-Generator": "Storyproof",
+        **({flags.EXPORT_FIELD: export} if export else {}),
     }
     return POEntry(msgstr="".join(f"{name}: {value}\n" for name, value in fields.items()))
 

@@ -18,6 +18,7 @@ _HEADINGS = {
     "context": "context, description, developer comment, developer comments, shared comments",
     "previous source": "previous source, old source, previous",
     "max length": "max length, maximum length, max len, max width, max chars, character limit, limit",
+    "export stamp": "export stamp",
 }
 ROLES = tuple(_HEADINGS)
 MOST_TITLE_ROWS = 50

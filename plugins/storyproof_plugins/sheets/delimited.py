@@ -66,11 +66,22 @@ def read_delimited(source: Source) -> tuple[Strings, list[Loss]]:
     overlong = _overlong(records, heading.width)
     rows = [_row(record, heading.line_end) for record in records if record.number not in overlong]
     strings, losses = read_table(header, rows, source)
+    if rows and not records[-1].line_end and not text.endswith('"'):
+        strings = _with_open_end(strings, header, records[-1])
     losses += [
         Loss(f"row {number}", "This row has more cells than there are headings, so it was left out.")
         for number in sorted(overlong)
     ]
     return replace(strings, encoding=decoded.encoding, is_encoding_guessed=decoded.is_guessed), losses
+
+
+def _with_open_end(strings: Strings, header: Header, last: _Record) -> Strings:
+    """Some programs end every file without a line break, so that alone does not show a cut."""
+    target = next((column.index for column in header.columns if column.heading == strings.column), None)
+    if target != last.width - 1 or not strings.units or strings.units[-1].where != f"row {last.number}":
+        return strings
+    *whole, unit = strings.units
+    return replace(strings, units=[*whole, replace(unit, is_unterminated=bool(unit.target))])
 
 
 def _header(text: str, delimiter: str, source: Source) -> Header | None:

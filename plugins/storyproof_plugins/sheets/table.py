@@ -31,7 +31,7 @@ def written_rows(strings: Strings) -> Iterator[tuple[Unit, list[str]]]:
             length = None if unit.max_length is None else str(unit.max_length)
             state = unit.state if unit.target else None
             cells = (unit.key, unit.source, unit.target, state, unit.note, unit.context, unit.previous_source)
-            yield unit, [cell or "" for cell in (*cells, length)]
+            yield unit, [cell or "" for cell in (*cells, length, unit.stamp)]
 
 
 def no_table(source: Source) -> FileError:
@@ -107,5 +107,6 @@ def _unit(row: Row, indexes: dict[str, list[int]], losses: list[Loss]) -> Unit:
         previous_source=cell("previous source") or None,
         context=all_cells("context"),
         max_length=int(re.sub(r"\D", "", length[1])) if length else None,
+        stamp=cell("export stamp").strip() or None,
         where=where,
     )

@@ -18,6 +18,7 @@ from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from storyproof.formats import Loss
 from storyproof_plugins.sheets.columns import Row, letter
+from storyproof_plugins.sheets.xlsx_rows import without_empty_rows
 from storyproof_plugins.sheets.xlsx_text import unescape
 from storyproof_plugins.sheets.xlsx_values import shown
 
@@ -45,6 +46,16 @@ class _Parser(WorkSheetParser):
         return cell
 
 
+class _Joined:
+    """Pieces of XML as a file, for a parser that takes whatever amount it is given."""
+
+    def __init__(self, pieces: Iterator[bytes]) -> None:
+        self._pieces = filter(None, pieces)
+
+    def read(self, _size: int = -1, /) -> bytes:
+        return next(self._pieces, b"")
+
+
 def read_sheets(data: bytes) -> Iterator[Sheet]:
     reader: Any = ExcelReader(BytesIO(data), data_only=True, keep_links=False)
     reader.read_manifest()
@@ -59,7 +70,8 @@ def read_sheets(data: bytes) -> Iterator[Sheet]:
         sheet = Sheet(entry.name, entry.state != "visible")
         with reader.archive.open(part.target) as stream:
             formats = (workbook._date_formats, workbook._timedelta_formats)
-            for number, cells in _Parser(stream, strings, True, workbook.epoch, *formats).parse():
+            filled = _Joined(without_empty_rows(stream))
+            for number, cells in _Parser(filled, strings, True, workbook.epoch, *formats).parse():
                 _add_row(sheet, number, cells, styles)
         yield sheet
 
@@ -84,9 +96,10 @@ def _add_row(sheet: Sheet, number: int, cells: list[dict[str, Any]], styles: Any
     texts = {}
     for cell in cells:
         index, value = cell["column"] - 1, cell["value"]
-        if cell["data_type"] in ("e", "f"):
-            held = f"the error {value}" if value else "a formula with no saved value"
-            message = f"Cell {letter(index)}{number} holds {held}, so it was read as empty."
+        if cell["data_type"] == "f":
+            message = (
+                f"Cell {letter(index)}{number} holds a formula with no saved value, so it was read as empty."
+            )
             sheet.losses.append(Loss(f"row {number}", message))
         elif isinstance(value, str):
             if value:

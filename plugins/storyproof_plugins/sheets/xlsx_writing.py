@@ -17,7 +17,7 @@ from storyproof_plugins.sheets.table import written_rows
 from storyproof_plugins.sheets.xlsx_archive import MOST_ROWS
 from storyproof_plugins.sheets.xlsx_text import escape
 
-_WIDTHS = (28, 60, 60, 12, 30, 45, 40, 12)
+_WIDTHS = (28, 60, 60, 12, 30, 45, 40, 12, 24)
 _LETTERS = [letter(index) for index in range(len(ROLES))]
 _LONGEST_CELL = 32_767
 _SHEET = "xl/worksheets/sheet1.xml"
@@ -27,12 +27,12 @@ _TEXT_FORMAT = "@"
 def write_workbook(strings: Strings) -> bytes:
     empty, style = _empty_workbook()
     rows = [_row(number, *each, style) for number, each in enumerate(written_rows(strings), 2)]
-    result = BytesIO()
+    result, corner = BytesIO(), f"A1:{_LETTERS[-1]}"
     with ZipFile(empty) as parts, ZipFile(result, "w", ZIP_DEFLATED) as archive:
         for name in parts.namelist():
             data = parts.read(name)
             if name == _SHEET:
-                data = data.replace(b'"A1:H1"', f'"A1:H{len(rows) + 1}"'.encode())
+                data = data.replace(f'"{corner}1"'.encode(), f'"{corner}{len(rows) + 1}"'.encode())
                 data = data.replace(b"</sheetData>", "".join([*rows, "</sheetData>"]).encode())
             archive.writestr(name, data)
     return result.getvalue()

@@ -13,6 +13,7 @@ from storyproof_plugins.xliff.parsing import place
 
 OWN_NAMESPACE = "urn:storyproof:xliff"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+STAMP = f"{{{OWN_NAMESPACE}}}stamp"
 FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 _ESCAPED = f"{{{OWN_NAMESPACE}}}escaped"

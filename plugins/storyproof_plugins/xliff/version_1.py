@@ -36,6 +36,8 @@ def write(strings: Strings) -> bytes:
 def _write_unit(element: etree._Element, unit: Unit) -> None:
     units.write_key(element, "resname", unit.key)
     element.set(units.XML_SPACE, "preserve")
+    if unit.stamp:
+        element.set(units.STAMP, unit.stamp)
     if unit.max_length is not None:
         element.attrib.update({"maxwidth": str(unit.max_length), "size-unit": "char"})
     write_text(element, _NS + "source", unit.source or "", version=1)
@@ -103,6 +105,7 @@ def _read_unit(element: etree._Element, ns: str, losses: list[Loss]) -> Unit:
         previous_source=None if previous is None else inline.text(previous),
         context=units.joined(context),
         max_length=units.read_number(element.get("maxwidth")) if is_in_characters else None,
+        stamp=element.get(units.STAMP),
         where=place(element),
     )
 

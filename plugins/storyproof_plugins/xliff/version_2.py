@@ -53,6 +53,8 @@ def write(strings: Strings) -> bytes:
 def _write_unit(element: etree._Element, unit: Unit) -> None:
     units.write_key(element, "name", unit.key)
     element.set(units.XML_SPACE, "preserve")
+    if unit.stamp:
+        element.set(units.STAMP, unit.stamp)
     if unit.max_length is not None:
         element.set(_MAX_LENGTH, str(unit.max_length))
     texts = {
@@ -104,6 +106,7 @@ def _read_unit(element: etree._Element, ns: str, losses: list[Loss]) -> Unit:
         previous_source=previous,
         context=units.joined(context),
         max_length=units.read_number(element.get(_MAX_LENGTH)),
+        stamp=element.get(units.STAMP),
         where=place(element),
     )
 

@@ -18,6 +18,7 @@ from storyproof.authoring.packs.schema import (
     pack_at,
 )
 from storyproof.authoring.packs.stack import StackError, require_pack, stack_of
+from storyproof.authoring.packs.stamps import Receipt, Stamp, add_receipts
 from storyproof.authoring.packs.unkeyed import source_of
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.core.content import Content, Place
@@ -150,7 +151,12 @@ def set_entry(content: Content, pack_id: str, key: str, **fields: Any) -> Patch:
 
 
 def clear_lines(content: Content, pack_id: str, keys: Iterable[str]) -> Patch:
-    return _change(content, pack_id, keys, lambda _, source: Entry("", source))
+    """The pack remembers them, so that a file which still has them does not bring them back."""
+    patch, work = _change(content, pack_id, keys, lambda _, source: Entry("", source)), WorkingCopy(content)
+    for _, key, old, _ in patch.entries:
+        if old.text and source_of(content, key):
+            add_receipts(work, pack_id, key, [Receipt("", Stamp.of(old.text))])
+    return patch.then(work.patch())
 
 
 def dismiss(content: Content, pack_id: str, key: str, code: str, is_dismissed: bool = True) -> Patch:

@@ -11,10 +11,12 @@ from storyproof.authoring.packs.schema import (
     Pack,
     Removed,
     entries_of,
+    history_of,
     originals_of,
     record_groups,
     records_of,
 )
+from storyproof.authoring.packs.stamps import HISTORY
 from storyproof.authoring.packs.unkeyed import catalog_lines
 from storyproof.core.content import STRINGS, Content, Table
 from storyproof.core.errors import FileError
@@ -26,9 +28,10 @@ from storyproof.core.tablejson import Tables
 from storyproof.core.wording import did_you_mean, listed, nearest, quoted
 from storyproof.kinds import kind_of
 
-PACK_FORMAT = 1
+# The second has a `history`. A pack that needs none is written as the first.
+_FORMATS = (1, 2)
 VERSION = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9}){0,2}")
-_OWN_FIELDS = ("formatVersion", "id", "strings", "records", "originals")
+_OWN_FIELDS = ("formatVersion", "id", "strings", "records", "originals", "history")
 _USUAL_ENTRY = {"text", "source", "state"}
 
 
@@ -36,9 +39,9 @@ def read_pack(raw: Any, pack_id: str, content: Content, source: str) -> Tables:
     """Raises `FileError` for anything that would not be written back. Records keep their flaws."""
     top = _group(raw, f"{source}: the file")
     where = f"{source}: the field "
-    if (version := top.get("formatVersion")) != PACK_FORMAT or type(version) is not int:
+    if (version := top.get("formatVersion")) not in _FORMATS or type(version) is not int:
         found = "is missing" if version is None else f"is {describe_json(version)}"
-        raise FileError(f"{where}formatVersion {found}, and this Storyproof reads packs of version 1.")
+        raise FileError(f"{where}formatVersion {found}, and this Storyproof reads packs of version 1 or 2.")
     if top.get("id") != pack_id:
         found = describe_json(top.get("id"))
         raise FileError(f"{where}id should be {quoted(pack_id)}, as the file is named, not {found}.")
@@ -49,6 +52,11 @@ def read_pack(raw: Any, pack_id: str, content: Content, source: str) -> Tables:
         for key, value in _group(top.get("strings") or {}, f"{where}strings").items()
     }
     tables: Tables = {PACKS.name: {pack_id: header}, entries_of(pack_id).name: entries}
+    if history := _group(top.get("history") or {}, f"{where}history"):
+        for key, value in history.items():
+            if not (isinstance(value, str) and HISTORY.fullmatch(value)):
+                raise FileError(f"{where}history.{key} is not as an import wrote it; take it out.")
+        tables[history_of(pack_id).name] = history
     classes = kind_of(content).replaceable
     for field, table_of in (("records", records_of), ("originals", originals_of)):
         for group, records in _group(top.get(field) or {}, f"{where}{field}").items():
@@ -126,13 +134,15 @@ def _entry(raw: Any, key: str, sources: Mapping[str, str], where: str) -> Entry:
 
 def write_pack(content: Content, pack_id: str) -> dict[str, Any]:
     records, originals = records_json(content, pack_id), records_json(content, pack_id, originals_of)
+    history = dict(sorted(content[history_of(pack_id)].items()))
     return {
-        "formatVersion": PACK_FORMAT,
+        "formatVersion": 2 if history else 1,
         "id": pack_id,
         **write_record(content[PACKS][pack_id]),
         **({"records": records} if records else {}),
         **({"originals": originals} if originals else {}),
         "strings": {key: _entry_json(entry) for key, entry in sorted(content[entries_of(pack_id)].items())},
+        **({"history": history} if history else {}),
     }
 
 

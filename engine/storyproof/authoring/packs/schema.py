@@ -57,10 +57,20 @@ PACKS = Table[Pack]("packs")
 UNREADABLE_PACKS = Table[str]("packs/unreadable")
 _PREFIX = "packs:"
 _WAS = ":was"
+_HISTORY = "packs/history:"
 
 
 def entries_of(pack_id: str) -> Table[Entry]:
     return Table(f"{_PREFIX}{pack_id}")
+
+
+def history_of(pack_id: str) -> Table[str]:
+    """By line, the translations that files have brought or may still hold. `stamps.py` reads them."""
+    return Table(f"{_HISTORY}{pack_id}")
+
+
+def is_history_table(name: str) -> bool:
+    return name.startswith(_HISTORY)
 
 
 def records_of(pack_id: str, group: str) -> Table[Record | Removed]:
@@ -86,7 +96,7 @@ def is_pack_table(name: str) -> bool:
 
 def pack_at(place: Place) -> str | None:
     """The pack whose file holds a place."""
-    if place.table.startswith(_PREFIX):
+    if place.table.startswith((_PREFIX, _HISTORY)):
         return place.table.split(":")[1]
     return place.key if is_pack_table(place.table) else None
 

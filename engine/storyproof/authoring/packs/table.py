@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
-from storyproof.authoring.packs.schema import PACKS, Entry, entries_of, is_pack_table
+from storyproof.authoring.packs.schema import PACKS, Entry, entries_of, is_history_table, is_pack_table
 from storyproof.authoring.packs.stack import stack_or_alone, with_records
 from storyproof.authoring.packs.unkeyed import catalog_lines, role_of
 from storyproof.authoring.patch import Patch
@@ -109,6 +109,8 @@ class StringTable:
         """Takes in an edit and gives the rows that changed. None means that a new table is needed."""
         rows = set()
         for table, key, before, after in patch.entries:
+            if is_history_table(table):
+                continue
             is_entry = is_pack_table(table) and table.count(":") == 1
             if (is_entry or (table == STRINGS.name and before and after)) and key in self.row_of:
                 rows.add(self.row_of[key])

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from storyproof.authoring.packs.linechecks import LineChecks
-from storyproof.authoring.packs.schema import PACKS, Entry, Pack, pack_at
+from storyproof.authoring.packs.schema import PACKS, Entry, Pack, is_history_table, pack_at
 from storyproof.authoring.packs.searching import Filter, Finder
 from storyproof.authoring.packs.table import Status, StringTable
 from storyproof.authoring.patch import Patch
@@ -176,8 +176,9 @@ class Sheet(QObject):
             self.watch(self._is_watched)
             return
         self._finder.rows_changed(rows)
-        if change.origin is None and len(change.patch.entries) == 1:
-            table, key, *_ = change.patch.entries[0]
+        edits = [edit for edit in change.patch.entries if not is_history_table(edit.table)]
+        if change.origin is None and len(edits) == 1:
+            table, key, *_ = edits[0]
             # An undo shows what it took back.
             self.reveal(pack_at(Place(table, key)) or "", key)
         self.edited.emit(change.origin)

@@ -1,0 +1,1 @@
+"""Taking a translator's file into a pack. Nothing is dropped, reverted or applied in silence."""
