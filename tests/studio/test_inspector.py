@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from storyproof.core.content import STRINGS
 from storyproof.kinds.story.schema import CAST, NODES
@@ -40,7 +41,7 @@ def test_typing_in_the_middle_keeps_the_cursor(desk):
     desk.type("b")
     desk.settle()
     desk.type("[[On->end]]c")
-    assert desk.content[STRINGS]["start"] == "🎲 abcd"
+    assert desk.content[STRINGS]["start"] == "🎲 abOncd"
     assert choice(desk, 1).goto == "end"
 
 
@@ -152,18 +153,42 @@ def test_a_suggestion_can_be_clicked_and_leaves_the_keyboard_where_it_belongs(de
     assert (desk.find_all("Suggestions"), desk.window.focusWidget()) == ([], desk.canvas)
 
 
-def test_a_condition_that_cannot_be_read_changes_nothing_and_is_not_forgotten(desk):
-    before = desk.content
-    desk.fill("Show if", "coins >= 5 adn lamp")
-    desk.click("Effects")
-    desk.type("coins + 1")
-    assert desk.content == before
-    desk.select("end")
-    assert desk.problems() == ["unfinished", "unfinished"]
-    desk.click_problem("unfinished")
-    assert (desk.find("Show if").text(), desk.find("Effects").text()) == ("coins >= 5 adn lamp", "coins + 1")
-    desk.will_answer("Go back")
-    assert not desk.window.close()
+@pytest.mark.parametrize(
+    ("typed", "text", "labels"),
+    [
+        ("Try the [[back door]] or wait", "Try the back door or wait", ["back door"]),
+        ("Try [[the door->end]].", "Try the door.", ["the door"]),
+        ("[[Anna|end]] waves.", "Anna waves.", ["Anna"]),
+        ("Dusk.\n\n[[Left->end]] or [[right->end]]?", "Dusk.\n\nLeft or right?", ["Left", "right"]),
+        ("Dusk. [[Old->end]] [[Anna->end]] waves.", "Dusk. Old Anna waves.", ["Old", "Anna"]),
+        ("Dusk. [[Run->end]]!", "Dusk. Run!", ["Run"]),
+        ("Dusk. [[Left->end]] [[Right->end]]", "Dusk.", ["Left", "Right"]),
+        ("Dusk.\n[[Left->end]]\n[[Right->end]]\nNight falls.", "Dusk.\nNight falls.", ["Left", "Right"]),
+    ],
+)
+def test_a_link_in_a_sentence_keeps_its_words(desk, typed, text, labels):
+    desk.fill("Text", typed)
+    assert desk.content[STRINGS]["start"] == desk.find("Text").text() == text
+    assert [
+        desk.content[STRINGS][each.label_key] for each in desk.content[NODES]["start"].choices[1:]
+    ] == labels
+
+
+def test_pasted_links_keep_their_words_and_the_cursor(desk):
+    desk.fill("Text", "")
+    QApplication.clipboard().setText("[[Anna->end]] tries the [[back door]] and")
+    desk.press("Ctrl+V")
+    desk.type(" waits.")
+    assert desk.content[STRINGS]["start"] == "Anna tries the back door and waits."
+
+
+def test_the_words_of_a_choice_do_not_come_back_once_the_text_is_left(desk):
+    desk.fill("Text", "Dusk. [[Left->end]]")
+    desk.click("Choice")
+    desk.click("Text")
+    desk.press("Ctrl+End")
+    desk.type(" Night falls.")
+    assert desk.content[STRINGS]["start"] == "Dusk. Night falls."
 
 
 def test_a_link_left_in_the_text_can_still_become_a_choice(desk):

@@ -28,6 +28,7 @@ from storyproof.kinds.story.schema import (
 )
 
 _LINK = re.compile(r"\[\[([^\[\]\n]+)\]\]")
+_SENTENCE_END = re.compile(r"""(^|[.!?…。！？؟।]["'“”’«»」』)}*\s]*)$""")
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,20 @@ def typed_links(text: str) -> list[TypedLink]:
         if target.strip():
             links.append(TypedLink(label.strip() or target.strip(), target.strip(), *match.span()))
     return links
+
+
+def without_brackets(text: str, links: list[TypedLink]) -> str:
+    """A link in a sentence leaves its words there. Links after a line's last sentence are only choices."""
+    for link in reversed(links):
+        before, after = text[: link.start], text[link.end :]
+        line_before, line_after = before.rpartition("\n")[2], after.partition("\n")[0]
+        if line_after.strip() or not _SENTENCE_END.search(_LINK.sub("", line_before).strip()):
+            text = before + link.label + after
+        elif after.strip():
+            text = before.rstrip(" \t") + after[len(line_after) :]
+        else:
+            text = before.rstrip()
+    return text
 
 
 def find_node(content: Content, name: str) -> str | None:
