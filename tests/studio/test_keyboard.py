@@ -81,6 +81,23 @@ def test_a_gate_an_effect_and_their_variable_need_no_mouse(fresh):
     assert fresh.canvas.hasFocus()
 
 
+def test_the_fix_key_declares_every_value_and_never_swaps_one_for_its_like(fresh):
+    for index, value in enumerate(("female", "neither")):
+        fresh.click("Choice", index=index)
+        fresh.press("Ctrl+Shift+F")
+        fresh.type(f"gender = {value}")
+    fresh.press("Ctrl+.")
+    fresh.qtbot.waitUntil(lambda: "gender" in fresh.content[VARIABLES], timeout=30_000)
+    assert fresh.content[VARIABLES]["gender"].values == ("unset", "female", "neither")
+    fresh.click("Choice", index=2)
+    fresh.press("Ctrl+Shift+F")
+    fresh.type("gender = male")
+    before = fresh.content
+    fresh.press("Ctrl+.")
+    fresh.qtbot.waitUntil(lambda: fresh.content is not before, timeout=30_000)
+    assert fresh.content[NODES] == before[NODES] and "male" in fresh.content[VARIABLES]["gender"].values
+
+
 def test_a_fix_that_waited_for_the_checks_is_dropped_if_the_typing_went_on(fresh):
     fresh.press("Ctrl+R")
     fresh.type("coin")

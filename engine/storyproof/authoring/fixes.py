@@ -12,11 +12,11 @@ from storyproof.authoring.texts import add_text_for, set_text, text_at
 from storyproof.authoring.world import records as world_records
 from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.editorstate import POSITIONS
-from storyproof.core.findings import Fix
+from storyproof.core.findings import Finding, Fix
 from storyproof.core.jsontext import with_members
 from storyproof.core.names import unique, word_slug
 from storyproof.core.recordjson import read_record, write_record
-from storyproof.core.records import Flaw, Record, Scalar, record_classes
+from storyproof.core.records import Flaw, Record, record_classes
 from storyproof.core.text import rename_placeholder
 from storyproof.core.wording import humanized
 from storyproof.kinds import is_story, kind_of
@@ -27,6 +27,29 @@ _ENTRY_CLASSES: dict[str, tuple[type[Record], ...]] = {
     VARIABLES.name: (Variable,),
     CAST.name: (Character,),
 }
+
+
+# These supply what is missing, and leave all that the writer typed as it is.
+_ADDING_EDITS = frozenset(
+    (
+        "declare_variable",
+        "show_variable",
+        "add_value",
+        "add_label",
+        "add_speaker",
+        "add_text",
+        "create_target",
+        "make_ending",
+        "mark_loop",
+        "use_module",
+    )
+)
+
+
+def keystroke_fix(finding: Finding) -> Fix | None:
+    """The fix that may be applied unseen. A near match may mean something else, and a removal loses words."""
+    first = next(iter(finding.fixes), None)
+    return first if first and first.edit in _ADDING_EDITS else None
 
 
 def _entry_classes(content: Content, table: str) -> tuple[type[Record], ...]:
@@ -63,9 +86,9 @@ def _add_text(content: Content, place: Place, _: None) -> Patch:
     return work.patch()
 
 
-def _show_variable(content: Content, _: Place, value: tuple[str, Scalar]) -> Patch:
-    declared = Patch() if value[0] in content[VARIABLES] else declarations.add_variable(content, *value)
-    return declared.then(declarations.set_visible(declared.apply(content), value[0], True))
+def _show_variable(content: Content, _: Place, name: str) -> Patch:
+    declared = Patch() if name in content[VARIABLES] else declarations.declare_variable(content, name)
+    return declared.then(declarations.set_visible(declared.apply(content), name, True))
 
 
 def _add_speaker(content: Content, place: Place, _: None) -> Patch:
@@ -152,7 +175,7 @@ _EDITS: dict[str, Callable[[Content, Place, Any], Patch]] = {
     "replace_placeholder": lambda content, place, names: set_text(
         content, place, rename_placeholder(text_at(content, place), *names)
     ),
-    "declare_variable": lambda content, _, value: declarations.add_variable(content, *value),
+    "declare_variable": lambda content, _, name: declarations.declare_variable(content, name),
     "show_variable": _show_variable,
     "add_label": lambda content, place, _: declarations.set_visible(content, place.key, True),
     "add_value": lambda content, _, value: declarations.add_value(content, *value),

@@ -22,6 +22,8 @@ class Problem:
     field: str
     message: str
     fixes: tuple[Fix | None, ...] = ()
+    # The value that its type does not have, if that is what is wrong.
+    value: Scalar | None = None
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,8 @@ def comparison_problem(comparison: Comparison, subject: str, value_type: ValueTy
     operator, value = comparison.operator, comparison.value
     sign = quoted(SIGNS[operator])
 
-    def problem(field: str, message: str, fix: Fix | None = None) -> Problem:
-        return Problem("invalid_condition", field, message, (fix,))
+    def problem(field: str, message: str) -> Problem:
+        return Problem("invalid_condition", field, message)
 
     needs = "int" if operator in ORDERINGS else "enum" if operator == "contains" else value_type.name
     if needs != value_type.name or operator in ("has_tag", "has_flag"):
@@ -76,5 +78,6 @@ def comparison_problem(comparison: Comparison, subject: str, value_type: ValueTy
             mended = (
                 tuple(near if each == item else each for each in value) if isinstance(value, tuple) else near
             )
-            return problem("value", value_type.refusal(subject, item), use_near(near, mended))
+            message = value_type.refusal(subject, item)
+            return Problem("invalid_condition", "value", message, (use_near(near, mended),), item)
     return None

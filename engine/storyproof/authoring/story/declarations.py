@@ -1,7 +1,8 @@
 """Variables, achievements and the cast."""
 
-from storyproof.authoring.fields import append
+from storyproof.authoring.fields import append, set_field
 from storyproof.authoring.patch import Patch, WorkingCopy
+from storyproof.authoring.story.inference import UNSET, inferred_variable, variable_like
 from storyproof.authoring.story.renames import check_value_name, rename_achievement
 from storyproof.authoring.texts import add_text, drop_unused_texts
 from storyproof.core.conditions import Comparison
@@ -15,24 +16,17 @@ from storyproof.kinds.story.checks.variables import plain_start
 from storyproof.kinds.story.naming import achievement_name, character_name
 from storyproof.kinds.story.schema import CAST, STORY, VARIABLES, Achievement, Character, Variable
 
-# What an enum is before anything has set it.
-_UNSET = "unset"
 NEW_ACHIEVEMENT = "New achievement"
 
 
 def add_variable(content: Content, name: str, like: Scalar) -> Patch:
     """Declares a variable that can hold the value `like`."""
-    if isinstance(like, str):
-        variable = Variable(type="enum", initial=_UNSET, values=tuple(dict.fromkeys((_UNSET, like))))
-    else:
-        variable = (
-            Variable(type="bool", initial=False)
-            if isinstance(like, bool)
-            else Variable(type="int", initial=0)
-        )
-    work = WorkingCopy(content)
-    work.put(VARIABLES, unique(name, content[VARIABLES]), variable)
-    return work.patch()
+    return set_field(content, VARIABLES.place(unique(name, content[VARIABLES])), variable_like(like))
+
+
+def declare_variable(content: Content, name: str) -> Patch:
+    """For one that the story uses already."""
+    return set_field(content, VARIABLES.place(name), inferred_variable(content, name))
 
 
 def set_variable_type(content: Content, name: str, type_name: TypeName) -> Patch:
@@ -43,7 +37,7 @@ def set_variable_type(content: Content, name: str, type_name: TypeName) -> Patch
     if type_name != "int":
         new = new.edited(min=None, max=None)
     new = (
-        new.edited(values=new.values or (_UNSET,))
+        new.edited(values=new.values or (UNSET,))
         if type_name == "enum"
         else new.edited(values=None, value_keys=None)
     )

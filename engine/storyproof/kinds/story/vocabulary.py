@@ -1,5 +1,6 @@
 """The names that a story's conditions and effects may use, and what is wrong with one that does not fit."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from storyproof.core.conditions import Comparison
@@ -53,12 +54,15 @@ class Vocabulary:
             return self._unknown_field(comparison)
         if field.startswith("var.") and self.variables[field[4:]].flaws:
             return None
-        return comparison_problem(comparison, DIALECT.spell(field), value_type)
+        problem = comparison_problem(comparison, DIALECT.spell(field), value_type)
+        if problem and problem.value is not None and field.startswith("var."):
+            return replace(problem, fixes=(self.value_adder(field[4:], problem.value), *problem.fixes))
+        return problem
 
     def effect_problem(self, effect: Effect) -> Problem | None:
         variable = self.variables.get(effect.var)
         if variable is None:
-            return self.undeclared(effect.var, 0 if isinstance(effect, Adjust) else effect.value, "var")
+            return self.undeclared(effect.var, "var")
         value_type = variable.value_type
         if variable.flaws:
             return None
@@ -69,28 +73,27 @@ class Vocabulary:
             return None if variable.type == "int" else Problem("invalid_consequence_value", "op", message)
         if value_type.accepts(effect.value):
             return None
-        fixes = [use_near(value_type.near(effect.value))]
-        if variable.type == "enum" and isinstance(effect.value, str):
-            label = f"Add {quoted(effect.value)} to its values"
-            fixes.append(Fix(label, "add_value", (effect.var, effect.value)))
-        message = value_type.refusal(effect.var, effect.value)
-        return Problem("invalid_consequence_value", "value", message, tuple(fixes))
-
-    def undeclared(self, name: str, like: Scalar, field: str, prefix: str = "") -> Problem:
-        """`like` is a value that the variable was used with, which tells its type."""
-        near = nearest(name, self.variables)
-        declare = (
-            Fix(f"Declare {quoted(name)}", "declare_variable", (name, like)) if is_plain_word(name) else None
+        fixes = self.value_adder(effect.var, effect.value), use_near(value_type.near(effect.value))
+        return Problem(
+            "invalid_consequence_value", "value", value_type.refusal(effect.var, effect.value), fixes
         )
+
+    def value_adder(self, name: str, value: Scalar) -> Fix | None:
+        if self.variables[name].type != "enum" or not isinstance(value, str):
+            return None
+        return Fix(f"Add {quoted(value)} to its values", "add_value", (name, value))
+
+    def undeclared(self, name: str, field: str, prefix: str = "") -> Problem:
+        near = nearest(name, self.variables)
+        declare = Fix(f"Declare {quoted(name)}", "declare_variable", name) if is_plain_word(name) else None
         message = f"There is no variable called {quoted(name)}.{did_you_mean(near)}"
-        return Problem("undeclared_variable", field, message, (use_near(near, f"{prefix}{near}"), declare))
+        return Problem("undeclared_variable", field, message, (declare, use_near(near, f"{prefix}{near}")))
 
     def _unknown_field(self, comparison: Comparison) -> Problem:
-        field, value = comparison.field, comparison.value
+        field = comparison.field
         prefix, dot, name = field.partition(".")
         if prefix == "var" and dot:
-            like = next(iter(value), None) if isinstance(value, tuple) else value
-            return self.undeclared(name, True if like is None else like, "field", "var.")
+            return self.undeclared(name, "field", "var.")
         if prefix in ("visited", "achieved") and dot:
             noun, known = (
                 ("node", self.nodes.keys()) if prefix == "visited" else ("achievement", self.achievements)

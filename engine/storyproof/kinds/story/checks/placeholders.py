@@ -7,7 +7,6 @@ from storyproof.core.content import Place
 from storyproof.core.findings import Finding, Fix, error
 from storyproof.core.text import PLURAL_CATEGORIES, Placeholder, template
 from storyproof.core.wording import did_you_mean, listed, nearest, quoted
-from storyproof.kinds.story.schema import Variable
 from storyproof.kinds.story.vocabulary import Vocabulary
 
 
@@ -24,7 +23,7 @@ def placeholder_findings(
         if placeholder.name not in named:
             yield from _name_findings(placeholder, place, vocabulary)
         if variable and placeholder.style and not parsed.problem and not variable.flaws:
-            yield from _case_findings(placeholder, variable, place)
+            yield from _case_findings(placeholder, place, vocabulary)
         named.add(placeholder.name)
     used |= named
 
@@ -35,23 +34,17 @@ def _name_findings(placeholder: Placeholder, place: Place, vocabulary: Vocabular
     if variable is None:
         near = nearest(name, vocabulary.variables)
         message = f"The text prints {{{name}}}, and there is no such variable.{did_you_mean(near)}"
-        selectors = (case.selector for case in placeholder.cases if placeholder.style == "select")
-        like = next((each in ("true", "false") or each for each in selectors), 0)
         use = Fix(f"Use {quoted(near)}", "replace_placeholder", (name, near)) if near else None
-        yield error(
-            "undeclared_variable",
-            place,
-            message,
-            use,
-            Fix(f"Declare {quoted(name)}", "show_variable", (name, like)),
-        )
+        declare = Fix(f"Declare {quoted(name)}", "show_variable", name)
+        yield error("undeclared_variable", place, message, declare, use)
     elif not variable.visible:
         message = f"The text prints {{{name}}}, which is hidden from players."
-        show = Fix(f"Let players see {quoted(name)}", "show_variable", (name, variable.initial))
+        show = Fix(f"Let players see {quoted(name)}", "show_variable", name)
         yield error("non_visible_variable_in_text", place, message, show)
 
 
-def _case_findings(placeholder: Placeholder, variable: Variable, place: Place) -> Iterator[Finding]:
+def _case_findings(placeholder: Placeholder, place: Place, vocabulary: Vocabulary) -> Iterator[Finding]:
+    variable = vocabulary.variables[placeholder.name]
     name, style = quoted(placeholder.name), placeholder.style
     selectors = [case.selector for case in placeholder.cases]
     if (style == "plural") != (variable.type == "int"):
@@ -68,6 +61,11 @@ def _case_findings(placeholder: Placeholder, variable: Variable, place: Place) -
             message = (
                 f"The {style} of {name} has a form for {quoted(selector)}, not one of {listed(allowed)}."
             )
-            yield error("invalid_condition", place, message + did_you_mean(near))
+            yield error(
+                "invalid_condition",
+                place,
+                message + did_you_mean(near),
+                vocabulary.value_adder(placeholder.name, selector),
+            )
     if "other" not in selectors and (style == "plural" or not set(allowed) <= set(selectors)):
         yield error("invalid_shape", place, f"The {style} of {name} needs a last form: other {{…}}.")

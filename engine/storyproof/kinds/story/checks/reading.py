@@ -130,7 +130,7 @@ class Reading:
         listed_way = len(place.path) == 3
         remove = Fix("Remove this way out", "remove_parent") if listed_way else None
         message = message if target else f"{lead_in} no node yet."
-        yield error("dangling_reference", place, message, use_near(near), create, remove)
+        yield error("dangling_reference", place, message, create, use_near(near), remove)
 
     def _speaker(self, passage: Passage, place: Place) -> Iterator[Finding]:
         speaker, cast = passage.speaker, self._content[CAST]
@@ -138,7 +138,7 @@ class Reading:
             near = nearest(speaker, cast)
             message = f"The speaker {quoted(speaker)} is not in the cast.{did_you_mean(near)}"
             add = Fix(f"Add {quoted(speaker)} to the cast", "add_speaker")
-            yield error("dangling_reference", place.at("speaker"), message, use_near(near), add)
+            yield error("dangling_reference", place.at("speaker"), message, add, use_near(near))
 
     def _texts(self, record: Record, place: Place) -> Iterator[Finding]:
         for path, key in own_text_keys(record):
