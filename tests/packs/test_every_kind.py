@@ -98,7 +98,7 @@ def test_a_line_says_where_players_meet_it(name, key, context):
     [
         ("engine.currency", "1 234,56 zł", []),
         ("engine.currency", "zł", ["invalid_shape"]),
-        ("engine.hours", "{number, plural, one {# godzina} other {# godzin}}", ["placeholder_added"]),
+        ("engine.hours", "{number, plural, one {# godzina} other {# godzin}}", ["unreadable_placeholder"]),
     ],
 )
 def test_money_and_forms_that_would_not_be_played_are_caught_on_the_line(key, text, found):

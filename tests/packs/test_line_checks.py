@@ -144,7 +144,7 @@ def test_a_reskin_is_held_to_placeholders_but_not_to_looks():
 
 def test_a_placeholder_in_a_name_would_be_printed_as_it_stands():
     content = packed(story(variables=VARIABLES), {"bg": {"strings": {"label": "Пари {coins}"}}})
-    assert [each.code for each in problems(content, "label")] == ["placeholder_added"]
+    assert [each.code for each in problems(content, "label")] == ["unreadable_placeholder"]
 
 
 def test_a_check_is_dismissed_for_one_line_and_an_error_never():

@@ -13,6 +13,8 @@ def test_a_new_number(writer):
     writer.fill("Starting number", "-2")
     writer.fill("Highest value", "9x")
     assert "Type a whole number." in writer.words_in(writer.space.data)
+    assert writer.problems() == ["invalid_variable"]
+    writer.press("Backspace")
     writer.click("Players can see it")
     coins = writer.content[VARIABLES]["coins"]
     assert (coins.initial, coins.max, writer.content[STRINGS][coins.label_key]) == (-2, 9, "Coins")

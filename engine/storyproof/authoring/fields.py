@@ -5,7 +5,9 @@ from typing import Any
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.texts import drop_unused_texts
 from storyproof.core.content import Content, Place
-from storyproof.core.records import Record
+from storyproof.core.jsontext import json_object, pairs_of
+from storyproof.core.recordjson import read_record, write_record
+from storyproof.core.records import Record, json_name, replaced_at, value_at
 from storyproof.core.uses import text_keys
 
 
@@ -13,6 +15,35 @@ def set_field(content: Content, place: Place, value: Any) -> Patch:
     work = WorkingCopy(content)
     work.set(place, value)
     return work.patch()
+
+
+def value_as_written(content: Content, place: Place) -> Any:
+    """What the file has at the place, even where that could not be read."""
+    field = _field_of(content, place)
+    for flaw in getattr(content.at(field.parent), "flaws", ()):
+        if flaw.kind == "mistyped" and flaw.name == json_name(str(field.path[-1])):
+            return value_at(flaw.value, place.path[len(field.path) :])
+    return content.at(place)
+
+
+def set_number(content: Content, place: Place, value: int | str | None) -> Patch:
+    """Text that is no number is kept as a flaw of its record, just as reading the file would keep it."""
+    field = _field_of(content, place)
+    record, name = content.at(field.parent), str(field.path[-1])
+    written = value_as_written(content, field)
+    if not isinstance(record, Record) or not (isinstance(value, str) or record.lacks(name)):
+        return set_field(content, place, value)
+    new = replaced_at(written if isinstance(written, dict) else None, place.path[len(field.path) :], value)
+    # Setting the field clears what was wrong with it, so that the record is written as a group of fields.
+    pairs = pairs_of(write_record(record.edited(**{name: getattr(record, name)})))
+    others = [pair for pair in pairs if pair[0] != json_name(name)]
+    raw = json_object(others if new is None else [*others, (json_name(name), new)])
+    return set_field(content, field.parent, read_record((type(record),), raw))
+
+
+def _field_of(content: Content, place: Place) -> Place:
+    """The place itself, or that of the mapping in which it is a key."""
+    return place if isinstance(content.at(place.parent), Record) or len(place.path) < 2 else place.parent
 
 
 def append(work: WorkingCopy, place: Place, item: Record) -> None:

@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from storyproof.core.conditions import Comparison
 from storyproof.core.conditiontext import Spot, parse_condition, read_field
 from storyproof.core.content import Content
 from storyproof.core.kind import Words
+from storyproof.core.recordjson import read_record
 from storyproof.core.tokens import Span, Token, Tokens, TypingError, spell_value, tokenize
 from storyproof.core.valuetypes import Problem, ValueType
 from storyproof.kinds import kind_of
+from storyproof.kinds.story.schema import Assign
 from storyproof.kinds.story.syntax import parse_effects
 from storyproof.kinds.story.vocabulary import Vocabulary
 
@@ -20,7 +23,7 @@ _BEFORE_A_VALUE = {"==", "!=", "=", "<", "<=", ">", ">=", "+=", "-=", "contains"
 
 @dataclass(frozen=True)
 class Typed:
-    """A field's text, read. It can be stored if it `parsed`, even with a problem, which is then a finding."""
+    """A field's text, read. If it has not `parsed`, its value holds the text as it was typed."""
 
     parsed: bool
     value: Any = None
@@ -35,7 +38,7 @@ def read_condition(content: Content, text: str) -> Typed:
     try:
         condition, spots = parse_condition(text, vocabulary.dialect)
     except TypingError as error:
-        return Typed(False, None, str(error), error.span)
+        return Typed(False, read_record((Comparison,), text), str(error), error.span)
     return _with_first_problem(
         condition, ((vocabulary.comparison_problem(each), spot) for each, spot in spots)
     )
@@ -45,7 +48,7 @@ def read_effects(content: Content, text: str) -> Typed:
     try:
         spots = parse_effects(text)
     except TypingError as error:
-        return Typed(False, None, str(error), error.span)
+        return Typed(False, (read_record((Assign,), text),), str(error), error.span)
     vocabulary = Vocabulary(content)
     effects = tuple(effect for effect, _ in spots) or None
     return _with_first_problem(effects, ((vocabulary.effect_problem(each), spot) for each, spot in spots))

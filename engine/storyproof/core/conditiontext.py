@@ -75,11 +75,13 @@ def print_condition(condition: Condition, dialect: Dialect) -> str:
             part = _parts(part)[0]
         text = print_condition(part, dialect)
         is_chain = isinstance(part, AllOf | AnyOf) and _parts(part)
-        return f"({text})" if is_chain else text
+        return f"({text})" if is_chain or part.raw_text else text
 
     def query(word: str, asked: Query) -> str:
         return f"{word}({spell_value(asked.collection)} where {print_condition(asked.where, dialect)})"
 
+    if condition.raw_text:
+        return condition.raw_text
     match condition:
         case AllOf(all=(only,)) | AnyOf(any=(only,)):
             return print_condition(only, dialect)

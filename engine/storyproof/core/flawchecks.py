@@ -1,11 +1,14 @@
-"""Findings for what did not fit when a file was read."""
+"""Findings for what did not fit when a file was read, or when it was typed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from typing import get_args
 
+from storyproof.core.about import shape_of_field
 from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.findings import Finding, Fix, error
 from storyproof.core.jsontext import describe_json
 from storyproof.core.records import Flaw, Record, fields_of
+from storyproof.core.tokens import TypingError
 from storyproof.core.wording import did_you_mean, nearest, quoted
 
 
@@ -29,6 +32,10 @@ def flaw_findings(record: Record, place: Place, value_codes: Mapping[str, str]) 
         elif flaw.kind == "missing" and flaw.name not in meant.values():
             message = f"The field {name} is missing. It should be {flaw.expected}."
             yield error("invalid_shape", spot, message, Fix(f"Add {name}", "drop_flaw", flaw))
+        elif flaw.kind == "mistyped" and (amounts := _unreadable_amounts(record, fields[flaw.name], flaw)):
+            for key, amount in amounts.items():
+                message = f"In {name}, {quoted(key)} should be a whole number, not {describe_json(amount)}."
+                yield error("invalid_shape", spot.at(key), message)
         elif flaw.kind == "mistyped":
             message = f"The field {name} should be {flaw.expected}, not {describe_json(flaw.value)}."
             reset = Fix(f"Reset {name}", "drop_flaw", flaw)
@@ -42,6 +49,22 @@ def flaw_findings(record: Record, place: Place, value_codes: Mapping[str, str]) 
         elif flaw.kind == "unreadable":
             message = f"This should be {flaw.expected}, not {describe_json(flaw.value)}."
             yield error("invalid_shape", place, message, Fix("Remove it", "set"))
+
+
+def raw_logic_finding(text: str, place: Place, parse: Callable[[str], object]) -> Finding:
+    """For a condition or effects that are kept as typed. It has no fix, as removing a gate would open it."""
+    try:
+        parse(text)
+    except TypingError as problem:
+        return error("unreadable_logic", place, f"{quoted(text)} cannot be read. {problem}")
+    message = f"The file has {quoted(text)} as plain text. Type it again in its field."
+    return error("unreadable_logic", place, message)
+
+
+def _unreadable_amounts(record: Record, field: str, flaw: Flaw) -> dict[str, object]:
+    if not isinstance(flaw.value, dict) or get_args(shape_of_field(type(record), field)) != (str, int):
+        return {}
+    return {key: amount for key, amount in flaw.value.items() if type(amount) is not int}
 
 
 def _retyped(flaw: Flaw) -> Fix | None:

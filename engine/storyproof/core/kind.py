@@ -83,7 +83,7 @@ class Texts(Protocol):
     def leads_to(self, place: Place, strings: Mapping[str, str]) -> tuple[str, ...]: ...
 
     def errors(self, text: str, place: Place) -> Iterable[Finding]:
-        """What Tier 1 would say of the placeholders of this text."""
+        """Why this text could not be played as a translation of the line at that place."""
 
 
 class Words(Protocol):

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import ValidationError
 
+from storyproof.core.conditions import Comparison
 from storyproof.core.jsontext import is_object, json_object, split_repeats
 from storyproof.core.limits import MAX_DEPTH
 from storyproof.core.records import FROM_FILE, Flaw, R, Record, fields_of, record_classes
@@ -133,7 +134,9 @@ def _read_nested(annotation: Any, raw: Any) -> Record | tuple[Record, ...] | Non
         return None
     if get_origin(_options(annotation)[0]) is tuple:
         return tuple(read_record(classes, item) for item in raw) if isinstance(raw, list) else None
-    return read_record(classes, raw) if is_object(raw) else None
+    # Typed words stay a value of the field, so that they go wherever a condition would.
+    is_typed_condition = Comparison in classes and isinstance(raw, str) and raw.strip()
+    return read_record(classes, raw) if is_object(raw) or is_typed_condition else None
 
 
 def _options(annotation: Any) -> list[Any]:

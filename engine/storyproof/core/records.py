@@ -78,6 +78,14 @@ class Record(BaseModel):
             for flaw in self.flaws
         )
 
+    @property
+    def raw_text(self) -> str:
+        """The words that the file has in place of this record, such as a condition that cannot be read."""
+        for flaw in self.flaws:
+            if flaw.kind == "unreadable" and isinstance(flaw.value, str) and flaw.value.strip():
+                return flaw.value
+        return ""
+
     def __eq__(self, other: object) -> bool:
         if type(other) is not type(self):
             return False

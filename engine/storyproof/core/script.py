@@ -94,7 +94,9 @@ def read_script(raw: Any, where: str) -> Script:
         if isinstance(step, ScriptStep) and step.condition:
             refuse_deep_conditions(step.condition, spot)
             for _, part in walk(step.condition):
-                _refuse_flaws(part, f"{spot}: its condition")
+                # A condition that is kept as typed fails its step, and the script is still read.
+                if not part.raw_text:
+                    _refuse_flaws(part, f"{spot}: its condition")
         if isinstance(step, ScriptStep) and step.steps and step.do not in BLOCKS:
             raise FileError(f"{spot} has steps inside it, and only repeat, until and if can.")
     return script

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from storyproof.core.aboutchecks import about_findings
 from storyproof.core.conditions import Comparison, Count, Exists
+from storyproof.core.conditiontext import parse_condition
 from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.envelope import Catalog, Header
 from storyproof.core.envelopechecks import campaign_findings
 from storyproof.core.findings import Finding, Fix, error, note
-from storyproof.core.flawchecks import flaw_findings, stray_findings
+from storyproof.core.flawchecks import flaw_findings, raw_logic_finding, stray_findings
 from storyproof.core.kind import Words
 from storyproof.core.records import Record, walk
 from storyproof.core.uses import entries, own_text_keys
@@ -30,7 +31,12 @@ def table_findings(
         for path, part in walk(record):
             place = entry.at(*path)
             is_whole &= all(flaw.kind == "null" for flaw in part.flaws)
-            yield from flaw_findings(part, place, {}) if part.flaws else ()
+            if type(part) is Comparison and part.raw_text:
+                yield raw_logic_finding(
+                    part.raw_text, place, lambda text: parse_condition(text, words.dialect)
+                )
+            elif part.flaws:
+                yield from flaw_findings(part, place, {})
             yield from about_findings(content, part, place, nouns)
             yield from _condition_findings(part, place, words, no_collections)
             for inner, key in own_text_keys(part):

@@ -54,6 +54,8 @@ class Template:
         self.text = text
         self.parts: list[Part] = []
         self.placeholders: list[Placeholder] = []
+        # Where the braces of its placeholders stand.
+        self.syntax_braces: set[int] = set()
         self.problem: TypingError | None = None
         try:
             self._read(0, self.parts, counted=None, level=0)
@@ -93,6 +95,7 @@ class Template:
         self.placeholders.append(placeholder)
         position = opening.end()
         if not placeholder.style:
+            self.syntax_braces |= {opening.start(), position - 1}
             return position
         if level >= MAX_DEPTH:
             raise TypingError(f"This text nests past {DEPTH_LIMIT_TEXT}.", placeholder.span)
@@ -102,7 +105,9 @@ class Template:
             placeholder.cases.append(case)
             position = self._read(start.end(), case.parts, counted, level + 1)
             case.body = start.end(), position - 1
+            self.syntax_braces |= {start.end() - 1, position - 1}
         if closing := _CLOSING.match(self.text, position):
+            self.syntax_braces |= {opening.start(), closing.end() - 1}
             return closing.end()
         example = "one {# coin} other {# coins}" if placeholder.style == "plural" else "calm {…} other {…}"
         raise TypingError(

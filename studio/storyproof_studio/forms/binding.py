@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
+from storyproof.authoring.fields import value_as_written
 from storyproof.authoring.patch import Patch
 from storyproof.core.content import Content, Place
 from storyproof_studio.document import Document
@@ -36,6 +37,11 @@ class Anchor:
     @property
     def value(self) -> Any:
         return self.content.at(self.place)
+
+    @property
+    def written(self) -> Any:
+        """The value, or what the file has in its place if that cannot be read."""
+        return value_as_written(self.content, self.place)
 
     def at(self, *path: str | int) -> "Anchor":
         return Anchor(self.document, lambda: self.place.at(*path))

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QToolButton
 
-from storyproof.authoring.fields import set_field
+from storyproof.authoring.fields import set_field, set_number
 from storyproof.authoring.patch import Patch
 from storyproof.core.content import Place
 from storyproof_studio.forms.binding import Anchor, Group
@@ -30,10 +30,11 @@ class _ForEach(Group):
         self._shown: tuple[list[Option], list[Option]] | None = None
 
     def refresh(self, origin: object = None) -> None:
-        options = self._options()
-        options += [(key, f"{key} (missing)") for key in self.anchor.value or () if key not in dict(options)]
+        options, written = self._options(), self.anchor.written
+        keys = written if isinstance(written, dict | tuple) else ()
+        options += [(key, f"{key} (missing)") for key in keys if key not in dict(options)]
         # A row stays once it is shown, or it would vanish as its number is retyped.
-        self._asked_for |= {self.anchor.at(key).place for key in self.anchor.value or ()}
+        self._asked_for |= {self.anchor.at(key).place for key in keys}
         is_long = len(options) > self._most
         rest = [each for each in options if is_long and self.anchor.at(each[0]).place not in self._asked_for]
         if (options, rest) != self._shown:
@@ -69,7 +70,7 @@ class AmountsField(_ForEach):
             self.box.addWidget(boxed(line))
 
     def name_one(self, key: str) -> None:
-        self.anchor.document.edit(f"Change {self._name.lower()}", set_field, self.anchor.at(key).place, 1)
+        self.anchor.document.edit(f"Change {self._name.lower()}", set_number, self.anchor.at(key).place, 1)
 
 
 class TicksField(_ForEach):

@@ -49,7 +49,7 @@ class Extras(Group):
             self._place, self._open = self.anchor.place, set()
         for extra in self._extras:
             inner = self.anchor.at(extra.field)
-            if inner.value or extra.follows in self._open or inner.place in inner.document.unfinished():
+            if inner.value or extra.follows in self._open:
                 self._open.add(extra.field)
             is_open = extra.field in self._open
             if is_open or extra.field in self._rows:

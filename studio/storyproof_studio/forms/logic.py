@@ -2,6 +2,7 @@
 
 from storyproof.authoring import typing_aids
 from storyproof.authoring.fields import set_field
+from storyproof.authoring.patch import Patch
 from storyproof.core.conditions import AllOf
 from storyproof.core.conditiontext import print_condition
 from storyproof.kinds import is_adventure, kind_of
@@ -19,14 +20,13 @@ _EXAMPLES = {
 
 
 class LogicField(TypedField):
+    """Text that cannot be read is stored as it is, and is an error until it is mended."""
+
     is_effects = False
 
     def __init__(self, anchor: Anchor, name: str, hint: str) -> None:
         super().__init__(anchor, name, hint, completions=self._completions)
         self.box.setFont(theme.code_font())
-        # What was in force before this typing began. It comes back while the text cannot be read.
-        self._before: object = None
-        self.box.entered.connect(self._note_before)
 
     def read(self, text: str) -> typing_aids.Typed:
         read = typing_aids.read_effects if self.is_effects else typing_aids.read_condition
@@ -35,37 +35,12 @@ class LogicField(TypedField):
     def value_of(self, typed: typing_aids.Typed) -> object:
         return typed.value
 
-    def store(self) -> None:
-        anchor, text = self.anchor, self.box.text()
-        typed = self.read(text)
-        self._is_unstored = not typed.parsed
-        patch = set_field(
-            anchor.content, anchor.place, self.value_of(typed) if typed.parsed else self._before
-        )
-        anchor.document.apply(f"Edit {self.name.lower()}", patch, self, self._run)
-        anchor.document.set_unfinished(anchor.place, None if typed.parsed else text)
-        self.show_problem(*self.stored_problem())
-
-    def refresh(self, origin: object = None) -> None:
-        source = self._source
-        super().refresh(origin)
-        if origin is not self and source != self._source:
-            self._note_before()
-            if unfinished := self.anchor.document.unfinished().get(self.anchor.place):
-                self._is_unstored = True
-                self.box.show_text(unfinished)
-                self.show_problem(*self.stored_problem())
-
-    def _note_before(self) -> None:
-        self._before = self.anchor.value
-
-    def _take_back(self) -> bool:
-        self.anchor.document.set_unfinished(self.anchor.place, None)
-        return super()._take_back()
+    def patch_for(self, text: str) -> Patch:
+        return set_field(self.anchor.content, self.anchor.place, self.value_of(self.read(text)))
 
     def stored_problem(self) -> tuple[str, tuple[int, int] | None]:
         typed = self.read(self.box.text())
-        return typed.problem if typed.parsed else f"Not applied yet. {typed.problem}", typed.span
+        return typed.problem, typed.span
 
     def _completions(self, before: str) -> tuple[int, list[str]]:
         return typing_aids.completions(self.anchor.content, before, self.is_effects)

@@ -11,31 +11,26 @@ from storyproof.kinds.simulation.messages import MESSAGES
 from storyproof.kinds.simulation.money import currency_like
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.logic import ConditionField
-from storyproof_studio.forms.typed import TypedField
+from storyproof_studio.forms.typed import NumberField, TypedField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import label
 
 MONEY_WIDTH = 150
 
 
-class MoneyField(TypedField):
+class MoneyField(NumberField):
     def __init__(self, anchor: Anchor, name: str, hint: str = "") -> None:
-        """With a hint, it may be left empty."""
         super().__init__(anchor, name, hint)
-        self._is_optional = bool(hint)
         self.box.finished.connect(self._tidy)
 
-    def stored_text(self) -> str:
-        cents = self.anchor.value
-        return "" if cents is None else currency_of(self.anchor.content).spell(cents)
+    def read(self, text: str) -> int:
+        return read_sum(currency_of(self.anchor.content), text)
 
-    def patch_for(self, text: str) -> Patch:
-        content = self.anchor.content
-        cents = None if self._is_optional and not text.strip() else read_sum(currency_of(content), text)
-        return set_field(content, self.anchor.place, cents)
+    def spell(self, number: int) -> str:
+        return currency_of(self.anchor.content).spell(number)
 
     def _tidy(self) -> None:
-        if not self._is_unstored and self.box.text() != self.stored_text():
+        if self.box.text() != self.stored_text():
             self.box.show_text(self.stored_text())
 
 

@@ -93,7 +93,7 @@ class RecordForm(Group):
         return not (record and is_world(content)) or is_field_of_use(record, name, content.one(WORLD).modules)
 
     def is_shown(self, name: str) -> bool:
-        return self.anchor.at(name).value is not None or self.is_of_use(name)
+        return self.anchor.at(name).written is not None or self.is_of_use(name)
 
     def refresh(self, origin: object = None) -> None:
         super().refresh(origin)
@@ -111,7 +111,7 @@ class SparseForm(RecordForm):
 
     def is_shown(self, name: str) -> bool:
         # Once shown it stays, or a field would vanish as it is emptied.
-        if self.anchor.at(name).value is not None:
+        if self.anchor.at(name).written is not None:
             self._asked_for.add(self.anchor.at(name).place)
         return self.anchor.at(name).place in self._asked_for
 
@@ -217,9 +217,9 @@ class _Number(Group):
 
     def refresh(self, origin: object = None) -> None:
         super().refresh(origin)
-        about, value = self._about, self.anchor.value
+        about, value = self._about, self.anchor.written
         is_out = (
-            value is not None
+            isinstance(value, int)
             and about.low is not None
             and about.high is not None
             and not about.low <= value <= about.high

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from storyproof.authoring import marks
-from storyproof.authoring.fields import set_field
+from storyproof.authoring.fields import set_field, set_number
 from storyproof.authoring.patch import Patch
 from storyproof.authoring.texts import give_own_text, set_text, text_at
 from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.envelope import campaign_locale
 from storyproof.core.errors import EditError
 from storyproof.core.limits import INT_LIMIT_TEXT, MAX_INT
+from storyproof.core.playthrough import PLAYTESTS
 from storyproof.core.wording import counted
 from storyproof.drafting.parts import Ask
 from storyproof.kinds import kind_of
@@ -217,14 +218,41 @@ class NameField(TypedField):
 
 
 class NumberField(TypedField):
+    """Text that is no number is stored as it is, and is an error until it is mended."""
+
     def __init__(self, anchor: Anchor, name: str, hint: str = "") -> None:
         """With a hint, it may be left empty."""
         super().__init__(anchor, name, hint)
         self._is_optional = bool(hint)
 
+    def read(self, text: str) -> int:
+        return read_whole(text)
+
+    def spell(self, number: int) -> str:
+        return str(number)
+
+    def stored_text(self) -> str:
+        value = self.anchor.written
+        return "" if value is None else self.spell(value) if type(value) is int else str(value)
+
     def patch_for(self, text: str) -> Patch:
-        number = None if self._is_optional and not text.strip() else read_whole(text)
-        return set_field(self.anchor.content, self.anchor.place, number)
+        content, place = self.anchor.content, self.anchor.place
+        try:
+            number = None if self._is_optional and not text.strip() else self.read(text)
+        except EditError:
+            # A script's file would not open with text in place of a number.
+            if place.table == PLAYTESTS.name:
+                raise
+            return set_number(content, place, text)
+        return set_number(content, place, number)
+
+    def stored_problem(self) -> tuple[str, tuple[int, int] | None]:
+        if isinstance(text := self.anchor.written, str):
+            try:
+                self.read(text)
+            except EditError as refusal:
+                return str(refusal), None
+        return "", None
 
 
 def read_whole(text: str) -> int:

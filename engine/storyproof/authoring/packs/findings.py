@@ -164,7 +164,7 @@ class PackChecker:
                 failing[table.lines[row].key] = tuple(each.check for each in problems)
             # A draft is not played, and is not yet said to be right.
             for each in problems if entry.state != "draft" else ():
-                by_code[each.code, "error" if each.is_error else "warning"].append((row, each.message))
+                by_code[each.code, "error" if each.stops_pack else "warning"].append((row, each.message))
         findings = []
         for (code, severity), rows in by_code.items():
             shown, rest = rows[:most], rows[len(rows[:most]) :]

@@ -10,13 +10,15 @@ from storyproof.authoring.packs.schema import PACKS, Term, entries_of
 from storyproof.authoring.packs.stack import is_same_language
 from storyproof.authoring.packs.table import StringTable
 from storyproof.authoring.packs.unkeyed import CURRENCY
+from storyproof.core.braces import UNREADABLE_CODE, fills_of, has_braces, translation_problem
 from storyproof.core.emphasis import emphasis_runs, without_emphasis
 from storyproof.core.languages import language_of, plural_examples
 from storyproof.core.text import Part, Placeholder, plural_rule, respell, sketch, syntax_spans, template
 from storyproof.core.wording import counted, listed, quoted
+from storyproof.kinds import kind_of
 from storyproof.kinds.simulation.money import currency_problem
 
-# Tier 1's findings about a line's placeholders share this title.
+# The findings about placeholders that cannot be played share this title.
 BROKEN = "broken"
 CHECKS = {
     BROKEN: "Cannot be played",
@@ -49,12 +51,17 @@ _UNSPACED = "\u2e80"
 class Problem(NamedTuple):
     code: str
     message: str
-    # Such a one stops the pack from being played, and cannot be dismissed.
+    # The line cannot be played, and the problem cannot be dismissed.
     is_error: bool = False
 
     @property
     def check(self) -> str:
         return BROKEN if self.is_error else self.code
+
+    @property
+    def stops_pack(self) -> bool:
+        """A line whose braces cannot be read falls back, so the rest of its pack still plays."""
+        return self.is_error and self.code != UNREADABLE_CODE
 
 
 class LineChecks:
@@ -80,7 +87,9 @@ class LineChecks:
         text = entry.text
         if self._table.lines[row].key == CURRENCY:
             return [Problem("invalid_shape", why, is_error=True) for why in [currency_problem(text)] if why]
-        found = list(self._placeholders(row, source, text)) if "{" in source or "{" in text else []
+        found = list(self._placeholders(row, source, text)) if "{" in source or has_braces(text) else []
+        if found and found[0].code == UNREADABLE_CODE:
+            return found
         if (limit := self._table.max_length(row)) and (length := shown_length(text)) > limit:
             found.append(Problem("too_long", f"It has {length:,} letters, and the limit is {limit:,}."))
         if source:
@@ -112,7 +121,11 @@ class LineChecks:
         line, parsed, original = self._table.lines[row], template(text), template(source)
         errors = list(self._texts.errors(text, line.place)) if line.place and line.has_placeholders else []
         yield from (Problem(each.code, each.message, is_error=True) for each in errors)
-        if parsed.problem:
+        fills = fills_of(line, kind_of(self._table.content).messages)
+        if fills is not None and (why := translation_problem(text, source, self._texts.printable, fills)):
+            yield Problem(UNREADABLE_CODE, why, is_error=True)
+            return
+        if parsed.problem or any(error.code == UNREADABLE_CODE for error in errors):
             return
         named, printed = {each.name for each in parsed.placeholders}, _printed(parsed.parts)
         wanted = {each.name for each in original.placeholders}
@@ -125,10 +138,7 @@ class LineChecks:
             if source or not line.has_placeholders:
                 yield Problem("placeholder_added", f"This has {{{name}}}, and {why}.")
         for placeholder in parsed.placeholders:
-            if placeholder.style and not line.has_placeholders and placeholder.name in wanted:
-                message = f"This line takes {{{placeholder.name}}} alone. Forms are printed as they stand."
-                yield Problem("placeholder_added", message)
-            elif placeholder.style and (missing := self._missing_forms(placeholder, original.placeholders)):
+            if placeholder.style and (missing := self._missing_forms(placeholder, original.placeholders)):
                 message = f"The {placeholder.style} of {quoted(placeholder.name)} has no form for {missing}."
                 yield Problem("form_missing", message)
 

@@ -14,13 +14,15 @@ from storyproof.authoring.packs.schema import (
     records_of,
     without_packs,
 )
-from storyproof.authoring.packs.unkeyed import CATALOG_PREFIX, catalog_lines
+from storyproof.authoring.packs.unkeyed import CATALOG_PREFIX, catalog_lines, source_of
+from storyproof.core.braces import fills_of, has_braces, translation_problem
 from storyproof.core.canonical import json_hash
 from storyproof.core.content import STRINGS, Content
 from storyproof.core.envelope import ENVELOPE, RESKINS, STRING_LOCALES, campaign_locale
 from storyproof.core.errors import ContentError, FileError, StoryproofError
 from storyproof.core.jsontext import dump_json
 from storyproof.core.languages import language_of
+from storyproof.core.lines import Line
 from storyproof.core.records import Record
 from storyproof.core.wording import did_you_mean, listed, nearest, quoted
 from storyproof.kinds import kind_of
@@ -102,18 +104,41 @@ def with_records(content: Content, stack: Sequence[str]) -> Content:
             hashes[pack_id] = json_hash(dump_json(records_json(content, pack_id)).decode())[:16]
     if not hashes:
         return content
-    own_keys = {line.key for line in kind.texts(result).lines()} - content[STRINGS].keys()
+    texts = kind.texts(result)
+    own_lines = {line.key: line for line in texts.lines() if line.key not in content[STRINGS]}
     strings = dict(content[STRINGS])
     for pack_id in stack:
         entries = content[entries_of(pack_id)]
-        for key in own_keys & entries.keys():
-            if key not in strings or entries[key].text:
-                strings[key] = entries[key].text
+        for key in own_lines.keys() & entries.keys():
+            text, fills = entries[key].text, fills_of(own_lines[key], kind.messages)
+            below = strings.get(key) or kind.messages.get(key, "")
+            if below and translation_problem(text, below, texts.printable, fills):
+                continue
+            if key not in strings or text:
+                strings[key] = text
     return Content({**result.tables, STRINGS.name: strings, RESKINS.name: hashes})
 
 
+def shown_lines(reskinned: Content, pack_id: str) -> dict[str, str]:
+    """The lines of a pack that players get: no draft, and none whose braces cannot be read.
+
+    `reskinned` is what `with_records` gives for the stack that is played.
+    """
+    entries = reskinned[entries_of(pack_id)]
+    shown = {key: entry.text for key, entry in entries.items() if entry.text and entry.state != "draft"}
+    if braced := [key for key, text in shown.items() if has_braces(text)]:
+        kind = kind_of(reskinned)
+        texts = kind.texts(reskinned)
+        templated = {line.key: line for line in texts.lines() if line.has_placeholders}
+        for key in braced:
+            fills = fills_of(templated.get(key) or Line(key), kind.messages)
+            if translation_problem(shown[key], source_of(reskinned, key), texts.printable, fills):
+                del shown[key]
+    return shown
+
+
 def apply_packs(content: Content, pack_ids: Sequence[str]) -> Content:
-    """What the engine plays. A missing or draft line falls back to the pack below, and last to the source."""
+    """What the engine plays. A line that is not shown falls back to the pack below, then to the source."""
     if not pack_ids:
         return content
     is_pseudo = pack_ids[-1] in PSEUDO_PACKS and pack_ids[-1] not in content[PACKS]
@@ -125,10 +150,10 @@ def apply_packs(content: Content, pack_ids: Sequence[str]) -> Content:
     strings = {**result[STRINGS], **catalog}
     written_in = {key: own_locale for key, text in content[STRINGS].items() if "plural" in text}
     for pack_id in stack:
-        for key, entry in content[entries_of(pack_id)].items():
-            if entry.text and entry.state != "draft" and (key in strings or key in messages):
-                strings[key] = entry.text
-                if "plural" in entry.text:
+        for key, text in shown_lines(result, pack_id).items():
+            if key in strings or key in messages:
+                strings[key] = text
+                if "plural" in text:
                     written_in[key] = content[PACKS][pack_id].locale
     if is_pseudo:
         is_mirrored = PSEUDO_PACKS[pack_ids[-1]][1]

@@ -21,7 +21,7 @@ from storyproof.core.errors import EditError, FileError
 from storyproof.core.jsontext import describe_json, dump_json, parse_json_text
 from storyproof.core.limits import DEPTH_LIMIT_TEXT, MAX_FILE_BYTES
 from storyproof.core.recordjson import read_record, write_record
-from storyproof.core.records import Record, record_classes, walk
+from storyproof.core.records import Flaw, Record, record_classes, walk
 from storyproof.core.text import template
 from storyproof.core.uses import text_keys
 from storyproof.core.wording import quoted
@@ -115,6 +115,12 @@ def _read(raw: Any) -> Content:
     return Content(tables)
 
 
+def _is_typed_number(table: str, flaw: Flaw) -> bool:
+    """A number's field keeps what was typed in it, and cutting its node must not lose the node."""
+    is_text = flaw.kind == "mistyped" and isinstance(flaw.value, str)
+    return is_text and flaw.expected == "a whole number" and table in (NODES.name, VARIABLES.name)
+
+
 def _entry(table: str, key: str, raw: Any) -> Any:
     where = f"The clipboard: {quoted(key)} in {table}"
     if table == STRINGS.name:
@@ -124,7 +130,9 @@ def _entry(table: str, key: str, raw: Any) -> Any:
     record = read_record(_RECORDS[table], raw)
     # A campaign keeps fields that it does not know, but editor.json would not open with one.
     harmless = ("null", "unknown") if table in (NODES.name, VARIABLES.name, CAST.name) else ("null",)
-    for flaw in (flaw for _, part in walk(record) for flaw in part.flaws if flaw.kind not in harmless):
+    parts = (part for _, part in walk(record) if not (part.raw_text and type(part) in (Comparison, Assign)))
+    flaws = (flaw for part in parts for flaw in part.flaws if not _is_typed_number(table, flaw))
+    for flaw in (flaw for flaw in flaws if flaw.kind not in harmless):
         raise EditError(f"{where} is damaged: {quoted(flaw.name) if flaw.name else 'it'} is {flaw.kind}.")
     refuse_deep_conditions(record, where)
     return record

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from storyproof.core.braces import translation_findings
 from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.findings import Finding
@@ -87,4 +88,6 @@ class SimulationTexts:
         return (quoted(sketch(strings.get(self._content.at(before), "")), 160),)
 
     def errors(self, text: str, place: Place) -> Iterable[Finding]:
-        return placeholder_findings(text, place, self._readings)
+        source = self._content[STRINGS].get(self._content.at(place), "")
+        unreadable = translation_findings(text, source, place, self.printable)
+        return unreadable or placeholder_findings(text, place, self._readings)

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
-from storyproof.core.content import Content, Place
+from storyproof.core.braces import translation_findings
+from storyproof.core.content import STRINGS, Content, Place
 from storyproof.core.editorstate import node_title
 from storyproof.core.emphasis import without_emphasis
 from storyproof.core.envelope import ENVELOPE
@@ -105,7 +106,9 @@ class StoryTexts:
         return Vocabulary(self._content)
 
     def errors(self, text: str, place: Place) -> Iterable[Finding]:
-        return placeholder_findings(text, place, self._vocabulary, set())
+        source = self._content[STRINGS].get(self._content.at(place), "")
+        unreadable = translation_findings(text, source, place, self.printable)
+        return unreadable or placeholder_findings(text, place, self._vocabulary, set())
 
 
 def reading_order(content: Content) -> list[str]:

@@ -12,6 +12,8 @@ def print_effects(effects: tuple[Effect, ...]) -> str:
 
 
 def _print_effect(effect: Effect) -> str:
+    if effect.raw_text:
+        return effect.raw_text
     name = DIALECT.spell(f"var.{effect.var}")
     if isinstance(effect, Assign):
         return f"{name} = {spell_value(effect.value)}"

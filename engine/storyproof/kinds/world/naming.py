@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from storyproof.core.braces import translation_findings
 from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.envelope import ENVELOPE
 from storyproof.core.findings import Finding
@@ -13,6 +14,7 @@ from storyproof.core.uses import text_keys
 from storyproof.core.wording import humanized, quoted
 from storyproof.kinds.world.adventure.lines import KEYS, NAMES, line_findings
 from storyproof.kinds.world.adventure.words import NUMBERS
+from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, TERRAIN_ROWS, WORLD, ZONE_ROWS
 
 _LAYERS = {TERRAIN_ROWS.name: "terrain", ZONE_ROWS.name: "zones"}
@@ -131,4 +133,7 @@ class WorldTexts:
         return (quoted(name_of(self._content, place.table, place.key), 160),) if is_answer else ()
 
     def errors(self, text: str, place: Place) -> Iterable[Finding]:
-        return line_findings(text, place) if place.table == STRINGS.name else ()
+        if place.table != STRINGS.name:
+            return ()
+        source = self._content[STRINGS].get(place.key) or MESSAGES[place.key]
+        return translation_findings(text, source, place, self.printable) or line_findings(text, place)

@@ -1,12 +1,13 @@
 """The checks, run together."""
 
+from storyproof.core.braces import line_brace_findings
 from storyproof.core.content import Content
 from storyproof.core.findings import SEVERITIES, Finding
 from storyproof.core.tablechecks import table_findings
 from storyproof.kinds.simulation.checks.reach import reach_findings
 from storyproof.kinds.simulation.checks.sense import sense_findings
 from storyproof.kinds.simulation.messages import MESSAGES
-from storyproof.kinds.simulation.naming import located
+from storyproof.kinds.simulation.naming import SimulationTexts, located
 from storyproof.kinds.simulation.schema import NOUNS
 from storyproof.kinds.simulation.vocabulary import Vocabulary
 
@@ -20,6 +21,7 @@ def check_simulation(content: Content, tier: int) -> list[Finding]:
     findings = [
         *table_findings(content, NOUNS, MESSAGES, vocabulary, _NO_COLLECTIONS),
         *sense_findings(content, vocabulary.readings),
+        *line_brace_findings(content, SimulationTexts(content), MESSAGES),
     ]
     # What can be reached is only worked out from records that make sense.
     if tier >= 2 and all(each.severity != "error" for each in findings):

@@ -20,6 +20,8 @@ class Read:
     variables: set[str] = field(default_factory=set)
     missing_keys: list[tuple[Place, str]] = field(default_factory=list)
     is_partly_unread: bool = False
+    # Whether braces look like a placeholder depends on the names of all the variables.
+    has_braces: bool = False
 
     @property
     def is_settled(self) -> bool:
@@ -49,10 +51,14 @@ class Memory:
             or any(_outline(before.get(key)) != _outline(after.get(key)) for key in edited)
         ):
             self.links = None
+        are_names_changed = bool(variables) and old[VARIABLES].keys() != content[VARIABLES].keys()
         self.nodes = {
             key: read
             for key, read in self.nodes.items()
-            if key not in edited and read.keys.isdisjoint(keys) and read.variables.isdisjoint(variables)
+            if key not in edited
+            and read.keys.isdisjoint(keys)
+            and read.variables.isdisjoint(variables)
+            and not (are_names_changed and read.has_braces)
         }
         gone, gone_cast = edited - after.keys(), old[CAST].keys() - content[CAST].keys()
         fields = {f"visited.{key}" for key in gone}

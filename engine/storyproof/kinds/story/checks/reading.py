@@ -1,14 +1,16 @@
 """The checks that read each record once: all of Tier 1, and Tier 2's notes on what is empty or unused."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from storyproof.core.braces import has_braces, source_findings
 from storyproof.core.conditions import Comparison, Count, Exists
+from storyproof.core.conditiontext import parse_condition
 from storyproof.core.content import STRAYS, STRINGS, Content, Place
 from storyproof.core.envelope import Catalog, Header
 from storyproof.core.envelopechecks import campaign_findings
 from storyproof.core.findings import Finding, Fix, error, note, use_near
-from storyproof.core.flawchecks import flaw_findings, stray_findings
+from storyproof.core.flawchecks import flaw_findings, raw_logic_finding, stray_findings
 from storyproof.core.messages import DEFAULTS
 from storyproof.core.records import Record, walk
 from storyproof.core.uses import entries, own_text_keys
@@ -36,6 +38,7 @@ from storyproof.kinds.story.schema import (
     Transition,
     Variable,
 )
+from storyproof.kinds.story.syntax import DIALECT, parse_effects
 from storyproof.kinds.story.vocabulary import Vocabulary
 
 _NOUNS = {NODES.name: "node", VARIABLES.name: "variable", CAST.name: "character"}
@@ -45,6 +48,10 @@ _VALUE_CODES: dict[type, dict[str, str]] = {
     Adjust: {"by": "invalid_consequence_value"},
     Comparison: dict.fromkeys(("operator", "value"), "invalid_condition"),
     Variable: dict.fromkeys(("type", "initial", "values", "min", "max"), "invalid_variable"),
+}
+_PARSERS: dict[type, Callable[[str], object]] = {
+    Comparison: lambda text: parse_condition(text, DIALECT),
+    Assign: parse_effects,
 }
 # Texts that placeholders are filled in. Names and titles are printed as they are.
 _TEMPLATED = (NodeBase, Passage, Choice, Achievement)
@@ -71,6 +78,10 @@ class Reading:
             reads.append(read)
         yield from [finding for read in reads for finding in read.findings]
         yield from self._missing_and_unused(reads)
+        for key in sorted(DEFAULTS.keys() & self._strings.keys()):
+            yield from source_findings(
+                self._strings[key], STRINGS.place(key), self._vocabulary.variables, set()
+            )
 
     def _entry(self, entry: Place, record: Record) -> Read:
         read = self._read = Read()
@@ -80,7 +91,10 @@ class Reading:
             place = Place(entry.table, entry.key, path)
             if part.flaws:
                 read.is_partly_unread |= any(flaw.kind != "null" for flaw in part.flaws)
-                read.findings += flaw_findings(part, place, _VALUE_CODES.get(type(part), {}))
+                if part.raw_text and type(part) in _PARSERS:
+                    read.findings.append(raw_logic_finding(part.raw_text, place, _PARSERS[type(part)]))
+                else:
+                    read.findings += flaw_findings(part, place, _VALUE_CODES.get(type(part), {}))
             read.findings += self._texts(part, place)
             read.findings += self._record(part, place)
         return read
@@ -146,10 +160,16 @@ class Reading:
             text = self._strings.get(key)
             if text is None:
                 self._read.missing_keys.append((place.at(*path), key))
-            elif "{" in text and isinstance(record, _TEMPLATED):
-                yield from placeholder_findings(text, place.at(*path), self._vocabulary, self._read.variables)
+            elif has_braces(text):
+                yield from self._braces(text, place.at(*path), isinstance(record, _TEMPLATED))
             elif not text.strip() and (message := _emptiness(record, path[0])):
                 yield note("empty_text", place.at(*path), message)
+
+    def _braces(self, text: str, place: Place, is_templated: bool) -> Iterator[Finding]:
+        self._read.has_braces = True
+        yield from source_findings(text, place, self._vocabulary.variables, None if is_templated else set())
+        if is_templated:
+            yield from placeholder_findings(text, place, self._vocabulary, self._read.variables)
 
     def _missing_and_unused(self, reads: list[Read]) -> Iterator[Finding]:
         unused = sorted(set(self._strings).difference(DEFAULTS, *[read.keys for read in reads]))

@@ -1,5 +1,6 @@
 """Tiers 1 and 2 for a world."""
 
+from storyproof.core.braces import line_brace_findings
 from storyproof.core.content import Content
 from storyproof.core.findings import SEVERITIES, Finding
 from storyproof.core.tablechecks import table_findings
@@ -11,7 +12,7 @@ from storyproof.kinds.world.checks.reach import reach_findings
 from storyproof.kinds.world.checks.sense import sense_findings
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.messages import MESSAGES
-from storyproof.kinds.world.naming import located
+from storyproof.kinds.world.naming import WorldTexts, located
 from storyproof.kinds.world.schema import NOUNS, WORLD
 from storyproof.kinds.world.vocabulary import Vocabulary
 
@@ -22,6 +23,7 @@ def check_world(content: Content, tier: int) -> list[Finding]:
     reading = table_findings(content, NOUNS, MESSAGES, Vocabulary(content), _NO_COLLECTIONS)
     world, findings = content.one(WORLD), [*reading, *sense_findings(content)]
     findings += [*adventure_findings(content), *farming_findings(content)]
+    findings += line_brace_findings(content, WorldTexts(content), MESSAGES)
     # Without a size, every row and object would be blamed for that one mistake.
     if min(world.width, world.height) >= 1:
         findings += map_findings(content, ground := Ground(content))

@@ -119,5 +119,7 @@ def _problems(content: Content, step: ScriptStep, vocabulary: Vocabulary) -> Ite
     for _, part in walk(step.condition) if step.condition else ():
         if isinstance(part, Exists | Count):
             yield "A world has no collections to search."
-        if isinstance(part, Comparison) and (problem := vocabulary.comparison_problem(part)):
+        if part.raw_text:
+            yield f"{quoted(part.raw_text)} cannot be read."
+        elif isinstance(part, Comparison) and (problem := vocabulary.comparison_problem(part)):
             yield problem.message
