@@ -3,6 +3,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QPushButton
 
 from storyproof.authoring.fields import set_field
+from storyproof.authoring.simulation.starter import starter_simulation
+from storyproof.authoring.world.adventure_starter import starter_adventure
 from storyproof.authoring.world.starter import starter_world
 from storyproof.core.playthrough import PLAYTESTS
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS
@@ -144,3 +146,15 @@ def test_an_error_holds_the_run_until_it_is_mended(tester):
     tester.press("Ctrl+Z")
     tester.rest()
     assert tester.world.failure == ""
+
+
+@pytest.mark.parametrize("make", [starter_adventure, starter_simulation])
+def test_the_status_says_what_was_not_proved_and_fits_a_laptop(writer, make):
+    writer.open(create_project(writer.folder / "game", make("Test")).path)
+    writer.window.resize(1366, 768)
+    assert "not proved: that" in writer.proof()
+    bar = writer.window.statusBar()
+    assert bar.verdict.text() == "No problems found"
+    writer.qtbot.waitUntil(lambda: bar.proof.width() >= bar.proof.sizeHint().width())
+    assert bar.proof.geometry().right() <= bar.width() <= 1366
+    assert bar.minimumSizeHint().width() < 1000

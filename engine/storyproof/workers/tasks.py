@@ -15,7 +15,6 @@ from storyproof.core.content import STRINGS, Content
 from storyproof.core.editorstate import EDITOR_TABLES
 from storyproof.core.findings import Finding
 from storyproof.core.playthrough import PLAYTESTS, Playthrough
-from storyproof.core.wording import counted
 from storyproof.kinds import is_simulation, is_world, kind_of
 from storyproof.kinds.story.checks import check_story
 from storyproof.kinds.story.checks.memory import Memory
@@ -109,11 +108,7 @@ class Tasks:
         seen = self._observations
         if again or seen is None or not _plays_alike(seen.content, content):
             seen = self._observations = observe(content, budget, self._pulse)
-        findings = replace(seen, content=content).findings()
-        summary = (
-            f"Observed in {seen.extent}: {counted(len(findings), 'finding') if findings else 'nothing amiss'}"
-        )
-        return Report(findings, observed="Not fully observed" if seen.is_cut_short else summary)
+        return Report(replace(seen, content=content).findings(), observed=seen.summary)
 
     def _watch_bots(self, content: Content, budget: float, again: bool) -> Report:
         from storyproof.workers.bots import TIER_3_RUNS, play_bots

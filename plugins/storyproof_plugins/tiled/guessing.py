@@ -30,6 +30,8 @@ _USUAL = {
 }
 _BLOCKING = {"collision", "collide", "collider", "collidable", "solid", "block", "blocked", "blocking"}
 _BLOCKING |= {"blocker", "impassable", "unwalkable", "obstacle", "wall"}
+# No layer of pictures would be given one of these names.
+_ONLY_BLOCKING = {"collision", "collide", "collider", "collidable", "impassable", "unwalkable"}
 _FREE = {"walkable", "passable", "walk"}
 _OVERHEAD = {"above", "over", "overhead", "foreground", "fringe", "roof", "shadow", "light", "canopy"}
 _TERRAIN_PROPERTIES = ("terrain", "type", "kind", "material", "surface")
@@ -38,6 +40,9 @@ _TERRAIN_PROPERTIES = ("terrain", "type", "kind", "material", "surface")
 class Guess(NamedTuple):
     value: str
     reason: str
+
+
+ADDED_ART = Guess(BENEATH, "It was added to an exported map, so it is art")
 
 
 def words_of(name: str) -> list[str]:
@@ -92,6 +97,10 @@ class Terrains:
     def blocks(self, key: str) -> bool:
         return key == NO_GROUND or (key in self.records and self.records[key].get("cost") == 0)
 
+    def is_own_tile(self, tile: Tile) -> bool:
+        """Whether an export drew it to stand for a terrain."""
+        return tile.tileset.is_plain and tile.details.sort in self.records
+
     def named(self, name: str, blocks: bool | None = None, cost: int | None = None, color: str = "") -> str:
         """Made if it is new. One that is as named but slower, blocked or free is a terrain of its own."""
         key, family = name if name in self.records else word_slug(name, "terrain"), _family(name) or GROUND
@@ -128,11 +137,21 @@ def guess_layer(layer: Layer) -> Guess:
     return Guess(BENEATH, "Its name") if words & _OVERHEAD else Guess(BY_TILES, "")
 
 
+def guess_added_layer(layer: Layer, has_terrain_tiles: bool) -> Guess:
+    """For tiles that were added to an exported map, whose layer Terrain already says what the ground is."""
+    guess, said = guess_layer(layer), _blocking(layer.properties)
+    if guess.value == "wall" and (said or _ONLY_BLOCKING & set(words_of(layer.name))):
+        return guess
+    if has_terrain_tiles and layer.is_visible:
+        return Guess(BY_TILES, "It has tiles of the exported terrains")
+    return ADDED_ART
+
+
 def guess_tile(tile: Tile, layer: Layer, terrains: Terrains, pictures: Pictures) -> Guess:
     """`layer` has the most of it."""
     details = tile.details
     properties = {name.lower(): value for name, value in details.properties.items()}
-    if tile.tileset.is_plain and details.sort in terrains.records:
+    if terrains.is_own_tile(tile):
         return Guess(details.sort, "It was exported as that")
     blocks, why = _blocking(details.properties) or (None, "")
     if blocks is None and details.solid >= 0.3:

@@ -92,6 +92,15 @@ def _wanted(item: Item, blueprint: str, tiled: Map, draft: Draft) -> dict[str, A
         elif item.tile.tileset.is_plain:
             x, y = map(round, item.outline.min(axis=0) / tiled.tile_size)
             turns = (turns + round(item.rotation / 90)) % 4
+        elif (
+            item.name.strip()
+            and not item.rotation
+            and not (np.array([item.x, item.y]) % tiled.tile_size).any()
+        ):
+            # An exported object that is given a picture of any size still hangs from the same corner.
+            x, bottom = map(round, (item.x, item.y) / tiled.tile_size)
+            footprint = draft.table("blueprints")[blueprint].get("footprint")
+            y = bottom - (footprint["width" if turns % 2 else "height"] if footprint else 1)
     return fields | {"blueprint": blueprint, "x": x, "y": y, "turns": turns}
 
 

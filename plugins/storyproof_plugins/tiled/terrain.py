@@ -12,12 +12,14 @@ from storyproof.core.wording import did_you_mean, listed, nearest, quoted
 from storyproof.formats import FileError, Pairing
 from storyproof.kinds.world.rows import NOTHING, Grid
 from storyproof_plugins.tiled.guessing import (
+    ADDED_ART,
     BENEATH,
     BY_TILES,
     GROUND,
     NO_GROUND,
     Guess,
     Terrains,
+    guess_added_layer,
     guess_layer,
     guess_tile,
 )
@@ -25,11 +27,21 @@ from storyproof_plugins.tiled.model import Layer, Map
 from storyproof_plugins.tiled.pictures import Pictures
 from storyproof_plugins.tiled.report import Report
 from storyproof_plugins.tiled.shapes import Cover
-from storyproof_plugins.tiled.tilesets import Tile
+from storyproof_plugins.tiled.tilesets import ONLY_ART, OURS, PLAIN, Tile
 
 EMPTY = "empty"
 _SPECIAL = {BY_TILES: "As each tile says", BENEATH: "Whatever is beneath", NO_GROUND: "No ground"}
 _UNDECIDED = -1
+
+
+def _added_layers(tiled: Map) -> list[Layer]:
+    """The tile layers that were added to an exported map. A copy of its layer Terrain is one of them."""
+    layers = [layer for layer in tiled.layers if layer.cells is not None]
+    marked = [layer for layer in layers if layer.properties.get(OURS) == PLAIN]
+    if not marked:
+        return []
+    terrain = min(marked, key=lambda layer: layer.name.rpartition("/")[2] != "Terrain")
+    return [layer for layer in layers if layer is not terrain and layer.properties.get(OURS) != ONLY_ART]
 
 
 class Mapper:
@@ -43,6 +55,7 @@ class Mapper:
         self.names = [NOTHING]
         self.grid: Grid = np.full((tiled.height, tiled.width), _UNDECIDED, np.int16)
         self._pairings: list[tuple[Pairing, tuple[str, ...]]] = []
+        self._added = _added_layers(tiled)
 
     @property
     def pairings(self) -> list[Pairing]:
@@ -95,9 +108,11 @@ class Mapper:
                 specials = (BY_TILES,) * (layer.cells is not None) + (BENEATH, NO_GROUND)
                 title = f"{'Shapes' if layer.cells is None else 'Layer'} {quoted(layer.name)}"
                 masks[layer] = mask
-                values[layer] = self._pair(layer.key, title, count, guess_layer(layer), specials)
+                values[layer] = self._pair(layer.key, title, count, self._guess(layer), specials)
         by_tiles = [layer for layer, value in values.items() if value == BY_TILES]
-        gids, numbers = self._tile_numbers(by_tiles)
+        # In these only the terrains' own tiles count, and the others are art.
+        mixed = [layer for layer in by_tiles if layer in self._added and self._guess(layer).value == BY_TILES]
+        gids, numbers = self._tile_numbers(by_tiles, mixed)
         blocks = self._terrains.blocks
         for layer in sorted(values, key=lambda each: blocks(values[each])):
             mask, value = masks[layer], values[layer]
@@ -110,7 +125,7 @@ class Mapper:
                 kept = [at for at, name in enumerate(self.names) if blocks(name) and value != NO_GROUND]
                 self.grid[mask & ~np.isin(self.grid, kept if blocks(value) else [])] = number
         for layer in by_tiles:
-            if (bare := masks[layer] & (self.grid == _UNDECIDED)).any():
+            if layer not in mixed and (bare := masks[layer] & (self.grid == _UNDECIDED)).any():
                 self.grid[bare] = self._number(GROUND)
         self._fill_the_rest()
         known = {each.key for each, _ in self._pairings} | {tile.key for tile in self._map.tiles.values()}
@@ -118,7 +133,14 @@ class Mapper:
             hint = did_you_mean(nearest(key, known)) if len(self._asked) < 100 else ""
             self._report.add(f"{quoted(key)} in the mapping", f"The map has no such tile or layer.{hint}")
 
-    def _tile_numbers(self, layers: list[Layer]) -> tuple[list[int], Grid]:
+    def _guess(self, layer: Layer) -> Guess:
+        if layer not in self._added:
+            return guess_layer(layer)
+        assert layer.cells is not None
+        tiles = (self._map.tiles[gid] for gid in np.unique(layer.cells & TILE_BITS).tolist() if gid)
+        return guess_added_layer(layer, any(map(self._terrains.is_own_tile, tiles)))
+
+    def _tile_numbers(self, layers: list[Layer], mixed: list[Layer]) -> tuple[list[int], Grid]:
         """The tiles of these layers in order, and the terrain of each."""
         uses: dict[Tile, Counter[Layer]] = {}
         for layer in layers:
@@ -130,6 +152,8 @@ class Mapper:
         for tile, used in sorted(uses.items(), key=lambda each: -each[1].total()):
             self._report.pulse()
             guess = guess_tile(tile, used.most_common(1)[0][0], self._terrains, self._pictures)
+            if used.keys() <= set(mixed) and not self._terrains.is_own_tile(tile):
+                guess = ADDED_ART
             title, picture = (
                 f"Tile {tile.number} of {tile.tileset.name}",
                 partial(self._pictures.thumbnail, tile),

@@ -108,7 +108,11 @@ class StatusBar(QStatusBar):
         self.proof.setEnabled(proving.is_current or proving.is_running)
         self._stop.setToolTip("Stop proving" if is_story(checker.content) else "Stop these runs")
         self._stop.setVisible(proving.is_running)
-        if checker.is_current:
+        if checker.is_current and not findings and not is_story(checker.content):
+            # A green tick would pass for a proof, and only stories are proved.
+            self.verdict.setIcon(icon("eye-outline"))
+            self.verdict.setText("No problems found")
+        elif checker.is_current:
             worst = severity_icon(findings[0].severity) if findings else icon("check-circle", theme.GOOD)
             self.verdict.setIcon(worst)
             self.verdict.setText(tally(findings).capitalize())

@@ -13,7 +13,7 @@ from storyproof.authoring.patch import WorkingCopy
 from storyproof.core.art import ART, ART_ROWS, FIGURES, Figure
 from storyproof.core.content import Content
 from storyproof.kinds.world.rows import NOTHING, encode, runs_of
-from storyproof.kinds.world.schema import PLACEMENTS, WORLD
+from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, WORLD
 
 Piles = NDArray[np.int32]
 # A pile keeps its number while the program runs, so a stroke reads only the rows that it changed.
@@ -93,12 +93,18 @@ def _word(tiles: list[int]) -> str:
     return "+".join(map(str, tiles)) or NOTHING
 
 
-def usual_figure(content: Content, blueprint: str) -> Figure | None:
-    """For a new object: that of another of its sort, upright and standing on its tile."""
-    placed, art = content[PLACEMENTS], content[ART].get("")
-    for key, each in sorted(content[FIGURES].items()):
-        if art and key in placed and placed[key].blueprint == blueprint:
-            return each.edited(
-                x=(art.tile_width - each.width) // 2, y=art.tile_height - each.height, rotation=0
-            )
-    return None
+def standing(content: Content, figure: Figure, blueprint: str) -> Figure:
+    """The figure upright, with its feet at the bottom middle of the tiles that the blueprint covers."""
+    art, record = content.one(ART), content[BLUEPRINTS].get(blueprint)
+    footprint = record and record.footprint
+    across, down = (footprint.width, footprint.height) if footprint else (1, 1)
+    x, y = (across * art.tile_width - figure.width) // 2, down * art.tile_height - figure.height
+    return figure.edited(x=x, y=y, rotation=0)
+
+
+def usual_figures(content: Content) -> dict[str, Figure]:
+    """By blueprint, the figure for a new object: that of another of its sort."""
+    placed, figures = content[PLACEMENTS], content[FIGURES] if content[ART] else {}
+    keys = sorted(figures.keys() & placed.keys(), reverse=True)
+    firsts = {placed[key].blueprint: figures[key] for key in keys}
+    return {blueprint: standing(content, figure, blueprint) for blueprint, figure in firsts.items()}

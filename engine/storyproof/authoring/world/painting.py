@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from storyproof.authoring.patch import Patch, WorkingCopy
-from storyproof.authoring.world.art import art_grid, put_art, usual_figure, wipe_art
+from storyproof.authoring.world.art import art_grid, put_art, usual_figures, wipe_art
 from storyproof.core.art import FIGURES
 from storyproof.core.content import Content, Table
 from storyproof.core.errors import EditError
@@ -80,7 +80,7 @@ def place(content: Content, ground: Ground, placed: Placement, moved: str | None
     work = WorkingCopy(content)
     work.put(PLACEMENTS, key := moved or unique(placed.blueprint, content[PLACEMENTS]), placed)
     if not moved:
-        work.put(FIGURES, key, usual_figure(content, placed.blueprint))
+        work.put(FIGURES, key, usual_figures(content).get(placed.blueprint))
     return work.patch()
 
 

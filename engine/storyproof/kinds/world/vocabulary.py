@@ -1,6 +1,6 @@
 """What a world's conditions may ask about: the readings of the modules that it uses."""
 
-from storyproof.core.conditions import Comparison
+from storyproof.core.conditions import Comparison, compare
 from storyproof.core.conditiontext import Dialect
 from storyproof.core.content import Content
 from storyproof.core.findings import Fix, use_near
@@ -15,6 +15,12 @@ DIALECT = Dialect(
     counters=tuple(f"{field}." for field, each in READINGS.items() if each.table and not each.is_flag),
 )
 _NAMED = {"use": "thing to use", "mind": "actor with a mind"}
+
+
+def holds_at_nothing(comparison: Comparison) -> bool:
+    """Whether it holds while its reading is 0, or false. It must pass Tier 1."""
+    is_flag = READINGS[comparison.field.partition(".")[0]].is_flag
+    return compare(False if is_flag else 0, comparison.operator, comparison.value)
 
 
 class Vocabulary:

@@ -15,6 +15,9 @@ from storyproof.kinds.simulation.schema import FAILURES, GOALS, NEEDS, SETTINGS
 from storyproof.kinds.simulation.state import OUT_OF_TIME, WON
 from storyproof.sessions.simulation.games import BotTable, Tally, game_seed, sightable
 
+_IDLE_GAMES = 3
+_NOT_PROVED = "not proved: that every game can be won"
+
 
 @dataclass(frozen=True)
 class Balance:
@@ -103,16 +106,20 @@ class Balance:
             yield observed("goal_never_met", GOALS.place(key), f"No bot met it in {games}.")
         if not unmet and not self.total.endings[WON]:
             yield observed("never_won", rules, f"No bot won any of {games}.")
+        table = BotTable(content)
+        if wins := sum(table.is_won_idle(game_seed(self.seed, number + 1)) for number in range(_IDLE_GAMES)):
+            words = f"It is won with nothing planned in any week, in {wins} of {_IDLE_GAMES} such games."
+            yield observed("wins_itself", rules, words, "note")
         for place in self.never_seen(content):
             yield observed("never_seen", place, f"No bot came to this in {games}.", "note")
 
     @property
     def summary(self) -> str:
         if self.total.runs < self.asked:
-            return "Not fully observed"
+            return f"Not fully observed · {_NOT_PROVED}"
         best = max(each.win_rate for each in self.styles.values())
-        won = f"the best bot won {best:.0%} of its own" if best else "no bot won"
-        return f"Observed in {counted(self.total.runs, 'game')}: {won}"
+        won = f"the best bot won {best:.0%}" if best else "no bot won"
+        return f"Observed in {counted(self.total.runs, 'game')}: {won} · {_NOT_PROVED}"
 
 
 def ending_names(content: Content) -> dict[str, str]:

@@ -12,7 +12,8 @@ from storyproof.core.playthrough import Playthrough
 from storyproof.core.rng import Dice
 from storyproof.kinds.simulation.actions import ADD, ANSWER, END_WEEK, Move
 from storyproof.kinds.simulation.book import Book
-from storyproof.kinds.simulation.events import give_answer
+from storyproof.kinds.simulation.events import answer_refusal, give_answer
+from storyproof.kinds.simulation.planning import Planner
 from storyproof.kinds.simulation.setting import first_state
 from storyproof.kinds.simulation.state import Entry, SimulationState
 from storyproof.kinds.simulation.week import end_week
@@ -79,12 +80,26 @@ class BotTable:
     def weeks(self, style: str, seed: str) -> Iterator[SimulationState]:
         """The state after each week. The plan and the answers are in its `last_plan` and its report."""
         book, bot = self.book, Bot(self._lore, style, seed)
-        state = first_state(book, Dice(seed, START_STREAM).seed_of_its_own(), None)
+        state = self._first_state(seed)
         while not state.outcome:
             state = end_week(bot.plan(state))
             while state.events:
                 state = give_answer(book, state, bot.answer(state))
             yield state
+
+    def _first_state(self, seed: str) -> SimulationState:
+        return first_state(self.book, Dice(seed, START_STREAM).seed_of_its_own(), None)
+
+    def is_won_idle(self, seed: str) -> bool:
+        """Whether a player wins who plans nothing, and gives each event its first answer that is open."""
+        book, state = self.book, self._first_state(seed)
+        while not state.outcome:
+            state = end_week(Planner(book, state))
+            while state.events:
+                answers = book.answers[state.events[0]].values()
+                first = next(answer for answer in answers if not answer_refusal(answer, state.values))
+                state = give_answer(book, state, first)
+        return state.outcome.is_won
 
     def playthrough(self, style: str, seed: str) -> Playthrough:
         """The same game, as actions that anyone could take."""

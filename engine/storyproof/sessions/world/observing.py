@@ -9,11 +9,12 @@ from storyproof.authoring.world.scripts import script_place, step_place
 from storyproof.core.content import Content, Place
 from storyproof.core.envelope import RESKINS
 from storyproof.core.errors import StoryproofError
-from storyproof.core.findings import Finding
+from storyproof.core.findings import Finding, Severity
 from storyproof.core.kind import Action
 from storyproof.core.playthrough import PLAYTESTS, Playthrough, playthrough_json
 from storyproof.core.wording import counted, listed
 from storyproof.kinds.world.adventure.schema import QUESTS
+from storyproof.kinds.world.checks.winning import main_quests, needed_objectives
 from storyproof.kinds.world.kernel.state import slot_of
 from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules.buildings import SERVED
@@ -30,10 +31,13 @@ _DAY_MINUTES = 24 * 60
 # By seed, the days of its unattended run. It goes on past the first only while something has yet to be seen.
 _DAYS = {"1": 10, "2": 2, "3": 2}
 _MOST_MOVES = 300
+_NOT_PROVED = "not proved: that a player cannot get stuck"
 
 
-def observed(code: str, place: Place, message: str, route: dict[str, Any] | None = None) -> Finding:
-    return Finding(3, "warning", code, f"{message} This was observed, not proved.", place, route=route)
+def observed(
+    code: str, place: Place, message: str, route: dict[str, Any] | None = None, severity: Severity = "warning"
+) -> Finding:
+    return Finding(3, severity, code, f"{message} This was observed, not proved.", place, route=route)
 
 
 @dataclass
@@ -42,7 +46,10 @@ class Observations:
     unused: set[str]
     unmet: set[str]
     unfinished: set[str]
+    # Whether something could win the game, and no run has been won yet.
+    awaits_win: bool
     stuck: Finding | None = None
+    idle_win: Finding | None = None
     failed_scripts: list[Finding] = field(default_factory=list)
     runs: int = 0
     playtests: int = 0
@@ -53,7 +60,17 @@ class Observations:
 
     @property
     def is_waiting(self) -> bool:
-        return bool(self.unused or self.unmet or self.unfinished)
+        return bool(self.unused) or self.awaits_goals
+
+    @property
+    def awaits_goals(self) -> bool:
+        return bool(self.unmet or self.unfinished or self.awaits_win)
+
+    @property
+    def summary(self) -> str:
+        if self.is_cut_short:
+            return f"Not fully observed · {_NOT_PROVED}"
+        return f"Observed in {counted(self.runs + self.games + self.playtests, 'run')} · {_NOT_PROVED}"
 
     @property
     def extent(self) -> str:
@@ -66,7 +83,7 @@ class Observations:
         return listed(parts, "and") or "no runs"
 
     def findings(self) -> list[Finding]:
-        found = [*self.failed_scripts, *filter(None, [self.stuck])]
+        found = [*self.failed_scripts, *filter(None, [self.stuck, self.idle_win])]
         if self.is_cut_short:
             message = f"The time ran out after {counted(self.ticks, 'tick')}, so little was observed."
             found.append(Finding(3, "warning", "undecided", message, WORLD.place()))
@@ -90,6 +107,10 @@ class Observations:
                 )
                 for key in sorted(self.unfinished)
             ]
+            is_explained = self.unmet & needed_objectives(self.content)
+            if self.awaits_win and not (is_explained or self.unfinished & main_quests(self.content)):
+                message = f"Its goals were each met, but it was not won in {self.extent}."
+                found.append(observed("never_won", WORLD.place(), f"{message} Save a playtest that wins it."))
         return [located(self.content, each) for each in found]
 
 
@@ -102,6 +123,7 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
         buildings if "guests" in modules else set(),
         set(content[OBJECTIVES]) if "objectives" in modules else set(),
         set(content[QUESTS]) if "quests" in modules else set(),
+        awaits_win=_has_a_win(content),
     )
     is_adventure = "adventure" in modules
     # A reskin of an adventure is most often the same game in other clothes.
@@ -114,21 +136,54 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
     ]
     unattended = [(Playthrough(seed, ()), None) for seed in _DAYS if "guests" in modules or not is_adventure]
     deadline = time.monotonic() + budget
+    watched = []
     for playthrough, script in (*playtests, *unattended):
-        _watch(seen, playthrough, script, deadline, pulse)
+        watched.append(_watch(seen, playthrough, script, deadline, pulse))
         if seen.is_cut_short:
-            return seen
-    for seed in _DAYS if is_adventure else ():
-        if seen.unmet or seen.unfinished or not (seen.games or seen.runs or seen.playtests):
+            break
+    for seed in _DAYS if is_adventure and not seen.is_cut_short else ():
+        if seen.awaits_goals or not (seen.games or seen.runs or seen.playtests):
             seen.games, run = seen.games + 1, WorldRun(content, seed)
+            _look(seen, run)
             for _ in curious_moves(run, _MOST_MOVES):
                 pulse()
                 _look(seen, run)
                 seen.is_cut_short = time.monotonic() >= deadline
-                if seen.is_cut_short or not (seen.unmet or seen.unfinished):
+                if seen.is_cut_short or not seen.awaits_goals:
                     break
             seen.ticks += run.state.tick
+    if _has_a_win(content):
+        idle_runs = [run for run in watched[len(playtests) :] if run] or [WorldRun(content, "1")]
+        if won := _won_idle(idle_runs, _DAYS["1"] if unattended else 1, deadline, pulse):
+            _look(seen, won)
+            seen.idle_win = _idle_win_finding(won)
     return seen
+
+
+def _has_a_win(content: Content) -> bool:
+    modules = content.one(WORLD).modules
+    by_quest = "quests" in modules and main_quests(content)
+    return bool(by_quest or ("objectives" in modules and needed_objectives(content)))
+
+
+def _is_won(run: WorldRun) -> bool:
+    return run.state.outcome is not None and run.state.outcome.result == "win"
+
+
+def _won_idle(runs: list[WorldRun], days: int, deadline: float, pulse: Callable[[], None]) -> WorldRun | None:
+    """Nobody has played these runs. The first goes on in the time that is left, since it may yet be won."""
+    first, last = runs[0], days * _DAY_MINUTES * runs[0].plan.minute
+    while not any(map(_is_won, runs)) and first.state.tick < last and time.monotonic() < deadline:
+        pulse()
+        if not first.step():
+            break
+    return next(filter(_is_won, runs), None)
+
+
+def _idle_win_finding(won: WorldRun) -> Finding:
+    when = f"by {time_text(won.content, won.state.tick)}" if won.state.tick else "as it starts"
+    message = f"It is won with no move made, {when}, with seed {won.seed}."
+    return observed("wins_itself", WORLD.place(), message, playthrough_json(won.as_playthrough()), "note")
 
 
 def _watch(
@@ -137,22 +192,25 @@ def _watch(
     script: Place | None,
     deadline: float,
     pulse: Callable[[], None],
-) -> None:
-    """For as long as it may show something new. With the place of its `script`, until that is over."""
+) -> WorldRun | None:
+    """Runs it while it may show something new, or with the place of its `script`, until that is over."""
     is_playtest, is_fair = bool(playthrough.actions or playthrough.script), not playthrough.is_hand_set
     if is_playtest and not (script or (is_fair and seen.is_waiting)):
-        return
+        return None
     try:
         run = WorldRun(seen.content, playthrough.seed, playthrough.start_at)
     except StoryproofError as error:
         if not script:
             raise
         seen.failed_scripts.append(Finding(3, "warning", "script_fails", str(error), script))
-        return
+        return None
     day = _DAY_MINUTES * seen.content.one(WORLD).ticks_per_minute
     last = run.follow(playthrough) if is_playtest else _DAYS[playthrough.seed] * day
     seen.playtests, seen.runs = seen.playtests + is_playtest, seen.runs + (not is_playtest)
     scripted: ScriptedRun | None = None
+    # A game may be over as it starts.
+    if is_fair:
+        _look(seen, run)
     while not run.state.outcome:
         if run.state.tick >= last:
             if playthrough.script and not scripted:
@@ -161,7 +219,7 @@ def _watch(
                 break
         if time.monotonic() >= deadline:
             seen.is_cut_short = True
-            return
+            return run
         before = run.state.tick
         scripted.go_to(before + 30, pulse) if scripted else run.go_to(min(before + 30, last), pulse)
         seen.ticks += run.state.tick - before
@@ -175,6 +233,7 @@ def _watch(
     if script and scripted and (failure := scripted.tester.failure):
         place = step_place(script, scripted.standing.trail)
         seen.failed_scripts.append(Finding(3, "warning", "script_fails", failure, place))
+    return run
 
 
 def _is_steering(action: Action | None) -> bool:
@@ -183,6 +242,7 @@ def _is_steering(action: Action | None) -> bool:
 
 def _look(seen: Observations, run: WorldRun) -> None:
     plan, now = run.plan, Now.of(run.plan, run.state)
+    seen.awaits_win &= not _is_won(run)
     seen.unmet = {key for key in seen.unmet if not now.read(f"done.{key}")}
     seen.unfinished = {key for key in seen.unfinished if not now.read(f"completed.{key}")}
     slots = {key: slot_of(now.arrays, plan.numbers["placements"][key]) for key in seen.unused}

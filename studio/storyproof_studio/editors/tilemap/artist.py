@@ -131,22 +131,25 @@ class Artist:
         )
         for at in range(len(self.art.layers) + 1):
             for pose in (each for each in near if each.above == at):
-                self._draw_figure(painter, camera, pose)
+                self.draw_figure(painter, camera, pose, QPointF())
             if grid is not None and at < len(self.art.layers):
                 self._draw_layer(painter, camera, area, grid, at)
-        painter.setOpacity(1)
+                painter.setOpacity(1)
 
-    def _draw_figure(self, painter: QPainter, camera: Camera, pose: Pose) -> None:
+    def draw_figure(self, painter: QPainter, camera: Camera, pose: Pose, shift: QPointF) -> None:
         scale = camera.zoom * painter.device().devicePixelRatioF()
         picture = self._sprites.scaled(
             pose.tile, math.ceil(pose.width * scale), math.ceil(pose.height * scale)
         )
         sheet = self._sprites.sheet(pose.tile)
         assert sheet
-        painter.setOpacity(pose.opacity)
-        painter.setTransform(pose.transform * camera.transform)
+        painter.save()
+        painter.setOpacity(painter.opacity() * pose.opacity)
+        painter.setTransform(
+            pose.transform * QTransform.fromTranslate(shift.x(), shift.y()) * camera.transform
+        )
         painter.drawImage(QRectF(sheet.x / sheet.width, sheet.y / sheet.height, 1, 1), picture)
-        painter.resetTransform()
+        painter.restore()
 
     def _draw_layer(self, painter: QPainter, camera: Camera, area: QRectF, grid: Piles, at: int) -> None:
         art, layer = self.art, self.art.layers[at]

@@ -12,6 +12,7 @@ from storyproof.authoring.world.shapes import nib
 from storyproof.kinds.world.modules.utility import INSIDE, QUEUEING
 from storyproof.kinds.world.paths import Ints
 from storyproof.sessions.world.pictures import People
+from storyproof_studio.editors.tilemap.figures import Figures
 from storyproof_studio.editors.tilemap.patterns import shade
 from storyproof_studio.editors.tilemap.scene import Scene
 from storyproof_studio.editors.tilemap.terrain import image_of
@@ -20,6 +21,8 @@ from storyproof_studio.widgets.camera import Camera
 
 # More than so many in view are plain dots.
 _MOST_BADGES = 1200
+# In tiles.
+_TALLEST = 2
 _GOLDEN = 0.618034
 
 
@@ -81,18 +84,28 @@ def _badge(icon: str, color: str, side: int, density: float) -> QPixmap:
 
 def paint_people(
     painter: QPainter,
-    at: Ints,
-    blueprint: Ints,
+    people: Spots,
     looks: Sequence[tuple[str, str]],
+    figures: Figures | None,
     camera: Camera,
     size: QSize,
 ) -> None:
-    """`looks` has each blueprint's icon and colour."""
-    side = person_size(camera.zoom)
+    """`looks` has each blueprint's icon and colour, for those who have no figure."""
+    side, at = person_size(camera.zoom), people.at
     x = np.rint(at.real * camera.zoom - camera.left - side / 2).astype(int)
     y = np.rint(at.imag * camera.zoom - camera.top - side / 2).astype(int)
-    seen = (x > -side) & (x < size.width()) & (y > -side) & (y < size.height())
-    x, y, blueprint = x[seen], y[seen], blueprint[seen]
+    # A picture may stand tall above its tile.
+    margin = side + (_TALLEST * camera.zoom if figures else 0)
+    seen = np.flatnonzero(
+        (x > -margin)
+        & (x < size.width() + margin - side)
+        & (y > -margin)
+        & (y < size.height() + margin - side)
+    )
+    if figures and len(seen) <= _MOST_BADGES and side >= 7:
+        drawn = figures.paint_crowd(painter, camera, people.handle[seen], people.blueprint[seen], at[seen])
+        seen = np.delete(seen, drawn)
+    x, y, blueprint = x[seen], y[seen], people.blueprint[seen]
     if len(x) > _MOST_BADGES or (len(x) and side < 7):
         dot = min(side, 8)
         _paint_dots(painter, x + (side - dot) // 2, y + (side - dot) // 2, blueprint, looks, dot)

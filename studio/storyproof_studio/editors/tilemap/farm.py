@@ -164,7 +164,13 @@ def vehicle_size(zoom: float) -> float:
 
 
 def paint_vehicle(
-    painter: QPainter, at: QPointF, vehicle: Driven, look: tuple[str, str], camera: Camera, is_watched: bool
+    painter: QPainter,
+    at: QPointF,
+    vehicle: Driven,
+    look: tuple[str, str],
+    camera: Camera,
+    is_watched: bool,
+    has_badge: bool,
 ) -> None:
     middle, side, color = camera.to_view(at), vehicle_size(camera.zoom), QColor(look[1])
     if is_watched and vehicle.target:
@@ -182,7 +188,8 @@ def paint_vehicle(
     painter.drawPolygon(
         QPolygonF([middle + ahead * 0.82, middle + ahead * 0.4 + aside, middle + ahead * 0.4 - aside])
     )
-    paint_badge(painter, square(middle, side), look[0], color, is_round=True)
+    if has_badge:
+        paint_badge(painter, square(middle, side), look[0], color, is_round=True)
     if is_watched:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(BLUE, 2.5))

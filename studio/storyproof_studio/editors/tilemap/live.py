@@ -7,15 +7,17 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from storyproof.core.art import FIGURES, Figure
+from storyproof.core.art import FIGURES
 from storyproof.core.content import Content
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.modules.routes import DIRECTIONS
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, Placement
 from storyproof.sessions.world.pictures import People, Picture, Signal, Site
+from storyproof_studio.editors.tilemap.artist import Pose
 from storyproof_studio.editors.tilemap.crowd import Spots, origins, paint_people, person_size, spots_of
 from storyproof_studio.editors.tilemap.farm import FarmPainter, paint_vehicle, vehicle_size
+from storyproof_studio.editors.tilemap.figures import Figures
 from storyproof_studio.editors.tilemap.marks import BLUE, RED
 from storyproof_studio.editors.tilemap.scene import Scene, known_color
 from storyproof_studio.editors.tilemap.still import SHUT, region_of
@@ -35,19 +37,6 @@ _DIRTY = 50
 _WORDS_FROM = 7
 
 
-def _figures_of(content: Content, sites: dict[str, Placement]) -> dict[str, Figure]:
-    """A site has the figure of an object that began as it stands."""
-    began: dict[tuple[str, int, int], list[Figure]] = {}
-    for key, figure in content[FIGURES].items():
-        if each := content[PLACEMENTS].get(key):
-            began.setdefault((each.blueprint, each.x, each.y), []).append(figure)
-    return {
-        key: left.pop()
-        for key, each in sites.items()
-        if (left := began.get((each.blueprint, each.x, each.y)))
-    }
-
-
 class Live:
     """One run, from its first picture on. Its scene has each site under its handle."""
 
@@ -56,6 +45,8 @@ class Live:
         self.scene = Scene.of(world.content, Ground(world.content))
         self._farm = FarmPainter(world.content)
         self._made_from: object = None
+        self._figured: Content | None = None
+        self.has_art = True
         self._signals: list[tuple[float, Signal]] = []
         self._heat: Ints | None = None
         self._read_sites(picture)
@@ -90,13 +81,17 @@ class Live:
 
     def _read_sites(self, picture: Picture) -> None:
         content = self._world.content
+        if content is not self._figured:
+            self._figured, self._figures = content, Figures(content)
         if (made_from := (content, [each[:5] for each in picture.sites])) != self._made_from:
             self._made_from = made_from
             placed = {
                 str(each.handle): Placement(blueprint=each.blueprint, x=each.x, y=each.y, turns=each.turns)
                 for each in picture.sites
             }
-            figures = _figures_of(content, placed)
+            figures = {
+                str(site.handle): figure for site in picture.sites if (figure := self._figures.of_site(site))
+            }
             shown = Content({**content.tables, PLACEMENTS.name: placed, FIGURES.name: figures})
             self.scene = Scene.of(shown, self.scene.ground)
             self._looks = [
@@ -135,7 +130,9 @@ class Live:
         self.paint_land(painter, camera, size)
         self._paint_heat(painter, camera, size)
         at, on_foot = self.positions(), ~self._are_vehicles(self._spots)
-        paint_people(painter, at[on_foot], self._spots.blueprint[on_foot], self._looks, camera, size)
+        people = Spots(self._spots.handle[on_foot], at[on_foot], self._spots.blueprint[on_foot])
+        figures = self._figures if self.has_art and self.scene.artist else None
+        paint_people(painter, people, self._looks, figures, camera, size)
         self._paint_watched(painter, at, camera)
         visible = region_of(camera.visible(size)).grown(8)
         for site in self.picture.sites:
@@ -164,7 +161,14 @@ class Live:
         for index in self._are_vehicles(spots).nonzero()[0].tolist():
             handle, look = int(spots.handle[index]), self._looks[spots.blueprint[index]]
             middle = QPointF(at[index].real, at[index].imag)
-            paint_vehicle(painter, middle, farm.vehicles[handle], look, camera, handle == self._world.watched)
+            vehicle, is_watched = farm.vehicles[handle], handle == self._world.watched
+            pose = self._pose_of(handle, int(spots.blueprint[index]))
+            paint_vehicle(painter, middle, vehicle, look, camera, is_watched, has_badge=pose is None)
+            if pose:
+                self._figures.paint(painter, camera, pose, at[index])
+
+    def _pose_of(self, handle: int, blueprint: int) -> Pose | None:
+        return self._figures.of_walker(handle, blueprint) if self.has_art else None
 
     def drive(self, across: int, down: int) -> bool:
         """False unless a vehicle is being watched."""

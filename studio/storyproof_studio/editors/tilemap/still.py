@@ -31,6 +31,8 @@ class Style(NamedTuple):
     picked: int = 0
     shut: frozenset[int] = frozenset()
     has_art: bool = True
+    # Whether an object with a picture has the dot by which it is picked up.
+    has_pins: bool = True
 
 
 def region_of(rect: QRectF) -> Region:
@@ -96,7 +98,10 @@ class Still:
                 and -each.shape.height < each.shape.y - top < height
             ]
             for thing in sorted(near, key=lambda each: not each.shape.is_solid):
-                (paint_pin if thing.pose in posed else paint_thing)(painter, thing, camera)
+                if thing.pose not in posed:
+                    paint_thing(painter, thing, camera)
+                elif self.style.has_pins:
+                    paint_pin(painter, thing, camera)
 
     def _draw_art(self, painter: QPainter, area: QRectF, camera: Camera) -> set[Pose]:
         """Gives the objects' poses that have a picture."""

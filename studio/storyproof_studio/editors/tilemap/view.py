@@ -185,7 +185,7 @@ class MapView(QWidget):
         zones, picked, hand = self.scene.ground.zones, self.document.selection.record, self.hand
         if self.live:
             shut = frozenset(map(zones.index, self.live.shut_zones))
-            return Style(hand.hidden, hand.has_grid, 0, shut, hand.has_art)
+            return Style(hand.hidden, hand.has_grid, 0, shut, hand.has_art, has_pins=False)
         number = next((number for number, key in enumerate(zones) if picked == Place(ZONES.name, key)), 0)
         return Style(hand.hidden, hand.has_grid, number, has_art=hand.has_art)
 
@@ -198,6 +198,7 @@ class MapView(QWidget):
             )
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if live:
+                live.has_art = self.hand.has_art
                 live.paint(painter, camera, self.size())
             picked = scene.ground.zones[self.still.style.picked]
             paint_links(painter, answer.links if answer else (), self.spots, camera, picked)

@@ -78,16 +78,21 @@ class LiveAdventure(Live):
         actors = zip(
             spots.handle.tolist(), self.positions().tolist(), spots.at.tolist(), spots.blueprint, strict=True
         )
-        for handle, at, goal, blueprint in sorted(actors, key=lambda each: each[0] == sheet.player.handle):
+        # From the back to the front, and the player over anyone on the same row.
+        in_order = sorted(actors, key=lambda actor: (int(actor[2].imag), actor[0] == sheet.player.handle))
+        for handle, at, goal, blueprint in in_order:
             is_seen = sheet.known[int(goal.imag), int(goal.real)] > 1
             box = square(camera.to_view(QPointF(at.real, at.imag)), side)
             painter.setOpacity(1 if is_seen else 0 if is_secret else 0.65)
-            icon, color = self._looks[blueprint]
-            paint_badge(painter, box, icon, QColor(color), is_round=True)
-            if ring := WHITE if handle == sheet.player.handle else rings.get(handle):
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.setPen(QPen(ring, 2.5))
-                painter.drawEllipse(box.adjusted(-2.5, -2.5, 2.5, 2.5))
+            ring = WHITE if handle == sheet.player.handle else rings.get(handle)
+            if pose := self._pose_of(handle, blueprint):
+                # A picture's ring lies flat on the ground under its feet.
+                _paint_ring(painter, box.adjusted(0, side * 0.72, 0, side * 0.08), ring)
+                self._figures.paint(painter, camera, pose, at)
+            else:
+                icon, color = self._looks[blueprint]
+                paint_badge(painter, box, icon, QColor(color), is_round=True)
+                _paint_ring(painter, box.adjusted(-2.5, -2.5, 2.5, 2.5), ring)
         painter.setOpacity(1)
         if sheet.thoughts and sheet.thoughts.noticed:
             x, y = sheet.thoughts.noticed[1]
@@ -133,6 +138,13 @@ class LiveAdventure(Live):
                 world.command("approach", entity=site.placement or site.handle)
         elif self.scene.ground.has(*tile):
             world.command("go", x=tile[0], y=tile[1])
+
+
+def _paint_ring(painter: QPainter, box: QRectF, color: QColor | None) -> None:
+    if color:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(color, 2.5))
+        painter.drawEllipse(box)
 
 
 def offer_starts(parent: QWidget, world: Simulating, scene: Scene, tile: Tile, at: QPoint) -> None:

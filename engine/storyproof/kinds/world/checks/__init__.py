@@ -8,8 +8,10 @@ from storyproof.kinds.world.checks.adventure import adventure_findings
 from storyproof.kinds.world.checks.farming import farming_findings, field_findings
 from storyproof.kinds.world.checks.locks import lock_findings
 from storyproof.kinds.world.checks.mapping import map_findings
+from storyproof.kinds.world.checks.prices import price_findings
 from storyproof.kinds.world.checks.reach import reach_findings
 from storyproof.kinds.world.checks.sense import sense_findings
+from storyproof.kinds.world.checks.winning import win_findings
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.naming import WorldTexts, located
@@ -24,12 +26,15 @@ def check_world(content: Content, tier: int) -> list[Finding]:
     world, findings = content.one(WORLD), [*reading, *sense_findings(content)]
     findings += [*adventure_findings(content), *farming_findings(content)]
     findings += line_brace_findings(content, WorldTexts(content), MESSAGES)
+    if all(finding.tier > 1 for finding in reading):
+        findings += win_findings(content)
     # Without a size, every row and object would be blamed for that one mistake.
     if min(world.width, world.height) >= 1:
         findings += map_findings(content, ground := Ground(content))
         findings += reach_findings(content, ground) if tier >= 2 else ()
         if tier >= 2 and "adventure" in world.modules and all(each.tier > 1 for each in findings):
             findings += lock_findings(content, ground)
+            findings += price_findings(content)
         if (
             tier >= 2
             and "fields" in world.modules

@@ -1,47 +1,26 @@
 """Tier 2 for an adventure: what the player needs and can never get. Each cause is told once."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
-from storyproof.core.conditions import AllOf, AnyOf, Comparison, Condition, Not, compare
 from storyproof.core.content import Content, Place
 from storyproof.core.findings import Finding, warning
-from storyproof.core.records import walk
-from storyproof.core.uses import entries
 from storyproof.core.wording import listed, quoted
-from storyproof.kinds.world.adventure.schema import (
-    QUESTS,
-    TOPICS,
-    Door,
-    Effects,
-    Entry,
-    Quest,
-    Stage,
-    Topic,
-    Use,
-)
+from storyproof.kinds.world.adventure.schema import QUESTS, TOPICS, Door, Topic
 from storyproof.kinds.world.checks.attainable import Attainable
+from storyproof.kinds.world.checks.unplaced import unplaced_finding, unplaced_things, wanted_things
 from storyproof.kinds.world.ground import Ground
-from storyproof.kinds.world.naming import describe_place, name_of
-from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, ZONES, Objective
+from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, WORLD, ZONES
 
-_ASKING = {
-    **dict.fromkeys((Door, Entry, Topic, Use), "when"),
-    Stage: "done_when",
-    Quest: "starts_when",
-    Objective: "condition",
-}
 # Each is tried by playing on as if it were open.
 _MOST_LOCKS = 30
 
 
 def lock_findings(content: Content, ground: Ground) -> Iterator[Finding]:
     """The content must pass Tier 1."""
-    missing = _missing_items(content)
-    for key, places in sorted(missing.items()):
-        users = listed(dict.fromkeys(describe_place(content, each) for each in places), "and", most=3)
-        message = f"It is needed by {users}, but it is placed nowhere, and nobody carries or gives it."
-        yield warning("item_nowhere", BLUEPRINTS.place(key), message)
-    found = Attainable(content, ground).supposing(f"has.{key}" for key in missing)
+    missing = unplaced_things(content)
+    findings = [unplaced_finding(content, key, places) for key, places in sorted(missing.items())]
+    found = Attainable(content, ground).supposing(_fact_of_having(content, key) for key in missing)
     tried = set[Place]()
     while len(tried) < _MOST_LOCKS and (
         place := next((each for each in _locks(found) if each not in tried), None)
@@ -50,46 +29,15 @@ def lock_findings(content: Content, ground: Ground) -> Iterator[Finding]:
         is_door = place.table == PLACEMENTS.name
         beyond = found.supposing(doors=[place.key] * is_door, zones=[place.key] * (not is_door))
         if (beyond.may_open if is_door else beyond.may_enter)(place.key):
-            yield warning("key_behind_door", place, _locked_in(found, beyond, place))
+            findings.append(warning("key_behind_door", place, _locked_in(found, beyond, place)))
             found = beyond
-    yield from _rest(found)
+    # Any other finding here may be the reason why a topic is never offered.
+    yield from [*findings, *_rest(found)] or _topic_findings(found)
 
 
-def _wanted_items(
-    condition: Condition | None, there: Collection[str] = (), wanted: bool = True
-) -> Iterator[str]:
-    """Those that it asks the player to have, and that are not `there`. None if there is another way."""
-    match condition:
-        case AllOf(all=parts) | AnyOf(any=parts):
-            ways = [list(_wanted_items(each, there, wanted)) for each in parts]
-            if isinstance(condition, AllOf) == wanted or all(ways):
-                yield from (key for each in ways for key in each)
-        case Not(not_=inner):
-            yield from _wanted_items(inner, there, not wanted)
-        case Comparison() if (split := condition.field.partition("."))[0] in ("has", "wears"):
-            if compare(0 if split[0] == "has" else False, condition.operator, condition.value) != wanted:
-                yield from {split[2]} - set(there)
-
-
-def _missing_items(content: Content) -> dict[str, list[Place]]:
-    """Those that nothing brings into the world, each with the records that need it."""
-    needed: dict[str, list[Place]] = {}
-    there = {each.blueprint for each in content[PLACEMENTS].values()}
-    parts = [(entry, part) for entry, record in entries(content) for _, part in walk(record)]
-    there |= {
-        key
-        for _, part in parts
-        if isinstance(part, Effects)
-        for key in (*(part.gives or ()), *(part.summons or ()))
-    }
-    actors = [content[BLUEPRINTS][key].actor for key in there]
-    there |= {key for actor in actors if actor for key in actor.carries or ()}
-    for entry, part in parts:
-        if type(part) in _ASKING and (entry.table != BLUEPRINTS.name or entry.key in there):
-            key = [part.key] if isinstance(part, Door) and part.key else []
-            for item in {*key, *_wanted_items(getattr(part, _ASKING[type(part)]), there)} - there:
-                needed.setdefault(item, []).append(entry)
-    return needed
+def _fact_of_having(content: Content, key: str) -> str:
+    blueprint = content[BLUEPRINTS][key]
+    return f"{'has' if blueprint.item else 'opened' if blueprint.door else 'met'}.{key}"
 
 
 def _locks(found: Attainable) -> Iterator[Place]:
@@ -105,7 +53,7 @@ def _locked_in(before: Attainable, beyond: Attainable, place: Place) -> str:
         before.placed[place.key].door if place.table == PLACEMENTS.name else content[ZONES][place.key].entry
     )
     assert lock
-    keys = {*_wanted_items(lock.when), *([lock.key] if isinstance(lock, Door) and lock.key else [])}
+    keys = {*wanted_things(lock.when), *([lock.key] if isinstance(lock, Door) and lock.key else [])}
     lacking = sorted(key for key in keys if f"has.{key}" in beyond.facts - before.facts)
     what = listed((quoted(name_of(content, BLUEPRINTS.name, key)) for key in lacking), "and")
     if isinstance(lock, Door):
@@ -140,3 +88,26 @@ def _rest(found: Attainable) -> Iterator[Finding]:
         elif f"completed.{key}" not in found.facts:
             place = QUESTS.place(key, "stages", stage - 1, "done_when")
             yield warning("quest_blocked", place, f"Stage {stage} can never be done.")
+
+
+def _topic_findings(found: Attainable) -> Iterator[Finding]:
+    for key, topic in sorted(found.content[TOPICS].items()):
+        if why := _why_never_offered(found, topic):
+            field, reason = why
+            yield warning("topic_never_offered", TOPICS.place(key, field), f"It is never offered: {reason}.")
+
+
+def _why_never_offered(found: Attainable, topic: Topic) -> tuple[str, str] | None:
+    """The field to blame, and the reason."""
+    assert topic.speaker
+    content = found.content
+    speaker, name = content[BLUEPRINTS][topic.speaker], name_of(content, BLUEPRINTS.name, topic.speaker)
+    if speaker.actor and speaker.actor.player:
+        return "speaker", f"{quoted(name)} is the player"
+    if speaker.mind and speaker.mind.hostile and "minds" in content.one(WORLD).modules:
+        return "speaker", f"{quoted(name)} attacks the player on sight, and foes do not talk"
+    if f"met.{topic.speaker}" not in found.facts:
+        is_placed = speaker in found.placed.values()
+        where = "is out of the player's reach" if is_placed else "is on no tile, and is never summoned"
+        return "speaker", f"{quoted(name)} {where}"
+    return None if found.may(topic.when) else ("when", "nothing that the player can do makes this hold")
