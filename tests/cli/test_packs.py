@@ -23,13 +23,13 @@ def answer(*arguments):
 
 def test_status_counts_lines_and_words(project):
     bulgarian, raft = answer("pack", "status", project)
-    lines = {"total": 38, "done": 3, "missing": 33, "draft": 1, "stale": 1, "reviewed": 1, "obsolete": 1}
+    lines = {"total": 49, "done": 3, "missing": 44, "draft": 1, "stale": 1, "reviewed": 1, "obsolete": 1}
     assert bulgarian.items() >= (lines | {"id": "bg", "version": "1.2.0", "changesRecords": False}).items()
     assert bulgarian["words"]["done"] == 10
     assert (
         raft.items() >= {"dependsOn": ["bg"], "changesRecords": True, "inherited": 4, "translated": 2}.items()
     )
-    assert run("pack", "status", project).stdout.startswith("bg (Български, bg): 3 of 38 lines, 10 of ")
+    assert run("pack", "status", project).stdout.startswith("bg (Български, bg): 3 of 49 lines, 10 of ")
 
 
 def test_status_and_check_fail_on_a_broken_stack(tmp_path):
@@ -48,14 +48,14 @@ def test_new_export_and_import(project, tmp_path):
 
     assert run("pack", "new", project, "copy", "--locale", "bg").returncode == 0
     out = tmp_path / "out.xlf"
-    assert "Wrote 38 lines" in run("pack", "export", project, "bg", out, "--format", "xliff2").stdout
+    assert "Wrote 49 lines" in run("pack", "export", project, "bg", out, "--format", "xliff2").stdout
     assert 'version="2.0"' in out.read_text("utf-8")
     dry = run("pack", "import", project, "copy", out, "--dry-run").stdout
-    assert dry.endswith("38 lines read: 5 new and 33 left blank. Nothing was saved.\n") and not strings(
+    assert dry.endswith("49 lines read: 5 new and 44 left blank. Nothing was saved.\n") and not strings(
         "copy"
     )
     report = answer("pack", "import", project, "copy", out)
-    assert (report["entries"], report["applied"], report["unknown"]) == (38, 5, [])
+    assert (report["entries"], report["applied"], report["unknown"]) == (49, 5, [])
     wanted = {key: each for key, each in strings("bg").items() if key != "gone"}
     del wanted["quay"]["dismissed"]
     assert strings("copy") == wanted

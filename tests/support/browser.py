@@ -15,7 +15,7 @@ FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOU
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium(flags=FLAGS, **options):
     from playwright.sync_api import sync_playwright
 
     program = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -23,7 +23,9 @@ def chromium():
         pytest.skip("chromium is not on PATH")
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=FLAGS, chromium_sandbox=not is_root)
+        yield playwright.chromium.launch(
+            executable_path=program, args=flags, chromium_sandbox=not is_root, **options
+        )
 
 
 def exported(content, file, *packs):
@@ -47,8 +49,11 @@ class Tab:
         page.on("console", lambda message: self.complaints.append(message.text))
 
     def open(self, file):
-        self.opened.add(file.as_uri())
-        self.page.goto(file.as_uri())
+        return self.visit(file.as_uri())
+
+    def visit(self, address):
+        self.opened.add(address)
+        self.page.goto(address)
         return self._started()
 
     def reload(self):
@@ -75,23 +80,33 @@ class Tab:
     def notice(self):
         return " ".join(self.texts(".notice p"))
 
+    @property
+    def question(self):
+        return " ".join(self.texts("dialog[open] p"))
+
+    def read(self):
+        """Waits out the pause that follows a new scene or question, as a player who reads it does."""
+        self.page.wait_for_selector("#page:not(.paused)")
+        return self
+
     def press(self, *keys):
         for key in keys:
-            self.page.keyboard.press(key)
+            self.read().page.keyboard.press(key)
 
     def click(self, name, inside="body", **options):
-        self.page.locator(inside).get_by_role("button", name=name).click(**options)
+        self.read().page.locator(inside).get_by_role("button", name=name).click(**options)
 
-    def save(self, inside="aside"):
+    def save(self, inside="aside > .buttons"):
         with self.page.expect_download() as download:
             self.click("Save to a file", inside)
         return json.loads(download.value.path().read_bytes())
 
     def load(self, save):
+        """Picks a file, and gives what the page then says or asks."""
         data = save if isinstance(save, bytes) else json.dumps(save).encode()
         self.page.evaluate("document.getElementById('notices').replaceChildren()")
         self.page.set_input_files(
             "#picker", {"name": "a.json", "mimeType": "application/json", "buffer": data}
         )
-        self.page.wait_for_selector(".notice")
-        return self.notice
+        self.page.wait_for_selector(".notice, dialog[open]")
+        return self.question or self.notice

@@ -1,7 +1,8 @@
 import pytest
 
 from storyproof_plugins.html.document import RUNTIME, asset
-from tests.support.browser import Tab, chromium
+from tests.support.browser import Tab, chromium, exported
+from tests.support.stories import content_of
 
 
 # No wider: Playwright keeps an event loop running in this thread, which would be in other tests' way.
@@ -33,6 +34,19 @@ def tab(profile):
     yield tab
     tab.page.evaluate("try { localStorage.clear(); } catch {}")
     tab.close()
+
+
+@pytest.fixture
+def other_tab(profile, tab):
+    """In the same profile as `tab`, so the two share their storage."""
+    other = Tab(profile)
+    yield other
+    other.close()
+
+
+@pytest.fixture
+def publish(tmp_path):
+    return lambda raw, name="game.html": exported(content_of(raw), tmp_path / name)
 
 
 @pytest.fixture

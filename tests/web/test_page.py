@@ -55,7 +55,7 @@ def test_the_keyboard_is_enough_and_a_locked_choice_says_why(tab, page_file):
     )
     tab.press("1", "Tab", "Enter")
     assert tab.scene == ["You have 1 coin."]
-    tab.page.get_by_role("button", name="Restart").press("Enter")
+    tab.read().page.get_by_role("button", name="Restart").press("Enter")
     tab.press("2", "Escape")
     assert tab.scene == ["You have 1 coin."]
     tab.page.focus("#scene")
@@ -91,7 +91,7 @@ def test_a_reskin_with_records_is_another_game_and_each_keeps_its_place(tab, pag
     cheap = tab.save()
     tab.page.select_option("#language", label="English")
     assert tab.scene == ["You have 3 coins."]
-    tab.load(cheap)
+    assert "back where" in tab.load(cheap)
     assert (tab.scene, tab.texts("option:checked")) == (["You have 1 coin."], ["Cheap"])
 
 

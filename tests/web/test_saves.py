@@ -11,7 +11,6 @@ from tests.support.stories import (
     FIXTURES,
     SHARED,
     badge,
-    content_of,
     needs_shared,
     nodes_of,
     number,
@@ -29,11 +28,6 @@ EMPTY_AT_FIRST = """{
   navigator.storage.persisted = () =>
     ask.call(navigator.storage).then(() => { Storage.prototype.getItem = read; });
 }"""
-
-
-@pytest.fixture
-def publish(tmp_path):
-    return lambda raw: exported(content_of(raw), tmp_path / "game.html")
 
 
 def second_version(**migration):

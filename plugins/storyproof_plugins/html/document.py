@@ -12,7 +12,7 @@ from typing import Any
 RUNTIME = tuple(
     f"runtime/{name}.js" for name in ("chance", "rules", "text", "book", "view", "migration", "saves")
 )
-_PAGE = tuple(f"page/{name}.js" for name in ("storage", "drawing", "player"))
+_PAGE = tuple(f"page/{name}.js" for name in ("storage", "slots", "input", "drawing", "player"))
 # JSON has these only inside strings. Without “<”, nothing can end the element or start a comment in it.
 _ESCAPES = str.maketrans({each: f"\\u{ord(each):04x}" for each in "<>&\u2028\u2029"})
 _GENERATOR = b'<meta name="generator" content="Storyproof">\n'

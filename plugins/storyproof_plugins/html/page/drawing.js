@@ -21,6 +21,7 @@ function inLanguage(target, { locale, direction }) {
 }
 
 const plain = (tag, className, line) => inLanguage(element(tag, className, line.text), line);
+const pageWords = (edition, word) => plain("bdi", "", edition.message(`page.${word}`));
 
 function emphasised({ text, italic, bold }) {
   const inner = italic ? element("em", "", text) : text;
@@ -51,8 +52,7 @@ function choiceElement(offer, index, choose) {
   // Not `disabled`, which would keep the reason from the keyboard and a screen reader.
   if (offer.reason) button.setAttribute("aria-disabled", "true");
   else if (index < 9) button.setAttribute("aria-keyshortcuts", String(index + 1));
-  // The second half of a double click would fall on a scene that nobody has read.
-  button.onclick = (event) => offer.reason || event.detail === 2 || choose(offer.id);
+  button.onclick = () => offer.reason || choose(offer.id);
   return element("li", "", button);
 }
 
@@ -110,9 +110,7 @@ function drawFrame(edition) {
   // A source's address is shown and not linked: it is the writer's text like any other.
   const credits = [edition.credit, ...(catalog.sources ?? []).map(({ label, href }) => `${label}: ${href}`)];
   fill(byId("credits"), credits.map((text) => text && element("p", "", element("bdi", "", text))));
-  for (const each of document.querySelectorAll("[data-word]")) {
-    fill(each, [plain("bdi", "", edition.message(`page.${each.dataset.word}`))]);
-  }
+  for (const label of document.querySelectorAll("[data-word]")) fill(label, [pageWords(edition, label.dataset.word)]);
   byId("language").selectedIndex = book.editions.indexOf(edition);
 }
 
@@ -121,14 +119,41 @@ function drawLanguages(book) {
   fill(byId("language"), options).parentElement.hidden = options.length < 2;
 }
 
+function buttonElement(edition, word, action) {
+  const button = element("button", "", pageWords(edition, word));
+  button.onclick = action;
+  return button;
+}
+
+// `save` is null for a text that cannot be parsed, and `actions` gives each button's work by its word.
+function drawSetAside(edition, games) {
+  const fact = (word, value) =>
+    element("div", "", element("dt", "", pageWords(edition, word)), element("dd", "", element("bdi", "", value)));
+  const gameElement = ({ save, refusal, actions }) => {
+    const buttons = Object.entries(actions).map(([word, action]) => action && buttonElement(edition, word, action));
+    const facts = save && [fact("version", save.version.slice(0, 40)), fact("choices_made", `${save.actions.length}`)];
+    return element(
+      "li",
+      "",
+      facts && element("dl", "", ...facts),
+      refusal && element("p", "muted", pageWords(edition, refusal.code)),
+      element("div", "buttons", ...buttons),
+    );
+  };
+  fill(byId("set-aside"), games.map(gameElement)).parentElement.hidden = !games.length;
+}
+
+function drawQuestion(edition, question, answer) {
+  fill(byId("question-text"), [pageWords(edition, question)]);
+  fill(byId("confirm"), [pageWords(edition, answer)]);
+}
+
 // `offer` is what a button beside the notice does to save a game to a file.
 function drawNotices(edition, notices) {
   const noticeElement = ({ code, detail, offer }) => {
     const words = element("p", "", plain("bdi", "", edition.message(code)));
     if (detail) words.append(" ", element("bdi", "", `(${detail})`));
-    const button = offer && plain("button", "", edition.message("page.save"));
-    if (button) button.onclick = offer;
-    return element("div", "notice", words, button);
+    return element("div", "notice", words, offer && buttonElement(edition, "save", offer));
   };
   fill(byId("notices"), notices.map(noticeElement));
 }

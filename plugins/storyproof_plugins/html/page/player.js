@@ -9,6 +9,7 @@ class Player {
     this.shelf = new Shelf(book.header.id);
     this.edition = this.firstEdition();
     this.hasWarned = false;
+    this.pause = new InputPause();
     drawLanguages(book);
     this.connect();
     this.resume();
@@ -29,10 +30,6 @@ class Player {
     return matches[0] ?? first;
   }
 
-  get slot() {
-    return reskinIds(this.edition.reskins);
-  }
-
   // Null if there is none, else what `readSave` gives or {refusal}.
   tryToRead(text) {
     try {
@@ -43,21 +40,42 @@ class Player {
     }
   }
 
-  // A save that is refused is set aside, where the page that it was made with will find it again.
+  // The slot's save, else the newest that was set aside and can be played here. Opening a page writes nothing.
   resume() {
-    const text = this.shelf.get(`game/${this.slot}`);
-    const saved = this.tryToRead(text);
-    if (saved?.refusal) {
-      const aside = this.tryToRead(this.shelf.get(`aside/${this.slot}`));
-      this.shelf.set(`aside/${this.slot}`, text);
-      if (aside?.game) {
-        this.take(aside);
-        return this.keep();
-      }
+    this.slot = new SaveSlot(this.shelf, this.edition);
+    const text = this.slot.seen;
+    for (const candidate of [text, ...this.slot.others()]) {
+      const saved = this.tryToRead(candidate);
+      if (!saved?.game) continue;
+      this.slot.adopt(candidate);
+      return this.take(saved);
     }
-    if (saved?.game) return this.take(saved);
     this.begin();
-    if (saved) this.notices.push({ ...refusalNotice(saved.refusal), offer: () => this.download(text) });
+    if (!hasProgress(text)) return;
+    this.notices.push({ ...refusalNotice(this.tryToRead(text).refusal), offer: () => this.download(text) });
+  }
+
+  // Moves to the game that another tab has kept since this one last looked. True if there was one.
+  catchUp() {
+    const { text, own } = this.slot;
+    const saved = this.slot.hasChanged && this.tryToRead(text);
+    if (!saved?.game) return false;
+    const isPlayedOut = this.game?.state.ending !== null && this.game?.seed !== saved.game.seed;
+    const isLeftBehind = hasProgress(own) && text !== own && !continues(text, own) && !isPlayedOut;
+    if (isLeftBehind) this.slot.setAside(own);
+    this.slot.adopt(text);
+    this.game = saved.game;
+    // The other tab may play many turns before anyone looks at this one.
+    const isSetAside = isLeftBehind || this.notices.some(({ code }) => code === "page.set_aside");
+    this.notices = [{ code: "page.other_tab" }, ...(isSetAside ? [{ code: "page.set_aside" }] : [])];
+    byId("question").close();
+    this.showNewScene({ isExpected: false });
+    return true;
+  }
+
+  // Before this tab turns to another game, its own must be somewhere in the browser.
+  leaveGame() {
+    if (this.slot.hasChanged) this.slot.setAside(this.slot.own);
   }
 
   take({ edition, game, isMigrated }) {
@@ -73,7 +91,7 @@ class Player {
   }
 
   keep() {
-    if (!this.game || this.shelf.set(`game/${this.slot}`, writeSave(this.edition, this.game))) return;
+    if (!this.game || this.slot.write(writeSave(this.edition, this.game))) return;
     if (!this.hasWarned) this.notices.push({ code: "page.storage_blocked", offer: () => this.save() });
     this.hasWarned = true;
   }
@@ -85,14 +103,44 @@ class Player {
     drawView(this.edition, this.game ? viewOf(this.edition, this.game) : nothing, (id) => this.choose(id));
     byId("front").hidden = Boolean(this.game?.actions.length) || !byId("front").firstChild;
     byId("save").disabled = !this.game;
+    this.drawSetAside();
+  }
+
+  drawSetAside() {
+    const games = this.slot.others().map((text) => {
+      const { refusal } = this.tryToRead(text);
+      const actions = {
+        continue: !refusal && (() => this.continueFrom(text)),
+        save: () => this.download(text),
+        delete: () => this.ask("delete_question", "delete", () => this.delete(text)),
+      };
+      return { save: tryToParse(text), refusal, actions };
+    });
+    drawSetAside(this.edition, games);
   }
 
   // A screen reader goes on from the start of the new scene, and Tab leads to its first choice.
-  turnPage() {
-    this.keep();
+  showNewScene(pauseOptions) {
     this.draw();
     byId("scene").focus({ preventScroll: true });
     scrollTo(0, 0);
+    this.pause.start(pauseOptions);
+  }
+
+  turnPage() {
+    this.keep();
+    this.showNewScene();
+  }
+
+  // The answer holds for the game that was asked about, and not for one that another tab has kept meanwhile.
+  ask(question, answer, action) {
+    drawQuestion(this.edition, question, answer);
+    byId("confirm").onclick = () => {
+      byId("question").close();
+      if (!this.catchUp()) action();
+    };
+    byId("question").showModal();
+    this.pause.start();
   }
 
   tell(notice) {
@@ -101,6 +149,14 @@ class Player {
   }
 
   choose(id) {
+    if (this.catchUp()) return;
+    // What is still new after catching up is a game that this version cannot play.
+    const isInTheWay = this.slot.hasChanged && hasProgress(this.slot.text);
+    if (isInTheWay) this.ask("other_version_question", "continue", () => this.advance(id));
+    else this.advance(id);
+  }
+
+  advance(id) {
     const { game, rejected } = this.edition.rules.advance(this.game, id);
     if (rejected) return this.tell({ code: rejected });
     Object.assign(this, { game, notices: [] });
@@ -108,16 +164,43 @@ class Player {
   }
 
   restart() {
-    this.begin();
+    if (this.catchUp()) return;
+    const startAgain = () => {
+      this.begin();
+      this.turnPage();
+    };
+    const hasMuchToLose = this.game?.actions.length && this.game.state.ending === null;
+    if (hasMuchToLose) this.ask("restart_question", "restart", startAgain);
+    else startAgain();
+  }
+
+  // The game that was being played is set aside in its turn.
+  continueFrom(text) {
+    if (this.catchUp()) return;
+    const wasUnderWay = this.game?.actions.length;
+    this.leaveGame();
+    this.slot.adopt(text);
+    this.take(this.tryToRead(text));
+    if (wasUnderWay) this.notices.push({ code: "page.set_aside" });
     this.turnPage();
   }
 
+  delete(text) {
+    this.slot.remove(text);
+    this.notices = [];
+    this.showNewScene();
+  }
+
   switchTo(edition) {
+    this.catchUp();
     const isSameGame = edition.rules === this.edition.rules;
     const wasUnderWay = this.game?.actions.length;
     this.edition = edition;
-    if (!isSameGame) this.resume();
-    if (!isSameGame && wasUnderWay) this.notices.unshift({ code: "page.switched" });
+    if (!isSameGame) {
+      this.leaveGame();
+      this.resume();
+      if (wasUnderWay) this.notices.unshift({ code: "page.switched" });
+    }
     this.keepEdition();
     this.draw();
   }
@@ -137,9 +220,25 @@ class Player {
   async load(file) {
     const saved = this.tryToRead(await textOfFile(file));
     if (saved.refusal) return this.tell(refusalNotice(saved.refusal));
-    this.take(saved);
-    this.keepEdition();
-    this.turnPage();
+    this.catchUp();
+    const slot = saved.edition.rules === this.edition.rules ? this.slot : this.slotOf(saved.edition);
+    const replace = () => {
+      if (slot !== this.slot) this.leaveGame();
+      this.slot = slot;
+      this.take(saved);
+      this.keepEdition();
+      this.turnPage();
+    };
+    const isLoss = hasProgress(slot.own) && slot.own !== writeSave(saved.edition, saved.game);
+    if (isLoss) this.ask("load_question", "replace", replace);
+    else replace();
+  }
+
+  // The slot of a game that is not being shown. A save there that this page refuses is not the player's to replace.
+  slotOf(edition) {
+    const slot = new SaveSlot(this.shelf, edition);
+    if (this.tryToRead(slot.seen)?.game) slot.adopt(slot.seen);
+    return slot;
   }
 
   connect() {
@@ -151,29 +250,14 @@ class Player {
       if (picker.files.length) this.load(picker.files[0]);
       picker.value = "";
     };
-    const hasMuchToLose = () => this.game?.actions.length && this.game.state.ending === null;
-    byId("restart").onclick = byId("again").onclick = () =>
-      hasMuchToLose() ? question.showModal() : this.restart();
+    byId("restart").onclick = byId("again").onclick = () => this.restart();
     byId("cancel").onclick = () => question.close();
-    byId("confirm").onclick = () => {
-      question.close();
-      this.restart();
-    };
-    document.onkeydown = (event) => question.open || event.target === language || onKey(event);
-  }
-}
-
-function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const choices = [...document.querySelectorAll(".choice")];
-  // By the key's place too, for keyboards whose top row types something else.
-  const digit = /^([1-9])$/.exec(event.key) ?? /^Digit([1-9])$/.exec(event.code);
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const neighbour = step && choices.includes(event.target) && choices[choices.indexOf(event.target) + step];
-  if (digit && !event.repeat) choices[digit[1] - 1]?.click();
-  if (neighbour) {
-    event.preventDefault();
-    neighbour.focus();
+    document.onkeydown = (event) => question.open || event.target === language || onKey(event, this.pause);
+    // A page that was frozen, or in the browser's back-forward cache, may have missed the storage event.
+    const refresh = () => this.catchUp() || this.drawSetAside();
+    addEventListener("storage", refresh);
+    addEventListener("pageshow", refresh);
+    document.addEventListener("visibilitychange", refresh);
   }
 }
 

@@ -7,26 +7,56 @@ class Shelf {
   }
 
   get(name) {
-    const key = this.prefix + name;
+    return this.inTab.get(this.prefix + name) ?? this.getShared(name);
+  }
+
+  // What the browser has, which every tab sees.
+  getShared(name) {
     try {
-      return this.inTab.get(key) ?? localStorage.getItem(key);
+      return localStorage.getItem(this.prefix + name);
     } catch {
       return null;
     }
   }
 
+  names() {
+    const keys = new Set(this.inTab.keys());
+    try {
+      for (const key of Object.keys(localStorage)) keys.add(key);
+    } catch {
+      // Storage is blocked, so the tab has all that there is.
+    }
+    return [...keys].filter((key) => key.startsWith(this.prefix)).map((key) => key.slice(this.prefix.length));
+  }
+
   // False if it will not outlast the tab.
   set(name, text) {
-    const key = this.prefix + name;
+    if (this.setShared(name, text)) return true;
+    this.setInTab(name, text);
+    return false;
+  }
+
+  // False if the browser refuses, and then nothing has changed.
+  setShared(name, text) {
     try {
-      localStorage.setItem(key, text);
-      if (this.inTab.delete(key)) this.keepInHistory();
-      return true;
+      localStorage.setItem(this.prefix + name, text);
     } catch {
-      this.inTab.set(key, text);
-      this.keepInHistory();
       return false;
     }
+    if (this.inTab.delete(this.prefix + name)) this.keepInHistory();
+    return true;
+  }
+
+  setInTab(name, text) {
+    this.inTab.set(this.prefix + name, text);
+    this.keepInHistory();
+  }
+
+  // Leaves any other text that has taken the name.
+  remove(name, text) {
+    const key = this.prefix + name;
+    if (this.getShared(name) === text) localStorage.removeItem(key);
+    if (this.inTab.get(key) === text && this.inTab.delete(key)) this.keepInHistory();
   }
 
   keepInHistory() {

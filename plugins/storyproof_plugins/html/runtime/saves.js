@@ -81,6 +81,36 @@ function parseSave(text) {
   return save;
 }
 
+// Null if the text is not a save that this page can parse.
+function tryToParse(text) {
+  try {
+    return parseSave(text);
+  } catch (error) {
+    if (error instanceof SaveRefused) return null;
+    throw error;
+  }
+}
+
+// A text that cannot be parsed may be a long game in a newer format, so it counts as progress.
+const hasProgress = (text) => text !== null && tryToParse(text)?.actions.length !== 0;
+
+// Whether the later save is the earlier one's game, played further.
+function continues(laterText, earlierText) {
+  const [later, earlier] = [laterText, earlierText].map(tryToParse);
+  return (
+    Boolean(later && earlier) &&
+    later.seed === earlier.seed &&
+    later.actions.length > earlier.actions.length &&
+    earlier.actions.every((action, index) => action === later.actions[index])
+  );
+}
+
+// Whether the later save continues the earlier one in the same version, so that the earlier one is not needed.
+function supersedes(laterText, earlierText) {
+  const versionOf = ({ version, reskins }) => canonical([version, reskins]);
+  return continues(laterText, earlierText) && versionOf(parseSave(laterText)) === versionOf(parseSave(earlierText));
+}
+
 // The last step is played again for the scenes that it went through, if it still leads to the same state.
 function withLastStep(rules, game, saved) {
   const state = saved && carried(rules, saved, {});
