@@ -18,7 +18,7 @@ from PIL import Image
 from storyproof.core.art import ART_TABLES
 from storyproof.core.content import Content
 from storyproof.kinds.world.schema import WORLD
-from storyproof.project.exchange import export_file, import_file
+from storyproof.project.exchange import import_file, prepare_export
 
 
 def large_map(folder, width, height):
@@ -69,7 +69,7 @@ if __name__ == "__main__":
         source, out = large_map(Path(scratch), 512, 512), Path(scratch) / "out.tmx"
         print("| 512 × 512, three layers | Processor seconds |\n|---|---|")
         content, _ = timed("Import", lambda: import_file(source))
-        timed("Export", lambda: export_file(content, "it", out))
+        timed("Export", lambda: prepare_export(content, "it", out).write())
         if shutil.which("tiled"):
             command = ["tiled", "--export-map", "tmx", source, out]
             env = os.environ | {"QT_QPA_PLATFORM": "offscreen"}

@@ -8,9 +8,9 @@ from storyproof.authoring.world.starter import starter_world
 from storyproof.core.content import STRINGS
 from storyproof.core.errors import FileError
 from storyproof.kinds.story.schema import CAST, NODES
-from storyproof.project.exchange import export_file
 from storyproof.project.folder import open_project
 from storyproof.project.samples import find_sample
+from tests.support.exporting import export_file
 
 
 @pytest.mark.parametrize("packs", [[], ["ar"]])

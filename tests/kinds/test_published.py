@@ -6,9 +6,10 @@ import pytest
 
 from storyproof import load_campaign
 from storyproof.core.playthrough import read_playthroughs
-from storyproof.project.exchange import export_file, import_file
+from storyproof.project.exchange import import_file
 from storyproof.project.folder import create_project, open_project
 from storyproof.sessions.replay import replay
+from tests.support.exporting import export_file
 from tests.support.stories import SHARED, needs_shared
 
 pytestmark = needs_shared

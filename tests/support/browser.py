@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 
-from storyproof.project.exchange import export_file
+from tests.support.exporting import export_file
 
 # With the flags that Playwright adds, these keep the browser itself off the network.
 FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]

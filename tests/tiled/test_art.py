@@ -12,9 +12,9 @@ from storyproof.authoring.world.painting import Resize, resize
 from storyproof.authoring.world.records import delete_record, duplicate_record, rename_record
 from storyproof.core.art import FIGURES, IMAGES
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TERRAINS
-from storyproof.project.exchange import export_file
 from storyproof.project.folder import create_project, open_project
 from tests.studio.test_safety import crash, start
+from tests.support.exporting import export_file
 from tests.support.mapping import Mapper
 from tests.support.stories import FIXTURES
 from tests.support.tiledmaps import COLORS, GRASS, WATER, imported, terrain, village

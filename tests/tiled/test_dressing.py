@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from storyproof.authoring.world.adventure_starter import starter_adventure
-from storyproof.project.exchange import export_file
 from storyproof.project.folder import create_project, open_project
+from tests.support.exporting import export_file
 from tests.support.mapping import Mapper
 from tests.support.stories import ROOT
 from tests.support.tiledmaps import imported, placed, terrain

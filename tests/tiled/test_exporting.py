@@ -15,9 +15,9 @@ from storyproof.core.content import Content
 from storyproof.formats import FileError
 from storyproof.kinds import is_world
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS
-from storyproof.project.exchange import export_file
 from storyproof.project.folder import open_project
 from storyproof.project.samples import list_samples
+from tests.support.exporting import export_file
 from tests.support.generated_worlds import HEIGHT, WIDTH, ZONES, random_world
 from tests.support.stories import FIXTURES, SHARED, codes, content_of, needs_shared, story
 from tests.support.tiledmaps import (

@@ -4,11 +4,11 @@ import json
 
 from PySide6.QtWidgets import QComboBox
 
-from storyproof.project.exchange import export_file
 from storyproof.prover.sightings import find_line
 from storyproof.prover.spread import Clock
 from tests.support.browser import book_text, exported
 from tests.support.commands import run
+from tests.support.exporting import export_file
 from tests.support.packs import fare, ferry, on, packed, project_with
 from tests.support.stories import ROOT, content_of, saved
 

@@ -6,7 +6,7 @@ from typing import Any
 from storyproof.authoring import fields
 from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.authoring.shelves import shelf_of
-from storyproof.authoring.story import declarations, nodes, renames
+from storyproof.authoring.story import declarations, intentions, nodes, renames
 from storyproof.authoring.story.placing import spot_after
 from storyproof.authoring.texts import add_text_for, set_text, text_at
 from storyproof.authoring.world import records as world_records
@@ -171,6 +171,8 @@ _EDITS: dict[str, Callable[[Content, Place, Any], Patch]] = {
     "create_target": _create_target,
     "make_ending": lambda content, place, _: nodes.change_kind(content, place.key, "ending"),
     "mark_loop": lambda content, place, _: nodes.mark_loop(content, place.key, True),
+    "mark_traps": lambda content, _, traps: intentions.mark_traps(content, traps, True),
+    "unmark_traps": lambda content, _, traps: intentions.mark_traps(content, traps, False),
     "add_text": _add_text,
     "replace_placeholder": lambda content, place, names: set_text(
         content, place, rename_placeholder(text_at(content, place), *names)

@@ -8,13 +8,14 @@ import click
 from storyproof.authoring.packs.edits import add_pack
 from storyproof.authoring.packs.findings import structure_findings
 from storyproof.authoring.packs.schema import PACKS, record_groups
+from storyproof.authoring.packs.stack import require_pack
 from storyproof.authoring.packs.table import DONE, STATUSES, TO_DO, StringTable
 from storyproof.cli.console import FAILED, PATH, json_option, opened, print_json, progress_bar, say, warn
+from storyproof.cli.saving import confirm_replacing, force_option, save_with_version
 from storyproof.core.errors import FileError
 from storyproof.core.progress import silently
 from storyproof.core.wording import counted, did_you_mean, differing, listed, nearest, quoted
-from storyproof.project.exchange import require_foreign
-from storyproof.project.folder import save_project
+from storyproof.project.exchange import require_destination
 from storyproof.project.packexchange import export_strings, plan_import
 from storyproof.project.packimport.plan import LISTED, Change, Decision, ImportPlan
 
@@ -34,7 +35,7 @@ def pack() -> None:
 def new(path: Path, pack_id: str, locale: str, name: str, depends_on: tuple[str, ...], reskin: bool) -> None:
     """Add an empty pack."""
     project = opened(path, silently)
-    save_project(
+    save_with_version(
         project, add_pack(project.content, pack_id, locale, name, depends_on, reskin).apply(project.content)
     )
     say(f"Made {project.packs_folder / pack_id}.json.")
@@ -91,11 +92,15 @@ def _status_json(table: StringTable, pack_id: str) -> dict[str, Any]:
 @click.option(
     "--format", "format_name", metavar="F", help="If not the one that OUT's extension names: xliff2."
 )
-def export(path: Path, pack_id: str, out: Path, format_name: str | None) -> None:
+@force_option
+def export(path: Path, pack_id: str, out: Path, format_name: str | None, force: bool) -> None:
     """Write a pack's lines as .po, .xlf, .csv, .tsv or .xlsx."""
     with progress_bar() as progress:
         project = opened(path, progress)
-        require_foreign(project, out)
+    require_destination(out, project)
+    require_pack(project.content, pack_id)
+    confirm_replacing([out] if out.exists() else [], force)
+    with progress_bar() as progress:
         lines, losses = export_strings(project.content, pack_id, out, format_name, progress)
     say(f"Wrote {counted(lines, 'line')} to {out}.")
     for loss in losses:
@@ -147,7 +152,7 @@ def import_(
             plan = plan.decided(lambda _: "take")
         plan = _decided(plan, take, keep, clashes)
         if not dry_run:
-            save_project(project, plan.patch.apply(project.content), progress)
+            save_with_version(project, plan.patch.apply(project.content), progress)
     if plan.read.is_encoding_guessed:
         sample = next((each.target for each in plan.read.units if not each.target.isascii()), "")
         warn(f"{file} was read as {plan.read.encoding}: {quoted(sample)}. If not, give --encoding.")

@@ -115,6 +115,8 @@ def import_(
             held = listed((counted(len(content[each.table]), each.noun) for each in _ON_THE_MAP), "and")
             say(f"It has {held}. --json shows what each tile became, and --mapping changes that.")
         _report(losses)
+    if imported.guess:
+        warn(f"{imported.guess} If they are wrong, import it again with --encoding.")
     if errors:
         first = f"{errors[0].where}: {errors[0].message}"
         warn(f"It has {counted(len(errors), 'error')} to mend, which `storyproof check` lists. {first}")

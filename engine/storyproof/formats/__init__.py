@@ -182,3 +182,5 @@ class Format:
     recognizes: Callable[[Source], bool] | None = None
     # In place of `write`. It is told the name of a folder beside the file, and gives that folder's files too.
     write_with_files: Callable[[Story, str], tuple[bytes, Mapping[str, bytes], Sequence[Loss]]] | None = None
+    # For this format's own unedited output, the id and the version of the campaign that it holds.
+    identifies_output: Callable[[bytes], tuple[str, str] | None] | None = None

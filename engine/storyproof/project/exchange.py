@@ -11,7 +11,7 @@ from storyproof.authoring.compile import playable_campaign
 from storyproof.authoring.packs.stack import apply_packs
 from storyproof.authoring.story.placing import place_unplaced
 from storyproof.core.art import IMAGES
-from storyproof.core.content import Content
+from storyproof.core.content import STRINGS, Content
 from storyproof.core.envelope import ENVELOPE, STRING_LOCALES
 from storyproof.core.errors import FileError, StoryproofError
 from storyproof.core.jsontext import describe_json, is_object, parse_json
@@ -40,6 +40,8 @@ class Imported:
     losses: tuple[Loss, ...]
     mapping: Sequence[Pairing]
     counts: Mapping[str, int]
+    # Says how a text file was decoded, if that is a guess.
+    guess: str | None
 
 
 def import_file(
@@ -54,8 +56,9 @@ def read_foreign(
     story: str | None = None,
     progress: Progress = silently,
     mapping: Mapping[str, str] | None = None,
+    encoding: str | None = None,
 ) -> Imported:
-    source = Source(read_bytes(file), str(file), story, mapping=mapping or {})
+    source = Source(read_bytes(file), str(file), story, encoding, mapping=mapping or {})
     plugin = _claimant(file, source) or find_format(file, "read")
     progress("Reading the file", 0)
     with _lent(within(progress, 0, 0.7)) as lent, blaming(plugin, file):
@@ -69,7 +72,15 @@ def read_foreign(
         _require_plain_names(plugin, file, read.art, is_image_name)
         content = Content({**content.tables, **editor, IMAGES.name: dict(read.art)})
     content = place_unplaced(content, within(progress, 0.8, 1)).apply(content)
-    return Imported(content, tuple(losses), read.mapping, read.counts)
+    guess = _encoding_guess(read, content) if read.is_encoding_guessed else None
+    return Imported(content, tuple(losses), read.mapping, read.counts, guess)
+
+
+def _encoding_guess(read: Story, content: Content) -> str:
+    sample = next((text for text in content[STRINGS].values() if not text.isascii()), "")
+    words = " ".join([word for word in sample.split() if not word.isascii()][:4])
+    shown = f" Check words such as {quoted(words)}." if words else ""
+    return f"The file is not UTF-8, and was read as {read.encoding}, which is a guess.{shown}"
 
 
 class _Stopped(BaseException):

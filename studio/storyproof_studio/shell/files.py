@@ -69,7 +69,8 @@ def load(
 ) -> Loaded:
     if is_foreign(path):
         read = read_foreign(path, story, progress, mapping)
-        return Loaded(read.content, TextIndex(read.content), None, losses=read.losses, mapping=read.mapping)
+        guesses = (f"{read.guess} If they are wrong, save the file as UTF-8.",) if read.guess else ()
+        return Loaded(read.content, TextIndex(read.content), None, guesses, read.losses, read.mapping)
     project = laid_out(open_project(path, progress), progress)
     texts = TextIndex(project.content)
     progress("Opening", 1)

@@ -32,7 +32,6 @@ def ask_output_file(
 
 def may_replace(parent: QWidget, files: Sequence[Path]) -> bool:
     names = listed((file.name for file in files), "and", most=4)
-    body = sentence(
-        f"What is in {files[0].parent} under {'that name' if len(files) == 1 else 'those names'} will be lost."
-    )
+    under = "that name" if len(files) == 1 else "those names"
+    body = sentence(f"What is in {files[0].parent} under {under} will be lost.")
     return Dialog(parent, f"Replace {names}?", body, answers=("Replace", "Cancel")).ask() == "Replace"

@@ -24,6 +24,7 @@ from storyproof.authoring.patch import Patch, WorkingCopy
 from storyproof.core.content import Content, Place
 from storyproof.core.editorstate import LINE_NOTES, LineNote
 from storyproof.core.errors import EditError
+from storyproof.core.filenames import is_reserved
 from storyproof.core.languages import language_name, standard_code
 from storyproof.core.names import unique
 from storyproof.core.wording import listed, quoted
@@ -49,6 +50,8 @@ def add_pack(
         raise EditError(
             f"A pack's id is plain letters, digits and dashes, as in pt-br, not {quoted(pack_id)}."
         )
+    if is_reserved(pack_id):
+        raise EditError(f"Windows reserves the name {quoted(pack_id)}, so a pack's file cannot have it.")
     if free_pack_id(content, pack_id.lower()) != pack_id.lower():
         raise EditError(f"There is already a pack called {quoted(pack_id)}.")
     locale = known_locale(locale)
@@ -64,9 +67,8 @@ def add_pack(
 
 def free_pack_id(content: Content, wanted: str) -> str:
     # Some file systems do not tell capitals from small letters.
-    return unique(
-        wanted, {each.lower() for each in (*content[PACKS], *content[UNREADABLE_PACKS], *PSEUDO_PACKS)}
-    )
+    taken = {pack_id.lower() for pack_id in (*content[PACKS], *content[UNREADABLE_PACKS], *PSEUDO_PACKS)}
+    return unique(f"{wanted}-pack" if is_reserved(wanted) else wanted, taken)
 
 
 def dependencies(content: Content, pack_ids: Iterable[str]) -> tuple[Dependency, ...] | None:

@@ -1,46 +1,37 @@
 """Sending a pack's lines out, and taking a file in."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from storyproof.core.progress import Progress
 from storyproof.core.wording import counted
+from storyproof.formats import Loss
 from storyproof.formats.discovery import installed
+from storyproof.project.exchange import require_destination
 from storyproof.project.packexchange import export_strings
 from storyproof_studio.editors.strings.importpreview import ImportPreview
 from storyproof_studio.editors.strings.sheet import Sheet
 from storyproof_studio.jobs import attempt
-from storyproof_studio.widgets.dialogs import Dialog, tell
+from storyproof_studio.widgets.dialogs import tell
+from storyproof_studio.widgets.filedialogs import ask_output_file
 
 
 def export_pack(parent: QWidget, sheet: Sheet, folder: Path) -> None:
     formats = sorted(installed().able_to("write_strings"), key=lambda each: each.name != "xlsx")
-    types = {f"{each.title} (*{' *'.join(each.extensions)})": each for each in formats}
-    name, picked = QFileDialog.getSaveFileName(
-        parent, "Export the lines", str(folder / sheet.pack_id), ";;".join(types)
-    )
-    if not name:
+    types = {plugin.title: plugin.extensions for plugin in formats}
+    if not (answer := ask_output_file(parent, "Export the lines", folder / sheet.pack_id, types)):
         return
-    file, plugin = Path(name), types.get(picked, formats[0])
-    if not any(file.suffix.lower() in each.extensions for each in formats):
-        file = file.with_name(file.name + plugin.extensions[0])
-        answers = "Replace it", "Cancel"
-        if (
-            file.exists()
-            and Dialog(parent, f"{file.name} is already there", answers=answers).ask() != answers[0]
-        ):
-            return
-    content, pack_id, wanted = (
-        sheet.content,
-        sheet.pack_id,
-        plugin.name if file.suffix.lower() in plugin.extensions else None,
-    )
-    if done := attempt(
-        parent,
-        "Exporting",
-        "It was not exported",
-        lambda progress: export_strings(content, pack_id, file, wanted, progress),
-    ):
+    file, plugin = answer[0], next(plugin for plugin in formats if plugin.title == answer[1])
+    wanted = plugin.name if file.suffix.lower() in plugin.extensions else None
+    content, pack_id, project = sheet.content, sheet.pack_id, sheet.document.project
+
+    def write(progress: Progress) -> tuple[int, Sequence[Loss]]:
+        require_destination(file, project)
+        return export_strings(content, pack_id, file, wanted, progress)
+
+    if done := attempt(parent, "Exporting", "It was not exported", write):
         sheet.document.told.emit(f"Exported {counted(done[0], 'line')} to {file}.")
         if done[1]:
             tell(
