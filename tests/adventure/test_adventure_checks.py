@@ -64,7 +64,14 @@ MARKS = {"G": "gate", "l": "lever"}
         (
             "@gD..",
             "@.D.g",
-            {"quests": {"q": {"stages": [{"doneWhen": cond("has.gem"), "effects": {"gives": {"key": 1}}}]}}},
+            {
+                "quests": {
+                    "q": {
+                        "main": True,
+                        "stages": [{"doneWhen": cond("has.gem"), "effects": {"gives": {"key": 1}}}],
+                    }
+                }
+            },
         ),
         ("@.D.k .....", "@.D.k ..#..", {}),
     ],
@@ -83,7 +90,7 @@ def test_a_zone_that_holds_its_own_pass_unless_someone_brings_it_out():
 
 def test_an_item_that_is_nowhere_is_told_once_and_only_if_it_is_needed():
     def quest(condition):
-        return {"q": {"stages": [{"doneWhen": cond(condition)}]}}
+        return {"q": {"main": True, "stages": [{"doneWhen": cond(condition)}]}}
 
     assert found("@.D.g", quests=quest("has.gem and has.key")) == [("item_nowhere", "key")]
     assert found("@..", blueprints=CARRIER, quests=quest("wears.key")) == [("item_nowhere", "key")]
@@ -93,7 +100,7 @@ def test_an_item_that_is_nowhere_is_told_once_and_only_if_it_is_needed():
 
 def test_a_door_that_is_only_scenery_and_a_counter_that_something_adds_to_are_no_problem():
     assert found("@.D", blueprints={"door": {"door": {"key": None, "when": cond("false")}}}) == []
-    quests, counters = {"q": {"startsWhen": cond("count > 2")}}, {"count": {}}
+    quests, counters = {"q": {"main": True, "startsWhen": cond("count > 2")}}, {"count": {}}
     assert found("@g", quests=quests, globals=counters) == [("quest_blocked", "q")]
     gem = {"gem": {"use": {"once": False, "effects": {"globals": {"count": 1}}}}}
     assert found("@g", quests=quests, globals=counters, blueprints=gem) == []

@@ -39,7 +39,10 @@ def test_status_and_check_fail_on_a_broken_stack(tmp_path):
     assert "“pt-br” depends on “pt”, which is missing." in status.stderr
     assert [
         (each["code"], each["pack"], each["file"]) for each in json.loads(checked.stdout)["findings"]
-    ] == [("pack_missing_dependency", "pt-br", "packs/pt-br.json")]
+    ] == [
+        ("pack_missing_dependency", "pt-br", "packs/pt-br.json"),
+        ("translation_missing", "pt-br", "packs/pt-br.json"),
+    ]
 
 
 def test_new_export_and_import(project, tmp_path):

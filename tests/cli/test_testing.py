@@ -39,7 +39,7 @@ def test_a_budget_of_nothing_never_passes_for_clean():
     status, report = answer("check", SAMPLE, "--budget", 0, "--strict")
     assert (status, {each["code"] for each in report["findings"]}) == (1, {"undecided"})
     assert report["proof"]["undecided"] and report["proof"] | {"undecided": []} == NOTHING_WRONG
-    assert run("check", SAMPLE, "--budget", 0).stdout.splitlines()[-2].endswith(" questions undecided.")
+    assert run("check", SAMPLE, "--budget", 0).stdout.splitlines()[-1].endswith(" questions undecided.")
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_replay_honours_rolls_whatever_the_seed(project):
 
 
 def test_cover_writes_playtests_that_then_catch_an_edit(project):
-    assert run("test", project).stdout.startswith("There are no playtests yet.")
+    assert run("test", project).stdout.startswith("There are no playtests yet, so nothing was tested.")
     status, report = answer("test", project, "--cover")
     assert (status, report["coverage"]) == (
         0,

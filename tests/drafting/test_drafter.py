@@ -226,7 +226,7 @@ def test_a_rewrite_changes_only_the_selection(draft):
 
 def test_no_repair_is_spent_on_translations_that_a_rewrite_leaves_behind(draft):
     content = packed(tiny(), {"bg": {}})
-    content = result(draft(content, Ask(task="translate", pack="bg"), *[echo] * 4))
+    content = result(draft(content, Ask(task="translate", pack="bg"), *[echo] * 5))
     proposal = draft(content, Ask(task="rewrite", node="start"), {"text": "A gate!"})
     assert ([each.pack for each in proposal.verdict.added], proposal.repairs) == (["bg"], 0)
 
@@ -296,11 +296,11 @@ def long_story():
 def test_a_translation_is_stopped_and_resumed(draft, halt, why):
     first = draft(packed(long_story(), {"bg": {}}), TRANSLATE, echo, halt)
     assert (len(first.parts), first.interruption) == (10, why)
-    rest = draft(result(first), TRANSLATE, *[echo] * 5)
-    assert (len(rest.parts), rest.interruption, len(draft.model.requests)) == (42, None, 5)
+    rest = draft(result(first), TRANSLATE, *[echo] * 6)
+    assert (len(rest.parts), rest.interruption, len(draft.model.requests)) == (53, None, 6)
     content = result(rest)
     assert {status_of(content, key) for key in content[STRINGS]} == {"translated"}
-    assert len(marks.drafted_lines(content)) == 52
+    assert len(marks.drafted_lines(content)) == 63
     by_hand = edited(content, translate, "bg", "start", "Моят")
     assert not entry_of(by_hand, "start").drafted
     assert marks.drafted_lines(edited(by_hand, marks.approve, marks.drafted_lines(by_hand))) == []

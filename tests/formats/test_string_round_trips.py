@@ -52,16 +52,18 @@ def generated(seed, count=150):
     def unit(number):
         is_plural = chance.random() < 0.3
         target = chance.choice(["", text(), plural(CATEGORIES[locale]) if is_plural else text()])
+        state = chance.choice(["draft", "translated", "reviewed", "stale", "obsolete"]) if target else None
         return Unit(
             key=f"{maybe(text()) or ''}k{number}.{maybe(text()) or ''}",
             source=plural("one other") if is_plural else chance.choice([text(), text(), text(), ""]),
             target=target,
-            state=chance.choice(["draft", "translated", "reviewed", "stale", "obsolete"]) if target else None,
+            state=state,
             note=maybe(text()),
             previous_source=maybe(text()),
             context=maybe(text()),
             max_length=maybe(chance.randint(0, 2000)),
-            stamp=maybe(f"s{number:020x}"),
+            # An obsolete line is never imported, so it goes out with no stamp.
+            stamp=None if state == "obsolete" else maybe(f"s{number:020x}"),
         )
 
     return Strings(

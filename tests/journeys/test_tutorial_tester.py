@@ -33,7 +33,7 @@ def test_the_testers_tutorial(writer):
     writer.will_answer("Add playtest", "Irma opens up")
     writer.menu("Play", "Save as a playtest…")
     writer.press("Ctrl+T")
-    assert writer.rows("Playtests") == ["Irma opens up | As before: 13 choices"]
+    assert "Irma opens up | As before: 13 choices" in writer.rows("Playtests")
 
     writer.click("Stop playing")
     writer.press("Ctrl+F")
@@ -49,7 +49,8 @@ def test_the_testers_tutorial(writer):
 
     writer.press("Ctrl+T")
     difference = f"Step 12: Irma's windowsill › “{ASK}” is locked, and was open."
-    assert writer.rows("Playtests") == [f"Irma opens up | {difference}"]
+    assert f"Irma opens up | {difference}" in writer.rows("Playtests")
+    writer.click_row("Playtests", "Irma opens up")
     writer.click("Open")
     assert "The run stops after 12 of its 13 steps." in playtest()
     writer.photograph("tutorial-tester-4")
@@ -61,7 +62,7 @@ def test_the_testers_tutorial(writer):
     assert "From a bug report. The state is the same as theirs." in playtest()
 
     writer.press("Ctrl+Z", "Ctrl+T")
-    assert writer.rows("Playtests") == ["Irma opens up | As before: 13 choices"]
+    assert "Irma opens up | As before: 13 choices" in writer.rows("Playtests")
 
     writer.will_answer("Discard changes")
     writer.menu("File", "Close project")

@@ -105,7 +105,10 @@ def test_a_worker_plays_and_says_when_its_time_ran_out():
         balance = worker.call(content, "balance", 8, "1")
         report = worker.call(content, "prove", 0)
     assert balance.example(content, "goal_seeking", "won").actions
-    assert ([each.code for each in report.findings], report.summary) == (["undecided"], "Not fully observed")
+    assert ([each.code for each in report.findings], report.summary) == (
+        ["undecided"],
+        "Not fully observed · not proved: that every game can be won",
+    )
 
 
 def test_every_field_action_and_refusal_is_documented():

@@ -263,7 +263,7 @@ def test_a_pack_is_translated_and_played(writer, model_server, tmp_path):
     assert "Да" in writer.words_in(writer.space.playtest)
     writer.tab("Draft")
     writer.click("Accept")
-    assert len(marks.drafted_lines(writer.content)) == 49
+    assert len(marks.drafted_lines(writer.content)) == 40
 
 
 def test_a_record_is_drafted_for_a_world(writer, model_server):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from PIL import Image
+from PySide6.QtCore import QPointF
 
 from storyproof.authoring.world.adventure_starter import starter_adventure
 from storyproof.project.folder import create_project, open_project
@@ -129,4 +130,6 @@ def test_guests_who_arrive_and_buildings_that_are_built_have_the_picture_of_thei
 def test_a_vehicle_has_its_picture(writer):
     content = open_project(ROOT / "campaigns/millers-order").content
     mapper, world = playing(writer, content, dict.fromkeys(placed(content), PINK))
+    assert PINK not in colors_of_walkers(mapper, world)
+    mapper.canvas.look(mapper.canvas.camera.pinning(QPointF(146, 160), mapper.canvas.middle, zoom=12))
     assert set(colors_of_walkers(mapper, world)) == {PINK}

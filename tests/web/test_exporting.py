@@ -25,8 +25,14 @@ def test_the_command_opens_the_page_in_a_pack_and_reports_those_left_out(tmp_pat
     saved("{", project / "packs/it.json")
     lines = run("export", project, out, "--pack", "bg", check=True).stdout.splitlines()
     assert packs_in(out) == [["bg"], []]
-    causes = ["“de”: It has no confirmed", "“es”: The pack", "“fr”: It has 1 error", "“it”:"]
-    assert [cause in line for cause, line in zip(causes, lines[1:], strict=True)] == [True] * 4
+    causes = [
+        "“de”: It has no confirmed",
+        "“es”: The pack",
+        "“fr”: It has 1 error",
+        "“it”:",
+        "mostly untranslated",
+    ]
+    assert [cause in line for cause, line in zip(causes, lines[1:], strict=True)] == [True] * 5
     assert run("export", project, tmp_path / "fr.html", "--pack", "fr").returncode == 1
 
 

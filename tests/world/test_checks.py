@@ -44,7 +44,7 @@ WORLDS = [json.dumps(random_world(seed)) for seed in range(3)]
 
 def test_the_world_that_the_examples_start_from_is_clean():
     assert codes(starter({})) == []
-    assert observe(starter({}), 60, lambda: None).findings() == []
+    assert [finding.code for finding in observe(starter({}), 60, lambda: None).findings()] == ["wins_itself"]
 
 
 @pytest.mark.parametrize("entry", OF_WORLDS, ids=lambda each: each.code)
@@ -192,7 +192,7 @@ def test_a_size_that_cannot_be_read_is_the_only_finding():
 
 def test_a_wall_cuts_a_zone_off_and_out_of_the_graph():
     whole = content_of(lane())
-    assert codes(whole) == []
+    assert codes(whole) == ["open_ended"]
     assert Survey(whole).zone_links() == [
         ZoneLink("bar", "hall", True),
         ZoneLink("hall", "porch", True),
@@ -205,6 +205,7 @@ def test_a_wall_cuts_a_zone_off_and_out_of_the_graph():
     assert [(each.code, each.place.key) for each in check_content(walled)] == [
         ("unreachable_entrance", "kiosk"),
         ("unreachable_zone", "bar"),
+        ("open_ended", ""),
     ]
     assert Survey(walled).zone_links() == [ZoneLink("hall", "porch", True)]
 

@@ -77,7 +77,11 @@ def test_placing_and_moving():
 def test_a_resize_moves_everything_and_lists_what_it_cuts():
     grown = edited(LANE, resize, Resize(10, 3, left=1, top=1, fill="grass"))
     assert list(grown[TERRAIN_ROWS].values()) == ["grass*10", "grass*10", "grass path*8 grass"]
-    assert (grown[PLACEMENTS]["kiosk"].x, grown[PLACEMENTS]["kiosk"].y, codes(grown)) == (5, 1, [])
+    assert (grown[PLACEMENTS]["kiosk"].x, grown[PLACEMENTS]["kiosk"].y, codes(grown)) == (
+        5,
+        1,
+        ["open_ended"],
+    )
     assert Resize(3, 2).losses(LANE) == [
         "Kiosk at 4, 0",
         "All of the zone “Bar”",
@@ -123,7 +127,7 @@ def test_deleting_wipes_a_zone_and_a_blueprints_objects_and_leaves_other_uses_as
     assert (deleted[ZONE_ROWS]["1"], "zones.hall" in deleted[STRINGS], codes(deleted)) == (
         "porch .*3 bar*4",
         False,
-        [],
+        ["open_ended"],
     )
     assert users_of(LANE, BLUEPRINTS.place("visitor")) == [BLUEPRINTS.place("gate"), PLACEMENTS.place("ann")]
     deleted = edited(LANE, delete_record, BLUEPRINTS.place("visitor"))

@@ -222,10 +222,11 @@ def test_another_process_gets_the_same_hashes(tmp_path):
 
 @pytest.mark.parametrize("entry", OF_FARMS, ids=lambda each: each.code)
 def test_each_example_in_the_catalogue_earns_its_finding(entry):
-    assert codes(content_of(farm())) == []
+    assert codes(content_of(farm())) == ["open_ended"]
     found = check_content(content_of(farm(**json.loads(f"{{{entry.example}}}"))))
     assert [(each.code, each.tier, each.severity) for each in found] == [
-        (entry.code, entry.tier, entry.severity)
+        (entry.code, entry.tier, entry.severity),
+        ("open_ended", 2, "note"),
     ]
 
 
@@ -253,7 +254,7 @@ def test_findings_say_why(raw, words):
 def test_a_crop_that_the_check_only_just_passes_does_ripen():
     zones = {"plot": {"field": {"crop": "oats"}}}
     raw = farm("Tp", {"frost": 10, "warmth": 20}, weather=SEASONS, day={"startHour": 0}, zones=zones)
-    assert codes(content_of(raw)) == []
+    assert codes(content_of(raw)) == ["open_ended"]
     assert np.any(hourly(Farming(raw).do("sow:plot:oats"), "ripe", 50))
 
 

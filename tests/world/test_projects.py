@@ -32,10 +32,8 @@ def project(tmp_path):
 
 def test_a_new_world_passes_its_checks_and_goes_out_and_in_unchanged(tmp_path):
     assert run("new", tmp_path / "park", "--kind", "world-graph").returncode == 0
-    assert json.loads(run("check", tmp_path / "park", "--strict", "--json").stdout) == {
-        "ok": True,
-        "findings": [],
-    }
+    result = json.loads(run("check", tmp_path / "park", "--strict", "--json").stdout)
+    assert (result["ok"], [finding["code"] for finding in result["findings"]]) == (True, ["wins_itself"])
     assert run("export", tmp_path / "park", tmp_path / "park.json").returncode == 0
     assert (
         run("import", tmp_path / "park.json", tmp_path / "back").stdout
@@ -74,7 +72,10 @@ def test_commands_for_the_other_kind_say_so(project):
     ):
         result = run(*arguments)
         assert (result.returncode, result.stderr.strip().endswith(said)) == (2, True), result.stderr
-    assert run("test", project).stdout == "There are no playtests yet. Save a run in the studio.\n"
+    assert (
+        run("test", project).stdout
+        == "There are no playtests yet, so nothing was tested. Save a run in the studio.\n"
+    )
 
 
 def test_a_broken_world_is_not_simulated(tmp_path):

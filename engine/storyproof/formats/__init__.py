@@ -184,3 +184,5 @@ class Format:
     write_with_files: Callable[[Story, str], tuple[bytes, Mapping[str, bytes], Sequence[Loss]]] | None = None
     # For this format's own unedited output, the id and the version of the campaign that it holds.
     identifies_output: Callable[[bytes], tuple[str, str] | None] | None = None
+    # False for what is only read, such as a script. An export of a game also looks for traps.
+    is_playable: bool = True

@@ -143,6 +143,7 @@ class Export:
     editions: Sequence[tuple[str, ...]]
     # If the file is already there as an unedited export of this same game, the version that it holds.
     earlier_version: str | None
+    is_playable: bool
 
     def would_replace(self) -> list[Path]:
         """The files that would be lost, so that someone must agree first."""
@@ -193,7 +194,8 @@ def prepare_export(
     _require_plain_names(plugin, file, files, lambda name: re.fullmatch(r"[\w-][\w. -]*", name))
     companions = {others / name: other for name, other in files.items()}
     held = [edition.packs for edition in story.editions] or [tuple(packs)]
-    return Export(file, data, (*losses, *left_out), companions, held, _earlier_version(plugin, file, content))
+    earlier = _earlier_version(plugin, file, content)
+    return Export(file, data, (*losses, *left_out), companions, held, earlier, plugin.is_playable)
 
 
 def _earlier_version(plugin: Format, file: Path, content: Content) -> str | None:

@@ -32,6 +32,8 @@ def shipping_notices(
     content: Content, export: Export, budget: float, progress: Progress, report: Report | None = None
 ) -> list[Loss]:
     """`report` is a finished proof of the first edition, where there is one already."""
+    if not export.is_playable:
+        return list(_unconverted(content))
     return [
         *_traps(content, export, budget, progress, report),
         *_unconverted(content),

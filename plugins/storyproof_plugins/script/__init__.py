@@ -28,6 +28,7 @@ TEXT = Format(
     extensions=(".txt",),
     write=_write_text,
     kinds=_KINDS,
+    is_playable=False,
 )
 WORD = Format(
     name="script-docx",
@@ -35,4 +36,5 @@ WORD = Format(
     extensions=(".docx",),
     write=_write_word,
     kinds=_KINDS,
+    is_playable=False,
 )

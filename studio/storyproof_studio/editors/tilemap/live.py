@@ -35,6 +35,8 @@ _SIGNAL_SECONDS, _MOST_SIGNALS = 0.9, 60
 _DIRTY = 50
 # In pixels a tile. Further out, words would bury the map.
 _WORDS_FROM = 7
+# Further out, a vehicle's picture would be a speck, so it has its badge.
+_PICTURES_FROM = 10
 
 
 class Live:
@@ -162,7 +164,9 @@ class Live:
             handle, look = int(spots.handle[index]), self._looks[spots.blueprint[index]]
             middle = QPointF(at[index].real, at[index].imag)
             vehicle, is_watched = farm.vehicles[handle], handle == self._world.watched
-            pose = self._pose_of(handle, int(spots.blueprint[index]))
+            pose = (
+                self._pose_of(handle, int(spots.blueprint[index])) if camera.zoom >= _PICTURES_FROM else None
+            )
             paint_vehicle(painter, middle, vehicle, look, camera, is_watched, has_badge=pose is None)
             if pose:
                 self._figures.paint(painter, camera, pose, at[index])

@@ -26,7 +26,7 @@ def check_world(content: Content, tier: int) -> list[Finding]:
     world, findings = content.one(WORLD), [*reading, *sense_findings(content)]
     findings += [*adventure_findings(content), *farming_findings(content)]
     findings += line_brace_findings(content, WorldTexts(content), MESSAGES)
-    if all(finding.tier > 1 for finding in reading):
+    if all(finding.tier > 1 for finding in findings):
         findings += win_findings(content)
     # Without a size, every row and object would be blamed for that one mistake.
     if min(world.width, world.height) >= 1:
