@@ -245,7 +245,7 @@ def test_import_shows_what_will_change_takes_an_encoding_and_is_one_undo_step(tr
 def test_rows_are_ticked_and_unticked_and_a_clash_waits(translating, tmp_path):
     def first_look(dialog):
         assert "2 rows ticked." in it.words_in(dialog)
-        tick(it, "“Работи”")
+        tick(it, "Row 6: Start")
         assert [it.find(name, cls=QPlainTextEdit).toPlainText() for name in ("Source", "In the file")] == [
             "Work",
             "Работи",
