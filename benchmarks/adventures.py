@@ -8,11 +8,11 @@ import time
 from typing import Any
 
 from storyproof import advance, new_game, player_view
-from storyproof.authoring.campaignjson import read_campaign, starter_envelope
-from storyproof.authoring.compile import check_content, playable_campaign
-from storyproof.authoring.world.adventure_starter import with_texts_keyed
-from storyproof.core.content import Content
+from storyproof.kinds.world.edits.adventure_starter import with_texts_keyed
 from storyproof.kinds.world.modules import ADVENTURE
+from storyproof.model.content import Content
+from storyproof.validation.campaign_json import read_campaign, starter_envelope
+from storyproof.validation.validator import check_content, playable_campaign
 
 
 def dungeon(side: int, rats: int) -> Content:

@@ -13,14 +13,14 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from storyproof.authoring.replacing import find_everywhere
-from storyproof.authoring.story import links
-from storyproof.authoring.story.renames import rename_variable
-from storyproof.core.prose import Search
+from storyproof.editing.find_replace import find_everywhere
+from storyproof.kinds.story.edits import links
+from storyproof.kinds.story.edits.renames import rename_variable
 from storyproof.kinds.story.mentions import variables_in
 from storyproof.kinds.story.schema import NODES, ways
+from storyproof.text.words import Search
 from storyproof_studio.app import unless_about_the_screen, wait_until_idle
-from storyproof_studio.shell.settings import Settings
+from storyproof_studio.files.settings import Settings
 from storyproof_studio.shell.window import Window
 from storyproof_studio.widgets import theme
 

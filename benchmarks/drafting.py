@@ -14,11 +14,11 @@ from dataclasses import replace
 
 from storyproof.drafting.client import Client
 from storyproof.drafting.drafter import Drafter
-from storyproof.drafting.judging import Judge
+from storyproof.drafting.messages import ModelError
 from storyproof.drafting.parts import Ask
 from storyproof.drafting.providers import Provider
-from storyproof.drafting.talk import ModelError
 from storyproof.drafting.tasks import task_for
+from storyproof.drafting.verdict import Judge
 from storyproof.kinds.story.schema import NODES, ChoiceNode
 from storyproof.project.folder import open_project
 from storyproof.project.samples import find_sample

@@ -8,9 +8,9 @@ from array import array
 from dataclasses import replace
 
 from storyproof import new_game
-from storyproof.authoring.campaignjson import read_campaign, starter_envelope
-from storyproof.authoring.compile import playable_campaign
 from storyproof.kinds.world.kernel.tick import Now, next_tick
+from storyproof.validation.campaign_json import read_campaign, starter_envelope
+from storyproof.validation.validator import playable_campaign
 
 SIDE, VEHICLES, WIDTH, STRIP = 300, 8, 3, 24
 WARM_UP, TIMED = 120, 2880
@@ -127,11 +127,11 @@ def frames():
     from PySide6.QtCore import QPointF
     from PySide6.QtWidgets import QApplication
 
-    from storyproof.core.playthrough import Playthrough
-    from storyproof.sessions.world.host import Host
-    from storyproof.sessions.world.pictures import Order
-    from storyproof_studio.document import Document
-    from storyproof_studio.editors.tilemap.canvas import Canvas
+    from storyproof.kinds.world.playtest.frames import Order
+    from storyproof.kinds.world.playtest.host import Host
+    from storyproof.runtime.playthrough import Playthrough
+    from storyproof_studio.document.document import Document
+    from storyproof_studio.kinds.world.map.canvas import Canvas
     from storyproof_studio.widgets import theme
 
     application, content, host = QApplication([]), full_field(), Host(lambda: None)

@@ -16,15 +16,15 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.parks import park
 from benchmarks.tiled import with_art
-from storyproof.authoring.patch import WorkingCopy
-from storyproof.core.playthrough import Playthrough
+from storyproof.kinds.world.playtest.frames import Order
+from storyproof.kinds.world.playtest.host import Host
 from storyproof.kinds.world.schema import TERRAINS
-from storyproof.sessions.world.host import Host
-from storyproof.sessions.world.pictures import Order
-from storyproof_studio.document import Document
-from storyproof_studio.editors.tilemap.editor import MapEditor
-from storyproof_studio.editors.tilemap.still import region_of
-from storyproof_studio.editors.tilemap.terrain import swatch
+from storyproof.model.patch import WorkingCopy
+from storyproof.runtime.playthrough import Playthrough
+from storyproof_studio.document.document import Document
+from storyproof_studio.kinds.world.map.editor import MapEditor
+from storyproof_studio.kinds.world.map.static_layers import region_of
+from storyproof_studio.kinds.world.map.terrain import swatch
 from storyproof_studio.widgets import theme
 
 FRAMES, CLOSE = 120, 24

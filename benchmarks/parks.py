@@ -4,9 +4,9 @@ import random
 
 import numpy as np
 
-from storyproof.authoring.campaignjson import read_campaign, starter_envelope
 from storyproof.kinds.world.modules import MANAGEMENT
 from storyproof.kinds.world.rows import encode
+from storyproof.validation.campaign_json import read_campaign, starter_envelope
 
 SIDE, BUILDINGS, BLOCK = 300, 50, 30
 TERRAINS = {"grass": 2, "path": 1, "sand": 3, "water": 0}

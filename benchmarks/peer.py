@@ -10,10 +10,10 @@ from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.desk import figures, new_window, pause, set_up, timed
-from storyproof.core.editorstate import POSITIONS
 from storyproof.kinds.story.schema import NODES, ways
+from storyproof.model.editor_state import POSITIONS
 from storyproof_studio.app import wait_until_idle
-from storyproof_studio.editors.graph.editor import GraphEditor
+from storyproof_studio.kinds.story.graph.editor import GraphEditor
 
 OPEN, BUILD = "Open: files and every panel against the graph alone", "Build and show the graph alone"
 NEAR, WHOLE = "Repaint at 100%", "Repaint with everything in view"

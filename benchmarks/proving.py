@@ -15,11 +15,11 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.stories import long_story
-from storyproof.authoring.patch import WorkingCopy
-from storyproof.core.content import STRINGS
+from storyproof.kinds.story.proving.prove import Prover
 from storyproof.kinds.story.schema import NODES, ChoiceNode
+from storyproof.model.content import STRINGS
+from storyproof.model.patch import WorkingCopy
 from storyproof.project.folder import open_project
-from storyproof.prover.prove import Prover
 from tests.support.exhaustive import GaveUp, search
 
 BUDGET = 60

@@ -5,10 +5,10 @@ import time
 from pathlib import Path
 
 from storyproof import advance, new_game, player_view
-from storyproof.authoring.compile import playable_campaign
+from storyproof.kinds.simulation.playtest.bot_games import BotTable, game_seed
+from storyproof.kinds.simulation.playtest.bot_pool import play_bots, usable_cores
 from storyproof.project.folder import open_project
-from storyproof.sessions.simulation.games import BotTable, game_seed
-from storyproof.workers.bots import play_bots, usable_cores
+from storyproof.validation.validator import playable_campaign
 
 GAMES, BASELINE_GAMES, TARGET_SECONDS = 1000, 10, 30
 # The dearest style, and one that lasts the whole year.

@@ -15,9 +15,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from storyproof.core.art import ART_TABLES
-from storyproof.core.content import Content
 from storyproof.kinds.world.schema import WORLD
+from storyproof.model.art import ART_TABLES
+from storyproof.model.content import Content
 from storyproof.project.exchange import import_file, prepare_export
 
 

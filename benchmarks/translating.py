@@ -12,16 +12,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.stories import WORDS, long_story
-from storyproof.authoring.packs.schema import without_packs
-from storyproof.authoring.packs.searching import Filter
-from storyproof.authoring.packs.table import TO_DO
-from storyproof.core.progress import silently
+from storyproof.base.progress import silently
+from storyproof.packs.schema import without_packs
+from storyproof.packs.search import Filter
+from storyproof.packs.string_table import TO_DO
 from storyproof.project.exchange import import_file
 from storyproof.project.folder import create_project
-from storyproof.project.packfiles import with_packs
+from storyproof.project.pack_files import with_packs
 from storyproof_studio.app import wait_until_idle
-from storyproof_studio.shell.files import load
-from storyproof_studio.shell.settings import Settings
+from storyproof_studio.files.project_files import load
+from storyproof_studio.files.settings import Settings
 from storyproof_studio.shell.window import Window
 from storyproof_studio.widgets import theme
 

@@ -4,9 +4,9 @@ import sys
 import time
 from pathlib import Path
 
-from storyproof.authoring.campaignjson import read_campaign
-from storyproof.authoring.compile import check_content
 from storyproof.formats import SeveralStories, Source
+from storyproof.validation.campaign_json import read_campaign
+from storyproof.validation.validator import check_content
 from storyproof_plugins.twine.reading import import_story
 
 

@@ -6,8 +6,8 @@ from collections import Counter
 from benchmarks.parks import park
 from benchmarks.plain_agents import PlainWorld
 from storyproof import new_game
-from storyproof.authoring.compile import playable_campaign
 from storyproof.kinds.world.kernel.tick import next_tick
+from storyproof.validation.validator import playable_campaign
 
 # The park is full well before the warm-up ends. Then a whole day is timed, in which a zone closes.
 WARM_UP, TIMED = 900, 4320

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from storyproof.core.content import STRINGS
-from storyproof.core.playthrough import PLAYTESTS
+from storyproof.model.content import STRINGS
 from storyproof.project.samples import find_sample
+from storyproof.runtime.playthrough import PLAYTESTS
 from storyproof_studio.app import wait_until_idle
-from storyproof_studio.shell.settings import Settings
+from storyproof_studio.files.settings import Settings
 from storyproof_studio.shell.window import Window
 from storyproof_studio.widgets import theme
 

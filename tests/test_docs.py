@@ -4,15 +4,15 @@ import subprocess
 import sys
 
 import storyproof
-from storyproof.authoring.catalogue import catalogue
-from storyproof.core import script
-from storyproof.core.records import Record, fields_of
 from storyproof.kinds.world import schema
 from storyproof.kinds.world.adventure import schema as adventure_schema
 from storyproof.kinds.world.farming import schema as farming_schema
 from storyproof.kinds.world.messages import REFUSALS
 from storyproof.kinds.world.modules import MODULES
 from storyproof.kinds.world.vocabulary import READINGS
+from storyproof.model.records import Record, fields_of
+from storyproof.runtime import tester_script
+from storyproof.validation.catalogue import catalogue
 from tests.support.adventures import adventure
 from tests.support.commands import run
 from tests.support.farms import farm
@@ -61,13 +61,13 @@ def test_every_field_action_and_refusal_of_a_world_is_documented():
             *vars(schema).values(),
             *vars(adventure_schema).values(),
             *vars(farming_schema).values(),
-            *vars(script).values(),
+            *vars(tester_script).values(),
         )
         if isinstance(each, type) and issubclass(each, Record)
     ]
     fields = {name for each in records for name in fields_of(each).values()}
     commands = {*Game(lane()).plan.commands, *Game(adventure("@")).plan.commands} - {"*"}
-    commands |= {*Game(farm()).plan.commands, *script.Verb.__args__} - {"*"}
+    commands |= {*Game(farm()).plan.commands, *tester_script.Verb.__args__} - {"*"}
     # Only guests are refused by a zone, never the player.
     assert {*fields, *schema.TABLES, *MODULES, *READINGS, *commands, *REFUSALS} - words == {"zone_shut"}
 

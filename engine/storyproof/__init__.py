@@ -4,11 +4,11 @@ The names here and in `storyproof.formats` are the public API. Every other modul
 """
 
 from storyproof.api import check, load_campaign
-from storyproof.core.errors import ContentError, FileError, SaveError, StoryproofError
-from storyproof.core.game import Campaign, GameState, Step, advance, new_game, player_view, state_hash
-from storyproof.core.kind import Action
-from storyproof.core.view import View
+from storyproof.base.errors import ContentError, FileError, SaveError, StoryproofError
 from storyproof.games.service import Games
+from storyproof.runtime.game import Campaign, GameState, Step, advance, new_game, player_view, state_hash
+from storyproof.runtime.kind import Action
+from storyproof.runtime.view import View
 
 __all__ = [
     "Action",

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.packs.stack import apply_packs
-from storyproof.core.findings import Finding, finding_json
-from storyproof.core.game import Campaign
+from storyproof.model.findings import Finding, finding_json
+from storyproof.packs.stack import apply_packs
 from storyproof.project.folder import Project, open_project
-from storyproof.prover.report import Report
-from storyproof.prover.traps import is_trap
-from storyproof.workers.checking import check_project
+from storyproof.runtime.game import Campaign
+from storyproof.validation.report import Report
+from storyproof.validation.traps import is_trap
+from storyproof.validation.validator import playable_campaign
+from storyproof.workers.project_check import check_project
 from storyproof.workers.proving import DEFAULT_BUDGET
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import chardet
 
-from storyproof.core.wording import quoted
+from storyproof.base.wording import quoted
 from storyproof.formats import FileError, Source
 
 _MARKS = {

@@ -2,7 +2,7 @@
 
 import re
 
-from storyproof.core.wording import quoted
+from storyproof.base.wording import quoted
 from storyproof.formats import FileError, Unit
 
 _ESCAPE = re.compile(r"<U\+(?!D[89A-F])([0-9A-F]{4})>")

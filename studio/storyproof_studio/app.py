@@ -12,17 +12,17 @@ from PySide6.QtCore import QBuffer, QEventLoop, QTimer, qInstallMessageHandler
 from PySide6.QtGui import QImageReader, QImageWriter
 from PySide6.QtWidgets import QApplication
 
+from storyproof.base.errors import StoryproofError
+from storyproof.base.progress import silently
+from storyproof.base.wording import listed
 from storyproof.cli.console import PATH, run_command, warn
-from storyproof.cli.saving import confirm_replacing, force_option
-from storyproof.core.errors import StoryproofError
-from storyproof.core.progress import silently
-from storyproof.core.wording import listed
+from storyproof.cli.output import confirm_replacing, force_option
 from storyproof.project.exchange import require_destination
 from storyproof.project.files import write_atomically
-from storyproof_studio.shell.files import load
-from storyproof_studio.shell.plugins import report_plugins
-from storyproof_studio.shell.settings import Settings
-from storyproof_studio.shell.starting import import_editors_soon
+from storyproof_studio.files.project_files import load
+from storyproof_studio.files.settings import Settings
+from storyproof_studio.shell.plugin_errors import report_plugins
+from storyproof_studio.shell.startup import import_editors_soon
 from storyproof_studio.shell.window import Window
 from storyproof_studio.widgets import theme
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from storyproof.authoring.compile import check_content
-from storyproof.authoring.fixes import apply_fix
-from storyproof.authoring.world.adventure_starter import starter_adventure
-from storyproof.sessions.world.observing import observe
+from storyproof.editing.fixes import apply_fix
+from storyproof.kinds.world.edits.adventure_starter import starter_adventure
+from storyproof.kinds.world.playtest.observation import observe
+from storyproof.validation.validator import check_content
 from tests.support.adventures import OF_ADVENTURES, SAMPLE, adventure, cond, random_steps
 from tests.support.damage import opened
 from tests.support.stories import content_of, text_of

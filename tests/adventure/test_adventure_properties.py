@@ -7,16 +7,16 @@ from itertools import pairwise
 import pytest
 
 from storyproof import Action, advance, new_game, player_view, state_hash
-from storyproof.authoring.compile import check_content, playable_campaign
-from storyproof.core.conditions import Comparison
-from storyproof.core.playthrough import Playthrough, playthrough_json
+from storyproof.expressions.conditions import Comparison
 from storyproof.kinds.world.checks.attainable import Attainable
 from storyproof.kinds.world.ground import Ground
-from storyproof.kinds.world.kernel.saving import load_state, save_state
+from storyproof.kinds.world.kernel.snapshots import load_state, save_state
 from storyproof.kinds.world.kernel.tick import Now, next_tick
+from storyproof.kinds.world.playtest.run import WorldRun
 from storyproof.kinds.world.vocabulary import Vocabulary
-from storyproof.sessions.suite import recorded
-from storyproof.sessions.world.run import WorldRun
+from storyproof.play.suite import recorded
+from storyproof.runtime.playthrough import Playthrough, playthrough_json
+from storyproof.validation.validator import check_content, playable_campaign
 from tests.support.adventures import Play, adventure, cond, random_steps, shuffled_sample
 from tests.support.stories import content_of, saved
 

@@ -1,11 +1,11 @@
 import pytest
 
 from storyproof import ContentError, advance
-from storyproof.core.game import start_with
-from storyproof.core.rng import Dice
+from storyproof.base.rng import Dice
 from storyproof.kinds.world.kernel.module import act
 from storyproof.kinds.world.kernel.tick import Draft, next_tick
 from storyproof.kinds.world.modules.adventure.deeds import TRAVEL, Deed, one
+from storyproof.runtime.game import start_with
 from tests.support.adventures import Play, adventure, cond
 
 

@@ -4,16 +4,16 @@ import shutil
 import pytest
 
 from storyproof import Games, advance, new_game, player_view
-from storyproof.authoring.compile import check_content, playable_campaign
-from storyproof.authoring.packs.table import StringTable
-from storyproof.authoring.world.records import rename_record, use_module
-from storyproof.authoring.world.starter import starter_world
-from storyproof.core.content import Place
-from storyproof.core.playthrough import PLAYTESTS
-from storyproof.kinds.world.kernel.saving import load_state
+from storyproof.kinds.world.edits.records import rename_record, use_module
+from storyproof.kinds.world.edits.starter import starter_world
+from storyproof.kinds.world.kernel.snapshots import load_state
+from storyproof.model.content import Place
+from storyproof.packs.string_table import StringTable
+from storyproof.play.editions import Editions
+from storyproof.play.suite import run_playtests
 from storyproof.project.folder import open_project
-from storyproof.sessions.editions import Editions
-from storyproof.sessions.suite import run_playtests
+from storyproof.runtime.playthrough import PLAYTESTS
+from storyproof.validation.validator import check_content, playable_campaign
 from tests.support.adventures import SAMPLE, Play, adventure
 from tests.support.commands import run
 from tests.support.stories import ROOT

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from storyproof.authoring.compile import check_content
-from storyproof.authoring.fixes import apply_fix
-from storyproof.core.conditions import Comparison
+from storyproof.editing.fixes import apply_fix
+from storyproof.expressions.conditions import Comparison
 from storyproof.kinds.world.adventure.schema import TOPICS
+from storyproof.validation.validator import check_content
 from tests.support.adventures import Play, adventure, cond
 from tests.support.stories import content_of, text_of
 from tests.support.worlds import merged

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from storyproof.authoring.packs.schema import PACKS, entries_of
+from storyproof.packs.schema import PACKS, entries_of
 from storyproof.project.versions import Versions, data_folder, read_version
 from tests.support.commands import SCRIPTS, run
 from tests.support.stories import FIXTURES, ROOT, crossing, saved

@@ -13,8 +13,8 @@ import pytest
 
 from storyproof.drafting import streams
 from storyproof.drafting.client import Client
+from storyproof.drafting.messages import Message, ModelError, Request, Tokens
 from storyproof.drafting.providers import PRESETS, Provider
-from storyproof.drafting.talk import Message, ModelError, Request, Tokens
 from storyproof.workers.client import Stopped
 from tests.support.modelserver import FAILURES, ModelServer, chunk, error, usage
 

@@ -5,23 +5,23 @@ from dataclasses import replace
 import pytest
 
 from storyproof import player_view
-from storyproof.authoring import marks
-from storyproof.authoring.compile import check_content
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.packs.edits import translate
-from storyproof.authoring.texts import set_text
-from storyproof.core.content import STRINGS
-from storyproof.core.editorstate import VOICE
-from storyproof.core.jsontext import dump_json
+from storyproof.base.json_text import dump_json
+from storyproof.drafting.descriptions import cost_text, verdict_text
 from storyproof.drafting.drafter import Drafter, TargetChanged
-from storyproof.drafting.judging import Judge
+from storyproof.drafting.messages import ModelError, Reply, Tokens
 from storyproof.drafting.parts import Ask
-from storyproof.drafting.talk import Answer, ModelError, Tokens
 from storyproof.drafting.tasks import task_for
-from storyproof.drafting.telling import cost_text, verdict_text
+from storyproof.drafting.verdict import Judge
+from storyproof.editing import draft_marks
+from storyproof.editing.fields import set_field
+from storyproof.editing.texts import set_text
 from storyproof.kinds.story.schema import NODES
-from storyproof.project.editorfile import write_editor_state
+from storyproof.model.content import STRINGS
+from storyproof.model.editor_state import VOICE
+from storyproof.packs.edits import translate
+from storyproof.project.editor_file import write_editor_state
 from storyproof.project.folder import open_project
+from storyproof.validation.validator import check_content
 from storyproof.workers.client import Stopped, Worker
 from storyproof.workers.proving import prove
 from tests.support.drafts import BRANCH, choices, step, tiny
@@ -55,7 +55,7 @@ class Scripted:
         if isinstance(answer, Exception):
             raise answer
         answer = answer(request) if callable(answer) else answer
-        return Answer(answer if isinstance(answer, str) else json.dumps(answer), Tokens(100, 10))
+        return Reply(answer if isinstance(answer, str) else json.dumps(answer), Tokens(100, 10))
 
     def told(self, index):
         return self.requests[index].messages[-1].text
@@ -87,7 +87,7 @@ def result(proposal):
 
 
 def marked(content):
-    return sorted(content.at(each) for each in marks.drafted_lines(content))
+    return sorted(content.at(each) for each in draft_marks.drafted_lines(content))
 
 
 def said(findings):
@@ -300,10 +300,13 @@ def test_a_translation_is_stopped_and_resumed(draft, halt, why):
     assert (len(rest.parts), rest.interruption, len(draft.model.requests)) == (53, None, 6)
     content = result(rest)
     assert {status_of(content, key) for key in content[STRINGS]} == {"translated"}
-    assert len(marks.drafted_lines(content)) == 63
+    assert len(draft_marks.drafted_lines(content)) == 63
     by_hand = edited(content, translate, "bg", "start", "Моят")
     assert not entry_of(by_hand, "start").drafted
-    assert marks.drafted_lines(edited(by_hand, marks.approve, marks.drafted_lines(by_hand))) == []
+    assert (
+        draft_marks.drafted_lines(edited(by_hand, draft_marks.approve, draft_marks.drafted_lines(by_hand)))
+        == []
+    )
 
 
 def test_a_translation_keeps_the_glossary_plurals_and_placeholders(draft):
@@ -333,7 +336,7 @@ def test_a_reskin_is_retold():
 def test_a_mark_lapses_on_an_edit_or_an_approval(draft):
     content = result(draft(content_of(tiny()), EXPAND, BRANCH))
     content = edited(content, set_text, NODES.place("garden", "text_key"), "Mine.")
-    content = edited(content, marks.approve, [STRINGS.place(content[NODES]["shed"].text_key)])
+    content = edited(content, draft_marks.approve, [STRINGS.place(content[NODES]["shed"].text_key)])
     assert marked(content) == ["Push through", "Take it home", "Try the garden"]
 
 

@@ -7,20 +7,20 @@ from dataclasses import replace
 import pytest
 from jsonschema import Draft202012Validator
 
-from storyproof.authoring.compile import check_content, errors_in
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.story.starter import starter_story
-from storyproof.core.content import STRINGS
-from storyproof.core.editorstate import VOICE
-from storyproof.core.errors import EditError
-from storyproof.core.recordjson import write_record
+from storyproof.base.errors import EditError
 from storyproof.drafting.parts import Ask
 from storyproof.drafting.records import SORTS
 from storyproof.drafting.schemas import shape_of
 from storyproof.drafting.tasks import task_for
+from storyproof.editing.fields import set_field
+from storyproof.kinds.story.edits.starter import starter_story
 from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof.kinds.world.schema import BLUEPRINTS
+from storyproof.model.content import STRINGS
+from storyproof.model.editor_state import VOICE
+from storyproof.model.record_json import write_record
 from storyproof.project.folder import open_project
+from storyproof.validation.validator import check_content, errors_in
 from storyproof.workers.client import Worker
 from storyproof.workers.proving import prove
 from tests.support.drafts import assert_strict, random_answer, step, tiny

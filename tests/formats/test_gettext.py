@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 from babel.localedata import locale_identifiers
 
-from storyproof.core.text import render
 from storyproof.formats import FileError, Source, Strings, Unit
+from storyproof.text.placeholders import render
 from storyproof_plugins.gettext import FORMAT
 from tests.support.stories import SHARED, needs_shared
 

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from storyproof.formats.discovery import installed
-from storyproof_studio.shell.plugins import report_plugins
+from storyproof_studio.shell.plugin_errors import report_plugins
 from tests.support.commands import run
 from tests.support.stories import ROOT, saved, story
 

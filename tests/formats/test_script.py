@@ -1,13 +1,13 @@
 import docx
 import pytest
 
-from storyproof.authoring.packs.stack import apply_packs
-from storyproof.authoring.story.starter import starter_story
-from storyproof.authoring.texts import set_text
-from storyproof.authoring.world.starter import starter_world
-from storyproof.core.content import STRINGS
-from storyproof.core.errors import FileError
+from storyproof.base.errors import FileError
+from storyproof.editing.texts import set_text
+from storyproof.kinds.story.edits.starter import starter_story
 from storyproof.kinds.story.schema import CAST, NODES
+from storyproof.kinds.world.edits.starter import starter_world
+from storyproof.model.content import STRINGS
+from storyproof.packs.stack import apply_packs
 from storyproof.project.folder import open_project
 from storyproof.project.samples import find_sample
 from tests.support.exporting import export_file

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from storyproof import Games
-from storyproof.core.emphasis import without_emphasis
+from storyproof.text.emphasis import without_emphasis
 from tests.support.clients import play, with_client
 from tests.support.commands import SCRIPTS
 from tests.support.games import SEED, assert_nothing_hidden, vault

@@ -6,16 +6,16 @@ import shutil
 import pytest
 
 from storyproof import Games, SaveError
-from storyproof.authoring.campaignjson import write_campaign
-from storyproof.authoring.patch import WorkingCopy
-from storyproof.authoring.releases import plan_release, release_version
-from storyproof.authoring.story import renames
-from storyproof.authoring.story.nodes import add_node, delete_nodes
-from storyproof.core.content import Content
-from storyproof.core.editorstate import Position
-from storyproof.core.errors import EditError
+from storyproof.base.errors import EditError
+from storyproof.editing.releases import plan_release, release_version
+from storyproof.kinds.story.edits import renames
+from storyproof.kinds.story.edits.nodes import add_node, delete_nodes
 from storyproof.kinds.story.schema import NODES, STORY
+from storyproof.model.content import Content
+from storyproof.model.editor_state import Position
+from storyproof.model.patch import WorkingCopy
 from storyproof.project.folder import create_project, open_project
+from storyproof.validation.campaign_json import write_campaign
 from tests.support.games import as_version, assert_nothing_hidden, games_of, play, sql, stats, vault
 from tests.support.stories import (
     END,

@@ -4,14 +4,14 @@ import sys
 
 import pytest
 
-from storyproof.authoring.packs.schema import entries_of
-from storyproof.core.content import STRINGS
-from storyproof.core.editorstate import POSITIONS
-from storyproof.core.progress import silently
+from storyproof.base.progress import silently
+from storyproof.model.content import STRINGS
+from storyproof.model.editor_state import POSITIONS
+from storyproof.packs.schema import entries_of
 from storyproof.project.folder import open_project
-from storyproof.project.rereading import problems
-from storyproof_studio.shell.recovering import leftovers, read_leftover
-from storyproof_studio.shell.settings import Settings
+from storyproof.project.reload import problems
+from storyproof_studio.files.recovery import leftovers, read_leftover
+from storyproof_studio.files.settings import Settings
 from tests.support.stories import ROOT
 
 KILLS, AT_ONCE = 50, 3

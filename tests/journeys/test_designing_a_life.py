@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication
 
 from storyproof.kinds.simulation.schema import JOBS
 from storyproof.project.folder import open_project
-from storyproof_studio.panels.weeks.offers import MOST
+from storyproof_studio.kinds.simulation.playtest.offers import MOST
 from tests.support.designing import cells, click_cell, end_week, plan, report, state
 
 

@@ -1,8 +1,8 @@
 """From the Draft panel, through a real llama.cpp server, to a branch that can be played."""
 
-from storyproof.authoring import marks
-from storyproof.core.content import STRINGS
+from storyproof.editing import draft_marks
 from storyproof.kinds.story.schema import NODES
+from storyproof.model.content import STRINGS
 from tests.support.drafts import finish, tiny
 
 
@@ -27,7 +27,7 @@ def test_a_real_model_drafts_a_playable_branch(real_model, writer):
     writer.click("Accept")
     content = writer.content
     (new,) = content[NODES].keys() - {"start", "end"}
-    assert marks.is_drafted(content, content[NODES][new].text_key)
+    assert draft_marks.is_drafted(content, content[NODES][new].text_key)
     assert content[STRINGS][content[NODES][new].text_key].strip()
 
     assert writer.problems(tier=1) == []

@@ -5,12 +5,12 @@ import socket
 import pytest
 from PySide6.QtTest import QTest
 
-from storyproof.authoring.patch import Patch
+from storyproof.model.patch import Patch
 from storyproof.project.folder import laid_out, open_project
 from storyproof.project.journal import read_edits
 from storyproof.project.samples import find_sample
+from storyproof_studio.files.settings import Settings
 from storyproof_studio.shell import window
-from storyproof_studio.shell.settings import Settings
 from tests.support.monkey import Monkey
 
 SEED = int(os.environ.get("STORYPROOF_MONKEY_SEED", "1"))

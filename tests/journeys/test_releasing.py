@@ -1,5 +1,5 @@
-from storyproof.authoring.story.renames import rename_node, rename_variable
-from storyproof.core.envelope import ENVELOPE
+from storyproof.kinds.story.edits.renames import rename_node, rename_variable
+from storyproof.model.envelope import ENVELOPE
 from tests.support.games import games_of, play, stats, vault
 from tests.support.stories import go, nodes_of
 

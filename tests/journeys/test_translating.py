@@ -1,7 +1,7 @@
 import csv
 
 import storyproof
-from storyproof.authoring.packs.schema import Entry
+from storyproof.packs.schema import Entry
 from storyproof.project.folder import open_project
 from tests.support.packs import entry_of, ferry, status_of
 from tests.support.stories import saved

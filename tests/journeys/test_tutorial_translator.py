@@ -2,7 +2,7 @@
 
 import openpyxl
 
-from storyproof_studio.widgets.textbox import TextBox
+from storyproof_studio.widgets.text_box import TextBox
 from tests.support.packs import entry_of
 
 

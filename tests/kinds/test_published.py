@@ -5,10 +5,10 @@ import json
 import pytest
 
 from storyproof import load_campaign
-from storyproof.core.playthrough import read_playthroughs
+from storyproof.play.replay import replay
 from storyproof.project.exchange import import_file
 from storyproof.project.folder import create_project, open_project
-from storyproof.sessions.replay import replay
+from storyproof.runtime.playthrough import read_playthroughs
 from tests.support.exporting import export_file
 from tests.support.stories import SHARED, needs_shared
 

@@ -3,16 +3,16 @@ import re
 
 import pytest
 
-from storyproof.authoring.catalogue import catalogue
-from storyproof.authoring.compile import check_content
-from storyproof.authoring.packs.edits import limit_length
-from storyproof.authoring.packs.findings import check_with_packs
-from storyproof.authoring.packs.schema import PACKS
-from storyproof.core.content import Content
-from storyproof.kinds.world.checks.mapping import OBSTACLE_CODES
-from storyproof.project.editorfile import read_editor_state
+from storyproof.kinds.story.proving.prove import Prover
+from storyproof.kinds.world.checks.map import OBSTACLE_CODES
+from storyproof.model.content import Content
+from storyproof.packs.edits import limit_length
+from storyproof.packs.findings import check_with_packs
+from storyproof.packs.schema import PACKS
+from storyproof.project.editor_file import read_editor_state
 from storyproof.project.folder import open_project
-from storyproof.prover.prove import Prover
+from storyproof.validation.catalogue import catalogue
+from storyproof.validation.validator import check_content
 from tests.support.packs import project_with
 from tests.support.simulations import OF_OTHER_KINDS
 from tests.support.stories import (

@@ -8,7 +8,7 @@ import tracemalloc
 from dataclasses import asdict, replace
 
 from storyproof import ContentError, advance, new_game, player_view, state_hash
-from storyproof.core.canonical import canonical_json
+from storyproof.base.canonical_json import canonical_json
 from tests.support.generated import random_actions, random_story
 from tests.support.stories import (
     FIXTURES,

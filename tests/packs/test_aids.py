@@ -3,24 +3,17 @@ import random
 
 import pytest
 
-from storyproof.authoring.packs import forms
-from storyproof.authoring.packs.forms import Forms, join_forms, split_forms
-from storyproof.authoring.packs.pseudo import PSEUDO_PACKS, pseudo_text
-from storyproof.authoring.packs.searching import (
-    ANY_PROBLEM,
-    Filter,
-    Finder,
-    memory_matches,
-    replace_all,
-    word_changes,
-)
-from storyproof.authoring.packs.stack import apply_packs
-from storyproof.authoring.packs.table import TO_DO, StringTable
-from storyproof.core.content import STRINGS
-from storyproof.core.envelope import campaign_locale
-from storyproof.core.text import render
 from storyproof.kinds.story.lines import StoryTexts
+from storyproof.model.content import STRINGS
+from storyproof.model.envelope import campaign_locale
+from storyproof.packs import plural_forms
+from storyproof.packs.plural_forms import Forms, join_forms, split_forms
+from storyproof.packs.pseudo import PSEUDO_PACKS, pseudo_text
+from storyproof.packs.search import ANY_PROBLEM, Filter, Finder, memory_matches, replace_all, word_changes
+from storyproof.packs.stack import apply_packs
+from storyproof.packs.string_table import TO_DO, StringTable
 from storyproof.project.folder import open_project
+from storyproof.text.placeholders import render
 from tests.support.packs import COINS, VARIABLES, edited, entry_of, ferry, packed, text_in
 from tests.support.stories import SAMPLE, codes, content_of, story
 
@@ -52,7 +45,8 @@ def test_splitting_into_fields_and_joining_loses_nothing():
         pieces = split_forms(text := random_text(rng))
         assert join_forms(pieces) == text
         shown = [
-            each if isinstance(each, str) else forms.with_all_forms(each, "pl", PRINTABLE) for each in pieces
+            each if isinstance(each, str) else plural_forms.with_all_forms(each, "pl", PRINTABLE)
+            for each in pieces
         ]
         assert readings(join_forms(shown)) == readings(text)
         assert split_forms(cut := text[: rng.randint(0, len(text))]) and join_forms(split_forms(cut)) == cut
@@ -83,22 +77,22 @@ def test_odd_spacing_is_tidied_and_a_repeated_form_is_left_as_text():
     ],
 )
 def test_the_fields_are_those_of_the_target_language(locale, labels):
-    fields = forms.with_all_forms(forms.blank_like(COINS)[1], locale, PRINTABLE)
-    assert [forms.form_label(fields, each, locale) for each in fields.cases] == labels
+    fields = plural_forms.with_all_forms(plural_forms.blank_like(COINS)[1], locale, PRINTABLE)
+    assert [plural_forms.form_label(fields, each, locale) for each in fields.cases] == labels
 
 
 def test_a_line_gets_forms_where_its_source_has_none():
-    assert forms.in_forms("{coins} zł", "coins", "pl", PRINTABLE) == (
+    assert plural_forms.in_forms("{coins} zł", "coins", "pl", PRINTABLE) == (
         "{coins, plural, one {# zł} few {# zł} many {# zł} other {# zł}}"
     )
-    assert forms.in_forms("Hm", "mood", "pl", PRINTABLE) == "{mood, select, calm {Hm} wary {Hm}}"
+    assert plural_forms.in_forms("Hm", "mood", "pl", PRINTABLE) == "{mood, select, calm {Hm} wary {Hm}}"
     assert join_forms(["", Forms("coins", "plural", {"one": None}), ""]) == ""
 
 
 def test_the_preview_shows_each_form_once():
     text = "{coins, plural, =0 {nic} one {# moneta} few {# monety} many {# monet} other {?}}"
-    samples = forms.sample_values(text, "pl", PRINTABLE)
-    shown = [forms.preview(text, each, "pl", PRINTABLE, str) for each in samples]
+    samples = plural_forms.sample_values(text, "pl", PRINTABLE)
+    shown = [plural_forms.preview(text, each, "pl", PRINTABLE, str) for each in samples]
     assert shown == ["nic", "1 moneta", "2 monety", "5 monet"]
 
 

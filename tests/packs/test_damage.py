@@ -3,9 +3,9 @@ import csv
 import pytest
 from openpyxl import Workbook
 
-from storyproof.authoring.packs.damage import Cell, find_damage
-from storyproof.authoring.packs.schema import Entry
-from storyproof.project.packexchange import plan_import
+from storyproof.packs.damage import Cell, find_damage
+from storyproof.packs.schema import Entry
+from storyproof.project.pack_exchange import plan_import
 from tests.support.packs import entry_of, ferry, packed
 from tests.support.stories import SHARED, needs_shared, saved
 

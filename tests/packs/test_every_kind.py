@@ -3,18 +3,18 @@
 import pytest
 
 from storyproof import Games, player_view
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.packs import edits
-from storyproof.authoring.packs.linechecks import LineChecks
-from storyproof.authoring.packs.searching import word_changes
-from storyproof.authoring.packs.stack import apply_packs
-from storyproof.authoring.packs.table import StringTable
-from storyproof.authoring.patch import WorkingCopy
-from storyproof.core.content import STRINGS, Content
-from storyproof.core.envelope import ENVELOPE
+from storyproof.model.content import STRINGS, Content
+from storyproof.model.envelope import ENVELOPE
+from storyproof.model.patch import WorkingCopy
+from storyproof.packs import edits
+from storyproof.packs.line_checks import LineChecks
+from storyproof.packs.search import word_changes
+from storyproof.packs.stack import apply_packs
+from storyproof.packs.string_table import StringTable
+from storyproof.play.line_search import can_be_glimpsed, glimpse
+from storyproof.play.replay import play
 from storyproof.project.folder import open_project
-from storyproof.sessions.glimpses import can_be_glimpsed, glimpse
-from storyproof.sessions.replay import play
+from storyproof.validation.validator import playable_campaign
 from tests.support.stories import SAMPLE
 
 GAMES = {

@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from storyproof.authoring.packs.edits import add_pack, clear_lines, confirm, delete_pack, set_entry, translate
-from storyproof.authoring.packs.schema import entries_of, history_of
-from storyproof.authoring.patch import WorkingCopy
-from storyproof.core.content import STRINGS
-from storyproof.project.packexchange import export_strings, plan_import
+from storyproof.model.content import STRINGS
+from storyproof.model.patch import WorkingCopy
+from storyproof.packs.edits import add_pack, clear_lines, confirm, delete_pack, set_entry, translate
+from storyproof.packs.schema import entries_of, history_of
+from storyproof.project.pack_exchange import export_strings, plan_import
 from tests.support.packs import edited, entry_of, ferry, packed, status_of
 from tests.support.returnedfiles import rework
 

@@ -4,10 +4,10 @@ import subprocess
 import pytest
 
 from storyproof import FileError
-from storyproof.authoring.packs.edits import add_pack
-from storyproof.authoring.packs.schema import Entry, entries_of
+from storyproof.packs.edits import add_pack
+from storyproof.packs.schema import Entry, entries_of
 from storyproof.project.folder import open_project
-from storyproof.project.packexchange import export_strings, plan_import
+from storyproof.project.pack_exchange import export_strings, plan_import
 from tests.support.packs import COINS, edited, entry_of, ferry, on, packed, status_of
 from tests.support.stories import SAMPLE, saved
 

@@ -1,9 +1,9 @@
 import pytest
 
-from storyproof.authoring.packs import edits
-from storyproof.authoring.packs.findings import PackChecker, check_with_packs
-from storyproof.authoring.packs.linechecks import LineChecks
-from storyproof.authoring.packs.table import StringTable
+from storyproof.packs import edits
+from storyproof.packs.findings import PackChecker, check_with_packs
+from storyproof.packs.line_checks import LineChecks
+from storyproof.packs.string_table import StringTable
 from tests.support.packs import COINS, VARIABLES, edited, on, pack_codes, packed
 from tests.support.stories import SHOWN, number, story
 

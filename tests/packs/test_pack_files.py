@@ -4,15 +4,15 @@ import shutil
 import pytest
 
 from storyproof import FileError, load_campaign, state_hash
-from storyproof.authoring.packs import edits
-from storyproof.authoring.packs.schema import PACKS, UNREADABLE_PACKS, Entry
-from storyproof.authoring.packs.table import StringTable
-from storyproof.authoring.story.renames import rename_variable
-from storyproof.core.errors import EditError
-from storyproof.core.progress import silently
+from storyproof.base.errors import EditError
+from storyproof.base.progress import silently
+from storyproof.kinds.story.edits.renames import rename_variable
+from storyproof.packs import edits
+from storyproof.packs.schema import PACKS, UNREADABLE_PACKS, Entry
+from storyproof.packs.string_table import StringTable
+from storyproof.play.suite import run_playtests
 from storyproof.project.folder import create_project, open_project, save_project
-from storyproof.project.packexchange import plan_import
-from storyproof.sessions.suite import run_playtests
+from storyproof.project.pack_exchange import plan_import
 from tests.support.packs import edited, entry_of, ferry, pack_file, project_with, state_in, status_of, text_in
 from tests.support.stories import FIXTURES, saved
 

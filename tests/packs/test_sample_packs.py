@@ -1,17 +1,17 @@
 import pytest
 
 from storyproof import check, player_view
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.packs.schema import PACKS
-from storyproof.authoring.packs.stack import apply_packs
-from storyproof.authoring.packs.table import StringTable
-from storyproof.core.content import STRINGS, Content
-from storyproof.core.languages import is_right_to_left
-from storyproof.core.messages import DEFAULTS
+from storyproof.kinds.story.proving.line_routes import find_line
+from storyproof.model.content import STRINGS, Content
+from storyproof.packs.schema import PACKS
+from storyproof.packs.stack import apply_packs
+from storyproof.packs.string_table import StringTable
+from storyproof.play.replay import play
 from storyproof.project.folder import open_project
-from storyproof.prover.sightings import find_line
-from storyproof.prover.spread import Clock
-from storyproof.sessions.replay import play
+from storyproof.prover.fixpoint import Clock
+from storyproof.text.languages import is_right_to_left
+from storyproof.text.messages import DEFAULTS
+from storyproof.validation.validator import playable_campaign
 from tests.support.packs import fare, ferry, packed
 from tests.support.stories import CLEAN, END, SAMPLE, content_of, crossing, go, scene, story
 

@@ -1,16 +1,16 @@
 import pytest
 
 from storyproof import StoryproofError, advance, check, player_view, state_hash
-from storyproof.authoring import fields, texts
-from storyproof.authoring.packs import edits
-from storyproof.authoring.packs.findings import PackChecker, check_with_packs
-from storyproof.authoring.packs.reskin import keep_in_pack
-from storyproof.authoring.packs.schema import PACKS, Entry, Removed, records_of
-from storyproof.authoring.packs.stack import StackError, apply_packs, stack_of
-from storyproof.authoring.story import nodes
-from storyproof.core.content import STRINGS
-from storyproof.core.errors import EditError
+from storyproof.base.errors import EditError
+from storyproof.editing import fields, texts
+from storyproof.kinds.story.edits import nodes
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES
+from storyproof.model.content import STRINGS
+from storyproof.packs import edits
+from storyproof.packs.findings import PackChecker, check_with_packs
+from storyproof.packs.reskin import keep_in_pack
+from storyproof.packs.schema import PACKS, Entry, Removed, records_of
+from storyproof.packs.stack import StackError, apply_packs, stack_of
 from tests.support.packs import (
     edited,
     entry_of,

@@ -2,21 +2,21 @@ import random
 
 import pytest
 
-from storyproof.authoring import fields, texts
-from storyproof.authoring.compile import check_content
-from storyproof.authoring.packs import edits
-from storyproof.authoring.packs.findings import PackChecker
-from storyproof.authoring.packs.schema import PACKS, Entry, Term, records_of
-from storyproof.authoring.packs.searching import Filter, Finder
-from storyproof.authoring.packs.table import StringTable, word_count
-from storyproof.authoring.story import declarations, nodes, placing, renames
-from storyproof.core.content import STRINGS
-from storyproof.core.envelope import ENVELOPE
-from storyproof.core.lines import LineContext
-from storyproof.core.uses import entries, text_keys
+from storyproof.editing import fields, texts
+from storyproof.kinds.story.edits import declarations, nodes, positions, renames
 from storyproof.kinds.story.lines import StoryTexts
 from storyproof.kinds.story.schema import NODES
+from storyproof.model.content import STRINGS
+from storyproof.model.envelope import ENVELOPE
+from storyproof.model.text_keys import entries, text_keys
+from storyproof.packs import edits
+from storyproof.packs.findings import PackChecker
+from storyproof.packs.schema import PACKS, Entry, Term, records_of
+from storyproof.packs.search import Filter, Finder
+from storyproof.packs.string_table import StringTable, word_count
 from storyproof.project.folder import open_project
+from storyproof.text.lines import LineContext
+from storyproof.validation.validator import check_content
 from tests.support.edits import random_edit
 from tests.support.packs import (
     VARIABLES,
@@ -72,7 +72,7 @@ def test_a_note_outlives_an_emptied_text_but_not_clearing():
 
 def test_a_deleted_lines_translation_is_kept_and_its_key_is_never_used_again():
     def with_cellar(content):
-        content = edited(content, nodes.add_node, "Cellar", placing.position(0, 0))
+        content = edited(content, nodes.add_node, "Cellar", positions.position(0, 0))
         content = edited(content, texts.set_text, NODES.place("cellar", "text_key"), "Dark.")
         return content, content[NODES]["cellar"].text_key
 

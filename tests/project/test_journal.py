@@ -4,13 +4,13 @@ import random
 import pytest
 
 from storyproof import FileError
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.patch import Patch
-from storyproof.core.content import STRINGS, Content
+from storyproof.editing.fields import set_field
+from storyproof.model.content import STRINGS, Content
+from storyproof.model.patch import Patch
 from storyproof.project.folder import open_project
 from storyproof.project.journal import Heading, extend_journal, read_edits, read_heading, start_journal
 from storyproof.project.samples import list_samples
-from storyproof.project.valuejson import read_value
+from storyproof.project.value_json import read_value
 from tests.support.damage import opened
 from tests.support.edits import random_edit
 from tests.support.stories import FIXTURES, content_of, crossing

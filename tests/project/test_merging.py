@@ -1,17 +1,17 @@
 import json
 import random
 
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.story.declarations import add_achievement
-from storyproof.authoring.story.nodes import delete_nodes
-from storyproof.authoring.story.placing import arrange, move_cards
-from storyproof.authoring.world.starter import starter_world
-from storyproof.core.content import STRINGS
-from storyproof.core.editorstate import POSITIONS
+from storyproof.editing.fields import set_field
+from storyproof.kinds.story.edits.declarations import add_achievement
+from storyproof.kinds.story.edits.nodes import delete_nodes
+from storyproof.kinds.story.edits.positions import arrange, move_cards
 from storyproof.kinds.story.schema import NODES, STORY
+from storyproof.kinds.world.edits.starter import starter_world
 from storyproof.kinds.world.schema import TERRAIN_ROWS
-from storyproof.project.comparing import compare, worded
-from storyproof.project.merging import merge
+from storyproof.model.content import STRINGS
+from storyproof.model.editor_state import POSITIONS
+from storyproof.project.diff import compare, worded
+from storyproof.project.merge import merge
 from tests.support.edits import random_edit
 from tests.support.stories import content_of, crossing, text_of
 

@@ -4,14 +4,14 @@ import shutil
 import pytest
 
 from storyproof import load_campaign
-from storyproof.authoring.playtests import add_playtest, replace_coverage
-from storyproof.authoring.story.renames import rename_node
-from storyproof.core.kind import Action
-from storyproof.core.playthrough import PLAYTESTS, HandEdit, Playthrough
-from storyproof.core.progress import silently
+from storyproof.base.progress import silently
+from storyproof.editing.playtests import add_playtest, replace_coverage
+from storyproof.kinds.story.edits.renames import rename_node
+from storyproof.play.suite import run_playtests
 from storyproof.project.folder import open_project, save_project
-from storyproof.project.playtestfiles import write_playtest
-from storyproof.sessions.suite import run_playtests
+from storyproof.project.playtest_files import write_playtest
+from storyproof.runtime.kind import Action
+from storyproof.runtime.playthrough import PLAYTESTS, HandEdit, Playthrough
 from tests.support.stories import FIXTURES, crossing, saved
 
 FROZEN = FIXTURES / "formats/playtests-1"

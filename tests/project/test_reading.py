@@ -3,7 +3,7 @@ import json
 import pytest
 
 from storyproof import FileError, check, load_campaign
-from storyproof.project.editorfile import write_editor_state
+from storyproof.project.editor_file import write_editor_state
 from storyproof.project.folder import open_project
 from tests.support.stories import (
     CLEAN,

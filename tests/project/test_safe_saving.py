@@ -11,18 +11,18 @@ from pathlib import Path
 import pytest
 
 from storyproof import FileError
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.packs.edits import translate
-from storyproof.authoring.playtests import add_playtest
-from storyproof.authoring.story.nodes import add_node
-from storyproof.authoring.story.placing import move_cards, position
-from storyproof.core.content import STRINGS
-from storyproof.core.playthrough import PLAYTESTS, Playthrough
+from storyproof.editing.fields import set_field
+from storyproof.editing.playtests import add_playtest
+from storyproof.kinds.story.edits.nodes import add_node
+from storyproof.kinds.story.edits.positions import move_cards, position
+from storyproof.model.content import STRINGS
+from storyproof.packs.edits import translate
 from storyproof.project import versions
 from storyproof.project.folder import create_project, laid_out, open_project, save_project
-from storyproof.project.merging import merge
-from storyproof.project.rereading import is_stale, reread
+from storyproof.project.merge import merge
+from storyproof.project.reload import is_stale, reread
 from storyproof.project.versions import Versions, read_version
+from storyproof.runtime.playthrough import PLAYTESTS, Playthrough
 from tests.support.stories import FIXTURES, content_of, crossing, saved
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")

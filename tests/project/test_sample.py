@@ -1,8 +1,8 @@
 import json
 
 from storyproof import check, load_campaign
-from storyproof.core.playthrough import read_playthroughs
-from storyproof.sessions.replay import replay
+from storyproof.play.replay import replay
+from storyproof.runtime.playthrough import read_playthroughs
 from tests.support.stories import CLEAN, FIXTURES, SAMPLE
 
 TEXT = (SAMPLE / "campaign.json").read_text("utf-8")

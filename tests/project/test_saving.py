@@ -5,15 +5,15 @@ import os
 import pytest
 
 from storyproof import FileError
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.story.nodes import delete_nodes
-from storyproof.authoring.story.placing import move_cards
-from storyproof.authoring.story.renames import rename_variable
-from storyproof.core.content import STRINGS
-from storyproof.core.editorstate import POSITIONS
-from storyproof.core.jsontext import dump_json
+from storyproof.base.json_text import dump_json
+from storyproof.editing.fields import set_field
+from storyproof.kinds.story.edits.nodes import delete_nodes
+from storyproof.kinds.story.edits.positions import move_cards
+from storyproof.kinds.story.edits.renames import rename_variable
 from storyproof.kinds.story.schema import NODES, VARIABLES
-from storyproof.project.editorfile import write_editor_state
+from storyproof.model.content import STRINGS
+from storyproof.model.editor_state import POSITIONS
+from storyproof.project.editor_file import write_editor_state
 from storyproof.project.folder import create_project, laid_out, open_project, save_project
 from tests.support.stories import FIXTURES, SAMPLE, content_of, saved, story
 

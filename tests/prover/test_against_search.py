@@ -6,20 +6,20 @@ from collections import Counter
 
 import pytest
 
-from storyproof.authoring.compile import campaign_from_checked, check_content
-from storyproof.authoring.fields import set_field
-from storyproof.core.conditions import holds
-from storyproof.core.content import STRINGS, Content
-from storyproof.core.playthrough import read_playthrough
+from storyproof.editing.fields import set_field
+from storyproof.expressions.conditions import holds
+from storyproof.kinds.story.proving.node_routes import find_route
+from storyproof.kinds.story.proving.prove import Prover
+from storyproof.kinds.story.proving.routes import playthrough_to, playthrough_to_stuck
 from storyproof.kinds.story.schema import NODES
-from storyproof.prover import shortcuts
+from storyproof.model.content import STRINGS, Content
+from storyproof.play.replay import play
+from storyproof.prover import short_routes
 from storyproof.prover import solver as solving
-from storyproof.prover.played import Played
-from storyproof.prover.prove import Prover
-from storyproof.prover.routes import playthrough_to, playthrough_to_stuck
-from storyproof.prover.spread import Clock
-from storyproof.prover.wayfinding import find_route
-from storyproof.sessions.replay import play
+from storyproof.prover.fixpoint import Clock
+from storyproof.prover.random_play import RandomPlay
+from storyproof.runtime.playthrough import read_playthrough
+from storyproof.validation.validator import campaign_from_checked, check_content
 from tests.support import exhaustive
 from tests.support.edits import random_edit
 from tests.support.generated import random_story
@@ -81,7 +81,7 @@ def check_witness(content, question, step):
 @pytest.mark.parametrize("method", ["as shipped", "backward only", "forward"])
 def test_bounded_stories_get_the_same_answers(method, monkeypatch):
     if method != "as shipped":
-        monkeypatch.setattr(Played, "walk", lambda *_: 100)
+        monkeypatch.setattr(RandomPlay, "walk", lambda *_: 100)
     if method == "forward":
         first_round = solving.Solver._round
         monkeypatch.setattr(
@@ -103,7 +103,7 @@ def test_bounded_stories_get_the_same_answers(method, monkeypatch):
 @pytest.mark.parametrize("plays", [True, False])
 def test_unbounded_stories_are_never_answered_wrongly_and_seldom_left_open(plays, monkeypatch):
     if not plays:
-        monkeypatch.setattr(Played, "walk", lambda *_: 100)
+        monkeypatch.setattr(RandomPlay, "walk", lambda *_: 100)
     tally, endless = Counter(), 0
     for seed, content, found in searched(SEEDS, unbounded=True):
         (prover := Prover()).prove(content, 30)
@@ -161,7 +161,7 @@ def test_after_edits_it_answers_as_a_fresh_one_does():
 
 @pytest.mark.parametrize("most_states", [1, 1500])
 def test_a_shortened_route_still_ends_in_its_trap(most_states, monkeypatch):
-    monkeypatch.setattr(shortcuts, "_MOST_STATES", most_states)
+    monkeypatch.setattr(short_routes, "_MOST_STATES", most_states)
     codes = Counter()
     for seed in SEEDS:
         content = content_of(random_story(seed, size=6 + seed % 6, unbounded=seed % 3 == 0))

@@ -7,12 +7,12 @@ import sys
 import pytest
 
 from storyproof import check
-from storyproof.authoring.compile import campaign_from_checked
+from storyproof.kinds.story.proving.node_routes import find_route
+from storyproof.kinds.story.proving.prove import Prover
+from storyproof.play.replay import play
 from storyproof.project.folder import open_project
-from storyproof.prover.prove import Prover
-from storyproof.prover.spread import Clock
-from storyproof.prover.wayfinding import find_route
-from storyproof.sessions.replay import play
+from storyproof.prover.fixpoint import Clock
+from storyproof.validation.validator import campaign_from_checked
 from storyproof.workers.proving import DEFAULT_BUDGET
 from tests.support.stories import SHARED, needs_shared
 

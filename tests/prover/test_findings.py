@@ -1,16 +1,16 @@
 import pytest
 
-from storyproof.authoring import texts
-from storyproof.authoring.compile import campaign_from_checked
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.typing_aids import read_condition
-from storyproof.core.playthrough import read_playthrough
+from storyproof.editing import texts
+from storyproof.editing.completion import read_condition
+from storyproof.editing.fields import set_field
+from storyproof.kinds.story.proving.node_routes import find_route
+from storyproof.kinds.story.proving.prove import Prover
 from storyproof.kinds.story.schema import NODES
-from storyproof.prover import shortcuts
-from storyproof.prover.prove import Prover
-from storyproof.prover.spread import Clock
-from storyproof.prover.wayfinding import find_route
-from storyproof.sessions.replay import replay
+from storyproof.play.replay import replay
+from storyproof.prover import short_routes
+from storyproof.prover.fixpoint import Clock
+from storyproof.runtime.playthrough import read_playthrough
+from storyproof.validation.validator import campaign_from_checked
 from tests.support.stories import (
     END,
     NOTHING_WRONG,
@@ -230,7 +230,7 @@ def fairground():
 @pytest.mark.parametrize("is_near_the_start", [True, False])
 def test_the_route_to_a_trap_does_not_wander(is_near_the_start, monkeypatch):
     if not is_near_the_start:
-        monkeypatch.setattr(shortcuts, "_MOST_STATES", 1)
+        monkeypatch.setattr(short_routes, "_MOST_STATES", 1)
     dead_end, lock = proved(fairground()).findings
     assert (dead_end.route["actions"], lock.route["actions"]) == (["roll"], ["jump"])
     assert dead_end.message.endswith("The point of no return is the roll at “Dice” that leads to “Jail”.")

@@ -3,10 +3,10 @@
 import pytest
 
 from storyproof import advance, new_game
-from storyproof.authoring.compile import campaign_from_checked
-from storyproof.core.playthrough import read_playthrough
-from storyproof.prover.prove import Prover
-from storyproof.sessions.replay import play
+from storyproof.kinds.story.proving.prove import Prover
+from storyproof.play.replay import play
+from storyproof.runtime.playthrough import read_playthrough
+from storyproof.validation.validator import campaign_from_checked
 from tests.support.stories import END, content_of, do, flag, go, number, scene, story, when
 
 

@@ -3,11 +3,11 @@
 import re
 
 from storyproof import Action, Games, advance, load_campaign, new_game, player_view
-from storyproof.authoring.releases import release_version
-from storyproof.authoring.simulation.records import add_record, rename_record
-from storyproof.core.content import Place
-from storyproof.core.playthrough import PLAYTESTS
+from storyproof.editing.releases import release_version
+from storyproof.kinds.simulation.edits.records import add_record, rename_record
+from storyproof.model.content import Place
 from storyproof.project.folder import create_project, open_project, save_project
+from storyproof.runtime.playthrough import PLAYTESTS
 from tests.support.clients import play, with_client
 from tests.support.simulations import SAMPLE, starter
 

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from storyproof import new_game
-from storyproof.authoring.compile import check_content, compile_content
-from storyproof.authoring.fixes import apply_fix
-from storyproof.workers.bots import play_bots
+from storyproof.editing.fixes import apply_fix
+from storyproof.kinds.simulation.playtest.bot_pool import play_bots
+from storyproof.validation.validator import check_content, compile_content
 from tests.support.damage import opened
 from tests.support.simulations import OF_SIMULATIONS, life, random_life, starter, wander, when
 from tests.support.stories import codes, content_of, text_of

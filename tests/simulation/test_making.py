@@ -5,25 +5,25 @@ from functools import cache
 
 import pytest
 
-from storyproof.authoring.compile import check_content, playable_campaign
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.packs.findings import check_with_packs
-from storyproof.authoring.packs.reskin import keep_in_pack
-from storyproof.authoring.packs.schema import Entry, entries_of
-from storyproof.authoring.packs.stack import apply_packs
-from storyproof.authoring.packs.table import StringTable
-from storyproof.authoring.patch import WorkingCopy
-from storyproof.authoring.playtests import add_playtest
-from storyproof.authoring.simulation import records
-from storyproof.core.content import STRINGS, Place
-from storyproof.core.progress import silently
+from storyproof.base.progress import silently
 from storyproof.drafting.parts import Ask
 from storyproof.drafting.tasks import task_for
+from storyproof.editing.fields import set_field
+from storyproof.editing.playtests import add_playtest
+from storyproof.kinds.simulation.edits import records
+from storyproof.kinds.simulation.playtest.run import WeeksRun, weeks_run_of
 from storyproof.kinds.simulation.schema import EVENTS, JOBS, SETTINGS, TABLES
+from storyproof.model.content import STRINGS, Place
+from storyproof.model.patch import WorkingCopy
+from storyproof.packs.findings import check_with_packs
+from storyproof.packs.reskin import keep_in_pack
+from storyproof.packs.schema import Entry, entries_of
+from storyproof.packs.stack import apply_packs
+from storyproof.packs.string_table import StringTable
+from storyproof.play.suite import recorded, run_playtests
+from storyproof.play.timeline import SetByHand
 from storyproof.project.folder import open_project
-from storyproof.sessions.playtest import SetByHand
-from storyproof.sessions.simulation.run import WeeksRun, weeks_run_of
-from storyproof.sessions.suite import recorded, run_playtests
+from storyproof.validation.validator import check_content, playable_campaign
 from tests.support.commands import run
 from tests.support.simulations import SAMPLE, starter
 from tests.support.stories import codes

@@ -10,17 +10,17 @@ from itertools import pairwise
 import pytest
 
 from storyproof import advance, new_game, player_view, state_hash
-from storyproof.authoring.compile import check_content, playable_campaign
-from storyproof.core.envelope import Migration
-from storyproof.core.errors import ContentError
-from storyproof.core.game import with_value
-from storyproof.core.playthrough import Playthrough
-from storyproof.kinds.simulation.planning import Planner, is_advertised
+from storyproof.base.errors import ContentError
+from storyproof.kinds.simulation.plan import Planner, is_advertised
+from storyproof.kinds.simulation.playtest.bot_games import BotTable, sightable
+from storyproof.kinds.simulation.playtest.bot_pool import play_bots
+from storyproof.kinds.simulation.playtest.bots import STYLES
 from storyproof.kinds.simulation.vocabulary import ACCOUNTS
-from storyproof.sessions.replay import play
-from storyproof.sessions.simulation.bots import STYLES
-from storyproof.sessions.simulation.games import BotTable, sightable
-from storyproof.workers.bots import play_bots
+from storyproof.model.envelope import Migration
+from storyproof.play.replay import play
+from storyproof.runtime.game import with_value
+from storyproof.runtime.playthrough import Playthrough
+from storyproof.validation.validator import check_content, playable_campaign
 from tests.support.damage import JUNK, holders
 from tests.support.simulations import SAMPLE, Life, life, random_life, wander
 from tests.support.stories import content_of

@@ -8,14 +8,14 @@ from contextlib import closing
 import psutil
 import pytest
 
-from storyproof.core.playthrough import PLAYTESTS
-from storyproof.core.records import Record, fields_of
 from storyproof.kinds.simulation import schema
 from storyproof.kinds.simulation.actions import ACTIONS
 from storyproof.kinds.simulation.messages import REFUSALS, VERBS
+from storyproof.kinds.simulation.playtest.bot_pool import play_bots
 from storyproof.kinds.simulation.vocabulary import DIALECT, PREFIXES
+from storyproof.model.records import Record, fields_of
 from storyproof.project.folder import open_project
-from storyproof.workers.bots import play_bots
+from storyproof.runtime.playthrough import PLAYTESTS
 from storyproof.workers.client import Worker
 from tests.support.commands import run
 from tests.support.simulations import SAMPLE, life, starter, when

@@ -3,7 +3,7 @@
 import pytest
 
 from storyproof import Action
-from storyproof.core.errors import ContentError
+from storyproof.base.errors import ContentError
 from storyproof.kinds.simulation.money import currency_like
 from tests.support.simulations import Life, life, when
 

@@ -2,15 +2,15 @@ import pytest
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QListWidget
 
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.world.adventure_starter import starter_adventure
-from storyproof.core.playthrough import PLAYTESTS
+from storyproof.editing.fields import set_field
 from storyproof.kinds import is_adventure
 from storyproof.kinds.world.adventure.schema import QUESTS, TOPICS
+from storyproof.kinds.world.edits.adventure_starter import starter_adventure
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, WORLD, ZONES
+from storyproof.play.suite import run_playtests
 from storyproof.project.folder import create_project, open_project
-from storyproof.sessions.suite import run_playtests
+from storyproof.runtime.playthrough import PLAYTESTS
+from storyproof.validation.validator import playable_campaign
 from tests.support.adventures import SAMPLE
 
 

@@ -3,9 +3,9 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from storyproof.core.editorstate import POSITIONS
 from storyproof.kinds.story.schema import NODES, ways
-from storyproof_studio.editors.graph.view import GraphView
+from storyproof.model.editor_state import POSITIONS
+from storyproof_studio.kinds.story.graph.view import GraphView
 from tests.support.stories import END, SAMPLE, flag, go, scene, story
 
 EMPTY = QPointF(30, 30)

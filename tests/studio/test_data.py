@@ -1,7 +1,7 @@
 import json
 
-from storyproof.core.content import STRINGS
 from storyproof.kinds.story.schema import STORY, VARIABLES
+from storyproof.model.content import STRINGS
 from tests.support.stories import END, SHOWN, go, one_of, scene, story, text_of
 
 

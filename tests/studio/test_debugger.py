@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from storyproof.core.playthrough import PLAYTESTS
+from storyproof.runtime.playthrough import PLAYTESTS
 from tests.support.stories import crossing, story
 
 VARIABLES = "Variables in this run"

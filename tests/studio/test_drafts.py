@@ -5,13 +5,13 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from storyproof.authoring import marks
-from storyproof.authoring.story.starter import starter_story
-from storyproof.authoring.world.starter import starter_world
-from storyproof.core.content import STRINGS
-from storyproof.drafting.telling import added_texts
+from storyproof.drafting.descriptions import added_texts
+from storyproof.editing import draft_marks
+from storyproof.kinds.story.edits.starter import starter_story
 from storyproof.kinds.story.schema import NODES, VARIABLES
-from storyproof_studio.widgets.textbox import TextBox
+from storyproof.kinds.world.edits.starter import starter_world
+from storyproof.model.content import STRINGS
+from storyproof_studio.widgets.text_box import TextBox
 from tests.support.drafts import BRANCH, choices, drafted_scene, finish, schema_sent, step, tiny
 from tests.support.modelserver import FAILURES
 from tests.support.packs import ferry, project_with
@@ -119,10 +119,10 @@ def test_ghosts_then_one_undo_step_and_the_marks(review):
     ]
     review.tab("Inspector")
     review.click("AI-drafted. Approve")
-    assert len(marks.drafted_lines(review.content)) == 4
+    assert len(draft_marks.drafted_lines(review.content)) == 4
     review.tab("Draft")
     review.click("Approve all")
-    assert marks.drafted_lines(review.content) == []
+    assert draft_marks.drafted_lines(review.content) == []
     review.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert review.content[NODES] == before[NODES] and review.content[STRINGS] == before[STRINGS]
     assert not review.document.history.canUndo()
@@ -263,7 +263,7 @@ def test_a_pack_is_translated_and_played(writer, model_server, tmp_path):
     assert "Да" in writer.words_in(writer.space.playtest)
     writer.tab("Draft")
     writer.click("Accept")
-    assert len(marks.drafted_lines(writer.content)) == 40
+    assert len(draft_marks.drafted_lines(writer.content)) == 40
 
 
 def test_a_record_is_drafted_for_a_world(writer, model_server):

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
 
-from storyproof.core.playthrough import PLAYTESTS
-from storyproof_studio.editors.tilemap.farm import darkness
+from storyproof.runtime.playthrough import PLAYTESTS
+from storyproof_studio.kinds.world.map.farm import darkness
 from tests.support.adventures import adventure, cond
 from tests.support.farms import SOWN, farm
 from tests.support.scripting import Scripter

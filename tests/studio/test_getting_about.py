@@ -6,13 +6,13 @@ from PySide6.QtGui import QAction, QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDockWidget, QTreeView
 
-from storyproof.authoring.story.starter import starter_story
-from storyproof.core.content import STRINGS
-from storyproof.core.editorstate import OWN_WORDS, node_title
+from storyproof.kinds.story.edits.starter import starter_story
+from storyproof.model.content import STRINGS
+from storyproof.model.editor_state import OWN_WORDS, node_title
 from storyproof.project.folder import create_project, open_project
 from storyproof.project.samples import find_sample, list_samples
 from storyproof.workers.spelling import find_dictionary
-from storyproof_studio.widgets.textbox import TextBox
+from storyproof_studio.widgets.text_box import TextBox
 
 
 @pytest.fixture

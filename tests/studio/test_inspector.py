@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from storyproof.core.content import STRINGS
 from storyproof.kinds.story.schema import CAST, NODES
+from storyproof.model.content import STRINGS
 from tests.support.stories import END, SHOWN, go, number, one_of, scene, story
 
 

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from storyproof.authoring.story.chapters import add_chapter, set_label
-from storyproof.authoring.story.unwritten import next_unwritten
-from storyproof.core.content import STRINGS
-from storyproof.core.editorstate import CHAPTERS, NOTES
+from storyproof.kinds.story.edits.chapters import add_chapter, set_label
+from storyproof.kinds.story.edits.unwritten import next_unwritten
 from storyproof.kinds.story.schema import NODES, VARIABLES
+from storyproof.model.content import STRINGS
+from storyproof.model.editor_state import CHAPTERS, NOTES
 from storyproof.project.samples import list_samples
-from storyproof_studio.editors.graph.drawing import Drawing
+from storyproof_studio.kinds.story.graph.drawing import Drawing
 
 
 @pytest.fixture

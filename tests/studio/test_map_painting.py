@@ -5,11 +5,11 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QListWidget
 
-from storyproof.authoring.patch import WorkingCopy
-from storyproof.authoring.world.records import add_record, rename_record
+from storyproof.kinds.world.edits.records import add_record, rename_record
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TERRAIN_ROWS, TERRAINS, ZONES, Placement
-from storyproof_studio.editors.tilemap.patterns import PATTERNS
-from storyproof_studio.editors.tilemap.terrain import Look, swatch
+from storyproof.model.patch import WorkingCopy
+from storyproof_studio.kinds.world.map.patterns import PATTERNS
+from storyproof_studio.kinds.world.map.terrain import Look, swatch
 from storyproof_studio.widgets import theme
 from tests.support.mapping import Mapper, box
 

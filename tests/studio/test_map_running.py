@@ -3,12 +3,12 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from storyproof.authoring.world.starter import starter_world
+from storyproof.kinds.world.edits.starter import starter_world
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.modules.utility import INSIDE, QUEUEING, WALKING
-from storyproof.sessions.world.pictures import People
-from storyproof_studio.editors.tilemap.crowd import origins, spots_of
-from storyproof_studio.editors.tilemap.scene import Scene
+from storyproof.kinds.world.playtest.frames import People
+from storyproof_studio.kinds.world.map.crowd import origins, spots_of
+from storyproof_studio.kinds.world.map.scene import MapScene
 from tests.support.mapping import Mapper
 
 
@@ -53,7 +53,7 @@ def test_watching_building_and_no_painting(writer):
 
 def test_people_are_matched_by_handle_queues_spread_and_those_inside_are_hidden(look):
     content = starter_world("Fair")
-    scene = Scene.of(content, Ground(content))
+    scene = MapScene.of(content, Ground(content))
 
     def spots(*people):
         handle, x, y, phase = np.array(people).T

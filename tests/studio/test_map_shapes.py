@@ -3,9 +3,9 @@
 import networkx
 import numpy as np
 
-from storyproof.authoring.world.regions import Board
-from storyproof.authoring.world.shapes import Region, flood, line
-from storyproof.authoring.world.starter import starter_world
+from storyproof.kinds.world.edits.regions import Board
+from storyproof.kinds.world.edits.shapes import Region, flood, line
+from storyproof.kinds.world.edits.starter import starter_world
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.schema import PLACEMENTS
 

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from storyproof.drafting.keys import Keys
 from storyproof.drafting.providers import PRESETS, Provider
-from storyproof_studio.forms import modeldialog
-from storyproof_studio.forms.modeldialog import USE, ModelDialog, ask_provider
-from storyproof_studio.shell.settings import Settings
+from storyproof_studio.files.settings import Settings
+from storyproof_studio.forms import model_dialog
+from storyproof_studio.forms.model_dialog import USE, ModelDialog, ask_provider
 
 KEY = "sk-test-0123456789abcdef"
 PATIENCE = 60_000
@@ -139,7 +139,7 @@ def test_the_key_is_kept_only_when_the_model_is_chosen(window, keys, keychain):
 
 def test_without_a_keychain_the_writer_is_told(window, keys, model_server, monkeypatch):
     told = []
-    monkeypatch.setattr(modeldialog, "tell", lambda parent, title, text: told.append(title))
+    monkeypatch.setattr(model_dialog, "tell", lambda parent, title, text: told.append(title))
     answer(window, model_server.provider, keys, USE, lambda dialog: dialog.key.setText(KEY))
     assert told == ["The key is kept only until Storyproof closes"]
     assert keys.get(model_server.url) == KEY

@@ -5,10 +5,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from storyproof.authoring.story.placing import move_cards
-from storyproof.core.content import STRINGS
-from storyproof.core.editorstate import CHAPTERS, NOTES, POSITIONS, Chapter, NodeNote
+from storyproof.kinds.story.edits.positions import move_cards
 from storyproof.kinds.story.schema import NODES, VARIABLES, ways
+from storyproof.model.content import STRINGS
+from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS, Chapter, NodeNote
 from tests.support.stories import END, flag, go, scene, story
 
 ODD = "<b>Salt & \x01pepper</b>"

@@ -4,9 +4,9 @@ import signal
 
 import pytest
 
-from storyproof.authoring.catalogue import catalogue
 from storyproof.kinds.story.schema import NODES
-from storyproof_studio.panels.problems.model import MESSAGE
+from storyproof.validation.catalogue import catalogue
+from storyproof_studio.problems.model import MESSAGE
 from tests.support.damage import opened
 from tests.support.stories import END, badge, go, number, scene, story, text_of
 

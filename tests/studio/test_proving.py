@@ -2,7 +2,7 @@ import psutil
 import pytest
 from PySide6.QtCore import QPointF, QRect
 
-from storyproof_studio.editors.graph.faces import Status
+from storyproof_studio.kinds.story.graph.card_text import Status
 from tests.support.stories import END, crossing, endless_count, go, number, scene, story
 
 

@@ -5,12 +5,12 @@ import psutil
 import pytest
 from PySide6.QtWidgets import QListWidget, QTextBrowser
 
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.world.starter import starter_world
-from storyproof.core.content import STRINGS
+from storyproof.editing.fields import set_field
+from storyproof.kinds.world.edits.starter import starter_world
+from storyproof.model.content import STRINGS
 from storyproof.project.folder import create_project, open_project
-from storyproof_studio.shell.presence import Presence
-from storyproof_studio.shell.recovering import leftovers
+from storyproof_studio.files.recovery import leftovers
+from storyproof_studio.files.window_locks import Presence
 from tests.support.stories import saved, story
 
 

@@ -2,17 +2,17 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.packs.schema import records_of
-from storyproof.authoring.simulation.sums import read_sum
-from storyproof.core.content import STRINGS
-from storyproof.core.errors import EditError
+from storyproof.base.errors import EditError
+from storyproof.editing.fields import set_field
+from storyproof.kinds.simulation.edits.money_input import read_sum
 from storyproof.kinds.simulation.money import currency_like
 from storyproof.kinds.simulation.schema import ATTRIBUTES, EVENTS, JOBS, SETTINGS
+from storyproof.model.content import STRINGS
+from storyproof.packs.schema import records_of
 from storyproof.project.folder import open_project, save_project
 from storyproof.project.samples import find_sample
-from storyproof_studio.shell.reskin import reskin
-from storyproof_studio.spelling import Speller
+from storyproof_studio.document.spelling import Speller
+from storyproof_studio.shell.reskin_window import reskin
 from tests.simulation.test_making import least
 from tests.studio.test_safety import crash, start, until
 from tests.support.designing import cells, click_cell, open_starter, section, sort_by, state

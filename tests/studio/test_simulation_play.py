@@ -1,8 +1,8 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from storyproof.core.playthrough import PLAYTESTS
-from storyproof_studio.panels.weeks.offers import DETAIL, LESS, MOST
+from storyproof.runtime.playthrough import PLAYTESTS
+from storyproof_studio.kinds.simulation.playtest.offers import DETAIL, LESS, MOST
 from tests.support.designing import click_cell, end_week, offer, open_starter, plan, report, section, state
 
 

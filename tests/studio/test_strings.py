@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QLineEdit, QPlainTextEdit
 
-from storyproof.authoring.packs.schema import PACKS, Dependency, Entry, entries_of, records_of
-from storyproof.core.content import STRINGS
 from storyproof.kinds.story.schema import NODES
-from storyproof.project.packexchange import export_strings
+from storyproof.model.content import STRINGS
+from storyproof.packs.schema import PACKS, Dependency, Entry, entries_of, records_of
+from storyproof.project.pack_exchange import export_strings
 from storyproof_studio.shell.window import Window
 from tests.support.packs import entry_of, fare, ferry, on, project_with, status_of
 from tests.support.returnedfiles import rework

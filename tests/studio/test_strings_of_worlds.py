@@ -1,4 +1,4 @@
-from storyproof.core.content import STRINGS
+from storyproof.model.content import STRINGS
 from storyproof.project.samples import find_sample
 
 

@@ -1,7 +1,7 @@
 from PySide6.QtWidgets import QApplication
 
-from storyproof.core.editorstate import NOTES
-from storyproof.core.envelope import campaign_title
+from storyproof.model.editor_state import NOTES
+from storyproof.model.envelope import campaign_title
 from tests.support.twine import published, twee
 
 

@@ -1,8 +1,8 @@
 """What cannot be read stays in its field through a save or a crash, and typing mends it."""
 
-from storyproof.authoring.world.starter import starter_world
 from storyproof.kinds.simulation.schema import JOBS
 from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.world.edits.starter import starter_world
 from storyproof.kinds.world.schema import BLUEPRINTS
 from storyproof.project.folder import create_project
 from tests.studio.test_safety import crash, start

@@ -11,10 +11,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
-from storyproof.core.content import STRINGS
+from storyproof.model.content import STRINGS
 from storyproof.project.samples import list_samples
-from storyproof_studio.jobs import Cancelled, run_job
-from storyproof_studio.shell.settings import Settings
+from storyproof_studio.files.settings import Settings
+from storyproof_studio.widgets.jobs import Cancelled, run_job
 from tests.support.commands import SCRIPTS, run
 from tests.support.stories import FIXTURES, SAMPLE, saved, story
 
@@ -50,7 +50,7 @@ def test_the_welcome_page_does_not_wait_for_the_editors():
     code = "import sys, storyproof_studio.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "storyproof_studio.shell.welcome" in loaded.stdout.split()
-    assert {"numpy", "storyproof_studio.document", "storyproof_studio.editors"}.isdisjoint(
+    assert {"numpy", "storyproof_studio.document.document", "storyproof_studio.strings"}.isdisjoint(
         loaded.stdout.split()
     )
 
@@ -134,7 +134,7 @@ def test_an_unexpected_exception_shows_a_dialog_that_can_save(writer, monkeypatc
     writer.open(story())
     writer.fill("Text", "Precious")
     monkeypatch.setattr(sys, "excepthook", writer.window.crashes.report)
-    monkeypatch.setattr("storyproof.authoring.story.nodes.add_node", lambda *_: 1 / 0)
+    monkeypatch.setattr("storyproof.kinds.story.edits.nodes.add_node", lambda *_: 1 / 0)
     writer.will_answer("Save")
     writer.click("Add node")
     writer.settle()

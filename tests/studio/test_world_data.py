@@ -1,11 +1,11 @@
 import pytest
 from PySide6.QtCore import QSize, Qt
 
-from storyproof.authoring.world.starter import starter_world
-from storyproof.core.conditiontext import print_condition
-from storyproof.core.content import STRINGS
+from storyproof.expressions.condition_syntax import print_condition
+from storyproof.kinds.world.edits.starter import starter_world
 from storyproof.kinds.world.schema import BLUEPRINTS, NEEDS, OBJECTIVES, WORLD, ZONE_ROWS, ZONES
 from storyproof.kinds.world.vocabulary import DIALECT
+from storyproof.model.content import STRINGS
 from storyproof.project.folder import create_project
 from storyproof_studio.widgets.icons import icon
 from tests.support.stories import SAMPLE

@@ -2,13 +2,13 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QPushButton
 
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.simulation.starter import starter_simulation
-from storyproof.authoring.world.adventure_starter import starter_adventure
-from storyproof.authoring.world.starter import starter_world
-from storyproof.core.playthrough import PLAYTESTS
+from storyproof.editing.fields import set_field
+from storyproof.kinds.simulation.edits.starter import starter_simulation
+from storyproof.kinds.world.edits.adventure_starter import starter_adventure
+from storyproof.kinds.world.edits.starter import starter_world
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS
 from storyproof.project.folder import create_project
+from storyproof.runtime.playthrough import PLAYTESTS
 
 
 @pytest.fixture

@@ -6,21 +6,21 @@ import tomllib
 from itertools import groupby
 
 from storyproof import advance, new_game, player_view
-from storyproof.authoring.campaignjson import starter_envelope
-from storyproof.authoring.catalogue import catalogue
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.world.adventure_starter import with_texts_keyed
-from storyproof.core.conditiontext import parse_condition
-from storyproof.core.recordjson import write_record
+from storyproof.expressions.condition_syntax import parse_condition
+from storyproof.kinds.world.edits.adventure_starter import with_texts_keyed
 from storyproof.kinds.world.ground import Ground, lots_of, placed_shapes
 from storyproof.kinds.world.modules import ADVENTURE
 from storyproof.kinds.world.schema import TABLES
 from storyproof.kinds.world.vocabulary import DIALECT
+from storyproof.model.record_json import write_record
+from storyproof.validation.campaign_json import starter_envelope
+from storyproof.validation.catalogue import catalogue
+from storyproof.validation.validator import playable_campaign
 from tests.support.stories import ROOT, content_of
 from tests.support.worlds import Game, merged
 
 SAMPLE = ROOT / "campaigns/silent-bell"
-_CATALOGUE = ROOT / "engine/storyproof/authoring/world/adventure_catalogue.toml"
+_CATALOGUE = ROOT / "engine/storyproof/kinds/world/checks/adventure_catalogue.toml"
 OF_ADVENTURES = [catalogue()[code] for code in tomllib.loads(_CATALOGUE.read_text("utf-8"))]
 _BASE = {
     "descriptionKey": "campaign.description",

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QTableView
 
-from storyproof.authoring.packs.edits import add_pack
-from storyproof.authoring.simulation.starter import starter_simulation
+from storyproof.kinds.simulation.edits.starter import starter_simulation
+from storyproof.packs.edits import add_pack
 from storyproof.project.folder import create_project
-from storyproof_studio.panels.weeks.offers import MORE, TITLE
+from storyproof_studio.kinds.simulation.playtest.offers import MORE, TITLE
 
 
 def open_starter(writer, with_pack=False, with_tier_3=False):

@@ -1,12 +1,12 @@
 """Seeded random edits of every sort, sensible or not."""
 
-from storyproof.authoring import fields, texts, typing_aids
-from storyproof.authoring.compile import check_content
-from storyproof.authoring.fixes import apply_fix
-from storyproof.authoring.patch import Patch
-from storyproof.authoring.story import declarations, links, nodes, placing, renames
-from storyproof.core.errors import EditError
+from storyproof.base.errors import EditError
+from storyproof.editing import completion, fields, texts
+from storyproof.editing.fixes import apply_fix
+from storyproof.kinds.story.edits import declarations, links, nodes, positions, renames
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, way_path, ways
+from storyproof.model.patch import Patch
+from storyproof.validation.validator import check_content
 
 NAMES = ["cellar", "Old Mill", "Изба", "n1", "n2", "coins", "gold", "calm", "and", "7", "!"]
 CONDITIONS = ["coins >= 3 and not lamp", "gold == 1", "lamp == 1", "lamp", "mood in [calm]", "visited.n1", ""]
@@ -14,14 +14,14 @@ CONDITIONS = ["coins >= 3 and not lamp", "gold == 1", "lamp == 1", "lamp", "mood
 
 def random_edit(rng, content):
     """An empty patch where the edit is refused or has nothing to work on."""
-    name, corner = rng.choice(NAMES), placing.position(rng.randint(-900, 900), rng.randint(-900, 900))
+    name, corner = rng.choice(NAMES), positions.position(rng.randint(-900, 900), rng.randint(-900, 900))
     edits = [
         lambda: nodes.add_node(content, name, corner),
         lambda: declarations.add_variable(content, "fresh", rng.choice([True, 1, "word"])),
         lambda: declarations.add_achievement(content, name),
         lambda: declarations.add_character(content, name),
         lambda: texts.set_title(content, name),
-        lambda: placing.arrange(content),
+        lambda: positions.arrange(content),
         lambda: _fix(rng, content),
     ]
     if content[NODES]:
@@ -52,7 +52,7 @@ def _node_edits(rng, content, name, corner):
         lambda: nodes.change_kind(content, key, rng.choice(["choice", "auto", "random", "branch", "ending"])),
         lambda: nodes.mark_loop(content, key, rng.random() < 0.5),
         lambda: renames.rename_node(content, key, name),
-        lambda: placing.move_cards(content, {key: (corner.x, corner.y)}),
+        lambda: positions.move_cards(content, {key: (corner.x, corner.y)}),
         lambda: texts.set_text(
             content, NODES.place(key, "text_key"), rng.choice(["", name, "{coins} {gold}"])
         ),
@@ -70,13 +70,13 @@ def _node_edits(rng, content, name, corner):
         edits.append(lambda: renames.rename_ending(content, key, name))
     if ways(node):
         way = NODES.place(key, *way_path(node, rng.randrange(len(ways(node)))))
-        effects = typing_aids.read_effects(
+        effects = completion.read_effects(
             content, rng.choice(["coins -= 3", "lamp = 1", "lamp = true", ""])
         ).value
         edits.append(lambda: fields.set_field(content, way.at("effects"), effects))
         edits.append(lambda: links.link_by_name(content, way.at("goto"), name))
         if node.kind == "choice":
-            condition = typing_aids.read_condition(content, rng.choice(CONDITIONS)).value
+            condition = completion.read_condition(content, rng.choice(CONDITIONS)).value
             edits.append(lambda: fields.set_field(content, way.at("requirements"), condition))
             edits.append(
                 lambda: texts.set_text(content, way.at("requirement_fail_key"), rng.choice(["", name]))

@@ -6,13 +6,13 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
 from storyproof import ContentError
-from storyproof.authoring.compile import campaign_from_checked
-from storyproof.core.conditions import Comparison, holds
-from storyproof.core.game import advance_with, start_with
-from storyproof.core.records import walk
-from storyproof.core.rng import Dice
+from storyproof.base.rng import Dice
+from storyproof.expressions.conditions import Comparison, holds
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES
-from storyproof.sessions.replay import play
+from storyproof.model.records import walk
+from storyproof.play.replay import play
+from storyproof.runtime.game import advance_with, start_with
+from storyproof.validation.validator import campaign_from_checked
 
 
 class GaveUp(Exception):

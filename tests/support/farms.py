@@ -5,18 +5,18 @@ import tomllib
 from itertools import groupby
 
 from storyproof import Action
-from storyproof.authoring.catalogue import catalogue
-from storyproof.authoring.compile import playable_campaign
-from storyproof.core.playthrough import read_playthrough
 from storyproof.kinds.world.modules import FARMING
 from storyproof.kinds.world.modules.farming.fields import STAGE, fields_of
-from storyproof.sessions.replay import play
+from storyproof.play.replay import play
+from storyproof.runtime.playthrough import read_playthrough
+from storyproof.validation.catalogue import catalogue
+from storyproof.validation.validator import playable_campaign
 from tests.support.adventures import Play, cond
 from tests.support.stories import ROOT, content_of
 from tests.support.worlds import at, merged, world
 
 SAMPLE = ROOT / "campaigns/millers-order"
-_CATALOGUE = ROOT / "engine/storyproof/authoring/world/farming_catalogue.toml"
+_CATALOGUE = ROOT / "engine/storyproof/kinds/world/checks/farming_catalogue.toml"
 OF_FARMS = [catalogue()[code] for code in tomllib.loads(_CATALOGUE.read_text("utf-8"))]
 # It is always 17 °C with 1 mm of rain an hour, so oats have their warmth in 6 hours and their rain in 3.
 _FARM = {

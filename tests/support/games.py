@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import closing
 
 from storyproof import Games
-from storyproof.authoring.campaignjson import write_campaign
-from storyproof.core.content import Content
+from storyproof.model.content import Content
+from storyproof.validation.campaign_json import write_campaign
 from tests.support.stories import END, SHOWN, badge, go, number, one_of, saved, scene, story
 
 SEED, SECRET, SECRET_VALUE = "seed-zq81", "traitor_trust", "918273"

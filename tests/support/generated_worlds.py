@@ -3,9 +3,9 @@
 import random
 
 from storyproof import Action
-from storyproof.authoring.compile import check_content
 from storyproof.kinds.world.kernel.state import handles
 from storyproof.kinds.world.modules import MANAGEMENT
+from storyproof.validation.validator import check_content
 from tests.support.stories import content_of
 from tests.support.worlds import at, when, world
 

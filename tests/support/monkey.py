@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from storyproof_studio.shell.commands import MENUS
-from storyproof_studio.widgets.textbox import TextBox
+from storyproof_studio.widgets.text_box import TextBox
 from tests.support.writer import LEFT, PLAIN
 
 # These leave the project, or keep it waiting for many seconds.

@@ -3,14 +3,14 @@
 import json
 
 from storyproof import advance, new_game, player_view
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.packs.edits import limit_length
-from storyproof.authoring.packs.findings import check_with_packs
-from storyproof.authoring.packs.packjson import read_pack
-from storyproof.authoring.packs.schema import entries_of
-from storyproof.authoring.packs.stack import apply_packs
-from storyproof.authoring.packs.table import StringTable
-from storyproof.core.content import Content
+from storyproof.model.content import Content
+from storyproof.packs.edits import limit_length
+from storyproof.packs.findings import check_with_packs
+from storyproof.packs.pack_json import read_pack
+from storyproof.packs.schema import entries_of
+from storyproof.packs.stack import apply_packs
+from storyproof.packs.string_table import StringTable
+from storyproof.validation.validator import playable_campaign
 from tests.support.stories import END, SHOWN, content_of, flag, go, number, one_of, saved, scene, story
 
 COINS = "You have {coins, plural, one {# coin} other {# coins}}."

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from storyproof.sessions.world.pictures import Order
+from storyproof.kinds.world.playtest.frames import Order
 from tests.support.mapping import Mapper
 
 

@@ -5,15 +5,15 @@ import random
 import tomllib
 
 from storyproof import advance, new_game, player_view
-from storyproof.authoring.campaignjson import starter_envelope
-from storyproof.authoring.catalogue import catalogue
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.simulation.starter import starter_simulation
-from storyproof.core.conditiontext import parse_condition
-from storyproof.core.game import with_value
-from storyproof.core.recordjson import write_record
+from storyproof.expressions.condition_syntax import parse_condition
+from storyproof.kinds.simulation.edits.starter import starter_simulation
 from storyproof.kinds.simulation.schema import TABLES
 from storyproof.kinds.simulation.vocabulary import DIALECT
+from storyproof.model.record_json import write_record
+from storyproof.runtime.game import with_value
+from storyproof.validation.campaign_json import starter_envelope
+from storyproof.validation.catalogue import catalogue
+from storyproof.validation.validator import playable_campaign
 from tests.support.adventures import OF_ADVENTURES
 from tests.support.farms import OF_FARMS
 from tests.support.stories import ROOT, content_of, text_of
@@ -21,7 +21,7 @@ from tests.support.worlds import OF_WORLDS, merged
 
 SAMPLE = ROOT / "campaigns/rent-is-due"
 _CATALOGUE = tomllib.loads(
-    (ROOT / "engine/storyproof/authoring/simulation/catalogue.toml").read_text("utf-8")
+    (ROOT / "engine/storyproof/kinds/simulation/checks/catalogue.toml").read_text("utf-8")
 )
 OF_SIMULATIONS = [catalogue()[code] for code in _CATALOGUE]
 OF_OTHER_KINDS = OF_WORLDS + OF_ADVENTURES + OF_FARMS + OF_SIMULATIONS

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from storyproof import advance, new_game
-from storyproof.authoring.campaignjson import read_campaign, write_campaign
-from storyproof.authoring.compile import check_content, playable_campaign
-from storyproof.core.conditiontext import parse_condition
-from storyproof.core.jsontext import dump_json, parse_json
-from storyproof.core.recordjson import write_record
+from storyproof.base.json_text import dump_json, parse_json
+from storyproof.expressions.condition_syntax import parse_condition
 from storyproof.kinds.story.syntax import DIALECT, parse_effects
+from storyproof.model.record_json import write_record
+from storyproof.validation.campaign_json import read_campaign, write_campaign
+from storyproof.validation.validator import check_content, playable_campaign
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests/fixtures"

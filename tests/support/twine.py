@@ -4,8 +4,8 @@ import html
 import json
 
 from storyproof import advance, new_game, player_view
-from storyproof.core.emphasis import without_emphasis
 from storyproof.formats import Source
+from storyproof.text.emphasis import without_emphasis
 from storyproof_plugins.twine.reading import import_story
 from tests.support.stories import campaign_of
 

@@ -19,13 +19,13 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.packs.edits import translate
-from storyproof.authoring.story.placing import move_cards
-from storyproof.core.content import STRINGS
+from storyproof.editing.fields import set_field
+from storyproof.kinds.story.edits.positions import move_cards
 from storyproof.kinds.story.schema import NODES
+from storyproof.model.content import STRINGS
+from storyproof.packs.edits import translate
 from storyproof_studio import app
-from storyproof_studio.shell.settings import Settings
+from storyproof_studio.files.settings import Settings
 from storyproof_studio.shell.window import Window
 
 START = Path(__file__).parents[1] / "fixtures/formats/packs-1"

@@ -4,19 +4,19 @@ import json
 import tomllib
 
 from storyproof import Action, advance, new_game
-from storyproof.authoring.campaignjson import starter_envelope
-from storyproof.authoring.catalogue import catalogue
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.world.starter import starter_world
+from storyproof.kinds.world.edits.starter import starter_world
 from storyproof.kinds.world.kernel.state import POINT, slot_of
 from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules import MANAGEMENT
 from storyproof.kinds.world.modules.economy import ACCOUNTS, BOOKS
 from storyproof.kinds.world.schema import TABLES
+from storyproof.validation.campaign_json import starter_envelope
+from storyproof.validation.catalogue import catalogue
+from storyproof.validation.validator import playable_campaign
 from tests.support.stories import ROOT, content_of, text_of
 
 _SIGNS = {">=": "greater_or_equal", "<": "less_than", "==": "equals"}
-_CATALOGUE = tomllib.loads((ROOT / "engine/storyproof/authoring/world/catalogue.toml").read_text("utf-8"))
+_CATALOGUE = tomllib.loads((ROOT / "engine/storyproof/kinds/world/checks/catalogue.toml").read_text("utf-8"))
 OF_WORLDS = [catalogue()[code] for code in _CATALOGUE]
 HUT = {"width": 1, "height": 1, "entrances": [{"side": "south", "offset": 0}]}
 

@@ -19,10 +19,10 @@ from PySide6.QtWidgets import (
 )
 
 from storyproof_studio.app import wait_until_idle
-from storyproof_studio.panels.problems.model import FIX, MESSAGE
-from storyproof_studio.shell.settings import Settings
+from storyproof_studio.files.settings import Settings
+from storyproof_studio.problems.model import FIX, MESSAGE
 from storyproof_studio.shell.window import Window
-from storyproof_studio.widgets.textbox import TextBox
+from storyproof_studio.widgets.text_box import TextBox
 from tests.support.stories import saved
 
 LEFT = Qt.MouseButton.LeftButton

@@ -7,11 +7,11 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 import storyproof
-from storyproof.authoring.world.art import art_grid, layers_of
-from storyproof.authoring.world.painting import Resize, resize
-from storyproof.authoring.world.records import delete_record, duplicate_record, rename_record
-from storyproof.core.art import FIGURES, IMAGES
+from storyproof.kinds.world.edits.art import art_grid, layers_of
+from storyproof.kinds.world.edits.painting import Resize, resize
+from storyproof.kinds.world.edits.records import delete_record, duplicate_record, rename_record
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TERRAINS
+from storyproof.model.art import FIGURES, IMAGES
 from storyproof.project.folder import create_project, open_project
 from tests.studio.test_safety import crash, start
 from tests.support.exporting import export_file

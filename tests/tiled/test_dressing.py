@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF
 
-from storyproof.authoring.world.adventure_starter import starter_adventure
+from storyproof.kinds.world.edits.adventure_starter import starter_adventure
 from storyproof.project.folder import create_project, open_project
 from tests.support.exporting import export_file
 from tests.support.mapping import Mapper

@@ -8,15 +8,15 @@ import shutil
 import numpy as np
 import pytest
 
-from storyproof.authoring.campaignjson import write_campaign
-from storyproof.authoring.compile import check_content
-from storyproof.core.art import ART_TABLES, FIGURES
-from storyproof.core.content import Content
 from storyproof.formats import FileError
 from storyproof.kinds import is_world
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS
+from storyproof.model.art import ART_TABLES, FIGURES
+from storyproof.model.content import Content
 from storyproof.project.folder import open_project
 from storyproof.project.samples import list_samples
+from storyproof.validation.campaign_json import write_campaign
+from storyproof.validation.validator import check_content
 from tests.support.exporting import export_file
 from tests.support.generated_worlds import HEIGHT, WIDTH, ZONES, random_world
 from tests.support.stories import FIXTURES, SHARED, codes, content_of, needs_shared, story

@@ -15,8 +15,8 @@ import pytest
 import zstandard
 from PIL import Image
 
-from storyproof.core.art import ART, IMAGES
 from storyproof.formats import FileError
+from storyproof.model.art import ART, IMAGES
 from storyproof.project.exchange import is_foreign, read_foreign
 from tests.support.commands import run
 from tests.support.stories import SAMPLE, SHARED, needs_shared

@@ -7,8 +7,8 @@ import re
 import pytest
 
 from storyproof import ContentError, advance, new_game, player_view
-from storyproof.core.emphasis import emphasis_runs
 from storyproof.formats import FileError, Story
+from storyproof.text.emphasis import emphasis_runs
 from storyproof_plugins.twine import TWEE
 from tests.support.generated import random_story
 from tests.support.stories import END, ROOT, SAMPLE, SHOWN, campaign_of, flag, go, number, scene, story

@@ -4,8 +4,8 @@ import json
 
 from PySide6.QtWidgets import QComboBox
 
-from storyproof.prover.sightings import find_line
-from storyproof.prover.spread import Clock
+from storyproof.kinds.story.proving.line_routes import find_line
+from storyproof.prover.fixpoint import Clock
 from tests.support.browser import book_text, exported
 from tests.support.commands import run
 from tests.support.exporting import export_file

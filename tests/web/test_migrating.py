@@ -4,12 +4,12 @@ import json
 import random
 
 from storyproof import ContentError, advance, new_game
-from storyproof.authoring.campaignjson import write_campaign
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.migrations import migration_from
-from storyproof.authoring.releases import release_version
-from storyproof.authoring.story import renames
-from storyproof.core.rng import Dice
+from storyproof.base.rng import Dice
+from storyproof.editing.migrations import migration_from
+from storyproof.editing.releases import release_version
+from storyproof.kinds.story.edits import renames
+from storyproof.validation.campaign_json import write_campaign
+from storyproof.validation.validator import playable_campaign
 from tests.support.browser import book_text, exported
 from tests.support.generated import MOODS, random_actions, random_story
 from tests.support.stories import content_of, nodes_of, number

@@ -8,13 +8,13 @@ import pytest
 from babel.localedata import locale_identifiers
 
 from storyproof import ContentError, advance, new_game, player_view
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.packs.stack import apply_packs
-from storyproof.core.emphasis import emphasis_runs
-from storyproof.core.limits import MAX_INT
-from storyproof.core.rng import stream
-from storyproof.core.text import plural_rule
+from storyproof.base.limits import MAX_INT
+from storyproof.base.rng import stream
+from storyproof.packs.stack import apply_packs
 from storyproof.project.folder import open_project
+from storyproof.text.emphasis import emphasis_runs
+from storyproof.text.placeholders import plural_rule
+from storyproof.validation.validator import playable_campaign
 from storyproof_plugins.html.book import language
 from tests.support.browser import book_text, exported
 from tests.support.generated import random_actions, random_story

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from storyproof import ContentError
-from storyproof.sessions.autoplay import MOST_RUNS
+from storyproof.kinds.story.playtest.autoplay import MOST_RUNS
 from storyproof.workers import proving
 from storyproof.workers.client import Stopped, Worker, WorkerLost
 from tests.support.stories import content_of, crossing, go, saved, scene, story

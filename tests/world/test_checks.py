@@ -6,17 +6,17 @@ from itertools import permutations
 import pytest
 
 from storyproof import Action, advance, new_game, player_view
-from storyproof.authoring.compile import check_content, compile_content
-from storyproof.authoring.fixes import apply_fix
-from storyproof.authoring.playtests import add_playtest
-from storyproof.core.findings import finding_json
-from storyproof.core.playthrough import read_playthrough
-from storyproof.kinds.world.checks.sense import sense_findings
+from storyproof.editing.fixes import apply_fix
+from storyproof.editing.playtests import add_playtest
+from storyproof.kinds.world.checks.consistency import sense_findings
 from storyproof.kinds.world.modules import MODULES
+from storyproof.kinds.world.playtest.observation import observe
 from storyproof.kinds.world.relevance import is_field_of_use
 from storyproof.kinds.world.schema import BLUEPRINTS
 from storyproof.kinds.world.survey import Survey, ZoneLink
-from storyproof.sessions.world.observing import observe
+from storyproof.model.findings import finding_json
+from storyproof.runtime.playthrough import read_playthrough
+from storyproof.validation.validator import check_content, compile_content
 from storyproof.workers.tasks import Tasks
 from tests.support.damage import damaged, every_pair, opened
 from tests.support.generated_worlds import random_world

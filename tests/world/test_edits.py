@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from storyproof import Action
-from storyproof.authoring.packs.schema import records_of
-from storyproof.authoring.playtests import add_playtest
-from storyproof.authoring.world.painting import Resize, paint, place, resize
-from storyproof.authoring.world.records import (
+from storyproof.base.errors import EditError
+from storyproof.editing.playtests import add_playtest
+from storyproof.kinds.world.edits.painting import Resize, paint, place, resize
+from storyproof.kinds.world.edits.records import (
     add_record,
     added_key,
     delete_record,
@@ -14,9 +14,6 @@ from storyproof.authoring.world.records import (
     use_module,
     users_of,
 )
-from storyproof.core.content import STRINGS, Place
-from storyproof.core.errors import EditError
-from storyproof.core.playthrough import PLAYTESTS, Playthrough
 from storyproof.kinds.world.ground import Ground, shape_of
 from storyproof.kinds.world.modules import MODULES
 from storyproof.kinds.world.schema import (
@@ -32,6 +29,9 @@ from storyproof.kinds.world.schema import (
     Footprint,
     Placement,
 )
+from storyproof.model.content import STRINGS, Place
+from storyproof.packs.schema import records_of
+from storyproof.runtime.playthrough import PLAYTESTS, Playthrough
 from tests.support.generated_worlds import random_world
 from tests.support.packs import edited, packed
 from tests.support.stories import codes, content_of, text_of

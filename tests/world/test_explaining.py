@@ -2,10 +2,10 @@
 
 import pytest
 
-from storyproof.authoring.compile import check_content, errors_in
-from storyproof.core.playthrough import Playthrough
-from storyproof.sessions.world.host import Host
-from storyproof.sessions.world.pictures import Order
+from storyproof.kinds.world.playtest.frames import Order
+from storyproof.kinds.world.playtest.host import Host
+from storyproof.runtime.playthrough import Playthrough
+from storyproof.validation.validator import check_content, errors_in
 from tests.support.stories import content_of
 from tests.support.worlds import lane, when
 

@@ -6,20 +6,20 @@ from itertools import combinations
 import pytest
 
 from storyproof import player_view
-from storyproof.authoring.compile import check_content
-from storyproof.core.about import abouts
-from storyproof.core.content import Content
-from storyproof.core.playthrough import Playthrough
-from storyproof.core.records import rewrite
 from storyproof.kinds.world.kernel.module import act
 from storyproof.kinds.world.kernel.state import POINT
 from storyproof.kinds.world.kernel.tick import Draft
 from storyproof.kinds.world.modules import MANAGEMENT, MODULES
 from storyproof.kinds.world.modules.economy import MOST_MONEY
 from storyproof.kinds.world.modules.utility import PHASE
+from storyproof.kinds.world.playtest.frames import Order
+from storyproof.kinds.world.playtest.host import Host
 from storyproof.kinds.world.schema import TABLES, WORLD, Entrance, Footprint, Placement, Terrain
-from storyproof.sessions.world.host import Host
-from storyproof.sessions.world.pictures import Order
+from storyproof.model.content import Content
+from storyproof.model.field_metadata import abouts
+from storyproof.model.records import rewrite
+from storyproof.runtime.playthrough import Playthrough
+from storyproof.validation.validator import check_content
 from tests.support.generated_worlds import random_command, random_world
 from tests.support.stories import content_of, text_of
 from tests.support.worlds import Game, at, lane, world

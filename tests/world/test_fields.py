@@ -11,16 +11,16 @@ import numpy as np
 import pytest
 
 from storyproof import Action, advance, new_game, player_view
-from storyproof.authoring.compile import check_content, compile_content
-from storyproof.authoring.world.records import rename_record, use_module
-from storyproof.authoring.world.starter import starter_world
-from storyproof.core.playthrough import Playthrough, playthrough_json
+from storyproof.kinds.world.edits.records import rename_record, use_module
+from storyproof.kinds.world.edits.starter import starter_world
 from storyproof.kinds.world.farming.schema import CROPS
-from storyproof.kinds.world.kernel.saving import load_state, save_state
+from storyproof.kinds.world.kernel.snapshots import load_state, save_state
 from storyproof.kinds.world.kernel.tick import next_tick
 from storyproof.kinds.world.modules.farming.fields import DEAD, RIPE, SEED, SPROUT, STUBBLE
 from storyproof.kinds.world.schema import OBJECTIVES, WORLD, ZONES
 from storyproof.kinds.world.survey import Survey
+from storyproof.runtime.playthrough import Playthrough, playthrough_json
+from storyproof.validation.validator import check_content, compile_content
 from tests.support.adventures import cond
 from tests.support.damage import opened
 from tests.support.farms import OF_FARMS, SAMPLE, SOWN, Farming, farm, random_farm, random_order

@@ -7,12 +7,12 @@ import pytest
 
 import storyproof
 from storyproof import Action
-from storyproof.authoring.compile import check_content, playable_campaign
-from storyproof.core.playthrough import PLAYTESTS
-from storyproof.core.progress import silently
+from storyproof.base.progress import silently
 from storyproof.kinds.world.schema import BLUEPRINTS
+from storyproof.play.suite import run_playtests
 from storyproof.project.folder import open_project
-from storyproof.sessions.suite import run_playtests
+from storyproof.runtime.playthrough import PLAYTESTS
+from storyproof.validation.validator import check_content, playable_campaign
 from tests.support.commands import run
 from tests.support.packs import project_with
 from tests.support.stories import ROOT, saved, text_of

@@ -13,8 +13,7 @@ import numpy as np
 import pytest
 
 from storyproof import Action, ContentError, advance, state_hash
-from storyproof.core.playthrough import Playthrough, playthrough_json
-from storyproof.kinds.world.kernel.saving import load_state, save_state
+from storyproof.kinds.world.kernel.snapshots import load_state, save_state
 from storyproof.kinds.world.kernel.state import LOG_LENGTH, digest_of, handles, slot_of
 from storyproof.kinds.world.kernel.tick import Now, next_tick
 from storyproof.kinds.world.modules.buildings import ROOM
@@ -24,6 +23,7 @@ from storyproof.kinds.world.modules.utility import INSIDE, PHASE, TARGET
 from storyproof.kinds.world.modules.zones import CLOSED, OUT_OF_HOURS, is_unwelcome
 from storyproof.kinds.world.paths import FAR, NO_WAY, THERE, Cells, spread
 from storyproof.kinds.world.schema import ZONES
+from storyproof.runtime.playthrough import Playthrough, playthrough_json
 from tests.support.generated_worlds import random_command, random_world
 from tests.support.stories import saved
 from tests.support.worlds import Game, lane

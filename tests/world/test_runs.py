@@ -6,14 +6,14 @@ from contextlib import closing
 import pytest
 
 from storyproof import Action, StoryproofError
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.playtests import add_playtest
-from storyproof.core.playthrough import Playthrough
-from storyproof.core.progress import silently
-from storyproof.sessions.replay import first_difference, replay
-from storyproof.sessions.suite import recorded, run_playtests
-from storyproof.sessions.world.pictures import Order, Signal
-from storyproof.sessions.world.run import MOST_KEYFRAMES, MOST_SAMPLES, WorldRun
+from storyproof.base.progress import silently
+from storyproof.editing.playtests import add_playtest
+from storyproof.kinds.world.playtest.frames import Order, Signal
+from storyproof.kinds.world.playtest.run import MOST_KEYFRAMES, MOST_SAMPLES, WorldRun
+from storyproof.play.replay import first_difference, replay
+from storyproof.play.suite import recorded, run_playtests
+from storyproof.runtime.playthrough import Playthrough
+from storyproof.validation.validator import playable_campaign
 from storyproof.workers.client import Worker
 from tests.support.generated_worlds import random_command, random_world
 from tests.support.packs import edited

@@ -7,21 +7,21 @@ import shutil
 import pytest
 
 from storyproof import Action
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.playtests import add_playtest
-from storyproof.authoring.world.records import rename_record
-from storyproof.authoring.world.scripts import insert_steps, move_step, script_place, wrap_step
-from storyproof.core.content import Place
-from storyproof.core.errors import EditError, FileError
-from storyproof.core.playthrough import PLAYTESTS, Playthrough, playthrough_json, read_playthrough
-from storyproof.core.script import Script, ScriptStep, Verb, steps_in
+from storyproof.base.errors import EditError, FileError
+from storyproof.editing.playtests import add_playtest
+from storyproof.kinds.world.edits.records import rename_record
+from storyproof.kinds.world.edits.scripts import insert_steps, move_step, script_place, wrap_step
+from storyproof.kinds.world.playtest.frames import Order
+from storyproof.kinds.world.playtest.host import Host
+from storyproof.kinds.world.playtest.observation import observe
+from storyproof.kinds.world.playtest.scripts.verbs import VERBS
+from storyproof.model.content import Place
+from storyproof.play.replay import replay
 from storyproof.project.folder import open_project
-from storyproof.project.valuejson import read_value, write_value
-from storyproof.sessions.replay import replay
-from storyproof.sessions.world.host import Host
-from storyproof.sessions.world.observing import observe
-from storyproof.sessions.world.pictures import Order
-from storyproof.sessions.world.scripts.verbs import VERBS
+from storyproof.project.value_json import read_value, write_value
+from storyproof.runtime.playthrough import PLAYTESTS, Playthrough, playthrough_json, read_playthrough
+from storyproof.runtime.tester_script import Script, ScriptStep, Verb, steps_in
+from storyproof.validation.validator import playable_campaign
 from tests.support import adventures, farms
 from tests.support.adventures import adventure, cond, random_steps, shuffled_sample
 from tests.support.commands import run

@@ -2,14 +2,14 @@
 
 import pytest
 
-from storyproof.authoring.compile import check_content
-from storyproof.authoring.fixes import apply_fix
-from storyproof.authoring.playtests import add_playtest
-from storyproof.authoring.world.adventure_starter import starter_adventure
-from storyproof.core.playthrough import read_playthrough
+from storyproof.editing.fixes import apply_fix
+from storyproof.editing.playtests import add_playtest
+from storyproof.kinds.simulation.playtest.bot_pool import play_bots
+from storyproof.kinds.world.edits.adventure_starter import starter_adventure
+from storyproof.kinds.world.playtest.observation import observe
 from storyproof.project.folder import create_project
-from storyproof.sessions.world.observing import observe
-from storyproof.workers.bots import play_bots
+from storyproof.runtime.playthrough import read_playthrough
+from storyproof.validation.validator import check_content
 from tests.support import simulations
 from tests.support.adventures import adventure, cond
 from tests.support.commands import run

@@ -13,11 +13,11 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
-from storyproof.core.content import Content
-from storyproof.core.errors import ContentError, StoryproofError
-from storyproof.core.progress import Progress, silently
+from storyproof.base.errors import ContentError, StoryproofError
+from storyproof.base.progress import Progress, silently
 from storyproof.formats.discovery import failures_met
 from storyproof.kinds import is_story, is_world, kind_noun
+from storyproof.model.content import Content
 from storyproof.project.folder import Project, open_project
 from storyproof.workers.proving import DEFAULT_BUDGET
 

@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from storyproof.authoring import marks
-from storyproof.authoring.packs.schema import pack_at
-from storyproof.authoring.story.links import find_node
-from storyproof.authoring.story.nodes import added_nodes
+from storyproof.base.errors import StoryproofError
+from storyproof.base.progress import Progress, silently
+from storyproof.base.wording import counted, did_you_mean, listed, nearest, quoted
 from storyproof.cli.console import (
     FAILED,
     PATH,
@@ -26,17 +25,18 @@ from storyproof.cli.console import (
     say,
     warn,
 )
-from storyproof.cli.saving import save_with_version
-from storyproof.core.content import Content
-from storyproof.core.errors import StoryproofError
-from storyproof.core.findings import Finding, finding_json
-from storyproof.core.progress import Progress, silently
-from storyproof.core.wording import counted, did_you_mean, listed, nearest, quoted
+from storyproof.cli.output import save_with_version
 from storyproof.drafting.parts import Ask
+from storyproof.editing import draft_marks
+from storyproof.kinds.story.edits.links import find_node
+from storyproof.kinds.story.edits.nodes import added_nodes
 from storyproof.kinds.story.schema import NODES
+from storyproof.model.content import Content
+from storyproof.model.findings import Finding, finding_json
+from storyproof.packs.schema import pack_at
 from storyproof.project.folder import Project, changed_on_disk
-from storyproof.workers.checking import check_project
 from storyproof.workers.client import Stopped, Worker
+from storyproof.workers.project_check import check_project
 from storyproof.workers.proving import DEFAULT_BUDGET
 
 if TYPE_CHECKING:
@@ -80,10 +80,10 @@ def draft(path: Path, task: str, show: bool, applies: bool, force: bool, as_json
 
     TASK is expand, choices, dialogue, rewrite, premise, translate, fix or record.
     """
+    from storyproof.drafting.descriptions import request_text
     from storyproof.drafting.drafter import Drafter
-    from storyproof.drafting.judging import Judge
     from storyproof.drafting.tasks import task_for
-    from storyproof.drafting.telling import request_text
+    from storyproof.drafting.verdict import Judge
 
     with progress_bar() as progress, closing(Worker()) as worker:
         project = opened(path, progress)
@@ -210,7 +210,7 @@ def _print(proposal: "Proposal", project: Project, is_applied: bool) -> None:
 
 
 def _say(proposal: "Proposal", project: Project, is_applied: bool) -> None:
-    from storyproof.drafting.telling import added_texts, cost_text, verdict_text
+    from storyproof.drafting.descriptions import added_texts, cost_text, verdict_text
 
     for part in proposal.parts:
         say(part.title)
@@ -232,14 +232,14 @@ def _say(proposal: "Proposal", project: Project, is_applied: bool) -> None:
 def drafted(path: Path, approve: bool, as_json: bool) -> None:
     """List the lines that a model wrote, and that no person has edited or approved."""
     project = opened(path, silently)
-    places = marks.drafted_lines(project.content)
+    places = draft_marks.drafted_lines(project.content)
     texts = (project.content.at(each) for each in places)
     lines = [
         {"key": place.key, "pack": pack_at(place), "text": getattr(text, "text", text)}
         for place, text in zip(places, texts, strict=True)
     ]
     if approve:
-        save_with_version(project, marks.approve(project.content, places).apply(project.content))
+        save_with_version(project, draft_marks.approve(project.content, places).apply(project.content))
     if as_json:
         print_json(lines)
         return

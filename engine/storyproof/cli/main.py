@@ -1,6 +1,6 @@
 import click
 
-from storyproof.cli import checking, drafts, formats, games, packs, playing, projects, testing, worlds
+from storyproof.cli import check, drafts, formats, games, packs, play, projects, testers, worlds
 from storyproof.cli.console import run_command
 
 
@@ -16,11 +16,11 @@ def storyproof() -> None:
 
 for command in (
     *projects.COMMANDS,
-    *checking.COMMANDS,
+    *check.COMMANDS,
     *games.COMMANDS,
-    *playing.COMMANDS,
+    *play.COMMANDS,
     *formats.COMMANDS,
-    *testing.COMMANDS,
+    *testers.COMMANDS,
     *packs.COMMANDS,
     *worlds.COMMANDS,
     *drafts.COMMANDS,

@@ -5,19 +5,19 @@ from typing import Any
 
 import click
 
-from storyproof.authoring.packs.edits import add_pack
-from storyproof.authoring.packs.findings import structure_findings
-from storyproof.authoring.packs.schema import PACKS, record_groups
-from storyproof.authoring.packs.stack import require_pack
-from storyproof.authoring.packs.table import DONE, STATUSES, TO_DO, StringTable
+from storyproof.base.errors import FileError
+from storyproof.base.progress import silently
+from storyproof.base.wording import counted, did_you_mean, differing, listed, nearest, quoted
 from storyproof.cli.console import FAILED, PATH, json_option, opened, print_json, progress_bar, say, warn
-from storyproof.cli.saving import confirm_replacing, force_option, save_with_version
-from storyproof.core.errors import FileError
-from storyproof.core.progress import silently
-from storyproof.core.wording import counted, did_you_mean, differing, listed, nearest, quoted
+from storyproof.cli.output import confirm_replacing, force_option, save_with_version
+from storyproof.packs.edits import add_pack
+from storyproof.packs.findings import structure_findings
+from storyproof.packs.schema import PACKS, record_groups
+from storyproof.packs.stack import require_pack
+from storyproof.packs.string_table import DONE, STATUSES, TO_DO, StringTable
 from storyproof.project.exchange import require_destination
-from storyproof.project.packexchange import export_strings, plan_import
-from storyproof.project.packimport.plan import LISTED, Change, Decision, ImportPlan
+from storyproof.project.pack_exchange import export_strings, plan_import
+from storyproof.project.pack_import.plan import LISTED, Change, Decision, ImportPlan
 
 
 @click.group()

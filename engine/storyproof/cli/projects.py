@@ -5,11 +5,7 @@ from pathlib import Path
 
 import click
 
-from storyproof.authoring.compile import check_content
-from storyproof.authoring.simulation.starter import starter_simulation
-from storyproof.authoring.story.starter import starter_story
-from storyproof.authoring.world.adventure_starter import starter_adventure
-from storyproof.authoring.world.starter import starter_world
+from storyproof.base.wording import counted, humanized, listed, quoted
 from storyproof.cli.console import (
     PATH,
     budget_option_with,
@@ -21,17 +17,20 @@ from storyproof.cli.console import (
     say,
     warn,
 )
-from storyproof.cli.saving import confirm_replacing, force_option
-from storyproof.core.content import Content
-from storyproof.core.envelope import campaign_title
-from storyproof.core.wording import counted, humanized, listed, quoted
+from storyproof.cli.output import confirm_replacing, force_option
 from storyproof.formats import FileError, Loss, SeveralStories
 from storyproof.kinds import KINDS, is_simulation, is_world
+from storyproof.kinds.simulation.edits.starter import starter_simulation
 from storyproof.kinds.simulation.kind import SimulationKind
 from storyproof.kinds.simulation.schema import SETTINGS
+from storyproof.kinds.story.edits.starter import starter_story
 from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.world.edits.adventure_starter import starter_adventure
+from storyproof.kinds.world.edits.starter import starter_world
 from storyproof.kinds.world.kind import WorldKind
 from storyproof.kinds.world.schema import TABLES, WORLD
+from storyproof.model.content import Content
+from storyproof.model.envelope import campaign_title
 from storyproof.project.exchange import (
     Imported,
     prepare_export,
@@ -41,7 +40,8 @@ from storyproof.project.exchange import (
 )
 from storyproof.project.folder import create_project, open_project, require_vacant
 from storyproof.project.samples import find_sample, list_samples
-from storyproof.workers.shipping import EXPORT_BUDGET, shipping_notices
+from storyproof.validation.validator import check_content
+from storyproof.workers.export_notices import EXPORT_BUDGET, shipping_notices
 
 _STARTERS = {WorldKind.id: starter_world, SimulationKind.id: starter_simulation}
 _ON_THE_MAP = [TABLES[each] for each in ("terrains", "zones", "placements")]

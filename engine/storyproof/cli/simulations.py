@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+from storyproof.base.wording import counted, listed
 from storyproof.cli.console import print_json, progress_bar, say
-from storyproof.core.content import Content
-from storyproof.core.wording import counted, listed
-from storyproof.kinds.simulation.book import Book
-from storyproof.kinds.simulation.naming import describe_place, name_of
+from storyproof.kinds.simulation.places import describe_place, name_of
+from storyproof.kinds.simulation.playtest.balance import Balance, compare, ending_names
+from storyproof.kinds.simulation.playtest.bot_pool import play_bots
+from storyproof.kinds.simulation.playtest.bots import STYLES
+from storyproof.kinds.simulation.reports import Teller
+from storyproof.kinds.simulation.rulebook import Rulebook
 from storyproof.kinds.simulation.schema import GOALS, NEEDS
-from storyproof.kinds.simulation.telling import Teller
-from storyproof.sessions.simulation.balance import Balance, compare, ending_names
-from storyproof.sessions.simulation.bots import STYLES
-from storyproof.workers.bots import play_bots
+from storyproof.model.content import Content
 
 _MOST_LISTED, _CHARTED_WEEKS = 12, 7
 
@@ -51,7 +51,7 @@ def _whole_sum(teller: Teller, cents: float) -> str:
 
 
 def _say_figures(content: Content, balance: Balance) -> None:
-    tallies, teller = list(balance.styles.values()), Teller(Book(content))
+    tallies, teller = list(balance.styles.values()), Teller(Rulebook(content))
     rows = [["", *(STYLES[style] for style in balance.styles)]]
     for key, name in ending_names(content).items():
         rows.append([name, *(f"{each.endings[key] / each.runs:.0%}" for each in tallies)])
@@ -68,7 +68,7 @@ def _say_figures(content: Content, balance: Balance) -> None:
 
 
 def _say_comparison(games: Sequence[tuple[str, Content]], results: Sequence[Balance]) -> None:
-    tellers = [Teller(Book(content)) for _, content in games]
+    tellers = [Teller(Rulebook(content)) for _, content in games]
     titles = {"won": "won", "weeks": "weeks lasted", "worth": "mean worth"}
     rows = [["", *(name for name, _ in games)]]
     for style, figure, *values in compare(*results):

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
+from storyproof.base.errors import StoryproofError
+from storyproof.base.wording import counted
 from storyproof.cli.console import PATH, json_option, opened, pack_option, print_json, progress_bar, say
-from storyproof.core.errors import StoryproofError
-from storyproof.core.game import advance, new_game, player_view
-from storyproof.core.kind import Action
-from storyproof.core.wording import counted
 from storyproof.kinds import is_world, kind_noun
-from storyproof.sessions.editions import Editions
+from storyproof.play.editions import Editions
+from storyproof.runtime.game import advance, new_game, player_view
+from storyproof.runtime.kind import Action
 
 
 @click.command()

@@ -6,12 +6,12 @@ from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from storyproof.drafting.faults import Complaint, Faults
+from storyproof.drafting.messages import Message, ModelError, Reply, Request
 from storyproof.drafting.providers import Provider
 from storyproof.drafting.quirks import Quirks
-from storyproof.drafting.scrubbing import Scrubber
-from storyproof.drafting.streams import Reply, documents
-from storyproof.drafting.talk import Answer, Message, ModelError, Request
+from storyproof.drafting.redaction import Scrubber
+from storyproof.drafting.server_errors import Complaint, Faults
+from storyproof.drafting.streams import StreamedReply, documents
 
 if TYPE_CHECKING:
     from httpx2 import AsyncBaseTransport
@@ -44,9 +44,7 @@ class Client:
         self._faults = Faults(provider, self._key)
         self._quirks = Quirks(provider)
 
-    def answer(
-        self, request: Request, hear: Callable[[str], None], should_stop: Callable[[], bool]
-    ) -> Answer:
+    def answer(self, request: Request, hear: Callable[[str], None], should_stop: Callable[[], bool]) -> Reply:
         if not self.provider.model:
             raise self._faults.unknown_model()
         scrubber = Scrubber(self._key)
@@ -55,8 +53,8 @@ class Client:
             if piece := scrubber.piece(piece):
                 hear(piece)
 
-        async def send(api: "AsyncOpenAI", parameters: dict[str, Any]) -> Reply:
-            reply = Reply(pass_on, self._faults)
+        async def send(api: "AsyncOpenAI", parameters: dict[str, Any]) -> StreamedReply:
+            reply = StreamedReply(pass_on, self._faults)
             async with (
                 api.chat.completions.with_streaming_response.create(**parameters) as response,
                 aclosing(documents(response.iter_bytes(), self._faults)) as pieces,
@@ -65,7 +63,7 @@ class Client:
                     reply.add(document)
             return reply
 
-        async def ask(api: "AsyncOpenAI") -> Reply:
+        async def ask(api: "AsyncOpenAI") -> StreamedReply:
             parameters = self._quirks.parameters(request)
             try:
                 return await send(api, parameters)
@@ -82,7 +80,7 @@ class Client:
         text = reply.text()
         if rest := scrubber.rest():
             hear(rest)
-        return Answer(scrubber.text(text), reply.tokens)
+        return Reply(scrubber.text(text), reply.tokens)
 
     def models(self, should_stop: Callable[[], bool]) -> list[str]:
         async def ask(api: "AsyncOpenAI") -> list[dict[str, Any]]:

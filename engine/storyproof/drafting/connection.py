@@ -7,8 +7,8 @@ from typing import TypeVar
 import httpx2
 import openai
 
-from storyproof.drafting.faults import Complaint, Faults
 from storyproof.drafting.providers import Provider
+from storyproof.drafting.server_errors import Complaint, Faults
 from storyproof.workers.client import Stopped
 
 T = TypeVar("T")

@@ -6,16 +6,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from storyproof.authoring.patch import Patch
-from storyproof.core.content import STRINGS, Content
-from storyproof.core.errors import EditError
-from storyproof.core.records import same
-from storyproof.core.wording import humanized, quoted
-from storyproof.drafting.judging import Judge, Verdict
+from storyproof.base.errors import EditError
+from storyproof.base.wording import humanized, quoted
+from storyproof.drafting.messages import Message, Model, ModelError, Tokens
 from storyproof.drafting.parts import Part
 from storyproof.drafting.schemas import shape_of
-from storyproof.drafting.talk import Message, Model, ModelError, Tokens
 from storyproof.drafting.task import Task, clipped
+from storyproof.drafting.verdict import Judge, Verdict
+from storyproof.model.content import STRINGS, Content
+from storyproof.model.patch import Patch
+from storyproof.model.records import same
 from storyproof.workers.client import Stopped
 
 MOST_REPAIRS = 2

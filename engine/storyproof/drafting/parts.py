@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from storyproof.core.content import Place
-from storyproof.core.findings import Finding
+from storyproof.model.content import Place
+from storyproof.model.findings import Finding
 
 
 @dataclass(frozen=True, kw_only=True)

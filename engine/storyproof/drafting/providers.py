@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from storyproof.core.errors import StoryproofError
+from storyproof.base.errors import StoryproofError
 
 
 class Preset(NamedTuple):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from storyproof.drafting.faults import Complaint
+from storyproof.drafting.messages import Request
 from storyproof.drafting.providers import Provider
-from storyproof.drafting.talk import Request
+from storyproof.drafting.server_errors import Complaint
 
 # OpenAI counts a model's thinking against the limit. All its models that keep to a schema allow this many.
 _OPENAI_TOKENS = 16_000

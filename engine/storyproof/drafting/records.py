@@ -6,28 +6,28 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, Literal, get_args, get_origin
 
-from storyproof.authoring.patch import WorkingCopy
-from storyproof.authoring.shelves import shelf_of
-from storyproof.authoring.texts import add_text
-from storyproof.core.about import About, referents
-from storyproof.core.conditions import Comparison
-from storyproof.core.content import STRINGS, Content, Place
-from storyproof.core.errors import EditError
-from storyproof.core.names import unique, word_slug
-from storyproof.core.recordjson import read_record, write_record
-from storyproof.core.records import Record, json_name, value_at
-from storyproof.core.swatches import COLOR_NAMES, COLORS, ICONS
-from storyproof.core.wording import humanized, listed
-from storyproof.drafting.leaftext import NONE, answer_as_text, read_text, value_as_text
-from storyproof.drafting.leaves import Leaf, leaves_of
+from storyproof.base.errors import EditError
+from storyproof.base.identifiers import unique, word_slug
+from storyproof.base.wording import humanized, listed
+from storyproof.drafting.field_text import NONE, answer_as_text, read_text, value_as_text
 from storyproof.drafting.parts import Ask, Part, Slot
+from storyproof.drafting.record_fields import Leaf, leaves_of
 from storyproof.drafting.schemas import Schema, group, one_of, several, whole, words
-from storyproof.drafting.story.fixing import finding_brief
 from storyproof.drafting.task import Task, clipped
+from storyproof.editing.record_operations import shelf_of
+from storyproof.editing.texts import add_text
+from storyproof.expressions.conditions import Comparison
 from storyproof.kinds import is_simulation, kind_of
 from storyproof.kinds.simulation import schema as simulation
+from storyproof.kinds.story.drafting.fixes import finding_brief
 from storyproof.kinds.world.relevance import is_field_read
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, WORLD
+from storyproof.model.content import STRINGS, Content, Place
+from storyproof.model.field_metadata import About, referents
+from storyproof.model.patch import WorkingCopy
+from storyproof.model.record_json import read_record, write_record
+from storyproof.model.records import Record, json_name, value_at
+from storyproof.model.swatches import COLOR_NAMES, COLORS, ICONS
 
 # By what a person calls it: its table, and the optional parts that it has.
 SORTS: dict[str, tuple[str, tuple[str, ...]]] = {

@@ -4,8 +4,8 @@ import json
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from typing import Any
 
-from storyproof.drafting.faults import Complaint, Faults
-from storyproof.drafting.talk import Tokens
+from storyproof.drafting.messages import Tokens
+from storyproof.drafting.server_errors import Complaint, Faults
 
 # A stream wraps each token in some 300 bytes.
 MOST_BYTES = 32_000_000
@@ -62,7 +62,7 @@ def _document(data: bytearray, faults: Faults) -> dict[str, Any]:
     return document
 
 
-class Reply:
+class StreamedReply:
     """An answer, put together from its pieces."""
 
     def __init__(self, hear: Callable[[str], None], faults: Faults) -> None:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from storyproof.authoring import marks
-from storyproof.authoring.patch import Patch, WorkingCopy
-from storyproof.core.content import STRINGS, Content, Place
-from storyproof.core.editorstate import VOICE
-from storyproof.core.envelope import campaign_locale, campaign_title
-from storyproof.core.languages import language_name
+from storyproof.drafting.messages import Message, Request
 from storyproof.drafting.parts import Ask, Part
 from storyproof.drafting.schemas import Schema, with_shared_parts
-from storyproof.drafting.talk import Message, Request
+from storyproof.editing import draft_marks
+from storyproof.model.content import STRINGS, Content, Place
+from storyproof.model.editor_state import VOICE
+from storyproof.model.envelope import campaign_locale, campaign_title
+from storyproof.model.patch import Patch, WorkingCopy
+from storyproof.text.languages import language_name
 
 _ROLE = (
     "You help a writer make a game. Answer with one JSON "
@@ -88,5 +88,5 @@ class Task:
             if text and not any(
                 each and (each == text or (self.ask.span and each in text)) for each in by_hand
             ):
-                marks.mark(work, key)
+                draft_marks.mark(work, key)
         return work.patch()

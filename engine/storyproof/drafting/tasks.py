@@ -1,16 +1,16 @@
 """Which task answers an ask."""
 
-from storyproof.core.content import Content
-from storyproof.core.errors import EditError
-from storyproof.core.wording import listed
+from storyproof.base.errors import EditError
+from storyproof.base.wording import listed
 from storyproof.drafting.parts import Ask
 from storyproof.drafting.records import DraftRecord
-from storyproof.drafting.story.fixing import FixStory
-from storyproof.drafting.story.premise import Premise
-from storyproof.drafting.story.writing import Choices, Dialogue, Expand, Rewrite
 from storyproof.drafting.task import Task
-from storyproof.drafting.translating import Translate
+from storyproof.drafting.translation import Translate
 from storyproof.kinds import is_story
+from storyproof.kinds.story.drafting.fixes import FixStory
+from storyproof.kinds.story.drafting.node_drafts import Choices, Dialogue, Expand, Rewrite
+from storyproof.kinds.story.drafting.premise import Premise
+from storyproof.model.content import Content
 
 _STORY: dict[str, type[Task]] = {
     "expand": Expand,

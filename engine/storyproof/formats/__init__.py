@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
-from storyproof.core.errors import FileError
-from storyproof.core.jsontext import dump_json, parse_json
-from storyproof.core.progress import Progress, silently
+from storyproof.base.errors import FileError
+from storyproof.base.json_text import dump_json, parse_json
+from storyproof.base.progress import Progress, silently
 
 __all__ = [
     "Edition",

@@ -9,8 +9,8 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Literal
 
-from storyproof.core.errors import FileError
-from storyproof.core.wording import listed
+from storyproof.base.errors import FileError
+from storyproof.base.wording import listed
 from storyproof.formats import Format
 
 GROUP = "storyproof.formats"

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from storyproof.core.reasons import Rejection
-from storyproof.core.view import Award, View
+from storyproof.runtime.rejections import Rejection
+from storyproof.runtime.view import Award, View
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
-from storyproof.core.errors import SaveError
-from storyproof.core.recordjson import write_record
-from storyproof.core.records import Many, Record
-from storyproof.core.view import Paragraph, Scene
+from storyproof.base.errors import SaveError
 from storyproof.games.info import GameInfo
+from storyproof.model.record_json import write_record
+from storyproof.model.records import Many, Record
+from storyproof.runtime.view import Paragraph, Scene
 
 SAVE_FORMAT = 1
 

@@ -10,20 +10,20 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from storyproof.authoring.migrations import migration_from
-from storyproof.core.errors import SaveError, StoryproofError
-from storyproof.core.forms import Form, HasForms
-from storyproof.core.game import advance, new_game
-from storyproof.core.kind import Action
-from storyproof.core.messages import PREFIX, WORDS
-from storyproof.core.reasons import Rejection
-from storyproof.core.view import Award, Scene, View
-from storyproof.core.wording import quoted
+from storyproof.base.errors import SaveError, StoryproofError
+from storyproof.base.wording import quoted
+from storyproof.editing.migrations import migration_from
 from storyproof.games.info import CampaignInfo, Earned, GameInfo, Result
-from storyproof.games.reviving import Live, revive
+from storyproof.games.library import Library
+from storyproof.games.save_loading import LoadedGame, revive
 from storyproof.games.saves import Save, json_or_none, read_save, stored_scenes, write_save
-from storyproof.games.shelf import Shelf
-from storyproof.games.store import Row, Sort, Store, Unlocked, default_store
+from storyproof.games.store import Sort, Store, StoredGame, Unlocked, default_store
+from storyproof.runtime.action_forms import Form, HasForms
+from storyproof.runtime.game import advance, new_game
+from storyproof.runtime.kind import Action
+from storyproof.runtime.rejections import Rejection
+from storyproof.runtime.view import Award, Scene, View
+from storyproof.text.messages import PREFIX, WORDS
 
 _LONGEST_NAME = 200
 _LONGEST_ACTION = 100_000
@@ -36,7 +36,7 @@ class Games:
     """One player's games of some campaigns. It holds no game itself: every move is stored as it is made."""
 
     def __init__(self, paths: AnyPath | Iterable[AnyPath], *, store: AnyPath | None = None) -> None:
-        self._shelf = Shelf(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
+        self._shelf = Library(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
         self._store = Store(default_store() if store is None else Path(store))
 
     def list_campaigns(self) -> list[CampaignInfo]:
@@ -45,7 +45,7 @@ class Games:
     def create(self, campaign_id: str, *, seed: str | None = None, packs: Sequence[str] = ()) -> GameInfo:
         edition = self._shelf[campaign_id].under(packs)
         state = new_game(edition.campaign, secrets.token_hex(16) if seed is None else str(seed))
-        return self._add("game", Live(edition, state), None)
+        return self._add("game", LoadedGame(edition, state), None)
 
     def resume(self, game_id: str, *, packs: Sequence[str] | None = None) -> GameInfo:
         while True:
@@ -121,7 +121,9 @@ class Games:
                     found.append(read_save(text).info(row_id))
         return sorted(found, key=lambda each: each.changed, reverse=True)
 
-    def _open(self, sort: Sort, row_id: str, packs: Sequence[str] | None = None) -> tuple[Row, Live]:
+    def _open(
+        self, sort: Sort, row_id: str, packs: Sequence[str] | None = None
+    ) -> tuple[StoredGame, LoadedGame]:
         if (row := self._store.get(sort, row_id)) is None:
             raise StoryproofError(f"There is no {sort} with the id {quoted(row_id)}.")
         try:
@@ -133,13 +135,15 @@ class Games:
         except SaveError as error:
             raise SaveError(f"This {sort} cannot be played here. {error}") from None
 
-    def _add(self, sort: Sort, live: Live, last_move: int | None, name: str = "") -> GameInfo:
+    def _add(self, sort: Sort, live: LoadedGame, last_move: int | None, name: str = "") -> GameInfo:
         while True:
-            row = Row(_new_id(sort), sort, live.state.campaign.id, 0, last_move, "", "")
+            row = StoredGame(_new_id(sort), sort, live.state.campaign.id, 0, last_move, "", "")
             if info := self._write(row, live, name=name):
                 return info
 
-    def _write(self, row: Row, live: Live, action: str | None = None, name: str = "") -> GameInfo | None:
+    def _write(
+        self, row: StoredGame, live: LoadedGame, action: str | None = None, name: str = ""
+    ) -> GameInfo | None:
         view, state = live.view, live.state
         save = _save_of(live, view, name)
         snapshot = json.dumps(state.campaign.rules.snapshot(state.inner))
@@ -156,7 +160,7 @@ def _new_id(sort: Sort) -> str:
     return f"{sort}-{secrets.token_hex(6)}"
 
 
-def _save_of(live: Live, view: View, name: str = "") -> Save:
+def _save_of(live: LoadedGame, view: View, name: str = "") -> Save:
     campaign = live.state.campaign
     return Save(
         name=name,
@@ -179,7 +183,7 @@ def _unlocked(save: Save, award: Award) -> Unlocked:
     return Unlocked(save.campaign, save.version, award.id, award.name, award.description, save.changed)
 
 
-def _kept_from_before(row: Row, new: Save) -> list[Row]:
+def _kept_from_before(row: StoredGame, new: Save) -> list[StoredGame]:
     """A game that is migrated in place leaves a save of itself, which its old version can still play."""
     if not row.revision or ((old := read_save(row.save)).version, old.records) == (new.version, new.records):
         return []

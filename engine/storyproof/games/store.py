@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 import platformdirs
 
-from storyproof.core.errors import FileError
+from storyproof.base.errors import FileError
 from storyproof.project.files import explained
 
 STORE_FORMAT = 1
@@ -37,7 +37,7 @@ Sort = Literal["game", "save"]
 
 
 @dataclass(frozen=True)
-class Row:
+class StoredGame:
     id: str
     sort: Sort
     campaign: str
@@ -76,12 +76,12 @@ class Store:
                 for statement in _SCHEMA if self._is_blank(db) else ():
                     db.execute(statement)
 
-    def get(self, sort: Sort, row_id: str) -> Row | None:
+    def get(self, sort: Sort, row_id: str) -> StoredGame | None:
         if not re.fullmatch(r"[\w-]{1,64}", row_id, re.ASCII):
             return None
         with self._transaction() as db:
             found = db.execute("SELECT * FROM games WHERE id = ? AND sort = ?", (row_id, sort)).fetchone()
-        return Row(*found) if found else None
+        return StoredGame(*found) if found else None
 
     def saves_of(self, sort: Sort, campaign: str) -> list[tuple[str, str]]:
         with self._transaction() as db:
@@ -89,8 +89,12 @@ class Store:
             return db.execute(query, (sort, campaign)).fetchall()
 
     def put(
-        self, row: Row, action: str | None = None, unlocked: Iterable[Unlocked] = (), also: Sequence[Row] = ()
-    ) -> Row | None:
+        self,
+        row: StoredGame,
+        action: str | None = None,
+        unlocked: Iterable[Unlocked] = (),
+        also: Sequence[StoredGame] = (),
+    ) -> StoredGame | None:
         """All of it or nothing. None if somebody else has written the row since it was read."""
         with self._transaction("IMMEDIATE") as db:
             (revision,) = db.execute("SELECT revision FROM games WHERE id = ?", (row.id,)).fetchone() or (0,)
@@ -114,7 +118,7 @@ class Store:
             )
         return written[-1]
 
-    def actions(self, row: Row) -> list[str]:
+    def actions(self, row: StoredGame) -> list[str]:
         """Oldest first."""
         query = """WITH RECURSIVE past AS (
                 SELECT * FROM moves WHERE id = ?

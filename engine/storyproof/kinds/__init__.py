@@ -1,13 +1,13 @@
 """The kinds of game. None imports another."""
 
-from storyproof.core.content import Content
-from storyproof.core.envelope import ENVELOPE
-from storyproof.core.kind import Kind
 from storyproof.kinds.simulation.kind import SimulationKind
 from storyproof.kinds.story.kind import StoryKind
 from storyproof.kinds.world.kind import WorldKind
 from storyproof.kinds.world.messages import messages_under
 from storyproof.kinds.world.schema import WORLD
+from storyproof.model.content import Content
+from storyproof.model.envelope import ENVELOPE
+from storyproof.runtime.kind import Kind
 
 KINDS: dict[str, Kind] = {
     StoryKind.id: StoryKind(),

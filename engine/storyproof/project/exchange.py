@@ -6,23 +6,20 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from storyproof.authoring.campaignjson import read_campaign, write_campaign
-from storyproof.authoring.compile import playable_campaign
-from storyproof.authoring.packs.stack import apply_packs
-from storyproof.authoring.story.placing import place_unplaced
-from storyproof.core.art import IMAGES
-from storyproof.core.content import STRINGS, Content
-from storyproof.core.envelope import ENVELOPE, STRING_LOCALES
-from storyproof.core.errors import FileError, StoryproofError
-from storyproof.core.jsontext import describe_json, is_object, parse_json
-from storyproof.core.progress import Progress, silently, within
-from storyproof.core.wording import counted, quoted
+from storyproof.base.errors import FileError, StoryproofError
+from storyproof.base.json_text import describe_json, is_object, parse_json
+from storyproof.base.progress import Progress, silently, within
+from storyproof.base.wording import counted, quoted
 from storyproof.formats import Format, Loss, Pairing, Source, Story
 from storyproof.formats.discovery import find_format, installed
-from storyproof.project.artfile import is_image_name
-from storyproof.project.beside import Beside
+from storyproof.kinds.story.edits.positions import place_unplaced
+from storyproof.model.art import IMAGES
+from storyproof.model.content import STRINGS, Content
+from storyproof.model.envelope import ENVELOPE, STRING_LOCALES
+from storyproof.packs.stack import apply_packs
+from storyproof.project.art_file import is_image_name
 from storyproof.project.editions import editions_of
-from storyproof.project.editorfile import read_editor_state, write_editor_state
+from storyproof.project.editor_file import read_editor_state, write_editor_state
 from storyproof.project.files import (
     explained,
     read_bytes,
@@ -32,6 +29,9 @@ from storyproof.project.files import (
     write_atomically,
 )
 from storyproof.project.folder import Project, require_outside_projects
+from storyproof.project.nearby_files import Beside
+from storyproof.validation.campaign_json import read_campaign, write_campaign
+from storyproof.validation.validator import playable_campaign
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from storyproof.core.errors import FileError
-from storyproof.core.filenames import is_reserved
-from storyproof.core.limits import MAX_FILE_BYTES
+from storyproof.base.errors import FileError
+from storyproof.base.file_names import is_reserved
+from storyproof.base.limits import MAX_FILE_BYTES
 
 Stamp = tuple[int, int] | None
 

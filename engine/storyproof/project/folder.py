@@ -7,27 +7,27 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from storyproof.authoring.campaignjson import read_campaign, write_campaign
-from storyproof.authoring.packs.packjson import write_pack
-from storyproof.authoring.packs.schema import PACKS, UNREADABLE_PACKS, is_pack_table, pack_at
-from storyproof.authoring.patch import Patch
-from storyproof.authoring.story.placing import place_unplaced
-from storyproof.core.art import IMAGES
-from storyproof.core.collector import paused_collector
-from storyproof.core.content import Content, Place
-from storyproof.core.editorstate import EDITOR_TABLES
-from storyproof.core.errors import FileError
-from storyproof.core.jsontext import dump_json, parse_json
-from storyproof.core.names import unique
-from storyproof.core.playthrough import PLAYTESTS
-from storyproof.core.progress import Progress, silently
-from storyproof.core.tablejson import Rewriting, Written
-from storyproof.project.artfile import image_files, is_image_name, read_images
-from storyproof.project.editorfile import read_editor_state, write_editor_state
+from storyproof.base.errors import FileError
+from storyproof.base.gc_pause import paused_collector
+from storyproof.base.identifiers import unique
+from storyproof.base.json_text import dump_json, parse_json
+from storyproof.base.progress import Progress, silently
+from storyproof.kinds.story.edits.positions import place_unplaced
+from storyproof.model.art import IMAGES
+from storyproof.model.content import Content, Place
+from storyproof.model.editor_state import EDITOR_TABLES
+from storyproof.model.patch import Patch
+from storyproof.model.table_json import Rewriting, Written
+from storyproof.packs.pack_json import write_pack
+from storyproof.packs.schema import PACKS, UNREADABLE_PACKS, is_pack_table, pack_at
+from storyproof.project.art_file import image_files, is_image_name, read_images
+from storyproof.project.editor_file import read_editor_state, write_editor_state
 from storyproof.project.files import Stamp, explained, files_in, read_bytes, require_portable, stamp
-from storyproof.project.packfiles import with_packs
-from storyproof.project.playtestfiles import read_playtest, write_playtest
+from storyproof.project.pack_files import with_packs
+from storyproof.project.playtest_files import read_playtest, write_playtest
 from storyproof.project.transaction import settle, write_together
+from storyproof.runtime.playthrough import PLAYTESTS
+from storyproof.validation.campaign_json import read_campaign, write_campaign
 
 CAMPAIGN_FILE = "campaign.json"
 EDITOR_FILE = "editor.json"

@@ -6,10 +6,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from storyproof.authoring.patch import Entry, Patch
-from storyproof.core.errors import FileError
+from storyproof.base.errors import FileError
+from storyproof.model.patch import EntryChange, Patch
 from storyproof.project.files import explained, write_atomically
-from storyproof.project.valuejson import read_value, write_value
+from storyproof.project.value_json import read_value, write_value
 
 JOURNAL_FORMAT = 1
 
@@ -57,11 +57,11 @@ def read_edits(file: Path) -> Patch:
     read_heading(file)
     with explained(file, "cannot be read"):
         lines = file.read_bytes().removesuffix(b"\n").split(b"\n")
-    entries: dict[tuple[str, str], Entry] = {}
+    entries: dict[tuple[str, str], EntryChange] = {}
     for number, line in enumerate(lines[1:], 2):
         try:
             batch = [
-                Entry(str(table), str(key), read_value(old), read_value(new))
+                EntryChange(str(table), str(key), read_value(old), read_value(new))
                 for table, key, old, new in json.loads(line)
             ]
         except (ValueError, TypeError, KeyError, RecursionError) as error:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from storyproof.core.errors import StoryproofError
-from storyproof.core.jsontext import parse_json
-from storyproof.core.wording import did_you_mean, listed, nearest
+from storyproof.base.errors import StoryproofError
+from storyproof.base.json_text import parse_json
+from storyproof.base.wording import did_you_mean, listed, nearest
 from storyproof.project.files import read_bytes
 from storyproof.project.folder import CAMPAIGN_FILE
 

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from storyproof.core.errors import FileError
+from storyproof.base.errors import FileError
 from storyproof.project.files import Stamp, explained, require_writable, stamp, write_new
 
 PLAN_FORMAT = 1

@@ -13,14 +13,14 @@ from pathlib import Path
 
 import platformdirs
 
-from storyproof.authoring.packs.schema import UNREADABLE_PACKS
-from storyproof.core.content import Content
-from storyproof.core.errors import FileError
-from storyproof.core.playthrough import PLAYTESTS
-from storyproof.core.progress import Progress, silently
+from storyproof.base.errors import FileError
+from storyproof.base.progress import Progress, silently
+from storyproof.model.content import Content
+from storyproof.packs.schema import UNREADABLE_PACKS
 from storyproof.project.files import explained, files_in, read_bytes, write_atomically
 from storyproof.project.folder import CAMPAIGN_FILE, Project, open_project
-from storyproof.project.rereading import is_stale
+from storyproof.project.reload import is_stale
+from storyproof.runtime.playthrough import PLAYTESTS
 
 MOST_VERSIONS = 50
 MOST_BYTES = 200_000_000

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from storyproof.core.progress import Progress
+from storyproof.base.progress import Progress
 from storyproof.prover.model import TRIPPED, Edge, Model, Question, Step
 from storyproof.prover.solver import Solver
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from storyproof.core.limits import MAX_INT
+from storyproof.base.limits import MAX_INT
 
 _SMALL_RANGE = 255
 _EXACT_CODES = 4096

@@ -1,9 +1,9 @@
 """Every state that a player may be in, worked out forward. It settles what backward search finds too hard."""
 
+from storyproof.prover.fixpoint import Clock, Growth, Schedule
 from storyproof.prover.model import Edge, Model, Step
 from storyproof.prover.search import Goal, Unbounded
-from storyproof.prover.space import Set, Space
-from storyproof.prover.spread import Clock, Growth, Schedule
+from storyproof.prover.state_sets import Set, Space
 
 
 class Forward:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Mapping
 
+from storyproof.prover.fixpoint import Clock, Growth, Sets
 from storyproof.prover.model import Edge, Step
 from storyproof.prover.search import Goal, Search
 from storyproof.prover.slots import Add, Slot
-from storyproof.prover.space import Set
-from storyproof.prover.spread import Clock, Growth, Sets
+from storyproof.prover.state_sets import Set
 
 _MOST_STATES = 3000
 

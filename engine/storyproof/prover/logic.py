@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from storyproof.core.conditions import ORDERINGS, AllOf, AnyOf, Comparison, Condition, Not, compare
-from storyproof.core.records import Scalar
+from storyproof.expressions.conditions import ORDERINGS, AllOf, AnyOf, Comparison, Condition, Not, compare
+from storyproof.model.records import Scalar
 from storyproof.prover.slots import Change, Layout, Slot, State
 
 Ranges = tuple[tuple[int, int], ...]

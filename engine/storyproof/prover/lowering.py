@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from storyproof.core.conditions import Condition
-from storyproof.core.content import Content
-from storyproof.core.records import Scalar
+from storyproof.expressions.conditions import Condition
 from storyproof.kinds.story.schema import (
     NODES,
     STORY,
@@ -21,6 +19,8 @@ from storyproof.kinds.story.schema import (
     ways,
 )
 from storyproof.kinds.story.turn import SETTLE_GUARD
+from storyproof.model.content import Content
+from storyproof.model.records import Scalar
 from storyproof.prover.domains import Domain
 from storyproof.prover.logic import (
     Expr,
@@ -37,8 +37,7 @@ from storyproof.prover.logic import (
 )
 from storyproof.prover.model import TRIPPED, Edge, Model, Op, Point, Question, Step
 from storyproof.prover.order import Order
-from storyproof.prover.slots import Add, Change, Layout, Put
-from storyproof.prover.survey import (
+from storyproof.prover.slot_plan import (
     BEGUN,
     DEPTH,
     Demands,
@@ -49,6 +48,7 @@ from storyproof.prover.survey import (
     net_effects,
     spent_field,
 )
+from storyproof.prover.slots import Add, Change, Layout, Put
 
 # The index of the passage that stands for a tester's own condition.
 PROBE = -1

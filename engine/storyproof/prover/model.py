@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from storyproof.core.records import Scalar
+from storyproof.model.records import Scalar
 from storyproof.prover.logic import Expr, Latch, Lowerer, Test
 from storyproof.prover.order import Order
 from storyproof.prover.slots import Add, Change, Layout, Put, State

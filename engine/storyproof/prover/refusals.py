@@ -7,10 +7,10 @@ is refused under one fall of the dice is therefore stuck for good.
 import math
 from collections.abc import Callable, Iterator
 
+from storyproof.prover.fixpoint import Clock, Growth, Sets
 from storyproof.prover.model import TRIPPED, Edge, Step
 from storyproof.prover.search import Goal, Search, Unbounded
-from storyproof.prover.space import Set
-from storyproof.prover.spread import Clock, Growth, Sets
+from storyproof.prover.state_sets import Set
 
 # The numbers that a step's generator gives, in order. Each random node takes one modulo its total weight.
 Draws = tuple[int, ...]

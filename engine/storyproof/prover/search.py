@@ -3,11 +3,11 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
+from storyproof.prover.fixpoint import Clock, Growth, Schedule, Sets
 from storyproof.prover.logic import conjuncts, mask_of, tester
 from storyproof.prover.model import Edge, Model, Step
-from storyproof.prover.played import Played
-from storyproof.prover.space import Set, Space
-from storyproof.prover.spread import Clock, Growth, Schedule, Sets
+from storyproof.prover.random_play import RandomPlay
+from storyproof.prover.state_sets import Set, Space
 
 _MOST_WRONG_TURNS = 40
 _WORTH_PLAYING_ON = 30
@@ -33,7 +33,7 @@ class Proof:
 
 
 class Search:
-    def __init__(self, model: Model, space: Space, played: Played) -> None:
+    def __init__(self, model: Model, space: Space, played: RandomPlay) -> None:
         self.model, self.space, self.played = model, space, played
         self.schedule = Schedule(model, forward=False)
         self.proofs: dict[Hashable, Proof] = {}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from storyproof.core.limits import MAX_INT
+from storyproof.base.limits import MAX_INT
 from storyproof.prover.domains import Domain
 
 State = int

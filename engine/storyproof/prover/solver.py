@@ -6,17 +6,17 @@ from collections.abc import Callable, Hashable, Iterator
 
 from oxidd.util import DDMemoryError
 
-from storyproof.core.wording import listed, quoted
+from storyproof.base.wording import listed, quoted
 from storyproof.kinds.story.syntax import DIALECT
+from storyproof.prover.fixpoint import Clock, OutOfTime
 from storyproof.prover.forward import Forward
 from storyproof.prover.locks import Locks
 from storyproof.prover.logic import Expr, mask_of
 from storyproof.prover.model import Edge, Model, Question, Step
-from storyproof.prover.played import Played
+from storyproof.prover.random_play import RandomPlay
 from storyproof.prover.refusals import Draws, Refusals, TooManyDraws
 from storyproof.prover.search import Goal, Search, Unbounded
-from storyproof.prover.space import Space
-from storyproof.prover.spread import Clock, OutOfTime
+from storyproof.prover.state_sets import Space
 
 NO_MEMORY = (
     "It needs more memory than the prover may use. Fewer variables that depend on each other would help."
@@ -35,7 +35,7 @@ class Solver:
 
     def __init__(self, model: Model, earlier: "Solver | None" = None) -> None:
         self.model = model
-        self.played = Played(model)
+        self.played = RandomPlay(model)
         self.yes = self.played.yes
         self.never: set[Question] = set()
         # Why a question is undecided, where the cause is not time.

@@ -13,11 +13,11 @@ from typing import IO, Any
 
 import psutil
 
-from storyproof.authoring.patch import replaced_entries
-from storyproof.core.content import Content
-from storyproof.core.editorstate import POSITIONS
-from storyproof.core.errors import StoryproofError
-from storyproof.core.progress import Progress
+from storyproof.base.errors import StoryproofError
+from storyproof.base.progress import Progress
+from storyproof.model.content import Content
+from storyproof.model.editor_state import POSITIONS
+from storyproof.model.patch import replaced_entries
 
 MEMORY_CAP = 2_000_000_000
 # NumPy would start a thread for each core, for algebra that nothing here uses.
@@ -84,7 +84,7 @@ class Worker:
             raise value
         return value
 
-    def insist(self, content: Content, task: str, *arguments: Any, **options: Any) -> Any:
+    def call_with_retry(self, content: Content, task: str, *arguments: Any, **options: Any) -> Any:
         """As `call`, and once more if the process dies. For tasks that need nothing from earlier ones."""
         with contextlib.suppress(WorkerDied):
             return self.call(content, task, *arguments, **options)

@@ -10,10 +10,10 @@ import threading
 import traceback
 from typing import IO, Any
 
-from storyproof.authoring.patch import WorkingCopy
-from storyproof.core.content import Content, Place
-from storyproof.core.errors import StoryproofError
-from storyproof.core.records import same
+from storyproof.base.errors import StoryproofError
+from storyproof.model.content import Content, Place
+from storyproof.model.patch import WorkingCopy
+from storyproof.model.records import same
 from storyproof.workers.tasks import Tasks
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from storyproof.authoring.packs.schema import without_packs
-from storyproof.core.conditions import Condition
-from storyproof.core.content import Content
-from storyproof.core.findings import Finding
-from storyproof.core.progress import Progress
+from storyproof.base.progress import Progress
+from storyproof.expressions.conditions import Condition
 from storyproof.kinds import is_story, is_world, kind_of
 from storyproof.kinds.simulation.schema import SETTINGS
-from storyproof.kinds.story.naming import located
+from storyproof.kinds.story.places import located
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.kinds.world.schema import WORLD
-from storyproof.prover.report import Report, Wayfinding
+from storyproof.model.content import Content
+from storyproof.model.findings import Finding
+from storyproof.packs.schema import without_packs
+from storyproof.validation.report import Report, RouteResult
 from storyproof.workers.client import Worker, WorkerLost
 
 DEFAULT_BUDGET = 60.0
@@ -42,7 +42,7 @@ def prove(
 
     try:
         seconds = budget + _overtime(content)
-        report: Report = worker.insist(
+        report: Report = worker.call_with_retry(
             without_packs(content),
             "prove",
             budget,
@@ -83,22 +83,22 @@ def route(
     budget: float,
     for_shortest: float,
     progress: Progress,
-) -> Wayfinding:
+) -> RouteResult:
     return _find(worker, content, budget, progress, "route", node_id, condition, budget, for_shortest)
 
 
-def sighting(worker: Worker, content: Content, key: str, progress: Progress) -> Wayfinding:
+def sighting(worker: Worker, content: Content, key: str, progress: Progress) -> RouteResult:
     return _find(worker, content, DEFAULT_BUDGET, progress, "sighting", key, DEFAULT_BUDGET)
 
 
 def _find(
     worker: Worker, content: Content, budget: float, progress: Progress, task: str, *arguments: object
-) -> Wayfinding:
+) -> RouteResult:
     try:
         seconds = budget + 2 * _overtime(content)
-        found: Wayfinding = worker.watch(
+        found: RouteResult = worker.watch(
             without_packs(content), task, *arguments, progress=progress, seconds=seconds
         )
     except WorkerLost as lost:
-        return Wayfinding(reason=f"No route was found, nor a proof that there is none. {lost}")
+        return RouteResult(reason=f"No route was found, nor a proof that there is none. {lost}")
     return found

@@ -9,7 +9,7 @@ from typing import Any
 
 import platformdirs
 
-from storyproof.core.errors import FileError
+from storyproof.base.errors import FileError
 
 _MOST_SUGGESTIONS = 6
 # Looking for the neighbours of a longer word could take minutes.

@@ -6,35 +6,35 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from storyproof.authoring.compile import check_content, playable_campaign
-from storyproof.authoring.packs.findings import PackChecker, PackReport
-from storyproof.authoring.packs.schema import without_packs
-from storyproof.authoring.patch import Patch, replaced_entries
-from storyproof.core.conditions import Condition
-from storyproof.core.content import STRINGS, Content
-from storyproof.core.editorstate import EDITOR_TABLES
-from storyproof.core.findings import Finding
-from storyproof.core.playthrough import PLAYTESTS, Playthrough
+from storyproof.expressions.conditions import Condition
 from storyproof.kinds import is_simulation, is_world, kind_of
 from storyproof.kinds.story.checks import check_story
-from storyproof.kinds.story.checks.memory import Memory
+from storyproof.kinds.story.checks.cache import CheckCache
 from storyproof.kinds.story.kind import StoryKind
-from storyproof.prover.report import Report, Wayfinding
-from storyproof.prover.unconverted import hedged_route
-from storyproof.sessions.autoplay import Autoplay, autoplay
-from storyproof.sessions.editions import Editions
-from storyproof.sessions.suite import Suite, recorded, run_playtests
+from storyproof.kinds.story.playtest.autoplay import Autoplay, autoplay
+from storyproof.kinds.story.proving.unconverted import hedged_route
+from storyproof.model.content import STRINGS, Content
+from storyproof.model.editor_state import EDITOR_TABLES
+from storyproof.model.findings import Finding
+from storyproof.model.patch import Patch, replaced_entries
+from storyproof.packs.findings import PackChecker, PackReport
+from storyproof.packs.schema import without_packs
+from storyproof.play.editions import Editions
+from storyproof.play.suite import Suite, recorded, run_playtests
+from storyproof.runtime.playthrough import PLAYTESTS, Playthrough
+from storyproof.validation.report import Report, RouteResult
+from storyproof.validation.validator import check_content, playable_campaign
 from storyproof.workers import spelling
 
 if TYPE_CHECKING:
-    from storyproof.prover.prove import Prover
-    from storyproof.prover.spread import Clock
-    from storyproof.sessions.simulation.balance import Balance
-    from storyproof.sessions.simulation.games import BotTable, Tally
-    from storyproof.sessions.world.host import Host
-    from storyproof.sessions.world.observing import Observations
-    from storyproof.sessions.world.pictures import Order, Picture
-    from storyproof.workers.bots import Batch
+    from storyproof.kinds.simulation.playtest.balance import Balance
+    from storyproof.kinds.simulation.playtest.bot_games import BotTable, Tally
+    from storyproof.kinds.simulation.playtest.bot_pool import Batch
+    from storyproof.kinds.story.proving.prove import Prover
+    from storyproof.kinds.world.playtest.frames import Frame, Order
+    from storyproof.kinds.world.playtest.host import Host
+    from storyproof.kinds.world.playtest.observation import Observations
+    from storyproof.prover.fixpoint import Clock
 
 _STORY = "The game"
 _MOST_OF_A_SORT = 50
@@ -53,7 +53,7 @@ class Tasks:
     def __init__(self, news: Callable[..., None], pulse: Callable[[], None]) -> None:
         self._news, self._pulse = news, pulse
         self._told_at = 0.0
-        self._memory = Memory()
+        self._memory = CheckCache()
         self._observations: Observations | None = None
         self._balance: tuple[Content, Balance] | None = None
         self._bot_table: BotTable | None = None
@@ -61,7 +61,7 @@ class Tasks:
 
     @cached_property
     def _prover(self) -> "Prover":
-        from storyproof.prover.prove import Prover
+        from storyproof.kinds.story.proving.prove import Prover
 
         return Prover()
 
@@ -103,7 +103,7 @@ class Tasks:
 
     def _observe(self, content: Content, budget: float, again: bool) -> Report:
         """After an edit to names alone, it only words what it saw again."""
-        from storyproof.sessions.world.observing import observe
+        from storyproof.kinds.world.playtest.observation import observe
 
         seen = self._observations
         if again or seen is None or not _plays_alike(seen.content, content):
@@ -111,7 +111,7 @@ class Tasks:
         return Report(replace(seen, content=content).findings(), observed=seen.summary)
 
     def _watch_bots(self, content: Content, budget: float, again: bool) -> Report:
-        from storyproof.workers.bots import TIER_3_RUNS, play_bots
+        from storyproof.kinds.simulation.playtest.bot_pool import TIER_3_RUNS, play_bots
 
         if again or self._balance is None or not _plays_alike(self._balance[0], content):
             played = play_bots(content, TIER_3_RUNS, progress=lambda *_: self._pulse(), seconds=budget)
@@ -122,14 +122,14 @@ class Tasks:
         self, content: Content, runs: int, seed: str, packs: Sequence[str] = (), styles: Sequence[str] = ()
     ) -> "Balance":
         """A simulation's autoplay, under the packs. For a comparison, call it for each and use `compare`."""
-        from storyproof.sessions.simulation.bots import STYLES
-        from storyproof.workers.bots import play_bots
+        from storyproof.kinds.simulation.playtest.bot_pool import play_bots
+        from storyproof.kinds.simulation.playtest.bots import STYLES
 
         played = Editions(content, _STORY).under(packs)[0]
         return play_bots(played, runs, seed, styles or tuple(STYLES), self._progress)
 
     def bot_batch(self, content: Content, batch: "Batch") -> "Tally":
-        from storyproof.sessions.simulation.games import BotTable
+        from storyproof.kinds.simulation.playtest.bot_games import BotTable
 
         if self._bot_table is None or self._bot_table.book.content != content:
             self._bot_table = BotTable(content)
@@ -137,11 +137,11 @@ class Tasks:
 
     @cached_property
     def _host(self) -> "Host":
-        from storyproof.sessions.world.host import Host
+        from storyproof.kinds.world.playtest.host import Host
 
         return Host(self._pulse)
 
-    def world(self, content: Content, order: "Order") -> "Picture":
+    def world(self, content: Content, order: "Order") -> "Frame":
         return self._host.carry_out(content, order)
 
     def world_so_far(self, content: Content) -> Playthrough:
@@ -154,21 +154,21 @@ class Tasks:
 
     def route(
         self, content: Content, node_id: str, condition: Condition | None, budget: float, for_shortest: float
-    ) -> Wayfinding:
-        from storyproof.prover.wayfinding import find_route
+    ) -> RouteResult:
+        from storyproof.kinds.story.proving.node_routes import find_route
 
         found = find_route(content, node_id, condition, self._route_clock(content, budget), for_shortest)
         return hedged_route(content, found)
 
-    def sighting(self, content: Content, key: str, budget: float) -> Wayfinding:
-        from storyproof.prover.sightings import find_line
+    def sighting(self, content: Content, key: str, budget: float) -> RouteResult:
+        from storyproof.kinds.story.proving.line_routes import find_line
 
         if is_world(content) or is_simulation(content):
             return self._glimpse(content, key, min(budget, _SECONDS_TO_GLIMPSE))
         return hedged_route(content, find_line(content, key, self._route_clock(content, budget)))
 
-    def _glimpse(self, content: Content, key: str, seconds: float) -> Wayfinding:
-        from storyproof.sessions.glimpses import can_be_glimpsed, glimpse
+    def _glimpse(self, content: Content, key: str, seconds: float) -> RouteResult:
+        from storyproof.play.line_search import can_be_glimpsed, glimpse
 
         playable_campaign(content, _STORY)
         began = time.monotonic()
@@ -179,14 +179,14 @@ class Tasks:
             return share < 1
 
         if not can_be_glimpsed(content, key):
-            return Wayfinding()
+            return RouteResult()
         route = glimpse(content, key, goes_on)
-        return Wayfinding(
+        return RouteResult(
             route, reason="" if route else "None of the games that were tried showed this line."
         )
 
     def _route_clock(self, content: Content, budget: float) -> "Clock":
-        from storyproof.prover.spread import Clock
+        from storyproof.prover.fixpoint import Clock
 
         playable_campaign(content, _STORY)
         clock: Clock = Clock(
@@ -196,8 +196,8 @@ class Tasks:
 
     def cover(self, content: Content, budget: float) -> tuple[list[Playthrough], int]:
         """Also gives how many questions were left undecided."""
+        from storyproof.kinds.story.proving.routes import playthrough_to
         from storyproof.prover.cover import covering_steps
-        from storyproof.prover.routes import playthrough_to
 
         campaign = playable_campaign(content, _STORY)
         self._prover.try_again()

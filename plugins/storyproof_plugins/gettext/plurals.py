@@ -10,7 +10,7 @@ from gettext import c2py
 from babel import UnknownLocaleError
 from babel.messages.plurals import get_plural
 
-from storyproof.core.text import PLURAL_CATEGORIES, Template, plural_rule
+from storyproof.text.placeholders import PLURAL_CATEGORIES, Template, plural_rule
 
 _HEADER = re.compile(r"nplurals\s*=\s*([1-9][0-9]?)\s*;\s*plural\s*=([^;]+)")
 # Zero comes last so that it loses a tie: languages disagree most about it.

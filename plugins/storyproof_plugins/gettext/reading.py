@@ -5,7 +5,7 @@ from typing import Literal
 
 from polib import POEntry
 
-from storyproof.core.wording import counted
+from storyproof.base.wording import counted
 from storyproof.formats import FileError, Loss, Source, Strings, Unit
 from storyproof_plugins.decoding import decode
 from storyproof_plugins.escapes import unescape

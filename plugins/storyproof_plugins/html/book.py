@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from storyproof.core.languages import is_right_to_left
-from storyproof.core.text import Part, plural_rule, template
 from storyproof.formats import Edition
+from storyproof.text.languages import is_right_to_left
+from storyproof.text.placeholders import Part, plural_rule, template
 
 _CATALOG_LINES = ("title", "description", "duration", "contentNotice")
 

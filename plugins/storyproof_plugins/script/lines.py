@@ -3,17 +3,13 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from storyproof.authoring.campaignjson import read_campaign
-from storyproof.core.conditions import Condition
-from storyproof.core.conditiontext import print_condition
-from storyproof.core.content import STRINGS
-from storyproof.core.envelope import campaign_title
-from storyproof.core.prose import word_count
-from storyproof.core.wording import counted, humanized
+from storyproof.base.wording import counted, humanized
+from storyproof.expressions.condition_syntax import print_condition
+from storyproof.expressions.conditions import Condition
 from storyproof.formats import FileError, Story
 from storyproof.kinds.story.kind import StoryKind
 from storyproof.kinds.story.lines import reading_order
-from storyproof.kinds.story.naming import character_name
+from storyproof.kinds.story.places import character_name
 from storyproof.kinds.story.schema import (
     NODES,
     STORY,
@@ -28,16 +24,20 @@ from storyproof.kinds.story.schema import (
     ways,
 )
 from storyproof.kinds.story.syntax import DIALECT, print_effects
+from storyproof.model.content import STRINGS
+from storyproof.model.envelope import campaign_title
+from storyproof.text.words import word_count
+from storyproof.validation.campaign_json import read_campaign
 
 _OUTCOMES = {"win": "The end: a win.", "loss": "The end: a loss."}
 
 
-class Line(NamedTuple):
+class ScriptLine(NamedTuple):
     style: Literal["title", "heading", "prose", "choice", "logic"]
     text: str
 
 
-def script_lines(story: Story) -> list[Line]:
+def script_lines(story: Story) -> list[ScriptLine]:
     if story.campaign["campaign"]["kindId"] != StoryKind.id:
         raise FileError("Only a story has a script. Export a pack's lines to proofread another kind of game.")
     return [line for line in _Script(story).lines() if line.text.strip()]
@@ -53,44 +53,46 @@ class _Script:
             for number, key in enumerate(reading_order(self._content), 1)
         }
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[ScriptLine]:
         content, strings = self._content, self._strings
         words = sum(map(word_count, strings.values()))
-        yield Line("title", campaign_title(content))
-        yield Line("logic", f"{counted(len(self._headings), 'scene')}, {counted(words, 'word')}")
-        yield Line("prose", strings[content.one(STORY).description_key])
+        yield ScriptLine("title", campaign_title(content))
+        yield ScriptLine("logic", f"{counted(len(self._headings), 'scene')}, {counted(words, 'word')}")
+        yield ScriptLine("prose", strings[content.one(STORY).description_key])
         for key, heading in self._headings.items():
-            yield Line("heading", heading)
+            yield ScriptLine("heading", heading)
             yield from self._scene(content[NODES][key])
-        yield Line("heading", "Achievements" if content.one(STORY).achievements else "")
+        yield ScriptLine("heading", "Achievements" if content.one(STORY).achievements else "")
         for achievement in content.one(STORY).achievements:
-            yield Line("prose", f"{strings[achievement.name_key]}: {strings[achievement.description_key]}")
+            yield ScriptLine(
+                "prose", f"{strings[achievement.name_key]}: {strings[achievement.description_key]}"
+            )
         labelled = [each for _, each in sorted(content[VARIABLES].items()) if each.label_key]
-        yield Line("heading", "Stats" if labelled else "")
+        yield ScriptLine("heading", "Stats" if labelled else "")
         for variable in labelled:
             values = ", ".join(strings[key] for key in (variable.value_keys or {}).values())
-            yield Line("prose", strings[variable.label_key or ""] + (values and f": {values}"))
+            yield ScriptLine("prose", strings[variable.label_key or ""] + (values and f": {values}"))
 
-    def _scene(self, node: Node) -> Iterator[Line]:
-        yield Line("logic", f"On entering: {print_effects(node.on_enter)}" if node.on_enter else "")
-        yield Line("prose", self._strings[node.text_key])
+    def _scene(self, node: Node) -> Iterator[ScriptLine]:
+        yield ScriptLine("logic", f"On entering: {print_effects(node.on_enter)}" if node.on_enter else "")
+        yield ScriptLine("prose", self._strings[node.text_key])
         for passage in node.passages or ():
             speaker = f"{character_name(self._content, passage.speaker)}: " if passage.speaker else ""
-            yield Line("prose", speaker + self._strings[passage.text_key])
-            yield Line("logic", _clause("Only if", passage.when))
+            yield ScriptLine("prose", speaker + self._strings[passage.text_key])
+            yield ScriptLine("logic", _clause("Only if", passage.when))
         for way in ways(node):
             if isinstance(way, Choice):
-                yield Line("choice", self._strings[way.label_key])
+                yield ScriptLine("choice", self._strings[way.label_key])
             parts = (
                 *_gates(way, node),
                 print_effects(way.effects or ()),
                 (f"Go to {self._headings[way.goto]}"),
             )
-            yield Line("logic", " · ".join(filter(None, parts)))
+            yield ScriptLine("logic", " · ".join(filter(None, parts)))
             if isinstance(way, Choice) and way.requirement_fail_key:
-                yield Line("choice", f"While locked: {self._strings[way.requirement_fail_key]}")
+                yield ScriptLine("choice", f"While locked: {self._strings[way.requirement_fail_key]}")
         if isinstance(node, EndingNode):
-            yield Line("logic", _OUTCOMES.get(node.outcome or "", "The end."))
+            yield ScriptLine("logic", _OUTCOMES.get(node.outcome or "", "The end."))
 
 
 def _gates(way: Way, node: Node) -> tuple[str, ...]:

@@ -9,9 +9,9 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
-from storyproof.core.emphasis import emphasis_runs
-from storyproof.core.languages import is_right_to_left
-from storyproof_plugins.script.lines import Line
+from storyproof.text.emphasis import emphasis_runs
+from storyproof.text.languages import is_right_to_left
+from storyproof_plugins.script.lines import ScriptLine
 
 _STYLES = {
     "title": "Title",
@@ -23,7 +23,7 @@ _STYLES = {
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def word_file(lines: list[Line], locale: str) -> bytes:
+def word_file(lines: list[ScriptLine], locale: str) -> bytes:
     document = docx.Document()
     document.core_properties.author = document.core_properties.comments = ""
     document.styles["Normal"].font.name = "Georgia"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from storyproof.core.wording import counted, listed, quoted
+from storyproof.base.wording import counted, listed, quoted
 from storyproof.formats import FileError, Loss, Source, Strings, Unit
 from storyproof_plugins.escapes import refuse_half_characters
 from storyproof_plugins.sheets.columns import ROLES, Header, Row, choose_texts, letter

@@ -26,7 +26,7 @@ _STRING, _INLINE, _RUN, _TEXT, _FORMULA = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag i
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     name: str
     is_hidden: bool
     rows: list[Row] = field(default_factory=list)
@@ -56,7 +56,7 @@ class _Joined:
         return next(self._pieces, b"")
 
 
-def read_sheets(data: bytes) -> Iterator[Sheet]:
+def read_sheets(data: bytes) -> Iterator[Worksheet]:
     reader: Any = ExcelReader(BytesIO(data), data_only=True, keep_links=False)
     reader.read_manifest()
     reader.read_workbook()
@@ -67,7 +67,7 @@ def read_sheets(data: bytes) -> Iterator[Sheet]:
     for entry, part in reader.parser.find_sheets():
         if "chartsheet" in part.Type:
             continue
-        sheet = Sheet(entry.name, entry.state != "visible")
+        sheet = Worksheet(entry.name, entry.state != "visible")
         with reader.archive.open(part.target) as stream:
             formats = (workbook._date_formats, workbook._timedelta_formats)
             filled = _Joined(without_empty_rows(stream))
@@ -92,7 +92,7 @@ def _text(string: Element) -> str:
     return "".join([each.findtext(_TEXT, "") for each in (string, *string.findall(_RUN))])
 
 
-def _add_row(sheet: Sheet, number: int, cells: list[dict[str, Any]], styles: Any) -> None:
+def _add_row(sheet: Worksheet, number: int, cells: list[dict[str, Any]], styles: Any) -> None:
     texts = {}
     for cell in cells:
         index, value = cell["column"] - 1, cell["value"]

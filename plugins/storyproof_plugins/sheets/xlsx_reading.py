@@ -2,16 +2,16 @@
 
 import warnings
 
-from storyproof.core.wording import quoted
+from storyproof.base.wording import quoted
 from storyproof.formats import FileError, Loss, Source, Strings
 from storyproof_plugins.sheets.columns import Header, choose_texts, find_header
 from storyproof_plugins.sheets.table import no_table, read_table
 from storyproof_plugins.sheets.xlsx_archive import check_archive
-from storyproof_plugins.sheets.xlsx_cells import Sheet, read_sheets
+from storyproof_plugins.sheets.xlsx_cells import Worksheet, read_sheets
 
 
 def read_workbook(source: Source) -> tuple[Strings, list[Loss]]:
-    def promise(table: tuple[Sheet, Header]) -> tuple[bool, bool, int]:
+    def promise(table: tuple[Worksheet, Header]) -> tuple[bool, bool, int]:
         sheet, header = table
         return choose_texts(header, source)[1] is not None, not sheet.is_hidden, header.likeness
 
@@ -30,7 +30,7 @@ def read_workbook(source: Source) -> tuple[Strings, list[Loss]]:
     return strings, [*sheet.losses, *losses, *unread]
 
 
-def _sheets(source: Source) -> list[Sheet]:
+def _sheets(source: Source) -> list[Worksheet]:
     if source.data.startswith(b"\xd0\xcf\x11\xe0"):
         raise FileError(f"{source.name}: this workbook is an old .xls or has a password; save a plain .xlsx.")
     try:

@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from storyproof.authoring.world.art import rows_of_layers
-from storyproof.core.art import FARTHEST, FLIPS, MOST_ART_BYTES, TILE_BITS, Art, ArtLayer, Figure, Sheet
-from storyproof.core.names import key_part
-from storyproof.core.recordjson import write_record
-from storyproof.core.wording import quoted
+from storyproof.base.identifiers import key_part
+from storyproof.base.wording import quoted
 from storyproof.formats import FileError
+from storyproof.kinds.world.edits.art import rows_of_layers
+from storyproof.model.art import FARTHEST, FLIPS, MOST_ART_BYTES, TILE_BITS, Art, ArtLayer, Figure, Sheet
+from storyproof.model.record_json import write_record
 from storyproof_plugins.tiled.cells import Cells
 from storyproof_plugins.tiled.model import Item, Layer, Map
 from storyproof_plugins.tiled.pictures import Pictures, grid_of, png
-from storyproof_plugins.tiled.report import Report
+from storyproof_plugins.tiled.report import ImportReport
 from storyproof_plugins.tiled.tilesets import OURS, Tile, Tileset
 
 
@@ -27,7 +27,7 @@ def _near(number: float) -> int:
 
 
 class Collector:
-    def __init__(self, tiled: Map, pictures: Pictures, report: Report) -> None:
+    def __init__(self, tiled: Map, pictures: Pictures, report: ImportReport) -> None:
         self._map, self._pictures, self._report = tiled, pictures, report
         self.images: dict[str, bytes] = {}
         self._sheets: list[Sheet] = []

@@ -7,7 +7,7 @@ import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
-from storyproof.core.wording import quoted
+from storyproof.base.wording import quoted
 from storyproof_plugins.tiled.fields import Node
 
 Cells = NDArray[np.uint32]

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from storyproof.authoring.campaignjson import read_campaign, starter_envelope, write_campaign
-from storyproof.core.content import STRAYS
-from storyproof.core.jsontext import parse_json_text
-from storyproof.core.names import key_part, unique, word_slug
-from storyproof.core.records import walk
-from storyproof.core.uses import entries
+from storyproof.base.identifiers import key_part, unique, word_slug
+from storyproof.base.json_text import parse_json_text
 from storyproof.formats import FileError
 from storyproof.kinds import is_world
 from storyproof.kinds.world.kind import WorldKind
 from storyproof.kinds.world.schema import TABLES
+from storyproof.model.content import STRAYS
+from storyproof.model.records import walk
+from storyproof.model.text_keys import entries
+from storyproof.validation.campaign_json import read_campaign, starter_envelope, write_campaign
 
 CARRIED_FORMAT = 1
 _COLORS = ("#3f5bd0", "#d9534f", "#1a9c6b", "#b05fd6", "#e08a1e", "#12a0b0", "#d6539a", "#7a8a1e")

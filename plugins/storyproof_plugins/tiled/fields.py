@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from storyproof.core.jsontext import decode_text, describe_json
+from storyproof.base.json_text import decode_text, describe_json
 from storyproof.formats import FileError, Source, parse_json
 
 MOST_BYTES = 64_000_000

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from storyproof.authoring.world.shapes import stamp
-from storyproof.core.art import LARGEST_PICTURE, MOST_LAYERS, TILE_BITS
-from storyproof.core.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH
-from storyproof.core.names import unique
-from storyproof.core.wording import quoted
+from storyproof.base.identifiers import unique
+from storyproof.base.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH
+from storyproof.base.wording import quoted
+from storyproof.kinds.world.edits.shapes import stamp
 from storyproof.kinds.world.schema import LONGEST_SIDE
+from storyproof.model.art import LARGEST_PICTURE, MOST_LAYERS, TILE_BITS
 from storyproof_plugins.tiled.cells import Cells, read_cells
 from storyproof_plugins.tiled.fields import Node
 from storyproof_plugins.tiled.model import Item, Layer, Map
 from storyproof_plugins.tiled.objects import anchor, read_item
-from storyproof_plugins.tiled.report import Report
+from storyproof_plugins.tiled.report import ImportReport
 from storyproof_plugins.tiled.tilesets import Library, Numbering, joined
 
 _MOST_OBJECTS = 200_000
@@ -26,7 +26,7 @@ _SIDE_LIMIT = f"past the limit of {LONGEST_SIDE} tiles a side"
 Chunk = tuple[int, int, Cells]
 
 
-def load(root: Node, library: Library, report: Report) -> Map:
+def load(root: Node, library: Library, report: ImportReport) -> Map:
     _require_orthogonal_map(root)
     is_infinite = root.flag("infinite")
     width, height = (1 if is_infinite else root.whole(each, None, 1) for each in ("width", "height"))
@@ -66,7 +66,7 @@ def _require_orthogonal_map(root: Node) -> None:
 
 
 class _Loader:
-    def __init__(self, tiled: Map, numbering: Numbering, library: Library, report: Report) -> None:
+    def __init__(self, tiled: Map, numbering: Numbering, library: Library, report: ImportReport) -> None:
         self.map, self._numbering, self._library, self._report = tiled, numbering, library, report
         self._chunks: dict[Layer, list[Chunk]] = {}
         self._names: set[str] = set()

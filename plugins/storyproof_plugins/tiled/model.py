@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from storyproof.core.wording import quoted
+from storyproof.base.wording import quoted
 from storyproof_plugins.tiled.cells import Cells
 from storyproof_plugins.tiled.tilesets import Tile
 

@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from storyproof.core.art import FLIPS, TILE_BITS
+from storyproof.model.art import FLIPS, TILE_BITS
 from storyproof_plugins.tiled.fields import Node
 from storyproof_plugins.tiled.model import Form, Item, Layer, Map, Points
 from storyproof_plugins.tiled.tilesets import Library, Numbering, joined

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storyproof.authoring.world.shapes import Mask
+from storyproof.kinds.world.edits.shapes import Mask
 
 Corner = tuple[int, int]
 # Clockwise from the east, as (across, down). An edge has the tiles on its right.

@@ -7,10 +7,10 @@ import warnings
 import numpy as np
 from PIL import Image, ImageColor
 
-from storyproof.core.art import LARGEST_PICTURE, MOST_PIXELS
-from storyproof.core.wording import quoted
+from storyproof.base.wording import quoted
 from storyproof.formats import FileError
-from storyproof_plugins.tiled.report import Report
+from storyproof.model.art import LARGEST_PICTURE, MOST_PIXELS
+from storyproof_plugins.tiled.report import ImportReport
 from storyproof_plugins.tiled.tilesets import Library, Tile, Tileset
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TGA")
@@ -32,7 +32,7 @@ def grid_of(tileset: Tileset, image: Image.Image) -> tuple[int, int]:
 
 
 class Pictures:
-    def __init__(self, library: Library, report: Report) -> None:
+    def __init__(self, library: Library, report: ImportReport) -> None:
         self._library, self._report = library, report
         self._images: dict[tuple[str, str], Image.Image | None] = {}
         self._room = MOST_PIXELS

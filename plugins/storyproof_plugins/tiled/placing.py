@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from storyproof.authoring.campaignjson import read_campaign
-from storyproof.core.wording import humanized
-from storyproof.kinds.world.checks.sense import MOST_OBJECTS, MOST_SORTS
+from storyproof.base.wording import humanized
+from storyproof.kinds.world.checks.consistency import MOST_OBJECTS, MOST_SORTS
 from storyproof.kinds.world.ground import Ground, Lots, Tile, shape_of
 from storyproof.kinds.world.messages import REFUSALS
 from storyproof.kinds.world.schema import BLUEPRINTS, MOST_SITES, Blueprint
+from storyproof.validation.campaign_json import read_campaign
 from storyproof_plugins.tiled.draft import Draft, Ids
 from storyproof_plugins.tiled.model import Item, Map
-from storyproof_plugins.tiled.report import Report
+from storyproof_plugins.tiled.report import ImportReport
 from storyproof_plugins.tiled.tilesets import OURS
 
 _MOST_TRIES = 400
 _OTHER = "object"
 
 
-def place_items(tiled: Map, draft: Draft, report: Report) -> dict[str, Item]:
+def place_items(tiled: Map, draft: Draft, report: ImportReport) -> dict[str, Item]:
     """Fills the draft's placements, and gives the object that each was made from. The map is laid."""
     items = [each for each in tiled.items if each.is_placed]
     for each in items[MOST_OBJECTS:]:
@@ -64,7 +64,7 @@ def place_items(tiled: Map, draft: Draft, report: Report) -> dict[str, Item]:
     return placed
 
 
-def _blueprint(item: Item, sorts: Ids, draft: Draft, report: Report) -> str:
+def _blueprint(item: Item, sorts: Ids, draft: Draft, report: ImportReport) -> str:
     tile = item.tile
     picture = tile and (PurePosixPath(tile.details.image).stem or f"{tile.tileset.name} {tile.number}")
     name = item.sort.strip() or item.name.strip() or item.template or picture or "marker"

@@ -5,14 +5,14 @@ from pathlib import PurePath
 
 import numpy as np
 
-from storyproof.authoring.campaignjson import read_campaign, write_campaign
-from storyproof.authoring.compile import check_content, errors_in
-from storyproof.authoring.world.records import delete_record
-from storyproof.core.art import FLIPS
-from storyproof.core.wording import humanized, quoted
+from storyproof.base.wording import humanized, quoted
 from storyproof.formats import FileError, Loss, Source, Story
+from storyproof.kinds.world.edits.records import delete_record
 from storyproof.kinds.world.rows import encode
 from storyproof.kinds.world.schema import TABLES
+from storyproof.model.art import FLIPS
+from storyproof.validation.campaign_json import read_campaign, write_campaign
+from storyproof.validation.validator import check_content, errors_in
 from storyproof_plugins.tiled.art import Collector
 from storyproof_plugins.tiled.draft import Draft
 from storyproof_plugins.tiled.fields import parse, plain
@@ -21,7 +21,7 @@ from storyproof_plugins.tiled.loading import load
 from storyproof_plugins.tiled.model import Map
 from storyproof_plugins.tiled.pictures import Pictures
 from storyproof_plugins.tiled.placing import place_items
-from storyproof_plugins.tiled.report import Report
+from storyproof_plugins.tiled.report import ImportReport
 from storyproof_plugins.tiled.shapes import covers_of
 from storyproof_plugins.tiled.terrain import Mapper
 from storyproof_plugins.tiled.tilesets import OURS, Library
@@ -40,7 +40,7 @@ def read(source: Source) -> tuple[Story, list[Loss]]:
 
 
 def _read(source: Source, unsound: str) -> tuple[Story, list[Loss]]:
-    report = Report(source.progress)
+    report = ImportReport(source.progress)
     report.begin("Reading the layers", 0)
     library = Library(source, report)
     tiled, pictures = load(parse(source), library, report), Pictures(library, report)
@@ -84,7 +84,7 @@ def _read(source: Source, unsound: str) -> tuple[Story, list[Loss]]:
     return story, report.losses
 
 
-def _without_errors(draft: Draft, report: Report) -> Draft:
+def _without_errors(draft: Draft, report: ImportReport) -> Draft:
     """A record may name an object that has since been deleted in Tiled."""
     content = read_campaign(draft.campaign, "the map")
     while errors := errors_in(check_content(content, tier=1)):
@@ -98,7 +98,7 @@ def _without_errors(draft: Draft, report: Report) -> Draft:
     return Draft(write_campaign(content), is_carried=True)
 
 
-def _report_the_rest(tiled: Map, report: Report) -> None:
+def _report_the_rest(tiled: Map, report: ImportReport) -> None:
     def unread(names: list[str], owner: str) -> None:
         for name in names:
             report.add(quoted(name), f"Custom properties of {owner} are not kept.")

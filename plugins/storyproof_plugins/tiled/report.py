@@ -2,14 +2,14 @@
 
 import re
 
-from storyproof.core.progress import Progress, silently
-from storyproof.core.wording import listed
+from storyproof.base.progress import Progress, silently
+from storyproof.base.wording import listed
 from storyproof.formats import Loss
 
 _MOST_NAMED = 30
 
 
-class Report:
+class ImportReport:
     def __init__(self, progress: Progress = silently) -> None:
         self._places: dict[str, dict[str, None]] = {}
         self._progress, self._stage = progress, ("", 0.0)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyproof.authoring.world.shapes import Mask, Region
 from storyproof.formats import FileError
+from storyproof.kinds.world.edits.shapes import Mask, Region
 from storyproof.kinds.world.paths import Ints
 from storyproof_plugins.tiled.model import Item, Layer, Map, Points
-from storyproof_plugins.tiled.report import Report
+from storyproof_plugins.tiled.report import ImportReport
 
 _MOST_WORK = 100_000_000
 _MOST_AT_ONCE = 5_000_000
@@ -21,7 +21,7 @@ class Cover(NamedTuple):
     mask: Mask
 
 
-def covers_of(tiled: Map, file: str, report: Report) -> dict[Layer, list[Cover]]:
+def covers_of(tiled: Map, file: str, report: ImportReport) -> dict[Layer, list[Cover]]:
     covers: dict[Layer, list[Cover]] = {}
     work = 0
     for layer in tiled.layers:

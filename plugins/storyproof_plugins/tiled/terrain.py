@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from storyproof.core.art import TILE_BITS
-from storyproof.core.wording import did_you_mean, listed, nearest, quoted
+from storyproof.base.wording import did_you_mean, listed, nearest, quoted
 from storyproof.formats import FileError, Pairing
 from storyproof.kinds.world.rows import NOTHING, Grid
+from storyproof.model.art import TILE_BITS
 from storyproof_plugins.tiled.guessing import (
     ADDED_ART,
     BENEATH,
@@ -25,7 +25,7 @@ from storyproof_plugins.tiled.guessing import (
 )
 from storyproof_plugins.tiled.model import Layer, Map
 from storyproof_plugins.tiled.pictures import Pictures
-from storyproof_plugins.tiled.report import Report
+from storyproof_plugins.tiled.report import ImportReport
 from storyproof_plugins.tiled.shapes import Cover
 from storyproof_plugins.tiled.tilesets import ONLY_ART, OURS, PLAIN, Tile
 
@@ -48,7 +48,12 @@ class Mapper:
     """`grid` has each tile's index in `names`."""
 
     def __init__(
-        self, tiled: Map, terrains: Terrains, pictures: Pictures, asked: Mapping[str, str], report: Report
+        self,
+        tiled: Map,
+        terrains: Terrains,
+        pictures: Pictures,
+        asked: Mapping[str, str],
+        report: ImportReport,
     ) -> None:
         self._map, self._terrains, self._pictures = tiled, terrains, pictures
         self._asked, self._report = asked, report

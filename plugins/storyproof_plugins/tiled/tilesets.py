@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from storyproof.core.art import LARGEST_PICTURE, TILE_BITS
-from storyproof.core.names import unique
-from storyproof.core.wording import quoted
+from storyproof.base.identifiers import unique
+from storyproof.base.wording import quoted
 from storyproof.formats import FileError, Source
+from storyproof.model.art import LARGEST_PICTURE, TILE_BITS
 from storyproof_plugins.tiled.fields import Node, parse
-from storyproof_plugins.tiled.report import Report
+from storyproof_plugins.tiled.report import ImportReport
 
 # The property that marks what Storyproof wrote, and its values on tilesets and layers.
 OURS, PLAIN, ONLY_ART = "storyproof", "plain", "art"
@@ -70,7 +70,7 @@ def joined(folder: str, named: str) -> str:
 
 
 class Library:
-    def __init__(self, source: Source, report: Report) -> None:
+    def __init__(self, source: Source, report: ImportReport) -> None:
         self._source, self._report = source, report
         self._tilesets: dict[str, Tileset] = {}
         self._templates: dict[str, tuple[Node, Numbering] | None] = {}

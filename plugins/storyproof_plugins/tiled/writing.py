@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from PIL import ImageDraw
 
-from storyproof.authoring.campaignjson import read_campaign
-from storyproof.authoring.world.art import art_grid, layers_of
-from storyproof.core.art import ART, FIGURES, FLIPS, TILE_BITS, Figure, Sheet, picture_size
-from storyproof.core.content import Content
-from storyproof.core.wording import quoted
+from storyproof.base.wording import quoted
 from storyproof.formats import FileError, Loss, Story
 from storyproof.kinds import is_world
+from storyproof.kinds.world.edits.art import art_grid, layers_of
 from storyproof.kinds.world.ground import Ground, placed_shapes
-from storyproof.project.editorfile import read_editor_state
+from storyproof.model.art import ART, FIGURES, FLIPS, TILE_BITS, Figure, Sheet, picture_size
+from storyproof.model.content import Content
+from storyproof.project.editor_file import read_editor_state
+from storyproof.validation.campaign_json import read_campaign
 from storyproof_plugins.tiled.draft import CARRIED_FORMAT
 from storyproof_plugins.tiled.fields import plain
 from storyproof_plugins.tiled.outlines import polygons

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from storyproof.core.wording import humanized
+from storyproof.base.wording import humanized
 from storyproof.kinds.world.rows import NOTHING, Grid
 from storyproof.kinds.world.schema import MOST_ZONES
 from storyproof_plugins.tiled.draft import Draft, Ids
 from storyproof_plugins.tiled.model import Layer, Map
-from storyproof_plugins.tiled.report import Report
+from storyproof_plugins.tiled.report import ImportReport
 from storyproof_plugins.tiled.shapes import Cover
 
 
 def lay_zones(
-    tiled: Map, covers: Mapping[Layer, list[Cover]], draft: Draft, report: Report
+    tiled: Map, covers: Mapping[Layer, list[Cover]], draft: Draft, report: ImportReport
 ) -> tuple[Grid, list[str]]:
     """Where they overlap, a smaller shape wins, so that a room within a house is not lost."""
     shapes = [(layer, each) for layer in covers for each in covers[layer] if each.mask.any()]

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from storyproof.core.limits import MAX_INT
-from storyproof.core.text import plain_value
+from storyproof.base.limits import MAX_INT
+from storyproof.text.placeholders import plain_value
 
 Value = bool | int | float | str | None
 

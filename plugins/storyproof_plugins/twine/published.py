@@ -3,7 +3,7 @@
 from html.parser import HTMLParser
 from pathlib import PurePath
 
-from storyproof.core.wording import did_you_mean, listed, nearest, quoted
+from storyproof.base.wording import did_you_mean, listed, nearest, quoted
 from storyproof.formats import FileError, SeveralStories
 from storyproof_plugins.twine.tale import Passage, Tale, position_from
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from storyproof.core.collector import paused_collector
+from storyproof.base.gc_pause import paused_collector
 from storyproof.formats import FileError, Source
 from storyproof_plugins.decoding import decode
 from storyproof_plugins.twine.lowering.campaign import Imported, Lowering

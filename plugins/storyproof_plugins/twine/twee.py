@@ -5,7 +5,7 @@ import re
 from pathlib import PurePath
 from typing import Any
 
-from storyproof.core.wording import quoted
+from storyproof.base.wording import quoted
 from storyproof.formats import FileError
 from storyproof_plugins.twine.tale import Passage, Tale, position_from
 

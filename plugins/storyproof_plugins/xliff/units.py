@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
-from storyproof.core.wording import quoted
+from storyproof.base.wording import quoted
 from storyproof.formats import Loss, Strings, Unit
 from storyproof_plugins.escapes import escape, refuse_half_characters, unescape
 from storyproof_plugins.xliff.parsing import place

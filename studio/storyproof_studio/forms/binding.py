@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from storyproof.authoring.fields import value_as_written
-from storyproof.authoring.patch import Patch
-from storyproof.core.content import Content, Place
-from storyproof_studio.document import Document
+from storyproof.editing.fields import value_as_written
+from storyproof.model.content import Content, Place
+from storyproof.model.patch import Patch
+from storyproof_studio.document.document import Document
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import boxed, column, discard, label, row, tooltip
 

@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QToolButton
 
-from storyproof.authoring.fields import set_field, set_number
-from storyproof.authoring.patch import Patch
-from storyproof.core.content import Place
+from storyproof.editing.fields import set_field, set_number
+from storyproof.model.content import Place
+from storyproof.model.patch import Patch
 from storyproof_studio.forms.binding import Anchor, Group
-from storyproof_studio.forms.picked import Option
-from storyproof_studio.forms.typed import NumberField, TypedField
+from storyproof_studio.forms.pick_fields import Option
+from storyproof_studio.forms.text_fields import NumberField, TypedField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, caption, clear, label, menu_chip, named, row
 

@@ -8,8 +8,8 @@ from typing import Any
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from storyproof.authoring import fields
-from storyproof.core.content import Place
+from storyproof.editing import fields
+from storyproof.model.content import Place
 from storyproof_studio.forms.binding import Anchor, Field, Group, labelled
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, chip, column, icon_button, row

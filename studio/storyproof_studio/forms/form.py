@@ -5,12 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QScrollArea, QToolButton, QWidget
 
-from storyproof.core.content import STRINGS, Place
-from storyproof_studio.document import Change, Document
+from storyproof.model.content import STRINGS, Place
+from storyproof_studio.document.document import Change, Document
 from storyproof_studio.forms.binding import Anchor, Field
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, column, row
-from storyproof_studio.widgets.textbox import TextBox
+from storyproof_studio.widgets.text_box import TextBox
 
 # Prose stops being easy to read when its lines are longer.
 _READING_WIDTH = 720

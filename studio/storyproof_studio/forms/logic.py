@@ -1,14 +1,14 @@
 """Fields for conditions and effects, typed as `coins >= 3 and not lamp` and `coins -= 3`."""
 
-from storyproof.authoring import typing_aids
-from storyproof.authoring.fields import set_field
-from storyproof.authoring.patch import Patch
-from storyproof.core.conditions import AllOf
-from storyproof.core.conditiontext import print_condition
+from storyproof.editing import completion
+from storyproof.editing.fields import set_field
+from storyproof.expressions.condition_syntax import print_condition
+from storyproof.expressions.conditions import AllOf
 from storyproof.kinds import is_adventure, kind_of
 from storyproof.kinds.story.syntax import print_effects
+from storyproof.model.patch import Patch
 from storyproof_studio.forms.binding import Anchor
-from storyproof_studio.forms.typed import TypedField
+from storyproof_studio.forms.text_fields import TypedField
 from storyproof_studio.widgets import theme
 
 _EXAMPLES = {
@@ -28,11 +28,11 @@ class LogicField(TypedField):
         super().__init__(anchor, name, hint, completions=self._completions)
         self.box.setFont(theme.code_font())
 
-    def read(self, text: str) -> typing_aids.Typed:
-        read = typing_aids.read_effects if self.is_effects else typing_aids.read_condition
+    def read(self, text: str) -> completion.Typed:
+        read = completion.read_effects if self.is_effects else completion.read_condition
         return read(self.anchor.content, text)
 
-    def value_of(self, typed: typing_aids.Typed) -> object:
+    def value_of(self, typed: completion.Typed) -> object:
         return typed.value
 
     def patch_for(self, text: str) -> Patch:
@@ -43,7 +43,7 @@ class LogicField(TypedField):
         return typed.problem, typed.span
 
     def _completions(self, before: str) -> tuple[int, list[str]]:
-        return typing_aids.completions(self.anchor.content, before, self.is_effects)
+        return completion.completions(self.anchor.content, before, self.is_effects)
 
 
 class ConditionField(LogicField):
@@ -58,7 +58,7 @@ class ConditionField(LogicField):
             return ""
         return print_condition(condition, kind_of(content).words(content).dialect)
 
-    def value_of(self, typed: typing_aids.Typed) -> object:
+    def value_of(self, typed: completion.Typed) -> object:
         return typed.value or (AllOf(all=()) if self._is_required else None)
 
     def stored_problem(self) -> tuple[str, tuple[int, int] | None]:

@@ -7,26 +7,26 @@ from typing import Any, Literal, get_args, get_origin
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from storyproof.authoring.fields import remove, set_field, shift
-from storyproof.authoring.simulation.records import add_answer
-from storyproof.authoring.simulation.sums import currency_of
-from storyproof.authoring.world.records import add_part
-from storyproof.core.about import About, abouts, referents, shape_of_field
-from storyproof.core.conditions import Comparison
-from storyproof.core.content import STRINGS, Content, Place
-from storyproof.core.records import Record, record_classes
-from storyproof.core.wording import humanized
+from storyproof.base.wording import humanized
+from storyproof.editing.fields import remove, set_field, shift
+from storyproof.expressions.conditions import Comparison
 from storyproof.kinds import is_simulation, is_world
+from storyproof.kinds.simulation.edits.money_input import currency_of
+from storyproof.kinds.simulation.edits.records import add_answer
 from storyproof.kinds.simulation.schema import CENTS, Answer
+from storyproof.kinds.world.edits.records import add_part
 from storyproof.kinds.world.relevance import is_field_of_use
 from storyproof.kinds.world.schema import WORLD
+from storyproof.model.content import STRINGS, Content, Place
+from storyproof.model.field_metadata import About, abouts, referents, shape_of_field
+from storyproof.model.records import Record, record_classes
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.collections import NUMBER_WIDTH, AmountsField, TicksField, WordsField
 from storyproof_studio.forms.logic import ConditionField
-from storyproof_studio.forms.looks import ColorField, IconField
-from storyproof_studio.forms.money import MONEY_WIDTH, CentsConditionField, MoneyField
-from storyproof_studio.forms.picked import Option, PickField, TickField
-from storyproof_studio.forms.typed import NumberField, TextField
+from storyproof_studio.forms.pick_fields import Option, PickField, TickField
+from storyproof_studio.forms.style_fields import ColorField, IconField
+from storyproof_studio.forms.text_fields import NumberField, TextField
+from storyproof_studio.kinds.simulation.money_field import MONEY_WIDTH, CentsConditionField, MoneyField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -39,7 +39,7 @@ from storyproof_studio.widgets.controls import (
     row,
     tooltip,
 )
-from storyproof_studio.widgets.textbox import TextBox
+from storyproof_studio.widgets.text_box import TextBox
 
 NAMES = 132
 _MOST_ROWS = 5

@@ -6,16 +6,19 @@ from typing import Any
 
 from PySide6.QtGui import QKeySequence
 
-from storyproof.core.editorstate import CHAPTERS
 from storyproof.kinds import is_adventure
 from storyproof.kinds.story.schema import NODES
-from storyproof_studio.shell import arranging, asking, mapping, running, scenes, translating, weekly
+from storyproof.model.editor_state import CHAPTERS
+from storyproof_studio.files.project_files import Files
+from storyproof_studio.files.release_dialog import release
+from storyproof_studio.kinds.simulation import commands as weekly
+from storyproof_studio.kinds.story import arrange_commands, write_commands
+from storyproof_studio.kinds.story.commands import story_commands
+from storyproof_studio.kinds.world import map_commands, run_commands
+from storyproof_studio.shell import draft_commands, pack_commands
 from storyproof_studio.shell.command import Command
-from storyproof_studio.shell.files import Files
-from storyproof_studio.shell.releasing import release
-from storyproof_studio.shell.replacing import replace_in_project
+from storyproof_studio.shell.find_replace import replace_in_project
 from storyproof_studio.shell.workspace import Workspace
-from storyproof_studio.shell.writing import story_commands
 
 _Key = QKeySequence.StandardKey
 
@@ -63,15 +66,15 @@ def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
             ("Ctrl+4",),
             needs="not strings",
         ),
-        *translating.translating_commands(files, space),
-        *asking.drafting_commands(space),
+        *pack_commands.translating_commands(files, space),
+        *draft_commands.drafting_commands(space),
         Command("test", "&Replay all playtests", replay_all, ("Ctrl+T",)),
         *(replace(each, kind="story") for each in story_commands(own)),
-        *(replace(each, kind="story") for each in scenes.scene_commands(own)),
-        *(replace(each, kind="story") for each in arranging.arranging_commands(own)),
+        *(replace(each, kind="story") for each in write_commands.scene_commands(own)),
+        *(replace(each, kind="story") for each in arrange_commands.arranging_commands(own)),
         *(
             replace(each, kind="world")
-            for each in (*mapping.map_commands(own), *running.running_commands(own))
+            for each in (*map_commands.map_commands(own), *run_commands.running_commands(own))
         ),
         *(replace(each, kind="simulation") for each in weekly.weekly_commands(own)),
     ]
@@ -89,7 +92,7 @@ def is_available(command: Command, space: Workspace) -> bool:
         "one node": selection.only,
         "scene": selection.only and space.view != "strings",
         "chapters": space.document.content[CHAPTERS],
-        "chapter": command.needs == "chapter" and any(arranging.chapters_at_hand(space)),
+        "chapter": command.needs == "chapter" and any(arrange_commands.chapters_at_hand(space)),
         "undo": history.canUndo(),
         "redo": history.canRedo(),
         "not strings": space.view != "strings",
@@ -128,7 +131,7 @@ MENUS = {
         "undo",
         "redo",
         None,
-        *arranging.CLIPBOARD,
+        *arrange_commands.CLIPBOARD,
         None,
         "add_node",
         "rename",
@@ -161,12 +164,12 @@ MENUS = {
         "fit",
         None,
     ),
-    "&Write": scenes.MENU,
-    "&Organise": arranging.MENU,
-    "&Map": mapping.MENU,
+    "&Write": write_commands.MENU,
+    "&Organise": arrange_commands.MENU,
+    "&Map": map_commands.MENU,
     "&Play": (
         *weekly.MENU,
-        *running.MENU,
+        *run_commands.MENU,
         "play",
         "play_again",
         "play_here",
@@ -186,8 +189,8 @@ MENUS = {
         "copy_report",
         "paste_report",
     ),
-    "&Translate": translating.MENU,
-    "&Draft": asking.MENU,
+    "&Translate": pack_commands.MENU,
+    "&Draft": draft_commands.MENU,
 }
 TOOLBAR = (
     "graph",
@@ -218,12 +221,12 @@ CARD_MENU = (
     "play_when",
     "breakpoint",
     None,
-    *asking.AT_A_NODE,
+    *draft_commands.AT_A_NODE,
     None,
-    *arranging.AT_A_CARD,
+    *arrange_commands.AT_A_CARD,
     "make_start",
     None,
-    *arranging.CLIPBOARD,
+    *arrange_commands.CLIPBOARD,
     "rename",
     "duplicate",
     "delete",

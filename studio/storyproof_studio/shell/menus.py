@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
+from storyproof_studio.files.project_files import Files
 from storyproof_studio.shell.command import Command
-from storyproof_studio.shell.files import Files
-from storyproof_studio.shell.starting import STARTING_MENUS
+from storyproof_studio.shell.startup import STARTING_MENUS
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import caption
 from storyproof_studio.widgets.icons import icon
@@ -93,7 +93,7 @@ class Menus(QObject):
         self.refresh()
 
     def _attach_keys(self, space: Workspace) -> None:
-        from storyproof_studio.shell.storyspace import StorySpace
+        from storyproof_studio.kinds.story.workspace import StorySpace
 
         own = [self.actions[each.id] for each in self._commands if each.on_cards and each.kind == space.kind]
         if isinstance(space, StorySpace):

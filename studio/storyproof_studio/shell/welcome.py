@@ -13,7 +13,7 @@ from storyproof.kinds.simulation.kind import SimulationKind
 from storyproof.kinds.story.kind import StoryKind
 from storyproof.kinds.world.kind import WorldKind
 from storyproof.project.samples import list_samples
-from storyproof_studio.shell.settings import Settings
+from storyproof_studio.files.settings import Settings
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,

@@ -18,24 +18,24 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from storyproof.core.envelope import campaign_locale, campaign_title
-from storyproof.core.languages import language_name
+from storyproof.model.envelope import campaign_locale, campaign_title
+from storyproof.text.languages import language_name
 from storyproof.workers.spelling import find_dictionary, own_folder
-from storyproof_studio.collecting import Collector
-from storyproof_studio.connection import Connection
-from storyproof_studio.forms.modeldialog import ask_provider
+from storyproof_studio.document.model_connection import Connection
+from storyproof_studio.files.project_files import Files
+from storyproof_studio.files.settings import Settings
+from storyproof_studio.forms.model_dialog import ask_provider
+from storyproof_studio.shell.command_palette import run_from_palette
 from storyproof_studio.shell.crash import CrashReporter
 from storyproof_studio.shell.docks import drop_old_tabs, make_docks, reset_docks
-from storyproof_studio.shell.files import Files
-from storyproof_studio.shell.finding import run_from_palette
 from storyproof_studio.shell.help import show_help
 from storyproof_studio.shell.menus import Menus
-from storyproof_studio.shell.settings import Settings
-from storyproof_studio.shell.starting import starting_commands
-from storyproof_studio.shell.status import StatusBar
+from storyproof_studio.shell.startup import starting_commands
+from storyproof_studio.shell.status_bar import StatusBar
 from storyproof_studio.shell.welcome import Welcome
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.dialogs import tell
+from storyproof_studio.widgets.gc_policy import Collector
 from storyproof_studio.widgets.icons import icon
 
 if TYPE_CHECKING:
@@ -178,7 +178,7 @@ class Window(QMainWindow):
         self._show_title()
 
     def _follow_settings(self) -> None:
-        from storyproof_studio.shell.storyspace import StorySpace
+        from storyproof_studio.kinds.story.workspace import StorySpace
 
         if isinstance(space := self.workspace, StorySpace):
             space.text_size = self.settings.text_size
@@ -212,11 +212,11 @@ class Window(QMainWindow):
 
 
 def _space_for(kind: str) -> type[Workspace]:
-    from storyproof_studio.shell.storyspace import StorySpace
-    from storyproof_studio.shell.worldspace import WorldSpace
+    from storyproof_studio.kinds.story.workspace import StorySpace
+    from storyproof_studio.kinds.world.workspace import WorldSpace
 
     if kind == "simulation":
-        from storyproof_studio.shell.simulationspace import SimulationSpace
+        from storyproof_studio.kinds.simulation.workspace import SimulationSpace
 
         return SimulationSpace
     return WorldSpace if kind == "world" else StorySpace

@@ -6,15 +6,15 @@ from typing import ClassVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QDockWidget, QSizePolicy, QStackedWidget, QWidget
 
-from storyproof.authoring.packs.schema import is_pack_table
-from storyproof.core.content import STRAYS, STRINGS, Place
-from storyproof_studio.connection import Connection
-from storyproof_studio.document import Document
-from storyproof_studio.editors.records.wording import is_reworded_at
-from storyproof_studio.editors.strings.editor import StringsEditor
-from storyproof_studio.panels.drafts.panel import DraftPanel
-from storyproof_studio.panels.playtests.panel import Playtests
-from storyproof_studio.panels.problems.panel import Problems
+from storyproof.model.content import STRAYS, STRINGS, Place
+from storyproof.packs.schema import is_pack_table
+from storyproof_studio.document.document import Document
+from storyproof_studio.document.model_connection import Connection
+from storyproof_studio.drafts.panel import DraftPanel
+from storyproof_studio.playtests.panel import Playtests
+from storyproof_studio.problems.panel import Problems
+from storyproof_studio.records.engine_lines import is_reworded_at
+from storyproof_studio.strings.editor import StringsEditor
 from storyproof_studio.widgets.controls import discard
 from storyproof_studio.widgets.lazy import Lazy
 

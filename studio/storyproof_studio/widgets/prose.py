@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QSyntaxHighlighter, QTextCharFormat
 from PySide6.QtWidgets import QLabel
 
-from storyproof.authoring.packs.searching import word_changes
-from storyproof.core.emphasis import emphasis_runs
+from storyproof.packs.search import word_changes
+from storyproof.text.emphasis import emphasis_runs
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import label
-from storyproof_studio.widgets.textbox import qt_length
+from storyproof_studio.widgets.text_box import qt_length
 
 _MARKUP = re.compile(r"\{\s*\w+(\}|\s*,\s*(plural|select)\s*,)|\[\[[^\]]*\]{0,2}")
 

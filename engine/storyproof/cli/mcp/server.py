@@ -10,13 +10,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from storyproof.base.errors import StoryproofError
+from storyproof.base.wording import listed
 from storyproof.cli.mcp.answers import Campaigns, Saved, Sight, State, Turn
-from storyproof.core.errors import StoryproofError
-from storyproof.core.kind import Action
-from storyproof.core.view import Award, View
-from storyproof.core.wording import listed
 from storyproof.games.info import GameInfo
 from storyproof.games.service import Games
+from storyproof.runtime.kind import Action
+from storyproof.runtime.view import Award, View
 
 _INSTRUCTIONS = (
     "Play story games. Call list_campaigns, then start_game, then choose with the id of an enabled choice "

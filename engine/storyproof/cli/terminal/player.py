@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+from storyproof.base.errors import StoryproofError
+from storyproof.base.wording import counted, quoted
 from storyproof.cli.terminal.screen import Screen, prose, words
 from storyproof.cli.terminal.typed import action_in, number_in, offer_abridged, offer_named
-from storyproof.core.errors import StoryproofError
-from storyproof.core.kind import Action
-from storyproof.core.view import Award, View
-from storyproof.core.wording import counted, quoted
 from storyproof.games.info import GameInfo
 from storyproof.games.service import Games
+from storyproof.runtime.kind import Action
+from storyproof.runtime.view import Award, View
 
 _HELP = {
     "1, 2, …": "Take that choice. Its words or its id will do too",

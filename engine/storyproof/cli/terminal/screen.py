@@ -10,9 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from storyproof.cli.console import plain
-from storyproof.core.emphasis import emphasis_runs
-from storyproof.core.forms import Form, Param
-from storyproof.core.view import Award, Offer, Scene, Stat, View
+from storyproof.runtime.action_forms import Form, Param
+from storyproof.runtime.view import Award, Offer, Scene, Stat, View
+from storyproof.text.emphasis import emphasis_runs
 
 _WIDEST = 88
 _MOST_OPTIONS = 40

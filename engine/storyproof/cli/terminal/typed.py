@@ -5,12 +5,12 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
-from storyproof.core.emphasis import without_emphasis
-from storyproof.core.errors import StoryproofError
-from storyproof.core.forms import Form
-from storyproof.core.kind import Action
-from storyproof.core.view import Offer
-from storyproof.core.wording import counted
+from storyproof.base.errors import StoryproofError
+from storyproof.base.wording import counted
+from storyproof.runtime.action_forms import Form
+from storyproof.runtime.kind import Action
+from storyproof.runtime.view import Offer
+from storyproof.text.emphasis import without_emphasis
 
 
 def number_in(typed: str) -> int | None:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from storyproof.core.kind import Action
-from storyproof.kinds.simulation.planning import BANK_VERBS, VERB_TABLES
-from storyproof.kinds.simulation.state import Entry
+from storyproof.kinds.simulation.plan import BANK_VERBS, VERB_TABLES
+from storyproof.kinds.simulation.state import LedgerEntry
 from storyproof.kinds.simulation.vocabulary import RICHEST
+from storyproof.runtime.kind import Action
 
 ADD, REMOVE, CLEAR, REPEAT = "plan.add", "plan.remove", "plan.clear", "plan.repeat"
 END_WEEK, ANSWER = "end_week", "answer"
@@ -17,7 +17,7 @@ class Move(NamedTuple):
     """An action, read. Removing a count of 0 removes the whole entry."""
 
     name: str
-    entry: Entry = Entry("")
+    entry: LedgerEntry = LedgerEntry("")
 
     @property
     def id(self) -> str:
@@ -47,7 +47,7 @@ def _typed(name: str, word: str) -> int | str:
 def _move(name: str, params: Mapping[str, Any]) -> Move | None:
     verb, key, count = params.get("what"), params.get("id", ""), params.get("count")
     if name == ANSWER:
-        return Move(name, Entry("", key)) if params.keys() == {"id"} and isinstance(key, str) else None
+        return Move(name, LedgerEntry("", key)) if params.keys() == {"id"} and isinstance(key, str) else None
     if name not in (ADD, REMOVE):
         return None if params else Move(name)
     if params.keys() - {"what", "id", "count"} or not isinstance(verb, str) or not isinstance(key, str):
@@ -55,5 +55,9 @@ def _move(name: str, params: Mapping[str, Any]) -> Move | None:
     if verb not in VERB_TABLES or bool(key) != bool(VERB_TABLES[verb]):
         return None
     if count is None:
-        return None if name == ADD and verb in BANK_VERBS else Move(name, Entry(verb, key, int(name == ADD)))
-    return Move(name, Entry(verb, key, count)) if type(count) is int and 0 < count <= RICHEST else None
+        return (
+            None
+            if name == ADD and verb in BANK_VERBS
+            else Move(name, LedgerEntry(verb, key, int(name == ADD)))
+        )
+    return Move(name, LedgerEntry(verb, key, count)) if type(count) is int and 0 < count <= RICHEST else None

@@ -1,6 +1,6 @@
 """Each draw depends only on the seed, the week and its stream, so no draw can disturb another."""
 
-from storyproof.core.rng import splitmix64, stream
+from storyproof.base.rng import splitmix64, stream
 
 
 def stream_of(system: str, name: str = "") -> int:

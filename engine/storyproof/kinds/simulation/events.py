@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from storyproof.kinds.simulation.book import Book, Ready
 from storyproof.kinds.simulation.chance import draw, stream_of
 from storyproof.kinds.simulation.ledger import Ledger
+from storyproof.kinds.simulation.rulebook import Ready, Rulebook
 from storyproof.kinds.simulation.schema import Answer, Event, Remark
 from storyproof.kinds.simulation.state import Outcome, SimulationState, Values
 
@@ -72,7 +72,7 @@ def answer_refusal(answer: Ready[Answer], values: Values) -> str | None:
     return "cannot_afford" if (answer.record.price or 0) > values["money"] else None
 
 
-def give_answer(book: Book, state: SimulationState, answer: Ready[Answer]) -> SimulationState:
+def give_answer(book: Rulebook, state: SimulationState, answer: Ready[Answer]) -> SimulationState:
     week = Ledger(book, state._replace(told=len(state.report)), state.report)
     week.tell("answered", "events", state.events[0], answer=answer.id)
     week.pay(answer.record.price or 0)
@@ -96,7 +96,7 @@ def _close(week: Ledger) -> SimulationState:
     return week.state()._replace(events=(), achievements=(*had, *earned), outcome=outcome)
 
 
-def _outcome(book: Book, values: Values) -> Outcome | None:
+def _outcome(book: Rulebook, values: Values) -> Outcome | None:
     for key, failure in book.failures.items():
         if failure.test(values):
             return Outcome(False, key)

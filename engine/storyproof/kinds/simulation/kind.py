@@ -1,18 +1,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from storyproof.core.content import Content
-from storyproof.core.findings import Finding
-from storyproof.core.kind import Rules, Words
-from storyproof.core.progress import Progress
-from storyproof.core.records import Record
-from storyproof.core.tablejson import Tables
+from storyproof.base.progress import Progress
 from storyproof.kinds.simulation.checks.tiers import check_simulation
 from storyproof.kinds.simulation.messages import MESSAGES
-from storyproof.kinds.simulation.naming import SimulationTexts, located
+from storyproof.kinds.simulation.places import SimulationTexts, located
 from storyproof.kinds.simulation.schema import SETTINGS, TABLES, Settings
 from storyproof.kinds.simulation.storage import read_simulation, write_simulation
 from storyproof.kinds.simulation.vocabulary import Vocabulary
+from storyproof.model.content import Content
+from storyproof.model.findings import Finding
+from storyproof.model.records import Record
+from storyproof.model.table_json import Tables
+from storyproof.runtime.kind import Rules, Words
 
 # What a pack's file calls the one record of the rules.
 _GAME = "game"

@@ -1,7 +1,7 @@
 """A week in the making. Every change goes through here, and so is entered under its reason."""
 
-from storyproof.kinds.simulation.book import Book, Doing
-from storyproof.kinds.simulation.state import STRIKES, Cause, Line, SimulationState, Values
+from storyproof.kinds.simulation.rulebook import Doing, Rulebook
+from storyproof.kinds.simulation.state import STRIKES, Cause, ReportLine, SimulationState, Values
 
 
 def worth_of(values: Values) -> int:
@@ -9,7 +9,7 @@ def worth_of(values: Values) -> int:
 
 
 class Ledger:
-    def __init__(self, book: Book, state: SimulationState, report: tuple[Line, ...] = ()) -> None:
+    def __init__(self, book: Rulebook, state: SimulationState, report: tuple[ReportLine, ...] = ()) -> None:
         self.book, self.before = book, state
         self.values, self.job, self.home = dict(state.values), state.job, state.home
         self.follow_ups, self.lines = list(state.follow_ups), list(report)
@@ -20,7 +20,7 @@ class Ledger:
     def tell(self, reason: str, table: str = "", key: str = "", times: int = 1, answer: str = "") -> None:
         """Starts a line of the report, for the changes that follow."""
         self._cause, self._changes = None, {}
-        self.lines.append(Line(Cause(reason, table, key, times, answer), self._changes))
+        self.lines.append(ReportLine(Cause(reason, table, key, times, answer), self._changes))
 
     def because(self, reason: str, table: str = "", key: str = "") -> None:
         """Likewise, but the line is left out unless something that a player can see changes."""
@@ -36,7 +36,7 @@ class Ledger:
             self.values[field] = bool(new) if type(initial) is bool else new
             if not is_hidden:
                 if self._cause:
-                    self.lines.append(Line(self._cause, self._changes))
+                    self.lines.append(ReportLine(self._cause, self._changes))
                     self._cause = None
                 self._changes[field] = self._changes.get(field, 0) + new - old
 

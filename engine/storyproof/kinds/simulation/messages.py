@@ -1,6 +1,6 @@
 """The engine's words to a simulation's player. A word in braces stands for what the message is about."""
 
-from storyproof.core.messages import keyed
+from storyproof.text.messages import keyed
 
 REFUSALS = {
     "session_ended": "The game has ended.",

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from storyproof.core.wording import quoted
+from storyproof.base.wording import quoted
 
 _EXAMPLE = re.compile(r"(\D*)(?:1(\D?)234(\D)56|123(\D?)456)(\D*)")
 

@@ -2,26 +2,26 @@
 
 from typing import Any
 
-from storyproof.core.content import Content
-from storyproof.core.envelope import Migration
-from storyproof.core.forms import Form, Option, Param
-from storyproof.core.kind import Action
-from storyproof.core.reasons import Rejection, rejection
-from storyproof.core.records import Scalar
-from storyproof.core.rng import Dice
-from storyproof.core.view import View
-from storyproof.kinds.simulation import setting
+from storyproof.base.rng import Dice
+from storyproof.kinds.simulation import overrides
 from storyproof.kinds.simulation.actions import ADD, ANSWER, CLEAR, END_WEEK, REPEAT, Move, read_action
-from storyproof.kinds.simulation.book import Book
 from storyproof.kinds.simulation.events import answer_refusal, give_answer
-from storyproof.kinds.simulation.migrating import migrated
-from storyproof.kinds.simulation.planning import BANK_VERBS, Planner, in_order, planner_for
-from storyproof.kinds.simulation.saving import load_state, save_state
-from storyproof.kinds.simulation.state import Entry, SimulationState
-from storyproof.kinds.simulation.telling import Teller
-from storyproof.kinds.simulation.viewing import Viewer, repeated_plan
+from storyproof.kinds.simulation.migration import migrated
+from storyproof.kinds.simulation.plan import BANK_VERBS, Planner, in_order, planner_for
+from storyproof.kinds.simulation.reports import Teller
+from storyproof.kinds.simulation.rulebook import Rulebook
+from storyproof.kinds.simulation.snapshots import load_state, save_state
+from storyproof.kinds.simulation.state import LedgerEntry, SimulationState
+from storyproof.kinds.simulation.view import Viewer, repeated_plan
 from storyproof.kinds.simulation.vocabulary import ACCOUNTS
 from storyproof.kinds.simulation.week import end_week
+from storyproof.model.content import Content
+from storyproof.model.envelope import Migration
+from storyproof.model.records import Scalar
+from storyproof.runtime.action_forms import Form, Option, Param
+from storyproof.runtime.kind import Action
+from storyproof.runtime.rejections import Rejection, rejection
+from storyproof.runtime.view import View
 
 
 class SimulationRules:
@@ -30,15 +30,15 @@ class SimulationRules:
     counts_actions = False
 
     def __init__(self, content: Content) -> None:
-        self.book = Book(content)
+        self.book = Rulebook(content)
         self.teller = Teller(self.book)
 
     def start(self, dice: Dice, at: str | None = None) -> SimulationState:
         """`at` is the number of a week."""
-        return setting.first_state(self.book, dice.seed_of_its_own(), at)
+        return overrides.first_state(self.book, dice.seed_of_its_own(), at)
 
     def with_value(self, state: SimulationState, name: str, value: Scalar) -> SimulationState:
-        return setting.with_value(self.book, state, name, value)
+        return overrides.with_value(self.book, state, name, value)
 
     def advance(self, state: SimulationState, action: Action, dice: Dice) -> SimulationState | Rejection:
         move = read_action(action)
@@ -59,7 +59,7 @@ class SimulationRules:
         plan = self._replanned(state, move)
         return plan if isinstance(plan, str) else state._replace(plan=plan, told=len(state.report))
 
-    def _replanned(self, state: SimulationState, move: Move) -> tuple[Entry, ...] | str:
+    def _replanned(self, state: SimulationState, move: Move) -> tuple[LedgerEntry, ...] | str:
         if move.name == CLEAR:
             return ()
         if move.name == REPEAT:
@@ -71,7 +71,7 @@ class SimulationRules:
         if counts.get((verb, key), 0) < max(count, 1):
             return "not_planned"
         counts[verb, key] -= count or counts[verb, key]
-        plan = tuple(Entry(*what, left) for what, left in counts.items() if left)
+        plan = tuple(LedgerEntry(*what, left) for what, left in counts.items() if left)
         # The rest may have been paid for by a loan that is now taken out.
         return Planner(self.book, state).add_all(plan) or plan
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from storyproof.core.about import About, Catalogued
-from storyproof.core.conditions import Condition
-from storyproof.core.content import Table
-from storyproof.core.records import Many, Record
+from storyproof.expressions.conditions import Condition
+from storyproof.model.content import Table
+from storyproof.model.field_metadata import About, Catalogued
+from storyproof.model.records import Many, Record
 
 MOST_WEEKS = 1040
 MOST_HOURS = 168

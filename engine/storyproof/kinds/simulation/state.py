@@ -15,7 +15,7 @@ def rest_field(table: str, key: str) -> str:
     return f"rest.{table}.{key}"
 
 
-class Entry(NamedTuple):
+class LedgerEntry(NamedTuple):
     """One line of a plan."""
 
     verb: str
@@ -34,7 +34,7 @@ class Cause(NamedTuple):
     answer: str = ""
 
 
-class Line(NamedTuple):
+class ReportLine(NamedTuple):
     """One line of a week's report: each field that changed, and by how much. None is a hidden one."""
 
     cause: Cause
@@ -56,10 +56,10 @@ class SimulationState(NamedTuple):
     values: Values
     job: str
     home: str
-    plan: tuple[Entry, ...] = ()
-    last_plan: tuple[Entry, ...] = ()
+    plan: tuple[LedgerEntry, ...] = ()
+    last_plan: tuple[LedgerEntry, ...] = ()
     # Of the week that was last ended, or that waits for an answer.
-    report: tuple[Line, ...] = ()
+    report: tuple[ReportLine, ...] = ()
     # How many of its lines were there before the last action.
     told: int = 0
     # The first waits for an answer, and the rest are still to happen this week.

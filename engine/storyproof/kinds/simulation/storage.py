@@ -3,13 +3,13 @@
 from functools import partial
 from typing import Any
 
-from storyproof.core.conditions import refuse_deep_conditions
-from storyproof.core.content import Content
-from storyproof.core.errors import FileError
-from storyproof.core.jsontext import json_object, pairs_of, split_repeats, with_members
-from storyproof.core.recordjson import read_record, write_record
-from storyproof.core.tablejson import Tables, object_member, read_table, write_table
+from storyproof.base.errors import FileError
+from storyproof.base.json_text import json_object, pairs_of, split_repeats, with_members
+from storyproof.expressions.conditions import refuse_deep_conditions
 from storyproof.kinds.simulation.schema import MOST_RECORDS, SETTINGS, TABLES, Settings
+from storyproof.model.content import Content
+from storyproof.model.record_json import read_record, write_record
+from storyproof.model.table_json import Tables, object_member, read_table, write_table
 
 
 def read_simulation(raw: Any, where: str) -> Tables:

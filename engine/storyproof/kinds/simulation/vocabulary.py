@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from storyproof.core.conditions import Comparison
-from storyproof.core.conditiontext import Dialect
-from storyproof.core.content import Content
-from storyproof.core.findings import use_near
-from storyproof.core.valuetypes import Problem, ValueType, comparison_problem
-from storyproof.core.wording import did_you_mean, nearest, quoted
+from storyproof.base.wording import did_you_mean, nearest, quoted
+from storyproof.expressions.condition_syntax import Dialect
+from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.value_types import Problem, ValueType, comparison_problem
 from storyproof.kinds.simulation.schema import MOST_HOURS, MOST_WEEKS, NOUNS, SETTINGS, SIDES, VARIABLE_TABLES
+from storyproof.model.content import Content
+from storyproof.model.findings import use_near
 
 # Interest stops here, well within what JSON holds exactly.
 RICHEST = 10**15

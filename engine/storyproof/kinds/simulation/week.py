@@ -2,8 +2,8 @@
 
 from storyproof.kinds.simulation.events import due_events, go_on
 from storyproof.kinds.simulation.ledger import Ledger
-from storyproof.kinds.simulation.planning import BANK_VERBS, Planner, in_order
-from storyproof.kinds.simulation.state import EXTRA_HOURS, STRIKES, Entry, SimulationState
+from storyproof.kinds.simulation.plan import BANK_VERBS, Planner, in_order
+from storyproof.kinds.simulation.state import EXTRA_HOURS, STRIKES, LedgerEntry, SimulationState
 
 # The reason, the account, and which way a cent moves it and the money in hand.
 _BANKING = {
@@ -38,7 +38,7 @@ def until_events(planner: Planner) -> Ledger:
     return week
 
 
-def _bank(week: Ledger, plan: list[Entry]) -> None:
+def _bank(week: Ledger, plan: list[LedgerEntry]) -> None:
     for verb, _, cents in plan:
         if verb in BANK_VERBS:
             reason, account, there, here = _BANKING[verb]
@@ -53,7 +53,7 @@ def _pay_fares(week: Ledger, places: list[str]) -> None:
         week.pay(week.book.places[key].record.fare)
 
 
-def _carry_out(week: Ledger, entry: Entry, price: int, job: str) -> None:
+def _carry_out(week: Ledger, entry: LedgerEntry, price: int, job: str) -> None:
     book, (verb, key, times) = week.book, entry
     if verb == "do":
         activity = book.activities[key]
@@ -91,8 +91,8 @@ def _pay_wages(week: Ledger, job: str) -> None:
         week.add("money", week.values["shifts"] * week.book.jobs[job].record.wage)
 
 
-def _settle_job(week: Ledger, plan: list[Entry], job: str) -> None:
-    verb, wanted, _ = plan[-1] if plan else Entry("")
+def _settle_job(week: Ledger, plan: list[LedgerEntry], job: str) -> None:
+    verb, wanted, _ = plan[-1] if plan else LedgerEntry("")
     if verb == "apply":
         week.tell("hired", "jobs", wanted)
         week.take_job(wanted)

@@ -4,10 +4,10 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable
 
-from storyproof.core.conditions import Comparison, holds
-from storyproof.core.records import walk
+from storyproof.expressions.conditions import Comparison, holds
 from storyproof.kinds.story.schema import Achievement
 from storyproof.kinds.story.state import StoryState
+from storyproof.model.records import walk
 
 
 class Achievements:

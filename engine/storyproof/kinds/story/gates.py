@@ -1,6 +1,6 @@
 """Which of a node's choices a player is shown, and which of those can be taken."""
 
-from storyproof.core.conditions import holds
+from storyproof.expressions.conditions import holds
 from storyproof.kinds.story.schema import Choice, ChoiceNode, Node
 from storyproof.kinds.story.state import StoryState
 

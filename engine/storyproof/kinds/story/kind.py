@@ -1,15 +1,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from storyproof.core.content import Content
-from storyproof.core.findings import Finding
-from storyproof.core.messages import DEFAULTS
-from storyproof.core.progress import Progress
-from storyproof.core.records import Record, record_classes
-from storyproof.core.tablejson import Tables
+from storyproof.base.progress import Progress
 from storyproof.kinds.story.checks import check_story
 from storyproof.kinds.story.lines import StoryTexts
-from storyproof.kinds.story.naming import located
+from storyproof.kinds.story.places import located
 from storyproof.kinds.story.rules import StoryRules
 from storyproof.kinds.story.schema import (
     CAST,
@@ -23,6 +18,11 @@ from storyproof.kinds.story.schema import (
 )
 from storyproof.kinds.story.storage import read_story, uses_extensions, write_story
 from storyproof.kinds.story.vocabulary import Vocabulary
+from storyproof.model.content import Content
+from storyproof.model.findings import Finding
+from storyproof.model.records import Record, record_classes
+from storyproof.model.table_json import Tables
+from storyproof.text.messages import DEFAULTS
 
 _ACHIEVEMENTS = "achievements"
 

@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
-from storyproof.core.braces import translation_findings
-from storyproof.core.content import STRINGS, Content, Place
-from storyproof.core.editorstate import node_title
-from storyproof.core.emphasis import without_emphasis
-from storyproof.core.envelope import ENVELOPE
-from storyproof.core.findings import Finding
-from storyproof.core.lines import Line, LineContext, Printable
-from storyproof.core.text import sketch
-from storyproof.core.uses import text_keys
-from storyproof.core.wording import humanized, quoted
+from storyproof.base.wording import humanized, quoted
 from storyproof.kinds.story.checks.placeholders import placeholder_findings
 from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, Choice, ChoiceNode, Node, Way, ways
 from storyproof.kinds.story.vocabulary import Vocabulary
+from storyproof.model.content import STRINGS, Content, Place
+from storyproof.model.editor_state import node_title
+from storyproof.model.envelope import ENVELOPE
+from storyproof.model.findings import Finding
+from storyproof.model.text_keys import text_keys
+from storyproof.text.braces import translation_findings
+from storyproof.text.emphasis import without_emphasis
+from storyproof.text.lines import LineContext, Printable, SourceLine
+from storyproof.text.placeholders import sketch
 
 _MOST_LEADS = 3
 _SCENES = {VARIABLES.name: "Variables", CAST.name: "Cast"}
@@ -48,17 +48,19 @@ class StoryTexts:
             if each.visible
         }
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[SourceLine]:
         content = self._content
         story = [
-            Line(key, STORY.place("", *path), path[0] == "achievements")
+            SourceLine(key, STORY.place("", *path), path[0] == "achievements")
             for path, key in text_keys(content.one(STORY))
         ]
-        yield from (Line(key, ENVELOPE.place("", *path)) for path, key in text_keys(content.one(ENVELOPE)))
+        yield from (
+            SourceLine(key, ENVELOPE.place("", *path)) for path, key in text_keys(content.one(ENVELOPE))
+        )
         yield from (line for line in story if not line.has_placeholders)
         for table in (CAST.name, VARIABLES.name):
             for name, record in sorted(content.tables.get(table, {}).items()):
-                yield from (Line(key, Place(table, name, path)) for path, key in text_keys(record))
+                yield from (SourceLine(key, Place(table, name, path)) for path, key in text_keys(record))
         for node_id in reading_order(content):
             yield from _node_lines(node_id, self._nodes[node_id])
         yield from (line for line in story if line.has_placeholders)
@@ -128,13 +130,13 @@ def reading_order(content: Content) -> list[str]:
     return order
 
 
-def _node_lines(node_id: str, node: Node) -> Iterator[Line]:
+def _node_lines(node_id: str, node: Node) -> Iterator[SourceLine]:
     """What `text_keys` would give, in a fifth of the time."""
     table = NODES.name
-    yield Line(node.text_key, Place(table, node_id, ("text_key",)), True)
+    yield SourceLine(node.text_key, Place(table, node_id, ("text_key",)), True)
     for index, passage in enumerate(node.passages or ()):
-        yield Line(passage.text_key, Place(table, node_id, ("passages", index, "text_key")), True)
+        yield SourceLine(passage.text_key, Place(table, node_id, ("passages", index, "text_key")), True)
     for index, choice in enumerate(node.choices if type(node) is ChoiceNode else ()):
-        yield Line(choice.label_key, Place(table, node_id, ("choices", index, "label_key")), True)
+        yield SourceLine(choice.label_key, Place(table, node_id, ("choices", index, "label_key")), True)
         if (reason := choice.requirement_fail_key) is not None:
-            yield Line(reason, Place(table, node_id, ("choices", index, "requirement_fail_key")), True)
+            yield SourceLine(reason, Place(table, node_id, ("choices", index, "requirement_fail_key")), True)

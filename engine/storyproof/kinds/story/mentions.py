@@ -1,9 +1,9 @@
 """What a node mentions. These give what a walk over its records would, in a fifth of the time."""
 
-from storyproof.core.conditions import Comparison, Condition
-from storyproof.core.records import walk
-from storyproof.core.uses import own_text_keys, text_keys
+from storyproof.expressions.conditions import Comparison, Condition
 from storyproof.kinds.story.schema import BranchNode, ChoiceNode, Node, ways
+from storyproof.model.records import walk
+from storyproof.model.text_keys import own_text_keys, text_keys
 
 
 def conditions_in(node: Node) -> list[Condition]:

@@ -1,15 +1,15 @@
 """What a player reads."""
 
-from storyproof.core.conditions import holds
-from storyproof.core.content import STRINGS, Content
-from storyproof.core.envelope import STRING_LOCALES, campaign_locale
-from storyproof.core.messages import message
-from storyproof.core.text import plain_value, render
-from storyproof.core.view import Award, Ending, Offer, Paragraph, Scene, Stat, View
+from storyproof.expressions.conditions import holds
 from storyproof.kinds.story.achievements import Achievements
 from storyproof.kinds.story.gates import is_enabled, shown_choices
 from storyproof.kinds.story.schema import CAST, NODES, VARIABLES, Choice, EndingNode, PassThrough
 from storyproof.kinds.story.state import StoryState
+from storyproof.model.content import STRINGS, Content
+from storyproof.model.envelope import STRING_LOCALES, campaign_locale
+from storyproof.runtime.view import Award, Ending, Offer, Paragraph, Scene, Stat, View
+from storyproof.text.messages import message
+from storyproof.text.placeholders import plain_value, render
 
 
 class Narrator:

@@ -4,15 +4,9 @@ from typing import Any
 
 from rpds import HashTrieMap
 
-from storyproof.core.content import Content
-from storyproof.core.envelope import Migration
-from storyproof.core.errors import ContentError
-from storyproof.core.kind import Action
-from storyproof.core.reasons import Rejection, rejection
-from storyproof.core.records import Scalar
-from storyproof.core.rng import Dice
-from storyproof.core.view import View
-from storyproof.core.wording import quoted
+from storyproof.base.errors import ContentError
+from storyproof.base.rng import Dice
+from storyproof.base.wording import quoted
 from storyproof.kinds.story.achievements import Achievements
 from storyproof.kinds.story.gates import is_enabled, is_shown, shown_choices
 from storyproof.kinds.story.narration import Narrator
@@ -20,6 +14,12 @@ from storyproof.kinds.story.saving import migrated, restored
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, ChoiceNode
 from storyproof.kinds.story.state import StoryState
 from storyproof.kinds.story.turn import Turn, bounds
+from storyproof.model.content import Content
+from storyproof.model.envelope import Migration
+from storyproof.model.records import Scalar
+from storyproof.runtime.kind import Action
+from storyproof.runtime.rejections import Rejection, rejection
+from storyproof.runtime.view import View
 
 
 class StoryRules:

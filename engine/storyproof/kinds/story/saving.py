@@ -7,14 +7,14 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError
 from rpds import HashTrieMap, HashTrieSet
 
-from storyproof.core.content import Content
-from storyproof.core.envelope import Migration
-from storyproof.core.errors import ContentError
-from storyproof.core.records import Many, Record, Scalar, same
-from storyproof.core.rng import Dice
+from storyproof.base.errors import ContentError
+from storyproof.base.rng import Dice
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, ChoiceNode, EndingNode, Variable
 from storyproof.kinds.story.state import StoryState
 from storyproof.kinds.story.turn import Turn, bounds
+from storyproof.model.content import Content
+from storyproof.model.envelope import Migration
+from storyproof.model.records import Many, Record, Scalar, same
 
 _Count = Annotated[int, Field(ge=0)]
 

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from storyproof.core.conditions import Condition
-from storyproof.core.content import Table
-from storyproof.core.records import Many, Path, Record, Scalar
-from storyproof.core.valuetypes import TypeName, ValueType
+from storyproof.expressions.conditions import Condition
+from storyproof.expressions.value_types import TypeName, ValueType
+from storyproof.model.content import Table
+from storyproof.model.records import Many, Path, Record, Scalar
 
 Outcome = Literal["win", "loss", "neutral"]
 

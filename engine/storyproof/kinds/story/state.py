@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from rpds import HashTrieMap, HashTrieSet
 
-from storyproof.core.conditions import Scope
-from storyproof.core.records import Scalar
+from storyproof.expressions.conditions import Scope
+from storyproof.model.records import Scalar
 
 
 class Move(NamedTuple):

@@ -2,17 +2,11 @@
 
 from typing import Any
 
-from storyproof.core.conditions import Comparison, refuse_deep_conditions
-from storyproof.core.content import STRINGS, Content
-from storyproof.core.envelope import ENVELOPE
-from storyproof.core.errors import FileError
-from storyproof.core.jsontext import is_object, split_repeats, with_members
-from storyproof.core.limits import MAX_NODES
-from storyproof.core.progress import Progress
-from storyproof.core.recordjson import read_record, write_record
-from storyproof.core.records import record_classes
-from storyproof.core.tablejson import Tables, object_member, read_table, write_table
-from storyproof.core.text import template
+from storyproof.base.errors import FileError
+from storyproof.base.json_text import is_object, split_repeats, with_members
+from storyproof.base.limits import MAX_NODES
+from storyproof.base.progress import Progress
+from storyproof.expressions.conditions import Comparison, refuse_deep_conditions
 from storyproof.kinds.story.mentions import conditions_in
 from storyproof.kinds.story.schema import (
     CAST,
@@ -26,6 +20,12 @@ from storyproof.kinds.story.schema import (
     Story,
     Variable,
 )
+from storyproof.model.content import STRINGS, Content
+from storyproof.model.envelope import ENVELOPE
+from storyproof.model.record_json import read_record, write_record
+from storyproof.model.records import record_classes
+from storyproof.model.table_json import Tables, object_member, read_table, write_table
+from storyproof.text.placeholders import template
 
 _NODE_CLASSES = record_classes(Node)
 

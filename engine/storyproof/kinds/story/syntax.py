@@ -1,7 +1,7 @@
 """How a story's conditions and effects are typed: `coins -= 3, lamp = true`."""
 
-from storyproof.core.conditiontext import Dialect, Spot, read_field
-from storyproof.core.tokens import Tokens, TypingError, spell_value
+from storyproof.expressions.condition_syntax import Dialect, Spot, read_field
+from storyproof.expressions.tokens import Tokens, TypingError, spell_value
 from storyproof.kinds.story.schema import Adjust, Assign, Effect
 
 DIALECT = Dialect(bare_fields=frozenset({"turn", "ending"}), counters=("visited.",))

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from storyproof.core.conditions import holds
-from storyproof.core.limits import MAX_INT
-from storyproof.core.records import Scalar
-from storyproof.core.rng import Dice
+from storyproof.base.limits import MAX_INT
+from storyproof.base.rng import Dice
+from storyproof.expressions.conditions import holds
 from storyproof.kinds.story.schema import (
     Assign,
     BranchNode,
@@ -18,6 +17,7 @@ from storyproof.kinds.story.schema import (
     ways,
 )
 from storyproof.kinds.story.state import Move, StoryState
+from storyproof.model.records import Scalar
 
 # This many pass-through moves in a row are one too many.
 SETTLE_GUARD = 64

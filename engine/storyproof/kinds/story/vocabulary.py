@@ -3,15 +3,15 @@
 from dataclasses import replace
 from functools import cached_property
 
-from storyproof.core.conditions import Comparison
-from storyproof.core.content import Content
-from storyproof.core.findings import Fix, use_near
-from storyproof.core.records import Scalar
-from storyproof.core.tokens import is_plain_word
-from storyproof.core.valuetypes import Problem, ValueType, comparison_problem
-from storyproof.core.wording import did_you_mean, nearest, quoted
+from storyproof.base.wording import did_you_mean, nearest, quoted
+from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.tokens import is_plain_word
+from storyproof.expressions.value_types import Problem, ValueType, comparison_problem
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, Adjust, Effect, EndingNode
 from storyproof.kinds.story.syntax import DIALECT
+from storyproof.model.content import Content
+from storyproof.model.findings import Fix, use_near
+from storyproof.model.records import Scalar
 
 _NUMBER = ValueType("int")
 _TRUTH = ValueType("bool")

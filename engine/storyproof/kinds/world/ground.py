@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from storyproof.core.content import Content
 from storyproof.kinds.world.rows import NOTHING, decode
 from storyproof.kinds.world.schema import (
     BLUEPRINTS,
@@ -17,6 +16,7 @@ from storyproof.kinds.world.schema import (
     ZONES,
     Blueprint,
 )
+from storyproof.model.content import Content
 
 Tile = tuple[int, int]
 

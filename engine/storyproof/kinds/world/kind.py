@@ -1,16 +1,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from storyproof.core.content import Content
-from storyproof.core.findings import Finding
-from storyproof.core.kind import Rules, Words
-from storyproof.core.progress import Progress
-from storyproof.core.records import Record
-from storyproof.core.tablejson import Tables
+from storyproof.base.progress import Progress
 from storyproof.kinds.world.messages import MESSAGES
-from storyproof.kinds.world.naming import WorldTexts, located
+from storyproof.kinds.world.places import WorldTexts, located
 from storyproof.kinds.world.schema import TABLES
 from storyproof.kinds.world.storage import read_world, write_world
+from storyproof.model.content import Content
+from storyproof.model.findings import Finding
+from storyproof.model.records import Record
+from storyproof.model.table_json import Tables
+from storyproof.runtime.kind import Rules, Words
 
 
 class WorldKind:

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from storyproof.core.messages import PREFIX, keyed
 from storyproof.kinds.world.adventure import words as adventure
 from storyproof.kinds.world.farming import words as farming
+from storyproof.text.messages import PREFIX, keyed
 
 _TO_TESTERS = {"no_path": "There is no way there.", "not_serving": "It is serving nobody now."}
 REFUSALS = {

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterator
 
-from storyproof.core.content import STRINGS
-from storyproof.core.forms import Form, Option, Param
-from storyproof.core.kind import Action
-from storyproof.core.messages import message
-from storyproof.core.view import Offer
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import WorldState, handles
 from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.modules.routes import DIRECTIONS
-from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.schema import BLUEPRINTS, ZONES, Blueprint
+from storyproof.model.content import STRINGS
+from storyproof.runtime.action_forms import Form, Option, Param
+from storyproof.runtime.kind import Action
+from storyproof.runtime.view import Offer
+from storyproof.text.messages import message
 
 ADVANCE = "advance"
 _WAIT_MINUTES = {"wait_hour": 60, "wait_day": 24 * 60}

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from storyproof.core.records import Record
 from storyproof.kinds.world.adventure.schema import GOAL_FIELDS, Actor, Effects, Goal, Item
 from storyproof.kinds.world.farming.schema import Crop, Vehicle
 from storyproof.kinds.world.modules import MODULES
 from storyproof.kinds.world.parts import can_have
 from storyproof.kinds.world.schema import Blueprint, Objective, Status, Terrain, World, Zone
+from storyproof.model.records import Record
 
 # Beside what each module says that it reads.
 _TABLES = {"needs": "guests"}

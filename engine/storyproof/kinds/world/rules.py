@@ -5,32 +5,31 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from storyproof.core.content import STRINGS, Content
-from storyproof.core.envelope import Migration
-from storyproof.core.errors import ContentError
-from storyproof.core.forms import Form
-from storyproof.core.kind import Action
-from storyproof.core.messages import message
-from storyproof.core.playthrough import TRAIL_DIGITS
-from storyproof.core.reasons import Rejection, rejection
-from storyproof.core.records import Scalar
-from storyproof.core.rng import Dice
-from storyproof.core.view import Award, Ending, Paragraph, Scene, Stat, View
+from storyproof.base.errors import ContentError
+from storyproof.base.rng import Dice
 from storyproof.kinds.world import offers
 from storyproof.kinds.world.kernel.module import Module
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
-from storyproof.kinds.world.kernel.saving import load_state, save_state
+from storyproof.kinds.world.kernel.snapshots import load_state, save_state
 from storyproof.kinds.world.kernel.state import WorldState
 from storyproof.kinds.world.kernel.tick import Now, begin, next_tick
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.modules import modules_named
 from storyproof.kinds.world.modules.goals import UNLOCKED
-from storyproof.kinds.world.naming import name_of
-from storyproof.kinds.world.outline import outline_of
+from storyproof.kinds.world.notices import notice_text, refusal_text, time_text
+from storyproof.kinds.world.places import name_of
+from storyproof.kinds.world.save_outline import outline_of
 from storyproof.kinds.world.schema import ACHIEVEMENTS, GLOBALS, RESOURCES, WORLD
-from storyproof.kinds.world.telling import notice_text, refusal_text
-from storyproof.kinds.world.telling import time_text as time_text
+from storyproof.model.content import STRINGS, Content
+from storyproof.model.envelope import Migration
+from storyproof.model.records import Scalar
+from storyproof.runtime.action_forms import Form
+from storyproof.runtime.kind import Action
+from storyproof.runtime.playthrough import TRAIL_DIGITS
+from storyproof.runtime.rejections import Rejection, rejection
+from storyproof.runtime.view import Award, Ending, Paragraph, Scene, Stat, View
+from storyproof.text.messages import message
 
 ADVANCE = offers.ADVANCE
 MOST_TICKS = 1_000_000

@@ -2,13 +2,13 @@
 
 from typing import Annotated, Literal
 
-from storyproof.core.about import About, Catalogued
-from storyproof.core.conditions import Condition
-from storyproof.core.content import Table
-from storyproof.core.records import Many, Record
+from storyproof.expressions.conditions import Condition
 from storyproof.kinds.world.adventure import schema as adventure
 from storyproof.kinds.world.adventure.schema import AdventureRules, CombatRules
 from storyproof.kinds.world.farming import schema as farming
+from storyproof.model.content import Table
+from storyproof.model.field_metadata import About, Catalogued
+from storyproof.model.records import Many, Record
 
 LONGEST_SIDE = 512
 MOST_SITES = 250

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyproof.core.content import Content
 from storyproof.kinds.world.ground import Ground, Tile, lots_of, placed_shapes
 from storyproof.kinds.world.paths import FAR, Cells, Ints, spread
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS
+from storyproof.model.content import Content
 
 
 class ZoneLink(NamedTuple):

@@ -1,13 +1,13 @@
 """What a world's conditions may ask about: the readings of the modules that it uses."""
 
-from storyproof.core.conditions import Comparison, compare
-from storyproof.core.conditiontext import Dialect
-from storyproof.core.content import Content
-from storyproof.core.findings import Fix, use_near
-from storyproof.core.valuetypes import Problem, ValueType, comparison_problem
-from storyproof.core.wording import did_you_mean, nearest, quoted
+from storyproof.base.wording import did_you_mean, nearest, quoted
+from storyproof.expressions.condition_syntax import Dialect
+from storyproof.expressions.conditions import Comparison, compare
+from storyproof.expressions.value_types import Problem, ValueType, comparison_problem
 from storyproof.kinds.world.modules import MODULES, modules_named
 from storyproof.kinds.world.schema import NOUNS, WORLD
+from storyproof.model.content import Content
+from storyproof.model.findings import Fix, use_near
 
 READINGS = {field: each for module in modules_named(MODULES) for field, each in module.readings.items()}
 DIALECT = Dialect(

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from storyproof.core.limits import MAX_NODES
-from storyproof.core.progress import Progress, telling
-from storyproof.core.wording import did_you_mean, nearest
+from storyproof.base.limits import MAX_NODES
+from storyproof.base.progress import Progress, telling
+from storyproof.base.wording import did_you_mean, nearest
 from storyproof.formats import FileError, Loss, Story
 from storyproof_plugins.twine.form import Link, Remark, Set, Snippet, walk
 from storyproof_plugins.twine.lowering import memory
@@ -18,7 +18,7 @@ from storyproof_plugins.twine.lowering.lists import as_flags
 from storyproof_plugins.twine.lowering.logic import Logic
 from storyproof_plugins.twine.lowering.ordering import Ordering
 from storyproof_plugins.twine.lowering.pages import Pages
-from storyproof_plugins.twine.lowering.report import Report, Share
+from storyproof_plugins.twine.lowering.report import ImportReport, Share
 from storyproof_plugins.twine.lowering.resolving import Resolver
 from storyproof_plugins.twine.lowering.sidebar import show_stats
 from storyproof_plugins.twine.lowering.standins import add_junction, add_stub
@@ -47,7 +47,7 @@ class Imported:
 class Lowering:
     def __init__(self, tale: Tale, file: str, progress: Progress) -> None:
         self._tale, self._file, self._progress = tale, file, progress
-        self._report, self._graph = Report(), Graph()
+        self._report, self._graph = ImportReport(), Graph()
         self.parsed = parse_tale(tale, file, self._report, progress)
         self._passages = self.parsed.passages
         self._start = starting_passage(tale, self.parsed, self._report)

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from storyproof.core.progress import Progress
-from storyproof.core.wording import quoted
+from storyproof.base.progress import Progress
+from storyproof.base.wording import quoted
 from storyproof.formats import FileError
-from storyproof_plugins.twine.lowering.report import Report
+from storyproof_plugins.twine.lowering.report import ImportReport
 from storyproof_plugins.twine.parsing.scanner import STYLING
 from storyproof_plugins.twine.parsing.story import Parsed, guessed_format, known_format, parse_story
 from storyproof_plugins.twine.tale import Passage, Tale
 
 
-def parse_tale(tale: Tale, file: str, report: Report, progress: Progress) -> Parsed:
+def parse_tale(tale: Tale, file: str, report: ImportReport, progress: Progress) -> Parsed:
     for report.passage, oddity in tale.oddities:
         report.say(oddity)
     if not (passages := _played(tale, report)):
@@ -25,7 +25,7 @@ def parse_tale(tale: Tale, file: str, report: Report, progress: Progress) -> Par
     return parse_story(passages, story_format, progress)
 
 
-def _played(tale: Tale, report: Report) -> dict[str, Passage]:
+def _played(tale: Tale, report: ImportReport) -> dict[str, Passage]:
     passages: dict[str, Passage] = {}
     for passage in tale.passages:
         report.passage = name = passage.name
@@ -42,7 +42,7 @@ def _played(tale: Tale, report: Report) -> dict[str, Passage]:
     return passages
 
 
-def starting_passage(tale: Tale, parsed: Parsed, report: Report) -> str:
+def starting_passage(tale: Tale, parsed: Parsed, report: ImportReport) -> str:
     scenes = [each for each in parsed.passages if parsed.role(each) != "startup"] or list(parsed.passages)
     wanted = tale.start or "Start"
     if named := [each for each in scenes if each.strip() == wanted.strip()]:

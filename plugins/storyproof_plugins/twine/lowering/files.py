@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import Any
 
-from storyproof.core.names import kebab, key_part, slug
+from storyproof.base.identifiers import kebab, key_part, slug
 from storyproof_plugins.twine.lowering.conditions import ALWAYS, Condition, condition_json
 from storyproof_plugins.twine.lowering.graph import Graph, Node, Way
 from storyproof_plugins.twine.lowering.placing import positions
-from storyproof_plugins.twine.lowering.report import Report
+from storyproof_plugins.twine.lowering.report import ImportReport
 from storyproof_plugins.twine.lowering.steps import Effect
 from storyproof_plugins.twine.lowering.variables import Variable
 from storyproof_plugins.twine.names import Names
@@ -132,7 +132,7 @@ class CampaignFile:
         )
 
 
-def editor_json(graph: Graph, passages: dict[str, Passage], report: Report) -> Json:
+def editor_json(graph: Graph, passages: dict[str, Passage], report: ImportReport) -> Json:
     notes, parts = {}, Counter[str]()
     for node in graph.nodes.values():
         parts[node.passage] += 1

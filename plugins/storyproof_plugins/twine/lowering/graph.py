@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from storyproof.core.names import slug
+from storyproof.base.identifiers import slug
 from storyproof_plugins.twine.lowering.conditions import ALWAYS, Condition, fields_of
 from storyproof_plugins.twine.lowering.prose import Paragraph
 from storyproof_plugins.twine.lowering.steps import Effect

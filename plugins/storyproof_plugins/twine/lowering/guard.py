@@ -3,7 +3,7 @@
 from storyproof.kinds.story.turn import SETTLE_GUARD
 from storyproof_plugins.twine.lowering.conditions import Compare
 from storyproof_plugins.twine.lowering.graph import Graph, Node, Way
-from storyproof_plugins.twine.lowering.report import Report
+from storyproof_plugins.twine.lowering.report import ImportReport
 from storyproof_plugins.twine.lowering.steps import Effect
 from storyproof_plugins.twine.lowering.variables import Variables
 from storyproof_plugins.twine.lowering.weaving import CONTINUE
@@ -11,7 +11,7 @@ from storyproof_plugins.twine.lowering.weaving import CONTINUE
 _MOST_MOVES = SETTLE_GUARD - 1
 
 
-def add_pauses(graph: Graph, start: str, variables: Variables, report: Report) -> None:
+def add_pauses(graph: Graph, start: str, variables: Variables, report: ImportReport) -> None:
     order, loops = _in_order(graph, start)
 
     def pause(way: Way, passage: str) -> Node:

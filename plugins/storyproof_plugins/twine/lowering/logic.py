@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from storyproof.core.limits import MAX_INT
+from storyproof.base.limits import MAX_INT
 from storyproof_plugins.twine.expressions import (
     COMPARISONS,
     FALSE,

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from storyproof.authoring.layout import ROW_GAP
-from storyproof.authoring.story.placing import CARD_FOOT, CARD_HEAD, CARD_ROW, CARD_WIDTH, WORLD_EDGE
+from storyproof.kinds.story.edits.layout import ROW_GAP
+from storyproof.kinds.story.edits.positions import CARD_FOOT, CARD_HEAD, CARD_ROW, CARD_WIDTH, WORLD_EDGE
 from storyproof_plugins.twine.lowering.graph import Graph
 from storyproof_plugins.twine.tale import MAP_SCALE, Passage
 

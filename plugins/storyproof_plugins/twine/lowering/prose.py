@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 
-from storyproof.core.emphasis import emphasis_runs
-from storyproof.core.tokens import WORD
+from storyproof.expressions.tokens import WORD
+from storyproof.text.emphasis import emphasis_runs
 from storyproof_plugins.twine.lowering.conditions import ALWAYS, NEVER, Condition, all_of, any_of
 from storyproof_plugins.twine.lowering.steps import Fork, Steps, Words, every, exclusive, has_words
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from storyproof.core.wording import listed, quoted
+from storyproof.base.wording import listed, quoted
 from storyproof.formats import Loss
 from storyproof_plugins.twine.form import Snippet
 
@@ -17,7 +17,7 @@ class Share:
     total: int
 
 
-class Report:
+class ImportReport:
     def __init__(self) -> None:
         # The passage that is being worked on.
         self.passage = ""

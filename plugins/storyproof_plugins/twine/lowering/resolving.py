@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from storyproof.core.wording import humanized
+from storyproof.base.wording import humanized
 from storyproof_plugins.twine.expressions import Expr, Lit, Op, Var, is_op, parts, printed
 from storyproof_plugins.twine.form import (
     Arm,
@@ -29,7 +29,7 @@ from storyproof_plugins.twine.form import (
 )
 from storyproof_plugins.twine.lowering.conditions import ALWAYS, NEVER, Condition, is_true
 from storyproof_plugins.twine.lowering.logic import Logic, Unconvertible, chosen
-from storyproof_plugins.twine.lowering.report import Report
+from storyproof_plugins.twine.lowering.report import ImportReport
 from storyproof_plugins.twine.lowering.steps import (
     Fork,
     Jump,
@@ -55,7 +55,7 @@ _MOST_SPELLED_OUT = 8
 
 class Resolver:
     def __init__(
-        self, variables: Variables, logic: Logic, report: Report, find: Callable[[str], str | None]
+        self, variables: Variables, logic: Logic, report: ImportReport, find: Callable[[str], str | None]
     ) -> None:
         self._variables, self._logic, self._report, self._find = variables, logic, report, find
         self._style = {"italic": False, "bold": False}

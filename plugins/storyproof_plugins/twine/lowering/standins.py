@@ -3,7 +3,7 @@
 from storyproof_plugins.twine.form import Snippet
 from storyproof_plugins.twine.lowering.graph import Graph, Way
 from storyproof_plugins.twine.lowering.prose import paragraphs
-from storyproof_plugins.twine.lowering.report import Report
+from storyproof_plugins.twine.lowering.report import ImportReport
 from storyproof_plugins.twine.lowering.steps import Words
 from storyproof_plugins.twine.lowering.weaving import CONTINUE, THE_END
 from storyproof_plugins.twine.names import Names
@@ -17,7 +17,7 @@ def add_stub(graph: Graph, passage: str) -> None:
 
 
 def add_junction(
-    graph: Graph, scenes: list[str], start: str, scripts: dict[str, str], report: Report
+    graph: Graph, scenes: list[str], start: str, scripts: dict[str, str], report: ImportReport
 ) -> None:
     """A page with code and no link may lead to any passage that nothing leads to, so it offers those."""
     linked = {

@@ -7,7 +7,7 @@ from storyproof_plugins.twine.lowering.conditions import ALWAYS, NEVER, Conditio
 from storyproof_plugins.twine.lowering.graph import Graph, Kind, Node, Way
 from storyproof_plugins.twine.lowering.ordering import Ordering
 from storyproof_plugins.twine.lowering.prose import paragraphs
-from storyproof_plugins.twine.lowering.report import Report
+from storyproof_plugins.twine.lowering.report import ImportReport
 from storyproof_plugins.twine.lowering.resolving import GAP
 from storyproof_plugins.twine.lowering.steps import (
     Effect,
@@ -46,7 +46,7 @@ class _Flow:
 class Weaver:
     """Of one page."""
 
-    def __init__(self, graph: Graph, report: Report, passage: str) -> None:
+    def __init__(self, graph: Graph, report: ImportReport, passage: str) -> None:
         self._graph, self._report, self._passage = graph, report, passage
         self.offered: set[Snippet] = set()
         self.targets: dict[str, None] = {}

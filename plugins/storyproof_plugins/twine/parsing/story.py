@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from storyproof.core.progress import Progress, telling
+from storyproof.base.progress import Progress, telling
 from storyproof_plugins.twine.form import Body, Snippet, Unconverted
 from storyproof_plugins.twine.parsing.chapbook import Chapbook
 from storyproof_plugins.twine.parsing.harlowe import Harlowe

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from storyproof.core.limits import MAX_INT
+from storyproof.base.limits import MAX_INT
 from storyproof_plugins.twine.expressions import UNKNOWN, Expr, Lit, Op
 from storyproof_plugins.twine.form import Body
 

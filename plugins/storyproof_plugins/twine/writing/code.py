@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
-from storyproof.core.limits import MAX_INT
-from storyproof.core.names import key_part
+from storyproof.base.identifiers import key_part
+from storyproof.base.limits import MAX_INT
 from storyproof_plugins.twine.names import Names
 
 Json = dict[str, Any]

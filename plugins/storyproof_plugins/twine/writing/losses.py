@@ -1,6 +1,6 @@
 """What a Twee file cannot hold."""
 
-from storyproof.core.wording import counted, humanized
+from storyproof.base.wording import counted, humanized
 from storyproof.formats import Loss, Story
 
 _IDS = "Ids, text keys and the version are left out, so playtests, packs and saves will not fit a new import."

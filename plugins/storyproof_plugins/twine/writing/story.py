@@ -6,9 +6,9 @@ import uuid
 from itertools import accumulate
 from typing import Any
 
-from storyproof.core.messages import message
-from storyproof.core.wording import humanized
+from storyproof.base.wording import humanized
 from storyproof.formats import FileError, Loss, Story
+from storyproof.text.messages import message
 from storyproof_plugins.twine.names import Names
 from storyproof_plugins.twine.parsing.story import SPECIAL_NAMES, SPECIAL_TAGS
 from storyproof_plugins.twine.tale import ENDING_TAG, MAP_SCALE, Passage

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
-from storyproof.core.emphasis import emphasis_runs
-from storyproof.core.messages import message
-from storyproof.core.text import Part, Placeholder, plural_rule, template
+from storyproof.text.emphasis import emphasis_runs
+from storyproof.text.messages import message
+from storyproof.text.placeholders import Part, Placeholder, plural_rule, template
 from storyproof_plugins.twine.writing.code import Code, Json, chain, joined, literal
 
 # Marks that always mean something, those that do when doubled or at an edge, and those that start a line.

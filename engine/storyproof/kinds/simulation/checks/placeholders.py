@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from storyproof.core.content import Place
-from storyproof.core.envelope import ENVELOPE
-from storyproof.core.findings import Finding, Fix, error
-from storyproof.core.text import PLURAL_CATEGORIES, Placeholder, template
-from storyproof.core.wording import did_you_mean, listed, nearest, quoted
+from storyproof.base.wording import did_you_mean, listed, nearest, quoted
 from storyproof.kinds.simulation.schema import SETTINGS
 from storyproof.kinds.simulation.vocabulary import MONEY_FIELDS, Reading
+from storyproof.model.content import Place
+from storyproof.model.envelope import ENVELOPE
+from storyproof.model.findings import Finding, Fix, error
+from storyproof.text.placeholders import PLURAL_CATEGORIES, Placeholder, template
 
 
 def is_prose(place: Place) -> bool:

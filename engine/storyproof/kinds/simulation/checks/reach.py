@@ -7,16 +7,16 @@ to the limit, in each direction that it pushes, until nothing more can happen.
 from collections.abc import Iterator
 from typing import Any
 
-from storyproof.core.conditions import AllOf, AnyOf, Comparison, Condition, Not, compare
-from storyproof.core.conditiontext import print_condition
-from storyproof.core.content import Content, Place
-from storyproof.core.findings import Finding, warning
-from storyproof.core.uses import entries
-from storyproof.core.wording import quoted
-from storyproof.kinds.simulation.book import Book, Doing, condition_of
+from storyproof.base.wording import quoted
+from storyproof.expressions.condition_syntax import print_condition
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not, compare
+from storyproof.kinds.simulation.rulebook import Doing, Rulebook, condition_of
 from storyproof.kinds.simulation.schema import MOST_HOURS, TABLES
 from storyproof.kinds.simulation.state import EXTRA_HOURS
 from storyproof.kinds.simulation.vocabulary import DIALECT
+from storyproof.model.content import Content, Place
+from storyproof.model.findings import Finding, warning
+from storyproof.model.text_keys import entries
 
 _FREE = ("week", "money", "savings", "arrears", "worth", "weeks_in_job", "weeks_behind", "shifts")
 _CONDITION_FIELDS = ("requires", "when", "condition", "open_when")
@@ -26,7 +26,7 @@ _Literal = tuple[Comparison, bool]
 
 
 def reach_findings(content: Content) -> Iterator[Finding]:
-    reach = Reach(Book(content))
+    reach = Reach(Rulebook(content))
     for place, record in entries(content):
         if (hours := reach.hours_for(record)) > reach.most_hours:
             message = f"It takes {hours} hours, counting any journey, and a week has {reach.most_hours}."
@@ -51,7 +51,7 @@ _UNOFFERED = {
 
 
 class Reach:
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Rulebook) -> None:
         self._book, settings = book, book.settings
         self._spans = {field: (int(each.initial), int(each.initial)) for field, each in book.fields.items()}
         # The records and answers that are not yet known to be possible.

@@ -1,15 +1,15 @@
 """The checks, run together."""
 
-from storyproof.core.braces import line_brace_findings
-from storyproof.core.content import Content
-from storyproof.core.findings import SEVERITIES, Finding
-from storyproof.core.tablechecks import table_findings
+from storyproof.kinds.simulation.checks.consistency import sense_findings
 from storyproof.kinds.simulation.checks.reach import reach_findings
-from storyproof.kinds.simulation.checks.sense import sense_findings
 from storyproof.kinds.simulation.messages import MESSAGES
-from storyproof.kinds.simulation.naming import SimulationTexts, located
+from storyproof.kinds.simulation.places import SimulationTexts, located
 from storyproof.kinds.simulation.schema import NOUNS
 from storyproof.kinds.simulation.vocabulary import Vocabulary
+from storyproof.model.content import Content
+from storyproof.model.findings import SEVERITIES, Finding
+from storyproof.text.braces import line_brace_findings
+from storyproof.validation.table_checks import table_findings
 
 _NO_COLLECTIONS = (
     "Count with courses, seen.EVENT or done.ACTIVITY; a simulation has no collections to search."

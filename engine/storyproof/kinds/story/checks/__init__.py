@@ -1,18 +1,18 @@
 """Tiers 1 and 2 for a story."""
 
-from storyproof.core.content import Content
-from storyproof.core.findings import SEVERITIES, Finding
+from storyproof.kinds.story.checks.cache import CheckCache
 from storyproof.kinds.story.checks.graph import graph_findings
-from storyproof.kinds.story.checks.memory import Memory
-from storyproof.kinds.story.checks.reading import Reading
-from storyproof.kinds.story.naming import located
+from storyproof.kinds.story.checks.records import RecordChecker
+from storyproof.kinds.story.places import located
+from storyproof.model.content import Content
+from storyproof.model.findings import SEVERITIES, Finding
 
 
-def check_story(content: Content, tier: int, memory: Memory | None = None) -> list[Finding]:
+def check_story(content: Content, tier: int, memory: CheckCache | None = None) -> list[Finding]:
     """With a memory, only what has changed since its last use is read again."""
     if memory:
         memory.follow(content)
-    findings = [finding for finding in Reading(content, memory).findings() if finding.tier <= tier]
+    findings = [finding for finding in RecordChecker(content, memory).findings() if finding.tier <= tier]
     if tier >= 2:
         links = memory.links if memory and memory.links is not None else list(graph_findings(content))
         findings += links

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from storyproof.core.content import Content
-from storyproof.core.editorstate import NOTES, node_title
-from storyproof.core.findings import Finding, Fix, note, warning
-from storyproof.core.graphs import Links, loops, reach, reversed_links
-from storyproof.core.wording import listed, quoted
+from storyproof.base.graphs import Links, loops, reach, reversed_links
+from storyproof.base.wording import listed, quoted
 from storyproof.kinds.story.schema import NODES, STORY, ChoiceNode, EndingNode, Node, PassThrough, ways
+from storyproof.model.content import Content
+from storyproof.model.editor_state import NOTES, node_title
+from storyproof.model.findings import Finding, Fix, note, warning
 
 
 def graph_findings(content: Content) -> Iterator[Finding]:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from storyproof.core.content import Place
-from storyproof.core.findings import Finding, Fix, error, use_near
-from storyproof.core.names import unique
-from storyproof.core.wording import quoted
+from storyproof.base.identifiers import unique
+from storyproof.base.wording import quoted
 from storyproof.kinds.story.schema import Achievement, Choice, ChoiceNode, EndingNode, NodeBase
+from storyproof.model.content import Place
+from storyproof.model.findings import Finding, Fix, error, use_near
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 

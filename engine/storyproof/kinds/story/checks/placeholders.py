@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from storyproof.core.content import Place
-from storyproof.core.findings import Finding, Fix, error
-from storyproof.core.text import PLURAL_CATEGORIES, Placeholder, template
-from storyproof.core.wording import did_you_mean, listed, nearest, quoted
+from storyproof.base.wording import did_you_mean, listed, nearest, quoted
 from storyproof.kinds.story.vocabulary import Vocabulary
+from storyproof.model.content import Place
+from storyproof.model.findings import Finding, Fix, error
+from storyproof.text.placeholders import PLURAL_CATEGORIES, Placeholder, template
 
 
 def placeholder_findings(

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from storyproof.core.content import Place
-from storyproof.core.findings import Finding, Fix, error
-from storyproof.core.records import Scalar
-from storyproof.core.tokens import spell_value
-from storyproof.core.wording import quoted
+from storyproof.base.wording import quoted
+from storyproof.expressions.tokens import spell_value
 from storyproof.kinds.story.schema import Variable
 from storyproof.kinds.story.turn import bounds
+from storyproof.model.content import Place
+from storyproof.model.findings import Finding, Fix, error
+from storyproof.model.records import Scalar
 
 _CODE = "invalid_variable"
 _FIELDS_OF_TYPE = {"min": "int", "max": "int", "values": "enum", "value_keys": "enum"}

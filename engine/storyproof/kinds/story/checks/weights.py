@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from storyproof.core.content import Place
-from storyproof.core.findings import Finding, Fix, error
-from storyproof.core.rng import DRAW_LIMIT
+from storyproof.base.rng import DRAW_LIMIT
 from storyproof.kinds.story.schema import RandomNode
+from storyproof.model.content import Place
+from storyproof.model.findings import Finding, Fix, error
 
 _CODE = "invalid_transition_weight"
 

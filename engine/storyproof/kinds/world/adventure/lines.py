@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from storyproof.core.content import Place
-from storyproof.core.findings import Finding, error
-from storyproof.core.messages import keyed
-from storyproof.core.text import PLURAL_CATEGORIES, template
-from storyproof.core.wording import did_you_mean, listed, nearest, quoted
+from storyproof.base.wording import did_you_mean, listed, nearest, quoted
 from storyproof.kinds.world.adventure.words import LINES, NUMBERS
+from storyproof.model.content import Place
+from storyproof.model.findings import Finding, error
+from storyproof.text.messages import keyed
+from storyproof.text.placeholders import PLURAL_CATEGORIES, template
 
 # By key, the placeholders that a line may use.
 NAMES = {

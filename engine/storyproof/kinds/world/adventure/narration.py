@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from storyproof.core.content import STRINGS, Content
-from storyproof.core.envelope import STRING_LOCALES, campaign_locale
-from storyproof.core.messages import PREFIX
-from storyproof.core.records import Scalar
-from storyproof.core.text import render
 from storyproof.kinds.world.adventure.words import LINES
-from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.places import name_of
+from storyproof.model.content import STRINGS, Content
+from storyproof.model.envelope import STRING_LOCALES, campaign_locale
+from storyproof.model.records import Scalar
+from storyproof.text.messages import PREFIX
+from storyproof.text.placeholders import render
 
 # The codes of the notices that hold a writer's own text, and one with a speaker.
 TEXT, SPEECH = "text", "speech"

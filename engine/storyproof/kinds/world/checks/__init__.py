@@ -1,22 +1,22 @@
 """Tiers 1 and 2 for a world."""
 
-from storyproof.core.braces import line_brace_findings
-from storyproof.core.content import Content
-from storyproof.core.findings import SEVERITIES, Finding
-from storyproof.core.tablechecks import table_findings
 from storyproof.kinds.world.checks.adventure import adventure_findings
+from storyproof.kinds.world.checks.consistency import sense_findings
 from storyproof.kinds.world.checks.farming import farming_findings, field_findings
 from storyproof.kinds.world.checks.locks import lock_findings
-from storyproof.kinds.world.checks.mapping import map_findings
+from storyproof.kinds.world.checks.map import map_findings
 from storyproof.kinds.world.checks.prices import price_findings
 from storyproof.kinds.world.checks.reach import reach_findings
-from storyproof.kinds.world.checks.sense import sense_findings
-from storyproof.kinds.world.checks.winning import win_findings
+from storyproof.kinds.world.checks.victory import win_findings
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.messages import MESSAGES
-from storyproof.kinds.world.naming import WorldTexts, located
+from storyproof.kinds.world.places import WorldTexts, located
 from storyproof.kinds.world.schema import NOUNS, WORLD
 from storyproof.kinds.world.vocabulary import Vocabulary
+from storyproof.model.content import Content
+from storyproof.model.findings import SEVERITIES, Finding
+from storyproof.text.braces import line_brace_findings
+from storyproof.validation.table_checks import table_findings
 
 _NO_COLLECTIONS = "Count with placed.BLUEPRINT or crowd.ZONE; a world has no collections to search."
 

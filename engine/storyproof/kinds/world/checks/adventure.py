@@ -2,10 +2,6 @@
 
 from collections.abc import Iterator
 
-from storyproof.core.content import STRINGS, Content, Place
-from storyproof.core.findings import Finding, Fix, error, warning
-from storyproof.core.records import walk
-from storyproof.core.uses import entries
 from storyproof.kinds.world.adventure.lines import KEYS, line_findings
 from storyproof.kinds.world.adventure.schema import (
     DELAYS,
@@ -15,8 +11,12 @@ from storyproof.kinds.world.adventure.schema import (
     MOST_THINGS,
     Effects,
 )
-from storyproof.kinds.world.naming import describe_place
+from storyproof.kinds.world.places import describe_place
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, STATS, WORLD, Blueprint
+from storyproof.model.content import STRINGS, Content, Place
+from storyproof.model.findings import Finding, Fix, error, warning
+from storyproof.model.records import walk
+from storyproof.model.text_keys import entries
 
 
 def adventure_findings(content: Content) -> Iterator[Finding]:

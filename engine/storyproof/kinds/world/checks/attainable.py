@@ -9,13 +9,13 @@ from copy import copy
 
 import numpy as np
 
-from storyproof.core.conditions import AllOf, AnyOf, Comparison, Condition, Not, compare
-from storyproof.core.content import Content
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not, compare
 from storyproof.kinds.world.adventure.schema import ABILITIES, DELAYS, FACTIONS, QUESTS, TOPICS, Effects
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.paths import FAR, Cells, Ints, spread
 from storyproof.kinds.world.schema import BLUEPRINTS, GLOBALS, INCIDENTS, PLACEMENTS, ZONES, Blueprint
 from storyproof.kinds.world.survey import Survey
+from storyproof.model.content import Content
 
 # The readings that are false, or 0, until their fact is found.
 _FLAGS = {

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from storyproof.core.content import Content
-from storyproof.core.findings import Finding, Fix, error, warning
-from storyproof.core.wording import counted
+from storyproof.base.wording import counted
 from storyproof.kinds.world.farming.climate import usual_temperature
 from storyproof.kinds.world.farming.schema import CROPS, MOST_CROPS, MOST_VEHICLES, WEATHERS, Climate, Crop
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.paths import FAR, Ints
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TERRAINS, WORLD, ZONES
 from storyproof.kinds.world.survey import Survey
+from storyproof.model.content import Content
+from storyproof.model.findings import Finding, Fix, error, warning
 
 
 def farming_findings(content: Content) -> Iterator[Finding]:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from storyproof.core.content import Content, Place
-from storyproof.core.findings import Finding, warning
-from storyproof.core.wording import listed, quoted
+from storyproof.base.wording import listed, quoted
 from storyproof.kinds.world.adventure.schema import QUESTS, TOPICS, Door, Topic
 from storyproof.kinds.world.checks.attainable import Attainable
 from storyproof.kinds.world.checks.unplaced import unplaced_finding, unplaced_things, wanted_things
 from storyproof.kinds.world.ground import Ground
-from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, WORLD, ZONES
+from storyproof.model.content import Content, Place
+from storyproof.model.findings import Finding, warning
 
 # Each is tried by playing on as if it were open.
 _MOST_LOCKS = 30

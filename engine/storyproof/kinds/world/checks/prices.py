@@ -8,12 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from storyproof.core.conditions import AllOf, AnyOf, Comparison, Condition, Not, compare
-from storyproof.core.content import Content, Place
-from storyproof.core.findings import Finding, Fix, warning
-from storyproof.core.records import Record, walk
-from storyproof.core.uses import entries
-from storyproof.core.wording import listed, quoted
+from storyproof.base.wording import listed, quoted
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not, compare
 from storyproof.kinds.world.adventure.schema import (
     ABILITIES,
     TOPICS,
@@ -26,9 +22,13 @@ from storyproof.kinds.world.adventure.schema import (
     Topic,
     Use,
 )
-from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, RESOURCES
 from storyproof.kinds.world.vocabulary import holds_at_nothing
+from storyproof.model.content import Content, Place
+from storyproof.model.findings import Finding, Fix, warning
+from storyproof.model.records import Record, walk
+from storyproof.model.text_keys import entries
 
 # The fields of each record's effects and of the condition that lets them take place. An item has none.
 _FIELDS = {

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from storyproof.core.content import Content
-from storyproof.core.findings import Finding, note, warning
-from storyproof.core.wording import quoted
+from storyproof.base.wording import quoted
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.modules.zones import is_unwelcome
-from storyproof.kinds.world.naming import name_of
 from storyproof.kinds.world.paths import FAR, Ints
+from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, WORLD, ZONES
 from storyproof.kinds.world.survey import Survey
+from storyproof.model.content import Content
+from storyproof.model.findings import Finding, note, warning
 
 
 def reach_findings(content: Content, ground: Ground) -> Iterator[Finding]:

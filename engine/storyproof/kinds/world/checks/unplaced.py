@@ -2,12 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from storyproof.core.conditions import AllOf, AnyOf, Comparison, Condition, Not
-from storyproof.core.content import Content, Place
-from storyproof.core.findings import Finding, warning
-from storyproof.core.records import Record, walk
-from storyproof.core.uses import entries
-from storyproof.core.wording import listed
+from storyproof.base.wording import listed
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
 from storyproof.kinds.world.adventure.schema import (
     GOAL_FIELDS,
     Ability,
@@ -20,9 +16,13 @@ from storyproof.kinds.world.adventure.schema import (
     Topic,
     Use,
 )
-from storyproof.kinds.world.naming import describe_place
+from storyproof.kinds.world.places import describe_place
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, WORLD, Achievement, Objective
 from storyproof.kinds.world.vocabulary import holds_at_nothing
+from storyproof.model.content import Content, Place
+from storyproof.model.findings import Finding, warning
+from storyproof.model.records import Record, walk
+from storyproof.model.text_keys import entries
 
 # The field that holds each record's condition.
 _ASKING = {

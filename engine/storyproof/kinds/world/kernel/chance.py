@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from storyproof.core.rng import splitmix64
+from storyproof.base.rng import splitmix64
 from storyproof.kinds.world.paths import Ints
 
 _GOLDEN, _FIRST, _SECOND = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from storyproof.core.content import Content
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.kernel.module import EVERY, Command, Formula, Listener, Module, Validator
 from storyproof.kinds.world.kernel.state import POINT
@@ -21,6 +20,7 @@ from storyproof.kinds.world.schema import (
     WORLD,
     Blueprint,
 )
+from storyproof.model.content import Content
 
 # What changes slowly, such as needs and objectives, is looked at once in so many minutes.
 BEAT_MINUTES = 5

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from storyproof.core.conditions import Condition, Scope, holds
-from storyproof.core.kind import Action
+from storyproof.expressions.conditions import Condition, Scope, holds
 from storyproof.kinds.world.kernel.chance import draw, draws
 from storyproof.kinds.world.kernel.module import EVERY, NOBODY, Act, act
 from storyproof.kinds.world.kernel.params import Params, Refused
@@ -24,6 +23,7 @@ from storyproof.kinds.world.kernel.state import (
     hash_of,
 )
 from storyproof.kinds.world.paths import Ints
+from storyproof.runtime.kind import Action
 
 _FIRST_SLOTS = 64
 

@@ -4,15 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar
 
-from storyproof.core.content import STRINGS
-from storyproof.core.messages import message
-from storyproof.core.view import Stat, View
 from storyproof.kinds.world.kernel.module import Act, Module, Reading, act, zeros
 from storyproof.kinds.world.kernel.plan import BEAT_MINUTES, Plan
 from storyproof.kinds.world.kernel.state import Event, Outcome, WorldState
 from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.messages import MESSAGES
-from storyproof.kinds.world.naming import name_of
+from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.schema import (
     ACHIEVEMENTS,
     FAILURES,
@@ -20,6 +17,9 @@ from storyproof.kinds.world.schema import (
     Failure,
     Objective,
 )
+from storyproof.model.content import STRINGS
+from storyproof.runtime.view import Stat, View
+from storyproof.text.messages import message
 
 # For each objective and then each failure, the beats in a row that it has held.
 _HELD, _DONE, UNLOCKED = "objectives:held", "objectives:done", "achievements:unlocked"

@@ -6,8 +6,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from storyproof.core.errors import ContentError
-from storyproof.core.wording import quoted
+from storyproof.base.errors import ContentError
+from storyproof.base.wording import quoted
 from storyproof.kinds.world.kernel.module import Act
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan

@@ -5,7 +5,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from storyproof.core.content import STRINGS
 from storyproof.kinds.world.kernel.module import Act, Reading, act
 from storyproof.kinds.world.kernel.params import Params
 from storyproof.kinds.world.kernel.plan import Plan
@@ -25,6 +24,7 @@ from storyproof.kinds.world.modules.adventure.deeds import (
 from storyproof.kinds.world.modules.adventure.gates import gates_of
 from storyproof.kinds.world.modules.adventure.places import cells_of, places_of
 from storyproof.kinds.world.paths import Ints
+from storyproof.model.content import STRINGS
 
 _FOUND = "sight.found"
 

@@ -4,9 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from storyproof.core.content import STRINGS, Content
-from storyproof.core.kind import Action
-from storyproof.core.view import Offer, Paragraph, Scene, Stat, View
 from storyproof.kinds.world.adventure.narration import SPEECH, TEXT, listed, sentence, spoken
 from storyproof.kinds.world.adventure.schema import FACTIONS, QUESTS
 from storyproof.kinds.world.kernel.params import Refused
@@ -16,8 +13,11 @@ from storyproof.kinds.world.kernel.tick import Now, refusals
 from storyproof.kinds.world.modules.adventure.deeds import OPEN, WORN, AdventureModule, Detail, Move
 from storyproof.kinds.world.modules.adventure.narrator import SINCE
 from storyproof.kinds.world.modules.adventure.quests import FAILED, STAGE, STANDING
-from storyproof.kinds.world.naming import name_of
-from storyproof.kinds.world.telling import notice_text, refusal_text, time_text
+from storyproof.kinds.world.notices import notice_text, refusal_text, time_text
+from storyproof.kinds.world.places import name_of
+from storyproof.model.content import STRINGS, Content
+from storyproof.runtime.kind import Action
+from storyproof.runtime.view import Offer, Paragraph, Scene, Stat, View
 
 _SUMS = ("told.gained", "told.spent")
 

@@ -4,10 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from storyproof.core.content import STRINGS, Content
-from storyproof.core.kind import Action
-from storyproof.core.messages import message
-from storyproof.core.view import Offer, Paragraph, Scene, Stat, View
 from storyproof.kinds.world.kernel.module import Module
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import WorldState
@@ -16,8 +12,12 @@ from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.modules.farming.fields import fields_of
 from storyproof.kinds.world.modules.farming.vehicles import FIELD, REAPING, TOOL, vehicles_of
 from storyproof.kinds.world.modules.farming.weather import sky_of
-from storyproof.kinds.world.naming import name_of
-from storyproof.kinds.world.telling import refusal_text
+from storyproof.kinds.world.notices import refusal_text
+from storyproof.kinds.world.places import name_of
+from storyproof.model.content import STRINGS, Content
+from storyproof.runtime.kind import Action
+from storyproof.runtime.view import Offer, Paragraph, Scene, Stat, View
+from storyproof.text.messages import message
 
 
 def worded(content: Content, code: str, **values: object) -> str:

@@ -1,0 +1,112 @@
+"""Commands that say what is wrong."""
+
+import shlex
+import textwrap
+from pathlib import Path
+
+import click
+
+from storyproof.api import check_json
+from storyproof.base.errors import StoryproofError
+from storyproof.base.wording import did_you_mean, nearest, quoted
+from storyproof.cli.console import (
+    FAILED,
+    PATH,
+    budget_option,
+    json_option,
+    opened,
+    pack_option,
+    plain,
+    print_json,
+    progress_bar,
+    say,
+)
+from storyproof.cli.output import save_with_version
+from storyproof.editing.fixes import apply_fix
+from storyproof.kinds.story.edits.links import find_node
+from storyproof.model.content import Content
+from storyproof.model.findings import Finding, tally
+from storyproof.validation.catalogue import catalogue
+from storyproof.validation.traps import is_trap
+from storyproof.workers.project_check import check_project
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
+
+
+@click.command()
+@click.argument("path", type=PATH)
+@click.option("--tier", type=click.IntRange(1, 3), default=3, help="Check the tiers up to this one.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--intend", multiple=True, metavar="NODE", help="Mark the traps at this node as intended.")
+@pack_option
+@budget_option
+@json_option
+def check(
+    path: Path,
+    tier: int,
+    strict: bool,
+    intend: tuple[str, ...],
+    packs: tuple[str, ...],
+    budget: float,
+    as_json: bool,
+) -> int:
+    """List a project's errors, warnings and notes, and prove what a player can reach."""
+    with progress_bar() as progress:
+        project = opened(path, progress)
+        findings, report = check_project(project.content, tier, budget, progress, packs)
+        if intend:
+            project = save_with_version(project, _with_traps_marked(project.content, findings, intend))
+            findings, report = check_project(project.content, tier, budget, progress, packs)
+    result = check_json(project, findings, report, strict)
+    if as_json:
+        print_json(result)
+    else:
+        for each in findings:
+            severity = click.style(each.severity, fg=_COLOURS[each.severity])
+            click.echo(f"{severity} {plain(f'{each.where}: {each.message}')} [{each.code}]")
+        proved = (
+            f" {report.summary}."
+            if report
+            else " Nothing is proved until the errors are mended."
+            if tier == 3
+            else ""
+        )
+        say(f"{project.campaign_file}: {tally(findings)}.{proved}")
+        if trap := next(filter(is_trap, findings), None):
+            say(
+                "The check fails, because a player can be trapped or cannot win. If that is meant, mark "
+                f"it as intended in the studio, or add --intend {shlex.quote(trap.node or '')}."
+            )
+    return 0 if result["ok"] else FAILED
+
+
+def _with_traps_marked(content: Content, findings: list[Finding], names: tuple[str, ...]) -> Content:
+    for name in names:
+        node_id = find_node(content, name)
+        traps = [finding for finding in findings if is_trap(finding) and finding.node == node_id]
+        if not traps:
+            raise StoryproofError(f"No trap is reported at {quoted(name)}, so nothing was marked.")
+        for trap in traps:
+            content = apply_fix(content, trap.place, trap.fixes[0]).apply(content)
+    return content
+
+
+@click.command()
+@click.argument("code", required=False)
+def explain(code: str | None) -> None:
+    """Say what a finding's code means, or list the codes."""
+    entries = catalogue()
+    if code is None:
+        for entry in entries.values():
+            say(f"{entry.code:30} Tier {entry.tier} {entry.severity:8} {entry.title}")
+    elif code in entries:
+        entry = entries[code]
+        say(f"{entry.title} (Tier {entry.tier} {entry.severity})\n\n{textwrap.fill(entry.explanation, 90)}")
+        say(f"\nFor example:\n\n{textwrap.indent(entry.example.strip(), '    ')}")
+    else:
+        raise click.UsageError(
+            f"There is no finding with the code “{code}”.{did_you_mean(nearest(code, entries))}"
+        )
+
+
+COMMANDS = (check, explain)

@@ -1,1 +1,0 @@
-"""What every kind of game shares. It knows no kind, and touches no clock, file or network."""

@@ -1,0 +1,87 @@
+"""A drafted field as the text that a person reviews, and that text as a value again."""
+
+import json
+import re
+from typing import Any, get_origin
+
+from storyproof.base.errors import EditError
+from storyproof.base.wording import quoted
+from storyproof.drafting.record_fields import Leaf
+from storyproof.expressions.condition_syntax import print_condition
+from storyproof.expressions.conditions import AllOf, Comparison
+from storyproof.kinds import kind_of
+from storyproof.kinds.simulation.edits.money_input import currency_of, read_sum
+from storyproof.kinds.story.drafting.logic import typed_logic
+from storyproof.model.content import STRINGS, Content
+from storyproof.model.record_json import write_record
+
+# What a model answers for a field that names no record.
+NONE = "none"
+
+
+def answer_as_text(content: Content, leaf: Leaf, value: Any) -> str:
+    if leaf.shape is Comparison:
+        words = kind_of(content).words(content)
+
+        def test(field: str, sign: str, number: Any) -> str:
+            kind = words.type_of(field)
+            name = words.dialect.spell(field)
+            return (
+                (name if number else f"not {name}")
+                if kind and kind.name == "bool"
+                else f"{name} {sign} {json.dumps(number)}"
+            )
+
+        return " and ".join(test(each["variable"], each["sign"], each["value"]) for each in value)
+    if leaf.is_money and type(value) is int:
+        return currency_of(content).spell(value)
+    if get_origin(leaf.shape) is dict:
+        value = {each["id"]: each["amount"] for each in value}
+    return _plain(None if value == NONE and leaf.about.refers else value)
+
+
+def value_as_text(content: Content, leaf: Leaf, value: Any) -> str:
+    if leaf.shape is Comparison:
+        return print_condition(value, kind_of(content).words(content).dialect) if value else ""
+    if leaf.is_money and value is not None:
+        return currency_of(content).spell(value)
+    return content[STRINGS].get(value, "") if leaf.is_text else _plain(value)
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {amount}" for key, amount in value.items())
+    if isinstance(value, list | tuple):
+        return ", ".join(value)
+    return (
+        "" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value).strip()
+    )
+
+
+def read_text(content: Content, leaf: Leaf, text: str) -> Any:
+    """What is not of its type stays text."""
+
+    def number(word: str) -> int | str:
+        return int(word) if re.fullmatch(r"\s*-?[0-9]{1,15}\s*", word) else word
+
+    items = [each.strip() for each in text.split(",") if each.strip()]
+    if leaf.shape is Comparison:
+        condition = typed_logic(content, text) or (None if leaf.is_optional else AllOf(all=()))
+        return condition and write_record(condition)
+    if not text:
+        return None
+    if leaf.is_money:
+        return read_sum(currency_of(content), text)
+    if get_origin(leaf.shape) is dict:
+        if not all(":" in each for each in items):
+            raise EditError(f"{quoted(leaf.about.title)} is written like “hunger: 40, thirst: 10”.")
+        return {key.strip(): number(amount) for key, _, amount in (each.partition(":") for each in items)}
+    if get_origin(leaf.shape) is tuple:
+        return items
+    return (
+        number(text)
+        if leaf.shape is int
+        else {"yes": True, "no": False}.get(text.lower(), text)
+        if leaf.shape is bool
+        else text
+    )

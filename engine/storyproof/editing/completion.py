@@ -1,0 +1,105 @@
+"""Help for typing conditions and effects: what could come next, and what is wrong where."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from storyproof.expressions.condition_syntax import Spot, parse_condition, read_field
+from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.tokens import Span, Token, Tokens, TypingError, spell_value, tokenize
+from storyproof.expressions.value_types import Problem, ValueType
+from storyproof.kinds import kind_of
+from storyproof.kinds.story.schema import Assign
+from storyproof.kinds.story.syntax import parse_effects
+from storyproof.kinds.story.vocabulary import Vocabulary
+from storyproof.model.content import Content
+from storyproof.model.record_json import read_record
+from storyproof.runtime.kind import Words
+
+_MOST_COMPLETIONS = 200
+_BEFORE_A_VALUE = {"==", "!=", "=", "<", "<=", ">", ">=", "+=", "-=", "contains", "in", "["}
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A field's text, read. If it has not `parsed`, its value holds the text as it was typed."""
+
+    parsed: bool
+    value: Any = None
+    problem: str = ""
+    span: Span = (0, 0)
+
+
+def read_condition(content: Content, text: str) -> Typed:
+    if not text.strip():
+        return Typed(True)
+    vocabulary = kind_of(content).words(content)
+    try:
+        condition, spots = parse_condition(text, vocabulary.dialect)
+    except TypingError as error:
+        return Typed(False, read_record((Comparison,), text), str(error), error.span)
+    return _with_first_problem(
+        condition, ((vocabulary.comparison_problem(each), spot) for each, spot in spots)
+    )
+
+
+def read_effects(content: Content, text: str) -> Typed:
+    try:
+        spots = parse_effects(text)
+    except TypingError as error:
+        return Typed(False, (read_record((Assign,), text),), str(error), error.span)
+    vocabulary = Vocabulary(content)
+    effects = tuple(effect for effect, _ in spots) or None
+    return _with_first_problem(effects, ((vocabulary.effect_problem(each), spot) for each, spot in spots))
+
+
+def _with_first_problem(value: Any, problems: Iterable[tuple[Problem | None, Spot]]) -> Typed:
+    for problem, spot in problems:
+        if problem:
+            span = {"value": spot.value, "operator": spot.sign, "op": spot.sign}.get(problem.field, spot.name)
+            return Typed(True, value, problem.message, span)
+    return Typed(True, value)
+
+
+def completions(content: Content, before_cursor: str, for_effects: bool) -> tuple[int, list[str]]:
+    """Where the word at the cursor starts, and the words that could stand there."""
+    start = len(before_cursor) - len(re.split(r"[^\w.]", before_cursor)[-1])
+    typed = before_cursor[start:].casefold()
+    words = _candidates(kind_of(content).words(content), tokenize(before_cursor[:start]), for_effects)
+    matches = [word for word in words if typed in word.casefold()]
+    matches.sort(key=lambda word: not word.casefold().startswith(typed))
+    return start, matches[:_MOST_COMPLETIONS]
+
+
+def _candidates(vocabulary: Words, tokens: list[Token], for_effects: bool) -> list[str]:
+    last = tokens[-1].text if tokens else ""
+    brackets = [token.text for token in tokens if token.text in ("[", "]")]
+    if last in _BEFORE_A_VALUE or brackets[-1:] == ["["]:
+        return _values(_subject_type(vocabulary, tokens))
+    if not tokens or last in ("and", "or", "not", "(", ",", ";"):
+        fields = (each for each in vocabulary.fields() if each.startswith("var.") or not for_effects)
+        return [vocabulary.dialect.spell(field) for field in fields]
+    return [] if for_effects else ["and", "or"]
+
+
+def _subject_type(vocabulary: Words, tokens: list[Token]) -> ValueType | None:
+    """The type of the name before the last operator."""
+    signs = [index for index, token in enumerate(tokens) if token.text in _BEFORE_A_VALUE - {"["}]
+    names = [token for token in tokens[: signs[-1] if signs else 0] if token.kind == "name"]
+    try:
+        return (
+            vocabulary.type_of(read_field(Tokens(names[-1].text), vocabulary.dialect, "")) if names else None
+        )
+    except TypingError:
+        return None
+
+
+def _values(value_type: ValueType | None) -> list[str]:
+    if value_type is None or value_type.name == "int":
+        return []
+    return (
+        ["true", "false"]
+        if value_type.name == "bool"
+        else [spell_value(each) for each in sorted(value_type.values)]
+    )

@@ -1,0 +1,73 @@
+"""Find and replace over all that a writer has written: texts, titles and notes."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from storyproof.base.errors import EditError
+from storyproof.base.wording import quoted
+from storyproof.kinds.story.edits.chapters import set_label
+from storyproof.kinds.story.edits.nodes import put_title
+from storyproof.kinds.story.schema import NODES
+from storyproof.model.content import STRINGS, Content, Place
+from storyproof.model.editor_state import CHAPTERS, NOTES, VOICE, node_title
+from storyproof.model.envelope import ENVELOPE
+from storyproof.model.patch import Patch, WorkingCopy
+from storyproof.text.placeholders import template
+from storyproof.text.words import Search
+
+_TITLE = ("title",)
+
+
+class Hit(NamedTuple):
+    place: Place
+    text: str
+
+
+def find_everywhere(content: Content, search: Search) -> list[Hit]:
+    """Conditions, effects and placeholders are not prose: renaming a variable changes those."""
+    has = search.pattern.search
+    texts = sorted(each for each in content[STRINGS].items() if has(each[1]))
+    titles = sorted((key, title) for key in content[NODES] if has(title := node_title(content, key)))
+    hits = [
+        *(Hit(Place(STRINGS.name, key), text) for key, text in texts),
+        *(Hit(Place(NOTES.name, key, _TITLE), title) for key, title in titles),
+        *(Hit(place, text) for place in _asides(content) if (text := content.at(place)) and has(text)),
+    ]
+    return [each for each in hits if "{" not in each.text or search.spans(each.text)]
+
+
+def _asides(content: Content) -> Iterator[Place]:
+    yield from (ENVELOPE.place("", "catalog", name) for name in ("title", "description", "content_notice"))
+    yield VOICE.place()
+    yield from (CHAPTERS.place(key, name) for key in sorted(content[CHAPTERS]) for name in ("title", "note"))
+    noted = (key for key, each in content[NOTES].items() if each.note and key in content[NODES])
+    yield from (NOTES.place(key, "note") for key in sorted(noted))
+
+
+def replace_hits(content: Content, hits: Iterable[Hit], search: Search, new: str) -> Patch:
+    """All of them or, by raising `EditError`, none. A node keeps its id, so saves and playtests hold."""
+    work = WorkingCopy(content)
+    for place, text in hits:
+        is_title = place.table == NOTES.name and place.path == _TITLE
+        if is_title:
+            now = node_title(content, place.key) if place.key in content[NODES] else None
+        else:
+            now = content.at(place)
+        if now != text:
+            raise EditError(f"Nothing was replaced: {quoted(text)} has changed since it was found.")
+        result = search.replaced(text, new)
+        problem = template(result).problem if place.table == STRINGS.name and "{" in result else None
+        if problem and not template(text).problem:
+            raise EditError(f"Nothing was replaced: it would break {quoted(text)}. {problem}")
+        if place.table not in (NOTES.name, CHAPTERS.name):
+            work.set(place, result)
+        elif place.path != _TITLE:
+            work.apply(set_label(work, place, result))
+        elif not (title := " ".join(result.split())):
+            noun = "node" if is_title else "chapter"
+            raise EditError(f"Nothing was replaced: the {noun} {quoted(text)} would be left with no name.")
+        elif is_title:
+            put_title(work, place.key, title)
+        else:
+            work.set(place, title)
+    return work.patch()

@@ -1,0 +1,144 @@
+"""Keeping saves playable: what has been renamed since the last release, and a migration for each release."""
+
+from collections.abc import Mapping
+
+from storyproof.kinds import is_simulation
+from storyproof.kinds.simulation.schema import TABLES as SIMULATION_TABLES
+from storyproof.kinds.simulation.vocabulary import saved_names
+from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, EndingNode
+from storyproof.model.content import Content
+from storyproof.model.editor_state import RELEASE, Release
+from storyproof.model.envelope import ENVELOPE, Migration
+from storyproof.model.patch import WorkingCopy
+
+# By sort, each old name's new one. The sorts are these, and "value:NAME" for the values of a variable.
+Renames = dict[str, dict[str, str]]
+_FIELDS = {
+    "node": "node_map",
+    "ending": "ending_map",
+    "variable": "variable_map",
+    "achievement": "achievement_map",
+}
+_VALUE = "value:"
+# The new name of what was deleted.
+GONE = ""
+
+
+def release_of(content: Content) -> Release:
+    return content[RELEASE].get("") or Release()
+
+
+def names_in(content: Content) -> dict[str, set[str]]:
+    """What a save can name, by sort."""
+    nodes, variables = content[NODES], content[VARIABLES]
+    tables = SIMULATION_TABLES if is_simulation(content) else ()
+    records = [(table, key) for table in tables for key in content.tables.get(table, {})]
+    return {
+        "node": set(nodes),
+        "ending": {node.ending_id for node in nodes.values() if isinstance(node, EndingNode)},
+        "variable": {*variables, *(name for table, key in records for name in saved_names(table, key))},
+        "achievement": {each.id for story in content[STORY].values() for each in story.achievements}
+        | {key for table, key in records if table == "achievements"},
+        **{_VALUE + name: set(each.values) for name, each in variables.items() if each.values},
+    }
+
+
+def note_renames(work: WorkingCopy, what: str, names: Mapping[str, str], variable: str = "") -> None:
+    """`what` is "node", "variable", "value" (of `variable`), "ending" or "achievement".
+
+    A node that is deleted is renamed to `GONE`, and one that is put back to its own name.
+    """
+    release, sort = release_of(work), _VALUE + variable if what == "value" else what
+    renames = {key: dict(each) for key, each in (release.renamed or {}).items()}
+    since = renames.setdefault(sort, {})
+    origins = {now: then for then, now in since.items()}
+    # Before the first release, anything may have been in players' hands. Values are too few to sift.
+    released = None if release.names is None or what == "value" else set(release.names.get(sort, ()))
+    followed = {old: new for old, new in names.items() if new != GONE}
+    for old, new in names.items():
+        if new not in (GONE, old) and new in origins and what != "ending":
+            # What had this name was deleted. It goes by its released name from now on.
+            since[origins[new]], followed[new] = GONE, origins[new]
+        if old in origins:
+            since[origins[old]] = new or old
+        # A deleted node that is back, as after cutting and pasting, is the same node.
+        elif since.get(old, GONE) == GONE and (released is None or old in released):
+            since[old] = new
+    renames[sort] = {old: new for old, new in since.items() if old != new}
+    changed = release.edited(renamed=_tidy(_values_moved(renames, what, names)) or None)
+    work.put(RELEASE, "", None if changed == Release() else changed)
+    before = migrations_of(work)
+    if (after := {version: _followed(each, sort, followed) for version, each in before.items()}) != before:
+        put_migrations(work, after)
+
+
+def _followed(renames: Renames, sort: str, names: Mapping[str, str]) -> Renames:
+    if sort in renames:
+        renames = renames | {sort: {old: names.get(new, new) for old, new in renames[sort].items()}}
+    return _values_moved(renames, sort, names)
+
+
+def _values_moved(renames: Renames, sort: str, names: Mapping[str, str]) -> Renames:
+    moved = {_VALUE + old: _VALUE + new for old, new in names.items() if sort == "variable"}
+    return {moved.get(key, key): each for key, each in renames.items()}
+
+
+def _tidy(renames: Renames) -> Renames:
+    return {sort: dict(sorted(each.items())) for sort, each in sorted(renames.items()) if each}
+
+
+def migrations_of(content: Content) -> dict[str, Renames]:
+    """By the version that each comes from, the latest first."""
+    # What is on the clipboard has no envelope.
+    latest = content.at(ENVELOPE.place("", "campaign", "migration"))
+    found: dict[str, Renames] = {}
+    waiting = [latest] if latest else []
+    for each in waiting:
+        waiting += each.earlier or ()
+        if each.flaws and any(flaw.kind != "null" for flaw in each.flaws):
+            # Writing it anew would drop what the file had wrong.
+            return {}
+        maps = {sort: getattr(each, field) or {} for sort, field in _FIELDS.items()}
+        values = {_VALUE + name: names for name, names in (each.value_map or {}).items()}
+        found.setdefault(each.from_version, _tidy(maps | values))
+    return found
+
+
+def put_migrations(work: WorkingCopy, migrations: Mapping[str, Renames]) -> None:
+    latest, *earlier = (_migration(version, each) for version, each in migrations.items())
+    work.set(ENVELOPE.place("", "campaign", "migration"), latest.edited(earlier=tuple(earlier) or None))
+
+
+def _migration(version: str, renames: Renames) -> Migration:
+    renames = _tidy(renames)
+    values = {sort.removeprefix(_VALUE): each for sort, each in renames.items() if sort not in _FIELDS}
+    maps = {field: renames.get(sort) for sort, field in _FIELDS.items()}
+    return Migration(from_version=version).edited(value_map=values or None, **maps)
+
+
+def composed(earlier: Renames, since: Renames) -> Renames:
+    """`earlier` has followed each rename as it was made. It lacks only the names that it had left alone."""
+    result = {}
+    for sort in earlier.keys() | since.keys():
+        old, new = earlier.get(sort, {}), since.get(sort, {})
+        if sort in ("variable", "achievement"):
+            # Such a name was made by the earlier rename, so in those saves it means something else.
+            new = {then: now for then, now in new.items() if now not in old.values()}
+        result[sort] = {then: now for then, now in (new | old).items() if then != now}
+    return result
+
+
+def migration_from(content: Content, version: str) -> Migration | None:
+    """For a save of that version, with the renames that are not released yet. None if there is no way."""
+    release = release_of(content)
+    is_latest = version in (content.one(ENVELOPE).campaign.version, release.version)
+    earlier = {} if is_latest else migrations_of(content).get(version)
+    if earlier is None:
+        return None
+    # A save may be from before an unreleased rename or after it. A name that is in use is taken as it is.
+    names = names_in(content) if release.renamed else {}
+    since = {
+        sort: {old: new for old, new in each.items() if new != GONE and old not in names.get(sort, ())}
+        for sort, each in (release.renamed or {}).items()
+    }
+    return _migration(version, composed(earlier, since))

@@ -1,0 +1,104 @@
+"""Saved playtests: adding them, and keeping them true through renames."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from storyproof.base.file_names import is_reserved
+from storyproof.base.identifiers import slug, unique
+from storyproof.model.content import Content
+from storyproof.model.patch import Patch, WorkingCopy
+from storyproof.runtime.playthrough import PLAYTESTS, Playtest, Playthrough
+
+_COVERAGE = "coverage_"
+
+
+def add_playtest(content: Content, name: str, playthrough: Playthrough) -> Patch:
+    work, taken = WorkingCopy(content), {file.rpartition(".")[0].lower() for file in content[PLAYTESTS]}
+    stem = slug(name, "playtest")
+    stem = f"{stem}_playtest" if is_reserved(stem) else stem
+    work.put(PLAYTESTS, f"{unique(stem, taken)}.json", Playtest((playthrough,)))
+    return work.patch()
+
+
+def replace_coverage(content: Content, playthroughs: Sequence[Playthrough]) -> Patch:
+    """They take the place of the last set that was made this way."""
+    work, digits = WorkingCopy(content), max(len(str(len(playthroughs))), 2)
+    for file, playtest in content[PLAYTESTS].items():
+        if _is_generated(file, playtest):
+            work.put(PLAYTESTS, file, None)
+    taken = {file.lower() for file in work[PLAYTESTS]}
+    names = (f"{_COVERAGE}{number:0{digits}}.json" for number in count(1))
+    for playthrough, name in zip(playthroughs, (each for each in names if each not in taken), strict=False):
+        work.put(PLAYTESTS, name, Playtest((replace(playthrough, is_generated=True),)))
+    return work.patch()
+
+
+def _is_generated(file: str, playtest: Playtest) -> bool:
+    """One that has been renamed or added to is the tester's own."""
+    is_named_so = file.startswith(_COVERAGE) and file.removeprefix(_COVERAGE).removesuffix(".json").isdigit()
+    return is_named_so and [each.is_generated for each in playtest.playthroughs] == [True]
+
+
+def follow_rename(work: WorkingCopy, what: str, old: str, new: str, variable: str = "") -> None:
+    """`what` is "node", "variable", "value" (of `variable`), "ending" or "achievement"."""
+
+    def swap(value: Any) -> Any:
+        return new if value == old else value
+
+    def keys(table: Any) -> Any:
+        return {swap(key): value for key, value in table.items()} if isinstance(table, dict) else table
+
+    def items(change: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        return lambda values: [change(each) for each in values] if isinstance(values, list) else values
+
+    def fields(**changes: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        def change(record: Any) -> Any:
+            if not isinstance(record, dict):
+                return record
+            return record | {name: changes[name](record[name]) for name in changes.keys() & record.keys()}
+
+        return change
+
+    def spent(pairs: Any) -> Any:
+        return (
+            sorted(
+                items(lambda pair: [swap(pair[0]), *pair[1:]] if isinstance(pair, list) and pair else pair)(
+                    pairs
+                ),
+                key=str,
+            )
+            if isinstance(pairs, list)
+            else pairs
+        )
+
+    in_expect = {
+        "node": fields(
+            start=fields(node=swap),
+            steps=items(fields(node=swap)),
+            state=fields(currentNodeId=swap, visitedCounts=keys, takenChoices=spent),
+        ),
+        "variable": fields(state=fields(variables=keys)),
+        "value": fields(state=fields(variables=fields(**{variable: swap}))),
+        "ending": fields(state=fields(endingId=swap)),
+        "achievement": fields(state=fields(unlockedAchievements=items(swap))),
+    }[what]
+
+    def follow(each: Playthrough) -> Playthrough:
+        edits = each.edits
+        if what == "variable":
+            edits = tuple(edit._replace(name=swap(edit.name)) for edit in edits)
+        elif what == "value":
+            edits = tuple(
+                edit._replace(value=swap(edit.value)) if edit.name == variable else edit for edit in edits
+            )
+        return replace(
+            each,
+            expect=in_expect(each.expect),
+            edits=edits,
+            start_at=swap(each.start_at) if what == "node" else each.start_at,
+        )
+
+    for file, playtest in list(work[PLAYTESTS].items()):
+        work.put(PLAYTESTS, file, replace(playtest, playthroughs=tuple(map(follow, playtest.playthroughs))))

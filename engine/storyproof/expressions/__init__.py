@@ -1,0 +1,1 @@
+"""Conditions and expressions: their records, their typed form, their syntax and their values."""

@@ -1,0 +1,117 @@
+"""Adding, renaming and deleting a simulation's records, and finding where one is used."""
+
+from typing import Any
+
+from storyproof.base.errors import EditError
+from storyproof.base.identifiers import unique, word_slug
+from storyproof.editing.fields import append
+from storyproof.editing.migrations import note_renames
+from storyproof.editing.references import move_record, uses_in
+from storyproof.editing.texts import add_text, drop_unused_texts, with_own_texts
+from storyproof.expressions.conditions import AnyOf
+from storyproof.kinds.simulation.checks.consistency import RESERVED
+from storyproof.kinds.simulation.checks.placeholders import is_prose
+from storyproof.kinds.simulation.edits.playtests import follow_in_playtests
+from storyproof.kinds.simulation.schema import (
+    ACHIEVEMENTS,
+    EVENTS,
+    HOMES,
+    NOUNS,
+    SETTINGS,
+    TABLES,
+    VARIABLE_TABLES,
+    Answer,
+)
+from storyproof.kinds.simulation.vocabulary import fields_about, saved_names
+from storyproof.model.content import STRINGS, Content, Place
+from storyproof.model.patch import Patch, WorkingCopy
+from storyproof.model.text_keys import entries, text_keys
+from storyproof.packs.edits import rewrite_entries
+from storyproof.packs.schema import pack_records, tables_with_keys_of
+from storyproof.text.placeholders import rename_placeholder, template
+
+
+def free_id(content: Content, table: str, name: str) -> str:
+    """One that no pack's record has either."""
+    groups = VARIABLE_TABLES if table in VARIABLE_TABLES else (table,)
+    tables = (each for group in groups for each in tables_with_keys_of(content, group))
+    taken = {key for each in tables for key in content.tables.get(each, {})}
+    return unique(word_slug(name, NOUNS[table]), {*taken, *RESERVED.get(table, ())})
+
+
+def add_record(content: Content, table: str, name: str = "", **fields: Any) -> Patch:
+    work, noun, cls = WorkingCopy(content), NOUNS[table], TABLES[table].record
+    key = free_id(content, table, name := name or f"New {noun}")
+    for role in ("name", "text"):
+        if f"{role}_key" in cls.model_fields:
+            fields[f"{role}_key"] = add_text(work, noun, key, role, name)
+            name = ""
+    if "condition" in cls.model_fields:
+        fields.setdefault("condition", AnyOf(any=()))
+    work.set(Place(table, key), cls(**fields))
+    return work.patch()
+
+
+def add_answer(content: Content, event: str, label: str = "", **fields: Any) -> Patch:
+    work, taken = WorkingCopy(content), {each.id for each in content[EVENTS][event].answers or ()}
+    key = unique(word_slug(label, "answer"), taken)
+    label_key = add_text(work, "event", event, f"{key}_label", label or "New answer")
+    append(work, EVENTS.place(event, "answers"), Answer(id=key, label_key=label_key, **fields))
+    return work.patch()
+
+
+def duplicate_record(content: Content, place: Place) -> Patch:
+    work = WorkingCopy(content)
+    key = free_id(content, place.table, place.key)
+    copy = with_own_texts(work, content.at(place), NOUNS[place.table], key)
+    work.put(TABLES[place.table].table, key, copy)
+    return work.patch()
+
+
+def rename_record(content: Content, place: Place, name: str) -> Patch:
+    """Gives it an id made from the name, and follows that into every use. No game goes differently."""
+    table, old = place.table, place.key
+    if word_slug(name, NOUNS[table]) == old:
+        return Patch()
+    work, new = WorkingCopy(content), free_id(content, table, name)
+    fields = dict(zip(fields_about(table, old), fields_about(table, new), strict=True))
+    move_record(work, place, new, fields)
+    if table in VARIABLE_TABLES and old not in RESERVED[table]:
+        texts = (*entries(content), *pack_records(content))
+        keys = {key for at, each in texts for path, key in text_keys(each) if is_prose(at.at(*path))}
+        for key in keys & content[STRINGS].keys():
+            work.put(STRINGS, key, rename_placeholder(content[STRINGS][key], old, new))
+        rewrite_entries(work, lambda text: rename_placeholder(text, old, new), keys)
+    follow_in_playtests(work, place, new, fields)
+    if table == ACHIEVEMENTS.name:
+        note_renames(work, "achievement", {old: new})
+    elif names := dict(zip(saved_names(table, old), saved_names(table, new), strict=True)):
+        note_renames(work, "variable", names)
+    return work.patch()
+
+
+def uses_of(content: Content, place: Place, in_packs: bool = False) -> list[Place]:
+    """Each field that names the record: a reference, a comparison, or a text that prints it."""
+    fields, found = fields_about(place.table, place.key), list[Place]()
+    records = (each for each in pack_records(content) if not each[0].table.endswith(":was"))
+    for where, record in records if in_packs else entries(content):
+        found += (where.at(*path) for path in uses_in(record, place, fields))
+        for path, key in text_keys(record) if place.table in VARIABLE_TABLES else ():
+            printed = (each.name for each in template(content[STRINGS].get(key, "")).placeholders)
+            found += [where.at(*path)] if is_prose(where.at(*path)) and place.key in printed else []
+    return found
+
+
+def users_of(content: Content, place: Place) -> list[Place]:
+    """The records that name this one."""
+    return list(dict.fromkeys(each.entry for each in uses_of(content, place)))
+
+
+def delete_record(content: Content, place: Place) -> Patch:
+    """Its uses stay, as errors that offer to remove them."""
+    if place == HOMES.place(content.one(SETTINGS).home) and len(content[HOMES]) == 1:
+        raise EditError("A game needs a home to start in. Add another first.")
+    work = WorkingCopy(content)
+    work.set(place, None)
+    drop_unused_texts(work, [key for _, key in text_keys(content.at(place))])
+    return work.patch()

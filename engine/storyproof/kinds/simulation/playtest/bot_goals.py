@@ -1,0 +1,135 @@
+"""What a bot knows of a game: what each condition is after, and what would bring that about."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
+from storyproof.kinds.simulation.rulebook import Doing, Ready, Rulebook, condition_of
+from storyproof.kinds.simulation.schema import Job
+from storyproof.kinds.simulation.state import Values
+
+# Which way a comparison wants its field, and how far past its number.
+_WAYS = {"greater_or_equal": (1, 0), "greater_than": (1, 1), "less_or_equal": (-1, 0), "less_than": (-1, 1)}
+_DEEPEST = 6
+
+
+class Aim(NamedTuple):
+    field: str
+    # 1 for at least the target, and -1 for at most.
+    way: int
+    target: int
+
+    def is_met(self, values: Values) -> bool:
+        return (values[self.field] - self.target) * self.way >= 0
+
+
+class Means(NamedTuple):
+    """Something that moves a field. An event has no verb: it can only be invited."""
+
+    verb: str
+    ready: Ready[Any]
+    gain: int
+    needs: tuple[Aim, ...]
+
+
+def weekly_pay(job: Job) -> int:
+    return job.wage * job.max_shifts
+
+
+class Lore:
+    """Worked out once for a campaign. It takes in hidden values too, as a player who knows the game would."""
+
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+        self.jobs = sorted(book.jobs.values(), key=lambda job: -weekly_pay(job.record))
+        wages = sorted(job.record.wage // job.record.hours for job in self.jobs)
+        # What an hour is worth, for weighing time against money.
+        self.hourly = max(wages[len(wages) // 2] if wages else book.settings.money // 20, 1)
+        self.goals = [aim for each in book.goals.values() for aim in self.aims(each.record.condition)]
+        self.cautions = [
+            aim for each in book.failures.values() for aim in self.aims(each.record.condition, False, 15)
+        ]
+        self.means: defaultdict[tuple[str, int], list[Means]] = defaultdict(list)
+        for verb, ready, gains in self._gains():
+            needs = tuple(self.aims(condition_of(ready.record), margin=0))
+            if place := book.places.get(getattr(ready.record, "place", None) or ""):
+                needs += tuple(self.aims(place.record.open_when, margin=0))
+            for field, gain in gains:
+                self.means[field, 1 if gain > 0 else -1].append(Means(verb, ready, abs(gain), needs))
+        for each in self.means.values():
+            each.sort(key=self._dearness)
+
+    def aims(self, condition: Condition | None, be: bool = True, margin: int = 6) -> Iterator[Aim]:
+        """`margin` is how far past its target a value that drifts is kept."""
+        match condition:
+            case Not(not_=inner):
+                yield from self.aims(inner, not be, margin)
+            case AllOf(all=parts) | AnyOf(any=parts):
+                # Of the ways to meet it, the first will do. Of the ways to avoid it, each is tried.
+                for part in parts[:1] if be and isinstance(condition, AnyOf) else parts:
+                    yield from self.aims(part, be, margin)
+            case Comparison(field=field, operator=operator, value=int(value)):
+                reading = self.book.readings[field]
+                way, past = _WAYS.get(operator) or (1 if value > reading.low else -1, 0)
+                if be == (operator == "not_equals"):
+                    way, past = -way, 1 - past
+                past += margin * (type(value) is int and reading.table in ("needs", "attributes", "people"))
+                yield Aim(field, way, min(max(value + way * past, reading.low), reading.high))
+
+    def _gains(self) -> Iterator[tuple[str, Ready[Any], list[tuple[str, int]]]]:
+        book = self.book
+
+        def of(doing: Doing) -> list[tuple[str, int]]:
+            gifts = [(f"{name}.{key}", 1) for name, key in (("job", doing.job), ("home", doing.home)) if key]
+            return [*(each for each in doing.shifts if each[1]), *gifts]
+
+        for key, activity in book.activities.items():
+            yield "do", activity, [*of(activity.doing), (f"done.{key}", 1)]
+        for key, course in book.courses.items():
+            own = [(f"course.{key}", 1), (f"lessons.{key}", 1), ("courses", 1)]
+            yield "study", course, [*of(course.doing), *of(book.rewards[key]), *own]
+        for key, item in book.items.items():
+            yield "buy", item, [*of(item.doing), (f"item.{key}", 1)]
+        yield from (("move", home, [(f"home.{key}", 1)]) for key, home in book.homes.items())
+        yield from (("apply", job, [(f"job.{key}", 1)]) for key, job in book.jobs.items())
+        for key, event in book.events.items():
+            doings = (event.doing, *(answer.doing for answer in book.answers[key].values()))
+            yield "", event, [*(each for doing in doings for each in of(doing)), (f"seen.{key}", 1)]
+
+    def _dearness(self, means: Means) -> tuple[bool, float]:
+        record = means.ready.record
+        price = getattr(record, "price", 0) or getattr(record, "fee", 0)
+        return not means.verb, (getattr(record, "hours", 0) + price / self.hourly + 0.5) / means.gain
+
+    def steps(self, aims: list[Aim], values: Values) -> tuple[list[tuple[str, str]], dict[str, int]]:
+        """What to do about the aims, back through requirements; and which way each field is wanted."""
+        steps: list[tuple[str, str]] = []
+        wanted: dict[str, int] = {}
+
+        def pursue(aim: Aim, depth: int) -> None:
+            if aim.field in wanted or depth > _DEEPEST or aim.is_met(values):
+                return
+            wanted[aim.field] = aim.way
+            if aim.field == "wage":
+                for job in [each for each in self.jobs if each.record.wage >= aim.target][-1:]:
+                    pursue(Aim(f"job.{job.id}", 1, 1), depth + 1)
+            left = [each for each in self.means.get((aim.field, aim.way), ()) if not _is_spent(each, values)]
+            able = [each for each in left if each.verb and each.ready.test(values)]
+            for means in able[:2] or left[:1]:
+                steps.append((means.verb, means.ready.id))
+                for need in means.needs:
+                    pursue(need, depth + 1)
+                if means.verb == "apply" and means.ready.record.vacancy < 25:
+                    for job in self.jobs:
+                        if job.record.promotion and job.record.promotion.job == means.ready.id:
+                            pursue(Aim(f"job.{job.id}", 1, 1), depth + 1)
+
+        for aim in aims:
+            pursue(aim, 0)
+        return list(dict.fromkeys(steps)), wanted
+
+
+def _is_spent(means: Means, values: Values) -> bool:
+    prefix = {"study": "course", "buy": "item"}.get(means.verb)
+    return bool(prefix and values[f"{prefix}.{means.ready.id}"])

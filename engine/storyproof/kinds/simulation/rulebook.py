@@ -1,0 +1,141 @@
+"""A simulation's records, made ready to be played quickly: conditions as functions, effects as lists."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from storyproof.expressions.conditions import ORDERINGS, AllOf, AnyOf, Comparison, Condition, Not, compare
+from storyproof.kinds.simulation import schema
+from storyproof.kinds.simulation.chance import stream_of
+from storyproof.kinds.simulation.schema import SIDES, Answer, Effects
+from storyproof.kinds.simulation.state import EXTRA_HOURS, STRIKES, Values, rest_field
+from storyproof.kinds.simulation.vocabulary import Reading, readings
+from storyproof.model.content import Content, Table
+from storyproof.model.records import R
+
+Test = Callable[[Values], bool]
+
+
+def as_test(condition: Condition | None) -> Test:
+    match condition:
+        case Comparison(field=field, operator=operator, value=int(wanted)) if operator in ORDERINGS:
+            ordering = ORDERINGS[operator]
+            return lambda values: ordering(values[field], wanted)
+        case Comparison(field=field, operator="equals", value=int(wanted)):
+            return lambda values: values[field] == wanted
+        case Comparison(field=field, operator=operator, value=operand):
+            return lambda values: compare(values[field], operator, operand)
+        case AllOf(all=parts) | AnyOf(any=parts):
+            tests, decisive = [as_test(part) for part in parts], isinstance(condition, AnyOf)
+
+            def chain(values: Values) -> bool:
+                for test in tests:
+                    if test(values) == decisive:
+                        return decisive
+                return not decisive
+
+            return chain
+        case Not(not_=inner):
+            opposite = as_test(inner)
+            return lambda values: not opposite(values)
+    return lambda _: True
+
+
+def shifts_of(effects: Effects | None) -> Iterator[tuple[str, int]]:
+    """Each field that the effects add to, money apart. A flag or an item is moved by its whole range."""
+    if effects is None:
+        return
+    yield from ((f"var.{key}", amount) for key, amount in (effects.stats or {}).items())
+    for side in SIDES:
+        yield from ((f"{side}.{key}", amount) for key, amount in (getattr(effects, side) or {}).items())
+    yield from ((f"var.{key}", -1) for key in effects.clear_flags or ())
+    yield from ((f"var.{key}", 1) for key in effects.set_flags or ())
+    yield from ((f"item.{key}", -100) for key in effects.lose_items or ())
+    yield from ((f"item.{key}", 100) for key in effects.gain_items or ())
+    yield from ((field, by) for field, by in (("debt", effects.debt), (EXTRA_HOURS, effects.hours)) if by)
+
+
+@dataclass(frozen=True, slots=True)
+class Doing:
+    """One record's effects."""
+
+    shifts: tuple[tuple[str, int], ...]
+    money: int
+    # Empty to lose the job, and None to keep it.
+    job: str | None
+    home: str | None
+
+    @staticmethod
+    def of(effects: Effects | None) -> "Doing":
+        some = effects or Effects()
+        return Doing(
+            tuple(shifts_of(some)), some.money or 0, some.job or ("" if some.lose_job else None), some.home
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Ready(Generic[R]):
+    id: str
+    record: R
+    # Whichever condition it has.
+    test: Test
+    doing: Doing
+    # Its own stream of chance, and the value that holds its cooldown.
+    source: int
+    rest: str
+
+
+def condition_of(record: Any) -> Condition | None:
+    found: Iterator[Condition | None] = (
+        getattr(record, name, None) for name in ("requires", "when", "condition", "open_when")
+    )
+    return next(filter(None, found), None)
+
+
+def lasting_name(record: Any) -> str:
+    """The key of its first text. It orders records and names their streams, since a rename leaves it be."""
+    return str(getattr(record, "name_key", None) or getattr(record, "text_key", ""))
+
+
+def _ready(table: str, key: str, record: R) -> Ready[R]:
+    doing = Doing.of(getattr(record, "effects", None) or getattr(record, "when_low", None))
+    source = stream_of(table, lasting_name(record))
+    return Ready(key, record, as_test(condition_of(record)), doing, source, rest_field(table, key))
+
+
+class Rulebook:
+    def __init__(self, content: Content) -> None:
+        def ready(table: Table[R]) -> dict[str, Ready[R]]:
+            ordered = sorted(content[table].items(), key=lambda each: (lasting_name(each[1]), each[0]))
+            return {key: _ready(table.name, key, record) for key, record in ordered}
+
+        self.content, self.settings = content, content.one(schema.SETTINGS)
+        self.needs, self.attributes = ready(schema.NEEDS), ready(schema.ATTRIBUTES)
+        self.places, self.jobs = ready(schema.PLACES), ready(schema.JOBS)
+        self.courses, self.homes = ready(schema.COURSES), ready(schema.HOMES)
+        self.items, self.activities = ready(schema.ITEMS), ready(schema.ACTIVITIES)
+        self.people, self.flags = ready(schema.PEOPLE), ready(schema.FLAGS)
+        self.events, self.remarks = ready(schema.EVENTS), ready(schema.REMARKS)
+        self.goals, self.failures = ready(schema.GOALS), ready(schema.FAILURES)
+        self.achievements = ready(schema.ACHIEVEMENTS)
+        self.rewards = {key: Doing.of(each.record.reward) for key, each in self.courses.items()}
+        self.answers: dict[str, dict[str, Ready[Answer]]] = {
+            key: {answer.id: _ready("answers", answer.id, answer) for answer in each.record.answers or ()}
+            for key, each in self.events.items()
+        }
+        self.readings = readings(content)
+        resting: list[Ready[Any]] = [*self.activities.values(), *self.events.values(), *self.remarks.values()]
+        # Every value of a state.
+        self.fields = self.readings | {
+            STRIKES: Reading(0, 0, schema.MOST_WEEKS + 1, is_hidden=True),
+            EXTRA_HOURS: Reading(0, -schema.MOST_HOURS, schema.MOST_HOURS),
+            **{each.rest: Reading(0, 0, 2 * schema.MOST_WEEKS, is_hidden=True) for each in resting},
+        }
+        self.drift = Doing(tuple(each for each in self._drifts() if each[1]), 0, None, None)
+
+    def _drifts(self) -> Iterator[tuple[str, int]]:
+        yield from ((f"var.{key}", each.record.drift) for key, each in self.needs.items())
+        yield from ((f"var.{key}", each.record.drift) for key, each in self.attributes.items())
+        for key, person in self.people.items():
+            yield f"affinity.{key}", person.record.affinity_drift
+            yield f"resentment.{key}", person.record.resentment_drift

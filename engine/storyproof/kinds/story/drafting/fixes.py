@@ -1,0 +1,242 @@
+"""Mending a finding in a story."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from storyproof.base.errors import EditError
+from storyproof.drafting.parts import Ask, Part, Slot
+from storyproof.drafting.schemas import Schema, group, one_of, several, words
+from storyproof.drafting.task import Task, clipped
+from storyproof.editing.texts import set_text, text_at
+from storyproof.expressions.condition_syntax import print_condition
+from storyproof.expressions.conditions import AllOf, Comparison
+from storyproof.kinds.story.drafting.context import Surroundings
+from storyproof.kinds.story.drafting.logic import (
+    LOGIC,
+    add_choice,
+    choice_schema,
+    choice_slots,
+    logic_fields,
+    spelt,
+    typed_logic,
+)
+from storyproof.kinds.story.edits.nodes import change_kind
+from storyproof.kinds.story.places import describe_place
+from storyproof.kinds.story.schema import (
+    NODES,
+    STORY,
+    Achievement,
+    Adjust,
+    Assign,
+    AutoNode,
+    Case,
+    Choice,
+    ChoiceNode,
+    way_path,
+    ways,
+)
+from storyproof.kinds.story.syntax import DIALECT, print_effects
+from storyproof.model.content import STRINGS, Content, Place
+from storyproof.model.editor_state import node_title
+from storyproof.model.findings import Finding
+from storyproof.model.patch import WorkingCopy
+from storyproof.model.records import Record, walk
+from storyproof.validation.catalogue import catalogue
+
+_MOST_NODES, _MOST_WAYS, _MOST_CHANGES, _MOST_ACTIONS = 3, 12, 2, 30
+_FIELDS = {
+    "gates": "“gates” gives a way out, a passage or an achievement new “needs”; an empty list opens it",
+    "effects": "“effects” gives a way out new effects",
+    "links": "“links” makes a way out lead to another scene",
+    "new_choices": "“new_choices” adds a choice to a scene",
+    "texts": "“texts” rewrites a text",
+}
+
+
+def finding_brief(content: Content, finding: Finding) -> str:
+    lines = [f"The problem, at {finding.where}: {finding.message}", catalogue()[finding.code].explanation]
+    if finding.route:
+        actions = [str(each) for each in finding.route["actions"]]
+        route = ", ".join(["…"] * (len(actions) > _MOST_ACTIONS) + actions[-_MOST_ACTIONS:]) or "none"
+        lines.append(f"A player gets there by these choices: {clipped(route, 900)}.")
+    return "\n".join(lines)
+
+
+class FixStory(Task):
+    title = "Fix a problem"
+
+    def __init__(self, content: Content, ask: Ask) -> None:
+        super().__init__(content, ask)
+        assert ask.finding
+        self._finding = finding = ask.finding
+        nodes = content[NODES]
+        places = [each for each in (finding.place, finding.cause) if each]
+        named = _variables_in([content.at(Place(each.table, each.key, each.path[:2])) for each in places])
+        setters = (
+            key
+            for key, node in nodes.items()
+            if any(isinstance(each, Assign | Adjust) and each.var in named for _, each in walk(node))
+        )
+        focus = [each.key for each in places if each.table == NODES.name and each.key in nodes]
+        is_achievement = (
+            isinstance(content.at(STORY.place("", *finding.place.path[:2])), Achievement)
+            and finding.place.table == STORY.name
+        )
+        if not (focus or is_achievement) or content.one(STORY).start_node_id not in nodes:
+            raise EditError(
+                "A model can mend scenes and achievements. This problem is elsewhere; try its own fix."
+            )
+        feeders = (
+            [content.one(STORY).start_node_id]
+            if finding.code in ("unreachable_node", "no_reachable_ending") or not focus
+            else []
+        )
+        setter = next(setters, "") if named else ""
+        self._focus = [key for key in dict.fromkeys([*focus, setter, *feeders]) if key][:_MOST_NODES]
+        self.node = self._focus[0]
+        self._around = Surroundings(content, self._focus, ask.budget, sorted(named))
+        endings = [key for key, node in sorted(nodes.items()) if node.kind == "ending"][:2]
+        self._targets = {
+            key: node_title(content, key) for key in (*self._around.targets, *self._focus, *endings)
+        }
+        self._ways = {
+            f"{key}/{way.id if isinstance(way, Choice) else index}": NODES.place(
+                key, *way_path(nodes[key], index)
+            )
+            for key in self._focus
+            for index, way in enumerate(ways(nodes[key])[:_MOST_WAYS])
+        }
+        self._gates = {name: gate for name, place in self._ways.items() if (gate := _gate_of(content, place))}
+        if finding.place.path[2:3] == ("show_when",):
+            name = next((name for name, place in self._ways.items() if place.contains(finding.place)), "")
+            self._gates |= {name: self._ways[name].at("show_when")} if name else {}
+        if is_achievement:
+            self._gates = {"achievement": STORY.place("", *finding.place.path[:2], "condition")} | self._gates
+        elif finding.place.path[:1] == ("passages",):
+            self._gates = {
+                "passage": NODES.place(finding.place.key, *finding.place.path[:2], "when")
+            } | self._gates
+        is_text = str((finding.place.path or [""])[-1]).endswith("_key") and finding.tier < 3
+        self._texts = {"text": finding.place} if is_text else {}
+        self._choosers = [key for key in self._focus if isinstance(nodes[key], ChoiceNode | AutoNode)]
+        self.watched = [*map(NODES.place, self._focus), finding.place.entry]
+        self.watched += [
+            STRINGS.place(key) for key in (content.at(each) for each in self._texts.values()) if key
+        ]
+
+    def context(self) -> str:
+        return f"{self._around.text()}\n\n{finding_brief(self.content, self._finding)}"
+
+    def instructions(self) -> str:
+        fields = "; ".join(_FIELDS[name] for name in self.schema()["properties"] if name in _FIELDS)
+        return (
+            "Mend the problem with the smallest change that keeps "
+            "what the writer meant. Say in “plan” what you will do. "
+            f"Then {fields}. Leave empty the lists that you do "
+            f"not need. A way out is named SCENE/CHOICE. {LOGIC}"
+        )
+
+    def schema(self) -> Schema:
+        variables, targets = self._around.variables, list(self._targets)
+        logic, fields = logic_fields(variables), dict[str, Schema]()
+        if self._texts:
+            return group(
+                plan=words(300), texts=several(group(at=one_of(self._texts), text=words(1500)), 1, 1)
+            )
+        if self._gates:
+            fields["gates"] = group(
+                at=one_of(self._gates), **{name: each for name, each in logic.items() if name == "needs"}
+            )
+        if self._ways and "effects" in logic:
+            fields["effects"] = group(at=one_of(self._ways), effects=logic["effects"])
+        if self._ways:
+            fields["links"] = group(at=one_of(self._ways), goto=one_of(targets))
+        if self._choosers:
+            fields["new_choices"] = choice_schema(variables, targets, at=one_of(self._choosers))
+        return group(plan=words(300), **{name: several(each, _MOST_CHANGES) for name, each in fields.items()})
+
+    def parts(self, answer: Any) -> list[Part]:
+        content, parts = self.content, []
+        readers: dict[str, tuple[dict[str, Place], Callable[[Any, Place], Slot]]] = {
+            "gates": (
+                self._gates,
+                lambda each, at: Slot(
+                    "Needs", spelt(each.get("needs"), " and "), "code", _gate_text(content, at)
+                ),
+            ),
+            "effects": (
+                self._ways,
+                lambda each, at: Slot(
+                    "Effects",
+                    spelt(each["effects"], ", "),
+                    "code",
+                    print_effects(content.at(at).effects or ()),
+                ),
+            ),
+            "links": (
+                self._ways,
+                lambda each, at: Slot(
+                    "Leads to", each["goto"], "pick", content.at(at).goto, options=self._targets
+                ),
+            ),
+            "texts": (
+                self._texts,
+                lambda each, at: Slot("Text", each["text"].strip(), "prose", text_at(content, at)),
+            ),
+        }
+        asked = self.schema()["properties"]
+        for field, (places, read) in readers.items():
+            for name, each in (
+                {each["at"]: each for each in answer[field][:_MOST_CHANGES]}.items() if field in asked else ()
+            ):
+                if name not in places:
+                    raise EditError(f"There is no “{clipped(name, 60)}” to change in {field}.")
+                if (slot := read(each, places[name])).text != slot.before:
+                    parts.append(
+                        Part(f"{field} {name}", describe_place(content, places[name]), {"value": slot})
+                    )
+        for number, each in enumerate(
+            answer["new_choices"][:_MOST_CHANGES] if "new_choices" in asked else ()
+        ):
+            if each["at"] not in self._choosers:
+                raise EditError(f"No choice can be added to “{clipped(each['at'], 60)}”.")
+            title = f"New choice in “{node_title(content, each['at'])}”"
+            parts.append(Part(f"new_{number} {each['at']}", title, choice_slots(each, self._targets)))
+        if not parts:
+            raise EditError("The answer changes nothing.")
+        return parts
+
+    def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
+        for part in (each for each in parts if each.is_kept):
+            field, _, name = part.id.partition(" ")
+            if field == "gates":
+                place, gate = self._gates[name], typed_logic(work, part["value"])
+                is_required = isinstance(work.at(place.parent), Case | Achievement)
+                work.set(place, gate or (AllOf(all=()) if is_required else None))
+            elif field == "effects":
+                work.set(self._ways[name].at("effects"), typed_logic(work, part["value"], is_effects=True))
+            elif field == "links":
+                work.set(self._ways[name].at("goto"), part["value"])
+            elif field == "texts":
+                work.apply(set_text(work, self._texts[name], part["value"]))
+            else:
+                work.apply(change_kind(work, name, "choice"))
+                add_choice(work, name, part, part["goto"])
+
+
+def _variables_in(holders: list[Any]) -> set[str]:
+    parts = (part for each in holders if isinstance(each, Record) for _, part in walk(each))
+    return {
+        each.field[4:] for each in parts if isinstance(each, Comparison) and each.field.startswith("var.")
+    }
+
+
+def _gate_of(content: Content, way: Place) -> Place | None:
+    record = content.at(way)
+    if isinstance(record, Choice):
+        return way.at("show_when" if record.show_when and not record.requirements else "requirements")
+    return way.at("when") if isinstance(record, Case) else None
+
+
+def _gate_text(content: Content, place: Place) -> str:
+    return print_condition(content.at(place), DIALECT) if content.at(place) else ""

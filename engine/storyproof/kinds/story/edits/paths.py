@@ -1,0 +1,51 @@
+"""What the links alone say of the ways through a story. Conditions are not looked at."""
+
+from collections import defaultdict
+
+from storyproof.base.progress import Progress, silently
+from storyproof.kinds.story.edits.layout import Links
+from storyproof.kinds.story.edits.positions import links_among
+from storyproof.kinds.story.schema import NODES, STORY, EndingNode
+from storyproof.model.content import Content
+
+
+def before_and_after(content: Content, node_id: str) -> tuple[set[str], set[str]]:
+    """The other nodes that lead to one, and those that it leads to."""
+    onward, back = links_among(content[NODES]), defaultdict(list)
+    for source, targets in onward.items():
+        for target in targets:
+            back[target].append(source)
+    return _reached(back, node_id), _reached(onward, node_id)
+
+
+def _reached(links: Links, start: str) -> set[str]:
+    seen, waiting = {start}, [start]
+    while waiting:
+        fresh = set(links[waiting.pop()]) - seen
+        seen |= fresh
+        waiting += fresh
+    return seen - {start}
+
+
+def unavoidable(content: Content, progress: Progress = silently) -> list[str]:
+    """The nodes on every path from the start to an ending, in order. Empty if there is no such path."""
+    import networkx as nx
+
+    progress("Following the links", 0)
+    nodes, start = content[NODES], content.one(STORY).start_node_id
+    if start not in nodes:
+        return []
+    # No id is a tuple, so this can stand for "the game is over".
+    over = ()
+    graph: nx.DiGraph[object] = nx.DiGraph()
+    graph.add_nodes_from(nodes)
+    graph.add_edges_from((key, target) for key, targets in links_among(nodes).items() for target in targets)
+    graph.add_edges_from((key, over) for key, node in nodes.items() if isinstance(node, EndingNode))
+    progress("Following the links", 0.5)
+    dominator = nx.immediate_dominators(graph, start)
+    if over not in dominator:
+        return []
+    chain = [str(dominator[over])]
+    while chain[-1] != start:
+        chain.append(str(dominator[chain[-1]]))
+    return chain[::-1]

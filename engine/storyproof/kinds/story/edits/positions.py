@@ -1,0 +1,167 @@
+"""Where a story's cards stand."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from storyproof.base.progress import Progress, silently
+from storyproof.kinds.story.edits.layout import (
+    BAND_GAP,
+    COLUMN_GAP,
+    ROW_GAP,
+    discovery_order,
+    layered_layout,
+    shelved,
+)
+from storyproof.kinds.story.schema import NODES, STORY, Node, ways
+from storyproof.model.content import Content
+from storyproof.model.editor_state import CHAPTERS, POSITIONS, Position, chapter_of
+from storyproof.model.patch import Patch, WorkingCopy
+
+CARD_WIDTH = 240
+# The title and the start of the text, then a row for each way out, then a row to add one.
+CARD_HEAD = 92
+CARD_ROW = 22
+CARD_FOOT = 22
+# Far past any real story, and well within what a screen's coordinates can hold.
+WORLD_EDGE = 100_000_000
+
+
+def card_height(node: Node) -> int:
+    return CARD_HEAD + CARD_ROW * len(ways(node)) + CARD_FOOT
+
+
+def position(x: float, y: float) -> Position:
+    return Position(
+        x=round(min(max(x, -WORLD_EDGE), WORLD_EDGE)), y=round(min(max(y, -WORLD_EDGE), WORLD_EDGE))
+    )
+
+
+def move_cards(content: Content, corners: Mapping[str, tuple[float, float]]) -> Patch:
+    work = WorkingCopy(content)
+    work.put_all(POSITIONS, {key: position(x, y) for key, (x, y) in corners.items() if key in content[NODES]})
+    return work.patch()
+
+
+def arrange(content: Content, progress: Progress = silently) -> Patch:
+    return move_cards(content, _layout(content, content[NODES], progress))
+
+
+def shift_cards(content: Content, node_ids: Collection[str], across: float, down: float) -> Patch:
+    corners = {key: corner_of(content, key) for key in node_ids}
+    return move_cards(content, {key: (each.x + across, each.y + down) for key, each in corners.items()})
+
+
+def corner_of(content: Content, node_id: str) -> Position:
+    return content[POSITIONS].get(node_id) or position(0, 0)
+
+
+def arrange_some(content: Content, node_ids: Collection[str], progress: Progress = silently) -> Patch:
+    """They keep their top left corner, or go down from it as far as they must to cover no other card."""
+    if not node_ids:
+        return Patch()
+    corners = _layout(content, {key: content[NODES][key] for key in node_ids}, progress)
+    left = min(corner_of(content, key).x for key in node_ids)
+    top = min(corner_of(content, key).y for key in node_ids)
+    spot = free_area(content, left, top, block_size(content, corners), corners)
+    return move_cards(content, {key: (x + spot.x, y + spot.y) for key, (x, y) in corners.items()})
+
+
+def block_size(content: Content, corners: Mapping[str, tuple[float, float]]) -> tuple[float, float]:
+    """Of cards whose corners are measured from the block's own."""
+    return (
+        max(x for x, _ in corners.values()) + CARD_WIDTH,
+        max(y + card_height(content[NODES][key]) for key, (_, y) in corners.items()),
+    )
+
+
+def free_area(
+    content: Content, x: float, y: float, size: tuple[float, float], ignored: Collection[str] = ()
+) -> Position:
+    """The first place at or below the point where a block of that size covers no card."""
+    nodes = content[NODES]
+    in_the_way = sorted(
+        (corner.y, card_height(nodes[key]))
+        for key, corner in content[POSITIONS].items()
+        if x - CARD_WIDTH < corner.x < x + size[0] and key in nodes and key not in ignored
+    )
+    for top, height in in_the_way:
+        if top < y + size[1] and y < top + height:
+            y = top + height + BAND_GAP
+    return position(x, y)
+
+
+def place_unplaced(content: Content, progress: Progress = silently) -> Patch:
+    """Lays out the nodes that have no position, below those that have one."""
+    nodes, positions = content[NODES], content[POSITIONS]
+    unplaced = {key: node for key, node in nodes.items() if key not in positions}
+    if not unplaced:
+        return Patch()
+    placed = [(positions[key], node) for key, node in nodes.items() if key in positions]
+    left = min((corner.x for corner, _ in placed), default=0)
+    top = max((corner.y + card_height(node) + 2 * ROW_GAP for corner, node in placed), default=0)
+    corners = _layout(content, unplaced, progress)
+    return move_cards(content, {key: (x + left, y + top) for key, (x, y) in corners.items()})
+
+
+def _layout(
+    content: Content, nodes: Mapping[str, Node], progress: Progress
+) -> dict[str, tuple[float, float]]:
+    """Each chapter is a block of its own, so that no frame covers another's cards."""
+    start, groups = content.one(STORY).start_node_id, defaultdict[str | None, dict[str, Node]](dict)
+    for key in discovery_order(links_among(nodes), start) if content[CHAPTERS] else nodes:
+        groups[chapter_of(content, key)][key] = nodes[key]
+    blocks = []
+    for group in groups.values():
+        heights = {key: card_height(node) for key, node in group.items()}
+        first = next(iter(group)) if content[CHAPTERS] else start
+        blocks.append(layered_layout(links_among(group), heights, CARD_WIDTH, first, progress))
+    spots = shelved([block_size(content, block) for block in blocks], 1.5 * BAND_GAP)
+    return {
+        key: (x + left, y + top)
+        for block, (left, top) in zip(blocks, spots, strict=True)
+        for key, (x, y) in block.items()
+    }
+
+
+def links_among(nodes: Mapping[str, Node]) -> dict[str, list[str]]:
+    return {
+        key: list(dict.fromkeys(way.goto for way in ways(nodes[key]) if way.goto in nodes))
+        for key in sorted(nodes)
+    }
+
+
+def free_spot(content: Content, x: float, y: float) -> Position:
+    """The first place at or below the point with room for a new card to grow a little."""
+    nodes, room = content[NODES], CARD_HEAD + 2 * CARD_ROW + CARD_FOOT + ROW_GAP
+    column = sorted(
+        (corner.y, card_height(nodes[key]))
+        for key, corner in content[POSITIONS].items()
+        if abs(corner.x - x) < CARD_WIDTH + ROW_GAP and key in nodes
+    )
+    for top, height in column:
+        if top < y + room and y < top + height + ROW_GAP:
+            y = top + max(height + ROW_GAP, room)
+    return position(x, y)
+
+
+def spot_after(content: Content, node_id: str) -> Position:
+    corner = content[POSITIONS].get(node_id) or position(0, 0)
+    return free_spot(content, corner.x + CARD_WIDTH + COLUMN_GAP, corner.y)
+
+
+def clear_below(work: WorkingCopy, node_id: str) -> None:
+    """Nudges down the cards that one has grown into, and those below them in turn."""
+    nodes, corners = work[NODES], work[POSITIONS]
+    if (top := corners.get(node_id)) is None:
+        return
+    column = [
+        key
+        for key, corner in corners.items()
+        if abs(corner.x - top.x) < CARD_WIDTH and corner.y > top.y and key in nodes
+    ]
+    bottom = top.y + card_height(nodes[node_id])
+    for key in sorted(column, key=lambda each: (corners[each].y, each)):
+        if corners[key].y >= bottom + ROW_GAP // 2:
+            return
+        work.put(POSITIONS, key, position(corners[key].x, bottom + ROW_GAP))
+        bottom += ROW_GAP + card_height(nodes[key])

@@ -1,0 +1,28 @@
+"""The story that a new project starts as: the least that can be played."""
+
+from storyproof.kinds.story.edits.positions import place_unplaced
+from storyproof.kinds.story.kind import StoryKind
+from storyproof.model.content import Content
+from storyproof.validation.campaign_json import read_campaign, starter_envelope
+
+
+def starter_story(title: str) -> Content:
+    choice = {"id": "continue", "labelKey": "choice.start.continue", "goto": "the_end"}
+    nodes = {
+        "start": {"id": "start", "kind": "choice", "textKey": "node.start.text", "choices": [choice]},
+        "the_end": {"id": "the_end", "kind": "ending", "textKey": "node.the_end.text", "endingId": "the_end"},
+    }
+    story = {
+        "descriptionKey": "campaign.description",
+        "startNodeId": "start",
+        "variables": {},
+        "nodes": nodes,
+        "achievements": [],
+    }
+    strings = {
+        "node.start.text": "Your story starts here.",
+        "choice.start.continue": "Continue",
+        "node.the_end.text": "And here it ends, for now.",
+    }
+    content = read_campaign(starter_envelope(title, StoryKind.id, story, strings), title)
+    return place_unplaced(content).apply(content)

@@ -1,0 +1,1 @@
+"""A tester's tools for a story: the debugger and autoplay."""

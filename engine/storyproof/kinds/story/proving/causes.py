@@ -1,0 +1,262 @@
+"""Why a condition never holds: the clause that cannot, and what is possible instead."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from oxidd.util import DDMemoryError
+
+from storyproof.base.wording import listed, quoted
+from storyproof.expressions.condition_syntax import print_condition
+from storyproof.expressions.conditions import ORDERINGS, AllOf, Comparison, Condition, Not
+from storyproof.expressions.tokens import spell_value
+from storyproof.kinds.story.places import describe_place
+from storyproof.kinds.story.schema import NODES, VARIABLES, BranchNode, Case, Choice, way_path, ways
+from storyproof.kinds.story.syntax import DIALECT
+from storyproof.model.content import Content, Place
+from storyproof.prover.fixpoint import Clock, OutOfTime
+from storyproof.prover.logic import Expr, every, within
+from storyproof.prover.model import Question, Step
+from storyproof.prover.search import Unbounded
+from storyproof.prover.slot_plan import comparisons_in, net_effects
+from storyproof.prover.slots import Slot
+from storyproof.prover.solver import Solver
+
+_SECONDS_EACH = 2
+_ONLY_IN_REFUSED_STEPS = "that happens only in steps that the settle guard refuses"
+
+
+def clauses_of(*conditions: Condition | None) -> Iterator[Condition]:
+    for each in conditions:
+        if isinstance(each, AllOf):
+            yield from clauses_of(*each.all)
+        elif each:
+            yield each
+
+
+class Causes:
+    """Its sentences read like `it needs coins >= 9; the most a player can have here is 6`."""
+
+    def __init__(self, solver: Solver) -> None:
+        self._solver, self._model = solver, solver.model
+        self._known: dict[Question, str] = {}
+        # For a question that fails because nothing within reach changes a variable: that variable.
+        self.starved: dict[Question, Slot] = {}
+        self._setters: tuple[Content, dict[str, list[Place]]] | None = None
+
+    def of_way(self, content: Content, node_id: str, index: int, clock: Clock | None) -> str:
+        node = content[NODES][node_id]
+        question, way = Question("way", node_id, index), ways(node)[index]
+        if isinstance(way, Choice):
+            otherwise = (
+                "it is a last resort, and another choice can always be taken" if way.fallback else None
+            )
+            return self.of(content, question, (way.show_when, way.requirements), clock, otherwise)
+        assert isinstance(node, BranchNode)
+        if isinstance(way, Case):
+            return self.of(
+                content, question, (way.when,), clock, "an earlier case always comes first" if index else None
+            )
+        unless = ", but for steps that the settle guard refuses" if node_id in self._model.risky else ""
+        return f"one of the cases always holds{unless}"
+
+    def of(
+        self,
+        content: Content,
+        question: Question,
+        conditions: Sequence[Condition | None],
+        clock: Clock | None,
+        otherwise: str | None = None,
+    ) -> str:
+        """With no clock, it does not search. `otherwise` is the cause if the conditions can hold."""
+        clauses = list(clauses_of(*conditions))
+        whole = print_condition(AllOf(all=tuple(clauses)), DIALECT)
+        if question not in self._known and clock:
+            try:
+                inquiry = _Inquiry(self._solver, question, clock.part(_SECONDS_EACH), self)
+                self._known[question] = inquiry.explain(clauses, otherwise)
+            except (OutOfTime, Unbounded, DDMemoryError):
+                pass
+        unless = f", or else {otherwise}" if otherwise else ""
+        why = self._known.get(question, f"it needs {whole}, which never holds when it is asked{unless}")
+        if question not in self.starved:
+            return why
+        places = self.setters(content, question)
+        if not places:
+            return f"{why}, because nothing changes it"
+        is_linked = any(place.key in self._model.points for place in places)
+        cause = "nothing that a player can reach" if is_linked else "only a node that nothing leads to"
+        where = listed((describe_place(content, place) for place in places), "and", most=3)
+        return f"{why}, because {cause} changes it. It is changed only at {where}"
+
+    def setters(self, content: Content, question: Question) -> list[Place]:
+        """The places, all out of reach, that change the variable that a question is starved of."""
+        if (slot := self.starved.get(question)) is None:
+            return []
+        # The records are read, because the model has only the nodes that the start leads to.
+        if self._setters is None or self._setters[0] is not content:
+            self._setters = content, _setters_by_field(content, self._model.order.place)
+        return self._setters[1].get(slot.field, [])
+
+    @cached_property
+    def changed(self) -> int:
+        """The slots that are changed by what a player may reach."""
+        live, never = 0, self._solver.never
+        for key, point in self._model.points.items():
+            if Question("enter", key) not in never:
+                live |= point.ops_mask
+                for edge in point.edges:
+                    if edge.ops_mask & ~live and Question("way", key, edge.way) not in never:
+                        live |= edge.ops_mask
+        return live
+
+
+def _setters_by_field(content: Content, order: Mapping[str, int]) -> dict[str, list[Place]]:
+    setters: dict[str, list[Place]] = {}
+    for key in sorted(content[NODES], key=lambda key: (order.get(key, len(order)), key)):
+        node = content[NODES][key]
+        lists = [(way_path(node, index), way.effects) for index, way in enumerate(ways(node))]
+        for path, effects in [(("on_enter",), node.on_enter), *lists]:
+            for net in net_effects(effects, content[VARIABLES]) if effects else ():
+                setters.setdefault(f"var.{net.name}", []).append(NODES.place(key, *path))
+    return setters
+
+
+class _Inquiry:
+    def __init__(self, solver: Solver, question: Question, clock: Clock, causes: Causes) -> None:
+        self._solver, self._model, self._clock, self._causes = solver, solver.model, clock, causes
+        self._question = question
+        self._is_achievement = question.kind == "achievement"
+        stops = (key for key, point in self._model.points.items() if point.is_stop)
+        self._points = list(stops) if self._is_achievement else [question.subject]
+        self._name = "stops" if self._is_achievement else question.subject
+        self._here = "" if self._is_achievement else " here"
+
+    def explain(self, clauses: list[Condition], otherwise: str | None) -> str:
+        if self._is_achievement and any(map(_depends_on_order, clauses)):
+            raise Unbounded(0)
+        if self._name in self._model.risky and self._question.kind == "way":
+            edge = self._model.points[self._name].edges[self._question.part]
+            if self._ask({None: edge.guard}):
+                return _ONLY_IN_REFUSED_STEPS
+        if (otherwise or self._is_achievement or self._name in self._model.risky) and self._can_hold(clauses):
+            return otherwise or (_too_soon(clauses) if self._is_achievement else _ONLY_IN_REFUSED_STEPS)
+        for clause in clauses:
+            if len(clauses) == 1 or not self._can_hold([clause]):
+                return f"it needs {print_condition(clause, DIALECT)}{self._instead(clause)}"
+        for clause in list(clauses):
+            fewer = [each for each in clauses if each is not clause]
+            if len(fewer) > 1 and not self._can_hold(fewer):
+                clauses = fewer
+        # In a long list, the comparisons say more than the flags.
+        texts = sorted((print_condition(each, DIALECT) for each in clauses), key=lambda text: " " not in text)
+        words = listed((f"“{text}”" for text in texts), "and", most=5)
+        return f"it needs {words}, which never hold together{self._here}{self._scarce(clauses)}"
+
+    def _scarce(self, clauses: list[Condition]) -> str:
+        """The numbers that the proof had to follow, though the clauses do not name them."""
+        proof, named = (
+            self._solver.search.proofs.get(self._question),
+            {each.field for each in comparisons_in(clauses)},
+        )
+        slots = self._model.layout.within(proof.mask if proof else 0)
+        numbers = [
+            slot.field
+            for slot in slots
+            if slot.field.startswith("var.") and slot.field not in {*named, *self._model.lower.names}
+        ]
+        return (
+            f", because of the conditions on {quoted(DIALECT.spell(numbers[0]))} earlier in the story"
+            if len(numbers) == 1
+            else ""
+        )
+
+    def _can_hold(self, clauses: list[Condition]) -> bool:
+        endings = {self._model.points[key].ending for key in self._points}
+        exprs = {ending: every(*(self._model.lower(each, ending) for each in clauses)) for ending in endings}
+        return self._ask(exprs) is not None
+
+    def _ask(self, by_ending: dict[str | None, Expr]) -> Step | None:
+        points = self._model.points
+        goal = self._solver.goal(
+            {key: by_ending.get(points[key].ending, by_ending.get(None, False)) for key in self._points}
+        )
+        return self._solver.ask((self._name, *by_ending.items()), goal, self._clock)
+
+    def _find_accepted(self, slot: Slot, low: int, high: int) -> Step | None:
+        """A step here with a code in this range. A player never has the values of a refused step."""
+        expr = within(slot, [(low, high)])
+        goal = self._solver.refusals.accepted(
+            self._solver.goal(dict.fromkeys(self._points, expr)), self._clock
+        )
+        return self._solver.ask((self._name, "accepted", expr), goal, self._clock)
+
+    def _instead(self, clause: Condition) -> str:
+        inner, is_negated = (clause.not_, True) if isinstance(clause, Not) else (clause, False)
+        if not isinstance(inner, Comparison):
+            return f", which never holds{self._here}"
+        if inner.field == "ending":
+            return ", which no player reaches" if self._is_achievement else ", which is never so here"
+        slot, name = self._model.layout.slots[inner.field], DIALECT.spell(inner.field)
+        if inner.field.startswith("var.") and not slot.mask & self._causes.changed:
+            self._causes.starved[self._question] = slot
+            return f"; {name} stays {self._spell(slot, slot.code(self._model.start.state))}"
+        if slot.field in self._model.lower.names:
+            codes = [code for code in range(slot.domain.top + 1) if self._find_accepted(slot, code, code)]
+            return f"; {name} is always {listed(self._spell(slot, code) for code in codes)}{self._here}"
+        if (
+            slot.domain.step > 1
+            and inner.operator in ("equals", "in")
+            and self._model.lower(clause) is False
+            and not slot.domain.is_exact(slot.domain.top)
+        ):
+            return f"; {name} only ever moves in steps of {slot.domain.step}, and never comes to that"
+        signs = (
+            [1 if inner.operator.startswith("greater") != is_negated else -1]
+            if inner.operator in ORDERINGS
+            else [-1, 1]
+        )
+        codes = [self._extreme(slot, sign) for sign in signs]
+        if not all(map(slot.domain.is_exact, codes)):
+            return f", which never holds{self._here}"
+        least, most = self._spell(slot, codes[0]), self._spell(slot, codes[-1])
+        if len(signs) == 1:
+            return f"; the {'most' if signs[0] > 0 else 'least'} a player can have{self._here} is {most}"
+        return (
+            f"; {name} is always {most}{self._here}"
+            if least == most
+            else f"; {name} runs from {least} to {most}{self._here} but is never that"
+        )
+
+    def _extreme(self, slot: Slot, sign: int) -> int:
+        """The highest code that is possible, or with a sign of -1 the lowest."""
+        seen = [
+            sign * slot.code(step.state)
+            for key in self._points
+            if key not in self._model.risky
+            for step in self._solver.played.at.get(key, ())
+        ]
+        limit = slot.domain.top if sign > 0 else 0
+        best, tries = max(seen, default=limit - slot.domain.top - 1), 0
+        while best < limit:
+            # The best seen is usually the best there is, or near it. If not, halve what is left.
+            wanted = best + 1 if tries < 3 else (best + limit + 1) // 2
+            tries += 1
+            found = self._find_accepted(slot, *((wanted, slot.domain.top) if sign > 0 else (0, -wanted)))
+            best, limit = (sign * slot.code(found.state), limit) if found else (best, wanted - 1)
+        return sign * best
+
+    def _spell(self, slot: Slot, code: int) -> str:
+        return spell_value(self._model.value(slot.field, code))
+
+
+def _too_soon(clauses: list[Condition]) -> str:
+    """Why an achievement is never earned, though a player can stand where its condition holds."""
+    if any(each.field.startswith("achieved.") for each in comparisons_in(clauses)):
+        return "it needs an achievement that is listed after it, which it sees one choice too late"
+    return "what it needs holds only at the very start, and achievements are first checked after a choice"
+
+
+def _depends_on_order(clause: Condition) -> bool:
+    """An achievement sees the later ones as they were a step ago, which no state at a stop shows."""
+    is_plain = isinstance(clause, Comparison) and clause == DIALECT.alone(clause.field)
+    return not is_plain and any(each.field.startswith("achieved.") for each in comparisons_in([clause]))

@@ -1,0 +1,56 @@
+"""What a project's playtests miss, and how much of that no playtest could cover."""
+
+from typing import NamedTuple
+
+from storyproof.base.wording import counted, listed
+from storyproof.kinds.story.places import describe_place
+from storyproof.kinds.story.schema import NODES, ChoiceNode
+from storyproof.model.content import Content, Place
+from storyproof.play.suite import Suite
+from storyproof.validation.report import Report
+
+
+class Gap(NamedTuple):
+    place: Place
+    # Why no playtest can cover it. Empty unless that is proved.
+    why: str = ""
+
+
+class Gaps:
+    def __init__(self, content: Content, suite: Suite, report: Report | None) -> None:
+        self._content, report = content, report or Report([])
+        unreached = set(report.proof["unreachableNodes"])
+        reasons = dict.fromkeys(report.dead_ways, "never available")
+        reasons |= dict.fromkeys(report.refused_ways, "always trips the settle guard")
+        self._nodes: list[Gap] = []
+        self._choices: list[Gap] = []
+        for key, node in sorted(content[NODES].items()):
+            why = "never reached" if key in unreached else ""
+            if key not in suite.nodes:
+                self._nodes.append(Gap(NODES.place(key), why))
+            self._choices += [
+                Gap(NODES.place(key, "choices", index), why or reasons.get((key, index), ""))
+                for index in range(len(node.choices) if isinstance(node, ChoiceNode) else 0)
+                if (key, index) not in suite.choices
+            ]
+
+    @property
+    def verdict(self) -> str:
+        """To follow the figures for coverage. Empty if nothing is proved."""
+        nodes, choices = (sum(bool(gap.why) for gap in gaps) for gaps in (self._nodes, self._choices))
+        if not nodes + choices:
+            return ""
+        if nodes + choices == len(self._nodes) + len(self._choices):
+            return "The rest is proved to be out of any player's reach."
+        parts = (counted(count, noun) for count, noun in ((nodes, "node"), (choices, "choice")) if count)
+        return f"Proved to be out of any player's reach: {listed(parts, 'and')}."
+
+    def lines(self, most: int) -> list[str]:
+        """First what a playtest might cover. A node stands for its own choices."""
+        whole = {gap.place.key for gap in self._nodes}
+        gaps = [*(gap for gap in self._choices if gap.place.key not in whole), *self._nodes]
+        gaps.sort(key=lambda gap: bool(gap.why))
+        lines = [
+            describe_place(self._content, place) + (f" ({why})" if why else "") for place, why in gaps[:most]
+        ]
+        return lines + ([f"and {len(gaps) - most:,} more"] if len(gaps) > most else [])

@@ -1,0 +1,23 @@
+"""Why a building that the player has not closed serves nobody."""
+
+from storyproof.kinds.world.kernel.tick import Now
+from storyproof.kinds.world.modules.terrain import walking
+from storyproof.kinds.world.playtest.frames import Hitch
+from storyproof.kinds.world.schema import INCIDENTS
+
+
+def hitch_of(now: Now, slot: int) -> Hitch | None:
+    """None also where the cause has gone, and the building opens at the next beat."""
+    plan, number = now.plan, now["blueprint"][slot]
+    if (building := plan.blueprints[number].building) is None or "buildings" not in plan.modules:
+        return None
+    if not now.holds(building.open_when):
+        return Hitch("hours")
+    for key, incident in sorted(plan.content[INCIDENTS].items()) if "incidents" in plan.modules else ():
+        if plan.ids["blueprints"][number] in (incident.closes or ()) and now.read(f"during.{key}"):
+            return Hitch("incident", key)
+    if building.staff_needed and "staff" in plan.modules:
+        layout = walking(plan).layout(now)
+        zone = layout.zone[layout.index[slot]]
+        return Hitch("staff", plan.ids["zones"][zone] if zone else None)
+    return None

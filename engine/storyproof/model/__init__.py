@@ -1,0 +1,1 @@
+"""Content as tables of records, and patches to it. It knows no kind of game."""

@@ -1,0 +1,50 @@
+"""Short routes to traps. Random play finds most traps, by routes that wander."""
+
+from collections import defaultdict
+from functools import cached_property
+from itertools import islice
+
+from storyproof.prover.model import Step
+from storyproof.prover.solver import Solver
+
+_MOST_STATES = 1500
+# Telling whether a state is locked may take a search of its own.
+_MOST_TRIES = 30
+
+
+class ShortRoutes:
+    def __init__(self, solver: Solver) -> None:
+        self._model, self._solver = solver.model, solver
+        self._known: dict[Step, Step] = {}
+
+    def to_trap(self, step: Step) -> Step:
+        """A step at the same node that is as surely a dead end, or as surely locked."""
+        if step not in self._known:
+            is_dead_end, cut = not self._model.open_edges(step), self._without_loops(step)
+            on_the_way = [each for each in cut.path() if each.point == step.point]
+            near = self._near_the_start.get(step.point, [])
+            if is_dead_end:
+                traps = (each for each in near if not self._model.open_edges(each))
+            else:
+                tries = (*near[:_MOST_TRIES], *on_the_way[:_MOST_TRIES])
+                traps = (each for each in tries if self._solver.locks.can_end(each) is False)
+            self._known[step] = next(traps, cut)
+        return self._known[step]
+
+    @cached_property
+    def _near_the_start(self) -> dict[str, list[Step]]:
+        at = defaultdict(list)
+        for step in islice(self._model.breadth_first(self._solver.locks.matters), _MOST_STATES):
+            at[step.point].append(step)
+        return at
+
+    def _without_loops(self, last: Step) -> Step:
+        """Leaves out each stretch that comes back to a node with nothing changed that a gate reads."""
+        path, matters = last.path(), self._solver.locks.matters
+        latest = {(step.point, step.state & matters): index for index, step in enumerate(path)}
+        step = path[0]
+        while (index := latest[step.point, step.state & matters] + 1) < len(path):
+            edge = path[index].edge
+            assert edge
+            step = self._model.take(step, edge)
+        return step

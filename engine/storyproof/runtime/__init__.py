@@ -1,0 +1,1 @@
+"""Playing a game of any kind: actions, states and views."""

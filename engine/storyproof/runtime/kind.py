@@ -1,0 +1,131 @@
+"""What a kind of game gives the core. A kind is engine code; a campaign is data."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
+
+from storyproof.base.progress import Progress
+from storyproof.base.rng import Dice
+from storyproof.expressions.condition_syntax import Dialect
+from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.value_types import Problem, ValueType
+from storyproof.model.content import Content, Place
+from storyproof.model.envelope import Migration
+from storyproof.model.findings import Finding
+from storyproof.model.records import Record, Scalar
+from storyproof.model.table_json import Tables
+from storyproof.runtime.rejections import Rejection
+from storyproof.runtime.view import View
+from storyproof.text.lines import LineContext, Printable, SourceLine
+
+S = TypeVar("S")
+
+
+@dataclass(frozen=True)
+class Action:
+    id: str
+    params: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Rules(Protocol[S]):
+    """One campaign, ready to play. Every method is pure, and a state is never changed in place."""
+
+    # Whether its chance depends on how many actions there have been.
+    counts_actions: bool
+
+    def start(self, dice: Dice, at: str | None = None) -> S | Rejection:
+        """Only a tester's tools say where. A place that does not exist raises `ContentError`."""
+
+    def with_value(self, state: S, name: str, value: Scalar) -> S:
+        """For a tester's tools. A value that does not fit raises `ContentError`."""
+
+    def advance(self, state: S, action: Action, dice: Dice) -> S | Rejection: ...
+
+    def has_ended(self, state: S) -> bool: ...
+
+    def view(self, state: S) -> View: ...
+
+    def snapshot(self, state: S) -> dict[str, Any]:
+        """The whole state as JSON."""
+
+    def restore(self, snapshot: Any) -> S:
+        """The state of that snapshot, which goes on exactly as it would have. Its view may lack `passed`.
+
+        One that is damaged or does not fit raises `ContentError`, naming nothing that a player may not see.
+        """
+
+    def migrate(self, snapshot: Any, migration: Migration, dice: Dice) -> S:
+        """The nearest state to a snapshot that was made under other records of this campaign.
+
+        If there is none, `ContentError` says why, again naming nothing hidden.
+        """
+
+    def summary(self, state: S) -> dict[str, Any]:
+        """What a replay records of the last state, as JSON."""
+
+    def position(self, state: S) -> dict[str, Any]:
+        """What a replay records after each step, as JSON."""
+
+
+class Texts(Protocol):
+    """One version of a campaign's records, as translating needs them."""
+
+    @property
+    def printable(self) -> Mapping[str, Printable]: ...
+
+    def lines(self) -> Iterable[SourceLine]:
+        """Each use of a text, in the order that a player might meet them."""
+
+    def scene(self, place: Place) -> str: ...
+
+    def context(self, place: Place, strings: Mapping[str, str]) -> LineContext: ...
+
+    def leads_to(self, place: Place, strings: Mapping[str, str]) -> tuple[str, ...]: ...
+
+    def errors(self, text: str, place: Place) -> Iterable[Finding]:
+        """Why this text could not be played as a translation of the line at that place."""
+
+
+class Words(Protocol):
+    """What one campaign's conditions may ask about."""
+
+    dialect: Dialect
+
+    def fields(self) -> list[str]: ...
+
+    def type_of(self, field: str) -> ValueType | None: ...
+
+    def comparison_problem(self, comparison: Comparison) -> Problem | None: ...
+
+
+class Kind(Protocol):
+    id: str
+    # The engine's words to a player, by key.
+    messages: dict[str, str]
+    # The records that a pack may replace, by what the campaign's file calls their group.
+    replaceable: Mapping[str, tuple[type[Record], ...]]
+
+    def records(self, content: Content, group: str) -> Mapping[str, Record]: ...
+
+    def with_records(self, content: Content, group: str, records: Mapping[str, Record]) -> Content:
+        """With these as the whole of a group."""
+
+    def texts(self, content: Content) -> Texts: ...
+
+    def words(self, content: Content) -> Words: ...
+
+    def located(self, content: Content, finding: Finding) -> Finding:
+        """With its place told for people and for scripts."""
+
+    def read(self, raw: Any, where: str, progress: Progress) -> Tables:
+        """The tables of a file's `content`. Raises `FileError`, starting with `where`, only if it must."""
+
+    def write(self, content: Content) -> Any: ...
+
+    def fits_base_format(self, content: Content) -> bool:
+        """Whether other players of format version 2 would play it the same."""
+
+    def check(self, content: Content, tier: int) -> list[Finding]: ...
+
+    def rules(self, content: Content) -> Rules[Any]:
+        """Only for content with no Tier 1 errors."""

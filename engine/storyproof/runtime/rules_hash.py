@@ -1,0 +1,33 @@
+"""A campaign's records without its words, for telling whether a save was made under the same rules."""
+
+from typing import Any
+
+from storyproof.model.content import STRAYS, STRINGS, Content
+from storyproof.model.envelope import ENVELOPE, RESKINS, STRING_LOCALES
+from storyproof.model.records import Record, fields_of, same
+from storyproof.model.text_keys import is_game_table
+from storyproof.runtime.playthrough import PLAYTESTS
+
+_NO_RULES = {each.name for each in (STRINGS, STRAYS, ENVELOPE, RESKINS, STRING_LOCALES, PLAYTESTS)}
+
+
+def mechanics_of(content: Content) -> dict[str, Any]:
+    """As JSON. Defaults and empty tables are left out, so that fields added later change nothing."""
+    return {
+        name: _plain(dict(table))
+        for name, table in content.tables.items()
+        if table and is_game_table(name) and name not in _NO_RULES
+    }
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Record):
+        fields, given = type(value).model_fields, value.__dict__
+        return {
+            alias: _plain(given[name])
+            for name, alias in fields_of(type(value)).items()
+            if given[name] is not None and not same(given[name], fields[name].default)
+        }
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    return [_plain(each) for each in value] if isinstance(value, tuple) else value

@@ -1,0 +1,198 @@
+"""Placeholders in a writer's text: `{coins}`, `{coins, plural, ...}` and `{mood, select, ...}`.
+
+Any other brace, and every apostrophe, is a plain character.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+
+from storyproof.base.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH
+from storyproof.base.wording import did_you_mean, nearest
+from storyproof.expressions.tokens import WORD, Span, TypingError
+from storyproof.model.records import Scalar
+
+PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+
+_OPENING = re.compile(rf"\{{(?:({WORD})\}}|\s*({WORD})\s*,\s*(plural|select)\s*,)")
+_ODD_OPENING = re.compile(rf"\{{\s*{WORD}\s*,\s*(\w+)\s*,[^{{}}]*\{{")
+_STYLES = ("plural", "select")
+_SPECIAL = re.compile(r"[{}#]")
+_CASE = re.compile(r"\s*([^\s{}][^{}]*?)\s*\{")
+_CLOSING = re.compile(r"\s*\}")
+
+
+@dataclass
+class Case:
+    selector: str
+    span: Span
+    parts: list[Part] = field(default_factory=list)
+    # What stands between its braces.
+    body: Span = (0, 0)
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    name: str
+    # Where the name stands.
+    span: Span
+    # "plural", "select", "number" for the # of a plural, or "" to print the value.
+    style: str = ""
+    cases: list[Case] = field(default_factory=list)
+
+
+Part = str | Placeholder
+
+
+class Template:
+    """A parsed text. One with a `problem` still lists the placeholders that come before the problem."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.parts: list[Part] = []
+        self.placeholders: list[Placeholder] = []
+        # Where the braces of its placeholders stand.
+        self.syntax_braces: set[int] = set()
+        self.problem: TypingError | None = None
+        try:
+            self._read(0, self.parts, counted=None, level=0)
+        except TypingError as problem:
+            self.parts, self.problem = [text], problem
+
+    def _read(self, position: int, parts: list[Part], counted: str | None, level: int) -> int:
+        """Reads to the end of the text, or inside a case to its closing brace."""
+        plain_braces = 0
+        while special := _SPECIAL.search(self.text, position):
+            parts.append(self.text[position : special.start()])
+            position = special.end()
+            if opening := _OPENING.match(self.text, special.start()):
+                position = self._read_placeholder(opening, parts, counted, level)
+            elif (odd := _ODD_OPENING.match(self.text, special.start())) and (
+                near := nearest(odd[1], _STYLES)
+            ):
+                raise TypingError(
+                    f"There is no “{odd[1]}” form of placeholder.{did_you_mean(near)}", odd.span(1)
+                )
+            elif special[0] == "#" and counted:
+                parts.append(Placeholder(counted, special.span(), "number"))
+            elif special[0] == "}" and level and not plain_braces:
+                return position
+            else:
+                plain_braces += {"{": 1, "}": -1, "#": 0}[special[0]]
+                parts.append(special[0])
+        parts.append(self.text[position:])
+        return len(self.text)
+
+    def _read_placeholder(
+        self, opening: re.Match[str], parts: list[Part], counted: str | None, level: int
+    ) -> int:
+        group = 1 if opening[1] else 2
+        placeholder = Placeholder(opening[group], opening.span(group), opening[3] or "")
+        parts.append(placeholder)
+        self.placeholders.append(placeholder)
+        position = opening.end()
+        if not placeholder.style:
+            self.syntax_braces |= {opening.start(), position - 1}
+            return position
+        if level >= MAX_DEPTH:
+            raise TypingError(f"This text nests past {DEPTH_LIMIT_TEXT}.", placeholder.span)
+        counted = placeholder.name if placeholder.style == "plural" else counted
+        while start := _CASE.match(self.text, position):
+            case = Case(start[1], start.span(1))
+            placeholder.cases.append(case)
+            position = self._read(start.end(), case.parts, counted, level + 1)
+            case.body = start.end(), position - 1
+            self.syntax_braces |= {start.end() - 1, position - 1}
+        if closing := _CLOSING.match(self.text, position):
+            self.syntax_braces |= {opening.start(), closing.end() - 1}
+            return closing.end()
+        example = "one {# coin} other {# coins}" if placeholder.style == "plural" else "calm {…} other {…}"
+        raise TypingError(
+            f"The {placeholder.style} of “{placeholder.name}” is not closed. "
+            f"Write it like {{{placeholder.name}, {placeholder.style}, {example}}}.",
+            placeholder.span,
+        )
+
+
+@lru_cache(maxsize=4096)
+def template(text: str) -> Template:
+    return Template(text)
+
+
+def plain_value(value: Scalar) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def render(text: str, values: Mapping[str, Scalar], label: Callable[[str], str], locale: str) -> str:
+    """`label` gives what a variable prints as."""
+
+    def spell(part: Part) -> str:
+        if isinstance(part, str):
+            return part
+        if not part.style:
+            return label(part.name)
+        value = values[part.name]
+        if part.style == "number":
+            return str(value)
+        wanted = [plain_value(value), "other"]
+        if part.style == "plural":
+            wanted = [f"={value}", plural_rule(locale)(abs(int(value))), "other"]
+        cases = (case for selector in wanted for case in part.cases if case.selector == selector)
+        return "".join(map(spell, next(cases).parts))
+
+    return "".join(map(spell, template(text).parts)) if "{" in text else text
+
+
+@cache
+def plural_rule(locale: str) -> Callable[[int], str]:
+    """Raises `ValueError` for a language that CLDR does not know."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Locale.parse(locale.replace("-", "_")).plural_form
+    except UnknownLocaleError as unknown:
+        language = re.split("[-_]", locale)[0]
+        if language == locale:
+            raise ValueError(locale) from unknown
+        return plural_rule(language)
+
+
+def respell(text: str, spans: list[Span], word: str) -> str:
+    edges = [0, *(edge for span in sorted(spans) for edge in span), len(text)]
+    return word.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def rename_placeholder(text: str, old: str, new: str) -> str:
+    if "{" not in text:
+        return text
+    return respell(text, [each.span for each in template(text).placeholders if each.name == old], new)
+
+
+def rename_selector(text: str, name: str, old: str, new: str) -> str:
+    if "{" not in text:
+        return text
+    selects = [each for each in template(text).placeholders if each.name == name and each.style == "select"]
+    return respell(text, [case.span for each in selects for case in each.cases if case.selector == old], new)
+
+
+def sketch(text: str) -> str:
+    """The text at a glance, with only the last form of each plural and select."""
+
+    def spell(part: Part) -> str:
+        if isinstance(part, str):
+            return part
+        return "".join(map(spell, part.cases[-1].parts)) if part.cases else f"{{{part.name}}}"
+
+    return "".join(map(spell, template(text).parts)) if "{" in text else text
+
+
+def syntax_spans(text: str) -> list[Span]:
+    """Where the names, styles and selectors of placeholders stand: the words that are not prose."""
+    spans = []
+    for each in template(text).placeholders if "{" in text else ():
+        spans.append((each.span[0], each.cases[0].span[0] if each.cases else each.span[1]))
+        spans += [case.span for case in each.cases]
+    return spans

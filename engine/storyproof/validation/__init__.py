@@ -1,0 +1,1 @@
+"""The one validator, and the checks that every kind shares."""

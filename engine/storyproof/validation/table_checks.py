@@ -1,0 +1,64 @@
+"""The checks that read each record once, for any kind whose schema says what its fields are about."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from storyproof.base.wording import quoted
+from storyproof.expressions.condition_syntax import parse_condition
+from storyproof.expressions.conditions import Comparison, Count, Exists
+from storyproof.model.content import STRAYS, STRINGS, Content, Place
+from storyproof.model.envelope import Catalog, Header
+from storyproof.model.findings import Finding, Fix, error, note
+from storyproof.model.records import Record, walk
+from storyproof.model.text_keys import entries, own_text_keys
+from storyproof.runtime.kind import Words
+from storyproof.validation.envelope_checks import campaign_findings
+from storyproof.validation.field_checks import about_findings
+from storyproof.validation.flaw_checks import flaw_findings, raw_logic_finding, stray_findings
+
+
+def table_findings(
+    content: Content, nouns: Mapping[str, str], messages: Iterable[str], words: Words, no_collections: str
+) -> Iterator[Finding]:
+    """`no_collections` is said of a condition that searches one."""
+    yield from stray_findings(content, nouns)
+    strings, used, is_whole = content[STRINGS], set(messages), not content[STRAYS]
+    for entry, record in entries(content):
+        # Ids stand in conditions, in actions and in a map's rows.
+        if entry.table in nouns and not re.fullmatch(r"\w+", entry.key):
+            message = f"An id is letters, digits and _ alone, not {quoted(entry.key)}."
+            yield error("invalid_identifier", entry, message, Fix("Tidy the id", "rename_record", entry.key))
+        for path, part in walk(record):
+            place = entry.at(*path)
+            is_whole &= all(flaw.kind == "null" for flaw in part.flaws)
+            if type(part) is Comparison and part.raw_text:
+                yield raw_logic_finding(
+                    part.raw_text, place, lambda text: parse_condition(text, words.dialect)
+                )
+            elif part.flaws:
+                yield from flaw_findings(part, place, {})
+            yield from about_findings(content, part, place, nouns)
+            yield from _condition_findings(part, place, words, no_collections)
+            for inner, key in own_text_keys(part):
+                used.add(key)
+                if key not in strings:
+                    message = f"The text for this ({quoted(key)}) is not in the file."
+                    yield error(
+                        "missing_string_key", place.at(*inner), message, Fix("Add an empty text", "add_text")
+                    )
+                elif inner == ("name_key",) and not strings[key].strip():
+                    yield note("empty_text", place.at(*inner), "This has no name yet.")
+                elif inner in (("text_key",), ("label_key",)) and not strings[key].strip():
+                    yield note("empty_text", place.at(*inner), "This has no text yet.")
+    for key in sorted(strings.keys() - used) if is_whole else ():
+        message = f"Nothing shows the text {quoted(strings[key])}."
+        yield note("unused_string", STRINGS.place(key), message, Fix("Delete the text", "set"))
+
+
+def _condition_findings(part: Record, place: Place, words: Words, no_collections: str) -> Iterator[Finding]:
+    if isinstance(part, Comparison) and not part.flaws and (problem := words.comparison_problem(part)):
+        yield error(problem.code, place.at(problem.field), problem.message, *problem.fixes)
+    elif isinstance(part, Exists | Count):
+        yield error("invalid_condition", place, no_collections)
+    elif isinstance(part, Header | Catalog):
+        yield from campaign_findings(part, place)

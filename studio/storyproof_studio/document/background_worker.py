@@ -1,0 +1,72 @@
+"""A worker process, kept busy with the newest request by a thread so that the window never waits."""
+
+import queue
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from storyproof.base.errors import StoryproofError
+from storyproof.workers.client import Stopped, Worker
+
+# Given the worker, a way to send news, and a way to ask whether the request has been dropped.
+Work = Callable[[Worker, Callable[[Any], None], Callable[[], bool]], Any]
+
+
+class Background(QObject):
+    """Nothing from a request that was dropped or replaced is ever heard."""
+
+    news = Signal(object)
+    # The result, or the `StoryproofError` that stood in its way.
+    done = Signal(object)
+    _heard = Signal(object, bool, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.worker = Worker()
+        self._current: Work | None = None
+        self._requests: queue.SimpleQueue[Work | None] = queue.SimpleQueue()
+        self._heard.connect(self._pass_on)
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._current is not None
+
+    def request(self, work: Work) -> None:
+        self._current = work
+        self._requests.put(work)
+
+    def drop(self) -> None:
+        self._current = None
+
+    def close(self) -> None:
+        self.drop()
+        self.worker.close()
+        self._requests.put(None)
+        self._thread.join()
+
+    def _pass_on(self, work: Work, is_done: bool, value: object) -> None:
+        if work is self._current:
+            self._current = None if is_done else work
+            (self.done if is_done else self.news).emit(value)
+
+    def _serve(self) -> None:
+        while work := self._requests.get():
+            if work is self._current:
+                self._run(work)
+
+    def _run(self, work: Work) -> None:
+        try:
+            result = work(
+                self.worker,
+                lambda news: self._heard.emit(work, False, news),
+                lambda: work is not self._current,
+            )
+        except Stopped:
+            return
+        except StoryproofError as error:
+            result = error
+        self._heard.emit(work, True, result)

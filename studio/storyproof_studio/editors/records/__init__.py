@@ -1,1 +1,0 @@
-"""Variables, achievements, the cast and the campaign's details."""

@@ -1,0 +1,304 @@
+"""Starting, opening and saving projects, with the questions and messages that go with it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QRadioButton, QWidget
+
+from storyproof.base.identifiers import slug
+from storyproof.base.progress import Progress
+from storyproof.base.wording import listed
+from storyproof.editing.text_index import TextIndex
+from storyproof.formats import Loss, Pairing
+from storyproof.kinds import is_world, kind_noun
+from storyproof.kinds.story.edits.starter import starter_story
+from storyproof.kinds.story.schema import NODES
+from storyproof.model.content import Content
+from storyproof.model.envelope import campaign_title
+from storyproof.model.patch import Patch
+from storyproof.project.art_file import missing_images
+from storyproof.project.exchange import is_foreign, read_foreign
+from storyproof.project.folder import (
+    Project,
+    changed_on_disk,
+    create_project,
+    laid_out,
+    open_project,
+    save_project,
+)
+from storyproof.project.reload import placed_like
+from storyproof.project.samples import Sample
+from storyproof.project.versions import Versions
+from storyproof_studio.files.backups import Backups
+from storyproof_studio.files.conflict_dialog import settle_clashes
+from storyproof_studio.files.export import export, readable_types
+from storyproof_studio.files.import_dialogs import opened, show_losses
+from storyproof_studio.files.import_mapping import ask_mapping
+from storyproof_studio.files.project_prompts import ask_folder, ask_title
+from storyproof_studio.files.recovery import Leftover, choose_leftover, leftovers, read_leftover
+from storyproof_studio.files.settings import Settings
+from storyproof_studio.files.unsaved_prompts import may_leave
+from storyproof_studio.files.version_browser import browse_versions
+from storyproof_studio.widgets.dialogs import tell
+from storyproof_studio.widgets.jobs import attempt
+from storyproof_studio.widgets.text_box import TextBox
+
+if TYPE_CHECKING:
+    from storyproof_studio.document.document import Document
+
+
+@dataclass(frozen=True)
+class Loaded:
+    content: Content
+    texts: TextIndex
+    # None for what was imported, which is saved as a new project.
+    project: Project | None
+    remarks: tuple[str, ...] = ()
+    losses: tuple[Loss, ...] = ()
+    mapping: Sequence[Pairing] = ()
+
+
+def load(
+    path: Path, progress: Progress, story: str | None = None, mapping: Mapping[str, str] | None = None
+) -> Loaded:
+    if is_foreign(path):
+        read = read_foreign(path, story, progress, mapping)
+        guesses = (f"{read.guess} If they are wrong, save the file as UTF-8.",) if read.guess else ()
+        return Loaded(read.content, TextIndex(read.content), None, guesses, read.losses, read.mapping)
+    project = laid_out(open_project(path, progress), progress)
+    texts = TextIndex(project.content)
+    progress("Opening", 1)
+    remark = f"{project.editor_problem} The cards were arranged afresh, and that file will be kept."
+    remarks = [remark] if project.editor_problem else []
+    if gone := missing_images(project.content):
+        remarks.append(f"{project.art_folder} lacks {listed(gone, 'and')}, so the plain look stands in.")
+    return Loaded(project.content, texts, project, tuple(remarks))
+
+
+class Files(QObject):
+    # `document` is another, or None.
+    switched = Signal()
+    saved = Signal()
+
+    def __init__(self, window: QWidget, settings: Settings) -> None:
+        super().__init__(window)
+        self._window = window
+        self._settings = settings
+        self.document: Document | None = None
+        self.keeper: Backups | None = None
+
+    @property
+    def folder(self) -> Path:
+        """Where a dialog for a file starts."""
+        return self._settings.projects_folder
+
+    def start(self, path: Path | None) -> None:
+        """Offers what a crash has left, and else opens the path."""
+        offered = [each for each in leftovers(self._settings.recovery_folder) if not each.is_declined]
+        chosen = choose_leftover(self._window, offered) if offered else None
+        if not (chosen and self._recover(chosen)) and path:
+            self.open(path)
+
+    def recover(self) -> None:
+        if not (offered := leftovers(self._settings.recovery_folder)):
+            tell(self._window, "There is nothing to recover", "No crash has left any unsaved work behind.")
+        elif (chosen := choose_leftover(self._window, offered)) and self.may_discard():
+            self._recover(chosen)
+
+    def _recover(self, leftover: Leftover) -> bool:
+        found = attempt(
+            self._window,
+            "Recovering",
+            "The work could not be recovered yet",
+            partial(read_leftover, leftover, self._settings.versions_folder),
+            " It is kept, under File › Recover unsaved work.",
+        )
+        if not found or (content := settle_clashes(self._window, found[1], "Not now")) is None:
+            return False
+        project, content = found[0], placed_like(content, found[1].theirs)
+        start = project.content if project else content
+        self.show(Loaded(start, TextIndex(start), project))
+        assert self.document and self.keeper
+        self.document.apply("Recover unsaved work", Patch.between(start, content))
+        if project is None:
+            self.document.history.resetClean()
+        # Only when the work is in another journal.
+        if self.keeper.journal.restart(project, content):
+            leftover.remove()
+        is_new = self.document.is_modified
+        self.document.told.emit("Recovered. Save to keep it." if is_new else "All of it had been saved.")
+        self._tell_of_files()
+        return True
+
+    def browse_versions(self) -> None:
+        document = self._settled()
+        assert self.keeper
+        self.keeper.wait_for_versions()
+        project = document.project
+        kept = Versions(self._settings.versions_folder, project.campaign_file).all() if project else []
+        browse_versions(self._window, document, kept)
+
+    def new(self) -> None:
+        if self.may_discard() and (title := ask_title(self._window)):
+            self._begin(starter_story(title)).selection.reveal(NODES.place("start", "text_key"))
+            # The first letter typed replaces the words that it comes with.
+            if isinstance(box := self._window.focusWidget(), TextBox):
+                box.selectAll()
+
+    def new_world(self) -> None:
+        from storyproof.kinds.world.edits.adventure_starter import starter_adventure
+        from storyproof.kinds.world.edits.starter import starter_world
+
+        park = QRadioButton("A park to manage, with guests and staff")
+        park.setChecked(True)
+        adventure = QRadioButton("An adventure to walk about in, with a quest")
+        if self.may_discard() and (
+            title := ask_title(self._window, "world", "Start painting", park, adventure)
+        ):
+            self._begin((starter_adventure if adventure.isChecked() else starter_world)(title))
+
+    def new_simulation(self) -> None:
+        from storyproof.kinds.simulation.edits.starter import starter_simulation
+
+        if self.may_discard() and (title := ask_title(self._window, "simulation", "Start designing")):
+            self._begin(starter_simulation(title))
+
+    def choose_file(self) -> None:
+        start = str(self._settings.projects_folder)
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open a campaign", start, readable_types())
+        if name:
+            self.open(Path(name))
+
+    def choose_folder(self) -> None:
+        start = str(self._settings.projects_folder)
+        if name := QFileDialog.getExistingDirectory(self._window, "Open a project folder", start):
+            self.open(Path(name))
+
+    def open(self, path: Path, as_copy: bool = False) -> None:
+        if not self.may_discard():
+            return
+        loaded = opened(self._window, path, load)
+        if loaded and (loaded := self._remapped(path, loaded)):
+            self.show(replace(loaded, project=None) if as_copy else loaded)
+            if loaded.losses:
+                advice = "What is kept as a note is shown in its node's inspector, and listed under Problems."
+                advice = f"{path.name} itself is unchanged." if is_world(loaded.content) else advice
+                show_losses(
+                    self._window, "Imported, but not all of it could be carried over", advice, loaded.losses
+                )
+            if loaded.remarks:
+                tell(
+                    self._window,
+                    "It is open, but not all of it could be read",
+                    "\n".join(loaded.remarks),
+                )
+            self._tell_of_files()
+
+    def _remapped(self, path: Path, loaded: Loaded) -> Loaded | None:
+        """Lets the person overrule the import's guesses."""
+        chosen = ask_mapping(self._window, path.name, loaded.mapping) if loaded.mapping else {}
+        if not chosen:
+            return None if chosen is None else loaded
+        return opened(self._window, path, partial(load, mapping=chosen))
+
+    def _tell_of_files(self) -> None:
+        assert self.document and self.keeper
+        if self.document.project and self.document.project.interruption:
+            tell(self._window, "A save was interrupted", self.document.project.interruption)
+        if self.keeper.presence and self.keeper.presence.has_company:
+            body = "You can work in both: whatever is saved in one is merged into the other."
+            tell(self._window, "This project is open in another window too", body)
+
+    def open_sample(self, sample: Sample) -> None:
+        self.open(sample.folder, as_copy=True)
+
+    def show(self, loaded: Loaded) -> None:
+        if loaded.project:
+            self._settings.remember(loaded.project.path, campaign_title(loaded.content))
+        self._begin(loaded.content, loaded.project, loaded.texts)
+
+    def close(self) -> bool:
+        if not self.may_discard():
+            return False
+        self._switch(None)
+        return True
+
+    def save(self) -> bool:
+        document = self._settled()
+        if document.project is None:
+            return self.save_as()
+        assert self.keeper
+        if not self.keeper.catch_up() and changed_on_disk(document.project, document.content):
+            document.told.emit("Not saved: the changes on disk come first. Save As can keep it elsewhere.")
+            return False
+        return self._write(partial(save_project, document.project, document.content))
+
+    def save_as(self) -> bool:
+        content = self._settled().content
+        name = slug(campaign_title(content), kind_noun(content)).replace("_", "-")
+        folder = ask_folder(self._window, self._settings.projects_folder / name)
+        return folder is not None and self._write(partial(create_project, folder, content))
+
+    def export(self, extension: str = ".json") -> None:
+        export(self._window, self._settled(), self._settings.projects_folder, extension)
+
+    def may_discard(self) -> bool:
+        """Asks about unsaved work, if there is any."""
+        return self.document is None or may_leave(self._window, self._settled(), self.save)
+
+    def _settled(self) -> Document:
+        assert self.document
+        self.document.settling.emit()
+        return self.document
+
+    def _write(self, work: Callable[[Progress], Project]) -> bool:
+        document, keeper = self.document, self.keeper
+        assert document and keeper
+
+        def write(progress: Progress) -> Project:
+            # Or a crash just after the save would offer back older words than the files have.
+            keeper.journal.flush()
+            if document.project:
+                keeper.keep_version(document.project)
+            keeper.keep_version(written := work(progress))
+            return written
+
+        project = attempt(
+            self._window,
+            "Saving",
+            "The project was not saved",
+            write,
+            " Your work is still here; Save As can keep it elsewhere.",
+        )
+        if project and self.document:
+            self.document.saved_as(project)
+            keeper.follow_files()
+            self._settings.remember(project.path, campaign_title(project.content))
+            but = ", without the unfinished text listed under Problems" if self.document.unfinished() else ""
+            self.document.told.emit(f"Saved in {project.path}{but}.")
+            self.saved.emit()
+        return project is not None
+
+    def _begin(
+        self, content: Content, project: Project | None = None, texts: TextIndex | None = None
+    ) -> Document:
+        from storyproof_studio.document.document import Document
+
+        self._switch(document := Document(content, project, texts))
+        return document
+
+    def _switch(self, document: Document | None) -> None:
+        old, self.document = self.document, document
+        if self.keeper:
+            self.keeper.close()
+        self.keeper = Backups(self._window, self._settings, document) if document else None
+        self.switched.emit()
+        if old:
+            old.close()
+            old.deleteLater()

@@ -1,0 +1,37 @@
+"""Which culture pack the run is played in."""
+
+from PySide6.QtWidgets import QComboBox
+
+from storyproof.model.envelope import campaign_locale
+from storyproof.packs.pseudo import PSEUDO_PACKS
+from storyproof.packs.schema import PACKS
+from storyproof.text.languages import language_name
+from storyproof_studio.document.document import Document
+from storyproof_studio.document.playtest_session import Playing
+from storyproof_studio.kinds.world.session import Simulating
+
+
+class PackPicker(QComboBox):
+    def __init__(self, document: Document, playing: Playing | Simulating) -> None:
+        super().__init__()
+        self._document, self._playing = document, playing
+        self._options: dict[str, str] = {}
+        self.setAccessibleName("Play in")
+        self.setToolTip("Switch to another culture pack, without losing your place.")
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        self.activated.connect(lambda: playing.switch_pack(self.currentData()))
+        playing.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        content, playing = self._document.content, self._playing
+        options = {"": f"The source ({language_name(campaign_locale(content))})"}
+        options |= {pack_id: pack.name for pack_id, pack in sorted(content[PACKS].items())}
+        options |= {pack_id: name for pack_id, (name, _) in PSEUDO_PACKS.items()}
+        if options != self._options:
+            self._options = options
+            self.clear()
+            for pack_id, name in options.items():
+                self.addItem(name, pack_id)
+        self.setCurrentIndex(self.findData(playing.packs[-1] if playing.packs else ""))

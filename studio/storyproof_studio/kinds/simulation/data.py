@@ -1,0 +1,88 @@
+"""A simulation's Data view."""
+
+from functools import partial
+
+from storyproof.editing.record_operations import shelf_of
+from storyproof.kinds.simulation.schema import SETTINGS, TABLES, Settings
+from storyproof.model.envelope import ENVELOPE
+from storyproof_studio.document.document import Document
+from storyproof_studio.forms.binding import Anchor, Field
+from storyproof_studio.forms.record_form import ShelvedForm
+from storyproof_studio.forms.schema import RecordForm
+from storyproof_studio.kinds.simulation.money_field import CurrencyField
+from storyproof_studio.kinds.simulation.uses import RecordUses
+from storyproof_studio.records.cells import Figure
+from storyproof_studio.records.grid import Grid
+from storyproof_studio.records.page import RecordPage
+from storyproof_studio.records.sections import DETAILS, Section, SectionedData, collection_of, form_section
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.icons import SIMULATION_ICONS
+
+_WHEN = {"condition": "When"}
+# The sections in order, each with the fields that its table shows and their headings.
+_FIGURES = {
+    "jobs": {
+        "place": "Place",
+        "wage": "Wage",
+        "hours": "Hours",
+        "min_shifts": "Expects",
+        "max_shifts": "Offers",
+        "vacancy": "Advertised",
+    },
+    "courses": {"place": "Place", "fee": "Fee", "hours": "Hours", "lessons": "Lessons", "most": "A week"},
+    "homes": {"rent": "Rent", "price": "Moving in", "grace": "Grace", "evicts_to": "Evicts to"},
+    "activities": {
+        "place": "Place",
+        "price": "Price",
+        "hours": "Hours",
+        "most": "A week",
+        "cooldown": "Rest",
+    },
+    "items": {"place": "Place", "price": "Price", "wear": "Wear", "repair": "Mending"},
+    "places": {"hours": "Hours", "fare": "Fare", "prices": "Prices", "swing": "Swing"},
+    "needs": {"initial": "Starts at", "drift": "Each week", "low": "Low below"},
+    "attributes": {
+        "initial": "Starts at",
+        "min": "Lowest",
+        "max": "Highest",
+        "drift": "Each week",
+        "hidden": "Hidden",
+    },
+    "flags": {"initial": "Starts set", "hidden": "Hidden"},
+    "people": {"affinity": "Affinity", "trust": "Trust", "respect": "Respect", "resentment": "Resentment"},
+    "events": {"trigger": "Happens", "weight": "Weight", "cooldown": "Rest", "once": "Once"},
+    "remarks": {"weight": "Weight", "cooldown": "Rest"},
+    "goals": _WHEN,
+    "failures": _WHEN,
+    "achievements": _WHEN,
+}
+
+
+def _record_form(table: str, anchor: Anchor) -> Field:
+    form = ShelvedForm(table, anchor)
+    form.box.addSpacing(theme.GAP)
+    form.add(RecordUses(anchor))
+    return form
+
+
+def _page(table: str, document: Document) -> RecordPage:
+    figures = [Figure(TABLES[table].record, *each) for each in _FIGURES[table].items()]
+    collection = collection_of(shelf_of(document.content), table, SIMULATION_ICONS[table], _record_form)
+    return RecordPage(document, collection, Grid(document, figures))
+
+
+def _rules_form(anchor: Anchor) -> Field:
+    form = RecordForm(anchor, Settings, skip=("description_key",))
+    form.add_labelled("Money is written", CurrencyField(anchor), form.names_width, "How 123456 cents look.")
+    return form
+
+
+class SimulationData(SectionedData):
+    def __init__(self, document: Document, records_only: bool = False) -> None:
+        """A pack may replace the rules, so they count as a record."""
+        sections = {
+            name: Section(TABLES[name].title, SIMULATION_ICONS[name], partial(_page, name))
+            for name in _FIGURES
+        }
+        sections[SETTINGS.name] = form_section("Rules", "cog-outline", SETTINGS.place(), _rules_form)
+        super().__init__(document, sections | ({} if records_only else {ENVELOPE.name: DETAILS}))

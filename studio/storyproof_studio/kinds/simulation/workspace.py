@@ -1,0 +1,74 @@
+"""The editors and panels of a simulation."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QDockWidget, QSizePolicy
+
+from storyproof.kinds.simulation.schema import SETTINGS
+from storyproof.model.content import Place
+from storyproof.packs.schema import pack_at, record_groups, records_of
+from storyproof_studio.document.document import Document
+from storyproof_studio.document.model_connection import Connection
+from storyproof_studio.kinds.simulation.balance.panel import BalancePanel
+from storyproof_studio.kinds.simulation.data import SimulationData
+from storyproof_studio.kinds.simulation.playtest.panel import WeeksPlaytest
+from storyproof_studio.kinds.simulation.session import Living
+from storyproof_studio.shell.reskin_window import reskin
+from storyproof_studio.shell.workspace import Workspace
+from storyproof_studio.widgets.lazy import Lazy
+
+
+class SimulationSpace(Workspace):
+    kind = "simulation"
+
+    def __init__(
+        self,
+        document: Document,
+        docks: dict[str, QDockWidget],
+        do: Callable[[str], None],
+        connection: Connection,
+    ) -> None:
+        super().__init__(document, docks, do, connection)
+        living = document.playing
+        assert isinstance(living, Living)
+        self.living = living
+        self.data = SimulationData(document)
+        self._playtest = Lazy(lambda: WeeksPlaytest(document, living, do))
+        self._balance = Lazy(lambda: BalancePanel(document))
+        for view in (self._playtest, self._balance):
+            # Their room comes from the docks that they put away, so they must not stretch the window.
+            view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._furnish({"data": self.data, "playtest": self._playtest, "balance": self._balance}, {})
+        living.began.connect(lambda: self.show_view("playtest"))
+
+    @property
+    def playtest(self) -> WeeksPlaytest:
+        return self._playtest.get()
+
+    @property
+    def balance(self) -> BalancePanel:
+        return self._balance.get()
+
+    def take_focus(self) -> None:
+        self.data.sections.setFocus()
+
+    def show_view(self, name: str) -> None:
+        super().show_view(name)
+        if name == "playtest":
+            self.playtest.take_focus()
+
+    def _reveal(self, place: Place) -> None:
+        """A pack's record is shown in the game as that pack makes it."""
+        pack_id = pack_at(place) or ""
+        groups = {
+            records_of(pack_id, each).name: each for each in record_groups(self.document.content, pack_id)
+        }
+        if group := groups.get(place.table):
+            key = "" if group == SETTINGS.name else place.key
+            reskin(self.editors, self.document, pack_id, Place(group, key, place.path))
+        else:
+            super()._reveal(place)
+
+    def _reveal_record(self, place: Place) -> None:
+        self.show_view("data")
+        self.data.reveal(place)

@@ -1,0 +1,1 @@
+"""A story's Data view: variables, achievements and the cast."""

@@ -1,0 +1,180 @@
+"""Drawing one card, with its top left corner at the origin."""
+
+from functools import cache
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPainterPath, QPen, QTextLayout
+
+from storyproof.kinds.story.edits.positions import CARD_HEAD, CARD_ROW, CARD_WIDTH
+from storyproof_studio.kinds.story.graph.card_text import Exit, Face, Status
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.icons import KIND_LOOKS, icon, severity_icon
+
+RADIUS = 8
+# Room around a card for its ports.
+BLEED = 8
+_TITLE_HEIGHT = 32
+_PAD = 11
+_LINE = 16
+_MARK = 14
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
+_RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+
+
+@cache
+def card_font(pixels: int, bold: bool = False, prose: bool = False) -> QFont:
+    font = theme.prose_font() if prose else theme.ui_font(bold=bold)
+    font.setPixelSize(pixels)
+    # Hinting would lay the text out differently at each zoom.
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return font
+
+
+def wash(color: QColor, strength: float) -> QColor:
+    """The colour, thinned with the card's own."""
+    mixed = (
+        base + (tint - base) * strength for base, tint in zip(_rgb(theme.SURFACE), _rgb(color), strict=True)
+    )
+    return QColor(*map(round, mixed))
+
+
+def _rgb(color: QColor) -> tuple[int, int, int]:
+    return color.red(), color.green(), color.blue()
+
+
+def paint_card(painter: QPainter, face: Face, height: float, status: Status) -> None:
+    look, severity = KIND_LOOKS[face.kind], status.severity
+    outline = QPainterPath()
+    outline.addRoundedRect(QRectF(0, 0, CARD_WIDTH, height), RADIUS, RADIUS)
+    painter.fillPath(outline.translated(0, 2), QColor(0, 0, 0, 22))
+    painter.fillPath(outline, theme.SURFACE)
+    painter.save()
+    painter.setClipRect(QRectF(0, 0, CARD_WIDTH, _TITLE_HEIGHT))
+    painter.fillPath(outline, wash(look.color, 0.14))
+    painter.restore()
+    is_wrong = severity in ("error", "warning")
+    painter.strokePath(
+        outline, QPen(theme.SEVERITY_COLORS[severity] if severity and is_wrong else theme.BORDER, 1.2)
+    )
+    _paint_title(painter, face, status)
+    _paint_excerpt(painter, face)
+    painter.setPen(QPen(wash(theme.BORDER, 0.7), 1))
+    painter.drawLine(QPointF(1, CARD_HEAD - 1), QPointF(CARD_WIDTH - 1, CARD_HEAD - 1))
+    for index, way_out in enumerate(face.exits):
+        _paint_exit(painter, way_out, CARD_HEAD + index * CARD_ROW, look.color, index in status.dead_ways)
+    foot = QRectF(_PAD, CARD_HEAD + len(face.exits) * CARD_ROW, CARD_WIDTH - 2 * _PAD - 2, CARD_ROW - 2)
+    if look.way:
+        write(painter, foot, f"Add {look.way}", card_font(11), theme.FAINT, _RIGHT)
+        _paint_adder(painter, QPointF(CARD_WIDTH, foot.top() + CARD_ROW / 2))
+    else:
+        write(painter, foot, face.outcome, card_font(12), theme.MUTED)
+    if status.is_unreached:
+        painter.fillPath(outline, veil())
+        write(
+            painter,
+            foot,
+            "Never reached",
+            card_font(11, bold=True),
+            theme.WARNING,
+            _LEFT if look.way else _RIGHT,
+        )
+
+
+def veil() -> QColor:
+    """Laid over what no player reaches."""
+    color = QColor(theme.CANVAS)
+    color.setAlpha(150)
+    return color
+
+
+def write(
+    painter: QPainter, rect: QRectF, text: str, font: QFont, color: QColor, align: Qt.AlignmentFlag = _LEFT
+) -> None:
+    painter.setFont(font)
+    painter.setPen(color)
+    painter.drawText(
+        rect, align, QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+    )
+
+
+def write_lines(painter: QPainter, rect: QRectF, text: str, font: QFont, color: QColor, pitch: float) -> None:
+    """As many wrapped lines as fit, the last cut short."""
+    layout, units = QTextLayout(text, font), text.encode("utf-16-le", "surrogatepass")
+    count = int(rect.height() // pitch)
+    layout.beginLayout()
+    for number in range(count):
+        line = layout.createLine()
+        if not line.isValid():
+            break
+        line.setLineWidth(rect.width())
+        end = len(units) if number == count - 1 else 2 * (line.textStart() + line.textLength())
+        words = units[2 * line.textStart() : end].decode("utf-16-le", "replace").rstrip()
+        strip = QRectF(rect.left(), rect.top() + number * pitch - 2, rect.width(), pitch + 4)
+        write(painter, strip, words, font, color)
+    layout.endLayout()
+
+
+def _paint_title(painter: QPainter, face: Face, status: Status) -> None:
+    severity = status.severity
+    KIND_LOOKS[face.kind].icon.paint(painter, QRect(_PAD - 2, 8, 17, 17))
+    marks = [icon(mark.icon) for mark in face.marks] + ([severity_icon(severity)] if severity else [])
+    marks += [icon("circle", theme.ERROR)] if status.has_breakpoint else []
+    right = _paint_marks(painter, marks, CARD_WIDTH - _PAD + 2, _TITLE_HEIGHT / 2, 16)
+    if face.is_start:
+        badge = QRectF(right - 46, 8, 44, 16)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.GOOD)
+        painter.drawRoundedRect(badge, 8, 8)
+        write(painter, badge, "START", card_font(9, bold=True), theme.SURFACE, Qt.AlignmentFlag.AlignCenter)
+        right = badge.left()
+    left = _PAD + 20
+    write(
+        painter, QRectF(left, 0, right - left - 3, _TITLE_HEIGHT), face.title, card_font(13, True), theme.TEXT
+    )
+
+
+def _paint_excerpt(painter: QPainter, face: Face) -> None:
+    rect = QRectF(_PAD, _TITLE_HEIGHT + 5, CARD_WIDTH - 2 * _PAD, 3 * _LINE)
+    color = theme.MUTED if face.excerpt else theme.FAINT
+    write_lines(painter, rect, face.excerpt or "No text", card_font(12, prose=True), color, _LINE)
+
+
+def _paint_exit(painter: QPainter, way_out: Exit, top: float, color: QColor, is_dead: bool) -> None:
+    middle = top + CARD_ROW / 2
+    right = _paint_marks(
+        painter, [icon(mark.icon) for mark in way_out.marks], CARD_WIDTH - _PAD, middle, _MARK
+    )
+    words = QRectF(_PAD, top, right - _PAD - 3, CARD_ROW)
+    font = QFont(card_font(12))
+    font.setStrikeOut(is_dead)
+    write(
+        painter,
+        words,
+        way_out.words,
+        font,
+        theme.FAINT if is_dead else theme.TEXT if way_out.is_written else theme.MUTED,
+    )
+    port = QPointF(CARD_WIDTH, middle)
+    painter.setPen(QPen(theme.SURFACE, 1.5))
+    painter.setBrush(theme.ERROR if way_out.is_broken else theme.FAINT if is_dead else color)
+    radius = 7 if way_out.is_broken else 5.5
+    painter.drawEllipse(port, radius, radius)
+    if way_out.is_broken:
+        for slant in (QPointF(2.4, 2.4), QPointF(2.4, -2.4)):
+            painter.drawLine(port - slant, port + slant)
+
+
+def _paint_adder(painter: QPainter, centre: QPointF) -> None:
+    painter.setPen(QPen(theme.FAINT, 1.1))
+    painter.setBrush(theme.SURFACE)
+    painter.drawEllipse(centre, 6, 6)
+    for arm in (QPointF(3, 0), QPointF(0, 3)):
+        painter.drawLine(centre - arm, centre + arm)
+
+
+def _paint_marks(painter: QPainter, marks: list[QIcon], right: float, middle: float, size: int) -> float:
+    """Gives where they start."""
+    for mark in reversed(marks):
+        right -= size + 1
+        mark.paint(painter, QRect(round(right), round(middle - size / 2), size, size))
+    return right

@@ -1,0 +1,187 @@
+"""One small class for each thing that a drag on the canvas can do. Points are in the view's pixels."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from storyproof.kinds.story.edits import links
+from storyproof.kinds.story.edits.nodes import added_nodes
+from storyproof.kinds.story.edits.positions import (
+    CARD_FOOT,
+    CARD_HEAD,
+    CARD_WIDTH,
+    position,
+    shift_cards,
+    spot_after,
+)
+from storyproof.kinds.story.schema import NODES, way_path
+from storyproof.model.editor_state import Position
+from storyproof_studio.kinds.story.graph.cards import RADIUS
+from storyproof_studio.kinds.story.graph.geometry import INLET
+from storyproof_studio.kinds.story.graph.link_paths import curve
+from storyproof_studio.kinds.story.graph.snapping import snapped
+from storyproof_studio.kinds.story.graph.view import GraphView
+from storyproof_studio.widgets import theme
+
+
+class Gesture:
+    """It ends in one of `click`, if the pointer never moved far, `drop` and `cancel`."""
+
+    def __init__(self, view: GraphView, point: QPointF) -> None:
+        self.view = view
+        self.scene = view.drawing.scene
+        self.origin = self.point = view.camera.to_scene(point)
+
+    def drag(self, point: QPointF) -> None:
+        self.point = self.view.camera.to_scene(point)
+
+    def click(self) -> None:
+        pass
+
+    def drop(self) -> None:
+        pass
+
+    def cancel(self) -> None:
+        pass
+
+    def paint(self, painter: QPainter) -> None:
+        pass
+
+
+class Pan(Gesture):
+    def drag(self, point: QPointF) -> None:
+        self.view.look(self.view.camera.pinning(self.origin, point))
+
+
+class BoxSelect(Gesture):
+    def __init__(self, view: GraphView, point: QPointF, adds: bool) -> None:
+        super().__init__(view, point)
+        self._kept = view.selection.nodes if adds else frozenset()
+
+    def _caught(self) -> list[int]:
+        return list(np.flatnonzero(self.scene.cards_in(QRectF(self.origin, self.point).normalized())))
+
+    def click(self) -> None:
+        self.view.selection.select(self._kept)
+
+    def drop(self) -> None:
+        self.view.selection.select(
+            self._kept | {each for card in self._caught() for each in self.scene.nodes_of(card)}
+        )
+
+    def paint(self, painter: QPainter) -> None:
+        caught = np.array(self._caught(), np.intp)
+        self.view.drawing.paint_outlines(painter, caught, self.view.camera.zoom, theme.ACCENT, 2.2)
+        tint = QColor(theme.ACCENT)
+        tint.setAlpha(28)
+        painter.setPen(QPen(theme.ACCENT, 0))
+        painter.setBrush(tint)
+        painter.drawRect(QRectF(self.origin, self.point).normalized())
+
+
+class MoveCards(Gesture):
+    """Held by a card, or by a chapter's title or folded card."""
+
+    def __init__(
+        self, view: GraphView, point: QPointF, held: list[str], chapter: str | None, adds: bool
+    ) -> None:
+        super().__init__(view, point)
+        selected, own = view.selection.nodes, frozenset(held)
+        toggled = selected - own if own <= selected else selected | own
+        self._on_click = (toggled, None) if adds else (own, chapter)
+        if not own <= selected:
+            view.selection.select(*self._on_click)
+        self._cards = view.selected
+        self._links = self.scene.links_touching(self._cards)
+        self._from = self.scene.x[self._cards], self.scene.y[self._cards]
+        self._corner = self.scene.bounds(self.scene.mask_of(own)).topLeft()
+        self._shift = 0, 0
+        self._guides: list[QLineF] = []
+        self._is_lifted = False
+
+    def drag(self, point: QPointF) -> None:
+        super().drag(point)
+        view, scene = self.view, self.scene
+        if not self._is_lifted:
+            self._is_lifted = True
+            view.lift(self._cards)
+        shift = self.point - self.origin
+        if view.snaps:
+            others = scene.cards_in(view.camera.visible(view.size())) & ~self._cards
+            corner, self._guides = snapped(
+                self._corner + shift, scene.x[others], scene.y[others], view.camera.zoom
+            )
+            shift = corner - self._corner
+        self._shift = round(shift.x()), round(shift.y())
+        scene.x[self._cards] = self._from[0] + self._shift[0]
+        scene.y[self._cards] = self._from[1] + self._shift[1]
+        scene.measure_links()
+        view.drawing.routes.remeasure(self._links)
+        view.drawing.frames.remeasure()
+
+    def click(self) -> None:
+        self.view.selection.select(*self._on_click)
+
+    def drop(self) -> None:
+        moved = [self.scene.ids[card] for card in np.flatnonzero(self._cards)]
+        if not self.view.document.edit("Move", shift_cards, moved, *self._shift):
+            self.cancel()
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(QPen(theme.HEAT, 0))
+        painter.drawLines(self._guides)
+
+    def cancel(self) -> None:
+        self.view.lift(None)
+
+
+class DrawLink(Gesture):
+    def __init__(self, view: GraphView, point: QPointF, card: int, port: int) -> None:
+        super().__init__(view, point)
+        self._node_id = self.scene.ids[card]
+        self._start = self.scene.port_point(card, port)
+        self._way = None if port == self.scene.ports[card] - 1 else port
+
+    def click(self) -> None:
+        document = self.view.document
+        if self._way is None:
+            self._create(spot_after(document.content, self._node_id))
+        else:
+            path = way_path(document.content[NODES][self._node_id], self._way)
+            document.selection.reveal(NODES.place(self._node_id, *(path or ("goto",))))
+
+    def drop(self) -> None:
+        target = self.scene.card_at(self.point)
+        if (self.point - self._start).manhattanLength() < 24:
+            return
+        if target is None:
+            self._create(position(self.point.x(), self.point.y() - INLET))
+        elif self.scene.is_folded[target]:
+            self.view.document.told.emit("Unfold the chapter to link to a node in it.")
+        else:
+            self.view.document.edit("Link", links.link, self._node_id, self._way, self.scene.ids[target])
+            self.view.selection.select([self._node_id])
+
+    def _create(self, corner: Position) -> None:
+        patch = self.view.document.edit(
+            "Add linked node", links.link_to_new, self._node_id, self._way, corner
+        )
+        for node_id in added_nodes(patch):
+            self.view.selection.reveal(NODES.place(node_id, "id"))
+
+    def paint(self, painter: QPainter) -> None:
+        pen = QPen(theme.ACCENT, 2)
+        pen.setCosmetic(True)
+        painter.strokePath(curve(self._start, self.point), pen)
+        target = self.scene.card_at(self.point)
+        if target is not None:
+            self.view.drawing.paint_outlines(
+                painter, np.array([target]), self.view.camera.zoom, theme.ACCENT, 3
+            )
+        else:
+            pen.setStyle(Qt.PenStyle.DashLine)
+            pen.setWidthF(1)
+            painter.setPen(pen)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            ghost = QRectF(self.point.x(), self.point.y() - INLET, CARD_WIDTH, CARD_HEAD + CARD_FOOT)
+            painter.drawRoundedRect(ghost, RADIUS, RADIUS)

@@ -1,0 +1,19 @@
+from collections import defaultdict
+
+from storyproof_studio.document.document import Document
+from storyproof_studio.kinds.story.graph.card_text import Status
+
+
+def statuses_of(document: Document) -> dict[str, Status]:
+    """Only for the cards that have anything to show."""
+    report, breakpoints = document.proving.report, document.playing.breakpoints.nodes
+    # Findings come worst first.
+    worst = {each.node: each.severity for each in reversed(document.proving.findings()) if each.node}
+    unreached = set(report.proof["unreachableNodes"] if report else ())
+    dead_ways = defaultdict(set)
+    for node_id, way in report.dead_ways if report else ():
+        dead_ways[node_id].add(way)
+    return {
+        key: Status(worst.get(key), key in unreached, frozenset(dead_ways.get(key, ())), key in breakpoints)
+        for key in {*worst, *unreached, *dead_ways, *breakpoints}
+    }

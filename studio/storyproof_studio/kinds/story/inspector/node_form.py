@@ -1,0 +1,157 @@
+"""The form of one node. Prose comes first."""
+
+from collections.abc import Callable
+
+from storyproof.base.wording import counted
+from storyproof.kinds.story.edits import links
+from storyproof.kinds.story.edits.nodes import change_kind, mark_loop
+from storyproof.kinds.story.edits.renames import rename_ending, rename_node
+from storyproof.kinds.story.schema import NODES, ways
+from storyproof.model.content import Content
+from storyproof.model.editor_state import NOTES, node_title
+from storyproof.model.patch import Patch
+from storyproof_studio.document.document import Document
+from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
+from storyproof_studio.forms.extras import Extra, Extras
+from storyproof_studio.forms.logic import EffectsField
+from storyproof_studio.forms.pick_fields import PickField, TickField
+from storyproof_studio.forms.text_fields import NameField
+from storyproof_studio.kinds.story.inspector.cards import (
+    ChoiceCard,
+    OutcomeCard,
+    case_card,
+    onward_card,
+    passage_card,
+)
+from storyproof_studio.kinds.story.inspector.labels import NodeLabels
+from storyproof_studio.kinds.story.inspector.prose import ProseField
+from storyproof_studio.kinds.story.inspector.unconverted import Unconverted
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import STRETCH, chip, heading, row
+from storyproof_studio.widgets.icons import KIND_LOOKS, OUTCOME_TITLES
+
+_PROSE_HINT = "What does the player read here?\nType [[Open the door->cellar]] to add a choice."
+_ON_ENTER = Extra("On entry", "on_enter", EffectsField, "What changes each time the player enters this node.")
+
+
+class NodeForm(Group):
+    def __init__(self, anchor: Anchor) -> None:
+        super().__init__(anchor)
+        self.prose = self.bind(ProseField(anchor.at("text_key"), "Text", _PROSE_HINT, 6))
+        self.title = self.add(
+            NameField(
+                anchor.at("id"),
+                "Node name",
+                lambda content, place, title: rename_node(content, place.key, title),
+                lambda content, place: node_title(content, place.key),
+            )
+        )
+        self.title.box.setProperty("role", "title")
+        self.title.box.setFont(theme.ui_font(1.35, bold=True))
+        self.title.box.confirmed.connect(self._start_writing)
+        self.box.addWidget(self.prose)
+        self._passages = self.add(Rows(anchor.at("passages"), passage_card))
+        tip = "Text that follows, which can have a speaker or be shown only sometimes."
+        self.add(Extras(anchor, _ON_ENTER)).buttons.insertWidget(0, chip("Passage", self._add_passage, tip))
+
+        self.kind = self.bind(
+            PickField(
+                anchor.at("kind"),
+                "Kind of node",
+                lambda: [(kind, look.title) for kind, look in KIND_LOOKS.items()],
+                lambda content, place, kind: change_kind_aloud(anchor.document, content, place.key, kind),
+                icon_of=lambda kind: KIND_LOOKS[kind].icon,
+            )
+        )
+        self.kind.combo.setMinimumContentsLength(15)
+        self.box.addSpacing(theme.TIGHT)
+        self.box.addLayout(row(heading("What happens next"), STRETCH, self.kind))
+        self._sections: dict[str, Field] = {}
+        self._section_index = self.box.count()
+        self._section: Field | None = None
+        labels = NodeLabels(Anchor(anchor.document, lambda: NOTES.place(anchor.place.key)))
+        note = Anchor(anchor.document, lambda: NOTES.place(anchor.place.key, "intended_loop"))
+        self._loop = self.add(
+            TickField(
+                note,
+                "Coming back here is intended",
+                edit=lambda content, place, on: mark_loop(content, place.key, bool(on)),
+            )
+        )
+        self.add(Unconverted(labels.anchor.at("unconverted")))
+        self.add(labels)
+
+    def refresh(self, origin: object = None) -> None:
+        kind = self.anchor.value.kind
+        if kind not in self._sections:
+            self._sections[kind] = _SECTIONS[kind](self.anchor)
+            self.box.insertWidget(self._section_index, self._sections[kind])
+        if self._section is not self._sections[kind]:
+            if self._section:
+                self._section.hide()
+                self.fields.remove(self._section)
+            self._section = self.bind(self._sections[kind])
+            self._section.show()
+        self._loop.setVisible(bool(self._loop.anchor.value))
+        super().refresh(origin)
+
+    def _start_writing(self) -> None:
+        if not self.title.problem.text():
+            self.prose.take_focus()
+
+    def _add_passage(self) -> None:
+        self.anchor.document.edit("Add passage", links.add_passage, self.anchor.place.key)
+        self._passages.focus_last()
+
+
+def change_kind_aloud(document: Document, content: Content, node_id: str, kind: str) -> Patch:
+    """Says what the new kind cannot hold."""
+    patch = change_kind(content, node_id, kind)
+    for entry in patch.within(NODES):
+        before, after = ([way for way in ways(node) if way.goto] for node in (entry.before, entry.after))
+        lost = counted(len(before) - len(after), "link") if len(before) > len(after) else ""
+        if lost or (entry.before.kind == "choice" and before):
+            document.told.emit(f"That removed {lost or 'the words of its choices'}. Undo brings them back.")
+    return patch
+
+
+def _list_section(anchor: Anchor, field: str, noun: str, make_card: Callable[[Anchor], Field]) -> Group:
+    section = Group(anchor)
+    rows = section.add(Rows(anchor.at(field), make_card))
+
+    def add() -> None:
+        anchor.document.edit(f"Add {noun}", links.add_way, anchor.place.key)
+        rows.focus_last()
+
+    section.box.addLayout(row(chip(f"Add {noun}", add), STRETCH))
+    return section
+
+
+def _branch_section(anchor: Anchor) -> Field:
+    section = _list_section(anchor, "cases", "case", case_card)
+    section.box.addWidget(heading("Otherwise"))
+    section.add(onward_card(anchor.at("otherwise")))
+    return section
+
+
+def _ending_section(anchor: Anchor) -> Field:
+    card = Group(anchor, card=True)
+    outcomes = list(OUTCOME_TITLES.items())
+    card.add_labelled("It is", PickField(anchor.at("outcome"), "Outcome", lambda: outcomes, absent="neutral"))
+    name = NameField(
+        anchor.at("ending_id"),
+        "Ending name",
+        lambda content, place, new: rename_ending(content, place.key, new),
+    )
+    name.box.setFont(theme.code_font())
+    card.add_labelled("Known as", name, tip="The name that conditions use, as in: ending == escape")
+    return card
+
+
+_SECTIONS: dict[str, Callable[[Anchor], Field]] = {
+    "choice": lambda anchor: _list_section(anchor, "choices", "choice", ChoiceCard),
+    "auto": onward_card,
+    "random": lambda anchor: _list_section(anchor, "transitions", "outcome", OutcomeCard),
+    "branch": _branch_section,
+    "ending": _ending_section,
+}

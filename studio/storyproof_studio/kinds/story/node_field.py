@@ -1,0 +1,69 @@
+"""A field that names a node."""
+
+from storyproof.base.wording import did_you_mean, nearest, quoted
+from storyproof.kinds.story.edits.links import link_by_name
+from storyproof.kinds.story.edits.nodes import added_nodes
+from storyproof.kinds.story.schema import NODES
+from storyproof.model.content import Content, Place
+from storyproof.model.editor_state import node_title
+from storyproof.model.patch import Patch
+from storyproof_studio.forms.binding import Anchor
+from storyproof_studio.forms.text_fields import NameField
+from storyproof_studio.widgets.controls import icon_button, top_row
+
+_MOST_COMPLETIONS = 100
+
+
+def titles_like(content: Content, typed: str) -> list[str]:
+    wanted = typed.strip().casefold()
+    titles = [title for key in content[NODES] if wanted in (title := node_title(content, key)).casefold()]
+    return sorted(titles, key=lambda title: (not title.casefold().startswith(wanted), title))[
+        :_MOST_COMPLETIONS
+    ]
+
+
+def news_of_nodes(content: Content, added: list[str]) -> str:
+    """Says that a name made a node, in case it was meant for one that is there."""
+    if not added:
+        return ""
+    others = [node_title(content, key) for key in content[NODES].keys() - set(added)]
+    title = node_title(content, added[0])
+    near = nearest(title, others) or min((each for each in others if each.startswith(title)), default=None)
+    return f"{quoted(title)} is a new node.{did_you_mean(near)}"
+
+
+class TargetField(NameField):
+    """A name that no node has yet makes one."""
+
+    def __init__(self, anchor: Anchor, name: str = "Target") -> None:
+        def completions(typed: str) -> tuple[int, list[str]]:
+            return 0, titles_like(anchor.content, typed)
+
+        super().__init__(anchor, name, link_by_name, _target_title, "A node's name, old or new", completions)
+        self._go = icon_button("arrow-right", "Go to that node", self._follow)
+        self.column.removeWidget(self.box)
+        self.column.insertLayout(0, top_row(self.box, self._go))
+
+    def patch_for(self, text: str) -> Patch:
+        patch = super().patch_for(text)
+        if added := added_nodes(patch):
+            self.anchor.document.told.emit(news_of_nodes(patch.apply(self.anchor.content), added))
+        return patch
+
+    def stored_problem(self) -> tuple[str, tuple[int, int] | None]:
+        exists = self.anchor.value in self.anchor.content[NODES]
+        self._go.setEnabled(exists)
+        return (
+            "" if exists else "There is no such node." if self.anchor.value else "This leads nowhere yet.",
+            None,
+        )
+
+    def _follow(self) -> None:
+        self.anchor.document.settling.emit()
+        if self.anchor.value in self.anchor.content[NODES]:
+            self.anchor.document.selection.reveal(NODES.place(self.anchor.value, "text_key"))
+
+
+def _target_title(content: Content, place: Place) -> str:
+    target = content.at(place) or ""
+    return node_title(content, target) if target in content[NODES] else target

@@ -1,0 +1,114 @@
+"""The Write menu: all that a scene needs, without a hand leaving the keyboard."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QApplication
+
+from storyproof.base.wording import counted
+from storyproof.editing.fields import set_field
+from storyproof.kinds.story.edits.unwritten import next_unwritten, unwritten_nodes
+from storyproof.kinds.story.schema import NODES, ChoiceNode, EndingNode, way_path, ways
+from storyproof.model.content import Place
+from storyproof_studio.forms.binding import Field
+from storyproof_studio.kinds.story.inspector.node_form import change_kind_aloud
+from storyproof_studio.kinds.story.workspace import StorySpace
+from storyproof_studio.shell.command import Command, Needs
+from storyproof_studio.widgets.icons import KIND_LOOKS, OUTCOME_TITLES
+
+_NEXT_OUTCOME = {"neutral": "win", "win": "loss", "loss": "neutral"}
+_KINDS = [kind for kind in KIND_LOOKS if kind != "ending"]
+
+MENU = (
+    *("next_unwritten", None, "needs", "show_if", "effects", None),
+    *("make_ending", *(f"make_{kind}" for kind in _KINDS), None, "fix_here"),
+)
+
+
+def scene_commands(space: Callable[[], StorySpace]) -> list[Command]:
+    def command(
+        name: str, title: str, run: Callable[[StorySpace], object], *keys: str, needs: Needs = "scene"
+    ) -> Command:
+        return Command(name, title, lambda: run(space()), keys, needs=needs)
+
+    return [
+        command(
+            "next_unwritten",
+            "&Next unwritten scene",
+            _write_next,
+            "Ctrl+Return",
+            "Ctrl+Enter",
+            needs="not strings",
+        ),
+        command("needs", "What the choice n&eeds", partial(_gate, field="requirements"), "Ctrl+R"),
+        command("show_if", "&Show the choice if", partial(_gate, field="show_when"), "Ctrl+Shift+R"),
+        command("effects", "E&ffects of the choice", _effects, "Ctrl+Shift+F"),
+        command("make_ending", "Make it an en&ding, a win or a loss", _end, "Ctrl+E"),
+        *(
+            command(
+                f"make_{kind}",
+                f"Change its kind: {KIND_LOOKS[kind].title.lower()}",
+                partial(_become, kind=kind),
+            )
+            for kind in _KINDS
+        ),
+        command(
+            "fix_here", "Fi&x the problem here", lambda it: it.problems.fix_at(_place_at_hand(it)), "Ctrl+."
+        ),
+    ]
+
+
+def _write_next(space: StorySpace) -> None:
+    document = space.document
+    if (node_id := next_unwritten(document.content, space.selection.only)) is None:
+        document.told.emit("Every scene has its text.")
+    else:
+        space.selection.reveal(NODES.place(node_id, "text_key"))
+        document.told.emit(f"{counted(len(unwritten_nodes(document.content)), 'scene')} left to write.")
+
+
+def _place_at_hand(space: StorySpace) -> Place:
+    """That of the field with the keyboard, if it is the selected node's, or else the node's own."""
+    node, widget = NODES.place(space.selection.only or ""), QApplication.focusWidget()
+    while widget is not None and not isinstance(widget, Field):
+        widget = widget.parentWidget()
+    return widget.anchor.place if widget is not None and node.contains(widget.anchor.place) else node
+
+
+def _way_at_hand(space: StorySpace) -> Place | None:
+    """The way out that has the keyboard, or else the last, which is the one just typed."""
+    here = _place_at_hand(space)
+    node = space.document.content[NODES][here.key]
+    places = [here.entry.at(*way_path(node, index)) for index in range(len(ways(node)))]
+    return next((each for each in places if each.contains(here)), places[-1] if places else None)
+
+
+def _gate(space: StorySpace, field: str) -> None:
+    way = _way_at_hand(space)
+    if way is not None and isinstance(space.document.content[NODES][way.key], ChoiceNode):
+        space.selection.reveal(way.at(field))
+    else:
+        space.document.told.emit("This node has no choice. Type [[Open the door->cellar]] to add one.")
+
+
+def _effects(space: StorySpace) -> None:
+    way = _way_at_hand(space)
+    space.selection.reveal(_place_at_hand(space).entry.at("on_enter") if way is None else way.at("effects"))
+
+
+def _become(space: StorySpace, kind: str) -> None:
+    document = space.document
+    document.edit("Change kind", partial(change_kind_aloud, document), space.selection.only, kind)
+
+
+def _end(space: StorySpace) -> None:
+    document, node_id = space.document, space.selection.only or ""
+    node = document.content[NODES][node_id]
+    if isinstance(node, EndingNode):
+        outcome = _NEXT_OUTCOME.get(node.outcome or "neutral", "win")
+        document.edit("Change outcome", set_field, NODES.place(node_id, "outcome"), outcome)
+        document.told.emit(f"This ending is {OUTCOME_TITLES[outcome].lower()}.")
+    else:
+        # News of lost links, if there is any, takes its place.
+        document.told.emit("This is an ending. Do it again for a win, and again for a loss.")
+        _become(space, "ending")

@@ -1,0 +1,1 @@
+"""The editors, panels and commands of a world."""

@@ -1,0 +1,33 @@
+"""A panel that follows a run, but no more often than can be read."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from storyproof_studio.document.document import Document
+
+
+class Following(QStackedWidget):
+    def __init__(self, document: Document, every_ms: int) -> None:
+        super().__init__()
+        self.document, self.world = document, document.simulating
+        self._soon = QTimer(self, singleShot=True, interval=every_ms)
+        self._soon.timeout.connect(self._refresh_if_seen)
+        self.world.pictured.connect(self._hear)
+        self.world.changed.connect(self._refresh_if_seen)
+
+    def _hear(self) -> None:
+        if not self.world.is_running:
+            self._refresh_if_seen()
+        elif not self._soon.isActive():
+            self._soon.start()
+
+    def _refresh_if_seen(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        raise NotImplementedError

@@ -1,0 +1,96 @@
+"""The commands that playtest a world."""
+
+from collections.abc import Callable
+
+from storyproof.kinds.world.schema import PLACEMENTS, ZONES
+from storyproof_studio.kinds.world.session import SPEEDS, Simulating
+from storyproof_studio.kinds.world.workspace import WorldSpace
+from storyproof_studio.shell.command import Command
+from storyproof_studio.shell.tester_commands import save_as_playtest
+
+
+def running_commands(space: Callable[[], WorldSpace]) -> list[Command]:
+    def world() -> Simulating:
+        return space().document.simulating
+
+    def run_or_pause() -> None:
+        if (picture := world().picture) and not picture.outcome:
+            if picture.adventure:
+                world().began.emit()
+            world().set_running(not world().is_running)
+        elif picture:
+            world().restart()
+            space().document.told.emit("That game was over, so this one starts from the beginning.")
+        else:
+            world().start()
+
+    def play_from_here() -> None:
+        """The tile under the pointer, or else what is picked."""
+        canvas, picked = space().map.canvas, space().selection.record
+        placed = space().document.content[PLACEMENTS].get(canvas.picked_object or "")
+        tile = (
+            canvas.tile
+            if canvas.tile and canvas.scene.ground.has(*canvas.tile)
+            else placed and (placed.x, placed.y)
+        )
+        if tile:
+            world().start(at=f"{tile[0]},{tile[1]}")
+        elif picked and picked.table == ZONES.name:
+            world().start(at=picked.key)
+        else:
+            space().document.told.emit("Point at a tile, or pick a zone or an object, to play from there.")
+
+    def change_speed(by: int) -> None:
+        world().set_speed(SPEEDS[min(max(SPEEDS.index(world().speed) + by, 0), len(SPEEDS) - 1)])
+
+    return [
+        Command("run", "&Run", run_or_pause, ("F5",), "play"),
+        Command("rerun", "Start a&gain", lambda: world().restart(), ("Ctrl+F5",), "restart"),
+        Command("run_from", "Play from &here", play_from_here, ("F6",), "map-marker-outline", "adventure"),
+        Command("tick", "Step one &tick", lambda: world().step(), ("F8",), "step-forward", "run"),
+        Command("faster", "&Faster", lambda: change_speed(1), ("Ctrl+.",), needs="clock"),
+        Command("slower", "S&lower", lambda: change_speed(-1), ("Ctrl+,",), needs="clock"),
+        Command("end_run", "&Stop", lambda: world().stop(), ("Shift+F5",), "stop"),
+        Command(
+            "new_script", "&New script…", lambda: space().script_panel().new(), icon="script-text-outline"
+        ),
+        Command(
+            "run_script", "Run or stop the s&cript", lambda: space().script_panel().run_or_stop(), ("F7",)
+        ),
+        Command(
+            "save_world_run",
+            "Sa&ve as a playtest…",
+            lambda: _save_run(space()),
+            icon="bookmark-plus-outline",
+            needs="run",
+        ),
+    ]
+
+
+def _save_run(space: WorldSpace) -> None:
+    document, world = space.document, space.document.simulating
+    world.set_running(False)
+    assert world.picture and world.picture.playthrough
+    picture, content = world.picture, world.played_on
+    usual = (
+        {"win": "A win", "loss": "A loss"}[picture.outcome.result]
+        if picture.outcome
+        else f"To tick {picture.tick}"
+    )
+    if save_as_playtest(space.editors, document, usual, content, world.picture.playthrough):
+        space.show_panel("Saved playtests")
+
+
+MENU = (
+    "run",
+    "rerun",
+    "run_from",
+    "tick",
+    "faster",
+    "slower",
+    "end_run",
+    None,
+    "new_script",
+    "run_script",
+    "save_world_run",
+)

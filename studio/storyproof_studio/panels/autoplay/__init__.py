@@ -1,1 +1,0 @@
-"""Thousands of random games, as charts."""

@@ -1,0 +1,188 @@
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from storyproof.base.wording import counted, humanized, quoted
+from storyproof.editing.fields import set_field
+from storyproof.editing.playtests import replace_coverage
+from storyproof.kinds.simulation.actions import END_WEEK
+from storyproof.kinds.simulation.state import WON
+from storyproof.kinds.story.proving.coverage_gaps import Gaps
+from storyproof.kinds.world.edits.scripts import script_place
+from storyproof.play.suite import Result, Suite
+from storyproof.runtime.playthrough import PLAYTESTS, Playtest, Playthrough
+from storyproof.runtime.tester_script import steps_in
+from storyproof.workers.proving import DEFAULT_BUDGET
+from storyproof_studio.document.document import Change, Document
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import STRETCH, EmptyState, boxed, button, chip, column, label, row
+from storyproof_studio.widgets.icons import icon, severity_icon
+from storyproof_studio.widgets.tables import Table
+
+_INVITATION = "A playtest is a saved run that tells you when an edit changes it. Save one while you play"
+_COVER = "Write playtests for every choice"
+_MOST_GAPS = 5
+
+
+def _verdict(playthrough: Playthrough) -> str:
+    state = (playthrough.expect or {}).get("state")
+    outcome = state.get("outcome") if isinstance(state, dict) else None
+    return "" if not outcome else ", won" if outcome == WON else ", lost"
+
+
+class Playtests(QStackedWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        # None if the story or its playtests have changed since they were last replayed.
+        self.suite: Suite | None = None
+        self._rows: list[Result] = []
+        self.table = Table("Playtests", 2)
+        self.table.itemActivated.connect(self._open)
+        self.table.itemSelectionChanged.connect(self._show_buttons)
+        self._summary = label(role="muted")
+        self._for_row: dict[str, QWidget] = {
+            "open": chip(
+                "Open", self._open, "Play it as far as the first step that differs.", "play-outline"
+            ),
+            "accept": chip(
+                "Accept", self._accept, "What happens now is right: expect that from now on.", "check"
+            ),
+            "delete": chip("Delete", self._delete, icon_name="trash-can-outline"),
+        }
+        tip = "It takes the place of the last set that was written this way."
+        tools = row(
+            chip("Replay all", self.replay_all, icon_name="playlist-play"),
+            *([] if document.kind != "story" else [chip(_COVER, self.cover, tip, "auto-fix")]),
+            STRETCH,
+            *self._for_row.values(),
+            spacing=theme.TIGHT,
+        )
+        if document.kind != "story":
+            self.addWidget(EmptyState("", f"{_INVITATION}."))
+        else:
+            self.addWidget(EmptyState("", f"{_INVITATION}, or:", button(_COVER, self.cover, "auto-fix")))
+        self.addWidget(
+            boxed(column(tools, self._summary, self.table, margin=theme.TIGHT, spacing=theme.TIGHT))
+        )
+        self._summary.setIndent(theme.GAP)
+        document.changed.connect(self._document_changed)
+        document.proving.changed.connect(self._show_summary)
+        self._show()
+
+    def replay_all(self) -> None:
+        if not self._document.content[PLAYTESTS]:
+            return
+        self.suite = self._document.ask_worker(self, "Replaying the playtests", "test")
+        self._show()
+        failing = next((number for number, each in enumerate(self._rows) if each.difference), None)
+        if failing is not None and (item := self.table.topLevelItem(failing)):
+            self.table.setCurrentItem(item)
+
+    def cover(self) -> None:
+        if answer := self._document.ask_worker(self, "Writing playtests", "cover", DEFAULT_BUDGET):
+            playthroughs, undecided = answer
+            self._document.edit("Write playtests", replace_coverage, playthroughs)
+            doubt = " Some questions are undecided, so choices may be left out." if undecided else ""
+            self._document.told.emit(f"Wrote {counted(len(playthroughs), 'playtest')}.{doubt}")
+            self.replay_all()
+
+    def _document_changed(self, change: Change) -> None:
+        if change.patch.within(PLAYTESTS) or (self.suite and change.is_mechanical):
+            self.suite = None
+            self._show()
+
+    def _show(self) -> None:
+        playtests = self._document.content[PLAYTESTS]
+        unplayed = (
+            Result(file, number, None, playtest.problem, playtest.problem is not None)
+            for file, playtest in sorted(playtests.items())
+            for number in range(len(playtest.playthroughs) or 1)
+        )
+        self._rows = self.suite.results if self.suite else list(unplayed)
+        self.table.clear()
+        for each in self._rows:
+            playthroughs = playtests[each.file].playthroughs
+            if each.difference:
+                self.table.add_row([self._name(each), each.difference], severity_icon("error"))
+                continue
+            playthrough = playthroughs[each.number]
+            words = counted(len(playthrough.actions), "choice")
+            if self._document.kind == "simulation":
+                words = counted(sum(action.id == END_WEEK for action in playthrough.actions), "week")
+                words += _verdict(playthrough)
+            words += ", from a hand-set state" * playthrough.is_hand_set
+            if self._document.is_world:
+                words = counted(sum(action.id != "advance" for action in playthrough.actions), "command")
+            if playthrough.script:
+                words = f"A script of {counted(len(list(steps_in(playthrough.script))), 'step')}"
+            mark = icon("check-circle", theme.GOOD) if self.suite else icon("circle-outline", theme.FAINT)
+            self.table.add_row(
+                [self._name(each), f"As before: {words}" if self.suite else words],
+                mark,
+                last_color=theme.MUTED,
+            )
+        self._show_summary()
+        self.setCurrentIndex(bool(self._rows))
+        self._show_buttons()
+
+    def _show_summary(self) -> None:
+        proving = self._document.proving
+        if self.suite is None:
+            self._summary.setText("Not replayed since the last change.")
+            return
+        if self._document.kind != "story":
+            self._summary.setText(self.suite.summary)
+            return
+        gaps = Gaps(self._document.content, self.suite, proving.report if proving.is_current else None)
+        missed = f"\nNot covered: {', '.join(lines)}." if (lines := gaps.lines(_MOST_GAPS)) else ""
+        self._summary.setText(f"{self.suite.summary} {gaps.verdict}".strip() + missed)
+
+    def _name(self, result: Result) -> str:
+        is_one_of_many = len(self._document.content[PLAYTESTS][result.file].playthroughs) > 1
+        return humanized(result.file.rpartition(".")[0]) + (
+            f" #{result.number + 1}" if is_one_of_many else ""
+        )
+
+    def _current(self) -> Result | None:
+        items = self.table.selectedItems()
+        return self._rows[self.table.indexOfTopLevelItem(items[0])] if items else None
+
+    def _show_buttons(self) -> None:
+        result = self._current()
+        is_readable = result is not None and not result.is_unreadable
+        self._for_row["open"].setEnabled(is_readable)
+        self._for_row["accept"].setEnabled(is_readable and result is not None and result.now is not None)
+        self._for_row["delete"].setEnabled(is_readable)
+
+    def _open(self) -> None:
+        if (result := self._current()) and not result.is_unreadable:
+            playthrough = self._document.content[PLAYTESTS][result.file].playthroughs[result.number]
+            by_hand = sum(result.step is not None and edit.after <= result.step for edit in playthrough.edits)
+            remark = f"The playtest {quoted(self._name(result))}. {result.difference or ''}"
+            if playthrough.script:
+                self._document.selection.reveal(script_place(result.file, result.number))
+                if result.difference and result.tick is not None:
+                    # One tick more, so that a step which fails is come to.
+                    self._document.simulating.load(
+                        playthrough, remark.strip(), result.tick + (result.now is None)
+                    )
+                return
+            if self._document.is_world:
+                self._document.simulating.load(playthrough, remark.strip(), result.tick)
+                return
+            self._document.playing.load(
+                playthrough, remark.strip(), None if result.step is None else result.step + by_hand
+            )
+
+    def _accept(self) -> None:
+        if (result := self._current()) and result.now:
+            self._replace(result, "Accept playtest", result.now)
+            self.replay_all()
+
+    def _delete(self) -> None:
+        if result := self._current():
+            self._replace(result, "Delete playtest")
+
+    def _replace(self, result: Result, title: str, *new: Playthrough) -> None:
+        old = self._document.content[PLAYTESTS][result.file].playthroughs
+        kept = (*old[: result.number], *new, *old[result.number + 1 :])
+        self._document.edit(title, set_field, PLAYTESTS.place(result.file), Playtest(kept) if kept else None)

@@ -1,0 +1,250 @@
+"""The records of a page as a table that sorts, and whose figures are edited in place."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from storyproof.base.errors import EditError
+from storyproof.editing.fields import set_field
+from storyproof.expressions.conditions import Comparison
+from storyproof.model.content import Place
+from storyproof.model.text_keys import text_keys
+from storyproof_studio.document.document import Document
+from storyproof_studio.records.cells import Figure
+from storyproof_studio.records.record_list import Listed
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import named, tooltip
+
+_Index = QModelIndex | QPersistentModelIndex
+_Role, _Flag, _Align = Qt.ItemDataRole, Qt.ItemFlag, Qt.AlignmentFlag
+_NARROWEST_NAME, _WIDEST_FIGURE = 150, 240
+
+
+class _Records(QAbstractTableModel):
+    """The rows are sorted when the header is clicked, and not again, so that none moves as it is edited."""
+
+    def __init__(self, document: Document, figures: Sequence[Figure], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.document, self.figures = document, figures
+        self.listed: list[Listed] = []
+        # For each row, its number among the listed.
+        self.order: list[int] = []
+
+    def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
+        return 1 + len(self.figures)
+
+    def figure(self, column: int) -> Figure | None:
+        return self.figures[column - 1] if column else None
+
+    def place(self, index: _Index) -> Place:
+        place, figure = self.listed[self.order[index.row()]].place, self.figure(index.column())
+        return place.at(figure.field) if figure else place
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        figure = self.figure(section) if orientation == Qt.Orientation.Horizontal else None
+        if role == _Role.ToolTipRole and figure:
+            return tooltip(f"{figure.about.title}. {figure.about.tip}".strip())
+        if role == _Role.TextAlignmentRole:
+            return _alignment(figure)
+        return (figure.title if figure else "Name") if role == _Role.DisplayRole else None
+
+    def flags(self, index: _Index) -> Qt.ItemFlag:
+        figure = self.figure(index.column())
+        if figure is None or figure.shape is Comparison:
+            return super().flags(index)
+        return super().flags(index) | (
+            _Flag.ItemIsUserCheckable if figure.shape is bool else _Flag.ItemIsEditable
+        )
+
+    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+        figure, content = self.figure(index.column()), self.document.content
+        if role in (_Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole):
+            words = (
+                figure.words(content, content.at(self.place(index)))
+                if figure
+                else " ".join(self.listed[self.order[index.row()]].words.split())
+            )
+            return tooltip(words) if role == _Role.ToolTipRole else words
+        if role == _Role.TextAlignmentRole:
+            return _alignment(figure)
+        if role == _Role.CheckStateRole and figure and figure.shape is bool:
+            return Qt.CheckState.Checked if content.at(self.place(index)) else Qt.CheckState.Unchecked
+        if role == _Role.ForegroundRole and figure and figure.is_out_of_range(content.at(self.place(index))):
+            return theme.ERROR
+        return None
+
+    def setData(self, index: _Index, value: Any, role: int = _Role.EditRole) -> bool:
+        figure, place, document = self.figure(index.column()), self.place(index), self.document
+        if figure is None or document.content.at(place.entry) is None:
+            return False
+        try:
+            if role == _Role.CheckStateRole:
+                value = not document.content.at(place)
+            elif not figure.is_picked:
+                value = figure.read(document.content, value)
+        except EditError as refusal:
+            document.told.emit(f"{figure.title} was left as it was. {refusal}")
+            return False
+        return bool(document.edit(f"Edit {figure.title.lower()}", set_field, place, value))
+
+    def arrange(self, listed: list[Listed], column: int, is_descending: bool) -> None:
+        figure, content = self.figure(column), self.document.content
+
+        def rank(number: int) -> Any:
+            each = listed[number]
+            first = figure.rank(content, content.at(each.place.at(figure.field))) if figure else 0
+            return first, each.words.casefold()
+
+        self.beginResetModel()
+        self.listed, self.order = listed, sorted(range(len(listed)), key=rank, reverse=is_descending)
+        self.endResetModel()
+
+
+def _alignment(figure: Figure | None) -> Qt.AlignmentFlag:
+    return _Align.AlignVCenter | (_Align.AlignRight if figure and figure.shape is int else _Align.AlignLeft)
+
+
+class _Editors(QStyledItemDelegate):
+    def __init__(self, records: _Records) -> None:
+        super().__init__(records)
+        self._records = records
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: _Index) -> QWidget:
+        figure = self._records.figure(index.column())
+        assert figure
+        if not figure.is_picked:
+            box = named(QLineEdit(parent), f"Cell: {figure.title}")
+            box.setStyleSheet("padding: 0 2px; border-radius: 0")
+            return box
+        combo = named(QComboBox(parent), f"Cell: {figure.title}")
+        content = self._records.document.content
+        for value, words in figure.options(content):
+            combo.addItem(words, value)
+        value = content.at(self._records.place(index))
+        combo.setCurrentIndex(0 if value is None else combo.findData(value))
+        combo.activated.connect(lambda: self.commitData.emit(combo))
+        combo.activated.connect(lambda: self.closeEditor.emit(combo))
+        return combo
+
+    def setEditorData(self, editor: QWidget, index: _Index) -> None:
+        if isinstance(editor, QLineEdit):
+            editor.setText(index.data(_Role.EditRole))
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: _Index) -> None:
+        if isinstance(editor, QLineEdit):
+            model.setData(index, editor.text())
+        elif isinstance(editor, QComboBox) and editor.currentIndex() >= 0:
+            model.setData(index, editor.currentData())
+
+
+class Grid(QTableView):
+    picked = Signal()
+    share = 2.15
+
+    def __init__(self, document: Document, figures: Sequence[Figure]) -> None:
+        super().__init__(showGrid=True, wordWrap=False, cornerButtonEnabled=False)
+        self._document, self._records = document, _Records(document, figures, self)
+        self.setModel(self._records)
+        self.setItemDelegate(_Editors(self._records))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setEditTriggers(self.editTriggers() | QTableView.EditTrigger.AnyKeyPressed)
+        self.setTabKeyNavigation(False)
+        self.setProperty("role", "records")
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + theme.PAD - 2)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setResizeContentsPrecision(100)
+        header.sortIndicatorChanged.connect(lambda: self._sort())
+        self.selectionModel().currentRowChanged.connect(self.picked)
+        self.activated.connect(self._open)
+        document.settling.connect(self._commit)
+        document.changed.connect(self._show_figures)
+
+    @property
+    def number(self) -> int:
+        row = self.currentIndex().row()
+        return self._records.order[row] if row >= 0 else -1
+
+    @property
+    def top(self) -> int:
+        return next(iter(self._records.order), -1)
+
+    def pick(self, number: int) -> None:
+        if number >= 0 and number != self.number:
+            row, column = self._records.order.index(number), max(self.currentIndex().column(), 0)
+            self.setCurrentIndex(self._records.index(row, column))
+
+    def show_records(self, listed: list[Listed]) -> None:
+        if [each.place for each in listed] == [each.place for each in self._records.listed]:
+            self._records.listed = listed
+        else:
+            self._arrange(listed)
+        self._show_figures()
+
+    def _arrange(self, listed: list[Listed]) -> None:
+        header = self.horizontalHeader()
+        is_descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        self._records.arrange(listed, header.sortIndicatorSection(), is_descending)
+
+    def _sort(self) -> None:
+        number = self.number
+        self._arrange(self._records.listed)
+        self.pick(number)
+
+    def _show_figures(self) -> None:
+        if self.isVisible():
+            for column in range(1, self._records.columnCount()):
+                header = self.fontMetrics().horizontalAdvance(self._records.figures[column - 1].title) + 30
+                cells = min(self.sizeHintForColumn(column) + theme.GAP, _WIDEST_FIGURE)
+                self.setColumnWidth(column, max(header, cells))
+            self.updateGeometries()
+            self.viewport().update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_figures()
+
+    def updateGeometries(self) -> None:
+        figures = self.horizontalHeader().length() - self.columnWidth(0)
+        self.setColumnWidth(0, max(self.viewport().width() - figures, _NARROWEST_NAME))
+        super().updateGeometries()
+
+    def _open(self, index: QModelIndex) -> None:
+        """What cannot be edited here is edited in the form."""
+        if index.flags() & _Flag.ItemIsEditable:
+            if self.state() != QTableView.State.EditingState:
+                self.edit(index)
+        elif not index.flags() & _Flag.ItemIsUserCheckable:
+            place = self._records.place(index)
+            first, _ = next(text_keys(self._document.content.at(place.entry)), ((), ""))
+            self._document.selection.reveal(place if place.path else place.at(*first))
+
+    def _commit(self) -> None:
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+            self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)

@@ -1,0 +1,44 @@
+"""The records of a page, as a plain list."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from storyproof.model.content import Place
+from storyproof_studio.widgets.icons import icon
+
+
+@dataclass(frozen=True)
+class Listed:
+    place: Place
+    words: str
+    icon: str
+
+
+class Listing(QListWidget):
+    picked = Signal()
+    # The room that it takes from the form, as a share of 4.
+    share = 1.0
+    # The number of the record in the first row.
+    top = 0
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.currentRowChanged.connect(self.picked)
+
+    @property
+    def number(self) -> int:
+        return self.currentRow()
+
+    def pick(self, number: int) -> None:
+        self.setCurrentRow(number)
+
+    def show_records(self, listed: list[Listed]) -> None:
+        while self.count() > len(listed):
+            self.takeItem(0)
+        for index, each in enumerate(listed):
+            item = self.item(index) or QListWidgetItem(self)
+            item.setText(each.words)
+            item.setIcon(icon(each.icon))

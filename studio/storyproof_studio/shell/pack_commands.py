@@ -1,0 +1,143 @@
+"""The translator's commands."""
+
+from collections.abc import Callable
+
+from storyproof.base.wording import counted, quoted
+from storyproof.packs.stack import apply_packs
+from storyproof.text.placeholders import sketch
+from storyproof.workers import proving
+from storyproof_studio.document.document import Document
+from storyproof_studio.files.project_files import Files
+from storyproof_studio.shell.command import Command
+from storyproof_studio.shell.reskin_window import reskin
+from storyproof_studio.shell.workspace import Workspace
+from storyproof_studio.strings import exchange, pack_dialogs, word_dialogs
+from storyproof_studio.strings.editor import StringsEditor
+from storyproof_studio.widgets.dialogs import tell
+
+
+def translating_commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
+    def for_pack(name: str, title: str, run: Callable[[StringsEditor], object], *keys: str) -> Command:
+        return Command(name, title, lambda: run(space().strings), keys, needs="pack")
+
+    def for_line(name: str, title: str, run: Callable[[StringsEditor], object], *keys: str) -> Command:
+        return Command(name, title, lambda: run(space().strings), keys, needs="line")
+
+    def new_pack() -> None:
+        space().show_view("strings")
+        if pack_dialogs.new_pack(space().editors, space().document):
+            space().strings.line.target.take_focus()
+
+    return [
+        Command("new_pack", "&New pack…", new_pack),
+        for_pack(
+            "pack_settings",
+            "Pack s&ettings…",
+            lambda it: pack_dialogs.pack_settings(it, it.sheet.document, it.sheet.pack_id),
+        ),
+        for_pack(
+            "reskin", "Change its recor&ds…", lambda it: reskin(it, it.sheet.document, it.sheet.pack_id)
+        ),
+        for_pack("next_pack", "Ne&xt pack", StringsEditor.next_pack, "Ctrl+]"),
+        for_pack("glossary", "Gl&ossary…", lambda it: word_dialogs.edit_glossary(it, it.sheet)),
+        for_pack("replace", "Find and repl&ace…", _replace, "Ctrl+H"),
+        for_pack(
+            "import_strings",
+            "&Import translations…",
+            lambda it: exchange.choose_import(it, it.sheet, files.folder),
+        ),
+        for_pack(
+            "export_strings",
+            "Export the &lines…",
+            lambda it: exchange.export_pack(it, it.sheet, files.folder),
+        ),
+        for_line(
+            "save_line",
+            "&Save and next",
+            lambda it: it.mark("Mark as translated", None),
+            "Ctrl+Return",
+            "Ctrl+Enter",
+        ),
+        for_line(
+            "review_line",
+            "&Reviewed, and next",
+            lambda it: it.mark("Mark as reviewed", "reviewed"),
+            "Ctrl+Shift+Return",
+            "Ctrl+Shift+Enter",
+        ),
+        for_line("still_correct", "Still &correct", lambda it: it.mark("Still correct", None), "F4"),
+        for_line(
+            "draft_line",
+            "&Back to draft",
+            lambda it: it.mark("Mark as a draft", "draft", go_on=False),
+            "Ctrl+Shift+U",
+        ),
+        for_line("clear_line", "Clear t&he translation", StringsEditor.clear_lines, "Ctrl+Shift+Del"),
+        for_line("next_line", "Nex&t line", lambda it: it.step(1), "Alt+Down"),
+        for_line("previous_line", "Pre&vious line", lambda it: it.step(-1), "Alt+Up"),
+        for_line("copy_source", "Cop&y the source", StringsEditor.copy_source, "Ctrl+Shift+C"),
+        for_line("placeholder", "Insert a &placeholder", lambda it: it.line.insert_placeholder(), "Ctrl+P"),
+        for_line("forms", "Plural and select &forms…", lambda it: it.line.offer_forms(), "Ctrl+J"),
+        for_line("dismiss", "Dis&miss the first check", StringsEditor.dismiss_check, "Ctrl+Shift+K"),
+        for_line("show_in_game", "Show in &game", _show_in_game, "Ctrl+G"),
+    ]
+
+
+def _replace(editor: StringsEditor) -> None:
+    word_dialogs.find_and_replace(editor, editor.sheet)
+    # In the filter's box, Undo would take back what was typed there instead.
+    editor.line.target.take_focus()
+
+
+def _show_in_game(editor: StringsEditor) -> None:
+    sheet, document = editor.sheet, editor.sheet.document
+    content, pack_id, key = sheet.content, sheet.pack_id, sheet.key
+    found = document.work(
+        editor,
+        "Finding a way to the line",
+        lambda worker, progress: proving.sighting(worker, apply_packs(content, [pack_id]), key, progress),
+    )
+    if found is None:
+        return
+    if found.route:
+        is_draft = sheet.entry.text and sheet.entry.state == "draft"
+        draft = " A draft is played once Save and next confirms it." if is_draft else ""
+        line = quoted(sketch(sheet.source or sheet.entry.text), 40)
+        moves = counted(len(found.route.actions), "choice" if document.kind == "story" else "move")
+        if document.is_world:
+            document.simulating.load(found.route, f"A real route to {line}.{draft}", pack_id=pack_id)
+        else:
+            remark = f"A real route to {line}: {moves}.{draft}"
+            document.playing.load(found.route, remark, pack_id=pack_id, takes_keys=False)
+    elif document.kind == "story":
+        tell(editor, "No player reads this line" if found.is_proved else "No route was found", found.reason)
+    else:
+        _go_on_in(document, pack_id)
+        if found.reason:
+            document.told.emit(f"{found.reason} The game is in this pack, for you to look.")
+
+
+def _go_on_in(document: Document, pack_id: str) -> None:
+    if document.is_world:
+        document.simulating.switch_pack(pack_id)
+        document.simulating.began.emit()
+    else:
+        document.playing.switch_pack(pack_id)
+        document.playing.began.emit() if document.playing.is_wanted else document.playing.start()
+
+
+MENU = (
+    *(
+        "save_line",
+        "review_line",
+        "still_correct",
+        "draft_line",
+        "clear_line",
+        "next_line",
+        "previous_line",
+        None,
+    ),
+    *("copy_source", "placeholder", "forms", "dismiss", "show_in_game", None),
+    *("replace", "glossary", "import_strings", "export_strings", None),
+    *("new_pack", "pack_settings", "reskin", "next_pack"),
+)

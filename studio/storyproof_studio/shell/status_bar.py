@@ -1,0 +1,134 @@
+"""The status bar: what just happened, and what the checks say."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QStatusBar, QStyle, QStyleOption, QToolButton
+
+from storyproof.base.wording import counted
+from storyproof.editing.text_index import words_in
+from storyproof.kinds import is_story, is_world
+from storyproof.kinds.simulation.schema import SETTINGS
+from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.world.schema import WORLD
+from storyproof.model.findings import tally
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import icon_button, label, tooltip
+from storyproof_studio.widgets.icons import icon, severity_icon
+
+if TYPE_CHECKING:
+    from storyproof_studio.document.document import Document
+    from storyproof_studio.document.live_checks import Checker, Proving
+
+_MESSAGE_MS = 8000
+_FIRST_STEPS = {
+    "story": "Drag from a dot to link. Right-drag to move the view.",
+    "world": "Pick from the palette and paint. Right-drag to move the view.",
+    "simulation": "Type over a figure in the table to change it. F5 plays, and F9 runs the bots.",
+}
+
+
+class StatusBar(QStatusBar):
+    problems_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._document: Document | None = None
+        self._size = label(role="muted", wrap=False)
+        self._size.setAccessibleName("The size of the project")
+        self.verdict = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.verdict.setToolTip("Show the problems")
+        self.verdict.clicked.connect(self.problems_wanted)
+        self.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
+        self.addPermanentWidget(self._size)
+        self.proof = label(wrap=False)
+        self.proof.setAccessibleName("What has been proved")
+        self._stop = icon_button(
+            "close", "Stop proving", lambda: self._document.proving.cancel() if self._document else None
+        )
+        for widget in (self.verdict, self.proof, self._stop):
+            self.addPermanentWidget(widget)
+        self.messageChanged.connect(lambda message: self.setToolTip(tooltip(message)))
+
+    def _room(self) -> QRect:
+        return QRect(theme.GAP, 0, self._size.x() - theme.GAP - theme.WIDE, self.height())
+
+    def message_as_shown(self) -> str:
+        line = " ".join(self.currentMessage().split())
+        return self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, self._room().width())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt's own cuts a long message off in the middle of a letter."""
+        option = QStyleOption()
+        option.initFrom(self)
+        with QPainter(self) as painter:
+            self.style().drawPrimitive(QStyle.PrimitiveElement.PE_PanelStatusBar, option, painter, self)
+            painter.setPen(theme.MUTED)
+            painter.drawText(self._room(), Qt.AlignmentFlag.AlignVCenter, self.message_as_shown())
+
+    def attach(self, document: Document | None) -> None:
+        self._document = document
+        self.setVisible(document is not None)
+        self.clearMessage()
+        if document:
+            document.told.connect(lambda sentence: self.showMessage(sentence, _MESSAGE_MS))
+            document.checker.changed.connect(self._show_verdict)
+            document.proving.changed.connect(self._show_verdict)
+            self.showMessage(f"{_FIRST_STEPS[document.kind]} F1 shows more.", 2 * _MESSAGE_MS)
+            self._show_verdict()
+            document.changed.connect(self._show_size)
+            document.selection.changed.connect(self._show_size)
+            self._show_size()
+
+    def _show_size(self) -> None:
+        if (document := self._document) is None:
+            return
+        content, selected = document.content, document.selection.nodes
+        if world := content[WORLD].get(""):
+            self._size.setText(f"{world.width} × {world.height} tiles")
+            return
+        if rules := content[SETTINGS].get(""):
+            self._size.setText(f"{counted(rules.weeks, 'week')} · {counted(document.texts.words, 'word')}")
+            return
+        parts = [counted(len(content[NODES]), "node")] * bool(content[NODES])
+        parts.append(counted(document.texts.words, "word"))
+        if selected and len(selected) < len(content[NODES]):
+            parts.append(f"{words_in(content, selected):,} {'here' if len(selected) == 1 else 'selected'}")
+        self._size.setText(" · ".join(parts))
+
+    def _show_verdict(self) -> None:
+        if self._document is None:
+            return
+        checker, proving = self._document.checker, self._document.proving
+        findings = proving.findings()
+        self.proof.setText(_proof_words(checker, proving))
+        self.proof.setEnabled(proving.is_current or proving.is_running)
+        self._stop.setToolTip("Stop proving" if is_story(checker.content) else "Stop these runs")
+        self._stop.setVisible(proving.is_running)
+        if checker.is_current and not findings and not is_story(checker.content):
+            # A green tick would pass for a proof, and only stories are proved.
+            self.verdict.setIcon(icon("eye-outline"))
+            self.verdict.setText("No problems found")
+        elif checker.is_current:
+            worst = severity_icon(findings[0].severity) if findings else icon("check-circle", theme.GOOD)
+            self.verdict.setIcon(worst)
+            self.verdict.setText(tally(findings).capitalize())
+        else:
+            self.verdict.setIcon(icon("timer-sand") if checker.is_busy else severity_icon("warning"))
+            self.verdict.setText("Checking…" if checker.is_busy else "Not checked")
+
+
+def _proof_words(checker: Checker, proving: Proving) -> str:
+    report = proving.report
+    if proving.is_running and not is_story(checker.content):
+        return "Observing runs…" if is_world(checker.content) else "Bots are playing…"
+    if proving.is_running:
+        left = len(report.proof["undecided"]) if report and proving.is_current else 0
+        return f"Proving: {counted(left, 'question')} left" if left else "Proving…"
+    if report:
+        return report.summary
+    verb = "proved" if is_story(checker.content) else "run"
+    return f"Nothing is {verb} until the errors are mended" if checker.is_current else ""

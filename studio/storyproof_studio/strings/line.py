@@ -1,0 +1,188 @@
+"""The line that is being translated."""
+
+import html
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QMenu, QSplitter
+
+from storyproof.base.wording import listed
+from storyproof.model.content import STRINGS
+from storyproof.model.envelope import campaign_locale
+from storyproof.packs import edits
+from storyproof.packs.plural_forms import Forms, in_forms, split_forms
+from storyproof.text.languages import is_right_to_left
+from storyproof.text.placeholders import syntax_spans
+from storyproof_studio.strings.advice import Advice
+from storyproof_studio.strings.aids import Aids
+from storyproof_studio.strings.status_icons import STATUS_LOOKS
+from storyproof_studio.strings.target import Target
+from storyproof_studio.strings.view_state import StringsState
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import (
+    STRETCH,
+    boxed,
+    button,
+    caption,
+    chip,
+    column,
+    label,
+    row,
+    rule,
+    scrolling,
+)
+from storyproof_studio.widgets.prose import changes_html, directed, rich_label
+
+_FALLS_BACK = {"missing": " · players read the source", "draft": " · players do not see it yet"}
+
+
+def _source_html(text: str) -> str:
+    """The words stand out from the syntax round them."""
+    parts, position = [], 0
+    for start, end in sorted(syntax_spans(text)):
+        parts += [html.escape(text[position:start]), f"<span style='color: {theme.ACCENT.name()}'>"]
+        parts += [html.escape(text[start:end]), "</span>"]
+        position = end
+    return "".join(parts) + html.escape(text[position:])
+
+
+def _called(sheet: StringsState, name: str) -> str:
+    words = sheet.content[STRINGS].get(sheet.table.texts_in[sheet.pack_id].printable[name].label_key, name)
+    return name if words.casefold() == name.casefold() else f"{words} ({name})"
+
+
+class LineEditor(QSplitter):
+    def __init__(self, sheet: StringsState, do: Callable[[str], None]) -> None:
+        """`do` runs one of the window's commands."""
+        super().__init__(childrenCollapsible=False)
+        self._sheet = sheet
+        self.context = rich_label()
+        self.source = rich_label(font=theme.prose_font(1.1))
+        self.source.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.source.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.changes = rich_label()
+        still = chip("Still correct (F4)", lambda: do("still_correct"), icon_name="check")
+        said = row(label("The source has changed since this was translated.", "muted"), still)
+        said.setStretch(0, 1)
+        self._stale = boxed(column(said, self.changes, margin=theme.GAP, spacing=0), "notice")
+        self.target, self.advice = Target(sheet), Advice(sheet)
+        self.aids = Aids(sheet, self.target.insert, lambda: do("glossary"))
+        self.status = label(role="muted")
+        self._forms = chip(
+            "Forms", lambda: do("forms"), "Plural and select forms (Ctrl+J)", "format-list-group"
+        )
+        self._placeholder = chip(
+            "Placeholder", lambda: do("placeholder"), "Insert the next one (Ctrl+P)", "code-braces"
+        )
+        save = button("Save and next", lambda: do("save_line"), primary=True)
+        save.setToolTip("Ctrl+Enter")
+        tools = row(
+            self.status,
+            self._placeholder,
+            self._forms,
+            chip("Show in game", lambda: do("show_in_game"), "Ctrl+G", "play-outline"),
+            chip(
+                "Reviewed",
+                lambda: do("review_line"),
+                "Mark it reviewed and go on (Ctrl+Shift+Enter)",
+                "check-all",
+            ),
+            save,
+            margin=theme.TIGHT + 2,
+            spacing=theme.TIGHT,
+        )
+        tools.setStretch(0, 1)
+        parts = self.context, self.source, self._stale, self.target, self.advice, STRETCH
+        self._page = scrolling(boxed(column(*parts, margin=theme.PAD)))
+        self.addWidget(boxed(column(self._page, rule(), tools, spacing=0)))
+        self.addWidget(scrolling(self.aids))
+        self.setSizes([720, 300])
+        sheet.moved.connect(self._show_line)
+        sheet.edited.connect(self._refresh)
+
+    def _show_line(self) -> None:
+        sheet = self._sheet
+        self.setEnabled(sheet.row is not None)
+        self.setVisible(sheet.row is not None)
+        if sheet.row is not None:
+            self.target.is_raw = False
+            self._refresh(None)
+            self._page.verticalScrollBar().setValue(0)
+
+    def _refresh(self, origin: object) -> None:
+        sheet = self._sheet
+        if sheet.row is None:
+            return
+        if origin is not self.target:
+            self._show_source(sheet.row)
+            self.target.refresh()
+            if origin is not self.aids:
+                self.aids.show_line()
+        self._stale.setVisible(sheet.status == "stale")
+        status = sheet.status
+        self.status.setText(
+            STATUS_LOOKS[status].title + _FALLS_BACK.get(status, " · AI-drafted" * sheet.entry.drafted)
+            if status
+            else "Cleared"
+        )
+        self.advice.refresh()
+        self.aids.refresh(origin)
+
+    def _show_source(self, row: int) -> None:
+        sheet = self._sheet
+        context, source = sheet.table.context(row), sheet.source or sheet.entry.source
+        details = [context.role, *([f"said by {context.speaker}"] if context.speaker else [])]
+        details += [f"after {listed(context.leads_here)}"] if context.leads_here else []
+        self.context.setText(
+            f"<b>{html.escape(context.scene)}</b> "
+            f"<span style='color: {theme.MUTED.name()}'>· {html.escape(' · '.join(details))}</span>"
+        )
+        shown = _source_html(source or "This line is the pack's own, and has no source." * bool(sheet.status))
+        mirrored = is_right_to_left(campaign_locale(sheet.content))
+        self.source.setText(directed(f"<span style='white-space: pre-wrap'>{shown}</span>", mirrored))
+        if sheet.status == "stale":
+            self.changes.setText(directed(changes_html(sheet.entry.source, source), mirrored))
+        self._placeholder.setEnabled("{" in source)
+        self._forms.setEnabled(sheet.table.lines[row].has_placeholders)
+
+    def hidden_height(self) -> int:
+        return self._page.verticalScrollBar().maximum()
+
+    def insert_placeholder(self) -> None:
+        if placeholder := self.target.next_placeholder():
+            self.target.insert(placeholder)
+        else:
+            self._sheet.document.told.emit("This line has no placeholder.")
+
+    def offer_forms(self) -> None:
+        sheet = self._sheet
+        if not self._forms.isEnabled():
+            return
+        printable, text = sheet.table.texts_in[sheet.pack_id].printable, sheet.entry.text
+        used = {each.name for each in split_forms(text) if isinstance(each, Forms)}
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for name in sorted(printable.keys() - used, key=lambda each: (f"{{{each}" not in sheet.source, each)):
+            sort = "A form for each value of" if printable[name].values else "Plural forms by"
+            formed = in_forms(text, name, sheet.pack.locale, printable)
+            menu.addAction(
+                caption(f"{sort} {_called(sheet, name)}"),
+                partial(sheet.edit, "Add forms", edits.translate, sheet.key, formed),
+            )
+        menu.addSeparator()
+        raw = menu.addAction("Edit as one text", self._toggle_raw)
+        raw.setCheckable(True)
+        raw.setChecked(self.target.is_raw)
+        raw.setVisible(self.target.is_raw or len(self.target.boxes) > 1 or not printable.keys() - used)
+        menu.setActiveAction(menu.actions()[0] if printable.keys() - used else raw)
+        menu.popup(self._forms.mapToGlobal(self._forms.rect().topLeft()))
+
+    def _toggle_raw(self) -> None:
+        self.target.is_raw = not self.target.is_raw
+        self.target.refresh()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._show_line()

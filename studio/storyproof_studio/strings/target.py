@@ -1,0 +1,156 @@
+"""The translation's boxes: one, or one for each form of its plurals and selects."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from storyproof.packs import edits
+from storyproof.packs.plural_forms import (
+    Forms,
+    Piece,
+    blank_like,
+    form_label,
+    join_forms,
+    placeholders_in,
+    split_forms,
+    with_all_forms,
+)
+from storyproof.packs.schema import PACKS
+from storyproof.text.languages import is_right_to_left
+from storyproof_studio.forms.spellcheck import SpeltProse
+from storyproof_studio.strings.view_state import StringsState
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import clear, label
+from storyproof_studio.widgets.text_box import TextBox
+
+
+class Target(QWidget):
+    def __init__(self, sheet: StringsState) -> None:
+        super().__init__()
+        self.setAccessibleName("The line in this pack")
+        self._sheet = sheet
+        # Whether forms are shown as they are written, braces and all.
+        self.is_raw = False
+        self.boxes: list[TextBox] = []
+        self._pieces: list[Piece] = []
+        self._shape: object = None
+        self._run: object = None
+        self._last_used = 0
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(theme.TIGHT)
+        self._grid.setColumnStretch(1, 1)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """It takes the keys only to keep its boxes' place in the order of Tab."""
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.focusNextPrevChild(event.reason() == Qt.FocusReason.TabFocusReason)
+
+    def refresh(self) -> None:
+        sheet = self._sheet
+        text, locale = sheet.entry.text, sheet.pack.locale
+        printable = sheet.table.texts_in[sheet.pack_id].printable
+        pieces = [text] if self.is_raw else split_forms(text) if text else blank_like(sheet.source)
+        self._pieces = [
+            each if isinstance(each, str) else with_all_forms(each, locale, printable) for each in pieces
+        ]
+        self._run = self, object()
+        slots = [
+            (index, selector)
+            for index, piece in enumerate(self._pieces)
+            for selector in (piece.cases if isinstance(piece, Forms) else [None])
+        ]
+        names = [self._name(*slot) for slot in slots]
+        if (shape := (slots, names)) != self._shape:
+            self._shape = shape
+            self._build(slots, names)
+        below = sheet.table.inherited(sheet.pack_id, sheet.key)
+        for box, (index, selector) in zip(self.boxes, slots, strict=True):
+            piece = self._pieces[index]
+            box.set_right_to_left(is_right_to_left(locale))
+            box.show_text(piece if isinstance(piece, str) else piece.cases[selector or ""] or "")
+            whole = below[1].text if below else "Type the translation"
+            box.setPlaceholderText(self._in_source(index, selector) if len(slots) > 1 else whole)
+
+    def _locale(self) -> str:
+        pack = self._sheet.content[PACKS].get(self._sheet.pack_id)
+        return pack.locale if pack else ""
+
+    def _in_source(self, index: int, selector: str | None) -> str:
+        """What the source says in the same place, if it is built the same way."""
+        pieces = split_forms(self._sheet.source)
+        piece = pieces[index] if len(pieces) == len(self._pieces) else ""
+        return (
+            piece
+            if isinstance(piece, str)
+            else piece.cases.get(selector or "", piece.cases.get("other")) or ""
+        )
+
+    def _name(self, index: int, selector: str | None) -> str:
+        piece = self._pieces[index]
+        if isinstance(piece, Forms):
+            return f"{piece.name}: {form_label(piece, selector or '', self._sheet.pack.locale)}"
+        last = len(self._pieces) - 1
+        return (
+            "Translation" if not last else "Before" if not index else "After" if index == last else "Between"
+        )
+
+    def _build(self, slots: list[tuple[int, str | None]], names: list[str]) -> None:
+        had_keys = self.isAncestorOf(self.window().focusWidget() or self.window())
+        if had_keys:
+            self.setFocus()
+        clear(self._grid)
+        self.boxes, self._last_used = [], 0
+        before: QWidget = self
+        for number, (slot, name) in enumerate(zip(slots, names, strict=True)):
+            box = TextBox(name, lines=2 if len(slots) == 1 else 1, is_prose=True)
+            box.setFont(theme.prose_font(1.1))
+            SpeltProse(box, self._sheet.document, self._locale)
+            box.edited.connect(partial(self._typed, box, *slot))
+            box.entered.connect(partial(setattr, self, "_last_used", number))
+            if len(slots) > 1:
+                words = label(name, "" if slot[1] else "muted", wrap=False)
+                words.setContentsMargins(0, theme.TIGHT + 2, 0, 0)
+                self._grid.addWidget(words, number, 0, Qt.AlignmentFlag.AlignTop)
+            self._grid.addWidget(box, number, int(len(slots) > 1), 1, 1 if len(slots) > 1 else 2)
+            QWidget.setTabOrder(before, box)
+            self.boxes.append(before := box)
+            box.show()
+        if had_keys:
+            self.take_focus()
+
+    def _typed(self, box: TextBox, index: int, selector: str | None) -> None:
+        piece = self._pieces[index]
+        if isinstance(piece, Forms):
+            piece.cases[selector or ""] = box.text() or None
+        else:
+            self._pieces[index] = box.text()
+        self._sheet.edit(
+            "Translate", edits.translate, self._sheet.key, join_forms(self._pieces), run=self._run
+        )
+
+    def take_focus(self) -> None:
+        if self.boxes:
+            self.boxes[self._last_used].setFocus()
+
+    def insert(self, words: str) -> None:
+        self.take_focus()
+        self.boxes[self._last_used].insertPlainText(words)
+
+    def next_placeholder(self) -> str | None:
+        """The first of the source's that is not there yet, or else its first."""
+        box, piece = self.boxes[self._last_used], self._piece_of(self._last_used)
+        counted = f"{{{piece.name}}}" if isinstance(piece, Forms) and piece.style == "plural" else None
+        wanted = ["#"] * bool(counted) + [
+            each for each in placeholders_in(self._sheet.source) if each != counted
+        ]
+        have = box.text() if isinstance(piece, Forms) else self._sheet.entry.text
+        return next((each for each in wanted if each not in have), wanted[0] if wanted else None)
+
+    def _piece_of(self, number: int) -> Piece:
+        return [each for each in self._pieces for _ in (each.cases if isinstance(each, Forms) else [0])][
+            number
+        ]

@@ -1,0 +1,86 @@
+import functools
+import random
+import re
+
+import pytest
+
+from storyproof.base.errors import EditError
+from storyproof.base.json_text import dump_json
+from storyproof.editing.fields import set_field
+from storyproof.editing.text_index import TextIndex
+from storyproof.kinds.story.checks import check_story
+from storyproof.kinds.story.checks.cache import CheckCache
+from storyproof.kinds.story.edits.positions import place_unplaced
+from storyproof.kinds.story.schema import NODES, VARIABLES
+from storyproof.model.content import STRINGS
+from storyproof.model.patch import Patch
+from storyproof.project.editor_file import write_editor_state
+from tests.support.damage import opened
+from tests.support.edits import random_edit
+from tests.support.generated import random_story
+from tests.support.stories import content_of, flag, story, text_of
+
+
+def files(content):
+    return text_of(content), dump_json(write_editor_state(content))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_sequence_of_edits_undoes_and_redoes_exactly(seed):
+    rng, content = random.Random(seed), content_of(random_story(seed))
+    first = content = place_unplaced(content).apply(content)
+    index, patches, history = TextIndex(content), [], [files(content)]
+    for _ in range(50):
+        patches.append(random_edit(rng, content))
+        content = patches[-1].apply(content)
+        index.update(patches[-1])
+        history.append(files(content))
+    assert sum(map(bool, patches)) > 30
+
+    last = content
+    for patch, expected in zip(reversed(patches), reversed(history[:-1]), strict=True):
+        content = patch.inverse().apply(content)
+        assert files(content) == expected
+    assert content == first
+    for patch, expected in zip(patches, history[1:], strict=True):
+        content = patch.apply(content)
+        assert files(content) == expected
+
+    whole = functools.reduce(Patch.then, patches)
+    assert whole.apply(first) == last == Patch.between(first, last).apply(first)
+    assert whole.inverse().apply(last) == first
+    assert text_of(content_of(text_of(last))) == text_of(last)
+    fresh = TextIndex(last)
+    assert index.words == fresh.words
+    assert all(
+        sorted(index.users(key), key=repr) == sorted(fresh.users(key), key=repr) for key in last[STRINGS]
+    )
+    for key in last[STRINGS].keys() - first[STRINGS].keys():
+        assert re.fullmatch(r"[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*){1,2}", key)
+
+
+def test_changing_1_to_true_is_a_change():
+    content = content_of(story(variables={"lamp": flag(1)}))
+    mended = set_field(content, VARIABLES.place("lamp", "initial"), True).apply(content)
+    assert mended[VARIABLES]["lamp"].initial is True
+
+
+def test_a_patch_made_from_other_content_is_refused():
+    content = content_of(story())
+    patch = set_field(content, STRINGS.place("start"), "Mine")
+    with pytest.raises(EditError):
+        patch.apply(set_field(content, STRINGS.place("start"), "Theirs").apply(content))
+
+
+def test_a_checker_that_remembers_finds_what_a_fresh_one_does():
+    contents = [content_of(random_story(seed)) for seed in range(25)]
+    for seed, content in enumerate([*contents, *(each for _, each in opened(range(25)))]):
+        rng, memory = random.Random(seed), CheckCache()
+        content = place_unplaced(content).apply(content)
+        for _ in range(40):
+            patch = random_edit(rng, content) if rng.random() < 0.8 else Patch()
+            edited = patch.apply(content)
+            assert check_story(edited, 2, memory) == check_story(edited, 2), seed
+            # Half of them are undone, which takes away what others have come to use.
+            content = rng.choice([content, edited])
+        assert memory.nodes.keys() <= edited[NODES].keys()
