@@ -20,7 +20,38 @@ from tests.support.stories import ROOT, SAMPLE
 from tests.support.worlds import Game, lane
 
 API = (ROOT / "docs/api.md").read_text("utf-8")
-EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/embedding.md").read_text("utf-8"), re.DOTALL)
+EXAMPLES = re.findall(
+    r"```python\n(.*?)```", (ROOT / "docs/developing/embedding.md").read_text("utf-8"), re.DOTALL
+)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def prose_of(page):
+    return re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+
+
+def links_of(page):
+    """Each relative link or image of a page, as the path that it leads to and its anchor."""
+    without_code = re.sub(r"`[^`\n]*`", "", prose_of(page))
+    for address in re.findall(r"\]\((?!\w+:)([^)]*)\)", without_code):
+        path, _, anchor = address.partition("#")
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def anchors_of(page):
+    """The anchors that GitHub gives to a page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_relative_link_and_anchor_resolves():
+    broken = [
+        f"{page}: {target}#{anchor}"
+        for page in PAGES
+        for target, anchor in links_of(page)
+        if not target.exists() or (anchor and anchor not in anchors_of(target))
+    ]
+    assert broken == []
 
 
 def test_the_example_with_saves_goes_on_where_it_stopped(tmp_path):
@@ -51,7 +82,7 @@ def test_every_field_action_and_refusal_of_a_world_is_documented():
             r"\w+",
             "".join(
                 (ROOT / f"docs/{each}.md").read_text("utf-8")
-                for each in ("worlds", "adventures", "fields", "scripts")
+                for each in ("worlds/worlds", "worlds/adventures", "worlds/fields", "testing/scripts")
             ),
         )
     )
@@ -74,11 +105,11 @@ def test_every_field_action_and_refusal_of_a_world_is_documented():
 
 def test_every_public_name_and_finding_code_is_documented():
     assert [name for name in storyproof.__all__ if f"`{name}" not in API] == []
-    findings = (ROOT / "docs/findings.md").read_text("utf-8")
+    findings = (ROOT / "docs/reference/findings.md").read_text("utf-8")
     assert [code for code in catalogue() if f"`{code}`" not in findings] == []
 
 
 def test_every_benchmark_that_the_manual_names_can_be_imported():
-    names = set(re.findall(r"(benchmarks\.\w+)", (ROOT / "docs/performance.md").read_text("utf-8")))
+    names = set(re.findall(r"(benchmarks\.\w+)", (ROOT / "docs/reference/performance.md").read_text("utf-8")))
     assert names
     subprocess.run([sys.executable, "-c", f"import {', '.join(names)}"], cwd=ROOT, check=True)

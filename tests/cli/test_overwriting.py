@@ -42,7 +42,7 @@ def test_on_a_terminal_it_asks(ferry, tmp_path, answer, status):
 
 
 def test_the_commands_in_the_manual_spare_the_original(tmp_path):
-    lines = (ROOT / "docs/twine.md").read_text("utf-8").splitlines()
+    lines = (ROOT / "docs/writing/twine.md").read_text("utf-8").splitlines()
     first, *_, last = (line.split()[1:] for line in lines[:12] if line.startswith("    storyproof "))
     original = saved(":: Start\nHello. [[End]]\n\n:: End\nBye.\n", tmp_path / first[1])
     before = original.read_bytes()

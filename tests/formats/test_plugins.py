@@ -45,7 +45,7 @@ def with_broken(tmp_path):
 
 
 def test_the_documented_plugin_reads_and_writes(tmp_path):
-    page = (ROOT / "docs/plugins.md").read_text("utf-8")
+    page = (ROOT / "docs/developing/plugins.md").read_text("utf-8")
     options = install(tmp_path, "pages", {"pages": re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0]})
     (tmp_path / "tale.pages").write_text("Once.\r\n\r\nTwice.\r\n", "utf-16", newline="")
     assert run("import", "tale.pages", "tale", **options).stdout == "Imported 2 nodes into tale.\n"

@@ -1,4 +1,4 @@
-"""The steps of docs/tutorial-tester.md."""
+"""The steps of docs/testing/tutorial.md."""
 
 from PySide6.QtGui import QGuiApplication
 

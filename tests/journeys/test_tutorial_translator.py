@@ -1,4 +1,4 @@
-"""The steps of docs/tutorial-translator.md."""
+"""The steps of docs/translating/tutorial.md."""
 
 import openpyxl
 

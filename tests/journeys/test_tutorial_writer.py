@@ -1,4 +1,4 @@
-"""The steps of docs/tutorial-writer.md."""
+"""The steps of docs/writing/tutorial.md."""
 
 import storyproof
 from storyproof.kinds.story.schema import NODES

@@ -112,7 +112,9 @@ def test_a_worker_plays_and_says_when_its_time_ran_out():
 
 
 def test_every_field_action_and_refusal_is_documented():
-    words = set(re.findall(r"\w+(?:\.\w+)?|\w+", text := (ROOT / "docs/simulations.md").read_text("utf-8")))
+    words = set(
+        re.findall(r"\w+(?:\.\w+)?|\w+", text := (ROOT / "docs/worlds/simulations.md").read_text("utf-8"))
+    )
     records = [each for each in vars(schema).values() if isinstance(each, type) and issubclass(each, Record)]
     fields = {name for each in records for name in fields_of(each).values()}
     wanted = {*fields, *schema.TABLES, *ACTIONS, *VERBS, *REFUSALS, *PREFIXES, *DIALECT.bare_fields}
