@@ -11,7 +11,7 @@ from storyproof.packs.line_checks import LineChecks
 from storyproof.packs.search import word_changes
 from storyproof.packs.stack import apply_packs
 from storyproof.packs.string_table import StringTable
-from storyproof.play.line_search import can_be_glimpsed, glimpse
+from storyproof.play.line_search import find_line_in_play, needs_play
 from storyproof.play.replay import play
 from storyproof.project.folder import open_project
 from storyproof.validation.validator import playable_campaign
@@ -44,19 +44,17 @@ def translated(content, key, text):
 )
 def test_a_game_is_found_that_ends_where_the_line_shows(name, key):
     content = apply_packs(translated(GAMES[name], key, "Tu jestem."), ["pl"])
-    assert can_be_glimpsed(content, key)
-    steps = list(play(playable_campaign(content, "it"), glimpse(content, key, lambda: True)))
+    assert needs_play(content, key)
+    steps = list(play(playable_campaign(content, "it"), find_line_in_play(content, key, lambda: True)))
     assert not any(step.rejection for step in steps)
     assert ["Tu jestem." in repr(player_view(steps[at].state)) for at in (0, -1)] == [False, True]
 
 
 def test_the_search_stops_when_told_and_is_not_begun_for_what_no_move_shows():
-    assert glimpse(GAMES["rent-is-due"], "event.wallet.keep.text", lambda: False) is None
-    assert not can_be_glimpsed(GAMES["beach-resort"], "blueprint.spa.name")
+    assert find_line_in_play(GAMES["rent-is-due"], "event.wallet.keep.text", lambda: False) is None
+    assert not needs_play(GAMES["beach-resort"], "blueprint.spa.name")
     assert not any(
-        can_be_glimpsed(each, key)
-        for each in GAMES.values()
-        for key in ("campaign.title", "catalog.duration")
+        needs_play(each, key) for each in GAMES.values() for key in ("campaign.title", "catalog.duration")
     )
 
 

@@ -1,17 +1,18 @@
 from storyproof.base.progress import silently
 from storyproof.editing.playtests import replace_coverage
 from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.story.tasks import cover_choices
 from storyproof.play.suite import run_playtests
 from storyproof.project.folder import open_project
 from storyproof.validation.validator import campaign_from_checked
-from storyproof.workers.tasks import Tasks
+from storyproof.workers.task import TaskContext
 from tests.support import exhaustive
 from tests.support.generated import random_story
 from tests.support.stories import END, SAMPLE, content_of, go, scene, story
 
 
 def covered(content):
-    playthroughs, undecided = Tasks(lambda *_: None, lambda: None).cover(content, 30)
+    playthroughs, undecided = cover_choices(30).run(TaskContext(), content)
     content = replace_coverage(content, playthroughs).apply(content)
     suite = run_playtests(content, campaign_from_checked(content), silently)
     assert (undecided, suite.failures) == (0, [])

@@ -12,11 +12,13 @@ from storyproof.kinds.simulation import schema
 from storyproof.kinds.simulation.actions import ACTIONS
 from storyproof.kinds.simulation.messages import REFUSALS, VERBS
 from storyproof.kinds.simulation.playtest.bot_pool import play_bots
+from storyproof.kinds.simulation.tasks import measure_balance
 from storyproof.kinds.simulation.vocabulary import DIALECT, PREFIXES
 from storyproof.model.records import Record, fields_of
 from storyproof.project.folder import open_project
 from storyproof.runtime.playthrough import PLAYTESTS
 from storyproof.workers.client import Worker
+from storyproof.workers.tasks import tier_3
 from tests.support.commands import run
 from tests.support.simulations import SAMPLE, life, starter, when
 from tests.support.stories import ROOT, content_of, text_of
@@ -102,8 +104,8 @@ def test_cancelling_leaves_no_process():
 def test_a_worker_plays_and_says_when_its_time_ran_out():
     content = starter({})
     with closing(Worker()) as worker:
-        balance = worker.call(content, "balance", 8, "1")
-        report = worker.call(content, "prove", 0)
+        balance = worker.call(content, measure_balance(8, "1"))
+        report = worker.call(content, tier_3(0))
     assert balance.example(content, "goal_seeking", "won").actions
     assert ([each.code for each in report.findings], report.summary) == (
         ["undecided"],

@@ -9,13 +9,15 @@ import pytest
 
 from storyproof import ContentError
 from storyproof.kinds.story.playtest.autoplay import MOST_RUNS
+from storyproof.kinds.story.tasks import node_route, run_autoplay
 from storyproof.workers import proving
 from storyproof.workers.client import Stopped, Worker, WorkerLost
+from storyproof.workers.tasks import check_all, replay_playtests
 from tests.support.stories import content_of, crossing, go, saved, scene, story
 
 CONTENT = content_of(crossing())
 SUMMARY = "2 of 3 endings reachable · no dead ends · 1 dead choice"
-LONG_WORK = CONTENT, "autoplay", MOST_RUNS, "1"
+LONG_WORK = CONTENT, run_autoplay(MOST_RUNS, "1")
 
 
 @pytest.fixture
@@ -33,7 +35,7 @@ def test_over_its_memory_cap_it_is_ended_and_nothing_is_claimed():
         assert [(each.code, each.message) for each in report.findings] == [
             ("undecided", f"The proof was not finished. {reason}")
         ]
-        found = proving.route(worker, CONTENT, "home", None, 30, 1, lambda *_: None)
+        found = node_route(worker, CONTENT, "home", None, 30, 1, lambda *_: None)
         assert (found.route, found.is_proved) == (None, False) and found.reason.endswith(reason)
 
 
@@ -58,7 +60,7 @@ def test_past_its_deadline_it_is_ended(worker):
 
 
 def test_closing_ends_the_call_and_the_process(worker):
-    worker.call(CONTENT, "check")
+    worker.call(CONTENT, check_all())
     process_id = worker.process_id
     with pytest.raises(Stopped):
         worker.call(*LONG_WORK, news=lambda *_: worker.close())
@@ -67,14 +69,14 @@ def test_closing_ends_the_call_and_the_process(worker):
 
 def test_a_refusal_crosses_over_and_the_worker_follows_the_next_content(worker):
     with pytest.raises(ContentError, match="1 error"):
-        worker.call(content_of(story({"start": scene(go("go", "nowhere"))})), "test")
+        worker.call(content_of(story({"start": scene(go("go", "nowhere"))})), replay_playtests())
     assert proving.prove(worker, CONTENT, 30).summary == SUMMARY
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_nothing_waits_on_the_workers_standard_input(worker):
     """On Windows, loading a library such as NumPy hangs while a thread is reading it."""
-    worker.call(CONTENT, "check")
+    worker.call(CONTENT, check_all())
     assert str(Path(f"/proc/{worker.process_id}/fd/0").readlink()) == os.devnull
 
 
@@ -86,7 +88,7 @@ def test_behind_a_launcher_the_cap_is_on_the_real_worker_and_ends_it(tmp_path, m
     with closing(Worker(memory_cap=20_000_000)) as worker, pytest.raises(WorkerLost, match="memory"):
         worker.call(*LONG_WORK, seconds=5)
     with closing(Worker()) as worker:
-        worker.call(CONTENT, "check")
+        worker.call(CONTENT, check_all())
         real = psutil.Process(worker.process_id)
         assert "python" in real.exe()
         real.suspend()

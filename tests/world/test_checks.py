@@ -17,7 +17,8 @@ from storyproof.kinds.world.survey import Survey, ZoneLink
 from storyproof.model.findings import finding_json
 from storyproof.runtime.playthrough import read_playthrough
 from storyproof.validation.validator import check_content, compile_content
-from storyproof.workers.tasks import Tasks
+from storyproof.workers.task import TaskContext
+from storyproof.workers.tasks import tier_3
 from tests.support.damage import damaged, every_pair, opened
 from tests.support.generated_worlds import random_world
 from tests.support.stories import codes, content_of, text_of
@@ -232,15 +233,15 @@ def test_forms_offer_a_part_exactly_where_tier_1_allows_it():
 
 
 def test_a_script_that_fails_is_reported_at_its_step_as_soon_as_it_is_saved():
-    tasks, content = Tasks(lambda *_: None, lambda: None), content_of(lane())
-    before = tasks.prove(content, 60).findings
+    context, content = TaskContext(), content_of(lane())
+    before = tier_3(60).run(context, content).findings
     steps = [{"do": "go", "who": "ann", "zone": "bar"}, {"do": "wait", "ticks": 40}, {"do": "expect_win"}]
     (found,) = (
         finding_json(each, "campaign.json")
-        for each in tasks.prove(with_script(content, {"steps": steps}), 60).findings
+        for each in tier_3(60).run(context, with_script(content, {"steps": steps})).findings
         if each not in before and each.code == "script_fails"
     )
     assert (found["file"], found["field"]) == ("playtests/a_walk.json", "script.steps[2]")
     assert found["message"].startswith("The script fails at step 3")
-    passing = tasks.prove(with_script(content, {"steps": steps[:2]}), 60).findings
+    passing = tier_3(60).run(context, with_script(content, {"steps": steps[:2]})).findings
     assert "script_fails" not in [each.code for each in passing]

@@ -10,6 +10,7 @@ from storyproof.base.progress import silently
 from storyproof.editing.playtests import add_playtest
 from storyproof.kinds.world.playtest.frames import Order, Signal
 from storyproof.kinds.world.playtest.run import MOST_KEYFRAMES, MOST_SAMPLES, WorldRun
+from storyproof.kinds.world.tasks import run_so_far, run_world
 from storyproof.play.replay import first_difference, replay
 from storyproof.play.suite import recorded, run_playtests
 from storyproof.runtime.playthrough import Playthrough
@@ -89,7 +90,7 @@ def test_a_run_in_a_worker():
     with closing(Worker()) as worker:
 
         def order(**parts):
-            return worker.call(content, "world", Order(seconds=60, **parts))
+            return worker.call(content, run_world(Order(seconds=60, **parts)))
 
         with pytest.raises(StoryproofError, match="The run was lost"):
             order(ticks=1)
@@ -110,7 +111,7 @@ def test_a_run_in_a_worker():
         picture = order(go_to=3, command=BUILD)
         assert (picture.tick, picture.newest, picture.figures["money"]) == (4, 4, 70)
         assert (order(command=BUILD).refusal, order(go_to=99).tick) == ("overlap", 4)
-        assert worker.call(content, "world_so_far").actions == (wait(3), BUILD)
+        assert worker.call(content, run_so_far()).actions == (wait(3), BUILD)
         assert order(restart=Playthrough("2", (wait(2),))).figures["money"] == 100
 
 

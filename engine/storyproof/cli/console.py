@@ -16,9 +16,10 @@ import click
 from storyproof.base.errors import ContentError, StoryproofError
 from storyproof.base.progress import Progress, silently
 from storyproof.formats.discovery import failures_met
-from storyproof.kinds import is_story, is_world, kind_noun
+from storyproof.kinds import is_story, is_world
 from storyproof.model.content import Content
 from storyproof.project.folder import Project, open_project
+from storyproof.registry import kind_noun
 from storyproof.workers.proving import DEFAULT_BUDGET
 
 FAILED = 1

@@ -19,7 +19,7 @@ from storyproof.cli.console import (
 )
 from storyproof.cli.output import confirm_replacing, force_option
 from storyproof.formats import FileError, Loss, SeveralStories
-from storyproof.kinds import KINDS, is_simulation, is_world
+from storyproof.kinds import is_simulation, is_world
 from storyproof.kinds.simulation.edits.starter import starter_simulation
 from storyproof.kinds.simulation.kind import SimulationKind
 from storyproof.kinds.simulation.schema import SETTINGS
@@ -40,6 +40,7 @@ from storyproof.project.exchange import (
 )
 from storyproof.project.folder import create_project, open_project, require_vacant
 from storyproof.project.samples import find_sample, list_samples
+from storyproof.registry import KINDS
 from storyproof.validation.validator import check_content
 from storyproof.workers.export_notices import EXPORT_BUDGET, shipping_notices
 

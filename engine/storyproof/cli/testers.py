@@ -32,6 +32,7 @@ from storyproof.kinds.story.places import describe_place
 from storyproof.kinds.story.playtest.autoplay import MOST_RUNS, autoplay
 from storyproof.kinds.story.proving.coverage_gaps import Gaps
 from storyproof.kinds.story.schema import NODES, ChoiceNode
+from storyproof.kinds.story.tasks import cover_choices, node_route
 from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
 from storyproof.play.editions import Editions
@@ -66,7 +67,7 @@ def route(path: Path, node: str, when: str, packs: tuple[str, ...], budget: floa
             )
         if (typed := read_condition(content, when)).problem:
             raise StoryproofError(f"--when, at letter {typed.span[0] + 1}: {typed.problem}")
-        found = proving.route(worker, content, node_id, typed.value, budget, _SECONDS_FOR_SHORTEST, progress)
+        found = node_route(worker, content, node_id, typed.value, budget, _SECONDS_FOR_SHORTEST, progress)
     if as_json and found.route:
         print_json(playthrough_json(found.route) | {"shortest": found.is_shortest})
     elif as_json:
@@ -104,7 +105,7 @@ def test(path: Path, cover: bool, budget: float, as_json: bool) -> int:
         report = None
         if cover:
             require_story(content, path, "--cover")
-            playthroughs, undecided = worker.watch(content, "cover", budget, progress=progress)
+            playthroughs, undecided = worker.watch(content, cover_choices(budget), progress)
             # The worker has just proved it, so this only fetches the verdicts.
             report = proving.prove(worker, content, budget)
             content = save_with_version(

@@ -7,8 +7,9 @@ import click
 from storyproof.base.errors import StoryproofError
 from storyproof.base.wording import counted
 from storyproof.cli.console import PATH, json_option, opened, pack_option, print_json, progress_bar, say
-from storyproof.kinds import is_world, kind_noun
+from storyproof.kinds import is_world
 from storyproof.play.editions import Editions
+from storyproof.registry import kind_noun
 from storyproof.runtime.game import advance, new_game, player_view
 from storyproof.runtime.kind import Action
 

@@ -9,11 +9,11 @@ from storyproof.base.wording import quoted
 from storyproof.drafting.record_fields import Leaf
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf, Comparison
-from storyproof.kinds import kind_of
 from storyproof.kinds.simulation.edits.money_input import currency_of, read_sum
 from storyproof.kinds.story.drafting.logic import typed_logic
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.record_json import write_record
+from storyproof.registry import kind_of
 
 # What a model answers for a field that names no record.
 NONE = "none"

@@ -17,7 +17,7 @@ from storyproof.drafting.task import Task, clipped
 from storyproof.editing.record_operations import shelf_of
 from storyproof.editing.texts import add_text
 from storyproof.expressions.conditions import Comparison
-from storyproof.kinds import is_simulation, kind_of
+from storyproof.kinds import is_simulation
 from storyproof.kinds.simulation import schema as simulation
 from storyproof.kinds.story.drafting.fixes import finding_brief
 from storyproof.kinds.world.relevance import is_field_read
@@ -28,6 +28,7 @@ from storyproof.model.patch import WorkingCopy
 from storyproof.model.record_json import read_record, write_record
 from storyproof.model.records import Record, json_name, value_at
 from storyproof.model.swatches import COLOR_NAMES, COLORS, ICONS
+from storyproof.registry import kind_of
 
 # By what a person calls it: its table, and the optional parts that it has.
 SORTS: dict[str, tuple[str, tuple[str, ...]]] = {

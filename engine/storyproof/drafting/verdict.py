@@ -12,6 +12,7 @@ from storyproof.validation.report import Report
 from storyproof.validation.validator import errors_in
 from storyproof.workers.client import Worker
 from storyproof.workers.proving import prove
+from storyproof.workers.tasks import check_all
 
 _BUDGET = 30
 # These count a pack's lines, and move on to the next line as each is done.
@@ -89,7 +90,7 @@ class Judge:
         return Verdict(added, cut_off, _is_gone(finding, after) if finding else None, is_proved=is_proved)
 
     def _look(self, content: Content, deep: bool, should_stop: Callable[[], bool]) -> _Seen:
-        own, packs = self._worker.call_with_retry(content, "check_all", None, should_stop=should_stop)
+        own, packs = self._worker.call_with_retry(content, check_all(None), should_stop=should_stop)
         report = (
             prove(self._worker, content, _BUDGET, should_stop=should_stop)
             if deep and not errors_in(own)

@@ -9,12 +9,12 @@ from storyproof.expressions.condition_syntax import Spot, parse_condition, read_
 from storyproof.expressions.conditions import Comparison
 from storyproof.expressions.tokens import Span, Token, Tokens, TypingError, spell_value, tokenize
 from storyproof.expressions.value_types import Problem, ValueType
-from storyproof.kinds import kind_of
 from storyproof.kinds.story.schema import Assign
 from storyproof.kinds.story.syntax import parse_effects
 from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import Content
 from storyproof.model.record_json import read_record
+from storyproof.registry import kind_of
 from storyproof.runtime.kind import Words
 
 _MOST_COMPLETIONS = 200

@@ -9,7 +9,7 @@ from storyproof.base.wording import humanized
 from storyproof.editing import fields
 from storyproof.editing.record_operations import shelf_of
 from storyproof.editing.texts import add_text_for, set_text, text_at
-from storyproof.kinds import is_story, kind_of
+from storyproof.kinds import is_story
 from storyproof.kinds.story.edits import declarations, nodes, renames, trap_marks
 from storyproof.kinds.story.edits.positions import spot_after
 from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, Character, Node, Variable
@@ -20,6 +20,7 @@ from storyproof.model.findings import Finding, Fix
 from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.model.record_json import read_record, write_record
 from storyproof.model.records import Flaw, Record, record_classes
+from storyproof.registry import kind_of
 from storyproof.text.placeholders import rename_placeholder
 
 _ENTRY_CLASSES: dict[str, tuple[type[Record], ...]] = {

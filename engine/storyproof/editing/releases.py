@@ -15,12 +15,12 @@ from storyproof.editing.migrations import (
     put_migrations,
     release_of,
 )
-from storyproof.kinds import kind_of
 from storyproof.kinds.story.schema import NODES, PassThrough
 from storyproof.model.content import Content
 from storyproof.model.editor_state import RELEASE, Release
 from storyproof.model.envelope import ENVELOPE
 from storyproof.model.patch import Patch, WorkingCopy
+from storyproof.registry import kind_of
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """What only the editor needs to know about nodes and lines. None of it changes how a game plays."""
 
+from collections.abc import Iterable
 from typing import Literal
 
-from storyproof.base.wording import humanized
+from storyproof.base.wording import humanized, listed, quoted
 from storyproof.model.art import ART_TABLES
 from storyproof.model.content import Content, Table
 from storyproof.model.records import Many, Record
@@ -96,3 +97,7 @@ def node_title(content: Content, node_id: str) -> str:
 def is_intended(content: Content, node_id: str, trap: Trap) -> bool:
     note = content[NOTES].get(node_id)
     return bool(note and trap in (note.intended or ()))
+
+
+def node_titles(content: Content, nodes: Iterable[str]) -> str:
+    return listed((quoted(node_title(content, key)) for key in nodes), "and", most=4)

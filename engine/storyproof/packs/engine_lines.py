@@ -1,10 +1,10 @@
 """Lines that a pack translates though no record has their key: the catalog's and the engine's."""
 
-from storyproof.kinds import kind_noun, kind_of
 from storyproof.kinds.simulation import messages as simulation
 from storyproof.kinds.world import messages as world
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import ENVELOPE
+from storyproof.registry import kind_noun, kind_of
 from storyproof.runtime import rejections
 from storyproof.text.messages import PAGE_PREFIX, PREFIX
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from storyproof.base.wording import counted, quoted
-from storyproof.kinds import kind_of
 from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import LINE_NOTES
 from storyproof.model.envelope import campaign_locale
@@ -22,6 +21,7 @@ from storyproof.packs.schema import (
 )
 from storyproof.packs.stack import StackError, apply_packs, stack_of, with_records
 from storyproof.packs.string_table import StringTable
+from storyproof.registry import kind_of
 from storyproof.validation.validator import check_content, errors_in
 
 _STATUS_FINDINGS: dict[str, tuple[str, Severity, str]] = {

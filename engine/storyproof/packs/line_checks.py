@@ -7,12 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from storyproof.base.wording import counted, listed, quoted
-from storyproof.kinds import kind_of
 from storyproof.kinds.simulation.money import currency_problem
 from storyproof.packs.engine_lines import CURRENCY
 from storyproof.packs.schema import PACKS, Term, entries_of
 from storyproof.packs.stack import is_same_language
 from storyproof.packs.string_table import StringTable
+from storyproof.registry import kind_of
 from storyproof.text.braces import UNREADABLE_CODE, fills_of, has_braces, translation_problem
 from storyproof.text.emphasis import emphasis_runs, without_emphasis
 from storyproof.text.languages import language_of, plural_examples

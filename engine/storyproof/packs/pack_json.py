@@ -7,7 +7,6 @@ from typing import Any
 from storyproof.base.errors import FileError
 from storyproof.base.json_text import RepeatedKeys, describe_json, split_repeats
 from storyproof.base.wording import did_you_mean, listed, nearest, quoted
-from storyproof.kinds import kind_of
 from storyproof.model.content import STRINGS, Content, Table
 from storyproof.model.record_json import read_record, write_record
 from storyproof.model.records import Record, fields_of, json_name, walk
@@ -26,6 +25,7 @@ from storyproof.packs.schema import (
     records_of,
 )
 from storyproof.packs.stamps import HISTORY
+from storyproof.registry import kind_of
 from storyproof.text.languages import standard_code
 
 # The second has a `history`. A pack that needs none is written as the first.

@@ -1,13 +1,13 @@
 """A reskin is edited as a whole game, and only what differs is kept in its pack."""
 
 from storyproof.base.errors import EditError
-from storyproof.kinds import kind_of
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.editor_state import EDITOR_TABLES
 from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.packs.engine_lines import source_of
 from storyproof.packs.schema import PACKS, Entry, Removed, entries_of, originals_of, records_of
 from storyproof.packs.stack import apply_packs, stack_of, with_records
+from storyproof.registry import kind_of
 from storyproof.runtime.playthrough import PLAYTESTS
 
 

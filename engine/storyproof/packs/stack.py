@@ -7,7 +7,6 @@ from storyproof.base.canonical_json import json_hash
 from storyproof.base.errors import ContentError, FileError, StoryproofError
 from storyproof.base.json_text import dump_json
 from storyproof.base.wording import did_you_mean, listed, nearest, quoted
-from storyproof.kinds import kind_of
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import ENVELOPE, RESKINS, STRING_LOCALES, campaign_locale
 from storyproof.model.records import Record
@@ -23,6 +22,7 @@ from storyproof.packs.schema import (
     records_of,
     without_packs,
 )
+from storyproof.registry import kind_of
 from storyproof.text.braces import fills_of, has_braces, translation_problem
 from storyproof.text.languages import language_of
 from storyproof.text.lines import SourceLine

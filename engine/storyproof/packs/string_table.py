@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import Literal
 
 from storyproof.base.gc_pause import paused_collector
-from storyproof.kinds import kind_of, messages_in
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.editor_state import LINE_NOTES, POSITIONS, VOICE
 from storyproof.model.patch import Patch
 from storyproof.packs.engine_lines import catalog_lines, role_of
 from storyproof.packs.schema import PACKS, Entry, entries_of, is_history_table, is_pack_table
 from storyproof.packs.stack import stack_or_alone, with_records
+from storyproof.registry import kind_of
 from storyproof.runtime.kind import Texts
 from storyproof.runtime.playthrough import PLAYTESTS
 from storyproof.text.lines import LineContext, SourceLine
@@ -50,7 +50,7 @@ class StringTable:
     @paused_collector()
     def __init__(self, content: Content) -> None:
         self.content = content
-        self._texts, self._messages = kind_of(content).texts(content), messages_in(content)
+        self._texts, self._messages = kind_of(content).texts(content), kind_of(content).messages_in(content)
         strings, lines = content[STRINGS], _first_uses(self._texts)
         self._catalog = catalog_lines(content)
         unused = sorted(strings.keys() - lines.keys() - self._messages.keys())

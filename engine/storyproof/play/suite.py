@@ -8,7 +8,7 @@ from typing import Any
 from storyproof.base.errors import StoryproofError
 from storyproof.base.progress import Progress
 from storyproof.base.wording import counted, listed, quoted
-from storyproof.kinds import is_simulation, is_world, kind_noun
+from storyproof.kinds import is_simulation, is_world
 from storyproof.kinds.simulation.messages import REFUSALS as SIMULATION_REFUSALS
 from storyproof.kinds.story.places import describe_place
 from storyproof.kinds.story.schema import NODES, ChoiceNode
@@ -17,6 +17,7 @@ from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
 from storyproof.play.editions import Editions
 from storyproof.play.replay import first_difference, first_tick_apart, outcome_of, play, replay
+from storyproof.registry import kind_noun
 from storyproof.runtime.game import Campaign
 from storyproof.runtime.playthrough import PLAYTESTS, Playthrough
 from storyproof.runtime.rejections import MESSAGES

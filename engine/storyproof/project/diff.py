@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from storyproof.base.wording import counted, humanized
-from storyproof.kinds import kind_of
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.editor_state import POSITIONS, node_title
@@ -13,6 +12,7 @@ from storyproof.model.patch import Patch
 from storyproof.model.records import Record, fields_of
 from storyproof.model.text_keys import entries, is_game_table, text_keys
 from storyproof.packs.schema import PACKS, Entry, Removed, pack_at
+from storyproof.registry import kind_of
 from storyproof.runtime.playthrough import PLAYTESTS, Playtest
 
 

@@ -6,12 +6,12 @@ from storyproof.base.errors import StoryproofError
 from storyproof.base.progress import Progress
 from storyproof.base.wording import quoted
 from storyproof.formats import Edition, Loss
-from storyproof.kinds import kind_of
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import DEFAULT_LOCALE, RESKINS, STRING_LOCALES, campaign_locale
 from storyproof.packs.pseudo import PSEUDO_PACKS
 from storyproof.packs.schema import PACKS, UNREADABLE_PACKS, entries_of
 from storyproof.packs.stack import apply_packs, stack_of
+from storyproof.registry import kind_of
 from storyproof.text.languages import language_name
 from storyproof.validation.campaign_json import write_campaign
 from storyproof.validation.validator import playable_campaign

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from storyproof.base.errors import FileError
 from storyproof.base.progress import Progress, silently
-from storyproof.kinds import kind_of
 from storyproof.kinds.story.edits.positions import place_unplaced
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content, Place
@@ -12,6 +11,7 @@ from storyproof.model.editor_state import EDITOR_TABLES, POSITIONS
 from storyproof.model.patch import Patch
 from storyproof.packs.schema import UNREADABLE_PACKS, pack_at
 from storyproof.project.folder import Project, open_project, stamps_now
+from storyproof.registry import kind_of
 from storyproof.runtime.playthrough import PLAYTESTS
 
 

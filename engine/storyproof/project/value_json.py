@@ -8,6 +8,7 @@ from storyproof.base.json_text import RepeatedKeys
 from storyproof.model.content import Stray
 from storyproof.model.records import Flaw, Record
 from storyproof.packs.schema import Entry, Removed
+from storyproof.registry import KINDS, kind_by_id
 from storyproof.runtime.kind import Action
 from storyproof.runtime.playthrough import HandEdit, Playtest, Playthrough
 
@@ -50,6 +51,9 @@ def read_value(raw: Any) -> Any:
     if raw[_TAG] == "dict":
         return {key: read_value(item) for key, item in dict(raw["items"]).items()}
     if raw[_TAG] not in _classes:
+        # A kind's record classes exist only once the kind is imported.
+        for kind_id in KINDS:
+            kind_by_id(kind_id)
         _classes.update({_name(cls): cls for cls in (*_OTHERS, *_descendants(Record))})
     return _classes[raw[_TAG]](**{name: read_value(item) for name, item in raw.items() if name != _TAG})
 

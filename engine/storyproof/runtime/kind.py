@@ -105,6 +105,10 @@ class Kind(Protocol):
     # The records that a pack may replace, by what the campaign's file calls their group.
     replaceable: Mapping[str, tuple[type[Record], ...]]
 
+    def messages_in(self, content: Content) -> dict[str, str]:
+        """Those of the kind's messages that this campaign's players might read."""
+        return self.messages
+
     def records(self, content: Content, group: str) -> Mapping[str, Record]: ...
 
     def with_records(self, content: Content, group: str, records: Mapping[str, Record]) -> Content:

@@ -15,11 +15,11 @@ from storyproof.base.json_text import (
 from storyproof.base.limits import DEPTH_LIMIT_TEXT
 from storyproof.base.progress import Progress, silently
 from storyproof.base.wording import did_you_mean, listed, nearest
-from storyproof.kinds import KINDS, kind_of
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import ENVELOPE, Envelope
 from storyproof.model.record_json import read_record, write_record
 from storyproof.model.table_json import object_member, read_table, write_table
+from storyproof.registry import KINDS, kind_by_id, kind_of
 
 BASE_FORMAT = 2
 EXTENDED_FORMAT = "storyproof/1"
@@ -44,7 +44,7 @@ def read_campaign(raw: Any, source: str, progress: Progress = silently) -> Conte
         raise FileError(f"{where}campaign.kindId {found}, and this Storyproof opens {listed(KINDS)}.{hint}")
     inner = object_member(members, "content", f"{where}campaign.")
     try:
-        tables = KINDS[kind_id].read(inner, f"{where}campaign.content.", progress)
+        tables = kind_by_id(kind_id).read(inner, f"{where}campaign.content.", progress)
     except RecursionError:
         raise FileError(f"{source}: a condition nests far past {DEPTH_LIMIT_TEXT}.") from None
     read_table(tables, STRINGS, strings, lambda text: text if isinstance(text, str) else None)

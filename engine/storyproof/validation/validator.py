@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from storyproof.base.errors import ContentError
 from storyproof.base.wording import counted
-from storyproof.kinds import kind_of
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import ENVELOPE, RESKINS, campaign_locale, campaign_title
 from storyproof.model.findings import Finding
+from storyproof.registry import kind_of
 from storyproof.runtime.game import Campaign
 
 

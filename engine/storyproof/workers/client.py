@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import IO, Any
+from typing import IO, Any, TypeVar, cast
 
 import psutil
 
@@ -18,7 +18,9 @@ from storyproof.base.progress import Progress
 from storyproof.model.content import Content
 from storyproof.model.editor_state import POSITIONS
 from storyproof.model.patch import replaced_entries
+from storyproof.workers.task import Task
 
+T = TypeVar("T")
 MEMORY_CAP = 2_000_000_000
 # NumPy would start a thread for each core, for algebra that nothing here uses.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
@@ -60,19 +62,19 @@ class Worker:
     def call(
         self,
         content: Content,
-        task: str,
-        *arguments: Any,
+        task: Task[T],
+        *,
         news: Callable[..., None] = lambda *_: None,
         should_stop: Callable[[], bool] = lambda: False,
         seconds: float | None = None,
         idle: Callable[[], None] = lambda: None,
-    ) -> Any:
-        """Runs a function of `tasks`. It is ended by force so many `seconds` after it began."""
+    ) -> T:
+        """Runs the task on this content. It is ended by force so many `seconds` after it began."""
         process = self._running()
         content = Content({name: table for name, table in content.tables.items() if name != POSITIONS.name})
         try:
             changes = [(each.table, each.key, each.after) for each in replaced_entries(self._known, content)]
-            _send(process, (changes, task, arguments))
+            _send(process, (changes, task))
             self._known = content
             kind, value = self._wait(process, news, should_stop, seconds, idle)
         except BaseException:
@@ -82,17 +84,15 @@ class Worker:
             raise Stopped
         if kind == "raised":
             raise value
-        return value
+        return cast(T, value)
 
-    def call_with_retry(self, content: Content, task: str, *arguments: Any, **options: Any) -> Any:
+    def call_with_retry(self, content: Content, task: Task[T], **options: Any) -> T:
         """As `call`, and once more if the process dies. For tasks that need nothing from earlier ones."""
         with contextlib.suppress(WorkerDied):
-            return self.call(content, task, *arguments, **options)
-        return self.call(content, task, *arguments, **options)
+            return self.call(content, task, **options)
+        return self.call(content, task, **options)
 
-    def watch(
-        self, content: Content, task: str, *arguments: Any, progress: Progress, seconds: float | None = None
-    ) -> Any:
+    def watch(self, content: Content, task: Task[T], progress: Progress, seconds: float | None = None) -> T:
         """For a task whose news is progress. That is repeated while it is quiet, so that it can cancel."""
         latest = "Starting", 0.0
 
@@ -100,9 +100,7 @@ class Worker:
             nonlocal latest
             progress(*(latest := (doing, share)))
 
-        return self.call(
-            content, task, *arguments, news=hear, seconds=seconds, idle=lambda: progress(*latest)
-        )
+        return self.call(content, task, news=hear, seconds=seconds, idle=lambda: progress(*latest))
 
     def close(self) -> None:
         """May be called from any thread. A call that is under way ends with `Stopped`."""

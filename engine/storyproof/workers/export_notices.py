@@ -9,10 +9,8 @@ from storyproof.base.wording import counted, listed, quoted
 from storyproof.editing.migrations import migrations_of, release_of
 from storyproof.editing.releases import plan_release
 from storyproof.formats import Loss
-from storyproof.kinds import is_story
-from storyproof.kinds.story.proving.unconverted import unconverted_logic
 from storyproof.model.content import Content
-from storyproof.model.editor_state import node_title
+from storyproof.model.editor_state import node_titles
 from storyproof.model.envelope import ENVELOPE
 from storyproof.packs.schema import PACKS
 from storyproof.packs.stack import apply_packs
@@ -23,6 +21,7 @@ from storyproof.validation.traps import is_trap
 from storyproof.workers.client import Worker
 from storyproof.workers.project_check import reskin_traps
 from storyproof.workers.proving import prove
+from storyproof.workers.testing import testing_of
 
 EXPORT_BUDGET = 10.0
 _MOST_TRAPS = 10
@@ -33,10 +32,10 @@ def shipping_notices(
 ) -> list[Loss]:
     """`report` is a finished proof of the first edition, where there is one already."""
     if not export.is_playable:
-        return list(_unconverted(content))
+        return list(testing_of(content).missing_logic(content))
     return [
         *_traps(content, export, budget, progress, report),
-        *_unconverted(content),
+        *testing_of(content).missing_logic(content),
         *_languages(content, export),
         *_refused_saves(content, export),
     ]
@@ -45,7 +44,7 @@ def shipping_notices(
 def _traps(
     content: Content, export: Export, budget: float, progress: Progress, report: Report | None
 ) -> Iterator[Loss]:
-    if not is_story(content):
+    if not testing_of(content).is_proved:
         return
     first, *others = export.editions
     with closing(Worker()) as worker:
@@ -65,19 +64,6 @@ def _traps(
         yield Loss("the story", f"It has {counted(len(more), 'more trap')}, which a check lists.")
     if any(finding.code == "undecided" for finding in findings):
         yield Loss("the story", "The proof was not finished, so it may have traps that were not found.")
-
-
-def _titles(content: Content, nodes: list[str]) -> str:
-    return listed((quoted(node_title(content, key)) for key in nodes), "and", most=4)
-
-
-def _unconverted(content: Content) -> Iterator[Loss]:
-    if unconverted := unconverted_logic(content):
-        pieces = counted(sum(map(len, unconverted.values())), "piece")
-        yield Loss(
-            _titles(content, list(unconverted)),
-            f"Logic is missing: {pieces} of unconverted logic from the import will never run.",
-        )
 
 
 def _languages(content: Content, export: Export) -> Iterator[Loss]:
@@ -106,5 +92,5 @@ def _refused_saves(content: Content, export: Export) -> Iterator[Loss]:
             f"version {version}", f"It will refuse players' saves from version {listed(refused)}. {advice}"
         )
     elif handed_out and (gone := plan_release(content).removed_nodes):
-        removed = _titles(content, list(gone))
+        removed = node_titles(content, gone)
         yield Loss(f"version {version}", f"It will refuse players' saves at {removed}, now removed. {advice}")

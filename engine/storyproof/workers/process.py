@@ -14,7 +14,7 @@ from storyproof.base.errors import StoryproofError
 from storyproof.model.content import Content, Place
 from storyproof.model.patch import WorkingCopy
 from storyproof.model.records import same
-from storyproof.workers.tasks import Tasks
+from storyproof.workers.task import TaskContext
 
 
 class _Stop(Exception):
@@ -51,13 +51,13 @@ def serve() -> None:
     # Millions of records and steps live here, and hardly any cycles. They are collected between tasks.
     gc.disable()
     threading.Thread(target=listen, daemon=True).start()
-    content, tasks = Content({}), Tasks(lambda *news: reply("news", news), pulse)
+    content, context = Content({}), TaskContext(lambda *news: reply("news", news), pulse)
     while True:
-        changes, task, arguments = requests.get()
+        changes, task = requests.get()
         content = _changed(content, changes)
         reply("began", os.getpid())
         try:
-            reply("done", getattr(tasks, task)(content, *arguments))
+            reply("done", task.run(context, content))
         except _Stop:
             reply("stopped", None)
         except StoryproofError as error:

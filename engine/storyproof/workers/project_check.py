@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 from storyproof.base.progress import Progress, silently
-from storyproof.kinds import is_story
 from storyproof.model.content import Content
 from storyproof.model.findings import Finding
 from storyproof.packs.findings import PackChecker, check_with_packs
@@ -17,6 +16,7 @@ from storyproof.validation.traps import is_trap, merged
 from storyproof.validation.validator import check_content, errors_in
 from storyproof.workers.client import Worker
 from storyproof.workers.proving import prove
+from storyproof.workers.testing import testing_of
 
 
 def check_project(
@@ -47,7 +47,7 @@ def reskin_traps(
 ) -> list[Finding]:
     """The traps and open questions that a story has only under a pack that replaces its records."""
     known, found = {(finding.code, finding.node) for finding in own.findings}, []
-    for pack_id in sorted(pack_ids) if is_story(content) else ():
+    for pack_id in sorted(pack_ids) if testing_of(content).is_proved else ():
         if (played := _reskinned(content, pack_id)) is None:
             continue
         name = content[PACKS][pack_id].name

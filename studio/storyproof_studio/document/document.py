@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from storyproof.base.errors import EditError
 from storyproof.base.progress import Progress
 from storyproof.editing.text_index import TextIndex, renamed_node
-from storyproof.kinds import is_world, kind_noun
+from storyproof.kinds import is_world
 from storyproof.kinds.story.schema import CAST, NODES, STORY
 from storyproof.model.content import STRAYS, STRINGS, Content, Place
 from storyproof.model.editor_state import POSITIONS
@@ -20,8 +20,10 @@ from storyproof.model.patch import Patch
 from storyproof.model.records import same
 from storyproof.model.text_keys import is_game_table
 from storyproof.project.folder import Project
+from storyproof.registry import kind_noun
 from storyproof.runtime.playthrough import PLAYTESTS, Playthrough
 from storyproof.workers.client import Worker
+from storyproof.workers.task import Task
 from storyproof_studio.document.draft_session import Drafting
 from storyproof_studio.document.live_checks import Checker, Proving
 from storyproof_studio.document.navigation_history import NavigationHistory
@@ -161,11 +163,11 @@ class Document(QObject):
         self.settling.emit()
         return attempt(parent, title, "That could not be done", lambda progress: work(self._worker, progress))
 
-    def ask_worker(self, parent: QWidget, title: str, task: str, *arguments: Any) -> Any:
+    def ask_worker(self, parent: QWidget, title: str, task: Task[T]) -> T | None:
         return self.work(
             parent,
             title,
-            lambda worker, progress: worker.watch(self.content, task, *arguments, progress=progress),
+            lambda worker, progress: worker.watch(self.content, task, progress),
         )
 
     def _become(self, content: Content, patch: Patch, origin: object) -> None:

@@ -13,7 +13,9 @@ from storyproof.validation.report import Report
 from storyproof.validation.traps import merged
 from storyproof.validation.validator import errors_in
 from storyproof.workers.client import Worker, WorkerLost
-from storyproof.workers.proving import DEFAULT_BUDGET, cut_short, prove
+from storyproof.workers.proving import DEFAULT_BUDGET, prove
+from storyproof.workers.tasks import check_all
+from storyproof.workers.testing import testing_of
 from storyproof_studio.document.background_worker import Background
 
 QUIET_MS = 120
@@ -67,8 +69,8 @@ class Checker(QObject):
         def work(worker: Worker, *_: object) -> object:
             for _try in range(_TRIES - 1):
                 with contextlib.suppress(WorkerLost):
-                    return worker.call(content, "check_all")
-            return worker.call(content, "check_all")
+                    return worker.call(content, check_all())
+            return worker.call(content, check_all())
 
         self.background.request(work)
 
@@ -117,7 +119,8 @@ class Proving(QObject):
             self.background.drop()
             so_far = self.report if self.is_current and self.report else Report([])
             self.is_running, self.is_stopped = False, True
-            self._hear(cut_short(so_far, self._checker.content, "You stopped it."))
+            content = self._checker.content
+            self._hear(testing_of(content).cut_short(so_far, content, "You stopped it."))
 
     def try_harder(self) -> None:
         if self._checker.can_play:

@@ -14,6 +14,7 @@ from storyproof.model.content import STRINGS, Content
 from storyproof.model.editor_state import OWN_WORDS
 from storyproof.text.words import word_spans
 from storyproof.workers.client import Worker
+from storyproof.workers.tasks import find_misspelt, suggest_spellings
 from storyproof_studio.document.background_worker import Background
 
 _QUIET_MS = 400
@@ -78,7 +79,7 @@ class Speller(QObject):
 
     def suggest(self, word: str, locale: str, then: Callable[[list[str]], None]) -> None:
         self._background.request(
-            lambda worker, *_: (then, worker.call(_NOTHING, "spellings", locale, word, seconds=20))
+            lambda worker, *_: (then, worker.call(_NOTHING, suggest_spellings(locale, word), seconds=20))
         )
 
     def _ask(self) -> None:
@@ -88,7 +89,7 @@ class Speller(QObject):
 
         def work(worker: Worker, *_: object) -> object:
             try:
-                wrong = worker.call(_NOTHING, "misspelt", locale, words)
+                wrong = worker.call(_NOTHING, find_misspelt(locale, words))
             except StoryproofError as error:
                 self.told.emit(f"Spelling is not checked. {error}")
                 wrong = None

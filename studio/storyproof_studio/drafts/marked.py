@@ -5,11 +5,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from storyproof.editing import draft_marks
-from storyproof.kinds import kind_of
 from storyproof.model.content import Place
 from storyproof.model.findings import note
 from storyproof.model.text_keys import text_keys
 from storyproof.packs.schema import PACKS, pack_at
+from storyproof.registry import kind_of
 from storyproof_studio.document.document import Document
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, chip, column, heading, row

@@ -10,6 +10,7 @@ from storyproof.drafting.descriptions import added_texts, cost_text, verdict_tex
 from storyproof.kinds.simulation.schema import TABLES
 from storyproof.kinds.story.edits.nodes import added_nodes
 from storyproof.kinds.story.schema import NODES, STORY
+from storyproof.kinds.story.tasks import node_route
 from storyproof.model.content import Place
 from storyproof.packs.stack import apply_packs
 from storyproof.runtime.playthrough import Playthrough
@@ -189,11 +190,11 @@ class Review(QWidget):
 
         def find(worker: Worker, progress: Progress) -> RouteResult:
             played = apply_packs(draft, [pack_id] if pack_id else [])
-            found = proving.sighting(worker, played, line, progress) if pack_id else None
+            found = proving.line_route(worker, played, line, progress) if pack_id else None
             return (
                 found
                 if found and found.route
-                else proving.route(worker, played, node or "", None, proving.DEFAULT_BUDGET, 1, progress)
+                else node_route(worker, played, node or "", None, proving.DEFAULT_BUDGET, 1, progress)
             )
 
         if (found := document.work(self, "Finding a way to the draft", find)) and found.route:

@@ -11,9 +11,9 @@ from storyproof.base.identifiers import kebab
 from storyproof.base.progress import Progress
 from storyproof.formats import Loss
 from storyproof.formats.discovery import installed
-from storyproof.kinds import kind_of
 from storyproof.model.envelope import ENVELOPE
 from storyproof.project.exchange import Export, prepare_export, require_destination
+from storyproof.registry import kind_of
 from storyproof.workers.export_notices import EXPORT_BUDGET, shipping_notices
 from storyproof_studio.files.import_dialogs import show_losses
 from storyproof_studio.widgets.file_dialogs import ask_output_file, may_replace

@@ -16,7 +16,7 @@ from storyproof.base.progress import Progress
 from storyproof.base.wording import listed
 from storyproof.editing.text_index import TextIndex
 from storyproof.formats import Loss, Pairing
-from storyproof.kinds import is_world, kind_noun
+from storyproof.kinds import is_world
 from storyproof.kinds.story.edits.starter import starter_story
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
@@ -35,6 +35,7 @@ from storyproof.project.folder import (
 from storyproof.project.reload import placed_like
 from storyproof.project.samples import Sample
 from storyproof.project.versions import Versions
+from storyproof.registry import kind_noun
 from storyproof_studio.files.backups import Backups
 from storyproof_studio.files.conflict_dialog import settle_clashes
 from storyproof_studio.files.export import export, readable_types

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from storyproof.base.wording import quoted
-from storyproof.kinds import kind_of
 from storyproof.model.envelope import campaign_title
 from storyproof.model.findings import note
+from storyproof.registry import kind_of
 from storyproof_studio.widgets.dialogs import Dialog, sentence
 
 if TYPE_CHECKING:

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from storyproof.base.errors import StoryproofError
 from storyproof.base.progress import Progress
-from storyproof.kinds import kind_of
 from storyproof.model.content import Content
 from storyproof.model.patch import Patch
 from storyproof.project.diff import Difference, compare
 from storyproof.project.reload import placed_like
 from storyproof.project.versions import Version, read_version, restorable
+from storyproof.registry import kind_of
 from storyproof_studio.widgets.controls import label, named, row
 from storyproof_studio.widgets.dialogs import Dialog, tell
 from storyproof_studio.widgets.jobs import Cancelled, run_job

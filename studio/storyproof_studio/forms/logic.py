@@ -4,9 +4,10 @@ from storyproof.editing import completion
 from storyproof.editing.fields import set_field
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf
-from storyproof.kinds import is_adventure, kind_of
+from storyproof.kinds import is_adventure
 from storyproof.kinds.story.syntax import print_effects
 from storyproof.model.patch import Patch
+from storyproof.registry import kind_of
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.text_fields import TypedField
 from storyproof_studio.widgets import theme

@@ -13,11 +13,11 @@ from storyproof.drafting.parts import Ask
 from storyproof.editing import draft_marks
 from storyproof.editing.fields import set_field, set_number
 from storyproof.editing.texts import give_own_text, set_text, text_at
-from storyproof.kinds import kind_of
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.envelope import campaign_locale
 from storyproof.model.patch import Patch
+from storyproof.registry import kind_of
 from storyproof.runtime.playthrough import PLAYTESTS
 from storyproof_studio.forms.binding import Anchor, Edit, Field
 from storyproof_studio.forms.spellcheck import SpeltProse

@@ -6,11 +6,13 @@ from storyproof.editing.playtests import replace_coverage
 from storyproof.kinds.simulation.actions import END_WEEK
 from storyproof.kinds.simulation.state import WON
 from storyproof.kinds.story.proving.coverage_gaps import Gaps
+from storyproof.kinds.story.tasks import cover_choices
 from storyproof.kinds.world.edits.scripts import script_place
 from storyproof.play.suite import Result, Suite
 from storyproof.runtime.playthrough import PLAYTESTS, Playtest, Playthrough
 from storyproof.runtime.tester_script import steps_in
 from storyproof.workers.proving import DEFAULT_BUDGET
+from storyproof.workers.tasks import replay_playtests
 from storyproof_studio.document.document import Change, Document
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, EmptyState, boxed, button, chip, column, label, row
@@ -71,14 +73,14 @@ class Playtests(QStackedWidget):
     def replay_all(self) -> None:
         if not self._document.content[PLAYTESTS]:
             return
-        self.suite = self._document.ask_worker(self, "Replaying the playtests", "test")
+        self.suite = self._document.ask_worker(self, "Replaying the playtests", replay_playtests())
         self._show()
         failing = next((number for number, each in enumerate(self._rows) if each.difference), None)
         if failing is not None and (item := self.table.topLevelItem(failing)):
             self.table.setCurrentItem(item)
 
     def cover(self) -> None:
-        if answer := self._document.ask_worker(self, "Writing playtests", "cover", DEFAULT_BUDGET):
+        if answer := self._document.ask_worker(self, "Writing playtests", cover_choices(DEFAULT_BUDGET)):
             playthroughs, undecided = answer
             self._document.edit("Write playtests", replace_coverage, playthroughs)
             doubt = " Some questions are undecided, so choices may be left out." if undecided else ""

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QSplitter, QStackedWidg
 from storyproof.base.wording import quoted
 from storyproof.drafting.parts import Ask
 from storyproof.editing.fixes import apply_fix
-from storyproof.kinds import kind_of
 from storyproof.model.content import Content, Place
 from storyproof.model.findings import Finding, Fix, warning
 from storyproof.packs.schema import is_pack_table
+from storyproof.registry import kind_of
 from storyproof.runtime.playthrough import read_playthrough
 from storyproof.validation.catalogue import catalogue
 from storyproof_studio.document.document import Document

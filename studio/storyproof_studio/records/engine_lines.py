@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QComboBox
 
 from storyproof.base.wording import listed
 from storyproof.editing.fields import set_field
-from storyproof.kinds import kind_of, messages_in
 from storyproof.model.content import STRINGS, Place
 from storyproof.model.patch import Patch
+from storyproof.registry import kind_of
 from storyproof.text.messages import PREFIX
 from storyproof.text.placeholders import template
 from storyproof_studio.forms.binding import Anchor, Field
@@ -39,7 +39,7 @@ class WordingField(TypedField):
 
     def refresh(self, origin: object = None) -> None:
         content = self.anchor.content
-        messages = messages_in(content)
+        messages = kind_of(content).messages_in(content)
         if self._keys != list(messages):
             self._keys = list(messages)
             self.lines.clear()

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QTreeView, QWidget
 
 from storyproof.base.wording import counted, humanized, quoted
 from storyproof.editing.find_replace import Hit, find_everywhere, replace_hits
-from storyproof.kinds import kind_of
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import STRINGS, Place
 from storyproof.model.editor_state import CHAPTERS, NOTES, node_title
 from storyproof.model.findings import note
 from storyproof.model.text_keys import text_keys
+from storyproof.registry import kind_of
 from storyproof.text.words import Search
 from storyproof_studio.document.document import Document
 from storyproof_studio.widgets.controls import STRETCH, label, named, row, tooltip

@@ -95,7 +95,7 @@ def _show_in_game(editor: StringsEditor) -> None:
     found = document.work(
         editor,
         "Finding a way to the line",
-        lambda worker, progress: proving.sighting(worker, apply_packs(content, [pack_id]), key, progress),
+        lambda worker, progress: proving.line_route(worker, apply_packs(content, [pack_id]), key, progress),
     )
     if found is None:
         return

@@ -12,6 +12,7 @@ from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import Condition
 from storyproof.kinds.story.schema import NODES, PassThrough
 from storyproof.kinds.story.syntax import DIALECT
+from storyproof.kinds.story.tasks import node_route
 from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
 from storyproof.model.envelope import ENVELOPE
@@ -20,6 +21,7 @@ from storyproof.play.bug_report import fingerprint, read_bug_report, write_bug_r
 from storyproof.play.timeline import run_of
 from storyproof.runtime.playthrough import Playthrough
 from storyproof.workers import proving
+from storyproof.workers.tasks import record_playtest
 from storyproof_studio.document.document import Document
 from storyproof_studio.forms.condition_prompt import ask_condition
 from storyproof_studio.widgets.controls import named
@@ -38,7 +40,7 @@ def play_from_selected(parent: QWidget, document: Document, condition: Condition
     found = document.work(
         parent,
         f"Finding a way to {title}",
-        lambda worker, progress: proving.route(
+        lambda worker, progress: node_route(
             worker,
             apply_packs(content, packs),
             node_id,
@@ -104,7 +106,7 @@ def save_as_playtest(
     recorded = document.work(
         parent,
         "Recording the playtest",
-        lambda worker, progress: worker.watch(content, "record", playthrough, progress=progress),
+        lambda worker, progress: worker.watch(content, record_playtest(playthrough), progress),
     )
     if recorded:
         document.edit("Add playtest", add_playtest, words, recorded)

@@ -12,13 +12,13 @@ from storyproof.model.content import Content
 from storyproof.model.findings import Finding
 from storyproof.model.records import Record
 from storyproof.model.table_json import Tables
-from storyproof.runtime.kind import Rules, Words
+from storyproof.runtime.kind import Kind, Rules, Words
 
 # What a pack's file calls the one record of the rules.
 _GAME = "game"
 
 
-class SimulationKind:
+class SimulationKind(Kind):
     id = "simulation"
     messages = MESSAGES
     replaceable: Mapping[str, tuple[type[Record], ...]] = {
@@ -61,3 +61,6 @@ class SimulationKind:
         from storyproof.kinds.simulation.rules import SimulationRules
 
         return SimulationRules(content)
+
+
+PART = SimulationKind()

@@ -22,12 +22,13 @@ from storyproof.model.content import Content
 from storyproof.model.findings import Finding
 from storyproof.model.records import Record, record_classes
 from storyproof.model.table_json import Tables
+from storyproof.runtime.kind import Kind
 from storyproof.text.messages import DEFAULTS
 
 _ACHIEVEMENTS = "achievements"
 
 
-class StoryKind:
+class StoryKind(Kind):
     id = "story-graph"
     messages = DEFAULTS
     replaceable: Mapping[str, tuple[type[Record], ...]] = {
@@ -70,3 +71,6 @@ class StoryKind:
 
     def rules(self, content: Content) -> StoryRules:
         return StoryRules(content)
+
+
+PART = StoryKind()

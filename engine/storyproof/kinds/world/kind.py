@@ -2,18 +2,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from storyproof.base.progress import Progress
-from storyproof.kinds.world.messages import MESSAGES
+from storyproof.kinds.world.messages import MESSAGES, messages_under
 from storyproof.kinds.world.places import WorldTexts, located
-from storyproof.kinds.world.schema import TABLES
+from storyproof.kinds.world.schema import TABLES, WORLD
 from storyproof.kinds.world.storage import read_world, write_world
 from storyproof.model.content import Content
 from storyproof.model.findings import Finding
 from storyproof.model.records import Record
 from storyproof.model.table_json import Tables
-from storyproof.runtime.kind import Rules, Words
+from storyproof.runtime.kind import Kind, Rules, Words
 
 
-class WorldKind:
+class WorldKind(Kind):
     """What needs numpy is imported when first used, so that a story's commands start without it."""
 
     id = "world-graph"
@@ -21,6 +21,9 @@ class WorldKind:
     replaceable: Mapping[str, tuple[type[Record], ...]] = {
         name: (each.record,) for name, each in TABLES.items()
     }
+
+    def messages_in(self, content: Content) -> dict[str, str]:
+        return messages_under(content.one(WORLD).modules)
 
     def records(self, content: Content, group: str) -> Mapping[str, Record]:
         return content.tables.get(group, {})
@@ -57,3 +60,6 @@ class WorldKind:
         from storyproof.kinds.world.rules import WorldRules
 
         return WorldRules(content)
+
+
+PART = WorldKind()

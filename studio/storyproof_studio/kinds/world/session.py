@@ -14,6 +14,7 @@ from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.notices import refusal_text
 from storyproof.kinds.world.playtest.frames import Frame, Order
+from storyproof.kinds.world.tasks import run_world
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import RESKINS
 from storyproof.packs.stack import apply_packs
@@ -280,7 +281,7 @@ class Simulating(QObject):
                 self.played_on,
             )
             self._background.request(
-                lambda worker, _, is_dropped: worker.call(content, "world", order, should_stop=is_dropped)
+                lambda worker, _, is_dropped: worker.call(content, run_world(order), should_stop=is_dropped)
             )
 
     def _receive(self, answer: Frame | Exception) -> None:

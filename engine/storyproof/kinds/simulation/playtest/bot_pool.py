@@ -19,6 +19,7 @@ from storyproof.model.content import Content
 from storyproof.packs.schema import without_packs
 from storyproof.runtime.playthrough import PLAYTESTS
 from storyproof.workers.client import Stopped, Worker, WorkerLost
+from storyproof.workers.task import TaskContext, task
 
 TIER_3_RUNS = 200
 # Weeks of play in one batch, and how many make another process worth its start.
@@ -82,6 +83,12 @@ def _batches(runs: int, seed: str, styles: Sequence[str], size: int) -> "queue.S
     return batches
 
 
+@task
+def _play_batch(context: TaskContext, batch: Batch) -> Tally:
+    # A helper's worker is only ever given one version of the content.
+    return context.kept(BotTable, context.content).tally(*batch)
+
+
 def _help(
     worker: Worker,
     content: Content,
@@ -90,10 +97,10 @@ def _help(
 ) -> None:
     """It takes no batch until it has started, and one that it loses is left for the others."""
     with contextlib.suppress(queue.Empty, Stopped, WorkerLost):
-        worker.call(content, "bot_batch", Batch("random", "", range(0)))
+        worker.call(content, _play_batch(Batch("random", "", range(0))))
         while batch := waiting.get_nowait():
             try:
-                finished.put((batch.style, worker.call(content, "bot_batch", batch)))
+                finished.put((batch.style, worker.call(content, _play_batch(batch))))
             except BaseException:
                 waiting.put(batch)
                 raise

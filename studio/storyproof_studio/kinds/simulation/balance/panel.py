@@ -9,6 +9,7 @@ from storyproof.kinds.simulation.places import describe_place, name_of
 from storyproof.kinds.simulation.playtest.balance import compare, ending_names
 from storyproof.kinds.simulation.playtest.bots import STYLES
 from storyproof.kinds.simulation.schema import NEEDS
+from storyproof.kinds.simulation.tasks import measure_balance
 from storyproof.kinds.story.playtest.autoplay import MOST_RUNS
 from storyproof.model.content import Place
 from storyproof.packs.schema import PACKS, is_pack_table
@@ -98,9 +99,7 @@ class BalancePanel(QWidget):
             found = []
             for at, (pack_id, name) in enumerate(games.items()):
                 packs = [pack_id] * bool(pack_id)
-                balance = worker.watch(
-                    content, "balance", runs, seed, packs, progress=partial(tell, at, name)
-                )
+                balance = worker.watch(content, measure_balance(runs, seed, packs), partial(tell, at, name))
                 found.append(BotResults(name, pack_id, apply_packs(content, packs), balance))
             return found
 

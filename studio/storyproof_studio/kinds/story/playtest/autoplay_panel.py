@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QStackedWidget, QW
 from storyproof.base.wording import counted
 from storyproof.kinds.story.playtest.autoplay import MOST_RUNS, Autoplay
 from storyproof.kinds.story.schema import NODES, EndingNode
+from storyproof.kinds.story.tasks import run_autoplay
 from storyproof_studio.document.document import Change, Document
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.charts import Bar, BarChart, Histogram
@@ -66,7 +67,7 @@ class AutoplayPanel(QWidget):
 
     def play(self) -> None:
         result = self._document.ask_worker(
-            self, "Autoplay", "autoplay", self._runs.value(), self._seed.text()
+            self, "Autoplay", run_autoplay(self._runs.value(), self._seed.text())
         )
         if result:
             self.result = result

@@ -16,6 +16,7 @@ from storyproof.model.content import Place
 from storyproof.packs.stack import apply_packs
 from storyproof.runtime.playthrough import PLAYTESTS, Playthrough
 from storyproof.runtime.tester_script import Script, numbered
+from storyproof.workers.tasks import record_playtest
 from storyproof_studio.document.document import Change, Document
 from storyproof_studio.forms.binding import Anchor, Group
 from storyproof_studio.forms.form import Form
@@ -157,7 +158,7 @@ class ScriptPanel(QStackedWidget):
             self,
             "Running the script",
             lambda worker, progress: worker.watch(
-                apply_packs(document.content, playthrough.packs), "record", playthrough, progress=progress
+                apply_packs(document.content, playthrough.packs), record_playtest(playthrough), progress
             ),
         ):
             document.edit("Keep the result", set_field, place.parent, kept)
