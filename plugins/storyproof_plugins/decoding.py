@@ -4,9 +4,11 @@ import codecs
 from dataclasses import dataclass
 
 import chardet
+from chardet.registry import REGISTRY
 
 from storyproof.base.wording import quoted
 from storyproof.formats import FileError, Source
+from storyproof.text.languages import language_of
 
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -33,12 +35,21 @@ def decode(source: Source, declared: str | None = None) -> Decoded:
     detected = chardet.detect(
         source.data,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
+        include_encodings=_encodings_for(source.target_locale),
+        no_match_encoding="utf-8",
         max_bytes=len(source.data) or 1,
         compat_names=False,
     )["encoding"]
     if detected is None or detected in ("ascii", "utf-8"):
         return _decode_as(source, "utf-8")
     return _decode_as(source, detected, is_guessed=True)
+
+
+def _encodings_for(locale: str | None) -> list[str] | None:
+    """A translator's file is mostly in the source language, which would mislead an open guess."""
+    language = language_of(locale or "")
+    own = [name for name, encoding in REGISTRY.items() if language in encoding.languages]
+    return [*own, *(name for name, encoding in REGISTRY.items() if not encoding.languages)] if own else None
 
 
 def _decode_as(source: Source, encoding: str, is_guessed: bool = False) -> Decoded:

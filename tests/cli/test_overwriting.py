@@ -132,3 +132,11 @@ def test_a_command_that_changes_a_project_keeps_what_it_replaced(ferry, tmp_path
     assert ["de" in content[PACKS] for content in kept()] == [True, False]
     run("pack", "import", ferry, "de", saved("key,target\nstart,Der Fluss ist breit.\n", tmp_path / "de.csv"))
     assert ["start" in content[entries_of("de")] for content in kept()] == [True, False, False]
+
+
+def test_no_export_replaces_another_projects_campaign(tmp_path):
+    for name in ("one", "other"):
+        run("new", tmp_path / name, check=True)
+    before = (file := tmp_path / "other/campaign.json").read_bytes()
+    assert run("export", tmp_path / "one", file, "--force").returncode == 2
+    assert file.read_bytes() == before

@@ -101,6 +101,22 @@ def test_a_code_page_is_guessed(encoding, target):
     assert target.encode(strings.encoding) == target.encode(encoding)
 
 
+@pytest.mark.parametrize(
+    ("locale", "encoding", "target"),
+    [
+        ("pl", "cp1250", "Zapłać"),
+        ("tr", "cp1254", "değil"),
+        ("ro", "cp1250", "neagră"),
+        ("ru", "cp1251", "Да"),
+    ],
+)
+def test_a_sheet_that_is_mostly_english_is_read_in_a_code_page_of_the_packs_language(
+    locale, encoding, target
+):
+    data = "key,source,target\n" + "k,The ferry waits at the landing.,\n" * 30 + f"k,Pay,{target}\n"
+    assert read(data.encode(encoding), target_locale=locale)[0].units[-1].target == target
+
+
 def test_the_whole_file_decides_its_encoding():
     data = ("key,target\n" + "k,Yes\n" * 50_000 + f"k,{EVENING}\n").encode()
     strings, _ = read(data)

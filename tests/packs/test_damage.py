@@ -26,6 +26,10 @@ from tests.support.stories import SHARED, needs_shared, saved
         ("de", Cell("#NAME?", "=== Act 1 ==="), "spreadsheet"),
         ("de", Cell("#¿NOMBRE?", "Land"), "spreadsheet"),
         ("de", Cell("#DIV/0!", "Land"), "spreadsheet"),
+        ("cs", Cell("Spíš na lodi a jede? dom?.", "You sleep on the boat."), "question marks"),
+        ("de", Cell("#GETTING_DATA", "Land"), "spreadsheet"),
+        ("zh", Cell("渡し船が桟橋で待っている。", "The ferry waits."), "Japanese script"),
+        ("de", Cell("Ïàðîì æä¸ò.", "The ferry waits."), "garbled"),
         ("de", Cell("#N/A", "Land"), "spreadsheet"),
         ("de", Cell("Err:510", "Land"), "spreadsheet"),
         ("ru", Cell("#ЗНАЧ!", "Land"), "spreadsheet"),
@@ -92,6 +96,13 @@ def test_a_doubtful_cell_goes_with_the_rest_of_its_file():
     assert all(find_damage([doubtful, squeezed], "ru"))
     assert [bool(found) for found in find_damage([doubtful, squeezed, sound], "ru")] == [False, True, False]
     assert all(find_damage([Cell("Zurück", "Go back"), Cell("Du schläfst endlich.", "You sleep.")], "ru"))
+
+
+def test_a_lost_last_letter_is_noticed_in_a_code_page_or_where_it_is_common():
+    lost, sound = Cell("Zapla?", "Pay"), Cell("Voda je temná.", "The water is dark.")
+    assert [bool(found) for found in find_damage([lost, sound], "cs", "cp1250")] == [True, False]
+    assert all(find_damage([lost, Cell("Jdi dom?", "Walk home")], "cs", "utf-8"))
+    assert not any(find_damage([lost, sound], "cs", "utf-8"))
 
 
 def test_an_error_in_a_workbook_is_held_back_and_spoils_no_source_or_note(tmp_path):

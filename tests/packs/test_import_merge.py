@@ -223,3 +223,10 @@ def test_no_order_of_work_loses_words_typed_in_the_pack(tmp_path, seed):
                 assert (set(before) - set(desk.texts(*keys))) & typed <= files[file]
                 assert gone.isdisjoint(desk.texts(*keys))
         gone |= set(before) - set(desk.texts(*keys)) - {None}
+
+
+def test_a_translator_who_goes_back_to_the_exported_words_is_heard(desk):
+    rework(desk.file, {"start.work": "Труди се"})
+    assert desk.take_in() == {"start.work": "changed"}
+    rework(desk.file, {"start.work": "Работи"})
+    assert (desk.take_in(decision="take"), desk.texts("start.work")) == ({"start.work": "clash"}, ["Работи"])

@@ -154,8 +154,9 @@ def import_(
         if not dry_run:
             save_with_version(project, plan.patch.apply(project.content), progress)
     if plan.read.is_encoding_guessed:
-        sample = next((each.target for each in plan.read.units if not each.target.isascii()), "")
-        warn(f"{file} was read as {plan.read.encoding}: {quoted(sample)}. If not, give --encoding.")
+        texts = (text for unit in plan.read.units for text in (unit.target, unit.source or ""))
+        sample = next((f": {quoted(text)}" for text in texts if not text.isascii()), "")
+        warn(f"{file} was read as {plan.read.encoding}{sample}. If not, give --encoding.")
     if as_json:
         print_json(plan.as_json())
     else:

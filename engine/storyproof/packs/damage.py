@@ -19,6 +19,7 @@ Sign = Literal["sure", "suspected"] | None
 # As Excel, LibreOffice and Google Sheets spell them, in any language. The last is from a narrow column.
 _ERROR = re.compile(
     r"#[¿¡]?(?P<name>[^\W\d_][\w/. -]{1,20})[!?]|#(N/[ABDV]|NV|ND|Н/Д|YOK|I/T)|(Err|Fehler):\s?5\d\d|#{5,}"
+    r"|#GETTING_DATA"
 )
 _ADDRESS = re.compile(r"\S*[/=]\S*")
 _MARKS = re.compile(r"\?+")
@@ -26,7 +27,9 @@ _UNKNOWN_SPEAKER = "???"
 _CODE_PAGES = ("cp1252", "cp1250", "cp1251")
 # UTF-8 that is read as a code page has pairs of odd characters. Honest text has such pairs with these.
 _AFTER_A_LETTER = "…“”‘’«»‹›–—\xa0"
-# They end a sentence with a space.
+# Another script's code page, read as the Western one, gives words made of accented letters alone.
+_ALL_ACCENTS = re.compile(r"(?<!\w)(?!(\w)\1\1)[À-ÿ]{5,}(?!\w)")
+# These languages end a sentence with a space.
 _UNPUNCTUATED = ("th", "lo")
 
 
@@ -46,7 +49,7 @@ def find_damage(cells: Sequence[Cell], locale: str, encoding: str | None = None)
 
     marks = [_question_marks(cell, own) for cell in cells]
     # Letters beyond the Western code page would not have lived through it either.
-    is_squeezed = "sure" in marks and all(_is_western(cell.text) for cell in cells)
+    is_squeezed = _are_many(marks, encoding) and all(_is_western(cell.text) for cell in cells)
     foreign = [_foreign_script(cell, own) for cell in cells]
     own_letters = sum(verdict.own for verdict in foreign)
     is_foreign = any(verdict.is_sure for verdict in foreign) and own_letters < sum(
@@ -60,6 +63,13 @@ def find_damage(cells: Sequence[Cell], locale: str, encoding: str | None = None)
         elif verdict.is_sure or (verdict.letters and is_foreign):
             found[index] = f"It is in {verdict.script} script, and the pack is in {language_name(locale)}."
     return found
+
+
+def _are_many(marks: Sequence[Sign], encoding: str | None) -> bool:
+    """Whether the doubtful question marks of a file count: a code page explains them, or they abound."""
+    suspected = marks.count("suspected")
+    is_code_page = encoding is not None and not encoding.startswith("utf")
+    return "sure" in marks or is_code_page or (suspected > 1 and 4 * suspected > len(marks))
 
 
 def is_spoilt_copy(text: str, original: str) -> bool:
@@ -112,9 +122,12 @@ def _question_marks(cell: Cell, own: frozenset[str]) -> Sign:
     if text.count("?") <= source.count("?") or not scripts_in(source):
         return None
     prose = _prose(text)
-    # A question mark ends a sentence, so no small letter follows it at once.
+    # A question mark ends a sentence, so no small letter, full stop or comma follows it at once.
     for run in _MARKS.finditer(words := _ADDRESS.sub(" ", prose)):
-        if words[run.end() : run.end() + 1].islower() and run[0] != _UNKNOWN_SPEAKER:
+        after = words[run.end() : run.end() + 2]
+        if after[:1].islower() and run[0] != _UNKNOWN_SPEAKER:
+            return "sure"
+        if after.strip() in (".", ",") and words[run.start() - 1 : run.start()].isalpha():
             return "sure"
     if not own.isdisjoint(scripts_in(prose) - ({LATIN} if len(own) > 1 else set())):
         return "suspected" if LATIN in own and "?" not in source else None
@@ -138,6 +151,8 @@ def _is_garbled(cell: Cell, own: frozenset[str], encoding: str | None) -> bool:
     if text.isascii() or text == cell.source:
         return False
     if "\ufffd" in text and "\ufffd" not in cell.source:
+        return True
+    if _ALL_ACCENTS.search(text) and not _ALL_ACCENTS.search(cell.source):
         return True
     for code_page in (*_CODE_PAGES, encoding or "utf-8"):
         meant = _reread(text, code_page)
@@ -187,7 +202,9 @@ def _foreign_script(cell: Cell, own: frozenset[str]) -> _Foreign:
     if script != LATIN:
         # A letter alone is a symbol or part of a face, though Japanese may change script at every letter.
         has_words = any(len(word) > 1 for _, word in strange) or counts.keys() == {HAN, KANA}
-        return _Foreign(own_letters, letters, script, is_sure=has_words and letters > 5 * own_letters)
+        # Japanese is written partly in the letters of Chinese.
+        least = max(own_letters // 2, 2) if script == KANA and HAN in own else 5 * own_letters
+        return _Foreign(own_letters, letters, script, is_sure=has_words and letters > least)
     # Every language borrows Latin letters, for OK, Game Over and the names of things.
     if own_letters or all(word.isupper() for _, word in strange):
         return _Foreign(own_letters)

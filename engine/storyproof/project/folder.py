@@ -233,15 +233,17 @@ def require_outside_projects(file: Path, project: Project | None) -> None:
     if project:
         own = [project.campaign_file, project.editor_file, *project.stamps]
         own += [project.packs_folder, project.playtests_folder, project.art_folder]
+    if any(os.path.lexists(target.parent / name) for name in (EDITOR_FILE, *_OWN_FOLDERS)):
+        own += [target.parent / CAMPAIGN_FILE, target.parent / EDITOR_FILE] * os.path.lexists(
+            target.parent / CAMPAIGN_FILE
+        )
     # Some file systems do not tell capitals from small letters.
     taken = {os.path.realpath(path).casefold() for path in own}
     for path in (target, *target.parents):
         is_another = path.name.casefold() in _OWN_FOLDERS and os.path.lexists(path.parent / CAMPAIGN_FILE)
         if is_another or str(path).casefold() in taken:
             what = (
-                "one of the project's own files"
-                if path is target
-                else f"in a project's own {path.name} folder"
+                "one of a project's own files" if path is target else f"in a project's own {path.name} folder"
             )
             raise FileError(f"{file} is {what}; export to another place.")
 

@@ -125,7 +125,7 @@ QHeaderView::section {
     background: $window; color: $muted; border: none; border-bottom: 1px solid $border; padding: 3px 8px; }
 QTreeView::branch { background: $window; }
 QListView[role="popup"] { background: $surface; border: 1px solid $border; }
-QCheckBox::indicator:unchecked, QTableView::indicator:unchecked {
+QCheckBox::indicator:unchecked, QTableView::indicator:unchecked, QTreeView::indicator:unchecked {
     border: 1px solid $faint; border-radius: 2px; background: $field; }
 QFrame[role="card"] { background: $surface; border: 1px solid $border; border-radius: 7px; }
 QFrame[role="notice"] { background: $accent_wash; border-radius: 7px; }

@@ -104,6 +104,8 @@ class RowMerge:
         last = self._receipts[-1] if self._receipts else None
         was_last_seen = last is not None and last.stamp.text == theirs
         if any(base.text == theirs for base in self._bases) and not self._is_as(exported):
+            if last and last.sheet == self._sheet and last.stamp.text == mine.text:
+                return Verdict("nobody", "The file has gone back on the words that it brought before.")
             return Verdict("pack", "The file has not changed it, and the pack has.")
         if self._is_as(exported):
             if last and last.sheet and was_last_seen:
