@@ -83,8 +83,8 @@ def drag(canvas, name, button, start, step):
         QTest.mouseRelease(canvas, button, PLAIN, start + step * 40)
 
 
-def frames(space):
-    canvas, scene = space.canvas, space.canvas.drawing.scene
+def frames(workspace):
+    canvas, scene = workspace.canvas, workspace.canvas.drawing.scene
     node_id = scene.ids[int(scene.x.argsort()[len(scene.ids) // 2])]
     for zoom in ZOOMS:
         scene = canvas.drawing.scene
@@ -93,7 +93,7 @@ def frames(space):
         canvas.look(canvas.camera.pinning(title, canvas.middle, zoom or canvas.camera.zoom))
         pause(400)
         drag(canvas, "A frame while dragging a card", LEFT, canvas.middle.toPoint(), QPoint(4, 2))
-        space.document.undo()
+        workspace.document.undo()
         pause(400)
         drag(canvas, "A frame while panning", RIGHT, QPoint(canvas.width() - 20, 40), QPoint(-20, 5))
         for notch in (*[120] * 6, *[-120] * 6):
@@ -126,11 +126,11 @@ def until_checked(document):
 
 
 def edits(window, node_id):
-    space, document = window.workspace, window.workspace.document
+    workspace, document = window.workspace, window.workspace.document
     wait_until_idle(window, proved=True)
-    space.selection.reveal(NODES.place(node_id, "text_key"))
+    workspace.selection.reveal(NODES.place(node_id, "text_key"))
     pause(300)
-    box = space.inspector.form.root.prose.box
+    box = workspace.inspector.form.root.prose.box
     others = sorted(key for key, node in document.content[NODES].items() if ways(node))
     for number in range(10):
         with timed("Typing, to its findings"):
@@ -141,7 +141,7 @@ def edits(window, node_id):
             until_checked(document)
         document.undo()
         until_checked(document)
-    space.selection.reveal(NODES.place(node_id, "text_key"))
+    workspace.selection.reveal(NODES.place(node_id, "text_key"))
     # At the start of the text, where the card shows it too.
     box.place_cursor(0)
     for number, letter in enumerate("The night train waits for nobody. " * 4):
@@ -156,18 +156,18 @@ def edits(window, node_id):
 
 
 def whole_story(window):
-    space, document = window.workspace, window.workspace.document
+    workspace, document = window.workspace, window.workspace.document
     uses = Counter(name for node in document.content[NODES].values() for name in set(variables_in(node)))
     name, count = uses.most_common(1)[0]
     figures["Nodes that use the renamed variable"] = [count]
     for words in ("e", "the", "nothing has this", "n1", "lamp"):
-        space.canvas.setFocus()
+        workspace.canvas.setFocus()
         with timed("Select all"):
             window.menus.do("select_all")
-        space.selection.select([])
+        workspace.selection.select([])
         with timed("Search the outline"):
-            space.outline.search.setText(words)
-        space.outline.search.clear()
+            workspace.outline.search.setText(words)
+        workspace.outline.search.clear()
         with timed("Search, to replace"):
             find_everywhere(document.content, Search(words))
         with timed("Rename the most used variable"):

@@ -147,10 +147,10 @@ def frames():
     for zoom in (3, 8, 16, 48):
         canvas.look(canvas.camera.pinning(QPointF(150, 150), canvas.middle, zoom))
         times = []
-        for picture in pictures:
+        for frame in pictures:
             start = time.process_time()
-            world.picture = replace(picture, farm=replace(picture.farm, weather="rain"))
-            world.pictured.emit()
+            world.frame = replace(frame, farm=replace(frame.farm, weather="rain"))
+            world.frame_changed.emit()
             application.processEvents()
             times.append(1000 * (time.process_time() - start))
         # The first frames draw the ground, which is then kept.

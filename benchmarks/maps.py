@@ -76,14 +76,14 @@ def baseline(canvas):
 
 
 def editing(canvas):
-    hand, figures = canvas.hand, {"Baseline: paint every tile in view": baseline(canvas)}
+    tool_state, figures = canvas.tool_state, {"Baseline: paint every tile in view": baseline(canvas)}
 
     def move(number):
         QTest.mouseMove(canvas, circling(number))
 
     def dragging(tool, layer, key):
-        hand.take(layer, key)
-        hand.set(tool=tool, size=5)
+        tool_state.take(layer, key)
+        tool_state.set(tool=tool, size=5)
         QTest.mousePress(canvas, LEFT, pos=circling(0))
         QApplication.processEvents()
         result = timed(move)
@@ -111,17 +111,17 @@ def editing(canvas):
     figures["Brush, terrain"] = dragging("brush", "terrain", "water")
     figures["Brush, zone"] = dragging("brush", "zones", "zone_03")
     figures["Filled rectangle"] = dragging("rectangle", "terrain", "sand")
-    hand.set(overlay="links")
+    tool_state.set(overlay="links")
     figures["Brush, while an overlay is worked out"] = dragging("brush", "terrain", "water")
     while canvas.overlay.is_busy:
         QTest.qWait(20)
-    hand.set(overlay=None)
+    tool_state.set(overlay=None)
     figures["Ending a stroke"] = timed(
         lambda number: QTest.mouseRelease(canvas, LEFT, pos=circling(number * 3 + 2)), 20, begin_stroke
     )
-    hand.take("objects", "hunger_shop")
+    tool_state.take("objects", "hunger_shop")
     figures["Carrying a building"] = timed(move)
-    hand.use("select")
+    tool_state.use("select")
     figures["Panning"] = timed(
         lambda number: canvas.look(canvas.camera.panned(QPointF(12 if number < FRAMES / 2 else -12, 0)))
     )
@@ -132,10 +132,10 @@ def editing(canvas):
 
 def pictures_of(content, guests):
     host = Host(lambda: None)
-    picture = host.carry_out(content, Order(restart=Playthrough("1", ())))
-    while picture.figures["guests"] < guests * 0.98:
-        picture = host.carry_out(content, Order(ticks=50, seconds=9))
-    order = Order(ticks=1, wants_heat=True, watched=int(picture.people.handle[-1]))
+    frame = host.carry_out(content, Order(restart=Playthrough("1", ())))
+    while frame.figures["guests"] < guests * 0.98:
+        frame = host.carry_out(content, Order(ticks=50, seconds=9))
+    order = Order(ticks=1, wants_heat=True, watched=int(frame.people.handle[-1]))
     return [host.carry_out(content, order) for _ in range(FRAMES + 1)]
 
 
@@ -145,9 +145,9 @@ def running(canvas, pictures, has_heat=False):
     pictures = [replace(each, heat=each.heat if has_heat else None) for each in pictures]
 
     def show(number):
-        world.previous, world.picture, world.pictured_at = world.picture, pictures[number], time.monotonic()
-        world.watched = world.picture.watched and world.picture.watched.handle
-        world.pictured.emit()
+        world.previous, world.frame, world.frame_time = world.frame, pictures[number], time.monotonic()
+        world.watched = world.frame.watched and world.frame.watched.handle
+        world.frame_changed.emit()
 
     show(-1)
     QApplication.processEvents()

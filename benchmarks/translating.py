@@ -85,11 +85,11 @@ def measure(scratch):
     window.repaint()
     figures["Open the table, painted"] = 1000 * (time.perf_counter() - start)
     QTest.qWait(2000)
-    sheet, grid = editor.sheet, editor.grid
-    entries = [sheet.table.content.tables[f"packs:{each}"] for each in SCRIPTS]
+    view_state, grid = editor.view_state, editor.grid
+    entries = [view_state.table.content.tables[f"packs:{each}"] for each in SCRIPTS]
 
     def plain_search():
-        rows = zip(sheet.table.lines, sheet.table.sources, strict=True)
+        rows = zip(view_state.table.lines, view_state.table.sources, strict=True)
         texts = (
             [source, *(each[line.key].text for each in entries if line.key in each)] for line, source in rows
         )
@@ -97,7 +97,7 @@ def measure(scratch):
 
     def filtered(wanted):
         def work():
-            sheet.set_filter(wanted)
+            view_state.set_filter(wanted)
             grid.viewport().repaint()
 
         return median_ms(work, 7)
@@ -110,7 +110,7 @@ def measure(scratch):
         "scene": Filter(scene="n77"),
     }.items():
         figures[f"Filter by {name}, painted"] = filtered(wanted)
-    sheet.set_filter(Filter())
+    view_state.set_filter(Filter())
     bar = grid.verticalScrollBar()
 
     def scrolled(by):

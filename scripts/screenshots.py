@@ -38,8 +38,10 @@ def playing(window):
 
 def translating(window):
     window.workspace.show_view("strings")
-    sheet = window.workspace.strings.sheet
-    sheet.reveal("bg", next(key for key, text in sheet.content[STRINGS].items() if "{coins, plural" in text))
+    view_state = window.workspace.strings.view_state
+    view_state.reveal(
+        "bg", next(key for key, text in view_state.content[STRINGS].items() if "{coins, plural" in text)
+    )
 
 
 def drafting(window):
@@ -64,24 +66,24 @@ def drafting(window):
             "others": [],
         },
     }
-    space = window.workspace
+    workspace = window.workspace
     with runpy.run_path(str(ROOT / "tests/support/modelserver.py"))["ModelServer"]() as server:
         server.will_answer(answer)
         window.connection.use(server.provider)
-        space.selection.go_to("engine")
+        workspace.selection.go_to("engine")
         window.menus.do("draft_expand")
-        space.drafts.asking.count.setValue(2)
-        space.drafts.asking.go.click()
-        while space.document.drafting.is_asking:
+        workspace.drafts.request_form.count.setValue(2)
+        workspace.drafts.request_form.go.click()
+        while workspace.document.drafting.is_asking:
             wait_until_idle(window)
 
 
 def simulating(window):
     """The sample's winning year, part of the way through planning a week."""
-    living = window.workspace.living
-    living.load(living.content[PLAYTESTS]["a_good_year.json"].playthroughs[0])
-    living.go_to_week(15)
-    living.act("plan.repeat")
+    session = window.workspace.session
+    session.load(session.content[PLAYTESTS]["a_good_year.json"].playthroughs[0])
+    session.go_to_week(15)
+    session.act("plan.repeat")
 
 
 def photograph(name, look, pose, sample="keep-warm"):

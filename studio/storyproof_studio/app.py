@@ -82,12 +82,12 @@ def studio(
 
 
 def _show_view(window: Window, view: str | None) -> None:
-    if (space := window.workspace) and view:
-        if view not in space.views:
+    if (workspace := window.workspace) and view:
+        if view not in workspace.views:
             raise StoryproofError(
-                f"There is no {view} view for a {space.kind}; it has {listed(space.views, 'and')}."
+                f"There is no {view} view for a {workspace.kind}; it has {listed(workspace.views, 'and')}."
             )
-        space.show_view(view)
+        workspace.show_view(view)
 
 
 def _require_screen(may_do_without: bool) -> None:

@@ -81,4 +81,4 @@ def test_the_studio_tells_of_them_and_opens_a_story(writer, tmp_path, with_broke
     report_plugins(writer.window)
     assert "“exits” of broken did not load" in writer.dialogs_read[-1]
     writer.open(story())
-    assert writer.space
+    assert writer.workspace

@@ -40,7 +40,7 @@ def test_a_job_is_added_mended_played_and_balanced(writer):
     writer.type("20")
     writer.press("F9")
     assert writer.find("What was played").text().startswith("20 games. Observed, not proved")
-    (outcome,) = writer.space.balance.outcomes
+    (outcome,) = writer.workspace.balance.outcomes
     assert {"Won so far", "Mean money in hand", "Mean: Food"} <= outcome.charts.keys()
     won = outcome.charts["Won so far"].lines[-1].values[-1]
     assert won > 0 and writer.rows("How the games ended")[0].endswith(f"| {won:.0%}")

@@ -18,7 +18,7 @@ def test_a_real_model_drafts_a_playable_branch(real_model, writer):
     drafting = writer.document.drafting
     # So small a model now and then rambles until it is cut off, or leaves a brace open.
     for _ in range(3):
-        writer.click("Try again" if drafting.proposal else writer.space.drafts.asking.go)
+        writer.click("Try again" if drafting.proposal else writer.workspace.drafts.request_form.go)
         verdict = finish(writer)
         if drafting.can_accept:
             break
@@ -37,4 +37,4 @@ def test_a_real_model_drafts_a_playable_branch(real_model, writer):
         writer.press(key)
         writer.settle()
         assert writer.document.selection.trail.current == node
-    assert "You are home." in writer.words_in(writer.space.playtest)
+    assert "You are home." in writer.words_in(writer.workspace.playtest)

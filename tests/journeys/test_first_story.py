@@ -21,7 +21,7 @@ def test_from_new_to_an_ending_and_back(writer, tmp_path):
     writer.fill("Reason", "He wants three coins.")
     assert "undeclared_variable" in writer.problems()
     writer.press("F5")
-    assert "1 error" in writer.words_in(writer.space.playtest)
+    assert "1 error" in writer.words_in(writer.workspace.playtest)
     writer.click_problem("undeclared_variable", fix=True)
     assert "undeclared_variable" not in writer.problems()
 
@@ -48,11 +48,11 @@ def test_from_new_to_an_ending_and_back(writer, tmp_path):
     writer.click("Play")
     writer.settle()
     assert not writer.find("Pay the troll").isEnabled()
-    assert "He wants three coins." in writer.words_in(writer.space.playtest)
+    assert "He wants three coins." in writer.words_in(writer.workspace.playtest)
     for choice in ("Search the ditch", "Pocket it", "Pay the troll", "Continue"):
         writer.click(choice)
-    assert "You are <i>home</i>." in writer.words_in(writer.space.playtest)
-    assert "A win, after 4 choices." in writer.words_in(writer.space.playtest)
+    assert "You are <i>home</i>." in writer.words_in(writer.workspace.playtest)
+    assert "A win, after 4 choices." in writer.words_in(writer.workspace.playtest)
 
     written = writer.content
     writer.will_answer("Save", "toll", tmp_path)

@@ -30,7 +30,7 @@ def test_random_actions_raise_nothing_and_undo_back_to_the_start(
     studio.show()
     studio.files.open(folder)
     monkey = Monkey(studio, SEED)
-    document, journal = studio.files.document, studio.files.keeper.journal
+    document, journal = studio.files.document, studio.files.backups.journal
     start = document.content
     try:
         with qtbot.capture_exceptions() as raised:
@@ -41,7 +41,7 @@ def test_random_actions_raise_nothing_and_undo_back_to_the_start(
                 monkey.act()
                 if raised:
                     raise AssertionError(f"After {monkey.done[-12:]}") from raised[0][1]
-        document.settling.emit()
+        document.commit_requested.emit()
         assert document.history.count() > 10
         journal.flush()
         on_disk = laid_out(open_project(folder)).content

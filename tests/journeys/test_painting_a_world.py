@@ -41,7 +41,7 @@ def test_painting_a_world(writer):
     writer.press("S")
     mapper.click((11, 12))
     writer.press("Delete")
-    mapper.run_until(lambda picture: any(site.served for site in picture.sites))
-    assert set(mapper.world.picture.crowds) == set(writer.content[ZONES])
+    mapper.run_until(lambda frame: any(site.served for site in frame.sites))
+    assert set(mapper.world.frame.crowds) == set(writer.content[ZONES])
     writer.click("Stop and edit")
     assert mapper.canvas.live is None

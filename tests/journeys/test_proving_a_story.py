@@ -7,14 +7,14 @@ from tests.support.stories import crossing
 def test_from_a_dead_gate_to_a_playtest_that_guards_it(writer):
     def playtest():
         writer.settle()
-        return writer.words_in(writer.space.playtest)
+        return writer.words_in(writer.workspace.playtest)
 
     # The proof finds a gate that nobody can pass.
     writer.open(crossing())
     assert writer.proof() == "2 of 3 endings reachable · no dead ends · 1 dead choice"
     assert writer.canvas.drawing.status("palace").is_unreached
     writer.click_problem("choice_never_available")
-    assert "the most a player can have here is 4" in writer.words_in(writer.space.problems)
+    assert "the most a player can have here is 4" in writer.words_in(writer.workspace.problems)
     assert writer.window.focusWidget().text() == "coins >= 9"
     writer.press("Ctrl+A")
     writer.type("coins >= 4")
@@ -53,7 +53,7 @@ def test_from_a_dead_gate_to_a_playtest_that_guards_it(writer):
     writer.click("Replay all")
     assert writer.rows("Playtests") == ["Lucky bribe | As before: 2 choices"]
     summary = "1 playtest, none failing. Covered: 5 of 7 nodes (71%) and 2 of 5 choices (40%)."
-    assert summary in writer.words_in(writer.space.playtests)
+    assert summary in writer.words_in(writer.workspace.playtests)
 
     # An edit breaks it.
     writer.click("Stop playing")

@@ -27,7 +27,7 @@ def test_from_a_new_pack_to_swapping_it_in_mid_game(writer, tmp_path):
     writer.select("start")
     writer.fill("Text", "The river is broad.")
     writer.click_problem("translation_stale")
-    changes = writer.space.strings.line.changes
+    changes = writer.workspace.strings.line.changes
     assert (
         changes.isVisible()
         and "line-through'>wide<" in changes.text()
@@ -37,19 +37,19 @@ def test_from_a_new_pack_to_swapping_it_in_mid_game(writer, tmp_path):
     assert entry_of(writer.content, "start") == Entry("Реката е широка.", "The river is broad.")
 
     # A translator fills in a sheet, and saves it as a spreadsheet would.
-    writer.will_pick_file(sheet := tmp_path / "bg.csv")
+    writer.will_pick_file(view_state := tmp_path / "bg.csv")
     writer.click("Export")
-    with sheet.open(encoding="utf-8-sig", newline="") as file:
+    with view_state.open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     coins = "Имаш {coins, plural, one {# монета} other {# монети}}."
-    with sheet.open("w", encoding="utf-16", newline="") as file:
+    with view_state.open("w", encoding="utf-16", newline="") as file:
         out = csv.DictWriter(file, list(rows[0]), delimiter=";")
         out.writeheader()
         for row in rows:
             out.writerow(
                 row | {"target": row["target"] or {"quay": coins, "quay.pay": "Плати"}.get(row["key"])}
             )
-    writer.will_pick_file(sheet)
+    writer.will_pick_file(view_state)
     writer.will_answer("Import")
     writer.click("Import")
     assert "49 lines read: 2 new, 2 as before and 45 left blank." in writer.dialogs_read[-1]
@@ -58,17 +58,17 @@ def test_from_a_new_pack_to_swapping_it_in_mid_game(writer, tmp_path):
     writer.press("F5")
     writer.settle()
     writer.click("Work")
-    assert "You have 3 coins." in writer.words_in(writer.space.playtest)
+    assert "You have 3 coins." in writer.words_in(writer.workspace.playtest)
     place = storyproof.state_hash(writer.document.playing.run.state)
     writer.pick("Play in", "Български")
     writer.settle()
-    words = writer.words_in(writer.space.playtest)
+    words = writer.words_in(writer.workspace.playtest)
     assert [
         each for each in ("Реката е широка.", "Работи", "Имаш 3 монети.", "Swim") if each not in words
     ] == []
     assert storyproof.state_hash(writer.document.playing.run.state) == place
     writer.click("Плати")
-    assert "The river is behind you." in writer.words_in(writer.space.playtest)
+    assert "The river is behind you." in writer.words_in(writer.workspace.playtest)
 
     writer.press("Ctrl+S")
     content = open_project(folder).content

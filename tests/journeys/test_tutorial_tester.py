@@ -8,7 +8,7 @@ ASK = "Ask why she lived so far from her sister"
 def test_the_testers_tutorial(writer):
     def playtest():
         writer.settle()
-        return writer.words_in(writer.space.playtest)
+        return writer.words_in(writer.workspace.playtest)
 
     writer.click("Keep Warm")
     assert writer.proof() == "All 7 endings reachable · no dead ends"
@@ -44,7 +44,7 @@ def test_the_testers_tutorial(writer):
     assert writer.problems() == ["choice_never_available", "passage_never_shown", "achievement_unattainable"]
     writer.tab("Problems")
     writer.click_problem("choice_never_available")
-    assert "the most a player can have here is 5" in writer.words_in(writer.space.problems)
+    assert "the most a player can have here is 5" in writer.words_in(writer.workspace.problems)
     writer.photograph("tutorial-tester-3")
 
     writer.press("Ctrl+T")
@@ -73,4 +73,4 @@ def test_the_testers_tutorial(writer):
     writer.press("F7")
     status = writer.find("How the script stands")
     writer.qtbot.waitUntil(lambda: status.text() == "The script ran to its end.", timeout=60_000)
-    assert "The game is won." in writer.words_in(writer.space.adventure)
+    assert "The game is won." in writer.words_in(writer.workspace.adventure)

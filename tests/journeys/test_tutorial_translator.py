@@ -13,7 +13,7 @@ def find_line(writer, words):
 
 
 def checks(writer):
-    return [each.code for each in writer.space.strings.line.advice.problems]
+    return [each.code for each in writer.workspace.strings.line.advice.problems]
 
 
 def test_the_translators_tutorial(writer, tmp_path):
@@ -28,7 +28,7 @@ def test_the_translators_tutorial(writer, tmp_path):
     writer.type("List Berty")
     writer.press("Ctrl+Return")
     find_line(writer, "kiosk has left")
-    choice = writer.sheet.key
+    choice = writer.view_state.key
     writer.type("Zobacz, co zostało w kiosku")
     writer.press("Ctrl+Return")
 
@@ -44,7 +44,7 @@ def test_the_translators_tutorial(writer, tmp_path):
     assert checks(writer) == []
     writer.press("Ctrl+Return", "Alt+Up", "Ctrl+G")
     writer.settle()
-    assert "Masz tylko " in writer.words_in(writer.space.playtest)
+    assert "Masz tylko " in writer.words_in(writer.workspace.playtest)
     writer.photograph("tutorial-translator-2")
 
     find_line(writer, "kiosk has left")
@@ -57,23 +57,23 @@ def test_the_translators_tutorial(writer, tmp_path):
     writer.click(box)
     writer.press("End")
     writer.type(" tonight")
-    assert writer.sheet.status == "stale"
+    assert writer.view_state.status == "stale"
     writer.settle()
     writer.photograph("tutorial-translator-3")
     writer.press("F4")
     assert entry_of(writer.content, choice, "pl").source == "See what the kiosk has left tonight"
 
-    writer.will_pick_file(sheet := tmp_path / "pl.xlsx")
+    writer.will_pick_file(view_state := tmp_path / "pl.xlsx")
     writer.click("Export")
-    book = openpyxl.load_workbook(sheet)
+    book = openpyxl.load_workbook(view_state)
     headings, *rows = book.active.iter_rows()
     source, target = ([each.value for each in headings].index(name) for name in ("source", "target"))
     row = next(each for each in rows if each[source].value == "The kiosk woman")
     row[target].value = "Kioskarka"
-    book.save(sheet)
-    writer.will_pick_file(sheet)
+    book.save(view_state)
+    writer.will_pick_file(view_state)
     writer.will_answer("Import")
     writer.click("Import")
     assert "1 new, 4 as before" in writer.dialogs_read[-1]
     find_line(writer, "Kioskarka")
-    assert (writer.sheet.source, writer.sheet.status) == ("The kiosk woman", "translated")
+    assert (writer.view_state.source, writer.view_state.status) == ("The kiosk woman", "translated")

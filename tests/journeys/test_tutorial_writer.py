@@ -37,7 +37,7 @@ def test_the_writers_tutorial(writer, tmp_path):
 
     assert writer.proof() == "1 of 2 endings reachable · no dead ends · 1 dead choice"
     writer.click_problem("choice_never_available")
-    assert "the most a player can have here is 2" in writer.words_in(writer.space.problems)
+    assert "the most a player can have here is 2" in writer.words_in(writer.workspace.problems)
     writer.press("Ctrl+9")
     writer.photograph("tutorial-writer-2")
     writer.fill("Needs", "coins >= 2")
@@ -49,15 +49,15 @@ def test_the_writers_tutorial(writer, tmp_path):
     writer.press("F5")
     writer.settle()
     assert not writer.find("Pay the troll").isEnabled()
-    assert "He wants two coins." in writer.words_in(writer.space.playtest)
+    assert "He wants two coins." in writer.words_in(writer.workspace.playtest)
     for choice in ("Search the ditch", "Pocket them", "Pay the troll"):
         writer.click(choice)
-    assert "A win, after 3 choices." in writer.words_in(writer.space.playtest)
+    assert "A win, after 3 choices." in writer.words_in(writer.workspace.playtest)
     writer.press("Ctrl+9")
     writer.photograph("tutorial-writer-3")
     writer.press("Ctrl+F5")
     writer.click("Swim for it")
-    assert "A loss, after 1 choice." in writer.words_in(writer.space.playtest)
+    assert "A loss, after 1 choice." in writer.words_in(writer.workspace.playtest)
 
     writer.will_answer("Save", "the-toll", tmp_path)
     writer.press("Ctrl+S")

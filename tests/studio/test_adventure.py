@@ -17,11 +17,11 @@ from tests.support.adventures import SAMPLE
 def equip(writer, content):
     writer.open(create_project(writer.folder / "quest", content).path)
     world = writer.world = writer.document.simulating
-    world.seed, writer.panel = "1", writer.space.adventure
+    world.seed, writer.panel = "1", writer.workspace.adventure
 
     def rest():
-        writer.qtbot.waitUntil(lambda: bool(world.picture) and not world.is_busy, timeout=60_000)
-        return world.picture.adventure
+        writer.qtbot.waitUntil(lambda: bool(world.frame) and not world.is_busy, timeout=60_000)
+        return world.frame.adventure
 
     def play(*moves):
         for each in moves:
@@ -29,7 +29,7 @@ def equip(writer, content):
             rest()
 
     def click_tile(x, y, **how):
-        canvas = writer.space.map.canvas
+        canvas = writer.workspace.map.canvas
         writer.click(canvas, canvas.camera.to_view(QPointF(x + 0.5, y + 0.5)), **how)
 
     writer.rest, writer.play, writer.click_tile = rest, play, click_tile
@@ -45,7 +45,7 @@ def test_an_adventure_is_won_by_keys_clicks_and_offered_moves(tester):
     tester.press("F5")
     tester.rest()
     tester.press("Right", "Down")
-    assert (tester.rest().tile, tester.world.picture.tick, tester.world.is_running) == ((4, 6), 2, False)
+    assert (tester.rest().tile, tester.world.frame.tick, tester.world.is_running) == ((4, 6), 2, False)
     tester.click_tile(14, 6)
     tester.rest()
     assert tester.panel.notice.text() == "It is locked."
@@ -94,13 +94,13 @@ def test_playing_from_a_tile_watching_a_foe_and_saving_a_playtest_that_replays(t
     tester.click("Save as a playtest")
     tester.qtbot.waitUntil(lambda: bool(tester.content[PLAYTESTS]), timeout=60_000)
     (saved,) = tester.content[PLAYTESTS]["in_the_shed.json"].playthroughs
-    assert (saved.start_at, saved.expect["state"]["hash"]) == ("16,7", tester.world.picture.hash)
+    assert (saved.start_at, saved.expect["state"]["hash"]) == ("16,7", tester.world.frame.hash)
     assert (
         run_playtests(tester.content, playable_campaign(tester.content, "quest"), lambda *_: None).failures
         == []
     )
     tester.click("Start again")
-    assert (tester.rest().tile, tester.world.picture.tick) == ((16, 7), 0)
+    assert (tester.rest().tile, tester.world.frame.tick) == ((16, 7), 0)
     tester.world.start(at="0,0")
     tester.qtbot.waitUntil(lambda: "nowhere to stand" in tester.words_in(tester.panel), timeout=60_000)
 
@@ -132,10 +132,10 @@ def test_a_click_on_an_item_that_is_still_hidden_walks_there(writer):
 
 def test_a_zones_name_hides_no_actor(writer):
     tester = equip(writer, open_project(SAMPLE).content)
-    before = tester.space.map.canvas.spots
+    before = tester.workspace.map.canvas.spots
     tester.press("F5")
     tester.rest()
-    canvas, people = tester.space.map.canvas, tester.world.picture.people
+    canvas, people = tester.workspace.map.canvas, tester.world.frame.people
     assert canvas.spots == before
     (maud,) = (people.blueprint == sorted(tester.content[BLUEPRINTS]).index("maud")).nonzero()[0]
     spot = QPointF(people.x[maud] + 0.5, people.y[maud] + 0.5)
@@ -197,7 +197,7 @@ def test_a_key_placed_behind_its_door_is_marked_there(tester):
     tester.click_tile(9, 10)
     tester.press("Delete")
     assert tester.problems(2) == ["item_nowhere"]
-    tester.space.map.canvas.hand.take("objects", "key")
+    tester.workspace.map.canvas.tool_state.take("objects", "key")
     tester.click_tile(17, 4)
     assert tester.problems(2) == ["key_behind_door"]
     tester.click_problem("key_behind_door")
@@ -208,7 +208,7 @@ def test_a_new_blueprint_is_named_at_once_and_charts_follow_the_rules(tester):
     tester.click("The objects layer")
     tester.click("Add blueprint")
     tester.type("Troll\n")
-    assert (tester.space.view, "troll" in tester.content[BLUEPRINTS]) == ("map", True)
+    assert (tester.workspace.view, "troll" in tester.content[BLUEPRINTS]) == ("map", True)
     assert tester.find_all("Mind") == []
     tester.click("Actor")
     assert (bool(tester.find_all("Mind")), tester.find_all("Footprint")) == (True, [])

@@ -85,7 +85,7 @@ def test_pan_zoom_and_minimap(graph):
     )
     assert graph.canvas.camera.zoom > 1.1
     assert (graph.card("left") - where).manhattanLength() < 2
-    graph.click("Minimap", graph.space.graph.minimap.rect().center())
+    graph.click("Minimap", graph.workspace.graph.minimap.rect().center())
     assert (
         graph.canvas.camera.to_view(graph.canvas.drawing.scene.bounds().center()) - graph.canvas.middle
     ).manhattanLength() < 40

@@ -12,7 +12,7 @@ def test_a_new_number(writer):
     writer.type("coins\n")
     writer.fill("Starting number", "-2")
     writer.fill("Highest value", "9x")
-    assert "Type a whole number." in writer.words_in(writer.space.data)
+    assert "Type a whole number." in writer.words_in(writer.workspace.data)
     assert writer.problems() == ["invalid_variable"]
     writer.press("Backspace")
     writer.click("Players can see it")

@@ -18,7 +18,7 @@ def game(writer):
 
 def notice(game):
     game.settle()
-    return game.space.playtest.notice.text()
+    return game.workspace.playtest.notice.text()
 
 
 def here(game):
@@ -193,7 +193,7 @@ def test_one_action_covers_every_choice_and_is_one_undo(writer):
     assert (
         "4 of 5 choices (80%). The rest is proved to be out of any player's reach.\n"
         "Not covered: Gate › “Bribe” (never available), Palace (never reached)."
-    ) in writer.words_in(writer.space.playtests)
+    ) in writer.words_in(writer.workspace.playtests)
     writer.click_row("Playtests", "Coverage 01")
     writer.click("Delete")
     assert writer.rows("Playtests") == ["Coverage 02 | 2 choices"]

@@ -58,7 +58,7 @@ def ask_for_two_scenes(writer):
 
 
 def send(writer):
-    writer.click(writer.space.drafts.asking.go)
+    writer.click(writer.workspace.drafts.request_form.go)
     return finish(writer)
 
 
@@ -73,7 +73,7 @@ def review(ready, model_server):
 def test_with_no_model_the_panel_says_how_to_get_one(writer):
     writer.open(tiny())
     offer(writer)
-    assert "Storyproof has no model of its own." in writer.words_in(writer.space.drafts)
+    assert "Storyproof has no model of its own." in writer.words_in(writer.workspace.drafts)
     assert writer.find_all("What you want") == []
     writer.will_answer("Cancel")
     writer.click("Set up a model…")
@@ -146,7 +146,7 @@ def test_the_draft_is_played_before_it_is_accepted(review):
     review.settle()
     review.click("Try the garden")
     review.settle()
-    assert "Nettles lean over the path." in review.words_in(review.space.playtest)
+    assert "Nettles lean over the path." in review.words_in(review.workspace.playtest)
     assert len(review.content[NODES]) == 2
     review.tab("Draft")
     review.click("Discard")
@@ -163,7 +163,7 @@ def test_another_try_has_the_note_and_a_failed_one_keeps_the_draft(review, model
     )
     model_server.will_answer(BRANCH | {"entry": {"label": "Go round"}})
     review.click("Try again")
-    assert finish(review) == "It adds no problems." and "Go round" in review.words_in(review.space.drafts)
+    assert finish(review) == "It adds no problems." and "Go round" in review.words_in(review.workspace.drafts)
     assert model_server.requests[2].body["messages"][1]["content"].endswith("the writer says: Less garden")
 
 
@@ -183,12 +183,14 @@ def test_only_a_change_to_its_target_refuses_it(review):
 def test_stop_hangs_up(ready, model_server):
     offer(ready)
     model_server.will_hang('{"entry": {"la')
-    ready.click(ready.space.drafts.asking.go)
-    ready.qtbot.waitUntil(lambda: ready.space.drafts.stream.toPlainText() == '{"entry": {"la', timeout=60_000)
+    ready.click(ready.workspace.drafts.request_form.go)
+    ready.qtbot.waitUntil(
+        lambda: ready.workspace.drafts.stream.toPlainText() == '{"entry": {"la', timeout=60_000
+    )
     ready.click("Stop")
     finish(ready)
     assert model_server.dropped.wait(30)
-    assert ready.space.drafts.asking.problem.text() == "You stopped it. Nothing was changed."
+    assert ready.workspace.drafts.request_form.problem.text() == "You stopped it. Nothing was changed."
 
 
 def test_each_failure_has_its_own_sentence_and_changes_nothing(ready, model_server):
@@ -197,8 +199,8 @@ def test_each_failure_has_its_own_sentence_and_changes_nothing(ready, model_serv
     for name, (cause, _) in FAILURES.items():
         model_server.will_fail(name)
         send(ready)
-        said = ready.space.drafts.asking.problem.text()
-        assert said.endswith(" Nothing was changed.") and said in ready.words_in(ready.space.drafts), name
+        said = ready.workspace.drafts.request_form.problem.text()
+        assert said.endswith(" Nothing was changed.") and said in ready.words_in(ready.workspace.drafts), name
         assert causes.setdefault(said, cause) == cause
     assert ready.content is before and len(model_server.requests) == len(FAILURES)
 
@@ -210,14 +212,14 @@ def test_a_selection_is_rewritten_and_then_forgotten(ready, model_server):
     event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(), box.mapToGlobal(QPoint()))
     QApplication.sendEvent(box.viewport(), event)
     ready.choose("Rewrite the selection with AI…")
-    assert ready.space.drafts.asking.subject.text() == "“You”"
+    assert ready.workspace.drafts.request_form.subject.text() == "“You”"
     model_server.will_answer({"text": "We all"})
     send(ready)
-    assert "line-through'>You<" in ready.words_in(ready.space.drafts)
+    assert "line-through'>You<" in ready.words_in(ready.workspace.drafts)
     ready.click("Accept")
     assert ready.content[STRINGS]["start"] == "We all stand at a gate."
     ready.tab("Draft")
-    assert ready.space.drafts.asking.subject.text().startswith("“We all stand at a gate.”")
+    assert ready.workspace.drafts.request_form.subject.text().startswith("“We all stand at a gate.”")
 
 
 def test_fix_with_ai(writer, model_server):
@@ -235,7 +237,7 @@ def test_fix_with_ai(writer, model_server):
     writer.click("Accept")
     assert writer.problems() == ["unmarked_loop"]
     writer.tab("Draft")
-    assert not writer.space.drafts.asking.go.isEnabled()
+    assert not writer.workspace.drafts.request_form.go.isEnabled()
 
 
 def test_a_target_that_is_not_there_is_shown_and_can_be_picked_again(ready, model_server):
@@ -257,10 +259,10 @@ def test_a_pack_is_translated_and_played(writer, model_server, tmp_path):
     send(writer)
     told = [text for _, text in added_texts(writer.document.drafting.proposal)]
     assert len(set(told)) == len(told) < len(writer.document.drafting.proposal.verdict.added)
-    assert any("“A quay.”" in each and each in writer.words_in(writer.space.drafts) for each in told)
+    assert any("“A quay.”" in each and each in writer.words_in(writer.workspace.drafts) for each in told)
     writer.click("Playtest")
     writer.settle()
-    assert "Да" in writer.words_in(writer.space.playtest)
+    assert "Да" in writer.words_in(writer.workspace.playtest)
     writer.tab("Draft")
     writer.click("Accept")
     assert len(draft_marks.drafted_lines(writer.content)) == 40
@@ -272,7 +274,7 @@ def test_a_record_is_drafted_for_a_world(writer, model_server):
     writer.menu("Draft", "Draft a building…")
     model_server.will_answer(STALL)
     assert send(writer) == "It adds no problems."
-    card = writer.words_in(writer.space.drafts)
+    card = writer.words_in(writer.workspace.drafts)
     for line in (
         "Icon:</span> Store",
         "Colour:</span> Blue",
@@ -291,7 +293,7 @@ def test_a_record_is_drafted_for_a_world(writer, model_server):
 
 
 def test_each_task_keeps_its_own_words(ready):
-    asking = ready.space.drafts.asking
+    asking = ready.workspace.drafts.request_form
     offer(ready)
     ready.type("A detour")
     offer(ready, "Rewrite with AI…")
@@ -312,10 +314,10 @@ def test_a_premise_is_played_and_replaces_the_starter(writer, model_server):
     about = {"title": "Stairs", "description": "Up.", "stat_name": "Nerve"}
     model_server.will_answer(about | scenes | endings | {"other_way": {"label": "Jump", "effects": []}})
     assert send(writer) == "It adds no problems."
-    assert "nerve += 1" in writer.words_in(writer.space.drafts)
+    assert "nerve += 1" in writer.words_in(writer.workspace.drafts)
     writer.click("Playtest")
     writer.settle()
-    assert "It goes up." in writer.words_in(writer.space.playtest)
+    assert "It goes up." in writer.words_in(writer.workspace.playtest)
     writer.tab("Draft")
     writer.click("Accept")
     assert sorted(writer.content[NODES]) == ["stair_a", "stair_b", "stair_c", "stair_d", "top_a", "top_b"]

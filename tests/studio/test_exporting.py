@@ -34,7 +34,7 @@ def test_it_refuses_the_projects_own_folders(writer, tmp_path, menu, item):
     project = shutil.copytree(SAMPLE, tmp_path / "tale")
     before = sorted((project / "packs").iterdir())
     writer.open(project)
-    writer.space.show_view("strings" if menu == "Translate" else "graph")
+    writer.workspace.show_view("strings" if menu == "Translate" else "graph")
     writer.will_pick_file(project / "packs/new")
     writer.will_answer("OK")
     writer.menu(menu, item)
@@ -61,7 +61,7 @@ def test_a_trap_is_exported_with_a_notice_until_it_is_marked(writer, tmp_path):
     assert (tmp_path / "second.html").exists()
     writer.click_problem("dead_end")
     writer.click("No longer intended")
-    assert writer.problems() and writer.space.problems.model.findings[0].severity == "warning"
+    assert writer.problems() and writer.workspace.problems.model.findings[0].severity == "warning"
 
 
 def test_a_stop_that_the_links_already_show_can_be_marked(writer):
@@ -70,6 +70,6 @@ def test_a_stop_that_the_links_already_show_can_be_marked(writer):
     writer.click_problem("no_path_to_ending")
     writer.click("Mark as intended")
     writer.problems()
-    assert [(found.code, found.severity) for found in writer.space.problems.model.findings] == [
+    assert [(found.code, found.severity) for found in writer.workspace.problems.model.findings] == [
         ("dead_end", "note")
     ]

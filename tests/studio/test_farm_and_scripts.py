@@ -16,12 +16,12 @@ def test_crops_and_night_are_drawn_and_a_tile_and_a_vehicle_answer_a_click(write
     tester = Scripter(
         writer, farm("T...pp ....pp ......", {"color": "#ff00ff"}, zones=SOWN, weathers=weathers)
     )
-    world, card = tester.world, writer.space.playtest.clicked
+    world, card = tester.world, writer.workspace.playtest.clicked
 
     def color_at(tile):
         middle = tester.point(tile).toPoint()
-        picture = tester.canvas.grab().toImage().copy(middle.x() - 10, middle.y() - 10, 20, 20)
-        return QColor(picture.scaled(1, 1, mode=Qt.TransformationMode.SmoothTransformation).pixel(0, 0))
+        frame = tester.canvas.grab().toImage().copy(middle.x() - 10, middle.y() - 10, 20, 20)
+        return QColor(frame.scaled(1, 1, mode=Qt.TransformationMode.SmoothTransformation).pixel(0, 0))
 
     tester.run_to(180)
     growing, by_day = color_at((5, 1)), color_at((2, 2))
@@ -38,7 +38,7 @@ def test_crops_and_night_are_drawn_and_a_tile_and_a_vehicle_answer_a_click(write
     writer.click("Harvest Plot")
     tester.wait_for(lambda: card.doing.text().startswith("Harvesting Plot"))
     tester.run_to(960)
-    assert "Harvested: 12 of Oats." in writer.words_in(writer.space.playtest)
+    assert "Harvested: 12 of Oats." in writer.words_in(writer.workspace.playtest)
     assert color_at((2, 2)).lightness() < by_day.lightness() - 25
     assert [darkness(hour, 30) for hour in (3, 5, 12, 20, 22)] == [1, 0.5, 0, 0.5, 1]
     assert not world.failure
@@ -49,7 +49,7 @@ def test_no_work_is_offered_once_the_game_is_over(writer):
     tester.run_to(10)
     assert writer.find("Sow Plot").isEnabled()
     writer.press("F5")
-    tester.wait_for(lambda: bool(tester.world.picture.outcome))
+    tester.wait_for(lambda: bool(tester.world.frame.outcome))
     tester.wait_for(lambda: not writer.find("Sow Plot").isEnabled())
 
 
@@ -99,9 +99,9 @@ def test_a_failure_is_marked_and_an_endless_script_is_stopped(writer):
     assert tester.panel.steps.marked == (0, 1)
     writer.click("Stop script")
     tester.says("Stopped at step 1.2")
-    tick = tester.world.picture.tick
+    tick = tester.world.frame.tick
     QTest.qWait(120)
-    assert tester.world.picture.tick == tick > 0
+    assert tester.world.frame.tick == tick > 0
 
 
 def test_an_adventure_is_recorded_by_playing_as_one_step_to_undo(writer):
@@ -119,7 +119,7 @@ def test_an_adventure_is_recorded_by_playing_as_one_step_to_undo(writer):
     tester.wait_for(lambda: len(tester.steps()) == 3)
     writer.click("Stop recording")
     assert tester.steps() == ["1 Wait 10 ticks", "2 Move east, 2 tiles", "3 Take Key"]
-    played = tester.world.picture.hash
+    played = tester.world.frame.hash
     writer.click("Keep the result")
     tester.says("Its result is kept")
     assert writer.content[PLAYTESTS]["walk.json"].playthroughs[0].expect["state"]["hash"] == played

@@ -91,7 +91,7 @@ def test_the_palette_runs_a_command_by_name_and_lists_only_what_can_be_done(stor
     story.type("data")
     assert story.rows("Matches")[0] == "Data | View · Ctrl+2"
     story.press("Return")
-    assert story.space.view == "data"
+    assert story.workspace.view == "data"
 
 
 def test_the_focus_mode_shows_the_prose_alone_in_a_size_that_is_remembered(story):
@@ -108,10 +108,10 @@ def test_the_focus_mode_shows_the_prose_alone_in_a_size_that_is_remembered(story
     story.type(" [[Jump->Garden]]")
     story.click("Garden")
     story.type("Roses.")
-    assert (story.space.view, here(story)) == ("prose", "Garden")
+    assert (story.workspace.view, here(story)) == ("prose", "Garden")
     assert "Roses." in texts(story)
     story.press("Escape")
-    assert (story.space.view, docks()) == ("graph", before)
+    assert (story.workspace.view, docks()) == ("graph", before)
 
 
 def test_the_word_count_follows_typing_and_undo(story):
@@ -163,7 +163,7 @@ def test_a_variable_lists_where_it_is_used_and_leads_there(writer):
     assert {row.split(" | ")[0] for row in rows} >= {"Changes", "Reads"}
     table = writer.find("Where it is used")
     writer.click(table.viewport(), table.visualItemRect(table.topLevelItem(0)).center())
-    assert writer.space.view == "graph"
+    assert writer.workspace.view == "graph"
     assert rows[0].split(" | ")[1].startswith(here(writer))
     assert rows[0].split(" | ")[2] in QApplication.focusWidget().text()
 
@@ -199,8 +199,8 @@ def test_a_misspelt_word_is_marked_and_can_be_mended_or_added(story, qtbot):
 @pytest.mark.parametrize("kind", sorted({each.kind for each in list_samples()}))
 def test_no_key_has_two_meanings_in_any_view(writer, kind):
     writer.window.files.open_sample(next(each for each in list_samples() if each.kind == kind))
-    for view in writer.space.views:
-        writer.space.show_view(view)
+    for view in writer.workspace.views:
+        writer.workspace.show_view(view)
         actions = [each for each in writer.window.findChildren(QAction) if each.isEnabled()]
         keys = Counter(key.toString() for each in actions for key in each.shortcuts())
         assert [key for key, count in keys.items() if count > 1] == [], view

@@ -57,7 +57,7 @@ def test_a_condition_shows_its_error_at_the_spot_and_keeps_what_was_typed(desk):
     desk.fill("Show if", "coins >= 3 and and")
     box = desk.find("Show if")
     assert [mark.cursor.selectionStart() for mark in box.extraSelections()] == [15]
-    assert "Expected the name of a variable here" in desk.words_in(desk.space.inspector)
+    assert "Expected the name of a variable here" in desk.words_in(desk.workspace.inspector)
     desk.select("end")
     desk.select("start")
     assert desk.find("Show if").text() == "coins >= 3 and and"
@@ -92,7 +92,7 @@ def test_renaming_a_node_follows_every_use_and_undoes_in_one_step(desk):
 def test_a_name_that_is_taken_is_refused_in_place(desk):
     desk.press("F2")
     desk.type("End\n")
-    assert "already a node called “End”" in desk.words_in(desk.space.inspector)
+    assert "already a node called “End”" in desk.words_in(desk.workspace.inspector)
     desk.press("Escape")
     assert desk.find("Node name").text() == "Start"
 

@@ -51,7 +51,7 @@ def test_one_key_leads_through_every_unwritten_scene(fresh, view):
         fresh.type(words)
     assert [text_of(fresh, each) for each in ("ferry", "town", "ford")] == ["Boat.", "Roofs.", "Mud."]
     fresh.press("Ctrl+Return")
-    assert (fresh.window.status.currentMessage(), fresh.space.view) == ("Every scene has its text.", view)
+    assert (fresh.window.status.currentMessage(), fresh.workspace.view) == ("Every scene has its text.", view)
 
 
 def test_skipping_comes_round_to_every_unwritten_scene_even_one_with_no_way_in(fresh):
@@ -123,7 +123,7 @@ def test_one_key_makes_an_ending_then_a_win_then_a_loss(fresh):
 def test_the_keyboard_goes_to_the_view_that_is_asked_for(fresh):
     fresh.settle()
     fresh.press("Ctrl+2")
-    assert fresh.space.data.isAncestorOf(QApplication.focusWidget())
+    assert fresh.workspace.data.isAncestorOf(QApplication.focusWidget())
     fresh.press("Ctrl+1")
     assert fresh.canvas.hasFocus()
     fresh.press("Ctrl+4", "Return")
@@ -163,7 +163,7 @@ def test_snapping_is_remembered(fresh):
     fresh.document.history.setClean()
     fresh.will_answer("Start writing", "Another")
     fresh.press("Ctrl+N")
-    assert fresh.settings.snaps and fresh.canvas.snaps and fresh.space.graph.snap.isChecked()
+    assert fresh.settings.snaps and fresh.canvas.snaps and fresh.workspace.graph.snap.isChecked()
 
 
 def test_another_project_does_not_widen_a_small_window(fresh):
@@ -221,8 +221,8 @@ def test_the_quick_reference_fits_a_small_screen(writer, kind):
 @pytest.mark.parametrize("kind", sorted({each.kind for each in list_samples()}))
 def test_whatever_takes_the_keyboard_has_a_name(writer, kind):
     writer.window.files.open_sample(next(each for each in list_samples() if each.kind == kind))
-    for view in writer.space.views:
-        writer.space.show_view(view)
+    for view in writer.workspace.views:
+        writer.workspace.show_view(view)
     for tabs in writer.window.findChildren(QTabWidget):
         for index in range(tabs.count()):
             tabs.setCurrentIndex(index)

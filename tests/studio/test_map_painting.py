@@ -22,7 +22,7 @@ def mapper(writer):
 def test_a_stroke_skips_nothing_is_one_step_and_can_be_given_up(writer, mapper):
     writer.press("B")
     mapper.click((2, 2))
-    assert mapper.told[-1] == "Pick a terrain in the palette to paint with."
+    assert mapper.notices[-1] == "Pick a terrain in the palette to paint with."
     mapper.take("terrain", "Sand")
     assert writer.document.selection.record == TERRAINS.place("sand")
     mapper.drag((2, 2), (30, 2), (30, 5))
@@ -71,8 +71,8 @@ def test_a_hidden_or_locked_layer_is_left_alone(writer, mapper):
     for switch, why in (("Lock terrain", "locked"), ("Hide terrain", "hidden")):
         writer.click(switch)
         mapper.drag((2, 2), (5, 2))
-        assert f"The terrain layer is {why}." in mapper.told[-1]
-        assert mapper.hover((3, 3)) == mapper.told[-1]
+        assert f"The terrain layer is {why}." in mapper.notices[-1]
+        assert mapper.hover((3, 3)) == mapper.notices[-1]
         writer.click(switch)
     assert not writer.document.is_modified
     writer.click("Lock terrain")
@@ -105,7 +105,7 @@ def test_placing_turning_moving_and_deleting_an_object(writer, mapper):
     mapper.take("objects", "Kiosk")
     assert mapper.hover((12, 12)) == "Something else stands there. That is Kiosk at 10, 12."
     mapper.click((20, 14))
-    assert mapper.told[-1] == mapper.hover((20, 14)) == "This ground cannot be built on."
+    assert mapper.notices[-1] == mapper.hover((20, 14)) == "This ground cannot be built on."
     writer.press("R")
     mapper.click((30, 5))
     assert (mapper.objects()["kiosk_2"], mapper.hover((30, 5))) == ((30, 4, 1), "")
@@ -115,7 +115,7 @@ def test_placing_turning_moving_and_deleting_an_object(writer, mapper):
     writer.press("Left", "R")
     assert mapper.objects()["kiosk_2"] == (32, 7, 3)
     mapper.drag((32, 8), (39, 8))
-    assert (mapper.told[-1], mapper.objects()["kiosk_2"]) == ("It does not fit on the map.", (32, 7, 3))
+    assert (mapper.notices[-1], mapper.objects()["kiosk_2"]) == ("It does not fit on the map.", (32, 7, 3))
     writer.press("Ctrl+C", "Delete", "Ctrl+V", "Left", "Return")
     assert mapper.objects()["kiosk_2"] == (37, 7, 3)
 
@@ -130,7 +130,7 @@ def test_the_palette_follows_renames_undo_and_deleting(writer, mapper):
     assert mapper.editor.footer.readout.text() == "30, 3  ·  Grass  ·  In <b>Big & small</b>"
     writer.click("Delete zone")
     mapper.click((30, 4))
-    assert (mapper.palette(), mapper.told[-1]) == ([], "Pick a zone in the palette to paint with.")
+    assert (mapper.palette(), mapper.notices[-1]) == ([], "Pick a zone in the palette to paint with.")
     writer.press(*["Ctrl+Z"] * writer.document.history.count())
     assert mapper.palette() == ["Park"]
 

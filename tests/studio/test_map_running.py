@@ -15,36 +15,36 @@ from tests.support.mapping import Mapper
 def test_watching_building_and_no_painting(writer):
     mapper = Mapper(writer)
     mapper.take("terrain", "Sand")
-    mapper.run_until(lambda picture: picture.figures["guests"] > 2)
+    mapper.run_until(lambda frame: frame.figures["guests"] > 2)
     world, canvas = mapper.world, mapper.canvas
     mapper.drag((25, 3), (30, 3))
     writer.press("Ctrl+A")
-    assert mapper.told[-1].startswith("Painting is off") and not writer.document.is_modified
+    assert mapper.notices[-1].startswith("Painting is off") and not writer.document.is_modified
 
     at = canvas.live.positions()[-1]
     writer.click(canvas, canvas.camera.to_view(QPointF(at.real, at.imag)))
-    mapper.wait_for(lambda: world.picture.watched)
-    assert world.watched in world.picture.people.handle
+    mapper.wait_for(lambda: world.frame.watched)
+    assert world.watched in world.frame.people.handle
     mapper.click((10, 12))
-    assert [each.placement for each in world.picture.sites if each.handle == world.watched] == ["kiosk"]
+    assert [each.placement for each in world.frame.sites if each.handle == world.watched] == ["kiosk"]
     mapper.click((35, 25))
     assert world.watched is None
 
     world.hold("kiosk")
     assert mapper.hover((20, 14)) == "This ground cannot be built on."
     mapper.click((20, 14))
-    mapper.wait_for(lambda: mapper.told[-1] == "This ground cannot be built on.")
+    mapper.wait_for(lambda: mapper.notices[-1] == "This ground cannot be built on.")
     grass = mapper.color_at((31, 6))
     writer.press("R")
     mapper.click((30, 5))
-    mapper.wait_for(lambda: ("kiosk", 30, 4, 1) in [each[1:5] for each in world.picture.sites])
+    mapper.wait_for(lambda: ("kiosk", 30, 4, 1) in [each[1:5] for each in world.frame.sites])
     writer.press("Escape")
     assert world.building is None and mapper.color_at((31, 6)) != grass
 
     park = mapper.color_at((16, 10))
     world.command("close", zone="park")
     world.show_heat(True)
-    mapper.wait_for(lambda: world.picture.heat is not None)
+    mapper.wait_for(lambda: world.frame.heat is not None)
     assert mapper.color_at((16, 10)) != park and "Where guests have been" in mapper.overlay()
     writer.click("Stop and edit")
     mapper.click((25, 3))

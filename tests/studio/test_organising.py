@@ -24,8 +24,8 @@ def desk(writer):
     }
     writer.open(story(nodes, {"lamp": flag()}, strings={"end": ODD}))
     writer.press("Ctrl+9")
-    writer.told = []
-    writer.document.told.connect(writer.told.append)
+    writer.notices = []
+    writer.document.notified.connect(writer.notices.append)
     return writer
 
 
@@ -36,7 +36,7 @@ def make_chapter(desk):
 
 
 def outline(desk):
-    model = desk.space.outline.list.model()
+    model = desk.workspace.outline.list.model()
     return [model.index(row).data(Qt.ItemDataRole.AccessibleTextRole) for row in range(model.rowCount())]
 
 
@@ -81,7 +81,7 @@ def test_a_chapter_is_made_labelled_folded_moved_and_looked_into(desk):
 
 def test_the_outline_by_keyboard(desk):
     make_chapter(desk)
-    desk.space.outline.list.setFocus()
+    desk.workspace.outline.list.setFocus()
     desk.press("Down")
     assert desk.document.selection.only == "left"
     desk.menu("Organise", "Mark as final")
@@ -103,18 +103,18 @@ def test_the_outline_by_keyboard(desk):
 def test_copy_and_paste_between_projects(desk):
     desk.press("Ctrl+C")
     desk.open(story({"only": END}))
-    desk.document.told.connect(desk.told.append)
+    desk.document.notified.connect(desk.notices.append)
     desk.canvas.setFocus()
     desk.press("Ctrl+V")
     assert (
-        desk.told[-1]
+        desk.notices[-1]
         == "Pasted 1 node. New variables: “lamp”. 2 links to nodes that are not here: see Problems."
     )
     assert (desk.document.selection.only, list(desk.content[VARIABLES])) == ("start", ["lamp"])
     desk.press("Ctrl+X")
     QApplication.clipboard().setText("{}")
     desk.press("Ctrl+V")
-    assert desk.told[-1] == "The clipboard holds no nodes. Copy some in a story first."
+    assert desk.notices[-1] == "The clipboard holds no nodes. Copy some in a story first."
     assert list(desk.content[NODES]) == ["only"]
 
 
@@ -155,7 +155,7 @@ def test_focus_dims_the_rest_and_follows_edits(desk):
     desk.select("left")
     plain = ink()
     desk.press("Ctrl+Shift+T")
-    assert desk.space.graph.spotlight.words.text() == "“Left”: 1 node before it, 1 after it."
+    assert desk.workspace.graph.spotlight.words.text() == "“Left”: 1 node before it, 1 after it."
     assert desk.canvas.drawing.lit == {"start", "left", "end"}
     assert ink() != plain
     desk.press("F2")
@@ -164,7 +164,9 @@ def test_focus_dims_the_rest_and_follows_edits(desk):
     desk.click("Show all")
     assert ink() == plain
     desk.menu("Organise", "Show what every playthrough passes")
-    assert desk.space.graph.spotlight.words.text() == "Every playthrough that ends passes “Start” and “End”."
+    assert (
+        desk.workspace.graph.spotlight.words.text() == "Every playthrough that ends passes “Start” and “End”."
+    )
     desk.canvas.setFocus()
     desk.press("Escape")
     assert desk.canvas.drawing.lit is None
@@ -180,4 +182,4 @@ def test_pictures_keep_text_as_text_and_are_bounded(desk, tmp_path):
     desk.will_pick_file(tmp_path / "graph.png")
     desk.menu("Organise", "Export the graph as a picture…")
     assert QImage(str(tmp_path / "graph.png")).width() == 16_000
-    assert desk.told[-1] == "Exported graph.png. It is at 1% of its size; an SVG can be read at any size."
+    assert desk.notices[-1] == "Exported graph.png. It is at 1% of its size; an SVG can be read at any size."

@@ -20,14 +20,14 @@ def game(writer):
 
 def words(game):
     game.settle()
-    return game.words_in(game.space.playtest)
+    return game.words_in(game.workspace.playtest)
 
 
 def test_the_transcript_stats_achievements_and_trail(game):
     game.press("1")
     assert "A &lt;b&gt;long&lt;/b&gt; road &amp; <b>dust</b>." in words(game)
-    assert "Label: <b>2</b>" in game.words_in(game.space.playtest.stage.stats)
-    assert "Text of rich.name" in game.words_in(game.space.playtest.stage.stats)
+    assert "Label: <b>2</b>" in game.words_in(game.workspace.playtest.stage.stats)
+    assert "Text of rich.name" in game.words_in(game.workspace.playtest.stage.stats)
     assert game.document.selection.trail == Trail("gate", frozenset({("start", 0), ("road", 0)}))
     assert game.canvas.walked_links.sum() == 2
     game.click("Step back")
@@ -56,7 +56,7 @@ def test_starting_at_any_node(game):
     game.select("gate")
     game.click("Play from here")
     assert "A real route to “Gate”: 1 choice." in words(game) and "Text of start" in words(game)
-    assert "Label: <b>2</b>" in game.words_in(game.space.playtest.stage.stats)
+    assert "Label: <b>2</b>" in game.words_in(game.workspace.playtest.stage.stats)
     assert game.document.selection.trail == Trail("gate", frozenset({("start", 0), ("road", 0)}))
 
 

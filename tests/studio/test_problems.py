@@ -44,7 +44,7 @@ def test_a_click_goes_to_the_field(writer, raw, code, field, text):
     writer.click_problem(code)
     focused = writer.window.focusWidget()
     assert (focused.accessibleName(), focused.text()) == (field, text)
-    assert catalogue()[code].explanation in writer.words_in(writer.space.problems)
+    assert catalogue()[code].explanation in writer.words_in(writer.workspace.problems)
 
 
 def test_the_other_fixes_are_offered_beside_the_list(writer):
@@ -57,7 +57,7 @@ def test_the_other_fixes_are_offered_beside_the_list(writer):
 def test_old_findings_are_dimmed_and_offer_no_fix(writer):
     writer.open(story({"start": scene(go("a", "ned")), "end": END}))
     writer.fill("Text", "x")
-    panel, before = writer.space.problems, writer.content
+    panel, before = writer.workspace.problems, writer.content
     writer.type("y")
     assert panel.model.stale_tiers == (1, 2, 3)
     panel.list.clicked.emit(panel.model.index(0, 2))
@@ -84,8 +84,8 @@ def test_damaged_campaigns_show_every_problem_and_change_nothing(writer):
     for _, content in opened(range(14)):
         writer.open(text_of(content))
         for finding in writer.document.checker.findings:
-            writer.space.problems.list.clicked.emit(
-                writer.space.problems.model.index(writer.document.checker.findings.index(finding), 1)
+            writer.workspace.problems.list.clicked.emit(
+                writer.workspace.problems.model.index(writer.document.checker.findings.index(finding), 1)
             )
         for node_id in content[NODES]:
             writer.document.selection.go_to(node_id)
@@ -96,5 +96,5 @@ def test_damaged_campaigns_show_every_problem_and_change_nothing(writer):
 def test_a_message_has_the_room_that_no_fix_needs(writer):
     writer.open(story(strings={"end": ""}))
     assert writer.problems() == ["empty_text"]
-    rows = writer.space.problems.list
+    rows = writer.workspace.problems.list
     assert rows.columnWidth(MESSAGE) > 0.75 * rows.viewport().width()

@@ -35,7 +35,7 @@ def test_prose_leaves_the_proof_standing_and_an_error_takes_it_away(writer):
     writer.select("gate")
     writer.fill("Choice", "Tip", index=1)
     assert (writer.proof(), running) == (summary, [False])
-    assert writer.space.problems.model.findings[1].message.endswith("Gate › “Tip”.")
+    assert writer.workspace.problems.model.findings[1].message.endswith("Gate › “Tip”.")
     writer.fill("Needs", "gold")
     assert writer.proof() == "Nothing is proved until the errors are mended"
     assert writer.canvas.drawing.statuses == {"gate": Status("error")}
@@ -63,7 +63,7 @@ def test_the_route_to_a_dead_end_plays_and_its_cause_is_a_click_away(writer):
     writer.open(story(nodes, {"coins": number(1, min=0, max=1)}))
     assert writer.proof() == "The ending is reachable · 1 dead end"
     writer.click_problem("dead_end", fix=True)
-    assert "A player is stuck here" in writer.words_in(writer.space.playtest)
+    assert "A player is stuck here" in writer.words_in(writer.workspace.playtest)
     assert writer.document.playing.run.ways_taken() == [("start", 1)]
     writer.click_problem("dead_end")
     writer.click("Go to the point of no return")
@@ -82,12 +82,12 @@ def proving(writer, qtbot):
 
 def test_proving_can_be_stopped_and_taken_up_again(proving):
     left = proving.find("What has been proved").text().split()[1]
-    assert "undecided" not in [each.code for each in proving.space.problems.model.findings]
+    assert "undecided" not in [each.code for each in proving.workspace.problems.model.findings]
     proving.click("Stop proving")
     assert (proving.proof(), proving.find_all("Stop proving")) == (f"{left} questions undecided", [])
     proving.click_problem("undecided")
-    assert "The proof was not finished. You stopped it." in proving.words_in(proving.space.problems)
-    assert "What was found so far stands." in proving.words_in(proving.space.problems)
+    assert "The proof was not finished. You stopped it." in proving.words_in(proving.workspace.problems)
+    assert "What was found so far stands." in proving.words_in(proving.workspace.problems)
     proving.click("Go on proving")
     assert proving.find("What has been proved").text().startswith("Proving")
     proving.click("Stop proving")
@@ -118,7 +118,7 @@ def test_the_heat_map_is_drawn_until_it_is_turned_off_or_the_story_changes(write
     writer.press("Ctrl+A")
     writer.type("50")
     writer.click("Autoplay", index=-1)
-    assert "50 games entered 6 of 7 nodes. Seen, not proved." in writer.words_in(writer.space.autoplay)
+    assert "50 games entered 6 of 7 nodes. Seen, not proved." in writer.words_in(writer.workspace.autoplay)
     assert writer.canvas.drawing.heat["gate"] == 1 and writer.canvas.grab().toImage() != plain
     writer.window.grab()
     writer.click("Heat map")
@@ -128,7 +128,7 @@ def test_the_heat_map_is_drawn_until_it_is_turned_off_or_the_story_changes(write
     assert writer.canvas.drawing.heat is not None
     writer.fill("Effects", "coins += 3")
     assert writer.canvas.drawing.heat is None
-    assert "The story has changed since these games." in writer.words_in(writer.space.autoplay)
+    assert "The story has changed since these games." in writer.words_in(writer.workspace.autoplay)
 
 
 def test_the_heat_map_leaves_a_dead_card_as_it_is(writer):

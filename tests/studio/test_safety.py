@@ -10,7 +10,7 @@ from storyproof.kinds.world.edits.starter import starter_world
 from storyproof.model.content import STRINGS
 from storyproof.project.folder import create_project, open_project
 from storyproof_studio.files.recovery import leftovers
-from storyproof_studio.files.window_locks import Presence
+from storyproof_studio.files.window_locks import WindowLock
 from tests.support.stories import saved, story
 
 
@@ -28,7 +28,7 @@ def until(writer, test):
 
 def crash(writer):
     """Leaves the journal behind as a kill would."""
-    journal = writer.window.files.keeper.journal
+    journal = writer.window.files.backups.journal
     journal.flush()
     left = shutil.copy(journal.file, journal.file.with_stem("left"))
     writer.document.history.setClean()
@@ -85,7 +85,7 @@ def test_work_whose_project_is_gone_is_recovered_on_its_last_version(edited):
 
 
 def test_the_journal_of_a_live_window_is_not_offered(edited):
-    until(edited, edited.window.files.keeper.journal.file.exists)
+    until(edited, edited.window.files.backups.journal.file.exists)
     assert leftovers(edited.settings.recovery_folder) == []
 
 
@@ -107,7 +107,7 @@ def test_a_journal_that_cannot_be_written_says_so_and_catches_up(writer):
     writer.settings.recovery_folder.write_text("In the way")
     writer.open(story())
     told = []
-    writer.document.told.connect(told.append)
+    writer.document.notified.connect(told.append)
     writer.fill("Text", "Mine")
     until(writer, lambda: any("would not outlast a crash" in each for each in told))
     writer.settings.recovery_folder.unlink()
@@ -160,7 +160,7 @@ def test_conflict_markers_are_named_and_never_saved_over(edited):
 
 
 def test_a_second_window_is_noticed_but_not_one_that_has_closed(writer):
-    other = Presence(writer.settings.locks_folder, writer.folder / "story.json")
+    other = WindowLock(writer.settings.locks_folder, writer.folder / "story.json")
     writer.will_answer("OK")
     writer.open(story())
     assert "another window" in writer.dialogs_read[0]
@@ -190,8 +190,8 @@ def test_a_killed_world_says_so_and_runs_again(writer):
     writer.open(create_project(writer.folder / "park", starter_world("Park")).path)
     world = writer.document.simulating
     writer.press("F5")
-    until(writer, lambda: world.picture)
+    until(writer, lambda: world.frame)
     psutil.Process(world._background.worker.process_id).kill()
     until(writer, lambda: world.failure)
     writer.press("F5")
-    until(writer, lambda: world.picture and world.picture.tick)
+    until(writer, lambda: world.frame and world.frame.tick)

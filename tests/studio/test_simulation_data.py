@@ -55,7 +55,7 @@ def test_a_table_opens_on_its_first_row_and_a_form_has_its_fields_in_line(writer
 def test_the_names_of_a_simulations_people_are_spelt_right(qtbot):
     speller = Speller(open_project(find_sample("rent-is-due").folder).content, QApplication.instance())
     speller.switch(True)
-    with qtbot.waitSignal(speller.learnt, timeout=60_000):
+    with qtbot.waitSignal(speller.verdicts_changed, timeout=60_000):
         speller.wrong_spans("Dev's wndow", "en")
     assert speller.wrong_spans("Dev's wndow", "en") == [(6, 11)]
     speller.close()
@@ -95,13 +95,13 @@ def test_figures_are_sorted_and_edited_in_the_table_and_the_form(writer):
     writer.click_row("Where it is used", "Job “Shop manager”")
     assert QApplication.focusWidget().text() == "skill >= 20"
     writer.fill("Requires", "money >= 5050")
-    assert "5050 is $50.50" in writer.words_in(writer.space.data)
+    assert "5050 is $50.50" in writer.words_in(writer.workspace.data)
     section(writer, "Rules")
     writer.fill("Money is written", "1.234,56 €")
     assert writer.find("Money at first").text() == "200 €"
     assert writer.problems(tier=2) == []
-    for index in range(writer.space.data.sections.count()):
-        section(writer, writer.space.data.sections.item(index).text())
+    for index in range(writer.workspace.data.sections.count()):
+        section(writer, writer.workspace.data.sections.item(index).text())
     writer.fill("Description", "A short life.")
     assert writer.content[STRINGS][writer.content.one(SETTINGS).description_key] == "A short life."
 
@@ -119,12 +119,12 @@ def test_an_event_gets_an_answer_and_a_problem_leads_to_its_field(writer):
     writer.fill("Price", "-1", index=2)
     answer = writer.content[EVENTS]["loan"].answers[2]
     assert (writer.content[STRINGS][answer.label_key], answer.effects.money) == ("Hide", -250)
-    assert "Must be from $0 to" in writer.words_in(writer.space.data)
+    assert "Must be from $0 to" in writer.words_in(writer.workspace.data)
     section(writer, "Homes")
     writer.click_problem("out_of_range")
     assert QApplication.focusWidget().text() == "−$1"
     writer.press("F5")
-    assert "has 1 error" in writer.words_in(writer.space.playtest)
+    assert "has 1 error" in writer.words_in(writer.workspace.playtest)
     writer.click("Go to the first error")
     writer.click("Remove answer 3")
     assert answer.label_key not in writer.content[STRINGS]
@@ -167,7 +167,7 @@ def test_a_pack_translates_and_reskins_and_is_compared(writer):
     writer.type("8")
     writer.pick("Compare with", "Deutsch")
     writer.click("Run the bots")
-    first, second = writer.space.balance.outcomes
+    first, second = writer.workspace.balance.outcomes
     assert [len(each.charts["Won so far"].times) for each in (first, second)] == [12, 6]
     assert (
         second.charts["Won so far"].lines[-1].values[0] == 1 > first.charts["Won so far"].lines[-1].values[0]
@@ -191,10 +191,10 @@ def test_a_drafted_event_is_played_and_accepted(writer, model_server):
             | {"name": "A leak", "trigger": "always", "answers_2_price": 4050}
         )
     )
-    writer.click(writer.space.drafts.asking.go)
+    writer.click(writer.workspace.drafts.request_form.go)
     finish(writer)
-    assert "$40.50" in writer.words_in(writer.space.drafts)
-    writer.click(writer.space.drafts.review.play)
+    assert "$40.50" in writer.words_in(writer.workspace.drafts)
+    writer.click(writer.workspace.drafts.review.play)
     writer.click("End the week")
     assert (state(writer).events[0], "a_leak" in writer.content[EVENTS]) == ("a_leak", False)
     writer.click("Stop playing")

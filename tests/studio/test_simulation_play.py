@@ -18,13 +18,13 @@ def retype(writer, name, text):
 
 def test_a_week_is_planned_lived_and_taken_back(writer):
     open_starter(writer).press("F5")
-    assert "expects more shifts" in writer.words_in(writer.space.playtest)
+    assert "expects more shifts" in writer.words_in(writer.workspace.playtest)
     plan(writer, "Work", MOST)
     plan(writer, "Work", LESS)
     plan(writer, "Rest")
     writer.press("+", "+", "-")
     assert planned(writer) == ["Work: Shop assistant, $60 a shift ×4", "Rest ×2"]
-    assert "18 of 60 hours left" in writer.words_in(writer.space.playtest)
+    assert "18 of 60 hours left" in writer.words_in(writer.workspace.playtest)
     assert "should end with $317" in writer.find("Outlook").text()
     assert offer(writer, "Rest").text(DETAIL) == "Energy +15"
     writer.tab("Bank")
@@ -38,7 +38,7 @@ def test_a_week_is_planned_lived_and_taken_back(writer):
     end_week(writer)
     assert "Wages  Money +$240" in report(writer) and "Rent: A rented room  Money −$120" in report(writer)
     assert writer.find("Money in hand").text() == "$317"
-    assert writer.space.playtest.report.money.lines[0].values == [20000, 31700]
+    assert writer.workspace.playtest.report.money.lines[0].values == [20000, 31700]
     writer.press("Ctrl+R")
     assert len(planned(writer)) == 2
     writer.click("Clear")
@@ -87,13 +87,13 @@ def test_a_game_starts_from_a_chosen_week_and_state_and_is_saved(writer):
         "manager",
         "$2,500",
     )
-    assert writer.space.playtest.report.title.text() == "NO REPORT YET"
+    assert writer.workspace.playtest.report.title.text() == "NO REPORT YET"
     assert "Hand-set" in writer.find("About this game").text()
     assert state(writer).values["resentment.neighbour"] == 89
-    shown = writer.words_in(writer.space.playtest)
+    shown = writer.words_in(writer.workspace.playtest)
     assert "30 · 30 · 30<" in shown and "resentment" not in shown.lower()
     end_week(writer)
-    assert "A WIN Every goal is met." in writer.words_in(writer.space.playtest)
+    assert "A WIN Every goal is met." in writer.words_in(writer.workspace.playtest)
     writer.will_answer("Add playtest")
     writer.click("Save as a playtest…")
     assert writer.content[PLAYTESTS]["a_win.json"].playthroughs[0].start_at == "12"
@@ -104,7 +104,7 @@ def test_a_game_starts_from_a_chosen_week_and_state_and_is_saved(writer):
     writer.will_do(go_broke)
     writer.click("Set values…")
     end_week(writer)
-    assert "A LOSS Time has run out." in writer.words_in(writer.space.playtest)
+    assert "A LOSS Time has run out." in writer.words_in(writer.workspace.playtest)
 
 
 def test_the_sample_opens_from_the_welcome_page_and_its_games_replay(writer):
@@ -123,7 +123,7 @@ def test_the_sample_opens_from_the_welcome_page_and_its_games_replay(writer):
     assert state(writer).outcome.is_won and "лв." in writer.find("Money in hand").text()
     meters = writer.find("Needs and attributes")
     assert meters.names_width() > meters.fontMetrics().horizontalAdvance("Настроение")
-    chart = writer.space.playtest.report.money
+    chart = writer.workspace.playtest.report.money
     writer.click(chart, chart.rect().center())
     assert state(writer).week == 27
     while not state(writer).events:
@@ -131,7 +131,7 @@ def test_the_sample_opens_from_the_welcome_page_and_its_games_replay(writer):
     before = state(writer)
     writer.press("Ctrl+Return")
     assert state(writer) is before
-    writer.press(str(1 + [each.isEnabled() for each in writer.space.playtest.scene.answers].index(True)))
+    writer.press(str(1 + [each.isEnabled() for each in writer.workspace.playtest.scene.answers].index(True)))
     assert any(line.cause.answer for line in state(writer).report)
 
 
@@ -146,7 +146,7 @@ def test_the_bots_can_be_cancelled_while_the_window_lives(writer):
     timer = QTimer(interval=50, timeout=cancel)
     timer.start()
     writer.click("Run the bots")
-    assert (timer.isActive(), writer.space.balance.outcomes) == (False, [])
+    assert (timer.isActive(), writer.workspace.balance.outcomes) == (False, [])
 
 
 def test_the_planner_foresees_the_needs_and_warns_of_one_that_will_run_low(writer):
@@ -162,4 +162,4 @@ def test_the_planner_foresees_the_needs_and_warns_of_one_that_will_run_low(write
     writer.tab("Courses")
     assert offer(writer, "Study").text(DETAIL).startswith("Lesson 1 of 6")
     writer.press("Ctrl+4")
-    assert writer.space.problems.isVisible()
+    assert writer.workspace.problems.isVisible()

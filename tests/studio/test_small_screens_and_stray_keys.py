@@ -8,9 +8,9 @@ from tests.support.stories import story
 def test_a_long_message_ends_in_an_ellipsis_and_is_whole_in_the_tooltip(writer):
     writer.open(story())
     status = writer.window.status
-    writer.document.told.emit("Saved.")
+    writer.document.notified.emit("Saved.")
     assert status.message_as_shown() == "Saved."
-    writer.document.told.emit("<b>Long</b>\n" + "and longer " * 40 + "still.")
+    writer.document.notified.emit("<b>Long</b>\n" + "and longer " * 40 + "still.")
     assert status.message_as_shown().startswith("<b>Long</b> and") and status.message_as_shown().endswith("…")
     assert "&lt;b&gt;Long" in status.toolTip() and "still." in status.toolTip()
 
@@ -19,7 +19,7 @@ def test_a_simulations_views_do_not_stretch_a_laptops_window(writer):
     writer.window.resize(size := QSize(1350, 720))
     open_starter(writer).document.playing.start_from("3", ())
     writer.press("Ctrl+5", "Ctrl+2")
-    writer.space.show_panel("Draft")
+    writer.workspace.show_panel("Draft")
     writer.settle()
     assert writer.window.size() == size
 

@@ -29,22 +29,22 @@ def translating(writer, tmp_path):
 
 
 def advice(it):
-    return [each.code for each in it.space.strings.line.advice.problems]
+    return [each.code for each in it.workspace.strings.line.advice.problems]
 
 
 def fields(it):
-    return {box.accessibleName(): box.text() for box in it.space.strings.line.target.boxes}
+    return {box.accessibleName(): box.text() for box in it.workspace.strings.line.target.boxes}
 
 
 def cells(it, key):
-    lines = it.space.strings.grid.lines
+    lines = it.workspace.strings.grid.lines
     indexes = (lines.index(it.listed().index(key), column) for column in range(lines.columnCount()))
     return [each.data(Qt.ItemDataRole.AccessibleTextRole) for each in indexes]
 
 
 def playtest(it):
     it.settle()
-    return it.words_in(it.space.playtest)
+    return it.words_in(it.workspace.playtest)
 
 
 def test_translating_with_the_keyboard_alone(translating):
@@ -78,7 +78,7 @@ def test_typing_is_one_undo_step_which_shows_its_line(translating):
     it.type(RIVER)
     it.go_to_line("quay.swim")
     it.press("Ctrl+Z")
-    assert (it.sheet.key, fields(it), it.document.is_modified) == ("start", {"Translation": ""}, False)
+    assert (it.view_state.key, fields(it), it.document.is_modified) == ("start", {"Translation": ""}, False)
 
 
 def test_plural_forms_are_labelled_fields_with_a_preview(translating):
@@ -94,7 +94,7 @@ def test_plural_forms_are_labelled_fields_with_a_preview(translating):
     it.type(".")
     text = "Masz {coins, plural, one {# monetę} few {# monety} many {# monet} other {# monet}}."
     assert (entry_of(it.content, "quay", "pl").text, advice(it)) == (text, [])
-    preview = it.space.strings.line.advice.preview.text()
+    preview = it.workspace.strings.line.advice.preview.text()
     assert all(each in preview for each in ("Masz 0 monet.", "Masz 1 monetę.", "Masz 2 monety."))
     it.press("Ctrl+J")
     it.choose("Edit as one text")
@@ -118,7 +118,7 @@ def test_filters_and_packs_side_by_side(translating):
     bulgarian = {"start": RIVER, "quay.swim": "Swim", "end": {"text": "Край.", "source": "End."}}
     it = translating(None, bg={"strings": bulgarian}, mk={"dependsOn": on("bg")})
     assert cells(it, "start")[2:] == [f"Translated: {RIVER}", f"Inherited: {RIVER}"]
-    heading = partial(it.space.strings.grid.lines.headerData, 2, Qt.Orientation.Horizontal)
+    heading = partial(it.workspace.strings.grid.lines.headerData, 2, Qt.Orientation.Horizontal)
     it.qtbot.waitUntil(lambda: "words to do" in heading())
     assert heading() == "bg\n\u200e4% · 264 words to do"
     it.pick("Problem", "Same as the source")
@@ -133,7 +133,7 @@ def test_filters_and_packs_side_by_side(translating):
     it.press("Ctrl+Return")
     assert (it.listed(), status_of(it.content, "quay.pay")) == (["quay", "quay.pay"], "translated")
     it.press("Ctrl+]")
-    assert (it.sheet.pack_id, it.listed()) == ("mk", ["quay"])
+    assert (it.view_state.pack_id, it.listed()) == ("mk", ["quay"])
 
 
 def test_an_obsolete_line_is_cleared(translating):
@@ -304,14 +304,14 @@ def test_an_input_method_composes_in_the_table_and_the_inspector(translating):
             assert QApplication.focusWidget().textCursor().block().layout().preeditAreaText() == underway
 
     it = translating(ja={})
-    compose(lambda: it.sheet.entry.text)
+    compose(lambda: it.view_state.entry.text)
     it.fill("Text", "A")
     compose(lambda: it.content[STRINGS]["start"])
 
 
 def test_right_to_left_in_the_table_and_the_playtest(translating):
     it = translating(ar={"strings": {"start.work": "اعمل", "start": "3 أنهار."}})
-    lines, stage = it.space.strings.grid.lines, it.space.playtest.stage
+    lines, stage = it.workspace.strings.grid.lines, it.workspace.playtest.stage
     assert [lines.cell(lines.index(0, column)).is_right_to_left for column in (1, 2)] == [False, True]
     assert (
         it.find("Translation").document().defaultTextOption().textDirection()
@@ -331,7 +331,7 @@ def test_show_in_game_plays_a_route_to_the_line_in_its_pack(translating):
     it = translating("end", bg={"strings": {"end": "Реката е зад теб.", "engine.the_end": "Край"}})
     it.press("Ctrl+G")
     assert all(each in playtest(it) for each in ("2 choices.", "Реката е зад теб.", "Край: End"))
-    assert (it.space.view, QApplication.focusWidget().accessibleName()) == ("strings", "Translation")
+    assert (it.workspace.view, QApplication.focusWidget().accessibleName()) == ("strings", "Translation")
     it.go_to_line("engine.yes")
     it.will_answer("OK")
     it.press("Ctrl+G")
@@ -342,7 +342,7 @@ def test_a_broken_pack_stops_only_its_own_playtest(translating):
     it = translating()
     it.type("{gold}.")
     it.press("Ctrl+Return")
-    assert it.sheet.key == "start"
+    assert it.view_state.key == "start"
     it.press("F5")
     assert "The river is wide." in playtest(it)
     it.pick("Play in", "bg")
@@ -369,7 +369,7 @@ def test_making_changing_and_deleting_a_pack(translating):
     it.will_do(make)
     it.click("New pack")
     pack = it.content[PACKS]["pt-br"]
-    assert (it.sheet.pack_id, pack.name, pack.locale) == ("pt-br", "Português (Brasil)", "pt-BR")
+    assert (it.view_state.pack_id, pack.name, pack.locale) == ("pt-br", "Português (Brasil)", "pt-BR")
     assert pack.depends_on == (Dependency(id="pt", version="1.0.0"),)
     it.pick("Pack", "pt")
     it.will_do(new_version)
@@ -386,7 +386,7 @@ def test_making_changing_and_deleting_a_pack(translating):
         it.click("Settings")
     assert it.find_all("New pack…") and not it.content[PACKS]
     it.press("Ctrl+Z")
-    assert it.sheet.pack_id == "pt"
+    assert it.view_state.pack_id == "pt"
 
 
 def test_the_reskin_window_changes_the_pack_and_not_the_story(translating):
@@ -430,7 +430,7 @@ def test_a_finding_about_a_pack_leads_to_its_line(translating, code, key):
     it = translating(bg={}, de={"strings": {"quay.swim": "Swim", "gone": "Weg"}})
     it.press("Ctrl+1")
     it.click_problem(code)
-    assert (it.space.view, it.sheet.pack_id, it.sheet.key) == ("strings", "de", key)
+    assert (it.workspace.view, it.view_state.pack_id, it.view_state.key) == ("strings", "de", key)
     assert QApplication.focusWidget().accessibleName() == "Translation"
 
 
@@ -463,7 +463,7 @@ def test_closing_in_the_table_gives_the_next_project_its_docks(translating, is_q
     else:
         it.press("Ctrl+W")
     it.open(ferry())
-    assert [each.isVisible() for each in (it.space.outline, it.space.problems)] == [True, True]
+    assert [each.isVisible() for each in (it.workspace.outline, it.workspace.problems)] == [True, True]
 
 
 KEYS = """Ctrl+Return Ctrl+Shift+Return F4 Ctrl+Shift+U Ctrl+Shift+Del Alt+Up Alt+Down Alt+Down Ctrl+] Escape
@@ -475,7 +475,7 @@ Ctrl+3"""
 def test_any_keys_leave_the_fields_showing_the_pack_and_can_be_undone(translating, seed):
     rng, packs = random.Random(seed), {"bg": {"strings": {"gone": "Няма"}}, "en": {"records": fare(1)}}
     it = translating(None, **packs, pl={"dependsOn": on("bg")})
-    before, editor = it.content, it.space.strings
+    before, editor = it.content, it.workspace.strings
     for _ in range(120):
         if rng.random() < 0.08:
             it.pick("State", rng.choice(["All lines", "All lines", "To do", "Obsolete", "Draft"]))
@@ -484,8 +484,10 @@ def test_any_keys_leave_the_fields_showing_the_pack_and_can_be_undone(translatin
         else:
             it.press(rng.choice(KEYS.split()))
         it.press("Ctrl+3")
-        if it.sheet.row is not None:
-            assert it.sheet.key in (editor.grid.selected_keys() or [it.sheet.key])
-            assert list(fields(it)) != ["Translation"] or fields(it)["Translation"] == it.sheet.entry.text
+        if it.view_state.row is not None:
+            assert it.view_state.key in (editor.grid.selected_keys() or [it.view_state.key])
+            assert (
+                list(fields(it)) != ["Translation"] or fields(it)["Translation"] == it.view_state.entry.text
+            )
     it.document.history.setIndex(0)
     assert it.content == before

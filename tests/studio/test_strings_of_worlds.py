@@ -6,7 +6,7 @@ def test_the_narrator_is_reworded_and_the_line_shown_in_a_pack(writer):
     writer.window.files.open_sample(find_sample("silent-bell"))
     writer.settle()
     writer.press("Ctrl+2")
-    writer.space.document.selection.reveal(STRINGS.place("engine.told.took"))
+    writer.workspace.document.selection.reveal(STRINGS.place("engine.told.took"))
     writer.fill("In your words", "You pocket {item}.")
     assert "This line has no {item}." in writer.words_in(writer.window)
     writer.fill("In your words", "You pocket {thing}.")
@@ -18,8 +18,8 @@ def test_the_narrator_is_reworded_and_the_line_shown_in_a_pack(writer):
     writer.go_to_line("zones.burrow.description")
     writer.press("Ctrl+G")
     simulating = writer.document.simulating
-    writer.qtbot.waitUntil(lambda: simulating.picture is not None, timeout=60_000)
-    assert simulating.packs == ("dead-air",) and simulating.picture.playthrough.actions
+    writer.qtbot.waitUntil(lambda: simulating.frame is not None, timeout=60_000)
+    assert simulating.packs == ("dead-air",) and simulating.frame.playthrough.actions
 
 
 def test_an_events_outcome_is_played_to_and_in_sight(writer):
@@ -28,7 +28,7 @@ def test_an_events_outcome_is_played_to_and_in_sight(writer):
     writer.settle()
     writer.press("Ctrl+3")
     writer.go_to_line("event.wallet.keep.text")
-    words = writer.sheet.entry.text
+    words = writer.view_state.entry.text
     writer.press("Ctrl+G")
     writer.settle()
     page = writer.find("The week's report")

@@ -83,7 +83,7 @@ def test_a_condition_and_a_sum_of_a_simulation(writer):
     assert sorted(writer.problems(tier=1)) == ["invalid_shape", "unreadable_logic"]
     show_manager()
     assert (writer.find("Requires").text(), writer.find("Wage").text()) == ("skill >= ", "12 a day")
-    assert "Type a sum of money" in writer.words_in(writer.space.data)
+    assert "Type a sum of money" in writer.words_in(writer.workspace.data)
     writer.fill("Requires", "skill >= 5")
     writer.fill("Wage", "12")
     assert (writer.problems(tier=1), writer.content[JOBS]["manager"].wage) == ([], 1200)

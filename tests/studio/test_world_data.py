@@ -73,11 +73,11 @@ def test_rules_that_others_need_stay_in_use(designer):
 
 
 def test_every_page_opens_and_takes_a_new_record(designer):
-    sections = designer.space.data.sections
+    sections = designer.workspace.data.sections
     for title in [sections.item(row).text() for row in range(sections.count())][:-2]:
         pick(designer, "Sections", title)
         designer.click(
-            f"Add {designer.space.data.pages[list(designer.space.data.pages)[-1]].collection.noun}"
+            f"Add {designer.workspace.data.pages[list(designer.workspace.data.pages)[-1]].collection.noun}"
         )
     assert designer.problems(tier=2) == ["empty_zone"]
 

@@ -17,7 +17,7 @@ def tester(writer):
     writer.world = writer.document.simulating
     writer.world.seed = "7"
     writer.until = lambda test: writer.qtbot.waitUntil(lambda: bool(test()), timeout=60_000)
-    writer.rest = lambda: writer.until(lambda: writer.world.picture and not writer.world.is_busy)
+    writer.rest = lambda: writer.until(lambda: writer.world.frame and not writer.world.is_busy)
     return writer
 
 
@@ -25,38 +25,38 @@ def run_to(tester, tick):
     tester.press("F5")
     tester.rest()
     tester.click("As fast as it goes")
-    tester.until(lambda: tester.world.picture.tick >= tick)
+    tester.until(lambda: tester.world.frame.tick >= tick)
     tester.press("F5")
     tester.rest()
     tester.world.scrub(tick)
     tester.rest()
-    return tester.world.picture
+    return tester.world.frame
 
 
 def test_running_stepping_and_scrubbing(tester):
     at_300 = run_to(tester, 300)
-    assert (at_300.tick, tester.space.playtest.time.text()) == (300, "Day 1, 13:00")
+    assert (at_300.tick, tester.workspace.playtest.time.text()) == (300, "Day 1, 13:00")
     tester.click(
         "Time", tester.find("Time").rect().center() - QPoint(tester.find("Time").width() // 2 - 3, 0)
     )
     tester.rest()
-    assert tester.world.picture.tick < 300
+    assert tester.world.frame.tick < 300
     tester.world.scrub(299)
     tester.rest()
     tester.press("F8")
     tester.rest()
-    assert (tester.world.picture.hash, tester.world.is_running) == (at_300.hash, False)
+    assert (tester.world.frame.hash, tester.world.is_running) == (at_300.hash, False)
     tester.tab("Charts")
-    assert tester.space.charts.charts["money"].title == f"Money: {at_300.figures['money']:,}"
+    assert tester.workspace.charts.charts["money"].title == f"Money: {at_300.figures['money']:,}"
 
 
 def test_a_restart_shows_nothing_of_the_old_run(tester):
     tester.press("F5")
     tester.rest()
     tester.click("As fast as it goes")
-    tester.until(lambda: tester.world.picture.tick > 100 and tester.world.is_busy)
+    tester.until(lambda: tester.world.frame.tick > 100 and tester.world.is_busy)
     ticks = []
-    tester.world.pictured.connect(lambda: tester.world.picture and ticks.append(tester.world.picture.tick))
+    tester.world.frame_changed.connect(lambda: tester.world.frame and ticks.append(tester.world.frame.tick))
     tester.world.start(running=False)
     tester.rest()
     tester.qtbot.wait(200)
@@ -64,10 +64,10 @@ def test_a_restart_shows_nothing_of_the_old_run(tester):
 
 
 def test_a_guest_shows_its_needs_and_scores(tester):
-    picture = run_to(tester, 300)
-    tester.world.watch(int(picture.people.handle[picture.people.phase > 0][0]))
+    frame = run_to(tester, 300)
+    tester.world.watch(int(frame.people.handle[frame.people.phase > 0][0]))
     tester.rest()
-    person, watched = tester.world.picture.watched, tester.space.playtest.watched
+    person, watched = tester.world.frame.watched, tester.workspace.playtest.watched
     assert watched.title.text() == "Visitor"
     assert (
         watched.meters.accessibleDescription()
@@ -81,14 +81,14 @@ def test_a_building_says_why_it_serves_nobody(tester):
     tester.settle()
     tester.world.watch(next(each.handle for each in run_to(tester, 10).sites if each.placement == "kiosk"))
     tester.rest()
-    assert tester.space.playtest.watched.doing.text().startswith(
+    assert tester.workspace.playtest.watched.doing.text().startswith(
         "Nobody serves here: it needs staff in “Park”."
     )
 
 
 def test_the_players_commands(tester):
-    picture = run_to(tester, 30)
-    kiosk = next(each for each in picture.sites if each.placement == "kiosk")
+    frame = run_to(tester, 30)
+    kiosk = next(each for each in frame.sites if each.placement == "kiosk")
     tester.world.watch(kiosk.handle)
     tester.rest()
     tester.click("Price")
@@ -102,7 +102,7 @@ def test_the_players_commands(tester):
     hire.menu().popup(hire.mapToGlobal(QPoint()))
     tester.choose("For Park")
     tester.rest()
-    after = tester.world.picture
+    after = tester.world.frame
     (kiosk,) = (each for each in after.sites if each.placement == "kiosk")
     assert (kiosk.price, kiosk.is_closed, after.closed_zones, after.figures["staff"]) == (
         9,
@@ -130,19 +130,19 @@ def test_a_saved_run_names_the_first_tick_that_differs(tester):
     assert tester.rows("Playtests") == ["Morning | As before: 0 commands"]
     tester.document.edit("Upkeep", set_field, BLUEPRINTS.place("kiosk", "building", "upkeep"), 11)
     tester.settle()
-    assert "You have edited the world" in tester.space.playtest.notice.text()
+    assert "You have edited the world" in tester.workspace.playtest.notice.text()
     tester.press("Ctrl+T")
     assert tester.rows("Playtests") == ["Morning | It first differs at tick 60."]
     tester.click("Open")
     tester.rest()
-    assert (tester.world.picture.tick, tester.world.picture.newest) == (60, 200)
+    assert (tester.world.frame.tick, tester.world.frame.newest) == (60, 200)
 
 
 def test_an_error_holds_the_run_until_it_is_mended(tester):
     tester.document.edit("Move", set_field, PLACEMENTS.place("kiosk", "x"), 39)
     tester.press("F5")
     tester.settle()
-    assert "Kiosk at 39, 12: It does not fit on the map." in tester.words_in(tester.space.playtest)
+    assert "Kiosk at 39, 12: It does not fit on the map." in tester.words_in(tester.workspace.playtest)
     tester.press("Ctrl+Z")
     tester.rest()
     assert tester.world.failure == ""

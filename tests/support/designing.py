@@ -73,7 +73,7 @@ def end_week(writer):
     """With the last answer to anything that asks."""
     writer.click("End the week")
     while state(writer).events:
-        writer.click(writer.space.playtest.scene.answers[-1])
+        writer.click(writer.workspace.playtest.scene.answers[-1])
 
 
 def report(writer):

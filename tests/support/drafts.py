@@ -88,4 +88,4 @@ def finish(writer):
     drafting = writer.document.drafting
     writer.qtbot.waitUntil(lambda: not (drafting.is_asking or drafting.is_busy), timeout=170_000)
     writer.settle()
-    return writer.space.drafts.review.verdict.text()
+    return writer.workspace.drafts.review.verdict.text()

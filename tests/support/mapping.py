@@ -12,13 +12,13 @@ class Mapper:
     """It starts a new world: 40 × 28 of grass, a path along row 14, and a kiosk at 10, 12."""
 
     def __init__(self, writer, is_open=False):
-        self.writer, self.told = writer, []
+        self.writer, self.notices = writer, []
         if not is_open:
             writer.will_answer("Start painting", "Fair")
             writer.menu("File", "New world…")
-        self.editor, self.document = writer.space.map, writer.document
+        self.editor, self.document = writer.workspace.map, writer.document
         self.canvas, self.world = self.editor.canvas, self.document.simulating
-        self.document.told.connect(self.told.append)
+        self.document.notified.connect(self.notices.append)
 
     def point(self, tile):
         return self.canvas.camera.to_view(QPointF(*tile) + QPointF(0.5, 0.5))
@@ -81,9 +81,9 @@ class Mapper:
 
     def run_until(self, condition):
         self.writer.press("F5")
-        self.wait_for(lambda: self.world.picture)
+        self.wait_for(lambda: self.world.frame)
         self.world.set_speed(64)
-        self.wait_for(lambda: condition(self.world.picture))
+        self.wait_for(lambda: condition(self.world.frame))
         self.world.set_running(False)
         self.wait_for(lambda: not (self.world.is_busy or self.canvas.live.is_moving))
 

@@ -63,9 +63,9 @@ class Monkey:
         return widget.mapTo(self.window, seen.topLeft() + inside)
 
     def _editor_spot(self):
-        space = self.window.workspace
-        if space.view == "graph" and self.rng.random() < 0.7:
-            scene, canvas = space.canvas.drawing.scene, space.canvas
+        workspace = self.window.workspace
+        if workspace.view == "graph" and self.rng.random() < 0.7:
+            scene, canvas = workspace.canvas.drawing.scene, workspace.canvas
             for key in self.rng.sample(sorted(scene.index), min(len(scene.index), 20)):
                 card = scene.rect(scene.index[key])
                 along = QPointF(
@@ -73,7 +73,7 @@ class Monkey:
                 )
                 if canvas.rect().contains(spot := canvas.camera.to_view(card.topLeft() + along).toPoint()):
                     return canvas.mapTo(self.window, spot)
-        return self._spot_in(space.editors)
+        return self._spot_in(workspace.editors)
 
     def _can_be_clicked(self, widget):
         # A dock that is closed or floated would be out of reach from then on.

@@ -11,13 +11,13 @@ class Scripter(Mapper):
     def __init__(self, writer, source, script=None):
         """With a name, it starts a script."""
         writer.open(source)
-        self.writer, self.document, self.editor = writer, writer.document, writer.space.map
+        self.writer, self.document, self.editor = writer, writer.document, writer.workspace.map
         self.canvas, self.world = self.editor.canvas, self.document.simulating
         if script:
             writer.will_answer("Add script", script)
             writer.menu("Play", "New script…")
 
-    panel = property(lambda self: self.writer.space.script_panel())
+    panel = property(lambda self: self.writer.workspace.script_panel())
 
     def from_menu(self, button, *words):
         """Its menu holds the window until something is chosen."""
@@ -50,8 +50,8 @@ class Scripter(Mapper):
         self.wait_for(lambda: words in self.panel.status.text())
 
     def run_to(self, tick):
-        if not self.world.picture:
+        if not self.world.frame:
             self.world.start(running=False)
-            self.wait_for(lambda: self.world.picture)
-        self.world._order(Order(ticks=tick - self.world.picture.tick, seconds=60))
-        self.wait_for(lambda: self.world.picture.tick == tick and not self.canvas.live.is_moving)
+            self.wait_for(lambda: self.world.frame)
+        self.world._order(Order(ticks=tick - self.world.frame.tick, seconds=60))
+        self.wait_for(lambda: self.world.frame.tick == tick and not self.canvas.live.is_moving)

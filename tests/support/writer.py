@@ -55,7 +55,7 @@ class Writer:
         unasked = list(self._answers)
         self._watch.stop()
         if self.window.workspace:
-            self.document.settling.emit()
+            self.document.commit_requested.emit()
             self.document.history.setClean()
             self.document.drafting.discard()
             for place in self.document.unfinished():
@@ -65,10 +65,10 @@ class Writer:
         QTest.qWait(1)
         assert unasked == []
 
-    space = property(lambda self: self.window.workspace)
-    document = property(lambda self: self.space.document)
+    workspace = property(lambda self: self.window.workspace)
+    document = property(lambda self: self.workspace.document)
     content = property(lambda self: self.document.content)
-    canvas = property(lambda self: self.space.canvas)
+    canvas = property(lambda self: self.workspace.canvas)
 
     def open(self, source):
         """A path, or a campaign's JSON."""
@@ -276,18 +276,18 @@ class Writer:
 
     # The strings
 
-    sheet = property(lambda self: self.space.strings.sheet)
+    view_state = property(lambda self: self.workspace.strings.view_state)
 
     def listed(self):
-        return [self.sheet.table.lines[row].key for row in self.sheet.rows]
+        return [self.view_state.table.lines[row].key for row in self.view_state.rows]
 
     def go_to_line(self, key):
         self.press("Ctrl+F")
         self.type(key)
         self.press("Return")
-        steps = self.listed().index(key) - self.listed().index(self.sheet.key)
+        steps = self.listed().index(key) - self.listed().index(self.view_state.key)
         self.press(*["Alt+Down"] * steps, *["Alt+Up"] * -steps)
-        assert self.sheet.key == key
+        assert self.view_state.key == key
 
     # The graph and the problems
 
@@ -306,7 +306,7 @@ class Writer:
 
     def problems(self, tier=3):
         self.settle(proved=tier == 3)
-        return [finding.code for finding in self.space.problems.model.findings if finding.tier <= tier]
+        return [finding.code for finding in self.workspace.problems.model.findings if finding.tier <= tier]
 
     def proof(self):
         """What the status bar says once the prover has finished."""
@@ -314,7 +314,7 @@ class Writer:
         return self.find("What has been proved").text()
 
     def click_problem(self, code, fix=False):
-        row, panel = self.problems().index(code), self.space.problems
+        row, panel = self.problems().index(code), self.workspace.problems
         index = panel.model.index(row, FIX if fix else MESSAGE)
         panel.list.scrollTo(index)
         self.click(panel.list.viewport(), panel.list.visualRect(index).center())

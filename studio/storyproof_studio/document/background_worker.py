@@ -14,7 +14,7 @@ from storyproof.workers.client import Stopped, Worker
 Work = Callable[[Worker, Callable[[Any], None], Callable[[], bool]], Any]
 
 
-class Background(QObject):
+class BackgroundWorker(QObject):
     """Nothing from a request that was dropped or replaced is ever heard."""
 
     news = Signal(object)

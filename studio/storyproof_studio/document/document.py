@@ -24,13 +24,13 @@ from storyproof.registry import kind_noun
 from storyproof.runtime.playthrough import PLAYTESTS, Playthrough
 from storyproof.workers.client import Worker
 from storyproof.workers.task import Task
-from storyproof_studio.document.draft_session import Drafting
-from storyproof_studio.document.live_checks import Checker, Proving
-from storyproof_studio.document.navigation_history import NavigationHistory
+from storyproof_studio.document.draft_session import DraftSession
+from storyproof_studio.document.live_checks import Checker, ProofRunner
 from storyproof_studio.document.playtest_session import Playing
 from storyproof_studio.document.selection import Selection
 from storyproof_studio.document.spelling import Speller
-from storyproof_studio.kinds.world.session import Simulating
+from storyproof_studio.kinds.story.navigation_history import NavigationHistory
+from storyproof_studio.kinds.world.session import WorldSession
 from storyproof_studio.widgets.jobs import attempt
 
 T = TypeVar("T")
@@ -58,9 +58,9 @@ class Change:
 class Document(QObject):
     changed = Signal(object)
     # A sentence for the status bar.
-    told = Signal(str)
+    notified = Signal(str)
     # Fields that store their text only when it is finished must do so now.
-    settling = Signal()
+    commit_requested = Signal()
     unfinished_changed = Signal()
 
     def __init__(self, content: Content, project: Project | None, texts: TextIndex | None = None) -> None:
@@ -74,12 +74,12 @@ class Document(QObject):
         self.visits = NavigationHistory()
         self.selection.changed.connect(lambda: self.visits.arrive(self.selection.only))
         self.checker = Checker(content, self)
-        self.proving = Proving(self.checker, self)
+        self.proving = ProofRunner(self.checker, self)
         self.playing = _playing_of(content)(self.checker, self.selection, self)
-        self.simulating = Simulating(self.checker, self)
-        self.drafting = Drafting(content, self)
+        self.simulating = WorldSession(self.checker, self)
+        self.drafting = DraftSession(content, self)
         self.speller = Speller(content, self)
-        self.speller.told.connect(self.told)
+        self.speller.notified.connect(self.notified)
         # For what a tester asks for and waits for.
         self._worker = Worker()
         self._latest = Patch()
@@ -99,7 +99,7 @@ class Document(QObject):
         try:
             patch = edit(self.content, *arguments)
         except EditError as refusal:
-            self.told.emit(str(refusal))
+            self.notified.emit(str(refusal))
             return Patch()
         self.apply(title, patch)
         return patch
@@ -132,7 +132,7 @@ class Document(QObject):
         touched = {each for each in self.texts.nodes_touched(self._latest) if each in self.content[NODES]}
         if len(touched) == 1 and touched.isdisjoint(self.selection.nodes):
             self.selection.select(touched)
-        self.told.emit(f"{verb}: {title}.")
+        self.notified.emit(f"{verb}: {title}.")
 
     def saved_as(self, project: Project) -> None:
         self.project = project
@@ -160,7 +160,7 @@ class Document(QObject):
 
     def work(self, parent: QWidget, title: str, work: Callable[[Worker, Progress], T]) -> T | None:
         """None if it was cancelled, or failed and has said why."""
-        self.settling.emit()
+        self.commit_requested.emit()
         return attempt(parent, title, "That could not be done", lambda progress: work(self._worker, progress))
 
     def ask_worker(self, parent: QWidget, title: str, task: Task[T]) -> T | None:
@@ -211,9 +211,9 @@ class Document(QObject):
 def _playing_of(content: Content) -> type[Playing]:
     if kind_noun(content) != "simulation":
         return Playing
-    from storyproof_studio.kinds.simulation.session import Living
+    from storyproof_studio.kinds.simulation.session import SimulationSession
 
-    return Living
+    return SimulationSession
 
 
 class _Step(QUndoCommand):

@@ -14,13 +14,13 @@ from storyproof.drafting.tasks import task_for
 from storyproof.drafting.verdict import Judge
 from storyproof.model.content import Content
 from storyproof.workers.client import Stopped, Worker
-from storyproof_studio.document.background_worker import Background
+from storyproof_studio.document.background_worker import BackgroundWorker
 
 _QUIET_MS = 300
 _MOST_SHOWN = 4000
 
 
-class Drafting(QObject):
+class DraftSession(QObject):
     """`proposal` is judged as it stands, against the newest content, only while `is_current`."""
 
     changed = Signal()
@@ -41,7 +41,7 @@ class Drafting(QObject):
         # Why there is no draft, and why the one that there is cannot be accepted any more.
         self.failure = self.refusal = ""
         self._is_stopping = False
-        self._background: Background | None = None
+        self._background: BackgroundWorker | None = None
         self._judge: Judge | None = None
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._quiet.timeout.connect(self._review)
@@ -108,7 +108,7 @@ class Drafting(QObject):
 
     def _request(self, job: Callable[[Drafter], Proposal]) -> None:
         if self._background is None:
-            self._background = Background(self)
+            self._background = BackgroundWorker(self)
             self._judge = Judge(self._background.worker)
             self._background.news.connect(self._hear)
             self._background.done.connect(self._receive)

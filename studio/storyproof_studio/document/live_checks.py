@@ -16,7 +16,7 @@ from storyproof.workers.client import Worker, WorkerLost
 from storyproof.workers.proving import DEFAULT_BUDGET, prove
 from storyproof.workers.tasks import check_all
 from storyproof.workers.testing import testing_of
-from storyproof_studio.document.background_worker import Background
+from storyproof_studio.document.background_worker import BackgroundWorker
 
 QUIET_MS = 120
 _TRIES = 3
@@ -36,7 +36,7 @@ class Checker(QObject):
         self.is_current = False
         # Why the newest content could not be checked, if it could not.
         self.failure: str | None = None
-        self.background = Background(self)
+        self.background = BackgroundWorker(self)
         self.background.done.connect(self._receive)
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self._ask)
@@ -82,7 +82,7 @@ class Checker(QObject):
         self.changed.emit()
 
 
-class Proving(QObject):
+class ProofRunner(QObject):
     """`report` is about the newest mechanics while `is_current`, though it may be unfinished."""
 
     changed = Signal()
@@ -96,7 +96,7 @@ class Proving(QObject):
         self.is_stopped = False
         # The content that the report's sentences were worded from.
         self._worded_from: Content | None = None
-        self.background = Background(self)
+        self.background = BackgroundWorker(self)
         self.background.news.connect(self._hear)
         self.background.done.connect(self._finish)
         checker.changed.connect(self._catch_up)

@@ -9,7 +9,7 @@ from storyproof.drafting.keys import Keys
 from storyproof.drafting.providers import Provider
 
 
-class Connection(QObject):
+class ModelConnection(QObject):
     changed = Signal()
 
     def __init__(self, provider: Provider | None, parent: QObject) -> None:

@@ -15,7 +15,7 @@ from storyproof.model.editor_state import OWN_WORDS
 from storyproof.text.words import word_spans
 from storyproof.workers.client import Worker
 from storyproof.workers.tasks import find_misspelt, suggest_spellings
-from storyproof_studio.document.background_worker import Background
+from storyproof_studio.document.background_worker import BackgroundWorker
 
 _QUIET_MS = 400
 _NOTHING = Content({})
@@ -23,8 +23,8 @@ _NOTHING = Content({})
 
 class Speller(QObject):
     # Some verdict is new, and texts should be marked again.
-    learnt = Signal()
-    told = Signal(str)
+    verdicts_changed = Signal()
+    notified = Signal(str)
 
     def __init__(self, content: Content, parent: QObject) -> None:
         super().__init__(parent)
@@ -34,7 +34,7 @@ class Speller(QObject):
         self._verdicts: defaultdict[str, dict[str, bool]] = defaultdict(dict)
         self._waiting: defaultdict[str, set[str]] = defaultdict(set)
         self._without_dictionary: set[str] = set()
-        self._background = Background(self)
+        self._background = BackgroundWorker(self)
         self._background.done.connect(self._receive)
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._quiet.timeout.connect(self._ask)
@@ -47,7 +47,7 @@ class Speller(QObject):
     def switch(self, is_on: bool) -> None:
         self.is_on = is_on
         self._without_dictionary.clear()
-        self.learnt.emit()
+        self.verdicts_changed.emit()
 
     def close(self) -> None:
         self._quiet.stop()
@@ -62,7 +62,7 @@ class Speller(QObject):
         own = {*content[OWN_WORDS], *(names[start:end].casefold() for start, end in word_spans(names))}
         if own != self._own:
             self._own = own
-            self.learnt.emit()
+            self.verdicts_changed.emit()
 
     def wrong_spans(self, text: str, locale: str) -> list[Span]:
         """By what is known so far. The other words are looked up, and `learnt` follows if any is wrong."""
@@ -91,7 +91,7 @@ class Speller(QObject):
             try:
                 wrong = worker.call(_NOTHING, find_misspelt(locale, words))
             except StoryproofError as error:
-                self.told.emit(f"Spelling is not checked. {error}")
+                self.notified.emit(f"Spelling is not checked. {error}")
                 wrong = None
             return lambda wrong: self._learn(locale, words, wrong), wrong
 
@@ -106,7 +106,7 @@ class Speller(QObject):
         if wrong is None or not self._waiting[locale]:
             del self._waiting[locale]
         if wrong:
-            self.learnt.emit()
+            self.verdicts_changed.emit()
 
     def _receive(self, answer: tuple[Callable[[object], None], object] | Exception) -> None:
         if not isinstance(answer, Exception):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QWidget
 
 from storyproof.drafting.parts import Part, Slot
-from storyproof_studio.document.draft_session import Drafting
+from storyproof_studio.document.draft_session import DraftSession
 from storyproof_studio.forms.binding import labelled
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import boxed, chip, clear, column, label, named, row
@@ -31,7 +31,7 @@ def slot_html(slot: Slot) -> str:
 
 
 class PartCard(QFrame):
-    def __init__(self, drafting: Drafting, index: int) -> None:
+    def __init__(self, drafting: DraftSession, index: int) -> None:
         super().__init__()
         self._drafting, self._index = drafting, index
         self.setProperty("role", "card")

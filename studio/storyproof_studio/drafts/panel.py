@@ -4,10 +4,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QStackedWidget
 
 from storyproof.drafting.parts import Ask
 from storyproof_studio.document.document import Document
-from storyproof_studio.document.model_connection import Connection
-from storyproof_studio.drafts.marked import Marked
-from storyproof_studio.drafts.request_form import Asking
-from storyproof_studio.drafts.review import Review
+from storyproof_studio.document.model_connection import ModelConnection
+from storyproof_studio.drafts.drafted_lines import DraftedLines
+from storyproof_studio.drafts.request_form import RequestForm
+from storyproof_studio.drafts.review import DraftReview
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import EmptyState, boxed, button, column, label, named, row
 
@@ -20,7 +20,7 @@ _NO_MODEL = (
 
 
 class DraftPanel(QStackedWidget):
-    def __init__(self, document: Document, connection: Connection, do: Callable[[str], None]) -> None:
+    def __init__(self, document: Document, connection: ModelConnection, do: Callable[[str], None]) -> None:
         """`do` runs one of the window's commands."""
         super().__init__()
         self._document, self._drafting, self._connection = document, document.drafting, connection
@@ -28,8 +28,11 @@ class DraftPanel(QStackedWidget):
         self._no_model = EmptyState(
             "creation", _NO_MODEL, button("Set up a model…", lambda: do("model"), primary=True)
         )
-        self.asking, self.marked = Asking(document, connection, lambda: do("model")), Marked(document)
-        self._start = boxed(start := column(self._no_model, self.asking, self.marked, margin=theme.PAD))
+        self.request_form, self.marked = (
+            RequestForm(document, connection, lambda: do("model")),
+            DraftedLines(document),
+        )
+        self._start = boxed(start := column(self._no_model, self.request_form, self.marked, margin=theme.PAD))
         start.setStretchFactor(self.marked, 1)
         self.stage, self._bar = label(), QProgressBar(textVisible=False)
         self.stream = named(QPlainTextEdit(readOnly=True), "The model's answer so far")
@@ -37,7 +40,7 @@ class DraftPanel(QStackedWidget):
         top = row(self.stage, button("Stop", self._drafting.stop, "stop"))
         top.setStretch(0, 1)
         self._busy = boxed(column(top, self._bar, self.stream, margin=theme.PAD))
-        self.review = Review(document, connection)
+        self.review = DraftReview(document, connection)
         for page in (self._start, self._busy, self.review):
             self.addWidget(page)
         self._drafting.changed.connect(self._show)
@@ -48,13 +51,13 @@ class DraftPanel(QStackedWidget):
 
     def _offer(self, ask: Ask) -> None:
         if self._drafting.proposal or self._drafting.is_asking:
-            self._document.told.emit("Accept or discard this draft first.")
-        self.asking.offer(ask)
+            self._document.notified.emit("Accept or discard this draft first.")
+        self.request_form.offer(ask)
 
     def _show(self) -> None:
         drafting, has_model = self._drafting, self._connection.provider is not None
         self._no_model.setVisible(not has_model)
-        self.asking.setVisible(has_model)
+        self.request_form.setVisible(has_model)
         self.setCurrentWidget(
             self._busy if drafting.is_asking else self.review if drafting.proposal else self._start
         )

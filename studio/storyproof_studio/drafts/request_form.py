@@ -21,7 +21,7 @@ from storyproof.model.editor_state import EDITOR_TABLES, VOICE, node_title
 from storyproof.model.patch import Patch
 from storyproof.packs.schema import PACKS
 from storyproof_studio.document.document import Document
-from storyproof_studio.document.model_connection import Connection
+from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.forms.binding import labelled
 from storyproof_studio.widgets.controls import STRETCH, button, caption, chip, column, label, named, row
 from storyproof_studio.widgets.dialogs import Dialog, sentence
@@ -44,8 +44,8 @@ _MOST_LINES = 2000
 _NAMES = 76
 
 
-class Asking(QWidget):
-    def __init__(self, document: Document, connection: Connection, set_up: Callable[[], None]) -> None:
+class RequestForm(QWidget):
+    def __init__(self, document: Document, connection: ModelConnection, set_up: Callable[[], None]) -> None:
         super().__init__()
         self._document, self._connection = document, connection
         # What a context menu or a finding gave, which no field here can.
@@ -195,7 +195,7 @@ class Asking(QWidget):
         return 0, sorted(each for each in titles if typed.casefold() in each.casefold())[:50]
 
     def ask(self) -> Ask:
-        self._document.settling.emit()
+        self._document.commit_requested.emit()
         name = self.rejoin.text().strip() if self.task.currentData() == "expand" else ""
         return replace(
             self._base(),

@@ -18,7 +18,7 @@ from storyproof.validation.report import RouteResult
 from storyproof.workers import proving
 from storyproof.workers.client import Worker
 from storyproof_studio.document.document import Document
-from storyproof_studio.document.model_connection import Connection
+from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.drafts.cards import PartCard
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
@@ -42,8 +42,8 @@ from storyproof_studio.widgets.text_box import TextBox
 _CARDS_A_PAGE, _MOST_FINDINGS = 30, 20
 
 
-class Review(QWidget):
-    def __init__(self, document: Document, connection: Connection) -> None:
+class DraftReview(QWidget):
+    def __init__(self, document: Document, connection: ModelConnection) -> None:
         super().__init__()
         self._document, self._drafting, self._connection = document, document.drafting, connection
         self.cards: list[PartCard] = []
@@ -135,13 +135,13 @@ class Review(QWidget):
 
     def _accept(self) -> None:
         document, proposal = self._document, self._drafting.proposal
-        document.settling.emit()
+        document.commit_requested.emit()
         if not (proposal and self._drafting.can_accept):
             return
         self._drafting.discard()
         document.playing.draft = None
         document.apply(f"Accept the draft: {proposal.task.title.lower()}", proposal.patch)
-        document.told.emit("Accepted. Its lines are marked as AI-drafted until you edit or approve them.")
+        document.notified.emit("Accepted. Its lines are marked as AI-drafted until you edit or approve them.")
         if new := added_nodes(proposal.patch):
             document.selection.go_to(new[0])
         elif document.kind == "simulation" and not document.playing.is_wanted:

@@ -23,7 +23,7 @@ from storyproof_studio.files.conflict_dialog import settle_clashes
 from storyproof_studio.files.file_watcher import DiskWatcher
 from storyproof_studio.files.journal_writer import Journal
 from storyproof_studio.files.settings import Settings
-from storyproof_studio.files.window_locks import Presence
+from storyproof_studio.files.window_locks import WindowLock
 from storyproof_studio.widgets.jobs import attempt
 
 if TYPE_CHECKING:
@@ -35,8 +35,8 @@ class Backups(QObject):
         super().__init__(document)
         self._window, self._settings, self._document = window, settings, document
         self.journal = Journal(settings.recovery_folder, document.project, self)
-        self.journal.failed.connect(document.told)
-        self.presence: Presence | None = None
+        self.journal.failed.connect(document.notified)
+        self.window_lock: WindowLock | None = None
         self._watcher = DiskWatcher(self)
         self._watcher.changed.connect(self.catch_up)
         self._packing: threading.Thread | None = None
@@ -69,13 +69,13 @@ class Backups(QObject):
     def catch_up(self) -> bool:
         """Takes in what has changed on disk. False if it could not, and has said why, or was put off."""
         document = self._document
-        document.settling.emit()
+        document.commit_requested.emit()
         self._watcher.take_as_told()
         if (project := document.project) is None:
             return True
         if not stamp(project.campaign_file):
             document.history.resetClean()
-            document.told.emit(f"{project.campaign_file} is gone from the disk. Save to write it again.")
+            document.notified.emit(f"{project.campaign_file} is gone from the disk. Save to write it again.")
             return True
         with contextlib.suppress(FileError):
             if not is_stale(project):
@@ -104,24 +104,24 @@ class Backups(QObject):
         self.follow_files()
         if patch:
             done = "Your edits were merged with them" if had_edits else "They were read again"
-            document.told.emit(f"The files changed on disk. {done}.")
+            document.notified.emit(f"The files changed on disk. {done}.")
         return True
 
     def close(self) -> None:
         self._watcher.watch(None)
         self.journal.close()
         self.wait_for_versions()
-        if self.presence:
-            self.presence.close()
+        if self.window_lock:
+            self.window_lock.close()
 
     def _record(self, change: Change) -> None:
         self.journal.record(change.patch, self._document.content)
 
     def _follow_project(self) -> None:
         project = self._document.project
-        if self.presence:
-            self.presence.close()
-        self.presence = Presence(self._settings.locks_folder, project.campaign_file) if project else None
+        if self.window_lock:
+            self.window_lock.close()
+        self.window_lock = WindowLock(self._settings.locks_folder, project.campaign_file) if project else None
         self._watcher.watch(project)
 
 

@@ -54,7 +54,7 @@ def export(window: QWidget, document: Document, folder: Path, extension: str) ->
 
     if (others and not may_replace(window, others)) or not attempt(window, "Exporting", _FAILED, write):
         return
-    document.told.emit(f"Exported to {file}.")
+    document.notified.emit(f"Exported to {file}.")
     if notices:
         advice = f"{file.name} is written, and its players will meet what is listed here."
         show_losses(window, "Exported, with problems in it", advice, [*notices, *prepared.losses])

@@ -25,7 +25,7 @@ class DiskWatcher(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._project: Project | None = None
-        self._told: dict[Path, Stamp] = {}
+        self._reported: dict[Path, Stamp] = {}
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._quiet.timeout.connect(self._look)
         self._poll = QTimer(self, interval=_POLL_MS)
@@ -35,7 +35,7 @@ class DiskWatcher(QObject):
         self._watcher.directoryChanged.connect(self._look_soon)
 
     def watch(self, project: Project | None) -> None:
-        self._project, self._told = project, {}
+        self._project, self._reported = project, {}
         if watched := [*self._watcher.files(), *self._watcher.directories()]:
             self._watcher.removePaths(watched)
         if project:
@@ -54,7 +54,7 @@ class DiskWatcher(QObject):
 
     def take_as_told(self) -> None:
         with contextlib.suppress(FileError):
-            self._told = stamps_now(self._project) if self._project else {}
+            self._reported = stamps_now(self._project) if self._project else {}
 
     def _look_soon(self) -> None:
         self._quiet.start()
@@ -65,5 +65,5 @@ class DiskWatcher(QObject):
             self._look_soon()
             return
         with contextlib.suppress(FileError):
-            if self._project and is_stale(self._project) and stamps_now(self._project) != self._told:
+            if self._project and is_stale(self._project) and stamps_now(self._project) != self._reported:
                 self.changed.emit()

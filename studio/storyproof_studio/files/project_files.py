@@ -42,7 +42,7 @@ from storyproof_studio.files.export import export, readable_types
 from storyproof_studio.files.import_dialogs import opened, show_losses
 from storyproof_studio.files.import_mapping import ask_mapping
 from storyproof_studio.files.project_prompts import ask_folder, ask_title
-from storyproof_studio.files.recovery import Leftover, choose_leftover, leftovers, read_leftover
+from storyproof_studio.files.recovery import CrashJournal, choose_leftover, leftovers, read_leftover
 from storyproof_studio.files.settings import Settings
 from storyproof_studio.files.unsaved_prompts import may_leave
 from storyproof_studio.files.version_browser import browse_versions
@@ -92,7 +92,7 @@ class Files(QObject):
         self._window = window
         self._settings = settings
         self.document: Document | None = None
-        self.keeper: Backups | None = None
+        self.backups: Backups | None = None
 
     @property
     def folder(self) -> Path:
@@ -112,7 +112,7 @@ class Files(QObject):
         elif (chosen := choose_leftover(self._window, offered)) and self.may_discard():
             self._recover(chosen)
 
-    def _recover(self, leftover: Leftover) -> bool:
+    def _recover(self, leftover: CrashJournal) -> bool:
         found = attempt(
             self._window,
             "Recovering",
@@ -125,22 +125,22 @@ class Files(QObject):
         project, content = found[0], placed_like(content, found[1].theirs)
         start = project.content if project else content
         self.show(Loaded(start, TextIndex(start), project))
-        assert self.document and self.keeper
+        assert self.document and self.backups
         self.document.apply("Recover unsaved work", Patch.between(start, content))
         if project is None:
             self.document.history.resetClean()
         # Only when the work is in another journal.
-        if self.keeper.journal.restart(project, content):
+        if self.backups.journal.restart(project, content):
             leftover.remove()
         is_new = self.document.is_modified
-        self.document.told.emit("Recovered. Save to keep it." if is_new else "All of it had been saved.")
+        self.document.notified.emit("Recovered. Save to keep it." if is_new else "All of it had been saved.")
         self._tell_of_files()
         return True
 
     def browse_versions(self) -> None:
-        document = self._settled()
-        assert self.keeper
-        self.keeper.wait_for_versions()
+        document = self._committed()
+        assert self.backups
+        self.backups.wait_for_versions()
         project = document.project
         kept = Versions(self._settings.versions_folder, project.campaign_file).all() if project else []
         browse_versions(self._window, document, kept)
@@ -209,10 +209,10 @@ class Files(QObject):
         return opened(self._window, path, partial(load, mapping=chosen))
 
     def _tell_of_files(self) -> None:
-        assert self.document and self.keeper
+        assert self.document and self.backups
         if self.document.project and self.document.project.interruption:
             tell(self._window, "A save was interrupted", self.document.project.interruption)
-        if self.keeper.presence and self.keeper.presence.has_company:
+        if self.backups.window_lock and self.backups.window_lock.is_shared:
             body = "You can work in both: whatever is saved in one is merged into the other."
             tell(self._window, "This project is open in another window too", body)
 
@@ -231,43 +231,45 @@ class Files(QObject):
         return True
 
     def save(self) -> bool:
-        document = self._settled()
+        document = self._committed()
         if document.project is None:
             return self.save_as()
-        assert self.keeper
-        if not self.keeper.catch_up() and changed_on_disk(document.project, document.content):
-            document.told.emit("Not saved: the changes on disk come first. Save As can keep it elsewhere.")
+        assert self.backups
+        if not self.backups.catch_up() and changed_on_disk(document.project, document.content):
+            document.notified.emit(
+                "Not saved: the changes on disk come first. Save As can keep it elsewhere."
+            )
             return False
         return self._write(partial(save_project, document.project, document.content))
 
     def save_as(self) -> bool:
-        content = self._settled().content
+        content = self._committed().content
         name = slug(campaign_title(content), kind_noun(content)).replace("_", "-")
         folder = ask_folder(self._window, self._settings.projects_folder / name)
         return folder is not None and self._write(partial(create_project, folder, content))
 
     def export(self, extension: str = ".json") -> None:
-        export(self._window, self._settled(), self._settings.projects_folder, extension)
+        export(self._window, self._committed(), self._settings.projects_folder, extension)
 
     def may_discard(self) -> bool:
         """Asks about unsaved work, if there is any."""
-        return self.document is None or may_leave(self._window, self._settled(), self.save)
+        return self.document is None or may_leave(self._window, self._committed(), self.save)
 
-    def _settled(self) -> Document:
+    def _committed(self) -> Document:
         assert self.document
-        self.document.settling.emit()
+        self.document.commit_requested.emit()
         return self.document
 
     def _write(self, work: Callable[[Progress], Project]) -> bool:
-        document, keeper = self.document, self.keeper
-        assert document and keeper
+        document, backups = self.document, self.backups
+        assert document and backups
 
         def write(progress: Progress) -> Project:
             # Or a crash just after the save would offer back older words than the files have.
-            keeper.journal.flush()
+            backups.journal.flush()
             if document.project:
-                keeper.keep_version(document.project)
-            keeper.keep_version(written := work(progress))
+                backups.keep_version(document.project)
+            backups.keep_version(written := work(progress))
             return written
 
         project = attempt(
@@ -279,10 +281,10 @@ class Files(QObject):
         )
         if project and self.document:
             self.document.saved_as(project)
-            keeper.follow_files()
+            backups.follow_files()
             self._settings.remember(project.path, campaign_title(project.content))
             but = ", without the unfinished text listed under Problems" if self.document.unfinished() else ""
-            self.document.told.emit(f"Saved in {project.path}{but}.")
+            self.document.notified.emit(f"Saved in {project.path}{but}.")
             self.saved.emit()
         return project is not None
 
@@ -296,9 +298,9 @@ class Files(QObject):
 
     def _switch(self, document: Document | None) -> None:
         old, self.document = self.document, document
-        if self.keeper:
-            self.keeper.close()
-        self.keeper = Backups(self._window, self._settings, document) if document else None
+        if self.backups:
+            self.backups.close()
+        self.backups = Backups(self._window, self._settings, document) if document else None
         self.switched.emit()
         if old:
             old.close()

@@ -27,7 +27,7 @@ _DECLINED = ".declined"
 
 
 @dataclass(frozen=True)
-class Leftover:
+class CrashJournal:
     file: Path
     heading: Heading
     written_at: float
@@ -48,7 +48,7 @@ class Leftover:
             self.file.unlink()
 
 
-def leftovers(folder: Path) -> list[Leftover]:
+def leftovers(folder: Path) -> list[CrashJournal]:
     """The newest first. It clears away stale locks, and what was declined long ago."""
     found = []
     for file in sorted(folder.glob("*")):
@@ -58,7 +58,7 @@ def leftovers(folder: Path) -> list[Leftover]:
             elif _is_expired(file):
                 file.unlink()
             elif file.suffix in (".journal", _DECLINED) and not is_held(file.with_suffix(".lock")):
-                found.append(Leftover(file, read_heading(file), file.stat().st_mtime))
+                found.append(CrashJournal(file, read_heading(file), file.stat().st_mtime))
     return sorted(found, key=lambda each: each.written_at, reverse=True)
 
 
@@ -69,7 +69,7 @@ def _is_expired(file: Path) -> bool:
     return file.suffix == ".saving" and file.stat().st_mtime < long_ago
 
 
-def choose_leftover(parent: QWidget, offered: list[Leftover]) -> Leftover | None:
+def choose_leftover(parent: QWidget, offered: list[CrashJournal]) -> CrashJournal | None:
     listing = named(QListWidget(), "Unsaved work")
     listing.ensurePolished()
     for each in offered:
@@ -93,7 +93,7 @@ def choose_leftover(parent: QWidget, offered: list[Leftover]) -> Leftover | None
 
 
 def read_leftover(
-    leftover: Leftover, versions_folder: Path, progress: Progress
+    leftover: CrashJournal, versions_folder: Path, progress: Progress
 ) -> tuple[Project | None, Merge]:
     """The project as it is on disk now, if it is, and the journal's edits merged into that."""
     edits, file, project = read_edits(leftover.file), leftover.heading.project, None

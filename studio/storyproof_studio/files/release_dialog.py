@@ -154,4 +154,4 @@ def release(parent: QWidget, document: Document) -> None:
     if dialog.ask() == _RELEASE:
         version = dialog.version.text().strip()
         if document.edit(f"Release {version}", release_version, version, dialog.landings):
-            document.told.emit(f"This is now version {version}. Save it, and export it for your players.")
+            document.notified.emit(f"This is now version {version}. Save it, and export it for your players.")

@@ -42,7 +42,7 @@ def browse_versions(parent: QWidget, document: Document, versions: list[Version]
     if dialog.ask() == "Restore" and dialog.chosen:
         when, content = dialog.chosen
         document.apply("Restore an earlier version", Patch.between(document.content, content))
-        document.told.emit(f"Restored the version saved at: {when}. Undo takes it back.")
+        document.notified.emit(f"Restored the version saved at: {when}. Undo takes it back.")
 
 
 class _Browser(Dialog):

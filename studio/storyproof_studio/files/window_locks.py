@@ -27,12 +27,12 @@ def is_held(file: Path) -> bool:
     return lock is None
 
 
-class Presence:
+class WindowLock:
     """Says that this window has a project open. Each has a lock of its own, so any may close first."""
 
     def __init__(self, folder: Path, campaign_file: Path) -> None:
         key = project_key(campaign_file)
-        self.has_company = sum(map(is_held, folder.glob(f"{key}.*.lock"))) > 0
+        self.is_shared = sum(map(is_held, folder.glob(f"{key}.*.lock"))) > 0
         self._lock = take_lock(folder / f"{key}.{secrets.token_hex(4)}.lock")
 
     def close(self) -> None:

@@ -44,7 +44,7 @@ def ask_provider(parent: QWidget, current: Provider | None, keys: Keys) -> Provi
     return provider
 
 
-class _Errand(QObject):
+class _ThreadTask(QObject):
     """One piece of work at a time, on a thread. What comes of work that was stopped is dropped."""
 
     def __init__(self, parent: QObject, failed: Callable[[str], None]) -> None:
@@ -109,8 +109,8 @@ class ModelDialog(Dialog):
             current = replace(current, preset="other")
         self._current = current
         self._was_openai = False
-        self._call = _Errand(self, lambda problem: self._say(problem, "error"))
-        self._keychain = _Errand(self, lambda problem: self._say(problem, "error"))
+        self._call = _ThreadTask(self, lambda problem: self._say(problem, "error"))
+        self._keychain = _ThreadTask(self, lambda problem: self._say(problem, "error"))
         self._pause = QTimer(self, interval=_TYPING_PAUSE_MS, singleShot=True)
 
         self.preset = named(QComboBox(), "Provider")

@@ -8,11 +8,11 @@ from storyproof.packs.schema import PACKS
 from storyproof.text.languages import language_name
 from storyproof_studio.document.document import Document
 from storyproof_studio.document.playtest_session import Playing
-from storyproof_studio.kinds.world.session import Simulating
+from storyproof_studio.kinds.world.session import WorldSession
 
 
 class PackPicker(QComboBox):
-    def __init__(self, document: Document, playing: Playing | Simulating) -> None:
+    def __init__(self, document: Document, playing: Playing | WorldSession) -> None:
         super().__init__()
         self._document, self._playing = document, playing
         self._options: dict[str, str] = {}

@@ -11,7 +11,7 @@ from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import label
 
 
-class ShelvedForm(RecordForm):
+class NamedRecordForm(RecordForm):
     def __init__(self, table: str, anchor: Anchor) -> None:
         self._shelf = shelf = shelf_of(anchor.content)
         super().__init__(anchor, shelf.tables[table].record)
@@ -44,7 +44,7 @@ class ShelvedForm(RecordForm):
             self.anchor.document.edit("Rename", self._shelf.rename_record, self.anchor.place, text)
 
 
-class WorldRecordForm(ShelvedForm):
+class WorldRecordForm(NamedRecordForm):
     def __init__(self, table: str, anchor: Anchor) -> None:
         super().__init__(table, anchor)
         self._uses = label(role="muted")

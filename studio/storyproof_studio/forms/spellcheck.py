@@ -17,11 +17,11 @@ from storyproof_studio.widgets.prose import ProseHighlighter
 from storyproof_studio.widgets.text_box import TextBox, qt_length
 
 
-class SpeltProse(ProseHighlighter):
+class SpellingHighlighter(ProseHighlighter):
     def __init__(self, box: TextBox, document: Document, locale: Callable[[], str]) -> None:
         super().__init__(box.document())
         self._box, self._project, self._locale = box, document, locale
-        document.speller.learnt.connect(self.rehighlight)
+        document.speller.verdicts_changed.connect(self.rehighlight)
         box.menu_opening.connect(self._offer)
         box.theme_changed.connect(self.rehighlight)
 

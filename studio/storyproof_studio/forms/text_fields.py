@@ -20,7 +20,7 @@ from storyproof.model.patch import Patch
 from storyproof.registry import kind_of
 from storyproof.runtime.playthrough import PLAYTESTS
 from storyproof_studio.forms.binding import Anchor, Edit, Field
-from storyproof_studio.forms.spellcheck import SpeltProse
+from storyproof_studio.forms.spellcheck import SpellingHighlighter
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import chip, column, label
 from storyproof_studio.widgets.text_box import Completions, TextBox
@@ -127,7 +127,7 @@ class TextField(TypedField):
         self._sharing: QToolButton | None = None
         self._drafted: QToolButton | None = None
         self.box.menu_opening.connect(self._offer_rewrite)
-        SpeltProse(self.box, anchor.document, lambda: campaign_locale(anchor.content))
+        SpellingHighlighter(self.box, anchor.document, lambda: campaign_locale(anchor.content))
         if lines > 1:
             self.box.setFont(theme.prose_font())
 
@@ -193,7 +193,7 @@ class NameField(TypedField):
         super().__init__(anchor, name, hint, completions=completions, edit=edit)
         self._read = read
         self.box.finished.connect(self._finish)
-        anchor.document.settling.connect(self._finish)
+        anchor.document.commit_requested.connect(self._finish)
 
     def stored_text(self) -> str:
         return self._read(self.anchor.content, self.anchor.place) if self._read else super().stored_text()

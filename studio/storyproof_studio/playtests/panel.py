@@ -84,7 +84,7 @@ class Playtests(QStackedWidget):
             playthroughs, undecided = answer
             self._document.edit("Write playtests", replace_coverage, playthroughs)
             doubt = " Some questions are undecided, so choices may be left out." if undecided else ""
-            self._document.told.emit(f"Wrote {counted(len(playthroughs), 'playtest')}.{doubt}")
+            self._document.notified.emit(f"Wrote {counted(len(playthroughs), 'playtest')}.{doubt}")
             self.replay_all()
 
     def _document_changed(self, change: Change) -> None:

@@ -85,7 +85,7 @@ class Problems(QStackedWidget):
             return
         (content, place), self._wanted = self._wanted, None
         if content is not document.content:
-            document.told.emit("Nothing was fixed, because the story changed while it was being checked.")
+            document.notified.emit("Nothing was fixed, because the story changed while it was being checked.")
             return
         fixable = [
             each for each in document.checker.findings if each.fixes and place.entry.contains(each.place)
@@ -93,7 +93,7 @@ class Problems(QStackedWidget):
         if finding := min(fixable, key=lambda each: not place.contains(each.place), default=None):
             self._apply(finding, finding.fixes[0])
         else:
-            document.told.emit("Nothing here has a ready fix.")
+            document.notified.emit("Nothing here has a ready fix.")
 
     def _show_findings(self) -> None:
         checker = self._document.checker
@@ -218,4 +218,4 @@ class Problems(QStackedWidget):
         if self._document.checker.is_current and self._document.edit(
             fix.label, apply_fix, finding.place, fix
         ):
-            self._document.told.emit(f"Done: {fix.label}.")
+            self._document.notified.emit(f"Done: {fix.label}.")

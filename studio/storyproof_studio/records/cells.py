@@ -19,7 +19,7 @@ from storyproof_studio.forms.text_fields import read_whole
 
 
 @dataclass(frozen=True)
-class Figure:
+class Column:
     cls: type[Record]
     field: str
     # Shorter than the form's.

@@ -28,8 +28,8 @@ from storyproof.expressions.conditions import Comparison
 from storyproof.model.content import Place
 from storyproof.model.text_keys import text_keys
 from storyproof_studio.document.document import Document
-from storyproof_studio.records.cells import Figure
-from storyproof_studio.records.record_list import Listed
+from storyproof_studio.records.cells import Column
+from storyproof_studio.records.record_list import RecordItem
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import named, tooltip
 
@@ -41,10 +41,10 @@ _NARROWEST_NAME, _WIDEST_FIGURE = 150, 240
 class _Records(QAbstractTableModel):
     """The rows are sorted when the header is clicked, and not again, so that none moves as it is edited."""
 
-    def __init__(self, document: Document, figures: Sequence[Figure], parent: QWidget) -> None:
+    def __init__(self, document: Document, columns: Sequence[Column], parent: QWidget) -> None:
         super().__init__(parent)
-        self.document, self.figures = document, figures
-        self.listed: list[Listed] = []
+        self.document, self.columns = document, columns
+        self.listed: list[RecordItem] = []
         # For each row, its number among the listed.
         self.order: list[int] = []
 
@@ -52,68 +52,74 @@ class _Records(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.order)
 
     def columnCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
-        return 1 + len(self.figures)
+        return 1 + len(self.columns)
 
-    def figure(self, column: int) -> Figure | None:
-        return self.figures[column - 1] if column else None
+    def column_spec(self, column: int) -> Column | None:
+        return self.columns[column - 1] if column else None
 
     def place(self, index: _Index) -> Place:
-        place, figure = self.listed[self.order[index.row()]].place, self.figure(index.column())
-        return place.at(figure.field) if figure else place
+        place, column_spec = self.listed[self.order[index.row()]].place, self.column_spec(index.column())
+        return place.at(column_spec.field) if column_spec else place
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        figure = self.figure(section) if orientation == Qt.Orientation.Horizontal else None
-        if role == _Role.ToolTipRole and figure:
-            return tooltip(f"{figure.about.title}. {figure.about.tip}".strip())
+        column_spec = self.column_spec(section) if orientation == Qt.Orientation.Horizontal else None
+        if role == _Role.ToolTipRole and column_spec:
+            return tooltip(f"{column_spec.about.title}. {column_spec.about.tip}".strip())
         if role == _Role.TextAlignmentRole:
-            return _alignment(figure)
-        return (figure.title if figure else "Name") if role == _Role.DisplayRole else None
+            return _alignment(column_spec)
+        return (column_spec.title if column_spec else "Name") if role == _Role.DisplayRole else None
 
     def flags(self, index: _Index) -> Qt.ItemFlag:
-        figure = self.figure(index.column())
-        if figure is None or figure.shape is Comparison:
+        column_spec = self.column_spec(index.column())
+        if column_spec is None or column_spec.shape is Comparison:
             return super().flags(index)
         return super().flags(index) | (
-            _Flag.ItemIsUserCheckable if figure.shape is bool else _Flag.ItemIsEditable
+            _Flag.ItemIsUserCheckable if column_spec.shape is bool else _Flag.ItemIsEditable
         )
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
-        figure, content = self.figure(index.column()), self.document.content
+        column_spec, content = self.column_spec(index.column()), self.document.content
         if role in (_Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole):
             words = (
-                figure.words(content, content.at(self.place(index)))
-                if figure
+                column_spec.words(content, content.at(self.place(index)))
+                if column_spec
                 else " ".join(self.listed[self.order[index.row()]].words.split())
             )
             return tooltip(words) if role == _Role.ToolTipRole else words
         if role == _Role.TextAlignmentRole:
-            return _alignment(figure)
-        if role == _Role.CheckStateRole and figure and figure.shape is bool:
+            return _alignment(column_spec)
+        if role == _Role.CheckStateRole and column_spec and column_spec.shape is bool:
             return Qt.CheckState.Checked if content.at(self.place(index)) else Qt.CheckState.Unchecked
-        if role == _Role.ForegroundRole and figure and figure.is_out_of_range(content.at(self.place(index))):
+        if (
+            role == _Role.ForegroundRole
+            and column_spec
+            and column_spec.is_out_of_range(content.at(self.place(index)))
+        ):
             return theme.ERROR
         return None
 
     def setData(self, index: _Index, value: Any, role: int = _Role.EditRole) -> bool:
-        figure, place, document = self.figure(index.column()), self.place(index), self.document
-        if figure is None or document.content.at(place.entry) is None:
+        column_spec, place, document = self.column_spec(index.column()), self.place(index), self.document
+        if column_spec is None or document.content.at(place.entry) is None:
             return False
         try:
             if role == _Role.CheckStateRole:
                 value = not document.content.at(place)
-            elif not figure.is_picked:
-                value = figure.read(document.content, value)
+            elif not column_spec.is_picked:
+                value = column_spec.read(document.content, value)
         except EditError as refusal:
-            document.told.emit(f"{figure.title} was left as it was. {refusal}")
+            document.notified.emit(f"{column_spec.title} was left as it was. {refusal}")
             return False
-        return bool(document.edit(f"Edit {figure.title.lower()}", set_field, place, value))
+        return bool(document.edit(f"Edit {column_spec.title.lower()}", set_field, place, value))
 
-    def arrange(self, listed: list[Listed], column: int, is_descending: bool) -> None:
-        figure, content = self.figure(column), self.document.content
+    def arrange(self, listed: list[RecordItem], column: int, is_descending: bool) -> None:
+        column_spec, content = self.column_spec(column), self.document.content
 
         def rank(number: int) -> Any:
             each = listed[number]
-            first = figure.rank(content, content.at(each.place.at(figure.field))) if figure else 0
+            first = (
+                column_spec.rank(content, content.at(each.place.at(column_spec.field))) if column_spec else 0
+            )
             return first, each.words.casefold()
 
         self.beginResetModel()
@@ -121,8 +127,10 @@ class _Records(QAbstractTableModel):
         self.endResetModel()
 
 
-def _alignment(figure: Figure | None) -> Qt.AlignmentFlag:
-    return _Align.AlignVCenter | (_Align.AlignRight if figure and figure.shape is int else _Align.AlignLeft)
+def _alignment(column_spec: Column | None) -> Qt.AlignmentFlag:
+    return _Align.AlignVCenter | (
+        _Align.AlignRight if column_spec and column_spec.shape is int else _Align.AlignLeft
+    )
 
 
 class _Editors(QStyledItemDelegate):
@@ -131,15 +139,15 @@ class _Editors(QStyledItemDelegate):
         self._records = records
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: _Index) -> QWidget:
-        figure = self._records.figure(index.column())
-        assert figure
-        if not figure.is_picked:
-            box = named(QLineEdit(parent), f"Cell: {figure.title}")
+        column_spec = self._records.column_spec(index.column())
+        assert column_spec
+        if not column_spec.is_picked:
+            box = named(QLineEdit(parent), f"Cell: {column_spec.title}")
             box.setStyleSheet("padding: 0 2px; border-radius: 0")
             return box
-        combo = named(QComboBox(parent), f"Cell: {figure.title}")
+        combo = named(QComboBox(parent), f"Cell: {column_spec.title}")
         content = self._records.document.content
-        for value, words in figure.options(content):
+        for value, words in column_spec.options(content):
             combo.addItem(words, value)
         value = content.at(self._records.place(index))
         combo.setCurrentIndex(0 if value is None else combo.findData(value))
@@ -158,13 +166,13 @@ class _Editors(QStyledItemDelegate):
             model.setData(index, editor.currentData())
 
 
-class Grid(QTableView):
+class RecordGrid(QTableView):
     picked = Signal()
     share = 2.15
 
-    def __init__(self, document: Document, figures: Sequence[Figure]) -> None:
+    def __init__(self, document: Document, columns: Sequence[Column]) -> None:
         super().__init__(showGrid=True, wordWrap=False, cornerButtonEnabled=False)
-        self._document, self._records = document, _Records(document, figures, self)
+        self._document, self._records = document, _Records(document, columns, self)
         self.setModel(self._records)
         self.setItemDelegate(_Editors(self._records))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -183,7 +191,7 @@ class Grid(QTableView):
         header.sortIndicatorChanged.connect(lambda: self._sort())
         self.selectionModel().currentRowChanged.connect(self.picked)
         self.activated.connect(self._open)
-        document.settling.connect(self._commit)
+        document.commit_requested.connect(self._commit)
         document.changed.connect(self._show_figures)
 
     @property
@@ -200,14 +208,14 @@ class Grid(QTableView):
             row, column = self._records.order.index(number), max(self.currentIndex().column(), 0)
             self.setCurrentIndex(self._records.index(row, column))
 
-    def show_records(self, listed: list[Listed]) -> None:
+    def show_records(self, listed: list[RecordItem]) -> None:
         if [each.place for each in listed] == [each.place for each in self._records.listed]:
             self._records.listed = listed
         else:
             self._arrange(listed)
         self._show_figures()
 
-    def _arrange(self, listed: list[Listed]) -> None:
+    def _arrange(self, listed: list[RecordItem]) -> None:
         header = self.horizontalHeader()
         is_descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         self._records.arrange(listed, header.sortIndicatorSection(), is_descending)
@@ -220,7 +228,7 @@ class Grid(QTableView):
     def _show_figures(self) -> None:
         if self.isVisible():
             for column in range(1, self._records.columnCount()):
-                header = self.fontMetrics().horizontalAdvance(self._records.figures[column - 1].title) + 30
+                header = self.fontMetrics().horizontalAdvance(self._records.columns[column - 1].title) + 30
                 cells = min(self.sizeHintForColumn(column) + theme.GAP, _WIDEST_FIGURE)
                 self.setColumnWidth(column, max(header, cells))
             self.updateGeometries()
@@ -230,8 +238,8 @@ class Grid(QTableView):
         self._show_figures()
 
     def updateGeometries(self) -> None:
-        figures = self.horizontalHeader().length() - self.columnWidth(0)
-        self.setColumnWidth(0, max(self.viewport().width() - figures, _NARROWEST_NAME))
+        columns = self.horizontalHeader().length() - self.columnWidth(0)
+        self.setColumnWidth(0, max(self.viewport().width() - columns, _NARROWEST_NAME))
         super().updateGeometries()
 
     def _open(self, index: QModelIndex) -> None:

@@ -13,7 +13,7 @@ from storyproof.model.patch import Patch
 from storyproof_studio.document.document import Change, Document
 from storyproof_studio.forms.binding import Anchor, Field
 from storyproof_studio.forms.form import Form
-from storyproof_studio.records.record_list import Listed, Listing
+from storyproof_studio.records.record_list import RecordItem, RecordList
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -28,7 +28,7 @@ from storyproof_studio.widgets.controls import (
 from storyproof_studio.widgets.text_box import TextBox
 
 if TYPE_CHECKING:
-    from storyproof_studio.records.grid import Grid
+    from storyproof_studio.records.grid import RecordGrid
 
 # The width of the names down the left of a form.
 NAMES = 112
@@ -41,7 +41,7 @@ class Collection:
     icon: str
     # What an empty page says.
     invitation: str
-    list_all: Callable[[Content], list[Listed]]
+    list_all: Callable[[Content], list[RecordItem]]
     add: Callable[[Content], Patch]
     build_form: Callable[[Anchor], Field]
     delete: Callable[[Content, Place], Patch] = remove
@@ -49,12 +49,12 @@ class Collection:
 
 
 class RecordPage(QStackedWidget):
-    def __init__(self, document: Document, collection: Collection, grid: "Grid | None" = None) -> None:
+    def __init__(self, document: Document, collection: Collection, grid: "RecordGrid | None" = None) -> None:
         super().__init__()
         self._document = document
         self.collection = collection
-        self._listed: list[Listed] = []
-        self.list = grid or Listing()
+        self._listed: list[RecordItem] = []
+        self.list = grid or RecordList()
         self.list.setAccessibleName(collection.title)
         self._is_filling = False
         self.list.picked.connect(lambda: None if self._is_filling else self._show_form())
@@ -123,7 +123,7 @@ class RecordPage(QStackedWidget):
             self.form.show_place(self._listed[self.list.number].place, origin)
 
     def _add(self) -> None:
-        self._document.settling.emit()
+        self._document.commit_requested.emit()
         self._document.edit(f"Add {self.collection.noun}", self.collection.add)
         self.form.root.take_focus()
         if isinstance(focused := self.form.focusWidget(), TextBox):
@@ -131,9 +131,9 @@ class RecordPage(QStackedWidget):
 
     def _duplicate(self) -> None:
         assert self.collection.duplicate
-        self._document.settling.emit()
+        self._document.commit_requested.emit()
         self._document.edit(f"Duplicate {self.collection.noun}", self.collection.duplicate, self.form.place)
 
     def _delete(self) -> None:
-        self._document.settling.emit()
+        self._document.commit_requested.emit()
         self._document.edit(f"Delete {self.collection.noun}", self.collection.delete, self.form.place)

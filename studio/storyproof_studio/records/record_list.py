@@ -10,13 +10,13 @@ from storyproof_studio.widgets.icons import icon
 
 
 @dataclass(frozen=True)
-class Listed:
+class RecordItem:
     place: Place
     words: str
     icon: str
 
 
-class Listing(QListWidget):
+class RecordList(QListWidget):
     picked = Signal()
     # The room that it takes from the form, as a share of 4.
     share = 1.0
@@ -35,7 +35,7 @@ class Listing(QListWidget):
     def pick(self, number: int) -> None:
         self.setCurrentRow(number)
 
-    def show_records(self, listed: list[Listed]) -> None:
+    def show_records(self, listed: list[RecordItem]) -> None:
         while self.count() > len(listed):
             self.takeItem(0)
         for index, each in enumerate(listed):

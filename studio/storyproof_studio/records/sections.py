@@ -17,7 +17,7 @@ from storyproof_studio.forms.form import Form
 from storyproof_studio.records.details import details_form
 from storyproof_studio.records.engine_lines import is_reworded_at
 from storyproof_studio.records.page import Collection, RecordPage
-from storyproof_studio.records.record_list import Listed
+from storyproof_studio.records.record_list import RecordItem
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import boxed, row
 from storyproof_studio.widgets.icons import icon, known_icon
@@ -33,9 +33,9 @@ def collection_of(shelf: Shelf, table: str, usual: str, form: Callable[[str, Anc
     """`usual` is the icon of a record that has none of its own."""
     each = shelf.tables[table]
 
-    def list_all(content: Content) -> list[Listed]:
+    def list_all(content: Content) -> list[RecordItem]:
         return [
-            Listed(
+            RecordItem(
                 Place(table, key),
                 shelf.name_of(content, table, key),
                 known_icon(getattr(record, "icon", usual)),

@@ -12,7 +12,7 @@ from storyproof.kinds.story.places import glance
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.editor_state import node_title
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.icons import KIND_LOOKS, icon
+from storyproof_studio.widgets.icons import NODE_STYLES, icon
 from storyproof_studio.widgets.picker import Pick, Picker, best_matches
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def go_to_node(parent: QWidget, document: Document) -> None:
 
     def matching(typed: str) -> list[Pick]:
         return [
-            Pick(key, titles[key], glance(content, nodes[key].text_key), KIND_LOOKS[nodes[key].kind].icon)
+            Pick(key, titles[key], glance(content, nodes[key].text_key), NODE_STYLES[nodes[key].kind].icon)
             for key in best_matches(typed, titles)
         ]
 

@@ -23,13 +23,13 @@ from storyproof_studio.shell.workspace import Workspace
 _Key = QKeySequence.StandardKey
 
 
-def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
+def commands(files: Files, workspace: Callable[[], Workspace]) -> list[Command]:
     def replay_all() -> None:
-        space().show_panel("Saved playtests")
-        space().playtests.replay_all()
+        workspace().show_panel("Saved playtests")
+        workspace().playtests.replay_all()
 
     # A command of one kind is available only in that kind's workspace.
-    own: Any = space
+    own: Any = workspace
     return [
         Command("save", "&Save", files.save, (_Key.Save,), "content-save-outline"),
         Command("save_as", "Save &as…", files.save_as, ("Ctrl+Shift+S",)),
@@ -42,32 +42,32 @@ def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
         Command(
             "release",
             "Re&lease version…",
-            lambda: release(space().editors, space().document),
+            lambda: release(workspace().editors, workspace().document),
             icon="tag-outline",
         ),
         Command("close", "&Close project", files.close, ("Ctrl+W",)),
-        Command("undo", "&Undo", lambda: space().document.undo(), (_Key.Undo,), "undo", "undo"),
-        Command("redo", "&Redo", lambda: space().document.redo(), (_Key.Redo, "Ctrl+Y"), "redo", "redo"),
-        Command("find", "&Find", lambda: space().find(), (_Key.Find,), "magnify"),
+        Command("undo", "&Undo", lambda: workspace().document.undo(), (_Key.Undo,), "undo", "undo"),
+        Command("redo", "&Redo", lambda: workspace().document.redo(), (_Key.Redo, "Ctrl+Y"), "redo", "redo"),
+        Command("find", "&Find", lambda: workspace().find(), (_Key.Find,), "magnify"),
         Command(
             "replace_all",
             "Find and r&eplace…",
-            lambda: replace_in_project(space().editors, space().document),
+            lambda: replace_in_project(workspace().editors, workspace().document),
             ("Ctrl+H",),
             "find-replace",
             "not strings",
         ),
-        Command("data", "&Data", lambda: space().enter_data(), ("Ctrl+2",), "table"),
-        Command("strings", "S&trings", lambda: space().show_view("strings"), ("Ctrl+3",), "translate"),
+        Command("data", "&Data", lambda: workspace().enter_data(), ("Ctrl+2",), "table"),
+        Command("strings", "S&trings", lambda: workspace().show_view("strings"), ("Ctrl+3",), "translate"),
         Command(
             "problems",
             "Go to the pro&blems",
-            lambda: space().go_to_problems(),
+            lambda: workspace().go_to_problems(),
             ("Ctrl+4",),
             needs="not strings",
         ),
-        *pack_commands.translating_commands(files, space),
-        *draft_commands.drafting_commands(space),
+        *pack_commands.translating_commands(files, workspace),
+        *draft_commands.drafting_commands(workspace),
         Command("test", "&Replay all playtests", replay_all, ("Ctrl+T",)),
         *(replace(each, kind="story") for each in story_commands(own)),
         *(replace(each, kind="story") for each in write_commands.scene_commands(own)),
@@ -80,28 +80,31 @@ def commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
     ]
 
 
-def is_available(command: Command, space: Workspace) -> bool:
-    if command.kind not in ("", space.kind):
+def is_available(command: Command, workspace: Workspace) -> bool:
+    if command.kind not in ("", workspace.kind):
         return False
-    history, selection = space.document.history, space.selection
+    history, selection = workspace.document.history, workspace.selection
     if command.needs in ("back", "forward"):
         by = -1 if command.needs == "back" else 1
-        return space.document.visits.beside(by, selection.only, space.document.content[NODES]) is not None
+        return (
+            workspace.document.visits.beside(by, selection.only, workspace.document.content[NODES])
+            is not None
+        )
     needs = {
         "nodes": selection.nodes,
         "one node": selection.only,
-        "scene": selection.only and space.view != "strings",
-        "chapters": space.document.content[CHAPTERS],
-        "chapter": command.needs == "chapter" and any(arrange_commands.chapters_at_hand(space)),
+        "scene": selection.only and workspace.view != "strings",
+        "chapters": workspace.document.content[CHAPTERS],
+        "chapter": command.needs == "chapter" and any(arrange_commands.current_chapters(workspace)),
         "undo": history.canUndo(),
         "redo": history.canRedo(),
-        "not strings": space.view != "strings",
-        "weeks": space.view == "playtest" and space.document.playing.live_run,
-        "pack": space.view == "strings" and space.strings.sheet.pack_id,
-        "line": space.view == "strings" and space.strings.sheet.row is not None,
-        "run": space.document.playing.live_run or space.document.simulating.picture,
-        "clock": space.document.simulating.picture and not space.document.simulating.is_adventure,
-        "adventure": is_adventure(space.document.content),
+        "not strings": workspace.view != "strings",
+        "weeks": workspace.view == "playtest" and workspace.document.playing.live_run,
+        "pack": workspace.view == "strings" and workspace.strings.view_state.pack_id,
+        "line": workspace.view == "strings" and workspace.strings.view_state.row is not None,
+        "run": workspace.document.playing.live_run or workspace.document.simulating.frame,
+        "clock": workspace.document.simulating.frame and not workspace.document.simulating.is_adventure,
+        "adventure": is_adventure(workspace.document.content),
     }
     return bool(needs.get(command.needs, True))
 

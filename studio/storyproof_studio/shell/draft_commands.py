@@ -8,11 +8,11 @@ from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.workspace import Workspace
 
 
-def drafting_commands(space: Callable[[], Workspace]) -> list[Command]:
+def drafting_commands(workspace: Callable[[], Workspace]) -> list[Command]:
     def offer(task: str, record: str = "") -> None:
-        pack_id = space().strings.sheet.pack_id if task == "translate" else None
-        space().document.drafting.wanted.emit(
-            Ask(task=task, node=space().selection.only, pack=pack_id, record=record)
+        pack_id = workspace().strings.view_state.pack_id if task == "translate" else None
+        workspace().document.drafting.wanted.emit(
+            Ask(task=task, node=workspace().selection.only, pack=pack_id, record=record)
         )
 
     at_a_node = {
@@ -44,7 +44,7 @@ def drafting_commands(space: Callable[[], Workspace]) -> list[Command]:
         Command(
             "drafts",
             "Show the Draft p&anel",
-            lambda: space().show_panel("Draft"),
+            lambda: workspace().show_panel("Draft"),
             ("Ctrl+Shift+D",),
             "creation",
         ),

@@ -176,4 +176,4 @@ def _replace(parent: QWidget, document: Document, model: _Hits) -> None:
         lambda _: replace_hits(content, hits, model.search, model.new),
     )
     if patch is not None and document.edit("Replace", lambda _: patch):
-        document.told.emit(f"Replaced in {counted(len(hits), 'text')}. Undo takes it all back.")
+        document.notified.emit(f"Replaced in {counted(len(hits), 'text')}. Undo takes it all back.")

@@ -30,7 +30,7 @@ class Menus(QObject):
         super().__init__(window)
         self._window = window
         self._commands = commands
-        self._space: Workspace | None = None
+        self._workspace: Workspace | None = None
         self.actions = {command.id: self._action(command) for command in commands}
         self.bar = {title.replace("&", ""): window.menuBar().addMenu(title) for title in STARTING_MENUS}
         self._lay_out(STARTING_MENUS)
@@ -39,13 +39,13 @@ class Menus(QObject):
         self.toolbar.toggleViewAction().setVisible(False)
         window.addToolBar(self.toolbar)
 
-    def furnish(self, files: Files, space: Callable[[], Workspace]) -> None:
+    def furnish(self, files: Files, workspace: Callable[[], Workspace]) -> None:
         """Adds the commands that need a project, the first time there is one."""
         from storyproof_studio.shell.commands import MENUS, TOOLBAR, commands
 
         if self.toolbar.actions():
             return
-        more = commands(files, space)
+        more = commands(files, workspace)
         self._commands += more
         self.actions |= {command.id: self._action(command) for command in more}
         self._lay_out(MENUS)
@@ -66,19 +66,19 @@ class Menus(QObject):
             self._fill(menu, ids)
             menu.addActions(others)
 
-    def attach(self, space: Workspace | None) -> None:
-        self._space = space
-        if space:
-            space.document.history.indexChanged.connect(self.refresh)
-            space.document.playing.changed.connect(self.refresh)
-            space.selection.changed.connect(self.refresh)
-            space.editors.currentChanged.connect(self.refresh)
-            space.relisted.connect(self.refresh)
-            space.document.simulating.changed.connect(self.refresh)
-        kind = space.kind if space else ""
+    def attach(self, workspace: Workspace | None) -> None:
+        self._workspace = workspace
+        if workspace:
+            workspace.document.history.indexChanged.connect(self.refresh)
+            workspace.document.playing.changed.connect(self.refresh)
+            workspace.selection.changed.connect(self.refresh)
+            workspace.editors.currentChanged.connect(self.refresh)
+            workspace.relisted.connect(self.refresh)
+            workspace.document.simulating.changed.connect(self.refresh)
+        kind = workspace.kind if workspace else ""
         for command in self._commands:
             self.actions[command.id].setVisible(
-                command.kind in ("", kind) if space else command.needs == "nothing"
+                command.kind in ("", kind) if workspace else command.needs == "nothing"
             )
         shown = [each for each in self.toolbar.actions() if each.isVisible() or each.isSeparator()]
         for before, action in itertools.pairwise(shown):
@@ -87,53 +87,55 @@ class Menus(QObject):
         for title in ("Write", "Organise"):
             self.bar[title].menuAction().setVisible(kind == "story")
         for title in ("Edit", "Play", "Translate"):
-            self.bar[title].menuAction().setVisible(space is not None)
-        if space:
-            self._attach_keys(space)
+            self.bar[title].menuAction().setVisible(workspace is not None)
+        if workspace:
+            self._attach_keys(workspace)
         self.refresh()
 
-    def _attach_keys(self, space: Workspace) -> None:
-        from storyproof_studio.kinds.story.workspace import StorySpace
+    def _attach_keys(self, workspace: Workspace) -> None:
+        from storyproof_studio.kinds.story.workspace import StoryWorkspace
 
-        own = [self.actions[each.id] for each in self._commands if each.on_cards and each.kind == space.kind]
-        if isinstance(space, StorySpace):
-            space.canvas.menu_wanted.connect(self._show_canvas_menu)
-            space.outline.menu_wanted.connect(self._show_canvas_menu)
-            for widget in (space.canvas, space.outline.list):
+        own = [
+            self.actions[each.id] for each in self._commands if each.on_cards and each.kind == workspace.kind
+        ]
+        if isinstance(workspace, StoryWorkspace):
+            workspace.canvas.menu_wanted.connect(self._show_canvas_menu)
+            workspace.outline.menu_wanted.connect(self._show_canvas_menu)
+            for widget in (workspace.canvas, workspace.outline.list):
                 widget.addActions(own)
         elif own:
-            space.views["map"].addActions(own)
+            workspace.views["map"].addActions(own)
 
     def do(self, command_id: str) -> None:
         self.actions[command_id].trigger()
 
     def refresh(self) -> None:
-        space = self._space
+        workspace = self._workspace
         # This runs at each keystroke, and a hundred commands have only a dozen needs between them.
         known: dict[object, bool] = {}
         for command in self._commands:
             if (need := (command.needs, command.kind)) not in known:
                 known[need] = self._is_available(command)
             self.actions[command.id].setEnabled(known[need])
-        if space is None:
+        if workspace is None:
             return
         for view in _VIEWS:
-            self.actions[view].setChecked(space.view == view)
-        is_running, is_over = space.document.simulating.is_running, space.document.simulating.is_over
+            self.actions[view].setChecked(workspace.view == view)
+        is_running, is_over = workspace.document.simulating.is_running, workspace.document.simulating.is_over
         title = "&Pause" if is_running else "&Run again" if is_over else "&Run"
         if self.actions["run"].text() != title:
             self.actions["run"].setText(title)
             self.actions["run"].setIcon(icon("pause" if is_running else "play", theme.GOOD))
-        history = space.document.history
+        history = workspace.document.history
         self.actions["undo"].setText(f"&Undo {caption(_continued(history.undoText()))}".strip())
         self.actions["redo"].setText(f"&Redo {caption(_continued(history.redoText()))}".strip())
 
     def _is_available(self, command: Command) -> bool:
-        if self._space is None:
+        if self._workspace is None:
             return command.needs == "nothing"
         from storyproof_studio.shell.commands import is_available
 
-        return is_available(command, self._space)
+        return is_available(command, self._workspace)
 
     def _action(self, command: Command) -> QAction:
         action = QAction(command.title, self._window, checkable=command.id in _VIEWS)
@@ -158,8 +160,8 @@ class Menus(QObject):
         return action
 
     def _run(self, command: Command, _checked: bool = False) -> None:
-        if self._space:
-            self._space.document.settling.emit()
+        if self._workspace:
+            self._workspace.document.commit_requested.emit()
         if self._is_available(command):
             command.run()
         self.refresh()
@@ -176,7 +178,7 @@ class Menus(QObject):
 
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._fill(menu, CARD_MENU if self._space and self._space.selection.nodes else CANVAS_MENU)
+        self._fill(menu, CARD_MENU if self._workspace and self._workspace.selection.nodes else CANVAS_MENU)
         menu.popup(where)
 
 

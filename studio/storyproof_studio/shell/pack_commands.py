@@ -16,40 +16,42 @@ from storyproof_studio.strings.editor import StringsEditor
 from storyproof_studio.widgets.dialogs import tell
 
 
-def translating_commands(files: Files, space: Callable[[], Workspace]) -> list[Command]:
+def translating_commands(files: Files, workspace: Callable[[], Workspace]) -> list[Command]:
     def for_pack(name: str, title: str, run: Callable[[StringsEditor], object], *keys: str) -> Command:
-        return Command(name, title, lambda: run(space().strings), keys, needs="pack")
+        return Command(name, title, lambda: run(workspace().strings), keys, needs="pack")
 
     def for_line(name: str, title: str, run: Callable[[StringsEditor], object], *keys: str) -> Command:
-        return Command(name, title, lambda: run(space().strings), keys, needs="line")
+        return Command(name, title, lambda: run(workspace().strings), keys, needs="line")
 
     def new_pack() -> None:
-        space().show_view("strings")
-        if pack_dialogs.new_pack(space().editors, space().document):
-            space().strings.line.target.take_focus()
+        workspace().show_view("strings")
+        if pack_dialogs.new_pack(workspace().editors, workspace().document):
+            workspace().strings.line.target.take_focus()
 
     return [
         Command("new_pack", "&New pack…", new_pack),
         for_pack(
             "pack_settings",
             "Pack s&ettings…",
-            lambda it: pack_dialogs.pack_settings(it, it.sheet.document, it.sheet.pack_id),
+            lambda it: pack_dialogs.pack_settings(it, it.view_state.document, it.view_state.pack_id),
         ),
         for_pack(
-            "reskin", "Change its recor&ds…", lambda it: reskin(it, it.sheet.document, it.sheet.pack_id)
+            "reskin",
+            "Change its recor&ds…",
+            lambda it: reskin(it, it.view_state.document, it.view_state.pack_id),
         ),
         for_pack("next_pack", "Ne&xt pack", StringsEditor.next_pack, "Ctrl+]"),
-        for_pack("glossary", "Gl&ossary…", lambda it: word_dialogs.edit_glossary(it, it.sheet)),
+        for_pack("glossary", "Gl&ossary…", lambda it: word_dialogs.edit_glossary(it, it.view_state)),
         for_pack("replace", "Find and repl&ace…", _replace, "Ctrl+H"),
         for_pack(
             "import_strings",
             "&Import translations…",
-            lambda it: exchange.choose_import(it, it.sheet, files.folder),
+            lambda it: exchange.choose_import(it, it.view_state, files.folder),
         ),
         for_pack(
             "export_strings",
             "Export the &lines…",
-            lambda it: exchange.export_pack(it, it.sheet, files.folder),
+            lambda it: exchange.export_pack(it, it.view_state, files.folder),
         ),
         for_line(
             "save_line",
@@ -84,14 +86,14 @@ def translating_commands(files: Files, space: Callable[[], Workspace]) -> list[C
 
 
 def _replace(editor: StringsEditor) -> None:
-    word_dialogs.find_and_replace(editor, editor.sheet)
+    word_dialogs.find_and_replace(editor, editor.view_state)
     # In the filter's box, Undo would take back what was typed there instead.
     editor.line.target.take_focus()
 
 
 def _show_in_game(editor: StringsEditor) -> None:
-    sheet, document = editor.sheet, editor.sheet.document
-    content, pack_id, key = sheet.content, sheet.pack_id, sheet.key
+    view_state, document = editor.view_state, editor.view_state.document
+    content, pack_id, key = view_state.content, view_state.pack_id, view_state.key
     found = document.work(
         editor,
         "Finding a way to the line",
@@ -100,9 +102,9 @@ def _show_in_game(editor: StringsEditor) -> None:
     if found is None:
         return
     if found.route:
-        is_draft = sheet.entry.text and sheet.entry.state == "draft"
+        is_draft = view_state.entry.text and view_state.entry.state == "draft"
         draft = " A draft is played once Save and next confirms it." if is_draft else ""
-        line = quoted(sketch(sheet.source or sheet.entry.text), 40)
+        line = quoted(sketch(view_state.source or view_state.entry.text), 40)
         moves = counted(len(found.route.actions), "choice" if document.kind == "story" else "move")
         if document.is_world:
             document.simulating.load(found.route, f"A real route to {line}.{draft}", pack_id=pack_id)
@@ -114,7 +116,7 @@ def _show_in_game(editor: StringsEditor) -> None:
     else:
         _go_on_in(document, pack_id)
         if found.reason:
-            document.told.emit(f"{found.reason} The game is in this pack, for you to look.")
+            document.notified.emit(f"{found.reason} The game is in this pack, for you to look.")
 
 
 def _go_on_in(document: Document, pack_id: str) -> None:

@@ -78,7 +78,7 @@ class ReskinWindow(QDialog):
         self.resize(parent.window().size() * 0.8)
         QShortcut(QKeySequence.StandardKey.Undo, self, document.undo)
         QShortcut(QKeySequence.StandardKey.Redo, self, document.redo)
-        document.told.connect(self._remark.setText)
+        document.notified.connect(self._remark.setText)
         document.selection.place_revealed.connect(self._reveal)
 
     def _add_scenes(self, tabs: DataEditor) -> None:
@@ -104,7 +104,7 @@ class ReskinWindow(QDialog):
             self.data.reveal(place)
 
     def accept(self) -> None:
-        self.document.settling.emit()
+        self.document.commit_requested.emit()
         try:
             self._owner.apply(
                 "Reskin", keep_in_pack(self._owner.content, self._pack_id, self.document.content)
@@ -115,7 +115,7 @@ class ReskinWindow(QDialog):
         super().accept()
 
     def reject(self) -> None:
-        self.document.settling.emit()
+        self.document.commit_requested.emit()
         answers, body = ("Discard them", "Go back"), sentence("They are not in the pack yet.")
         if (
             not self.document.is_modified

@@ -21,7 +21,7 @@ from storyproof_studio.widgets.icons import icon, severity_icon
 
 if TYPE_CHECKING:
     from storyproof_studio.document.document import Document
-    from storyproof_studio.document.live_checks import Checker, Proving
+    from storyproof_studio.document.live_checks import Checker, ProofRunner
 
 _MESSAGE_MS = 8000
 _FIRST_STEPS = {
@@ -74,7 +74,7 @@ class StatusBar(QStatusBar):
         self.setVisible(document is not None)
         self.clearMessage()
         if document:
-            document.told.connect(lambda sentence: self.showMessage(sentence, _MESSAGE_MS))
+            document.notified.connect(lambda sentence: self.showMessage(sentence, _MESSAGE_MS))
             document.checker.changed.connect(self._show_verdict)
             document.proving.changed.connect(self._show_verdict)
             self.showMessage(f"{_FIRST_STEPS[document.kind]} F1 shows more.", 2 * _MESSAGE_MS)
@@ -121,7 +121,7 @@ class StatusBar(QStatusBar):
             self.verdict.setText("Checking…" if checker.is_busy else "Not checked")
 
 
-def _proof_words(checker: Checker, proving: Proving) -> str:
+def _proof_words(checker: Checker, proving: ProofRunner) -> str:
     report = proving.report
     if proving.is_running and not is_story(checker.content):
         return "Observing runs…" if is_world(checker.content) else "Bots are playing…"

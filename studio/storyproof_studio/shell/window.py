@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from storyproof.model.envelope import campaign_locale, campaign_title
 from storyproof.text.languages import language_name
 from storyproof.workers.spelling import find_dictionary, own_folder
-from storyproof_studio.document.model_connection import Connection
+from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.files.project_files import Files
 from storyproof_studio.files.settings import Settings
 from storyproof_studio.forms.model_dialog import ask_provider
@@ -53,7 +53,7 @@ class Window(QMainWindow):
         self.workspace: Workspace | None = None
         self.files = Files(self, settings)
         self.crashes = CrashReporter(self, self.files.save, lambda: self.workspace is not None)
-        self.connection = Connection(settings.provider, self)
+        self.connection = ModelConnection(settings.provider, self)
         self.menus = Menus(self, starting_commands(self.files, self._set_up_model))
         self.status = StatusBar()
         self.setStatusBar(self.status)
@@ -77,11 +77,11 @@ class Window(QMainWindow):
         self.welcome.project_wanted.connect(self.files.open)
         self.files.switched.connect(self._show_document)
         self.files.saved.connect(self._show_title)
-        self.status.problems_wanted.connect(lambda: self._space().show_panel("Problems"))
+        self.status.problems_wanted.connect(lambda: self._open_workspace().show_panel("Problems"))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         self._show_document()
 
-    def _space(self) -> Workspace:
+    def _open_workspace(self) -> Workspace:
         assert self.workspace
         return self.workspace
 
@@ -137,8 +137,8 @@ class Window(QMainWindow):
         theme.apply_theme(self.settings.theme)
 
     def _reset_docks(self) -> None:
-        reset_docks(self, self.docks, self._space().panels)
-        self._space().fit_panels()
+        reset_docks(self, self.docks, self._open_workspace().panels)
+        self._open_workspace().fit_panels()
 
     def _show_document(self) -> None:
         if self.workspace:
@@ -149,7 +149,7 @@ class Window(QMainWindow):
         document = self.files.document
         self.workspace = None
         if document:
-            self.menus.furnish(self.files, self._space)
+            self.menus.furnish(self.files, self._open_workspace)
             self.workspace = _space_for(document.kind)(document, self.docks, self.menus.do, self.connection)
         self.menus.attach(self.workspace)
         self.status.attach(document)
@@ -178,13 +178,13 @@ class Window(QMainWindow):
         self._show_title()
 
     def _follow_settings(self) -> None:
-        from storyproof_studio.kinds.story.workspace import StorySpace
+        from storyproof_studio.kinds.story.workspace import StoryWorkspace
 
-        if isinstance(space := self.workspace, StorySpace):
-            space.text_size = self.settings.text_size
-            space.text_resized.connect(partial(setattr, self.settings, "text_size"))
-            space.graph.snap.setChecked(self.settings.snaps)
-            space.graph.snap.toggled.connect(partial(setattr, self.settings, "snaps"))
+        if isinstance(workspace := self.workspace, StoryWorkspace):
+            workspace.text_size = self.settings.text_size
+            workspace.text_resized.connect(partial(setattr, self.settings, "text_size"))
+            workspace.graph.snap.setChecked(self.settings.snaps)
+            workspace.graph.snap.toggled.connect(partial(setattr, self.settings, "snaps"))
 
     def _show_title(self) -> None:
         document = self.files.document
@@ -212,14 +212,14 @@ class Window(QMainWindow):
 
 
 def _space_for(kind: str) -> type[Workspace]:
-    from storyproof_studio.kinds.story.workspace import StorySpace
-    from storyproof_studio.kinds.world.workspace import WorldSpace
+    from storyproof_studio.kinds.story.workspace import StoryWorkspace
+    from storyproof_studio.kinds.world.workspace import WorldWorkspace
 
     if kind == "simulation":
-        from storyproof_studio.kinds.simulation.workspace import SimulationSpace
+        from storyproof_studio.kinds.simulation.workspace import SimulationWorkspace
 
-        return SimulationSpace
-    return WorldSpace if kind == "world" else StorySpace
+        return SimulationWorkspace
+    return WorldWorkspace if kind == "world" else StoryWorkspace
 
 
 def _dropped_path(data: QMimeData) -> Path | None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QSizePolicy, QStackedWi
 from storyproof.model.content import STRAYS, STRINGS, Place
 from storyproof.packs.schema import is_pack_table
 from storyproof_studio.document.document import Document
-from storyproof_studio.document.model_connection import Connection
+from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.drafts.panel import DraftPanel
 from storyproof_studio.playtests.panel import Playtests
 from storyproof_studio.problems.panel import Problems
@@ -40,7 +40,7 @@ class Workspace(QObject):
         document: Document,
         docks: dict[str, QDockWidget],
         do: Callable[[str], None],
-        connection: Connection,
+        connection: ModelConnection,
     ) -> None:
         super().__init__(document)
         self.document = document
@@ -65,10 +65,10 @@ class Workspace(QObject):
 
     def _make_strings(self, do: Callable[[str], None]) -> StringsEditor:
         editor = StringsEditor(self.document, do)
-        editor.sheet.relisted.connect(self.relisted)
+        editor.view_state.relisted.connect(self.relisted)
         return editor
 
-    def _furnish(self, views: dict[str, QWidget], panels: dict[str, QWidget]) -> None:
+    def _install(self, views: dict[str, QWidget], panels: dict[str, QWidget]) -> None:
         self.views = views | {"strings": self._strings}
         self.panels = panels | {
             "Problems": self.problems,
@@ -98,7 +98,9 @@ class Workspace(QObject):
             self._make_room(_DOCKS_KEPT[name])
         self.editors.setCurrentWidget(self.views[name])
         if name == "strings":
-            self.document.told.emit("Ctrl+Enter saves a line and goes on. The Translate menu has every key.")
+            self.document.notified.emit(
+                "Ctrl+Enter saves a line and goes on. The Translate menu has every key."
+            )
             self.strings.line.target.take_focus()
 
     def _make_room(self, kept: tuple[str, ...]) -> None:
@@ -133,7 +135,7 @@ class Workspace(QObject):
 
     def _show_drafts(self) -> None:
         self.show_panel("Draft")
-        self.drafts.asking.prompt.setFocus()
+        self.drafts.request_form.prompt.setFocus()
 
     def show_own_view(self) -> None:
         self.show_view(next(iter(self.views)))

@@ -18,9 +18,9 @@ from storyproof_studio.widgets.prose import directed, prose_html, rich_label
 
 
 class Advice(QWidget):
-    def __init__(self, sheet: StringsState) -> None:
+    def __init__(self, view_state: StringsState) -> None:
         super().__init__()
-        self._sheet = sheet
+        self._view_state = view_state
         self.problems: list[Problem] = []
         self._shown: object = None
         self._list = column(spacing=2)
@@ -29,9 +29,9 @@ class Advice(QWidget):
         self.setLayout(column(self._list, self._preview_box, spacing=theme.TIGHT))
 
     def refresh(self) -> None:
-        sheet = self._sheet
-        assert sheet.checks and sheet.row is not None
-        found, dismissed = sheet.checks.problems(sheet.row), sheet.entry.dismissed
+        view_state = self._view_state
+        assert view_state.checks and view_state.row is not None
+        found, dismissed = view_state.checks.problems(view_state.row), view_state.entry.dismissed
         self.problems = [each for each in found if each.is_error or each.code not in dismissed]
         if (shown := (found, dismissed)) != self._shown:
             self._shown = shown
@@ -59,23 +59,23 @@ class Advice(QWidget):
 
     def dismiss(self, code: str, is_dismissed: bool = True) -> None:
         title = "Dismiss a check" if is_dismissed else "Restore a check"
-        self._sheet.edit(title, edits.dismiss, self._sheet.key, code, is_dismissed)
+        self._view_state.edit(title, edits.dismiss, self._view_state.key, code, is_dismissed)
 
     def _show_preview(self) -> None:
-        sheet = self._sheet
-        assert sheet.row is not None
-        text, locale, table = sheet.entry.text, sheet.pack.locale, sheet.table
+        view_state = self._view_state
+        assert view_state.row is not None
+        text, locale, table = view_state.entry.text, view_state.pack.locale, view_state.table
         is_shown = (
             ("{" in text or "*" in text)
-            and table.lines[sheet.row].has_placeholders
+            and table.lines[view_state.row].has_placeholders
             and not any(each.is_error for each in self.problems)
         )
         self._preview_box.setVisible(is_shown)
-        printable, rows = table.texts_in[sheet.pack_id].printable, []
+        printable, rows = table.texts_in[view_state.pack_id].printable, []
         for values in sample_values(text, locale, printable) if is_shown else ():
             names = html.escape(", ".join(f"{name} = {plain_value(value)}" for name, value in values.items()))
             words = prose_html(
-                preview(text, values, locale, printable, partial(table.text_in, sheet.pack_id))
+                preview(text, values, locale, printable, partial(table.text_in, view_state.pack_id))
             )
             look = f"color: {theme.MUTED.name()}; white-space: nowrap; padding-right: 12px"
             sample = names and f"<td style='{look}'>{names}</td>"

@@ -28,10 +28,10 @@ class Aids(QWidget):
     _remembered = Signal(object, object)
 
     def __init__(
-        self, sheet: StringsState, insert: Callable[[str], None], edit_glossary: Callable[[], None]
+        self, view_state: StringsState, insert: Callable[[str], None], edit_glossary: Callable[[], None]
     ) -> None:
         super().__init__()
-        self._sheet, self._insert = sheet, insert
+        self._view_state, self._insert = view_state, insert
         self.matches: list[Match] = []
         self._asked: object = None
         self._run: object = None
@@ -68,11 +68,11 @@ class Aids(QWidget):
         self._remembered.connect(self._show_matches)
 
     def show_line(self) -> None:
-        sheet = self._sheet
-        assert sheet.checks
+        view_state = self._view_state
+        assert view_state.checks
         self._run = self, object()
         clear(self._terms)
-        for term in (terms := sheet.checks.terms_in(sheet.source)):
+        for term in (terms := view_state.checks.terms_in(view_state.source)):
             first = term.target.split(";")[0].strip()
             words = f"{term.source} → {term.target}"[:60]
             self._terms.addWidget(
@@ -85,32 +85,34 @@ class Aids(QWidget):
         self._pause.start()
 
     def refresh(self, origin: object) -> None:
-        sheet = self._sheet
-        assert sheet.row is not None
+        view_state = self._view_state
+        assert view_state.row is not None
         if origin is not self:
-            self.note.show_text(sheet.entry.note)
+            self.note.show_text(view_state.entry.note)
         self.limit.blockSignals(True)
-        self.limit.setValue(sheet.table.max_length(sheet.row) or 0)
+        self.limit.setValue(view_state.table.max_length(view_state.row) or 0)
         self.limit.blockSignals(False)
-        self._length.setText(f"{shown_length(sheet.entry.text):,} letters")
+        self._length.setText(f"{shown_length(view_state.entry.text):,} letters")
 
     def use_match(self, number: int) -> None:
         if number < len(self.matches):
-            self._sheet.edit("Use a suggestion", edits.translate, self._sheet.key, self.matches[number].text)
+            self._view_state.edit(
+                "Use a suggestion", edits.translate, self._view_state.key, self.matches[number].text
+            )
 
     def _noted(self) -> None:
-        self._sheet.edit(
-            "Note", partial(edits.set_entry, note=self.note.text()), self._sheet.key, run=self._run
+        self._view_state.edit(
+            "Note", partial(edits.set_entry, note=self.note.text()), self._view_state.key, run=self._run
         )
 
     def _limited(self, limit: int) -> None:
-        self._sheet.document.edit("Limit the length", edits.limit_length, [self._sheet.key], limit)
+        self._view_state.document.edit("Limit the length", edits.limit_length, [self._view_state.key], limit)
 
     def _remember(self) -> None:
-        sheet, asked = self._sheet, self._asked
-        if sheet.row is None:
+        view_state, asked = self._view_state, self._asked
+        if view_state.row is None:
             return
-        question = sheet.content, sheet.pack_id, sheet.key, sheet.source
+        question = view_state.content, view_state.pack_id, view_state.key, view_state.source
 
         def search() -> None:
             matches = memory_matches(*question)
@@ -121,13 +123,13 @@ class Aids(QWidget):
         threading.Thread(target=search, daemon=True).start()
 
     def _show_matches(self, asked: object, matches: list[Match]) -> None:
-        sheet = self._sheet
-        if asked is not self._asked or sheet.row is None:
+        view_state = self._view_state
+        if asked is not self._asked or view_state.row is None:
             return
         self.matches = matches
         for number, match in enumerate(matches):
-            pack = sheet.content[PACKS].get(match.pack_id, sheet.pack)
-            origin = "" if match.pack_id == sheet.pack_id else f" · {pack.name}"
+            pack = view_state.content[PACKS].get(match.pack_id, view_state.pack)
+            origin = "" if match.pack_id == view_state.pack_id else f" · {pack.name}"
             words = column(
                 label(f"{match.likeness}% · Alt+{number + 1}{origin}", "muted", theme.ui_font(0.85)),
                 rich_label(
@@ -136,8 +138,10 @@ class Aids(QWidget):
                 margin=theme.TIGHT + 2,
                 spacing=0,
             )
-            if match.source != sheet.source:
-                changes = changes_html(sketch(match.source)[:_MOST_SHOWN], sketch(sheet.source)[:_MOST_SHOWN])
+            if match.source != view_state.source:
+                changes = changes_html(
+                    sketch(match.source)[:_MOST_SHOWN], sketch(view_state.source)[:_MOST_SHOWN]
+                )
                 words.addWidget(rich_label(changes, "muted", theme.ui_font(0.9)))
             self._memory.addWidget(Tile(f"Suggestion {number + 1}", words, partial(self.use_match, number)))
         if not matches:

@@ -12,7 +12,7 @@ from storyproof.packs.schema import PACKS, State, entries_of, pack_at
 from storyproof.packs.search import Filter
 from storyproof_studio.document.document import Document
 from storyproof_studio.strings.filter_bar import FilterBar
-from storyproof_studio.strings.grid import Grid
+from storyproof_studio.strings.grid import StringsGrid
 from storyproof_studio.strings.line import LineEditor
 from storyproof_studio.strings.view_state import StringsState
 from storyproof_studio.widgets import theme
@@ -41,10 +41,10 @@ class StringsEditor(QStackedWidget):
         """`do` runs one of the window's commands."""
         super().__init__()
         self._document = document
-        self.sheet = sheet = StringsState(document, self)
+        self.view_state = view_state = StringsState(document, self)
         self.packs = named(QComboBox(), "Pack")
         self.packs.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.packs.activated.connect(lambda: sheet.go_to(None, self.packs.currentData()))
+        self.packs.activated.connect(lambda: view_state.go_to(None, self.packs.currentData()))
         beside = chip("Side by side", lambda: None, "Choose the packs that are shown.", "view-column-outline")
         self._beside = QMenu(beside)
         beside.setMenu(self._beside)
@@ -61,13 +61,13 @@ class StringsEditor(QStackedWidget):
             chip("Export", lambda: do("export_strings"), icon_name="tray-arrow-up"),
             spacing=theme.TIGHT + 2,
         )
-        self.filters, self.grid = FilterBar(sheet), Grid(sheet)
-        self.line = LineEditor(sheet, do)
+        self.filters, self.grid = FilterBar(view_state), StringsGrid(view_state)
+        self.line = LineEditor(view_state, do)
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._split.addWidget(self.grid)
         self._split.addWidget(self.line)
         self._split.setSizes([380, 380])
-        show_all = button("Show all lines", lambda: sheet.set_filter(Filter()))
+        show_all = button("Show all lines", lambda: view_state.set_filter(Filter()))
         self._lines = QStackedWidget()
         self._lines.addWidget(EmptyState("text-search", "No line fits the filter.", show_all))
         self._lines.addWidget(self._split)
@@ -79,11 +79,11 @@ class StringsEditor(QStackedWidget):
         )
         self.grid.opened.connect(self.line.target.take_focus)
         self.filters.done.connect(self.line.target.take_focus)
-        sheet.relisted.connect(self._show_packs)
+        view_state.relisted.connect(self._show_packs)
         self._fitting = QTimer(self, singleShot=True, interval=30)
         self._fitting.timeout.connect(self._make_room_for_line)
-        sheet.moved.connect(self._fitting.start)
-        sheet.edited.connect(lambda: self._fitting.start())
+        view_state.moved.connect(self._fitting.start)
+        view_state.edited.connect(lambda: self._fitting.start())
         keys: dict[str, Callable[[], object]] = {
             f"Alt+{each + 1}": partial(self.line.aids.use_match, each) for each in range(5)
         }
@@ -91,10 +91,10 @@ class StringsEditor(QStackedWidget):
             QShortcut(chord, self, action, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.sheet.watch(True)
+        self.view_state.watch(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.sheet.watch(event.spontaneous())
+        self.view_state.watch(event.spontaneous())
 
     def _make_room_for_line(self) -> None:
         """A line with many forms takes room from the table, and keeps it, so the view does not jump."""
@@ -103,57 +103,59 @@ class StringsEditor(QStackedWidget):
             self._split.setSizes([table + line - wanted, wanted])
 
     def _show_packs(self) -> None:
-        sheet = self.sheet
-        self.setCurrentIndex(bool(sheet.pack_id))
-        self._lines.setCurrentIndex(bool(sheet.rows))
+        view_state = self.view_state
+        self.setCurrentIndex(bool(view_state.pack_id))
+        self._lines.setCurrentIndex(bool(view_state.rows))
         self.packs.clear()
         self._beside.clear()
-        for pack_id, pack in sorted(sheet.content[PACKS].items()):
+        for pack_id, pack in sorted(view_state.content[PACKS].items()):
             self.packs.addItem(pack.name[:40], pack_id)
             action = self._beside.addAction(caption(pack.name))
             action.setCheckable(True)
-            action.setChecked(pack_id in sheet.shown)
-            action.setEnabled(pack_id != sheet.pack_id)
+            action.setChecked(pack_id in view_state.shown)
+            action.setEnabled(pack_id != view_state.pack_id)
             action.triggered.connect(
-                partial(sheet.show_pack, pack_id, pack_id not in sheet.shown),
+                partial(view_state.show_pack, pack_id, pack_id not in view_state.shown),
                 Qt.ConnectionType.QueuedConnection,
             )
-        self.packs.setCurrentIndex(self.packs.findData(sheet.pack_id))
+        self.packs.setCurrentIndex(self.packs.findData(view_state.pack_id))
 
     def reveal(self, place: Place) -> None:
-        self.sheet.watch(True)
-        if (pack_id := pack_at(place)) in self.sheet.table.stacks:
-            self.sheet.go_to(None, pack_id)
+        self.view_state.watch(True)
+        if (pack_id := pack_at(place)) in self.view_state.table.stacks:
+            self.view_state.go_to(None, pack_id)
             if place.table == entries_of(pack_id).name:
-                self.sheet.reveal(pack_id, place.key)
+                self.view_state.reveal(pack_id, place.key)
                 self.line.target.take_focus()
 
     def step(self, by: int) -> None:
         QGuiApplication.inputMethod().commit()
-        if not self.sheet.step(by):
-            self._document.told.emit(f"That was the {'last' if by > 0 else 'first'} line in the list.")
+        if not self.view_state.step(by):
+            self._document.notified.emit(f"That was the {'last' if by > 0 else 'first'} line in the list.")
 
     def next_pack(self) -> None:
-        packs = list(self.sheet.table.stacks)
-        self.sheet.go_to(None, packs[(packs.index(self.sheet.pack_id) + 1) % len(packs)])
+        packs = list(self.view_state.table.stacks)
+        self.view_state.go_to(None, packs[(packs.index(self.view_state.pack_id) + 1) % len(packs)])
 
     def mark(self, title: str, state: State | None, go_on: bool = True) -> None:
         """All the selected lines."""
         QGuiApplication.inputMethod().commit()
         keys = self.grid.selected_keys()
-        patch = self.sheet.edit(title, edits.confirm, keys, state)
+        patch = self.view_state.edit(title, edits.confirm, keys, state)
         if len(keys) > 1:
-            self._document.told.emit(f"{title}: {counted(len(patch.entries), 'line')}.")
+            self._document.notified.emit(f"{title}: {counted(len(patch.entries), 'line')}.")
         elif errors := [each for each in self.line.advice.problems if each.is_error]:
-            self._document.told.emit(f"The pack cannot be played until this is mended. {errors[0].message}")
+            self._document.notified.emit(
+                f"The pack cannot be played until this is mended. {errors[0].message}"
+            )
         elif go_on:
             self.step(1)
 
     def clear_lines(self) -> None:
-        self.sheet.edit("Clear", edits.clear_lines, self.grid.selected_keys())
+        self.view_state.edit("Clear", edits.clear_lines, self.grid.selected_keys())
 
     def copy_source(self) -> None:
-        self.sheet.edit("Copy the source", edits.translate, self.sheet.key, self.sheet.source)
+        self.view_state.edit("Copy the source", edits.translate, self.view_state.key, self.view_state.source)
 
     def dismiss_check(self) -> None:
         for problem in [each for each in self.line.advice.problems if not each.is_error][:1]:

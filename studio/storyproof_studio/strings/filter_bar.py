@@ -20,9 +20,9 @@ class FilterBar(QWidget):
     # Enter was pressed in one of its boxes.
     done = Signal()
 
-    def __init__(self, sheet: StringsState) -> None:
+    def __init__(self, view_state: StringsState) -> None:
         super().__init__()
-        self._sheet = sheet
+        self._view_state = view_state
         self.text, self.scene = QLineEdit(placeholderText="Find words"), QLineEdit(placeholderText="In scene")
         self.text.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.state, self.check = named(QComboBox(), "State"), named(QComboBox(), "Problem")
@@ -43,16 +43,16 @@ class FilterBar(QWidget):
         line.setStretch(0, 2)
         line.setStretch(1, 1)
         self.setLayout(line)
-        sheet.relisted.connect(self._show)
+        view_state.relisted.connect(self._show)
 
     def _apply(self) -> None:
         check = list(_CHECKS)[self.check.currentIndex()]
-        self._sheet.set_filter(
+        self._view_state.set_filter(
             Filter(_STATES[self.state.currentIndex()], check, self.scene.text(), self.text.text())
         )
 
     def _show(self) -> None:
-        wanted, count = self._sheet.filter, len(self._sheet.rows)
+        wanted, count = self._view_state.filter, len(self._view_state.rows)
         self.state.setCurrentIndex(_STATES.index(wanted.statuses))
         self.check.setCurrentIndex(list(_CHECKS).index(wanted.check))
         for box, words in ((self.text, wanted.text), (self.scene, wanted.scene)):

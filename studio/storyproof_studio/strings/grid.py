@@ -66,19 +66,19 @@ class Cell(NamedTuple):
 
 
 class _Lines(QAbstractTableModel):
-    def __init__(self, sheet: StringsState) -> None:
-        super().__init__(sheet)
-        self._sheet = sheet
+    def __init__(self, view_state: StringsState) -> None:
+        super().__init__(view_state)
+        self._view_state = view_state
         self._count, self._packs = 0, list[str]()
         self._progress: dict[str, str] = {}
 
     def relist(self) -> None:
         self.beginResetModel()
-        self._count, self._packs = len(self._sheet.rows), list(self._sheet.shown)
+        self._count, self._packs = len(self._view_state.rows), list(self._view_state.shown)
         self.endResetModel()
 
     def count_progress(self, pack_id: str) -> None:
-        lines, words = self._sheet.table.progress(pack_id)
+        lines, words = self._view_state.table.progress(pack_id)
         done, left = (sum(words[each] for each in group) for group in (DONE, TO_DO))
         share = 100 * sum(lines[each] for each in DONE) // sum(lines[each] for each in (*DONE, *TO_DO))
         count = f"{counted(left, 'word')} to do" if left else counted(done, "word")
@@ -86,7 +86,7 @@ class _Lines(QAbstractTableModel):
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
 
     def _heading(self, column: int) -> str:
-        content = self._sheet.content
+        content = self._view_state.content
         if column < _FIRST_PACK:
             return "Scene\n" if column == _WHERE else f"Source\n{language_name(campaign_locale(content))}"
         pack_id = self._packs[column - _FIRST_PACK]
@@ -103,7 +103,7 @@ class _Lines(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= self.columnCount():
             return None
-        is_edited = section >= _FIRST_PACK and self._packs[section - _FIRST_PACK] == self._sheet.pack_id
+        is_edited = section >= _FIRST_PACK and self._packs[section - _FIRST_PACK] == self._view_state.pack_id
         if role == _Role.DecorationRole and is_edited:
             return icon("pencil", theme.ACCENT)
         words = self._heading(section)
@@ -117,12 +117,12 @@ class _Lines(QAbstractTableModel):
         return tooltip(words[:2000]) if role == _Role.ToolTipRole else words
 
     def cell(self, index: _Index) -> Cell:
-        table, row = self._sheet.table, self._sheet.rows[index.row()]
+        table, row = self._view_state.table, self._view_state.rows[index.row()]
         if index.column() == _WHERE:
             context = table.context(row, with_leads=False)
             return Cell(f"{context.scene}\n{context.speaker or context.role}")
         if index.column() == _SOURCE:
-            entry, source = table.entry(self._sheet.pack_id, row), table.sources[row]
+            entry, source = table.entry(self._view_state.pack_id, row), table.sources[row]
             mirrored = is_right_to_left(campaign_locale(table.content))
             return Cell(
                 source or (entry.source if entry else ""), theme.TEXT if source else theme.FAINT, mirrored
@@ -130,7 +130,7 @@ class _Lines(QAbstractTableModel):
         pack_id, key = self._packs[index.column() - _FIRST_PACK], table.lines[row].key
         if (status := table.status(pack_id, row)) is None:
             return Cell("")
-        look, checks = STATUS_LOOKS[status], self._sheet.failing(pack_id).get(key)
+        look, checks = STATUS_LOOKS[status], self._view_state.failing(pack_id).get(key)
         return Cell(
             "" if status == "missing" else table.text_in(pack_id, key),
             theme.FAINT if status == "inherited" else theme.TEXT,
@@ -141,7 +141,7 @@ class _Lines(QAbstractTableModel):
 
 
 class _TwoLines(QStyledItemDelegate):
-    def __init__(self, lines: _Lines, grid: "Grid") -> None:
+    def __init__(self, lines: _Lines, grid: "StringsGrid") -> None:
         super().__init__(grid)
         self._lines, self._grid = lines, grid
         self._pictures: dict[tuple[int, int], Any] = {}
@@ -195,14 +195,14 @@ class _TwoLines(QStyledItemDelegate):
         ]
 
 
-class Grid(QTableView):
+class StringsGrid(QTableView):
     # Enter was pressed on a line, or it was clicked.
     opened = Signal()
 
-    def __init__(self, sheet: StringsState) -> None:
+    def __init__(self, view_state: StringsState) -> None:
         super().__init__()
-        self._sheet, self._is_following = sheet, False
-        self.lines = _Lines(sheet)
+        self._view_state, self._is_following = view_state, False
+        self.lines = _Lines(view_state)
         self.setAccessibleName("Lines")
         self.setModel(self.lines)
         self.setItemDelegate(_TwoLines(self.lines, self))
@@ -215,31 +215,31 @@ class Grid(QTableView):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setHighlightSections(False)
         header.setMinimumSectionSize(120)
-        header.sectionClicked.connect(lambda column: self._go(sheet.row, column))
+        header.sectionClicked.connect(lambda column: self._go(view_state.row, column))
         self.clicked.connect(self._clicked)
         self._counting = QTimer(self, singleShot=True)
         self._counting.timeout.connect(self._count_next)
         self._uncounted: list[str] = []
         self._counted: object = None
-        sheet.relisted.connect(self._relist)
-        sheet.moved.connect(self._follow)
-        sheet.edited.connect(lambda: self._recount(_TYPING_PAUSE_MS))
-        sheet.document.checker.changed.connect(self.viewport().update)
+        view_state.relisted.connect(self._relist)
+        view_state.moved.connect(self._follow)
+        view_state.edited.connect(lambda: self._recount(_TYPING_PAUSE_MS))
+        view_state.document.checker.changed.connect(self.viewport().update)
 
     def selected_keys(self) -> list[str]:
         selection = self.selectionModel().selection()
         spans = map(selection.at, range(selection.count()))
         indexes = {index for span in spans for index in range(span.top(), span.bottom() + 1)}
-        keys = [self._sheet.table.lines[self._sheet.rows[index]].key for index in sorted(indexes)]
+        keys = [self._view_state.table.lines[self._view_state.rows[index]].key for index in sorted(indexes)]
         # A command never passes over the line that is on show.
-        return keys if self._sheet.key in keys else [self._sheet.key]
+        return keys if self._view_state.key in keys else [self._view_state.key]
 
     def _relist(self) -> None:
         scrolled, header = self.verticalScrollBar().value(), self.horizontalHeader()
         self._is_following = True
         self.lines.relist()
         self._is_following = False
-        if (counted := (self._sheet.table, self._sheet.shown)) != self._counted:
+        if (counted := (self._view_state.table, self._view_state.shown)) != self._counted:
             self._counted = counted
             self._recount(_FIRST_PAINT_MS)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -250,7 +250,7 @@ class Grid(QTableView):
 
     def _recount(self, wait: int) -> None:
         self.viewport().update()
-        self._uncounted = list(self._sheet.shown)
+        self._uncounted = list(self._view_state.shown)
         self._counting.start(wait)
 
     def _count_next(self) -> None:
@@ -260,10 +260,11 @@ class Grid(QTableView):
             self._counting.start(0)
 
     def _follow(self) -> None:
-        sheet = self._sheet
-        if sheet.row is not None:
+        view_state = self._view_state
+        if view_state.row is not None:
             index = self.lines.index(
-                bisect_left(sheet.rows, sheet.row), _FIRST_PACK + sheet.shown.index(sheet.pack_id)
+                bisect_left(view_state.rows, view_state.row),
+                _FIRST_PACK + view_state.shown.index(view_state.pack_id),
             )
             if index.row() != self.currentIndex().row():
                 self._is_following = True
@@ -276,33 +277,41 @@ class Grid(QTableView):
     def currentChanged(self, current: _Index, previous: _Index) -> None:
         super().currentChanged(current, previous)
         if current.isValid() and not self._is_following:
-            self._sheet.go_to(self._sheet.rows[current.row()])
+            self._view_state.go_to(self._view_state.rows[current.row()])
 
     def is_edited(self, index: _Index) -> bool:
-        sheet, column = self._sheet, index.column() - _FIRST_PACK
-        return sheet.rows[index.row()] == sheet.row and column >= 0 and sheet.shown[column] == sheet.pack_id
+        view_state, column = self._view_state, index.column() - _FIRST_PACK
+        return (
+            view_state.rows[index.row()] == view_state.row
+            and column >= 0
+            and view_state.shown[column] == view_state.pack_id
+        )
 
     def _go(self, row: int | None, column: int) -> None:
         if _FIRST_PACK <= column < self.lines.columnCount():
-            self._sheet.go_to(row, self._sheet.shown[column - _FIRST_PACK])
+            self._view_state.go_to(row, self._view_state.shown[column - _FIRST_PACK])
 
     def _clicked(self, index: QModelIndex) -> None:
         if len(self.selected_keys()) == 1:
-            self._go(self._sheet.row, index.column())
+            self._go(self._view_state.row, index.column())
             self.opened.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        sheet = self._sheet
+        view_state = self._view_state
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.opened.emit()
         elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             by = 1 if event.key() == Qt.Key.Key_Right else -1
-            self._go(sheet.row, _FIRST_PACK + sheet.shown.index(sheet.pack_id) + by)
+            self._go(view_state.row, _FIRST_PACK + view_state.shown.index(view_state.pack_id) + by)
         elif event.key() in _MOVES and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             # With Ctrl, Qt would move to another line and leave the selection behind.
-            ends = {Qt.Key.Key_Home: sheet.rows[0], Qt.Key.Key_End: sheet.rows[-1]} if sheet.rows else {}
+            ends = (
+                {Qt.Key.Key_Home: view_state.rows[0], Qt.Key.Key_End: view_state.rows[-1]}
+                if view_state.rows
+                else {}
+            )
             if (key := Qt.Key(event.key())) in ends:
-                sheet.go_to(ends[key])
+                view_state.go_to(ends[key])
             else:
                 super().keyPressEvent(QKeyEvent(event.type(), key, Qt.KeyboardModifier.NoModifier))
         elif not event.text().strip() or not event.text().isprintable():

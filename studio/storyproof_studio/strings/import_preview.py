@@ -40,7 +40,7 @@ _ENCODINGS = {
 
 
 class ImportPreview(Dialog):
-    def __init__(self, parent: QWidget, sheet: StringsState, file: Path) -> None:
+    def __init__(self, parent: QWidget, view_state: StringsState, file: Path) -> None:
         self.encoding, self.column = named(QComboBox(), "Read as"), named(QComboBox(), "Column")
         self._guess = label("This is a guess. Check that the words below look right.", "error", wrap=False)
         self._encoding_row = boxed(row(label("Read as", "muted", wrap=False), self.encoding, self._guess))
@@ -58,11 +58,11 @@ class ImportPreview(Dialog):
         )
         super().__init__(
             parent,
-            f"Import {quoted(file.name)} into {quoted(sheet.pack.name)}",
+            f"Import {quoted(file.name)} into {quoted(view_state.pack.name)}",
             *body,
             answers=("Cancel", "Import"),
         )
-        self._owner, self._sheet, self._file = parent, sheet, file
+        self._owner, self._view_state, self._file = parent, view_state, file
         self.plan: ImportPlan | None = None
         self._picked: dict[str, str] = {}
         for code, words in _ENCODINGS.items():
@@ -78,7 +78,7 @@ class ImportPreview(Dialog):
     def read(self, **picked: str) -> bool:
         """False if it was cancelled."""
         self._picked |= picked
-        content, pack_id = self._sheet.content, self._sheet.pack_id
+        content, pack_id = self._view_state.content, self._view_state.pack_id
 
         def work(progress: Progress) -> ImportPlan | FileError:
             try:
@@ -100,7 +100,7 @@ class ImportPreview(Dialog):
             work,
         )
         self.plan = result if isinstance(result, ImportPlan) else None
-        self.changes.show_plan(self.plan, self._sheet.table)
+        self.changes.show_plan(self.plan, self._view_state.table)
         self._settle.setChecked(False)
         self._follow_ticks()
         self.changes.setVisible(self.plan is not None)

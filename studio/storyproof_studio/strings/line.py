@@ -47,16 +47,18 @@ def _source_html(text: str) -> str:
     return "".join(parts) + html.escape(text[position:])
 
 
-def _called(sheet: StringsState, name: str) -> str:
-    words = sheet.content[STRINGS].get(sheet.table.texts_in[sheet.pack_id].printable[name].label_key, name)
+def _called(view_state: StringsState, name: str) -> str:
+    words = view_state.content[STRINGS].get(
+        view_state.table.texts_in[view_state.pack_id].printable[name].label_key, name
+    )
     return name if words.casefold() == name.casefold() else f"{words} ({name})"
 
 
 class LineEditor(QSplitter):
-    def __init__(self, sheet: StringsState, do: Callable[[str], None]) -> None:
+    def __init__(self, view_state: StringsState, do: Callable[[str], None]) -> None:
         """`do` runs one of the window's commands."""
         super().__init__(childrenCollapsible=False)
-        self._sheet = sheet
+        self._view_state = view_state
         self.context = rich_label()
         self.source = rich_label(font=theme.prose_font(1.1))
         self.source.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -66,8 +68,8 @@ class LineEditor(QSplitter):
         said = row(label("The source has changed since this was translated.", "muted"), still)
         said.setStretch(0, 1)
         self._stale = boxed(column(said, self.changes, margin=theme.GAP, spacing=0), "notice")
-        self.target, self.advice = Target(sheet), Advice(sheet)
-        self.aids = Aids(sheet, self.target.insert, lambda: do("glossary"))
+        self.target, self.advice = Target(view_state), Advice(view_state)
+        self.aids = Aids(view_state, self.target.insert, lambda: do("glossary"))
         self.status = label(role="muted")
         self._forms = chip(
             "Forms", lambda: do("forms"), "Plural and select forms (Ctrl+J)", "format-list-group"
@@ -98,31 +100,31 @@ class LineEditor(QSplitter):
         self.addWidget(boxed(column(self._page, rule(), tools, spacing=0)))
         self.addWidget(scrolling(self.aids))
         self.setSizes([720, 300])
-        sheet.moved.connect(self._show_line)
-        sheet.edited.connect(self._refresh)
+        view_state.moved.connect(self._show_line)
+        view_state.edited.connect(self._refresh)
 
     def _show_line(self) -> None:
-        sheet = self._sheet
-        self.setEnabled(sheet.row is not None)
-        self.setVisible(sheet.row is not None)
-        if sheet.row is not None:
+        view_state = self._view_state
+        self.setEnabled(view_state.row is not None)
+        self.setVisible(view_state.row is not None)
+        if view_state.row is not None:
             self.target.is_raw = False
             self._refresh(None)
             self._page.verticalScrollBar().setValue(0)
 
     def _refresh(self, origin: object) -> None:
-        sheet = self._sheet
-        if sheet.row is None:
+        view_state = self._view_state
+        if view_state.row is None:
             return
         if origin is not self.target:
-            self._show_source(sheet.row)
+            self._show_source(view_state.row)
             self.target.refresh()
             if origin is not self.aids:
                 self.aids.show_line()
-        self._stale.setVisible(sheet.status == "stale")
-        status = sheet.status
+        self._stale.setVisible(view_state.status == "stale")
+        status = view_state.status
         self.status.setText(
-            STATUS_LOOKS[status].title + _FALLS_BACK.get(status, " · AI-drafted" * sheet.entry.drafted)
+            STATUS_LOOKS[status].title + _FALLS_BACK.get(status, " · AI-drafted" * view_state.entry.drafted)
             if status
             else "Cleared"
         )
@@ -130,21 +132,23 @@ class LineEditor(QSplitter):
         self.aids.refresh(origin)
 
     def _show_source(self, row: int) -> None:
-        sheet = self._sheet
-        context, source = sheet.table.context(row), sheet.source or sheet.entry.source
+        view_state = self._view_state
+        context, source = view_state.table.context(row), view_state.source or view_state.entry.source
         details = [context.role, *([f"said by {context.speaker}"] if context.speaker else [])]
         details += [f"after {listed(context.leads_here)}"] if context.leads_here else []
         self.context.setText(
             f"<b>{html.escape(context.scene)}</b> "
             f"<span style='color: {theme.MUTED.name()}'>· {html.escape(' · '.join(details))}</span>"
         )
-        shown = _source_html(source or "This line is the pack's own, and has no source." * bool(sheet.status))
-        mirrored = is_right_to_left(campaign_locale(sheet.content))
+        shown = _source_html(
+            source or "This line is the pack's own, and has no source." * bool(view_state.status)
+        )
+        mirrored = is_right_to_left(campaign_locale(view_state.content))
         self.source.setText(directed(f"<span style='white-space: pre-wrap'>{shown}</span>", mirrored))
-        if sheet.status == "stale":
-            self.changes.setText(directed(changes_html(sheet.entry.source, source), mirrored))
+        if view_state.status == "stale":
+            self.changes.setText(directed(changes_html(view_state.entry.source, source), mirrored))
         self._placeholder.setEnabled("{" in source)
-        self._forms.setEnabled(sheet.table.lines[row].has_placeholders)
+        self._forms.setEnabled(view_state.table.lines[row].has_placeholders)
 
     def hidden_height(self) -> int:
         return self._page.verticalScrollBar().maximum()
@@ -153,22 +157,24 @@ class LineEditor(QSplitter):
         if placeholder := self.target.next_placeholder():
             self.target.insert(placeholder)
         else:
-            self._sheet.document.told.emit("This line has no placeholder.")
+            self._view_state.document.notified.emit("This line has no placeholder.")
 
     def offer_forms(self) -> None:
-        sheet = self._sheet
+        view_state = self._view_state
         if not self._forms.isEnabled():
             return
-        printable, text = sheet.table.texts_in[sheet.pack_id].printable, sheet.entry.text
+        printable, text = view_state.table.texts_in[view_state.pack_id].printable, view_state.entry.text
         used = {each.name for each in split_forms(text) if isinstance(each, Forms)}
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for name in sorted(printable.keys() - used, key=lambda each: (f"{{{each}" not in sheet.source, each)):
+        for name in sorted(
+            printable.keys() - used, key=lambda each: (f"{{{each}" not in view_state.source, each)
+        ):
             sort = "A form for each value of" if printable[name].values else "Plural forms by"
-            formed = in_forms(text, name, sheet.pack.locale, printable)
+            formed = in_forms(text, name, view_state.pack.locale, printable)
             menu.addAction(
-                caption(f"{sort} {_called(sheet, name)}"),
-                partial(sheet.edit, "Add forms", edits.translate, sheet.key, formed),
+                caption(f"{sort} {_called(view_state, name)}"),
+                partial(view_state.edit, "Add forms", edits.translate, view_state.key, formed),
             )
         menu.addSeparator()
         raw = menu.addAction("Edit as one text", self._toggle_raw)

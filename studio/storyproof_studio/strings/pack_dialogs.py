@@ -154,4 +154,4 @@ def pack_settings(parent: QWidget, document: Document, pack_id: str) -> None:
     if answer == "OK":
         document.apply("Pack settings", make())
     elif answer == _DELETE and document.edit("Delete the pack", edits.delete_pack, pack_id):
-        document.told.emit(f"Deleted {name}. Undo brings it back.")
+        document.notified.emit(f"Deleted {name}. Undo brings it back.")

@@ -19,7 +19,7 @@ from storyproof.packs.plural_forms import (
 )
 from storyproof.packs.schema import PACKS
 from storyproof.text.languages import is_right_to_left
-from storyproof_studio.forms.spellcheck import SpeltProse
+from storyproof_studio.forms.spellcheck import SpellingHighlighter
 from storyproof_studio.strings.view_state import StringsState
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import clear, label
@@ -27,10 +27,10 @@ from storyproof_studio.widgets.text_box import TextBox
 
 
 class Target(QWidget):
-    def __init__(self, sheet: StringsState) -> None:
+    def __init__(self, view_state: StringsState) -> None:
         super().__init__()
         self.setAccessibleName("The line in this pack")
-        self._sheet = sheet
+        self._view_state = view_state
         # Whether forms are shown as they are written, braces and all.
         self.is_raw = False
         self.boxes: list[TextBox] = []
@@ -50,10 +50,10 @@ class Target(QWidget):
             self.focusNextPrevChild(event.reason() == Qt.FocusReason.TabFocusReason)
 
     def refresh(self) -> None:
-        sheet = self._sheet
-        text, locale = sheet.entry.text, sheet.pack.locale
-        printable = sheet.table.texts_in[sheet.pack_id].printable
-        pieces = [text] if self.is_raw else split_forms(text) if text else blank_like(sheet.source)
+        view_state = self._view_state
+        text, locale = view_state.entry.text, view_state.pack.locale
+        printable = view_state.table.texts_in[view_state.pack_id].printable
+        pieces = [text] if self.is_raw else split_forms(text) if text else blank_like(view_state.source)
         self._pieces = [
             each if isinstance(each, str) else with_all_forms(each, locale, printable) for each in pieces
         ]
@@ -67,7 +67,7 @@ class Target(QWidget):
         if (shape := (slots, names)) != self._shape:
             self._shape = shape
             self._build(slots, names)
-        below = sheet.table.inherited(sheet.pack_id, sheet.key)
+        below = view_state.table.inherited(view_state.pack_id, view_state.key)
         for box, (index, selector) in zip(self.boxes, slots, strict=True):
             piece = self._pieces[index]
             box.set_right_to_left(is_right_to_left(locale))
@@ -76,12 +76,12 @@ class Target(QWidget):
             box.setPlaceholderText(self._in_source(index, selector) if len(slots) > 1 else whole)
 
     def _locale(self) -> str:
-        pack = self._sheet.content[PACKS].get(self._sheet.pack_id)
+        pack = self._view_state.content[PACKS].get(self._view_state.pack_id)
         return pack.locale if pack else ""
 
     def _in_source(self, index: int, selector: str | None) -> str:
         """What the source says in the same place, if it is built the same way."""
-        pieces = split_forms(self._sheet.source)
+        pieces = split_forms(self._view_state.source)
         piece = pieces[index] if len(pieces) == len(self._pieces) else ""
         return (
             piece
@@ -92,7 +92,7 @@ class Target(QWidget):
     def _name(self, index: int, selector: str | None) -> str:
         piece = self._pieces[index]
         if isinstance(piece, Forms):
-            return f"{piece.name}: {form_label(piece, selector or '', self._sheet.pack.locale)}"
+            return f"{piece.name}: {form_label(piece, selector or '', self._view_state.pack.locale)}"
         last = len(self._pieces) - 1
         return (
             "Translation" if not last else "Before" if not index else "After" if index == last else "Between"
@@ -108,7 +108,7 @@ class Target(QWidget):
         for number, (slot, name) in enumerate(zip(slots, names, strict=True)):
             box = TextBox(name, lines=2 if len(slots) == 1 else 1, is_prose=True)
             box.setFont(theme.prose_font(1.1))
-            SpeltProse(box, self._sheet.document, self._locale)
+            SpellingHighlighter(box, self._view_state.document, self._locale)
             box.edited.connect(partial(self._typed, box, *slot))
             box.entered.connect(partial(setattr, self, "_last_used", number))
             if len(slots) > 1:
@@ -128,8 +128,8 @@ class Target(QWidget):
             piece.cases[selector or ""] = box.text() or None
         else:
             self._pieces[index] = box.text()
-        self._sheet.edit(
-            "Translate", edits.translate, self._sheet.key, join_forms(self._pieces), run=self._run
+        self._view_state.edit(
+            "Translate", edits.translate, self._view_state.key, join_forms(self._pieces), run=self._run
         )
 
     def take_focus(self) -> None:
@@ -145,9 +145,9 @@ class Target(QWidget):
         box, piece = self.boxes[self._last_used], self._piece_of(self._last_used)
         counted = f"{{{piece.name}}}" if isinstance(piece, Forms) and piece.style == "plural" else None
         wanted = ["#"] * bool(counted) + [
-            each for each in placeholders_in(self._sheet.source) if each != counted
+            each for each in placeholders_in(self._view_state.source) if each != counted
         ]
-        have = box.text() if isinstance(piece, Forms) else self._sheet.entry.text
+        have = box.text() if isinstance(piece, Forms) else self._view_state.entry.text
         return next((each for each in wanted if each not in have), wanted[0] if wanted else None)
 
     def _piece_of(self, number: int) -> Piece:

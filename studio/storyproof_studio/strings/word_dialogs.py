@@ -22,7 +22,7 @@ _HOW = (
 _MOST_LISTED = 100
 
 
-def edit_glossary(parent: QWidget, sheet: StringsState) -> None:
+def edit_glossary(parent: QWidget, view_state: StringsState) -> None:
     grid, rows = QGridLayout(), list[list[QLineEdit]]()
     grid.setSpacing(theme.TIGHT)
 
@@ -35,13 +35,13 @@ def edit_glossary(parent: QWidget, sheet: StringsState) -> None:
 
     for number, name in enumerate(_TERM_FIELDS):
         grid.addWidget(heading(name), 0, number)
-    for term in (*(sheet.pack.glossary or ()), Term(source="", target="")):
+    for term in (*(view_state.pack.glossary or ()), Term(source="", target="")):
         add_row(term.source, term.target, term.note or "")
     page = scrolling(boxed(column(grid, STRETCH)))
     page.setFixedSize(680, 380)
     dialog = Dialog(
         parent,
-        f"The glossary of {quoted(sheet.pack.name)}",
+        f"The glossary of {quoted(view_state.pack.name)}",
         label(_HOW, "muted"),
         page,
         answers=("Cancel", "OK"),
@@ -53,23 +53,27 @@ def edit_glossary(parent: QWidget, sheet: StringsState) -> None:
         terms = tuple(
             Term(source=source, target=target, note=note or None) for source, target, note in typed if source
         )
-        sheet.document.edit("Glossary", set_field, PACKS.place(sheet.pack_id, "glossary"), terms or None)
+        view_state.document.edit(
+            "Glossary", set_field, PACKS.place(view_state.pack_id, "glossary"), terms or None
+        )
 
 
-def find_and_replace(parent: QWidget, sheet: StringsState) -> None:
-    old = named(QLineEdit(sheet.filter.text, placeholderText="Find"), "Find")
+def find_and_replace(parent: QWidget, view_state: StringsState) -> None:
+    old = named(QLineEdit(view_state.filter.text, placeholderText="Find"), "Find")
     new = named(QLineEdit(placeholderText="Replace with"), "Replace with")
     match_case, whole_words = QCheckBox("Match case"), QCheckBox("Whole words")
     summary, results = label(role="muted"), Table("Replacements", 2)
     results.setFixedSize(680, 240)
-    keys = [sheet.table.lines[each].key for each in sheet.rows]
+    keys = [view_state.table.lines[each].key for each in view_state.rows]
     body = row(old, new), row(match_case, whole_words, STRETCH), results, summary
-    dialog = Dialog(parent, f"Replace in {quoted(sheet.pack.name)}", *body, answers=("Cancel", "Replace all"))
+    dialog = Dialog(
+        parent, f"Replace in {quoted(view_state.pack.name)}", *body, answers=("Cancel", "Replace all")
+    )
 
     def make() -> Patch:
         return replace_all(
-            sheet.content,
-            sheet.pack_id,
+            view_state.content,
+            view_state.pack_id,
             keys,
             old.text(),
             new.text(),
@@ -81,7 +85,7 @@ def find_and_replace(parent: QWidget, sheet: StringsState) -> None:
         entries = make().entries
         results.clear()
         for _, key, before, after in entries[:_MOST_LISTED]:
-            scene = sheet.table.scene(sheet.table.row_of[key])
+            scene = view_state.table.scene(view_state.table.row_of[key])
             results.add_row([scene, "\u200e{}\u200e → {}".format(*differing(before.text, after.text, 40))])
         listed = counted(len(keys), "listed line")
         summary.setText(f"{len(entries):,} of the {listed} would change. Placeholders are left alone.")
@@ -94,5 +98,5 @@ def find_and_replace(parent: QWidget, sheet: StringsState) -> None:
     show()
     old.setFocus()
     if dialog.ask() == "Replace all":
-        sheet.document.apply("Replace", patch := make(), sheet)
-        sheet.document.told.emit(f"Replaced in {counted(len(patch.entries), 'line')}.")
+        view_state.document.apply("Replace", patch := make(), view_state)
+        view_state.document.notified.emit(f"Replaced in {counted(len(patch.entries), 'line')}.")

@@ -30,7 +30,7 @@ def severity_icon(severity: str) -> QIcon:
 
 
 @dataclass(frozen=True)
-class KindLook:
+class NodeStyle:
     title: str
     icon_name: str
     color: QColor
@@ -42,12 +42,12 @@ class KindLook:
         return icon(self.icon_name, self.color)
 
 
-KIND_LOOKS = {
-    "choice": KindLook("Player chooses", "directions-fork", theme.ACCENT, "choice"),
-    "auto": KindLook("Goes straight on", "arrow-right-thin", theme.MUTED, "choice"),
-    "random": KindLook("Chance decides", "dice-5-outline", theme.LOOP, "outcome"),
-    "branch": KindLook("Conditions decide", "source-branch", theme.TEAL, "case"),
-    "ending": KindLook("Ending", "flag-checkered", theme.WARNING, None),
+NODE_STYLES = {
+    "choice": NodeStyle("Player chooses", "directions-fork", theme.ACCENT, "choice"),
+    "auto": NodeStyle("Goes straight on", "arrow-right-thin", theme.MUTED, "choice"),
+    "random": NodeStyle("Chance decides", "dice-5-outline", theme.LOOP, "outcome"),
+    "branch": NodeStyle("Conditions decide", "source-branch", theme.TEAL, "case"),
+    "ending": NodeStyle("Ending", "flag-checkered", theme.WARNING, None),
 }
 OUTCOME_TITLES = {"win": "A win", "loss": "A loss", "neutral": "Neither win nor loss"}
 

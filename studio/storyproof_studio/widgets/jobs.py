@@ -45,7 +45,7 @@ def run_job(parent: QWidget, title: str, work: Callable[[Progress], T]) -> T:
     thread.start()
     thread.join(_PATIENCE_SECONDS)
     if thread.is_alive():
-        _Watcher(parent, title, outcome.done, lambda: latest, cancelled.set).ask()
+        _ProgressDialog(parent, title, outcome.done, lambda: latest, cancelled.set).ask()
     return outcome.result()
 
 
@@ -67,7 +67,7 @@ def attempt(
     return None
 
 
-class _Watcher(Dialog):
+class _ProgressDialog(Dialog):
     """Stays until the work has stopped, so that a save which finished after all is known to have."""
 
     def __init__(

@@ -4,61 +4,79 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from storyproof.kinds.simulation.actions import END_WEEK, REPEAT
+from storyproof_studio.kinds.story.playtest.tester_commands import save_as_playtest
 from storyproof_studio.shell.command import Command
-from storyproof_studio.shell.tester_commands import save_as_playtest
 
 if TYPE_CHECKING:
-    from storyproof_studio.kinds.simulation.workspace import SimulationSpace
+    from storyproof_studio.kinds.simulation.workspace import SimulationWorkspace
 
 
-def weekly_commands(space: Callable[[], "SimulationSpace"]) -> list[Command]:
+def weekly_commands(workspace: Callable[[], "SimulationWorkspace"]) -> list[Command]:
     def play() -> None:
         """A game under way goes on, since a year is a lot to lose."""
-        if (run := space().living.run) and not run.state.ended:
-            space().show_view("playtest")
+        if (run := workspace().session.run) and not run.state.ended:
+            workspace().show_view("playtest")
         else:
-            space().living.start()
+            workspace().session.start()
 
     def run_bots() -> None:
-        space().show_view("balance")
-        space().balance.play()
+        workspace().show_view("balance")
+        workspace().balance.play()
 
     def save() -> None:
-        run = space().living.weeks
+        run = workspace().session.weeks
         assert run
         state = run.state.inner
         usual = ("A win" if state.outcome.is_won else "A loss") if state.outcome else f"To week {state.week}"
-        content = space().living.content
-        if save_as_playtest(space().editors, space().document, usual, content, run.as_playthrough(content)):
-            space().show_panel("Saved playtests")
+        content = workspace().session.content
+        if save_as_playtest(
+            workspace().editors, workspace().document, usual, content, run.as_playthrough(content)
+        ):
+            workspace().show_panel("Saved playtests")
 
     def in_game(name: str, title: str, run: Callable[[], object], *keys: str, icon: str = "") -> Command:
         return Command(name, title, run, keys, icon, "weeks")
 
     return [
-        Command("playtest", "&Playtest", lambda: space().show_view("playtest"), ("Ctrl+1",), "calendar-week"),
-        Command("balance", "&Balance", lambda: space().show_view("balance"), ("Ctrl+5",), "chart-line"),
+        Command(
+            "playtest", "&Playtest", lambda: workspace().show_view("playtest"), ("Ctrl+1",), "calendar-week"
+        ),
+        Command("balance", "&Balance", lambda: workspace().show_view("balance"), ("Ctrl+5",), "chart-line"),
         Command("live", "&Play", play, ("F5",), "play"),
-        Command("live_again", "Start a&gain", lambda: space().living.start_again(), ("Ctrl+F5",), "restart"),
+        Command(
+            "live_again", "Start a&gain", lambda: workspace().session.start_again(), ("Ctrl+F5",), "restart"
+        ),
         Command(
             "live_from",
             "Start from any &week…",
-            lambda: space().playtest.choose_start(),
+            lambda: workspace().playtest.choose_start(),
             ("F6",),
             "calendar-start",
         ),
         in_game(
-            "end_week", "&End the week", lambda: space().playtest.act(END_WEEK), "Ctrl+Return", "Ctrl+Enter"
+            "end_week",
+            "&End the week",
+            lambda: workspace().playtest.act(END_WEEK),
+            "Ctrl+Return",
+            "Ctrl+Enter",
         ),
-        in_game("repeat_plan", "Plan the same as &last week", lambda: space().playtest.act(REPEAT), "Ctrl+R"),
         in_game(
-            "set_values", "Set val&ues…", lambda: space().playtest.set_values(), "F12", icon="tune-variant"
+            "repeat_plan", "Plan the same as &last week", lambda: workspace().playtest.act(REPEAT), "Ctrl+R"
         ),
-        in_game("action_back", "Step &back", lambda: space().living.step(-1), "F7", icon="step-backward"),
-        in_game("action_on", "Step &forward", lambda: space().living.step(1), "F8", icon="step-forward"),
-        in_game("week_back", "Bac&k a week", lambda: space().living.step_week(-1), "Shift+F7"),
-        in_game("week_on", "Forwar&d a week", lambda: space().living.step_week(1), "Shift+F8"),
-        Command("stop_living", "&Stop", lambda: space().living.stop(), ("Shift+F5",), "stop"),
+        in_game(
+            "set_values",
+            "Set val&ues…",
+            lambda: workspace().playtest.set_values(),
+            "F12",
+            icon="tune-variant",
+        ),
+        in_game(
+            "action_back", "Step &back", lambda: workspace().session.step(-1), "F7", icon="step-backward"
+        ),
+        in_game("action_on", "Step &forward", lambda: workspace().session.step(1), "F8", icon="step-forward"),
+        in_game("week_back", "Bac&k a week", lambda: workspace().session.step_week(-1), "Shift+F7"),
+        in_game("week_on", "Forwar&d a week", lambda: workspace().session.step_week(1), "Shift+F8"),
+        Command("stop_living", "&Stop", lambda: workspace().session.stop(), ("Shift+F5",), "stop"),
         Command("save_weeks", "Sa&ve as a playtest…", save, icon="bookmark-plus-outline", needs="run"),
         Command("bots", "Run the b&ots", run_bots, ("F9",), "robot-outline"),
     ]

@@ -7,12 +7,12 @@ from storyproof.kinds.simulation.schema import SETTINGS, TABLES, Settings
 from storyproof.model.envelope import ENVELOPE
 from storyproof_studio.document.document import Document
 from storyproof_studio.forms.binding import Anchor, Field
-from storyproof_studio.forms.record_form import ShelvedForm
+from storyproof_studio.forms.record_form import NamedRecordForm
 from storyproof_studio.forms.schema import RecordForm
 from storyproof_studio.kinds.simulation.money_field import CurrencyField
 from storyproof_studio.kinds.simulation.uses import RecordUses
-from storyproof_studio.records.cells import Figure
-from storyproof_studio.records.grid import Grid
+from storyproof_studio.records.cells import Column
+from storyproof_studio.records.grid import RecordGrid
 from storyproof_studio.records.page import RecordPage
 from storyproof_studio.records.sections import DETAILS, Section, SectionedData, collection_of, form_section
 from storyproof_studio.widgets import theme
@@ -59,16 +59,16 @@ _FIGURES = {
 
 
 def _record_form(table: str, anchor: Anchor) -> Field:
-    form = ShelvedForm(table, anchor)
+    form = NamedRecordForm(table, anchor)
     form.box.addSpacing(theme.GAP)
     form.add(RecordUses(anchor))
     return form
 
 
 def _page(table: str, document: Document) -> RecordPage:
-    figures = [Figure(TABLES[table].record, *each) for each in _FIGURES[table].items()]
+    figures = [Column(TABLES[table].record, *each) for each in _FIGURES[table].items()]
     collection = collection_of(shelf_of(document.content), table, SIMULATION_ICONS[table], _record_form)
-    return RecordPage(document, collection, Grid(document, figures))
+    return RecordPage(document, collection, RecordGrid(document, figures))
 
 
 def _rules_form(anchor: Anchor) -> Field:

@@ -10,7 +10,7 @@ from storyproof.runtime.playthrough import Playthrough
 from storyproof_studio.document.playtest_session import Playing
 
 
-class Living(Playing):
+class SimulationSession(Playing):
     @property
     def weeks(self) -> WeeksRun | None:
         """The live run."""

@@ -8,17 +8,17 @@ from storyproof.kinds.simulation.schema import SETTINGS
 from storyproof.model.content import Place
 from storyproof.packs.schema import pack_at, record_groups, records_of
 from storyproof_studio.document.document import Document
-from storyproof_studio.document.model_connection import Connection
+from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.kinds.simulation.balance.panel import BalancePanel
 from storyproof_studio.kinds.simulation.data import SimulationData
-from storyproof_studio.kinds.simulation.playtest.panel import WeeksPlaytest
-from storyproof_studio.kinds.simulation.session import Living
+from storyproof_studio.kinds.simulation.playtest.panel import SimulationPlaytest
+from storyproof_studio.kinds.simulation.session import SimulationSession
 from storyproof_studio.shell.reskin_window import reskin
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.widgets.lazy import Lazy
 
 
-class SimulationSpace(Workspace):
+class SimulationWorkspace(Workspace):
     kind = "simulation"
 
     def __init__(
@@ -26,23 +26,23 @@ class SimulationSpace(Workspace):
         document: Document,
         docks: dict[str, QDockWidget],
         do: Callable[[str], None],
-        connection: Connection,
+        connection: ModelConnection,
     ) -> None:
         super().__init__(document, docks, do, connection)
-        living = document.playing
-        assert isinstance(living, Living)
-        self.living = living
+        session = document.playing
+        assert isinstance(session, SimulationSession)
+        self.session = session
         self.data = SimulationData(document)
-        self._playtest = Lazy(lambda: WeeksPlaytest(document, living, do))
+        self._playtest = Lazy(lambda: SimulationPlaytest(document, session, do))
         self._balance = Lazy(lambda: BalancePanel(document))
         for view in (self._playtest, self._balance):
             # Their room comes from the docks that they put away, so they must not stretch the window.
             view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._furnish({"data": self.data, "playtest": self._playtest, "balance": self._balance}, {})
-        living.began.connect(lambda: self.show_view("playtest"))
+        self._install({"data": self.data, "playtest": self._playtest, "balance": self._balance}, {})
+        session.began.connect(lambda: self.show_view("playtest"))
 
     @property
-    def playtest(self) -> WeeksPlaytest:
+    def playtest(self) -> SimulationPlaytest:
         return self._playtest.get()
 
     @property

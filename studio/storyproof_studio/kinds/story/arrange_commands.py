@@ -29,7 +29,7 @@ from storyproof_studio.kinds.story.chapters import (
 )
 from storyproof_studio.kinds.story.graph.drawing import FULL_CARDS
 from storyproof_studio.kinds.story.graph.image_export import render_png, render_svg
-from storyproof_studio.kinds.story.workspace import StorySpace
+from storyproof_studio.kinds.story.workspace import StoryWorkspace
 from storyproof_studio.shell.command import Command, Needs
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.widgets.controls import caption
@@ -50,11 +50,15 @@ MENU = (
 )
 
 
-def arranging_commands(space: Callable[[], StorySpace]) -> list[Command]:
+def arranging_commands(workspace: Callable[[], StoryWorkspace]) -> list[Command]:
     def command(
-        name: str, title: str, run: Callable[[StorySpace], object], needs: Needs = "project", key: str = ""
+        name: str,
+        title: str,
+        run: Callable[[StoryWorkspace], object],
+        needs: Needs = "project",
+        key: str = "",
     ) -> Command:
-        return Command(name, title, lambda: run(space()), (key,) if key else (), needs=needs)
+        return Command(name, title, lambda: run(workspace()), (key,) if key else (), needs=needs)
 
     def on_selection(name: str, title: str, edit: Callable[..., Patch], *more: object) -> Command:
         step = title.replace("&", "")
@@ -63,10 +67,15 @@ def arranging_commands(space: Callable[[], StorySpace]) -> list[Command]:
         )
 
     return [
-        Command("cut_nodes", "Cu&t", lambda: _cut(space()), (_Key.Cut,), "content-cut", "nodes", True),
-        Command("copy_nodes", "&Copy", lambda: _copy(space()), (_Key.Copy,), "", "nodes", True),
+        Command("cut_nodes", "Cu&t", lambda: _cut(workspace()), (_Key.Cut,), "content-cut", "nodes", True),
+        Command("copy_nodes", "&Copy", lambda: _copy(workspace()), (_Key.Copy,), "", "nodes", True),
         Command(
-            "paste_nodes", "Past&e", lambda: _paste(space()), (_Key.Paste,), "content-paste", on_cards=True
+            "paste_nodes",
+            "Past&e",
+            lambda: _paste(workspace()),
+            (_Key.Paste,),
+            "content-paste",
+            on_cards=True,
         ),
         command("new_chapter", "Make a &chapter", _new_chapter, "nodes", "Ctrl+Shift+G"),
         command("to_chapter", "&Move to a chapter…", _move_to_chapter, "nodes", "Ctrl+Shift+M"),
@@ -92,161 +101,170 @@ def arranging_commands(space: Callable[[], StorySpace]) -> list[Command]:
     ]
 
 
-def _copy(space: StorySpace) -> bool:
-    document = space.document
-    text = write_clip(document.content, space.selection.nodes)
+def _copy(workspace: StoryWorkspace) -> bool:
+    document = workspace.document
+    text = write_clip(document.content, workspace.selection.nodes)
     try:
         read_clip(text)
     except EditError:
-        document.told.emit(
+        document.notified.emit(
             "Nothing was copied: a field is missing or mistyped. Mend it under Problems first."
         )
         return False
     QGuiApplication.clipboard().setText(text)
-    document.told.emit(f"Copied {counted(len(space.selection.nodes), 'node')}.")
+    document.notified.emit(f"Copied {counted(len(workspace.selection.nodes), 'node')}.")
     return True
 
 
-def _cut(space: StorySpace) -> None:
-    count = len(space.selection.nodes)
-    if _copy(space):
-        space.document.edit("Cut", nodes.delete_nodes, space.selection.nodes)
-        space.document.told.emit(f"Cut {counted(count, 'node')}.")
+def _cut(workspace: StoryWorkspace) -> None:
+    count = len(workspace.selection.nodes)
+    if _copy(workspace):
+        workspace.document.edit("Cut", nodes.delete_nodes, workspace.selection.nodes)
+        workspace.document.notified.emit(f"Cut {counted(count, 'node')}.")
 
 
-def _paste(space: StorySpace) -> None:
-    document = space.document
+def _paste(workspace: StoryWorkspace) -> None:
+    document = workspace.document
     try:
         pasted = paste_nodes(
-            document.content, read_clip(QGuiApplication.clipboard().text()), space.canvas.centre()
+            document.content, read_clip(QGuiApplication.clipboard().text()), workspace.canvas.centre()
         )
     except EditError as refusal:
-        document.told.emit(str(refusal))
+        document.notified.emit(str(refusal))
         return
     document.apply("Paste", pasted.patch)
     added = nodes.added_nodes(pasted.patch)
-    space.selection.select(added)
-    space.selection.node_shown.emit(added[0])
-    document.told.emit(pasted.news)
+    workspace.selection.select(added)
+    workspace.selection.node_shown.emit(added[0])
+    document.notified.emit(pasted.news)
 
 
-def _new_chapter(space: StorySpace) -> None:
-    patch = space.document.edit("Make a chapter", chapters.add_chapter, space.selection.nodes)
+def _new_chapter(workspace: StoryWorkspace) -> None:
+    patch = workspace.document.edit("Make a chapter", chapters.add_chapter, workspace.selection.nodes)
     for entry in patch.within(CHAPTERS):
-        select_chapter(space.document, entry.key)
-        space.selection.reveal(CHAPTERS.place(entry.key, "title"))
+        select_chapter(workspace.document, entry.key)
+        workspace.selection.reveal(CHAPTERS.place(entry.key, "title"))
 
 
-def _offer(space: StorySpace, options: list[tuple[str, Callable[[], object]]]) -> None:
-    menu = QMenu(space.editors)
+def _offer(workspace: StoryWorkspace, options: list[tuple[str, Callable[[], object]]]) -> None:
+    menu = QMenu(workspace.editors)
     menu.aboutToHide.connect(menu.deleteLater)
     for words, run in options:
         menu.addAction(caption(words), run)
-    menu.popup(space.editors.mapToGlobal(space.editors.rect().center()))
+    menu.popup(workspace.editors.mapToGlobal(workspace.editors.rect().center()))
     menu.setActiveAction(menu.actions()[0])
 
 
-def _move_to_chapter(space: StorySpace) -> None:
+def _move_to_chapter(workspace: StoryWorkspace) -> None:
     def move(key: str | None) -> None:
-        space.document.edit("Move to a chapter", chapters.label_nodes, space.selection.nodes, "chapter", key)
-        space.selection.select(space.selection.nodes)
+        workspace.document.edit(
+            "Move to a chapter", chapters.label_nodes, workspace.selection.nodes, "chapter", key
+        )
+        workspace.selection.select(workspace.selection.nodes)
 
-    titled = sorted((each.title, key) for key, each in space.document.content[CHAPTERS].items())
+    titled = sorted((each.title, key) for key, each in workspace.document.content[CHAPTERS].items())
     options: list[tuple[str, Callable[[], object]]] = [(title, partial(move, key)) for title, key in titled]
     _offer(
-        space,
-        [*options, ("A new chapter", partial(_new_chapter, space)), ("No chapter", partial(move, None))],
+        workspace,
+        [*options, ("A new chapter", partial(_new_chapter, workspace)), ("No chapter", partial(move, None))],
     )
 
 
-def chapters_at_hand(space: Workspace) -> Iterator[str]:
+def current_chapters(workspace: Workspace) -> Iterator[str]:
     """The selected chapter, or that of each selected node."""
-    content = space.document.content
-    if key := selected_chapter(space.document):
+    content = workspace.document.content
+    if key := selected_chapter(workspace.document):
         yield key
     elif content[CHAPTERS]:
-        yield from filter(None, (chapter_of(content, each) for each in space.selection.nodes))
+        yield from filter(None, (chapter_of(content, each) for each in workspace.selection.nodes))
 
 
-def _fold(space: StorySpace) -> None:
-    keys = set(chapters_at_hand(space))
-    set_folded(space.document, keys, not keys <= folded_chapters(space.document))
+def _fold(workspace: StoryWorkspace) -> None:
+    keys = set(current_chapters(workspace))
+    set_folded(workspace.document, keys, not keys <= folded_chapters(workspace.document))
     if len(keys) == 1:
-        select_chapter(space.document, key := keys.pop())
-        space.selection.chapter_shown.emit(key)
+        select_chapter(workspace.document, key := keys.pop())
+        workspace.selection.chapter_shown.emit(key)
 
 
-def _fold_all(space: StorySpace, folded: bool) -> None:
-    set_folded(space.document, list(space.document.content[CHAPTERS]), folded)
+def _fold_all(workspace: StoryWorkspace, folded: bool) -> None:
+    set_folded(workspace.document, list(workspace.document.content[CHAPTERS]), folded)
 
 
-def _remove_chapter(space: StorySpace) -> None:
-    space.document.edit("Remove the chapter", chapters.remove_chapters, set(chapters_at_hand(space)))
+def _remove_chapter(workspace: StoryWorkspace) -> None:
+    workspace.document.edit("Remove the chapter", chapters.remove_chapters, set(current_chapters(workspace)))
 
 
-def _mark(space: StorySpace, stage: str) -> None:
-    if key := selected_chapter(space.document):
-        space.document.edit("Change status", chapters.set_label, CHAPTERS.place(key, "status"), stage)
+def _mark(workspace: StoryWorkspace, stage: str) -> None:
+    if key := selected_chapter(workspace.document):
+        workspace.document.edit("Change status", chapters.set_label, CHAPTERS.place(key, "status"), stage)
     else:
-        space.document.edit("Change status", chapters.label_nodes, space.selection.nodes, "status", stage)
+        workspace.document.edit(
+            "Change status", chapters.label_nodes, workspace.selection.nodes, "status", stage
+        )
 
 
-def _insert(space: StorySpace) -> None:
-    node_id = space.selection.only or ""
-    exits = space.canvas.drawing.face(node_id).exits
+def _insert(workspace: StoryWorkspace) -> None:
+    node_id = workspace.selection.only or ""
+    exits = workspace.canvas.drawing.face(node_id).exits
     if not exits:
-        space.document.told.emit("This node has no way out to put a node on.")
+        workspace.document.notified.emit("This node has no way out to put a node on.")
     elif len(exits) == 1:
-        space.canvas.insert_node(node_id, 0)
+        workspace.canvas.insert_node(node_id, 0)
     else:
-        insert = partial(space.canvas.insert_node, node_id)
-        _offer(space, [(f"On {quoted(each.words)}", partial(insert, way)) for way, each in enumerate(exits)])
+        insert = partial(workspace.canvas.insert_node, node_id)
+        _offer(
+            workspace, [(f"On {quoted(each.words)}", partial(insert, way)) for way, each in enumerate(exits)]
+        )
 
 
-def _split(space: StorySpace) -> None:
-    patch = space.document.edit(
-        "Split", splice.split_node, space.selection.only, space.inspector.text_cursor()
+def _split(workspace: StoryWorkspace) -> None:
+    patch = workspace.document.edit(
+        "Split", splice.split_node, workspace.selection.only, workspace.inspector.text_cursor()
     )
     for node_id in nodes.added_nodes(patch):
-        space.selection.reveal(NODES.place(node_id, "id"))
+        workspace.selection.reveal(NODES.place(node_id, "id"))
 
 
-def _arrange_some(space: StorySpace) -> None:
-    work = partial(arrange_some, space.document.content, space.selection.nodes)
-    if patch := attempt(space.editors, "Arranging the selection", "It could not be arranged", work):
-        space.document.apply("Arrange the selection", patch)
-        space.show_view("graph")
-        space.canvas.show_cards(space.selection.nodes)
+def _arrange_some(workspace: StoryWorkspace) -> None:
+    work = partial(arrange_some, workspace.document.content, workspace.selection.nodes)
+    if patch := attempt(workspace.editors, "Arranging the selection", "It could not be arranged", work):
+        workspace.document.apply("Arrange the selection", patch)
+        workspace.show_view("graph")
+        workspace.canvas.show_cards(workspace.selection.nodes)
 
 
-def _focus(space: StorySpace) -> None:
-    space.show_view("graph")
-    if space.graph.spotlight.node_id == space.selection.only:
-        space.graph.spotlight.put_out()
+def _focus(workspace: StoryWorkspace) -> None:
+    workspace.show_view("graph")
+    if workspace.graph.spotlight.node_id == workspace.selection.only:
+        workspace.graph.spotlight.put_out()
     else:
-        space.graph.spotlight.focus_on(space.selection.only or "")
+        workspace.graph.spotlight.focus_on(workspace.selection.only or "")
 
 
-def _show_unavoidable(space: StorySpace) -> None:
-    content = space.document.content
+def _show_unavoidable(workspace: StoryWorkspace) -> None:
+    content = workspace.document.content
     found = attempt(
-        space.editors, "Following the links", "That could not be done", partial(paths.unavoidable, content)
+        workspace.editors,
+        "Following the links",
+        "That could not be done",
+        partial(paths.unavoidable, content),
     )
     if found:
         names = listed((quoted(node_title(content, each), 30) for each in found), "and", 5)
-        space.show_view("graph")
-        space.graph.spotlight.light(found, f"Every playthrough that ends passes {names}.")
-        space.canvas.show_cards(frozenset(found))
+        workspace.show_view("graph")
+        workspace.graph.spotlight.light(found, f"Every playthrough that ends passes {names}.")
+        workspace.canvas.show_cards(frozenset(found))
     elif found is not None:
-        space.document.told.emit("No links lead from the start to an ending yet.")
+        workspace.document.notified.emit("No links lead from the start to an ending yet.")
 
 
-def _export_picture(space: StorySpace) -> None:
-    document = space.document
+def _export_picture(workspace: StoryWorkspace) -> None:
+    document = workspace.document
     content, folded = document.content, folded_chapters(document)
     folder = document.project.campaign_file.parent if document.project else Path.home()
     suggestion = folder / kebab(campaign_title(content))
-    if not (answer := ask_output_file(space.editors, "Export the graph", suggestion, _PICTURES)):
+    if not (answer := ask_output_file(workspace.editors, "Export the graph", suggestion, _PICTURES)):
         return
     file, project = answer[0], document.project
 
@@ -260,8 +278,8 @@ def _export_picture(space: StorySpace) -> None:
         write_atomically(file, picture)
         return zoom
 
-    if zoom := attempt(space.editors, "Exporting the graph", "The graph could not be exported", write):
+    if zoom := attempt(workspace.editors, "Exporting the graph", "The graph could not be exported", write):
         advice = (
             f" It is at {zoom:.0%} of its size; an SVG can be read at any size." if zoom < FULL_CARDS else ""
         )
-        document.told.emit(f"Exported {file.name}.{advice}")
+        document.notified.emit(f"Exported {file.name}.{advice}")

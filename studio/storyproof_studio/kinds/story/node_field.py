@@ -47,7 +47,7 @@ class TargetField(NameField):
     def patch_for(self, text: str) -> Patch:
         patch = super().patch_for(text)
         if added := added_nodes(patch):
-            self.anchor.document.told.emit(news_of_nodes(patch.apply(self.anchor.content), added))
+            self.anchor.document.notified.emit(news_of_nodes(patch.apply(self.anchor.content), added))
         return patch
 
     def stored_problem(self) -> tuple[str, tuple[int, int] | None]:
@@ -59,7 +59,7 @@ class TargetField(NameField):
         )
 
     def _follow(self) -> None:
-        self.anchor.document.settling.emit()
+        self.anchor.document.commit_requested.emit()
         if self.anchor.value in self.anchor.content[NODES]:
             self.anchor.document.selection.reveal(NODES.place(self.anchor.value, "text_key"))
 

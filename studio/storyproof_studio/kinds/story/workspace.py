@@ -12,7 +12,7 @@ from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.model.content import Place
 from storyproof.model.editor_state import CHAPTERS, NOTES
 from storyproof_studio.document.document import Document
-from storyproof_studio.document.model_connection import Connection
+from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.kinds.story.chapters import select_chapter
 from storyproof_studio.kinds.story.data.editor import DataEditor
 from storyproof_studio.kinds.story.debugger.panel import Debugger
@@ -28,7 +28,7 @@ from storyproof_studio.widgets.lazy import Lazy
 from storyproof_studio.widgets.text_box import TextBox
 
 
-class StorySpace(Workspace):
+class StoryWorkspace(Workspace):
     kind = "story"
     text_resized = Signal(int)
 
@@ -37,7 +37,7 @@ class StorySpace(Workspace):
         document: Document,
         docks: dict[str, QDockWidget],
         do: Callable[[str], None],
-        connection: Connection,
+        connection: ModelConnection,
     ) -> None:
         super().__init__(document, docks, do, connection)
         self.graph = GraphEditor(document)
@@ -58,7 +58,7 @@ class StorySpace(Workspace):
         }
         self._page = Lazy(self._make_page)
         self.text_size = 100
-        self._furnish({"graph": self.graph, "data": self._data, "prose": self._page}, panels)
+        self._install({"graph": self.graph, "data": self._data, "prose": self._page}, panels)
         document.playing.began.connect(lambda: self.show_panel("Playtest"))
         self.selection.node_shown.connect(lambda: self.show_view("graph") if self.view == "data" else None)
         start = document.content.one(STORY).start_node_id

@@ -12,12 +12,12 @@ from storyproof.kinds.story.schema import NODES, ChoiceNode, EndingNode, way_pat
 from storyproof.model.content import Place
 from storyproof_studio.forms.binding import Field
 from storyproof_studio.kinds.story.inspector.node_form import change_kind_aloud
-from storyproof_studio.kinds.story.workspace import StorySpace
+from storyproof_studio.kinds.story.workspace import StoryWorkspace
 from storyproof_studio.shell.command import Command, Needs
-from storyproof_studio.widgets.icons import KIND_LOOKS, OUTCOME_TITLES
+from storyproof_studio.widgets.icons import NODE_STYLES, OUTCOME_TITLES
 
 _NEXT_OUTCOME = {"neutral": "win", "win": "loss", "loss": "neutral"}
-_KINDS = [kind for kind in KIND_LOOKS if kind != "ending"]
+_KINDS = [kind for kind in NODE_STYLES if kind != "ending"]
 
 MENU = (
     *("next_unwritten", None, "needs", "show_if", "effects", None),
@@ -25,11 +25,11 @@ MENU = (
 )
 
 
-def scene_commands(space: Callable[[], StorySpace]) -> list[Command]:
+def scene_commands(workspace: Callable[[], StoryWorkspace]) -> list[Command]:
     def command(
-        name: str, title: str, run: Callable[[StorySpace], object], *keys: str, needs: Needs = "scene"
+        name: str, title: str, run: Callable[[StoryWorkspace], object], *keys: str, needs: Needs = "scene"
     ) -> Command:
-        return Command(name, title, lambda: run(space()), keys, needs=needs)
+        return Command(name, title, lambda: run(workspace()), keys, needs=needs)
 
     return [
         command(
@@ -47,68 +47,72 @@ def scene_commands(space: Callable[[], StorySpace]) -> list[Command]:
         *(
             command(
                 f"make_{kind}",
-                f"Change its kind: {KIND_LOOKS[kind].title.lower()}",
+                f"Change its kind: {NODE_STYLES[kind].title.lower()}",
                 partial(_become, kind=kind),
             )
             for kind in _KINDS
         ),
         command(
-            "fix_here", "Fi&x the problem here", lambda it: it.problems.fix_at(_place_at_hand(it)), "Ctrl+."
+            "fix_here", "Fi&x the problem here", lambda it: it.problems.fix_at(_current_place(it)), "Ctrl+."
         ),
     ]
 
 
-def _write_next(space: StorySpace) -> None:
-    document = space.document
-    if (node_id := next_unwritten(document.content, space.selection.only)) is None:
-        document.told.emit("Every scene has its text.")
+def _write_next(workspace: StoryWorkspace) -> None:
+    document = workspace.document
+    if (node_id := next_unwritten(document.content, workspace.selection.only)) is None:
+        document.notified.emit("Every scene has its text.")
     else:
-        space.selection.reveal(NODES.place(node_id, "text_key"))
-        document.told.emit(f"{counted(len(unwritten_nodes(document.content)), 'scene')} left to write.")
+        workspace.selection.reveal(NODES.place(node_id, "text_key"))
+        document.notified.emit(f"{counted(len(unwritten_nodes(document.content)), 'scene')} left to write.")
 
 
-def _place_at_hand(space: StorySpace) -> Place:
+def _current_place(workspace: StoryWorkspace) -> Place:
     """That of the field with the keyboard, if it is the selected node's, or else the node's own."""
-    node, widget = NODES.place(space.selection.only or ""), QApplication.focusWidget()
+    node, widget = NODES.place(workspace.selection.only or ""), QApplication.focusWidget()
     while widget is not None and not isinstance(widget, Field):
         widget = widget.parentWidget()
     return widget.anchor.place if widget is not None and node.contains(widget.anchor.place) else node
 
 
-def _way_at_hand(space: StorySpace) -> Place | None:
+def _current_way(workspace: StoryWorkspace) -> Place | None:
     """The way out that has the keyboard, or else the last, which is the one just typed."""
-    here = _place_at_hand(space)
-    node = space.document.content[NODES][here.key]
+    here = _current_place(workspace)
+    node = workspace.document.content[NODES][here.key]
     places = [here.entry.at(*way_path(node, index)) for index in range(len(ways(node)))]
     return next((each for each in places if each.contains(here)), places[-1] if places else None)
 
 
-def _gate(space: StorySpace, field: str) -> None:
-    way = _way_at_hand(space)
-    if way is not None and isinstance(space.document.content[NODES][way.key], ChoiceNode):
-        space.selection.reveal(way.at(field))
+def _gate(workspace: StoryWorkspace, field: str) -> None:
+    way = _current_way(workspace)
+    if way is not None and isinstance(workspace.document.content[NODES][way.key], ChoiceNode):
+        workspace.selection.reveal(way.at(field))
     else:
-        space.document.told.emit("This node has no choice. Type [[Open the door->cellar]] to add one.")
+        workspace.document.notified.emit(
+            "This node has no choice. Type [[Open the door->cellar]] to add one."
+        )
 
 
-def _effects(space: StorySpace) -> None:
-    way = _way_at_hand(space)
-    space.selection.reveal(_place_at_hand(space).entry.at("on_enter") if way is None else way.at("effects"))
+def _effects(workspace: StoryWorkspace) -> None:
+    way = _current_way(workspace)
+    workspace.selection.reveal(
+        _current_place(workspace).entry.at("on_enter") if way is None else way.at("effects")
+    )
 
 
-def _become(space: StorySpace, kind: str) -> None:
-    document = space.document
-    document.edit("Change kind", partial(change_kind_aloud, document), space.selection.only, kind)
+def _become(workspace: StoryWorkspace, kind: str) -> None:
+    document = workspace.document
+    document.edit("Change kind", partial(change_kind_aloud, document), workspace.selection.only, kind)
 
 
-def _end(space: StorySpace) -> None:
-    document, node_id = space.document, space.selection.only or ""
+def _end(workspace: StoryWorkspace) -> None:
+    document, node_id = workspace.document, workspace.selection.only or ""
     node = document.content[NODES][node_id]
     if isinstance(node, EndingNode):
         outcome = _NEXT_OUTCOME.get(node.outcome or "neutral", "win")
         document.edit("Change outcome", set_field, NODES.place(node_id, "outcome"), outcome)
-        document.told.emit(f"This ending is {OUTCOME_TITLES[outcome].lower()}.")
+        document.notified.emit(f"This ending is {OUTCOME_TITLES[outcome].lower()}.")
     else:
         # News of lost links, if there is any, takes its place.
-        document.told.emit("This is an ending. Do it again for a win, and again for a loss.")
-        _become(space, "ending")
+        document.notified.emit("This is an ending. Do it again for a win, and again for a loss.")
+        _become(workspace, "ending")

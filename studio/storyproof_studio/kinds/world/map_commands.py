@@ -8,18 +8,18 @@ from PySide6.QtGui import QKeySequence
 from storyproof_studio.kinds.world.map.bars import ZOOM_STEP
 from storyproof_studio.kinds.world.map.canvas import TOOLS, Canvas
 from storyproof_studio.kinds.world.map.overlays import QUESTIONS
-from storyproof_studio.kinds.world.workspace import WorldSpace
+from storyproof_studio.kinds.world.workspace import WorldWorkspace
 from storyproof_studio.shell.command import Command
 
 _Key = QKeySequence.StandardKey
 Act = Callable[[Canvas], object]
 
 
-def map_commands(space: Callable[[], WorldSpace]) -> list[Command]:
+def map_commands(workspace: Callable[[], WorldWorkspace]) -> list[Command]:
     def on_map(name: str, title: str, act: Act, *keys: str | _Key, icon: str = "") -> Command:
         def run() -> None:
-            space().show_view("map")
-            act(space().map.canvas)
+            workspace().show_view("map")
+            act(workspace().map.canvas)
 
         return Command(f"map_{name}", title, run, keys, icon, on_cards=True)
 
@@ -27,23 +27,23 @@ def map_commands(space: Callable[[], WorldSpace]) -> list[Command]:
         return lambda canvas: canvas.may_edit() and act(canvas)
 
     def use(tool: str, canvas: Canvas) -> None:
-        canvas.hand.use(tool)
+        canvas.tool_state.use(tool)
 
     def overlay(name: str, canvas: Canvas) -> None:
-        canvas.hand.toggle_overlay(name)
+        canvas.tool_state.toggle_overlay(name)
 
     return [
-        Command("map", "&Map", lambda: space().show_view("map"), ("Ctrl+1",), "map-outline"),
+        Command("map", "&Map", lambda: workspace().show_view("map"), ("Ctrl+1",), "map-outline"),
         *(
             on_map(name, each.title, editing(partial(use, name)), each.key, icon=each.icon)
             for name, each in TOOLS.items()
         ),
-        on_map("larger", "Larger brush", lambda canvas: canvas.hand.grow(1), "]"),
-        on_map("smaller", "Smaller brush", lambda canvas: canvas.hand.grow(-1), "["),
+        on_map("larger", "Larger brush", lambda canvas: canvas.tool_state.grow(1), "]"),
+        on_map("smaller", "Smaller brush", lambda canvas: canvas.tool_state.grow(-1), "["),
         on_map(
             "hollow",
             "Filled or hollow rectangles",
-            lambda canvas: canvas.hand.set(is_filled=not canvas.hand.is_filled),
+            lambda canvas: canvas.tool_state.set(is_filled=not canvas.tool_state.is_filled),
             "H",
         ),
         on_map("turn", "Turn the object", Canvas.turn, "R", icon="rotate-right"),
@@ -59,7 +59,7 @@ def map_commands(space: Callable[[], WorldSpace]) -> list[Command]:
         on_map(
             "grid",
             "Grid",
-            lambda canvas: canvas.hand.set(has_grid=not canvas.hand.has_grid),
+            lambda canvas: canvas.tool_state.set(has_grid=not canvas.tool_state.has_grid),
             "G",
             icon="grid",
         ),
@@ -67,7 +67,7 @@ def map_commands(space: Callable[[], WorldSpace]) -> list[Command]:
         on_map("zoom_in", "Zoom in", lambda canvas: canvas.zoom_by(ZOOM_STEP), _Key.ZoomIn, "Ctrl+="),
         on_map("zoom_out", "Zoom out", lambda canvas: canvas.zoom_by(1 / ZOOM_STEP), _Key.ZoomOut),
         on_map("fit", "Show the whole map", Canvas.fit, "Ctrl+9", icon="fit-to-screen-outline"),
-        on_map("resize", "Resize the map…", editing(lambda _: space().map.ask_for_size()), icon="resize"),
+        on_map("resize", "Resize the map…", editing(lambda _: workspace().map.ask_for_size()), icon="resize"),
     ]
 
 

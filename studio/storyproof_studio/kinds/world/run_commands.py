@@ -3,31 +3,31 @@
 from collections.abc import Callable
 
 from storyproof.kinds.world.schema import PLACEMENTS, ZONES
-from storyproof_studio.kinds.world.session import SPEEDS, Simulating
-from storyproof_studio.kinds.world.workspace import WorldSpace
+from storyproof_studio.kinds.story.playtest.tester_commands import save_as_playtest
+from storyproof_studio.kinds.world.session import SPEEDS, WorldSession
+from storyproof_studio.kinds.world.workspace import WorldWorkspace
 from storyproof_studio.shell.command import Command
-from storyproof_studio.shell.tester_commands import save_as_playtest
 
 
-def running_commands(space: Callable[[], WorldSpace]) -> list[Command]:
-    def world() -> Simulating:
-        return space().document.simulating
+def running_commands(workspace: Callable[[], WorldWorkspace]) -> list[Command]:
+    def world() -> WorldSession:
+        return workspace().document.simulating
 
     def run_or_pause() -> None:
-        if (picture := world().picture) and not picture.outcome:
-            if picture.adventure:
+        if (frame := world().frame) and not frame.outcome:
+            if frame.adventure:
                 world().began.emit()
             world().set_running(not world().is_running)
-        elif picture:
+        elif frame:
             world().restart()
-            space().document.told.emit("That game was over, so this one starts from the beginning.")
+            workspace().document.notified.emit("That game was over, so this one starts from the beginning.")
         else:
             world().start()
 
     def play_from_here() -> None:
         """The tile under the pointer, or else what is picked."""
-        canvas, picked = space().map.canvas, space().selection.record
-        placed = space().document.content[PLACEMENTS].get(canvas.picked_object or "")
+        canvas, picked = workspace().map.canvas, workspace().selection.record
+        placed = workspace().document.content[PLACEMENTS].get(canvas.picked_object or "")
         tile = (
             canvas.tile
             if canvas.tile and canvas.scene.ground.has(*canvas.tile)
@@ -38,7 +38,9 @@ def running_commands(space: Callable[[], WorldSpace]) -> list[Command]:
         elif picked and picked.table == ZONES.name:
             world().start(at=picked.key)
         else:
-            space().document.told.emit("Point at a tile, or pick a zone or an object, to play from there.")
+            workspace().document.notified.emit(
+                "Point at a tile, or pick a zone or an object, to play from there."
+            )
 
     def change_speed(by: int) -> None:
         world().set_speed(SPEEDS[min(max(SPEEDS.index(world().speed) + by, 0), len(SPEEDS) - 1)])
@@ -52,33 +54,31 @@ def running_commands(space: Callable[[], WorldSpace]) -> list[Command]:
         Command("slower", "S&lower", lambda: change_speed(-1), ("Ctrl+,",), needs="clock"),
         Command("end_run", "&Stop", lambda: world().stop(), ("Shift+F5",), "stop"),
         Command(
-            "new_script", "&New script…", lambda: space().script_panel().new(), icon="script-text-outline"
+            "new_script", "&New script…", lambda: workspace().script_panel().new(), icon="script-text-outline"
         ),
         Command(
-            "run_script", "Run or stop the s&cript", lambda: space().script_panel().run_or_stop(), ("F7",)
+            "run_script", "Run or stop the s&cript", lambda: workspace().script_panel().run_or_stop(), ("F7",)
         ),
         Command(
             "save_world_run",
             "Sa&ve as a playtest…",
-            lambda: _save_run(space()),
+            lambda: _save_run(workspace()),
             icon="bookmark-plus-outline",
             needs="run",
         ),
     ]
 
 
-def _save_run(space: WorldSpace) -> None:
-    document, world = space.document, space.document.simulating
+def _save_run(workspace: WorldWorkspace) -> None:
+    document, world = workspace.document, workspace.document.simulating
     world.set_running(False)
-    assert world.picture and world.picture.playthrough
-    picture, content = world.picture, world.played_on
+    assert world.frame and world.frame.playthrough
+    frame, content = world.frame, world.played_on
     usual = (
-        {"win": "A win", "loss": "A loss"}[picture.outcome.result]
-        if picture.outcome
-        else f"To tick {picture.tick}"
+        {"win": "A win", "loss": "A loss"}[frame.outcome.result] if frame.outcome else f"To tick {frame.tick}"
     )
-    if save_as_playtest(space.editors, document, usual, content, world.picture.playthrough):
-        space.show_panel("Saved playtests")
+    if save_as_playtest(workspace.editors, document, usual, content, world.frame.playthrough):
+        workspace.show_panel("Saved playtests")
 
 
 MENU = (

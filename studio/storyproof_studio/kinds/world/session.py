@@ -22,7 +22,7 @@ from storyproof.runtime.kind import Action
 from storyproof.runtime.playthrough import Playthrough
 from storyproof.runtime.tester_script import Script
 from storyproof.validation.validator import errors_in
-from storyproof_studio.document.background_worker import Background
+from storyproof_studio.document.background_worker import BackgroundWorker
 from storyproof_studio.document.live_checks import Checker
 from storyproof_studio.document.playtest_session import new_seed
 
@@ -33,13 +33,13 @@ _FRAME_MS = 16
 _AS_MANY_AS_FIT = 100_000
 
 
-class Simulating(QObject):
+class WorldSession(QObject):
     """One order is with the worker at a time. A restart drops it, so nothing of an old run is ever seen."""
 
     # A run began, stopped, paused or failed, or what the tester holds or watches is another.
     changed = Signal()
     # There is a new picture.
-    pictured = Signal()
+    frame_changed = Signal()
     began = Signal()
     # A sentence on why a command was refused.
     refused = Signal(str)
@@ -51,10 +51,10 @@ class Simulating(QObject):
         self.content = checker.content
         self.packs: tuple[str, ...] = ()
         self.seed = new_seed()
-        self.picture: Frame | None = None
+        self.frame: Frame | None = None
         # The one before it; and when this one came and how long until the next, to move people smoothly.
         self.previous: Frame | None = None
-        self.pictured_at, self.interval = 0.0, 1.0
+        self.frame_time, self.interval = 0.0, 1.0
         self.is_wanted = self.is_running = self.is_outdated = self.shows_heat = False
         self.speed: int | None = SPEEDS[0]
         self.failure = self.remark = self.refusal = ""
@@ -71,7 +71,7 @@ class Simulating(QObject):
         self.draft: Content | None = None
         self._orders: deque[Order] = deque()
         self.played_on, self._owed, self._paced_at = checker.content, 0.0, 0.0
-        self._background: Background | None = None
+        self._background: BackgroundWorker | None = None
         self._pace = QTimer(self, interval=_FRAME_MS)
         self._pace.timeout.connect(self._send)
         checker.changed.connect(self._catch_up)
@@ -87,23 +87,23 @@ class Simulating(QObject):
 
     @property
     def is_over(self) -> bool:
-        return bool(self.picture and self.picture.outcome)
+        return bool(self.frame and self.frame.outcome)
 
     @property
     def is_adventure(self) -> bool:
         """Its time passes only with the player's moves."""
-        return is_adventure(self.content if self.picture else self._checker.content)
+        return is_adventure(self.content if self.frame else self._checker.content)
 
     @property
     def is_scripted(self) -> bool:
         """Whether a script is playing, or about to."""
-        if self.picture:
-            return self.picture.script is not None and self.picture.script.status == "running"
+        if self.frame:
+            return self.frame.script is not None and self.frame.script.status == "running"
         return self.script is not None and not self.failure
 
     def stop_script(self) -> None:
         """The world stays as the script has left it."""
-        if self.is_scripted and self.picture:
+        if self.is_scripted and self.frame:
             self.set_running(False)
             self._order(Order(stops_script=True))
         elif self.is_scripted:
@@ -114,7 +114,7 @@ class Simulating(QObject):
 
     def restart(self, running: bool = True) -> None:
         """From where this run began."""
-        playthrough = self.picture and self.picture.playthrough
+        playthrough = self.frame and self.frame.playthrough
         self.start(running, playthrough.start_at if playthrough else None)
 
     def load(
@@ -141,12 +141,12 @@ class Simulating(QObject):
             self._background.drop()
         self._orders.clear()
         self._pace.stop()
-        self.picture = self.previous = self._beginning = self.watched = self.building = self.draft = None
+        self.frame = self.previous = self._beginning = self.watched = self.building = self.draft = None
         self.tile = self.script = None
         self.is_wanted = self.is_running = self.is_outdated = self.records = False
         self.failure = self.remark = self.refusal = ""
         self.changed.emit()
-        self.pictured.emit()
+        self.frame_changed.emit()
 
     def close(self) -> None:
         self._pace.stop()
@@ -197,13 +197,13 @@ class Simulating(QObject):
     def switch_pack(self, pack_id: str) -> None:
         """Other words change nothing. Other records are another game, which starts again."""
         reskins, self.packs = self._reskins(), (pack_id,) if pack_id else ()
-        if self._reskins() != reskins or not self.picture:
+        if self._reskins() != reskins or not self.frame:
             self.restart(self.is_running)
         else:
             self._reword()
 
     def mechanics_changed(self) -> None:
-        if self.picture and not self.is_outdated:
+        if self.frame and not self.is_outdated:
             self.is_outdated = True
             self.changed.emit()
 
@@ -227,7 +227,7 @@ class Simulating(QObject):
 
     def _catch_up(self) -> None:
         checker = self._checker
-        if self.picture and checker.is_current:
+        if self.frame and checker.is_current:
             self._reword()
         if self._beginning is None or not checker.is_current:
             return
@@ -248,12 +248,12 @@ class Simulating(QObject):
         self.changed.emit()
 
     def _order(self, order: Order) -> None:
-        if self.picture:
+        if self.frame:
             self._orders.append(order)
             self._send()
 
     def _due(self) -> Order | None:
-        if not (self.is_running and self.picture):
+        if not (self.is_running and self.frame):
             return None
         if self.speed is None:
             return Order(ticks=_AS_MANY_AS_FIT)
@@ -265,7 +265,7 @@ class Simulating(QObject):
 
     def _send(self) -> None:
         if self._background is None:
-            self._background = Background(self)
+            self._background = BackgroundWorker(self)
             self._background.done.connect(self._receive)
         if not self._background.is_busy and (
             order := self._orders.popleft() if self._orders else self._due()
@@ -291,10 +291,10 @@ class Simulating(QObject):
             self.changed.emit()
             return
         was_scripted, was_over = self.is_scripted, self.is_over
-        last, self.picture = self.picture, answer
+        last, self.frame = self.frame, answer
         if last is None or last.tick != answer.tick:
             ticks = answer.tick - last.tick if last else 0
-            self.previous, self.pictured_at = last if ticks > 0 else None, time.monotonic()
+            self.previous, self.frame_time = last if ticks > 0 else None, time.monotonic()
             self.interval = (
                 min(ticks / (self.speed * TICKS_A_SECOND), 0.3) if self.speed and ticks > 0 else 0.03
             )
@@ -307,5 +307,5 @@ class Simulating(QObject):
             self.set_running(False)
         elif last is None or self.is_over != was_over or (self.is_over and self.is_running):
             self.set_running(self.is_running)
-        self.pictured.emit()
+        self.frame_changed.emit()
         self._send()

@@ -12,7 +12,7 @@ from storyproof.kinds.world.schema import PLACEMENTS, TERRAIN_ROWS, WORLD, ZONE_
 from storyproof.model.content import Place
 from storyproof.runtime.playthrough import PLAYTESTS
 from storyproof_studio.document.document import Document
-from storyproof_studio.document.model_connection import Connection
+from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.kinds.world.data import WorldData
 from storyproof_studio.kinds.world.inspector import WorldInspector
 from storyproof_studio.kinds.world.map.editor import MapEditor
@@ -27,7 +27,7 @@ _ON_THE_MAP = (PLACEMENTS.name, ZONES.name, TERRAIN_ROWS.name, ZONE_ROWS.name)
 _CHARTED = {"economy", "guests", "weather"}
 
 
-class WorldSpace(Workspace):
+class WorldWorkspace(Workspace):
     kind = "world"
 
     def __init__(
@@ -35,7 +35,7 @@ class WorldSpace(Workspace):
         document: Document,
         docks: dict[str, QDockWidget],
         do: Callable[[str], None],
-        connection: Connection,
+        connection: ModelConnection,
     ) -> None:
         super().__init__(document, docks, do, connection)
         self.map = MapEditor(document, do)
@@ -57,7 +57,7 @@ class WorldSpace(Workspace):
         }
         self._has_charts = self._wants_charts()
         document.changed.connect(self._follow_modules)
-        self._furnish({"map": self.map, "data": self.data}, panels)
+        self._install({"map": self.map, "data": self.data}, panels)
         document.simulating.began.connect(self._show_run)
         for signal in (document.changed, document.simulating.changed):
             signal.connect(self._pick_playtest)
@@ -102,8 +102,8 @@ class WorldSpace(Workspace):
             self.take_focus()
 
     def _pick_playtest(self) -> None:
-        picture = self.document.simulating.picture
-        is_walked = picture.adventure if picture else is_adventure(self.document.content)
+        frame = self.document.simulating.frame
+        is_walked = frame.adventure if frame else is_adventure(self.document.content)
         self._playing.setCurrentWidget(self.adventure if is_walked else self.playtest)
 
     def _show_inspector(self) -> None:

@@ -87,7 +87,7 @@ class BalancePanel(QWidget):
             combo.setCurrentIndex(list(options).index(picked) if picked in options else 0)
 
     def play(self) -> None:
-        self._document.settling.emit()
+        self._document.commit_requested.emit()
         content, runs, seed = self._document.content, self._runs.value(), self._seed.text()
         combos = (each for each in (self._first, self._second) if each.currentData() is not None)
         games = {each.currentData(): each.currentText() for each in combos}
@@ -134,7 +134,7 @@ class BalancePanel(QWidget):
             self._document.selection.reveal(place)
         else:
             where = "is in the pack, under Translate ▸ Change its records" if played.pack_id else "is gone"
-            self._document.told.emit(f"{describe_place(played.content, place.entry)} {where}.")
+            self._document.notified.emit(f"{describe_place(played.content, place.entry)} {where}.")
 
     def _document_changed(self, change: Change) -> None:
         if change.patch.within(PACKS):

@@ -62,9 +62,9 @@ class EventPage(QWidget):
             kicker, (title, prose) = "A win" if state.outcome.is_won else "A loss", desk.ending()
             rest = goals_html(desk)
         else:
-            told = desk.viewer.report()[-1]
-            kicker, title, prose = "The week waits for your answer", told.title, told.prose
-            rest = prose_html(", ".join(told.changes)) if told.changes else ""
+            narration = desk.viewer.report()[-1]
+            kicker, title, prose = "The week waits for your answer", narration.title, narration.prose
+            rest = prose_html(", ".join(narration.changes)) if narration.changes else ""
         self._kicker.setText(kicker.upper())
         self.title.setText(title)
         for words, markup in ((self.prose, prose and prose_html(prose)), (self._rest, rest)):

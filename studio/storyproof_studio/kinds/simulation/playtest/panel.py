@@ -19,7 +19,7 @@ from storyproof_studio.kinds.simulation.playtest.planner import PlannerWidget
 from storyproof_studio.kinds.simulation.playtest.report import WeekReport
 from storyproof_studio.kinds.simulation.playtest.state_dialog import StateDialog
 from storyproof_studio.kinds.simulation.playtest.status import PlayerStatus
-from storyproof_studio.kinds.simulation.session import Living
+from storyproof_studio.kinds.simulation.session import SimulationSession
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -41,19 +41,19 @@ from storyproof_studio.widgets.dialogs import tell
 _INVITATION = "Plan a week, live it and read what came of it. The game follows your edits."
 
 
-class WeeksPlaytest(QStackedWidget):
-    def __init__(self, document: Document, living: Living, do: Callable[[str], None]) -> None:
+class SimulationPlaytest(QStackedWidget):
+    def __init__(self, document: Document, session: SimulationSession, do: Callable[[str], None]) -> None:
         """`do` runs one of the window's commands."""
         super().__init__()
-        self._document, self._living = document, living
+        self._document, self._session = document, session
         self._idle = EmptyState(
             "calendar-week",
             _INVITATION,
-            button("Play", living.start, "play", primary=True),
+            button("Play", session.start, "play", primary=True),
             button("Start from any week…", self.choose_start),
         )
-        self._show_error = button("Go to the first error", living.reveal_error)
-        self._without_pack = button("Play without the pack", lambda: living.switch_pack(""))
+        self._show_error = button("Go to the first error", session.reveal_error)
+        self._without_pack = button("Play without the pack", lambda: session.switch_pack(""))
         self._blocked = EmptyState("alert-circle-outline", "", self._show_error, self._without_pack)
         self.standing, self.planner, self.scene, self.report = (
             PlayerStatus(),
@@ -77,35 +77,35 @@ class WeeksPlaytest(QStackedWidget):
             self.addWidget(page)
         for source in (self.planner, self.scene):
             source.acted.connect(self.act)
-        self.report.week_picked.connect(living.go_to_week)
-        living.changed.connect(self._show_if_seen)
-        living.moved.connect(self.take_focus)
+        self.report.week_picked.connect(session.go_to_week)
+        session.changed.connect(self._show_if_seen)
+        session.moved.connect(self.take_focus)
 
     def _tools(self, do: Callable[[str], None]) -> QWidget:
-        living = self._living
+        session = self._session
         self.week = named(label(font=theme.ui_font(1.25, bold=True), wrap=False), "The week")
         self.week.setMinimumWidth(self.week.fontMetrics().horizontalAdvance("Week 000 of 000"))
         self._back = (
-            icon_button("skip-backward", "Back a week", partial(living.step_week, -1)),
-            icon_button("step-backward", "Step back", partial(living.step, -1)),
+            icon_button("skip-backward", "Back a week", partial(session.step_week, -1)),
+            icon_button("step-backward", "Step back", partial(session.step, -1)),
         )
         self._on = (
-            icon_button("step-forward", "Step forward", partial(living.step, 1)),
-            icon_button("skip-forward", "Forward a week", partial(living.step_week, 1)),
+            icon_button("step-forward", "Step forward", partial(session.step, 1)),
+            icon_button("skip-forward", "Forward a week", partial(session.step_week, 1)),
         )
-        self.seed = named(QLineEdit(living.seed), "Seed")
+        self.seed = named(QLineEdit(session.seed), "Seed")
         self.seed.setMaximumWidth(72)
         self.seed.setToolTip("The same seed and the same plans always give the same game.")
-        self.seed.editingFinished.connect(lambda: living.reseed(self.seed.text()))
-        packs = PackPicker(self._document, living)
+        self.seed.editingFinished.connect(lambda: session.reseed(self.seed.text()))
+        packs = PackPicker(self._document, session)
         packs.setMinimumContentsLength(18)
         tools = row(
             self.week,
             *self._back,
             *self._on,
-            icon_button("restart", "Start again", living.start_again),
+            icon_button("restart", "Start again", session.start_again),
             icon_button("bookmark-plus-outline", "Save as a playtest", lambda: do("save_weeks")),
-            icon_button("stop", "Stop playing", living.stop),
+            icon_button("stop", "Stop playing", session.stop),
             chip("Start from any week…", self.choose_start, icon_name="calendar-start"),
             chip("Set values…", self.set_values, "Hidden ones are shown there too.", "tune-variant"),
             STRETCH,
@@ -113,32 +113,32 @@ class WeeksPlaytest(QStackedWidget):
             packs,
             label("  Seed ", "muted", wrap=False),
             self.seed,
-            icon_button("dice-5-outline", "Try another seed", lambda: living.reseed(new_seed())),
+            icon_button("dice-5-outline", "Try another seed", lambda: session.reseed(new_seed())),
             spacing=2,
         )
         tools.setContentsMargins(theme.PAD, theme.TIGHT, theme.GAP, theme.TIGHT)
         return boxed(tools)
 
     def act(self, action: str) -> None:
-        if refusal := self._living.act(action):
+        if refusal := self._session.act(action):
             self.planner.refuse(refusal)
-            self._document.told.emit(refusal)
+            self._document.notified.emit(refusal)
 
     def choose_start(self) -> None:
         if not self._document.checker.can_play:
-            self._living.start()
+            self._session.start()
             return
         try:
-            dialog = StateDialog(self, self._living.unplayed().state, asks_week=True)
+            dialog = StateDialog(self, self._session.unplayed().state, asks_week=True)
         except StoryproofError as error:
             tell(self, "The game cannot start", str(error))
             return
         if dialog.is_accepted():
-            self._living.start_from(str(dialog.week) if dialog.week > 1 else None, dialog.edits)
+            self._session.start_from(str(dialog.week) if dialog.week > 1 else None, dialog.edits)
 
     def set_values(self) -> None:
-        if (run := self._living.weeks) and (dialog := StateDialog(self, run.state, False)).is_accepted():
-            self._living.move(lambda run: reduce(Run.then, dialog.edits, run))
+        if (run := self._session.weeks) and (dialog := StateDialog(self, run.state, False)).is_accepted():
+            self._session.move(lambda run: reduce(Run.then, dialog.edits, run))
 
     def take_focus(self) -> None:
         """Whoever is typing a sum goes on typing."""
@@ -156,18 +156,18 @@ class WeeksPlaytest(QStackedWidget):
     def _show_if_seen(self) -> None:
         if not self.isVisible():
             return
-        living, errors = self._living, self._living.errors()
+        session, errors = self._session, self._session.errors()
         self._show_error.setVisible(bool(errors))
-        self._without_pack.setVisible(bool(living.packs and living.failure))
-        if run := living.weeks:
+        self._without_pack.setVisible(bool(session.packs and session.failure))
+        if run := session.weeks:
             self._show_run(run)
-        elif errors and not living.failure:
-            then = "the game goes on from where it was" if living.run else "the game begins"
+        elif errors and not session.failure:
+            then = "the game goes on from where it was" if session.run else "the game begins"
             words = f"The simulation has {counted(len(errors), 'error')}. Once that is mended, {then}."
             self._blocked.message.setText(words)
         else:
-            self._blocked.message.setText(living.failure or self._document.checker.failure or "Checking…")
-        self.setCurrentWidget(self._game if run else self._blocked if living.is_wanted else self._idle)
+            self._blocked.message.setText(session.failure or self._document.checker.failure or "Checking…")
+        self.setCurrentWidget(self._game if run else self._blocked if session.is_wanted else self._idle)
 
     def _show_run(self, run: WeeksRun) -> None:
         desk = PlannerView(run.state)
@@ -189,13 +189,13 @@ class WeeksPlaytest(QStackedWidget):
         self._notice_box.setVisible(bool(self.notice.text()))
 
     def _notice(self, run: WeeksRun) -> str:
-        living = self._living
-        lines = [living.remark]
+        session = self._session
+        lines = [session.remark]
         if run.is_hand_set:
             lines.append("Hand-set state: a player may never get here.")
-        if living.draft:
+        if session.draft:
             lines.append("This game has the draft in it, which is not in your simulation yet.")
-        if living.content[RESKINS]:
+        if session.content[RESKINS]:
             lines.append("This pack changes records, so this is another game than the source.")
         if run.blocked and run.position == len(run.states) - 1:
             steps = counted(len(run.events), "step")

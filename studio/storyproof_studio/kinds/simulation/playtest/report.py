@@ -25,14 +25,14 @@ def _prose(text: str) -> str:
     return f"<div style='font-family: {families}'>{prose_html(text)}</div>" if text else ""
 
 
-def _line_html(told: Told) -> str:
+def _line_html(narration: Told) -> str:
     colors = dict.fromkeys(_BAD_NEWS, theme.ERROR) | dict.fromkeys(_GOOD_NEWS, theme.GOOD)
-    color = (colors | {"happened": theme.ACCENT, "remarked": theme.MUTED}).get(told.reason, theme.TEXT)
-    title = f"<span style='color: {color.name()}; font-weight: 600'>{html.escape(told.title)}</span>"
+    color = (colors | {"happened": theme.ACCENT, "remarked": theme.MUTED}).get(narration.reason, theme.TEXT)
+    title = f"<span style='color: {color.name()}; font-weight: 600'>{html.escape(narration.title)}</span>"
     # A figure stays on the line of its name.
-    figures = ", ".join("\N{NO-BREAK SPACE}".join(each.rsplit(" ", 1)) for each in told.changes)
+    figures = ", ".join("\N{NO-BREAK SPACE}".join(each.rsplit(" ", 1)) for each in narration.changes)
     changes = f"<span style='color: {theme.MUTED.name()}'>{html.escape(figures)}</span>"
-    return f"<div style='margin-top: 5px'>{title} &nbsp;{changes}</div>{_prose(told.prose)}"
+    return f"<div style='margin-top: 5px'>{title} &nbsp;{changes}</div>{_prose(narration.prose)}"
 
 
 class WeekReport(QWidget):

@@ -8,7 +8,7 @@ from storyproof_studio.forms.logic import ConditionField
 from storyproof_studio.forms.pick_fields import TickField
 from storyproof_studio.forms.text_fields import NameField, TextField
 from storyproof_studio.records.page import NAMES, Collection
-from storyproof_studio.records.record_list import Listed
+from storyproof_studio.records.record_list import RecordItem
 from storyproof_studio.widgets import theme
 
 
@@ -40,9 +40,9 @@ def _form(anchor: Anchor) -> Field:
     return form
 
 
-def _list_achievements(content: Content) -> list[Listed]:
+def _list_achievements(content: Content) -> list[RecordItem]:
     return [
-        Listed(STORY.place("", "achievements", index), achievement_name(content, each), "trophy-outline")
+        RecordItem(STORY.place("", "achievements", index), achievement_name(content, each), "trophy-outline")
         for index, each in enumerate(content.one(STORY).achievements)
     ]
 

@@ -5,7 +5,7 @@ from storyproof.model.content import Content
 from storyproof_studio.forms.binding import Anchor, Field, Group
 from storyproof_studio.forms.text_fields import TextField
 from storyproof_studio.records.page import NAMES, Collection
-from storyproof_studio.records.record_list import Listed
+from storyproof_studio.records.record_list import RecordItem
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import label
 
@@ -19,9 +19,9 @@ def _form(anchor: Anchor) -> Field:
     return form
 
 
-def _list_cast(content: Content) -> list[Listed]:
+def _list_cast(content: Content) -> list[RecordItem]:
     return [
-        Listed(CAST.place(key), character_name(content, key), "account-outline")
+        RecordItem(CAST.place(key), character_name(content, key), "account-outline")
         for key in sorted(content[CAST])
     ]
 

@@ -10,7 +10,7 @@ from storyproof_studio.forms.pick_fields import Option, PickField, TickField
 from storyproof_studio.forms.text_fields import NameField, NumberField, TextField
 from storyproof_studio.kinds.story.data.uses import VariableUses
 from storyproof_studio.records.page import NAMES, Collection
-from storyproof_studio.records.record_list import Listed
+from storyproof_studio.records.record_list import RecordItem
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, chip, icon_button, row, top_row
 
@@ -83,7 +83,7 @@ class VariableForm(Group):
         return [(False, "false"), (True, "true")]
 
     def _add_value(self) -> None:
-        self.anchor.document.settling.emit()
+        self.anchor.document.commit_requested.emit()
         value = unique("new_value", self.anchor.value.values or ())
         self.anchor.document.edit("Add value", declarations.add_value, self.anchor.place.key, value)
         self._values.focus_last()
@@ -115,9 +115,9 @@ def _value_row(anchor: Anchor) -> Field:
     return line
 
 
-def _list_variables(content: Content) -> list[Listed]:
+def _list_variables(content: Content) -> list[RecordItem]:
     return [
-        Listed(VARIABLES.place(name), name, _TYPES[each.type][1])
+        RecordItem(VARIABLES.place(name), name, _TYPES[each.type][1])
         for name, each in sorted(content[VARIABLES].items())
     ]
 

@@ -8,7 +8,7 @@ from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.model.editor_state import node_title
 from storyproof_studio.document.document import Document
-from storyproof_studio.forms.condition_prompt import ask_condition
+from storyproof_studio.kinds.story.condition_prompt import ask_condition
 from storyproof_studio.kinds.story.debugger.section import section
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, column, icon_button, label

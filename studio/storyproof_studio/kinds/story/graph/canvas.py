@@ -113,7 +113,7 @@ class Canvas(GraphView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._gesture:
             return
-        self.document.settling.emit()
+        self.document.commit_requested.emit()
         point, adds = event.position(), bool(event.modifiers() & _ADDING)
         self._button, self._pressed_at, self._is_dragging = event.button(), point, False
         if event.button() != Qt.MouseButton.LeftButton or self._is_space_held:

@@ -53,7 +53,7 @@ class Exit:
 
 
 @dataclass(frozen=True)
-class Face:
+class CardText:
     title: str
     kind: str
     excerpt: str
@@ -63,10 +63,10 @@ class Face:
     outcome: str
 
 
-def face_of(content: Content, node_id: str) -> Face:
+def face_of(content: Content, node_id: str) -> CardText:
     node = content[NODES][node_id]
     keys = (node.text_key, *(passage.text_key for passage in node.passages or ()))
-    return Face(
+    return CardText(
         title=node_title(content, node_id),
         kind=node.kind,
         excerpt=" ".join(filter(None, (glance(content, key) for key in keys[:4]))),

@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPainterPath, QPen, QTextLayout
 
 from storyproof.kinds.story.edits.positions import CARD_HEAD, CARD_ROW, CARD_WIDTH
-from storyproof_studio.kinds.story.graph.card_text import Exit, Face, Status
+from storyproof_studio.kinds.story.graph.card_text import CardText, Exit, Status
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.icons import KIND_LOOKS, icon, severity_icon
+from storyproof_studio.widgets.icons import NODE_STYLES, icon, severity_icon
 
 RADIUS = 8
 # Room around a card for its ports.
@@ -42,8 +42,8 @@ def _rgb(color: QColor) -> tuple[int, int, int]:
     return color.red(), color.green(), color.blue()
 
 
-def paint_card(painter: QPainter, face: Face, height: float, status: Status) -> None:
-    look, severity = KIND_LOOKS[face.kind], status.severity
+def paint_card(painter: QPainter, face: CardText, height: float, status: Status) -> None:
+    look, severity = NODE_STYLES[face.kind], status.severity
     outline = QPainterPath()
     outline.addRoundedRect(QRectF(0, 0, CARD_WIDTH, height), RADIUS, RADIUS)
     painter.fillPath(outline.translated(0, 2), QColor(0, 0, 0, 22))
@@ -114,9 +114,9 @@ def write_lines(painter: QPainter, rect: QRectF, text: str, font: QFont, color: 
     layout.endLayout()
 
 
-def _paint_title(painter: QPainter, face: Face, status: Status) -> None:
+def _paint_title(painter: QPainter, face: CardText, status: Status) -> None:
     severity = status.severity
-    KIND_LOOKS[face.kind].icon.paint(painter, QRect(_PAD - 2, 8, 17, 17))
+    NODE_STYLES[face.kind].icon.paint(painter, QRect(_PAD - 2, 8, 17, 17))
     marks = [icon(mark.icon) for mark in face.marks] + ([severity_icon(severity)] if severity else [])
     marks += [icon("circle", theme.ERROR)] if status.has_breakpoint else []
     right = _paint_marks(painter, marks, CARD_WIDTH - _PAD + 2, _TITLE_HEIGHT / 2, 16)
@@ -133,7 +133,7 @@ def _paint_title(painter: QPainter, face: Face, status: Status) -> None:
     )
 
 
-def _paint_excerpt(painter: QPainter, face: Face) -> None:
+def _paint_excerpt(painter: QPainter, face: CardText) -> None:
     rect = QRectF(_PAD, _TITLE_HEIGHT + 5, CARD_WIDTH - 2 * _PAD, 3 * _LINE)
     color = theme.MUTED if face.excerpt else theme.FAINT
     write_lines(painter, rect, face.excerpt or "No text", card_font(12, prose=True), color, _LINE)

@@ -17,7 +17,7 @@ from storyproof_studio.widgets import theme
 _STUB = 16
 
 
-class Ghosts:
+class DraftPreview:
     """Each node that the draft adds or changes, as it would be."""
 
     def __init__(self, proposal: Proposal, touched: set[str]) -> None:

@@ -12,7 +12,7 @@ from storyproof.kinds.story.edits.positions import CARD_WIDTH
 from storyproof.model.content import Content
 from storyproof.model.editor_state import CHAPTERS
 from storyproof.model.patch import Patch
-from storyproof_studio.kinds.story.graph.card_text import Face, Status, face_of
+from storyproof_studio.kinds.story.graph.card_text import CardText, Status, face_of
 from storyproof_studio.kinds.story.graph.cards import (
     BLEED,
     RADIUS,
@@ -25,9 +25,9 @@ from storyproof_studio.kinds.story.graph.cards import (
 )
 from storyproof_studio.kinds.story.graph.frames import Frames, paint_folded, paint_title, summary
 from storyproof_studio.kinds.story.graph.geometry import KINDS, GraphGeometry, Indexes, Mask
-from storyproof_studio.kinds.story.graph.link_paths import ARROW, Routes
+from storyproof_studio.kinds.story.graph.link_paths import ARROW, LinkPaths
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.icons import KIND_LOOKS, severity_icon
+from storyproof_studio.widgets.icons import NODE_STYLES, severity_icon
 
 FULL_CARDS = 0.45
 TITLED_BOXES = 0.2
@@ -51,7 +51,7 @@ class Drawing:
         self._titles: dict[str, tuple[object, QPixmap]] = {}
         self.statuses: dict[str, Status] = {}
         self.heat: dict[str, float] | None = None
-        self._faces: dict[str, Face] = {}
+        self._faces: dict[str, CardText] = {}
         self._pixmaps: dict[str, QPixmap] = {}
         self._pixmap_scale = 0.0
         self._pixmap_bytes = 0
@@ -62,7 +62,7 @@ class Drawing:
         if not (patch and self.scene.follow(self.content, self.folded, patch)):
             self.scene: GraphGeometry = GraphGeometry(self.content, self.folded)
         self.frames = Frames(self.scene)
-        self.routes = Routes(self.scene)
+        self.routes = LinkPaths(self.scene)
         self.measure_statuses()
 
     def measure_statuses(self) -> None:
@@ -92,7 +92,7 @@ class Drawing:
         is_alone = node_id in self._faces and not self.scene.is_folded[self.scene.index[node_id]]
         return is_alone and self._faces[node_id] == face_of(self.content, node_id)
 
-    def face(self, node_id: str) -> Face:
+    def face(self, node_id: str) -> CardText:
         if node_id not in self._faces:
             self._faces[node_id] = face_of(self.content, node_id)
         return self._faces[node_id]
@@ -250,7 +250,7 @@ class Drawing:
         scene = self.scene
 
         groups = [
-            (wash(KIND_LOOKS[kind].color, 0.6), scene.kind[cards] == KINDS.index(kind)) for kind in KINDS
+            (wash(NODE_STYLES[kind].color, 0.6), scene.kind[cards] == KINDS.index(kind)) for kind in KINDS
         ]
         for color, members in (
             *groups,
@@ -282,7 +282,7 @@ class Drawing:
     def _paint_titled_box(self, painter: QPainter, card: int) -> None:
         node_id, rect = self.scene.ids[card], self.scene.rect(card)
         face, severity = self.face(node_id), self.status(node_id).severity
-        color = theme.GOOD if face.is_start else KIND_LOOKS[face.kind].color
+        color = theme.GOOD if face.is_start else NODE_STYLES[face.kind].color
         painter.setPen(QPen(wash(color, 0.6), 0))
         painter.setBrush(wash(color, 0.14))
         painter.drawRoundedRect(rect, 2 * RADIUS, 2 * RADIUS)

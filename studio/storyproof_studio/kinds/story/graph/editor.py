@@ -22,7 +22,7 @@ class GraphEditor(QWidget):
         self.snap = icon_button("magnet", "Snap to the grid and to other cards")
         self.snap.setCheckable(True)
         self.snap.toggled.connect(self._set_snapping)
-        self.snap.clicked.connect(lambda on: document.told.emit(f"Snapping is {'on' if on else 'off'}."))
+        self.snap.clicked.connect(lambda on: document.notified.emit(f"Snapping is {'on' if on else 'off'}."))
         self._percent = label(role="muted", wrap=False)
         self._percent.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._percent.setMinimumWidth(42)

@@ -12,12 +12,12 @@ from storyproof.kinds.story.schema import NODES, ways
 from storyproof.model.content import Content
 from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS
 from storyproof.model.patch import Patch
-from storyproof_studio.widgets.icons import KIND_LOOKS
+from storyproof_studio.widgets.icons import NODE_STYLES
 
 Indexes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-KINDS = list(KIND_LOOKS)
+KINDS = list(NODE_STYLES)
 # How far below a card's top its links arrive.
 INLET = 17
 _PORT_REACH = 13

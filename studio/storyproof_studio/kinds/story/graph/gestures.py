@@ -157,7 +157,7 @@ class DrawLink(Gesture):
         if target is None:
             self._create(position(self.point.x(), self.point.y() - INLET))
         elif self.scene.is_folded[target]:
-            self.view.document.told.emit("Unfold the chapter to link to a node in it.")
+            self.view.document.notified.emit("Unfold the chapter to link to a node in it.")
         else:
             self.view.document.edit("Link", links.link, self._node_id, self._way, self.scene.ids[target])
             self.view.selection.select([self._node_id])

@@ -12,12 +12,12 @@ from storyproof.base.progress import Progress
 from storyproof.kinds.story.edits.positions import CARD_HEAD, CARD_ROW
 from storyproof.model.content import Content
 from storyproof.model.envelope import campaign_title
-from storyproof_studio.kinds.story.graph.card_text import Face
+from storyproof_studio.kinds.story.graph.card_text import CardText
 from storyproof_studio.kinds.story.graph.cards import RADIUS, card_font, wash, write, write_lines
 from storyproof_studio.kinds.story.graph.drawing import Drawing
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.camera import Camera
-from storyproof_studio.widgets.icons import KIND_LOOKS
+from storyproof_studio.widgets.icons import NODE_STYLES
 
 LONGEST_SIDE = 16_000
 MOST_PIXELS = 24_000_000
@@ -93,9 +93,9 @@ def render_svg(content: Content, folded: frozenset[str], progress: Progress) -> 
     return _NOT_XML.sub("", bytes(buffer.data().data()).decode("utf-8", "replace")).encode()
 
 
-def _paint_plain_card(painter: QPainter, rect: QRectF, face: Face, is_whole: bool) -> None:
+def _paint_plain_card(painter: QPainter, rect: QRectF, face: CardText, is_whole: bool) -> None:
     """No icons: they are letters of a font that whoever opens the file does not have."""
-    color = theme.GOOD if face.is_start else KIND_LOOKS[face.kind].color
+    color = theme.GOOD if face.is_start else NODE_STYLES[face.kind].color
     painter.setPen(QPen(color, 1.2))
     painter.setBrush(wash(color, 0.06))
     painter.drawRoundedRect(rect, RADIUS, RADIUS)

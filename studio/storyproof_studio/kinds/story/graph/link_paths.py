@@ -32,7 +32,7 @@ def _bend_to(path: QPainterPath, end: QPointF) -> None:
     path.cubicTo(start + pull, end - pull, end)
 
 
-class Routes:
+class LinkPaths:
     """Paths are found when first drawn, and kept until something moves."""
 
     def __init__(self, scene: GraphGeometry) -> None:

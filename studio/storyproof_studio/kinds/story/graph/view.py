@@ -13,13 +13,13 @@ from storyproof.model.patch import EntryChange, Patch
 from storyproof_studio.document.document import Change, Document
 from storyproof_studio.kinds.story.chapters import folded_chapters, open_around
 from storyproof_studio.kinds.story.graph.cards import BLEED, card_font, write
-from storyproof_studio.kinds.story.graph.draft_preview import Ghosts
+from storyproof_studio.kinds.story.graph.draft_preview import DraftPreview
 from storyproof_studio.kinds.story.graph.drawing import FULL_CARDS, Drawing
 from storyproof_studio.kinds.story.graph.geometry import Mask
 from storyproof_studio.kinds.story.graph.statuses import statuses_of
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.camera import Camera
-from storyproof_studio.widgets.tiles import Tiles
+from storyproof_studio.widgets.tile_cache import TileCache
 
 OPENING_ZOOM = 0.85
 _MARGIN = 40
@@ -44,12 +44,12 @@ class GraphView(QWidget):
         self.selection = document.selection
         self.drawing = Drawing(document.content, folded_chapters(document))
         self.camera = Camera(OPENING_ZOOM)
-        self._tiles = Tiles(self._draw_still)
+        self._tiles = TileCache(self._draw_still)
         # The cards being dragged. They are left out of the tiles and drawn on top.
         self._lifted: Mask | None = None
         self._has_opened = False
         self.snaps = False
-        self.ghosts: Ghosts | None = None
+        self.ghosts: DraftPreview | None = None
         document.drafting.changed.connect(self._draft_changed)
         document.drafting.replaced.connect(self._show_draft)
         self._zooming = QTimer(self, singleShot=True, interval=_ZOOM_SETTLES_MS)
@@ -197,7 +197,7 @@ class GraphView(QWidget):
         drafting, old = self.document.drafting, self.ghosts
         proposal = None if drafting.refusal else drafting.proposal
         self.ghosts = (
-            Ghosts(proposal, self.document.texts.nodes_touched(proposal.patch)) if proposal else None
+            DraftPreview(proposal, self.document.texts.nodes_touched(proposal.patch)) if proposal else None
         )
         if old or self.ghosts:
             self.update()

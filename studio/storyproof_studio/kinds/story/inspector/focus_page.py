@@ -77,7 +77,7 @@ class _Way(Group):
         self.anchor.document.selection.reveal(NODES.place(self.anchor.value.goto, "text_key"))
 
 
-class _Sheet(Group):
+class _PageForm(Group):
     def __init__(self, anchor: Anchor) -> None:
         super().__init__(anchor, spacing=theme.PAD)
         self.prose = self.bind(ProseField(anchor.at("text_key"), "Text", _HINT, 4))
@@ -115,7 +115,7 @@ class ProsePage(QWidget):
     def __init__(self, document: Document, size: int) -> None:
         super().__init__()
         self._document, self.text_size = document, size
-        self.form = Form(document, NODES.place(), _Sheet, theme.WIDE, is_centred=True)
+        self.form = Form(document, NODES.place(), _PageForm, theme.WIDE, is_centred=True)
         self._empty = EmptyState("feather", "Press Ctrl+P to pick a node to write.")
         self._pages, self._size = QStackedWidget(), label(role="muted", wrap=False)
         self._pages.addWidget(self._empty)

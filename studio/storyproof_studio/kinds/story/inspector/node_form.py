@@ -12,7 +12,6 @@ from storyproof.model.editor_state import NOTES, node_title
 from storyproof.model.patch import Patch
 from storyproof_studio.document.document import Document
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
-from storyproof_studio.forms.extras import Extra, Extras
 from storyproof_studio.forms.logic import EffectsField
 from storyproof_studio.forms.pick_fields import PickField, TickField
 from storyproof_studio.forms.text_fields import NameField
@@ -23,12 +22,13 @@ from storyproof_studio.kinds.story.inspector.cards import (
     onward_card,
     passage_card,
 )
+from storyproof_studio.kinds.story.inspector.extras import Extra, Extras
 from storyproof_studio.kinds.story.inspector.labels import NodeLabels
 from storyproof_studio.kinds.story.inspector.prose import ProseField
 from storyproof_studio.kinds.story.inspector.unconverted import Unconverted
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, chip, heading, row
-from storyproof_studio.widgets.icons import KIND_LOOKS, OUTCOME_TITLES
+from storyproof_studio.widgets.icons import NODE_STYLES, OUTCOME_TITLES
 
 _PROSE_HINT = "What does the player read here?\nType [[Open the door->cellar]] to add a choice."
 _ON_ENTER = Extra("On entry", "on_enter", EffectsField, "What changes each time the player enters this node.")
@@ -58,9 +58,9 @@ class NodeForm(Group):
             PickField(
                 anchor.at("kind"),
                 "Kind of node",
-                lambda: [(kind, look.title) for kind, look in KIND_LOOKS.items()],
+                lambda: [(kind, look.title) for kind, look in NODE_STYLES.items()],
                 lambda content, place, kind: change_kind_aloud(anchor.document, content, place.key, kind),
-                icon_of=lambda kind: KIND_LOOKS[kind].icon,
+                icon_of=lambda kind: NODE_STYLES[kind].icon,
             )
         )
         self.kind.combo.setMinimumContentsLength(15)
@@ -111,7 +111,9 @@ def change_kind_aloud(document: Document, content: Content, node_id: str, kind: 
         before, after = ([way for way in ways(node) if way.goto] for node in (entry.before, entry.after))
         lost = counted(len(before) - len(after), "link") if len(before) > len(after) else ""
         if lost or (entry.before.kind == "choice" and before):
-            document.told.emit(f"That removed {lost or 'the words of its choices'}. Undo brings them back.")
+            document.notified.emit(
+                f"That removed {lost or 'the words of its choices'}. Undo brings them back."
+            )
     return patch
 
 

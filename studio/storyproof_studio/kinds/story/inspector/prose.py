@@ -98,6 +98,6 @@ class ProseField(TextField):
             with_words = earlier.with_words + with_words[len(earlier.shown) :]
         self._ending = _Ending(shown, with_words) if with_words != shown else None
         labels = listed((quoted(link.label) for link in links), "and")
-        document.told.emit(
+        document.notified.emit(
             f"Added the choice {labels}. {news_of_nodes(document.content, added_nodes(patch))}"
         )

@@ -15,7 +15,7 @@ from storyproof_studio.kinds.story.chapters import folded_chapters, labels_of, s
 from storyproof_studio.kinds.story.outline.rows import OutlineRow
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import tooltip
-from storyproof_studio.widgets.icons import KIND_LOOKS, icon
+from storyproof_studio.widgets.icons import NODE_STYLES, icon
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -76,14 +76,18 @@ class OutlineModel(QStringListModel):
             )
         if row.key == content.one(STORY).start_node_id:
             return icon("play-circle-outline", theme.GOOD)
-        return KIND_LOOKS[content[NODES][row.key].kind].icon
+        return NODE_STYLES[content[NODES][row.key].kind].icon
 
     def _facts(self, row: OutlineRow) -> list[str]:
         labels, words = labels_of(self.labelled(row)), self.word_count(row)
         if row.is_chapter:
             noun = "folded chapter" if row.key in folded_chapters(self.document) else "chapter"
             return [noun, sizes(len(self.members[row.key]), words), *labels]
-        return [KIND_LOOKS[self.document.content[NODES][row.key].kind].title, counted(words, "word"), *labels]
+        return [
+            NODE_STYLES[self.document.content[NODES][row.key].kind].title,
+            counted(words, "word"),
+            *labels,
+        ]
 
 
 class RowPainter(QStyledItemDelegate):

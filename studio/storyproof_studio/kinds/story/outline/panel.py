@@ -16,7 +16,7 @@ from storyproof_studio.kinds.story.chapters import (
     set_folded,
 )
 from storyproof_studio.kinds.story.outline.model import OutlineModel, RowPainter
-from storyproof_studio.kinds.story.outline.rows import OutlineRow, Wanted, list_rows
+from storyproof_studio.kinds.story.outline.rows import OutlineFilter, OutlineRow, list_rows
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import column, label, named
 from storyproof_studio.widgets.icons import icon
@@ -60,7 +60,7 @@ class Outline(QWidget):
         self.search.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self._filter = named(QComboBox(), "Show only")
         self._filter.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self._filters: list[tuple[str, Wanted]] = []
+        self._filters: list[tuple[str, OutlineFilter]] = []
         self._model = OutlineModel(document, self)
         self.list = named(_List(uniformItemSizes=True), "Nodes")
         self.list.setModel(self._model)
@@ -110,9 +110,9 @@ class Outline(QWidget):
     def _offer_filters(self) -> None:
         content = self._document.content
         filters = [
-            ("Any status or tag", Wanted()),
-            *((title, Wanted(status=stage)) for stage, title in STAGE_TITLES.items()),
-            *((f"#{tag}", Wanted(tag=tag)) for tag in all_tags(content)),
+            ("Any status or tag", OutlineFilter()),
+            *((title, OutlineFilter(status=stage)) for stage, title in STAGE_TITLES.items()),
+            *((f"#{tag}", OutlineFilter(tag=tag)) for tag in all_tags(content)),
         ]
         if filters != self._filters:
             self._filters, chosen = filters, self._filter.currentText()
@@ -122,12 +122,14 @@ class Outline(QWidget):
 
     def _fill(self) -> None:
         document, chosen = self._document, self._filters[self._filter.currentIndex()][1]
-        wanted = Wanted(self.search.text().strip().casefold(), chosen.status, chosen.tag)
+        wanted = OutlineFilter(self.search.text().strip().casefold(), chosen.status, chosen.tag)
         rows = list_rows(document.content, wanted, folded_chapters(document))
         self._nothing.setText(
-            "No node has that in its name or text." if chosen == Wanted() else "No node matches the filter."
+            "No node has that in its name or text."
+            if chosen == OutlineFilter()
+            else "No node matches the filter."
         )
-        self._nothing.setVisible(wanted != Wanted() and not rows)
+        self._nothing.setVisible(wanted != OutlineFilter() and not rows)
         self._model.members = members(document.content)
         self._model.show(rows)
         self._follow_selection()

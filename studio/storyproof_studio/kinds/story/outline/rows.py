@@ -21,7 +21,7 @@ class OutlineRow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Wanted:
+class OutlineFilter:
     """Empty fields ask for nothing."""
 
     words: str = ""
@@ -35,7 +35,7 @@ class Wanted:
         return self.status in ("", status) and (not self.tag or self.tag in tags)
 
 
-def list_rows(content: Content, wanted: Wanted, folded: frozenset[str]) -> list[OutlineRow]:
+def list_rows(content: Content, wanted: OutlineFilter, folded: frozenset[str]) -> list[OutlineRow]:
     """Nodes in no chapter come first. A search or a filter looks inside folded chapters."""
     chapters, inside = content[CHAPTERS], members(content)
     taken = {each for node_ids in inside.values() for each in node_ids}
@@ -44,14 +44,16 @@ def list_rows(content: Content, wanted: Wanted, folded: frozenset[str]) -> list[
     firsts = {min(ids, key=partial(_place, content)): key for key, ids in inside.items() if ids}
     ordered = [firsts[each] for each in _in_reading_order(content, list(firsts))]
     for key in (*ordered, *(key for key, ids in inside.items() if not ids)):
-        is_shut = key in folded and wanted == Wanted()
+        is_shut = key in folded and wanted == OutlineFilter()
         found = [] if is_shut else _node_rows(content, inside[key], wanted, chapters[key])
         if found or (wanted.fits(chapters[key]) and wanted.words in chapters[key].title.casefold()):
             rows += [OutlineRow(key, True), *found]
     return rows
 
 
-def _node_rows(content: Content, ids: list[str], wanted: Wanted, chapter: Chapter | None) -> list[OutlineRow]:
+def _node_rows(
+    content: Content, ids: list[str], wanted: OutlineFilter, chapter: Chapter | None
+) -> list[OutlineRow]:
     notes = content[NOTES]
     if wanted.status or wanted.tag:
         ids = [each for each in ids if wanted.fits(notes.get(each, _NO_NOTE), chapter)]

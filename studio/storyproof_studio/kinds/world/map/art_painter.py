@@ -72,7 +72,7 @@ def pose_of(content: Content, figure: Figure, x: int, y: int) -> Pose | None:
     return pose._replace(edges=(bounds.left(), bounds.top(), bounds.right(), bounds.bottom()))
 
 
-class Artist:
+class ArtPainter:
     """It numbers the tiles that it meets, mirrored ones apart, as pieces. Piece 0 is none."""
 
     def __init__(self, art: Art, files: Mapping[str, bytes]) -> None:
@@ -216,14 +216,14 @@ class Artist:
         return QRectF(sheet.x / across, 1 + (sheet.y - height) / down, width / across, height / down)
 
 
-_at_work: WeakSet[Artist] = WeakSet()
+_at_work: WeakSet[ArtPainter] = WeakSet()
 
 
-def artist_for(content: Content) -> Artist | None:
+def artist_for(content: Content) -> ArtPainter | None:
     """The same one for as long as the art is the same, with all that it has cut and scaled."""
     art, files = content[ART].get(""), content[IMAGES]
     if art is None:
         return None
     if not (artist := next((each for each in _at_work if each.art is art and each.files is files), None)):
-        _at_work.add(artist := Artist(art, files))
+        _at_work.add(artist := ArtPainter(art, files))
     return artist

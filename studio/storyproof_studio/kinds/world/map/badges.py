@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPainter, QPen, QPixmap, QPolygonF
 
 from storyproof_studio.kinds.world.map.patterns import shade
-from storyproof_studio.kinds.world.map.scene import Thing
+from storyproof_studio.kinds.world.map.scene import MapObject
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.camera import Camera
 from storyproof_studio.widgets.glyphs import Glyph
@@ -72,14 +72,14 @@ def paint_outline(painter: QPainter, box: QRectF, color: QColor, width: float = 
             painter.fillRect(QRectF(edge.left(), y, edge.width(), thick), ink)
 
 
-def box_of(thing: Thing, camera: Camera) -> QRectF:
+def box_of(thing: MapObject, camera: Camera) -> QRectF:
     box = camera.transform.mapRect(thing.rect)
     # From afar, people would hide the buildings.
     least = 5 if thing.walks and camera.zoom < 4 else LEAST_BADGE
     return box if thing.shape.is_solid else square(box.center(), max(camera.zoom * 0.92, least))
 
 
-def paint_thing(painter: QPainter, thing: Thing, camera: Camera) -> None:
+def paint_thing(painter: QPainter, thing: MapObject, camera: Camera) -> None:
     box, color = box_of(thing, camera), QColor(thing.color)
     if not thing.shape.is_solid:
         paint_badge(painter, box, thing.icon, color, thing.walks)
@@ -92,7 +92,7 @@ def paint_thing(painter: QPainter, thing: Thing, camera: Camera) -> None:
         _paint_sign(painter, box, thing, camera.zoom)
 
 
-def paint_pin(painter: QPainter, thing: Thing, camera: Camera) -> None:
+def paint_pin(painter: QPainter, thing: MapObject, camera: Camera) -> None:
     """For an object that its own picture shows: only where it stands."""
     box, color = box_of(thing, camera), QColor(thing.color)
     if thing.shape.is_solid:
@@ -118,7 +118,7 @@ def _paint_roof(painter: QPainter, box: QRectF, color: QColor, zoom: float) -> N
     )
 
 
-def _paint_sign(painter: QPainter, box: QRectF, thing: Thing, zoom: float) -> None:
+def _paint_sign(painter: QPainter, box: QRectF, thing: MapObject, zoom: float) -> None:
     room, ink = box.adjusted(zoom / 6, zoom / 8, -zoom / 6, -zoom / 4), ink_on(QColor(thing.color))
     size = min(room.width() * 0.85, room.height() * 0.85, max(zoom * 1.1, 22))
     font = map_font(11 if zoom < 36 else 13)
@@ -134,7 +134,7 @@ def _paint_sign(painter: QPainter, box: QRectF, thing: Thing, zoom: float) -> No
         paint_glyph(painter, thing.icon, ink, room.center(), size)
 
 
-def _paint_entrances(painter: QPainter, thing: Thing, camera: Camera) -> None:
+def _paint_entrances(painter: QPainter, thing: MapObject, camera: Camera) -> None:
     shape = thing.shape
     painter.setPen(QPen(shade(QColor(thing.color), -0.42), max(1, camera.zoom / 20)))
     painter.setBrush(WHITE)

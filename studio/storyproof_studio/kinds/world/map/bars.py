@@ -35,16 +35,19 @@ def _button(
 class ToolBar(QWidget):
     def __init__(self, canvas: Canvas, do: Callable[[str], None]) -> None:
         super().__init__()
-        self._canvas, hand = canvas, canvas.hand
+        self._canvas, tool_state = canvas, canvas.tool_state
         self._tools = {
             name: _button(
-                each.icon, each.title, f"{each.title}  ({each.key})\n{each.tip}", partial(hand.use, name)
+                each.icon,
+                each.title,
+                f"{each.title}  ({each.key})\n{each.tip}",
+                partial(tool_state.use, name),
             )
             for name, each in TOOLS.items()
         }
         self._overlays = {
             name: _button(
-                each.icon, each.title, f"{each.title}  ({each.key})", partial(hand.toggle_overlay, name)
+                each.icon, each.title, f"{each.title}  ({each.key})", partial(tool_state.toggle_overlay, name)
             )
             for name, each in QUESTIONS.items()
         }
@@ -58,11 +61,11 @@ class ToolBar(QWidget):
         self._size_words.setMinimumWidth(self._size_words.fontMetrics().horizontalAdvance("Size 00"))
         self._sizing = boxed(row(self._size_words, self._size, spacing=theme.TIGHT))
         self._size.setToolTip("In tiles  ([ and ])")
-        self._size.valueChanged.connect(lambda size: hand.set(size=size))
+        self._size.valueChanged.connect(lambda size: tool_state.set(size=size))
         self._filled, self._keeps = QCheckBox("Filled"), QCheckBox("Stop at other terrain")
         self._filled.setToolTip("Or only its outline  (H)")
-        self._filled.clicked.connect(lambda is_on: hand.set(is_filled=is_on))
-        self._keeps.clicked.connect(lambda is_on: hand.set(keeps_to_terrain=is_on))
+        self._filled.clicked.connect(lambda is_on: tool_state.set(is_filled=is_on))
+        self._keeps.clicked.connect(lambda is_on: tool_state.set(keeps_to_terrain=is_on))
         self._turn = _button("rotate-right", "Turn", "Turn the object  (R)", canvas.turn, checkable=False)
         resize = _button(
             "resize", "Resize the map", "Resize the map…", partial(do, "map_resize"), checkable=False
@@ -83,26 +86,26 @@ class ToolBar(QWidget):
         self.setLayout(layout)
         # Or the map would jump as options come and go.
         self.setFixedHeight(resize.sizeHint().height() + 2 * theme.TIGHT)
-        hand.changed.connect(self._refresh)
+        tool_state.changed.connect(self._refresh)
         canvas.scene_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        hand, is_live = self._canvas.hand, self._canvas.live is not None
-        for buttons, chosen in ((self._tools, hand.tool), (self._overlays, hand.overlay)):
+        tool_state, is_live = self._canvas.tool_state, self._canvas.live is not None
+        for buttons, chosen in ((self._tools, tool_state.tool), (self._overlays, tool_state.overlay)):
             for name, button in buttons.items():
                 button.setChecked(name == chosen)
-        self._grid.setChecked(hand.has_grid)
-        self._art.setChecked(hand.has_art)
-        self._size.setValue(hand.size)
-        self._size_words.setText(f"Size {hand.size}")
-        self._filled.setChecked(hand.is_filled)
-        self._keeps.setChecked(hand.keeps_to_terrain)
+        self._grid.setChecked(tool_state.has_grid)
+        self._art.setChecked(tool_state.has_art)
+        self._size.setValue(tool_state.size)
+        self._size_words.setText(f"Size {tool_state.size}")
+        self._filled.setChecked(tool_state.is_filled)
+        self._keeps.setChecked(tool_state.keeps_to_terrain)
         shown = {
-            self._sizing: hand.tool in ("brush", "line", "eraser"),
-            self._filled: hand.tool == "rectangle",
-            self._keeps: hand.tool == "fill" and hand.layer == "zones",
-            self._turn: hand.tool in ("place", "select"),
+            self._sizing: tool_state.tool in ("brush", "line", "eraser"),
+            self._filled: tool_state.tool == "rectangle",
+            self._keeps: tool_state.tool == "fill" and tool_state.layer == "zones",
+            self._turn: tool_state.tool in ("place", "select"),
             self._editing: not is_live,
             self._art: self._canvas.scene.artist is not None,
             self._resize: not is_live,
@@ -114,15 +117,15 @@ class ToolBar(QWidget):
         self._doing.setText("" if is_live else self._words())
 
     def _words(self) -> str:
-        hand = self._canvas.hand
-        if hand.tool == "eraser":
-            return f"Erasing {hand.layer}"
-        if hand.tool not in (*PAINTERS, "place"):
-            return "Click where it goes" if hand.tool == "paste" else ""
-        if hand.holding is None:
+        tool_state = self._canvas.tool_state
+        if tool_state.tool == "eraser":
+            return f"Erasing {tool_state.layer}"
+        if tool_state.tool not in (*PAINTERS, "place"):
+            return "Click where it goes" if tool_state.tool == "paste" else ""
+        if tool_state.holding is None:
             return "Pick from the palette"
-        name = name_of(self._canvas.document.content, LAYERS[hand.layer], hand.holding)
-        return f"{'Placing' if hand.tool == 'place' else 'Painting'} {' '.join(name.split())}"
+        name = name_of(self._canvas.document.content, LAYERS[tool_state.layer], tool_state.holding)
+        return f"{'Placing' if tool_state.tool == 'place' else 'Painting'} {' '.join(name.split())}"
 
 
 class Footer(QWidget):

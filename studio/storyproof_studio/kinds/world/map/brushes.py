@@ -32,22 +32,22 @@ class Stroke(Tool):
 
     @property
     def ink(self) -> str | None:
-        return self.hand.holding
+        return self.tool_state.holding
 
     @property
     def size(self) -> int:
-        return self.hand.size
+        return self.tool_state.size
 
     def tiles(self, tile: Tile) -> Mask:
         """All that the stroke covers, now that it has come to this tile."""
         raise NotImplementedError
 
     def step_name(self, ink: str) -> str:
-        return f"Paint {name_of(self.document.content, LAYERS[self.hand.layer], ink)}"
+        return f"Paint {name_of(self.document.content, LAYERS[self.tool_state.layer], ink)}"
 
     def _bar(self) -> str:
-        noun = "zone" if self.hand.layer == "zones" else "terrain"
-        return self.hand.bar_to(self.hand.layer) or (
+        noun = "zone" if self.tool_state.layer == "zones" else "terrain"
+        return self.tool_state.bar_to(self.tool_state.layer) or (
             "" if self.ink else f"Pick a {noun} in the palette to paint with."
         )
 
@@ -61,7 +61,7 @@ class Stroke(Tool):
 
     def drag(self, tile: Tile) -> None:
         self.covered, self.last = self.tiles(tile), tile
-        self._board = self.board(self.hand.layer).paint(self.covered, self.ink or NOTHING)
+        self._board = self.board(self.tool_state.layer).paint(self.covered, self.ink or NOTHING)
         self.view.try_out(self.view.scene.trying(self._board))
 
     def release(self) -> None:
@@ -113,7 +113,7 @@ class Rectangle(LineTool):
         return 1
 
     def tiles(self, tile: Tile) -> Mask:
-        border = None if self.hand.is_filled else 1
+        border = None if self.tool_state.is_filled else 1
         return shapes.rectangle(self.covered.shape, Region.between(self.start, tile), border)
 
 
@@ -128,9 +128,9 @@ class Fill(Stroke):
         scene = self.view.scene
         if tile != self.start:
             return self.covered
-        if self.hand.layer == "terrain":
+        if self.tool_state.layer == "terrain":
             return shapes.flood(tile, scene.terrain)
-        return shapes.flood(tile, scene.zone, *([scene.terrain] if self.hand.keeps_to_terrain else []))
+        return shapes.flood(tile, scene.zone, *([scene.terrain] if self.tool_state.keeps_to_terrain else []))
 
 
 class Eraser(Brush):
@@ -141,4 +141,4 @@ class Eraser(Brush):
         return NOTHING
 
     def step_name(self, ink: str) -> str:
-        return f"Erase {self.hand.layer}"
+        return f"Erase {self.tool_state.layer}"

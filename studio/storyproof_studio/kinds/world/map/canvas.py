@@ -6,10 +6,10 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEve
 from storyproof.kinds import is_adventure
 from storyproof.kinds.world.ground import Tile
 from storyproof_studio.document.document import Document
-from storyproof_studio.kinds.world.map.adventure_painter import LiveAdventure, offer_starts
+from storyproof_studio.kinds.world.map.adventure_painter import AdventurePainter, offer_starts
 from storyproof_studio.kinds.world.map.badges import paint_remark
 from storyproof_studio.kinds.world.map.brushes import Brush, Eraser, Fill, LineTool, Rectangle
-from storyproof_studio.kinds.world.map.click_tools import Picker, Placer, Player
+from storyproof_studio.kinds.world.map.click_tools import EyedropperTool, PlaceTool, PlayTool
 from storyproof_studio.kinds.world.map.paste_tool import Paste
 from storyproof_studio.kinds.world.map.select_tool import Select
 from storyproof_studio.kinds.world.map.tool import Tool
@@ -23,8 +23,8 @@ TOOLS: dict[str, type[Tool]] = {
     "rectangle": Rectangle,
     "fill": Fill,
     "eraser": Eraser,
-    "picker": Picker,
-    "place": Placer,
+    "picker": EyedropperTool,
+    "place": PlaceTool,
 }
 PAINTING_IS_OFF = "Painting is off while the world runs."
 _ARROWS: dict[int, Tile] = {
@@ -42,7 +42,7 @@ class Canvas(MapView):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.select, self._paste, self._player = Select(self), Paste(self), Player(self)
+        self.select, self._paste, self._player = Select(self), Paste(self), PlayTool(self)
         self._tools = {name: each(self) for name, each in TOOLS.items()} | {
             "select": self.select,
             "paste": self._paste,
@@ -57,7 +57,7 @@ class Canvas(MapView):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Map canvas")
-        self.hand.changed.connect(self._take_tool)
+        self.tool_state.changed.connect(self._take_tool)
         self.scene_changed.connect(self._give_up)
         self.scene_changed.connect(self._take_tool)
 
@@ -67,23 +67,23 @@ class Canvas(MapView):
         return not self.tool.refuses(f"{PAINTING_IS_OFF} Shift+F5 stops it." if self.live else None)
 
     def paste(self) -> None:
-        if not self.tool.refuses(None if self.hand.clip else "Copy a part of the map first."):
-            self.hand.use("paste")
+        if not self.tool.refuses(None if self.tool_state.clip else "Copy a part of the map first."):
+            self.tool_state.use("paste")
             self._paste.drag(self.tile or self.tile_at(self.middle))
 
     def select_all(self) -> None:
-        self.hand.use("select")
+        self.tool_state.use("select")
         self.select.select(self.scene.whole)
 
     def turn(self) -> None:
-        (self.tool if self.live or self.hand.tool == "place" else self.select).turn()
+        (self.tool if self.live or self.tool_state.tool == "place" else self.select).turn()
 
     def toggle_art(self) -> None:
         if not self.tool.refuses(None if self.scene.artist else "Only a map from Tiled has tileset art."):
-            self.hand.set(has_art=not self.hand.has_art)
+            self.tool_state.set(has_art=not self.tool_state.has_art)
 
     def _take_tool(self) -> None:
-        if (tool := self._player if self.live else self._tools[self.hand.tool]) is not self.tool:
+        if (tool := self._player if self.live else self._tools[self.tool_state.tool]) is not self.tool:
             self._give_up()
             self.tool, self.region = tool, None
         self._show_cursor()
@@ -202,12 +202,12 @@ class Canvas(MapView):
         elif self.live:
             (world.hold if world.building else world.watch)(None)
         elif self.tool is not self.select:
-            self.hand.use("select")
+            self.tool_state.use("select")
         else:
             self.select.select(None)
 
     def _arrow(self, across: int, down: int) -> None:
-        if isinstance(self.live, LiveAdventure):
+        if isinstance(self.live, AdventurePainter):
             self.live.step(across, down)
         elif self.live and self.live.drive(across, down):
             return

@@ -8,55 +8,55 @@ from storyproof.kinds.world.edits.regions import OBJECTS
 from storyproof.kinds.world.ground import Tile
 from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS
-from storyproof_studio.kinds.world.map.adventure_painter import LiveAdventure
+from storyproof_studio.kinds.world.map.adventure_painter import AdventurePainter
 from storyproof_studio.kinds.world.map.tool import Tool
 
 
-class Placer(Tool):
+class PlaceTool(Tool):
     title, key, icon, tip = "Place objects", "O", "home-plus-outline", "Click to place it. R turns it."
 
     def _bar(self) -> str:
-        return self.hand.bar_to(OBJECTS) or (
-            "" if self.hand.holding else "Pick an object in the palette to place."
+        return self.tool_state.bar_to(OBJECTS) or (
+            "" if self.tool_state.holding else "Pick an object in the palette to place."
         )
 
     def press(self, point: QPointF) -> bool:
-        if not self.refuses(self._bar()) and (blueprint := self.hand.holding):
+        if not self.refuses(self._bar()) and (blueprint := self.tool_state.holding):
             name = name_of(self.document.content, BLUEPRINTS.name, blueprint)
             placed = self.centred(blueprint, self.view.tile_at(point))
             self.document.edit(f"Place {name}", place, self.view.scene.ground, placed)
         return False
 
     def paint(self, painter: QPainter, tile: Tile | None) -> str:
-        if tile is None or self._bar() or not self.hand.holding:
+        if tile is None or self._bar() or not self.tool_state.holding:
             return self._bar()
-        placed = self.centred(self.hand.holding, tile)
+        placed = self.centred(self.tool_state.holding, tile)
         # Or what was just placed would at once be said to be in its own way.
         return (
             "" if placed in self.document.content[PLACEMENTS].values() else self.paint_ghost(painter, placed)
         )
 
 
-class Picker(Tool):
+class EyedropperTool(Tool):
     title, key, icon = "Picker", "I", "eyedropper-variant"
     tip = "Click to take up the object there, or else the terrain or zone."
 
     def press(self, point: QPointF) -> bool:
-        scene, tile, hand = self.view.scene, self.view.tile_at(point), self.hand
+        scene, tile, tool_state = self.view.scene, self.view.tile_at(point), self.tool_state
         placed = scene.content[PLACEMENTS].get(self.view.object_at(point) or "")
         if placed and placed.blueprint in scene.content[BLUEPRINTS]:
-            hand.turns = placed.turns % 4
-            hand.take(OBJECTS, placed.blueprint)
+            tool_state.turns = placed.turns % 4
+            tool_state.take(OBJECTS, placed.blueprint)
             return False
         under = [("terrain", scene.terrain_at(tile)), ("zones", scene.zone_at(tile))]
-        for layer, key in reversed(under) if hand.layer == "zones" else under:
-            if key and layer not in hand.hidden:
-                hand.take(layer, key)
+        for layer, key in reversed(under) if tool_state.layer == "zones" else under:
+            if key and layer not in tool_state.hidden:
+                tool_state.take(layer, key)
                 break
         return False
 
 
-class Player(Tool):
+class PlayTool(Tool):
     """In hand during a run, whatever else was."""
 
     cursor = Qt.CursorShape.ArrowCursor
@@ -66,12 +66,12 @@ class Player(Tool):
         if world.building:
             placed = self.centred(world.building, view.tile_at(point))
             world.command("build", blueprint=placed.blueprint, x=placed.x, y=placed.y, turns=placed.turns)
-        elif isinstance(view.live, LiveAdventure):
+        elif isinstance(view.live, AdventurePainter):
             view.live.click(view.tile_at(point))
         elif view.live:
             handle, farm = (
                 view.live.handle_at(view.camera.to_scene(point), view.camera.zoom),
-                view.live.picture.farm,
+                view.live.frame.farm,
             )
             is_plot = (
                 handle is None

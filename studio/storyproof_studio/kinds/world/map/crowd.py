@@ -26,7 +26,7 @@ _TALLEST = 2
 _GOLDEN = 0.618034
 
 
-class Spots(NamedTuple):
+class CrowdPositions(NamedTuple):
     """Those who are out of doors, in order of handle. `at` is x + yj, in tiles."""
 
     handle: Ints
@@ -34,7 +34,7 @@ class Spots(NamedTuple):
     blueprint: Ints
 
 
-def spots_of(people: People, scene: MapScene) -> Spots:
+def spots_of(people: People, scene: MapScene) -> CrowdPositions:
     shown = np.flatnonzero(people.phase != INSIDE)
     shown = shown[np.argsort(people.handle[shown])]
     handle, tile = people.handle[shown], people.x[shown] + 1j * people.y[shown]
@@ -42,7 +42,7 @@ def spots_of(people: People, scene: MapScene) -> Spots:
     aside = ((handle * _GOLDEN % 1 - 0.5) + 1j * (handle * 0.7548777 % 1 - 0.5)) * 0.56
     if len(waiting := np.flatnonzero(people.phase[shown] == QUEUEING)):
         aside[waiting] = _fanned(tile[waiting], scene)
-    return Spots(handle, tile + aside + 0.5 + 0.5j, people.blueprint[shown])
+    return CrowdPositions(handle, tile + aside + 0.5 + 0.5j, people.blueprint[shown])
 
 
 def _fanned(tiles: Ints, scene: MapScene) -> Ints:
@@ -61,7 +61,7 @@ def _fanned(tiles: Ints, scene: MapScene) -> Ints:
     return np.asarray(outward * np.sqrt(rank) * 0.42 * np.exp(2.2j * (rank * _GOLDEN % 1 - 0.5)))
 
 
-def origins(now: Spots, before: Spots | None) -> Ints:
+def origins(now: CrowdPositions, before: CrowdPositions | None) -> Ints:
     """Where each comes from. A newcomer is simply there."""
     if before is None or not len(before.handle):
         return now.at
@@ -84,7 +84,7 @@ def _badge(icon: str, color: str, side: int, density: float) -> QPixmap:
 
 def paint_people(
     painter: QPainter,
-    people: Spots,
+    people: CrowdPositions,
     looks: Sequence[tuple[str, str]],
     figures: Figures | None,
     camera: Camera,

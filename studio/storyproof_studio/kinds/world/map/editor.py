@@ -25,7 +25,7 @@ class MapEditor(QWidget):
         super().__init__()
         self._document = document
         self.canvas = canvas = Canvas(document)
-        self.palette_panel = Palette(document, canvas.hand)
+        self.palette_panel = Palette(document, canvas.tool_state)
         self.footer, self.minimap, self.legend = Footer(canvas), Minimap(canvas), Legend(canvas)
         corners, side = QGridLayout(), Qt.AlignmentFlag
         corners.setContentsMargins(theme.GAP, theme.GAP, theme.GAP, theme.GAP)
@@ -47,7 +47,7 @@ class MapEditor(QWidget):
     def reveal(self, place: Place) -> None:
         canvas, scene = self.canvas, self.canvas.scene
         if place.table == PLACEMENTS.name and place.key in scene.things:
-            canvas.hand.use("select")
+            canvas.tool_state.use("select")
             canvas.region = None
             canvas.bring_into_view(scene.things[place.key].rect.adjusted(-1, -1, 1, 1))
         elif place.table == ZONES.name and place.key in canvas.spots:

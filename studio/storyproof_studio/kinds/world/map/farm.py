@@ -127,10 +127,10 @@ class FarmPainter:
         painter.drawImage(corner, image_of(pixels))
 
     def paint_sky(
-        self, painter: QPainter, content: Content, picture: Frame, ground: QRectF, size: QSize
+        self, painter: QPainter, content: Content, frame: Frame, ground: QRectF, size: QSize
     ) -> None:
-        assert picture.farm
-        weather, figures = content[WEATHERS].get(picture.farm.weather or ""), picture.figures
+        assert frame.farm
+        weather, figures = content[WEATHERS].get(frame.farm.weather or ""), frame.figures
         looks, box = (
             weather.looks if weather else "clear",
             ground.intersected(QRectF(0, 0, size.width(), size.height())),
@@ -142,7 +142,7 @@ class FarmPainter:
             veil.setAlpha(alpha)
             painter.fillRect(box.toRect(), veil)
         if count := round(_DROPS.get(looks, 0) * box.width() * box.height() / 600_000):
-            _paint_drops(painter, box, count, picture.tick, looks == "snow")
+            _paint_drops(painter, box, count, frame.tick, looks == "snow")
         name = f"{content[STRINGS].get(weather.name_key, '')}, " if weather else ""
         sign = "weather-night" if looks == "clear" and dark > 0.5 else WEATHER_ICONS[looks]
         density = painter.device().devicePixelRatioF()

@@ -10,14 +10,14 @@ from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.schema import ZONES
 from storyproof.kinds.world.survey import ZoneLink
 from storyproof_studio.kinds.world.map.badges import INK, WHITE, box_for, pill
-from storyproof_studio.kinds.world.map.scene import MapScene, Thing
+from storyproof_studio.kinds.world.map.scene import MapObject, MapScene
 from storyproof_studio.widgets.camera import Camera
 
 _SAMPLES = 80
 _DEEPEST = 4
 
 
-def label_spots(scene: MapScene, placed: Iterable[Thing] = ()) -> dict[str, QPointF]:
+def label_spots(scene: MapScene, placed: Iterable[MapObject] = ()) -> dict[str, QPointF]:
     """For each painted zone, largest first: near its middle, well inside it and clear of objects."""
     free = scene.zone.copy()
     for thing in (*scene.things.values(), *placed):

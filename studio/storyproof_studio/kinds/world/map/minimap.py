@@ -98,17 +98,17 @@ class Legend(QFrame):
         self.setAccessibleName("Legend")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setMaximumWidth(280)
-        for signal in (view.overlay.changed, view.hand.changed, view.document.simulating.pictured):
+        for signal in (view.overlay.changed, view.tool_state.changed, view.document.simulating.frame_changed):
             signal.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        answer, picture = self._view.overlay.answer, self._view.document.simulating.picture
+        answer, picture = self._view.overlay.answer, self._view.document.simulating.frame
         keys = (
             [(answer.title, answer.legend)]
             if answer
             else [("Working it out…", ())]
-            if self._view.hand.overlay
+            if self._view.tool_state.overlay
             else []
         )
         keys += [_HEAT] if picture and picture.heat is not None else []

@@ -120,9 +120,9 @@ class Palette(QWidget):
     # Something was clicked, and the keys should go back to the map.
     picked = Signal()
 
-    def __init__(self, document: Document, hand: ToolState) -> None:
+    def __init__(self, document: Document, tool_state: ToolState) -> None:
         super().__init__()
-        self._document, self._hand = document, hand
+        self._document, self._tool_state = document, tool_state
         self._entries: tuple[str, list[Entry]] | None = None
         self._switches: dict[str, tuple[QToolButton, QToolButton, QToolButton]] = {}
         self.list = named(QListWidget(), "Palette")
@@ -140,18 +140,22 @@ class Palette(QWidget):
         for signal in (self.list.itemClicked, self.list.itemActivated):
             signal.connect(self._take)
             signal.connect(self.picked)
-        hand.changed.connect(self._refresh)
+        tool_state.changed.connect(self._refresh)
         document.changed.connect(self._document_changed)
         self._refresh()
 
     def _layer_row(self, layer: str) -> QWidget:
-        hand = self._hand
-        title = icon_button(_LAYER_ICONS[layer], f"The {layer} layer", lambda: hand.work_on(layer))
+        tool_state = self._tool_state
+        title = icon_button(_LAYER_ICONS[layer], f"The {layer} layer", lambda: tool_state.work_on(layer))
         title.setText(f" {layer.capitalize()}")
         title.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         title.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        eye = icon_button("eye-outline", f"Hide {layer}", lambda: hand.set(hidden=hand.hidden ^ {layer}))
-        lock = icon_button("lock", f"Lock {layer}", lambda: hand.set(locked=hand.locked ^ {layer}))
+        eye = icon_button(
+            "eye-outline", f"Hide {layer}", lambda: tool_state.set(hidden=tool_state.hidden ^ {layer})
+        )
+        lock = icon_button(
+            "lock", f"Lock {layer}", lambda: tool_state.set(locked=tool_state.locked ^ {layer})
+        )
         self._switches[layer] = title, eye, lock
         for each in (title, eye, lock):
             each.setCheckable(True)
@@ -169,19 +173,19 @@ class Palette(QWidget):
             self._refresh()
 
     def _refresh(self) -> None:
-        hand = self._hand
+        tool_state = self._tool_state
         for layer, (title, eye, lock) in self._switches.items():
-            title.setChecked(layer == hand.layer)
+            title.setChecked(layer == tool_state.layer)
             for switch, is_on, on, off in (
-                (eye, layer in hand.hidden, "eye-off-outline", "eye-outline"),
-                (lock, layer in hand.locked, "lock", "lock-open-variant-outline"),
+                (eye, layer in tool_state.hidden, "eye-off-outline", "eye-outline"),
+                (lock, layer in tool_state.locked, "lock", "lock-open-variant-outline"),
             ):
                 switch.setChecked(is_on)
                 switch.setIcon(icon(on, theme.ACCENT) if is_on else icon(off))
-        self._add.setText(f"Add {TABLES[LAYERS[hand.layer]].noun}")
-        self._delete.setVisible(hand.layer == "zones" and hand.holding is not None)
+        self._add.setText(f"Add {TABLES[LAYERS[tool_state.layer]].noun}")
+        self._delete.setVisible(tool_state.layer == "zones" and tool_state.holding is not None)
         with QSignalBlocker(self.list):
-            self._fill(hand.layer, _entries(self._document.content, hand.layer))
+            self._fill(tool_state.layer, _entries(self._document.content, tool_state.layer))
 
     def _fill(self, layer: str, entries: list[Entry]) -> None:
         if (layer, entries) != self._entries:
@@ -192,27 +196,27 @@ class Palette(QWidget):
                 item = QListWidgetItem(_picture(layer, color, look, sort), " ".join(name.split()), self.list)
                 item.setData(_KEY, key)
                 item.setToolTip(tooltip(f"{name}\n{sort}".strip()))
-        keys, held = [each[0] for each in entries], self._hand.holding
+        keys, held = [each[0] for each in entries], self._tool_state.holding
         self.list.setCurrentRow(keys.index(held) if held in keys else -1)
 
     def _take(self) -> None:
         for item in self.list.selectedItems():
-            self._hand.take(self._hand.layer, item.data(_KEY))
+            self._tool_state.take(self._tool_state.layer, item.data(_KEY))
 
     def _add_record(self) -> None:
-        layer, table = self._hand.layer, LAYERS[self._hand.layer]
-        self._document.settling.emit()
+        layer, table = self._tool_state.layer, LAYERS[self._tool_state.layer]
+        self._document.commit_requested.emit()
         key = added_key(self._document.edit(f"Add {TABLES[table].noun}", add_record, table), table)
-        self._hand.take(layer, key)
+        self._tool_state.take(layer, key)
         # Or what is typed next would be taken for the keys of tools.
         self._document.selection.reveal(Place(table, key, ("name_key",)))
         if isinstance(name := QApplication.focusWidget(), TextBox):
             name.selectAll()
 
     def _delete_zone(self) -> None:
-        self._document.settling.emit()
-        if key := self._hand.held["zones"]:
+        self._document.commit_requested.emit()
+        if key := self._tool_state.held["zones"]:
             name = quoted(name_of(self._document.content, ZONES.name, key))
             self._document.edit("Delete zone", delete_record, Place(ZONES.name, key))
-            self._document.told.emit(f"Deleted the zone {name}. Undo brings it back.")
+            self._document.notified.emit(f"Deleted the zone {name}. Undo brings it back.")
             self.picked.emit()

@@ -17,7 +17,7 @@ class Paste(Tool):
     _target: Region | None = None
 
     def drag(self, tile: Tile) -> None:
-        if clip := self.hand.clip:
+        if clip := self.tool_state.clip:
             size, scene = clip.region, self.view.scene
             self._target = size.put_at(
                 tile[0] - size.width // 2, tile[1] - size.height // 2, scene.terrain.shape
@@ -33,8 +33,8 @@ class Paste(Tool):
         return True
 
     def release(self) -> None:
-        clip, target = self.hand.clip, self._target
-        self.hand.use("select")
+        clip, target = self.tool_state.clip, self._target
+        self.tool_state.use("select")
         if clip and target:
             patch = self._pasted(clip, target).patch()
             self.document.apply("Paste", patch)
@@ -53,4 +53,4 @@ class Paste(Tool):
         return ""
 
     def _pasted(self, clip: Clip, target: Region) -> Board:
-        return self.board(*self.hand.open_layers).paste(clip, target.x, target.y)
+        return self.board(*self.tool_state.open_layers).paste(clip, target.x, target.y)

@@ -16,14 +16,20 @@ from storyproof.model.art import FIGURES
 from storyproof.model.content import Content
 from storyproof_studio.kinds.world.map.art_painter import Pose
 from storyproof_studio.kinds.world.map.badges import INK, WHITE, box_for, box_of, paint_outline, pill
-from storyproof_studio.kinds.world.map.crowd import Spots, origins, paint_people, person_size, spots_of
+from storyproof_studio.kinds.world.map.crowd import (
+    CrowdPositions,
+    origins,
+    paint_people,
+    person_size,
+    spots_of,
+)
 from storyproof_studio.kinds.world.map.farm import FarmPainter, paint_vehicle, vehicle_size
 from storyproof_studio.kinds.world.map.figures import Figures
 from storyproof_studio.kinds.world.map.marks import BLUE, RED
 from storyproof_studio.kinds.world.map.scene import MapScene, known_color
 from storyproof_studio.kinds.world.map.static_layers import SHUT, region_of
 from storyproof_studio.kinds.world.map.terrain import image_of, tint
-from storyproof_studio.kinds.world.session import Simulating
+from storyproof_studio.kinds.world.session import WorldSession
 from storyproof_studio.widgets.camera import Camera
 from storyproof_studio.widgets.icons import known_icon
 
@@ -42,8 +48,8 @@ _PICTURES_FROM = 10
 class RunPainter:
     """One run, from its first picture on. Its scene has each site under its handle."""
 
-    def __init__(self, world: Simulating, picture: Frame) -> None:
-        self._world, self.picture = world, picture
+    def __init__(self, world: WorldSession, frame: Frame) -> None:
+        self._world, self.frame = world, frame
         self.scene = MapScene.of(world.content, Ground(world.content))
         self._farm = FarmPainter(world.content)
         self._made_from: object = None
@@ -51,48 +57,48 @@ class RunPainter:
         self.has_art = True
         self._signals: list[tuple[float, Signal]] = []
         self._heat: Ints | None = None
-        self._read_sites(picture)
-        self._spots = self.spots_of(picture.people)
+        self._read_sites(frame)
+        self._spots = self.spots_of(frame.people)
         self._from = self._spots.at
 
-    def show(self, picture: Frame) -> None:
-        self._read_sites(picture)
-        if picture is self.picture:
+    def show(self, frame: Frame) -> None:
+        self._read_sites(frame)
+        if frame is self.frame:
             return
-        last, self.picture, self._heat = self.picture, picture, None
-        before, self._spots = self._spots, self.spots_of(picture.people)
+        last, self.frame, self._heat = self.frame, frame, None
+        before, self._spots = self._spots, self.spots_of(frame.people)
         if (previous := self._world.previous) is not last:
             before = self.spots_of(previous.people) if previous else self._spots
         self._from = origins(self._spots, before)
         now, totals = time.monotonic(), Counter[Signal]()
-        for each in picture.signals:
+        for each in frame.signals:
             totals[each._replace(amount=0)] += each.amount
         # One at a time on a tile, or at speed they would be a smear.
         recent = {each._replace(amount=0) for at, each in self._signals if now - at < _SIGNAL_SECONDS / 2}
         new = [(now, each._replace(amount=amount)) for each, amount in totals.items() if each not in recent]
         self._signals = [*self._signals, *new][-_MOST_SIGNALS:]
 
-    def spots_of(self, people: People) -> Spots:
+    def spots_of(self, people: People) -> CrowdPositions:
         spots = spots_of(people, self.scene)
         # A vehicle keeps to the middle of its tile.
         middles = np.floor(spots.at.real) + 1j * np.floor(spots.at.imag) + 0.5 + 0.5j
         return spots._replace(at=np.where(self._are_vehicles(spots), middles, spots.at))
 
-    def _are_vehicles(self, spots: Spots) -> Ints:
-        return np.isin(spots.handle, list(self.picture.farm.vehicles) if self.picture.farm else [])
+    def _are_vehicles(self, spots: CrowdPositions) -> Ints:
+        return np.isin(spots.handle, list(self.frame.farm.vehicles) if self.frame.farm else [])
 
-    def _read_sites(self, picture: Frame) -> None:
+    def _read_sites(self, frame: Frame) -> None:
         content = self._world.content
         if content is not self._figured:
             self._figured, self._figures = content, Figures(content)
-        if (made_from := (content, [each[:5] for each in picture.sites])) != self._made_from:
+        if (made_from := (content, [each[:5] for each in frame.sites])) != self._made_from:
             self._made_from = made_from
             placed = {
                 str(each.handle): Placement(blueprint=each.blueprint, x=each.x, y=each.y, turns=each.turns)
-                for each in picture.sites
+                for each in frame.sites
             }
             figures = {
-                str(site.handle): figure for site in picture.sites if (figure := self._figures.of_site(site))
+                str(site.handle): figure for site in frame.sites if (figure := self._figures.of_site(site))
             }
             shown = Content({**content.tables, PLACEMENTS.name: placed, FIGURES.name: figures})
             self.scene = MapScene.of(shown, self.scene.ground)
@@ -103,7 +109,7 @@ class RunPainter:
 
     @property
     def shut_zones(self) -> frozenset[str]:
-        return self.picture.closed_zones | self.picture.resting_zones
+        return self.frame.closed_zones | self.frame.resting_zones
 
     @property
     def is_moving(self) -> bool:
@@ -112,7 +118,7 @@ class RunPainter:
         return bool(self._signals) or self._progress() < 1
 
     def _progress(self) -> float:
-        return min((time.monotonic() - self._world.pictured_at) / self._world.interval, 1)
+        return min((time.monotonic() - self._world.frame_time) / self._world.interval, 1)
 
     def positions(self) -> Ints:
         return np.asarray(self._from + (self._spots.at - self._from) * self._progress())
@@ -132,12 +138,12 @@ class RunPainter:
         self.paint_land(painter, camera, size)
         self._paint_heat(painter, camera, size)
         at, on_foot = self.positions(), ~self._are_vehicles(self._spots)
-        people = Spots(self._spots.handle[on_foot], at[on_foot], self._spots.blueprint[on_foot])
+        people = CrowdPositions(self._spots.handle[on_foot], at[on_foot], self._spots.blueprint[on_foot])
         figures = self._figures if self.has_art and self.scene.artist else None
         paint_people(painter, people, self._looks, figures, camera, size)
         self._paint_watched(painter, at, camera)
         visible = region_of(camera.visible(size)).grown(8)
-        for site in self.picture.sites:
+        for site in self.frame.sites:
             if visible.has(site.x, site.y) and self.scene.content[BLUEPRINTS][site.blueprint].building:
                 self._paint_state(painter, site, camera)
         now = time.monotonic()
@@ -148,16 +154,16 @@ class RunPainter:
 
     def paint_land(self, painter: QPainter, camera: Camera, size: QSize) -> None:
         """Its crops and its sky, if it has any."""
-        if farm := self.picture.farm:
+        if farm := self.frame.farm:
             self._farm.paint_crops(painter, farm, camera, size)
             ground = camera.transform.mapRect(QRectF(*self.scene.whole))
-            self._farm.paint_sky(painter, self.scene.content, self.picture, ground, size)
+            self._farm.paint_sky(painter, self.scene.content, self.frame, ground, size)
             if tile := self._world.tile:
                 paint_outline(painter, camera.transform.mapRect(QRectF(*tile, 1, 1)), BLUE)
 
     def paint_over_labels(self, painter: QPainter, camera: Camera) -> None:
         """The vehicles, since a zone's name would hide one that is parked in a small yard."""
-        if not (farm := self.picture.farm):
+        if not (farm := self.frame.farm):
             return
         spots, at = self._spots, self.positions()
         for index in self._are_vehicles(spots).nonzero()[0].tolist():
@@ -176,8 +182,8 @@ class RunPainter:
 
     def drive(self, across: int, down: int) -> bool:
         """False unless a vehicle is being watched."""
-        world, person = self._world, self.picture.watched
-        if not (person and self.picture.farm and world.watched in self.picture.farm.vehicles):
+        world, person = self._world, self.frame.watched
+        if not (person and self.frame.farm and world.watched in self.frame.farm.vehicles):
             return False
         if not world.is_behind:
             direction = DIRECTIONS[1 + down if down else 2 - across]
@@ -185,7 +191,7 @@ class RunPainter:
         return True
 
     def _paint_heat(self, painter: QPainter, camera: Camera, size: QSize) -> None:
-        heat = self.picture.heat
+        heat = self.frame.heat
         if heat is not None and (part := region_of(camera.visible(size)).within(heat.shape)):
             if self._heat is None:
                 # By the root, since one doorway would outshine all the rest.
@@ -211,12 +217,12 @@ class RunPainter:
         is_below = any(y < site.y for _, y in self.scene.things[str(site.handle)].shape.entrances)
         edge, away = (box.bottom(), 1) if is_below else (box.top(), -1)
         for number, (words, color, icon) in enumerate(notes):
-            picture = pill(words, color, icon, painter.device().devicePixelRatioF(), 10)
+            frame = pill(words, color, icon, painter.device().devicePixelRatioF(), 10)
             middle = QPointF(box.center().x(), edge + away * (5 + 18 * number))
-            painter.drawPixmap(box_for(picture, middle).topLeft(), picture)
+            painter.drawPixmap(box_for(frame, middle).topLeft(), frame)
 
     def _paint_watched(self, painter: QPainter, at: Ints, camera: Camera) -> None:
-        handle, person = self._world.watched, self.picture.watched
+        handle, person = self._world.watched, self.frame.watched
         if site := self.scene.things.get(str(handle)):
             paint_outline(painter, box_of(site, camera), BLUE)
         if (
@@ -251,5 +257,5 @@ def _paint_signal(painter: QPainter, signal: Signal, age: float, camera: Camera)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawEllipse(middle, radius, radius)
     elif signal.kind == "gave_up" or signal.amount:
-        picture = pill(f"+{signal.amount:,}" if signal.amount else "Gave up", color, "", density, 10)
-        painter.drawPixmap(box_for(picture, middle - QPointF(0, 8 + 22 * age)).topLeft(), picture)
+        frame = pill(f"+{signal.amount:,}" if signal.amount else "Gave up", color, "", density, 10)
+        painter.drawPixmap(box_for(frame, middle - QPointF(0, 8 + 22 * age)).topLeft(), frame)

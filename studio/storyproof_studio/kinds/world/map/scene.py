@@ -16,7 +16,7 @@ from storyproof.kinds.world.rows import Grid
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TERRAINS, ZONES, Placement
 from storyproof.model.art import FIGURES, Figure
 from storyproof.model.content import Content
-from storyproof_studio.kinds.world.map.art_painter import Artist, Pose, artist_for, pose_of
+from storyproof_studio.kinds.world.map.art_painter import ArtPainter, Pose, artist_for, pose_of
 from storyproof_studio.kinds.world.map.patterns import VOID
 from storyproof_studio.kinds.world.map.terrain import Look
 from storyproof_studio.widgets import theme
@@ -27,7 +27,7 @@ _UNKNOWN = "#8a8f9a"
 _FURTHEST = 10_000
 
 
-class Thing(NamedTuple):
+class MapObject(NamedTuple):
     shape: Shape
     name: str
     icon: str
@@ -44,14 +44,14 @@ def known_color(color: str) -> str:
     return QColor(color).name() if QColor.isValidColorName(color) else _UNKNOWN
 
 
-def thing_of(content: Content, placed: Placement, figure: Figure | None = None) -> Thing:
+def thing_of(content: Content, placed: Placement, figure: Figure | None = None) -> MapObject:
     name = name_of(content, BLUEPRINTS.name, placed.blueprint)
     x, y = (min(max(each, -_FURTHEST), _FURTHEST) for each in (placed.x, placed.y))
     if (blueprint := content[BLUEPRINTS].get(placed.blueprint)) is None:
-        return Thing(Shape(x, y, 1, 1, (), is_solid=False), name, "help", _UNKNOWN, walks=False)
+        return MapObject(Shape(x, y, 1, 1, (), is_solid=False), name, "help", _UNKNOWN, walks=False)
     shape = shape_of(blueprint, x, y, placed.turns)
     icon, pose = known_icon(blueprint.icon), pose_of(content, figure, x, y) if figure else None
-    return Thing(shape, name, icon, known_color(blueprint.color), blueprint.walks, pose)
+    return MapObject(shape, name, icon, known_color(blueprint.color), blueprint.walks, pose)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,15 +61,15 @@ class MapScene:
     ground: Ground
     terrain: Grid
     zone: Grid
-    things: Mapping[str, Thing]
+    things: Mapping[str, MapObject]
     # By the numbers in the grids.
     looks: tuple[Look, ...]
     zone_colors: tuple[str, ...]
     art: Piles | None
-    artist: Artist | None
+    artist: ArtPainter | None
 
     @staticmethod
-    def of(content: Content, ground: Ground, things: Mapping[str, Thing] | None = None) -> "MapScene":
+    def of(content: Content, ground: Ground, things: Mapping[str, MapObject] | None = None) -> "MapScene":
         terrains = (content[TERRAINS][key] for key in ground.terrains[1:])
         looks = (Look(each.pattern, known_color(each.color)) for each in terrains)
         placed, figures = content[PLACEMENTS], content[FIGURES]

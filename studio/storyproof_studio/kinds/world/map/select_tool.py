@@ -41,7 +41,7 @@ class Select(Tool):
         self._start = self._last = self.view.tile_at(point)
         if self.view.region and self.view.region.has(*self._start):
             self._doing = None if self._is_barred() else "moving"
-        elif OBJECTS not in self.hand.locked and (key := self.view.object_at(point)):
+        elif OBJECTS not in self.tool_state.locked and (key := self.view.object_at(point)):
             self.select(None, key)
             self._doing, self._turned = "carrying" if self._can_move(key) else None, 0
         else:
@@ -64,7 +64,7 @@ class Select(Tool):
         self._doing = None
         view.try_out(None)
         if doing == "boxing" and view.region is None:
-            zone = None if "zones" in self.hand.hidden else view.scene.zone_at(self._start)
+            zone = None if "zones" in self.tool_state.hidden else view.scene.zone_at(self._start)
             self.document.selection.pick(ZONES.place(zone) if zone else None)
         elif doing == "moving" and self._last == self._start:
             self.select(None)
@@ -106,13 +106,13 @@ class Select(Tool):
     def copy(self) -> bool:
         view, content = self.view, self.document.content
         if view.region and not self._is_barred():
-            self.hand.clip = self.board(*self.hand.open_layers).copy(view.region)
+            self.tool_state.clip = self.board(*self.tool_state.open_layers).copy(view.region)
         elif key := view.picked_object:
             placed = content[PLACEMENTS][key]
-            self.hand.clip = Clip(covered_by(content, placed), {}, {key: placed}, content[FIGURES])
+            self.tool_state.clip = Clip(covered_by(content, placed), {}, {key: placed}, content[FIGURES])
         else:
             return not self.refuses(_NO_LAYER if view.region else _NOTHING_SELECTED)
-        self.document.told.emit("Copied. Paste it, then click where it goes.")
+        self.document.notified.emit("Copied. Paste it, then click where it goes.")
         return True
 
     def cut(self) -> None:
@@ -120,12 +120,12 @@ class Select(Tool):
             self.delete("Cut")
 
     def delete(self, verb: str = "Delete") -> None:
-        board = self.board(*self.hand.open_layers)
+        board = self.board(*self.tool_state.open_layers)
         if region := self.view.region:
             if not self._is_barred():
                 self.document.apply(f"{verb} a part of the map", board.clear(region).patch())
         elif key := self.view.picked_object:
-            if not self.refuses(self.hand.bar_to(OBJECTS)):
+            if not self.refuses(self.tool_state.bar_to(OBJECTS)):
                 self.document.apply(f"{verb} object", board.remove([key]).patch())
         else:
             self.refuses(_NOTHING_SELECTED)
@@ -140,13 +140,13 @@ class Select(Tool):
         return ""
 
     def _is_barred(self) -> bool:
-        return self.refuses(None if self.hand.open_layers else _NO_LAYER)
+        return self.refuses(None if self.tool_state.open_layers else _NO_LAYER)
 
     def _can_move(self, key: str) -> bool:
         content = self.document.content
         is_known = content[PLACEMENTS][key].blueprint in content[BLUEPRINTS]
         return not self.refuses(
-            self.hand.bar_to(OBJECTS) if is_known else "Say what it is in the Inspector first."
+            self.tool_state.bar_to(OBJECTS) if is_known else "Say what it is in the Inspector first."
         )
 
     def _shifted(self, x: int, y: int) -> Tile:
@@ -157,7 +157,7 @@ class Select(Tool):
 
     def _moved(self, region: Region) -> tuple[Board, Region]:
         target = self._target(region)
-        return self.board(*self.hand.open_layers).move(region, target.x, target.y), target
+        return self.board(*self.tool_state.open_layers).move(region, target.x, target.y), target
 
     def _carried(self, key: str) -> Placement:
         placed = self.document.content[PLACEMENTS][key]

@@ -17,7 +17,7 @@ from storyproof_studio.kinds.world.map.scene import MapScene
 from storyproof_studio.kinds.world.map.terrain import image_of, terrain_image, tint
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.camera import Camera
-from storyproof_studio.widgets.tiles import TILE, Tiles
+from storyproof_studio.widgets.tile_cache import TILE, TileCache
 
 SHUT = QColor(20, 22, 28, 105)
 _GRID_FROM = 8
@@ -40,12 +40,12 @@ def region_of(rect: QRectF) -> Region:
     return Region(x, y, math.ceil(rect.right()) - x, math.ceil(rect.bottom()) - y)
 
 
-class Still:
+class StaticLayers:
     def __init__(self, scene: MapScene) -> None:
         self.scene, self.style = scene, Style()
         # A pixel for each tile.
         self.wash: Ints | None = None
-        self.tiles = Tiles(self.draw)
+        self.tiles = TileCache(self.draw)
 
     def show(self, scene: MapScene, style: Style, wash: Ints | None) -> None:
         """Forgets only the squares that now look different."""

@@ -26,7 +26,7 @@ class Tool:
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(self, view: MapView) -> None:
-        self.view, self.hand, self.document = view, view.hand, view.document
+        self.view, self.tool_state, self.document = view, view.tool_state, view.document
 
     def press(self, point: QPointF) -> bool:
         return False
@@ -41,7 +41,7 @@ class Tool:
         self.view.try_out(None)
 
     def turn(self) -> None:
-        self.hand.set(turns=(self.hand.turns + 1) % 4)
+        self.tool_state.set(turns=(self.tool_state.turns + 1) % 4)
 
     def paint(self, painter: QPainter, tile: Tile | None) -> str:
         """`tile` is under the pointer. Gives the sentence to show there, if any."""
@@ -52,11 +52,11 @@ class Tool:
 
     def refuses(self, why: str | None) -> bool:
         if why:
-            self.document.told.emit(why)
+            self.document.notified.emit(why)
         return bool(why)
 
     def centred(self, blueprint: str, tile: Tile) -> Placement:
-        placed = Placement(blueprint=blueprint, x=0, y=0, turns=self.hand.turns)
+        placed = Placement(blueprint=blueprint, x=0, y=0, turns=self.tool_state.turns)
         size = covered_by(self.view.scene.content, placed)
         return placed.edited(x=tile[0] - (size.width - 1) // 2, y=tile[1] - (size.height - 1) // 2)
 

@@ -13,14 +13,14 @@ from storyproof.kinds.world.schema import PLACEMENTS, TERRAINS, WORLD, ZONES
 from storyproof.model.art import ART_ROWS
 from storyproof.model.content import Place
 from storyproof_studio.document.document import Change, Document
-from storyproof_studio.kinds.world.map.adventure_painter import LiveAdventure
+from storyproof_studio.kinds.world.map.adventure_painter import AdventurePainter
 from storyproof_studio.kinds.world.map.badges import LEAST_BADGE, box_of, paint_outline
 from storyproof_studio.kinds.world.map.labels import label_spots, paint_labels, paint_links
 from storyproof_studio.kinds.world.map.marks import BLUE, ROW_TABLES, Marks
 from storyproof_studio.kinds.world.map.overlays import Overlay
 from storyproof_studio.kinds.world.map.run_painter import RunPainter
 from storyproof_studio.kinds.world.map.scene import MapScene
-from storyproof_studio.kinds.world.map.static_layers import Still, Style
+from storyproof_studio.kinds.world.map.static_layers import StaticLayers, Style
 from storyproof_studio.kinds.world.map.terrain import PATTERNED_FROM
 from storyproof_studio.kinds.world.map.tool_state import ToolState
 from storyproof_studio.widgets.camera import Camera
@@ -39,9 +39,9 @@ class MapView(QWidget):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.document, self.hand = document, ToolState(document, self)
+        self.document, self.tool_state = document, ToolState(document, self)
         self._edited = self.scene = MapScene.of(document.content, Ground(document.content))
-        self.still, self.overlay, self.marks = Still(self.scene), Overlay(self), Marks()
+        self.still, self.overlay, self.marks = StaticLayers(self.scene), Overlay(self), Marks()
         self.spots = label_spots(self.scene)
         self.live: RunPainter | None = None
         self.camera = Camera(16, most_zoom=_CLOSEST)
@@ -63,9 +63,9 @@ class MapView(QWidget):
         for timer in (self._zooming, self._frame):
             timer.timeout.connect(self.update)
         document.changed.connect(self._document_changed)
-        for signal in (self.hand.changed, self.overlay.changed, document.selection.record_changed):
+        for signal in (self.tool_state.changed, self.overlay.changed, document.selection.record_changed):
             signal.connect(self._refresh)
-        for signal in (document.simulating.pictured, document.simulating.changed):
+        for signal in (document.simulating.frame_changed, document.simulating.changed):
             signal.connect(self._follow_run)
         for signal in (document.checker.changed, document.proving.changed):
             signal.connect(self._findings_changed)
@@ -142,14 +142,14 @@ class MapView(QWidget):
 
     def _follow_run(self) -> None:
         world = self.document.simulating
-        if world.picture:
-            self.live = self.live or (LiveAdventure if world.picture.adventure else RunPainter)(
-                world, world.picture
+        if world.frame:
+            self.live = self.live or (AdventurePainter if world.frame.adventure else RunPainter)(
+                world, world.frame
             )
-            has_moved = world.picture is not self.live.picture
-            self.live.show(world.picture)
-            if world.picture.adventure and (has_moved or not world.picture.tick):
-                self._keep_in_view(*world.picture.adventure.tile)
+            has_moved = world.frame is not self.live.frame
+            self.live.show(world.frame)
+            if world.frame.adventure and (has_moved or not world.frame.tick):
+                self._keep_in_view(*world.frame.adventure.tile)
         elif self.live:
             self.live = None
         else:
@@ -176,18 +176,18 @@ class MapView(QWidget):
             if old.whole != scene.whole:
                 self.fit()
             self.scene_changed.emit()
-        if (question := (self.hand.overlay, scene, start)) != self._question:
+        if (question := (self.tool_state.overlay, scene, start)) != self._question:
             self._question = question
-            self.overlay.ask(self.hand.overlay, scene.content, scene.ground, start)
+            self.overlay.ask(self.tool_state.overlay, scene.content, scene.ground, start)
         self.update()
 
     def _style(self) -> Style:
-        zones, picked, hand = self.scene.ground.zones, self.document.selection.record, self.hand
+        zones, picked, tool_state = self.scene.ground.zones, self.document.selection.record, self.tool_state
         if self.live:
             shut = frozenset(map(zones.index, self.live.shut_zones))
-            return Style(hand.hidden, hand.has_grid, 0, shut, hand.has_art, has_pins=False)
+            return Style(tool_state.hidden, tool_state.has_grid, 0, shut, tool_state.has_art, has_pins=False)
         number = next((number for number, key in enumerate(zones) if picked == Place(ZONES.name, key)), 0)
-        return Style(hand.hidden, hand.has_grid, number, has_art=hand.has_art)
+        return Style(tool_state.hidden, tool_state.has_grid, number, has_art=tool_state.has_art)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scene, camera, answer, live = self._trial or self.scene, self.camera, self.overlay.answer, self.live
@@ -198,12 +198,12 @@ class MapView(QWidget):
             )
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if live:
-                live.has_art = self.hand.has_art
+                live.has_art = self.tool_state.has_art
                 live.paint(painter, camera, self.size())
             picked = scene.ground.zones[self.still.style.picked]
             paint_links(painter, answer.links if answer else (), self.spots, camera, picked)
-            spots = {} if "zones" in self.hand.hidden else self.spots
-            if isinstance(live, LiveAdventure):
+            spots = {} if "zones" in self.tool_state.hidden else self.spots
+            if isinstance(live, AdventurePainter):
                 spots = live.labelled(spots)
             labels = paint_labels(painter, scene, spots, camera, live.shut_zones if live else ())
             if live:

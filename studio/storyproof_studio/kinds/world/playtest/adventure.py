@@ -18,8 +18,8 @@ from storyproof.model.envelope import campaign_locale
 from storyproof.text.languages import is_right_to_left
 from storyproof_studio.document.document import Document
 from storyproof_studio.forms.pack_picker import PackPicker
-from storyproof_studio.kinds.world.playtest.character_tabs import SheetTabs, condition_text
-from storyproof_studio.kinds.world.playtest.throttled_panel import Following
+from storyproof_studio.kinds.world.playtest.character_tabs import CharacterTabs, condition_text
+from storyproof_studio.kinds.world.playtest.throttled_panel import ThrottledPanel
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -42,7 +42,7 @@ _INVITATION = (
 )
 
 
-class AdventurePlaytest(Following):
+class AdventurePlaytest(ThrottledPanel):
     def __init__(self, document: Document, do: Callable[[str], None]) -> None:
         super().__init__(document, 150)
         world = self.world
@@ -63,10 +63,10 @@ class AdventurePlaytest(Following):
         self.story = named(rich_label(font=theme.prose_font()), "Narration")
         self.story.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.story.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        told = scrolling(boxed(column(self.story, STRETCH, margin=theme.GAP)))
-        self.story_bar = told.verticalScrollBar()
+        narration = scrolling(boxed(column(self.story, STRETCH, margin=theme.GAP)))
+        self.story_bar = narration.verticalScrollBar()
         self.story_bar.rangeChanged.connect(self._scroll_story)
-        self.tabs = SheetTabs(world)
+        self.tabs = CharacterTabs(world)
         self.seed = named(QLineEdit(world.seed), "Seed")
         self.seed.setFixedWidth(64)
         self.seed.setToolTip("The same seed and the same moves always give the same game.")
@@ -80,8 +80,8 @@ class AdventurePlaytest(Following):
             spacing=theme.TIGHT,
         )
         top = column(tools, self.figures, self._notice_box, margin=theme.GAP, spacing=2)
-        page = column(top, rule(), told, rule(), self.tabs, rule(), bottom, spacing=0)
-        page.setStretchFactor(told, 1)
+        page = column(top, rule(), narration, rule(), self.tabs, rule(), bottom, spacing=0)
+        page.setStretchFactor(narration, 1)
         page.setStretchFactor(self.tabs, 1)
         self.addWidget(
             EmptyState("play-circle-outline", _INVITATION, button("Play", world.start, "play", True))
@@ -91,12 +91,12 @@ class AdventurePlaytest(Following):
 
     def _scroll_story(self) -> None:
         """An opening is read from its first line."""
-        sheet = self.world.picture and self.world.picture.adventure
-        self.story_bar.setValue(self.story_bar.maximum() if sheet and sheet.moved_at else 0)
+        character = self.world.frame and self.world.frame.adventure
+        self.story_bar.setValue(self.story_bar.maximum() if character and character.moved_at else 0)
 
     def _take_back(self) -> None:
-        if (picture := self.world.picture) and picture.adventure and picture.adventure.moved_at:
-            self.world.scrub(picture.adventure.moved_at[-1] - 1)
+        if (frame := self.world.frame) and frame.adventure and frame.adventure.moved_at:
+            self.world.scrub(frame.adventure.moved_at[-1] - 1)
 
     def _reseed(self) -> None:
         if self.seed.text() != self.world.seed:
@@ -108,44 +108,46 @@ class AdventurePlaytest(Following):
             self.refresh()
 
     def refresh(self) -> None:
-        world, picture = self.world, self.world.picture
-        sheet = picture and picture.adventure
-        self.setCurrentIndex(2 if sheet else int(world.is_wanted))
+        world, frame = self.world, self.world.frame
+        character = frame and frame.adventure
+        self.setCurrentIndex(2 if character else int(world.is_wanted))
         self._waiting.message.setText(world.failure or "Setting up the world…")
-        if not (picture and sheet):
+        if not (frame and character):
             return
         content = world.content
         rules, has_clock = content.one(WORLD).adventure, "day" in content.one(WORLD).modules
-        self.time.setText(f"{time_text(content, picture.tick)} · " * has_clock + f"tick {picture.tick:,}")
-        self._back.setEnabled(bool(sheet.moved_at))
+        self.time.setText(f"{time_text(content, frame.tick)} · " * has_clock + f"tick {frame.tick:,}")
+        self._back.setEnabled(bool(character.moved_at))
         if not self.seed.hasFocus():
-            self.seed.setText(picture.seed)
-        purse = [f"{name_of(content, 'resources', key)} {value:,}" for key, value in sheet.purse.items()]
-        self.figures.setText(condition_text(content, sheet.player, (rules and rules.shown) or (), purse))
-        self.notice.setText(self._notice(picture))
+            self.seed.setText(frame.seed)
+        purse = [f"{name_of(content, 'resources', key)} {value:,}" for key, value in character.purse.items()]
+        self.figures.setText(condition_text(content, character.player, (rules and rules.shown) or (), purse))
+        self.notice.setText(self._notice(frame))
         self._notice_box.setVisible(bool(self.notice.text()))
-        self.story.setText(directed(self._story(picture, sheet), is_right_to_left(campaign_locale(content))))
-        self.tabs.show_sheet(sheet)
+        self.story.setText(
+            directed(self._story(frame, character), is_right_to_left(campaign_locale(content)))
+        )
+        self.tabs.show_character(character)
 
-    def _story(self, picture: Frame, sheet: CharacterSheet) -> str:
+    def _story(self, frame: Frame, character: CharacterSheet) -> str:
         content, parts = self.world.content, []
-        turns = groupby(picture.log, lambda notice: bisect_right(sheet.moved_at, notice.tick))
+        turns = groupby(frame.log, lambda notice: bisect_right(character.moved_at, notice.tick))
         for turn, notices in turns:
-            is_new = turn == len(sheet.moved_at)
+            is_new = turn == len(character.moved_at)
             for each in paragraphs(content, notices):
                 speaker = f"<b style='color: {theme.TEAL.name()}'>{html.escape(each.speaker or '')}</b><br>"
                 words = speaker * bool(each.speaker) + prose_html(each.text)
                 parts.append((theme.TEXT if is_new else theme.MUTED, words))
-        parts += [] if picture.outcome else [(theme.ACCENT, prose_html(here_text(content, sheet.here)))]
+        parts += [] if frame.outcome else [(theme.ACCENT, prose_html(here_text(content, character.here)))]
         return "".join(
             f"<p style='margin: 0 0 8px 0; color: {ink.name()}'>{words}</p>" for ink, words in parts
         )
 
-    def _notice(self, picture: Frame) -> str:
+    def _notice(self, frame: Frame) -> str:
         world, lines = self.world, [self.world.remark, self.world.refusal]
-        if picture.outcome:
-            lines.append("The game is won." if picture.outcome.result == "win" else "The game is lost.")
-        if picture.playthrough and picture.playthrough.start_at:
+        if frame.outcome:
+            lines.append("The game is won." if frame.outcome.result == "win" else "The game is lost.")
+        if frame.playthrough and frame.playthrough.start_at:
             lines.append("This run did not begin at the start, so a player might never have it.")
         if world.is_outdated:
             lines.append("You have edited the world. This run goes on without that until you start again.")

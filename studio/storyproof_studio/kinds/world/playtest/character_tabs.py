@@ -16,7 +16,7 @@ from storyproof.kinds.world.playtest.adventure_status import CharacterSheet, Som
 from storyproof.kinds.world.schema import BLUEPRINTS, STATS
 from storyproof.model.content import STRINGS, Content
 from storyproof.runtime.view import Offer
-from storyproof_studio.kinds.world.session import Simulating
+from storyproof_studio.kinds.world.session import WorldSession
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, Tile, boxed, column, heading, label, scrolling
 
@@ -46,10 +46,10 @@ def _bold(text: str) -> QWidget:
     return label(text, font=theme.ui_font(bold=True))
 
 
-class SheetTabs(QTabWidget):
-    def __init__(self, world: Simulating) -> None:
+class CharacterTabs(QTabWidget):
+    def __init__(self, world: WorldSession) -> None:
         super().__init__()
-        self._world, self._sheet = world, list[CharacterSheet]()
+        self._world, self._character = world, list[CharacterSheet]()
         self._watched: int | None = None
         self._pages = {
             "Moves": self._moves,
@@ -66,21 +66,21 @@ class SheetTabs(QTabWidget):
         self.setStyleSheet("QTabBar::tab { padding-left: 7px; padding-right: 7px; }")
         self.currentChanged.connect(self._fill)
 
-    def show_sheet(self, sheet: CharacterSheet) -> None:
+    def show_character(self, character: CharacterSheet) -> None:
         content, titles = self._world.content, list(self._pages)
-        watched, self._watched = self._watched, sheet.watched.handle if sheet.watched else None
-        self._sheet = [sheet]
-        wanted = {"Abilities": content[ABILITIES], "Quests": content[QUESTS], "Standing": sheet.standing}
-        for title, value in (wanted | {"Watched": sheet.watched}).items():
+        watched, self._watched = self._watched, character.watched.handle if character.watched else None
+        self._character = [character]
+        wanted = {"Abilities": content[ABILITIES], "Quests": content[QUESTS], "Standing": character.standing}
+        for title, value in (wanted | {"Watched": character.watched}).items():
             self.setTabVisible(titles.index(title), bool(value))
         if watched != self._watched:
-            self.setCurrentIndex(titles.index("Watched") if sheet.watched else 0)
+            self.setCurrentIndex(titles.index("Watched") if character.watched else 0)
         self._fill()
 
     def _fill(self) -> None:
         area = self._areas[index := self.currentIndex()]
-        for sheet in self._sheet:
-            parts = list(list(self._pages.values())[index](self._world.content, sheet))
+        for character in self._character:
+            parts = list(list(self._pages.values())[index](self._world.content, character))
             # A move's own button may be the one that asks for this, so it must outlive the click.
             had_focus, old = area.isAncestorOf(self.window().focusWidget()), area.takeWidget()
             old.hide()
@@ -99,37 +99,39 @@ class SheetTabs(QTabWidget):
         tile.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         return tile
 
-    def _about(self, content: Content, sheet: CharacterSheet, table: str, key: str) -> Iterator[QWidget]:
+    def _about(self, content: Content, character: CharacterSheet, table: str, key: str) -> Iterator[QWidget]:
         """The moves that have to do with one record."""
-        for move, why in sheet.moves:
+        for move, why in character.moves:
             if any(each[1:] == (table, key) for each in move.details):
                 yield self._tile(offer_of(content, move, why))
 
-    def _moves(self, content: Content, sheet: CharacterSheet) -> Iterator[QWidget]:
+    def _moves(self, content: Content, character: CharacterSheet) -> Iterator[QWidget]:
         yield from (
-            self._tile(offer_of(content, *each)) for each in sheet.moves if each[0].rank != Rank.BELONGINGS
+            self._tile(offer_of(content, *each))
+            for each in character.moves
+            if each[0].rank != Rank.BELONGINGS
         )
         yield label(
             "Arrow keys walk. Click the map to go somewhere, or to watch someone."
-            if sheet.moves
+            if character.moves
             else "The game has ended.",
             "muted",
         )
 
-    def _items(self, content: Content, sheet: CharacterSheet) -> Iterator[QWidget]:
-        items = {key: content[BLUEPRINTS][key].item for key in sheet.player.equipped}
+    def _items(self, content: Content, character: CharacterSheet) -> Iterator[QWidget]:
+        items = {key: content[BLUEPRINTS][key].item for key in character.player.equipped}
         worn = {item.slot: name_of(content, BLUEPRINTS.name, key) for key, item in items.items() if item}
         yield from [heading("Equipped")] if content[SLOTS] else []
         for key in sorted(content[SLOTS]):
             yield label(f"{name_of(content, SLOTS.name, key)}: {worn.get(key, 'nothing')}")
         yield heading("Carried")
-        for key, count in sheet.player.carried.items():
+        for key, count in character.player.carried.items():
             yield _bold(name_of(content, BLUEPRINTS.name, key) + f" × {count}" * (count > 1))
-            yield from self._about(content, sheet, BLUEPRINTS.name, key)
-        yield from [] if sheet.player.carried else [label("Nothing.", "muted")]
+            yield from self._about(content, character, BLUEPRINTS.name, key)
+        yield from [] if character.player.carried else [label("Nothing.", "muted")]
 
-    def _abilities(self, content: Content, sheet: CharacterSheet) -> Iterator[QWidget]:
-        for key, wait in sheet.abilities.items():
+    def _abilities(self, content: Content, character: CharacterSheet) -> Iterator[QWidget]:
+        for key, wait in character.abilities.items():
             ability = content[ABILITIES][key]
             costs = [
                 f"{cost:,} {name_of(content, table, name)}"
@@ -144,21 +146,21 @@ class SheetTabs(QTabWidget):
             ]
             yield _bold(name_of(content, ABILITIES.name, key))
             yield label(" ".join(str(each) for each in facts if each), "muted")
-            yield from self._about(content, sheet, ABILITIES.name, key)
-        yield from [] if sheet.abilities else [label("The player has none yet.", "muted")]
+            yield from self._about(content, character, ABILITIES.name, key)
+        yield from [] if character.abilities else [label("The player has none yet.", "muted")]
 
-    def _quests(self, content: Content, sheet: CharacterSheet) -> Iterator[QWidget]:
-        for key, (stage, has_failed) in sheet.quests.items():
+    def _quests(self, content: Content, character: CharacterSheet) -> Iterator[QWidget]:
+        for key, (stage, has_failed) in character.quests.items():
             stages = content[QUESTS][key].stages or ()
             state = " (failed)" if has_failed else " (complete)" * (stage > len(stages))
             yield _bold(name_of(content, QUESTS.name, key) + state)
             for number, each in enumerate(stages[:stage], 1):
                 task = content[STRINGS].get(each.task_key or "") or f"Stage {number}"
                 yield label(f"✓ {task}", "muted") if number < stage else label(task)
-        yield from [] if sheet.quests else [label("No quest has begun.", "muted")]
+        yield from [] if character.quests else [label("No quest has begun.", "muted")]
 
-    def _standing(self, content: Content, sheet: CharacterSheet) -> Iterator[QWidget]:
-        for key, value in sheet.standing.items():
+    def _standing(self, content: Content, character: CharacterSheet) -> Iterator[QWidget]:
+        for key, value in character.standing.items():
             faction = content[FACTIONS][key]
             yield _bold(f"{name_of(content, FACTIONS.name, key)}: {value}")
             mood = (
@@ -166,13 +168,13 @@ class SheetTabs(QTabWidget):
             )
             yield label(mood + " Players are not shown this." * faction.hidden, "muted")
 
-    def _watching(self, content: Content, sheet: CharacterSheet) -> Iterator[QWidget]:
-        if not (someone := sheet.watched):
+    def _watching(self, content: Content, character: CharacterSheet) -> Iterator[QWidget]:
+        if not (someone := character.watched):
             return
         yield _bold(name_of(content, BLUEPRINTS.name, someone.blueprint))
         yield label(condition_text(content, someone, sorted(someone.stats)), "muted")
         facts = {"Has no mind": "It stays where it is."}
-        if thoughts := sheet.thoughts:
+        if thoughts := character.thoughts:
             facts = {
                 "Wants": _WANTS[thoughts.wants].format(
                     thoughts.about and phrase_of(content, *thoughts.about)
@@ -190,4 +192,4 @@ class SheetTabs(QTabWidget):
         for title, keys in (("Fears", mind and mind.fears), ("Carries", someone.carried)):
             facts[title] = listed((name_of(content, BLUEPRINTS.name, each) for each in keys or ()), "and")
         yield from (label(f"{title}: {words}") for title, words in facts.items() if words)
-        yield from self._about(content, sheet, BLUEPRINTS.name, someone.blueprint)
+        yield from self._about(content, character, BLUEPRINTS.name, someone.blueprint)

@@ -14,7 +14,7 @@ from storyproof.kinds.world.playtest.farm_status import Driven, Farm
 from storyproof.kinds.world.playtest.frames import Frame, Person
 from storyproof.kinds.world.schema import BLUEPRINTS, TERRAINS, WORLD, ZONES
 from storyproof.model.content import Content
-from storyproof_studio.kinds.world.session import Simulating
+from storyproof_studio.kinds.world.session import WorldSession
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.charts import Meters
 from storyproof_studio.widgets.controls import (
@@ -48,7 +48,7 @@ def _names(content: Content, table: str) -> dict[str, str]:
 class FarmCard(QWidget):
     """What was clicked."""
 
-    def __init__(self, world: Simulating) -> None:
+    def __init__(self, world: WorldSession) -> None:
         super().__init__()
         self._world = world
         self._vehicle: Person | None = None
@@ -68,8 +68,8 @@ class FarmCard(QWidget):
         parts = top, self.doing, self.meters, self._controls
         self.setLayout(row(boxed(column(*parts, margin=theme.GAP, spacing=theme.TIGHT), "card")))
 
-    def show_picture(self, picture: Frame) -> None:
-        world, farm, person = self._world, picture.farm or Farm(None), picture.watched
+    def show_picture(self, frame: Frame) -> None:
+        world, farm, person = self._world, frame.farm or Farm(None), frame.watched
         self._vehicle = (
             person if person and person.handle == world.watched and person.handle in farm.vehicles else None
         )
@@ -163,7 +163,7 @@ class FarmCard(QWidget):
 
 
 class FieldList(QWidget):
-    def __init__(self, world: Simulating) -> None:
+    def __init__(self, world: WorldSession) -> None:
         super().__init__()
         self._world = world
         self._content: Content | None = None
@@ -171,8 +171,8 @@ class FieldList(QWidget):
         self.fields: dict[str, tuple[QLabel, QToolButton, QToolButton]] = {}
         self.setLayout(column(heading("Fields"), self._lines, self.yields, spacing=theme.TIGHT))
 
-    def show_picture(self, picture: Frame) -> None:
-        content, farm = self._world.content, picture.farm
+    def show_picture(self, frame: Frame) -> None:
+        content, farm = self._world.content, frame.farm
         self.setVisible(bool(farm and (farm.tallies or farm.yields)))
         if not farm:
             return
@@ -183,8 +183,8 @@ class FieldList(QWidget):
         for key, (state, sow, harvest) in self.fields.items():
             counts = zip(farm.tallies[key], ("bare", "growing", "ripe"), strict=True)
             state.setText(", ".join(f"{count:,} {word}" for count, word in counts if count) or "No soil")
-            sow.setEnabled(bool(farm.tallies[key][0] and content[CROPS]) and not picture.outcome)
-            harvest.setEnabled(bool(farm.tallies[key][2]) and not picture.outcome)
+            sow.setEnabled(bool(farm.tallies[key][0] and content[CROPS]) and not frame.outcome)
+            harvest.setEnabled(bool(farm.tallies[key][2]) and not frame.outcome)
         brought = (
             f"{amount:,} of {name_of(content, CROPS.name, key)}"
             for key, amount in farm.yields.items()

@@ -8,7 +8,7 @@ from storyproof.kinds.world.messages import NOTICES
 from storyproof.kinds.world.notices import notice_text, time_text
 from storyproof_studio.document.document import Document
 from storyproof_studio.kinds.world.playtest.figure_names import figure_title
-from storyproof_studio.kinds.world.playtest.throttled_panel import Following
+from storyproof_studio.kinds.world.playtest.throttled_panel import ThrottledPanel
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import EmptyState, boxed, row
 from storyproof_studio.widgets.icons import WORLD_ICONS, icon
@@ -25,7 +25,7 @@ _COLORS = {
 }
 
 
-class Charts(Following):
+class Charts(ThrottledPanel):
     def __init__(self, document: Document) -> None:
         super().__init__(document, 400)
         self.charts = {name: LineChart(f"Chart of {name}", color) for name, color in _COLORS.items()}
@@ -40,19 +40,19 @@ class Charts(Following):
         self.addWidget(boxed(row(*self.charts.values(), margin=theme.GAP, spacing=theme.PAD)))
 
     def refresh(self) -> None:
-        picture = self.world.picture
-        self.setCurrentIndex(picture is not None)
-        for name, chart in self.charts.items() if picture else ():
-            assert picture
-            chart.setVisible(name in picture.series)
-            if name in picture.series:
-                title = f"{figure_title(self.world.content, name)}: {picture.figures[name]:,}"
+        frame = self.world.frame
+        self.setCurrentIndex(frame is not None)
+        for name, chart in self.charts.items() if frame else ():
+            assert frame
+            chart.setVisible(name in frame.series)
+            if name in frame.series:
+                title = f"{figure_title(self.world.content, name)}: {frame.figures[name]:,}"
                 chart.show_series(
-                    title, picture.series["tick"].tolist(), picture.series[name].tolist(), picture.tick
+                    title, frame.series["tick"].tolist(), frame.series[name].tolist(), frame.tick
                 )
 
 
-class Events(Following):
+class Events(ThrottledPanel):
     def __init__(self, document: Document) -> None:
         super().__init__(document, 300)
         self.table = Table("Events", 2)
@@ -65,8 +65,8 @@ class Events(Following):
         self.addWidget(self.table)
 
     def refresh(self) -> None:
-        picture, content = self.world.picture, self.world.content
-        log: tuple[Notice, ...] = picture.log if picture else ()
+        frame, content = self.world.frame, self.world.content
+        log: tuple[Notice, ...] = frame.log if frame else ()
         self.setCurrentIndex(bool(log))
         if (shown := (log, id(content))) != self._shown:
             self._shown = shown

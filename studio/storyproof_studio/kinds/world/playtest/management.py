@@ -8,7 +8,7 @@ from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.playtest.frames import Frame
 from storyproof.kinds.world.schema import BLUEPRINTS, OBJECTIVES, WORLD, ZONES, Blueprint
 from storyproof.model.content import STRINGS, Content
-from storyproof_studio.kinds.world.session import Simulating
+from storyproof_studio.kinds.world.session import WorldSession
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     boxed,
@@ -25,8 +25,8 @@ from storyproof_studio.widgets.controls import (
 from storyproof_studio.widgets.icons import icon, known_icon
 
 
-class Managing(QWidget):
-    def __init__(self, world: Simulating) -> None:
+class ManagementControls(QWidget):
+    def __init__(self, world: WorldSession) -> None:
         super().__init__()
         self._world = world
         self._content: Content | None = None
@@ -36,22 +36,22 @@ class Managing(QWidget):
         self.zones: dict[str, QCheckBox] = {}
         self.setLayout(column(self._objectives, self._offers))
 
-    def show_picture(self, picture: Frame) -> None:
+    def show_picture(self, frame: Frame) -> None:
         content = self._world.content
         if content is not self._content:
             self._content, self._met = content, None
             self._offer(content)
-        if picture.objectives_met != self._met:
-            self._met = picture.objectives_met
+        if frame.objectives_met != self._met:
+            self._met = frame.objectives_met
             self._list_objectives(content, self._met)
         for key, each in self.builds.items():
             each.setChecked(key == self._world.building)
         for key, tick in self.zones.items():
             most = content[ZONES][key].capacity
-            crowd = f"{picture.crowds[key]:,}" + (f" of {most:,}" if most else "")
-            hours = ", out of hours" if key in picture.resting_zones else ""
+            crowd = f"{frame.crowds[key]:,}" + (f" of {most:,}" if most else "")
+            hours = ", out of hours" if key in frame.resting_zones else ""
             tick.setText(caption(f"{name_of(content, ZONES.name, key)[:30]} ({crowd}{hours})"))
-            tick.setChecked(key not in picture.closed_zones)
+            tick.setChecked(key not in frame.closed_zones)
 
     def _list_objectives(self, content: Content, met: frozenset[str]) -> None:
         clear(self._objectives)

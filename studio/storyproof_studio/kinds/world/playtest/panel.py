@@ -11,11 +11,11 @@ from storyproof.kinds.world.playtest.frames import Frame
 from storyproof.kinds.world.schema import INCIDENTS
 from storyproof_studio.document.document import Document
 from storyproof_studio.forms.pack_picker import PackPicker
+from storyproof_studio.kinds.world.playtest.entity_card import EntityCard
 from storyproof_studio.kinds.world.playtest.farming import FarmCard, FieldList
 from storyproof_studio.kinds.world.playtest.figure_names import figure_title
-from storyproof_studio.kinds.world.playtest.management import Managing
-from storyproof_studio.kinds.world.playtest.throttled_panel import Following
-from storyproof_studio.kinds.world.playtest.watched import Watched
+from storyproof_studio.kinds.world.playtest.management import ManagementControls
+from storyproof_studio.kinds.world.playtest.throttled_panel import ThrottledPanel
 from storyproof_studio.kinds.world.session import SPEEDS
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
@@ -38,7 +38,7 @@ _INVITATION = "Run the world on its map, and play it. Click anyone to see what t
 _FIGURES = ("money", "guests", "satisfaction", "harvest")
 
 
-class WorldPlaytest(Following):
+class WorldPlaytest(ThrottledPanel):
     def __init__(self, document: Document, do: Callable[[str], None]) -> None:
         """`do` runs one of the window's commands."""
         super().__init__(document, 150)
@@ -71,7 +71,7 @@ class WorldPlaytest(Following):
         save = icon_button("bookmark-plus-outline", "Save as a playtest", lambda: do("save_world_run"))
         self.figures, self.notice = label(), label()
         self._notice_box = boxed(row(self.notice, margin=theme.GAP), "notice")
-        self.watched, self.managing = Watched(world), Managing(world)
+        self.watched, self.managing = EntityCard(world), ManagementControls(world)
         self.clicked, self.fields = FarmCard(world), FieldList(world)
         top = column(
             tools,
@@ -98,7 +98,7 @@ class WorldPlaytest(Following):
         )
         self.addWidget(self._waiting)
         self.addWidget(boxed(column(top, rule(), scrolling(boxed(page)), rule(), bottom, spacing=0)))
-        world.refused.connect(document.told)
+        world.refused.connect(document.notified)
 
     def _speed_button(self, speed: int | None) -> QToolButton:
         tool = named(QToolButton(), f"{speed}×" if speed else "As fast as it goes")
@@ -114,44 +114,44 @@ class WorldPlaytest(Following):
             self.world.start(self.world.is_running)
 
     def refresh(self) -> None:
-        world, picture = self.world, self.world.picture
-        self.setCurrentIndex(2 if picture else int(world.is_wanted))
+        world, frame = self.world, self.world.frame
+        self.setCurrentIndex(2 if frame else int(world.is_wanted))
         self._waiting.message.setText(world.failure or "Setting up the world…")
-        if picture is None:
+        if frame is None:
             return
         content = world.content
         self.toggle.setIcon(icon("pause" if world.is_running else "play", theme.GOOD))
         for speed, tool in self.speeds.items():
             tool.setChecked(speed == world.speed)
-        self.time.setText(time_text(content, picture.tick))
-        self._tick.setText(f"tick {picture.tick:,}")
+        self.time.setText(time_text(content, frame.tick))
+        self._tick.setText(f"tick {frame.tick:,}")
         if not self.slider.isSliderDown() and not (world.is_busy and not world.is_running):
             self.slider.blockSignals(True)
-            self.slider.setRange(0, picture.newest)
-            self.slider.setValue(picture.tick)
+            self.slider.setRange(0, frame.newest)
+            self.slider.setValue(frame.tick)
             self.slider.blockSignals(False)
         if not self.seed.hasFocus():
-            self.seed.setText(picture.seed)
+            self.seed.setText(frame.seed)
         self.figures.setText(
             " · ".join(
-                f"{figure_title(content, name)} {picture.figures[name]:,}"
+                f"{figure_title(content, name)} {frame.figures[name]:,}"
                 for name in _FIGURES
-                if name in picture.figures
+                if name in frame.figures
             )
         )
-        self.notice.setText(self._notice(picture))
+        self.notice.setText(self._notice(frame))
         self._notice_box.setVisible(bool(self.notice.text()))
-        self.watched.show_picture(picture)
+        self.watched.show_picture(frame)
         for part in (self.clicked, self.fields, self.managing):
-            part.show_picture(picture)
-        self.heat.setVisible("guests" in picture.figures)
+            part.show_picture(frame)
+        self.heat.setVisible("guests" in frame.figures)
 
-    def _notice(self, picture: Frame) -> str:
+    def _notice(self, frame: Frame) -> str:
         world, content = self.world, self.world.content
         lines = [world.remark]
-        lines += [notice_text(content, each) for each in picture.log[-8:] if each.code in ("won", "lost")]
-        if picture.incidents:
-            names = (name_of(content, INCIDENTS.name, key) for key in picture.incidents)
+        lines += [notice_text(content, each) for each in frame.log[-8:] if each.code in ("won", "lost")]
+        if frame.incidents:
+            names = (name_of(content, INCIDENTS.name, key) for key in frame.incidents)
             lines.append(f"Going on: {listed(names, 'and')}.")
         if world.building:
             lines.append("Click the map to build it. R turns it, and Escape puts it down.")

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QStackedWidget
 from storyproof_studio.document.document import Document
 
 
-class Following(QStackedWidget):
+class ThrottledPanel(QStackedWidget):
     def __init__(self, document: Document, every_ms: int) -> None:
         super().__init__()
         self.document, self.world = document, document.simulating
         self._soon = QTimer(self, singleShot=True, interval=every_ms)
         self._soon.timeout.connect(self._refresh_if_seen)
-        self.world.pictured.connect(self._hear)
+        self.world.frame_changed.connect(self._hear)
         self.world.changed.connect(self._refresh_if_seen)
 
     def _hear(self) -> None:

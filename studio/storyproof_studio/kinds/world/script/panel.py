@@ -124,9 +124,7 @@ class ScriptPanel(QStackedWidget):
         name.setFocus()
         if dialog.ask() == "Add script":
             world = self._document.simulating
-            start_at = (
-                world.picture.playthrough.start_at if world.picture and world.picture.playthrough else None
-            )
+            start_at = world.frame.playthrough.start_at if world.frame and world.frame.playthrough else None
             empty = Playthrough(world.seed, (), start_at=start_at, script=Script())
             patch = self._document.edit("Add script", add_playtest, name.text(), empty)
             self.open(script_place(added_key(patch, PLAYTESTS.name)))
@@ -151,7 +149,7 @@ class ScriptPanel(QStackedWidget):
     def _keep_result(self) -> None:
         self.runs.end_recording()
         document, place = self._document, self.place
-        document.settling.emit()
+        document.commit_requested.emit()
         assert place
         playthrough: Playthrough = document.content.at(place.parent)
         if kept := document.work(
@@ -234,15 +232,15 @@ class ScriptPanel(QStackedWidget):
     def _status(self, standing: ScriptStatus | None, playthrough: Playthrough) -> tuple[str, bool]:
         world, trail, problems = self._document.simulating, self.steps.trail, self.steps.problems
         if self.runs.is_recording:
-            is_ready = world.picture and not self.runs.is_running
+            is_ready = world.frame and not self.runs.is_running
             return _RECORDING if is_ready else "Playing up to the end of the script…", False
         if trail in problems:
             return problems[trail], True
-        if standing and world.picture:
+        if standing and world.frame:
             at = f"step {numbered(standing.trail)}" if standing.trail else "the start"
             doing = "Running" if world.is_running else "Paused at"
             return {
-                "running": f"{doing} {at}, tick {world.picture.tick:,}.",
+                "running": f"{doing} {at}, tick {world.frame.tick:,}.",
                 "passed": "The script ran to its end.",
                 "stopped": f"Stopped at {at}.",
                 "failed": f"It failed at {at}. {standing.reason}",

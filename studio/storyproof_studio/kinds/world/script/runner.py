@@ -29,7 +29,7 @@ class ScriptRuns(QObject):
         super().__init__(parent)
         self._document, self._world = document, document.simulating
         self._recording: _Recording | None = None
-        for signal in (self._world.pictured, self._world.changed):
+        for signal in (self._world.frame_changed, self._world.changed):
             signal.connect(self._follow)
 
     @property
@@ -44,13 +44,11 @@ class ScriptRuns(QObject):
         """None unless the run is of the script as it is now."""
         world = self._world
         return (
-            world.picture.script
-            if world.picture and world.script == self._document.content.at(place)
-            else None
+            world.frame.script if world.frame and world.script == self._document.content.at(place) else None
         )
 
     def run(self, place: Place, speed: int | None) -> None:
-        self._document.settling.emit()
+        self._document.commit_requested.emit()
         self._world.speed = speed
         self._world.load(self._document.content.at(place.parent), running=True)
 
@@ -81,7 +79,9 @@ class ScriptRuns(QObject):
             return False
         if script != recording.stored:
             if len(list(steps_in(script))) > MOST_STEPS:
-                document.told.emit(f"Recording has stopped, since a script has {MOST_STEPS:,} steps at most.")
+                document.notified.emit(
+                    f"Recording has stopped, since a script has {MOST_STEPS:,} steps at most."
+                )
                 return False
             recording.stored = script
             document.apply(
@@ -91,12 +91,10 @@ class ScriptRuns(QObject):
 
     def _follow(self) -> None:
         world, recording = self._world, self._recording
-        picture = world.picture
-        if recording and (
-            not world.records or (picture and picture.script and picture.script.status == "failed")
-        ):
+        frame = world.frame
+        if recording and (not world.records or (frame and frame.script and frame.script.status == "failed")):
             self.end_recording()
-        elif recording and picture and (steps := picture.recorded) is not None:
+        elif recording and frame and (steps := frame.recorded) is not None:
             if recording.steps is None:
                 world.speed = recording.speed
             recording.steps = steps

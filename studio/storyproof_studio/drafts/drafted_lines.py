@@ -18,7 +18,7 @@ from storyproof_studio.widgets.tables import Table
 _MOST_LISTED = 500
 
 
-class Marked(QWidget):
+class DraftedLines(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document

@@ -93,7 +93,7 @@ def item_menu(anchor: Anchor, noun: str, switches: dict[str, str] | None = None)
         return action
 
     def fill() -> None:
-        document.settling.emit()
+        document.commit_requested.emit()
         menu.clear()
         place = anchor.place
         for field, words in (switches or {}).items():

@@ -8,7 +8,7 @@ from storyproof.kinds.world.notices import time_text
 from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.playtest.frames import Frame, Hitch, Person, Site
 from storyproof.kinds.world.schema import BLUEPRINTS, INCIDENTS, NEEDS, RESOURCES, STATS, STATUSES, ZONES
-from storyproof_studio.kinds.world.session import Simulating
+from storyproof_studio.kinds.world.session import WorldSession
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.charts import Meters
 from storyproof_studio.widgets.controls import (
@@ -35,8 +35,8 @@ _SCORES = ("Building", "Score", "Need", "Walk", "Price", "Queue", "Whim")
 _MOST_CONSIDERED = 60
 
 
-class Watched(QWidget):
-    def __init__(self, world: Simulating) -> None:
+class EntityCard(QWidget):
+    def __init__(self, world: WorldSession) -> None:
         super().__init__()
         self._world = world
         self.title, self.doing = label(font=theme.ui_font(1.1, bold=True)), label(role="muted")
@@ -71,13 +71,13 @@ class Watched(QWidget):
         parts = top, self.doing, self.meters, self._for_site, self._for_staff, self._scored, self.scores
         self.setLayout(row(boxed(column(*parts, margin=theme.GAP, spacing=theme.TIGHT), "card")))
 
-    def show_picture(self, picture: Frame) -> None:
+    def show_picture(self, frame: Frame) -> None:
         handle = self._world.watched
-        person = picture.watched if picture.watched and picture.watched.handle == handle else None
+        person = frame.watched if frame.watched and frame.watched.handle == handle else None
         self._subject = subject = person or next(
-            (each for each in picture.sites if each.handle == handle), None
+            (each for each in frame.sites if each.handle == handle), None
         )
-        subject = None if picture.farm and handle in picture.farm.vehicles else subject
+        subject = None if frame.farm and handle in frame.farm.vehicles else subject
         self.setVisible(subject is not None)
         if subject is None:
             return
@@ -93,7 +93,7 @@ class Watched(QWidget):
         elif blueprint.staff:
             self._show_staff(subject, blueprint.staff.duty)
         else:
-            self._show_guest(subject, picture)
+            self._show_guest(subject, frame)
 
     def _show_site(self, site: Site, is_building: bool) -> None:
         state = (
@@ -138,9 +138,9 @@ class Watched(QWidget):
                 self.zone.addItem(name_of(content, ZONES.name, key), key)
             self.zone.setCurrentIndex(self.zone.findData(person.zone))
 
-    def _show_guest(self, person: Person, picture: Frame) -> None:
+    def _show_guest(self, person: Person, frame: Frame) -> None:
         content = self._world.content
-        names = {each.handle: name_of(content, BLUEPRINTS.name, each.blueprint) for each in picture.sites}
+        names = {each.handle: name_of(content, BLUEPRINTS.name, each.blueprint) for each in frame.sites}
         doing = _DOING.get(person.phase, "Standing").format(names.get(person.target or 0, ""))
         doing += f", {counted(len(person.path) - 1, 'tile')} to go" if len(person.path) > 1 else ""
         has = [
@@ -157,7 +157,7 @@ class Watched(QWidget):
             for key in sorted(content[NEEDS])
         ]
         self.meters.show_levels([*stats, *needs])
-        is_now = person.considered_at == picture.tick
+        is_now = person.considered_at == frame.tick
         self._scored.setText(
             (
                 "As things stand" if is_now else f"Its choice at {time_text(content, person.considered_at)}"

@@ -23,7 +23,7 @@ from storyproof.runtime.playthrough import Playthrough
 from storyproof.workers import proving
 from storyproof.workers.tasks import record_playtest
 from storyproof_studio.document.document import Document
-from storyproof_studio.forms.condition_prompt import ask_condition
+from storyproof_studio.kinds.story.condition_prompt import ask_condition
 from storyproof_studio.widgets.controls import named
 from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
 
@@ -110,14 +110,14 @@ def save_as_playtest(
     )
     if recorded:
         document.edit("Add playtest", add_playtest, words, recorded)
-        document.told.emit("Added the playtest. It is saved with the project.")
+        document.notified.emit("Added the playtest. It is saved with the project.")
     return recorded is not None
 
 
 def copy_bug_report(document: Document) -> None:
     assert document.playing.live_run
     QGuiApplication.clipboard().setText(write_bug_report(document.playing.content, document.playing.live_run))
-    document.told.emit(
+    document.notified.emit(
         "Copied. Whoever has this story can land in the same state with Play ▸ Paste a bug report."
     )
 

@@ -15,7 +15,7 @@ _GRID = 32
 _SPARE_TILES = 120
 
 
-class Tiles:
+class TileCache:
     def __init__(self, draw: Callable[[QPainter, QRectF, float], None]) -> None:
         self._draw = draw
         self._tiles: dict[tuple[int, int], QPixmap] = {}
