@@ -8,7 +8,8 @@ from array import array
 from dataclasses import replace
 
 from storyproof import new_game
-from storyproof.kinds.world.kernel.tick import Now, next_tick
+from storyproof.kinds.world.kernel.access import Now
+from storyproof.kinds.world.kernel.tick import next_tick
 from storyproof.validation.campaign_json import read_campaign, starter_envelope
 from storyproof.validation.validator import playable_campaign
 

@@ -10,8 +10,9 @@ from storyproof import Action, advance, new_game, player_view, state_hash
 from storyproof.expressions.conditions import Comparison
 from storyproof.kinds.world.checks.attainable import Attainable
 from storyproof.kinds.world.ground import Ground
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.snapshots import load_state, save_state
-from storyproof.kinds.world.kernel.tick import Now, next_tick
+from storyproof.kinds.world.kernel.tick import next_tick
 from storyproof.kinds.world.playtest.run import WorldRun
 from storyproof.kinds.world.vocabulary import Vocabulary
 from storyproof.play.suite import recorded

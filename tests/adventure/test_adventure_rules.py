@@ -2,8 +2,9 @@ import pytest
 
 from storyproof import ContentError, advance
 from storyproof.base.rng import Dice
-from storyproof.kinds.world.kernel.module import act
-from storyproof.kinds.world.kernel.tick import Draft, next_tick
+from storyproof.kinds.world.kernel.access import Draft
+from storyproof.kinds.world.kernel.acts import act
+from storyproof.kinds.world.kernel.tick import next_tick
 from storyproof.kinds.world.modules.adventure.deeds import TRAVEL, Deed, one
 from storyproof.runtime.game import start_with
 from tests.support.adventures import Play, adventure, cond

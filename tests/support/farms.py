@@ -6,7 +6,7 @@ from itertools import groupby
 
 from storyproof import Action
 from storyproof.kinds.world.modules import FARMING
-from storyproof.kinds.world.modules.farming.fields import STAGE, fields_of
+from storyproof.kinds.world.modules.farming.fields import STAGE, Fields
 from storyproof.play.replay import play
 from storyproof.runtime.playthrough import read_playthrough
 from storyproof.validation.catalogue import catalogue
@@ -72,7 +72,7 @@ class Farming(Play):
         return self.plan.cells.as_grid(self.now[STAGE])
 
     def plot(self, x, y):
-        return fields_of(self.plan).plot(self.now, self.plan.cells.at(x, y))
+        return Fields.of(self.plan).plot(self.now, self.plan.cells.at(x, y))
 
     def until_idle(self, most=5000):
         while self.read("working"):

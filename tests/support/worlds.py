@@ -5,8 +5,8 @@ import tomllib
 
 from storyproof import Action, advance, new_game
 from storyproof.kinds.world.edits.starter import starter_world
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.state import POINT, slot_of
-from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules import MANAGEMENT
 from storyproof.kinds.world.modules.economy import ACCOUNTS, BOOKS
 from storyproof.kinds.world.schema import TABLES

@@ -6,9 +6,9 @@ from itertools import combinations
 import pytest
 
 from storyproof import player_view
-from storyproof.kinds.world.kernel.module import act
+from storyproof.kinds.world.kernel.access import Draft
+from storyproof.kinds.world.kernel.acts import act
 from storyproof.kinds.world.kernel.state import POINT
-from storyproof.kinds.world.kernel.tick import Draft
 from storyproof.kinds.world.modules import MANAGEMENT, MODULES
 from storyproof.kinds.world.modules.economy import MOST_MONEY
 from storyproof.kinds.world.modules.utility import PHASE

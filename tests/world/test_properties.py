@@ -13,12 +13,13 @@ import numpy as np
 import pytest
 
 from storyproof import Action, ContentError, advance, state_hash
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.snapshots import load_state, save_state
 from storyproof.kinds.world.kernel.state import LOG_LENGTH, digest_of, handles, slot_of
-from storyproof.kinds.world.kernel.tick import Now, next_tick
+from storyproof.kinds.world.kernel.tick import next_tick
 from storyproof.kinds.world.modules.buildings import ROOM
 from storyproof.kinds.world.modules.economy import ACCOUNTS, BOOKS
-from storyproof.kinds.world.modules.terrain import walking
+from storyproof.kinds.world.modules.terrain import Walking
 from storyproof.kinds.world.modules.utility import INSIDE, PHASE, TARGET
 from storyproof.kinds.world.modules.zones import CLOSED, OUT_OF_HOURS, is_unwelcome
 from storyproof.kinds.world.paths import FAR, NO_WAY, THERE, Cells, spread
@@ -158,7 +159,7 @@ def test_people_keep_to_the_ground_and_guests_to_the_rules_of_zones(seed):
     zones = {number: plan.content[ZONES][key] for number, key in enumerate(plan.ids["zones"]) if number}
     for last, state in pairwise(states):
         now = Now.of(plan, state)
-        assert walking(plan).layout(now).cost[now["cell"][now.living(walks)]].all()
+        assert Walking.of(plan).layout(now).cost[now["cell"][now.living(walks)]].all()
         guests = now[PHASE].nonzero()[0]
         for number, zone in zones.items():
             inside = guests[plan.zone_at[now["cell"][guests]] == number]

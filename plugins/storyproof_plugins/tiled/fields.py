@@ -2,14 +2,12 @@
 
 import contextlib
 import copy
-import json
 import re
 from typing import Any
 
-from storyproof.base.json_text import decode_text, describe_json
-from storyproof.formats import FileError, Source, parse_json
+from storyproof.base.json_text import describe_json
+from storyproof.formats import FileError
 
-MOST_BYTES = 64_000_000
 _LARGEST = 2**32
 _NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -94,21 +92,3 @@ def plain(text: str) -> str:
 
 def is_true(value: Any) -> bool:
     return str(value).strip().lower() in ("true", "1", "yes")
-
-
-def parse(source: Source) -> Node:
-    """A map, a tileset or a template, in XML or JSON whatever its name says."""
-    from storyproof_plugins.tiled.tmx import read_xml
-
-    if len(source.data) > MOST_BYTES:
-        raise FileError(f"{source.name} is past the limit of {MOST_BYTES // 10**6} MB for a Tiled file.")
-    if source.data[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
-        return Node(read_xml(source), source.name)
-    try:
-        # Several times as fast on a layer's numbers. The other parser explains what is wrong.
-        raw = json.loads(decode_text(source.data, source.name))
-    except (ValueError, RecursionError):
-        raw = parse_json(source.data, source.name)
-    if not isinstance(raw, dict):
-        raise FileError(f"{source.name}: this is not a Tiled file; it holds {describe_json(raw)}.")
-    return Node(raw, source.name)

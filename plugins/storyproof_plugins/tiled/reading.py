@@ -15,10 +15,11 @@ from storyproof.validation.campaign_json import read_campaign, write_campaign
 from storyproof.validation.validator import check_content, errors_in
 from storyproof_plugins.tiled.art import Collector
 from storyproof_plugins.tiled.draft import Draft
-from storyproof_plugins.tiled.fields import parse, plain
+from storyproof_plugins.tiled.fields import plain
 from storyproof_plugins.tiled.guessing import Terrains, is_understood
 from storyproof_plugins.tiled.loading import load
 from storyproof_plugins.tiled.model import Map
+from storyproof_plugins.tiled.parsing import parse
 from storyproof_plugins.tiled.pictures import Pictures
 from storyproof_plugins.tiled.placing import place_items
 from storyproof_plugins.tiled.report import ImportReport

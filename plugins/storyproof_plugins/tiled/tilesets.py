@@ -10,7 +10,8 @@ from storyproof.base.identifiers import unique
 from storyproof.base.wording import quoted
 from storyproof.formats import FileError, Source
 from storyproof.model.art import LARGEST_PICTURE, TILE_BITS
-from storyproof_plugins.tiled.fields import Node, parse
+from storyproof_plugins.tiled.fields import Node
+from storyproof_plugins.tiled.parsing import parse
 from storyproof_plugins.tiled.report import ImportReport
 
 # The property that marks what Storyproof wrote, and its values on tilesets and layers.

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import WorldState, handles
-from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.modules.routes import DIRECTIONS
 from storyproof.kinds.world.places import name_of

@@ -8,12 +8,12 @@ from typing import Any
 from storyproof.base.errors import ContentError
 from storyproof.base.rng import Dice
 from storyproof.kinds.world import offers
-from storyproof.kinds.world.kernel.module import Module
+from storyproof.kinds.world.kernel.access import Now
+from storyproof.kinds.world.kernel.module import Module, make_plan
 from storyproof.kinds.world.kernel.params import Params, Refused
-from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.snapshots import load_state, save_state
 from storyproof.kinds.world.kernel.state import WorldState
-from storyproof.kinds.world.kernel.tick import Now, begin, next_tick
+from storyproof.kinds.world.kernel.tick import begin, next_tick
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.modules import modules_named
 from storyproof.kinds.world.modules.goals import UNLOCKED
@@ -42,7 +42,7 @@ class WorldRules:
     counts_actions = False
 
     def __init__(self, content: Content, *more: type[Module]) -> None:
-        self.plan = Plan(content, [*modules_named(content.one(WORLD).modules), *more])
+        self.plan = make_plan(content, [*modules_named(content.one(WORLD).modules), *more])
 
     def start(self, dice: Dice, at: str | None = None) -> WorldState:
         if at is not None and "start_at" not in self.plan.verbs:
@@ -83,11 +83,9 @@ class WorldRules:
 
     def figures(self, state: WorldState) -> dict[str, int]:
         """Every reading that needs no id."""
-        now, readers = Now.of(self.plan, state), self.plan.readers
+        now = Now.of(self.plan, state)
         return {
-            field: int(now.read(field))
-            for field, module in readers.items()
-            if not module.readings[field].table
+            field: int(now.read(field)) for field, reading in self.plan.readings.items() if not reading.table
         }
 
     def view(self, state: WorldState) -> View:

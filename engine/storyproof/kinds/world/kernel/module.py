@@ -1,71 +1,29 @@
 """What a module is: engine code that adds verbs and systems to the kernel. A campaign lists those it uses."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import EVERY, Act, Refusal
+from storyproof.kinds.world.kernel.params import Params
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event
 from storyproof.kinds.world.paths import Ints
+from storyproof.model.content import Content
 
-if TYPE_CHECKING:
-    from storyproof.kinds.world.kernel.params import Params
-    from storyproof.kinds.world.kernel.plan import Plan
-    from storyproof.kinds.world.kernel.tick import Draft, Now
-
-NOBODY: Ints = np.zeros(0, np.intp)
-# Stands for every verb or every event.
-EVERY = "*"
-
-
-class Act(NamedTuple):
-    """One action for each entity in `who`, or one of the world's if that is `NOBODY`.
-
-    An argument that is an array has an item for each of them.
-    """
-
-    verb: str
-    who: Ints
-    args: Mapping[str, Any]
-
-    def only(self, kept: Ints) -> "Act":
-        args = {
-            name: each[kept] if isinstance(each, np.ndarray) else each for name, each in self.args.items()
-        }
-        return Act(self.verb, self.who[kept], args)
-
-    def happened(self, kind: str) -> Event:
-        return Event(kind, self.who, self.args)
-
-
-def act(verb: str, who: Ints = NOBODY, **args: Any) -> Act:
-    return Act(verb, who, args)
-
-
-class Refusal(NamedTuple):
-    code: str
-    # Which of the act's entities. None for the whole act.
-    which: Ints | None = None
-
-
-class Reading(NamedTuple):
-    """A field that conditions may ask about. With a table it is written FIELD.ID."""
-
-    meaning: str
-    table: str = ""
-    is_flag: bool = False
-    # The record that it names must have this field set.
-    having: str = ""
-
-
-Verb = Callable[["Draft", Act], Iterable[Event]]
-Validator = Callable[["Now", Act], Refusal | None]
-Listener = Callable[["Now", Event], Iterable[Act]]
-System = Callable[["Now"], Iterable[Act]]
-# Given the value so far, and whatever the formula is asked about.
+# A verb carries out an act. It is the only kind of function that may write to the state.
+Verb = Callable[[Draft, Act], Iterable[Event]]
+Validator = Callable[[Now, Act], Refusal | None]
+Listener = Callable[[Now, Event], Iterable[Act]]
+# A system runs once a tick, and reads the state as it was before any system ran.
+System = Callable[[Now], Iterable[Act]]
+# A formula takes the state, the value so far and any arguments of its own, and returns the next value.
 Formula = Callable[..., Any]
-# A player's action as an act. None leaves it to another module's command of the same name.
-Command = Callable[["Now", "Params"], Act | None]
+# A command turns a player's action into an act. It returns None to defer to another module's command.
+Command = Callable[[Now, Params], Act | None]
 
 
 class Module:
@@ -85,7 +43,7 @@ class Module:
     # The modules that come with it, and that no campaign lists.
     helpers: ClassVar[tuple[type["Module"], ...]] = ()
 
-    def __init__(self, plan: "Plan") -> None:
+    def __init__(self, plan: Plan) -> None:
         self.plan = plan
         # Its columns of the entities with their types, and the rest of its state as it starts.
         self.columns: Mapping[str, type[np.integer[Any]]] = {}
@@ -99,8 +57,46 @@ class Module:
         self.reviews: tuple[Callable[[Draft], Iterable[Act]], ...] = ()
         self.commands: Mapping[str, Command] = {}
 
-    def read(self, now: "Now", field: str, key: str) -> int | bool:
+    @classmethod
+    def of(cls, plan: Plan) -> Self:
+        """The plan's instance of this module, which the campaign must use."""
+        module = plan.modules[cls.name]
+        assert isinstance(module, cls)
+        return module
+
+    def read(self, now: Now, field: str, key: str) -> int | bool:
         raise NotImplementedError
+
+
+def make_plan(content: Content, module_types: Iterable[type[Module]]) -> Plan:
+    """Prepares a campaign to run with these modules, in this order. The content must pass Tier 1."""
+    plan = Plan(content)
+    modules = [module_type(plan) for module_type in module_types]
+    for module in modules:
+        plan.modules[module.name] = module
+        plan.columns.update(module.columns)
+        plan.state.update(module.state)
+        plan.verbs.update(module.verbs)
+        plan.systems.extend(module.systems)
+        plan.reviews.extend(module.reviews)
+        plan.shorthands.update(module.shorthands)
+        plan.readings.update(module.readings)
+        plan.readers.update(dict.fromkeys(module.readings, module.read))
+    plan.validators = _by_name(module.validators for module in modules)
+    plan.listeners = _by_name(module.listeners for module in modules)
+    plan.formulas = _by_name(module.formulas for module in modules)
+    plan.commands = _by_name(module.commands for module in modules)
+    return plan
+
+
+def _by_name(tables: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    """Lists each name's functions in module order, followed by the functions registered for `EVERY`."""
+    gathered = defaultdict(list)
+    for table in tables:
+        for name, function in table.items():
+            gathered[name].append(function)
+    every = gathered.pop(EVERY, [])
+    return {name: [*functions, *every] for name, functions in gathered.items()} | {EVERY: every}
 
 
 def zeros(count: int = 1) -> Ints:

@@ -1,15 +1,13 @@
 """What a player gives with an action, read with care."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.state import slot_of
 from storyproof.kinds.world.paths import Ints
-
-if TYPE_CHECKING:
-    from storyproof.kinds.world.kernel.tick import Now
 
 
 class Refused(Exception):
@@ -17,7 +15,7 @@ class Refused(Exception):
 
 
 class Params:
-    def __init__(self, now: "Now", given: Mapping[str, Any]) -> None:
+    def __init__(self, now: Now, given: Mapping[str, Any]) -> None:
         self._now, self._given = now, given
 
     def has(self, name: str) -> bool:

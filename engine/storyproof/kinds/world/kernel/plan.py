@@ -1,14 +1,13 @@
 """A campaign made ready to run: its records as arrays, and what its modules have registered."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from storyproof.kinds.world.ground import Ground
-from storyproof.kinds.world.kernel.module import EVERY, Command, Formula, Listener, Module, Validator
-from storyproof.kinds.world.kernel.state import POINT
+from storyproof.kinds.world.kernel.acts import Act, Refusal
+from storyproof.kinds.world.kernel.state import POINT, Event
 from storyproof.kinds.world.paths import Cells, Ints
 from storyproof.kinds.world.schema import (
     BLUEPRINTS,
@@ -26,9 +25,18 @@ from storyproof.model.content import Content
 BEAT_MINUTES = 5
 
 
+class Reading(NamedTuple):
+    """A field that conditions can test. A reading with a table is written FIELD.ID."""
+
+    meaning: str
+    table: str = ""
+    is_flag: bool = False
+    # The record that the ID names must have this field set.
+    having: str = ""
+
+
 class Plan:
-    def __init__(self, content: Content, modules: Iterable[type[Module]]) -> None:
-        """The content must pass Tier 1."""
+    def __init__(self, content: Content) -> None:
         self.content, self.world, self.ground = content, content.one(WORLD), Ground(content)
         self.cells = Cells(self.ground.width, self.ground.height)
         self.zone_at = self.cells.of_grid(self.ground.zone)
@@ -45,8 +53,27 @@ class Plan:
         self.stat_ranges = {key: (each.min * POINT, each.max * POINT) for key, each in content[STATS].items()}
         self.stat_ranges |= dict.fromkeys(content[NEEDS], (0, 100 * POINT))
         self.initial = self._initial_columns()
-        self.modules = {each.name: each(self) for each in modules}
-        self._register()
+        self.columns: dict[str, Any] = {
+            **dict.fromkeys(("life", "turns"), np.int8),
+            **dict.fromkeys(("blueprint", "cooldown"), np.int16),
+            **dict.fromkeys(("generation", "cell"), np.int32),
+            # A status column holds the tick at which the status ends, or 0.
+            **{f"status.{name}": np.int64 for name in content[STATUSES]},
+            **{name: values.dtype for name, values in self.initial.items()},
+        }
+        # `make_plan` fills in the rest from the modules. module.py gives each function's full signature.
+        self.modules: dict[str, object] = {}
+        self.state: dict[str, Ints] = {}
+        self.shorthands: dict[str, tuple[str, ...]] = {}
+        self.readings: dict[str, Reading] = {}
+        self.readers: dict[str, Callable[..., int | bool]] = {}
+        self.verbs: dict[str, Callable[..., Iterable[Event]]] = {}
+        self.validators: dict[str, list[Callable[..., Refusal | None]]] = {}
+        self.listeners: dict[str, list[Callable[..., Iterable[Act]]]] = {}
+        self.formulas: dict[str, list[Callable[..., Any]]] = {}
+        self.commands: dict[str, list[Callable[..., Act | None]]] = {}
+        self.systems: list[Callable[..., Iterable[Act]]] = []
+        self.reviews: list[Callable[..., Iterable[Act]]] = []
 
     def per_blueprint(self, value: Callable[[Blueprint], Any], dtype: Any = np.int64) -> Ints:
         """With one more at the end, so that it is never empty."""
@@ -69,34 +96,3 @@ class Plan:
             **{f"stat.{name}": stat(name) for name in self.stat_ranges},
             **{f"resource.{name}": resource(name) for name in self.content[RESOURCES]},
         }
-
-    def _register(self) -> None:
-        modules = self.modules.values()
-        self.columns: dict[str, Any] = {
-            **dict.fromkeys(("life", "turns"), np.int8),
-            **dict.fromkeys(("blueprint", "cooldown"), np.int16),
-            **dict.fromkeys(("generation", "cell"), np.int32),
-            # The tick at which it ends, or 0.
-            **{f"status.{name}": np.int64 for name in self.content[STATUSES]},
-            **{name: values.dtype for name, values in self.initial.items()},
-            **{name: dtype for each in modules for name, dtype in each.columns.items()},
-        }
-        self.verbs = {name: verb for each in modules for name, verb in each.verbs.items()}
-        self.systems = [system for each in modules for system in each.systems]
-        self.reviews = [review for each in modules for review in each.reviews]
-        self.shorthands = {name: params for each in modules for name, params in each.shorthands.items()}
-        self.readers = {field: each for each in modules for field in each.readings}
-        self.validators: Mapping[str, list[Validator]] = _gathered(each.validators for each in modules)
-        self.listeners: Mapping[str, list[Listener]] = _gathered(each.listeners for each in modules)
-        self.formulas: Mapping[str, list[Formula]] = _gathered(each.formulas for each in modules)
-        self.commands: Mapping[str, list[Command]] = _gathered(each.commands for each in modules)
-
-
-def _gathered(registered: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
-    """Those for one name, in the order of the modules, and then those for every name."""
-    gathered = defaultdict(list)
-    for each in registered:
-        for name, function in each.items():
-            gathered[name].append(function)
-    every = gathered.pop(EVERY, [])
-    return {name: [*functions, *every] for name, functions in gathered.items()} | {EVERY: every}

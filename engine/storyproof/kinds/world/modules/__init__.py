@@ -14,7 +14,7 @@ from storyproof.kinds.world.modules.day import DayCycle
 from storyproof.kinds.world.modules.economy import Money
 from storyproof.kinds.world.modules.farming.fields import Fields
 from storyproof.kinds.world.modules.farming.orders import Orders
-from storyproof.kinds.world.modules.farming.weather import Sky
+from storyproof.kinds.world.modules.farming.weather import WeatherCycle
 from storyproof.kinds.world.modules.goals import Achievements, Objectives
 from storyproof.kinds.world.modules.guests import Guests
 from storyproof.kinds.world.modules.incidents import Incidents
@@ -38,7 +38,7 @@ MODULES: dict[str, type[Module]] = {
         Factions,
         Minds,
         Quests,
-        Sky,
+        WeatherCycle,
         Fields,
         Orders,
         Incidents,
@@ -47,7 +47,7 @@ MODULES: dict[str, type[Module]] = {
     )
 }
 ADVENTURE = tuple(name for name, each in MODULES.items() if Adventure.name in (name, *each.needs))
-FARMING = (Sky.name, Fields.name, Orders.name)
+FARMING = (WeatherCycle.name, Fields.name, Orders.name)
 MANAGEMENT = tuple(name for name in MODULES if name not in (*ADVENTURE, *FARMING))
 
 

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from storyproof.kinds.world.kernel.module import Act, act
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import POINT
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.economy import purse_of
-from storyproof.kinds.world.modules.terrain import walking
+from storyproof.kinds.world.modules.terrain import Walking
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import MOST_ENTITIES
 
 # One guest, in percent of one an hour for a minute.
-_WHOLE = 100 * 60
+_ONE_GUEST = 100 * 60
 
 
 class Arrivals:
@@ -37,14 +37,16 @@ class Arrivals:
 
     def due(self, now: Now, appeal: int, room: int) -> Iterator[Act]:
         """`appeal` is in percent of the usual, and there is `room` for so many."""
-        layout, gates, kinds = walking(self._plan).layout(now), [], []
-        spawns = layout.those(self._is_spawn).tolist() if room > 0 else []
+        layout, gates, kinds = Walking.of(self._plan).layout(now), [], []
+        spawns = layout.sites_of(self._is_spawn).tolist() if room > 0 else []
         # Any may be first, or the last would get nobody while the world is nearly full.
         first = now.draw("first spawn", 0, len(spawns))
         for slot in spawns[first:] + spawns[:first]:
             spawn, numbers, bounds = self._spawns[now["blueprint"][slot]]
             # The fraction of a guest that a minute is due comes by chance.
-            count = min((spawn.per_hour * appeal + now.draw("arrivals", slot, _WHOLE)) // _WHOLE, room)
+            count = min(
+                (spawn.per_hour * appeal + now.draw("arrivals", slot, _ONE_GUEST)) // _ONE_GUEST, room
+            )
             if count > 0 and now.holds(spawn.when):
                 room -= count
                 drawn = now.draws("who comes", np.arange(count) * MOST_ENTITIES + slot, bounds[-1])
@@ -54,18 +56,18 @@ class Arrivals:
             cells = layout.door[layout.index[gates]]
             yield act("arrive", np.array(gates), blueprint=np.concatenate(kinds), cell=cells)
 
-    def _swing(self, now: Now, purpose: str, who: Ints) -> Ints:
+    def _variation(self, now: Now, purpose: str, who: Ints) -> Ints:
         """In percent."""
         variety = self._variety[now["blueprint"][who]]
         swing: Ints = 100 - variety + now.draws(purpose, who, 2 * variety + 1)
         return swing
 
     def stay(self, now: Now, who: Ints) -> Ints:
-        ticks: Ints = self._stay[now["blueprint"][who]] * self._swing(now, "stay", who) // 100
+        ticks: Ints = self._stay[now["blueprint"][who]] * self._variation(now, "stay", who) // 100
         return ticks
 
     def vary(self, draft: Draft, who: Ints) -> None:
-        draft.write(self._purse)[who] = draft[self._purse][who] * self._swing(draft, "purse", who) // 100
+        draft.write(self._purse)[who] = draft[self._purse][who] * self._variation(draft, "purse", who) // 100
         variety = self._variety[draft["blueprint"][who]] * POINT + 1
         needs = self._plan.ids["needs"]
         drawn = draft.draws("first needs", np.arange(len(needs))[:, None] * MOST_ENTITIES + who, variety)

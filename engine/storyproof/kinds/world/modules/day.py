@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from storyproof.kinds.world.kernel.module import Act, Module, Reading, act
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.module import Module
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.schema import (
     Day,
 )
@@ -37,6 +38,6 @@ class DayCycle(Module):
         if now.is_on_the_hour and now.read("hour") == 0:
             yield act("turn_day")
 
-    def _turn_day(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.tell("new_day", number=draft.read("day"))
-        yield asked.happened("new_day")
+    def _turn_day(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.notify("new_day", number=draft.read("day"))
+        yield request.event("new_day")

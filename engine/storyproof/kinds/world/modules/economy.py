@@ -7,10 +7,11 @@ with either, or with `earns`, is booked under its argument `account`.
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
-from storyproof.kinds.world.kernel.module import EVERY, Act, Module, Reading, Refusal, act, zeros
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import EVERY, Act, Refusal, act
+from storyproof.kinds.world.kernel.module import Module, zeros
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.paths import Ints
 
 FUNDS, BOOKS = "economy:funds", "economy:books"
@@ -31,22 +32,25 @@ class Money(Module):
         self.purse = purse_of(plan)
         self.state = {FUNDS: zeros() + plan.world.economy.funds, BOOKS: zeros(len(ACCOUNTS))}
         self.verbs = {"book": self._book, "pay": self._pay, "carry": self._carry}
-        self.validators = {EVERY: self._check_means}
-        self.listeners = {EVERY: self._hear}
+        self.validators = {EVERY: self._check_funds}
+        self.listeners = {EVERY: self._on_event}
 
     def read(self, now: Now, field: str, key: str) -> int:
         return int(now[FUNDS][0] if field == "money" else now[BOOKS][0])
 
-    def _check_means(self, now: Now, asked: Act) -> Refusal | None:
-        if "price" in asked.args and (is_short := now[self.purse][asked.who] < asked.args["price"]).any():
+    def _check_funds(self, now: Now, request: Act) -> Refusal | None:
+        if (
+            "price" in request.args
+            and (is_short := now[self.purse][request.who] < request.args["price"]).any()
+        ):
             return Refusal("cannot_afford", is_short)
         return (
             Refusal("cannot_afford")
-            if asked.args.get("cost") and asked.args["cost"] > now[FUNDS][0]
+            if request.args.get("cost") and request.args["cost"] > now[FUNDS][0]
             else None
         )
 
-    def _hear(self, now: Now, event: Event) -> Iterable[Act]:
+    def _on_event(self, now: Now, event: Event) -> Iterable[Act]:
         args, acts = event.args, []
         if "price" in args:
             acts.append(act("pay", event.who, amount=args["price"]))
@@ -64,18 +68,18 @@ class Money(Module):
             )
         return acts
 
-    def _book(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        _add(draft.write(FUNDS), 0, asked.args["amount"])
-        return self._carry(draft, asked)
+    def _book(self, draft: Draft, request: Act) -> Iterator[Event]:
+        _add(draft.write(FUNDS), 0, request.args["amount"])
+        return self._carry(draft, request)
 
-    def _carry(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        _add(draft.write(BOOKS), ACCOUNTS.index(asked.args["entry"]), asked.args["amount"])
-        yield asked.happened("booked")
+    def _carry(self, draft: Draft, request: Act) -> Iterator[Event]:
+        _add(draft.write(BOOKS), ACCOUNTS.index(request.args["entry"]), request.args["amount"])
+        yield request.event("booked")
 
-    def _pay(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(self.purse)[asked.who] -= asked.args["amount"]
-        yield from self._book(draft, act("book", entry="sales", amount=int(asked.args["amount"].sum())))
-        yield asked.happened("paid")
+    def _pay(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(self.purse)[request.who] -= request.args["amount"]
+        yield from self._book(draft, act("book", entry="sales", amount=int(request.args["amount"].sum())))
+        yield request.event("paid")
 
 
 def purse_of(plan: Plan) -> str:

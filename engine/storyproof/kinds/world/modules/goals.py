@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar
 
-from storyproof.kinds.world.kernel.module import Act, Module, Reading, act, zeros
-from storyproof.kinds.world.kernel.plan import BEAT_MINUTES, Plan
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.module import Module, zeros
+from storyproof.kinds.world.kernel.plan import BEAT_MINUTES, Plan, Reading
 from storyproof.kinds.world.kernel.state import Event, Outcome, WorldState
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.schema import (
@@ -70,27 +71,27 @@ class Objectives(Module):
             elif beats != before:
                 yield act("hold", subject=number, beats=beats)
 
-    def _hold(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(_HELD)[asked.args["subject"]] = asked.args["beats"]
-        yield asked.happened("held")
+    def _hold(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(_HELD)[request.args["subject"]] = request.args["beats"]
+        yield request.event("held")
 
-    def _meet(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _meet(self, draft: Draft, request: Act) -> Iterator[Event]:
         done = draft.write(_DONE)
-        done[asked.args["subject"]] = 1
-        draft.tell("objective_met", "objectives", asked.args["subject"])
+        done[request.args["subject"]] = 1
+        draft.notify("objective_met", "objectives", request.args["subject"])
         needed = [is_done for is_done, each in zip(done, self._objectives, strict=True) if not each.optional]
         if needed and all(needed) and not draft.outcome:
             draft.outcome = Outcome("win", "won")
-            draft.tell("won")
-        yield asked.happened("objective_met")
+            draft.notify("won")
+        yield request.event("objective_met")
 
-    def _fail(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _fail(self, draft: Draft, request: Act) -> Iterator[Event]:
         """A win in the same beat comes first, and stands."""
         if not draft.outcome:
-            number = asked.args["subject"] - len(self._objectives)
+            number = request.args["subject"] - len(self._objectives)
             draft.outcome = Outcome("loss", self.plan.ids["failures"][number])
-            draft.tell("lost", "failures", number)
-            yield asked.happened("failed")
+            draft.notify("lost", "failures", number)
+            yield request.event("failed")
 
 
 class Achievements(Module):
@@ -116,7 +117,7 @@ class Achievements(Module):
             if not now[UNLOCKED][number] and now.holds(condition):
                 yield act("unlock", subject=number)
 
-    def _unlock(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(UNLOCKED)[asked.args["subject"]] = draft.tick
-        draft.tell("unlocked", "achievements", asked.args["subject"])
-        yield asked.happened("unlocked")
+    def _unlock(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(UNLOCKED)[request.args["subject"]] = draft.tick
+        draft.notify("unlocked", "achievements", request.args["subject"])
+        yield request.event("unlocked")

@@ -5,15 +5,16 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from storyproof.kinds.world.kernel.basics import A_BEAT
-from storyproof.kinds.world.kernel.module import Act, Module, Reading, act, ranks, zeros
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.basics import PER_BEAT
+from storyproof.kinds.world.kernel.module import Module, ranks, zeros
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import POINT, Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.arrivals import Arrivals
 from storyproof.kinds.world.modules.buildings import DIRT, FILTHY, PRICE, ROOM
 from storyproof.kinds.world.modules.economy import purse_of
-from storyproof.kinds.world.modules.terrain import GOAL, walking
+from storyproof.kinds.world.modules.terrain import GOAL, Walking
 from storyproof.kinds.world.modules.utility import (
     IDLE,
     INSIDE,
@@ -34,11 +35,11 @@ _TOTALS = "guests:totals"
 _ARRIVED, _GAVE_UP, _REPUTATION = range(3)
 _DESPERATE = 90 * POINT
 _THINKING_MINUTES = 10
-_GRUMBLE = 5 * POINT
+_GIVE_UP_PENALTY = 5 * POINT
 # A visit adds this share of the need that it meets to the mood.
-_JOY = 5
+_NEED_PER_MOOD = 5
 # The reputation follows about so many of the last to leave.
-_MEMORY = 30
+_REPUTATION_WINDOW = 30
 
 
 class Guests(Module):
@@ -90,14 +91,14 @@ class Guests(Module):
             "depart": self._depart,
         }
         self.listeners = {
-            "spawned": self._hear_spawned,
-            "reached": self._hear_reached,
-            "lost_way": self._hear_lost,
-            "removed": self._hear_removed,
-            "resting": self._hear_resting,
-            "set_out": self._hear_set_out,
-            "visit_ended": self._hear_visit_ended,
-            "gave_up": self._hear_gave_up,
+            "spawned": self._on_spawned,
+            "reached": self._on_reached,
+            "lost_way": self._on_lost,
+            "removed": self._on_removed,
+            "resting": self._on_resting,
+            "set_out": self._on_set_out,
+            "visit_ended": self._on_visit_ended,
+            "gave_up": self._on_gave_up,
             "departed": lambda _, event: [act("remove", event.who)],
         }
         self.systems = (self._each_minute,)
@@ -120,24 +121,28 @@ class Guests(Module):
 
     def _each_minute(self, now: Now) -> Iterator[Act]:
         """Only walking is finer than a minute."""
-        for system in (self._come, self._feel, self._admit, self._act_when_due) if now.is_new_minute else ():
+        for system in (
+            (self._admit_arrivals, self._raise_needs, self._admit_queues, self._act_when_due)
+            if now.is_new_minute
+            else ()
+        ):
             yield from system(now)
 
-    def _come(self, now: Now) -> Iterator[Act]:
+    def _admit_arrivals(self, now: Now) -> Iterator[Act]:
         low, high = self.plan.stat_ranges[self._rules.mood]
         liking = 200 * (int(now[_TOTALS][_REPUTATION]) - low) // max(high - low, 1) - 100
         appeal = now.formula("arrivals", 100 + liking * self._rules.word_of_mouth // 100)
         return self._arrivals.due(now, appeal, self._rules.most - int(np.count_nonzero(now[PHASE])))
 
-    def _feel(self, now: Now) -> Iterator[Act]:
+    def _raise_needs(self, now: Now) -> Iterator[Act]:
         if now.is_beat and len(guests := now[PHASE].nonzero()[0]):
             kinds, misery = now["blueprint"][guests], zeros(len(guests))
             for name, need in self.utility.needs:
                 yield act("adjust", guests, stat=name, by=self._rises[name][kinds])
                 misery += (now[f"stat.{name}"][guests] >= _DESPERATE) * need.misery
-            yield act("adjust", guests, stat=self._rules.mood, by=-misery * A_BEAT)
+            yield act("adjust", guests, stat=self._rules.mood, by=-misery * PER_BEAT)
 
-    def _admit(self, now: Now) -> Iterator[Act]:
+    def _admit_queues(self, now: Now) -> Iterator[Act]:
         if len(queue := ((now[PHASE] == QUEUEING) & (now[DUE] > now.tick)).nonzero()[0]):
             # One whom a new price has left short holds nobody up.
             queue = queue[now[self._purse][queue] >= now[PRICE][now[TARGET][queue]]]
@@ -172,99 +177,101 @@ class Guests(Module):
             yield self._way_out(now, leaving)
 
     def _way_out(self, now: Now, who: Ints) -> Act:
-        exits = walking(self.plan).layout(now).those(self._is_exit)
+        exits = Walking.of(self.plan).layout(now).sites_of(self._is_exit)
         if not len(exits):
             return act("set_out", who, phase=LEAVING, target=np.full(len(who), -1), ticks=zeros(len(who)))
-        ticks = walking(self.plan).distances(now, who, exits, even_if_barred=True)
+        ticks = Walking.of(self.plan).distances(now, who, exits, even_if_barred=True)
         nearest = ticks.min(axis=1)
         targets = np.where(nearest < FAR, exits[ticks.argmin(axis=1)], -1)
         return act("set_out", who, phase=LEAVING, target=targets, ticks=nearest * (nearest < FAR))
 
     # Verbs
 
-    def _arrive(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        slots = draft.spawn(asked.args["blueprint"], asked.args["cell"])
+    def _arrive(self, draft: Draft, request: Act) -> Iterator[Event]:
+        slots = draft.spawn(request.args["blueprint"], request.args["cell"])
         self._arrivals.vary(draft, slots)
         yield Event("spawned", slots, {})
 
-    def _settle_in(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(LEAVES)[asked.who] = draft.tick + self._arrivals.stay(draft, asked.who)
-        draft.write(_TOTALS)[_ARRIVED] += len(asked.who)
-        yield from self._rest(draft, act("rest", asked.who, ticks=1))
+    def _settle_in(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(LEAVES)[request.who] = draft.tick + self._arrivals.stay(draft, request.who)
+        draft.write(_TOTALS)[_ARRIVED] += len(request.who)
+        yield from self._rest(draft, act("rest", request.who, ticks=1))
 
     def _begin(self, draft: Draft, who: Ints, phase: int, ticks: Any) -> None:
         draft.write(PHASE)[who] = phase
         draft.write(DUE)[who] = draft.tick + ticks
 
-    def _rest(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        self._begin(draft, asked.who, IDLE, asked.args["ticks"])
-        if asked.args.get("forgives"):
-            draft.write(SHUNNED)[asked.who] = 0
-        yield asked.happened("resting")
+    def _rest(self, draft: Draft, request: Act) -> Iterator[Event]:
+        self._begin(draft, request.who, IDLE, request.args["ticks"])
+        if request.args.get("forgives"):
+            draft.write(SHUNNED)[request.who] = 0
+        yield request.event("resting")
 
-    def _set_out(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        who, phase, ticks = asked.who, asked.args["phase"], asked.args["ticks"]
+    def _set_out(self, draft: Draft, request: Act) -> Iterator[Event]:
+        who, phase, ticks = request.who, request.args["phase"], request.args["ticks"]
         if phase == LEAVING:
             first = draft[PHASE][who] != LEAVING
             draft.write(SINCE)[who[first]] = draft.tick + 2 * ticks[first]
         self._begin(draft, who, phase, 2 * ticks + self._patience[draft["blueprint"][who]])
-        draft.write(TARGET)[who] = np.maximum(asked.args["target"], 0)
-        yield asked.happened("set_out")
+        draft.write(TARGET)[who] = np.maximum(request.args["target"], 0)
+        yield request.event("set_out")
 
-    def _queue(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        self._begin(draft, asked.who, QUEUEING, self._patience[draft["blueprint"][asked.who]])
-        draft.write(SINCE)[asked.who] = draft.tick
-        yield asked.happened("queued")
+    def _queue(self, draft: Draft, request: Act) -> Iterator[Event]:
+        self._begin(draft, request.who, QUEUEING, self._patience[draft["blueprint"][request.who]])
+        draft.write(SINCE)[request.who] = draft.tick
+        yield request.event("queued")
 
-    def _enter(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        kinds = draft["blueprint"][draft[TARGET][asked.who]]
-        self._begin(draft, asked.who, INSIDE, self.utility.minutes[kinds] * self.plan.minute)
-        yield asked.happened("entered")
+    def _enter(self, draft: Draft, request: Act) -> Iterator[Event]:
+        kinds = draft["blueprint"][draft[TARGET][request.who]]
+        self._begin(draft, request.who, INSIDE, self.utility.minutes[kinds] * self.plan.minute)
+        yield request.event("entered")
 
-    def _end_visit(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        yield asked.happened("visit_ended")
-        yield from self._rest(draft, act("rest", asked.who, ticks=1))
+    def _end_visit(self, draft: Draft, request: Act) -> Iterator[Event]:
+        yield request.event("visit_ended")
+        yield from self._rest(draft, act("rest", request.who, ticks=1))
 
-    def _give_up(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(SHUNNED)[asked.who] = draft[TARGET][asked.who] + 1
-        draft.write(_TOTALS)[_GAVE_UP] += len(asked.who)
-        yield asked.happened("gave_up")
-        yield from self._rest(draft, act("rest", asked.who, ticks=1))
+    def _give_up(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(SHUNNED)[request.who] = draft[TARGET][request.who] + 1
+        draft.write(_TOTALS)[_GAVE_UP] += len(request.who)
+        yield request.event("gave_up")
+        yield from self._rest(draft, act("rest", request.who, ticks=1))
 
-    def _depart(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        totals, count = draft.write(_TOTALS), len(asked.who)
-        moods = int(draft[self._mood][asked.who].sum(dtype=np.int64))
-        totals[_REPUTATION] = (int(totals[_REPUTATION]) * _MEMORY + moods) // (_MEMORY + count)
-        draft.write(PHASE)[asked.who] = 0
-        yield asked.happened("departed")
+    def _depart(self, draft: Draft, request: Act) -> Iterator[Event]:
+        totals, count = draft.write(_TOTALS), len(request.who)
+        moods = int(draft[self._mood][request.who].sum(dtype=np.int64))
+        totals[_REPUTATION] = (int(totals[_REPUTATION]) * _REPUTATION_WINDOW + moods) // (
+            _REPUTATION_WINDOW + count
+        )
+        draft.write(PHASE)[request.who] = 0
+        yield request.event("departed")
 
     # Listeners
 
-    def _hear_spawned(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_spawned(self, now: Now, event: Event) -> Iterator[Act]:
         yield act("settle_in", event.who[self.is_guest[now["blueprint"][event.who]]])
 
-    def _hear_resting(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_resting(self, now: Now, event: Event) -> Iterator[Act]:
         yield act("head_for", event.who, goal=0, roams=1)
 
-    def _hear_set_out(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_set_out(self, now: Now, event: Event) -> Iterator[Act]:
         yield act("head_for", event.who, goal=event.args["target"] + 1)
 
-    def _hear_reached(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_reached(self, now: Now, event: Event) -> Iterator[Act]:
         phases = now[PHASE][event.who]
         yield act("queue", event.who[phases == WALKING])
         yield act("depart", event.who[phases == LEAVING])
 
-    def _hear_lost(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_lost(self, now: Now, event: Event) -> Iterator[Act]:
         yield act("give_up", event.who[now[PHASE][event.who] == WALKING])
 
-    def _hear_removed(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_removed(self, now: Now, event: Event) -> Iterator[Act]:
         if not self.is_guest[now["blueprint"][event.who]].all():
             yield act("rest", ((now[PHASE] > IDLE) & np.isin(now[TARGET], event.who)).nonzero()[0], ticks=1)
 
-    def _hear_gave_up(self, now: Now, event: Event) -> Iterator[Act]:
-        yield act("adjust", event.who, stat=self._rules.mood, by=-_GRUMBLE)
+    def _on_gave_up(self, now: Now, event: Event) -> Iterator[Act]:
+        yield act("adjust", event.who, stat=self._rules.mood, by=-_GIVE_UP_PENALTY)
 
-    def _hear_visit_ended(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_visit_ended(self, now: Now, event: Event) -> Iterator[Act]:
         who, buildings = event.who, event.args["building"]
         kinds, met = now["blueprint"][buildings], zeros(len(who))
         for name, amounts in self.utility.meets.items():
@@ -272,11 +279,14 @@ class Guests(Module):
                 met += np.minimum(now[f"stat.{name}"][who], np.maximum(taken, 0))
                 yield act("adjust", who, stat=name, by=-taken)
         yield act(
-            "adjust", who, stat=self._rules.mood, by=met * (FILTHY - now[DIRT][buildings]) // (FILTHY * _JOY)
+            "adjust",
+            who,
+            stat=self._rules.mood,
+            by=met * (FILTHY - now[DIRT][buildings]) // (FILTHY * _NEED_PER_MOOD),
         )
         for number, status in self._gifts:
             yield act("afflict", who[kinds == number], status=status)
 
 
 def _rises(plan: Plan, need: str) -> Ints:
-    return plan.per_blueprint(lambda each: each.guest and (each.guest.needs or {}).get(need)) * A_BEAT
+    return plan.per_blueprint(lambda each: each.guest and (each.guest.needs or {}).get(need)) * PER_BEAT

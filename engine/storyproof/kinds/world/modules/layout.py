@@ -3,7 +3,7 @@
 import numpy as np
 
 from storyproof.kinds.world.ground import Lots, Shape, shape_of
-from storyproof.kinds.world.kernel.tick import Now
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.paths import Fields, Ints, spread
 
 _MOST_FIELDS = 6
@@ -39,7 +39,7 @@ class Layout:
         self._fields: dict[bytes | None, Fields] = {}
         self._kinds: dict[bytes, Ints] = {}
 
-    def those(self, by_blueprint: Ints) -> Ints:
+    def sites_of(self, by_blueprint: Ints) -> Ints:
         """The slots of the sites whose blueprint is marked."""
         if (key := by_blueprint.tobytes()) not in self._kinds:
             self._kinds[key] = self.sites[by_blueprint[self.blueprints]]

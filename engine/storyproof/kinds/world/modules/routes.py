@@ -5,11 +5,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
-from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules.layout import Layout
-from storyproof.kinds.world.modules.terrain import walking
+from storyproof.kinds.world.modules.terrain import Walking
 from storyproof.kinds.world.paths import NO_WAY, Cells, Ints, spread
 
 DIRECTIONS = ("north", "east", "south", "west")
@@ -75,6 +75,6 @@ _known: WeakKeyDictionary[Layout, Routes] = WeakKeyDictionary()
 
 
 def routes_of(now: Now) -> Routes:
-    if (layout := walking(now.plan).layout(now)) not in _known:
+    if (layout := Walking.of(now.plan).layout(now)) not in _known:
         _known[layout] = Routes(now.plan.cells, layout.cost)
     return _known[layout]

@@ -5,14 +5,15 @@ from typing import ClassVar
 
 import numpy as np
 
-from storyproof.kinds.world.kernel.basics import A_BEAT
-from storyproof.kinds.world.kernel.module import Act, Module, Reading, act, zeros
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.basics import PER_BEAT
+from storyproof.kinds.world.kernel.module import Module, zeros
 from storyproof.kinds.world.kernel.params import Params, Refused
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
-from storyproof.kinds.world.modules.buildings import DIRT, building_figures, buildings_of
-from storyproof.kinds.world.modules.terrain import GOAL, walking
+from storyproof.kinds.world.modules.buildings import DIRT, Buildings, building_figures
+from storyproof.kinds.world.modules.terrain import GOAL, Walking
 from storyproof.kinds.world.paths import FAR, Ints
 
 ZONE = "staff.zone"
@@ -42,39 +43,43 @@ class Staffing(Module):
             "pay_wages": self._pay_wages,
         }
         self.listeners = {
-            "spawned": self._hear_spawned,
-            "assigned": self._hear_assigned,
-            "fired": self._hear_fired,
+            "spawned": self._on_spawned,
+            "assigned": self._on_assigned,
+            "fired": self._on_fired,
         }
         self.formulas = {"room": self._staffed_room}
         self.systems = (self._work,)
-        self.commands = {"hire": self._ask_hire, "fire": self._ask_fire, "assign": self._ask_assign}
+        self.commands = {
+            "hire": self._hire_command,
+            "fire": self._fire_command,
+            "assign": self._assign_command,
+        }
 
     def read(self, now: Now, field: str, key: str) -> int:
         return len(now.living(self.is_staff))
 
-    def _ask_hire(self, now: Now, params: Params) -> Act:
+    def _hire_command(self, now: Now, params: Params) -> Act:
         number, zone = params.record("blueprint", "blueprints"), params.record("zone", "zones")
         if (staff := self.plan.blueprints[number].staff) is None:
             raise Refused("not_allowed")
         if len(now.living(self.is_staff)) >= _MOST_STAFF:
             raise Refused("too_many")
-        layout = walking(self.plan).layout(now)
+        layout = Walking.of(self.plan).layout(now)
         inside = ((self.plan.zone_at == zone) & (layout.cost > 0)).nonzero()[0]
         if not len(inside):
             raise Refused("cannot_stand")
-        gates = layout.door[layout.index[layout.those(self._is_gate)]]
+        gates = layout.door[layout.index[layout.sites_of(self._is_gate)]]
         cell = [*gates[layout.to_zones().distance[zone - 1, gates] < FAR], inside[0]][0]
         return act("hire", blueprint=number, zone=zone, cell=int(cell), cost=staff.cost, account="hiring")
 
-    def _hire(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        slots = draft.spawn(np.array([asked.args["blueprint"]]), np.array([asked.args["cell"]]))
-        draft.write(ZONE)[slots] = asked.args["zone"]
-        draft.tell("hired", "blueprints", asked.args["blueprint"])
+    def _hire(self, draft: Draft, request: Act) -> Iterator[Event]:
+        slots = draft.spawn(np.array([request.args["blueprint"]]), np.array([request.args["cell"]]))
+        draft.write(ZONE)[slots] = request.args["zone"]
+        draft.notify("hired", "blueprints", request.args["blueprint"])
         yield Event("spawned", slots, {})
-        yield Event("hired", slots, asked.args)
+        yield Event("hired", slots, request.args)
 
-    def _hear_spawned(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_spawned(self, now: Now, event: Event) -> Iterator[Act]:
         """One who is there from the start works in the zone where they stand."""
         if len(new := event.who[self.is_staff[now["blueprint"][event.who]]]):
             yield act(
@@ -83,35 +88,35 @@ class Staffing(Module):
                 zone=np.where(now[ZONE][new], now[ZONE][new], self.plan.zone_at[now["cell"][new]]),
             )
 
-    def _ask_assign(self, now: Now, params: Params) -> Act:
+    def _assign_command(self, now: Now, params: Params) -> Act:
         return act("assign", params.entity(self.is_staff), zone=params.record("zone", "zones"))
 
-    def _assign(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(ZONE)[asked.who] = asked.args["zone"]
-        yield asked.happened("assigned")
+    def _assign(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(ZONE)[request.who] = request.args["zone"]
+        yield request.event("assigned")
 
-    def _hear_assigned(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_assigned(self, now: Now, event: Event) -> Iterator[Act]:
         yield act("head_for", event.who, goal=-now[ZONE][event.who], roams=1)
 
-    def _ask_fire(self, now: Now, params: Params) -> Act:
+    def _fire_command(self, now: Now, params: Params) -> Act:
         return act("fire", params.entity(self.is_staff))
 
-    def _fire(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.tell("fired", "blueprints", draft["blueprint"][asked.who[0]])
-        yield asked.happened("fired")
+    def _fire(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.notify("fired", "blueprints", draft["blueprint"][request.who[0]])
+        yield request.event("fired")
 
-    def _hear_fired(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_fired(self, now: Now, event: Event) -> Iterator[Act]:
         yield act("remove", event.who)
 
     def _shares(self, now: Now, strength: Ints, buildings: Ints, wanted: Ints) -> Ints:
         """What the staff at work in each zone give to its buildings, each taking what it wants in turn."""
-        staff, layout = now.living(self.is_staff), walking(self.plan).layout(now)
+        staff, layout = now.living(self.is_staff), Walking.of(self.plan).layout(now)
         at_work = staff[self.plan.zone_at[now["cell"][staff]] == now[ZONE][staff]]
         left = zeros(len(self.plan.ids["zones"]))
         np.add.at(left, now[ZONE][at_work], strength[now["blueprint"][at_work]])
         spare, given = left.tolist(), []
-        for zone, asked in zip(layout.zone[layout.index[buildings]].tolist(), wanted.tolist(), strict=True):
-            given.append(min(asked, spare[zone]))
+        for zone, amount in zip(layout.zone[layout.index[buildings]].tolist(), wanted.tolist(), strict=True):
+            given.append(min(amount, spare[zone]))
             spare[zone] -= given[-1]
         return np.array(given, np.int64)
 
@@ -122,9 +127,9 @@ class Staffing(Module):
 
     def _work(self, now: Now) -> Iterator[Act]:
         if now.is_beat:
-            buildings = buildings_of(self.plan).standing(now)
+            buildings = Buildings.of(self.plan).slots(now)
             dirtiest = buildings[(-now[DIRT][buildings]).argsort(kind="stable")]
-            by = self._shares(now, self._cleans * A_BEAT, dirtiest, now[DIRT][dirtiest])
+            by = self._shares(now, self._cleans * PER_BEAT, dirtiest, now[DIRT][dirtiest])
             yield act("scrub", dirtiest[by > 0], by=by[by > 0])
             staff = now.living(self.is_staff)
             astray = staff[
@@ -138,5 +143,5 @@ class Staffing(Module):
                 account="wages",
             )
 
-    def _pay_wages(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        yield asked.happened("wages_paid")
+    def _pay_wages(self, draft: Draft, request: Act) -> Iterator[Event]:
+        yield request.event("wages_paid")

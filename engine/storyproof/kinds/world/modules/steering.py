@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from storyproof.kinds.world.kernel.module import Act, Module, act
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.module import Module
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import Event, slot_of
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.adventure.deeds import EXPLORE, NONE, TRAVEL, Deed
 from storyproof.kinds.world.modules.buildings import PRICE, ROOM
 from storyproof.kinds.world.modules.economy import purse_of
 from storyproof.kinds.world.modules.routes import cells_named, heading
-from storyproof.kinds.world.modules.terrain import walking
+from storyproof.kinds.world.modules.terrain import Walking
 from storyproof.kinds.world.modules.utility import PHASE, WALKING
 from storyproof.kinds.world.paths import FAR, Ints
 
@@ -22,7 +23,7 @@ LONGEST_HOLD = 30_000
 _DEEDS = {"go": TRAVEL, "approach": TRAVEL, "explore": EXPLORE, "rest": "wait"} | {
     each: each for each in ("use", "take", "drop", "equip", "unequip", "look", "attack", "cast")
 }
-_AIMLESS = ("go", "explore", "rest", "look", "cast")
+_NEEDS_NO_TARGET = ("go", "explore", "rest", "look", "cast")
 
 
 class Steering(Module):
@@ -34,7 +35,7 @@ class Steering(Module):
         super().__init__(plan)
         self._walks = plan.per_blueprint(lambda each: each.walks, bool)
         self.verbs = {"pose": self._pose}
-        self.listeners = dict.fromkeys(("moved", "posed"), self._hear)
+        self.listeners = dict.fromkeys(("moved", "posed"), self._on_event)
         self.commands = {STEER: self._command}
 
     def _command(self, now: Now, params: Params) -> Act:
@@ -68,7 +69,7 @@ class Steering(Module):
             raise Refused("not_allowed")
         deed = Deed(
             verb,
-            self._target(now, params) if params.has("target") or name not in _AIMLESS else NONE,
+            self._target(now, params) if params.has("target") or name not in _NEEDS_NO_TARGET else NONE,
             params.record("ability", "abilities") if name == "cast" else NONE,
             int(cells_named(plan, params)[0]) if name == "go" and not params.has("zone") else 0,
             params.record("zone", "zones") if params.has("zone") else 0,
@@ -89,17 +90,19 @@ class Steering(Module):
             raise Refused("not_serving")
         if now[purse_of(plan)][who[0]] < now[PRICE][site]:
             raise Refused("cannot_afford")
-        if (ticks := walking(plan).distances(now, who, np.array([site]))[0])[0] >= FAR:
+        if (ticks := Walking.of(plan).distances(now, who, np.array([site]))[0])[0] >= FAR:
             raise Refused("no_path")
         return act("set_out", who, phase=WALKING, target=np.array([site]), ticks=ticks)
 
-    def _pose(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _pose(self, draft: Draft, request: Act) -> Iterator[Event]:
         """With a cooldown it does nothing by itself."""
-        draft.write("turns")[asked.who] = asked.args["facing"]
-        draft.write("cooldown")[asked.who] = np.maximum(draft["cooldown"][asked.who], asked.args["ticks"])
-        yield asked.happened("posed")
+        draft.write("turns")[request.who] = request.args["facing"]
+        draft.write("cooldown")[request.who] = np.maximum(
+            draft["cooldown"][request.who], request.args["ticks"]
+        )
+        yield request.event("posed")
 
-    def _hear(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_event(self, now: Now, event: Event) -> Iterator[Act]:
         """A guest forgets what it was about, and makes no new plan while it is held."""
         if event.args.get("is_steered") and PHASE in now.arrays and now[PHASE][event.who[0]]:
             yield act("rest", event.who, ticks=int(now["cooldown"][event.who[0]]) + 1)

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from storyproof.kinds.world.kernel.module import Act, Module, Refusal, act, zeros
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, Refusal, act
+from storyproof.kinds.world.kernel.module import Module, zeros
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import Event, digest_of
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.layout import Layout
 from storyproof.kinds.world.paths import FAR, NO_WAY, THERE, Ints
 
@@ -18,7 +19,7 @@ ROAMS = "terrain.roams"
 _LAYOUT = "terrain:layout"
 _MOST_LAYOUTS = 3
 # One who strolls picks among so many, of which four are steps.
-_STROLL = 12
+_STROLL_OUTCOMES = 12
 
 
 class Walking(Module):
@@ -28,7 +29,7 @@ class Walking(Module):
         super().__init__(plan)
         self.is_site = plan.per_blueprint(lambda each: each.is_fixed, bool)
         self._layouts: dict[int, Layout] = {}
-        self._unbarred = np.zeros((len(self.is_site), len(plan.ids["zones"])), bool)
+        self._nothing_barred = np.zeros((len(self.is_site), len(plan.ids["zones"])), bool)
         self._classes: dict[bytes, tuple[Ints, Ints]] = {}
         self.columns = {GOAL: np.int32, ROAMS: np.int8}
         self.state = {_LAYOUT: zeros()}
@@ -39,7 +40,7 @@ class Walking(Module):
             "survey": self._survey,
         }
         self.validators = {"move": self._check_ground}
-        self.listeners = {"spawned": self._hear_of_sites, "removed": self._hear_of_sites}
+        self.listeners = {"spawned": self._on_sites, "removed": self._on_sites}
         self.systems = (self._walk,)
 
     def layout(self, now: Now) -> Layout:
@@ -49,9 +50,9 @@ class Walking(Module):
             self._layouts[key] = Layout(now, now.living(self.is_site))
         return self._layouts[key]
 
-    def by_access(self, now: Now, who: Ints) -> Iterator[tuple[Any, Ints]]:
+    def group_by_access(self, now: Now, who: Ints) -> Iterator[tuple[Any, Ints]]:
         """Those who are barred from the same zones: where they are in `who`, and those zones."""
-        barred = now.formula("barred", self._unbarred)
+        barred = now.formula("barred", self._nothing_barred)
         if (key := barred.tobytes()) not in self._classes:
             if len(self._classes) > 256:
                 self._classes.clear()
@@ -72,7 +73,7 @@ class Walking(Module):
         """
         layout, found = self.layout(now), np.empty((len(who), len(sites)), np.int64)
         rows, zones, cells = layout.row[sites], layout.zone[layout.index[sites]], now["cell"][who]
-        for part, barred in self.by_access(now, who):
+        for part, barred in self.group_by_access(now, who):
             ticks = layout.to_sites(barred).distance.take(rows * self.plan.cells.count + cells[part, None])
             found[part] = ticks if even_if_barred else np.where(barred[zones], FAR, ticks)
         return found
@@ -86,7 +87,7 @@ class Walking(Module):
         if len(to_zone := (goals < 0).nonzero()[0]):
             found[to_zone] = layout.to_zones().step.take(spots[to_zone])
         to_site = (goals > 0).nonzero()[0]
-        for part, barred in self.by_access(now, who[to_site]) if len(to_site) else ():
+        for part, barred in self.group_by_access(now, who[to_site]) if len(to_site) else ():
             these = to_site[part]
             found[these] = layout.to_sites(barred).step.take(spots[these])
         return found
@@ -96,7 +97,7 @@ class Walking(Module):
         if not len(ready):
             return
         cells, has_goal, zone_at = now["cell"][ready], now[GOAL][ready] != 0, self.plan.zone_at
-        steps = np.minimum(now.draws("stroll", ready, _STROLL), THERE)
+        steps = np.minimum(now.draws("stroll", ready, _STROLL_OUTCOMES), THERE)
         if len(bound := has_goal.nonzero()[0]):
             steps[bound] = self.steps(now, ready[bound], cells[bound])
         to = cells + self.plan.cells.offsets.take(steps)
@@ -106,39 +107,33 @@ class Walking(Module):
         yield act("stop", ready[has_goal & (steps == THERE)], outcome="reached")
         yield act("stop", ready[steps == NO_WAY], outcome="lost_way")
 
-    def _check_ground(self, now: Now, asked: Act) -> Refusal | None:
-        is_blocked = self.layout(now).cost.take(asked.args["to"]) == 0
+    def _check_ground(self, now: Now, request: Act) -> Refusal | None:
+        is_blocked = self.layout(now).cost.take(request.args["to"]) == 0
         return Refusal("cannot_stand", is_blocked) if np.count_nonzero(is_blocked) else None
 
-    def _move(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write("cell")[asked.who] = asked.args["to"]
-        draft.write("cooldown")[asked.who] = self.layout(draft).cost.take(asked.args["to"])
-        yield asked.happened("moved")
+    def _move(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write("cell")[request.who] = request.args["to"]
+        draft.write("cooldown")[request.who] = self.layout(draft).cost.take(request.args["to"])
+        yield request.event("moved")
 
-    def _head_for(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _head_for(self, draft: Draft, request: Act) -> Iterator[Event]:
         """With a goal of 0 they stay, or stroll if they roam."""
-        draft.write(GOAL)[asked.who] = asked.args["goal"]
-        draft.write(ROAMS)[asked.who] = asked.args.get("roams", 0)
-        yield asked.happened("headed")
+        draft.write(GOAL)[request.who] = request.args["goal"]
+        draft.write(ROAMS)[request.who] = request.args.get("roams", 0)
+        yield request.event("headed")
 
-    def _stop(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(GOAL)[asked.who] = 0
-        yield asked.happened(asked.args["outcome"])
+    def _stop(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(GOAL)[request.who] = 0
+        yield request.event(request.args["outcome"])
 
-    def _hear_of_sites(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_sites(self, now: Now, event: Event) -> Iterator[Act]:
         if self.is_site[now["blueprint"][event.who]].any():
             yield act("survey")
 
-    def _survey(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _survey(self, draft: Draft, request: Act) -> Iterator[Event]:
         sites = draft.living(self.is_site)
         standing = np.array(
             [sites, *(draft[name][sites] for name in ("blueprint", "cell", "turns"))], np.int64
         )
         draft.write(_LAYOUT)[0] = int.from_bytes(digest_of(standing)[:7], "little")
-        yield asked.happened("surveyed")
-
-
-def walking(plan: Plan) -> Walking:
-    module = plan.modules[Walking.name]
-    assert isinstance(module, Walking)
-    return module
+        yield request.event("surveyed")

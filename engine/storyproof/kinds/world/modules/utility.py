@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.module import zeros
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import POINT
-from storyproof.kinds.world.kernel.tick import Now
-from storyproof.kinds.world.modules.buildings import DIRT, FILTHY, PRICE, ROOM, building_figures, buildings_of
+from storyproof.kinds.world.modules.buildings import DIRT, FILTHY, PRICE, ROOM, Buildings, building_figures
 from storyproof.kinds.world.modules.economy import purse_of
-from storyproof.kinds.world.modules.terrain import walking
+from storyproof.kinds.world.modules.terrain import Walking
 from storyproof.kinds.world.paths import FAR, Ints
 from storyproof.kinds.world.schema import MOST_ENTITIES, NEEDS
 
 PHASE, TARGET, SHUNNED = "guests.phase", "guests.target", "guests.shunned"
 IDLE, WALKING, QUEUEING, INSIDE, LEAVING = range(1, 6)
 # Why a building is ruled out, in the order of `Scores.bars`.
-BARS = ("meets no need", "no way there", "too dear", "closed", "gave up on it")
+EXCLUSIONS = ("meets no need", "no way there", "too dear", "closed", "gave up on it")
 _WHIM = 300
 
 
@@ -32,7 +32,7 @@ class Scores(NamedTuple):
     price: Ints
     queue: Ints
     whim: Ints
-    bars: tuple[Ints, ...]
+    exclusions: tuple[Ints, ...]
 
     @property
     def total(self) -> Ints:
@@ -51,7 +51,7 @@ class Utility:
         self._thrift = plan.per_blueprint(lambda each: each.guest and each.guest.thrift)
 
     def scores(self, now: Now, who: Ints) -> Scores:
-        plan, rules, buildings = self._plan, self._rules, buildings_of(self._plan).standing(now)
+        plan, rules, buildings = self._plan, self._rules, Buildings.of(self._plan).slots(now)
         kinds, prices, room = now["blueprint"][buildings], now[PRICE][buildings], now[ROOM][buildings]
         by_kind = np.zeros((len(who), len(self.minutes)), np.int64)
         for name, each in self.needs:
@@ -59,10 +59,10 @@ class Utility:
             felt = level * (level >= each.felt_from * POINT)
             by_kind += np.minimum(felt[:, None], np.maximum(self.meets[name], 0)) * each.weight
         need = by_kind[:, kinds] * (2 * FILTHY - now[DIRT][buildings]) // (2 * FILTHY * POINT)
-        ticks = walking(plan).distances(now, who, buildings)
+        ticks = Walking.of(plan).distances(now, who, buildings)
         queues = np.bincount(now[TARGET][now[PHASE] == QUEUEING], minlength=len(now[PHASE]))[buildings]
         wait = queues * self.minutes[kinds] * rules.queue_weight // np.maximum(room, 1)
-        bars = (
+        exclusions = (
             need <= 0,
             ticks == FAR,
             now[self._purse][who, None] < prices,
@@ -81,7 +81,7 @@ class Utility:
             // 10,
             wait,
             now.draws("whim", who[:, None] * MOST_ENTITIES + buildings, _WHIM),
-            bars,
+            exclusions,
         )
 
     def best(self, now: Now, who: Ints) -> tuple[Ints, Ints]:
@@ -89,7 +89,7 @@ class Utility:
         scores = self.scores(now, who)
         if not len(scores.buildings):
             return np.full(len(who), -1), zeros(len(who))
-        total = scores.total * ~functools.reduce(np.logical_or, scores.bars)
+        total = scores.total * ~functools.reduce(np.logical_or, scores.exclusions)
         picked = np.arange(len(who)), total.argmax(axis=1)
         return np.where(total[picked] > 0, scores.buildings[picked[1]], -1), scores.ticks[picked]
 

@@ -6,12 +6,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from storyproof.kinds.world.kernel.basics import A_BEAT, adjusting
-from storyproof.kinds.world.kernel.module import Act, Module, Reading, Refusal, act, ranks
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, Refusal, act
+from storyproof.kinds.world.kernel.basics import PER_BEAT, adjust_acts
+from storyproof.kinds.world.kernel.module import Module, ranks
 from storyproof.kinds.world.kernel.params import Params
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import MOST_ENTITIES, ZONES, Blueprint, Zone
 
@@ -39,7 +40,7 @@ class Zones(Module):
         self.state = {name: np.zeros(len(self._capacity), np.int8) for name in (CLOSED, OUT_OF_HOURS)}
         self.verbs = {"shut_zone": self._shut, "keep_hours": self._keep_hours, "set_hours": self._set_hours}
         self.validators = {"move": self._check_move, "arrive": self._check_arrival}
-        self.listeners = {"began": self._hear_began}
+        self.listeners = {"began": self._on_began}
         self.formulas = {"barred": self._barred}
         self.systems = (self._each_beat,)
         self.commands = {"open": partial(self._command, False), "close": partial(self._command, True)}
@@ -57,17 +58,19 @@ class Zones(Module):
         )
         return found
 
-    def _check_move(self, now: Now, asked: Act) -> Refusal | None:
-        zones = self.plan.zone_at.take(asked.args["to"])
-        crossing = (zones != self.plan.zone_at.take(now["cell"][asked.who])).nonzero()[0]
-        return self._check_entry(now, asked, crossing, now["blueprint"][asked.who[crossing]], zones[crossing])
+    def _check_move(self, now: Now, request: Act) -> Refusal | None:
+        zones = self.plan.zone_at.take(request.args["to"])
+        crossing = (zones != self.plan.zone_at.take(now["cell"][request.who])).nonzero()[0]
+        return self._check_entry(
+            now, request, crossing, now["blueprint"][request.who[crossing]], zones[crossing]
+        )
 
-    def _check_arrival(self, now: Now, asked: Act) -> Refusal | None:
-        zones = self.plan.zone_at[asked.args["cell"]]
-        return self._check_entry(now, asked, np.arange(len(zones)), asked.args["blueprint"], zones)
+    def _check_arrival(self, now: Now, request: Act) -> Refusal | None:
+        zones = self.plan.zone_at[request.args["cell"]]
+        return self._check_entry(now, request, np.arange(len(zones)), request.args["blueprint"], zones)
 
     def _check_entry(
-        self, now: Now, asked: Act, entering: Ints, blueprints: Ints, zones: Ints
+        self, now: Now, request: Act, entering: Ints, blueprints: Ints, zones: Ints
     ) -> Refusal | None:
         if not len(entering):
             return None
@@ -77,15 +80,15 @@ class Zones(Module):
             is_refused[counts] = self.crowds(now)[limited] + ranks(limited) >= self._capacity[limited]
         if not np.count_nonzero(is_refused):
             return None
-        which = np.zeros(len(asked.who), bool)
+        which = np.zeros(len(request.who), bool)
         which[entering[is_refused]] = True
         return Refusal("zone_shut", which)
 
-    def _hear_began(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_began(self, now: Now, event: Event) -> Iterator[Act]:
         """By an act of its own, so that the conditions are asked once the other modules have set up."""
         yield act("set_hours")
 
-    def _set_hours(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _set_hours(self, draft: Draft, request: Act) -> Iterator[Event]:
         for each in self._watch_hours(draft):
             yield from self._keep_hours(draft, each)
 
@@ -97,7 +100,7 @@ class Zones(Module):
         zones = self.plan.zone_at[now["cell"][guests]]
         for number, zone in self._zones:
             if zone.effects:
-                yield from adjusting(guests[zones == number], zone.effects, A_BEAT)
+                yield from adjust_acts(guests[zones == number], zone.effects, PER_BEAT)
 
     def _watch_hours(self, now: Now) -> Iterator[Act]:
         for number, zone in self._zones:
@@ -111,14 +114,14 @@ class Zones(Module):
             else None
         )
 
-    def _shut(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(CLOSED)[asked.args["zone"]] = asked.args["is_shut"]
-        draft.tell("closed" if asked.args["is_shut"] else "opened", "zones", asked.args["zone"])
-        yield asked.happened("zone_changed")
+    def _shut(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(CLOSED)[request.args["zone"]] = request.args["is_shut"]
+        draft.notify("closed" if request.args["is_shut"] else "opened", "zones", request.args["zone"])
+        yield request.event("zone_changed")
 
-    def _keep_hours(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(OUT_OF_HOURS)[asked.args["zone"]] = asked.args["is_shut"]
-        yield asked.happened("zone_changed")
+    def _keep_hours(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(OUT_OF_HOURS)[request.args["zone"]] = request.args["is_shut"]
+        yield request.event("zone_changed")
 
 
 def is_unwelcome(zone: Zone, blueprint: Blueprint) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from storyproof.kinds.world.ground import Tile
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.kernel.state import POINT, handles, slot_of
-from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules.adventure.abilities import READY, Abilities
 from storyproof.kinds.world.modules.adventure.deeds import (
     HOLDER,
@@ -19,12 +19,12 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     WORN,
     Detail,
     Move,
-    recalled,
+    from_reference,
 )
 from storyproof.kinds.world.modules.adventure.minds import FORGETS, NOTICED, NOTICED_AT, Minds
 from storyproof.kinds.world.modules.adventure.quests import FAILED, STAGE, STANDING
-from storyproof.kinds.world.modules.adventure.sight import sight_of
-from storyproof.kinds.world.modules.adventure.view import Viewing
+from storyproof.kinds.world.modules.adventure.sight import Sight
+from storyproof.kinds.world.modules.adventure.view import AdventureView
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.playtest.run import WorldRun
 
@@ -84,8 +84,8 @@ def lying_about(now: Now, slots: Ints) -> Ints:
 
 
 def sheet_of(run: WorldRun, walked: tuple[Tile, ...], watched: int | None) -> CharacterSheet | None:
-    plan, now, viewing = run.plan, Now.of(run.plan, run.state), run.plan.modules.get(Viewing.name)
-    if not isinstance(viewing, Viewing):
+    plan, now, viewing = run.plan, Now.of(run.plan, run.state), run.plan.modules.get(AdventureView.name)
+    if not isinstance(viewing, AdventureView):
         return None
     who, abilities = viewing.player, plan.modules.get(Abilities.name)
     known = (
@@ -116,7 +116,7 @@ def sheet_of(run: WorldRun, walked: tuple[Tile, ...], watched: int | None) -> Ch
         },
         frozenset(handles(now.arrays, now[SEEN_AT].nonzero()[0]).tolist()),
         tuple(sorted(each for each in run.commands if each <= now.tick)),
-        plan.cells.as_grid(now[SEEN] + sight_of(plan).field(now)),
+        plan.cells.as_grid(now[SEEN] + Sight.of(plan).field(now)),
         None if slot is None else _someone(viewing, now, slot),
         None if slot is None else _thoughts(viewing, now, slot),
     )
@@ -130,7 +130,7 @@ def _minutes_until(now: Now, tick: int) -> int:
     return max(-((now.tick - int(tick)) // now.plan.minute), 0)
 
 
-def _someone(viewing: Viewing, now: Now, who: int) -> Someone:
+def _someone(viewing: AdventureView, now: Now, who: int) -> Someone:
     held, ends = viewing.held(now, who), {key: now[f"status.{key}"][who] for key in now.plan.ids["statuses"]}
     return Someone(
         int(handles(now.arrays, who)),
@@ -148,13 +148,13 @@ def _someone(viewing: Viewing, now: Now, who: int) -> Someone:
     )
 
 
-def _thoughts(viewing: Viewing, now: Now, who: int) -> Thoughts | None:
+def _thoughts(viewing: AdventureView, now: Now, who: int) -> Thoughts | None:
     if (
         not isinstance(minds := now.plan.modules.get(Minds.name), Minds)
         or not viewing.blueprint(now, who).mind
     ):
         return None
-    want, other, about, noticed = minds.want(now, who), recalled(now, now[NOTICED][who]), None, None
+    want, other, about, noticed = minds.intent(now, who), from_reference(now, now[NOTICED][who]), None, None
     if want.about != NONE:
         about = "blueprints", viewing.id_of(now, want.about)
     elif want.deed and want.deed.zone:

@@ -1,7 +1,7 @@
 """Why a building that the player has not closed serves nobody."""
 
-from storyproof.kinds.world.kernel.tick import Now
-from storyproof.kinds.world.modules.terrain import walking
+from storyproof.kinds.world.kernel.access import Now
+from storyproof.kinds.world.modules.terrain import Walking
 from storyproof.kinds.world.playtest.frames import Hitch
 from storyproof.kinds.world.schema import INCIDENTS
 
@@ -17,7 +17,7 @@ def hitch_of(now: Now, slot: int) -> Hitch | None:
         if plan.ids["blueprints"][number] in (incident.closes or ()) and now.read(f"during.{key}"):
             return Hitch("incident", key)
     if building.staff_needed and "staff" in plan.modules:
-        layout = walking(plan).layout(now)
+        layout = Walking.of(plan).layout(now)
         zone = layout.zone[layout.index[slot]]
         return Hitch("staff", plan.ids["zones"][zone] if zone else None)
     return None

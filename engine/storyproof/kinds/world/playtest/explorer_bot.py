@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from storyproof.kinds.world.kernel.tick import Now
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.modules.adventure.deeds import Rank
 from storyproof.kinds.world.playtest.run import WorldRun
 from storyproof.runtime.kind import Action

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from storyproof.kinds.world.ground import Tile
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.state import handles
-from storyproof.kinds.world.kernel.tick import Now
-from storyproof.kinds.world.modules.farming.fields import CROP, STAGE, Plot, fields_of
-from storyproof.kinds.world.modules.farming.vehicles import FIELD, REAPING, TARGET, TOOL, vehicles_of
-from storyproof.kinds.world.modules.farming.weather import sky_of
+from storyproof.kinds.world.modules.farming.fields import CROP, STAGE, Fields, Plot
+from storyproof.kinds.world.modules.farming.vehicles import FIELD, REAPING, TARGET, TOOL, Vehicles
+from storyproof.kinds.world.modules.farming.weather import WeatherCycle
 from storyproof.kinds.world.paths import Ints
 
 
@@ -43,11 +43,11 @@ class Farm:
 def farm_of(now: Now, tile: Tile | None) -> Farm | None:
     plan = now.plan
     if "fields" not in plan.modules:
-        return Farm(sky_of(plan).key(now)) if "weather" in plan.modules else None
-    fields = fields_of(plan)
-    vehicles = now.living(vehicles_of(plan).is_vehicle).tolist() if "vehicles" in plan.modules else []
+        return Farm(WeatherCycle.of(plan).key(now)) if "weather" in plan.modules else None
+    fields = Fields.of(plan)
+    vehicles = now.living(Vehicles.of(plan).is_vehicle).tolist() if "vehicles" in plan.modules else []
     return Farm(
-        sky_of(plan).key(now),
+        WeatherCycle.of(plan).key(now),
         plan.cells.as_grid(now[STAGE]),
         plan.cells.as_grid(now[CROP]),
         {plan.ids["zones"][zone]: fields.tally(now, zone) for zone in fields.fields},
@@ -65,7 +65,7 @@ def _driven(now: Now, who: int) -> Driven:
     return Driven(
         plan.cells.tile(cell),
         facing,
-        vehicles_of(plan).part(now, who).width,
+        Vehicles.of(plan).part(now, who).width,
         plan.ids["zones"][zone] if zone else None,
         plan.ids["crops"][tool - 1] if tool > 0 else None,
         tool == REAPING,

@@ -8,8 +8,8 @@ import numpy as np
 
 from storyproof.base.errors import StoryproofError
 from storyproof.kinds.world.ground import Tile
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.state import POINT, Event, WorldState, handles, slot_of
-from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules import buildings
 from storyproof.kinds.world.modules.utility import INSIDE, PHASE, QUEUEING, TARGET
 from storyproof.kinds.world.modules.zones import CLOSED, OUT_OF_HOURS

@@ -10,8 +10,8 @@ from storyproof.base.wording import counted, listed
 from storyproof.kinds.world.adventure.schema import QUESTS
 from storyproof.kinds.world.checks.victory import main_quests, needed_objectives
 from storyproof.kinds.world.edits.scripts import script_place, step_place
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.state import slot_of
-from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules.buildings import SERVED
 from storyproof.kinds.world.modules.guests import Guests
 from storyproof.kinds.world.modules.steering import STEER

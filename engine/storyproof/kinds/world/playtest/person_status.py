@@ -3,13 +3,13 @@
 import numpy as np
 
 from storyproof.kinds.world.ground import Tile
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import POINT, WorldState, handles, slot_of
-from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules.guests import DUE, Guests
 from storyproof.kinds.world.modules.staff import ZONE
-from storyproof.kinds.world.modules.terrain import GOAL, walking
-from storyproof.kinds.world.modules.utility import BARS, IDLE, PHASE, TARGET
+from storyproof.kinds.world.modules.terrain import GOAL, Walking
+from storyproof.kinds.world.modules.utility import EXCLUSIONS, IDLE, PHASE, TARGET
 from storyproof.kinds.world.paths import THERE
 from storyproof.kinds.world.playtest.frames import Considered, Person
 from storyproof.kinds.world.playtest.run import WorldRun
@@ -71,27 +71,25 @@ class Watcher:
 def _path(now: Now, slot: int) -> tuple[Tile, ...]:
     cells, who = [int(now["cell"][slot])], np.array([slot])
     while GOAL in now.arrays and now[GOAL][slot] and len(cells) < _LONGEST_PATH:
-        if (step := walking(now.plan).steps(now, who, np.array(cells[-1:]))[0]) >= THERE:
+        if (step := Walking.of(now.plan).steps(now, who, np.array(cells[-1:]))[0]) >= THERE:
             break
         cells.append(cells[-1] + int(now.plan.cells.offsets[step]))
     return tuple(map(now.plan.cells.tile, cells))
 
 
 def _considered(now: Now, slot: int) -> tuple[Considered, ...]:
-    guests = now.plan.modules[Guests.name]
-    assert isinstance(guests, Guests)
-    scores = guests.utility.scores(now, np.array([slot]))
+    scores = Guests.of(now.plan).utility.scores(now, np.array([slot]))
     parts = [
         np.broadcast_to(each, scores.need.shape)[0] / 100
         for each in (scores.total, scores.need, scores.walk, scores.price, scores.queue, scores.whim)
     ]
-    bars = [np.broadcast_to(each, scores.need.shape)[0] for each in scores.bars]
+    bars = [np.broadcast_to(each, scores.need.shape)[0] for each in scores.exclusions]
     found = [
         Considered._make(
             (
                 handle,
                 *(float(each[index]) for each in parts),
-                next((words for words, bar in zip(BARS, bars, strict=True) if bar[index]), ""),
+                next((words for words, bar in zip(EXCLUSIONS, bars, strict=True) if bar[index]), ""),
             )
         )
         for index, handle in enumerate(handles(now.arrays, scores.buildings).tolist())

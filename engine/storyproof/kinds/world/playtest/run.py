@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from storyproof.base.rng import Dice
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.kernel.state import WorldState
-from storyproof.kinds.world.kernel.tick import Now, next_tick
+from storyproof.kinds.world.kernel.tick import next_tick
 from storyproof.kinds.world.modules.steering import Steering
 from storyproof.kinds.world.offers import in_ticks
 from storyproof.kinds.world.paths import Ints

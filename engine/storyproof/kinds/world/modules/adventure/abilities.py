@@ -6,19 +6,19 @@ from typing import ClassVar
 import numpy as np
 
 from storyproof.kinds.world.adventure.schema import ABILITIES
-from storyproof.kinds.world.kernel.module import Act, Reading, act
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
 from storyproof.kinds.world.kernel.params import Params, Refused
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import POINT, Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.adventure.deeds import (
     NONE,
     AdventureModule,
     Deed,
     Move,
     Rank,
-    Why,
-    affecting,
+    Reason,
+    effect_acts,
     one,
 )
 
@@ -39,7 +39,7 @@ class Abilities(AdventureModule):
             name.format(key): np.int64 for key, _ in self.abilities for name in (_LEARNT, READY, _UNTIL)
         }
         self.verbs = {"cast": self._cast, "learn": self._learn}
-        self.listeners = {"cast": self._hear_cast, "affected": self._hear_affected}
+        self.listeners = {"cast": self._on_cast, "affected": self._on_affected}
         self.formulas = {
             "hindrance": self._hindrance,
             "reach": self._reach,
@@ -64,7 +64,7 @@ class Abilities(AdventureModule):
             if key in keys or now[_LEARNT.format(key)][who]
         ]
 
-    def lasts(self, now: Now, who: int, key: str) -> bool:
+    def is_active(self, now: Now, who: int, key: str) -> bool:
         return bool(now[_UNTIL.format(key)][who] > now.tick)
 
     def _command(self, now: Now, params: Params) -> Act:
@@ -77,23 +77,23 @@ class Abilities(AdventureModule):
     def _reach(self, now: Now, reach: int | None, deed: Deed) -> int | None:
         return self.abilities[deed.number][1].range if deed.verb == "cast" else reach
 
-    def _hindrance(self, now: Now, why: Why | None, who: int, deed: Deed) -> Why | None:
+    def _hindrance(self, now: Now, why: Reason | None, who: int, deed: Deed) -> Reason | None:
         if why or deed.verb != "cast":
             return why
         key, ability = self.abilities[deed.number]
         is_at_actor = deed.target == NONE or self.blueprint(now, deed.target).actor
         if deed.number not in self.known(now, who) or not is_at_actor:
-            return Why("not_allowed")
+            return Reason("not_allowed")
         if now[READY.format(key)][who] > now.tick:
-            return Why("not_ready")
+            return Reason("not_ready")
         if any(
             now[f"stat.{name}"][who] < cost * POINT for name, cost in (ability.costs or {}).items()
         ) or any(now[f"resource.{name}"][who] < cost for name, cost in (ability.spends or {}).items()):
-            return Why("too_costly")
-        return None if now.holds(ability.when) else Why("not_now")
+            return Reason("too_costly")
+        return None if now.holds(ability.when) else Reason("not_now")
 
     def _modifier(self, now: Now, total: int, who: int, stat: str) -> int:
-        lasting = (each for key, each in self.abilities if each.modifiers and self.lasts(now, who, key))
+        lasting = (each for key, each in self.abilities if each.modifiers and self.is_active(now, who, key))
         return total + sum((each.modifiers or {}).get(stat, 0) for each in lasting)
 
     def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
@@ -114,27 +114,27 @@ class Abilities(AdventureModule):
                 )
         return moves
 
-    def _cast(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        deed, who, minute = asked.args["deed"], int(asked.who[0]), self.plan.minute
+    def _cast(self, draft: Draft, request: Act) -> Iterator[Event]:
+        deed, who, minute = request.args["deed"], int(request.who[0]), self.plan.minute
         (key, ability), target = self.abilities[deed.number], who if deed.target == NONE else deed.target
         draft.write(READY.format(key))[who] = draft.tick + ability.cooldown * minute + 1
         if ability.modifiers:
             draft.write(_UNTIL.format(key))[target] = draft.tick + ability.minutes * minute + 1
-        yield Event("cast", asked.who, {"ability": key, "target": target})
+        yield Event("cast", request.who, {"ability": key, "target": target})
 
-    def _hear_cast(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_cast(self, now: Now, event: Event) -> Iterator[Act]:
         ability = self.plan.content[ABILITIES][event.args["ability"]]
         for name, cost in sorted((ability.costs or {}).items()):
             yield act("change", event.who, stat=name, by=-cost, is_told=True)
         for name, cost in sorted((ability.spends or {}).items()):
             yield act("fill_purse", event.who, name=name, by=-cost)
-        yield from affecting(ability.effects, event.args["target"], int(event.who[0]))
+        yield from effect_acts(ability.effects, event.args["target"], int(event.who[0]))
 
-    def _hear_affected(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_affected(self, now: Now, event: Event) -> Iterator[Act]:
         for key in event.args["effects"].teaches or ():
             pupils = (who for who in event.args["victims"] if not now[_LEARNT.format(key)][who])
             yield from (act("learn", one(who), ability=key) for who in pupils)
 
-    def _learn(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(_LEARNT.format(asked.args["ability"]))[asked.who] = 1
-        yield asked.happened("learnt")
+    def _learn(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(_LEARNT.format(request.args["ability"]))[request.who] = 1
+        yield request.event("learnt")

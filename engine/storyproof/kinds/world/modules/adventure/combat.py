@@ -5,19 +5,20 @@ from typing import ClassVar
 
 import numpy as np
 
-from storyproof.kinds.world.kernel.module import Act, Reading, act, zeros
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.module import zeros
 from storyproof.kinds.world.kernel.params import Params
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import ALIVE, Event, Outcome
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.adventure.deeds import (
     NONE,
     AdventureModule,
     Deed,
     Move,
     Rank,
-    Why,
-    affecting,
+    Reason,
+    effect_acts,
     one,
 )
 
@@ -47,11 +48,11 @@ class Combat(AdventureModule):
             "fall": self._fall,
         }
         self.listeners = {
-            "attacked": self._hear_attacked,
-            "affected": self._hear_affected,
-            "wounded": self._hear_wounded,
-            "adjusted": self._hear_adjusted,
-            FELL: self._hear_fell,
+            "attacked": self._on_attacked,
+            "affected": self._on_affected,
+            "wounded": self._on_wounded,
+            "adjusted": self._on_adjusted,
+            FELL: self._on_fell,
         }
         self.formulas = {"hindrance": self._hindrance, "is_foe": self._is_foe, "moves": self._moves}
         self.commands = {"attack": self._command}
@@ -64,11 +65,11 @@ class Combat(AdventureModule):
             now, *(Deed("attack", each) for each in self.named(now, params, self.in_view(now)))
         )
 
-    def _hindrance(self, now: Now, why: Why | None, who: int, deed: Deed) -> Why | None:
+    def _hindrance(self, now: Now, why: Reason | None, who: int, deed: Deed) -> Reason | None:
         is_wrong = deed.verb == "attack" and (
             deed.target == who or not self.blueprint(now, deed.target).actor
         )
-        return why or (Why("not_allowed") if is_wrong else None)
+        return why or (Reason("not_allowed") if is_wrong else None)
 
     def _is_foe(self, now: Now, is_foe: bool, who: int, other: int) -> bool:
         return is_foe or (other == self.player and bool(now[PROVOKED][who]))
@@ -89,62 +90,62 @@ class Combat(AdventureModule):
         defence = self.stat(now, target, self.numbers.defence) if self.numbers.defence else 0
         return int(now.formula("damage", max(force - defence, self.numbers.least_damage), who, target))
 
-    def _attack(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        who, target, numbers = int(asked.who[0]), asked.args["deed"].target, self.numbers
+    def _attack(self, draft: Draft, request: Act) -> Iterator[Event]:
+        who, target, numbers = int(request.who[0]), request.args["deed"].target, self.numbers
         amount = None
         if draft.draw("hit", who, 100) < draft.formula("hit_chance", numbers.hit_chance, who, target):
             percent = 100 - numbers.spread + draft.draw("blow", who, 2 * numbers.spread + 1)
             attack = self.stat(draft, who, numbers.attack) if numbers.attack else 1
             amount = self._damage(draft, (attack * percent + 50) // 100, who, target)
-        yield Event("attacked", asked.who, {"target": target, "amount": amount})
+        yield Event("attacked", request.who, {"target": target, "amount": amount})
 
-    def _hurt(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        amount = self._damage(draft, asked.args["force"], asked.args["by"], int(asked.who[0]))
-        yield Event("wounded", asked.who, {"amount": amount})
+    def _hurt(self, draft: Draft, request: Act) -> Iterator[Event]:
+        amount = self._damage(draft, request.args["force"], request.args["by"], int(request.who[0]))
+        yield Event("wounded", request.who, {"amount": amount})
 
-    def _provoking(self, now: Now, by: int, target: int) -> Iterator[Act]:
+    def _provoke_acts(self, now: Now, by: int, target: int) -> Iterator[Act]:
         if by == self.player != target and not now[PROVOKED][target]:
             yield act("provoke", one(target))
 
-    def _provoke(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(PROVOKED)[asked.who] = 1
-        yield asked.happened("provoked")
+    def _provoke(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(PROVOKED)[request.who] = 1
+        yield request.event("provoked")
 
-    def _losing(self, who: int, amount: int | None) -> Iterator[Act]:
+    def _health_loss_acts(self, who: int, amount: int | None) -> Iterator[Act]:
         if amount:
             yield act("change", one(who), stat=self.numbers.health, by=-amount, is_told=True)
 
-    def _hear_attacked(self, now: Now, event: Event) -> Iterator[Act]:
-        yield from self._provoking(now, int(event.who[0]), event.args["target"])
-        yield from self._losing(event.args["target"], event.args["amount"])
+    def _on_attacked(self, now: Now, event: Event) -> Iterator[Act]:
+        yield from self._provoke_acts(now, int(event.who[0]), event.args["target"])
+        yield from self._health_loss_acts(event.args["target"], event.args["amount"])
 
-    def _hear_wounded(self, now: Now, event: Event) -> Iterator[Act]:
-        return self._losing(int(event.who[0]), event.args["amount"])
+    def _on_wounded(self, now: Now, event: Event) -> Iterator[Act]:
+        return self._health_loss_acts(int(event.who[0]), event.args["amount"])
 
-    def _hear_affected(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_affected(self, now: Now, event: Event) -> Iterator[Act]:
         if force := event.args["effects"].damage:
             for who in event.args["victims"]:
-                yield from self._provoking(now, event.args["by"], who)
+                yield from self._provoke_acts(now, event.args["by"], who)
                 yield act("hurt", one(who), force=force, by=event.args["by"])
 
-    def _hear_adjusted(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_adjusted(self, now: Now, event: Event) -> Iterator[Act]:
         if event.args["stat"] == self.numbers.health:
             health = now[f"stat.{self.numbers.health}"][event.who]
             fallen = event.who[(health <= 0) & self.is_actor[now["blueprint"][event.who]]]
             yield from (act("fall", one(who)) for who in fallen.tolist())
 
-    def _fall(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        who = int(asked.who[0])
+    def _fall(self, draft: Draft, request: Act) -> Iterator[Event]:
+        who = int(request.who[0])
         if who == self.player:
             if not draft.outcome:
                 draft.outcome = Outcome("loss", FELL)
-                yield asked.happened(FELL)
+                yield request.event(FELL)
         elif draft["life"][who] == ALIVE:
             draft.write(_DEFEATED)[draft["blueprint"][who]] += 1
-            yield asked.happened(FELL)
-            yield from self.plan.verbs["remove"](draft, act("remove", asked.who))
+            yield request.event(FELL)
+            yield from self.plan.verbs["remove"](draft, act("remove", request.who))
 
-    def _hear_fell(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_fell(self, now: Now, event: Event) -> Iterator[Act]:
         who = int(event.who[0])
         actor = self.blueprint(now, who).actor
-        return affecting(actor.on_defeat if actor else None, self.player, NONE, cell=int(now["cell"][who]))
+        return effect_acts(actor.on_defeat if actor else None, self.player, NONE, cell=int(now["cell"][who]))

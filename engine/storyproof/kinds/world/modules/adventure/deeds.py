@@ -7,11 +7,12 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from storyproof.kinds.world.adventure.schema import AdventureRules, Effects
-from storyproof.kinds.world.kernel.module import Act, Module, act
+from storyproof.kinds.world.kernel.access import Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.module import Module
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import ALIVE, POINT, handles, slot_of
-from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, Blueprint
 
@@ -37,7 +38,7 @@ class Deed(NamedTuple):
     zone: int = 0
 
 
-class Why(NamedTuple):
+class Reason(NamedTuple):
     """The code of a refusal, and the key of the writer's own words for it."""
 
     code: str
@@ -67,21 +68,21 @@ def one(slot: int) -> Ints:
     return np.array([slot], np.intp)
 
 
-def doing(who: int, deed: Deed) -> Act:
+def deed_act(who: int, deed: Deed) -> Act:
     return act(deed.verb, one(who), deed=deed)
 
 
-def affecting(effects: Effects | None, who: int, by: int = NONE, **more: Any) -> Iterator[Act]:
+def effect_acts(effects: Effects | None, who: int, by: int = NONE, **more: Any) -> Iterator[Act]:
     if effects:
         yield act("affect", effects=effects, victims=(who,), by=by, **more)
 
 
-def kept(now: Now, slot: int) -> int:
+def to_reference(now: Now, slot: int) -> int:
     """A slot as a column keeps it, so that it goes stale with its entity. 0 is none."""
     return 0 if slot == NONE else int(handles(now.arrays, slot)) + 1
 
 
-def recalled(now: Now, value: Any) -> int:
+def from_reference(now: Now, value: Any) -> int:
     slot = slot_of(now.arrays, int(value) - 1) if value else None
     return NONE if slot is None else slot
 
@@ -109,7 +110,7 @@ class AdventureModule(Module):
     def detail(self, now: Now, slot: int, name: str = "thing") -> Detail:
         return name, "blueprints", self.id_of(now, slot)
 
-    def those(self, now: Now, blueprint: str) -> list[int]:
+    def entities_of(self, now: Now, blueprint: str) -> list[int]:
         is_one = now["blueprint"] == self.plan.numbers["blueprints"][blueprint]
         return list((is_one & (now["life"] == ALIVE)).nonzero()[0].tolist())
 
@@ -163,7 +164,7 @@ class AdventureModule(Module):
                 found = []
         else:
             key = params.word("thing")
-            found = self.those(now, key) if key in self.plan.numbers["blueprints"] else []
+            found = self.entities_of(now, key) if key in self.plan.numbers["blueprints"] else []
         if not (found := [each for each in found if each in among]):
             raise Refused(code)
         return sorted(found, key=lambda each: self.steps(now["cell"][each], now["cell"][self.player]))

@@ -6,29 +6,29 @@ from typing import ClassVar
 import numpy as np
 
 from storyproof.kinds.world.adventure.schema import DELAYS, MOST_ACTORS, MOST_DELAYS, MOST_THINGS, Effects
-from storyproof.kinds.world.kernel.basics import A_BEAT
-from storyproof.kinds.world.kernel.module import Act, Reading, act
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.basics import PER_BEAT
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import ALIVE, POINT, Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.adventure.deeds import (
     NONE,
     AdventureModule,
     Deed,
-    Why,
-    kept,
+    Reason,
+    from_reference,
     one,
-    recalled,
+    to_reference,
 )
-from storyproof.kinds.world.modules.adventure.gates import gates_of
-from storyproof.kinds.world.modules.adventure.places import places_of
+from storyproof.kinds.world.modules.adventure.gates import Gates
+from storyproof.kinds.world.modules.adventure.navigation import navigation_of
 from storyproof.kinds.world.schema import STATUSES
 
 _MOST_PENDING = 1000
 _MOST_IN_PURSE = 2**53
 
 
-class Affecting(AdventureModule):
+class EffectRunner(AdventureModule):
     """The event `affected` has the effects, their `victims`, who caused them (`by`) and the `cell`.
 
     Each module that has a field in them listens for it.
@@ -49,10 +49,10 @@ class Affecting(AdventureModule):
             "change": self._change,
             "fill_purse": self._fill_purse,
             "summon": self._summon,
-            "set_going": self._set_going,
-            "go_off": self._go_off,
+            "set_going": self._start_delay,
+            "go_off": self._fire_delay,
         }
-        self.listeners = {"affected": self._hear}
+        self.listeners = {"affected": self._on_event}
         self.formulas = {"modifier": self._modifier, "hindrance": self._hindrance}
         self.reviews = (self._tick_statuses, self._recover)
 
@@ -67,80 +67,82 @@ class Affecting(AdventureModule):
         borne = (each for key, each in self._statuses if each.modifiers and now[f"status.{key}"][who])
         return total + sum((each.modifiers or {}).get(stat, 0) for each in borne)
 
-    def _hindrance(self, now: Now, why: Why | None, who: int, deed: Deed) -> Why | None:
+    def _hindrance(self, now: Now, why: Reason | None, who: int, deed: Deed) -> Reason | None:
         is_stunned = any(each.stuns and now[f"status.{key}"][who] for key, each in self._statuses)
-        return Why("stunned") if is_stunned and deed.verb != "wait" else why
+        return Reason("stunned") if is_stunned and deed.verb != "wait" else why
 
-    def _affect(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        victims = asked.args["victims"]
-        cell = asked.args.get("cell") or int(draft["cell"][victims[0]])
+    def _affect(self, draft: Draft, request: Act) -> Iterator[Event]:
+        victims = request.args["victims"]
+        cell = request.args.get("cell") or int(draft["cell"][victims[0]])
         living = tuple(each for each in victims if draft["life"][each] == ALIVE)
-        yield Event("affected", asked.who, {**asked.args, "victims": living, "cell": cell})
+        yield Event("affected", request.who, {**request.args, "victims": living, "cell": cell})
 
-    def _hear(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_event(self, now: Now, event: Event) -> Iterator[Act]:
         effects: Effects = event.args["effects"]
         for who in map(one, event.args["victims"]):
             for verb, items in (("take_away", effects.takes), ("give", effects.gives)):
-                yield from (act(verb, who, item=key, count=count) for key, count in _each(items))
-            yield from (act("fill_purse", who, name=key, by=by) for key, by in _each(effects.resources))
-            yield from (act("change", who, stat=key, by=by) for key, by in _each(effects.stats))
+                yield from (act(verb, who, item=key, count=count) for key, count in _sorted_items(items))
+            yield from (
+                act("fill_purse", who, name=key, by=by) for key, by in _sorted_items(effects.resources)
+            )
+            yield from (act("change", who, stat=key, by=by) for key, by in _sorted_items(effects.stats))
             cured = (key for key in effects.cures or () if now[f"status.{key}"][who[0]])
             yield from (act("relieve", who, status=key) for key in cured)
             yield from (act("afflict", who, status=key) for key in effects.statuses or ())
-        yield from (act("count", name=key, by=by) for key, by in _each(effects.globals))
+        yield from (act("count", name=key, by=by) for key, by in _sorted_items(effects.globals))
         yield from (act("swing_open", door=key) for key in effects.opens or ())
-        for key, count in _each(effects.summons):
+        for key, count in _sorted_items(effects.summons):
             yield act("summon", name=key, count=count, cell=event.args["cell"])
         if effects.later:
             yield act("set_going", **event.args)
 
-    def _change(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _change(self, draft: Draft, request: Act) -> Iterator[Event]:
         """By whole points."""
-        who, name = int(asked.who[0]), asked.args["stat"]
+        who, name = int(request.who[0]), request.args["stat"]
         before, shown = int(draft[f"stat.{name}"][who]), self.stat(draft, who, name)
-        by = min(asked.args["by"] * POINT, max(self.ceiling(draft, who, name) - before, 0))
-        adjusted = list(self.plan.verbs["adjust"](draft, act("adjust", asked.who, stat=name, by=by)))
-        yield Event("changed", asked.who, {**asked.args, "amount": self.stat(draft, who, name) - shown})
+        by = min(request.args["by"] * POINT, max(self.ceiling(draft, who, name) - before, 0))
+        adjusted = list(self.plan.verbs["adjust"](draft, act("adjust", request.who, stat=name, by=by)))
+        yield Event("changed", request.who, {**request.args, "amount": self.stat(draft, who, name) - shown})
         yield from adjusted
 
-    def _fill_purse(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        purses, who = draft.write(f"resource.{asked.args['name']}"), asked.who[0]
+    def _fill_purse(self, draft: Draft, request: Act) -> Iterator[Event]:
+        purses, who = draft.write(f"resource.{request.args['name']}"), request.who[0]
         before = int(purses[who])
-        purses[who] = min(max(before + asked.args["by"], 0), _MOST_IN_PURSE)
-        yield Event("purse_changed", asked.who, {**asked.args, "amount": int(purses[who]) - before})
+        purses[who] = min(max(before + request.args["by"], 0), _MOST_IN_PURSE)
+        yield Event("purse_changed", request.who, {**request.args, "amount": int(purses[who]) - before})
 
-    def _summon(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _summon(self, draft: Draft, request: Act) -> Iterator[Event]:
         room = min(
             MOST_ACTORS - len(draft.living(self.is_actor)),
             MOST_THINGS - int(np.count_nonzero(draft["life"])),
         )
-        if (count := min(asked.args["count"], room)) > 0:
-            number = self.plan.numbers["blueprints"][asked.args["name"]]
-            slots = draft.spawn(np.full(count, number), np.full(count, asked.args["cell"]))
+        if (count := min(request.args["count"], room)) > 0:
+            number = self.plan.numbers["blueprints"][request.args["name"]]
+            slots = draft.spawn(np.full(count, number), np.full(count, request.args["cell"]))
             yield Event("spawned", slots, {})
             yield Event("summoned", slots, {})
 
-    def _set_going(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        key, victims = asked.args["effects"].later, asked.args["victims"]
+    def _start_delay(self, draft: Draft, request: Act) -> Iterator[Event]:
+        key, victims = request.args["effects"].later, request.args["victims"]
         delay = self.plan.content[DELAYS][key]
         if len(draft.pending) < _MOST_PENDING and (victims or delay.radius is not None):
-            spot = kept(draft, victims[0]) if delay.radius is None else asked.args["cell"]
+            spot = to_reference(draft, victims[0]) if delay.radius is None else request.args["cell"]
             # What is pending holds one number: the victim or the cell, whose doing it is, and which.
-            subject = (spot * 2 + (asked.args["by"] == self.player)) * MOST_DELAYS
-            draft.later(
+            subject = (spot * 2 + (request.args["by"] == self.player)) * MOST_DELAYS
+            draft.schedule(
                 delay.minutes * self.plan.minute, "go_off", subject + self.plan.numbers["delays"][key]
             )
-            yield asked.happened("set_going")
+            yield request.event("set_going")
 
-    def _go_off(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        rest, number = divmod(asked.args["subject"], MOST_DELAYS)
+    def _fire_delay(self, draft: Draft, request: Act) -> Iterator[Event]:
+        rest, number = divmod(request.args["subject"], MOST_DELAYS)
         spot, is_players = divmod(rest, 2)
         delay = self.plan.content[DELAYS][self.plan.ids["delays"][number]]
         if delay.radius is None:
-            victims, cell = [each for each in [recalled(draft, spot)] if each != NONE], 0
+            victims, cell = [each for each in [from_reference(draft, spot)] if each != NONE], 0
         else:
-            shut, cell = frozenset(gates_of(self.plan).shut(draft)), spot
-            exposed = places_of(draft).seen_from(cell, max(delay.radius, 1), shut)
+            shut, cell = frozenset(Gates.of(self.plan).shut(draft)), spot
+            exposed = navigation_of(draft).seen_from(cell, max(delay.radius, 1), shut)
             victims = [
                 each
                 for each in draft.living(self.is_actor).tolist()
@@ -159,15 +161,16 @@ class Affecting(AdventureModule):
             for who in ends.nonzero()[0].tolist() if status.each_minute else ():
                 if not (ends[who] - now.tick) % self.plan.minute:
                     yield from (
-                        act("change", one(who), stat=name, by=by) for name, by in _each(status.each_minute)
+                        act("change", one(who), stat=name, by=by)
+                        for name, by in _sorted_items(status.each_minute)
                     )
 
     def _recover(self, now: Now) -> Iterator[Act]:
-        for name, rate in _each(self.rules.recovery) if now.tick and now.is_beat else ():
+        for name, rate in _sorted_items(self.rules.recovery) if now.tick and now.is_beat else ():
             actors, column = now.living(self.is_actor), f"stat.{name}"
             lack = self.plan.initial[column][now["blueprint"][actors]] - now[column][actors]
-            yield act("adjust", actors[lack > 0], stat=name, by=np.minimum(lack[lack > 0], rate * A_BEAT))
+            yield act("adjust", actors[lack > 0], stat=name, by=np.minimum(lack[lack > 0], rate * PER_BEAT))
 
 
-def _each(amounts: dict[str, int] | None) -> list[tuple[str, int]]:
+def _sorted_items(amounts: dict[str, int] | None) -> list[tuple[str, int]]:
     return sorted((amounts or {}).items())

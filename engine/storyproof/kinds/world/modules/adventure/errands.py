@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from storyproof.kinds.world.kernel.module import EVERY, Act, Refusal, act
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import EVERY, Act, Refusal, act
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import ALIVE, Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.adventure.deeds import (
     EXPLORE,
     HOLDER,
@@ -19,14 +19,14 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     VISITED,
     AdventureModule,
     Deed,
-    Why,
-    doing,
-    kept,
+    Reason,
+    deed_act,
+    from_reference,
     one,
-    recalled,
+    to_reference,
 )
-from storyproof.kinds.world.modules.adventure.gates import gates_of
-from storyproof.kinds.world.modules.adventure.places import Bars, cells_of, places_of
+from storyproof.kinds.world.modules.adventure.gates import Gates
+from storyproof.kinds.world.modules.adventure.navigation import Barriers, cells_of, navigation_of
 from storyproof.kinds.world.paths import Ints
 
 # The tick at which it is given up, or 0 with no errand.
@@ -38,7 +38,7 @@ _VERBS = (
     *("talk", "attack", "cast"),
 )
 # In ticks: for a place, and for what has no end in sight, like a chase.
-_LONG, _SHORT = 20_000, 200
+_LONG_LIMIT, _SHORT_LIMIT = 20_000, 200
 
 
 class Errands(AdventureModule):
@@ -51,14 +51,14 @@ class Errands(AdventureModule):
         self.columns = dict.fromkeys((UNTIL, _VERB, _TARGET, _NUMBER, _CELL, _ZONE), np.int64)
         self.verbs = {"intend": self._intend, "end_errand": self._end, "wait": self._wait}
         self.validators = {EVERY: self._check_deed}
-        self.listeners = {"sighted": self._hear_sighted, "attacked": self._hear_attacked}
+        self.listeners = {"sighted": self._on_sighted, "attacked": self._on_attacked}
         self.formulas = {"obstacle": self._obstacle, "busy": self._busy}
-        self.systems = (self._carry_on,)
+        self.systems = (self._advance,)
         self.reviews = (self._arrive,)
 
     def errand(self, now: Now, who: int) -> Deed | None:
         """None too if its target is gone."""
-        target = recalled(now, now[_TARGET][who])
+        target = from_reference(now, now[_TARGET][who])
         if not now[UNTIL][who] or (now[_TARGET][who] and target == NONE):
             return None
         return Deed(
@@ -66,93 +66,95 @@ class Errands(AdventureModule):
         )
 
     def is_within_reach(self, now: Now, who: int, deed: Deed) -> bool:
-        here, places = int(now["cell"][who]), places_of(now)
+        here, navigation = int(now["cell"][who]), navigation_of(now)
         if deed.verb == EXPLORE:
             return False
         if deed.target == NONE:
-            is_in_zone = not deed.zone or (self.plan.zone_at[here] == deed.zone and here not in places.doors)
+            is_in_zone = not deed.zone or (
+                self.plan.zone_at[here] == deed.zone and here not in navigation.doors
+            )
             return bool(is_in_zone) and deed.cell in (0, here)
         if now[HOLDER][deed.target] == who + 1 or (reach := now.formula("reach", 1, deed)) is None:
             return True
         near = {cell for cell in cells_of(now, deed.target) if self.steps(here, cell) <= reach}
         if near and reach > 1:
-            near &= places.seen_from(here, reach, frozenset(gates_of(self.plan).shut(now)))
+            near &= navigation.seen_from(here, reach, frozenset(Gates.of(self.plan).shut(now)))
         return bool(near)
 
     def goal(self, now: Now, deed: Deed) -> Ints:
         """A mask of the cells to walk to."""
-        places, zone_at = places_of(now), self.plan.zone_at
+        navigation, zone_at = navigation_of(now), self.plan.zone_at
         if deed.verb == EXPLORE:
             unseen: Ints = (now[SEEN] == 0) & ((zone_at == 0) | (now[VISITED][zone_at] > 0))
             return unseen
         if deed.zone:
-            floor: Ints = (zone_at == deed.zone) & (places.cost(Bars(places.doors)) > 0)
+            floor: Ints = (zone_at == deed.zone) & (navigation.cost(Barriers(navigation.doors)) > 0)
             return floor
         if deed.target == NONE:
-            return places.mask([deed.cell])
-        covered = places.mask(cells_of(now, deed.target))
-        return places.beside(covered) if now.formula("reach", 1, deed) else covered
+            return navigation.mask([deed.cell])
+        covered = navigation.mask(cells_of(now, deed.target))
+        return navigation.beside(covered) if now.formula("reach", 1, deed) else covered
 
     def pursue(self, now: Now, who: int, deed: Deed) -> Act | None:
         """The next thing to do for it. None if there is no way, or nowhere left to go."""
         if self.is_within_reach(now, who, deed):
-            return None if deed.verb == TRAVEL else doing(who, deed)
-        gates = gates_of(self.plan)
-        to = places_of(now).step(int(now["cell"][who]), self.goal(now, deed), gates.bars(now, who))
+            return None if deed.verb == TRAVEL else deed_act(who, deed)
+        gates = Gates.of(self.plan)
+        to = navigation_of(now).step(int(now["cell"][who]), self.goal(now, deed), gates.barriers(now, who))
         if to is None:
             return None
         door = gates.shut(now).get(to)
-        return act("move", one(who), to=one(to)) if door is None else doing(who, Deed("open_door", door))
+        return act("move", one(who), to=one(to)) if door is None else deed_act(who, Deed("open_door", door))
 
-    def hindrance(self, now: Now, who: int, deed: Deed) -> Why | None:
+    def hindrance(self, now: Now, who: int, deed: Deed) -> Reason | None:
         """Why it could not be done even from close by."""
         if now["life"][who] != ALIVE or (deed.target != NONE and now["life"][deed.target] != ALIVE):
-            return Why("stale_entity")
-        why: Why | None = now.formula("hindrance", None, who, deed)
+            return Reason("stale_entity")
+        why: Reason | None = now.formula("hindrance", None, who, deed)
         return why
 
-    def _obstacle(self, now: Now, why: Why | None, who: int, deed: Deed) -> Why | None:
+    def _obstacle(self, now: Now, why: Reason | None, who: int, deed: Deed) -> Reason | None:
         if why := why or self.hindrance(now, who, deed):
             return why
         if self.is_within_reach(now, who, deed):
-            return Why("already_there") if deed.verb == TRAVEL else None
-        gates = gates_of(self.plan)
-        region = places_of(now).region(int(now["cell"][who]), gates.bars(now, who))
+            return Reason("already_there") if deed.verb == TRAVEL else None
+        gates = Gates.of(self.plan)
+        region = navigation_of(now).region(int(now["cell"][who]), gates.barriers(now, who))
         if (region & self.goal(now, deed)).any():
             return None
         cell = deed.cell if deed.target == NONE else int(now["cell"][deed.target])
         door = gates.shut(now).get(cell)
         why = gates.barred(now, who, deed.zone or int(self.plan.zone_at[cell]))
-        return (gates.locked(now, who, door) if door is not None else None) or why or Why("no_way")
+        return (gates.locked(now, who, door) if door is not None else None) or why or Reason("no_way")
 
-    def _check_deed(self, now: Now, asked: Act) -> Refusal | None:
-        if (deed := asked.args.get("deed")) is None:
+    def _check_deed(self, now: Now, request: Act) -> Refusal | None:
+        if (deed := request.args.get("deed")) is None:
             return None
-        if why := self.hindrance(now, who := int(asked.who[0]), deed):
+        if why := self.hindrance(now, who := int(request.who[0]), deed):
             return Refusal(why.code)
         return None if self.is_within_reach(now, who, deed) else Refusal("out_of_reach")
 
     def _busy(self, now: Now, is_busy: bool) -> bool:
         return is_busy or bool(now[UNTIL][self.player] or now["cooldown"][self.player] > 1)
 
-    def _intend(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        deed: Deed = asked.args["errand"]
+    def _intend(self, draft: Draft, request: Act) -> Iterator[Event]:
+        deed: Deed = request.args["errand"]
         is_chase = deed.target != NONE and self.is_actor[draft["blueprint"][deed.target]]
-        until = draft.tick + (_SHORT if is_chase or deed.verb == EXPLORE else _LONG)
-        values = until, _VERBS.index(deed.verb), kept(draft, deed.target), *deed[2:]
+        until = draft.tick + (_SHORT_LIMIT if is_chase or deed.verb == EXPLORE else _LONG_LIMIT)
+        values = until, _VERBS.index(deed.verb), to_reference(draft, deed.target), *deed[2:]
         for name, value in zip(self.columns, values, strict=True):
-            draft.write(name)[asked.who] = value
-        yield asked.happened("intended")
+            draft.write(name)[request.who] = value
+        yield request.event("intended")
 
-    def _end(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _end(self, draft: Draft, request: Act) -> Iterator[Event]:
         for name in self.columns:
-            draft.write(name)[asked.who] = 0
-        yield asked.happened("errand_ended")
+            draft.write(name)[request.who] = 0
+        yield request.event("errand_ended")
 
-    def _wait(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        yield asked.happened("waited")
+    def _wait(self, draft: Draft, request: Act) -> Iterator[Event]:
+        yield request.event("waited")
 
-    def _carry_on(self, now: Now) -> Iterator[Act]:
+    def _advance(self, now: Now) -> Iterator[Act]:
         ready = ((now[UNTIL] > 0) & (now["cooldown"] == 0)).nonzero()[0].tolist()
         for who in sorted(ready, key=lambda each: each != self.player):
             deed, step = self.errand(now, who), None
@@ -180,21 +182,15 @@ class Errands(AdventureModule):
             ):
                 yield act("end_errand", one(who), is_halted=False)
 
-    def _hear_sighted(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_sighted(self, now: Now, event: Event) -> Iterator[Act]:
         if deed := self.errand(now, self.player):
             if any(self.is_foe(now, each, self.player) for each in event.args["new"]):
                 yield act("end_errand", one(self.player), is_halted=deed.verb != EXPLORE)
             elif deed.verb == EXPLORE and event.args["new"]:
                 yield act("end_errand", one(self.player), is_halted=False)
 
-    def _hear_attacked(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_attacked(self, now: Now, event: Event) -> Iterator[Act]:
         """One who is on the way to a fight is not put off by it."""
         deed = self.errand(now, self.player)
         if event.args["target"] == self.player and deed and deed.target != event.who[0]:
             yield act("end_errand", one(self.player), is_halted=True)
-
-
-def errands_of(plan: Plan) -> Errands:
-    module = plan.modules[Errands.name]
-    assert isinstance(module, Errands)
-    return module

@@ -7,11 +7,12 @@ from typing import ClassVar
 import numpy as np
 
 from storyproof.kinds.world.adventure.schema import MOST_THINGS
-from storyproof.kinds.world.kernel.module import Act, Reading, act, zeros
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.module import zeros
 from storyproof.kinds.world.kernel.params import Params
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.adventure.deeds import (
     HOLDER,
     WORN,
@@ -19,13 +20,13 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     Deed,
     Move,
     Rank,
-    Why,
-    affecting,
+    Reason,
+    effect_acts,
     one,
 )
 
 _TAKEN, _SPENT, _USES = "items.taken", "items.spent", "items:uses"
-_OF_HELD = ("drop", "equip", "unequip")
+_HELD_ITEM_VERBS = ("drop", "equip", "unequip")
 
 
 class Items(AdventureModule):
@@ -35,7 +36,7 @@ class Items(AdventureModule):
         "wears": Reading("Whether the player has it equipped", "blueprints", is_flag=True, having="item"),
         "used": Reading("How often it has been used", "blueprints", having="use"),
     }
-    shorthands: ClassVar = dict.fromkeys(("take", "use", *_OF_HELD), ("thing",))
+    shorthands: ClassVar = dict.fromkeys(("take", "use", *_HELD_ITEM_VERBS), ("thing",))
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
@@ -52,10 +53,10 @@ class Items(AdventureModule):
             "spill": self._spill,
         }
         self.listeners = {
-            "spawned": self._hear_spawned,
-            "removed": self._hear_removed,
-            "took": self._hear_took,
-            "used": self._hear_used,
+            "spawned": self._on_spawned,
+            "removed": self._on_removed,
+            "took": self._on_took,
+            "used": self._on_used,
         }
         self.formulas = {
             "hindrance": self._hindrance,
@@ -63,7 +64,7 @@ class Items(AdventureModule):
             "modifier": self._modifier,
             "moves": self._moves,
         }
-        self.commands = {verb: partial(self._command, verb) for verb in ("take", "use", *_OF_HELD)}
+        self.commands = {verb: partial(self._command, verb) for verb in ("take", "use", *_HELD_ITEM_VERBS)}
 
     def read(self, now: Now, field: str, key: str) -> int | bool:
         if field == "used":
@@ -74,30 +75,30 @@ class Items(AdventureModule):
     def _command(self, verb: str, now: Now, params: Params) -> Act:
         # A spare one is put down before the one that is equipped.
         held = sorted(self.held(now, self.player), key=lambda each: int(now[WORN][each]))
-        if verb in _OF_HELD:
+        if verb in _HELD_ITEM_VERBS:
             things = sorted(self.named(now, params, held, "not_carried"), key=held.index)
         else:
             things = self.named(now, params, held * (verb == "use") + self.in_view(now))
         return self.intend(now, *(Deed(verb, each) for each in things))
 
-    def _hindrance(self, now: Now, why: Why | None, who: int, deed: Deed) -> Why | None:
+    def _hindrance(self, now: Now, why: Reason | None, who: int, deed: Deed) -> Reason | None:
         if why or deed.verb not in self.commands:
             return why
         blueprint, holder = self.blueprint(now, deed.target), now[HOLDER][deed.target]
         item, use = blueprint.item, blueprint.use
         if deed.verb == "take":
             if not item or holder:
-                return Why("not_allowed")
-            return Why("hands_full") if len(self.held(now, who)) >= self.rules.most_carried else None
+                return Reason("not_allowed")
+            return Reason("hands_full") if len(self.held(now, who)) >= self.rules.most_carried else None
         if item and holder != who + 1:
-            return Why("not_carried")
+            return Reason("not_carried")
         if deed.verb == "use":
             if not use or now[_SPENT][deed.target]:
-                return Why("not_allowed")
-            return None if now.holds(use.when) else Why("not_now", use.refusal_key)
+                return Reason("not_allowed")
+            return None if now.holds(use.when) else Reason("not_now", use.refusal_key)
         is_worn = bool(now[WORN][deed.target])
         may = item and {"drop": True, "equip": item.slot and not is_worn, "unequip": is_worn}[deed.verb]
-        return None if may else Why("not_allowed")
+        return None if may else Reason("not_allowed")
 
     def _modifier(self, now: Now, total: int, who: int, stat: str) -> int:
         items = (self.blueprint(now, each).item for each in self.in_effect(now, who))
@@ -125,22 +126,22 @@ class Items(AdventureModule):
                 moves.append(Move(Rank.BELONGINGS, f"drop:{key}", "drop", about))
         return moves
 
-    def _take(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        item, who = asked.args["deed"].target, int(asked.who[0])
+    def _take(self, draft: Draft, request: Act) -> Iterator[Event]:
+        item, who = request.args["deed"].target, int(request.who[0])
         is_first = who == self.player and not draft[_TAKEN][item]
         draft.write(HOLDER)[item], draft.write("cell")[item] = who + 1, 0
         draft.write(_TAKEN)[item] |= is_first
-        yield Event("took", asked.who, {**asked.args, "is_first": is_first})
+        yield Event("took", request.who, {**request.args, "is_first": is_first})
 
-    def _drop(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        item = asked.args["deed"].target
+    def _drop(self, draft: Draft, request: Act) -> Iterator[Event]:
+        item = request.args["deed"].target
         draft.write(HOLDER)[item] = draft.write(WORN)[item] = 0
-        draft.write("cell")[item] = draft["cell"][asked.who[0]]
-        yield asked.happened("dropped")
+        draft.write("cell")[item] = draft["cell"][request.who[0]]
+        yield request.event("dropped")
 
-    def _spill(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        for item in self.held(draft, int(asked.who[0])):
-            yield from self._drop(draft, act("drop", asked.who, deed=Deed("drop", item)))
+    def _spill(self, draft: Draft, request: Act) -> Iterator[Event]:
+        for item in self.held(draft, int(request.who[0])):
+            yield from self._drop(draft, act("drop", request.who, deed=Deed("drop", item)))
 
     def _in_slot(self, now: Now, who: int, item: int) -> list[int]:
         """What is equipped where this would be."""
@@ -148,61 +149,61 @@ class Items(AdventureModule):
         names = {each: part and part.slot for each, part in slots.items()}
         return [each for each in slots if now[WORN][each] and names[each] == names[item]]
 
-    def _equip(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        item = asked.args["deed"].target
-        for other in self._in_slot(draft, int(asked.who[0]), item):
-            yield from self._unequip(draft, act("unequip", asked.who, deed=Deed("unequip", other)))
+    def _equip(self, draft: Draft, request: Act) -> Iterator[Event]:
+        item = request.args["deed"].target
+        for other in self._in_slot(draft, int(request.who[0]), item):
+            yield from self._unequip(draft, act("unequip", request.who, deed=Deed("unequip", other)))
         draft.write(WORN)[item] = 1
-        yield asked.happened("equipped")
+        yield request.event("equipped")
 
-    def _unequip(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(WORN)[asked.args["deed"].target] = 0
-        yield asked.happened("unequipped")
+    def _unequip(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(WORN)[request.args["deed"].target] = 0
+        yield request.event("unequipped")
 
-    def _use(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        thing = asked.args["deed"].target
+    def _use(self, draft: Draft, request: Act) -> Iterator[Event]:
+        thing = request.args["deed"].target
         use = self.blueprint(draft, thing).use
         draft.write(_USES)[draft["blueprint"][thing]] += 1
         draft.write(_SPENT)[thing] = bool(use and use.once)
-        yield asked.happened("used")
+        yield request.event("used")
 
-    def _give(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        who, key = int(asked.who[0]), asked.args["item"]
-        count = min(asked.args["count"], MOST_THINGS - int(np.count_nonzero(draft["life"])))
+    def _give(self, draft: Draft, request: Act) -> Iterator[Event]:
+        who, key = int(request.who[0]), request.args["item"]
+        count = min(request.args["count"], MOST_THINGS - int(np.count_nonzero(draft["life"])))
         if count <= 0:
             return
         number = self.plan.numbers["blueprints"][key]
         items = draft.spawn(np.full(count, number), np.zeros(count, np.intp))
         draft.write(HOLDER)[items], draft.write(_TAKEN)[items] = who + 1, who == self.player
         yield Event("spawned", items, {})
-        if not asked.args.get("is_kit"):
-            yield asked.happened("got")
+        if not request.args.get("is_kit"):
+            yield request.event("got")
         elif (item := self.plan.blueprints[number].item) and item.slot:
             draft.write(WORN)[items[0]] = not self._in_slot(draft, who, int(items[0]))
 
-    def _take_away(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        held = self.held(draft, int(asked.who[0]), asked.args["item"])
-        if items := sorted(held, key=lambda each: int(draft[WORN][each]))[: asked.args["count"]]:
+    def _take_away(self, draft: Draft, request: Act) -> Iterator[Event]:
+        held = self.held(draft, int(request.who[0]), request.args["item"])
+        if items := sorted(held, key=lambda each: int(draft[WORN][each]))[: request.args["count"]]:
             yield from self.plan.verbs["remove"](draft, act("remove", np.array(items)))
-            yield Event("gave", asked.who, {**asked.args, "count": len(items)})
+            yield Event("gave", request.who, {**request.args, "count": len(items)})
 
-    def _hear_spawned(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_spawned(self, now: Now, event: Event) -> Iterator[Act]:
         for who in event.who[self.is_actor[now["blueprint"][event.who]]].tolist():
             actor = self.blueprint(now, who).actor
             for key, count in sorted(((actor and actor.carries) or {}).items()):
                 yield act("give", one(who), item=key, count=count, is_kit=True)
 
-    def _hear_removed(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_removed(self, now: Now, event: Event) -> Iterator[Act]:
         actors = event.who[self.is_actor[now["blueprint"][event.who]]].tolist()
         return (act("spill", one(who)) for who in actors)
 
-    def _hear_took(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_took(self, now: Now, event: Event) -> Iterator[Act]:
         item = self.blueprint(now, event.args["deed"].target).item
-        return affecting(item.on_take if item and event.args["is_first"] else None, self.player)
+        return effect_acts(item.on_take if item and event.args["is_first"] else None, self.player)
 
-    def _hear_used(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_used(self, now: Now, event: Event) -> Iterator[Act]:
         thing, who = event.args["deed"].target, int(event.who[0])
         blueprint = self.blueprint(now, thing)
         if blueprint.item and now[_SPENT][thing]:
             yield act("remove", one(thing))
-        yield from affecting(blueprint.use.effects if blueprint.use else None, who, who)
+        yield from effect_acts(blueprint.use.effects if blueprint.use else None, who, who)

@@ -6,10 +6,10 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from storyproof.kinds.world.adventure.schema import Goal, Mind
-from storyproof.kinds.world.kernel.module import Act, Reading, act
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import ALIVE, Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.adventure.abilities import Abilities
 from storyproof.kinds.world.modules.adventure.deeds import (
     HOLDER,
@@ -17,22 +17,22 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     TRAVEL,
     AdventureModule,
     Deed,
-    kept,
+    from_reference,
     one,
-    recalled,
+    to_reference,
 )
-from storyproof.kinds.world.modules.adventure.errands import UNTIL, errands_of
-from storyproof.kinds.world.modules.adventure.gates import gates_of
-from storyproof.kinds.world.modules.adventure.places import places_of
+from storyproof.kinds.world.modules.adventure.errands import UNTIL, Errands
+from storyproof.kinds.world.modules.adventure.gates import Gates
+from storyproof.kinds.world.modules.adventure.navigation import navigation_of
 
 # Whom it has in mind, where they were last seen, and the tick at which it forgets.
 NOTICED, NOTICED_AT, FORGETS = "minds.noticed", "minds.noticed_at", "minds.forgets"
 _HOME, _FLEEING = "minds.home", "minds.fleeing"
 # One who wanders picks among so many, of which four are steps.
-_WANDER = 10
+_WANDER_OUTCOMES = 10
 
 
-class Want(NamedTuple):
+class Intent(NamedTuple):
     """`name` is a goal's word, or "flee", "fight", "search" or "rest". `about` is a slot."""
 
     name: str
@@ -70,10 +70,10 @@ class Minds(AdventureModule):
         }
         self.formulas = {"is_foe": self._is_foe}
         self.systems = (self._act,)
-        self.reviews = (self._look_out,)
+        self.reviews = (self._update_awareness,)
 
     def read(self, now: Now, field: str, key: str) -> int:
-        return int((now[NOTICED][self.those(now, key)] == kept(now, self.player)).sum())
+        return int((now[NOTICED][self.entities_of(now, key)] == to_reference(now, self.player)).sum())
 
     def mind(self, now: Now, who: int) -> Mind:
         return self.blueprint(now, who).mind or Mind()
@@ -98,8 +98,8 @@ class Minds(AdventureModule):
     def _in_sight(self, now: Now, who: int, shut: frozenset[int]) -> list[int]:
         """Nearest first."""
         here, cells = int(now["cell"][who]), now["cell"]
-        seen = places_of(now).seen_from(here, self.mind(now, who).sight, shut)
-        near = places_of(now).mask(list(seen))[cells] & (now["life"] == ALIVE) & (now[HOLDER] == 0)
+        seen = navigation_of(now).seen_from(here, self.mind(now, who).sight, shut)
+        near = navigation_of(now).mask(list(seen))[cells] & (now["life"] == ALIVE) & (now[HOLDER] == 0)
         return sorted(
             set(near.nonzero()[0].tolist()) - {who}, key=lambda each: (self.steps(here, cells[each]), each)
         )
@@ -110,10 +110,10 @@ class Minds(AdventureModule):
         is_actor = self.is_actor[now["blueprint"][other]]
         return 2 if is_actor and self.is_foe(now, who, other) else int(other == self.player)
 
-    def _look_out(self, now: Now) -> Iterator[Act]:
-        shut, stealth = frozenset(gates_of(self.plan).shut(now)), self.rules.stealth
+    def _update_awareness(self, now: Now) -> Iterator[Act]:
+        shut, stealth = frozenset(Gates.of(self.plan).shut(now)), self.rules.stealth
         for who in self._thinkers(now):
-            known, around = recalled(now, now[NOTICED][who]), self._in_sight(now, who, shut)
+            known, around = from_reference(now, now[NOTICED][who]), self._in_sight(now, who, shut)
             urgency = {each: self._urgency(now, who, each) for each in around}
             best = max(around, key=lambda each: (urgency[each], each == known), default=NONE)
             if best not in (NONE, known) and urgency[best] > (
@@ -133,22 +133,22 @@ class Minds(AdventureModule):
             yield act("notice", one(who), other=by, is_startled=True)
 
     def _act(self, now: Now) -> Iterator[Act]:
-        errands = errands_of(self.plan)
+        errands = Errands.of(self.plan)
         for who in self._thinkers(now):
             if now["cooldown"][who] or now[UNTIL][who]:
                 continue
-            want = self.want(now, who)
-            if (want.name == "flee") != now[_FLEEING][who]:
-                yield act("panic", one(who), is_fleeing=want.name == "flee")
+            intent = self.intent(now, who)
+            if (intent.name == "flee") != now[_FLEEING][who]:
+                yield act("panic", one(who), is_fleeing=intent.name == "flee")
             if (
-                want.deed
-                and not errands.hindrance(now, who, want.deed)
-                and (step := errands.pursue(now, who, want.deed))
+                intent.deed
+                and not errands.hindrance(now, who, intent.deed)
+                and (step := errands.pursue(now, who, intent.deed))
             ):
                 yield step
 
-    def want(self, now: Now, who: int) -> Want:
-        other, spot = recalled(now, now[NOTICED][who]), int(now[NOTICED_AT][who])
+    def intent(self, now: Now, who: int) -> Intent:
+        other, spot = from_reference(now, now[NOTICED][who]), int(now[NOTICED_AT][who])
         if other != NONE:
             is_foe, is_seen = self._urgency(now, who, other) > 1, now["cell"][other] == spot
             may_fight = "attack" in self.plan.verbs and self.is_foe(now, who, other)
@@ -156,16 +156,18 @@ class Minds(AdventureModule):
                 is_foe and self._health(now, who) < self.mind(now, who).flees_below
             ):
                 if away := self._away_from(now, who, spot):
-                    return Want("flee", Deed(TRAVEL, cell=away), other)
+                    return Intent("flee", Deed(TRAVEL, cell=away), other)
                 is_cornered = may_fight and self.steps(now["cell"][who], now["cell"][other]) <= 1
-                return Want("flee", Deed("attack", other) if is_cornered else None, other)
+                return Intent("flee", Deed("attack", other) if is_cornered else None, other)
             if may_fight:
-                deed = self._blow(now, who, other) if is_seen else Deed(TRAVEL, cell=spot)
-                return Want("fight" if is_seen else "search", deed, other)
+                deed = self._attack_deed(now, who, other) if is_seen else Deed(TRAVEL, cell=spot)
+                return Intent("fight" if is_seen else "search", deed, other)
         wants = (
-            self._pursuing(now, who, each) for each in self.mind(now, who).goals or () if now.holds(each.when)
+            self._intent_for(now, who, each)
+            for each in self.mind(now, who).goals or ()
+            if now.holds(each.when)
         )
-        return next(filter(None, wants), Want("rest"))
+        return next(filter(None, wants), Intent("rest"))
 
     def _health(self, now: Now, who: int) -> int:
         """In percent."""
@@ -173,9 +175,9 @@ class Minds(AdventureModule):
             return 100
         return 100 * int(now[f"stat.{combat.health}"][who]) // max(self.ceiling(now, who, combat.health), 1)
 
-    def _blow(self, now: Now, who: int, foe: int) -> Deed:
+    def _attack_deed(self, now: Now, who: int, foe: int) -> Deed:
         """The first ability that it can use from here, or an attack. It sees to itself only when hurt."""
-        abilities, errands = self.plan.modules.get(Abilities.name), errands_of(self.plan)
+        abilities, errands = self.plan.modules.get(Abilities.name), Errands.of(self.plan)
         for number in abilities.known(now, who) if isinstance(abilities, Abilities) else ():
             assert isinstance(abilities, Abilities)
             is_aimed = abilities.abilities[number][1].range
@@ -190,7 +192,7 @@ class Minds(AdventureModule):
         return Deed("attack", foe)
 
     def _neighbours(self, now: Now, who: int) -> list[int]:
-        cost = places_of(now).cost(gates_of(self.plan).bars(now, who))
+        cost = navigation_of(now).cost(Gates.of(self.plan).barriers(now, who))
         return [each for each in (now["cell"][who] + self.plan.cells.offsets[:4]).tolist() if cost[each]]
 
     def _away_from(self, now: Now, who: int, spot: int) -> int | None:
@@ -199,47 +201,50 @@ class Minds(AdventureModule):
         is_near = steps < self.mind(now, who).sight
         return further[now.draw("flee", who, len(further))] if further and is_near else None
 
-    def _pursuing(self, now: Now, who: int, goal: Goal) -> Want | None:
+    def _intent_for(self, now: Now, who: int, goal: Goal) -> Intent | None:
         """None if there is nothing to be done for it now."""
         here, zone_at = int(now["cell"][who]), self.plan.zone_at
         if goal.wants == "guard":
-            return Want("guard", Deed(TRAVEL, cell=int(now[_HOME][who])))
+            return Intent("guard", Deed(TRAVEL, cell=int(now[_HOME][who])))
         if goal.wants == "wander":
             steps = [each for each in self._neighbours(now, who) if zone_at[each] == zone_at[here]]
-            drawn = now.draw("wander", who, _WANDER)
-            return Want("wander", Deed(TRAVEL, cell=steps[drawn]) if drawn < len(steps) else None)
+            drawn = now.draw("wander", who, _WANDER_OUTCOMES)
+            return Intent("wander", Deed(TRAVEL, cell=steps[drawn]) if drawn < len(steps) else None)
         if goal.wants == "go":
             deed = Deed(TRAVEL, zone=self.plan.numbers["zones"][goal.zone or ""])
-            return None if errands_of(self.plan).is_within_reach(now, who, deed) else Want("go", deed)
+            return None if Errands.of(self.plan).is_within_reach(now, who, deed) else Intent("go", deed)
         if goal.wants == "hunt":
             return None
-        around = self._in_sight(now, who, frozenset(gates_of(self.plan).shut(now)))
+        around = self._in_sight(now, who, frozenset(Gates.of(self.plan).shut(now)))
         if goal.wants == "follow":
-            around = around + self.those(now, goal.thing or "")
+            around = around + self.entities_of(now, goal.thing or "")
         for other in (each for each in around if self.id_of(now, each) == goal.thing and each != who):
             deed = Deed("take" if goal.wants == "fetch" else TRAVEL, other)
-            if not errands_of(self.plan).hindrance(now, who, deed):
-                return Want(goal.wants, deed, other)
+            if not Errands.of(self.plan).hindrance(now, who, deed):
+                return Intent(goal.wants, deed, other)
         return None
 
-    def _settle(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(_HOME)[asked.who] = draft["cell"][asked.who]
-        yield asked.happened("settled")
+    def _settle(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(_HOME)[request.who] = draft["cell"][request.who]
+        yield request.event("settled")
 
-    def _notice(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        who, other = int(asked.who[0]), asked.args["other"]
-        is_new = draft[NOTICED][who] != kept(draft, other)
-        draft.write(NOTICED)[who], draft.write(NOTICED_AT)[who] = kept(draft, other), draft["cell"][other]
+    def _notice(self, draft: Draft, request: Act) -> Iterator[Event]:
+        who, other = int(request.who[0]), request.args["other"]
+        is_new = draft[NOTICED][who] != to_reference(draft, other)
+        draft.write(NOTICED)[who], draft.write(NOTICED_AT)[who] = (
+            to_reference(draft, other),
+            draft["cell"][other],
+        )
         draft.write(FORGETS)[who] = draft.tick + self.mind(draft, who).memory * self.plan.minute
         if is_new:
-            yield asked.happened("noticed")
+            yield request.event("noticed")
 
-    def _forget(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _forget(self, draft: Draft, request: Act) -> Iterator[Event]:
         for name in (NOTICED, NOTICED_AT, FORGETS):
-            draft.write(name)[asked.who] = 0
-        yield asked.happened("forgot")
+            draft.write(name)[request.who] = 0
+        yield request.event("forgot")
 
-    def _panic(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(_FLEEING)[asked.who] = asked.args["is_fleeing"]
-        if asked.args["is_fleeing"]:
-            yield asked.happened("fled")
+    def _panic(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(_FLEEING)[request.who] = request.args["is_fleeing"]
+        if request.args["is_fleeing"]:
+            yield request.event("fled")

@@ -5,24 +5,25 @@ from functools import partial
 
 from storyproof.kinds.world.adventure.narration import SPEECH, TEXT
 from storyproof.kinds.world.adventure.schema import FACTIONS, QUESTS, TOPICS
-from storyproof.kinds.world.kernel.module import Act, act, zeros
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.module import zeros
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.adventure.deeds import IN_VIEW, NONE, SEEN_AT, AdventureModule, Detail
-from storyproof.kinds.world.modules.adventure.sight import sight_of
+from storyproof.kinds.world.modules.adventure.sight import Sight
 from storyproof.kinds.world.schema import ZONES
 
 # The tick of the player's last move.
 SINCE = "narrator:since"
-Told = Iterator[Act]
+Narration = Iterator[Act]
 
 
-def _line(code: str, *details: Detail) -> Told:
+def _line(code: str, *details: Detail) -> Narration:
     yield act("narrate", code=f"told.{code}", details=details)
 
 
-def _text(key: str | None, *speaker: Detail) -> Told:
+def _text(key: str | None, *speaker: Detail) -> Narration:
     if key:
         yield act("narrate", code=SPEECH if speaker else TEXT, details=(("text", "strings", key), *speaker))
 
@@ -37,15 +38,18 @@ class Narrator(AdventureModule):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         self.state = {SINCE: zeros()}
-        self.verbs = {"narrate": self._narrate, "turn_page": self._turn_page}
+        self.verbs = {"narrate": self._narrate, "turn_page": self._start_turn}
         of_anyone: dict[str, Callable[[Now, Event, int], Iterable[Act]]] = {
-            **{kind: partial(self._handling, kind) for kind in ("took", "dropped", "equipped", "unequipped")},
-            **dict.fromkeys(("noticed", "forgot", "fled", "swung_open"), self._stirring),
+            **{
+                kind: partial(self._item_handled, kind)
+                for kind in ("took", "dropped", "equipped", "unequipped")
+            },
+            **dict.fromkeys(("noticed", "forgot", "fled", "swung_open"), self._reaction),
             **dict.fromkeys(("afflicted", "relieved"), self._status),
             "attacked": self._attack,
             "wounded": self._wound,
-            "fell": lambda now, _, who: self._either("fell", now, who),
-            "cast": lambda now, event, who: self._either("cast", now, who, _ability(event)),
+            "fell": lambda now, _, who: self._line_about("fell", now, who),
+            "cast": lambda now, event, who: self._line_about("cast", now, who, _ability(event)),
         }
         of_player: dict[str, Callable[[Now, Event], Iterable[Act]]] = {
             "intended": lambda now, _: [act("turn_page")],
@@ -73,18 +77,20 @@ class Narrator(AdventureModule):
             **dict.fromkeys(("quest_moved", "quest_failed"), self._quest),
         }
 
-    def _narrate(self, draft: Draft, asked: Act) -> Iterable[Event]:
-        draft.tell(asked.args["code"], details=asked.args["details"])
+    def _narrate(self, draft: Draft, request: Act) -> Iterable[Event]:
+        draft.notify(request.args["code"], details=request.args["details"])
         return ()
 
-    def _turn_page(self, draft: Draft, asked: Act) -> Iterable[Event]:
+    def _start_turn(self, draft: Draft, request: Act) -> Iterable[Event]:
         draft.write(SINCE)[0] = draft.tick
         return ()
 
     def _is_seen(self, now: Now, who: int) -> bool:
         return who == self.player or bool(now[IN_VIEW][who])
 
-    def _of_anyone(self, tell: Callable[[Now, Event, int], Iterable[Act]], now: Now, event: Event) -> Told:
+    def _of_anyone(
+        self, tell: Callable[[Now, Event, int], Iterable[Act]], now: Now, event: Event
+    ) -> Narration:
         for who in event.who.tolist():
             if self._is_seen(now, who) or event.args.get("target") == self.player:
                 yield from tell(now, event, who)
@@ -94,16 +100,18 @@ class Narrator(AdventureModule):
     ) -> Iterable[Act]:
         return tell(now, event) if event.who[0] == self.player else ()
 
-    def _either(self, code: str, now: Now, who: int, *details: Detail) -> Told:
+    def _line_about(self, code: str, now: Now, who: int, *details: Detail) -> Narration:
         if who == self.player:
             return _line(code, *details)
         return _line(f"other_{code}", self.detail(now, who, "actor"), *details)
 
-    def _handling(self, code: str, now: Now, event: Event, who: int) -> Iterable[Act]:
+    def _item_handled(self, code: str, now: Now, event: Event, who: int) -> Iterable[Act]:
         is_told = who == self.player or code in ("took", "dropped")
-        return self._either(code, now, who, self.detail(now, event.args["deed"].target)) if is_told else ()
+        return (
+            self._line_about(code, now, who, self.detail(now, event.args["deed"].target)) if is_told else ()
+        )
 
-    def _stirring(self, now: Now, event: Event, who: int) -> Iterable[Act]:
+    def _reaction(self, now: Now, event: Event, who: int) -> Iterable[Act]:
         if event.kind in ("noticed", "forgot"):
             is_of_player = event.args["other"] == self.player and not event.args.get("is_startled")
             if not (is_of_player and self.is_foe(now, who, self.player)):
@@ -113,7 +121,7 @@ class Narrator(AdventureModule):
     def _status(self, now: Now, event: Event, who: int) -> Iterable[Act]:
         is_told = who == self.player or event.kind == "afflicted"
         return (
-            self._either(event.kind, now, who, ("status", "statuses", event.args["status"]))
+            self._line_about(event.kind, now, who, ("status", "statuses", event.args["status"]))
             if is_told
             else ()
         )
@@ -125,13 +133,15 @@ class Narrator(AdventureModule):
         details = self.detail(now, who, "actor"), self.detail(now, target, "target"), _number(amount or 0)
         return _line(code, *details) if self._is_seen(now, target) else ()
 
-    def _wound(self, now: Now, event: Event, who: int) -> Told:
-        return self._either("hurt", now, who, self.detail(now, who, "target"), _number(event.args["amount"]))
+    def _wound(self, now: Now, event: Event, who: int) -> Narration:
+        return self._line_about(
+            "hurt", now, who, self.detail(now, who, "target"), _number(event.args["amount"])
+        )
 
-    def _handover(self, now: Now, event: Event) -> Told:
+    def _handover(self, now: Now, event: Event) -> Narration:
         return _line(event.kind, ("thing", "blueprints", event.args["item"]), _number(event.args["count"]))
 
-    def _change(self, now: Now, event: Event) -> Told:
+    def _change(self, now: Now, event: Event) -> Narration:
         amount, stat = event.args["amount"], event.args.get("stat")
         if amount and not event.args.get("is_told") and (not stat or stat in (self.rules.shown or ())):
             table = "resources" if not stat else "stats" if stat in self.plan.numbers["stats"] else "needs"
@@ -141,7 +151,7 @@ class Narrator(AdventureModule):
                 _number(amount),
             )
 
-    def _look(self, now: Now, event: Event) -> Told:
+    def _look(self, now: Now, event: Event) -> Narration:
         if (target := event.args["deed"].target) != NONE:
             key = self.blueprint(now, target).description_key
             yield from _text(key) if key else _line("plain", self.detail(now, target))
@@ -152,13 +162,13 @@ class Narrator(AdventureModule):
         use = self.blueprint(now, thing := event.args["deed"].target).use
         return () if use and use.effects and use.effects.text_key else _line("used", self.detail(now, thing))
 
-    def _door(self, now: Now, event: Event) -> Told:
+    def _door(self, now: Now, event: Event) -> Narration:
         door = self.blueprint(now, slot := event.args["deed"].target).door
         if door and door.key:
             return _line("unlocked", self.detail(now, slot), ("key", "blueprints", door.key))
         return _line("opened", self.detail(now, slot))
 
-    def _talk(self, now: Now, event: Event) -> Told:
+    def _talk(self, now: Now, event: Event) -> Narration:
         deed = event.args["deed"]
         actor, speaker = self.blueprint(now, deed.target).actor, self.detail(now, deed.target, "actor")
         key = actor.greeting_key if actor else None
@@ -168,27 +178,27 @@ class Narrator(AdventureModule):
             key = topic.reply_key
         yield from _text(key, speaker) if key or deed.number != NONE else _line("silent", speaker)
 
-    def _entry(self, now: Now, event: Event) -> Told:
+    def _entry(self, now: Now, event: Event) -> Narration:
         key = self.plan.ids["zones"][event.args["zone"]]
         yield from _line("entered", ("zone", "zones", key)) if now.tick else ()
         yield from _text(self.plan.content[ZONES][key].description_key if event.args["is_first"] else None)
 
-    def _sighting(self, now: Now, event: Event) -> Told:
+    def _sighting(self, now: Now, event: Event) -> Narration:
         """The view says what else is there."""
         foes = [
             each for each in event.args["new"] if now[SEEN_AT][each] and self.is_foe(now, each, self.player)
         ]
         yield from _line("sighted", *(self.detail(now, each, "things") for each in foes)) if foes else ()
 
-    def _effects(self, now: Now, event: Event) -> Told:
-        if (key := event.args["effects"].text_key) and sight_of(self.plan).field(now)[event.args["cell"]]:
+    def _effects(self, now: Now, event: Event) -> Narration:
+        if (key := event.args["effects"].text_key) and Sight.of(self.plan).field(now)[event.args["cell"]]:
             yield from _text(key)
 
-    def _standing(self, now: Now, event: Event) -> Told:
+    def _standing(self, now: Now, event: Event) -> Narration:
         if not self.plan.content[FACTIONS][key := event.args["faction"]].hidden:
             yield from _line("pleased" if event.args["by"] > 0 else "angered", ("faction", "factions", key))
 
-    def _quest(self, now: Now, event: Event) -> Told:
+    def _quest(self, now: Now, event: Event) -> Narration:
         key = self.plan.ids["quests"][event.args["quest"]]
         quest, about = self.plan.content[QUESTS][key], ("quest", "quests", key)
         if (stage := event.args.get("stage")) == 1:

@@ -8,11 +8,11 @@ import numpy as np
 
 from storyproof.base.errors import ContentError
 from storyproof.base.wording import quoted
-from storyproof.kinds.world.kernel.module import Act
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.adventure.deeds import (
     EXPLORE,
     IN_VIEW,
@@ -26,15 +26,15 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     Move,
     Rank,
 )
-from storyproof.kinds.world.modules.adventure.effects import Affecting
-from storyproof.kinds.world.modules.adventure.errands import Errands, errands_of
-from storyproof.kinds.world.modules.adventure.gates import Gates, gates_of
+from storyproof.kinds.world.modules.adventure.effects import EffectRunner
+from storyproof.kinds.world.modules.adventure.errands import Errands
+from storyproof.kinds.world.modules.adventure.gates import Gates
 from storyproof.kinds.world.modules.adventure.items import Items
 from storyproof.kinds.world.modules.adventure.narrator import Narrator
-from storyproof.kinds.world.modules.adventure.places import Bars, places_of
+from storyproof.kinds.world.modules.adventure.navigation import Barriers, navigation_of
 from storyproof.kinds.world.modules.adventure.sight import Sight
 from storyproof.kinds.world.modules.adventure.talk import Talk
-from storyproof.kinds.world.modules.adventure.view import Viewing
+from storyproof.kinds.world.modules.adventure.view import AdventureView
 
 DIRECTIONS = ("north", "east", "south", "west")
 
@@ -45,7 +45,7 @@ class Adventure(AdventureModule):
     needs = ("terrain",)
     reads = ("actor", "item", "door", "use", "topics", "delays", "slots")
     # The narrator is first, so that a deed is told before what comes of it.
-    helpers = (Narrator, Affecting, Errands, Gates, Items, Talk, Sight, Viewing)
+    helpers = (Narrator, EffectRunner, Errands, Gates, Items, Talk, Sight, AdventureView)
     shorthands: ClassVar = {"move": ("direction",), "go": ("zone",), "approach": ("thing",)}
 
     def __init__(self, plan: Plan) -> None:
@@ -60,9 +60,9 @@ class Adventure(AdventureModule):
             "wait": lambda now, _: self.intend(now, Deed("wait")),
         }
 
-    def _start_at(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        plan, spot, places = self.plan, asked.args["spot"], places_of(draft)
-        is_free = places.cost(Bars(places.doors)) > 0
+    def _start_at(self, draft: Draft, request: Act) -> Iterator[Event]:
+        plan, spot, navigation = self.plan, request.args["spot"], navigation_of(draft)
+        is_free = navigation.cost(Barriers(navigation.doors)) > 0
         if tile := re.fullmatch(r"([0-9]{1,4}), ?([0-9]{1,4})", spot):
             x, y = int(tile[1]), int(tile[2])
             cells = np.array([plan.cells.at(x, y)] * plan.ground.has(x, y), np.intp)
@@ -75,14 +75,16 @@ class Adventure(AdventureModule):
         across, down = plan.cells.tile(cells)
         from_middle = abs(across * len(cells) - across.sum()) + abs(down * len(cells) - down.sum())
         draft.write("cell")[self.player] = cells[from_middle.argmin()]
-        yield asked.happened("started_at")
+        yield request.event("started_at")
 
     def known_zones(self, now: Now) -> list[int]:
         """Those that the player has been in, and those that lie next to where it can walk without more."""
-        places, bars = places_of(now), gates_of(self.plan).bars(now, self.player)
+        navigation, barriers = navigation_of(now), Gates.of(self.plan).barriers(now, self.player)
         unvisited = frozenset((now[VISITED] == 0).nonzero()[0].tolist()) - {0}
-        region = places.region(int(now["cell"][self.player]), Bars(bars.doors, bars.zones | unvisited))
-        edge = places.beside(region) & (places.cost(Bars(bars.doors)) > 0)
+        region = navigation.region(
+            int(now["cell"][self.player]), Barriers(barriers.doors, barriers.zones | unvisited)
+        )
+        edge = navigation.beside(region) & (navigation.cost(Barriers(barriers.doors)) > 0)
         ahead = set(np.unique(self.plan.zone_at[edge]).tolist()) & unvisited
         return [*sorted(ahead), *now[VISITED].nonzero()[0].tolist()]
 
@@ -115,7 +117,7 @@ class Adventure(AdventureModule):
         return self.intend(now, *deeds)
 
     def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
-        ids, here = self.plan.ids["zones"], gates_of(self.plan).zone_of(now, self.player)
+        ids, here = self.plan.ids["zones"], Gates.of(self.plan).zone_of(now, self.player)
         moves = [*moves, Move(Rank.WAIT, "wait", "wait")]
         for zone in self.known_zones(now):
             if zone != here:
@@ -133,8 +135,8 @@ class Adventure(AdventureModule):
 
     def _is_in_a_room(self, now: Now, cell: int) -> bool:
         """Whether going to a zone is sure to bring it into view."""
-        places, zone_at = places_of(now), self.plan.zone_at
-        if cell in places.doors or not places.cost(Bars())[cell]:
+        navigation, zone_at = navigation_of(now), self.plan.zone_at
+        if cell in navigation.doors or not navigation.cost(Barriers())[cell]:
             return bool(zone_at[cell + self.plan.cells.offsets].any())
-        floor = errands_of(self.plan).goal(now, Deed(TRAVEL, zone=int(zone_at[cell])))
-        return bool(zone_at[cell]) and not (floor & ~places.room(cell)).any()
+        floor = Errands.of(self.plan).goal(now, Deed(TRAVEL, zone=int(zone_at[cell])))
+        return bool(zone_at[cell]) and not (floor & ~navigation.room(cell)).any()

@@ -6,11 +6,12 @@ from typing import ClassVar
 import numpy as np
 
 from storyproof.kinds.world.adventure.schema import FACTIONS, QUESTS
-from storyproof.kinds.world.kernel.module import Act, Reading, act, zeros
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.module import zeros
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event, Outcome
-from storyproof.kinds.world.kernel.tick import Draft, Now
-from storyproof.kinds.world.modules.adventure.deeds import AdventureModule, affecting
+from storyproof.kinds.world.modules.adventure.deeds import AdventureModule, effect_acts
 
 # 0 before it starts, and one past its last stage when it is complete.
 STAGE, FAILED, STANDING = "quests:stage", "quests:failed", "factions:standing"
@@ -51,7 +52,7 @@ class Quests(AdventureModule):
                 if now.outcome or now[FAILED][number] or self._is_complete(now, number):
                     continue
                 if now.holds(stages[stage - 1].done_when if stage else quest.starts_when):
-                    yield from affecting(stages[stage - 1].effects if stage else None, self.player)
+                    yield from effect_acts(stages[stage - 1].effects if stage else None, self.player)
                     yield act("next_stage", quest=number)
                 elif stage and quest.fails_when and now.holds(quest.fails_when):
                     yield act("fail_quest", quest=number)
@@ -59,18 +60,18 @@ class Quests(AdventureModule):
                     continue
                 is_moving = True
 
-    def _next_stage(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        number = asked.args["quest"]
+    def _next_stage(self, draft: Draft, request: Act) -> Iterator[Event]:
+        number = request.args["quest"]
         draft.write(STAGE)[number] += 1
         if self._is_complete(draft, number) and self._quests[number].main:
             draft.outcome = draft.outcome or Outcome("win", self.plan.ids["quests"][number])
-        yield Event("quest_moved", asked.who, {"quest": number, "stage": int(draft[STAGE][number])})
+        yield Event("quest_moved", request.who, {"quest": number, "stage": int(draft[STAGE][number])})
 
-    def _fail(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write(FAILED)[number := asked.args["quest"]] = 1
+    def _fail(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write(FAILED)[number := request.args["quest"]] = 1
         if self._quests[number].main:
             draft.outcome = Outcome("loss", self.plan.ids["quests"][number])
-        yield asked.happened("quest_failed")
+        yield request.event("quest_failed")
 
 
 class Factions(AdventureModule):
@@ -85,7 +86,7 @@ class Factions(AdventureModule):
             STANDING: np.array([each.standing for _, each in sorted(self._factions.items())], np.int64)
         }
         self.verbs = {"sway": self._sway}
-        self.listeners = {"affected": self._hear_affected, "provoked": self._hear_provoked}
+        self.listeners = {"affected": self._on_affected, "provoked": self._on_provoked}
         self.formulas = {"is_foe": self._is_foe}
 
     def read(self, now: Now, field: str, key: str) -> int:
@@ -102,16 +103,16 @@ class Factions(AdventureModule):
             return self.read(now, "standing", key) < self._factions[key].hostile_below
         return self._faction(now, other) in (self._factions[key].enemies or ())
 
-    def _hear_affected(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_affected(self, now: Now, event: Event) -> Iterator[Act]:
         changes = sorted((event.args["effects"].standing or {}).items())
         return (act("sway", faction=key, by=by) for key, by in changes)
 
-    def _hear_provoked(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_provoked(self, now: Now, event: Event) -> Iterator[Act]:
         if key := self._faction(now, int(event.who[0])):
             yield act("sway", faction=key, by=-self._factions[key].offence)
 
-    def _sway(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        before = self.read(draft, "standing", key := asked.args["faction"])
-        if (after := min(max(before + asked.args["by"], -100), 100)) != before:
+    def _sway(self, draft: Draft, request: Act) -> Iterator[Event]:
+        before = self.read(draft, "standing", key := request.args["faction"])
+        if (after := min(max(before + request.args["by"], -100), 100)) != before:
             draft.write(STANDING)[self.plan.numbers["factions"][key]] = after
-            yield asked.happened("swayed")
+            yield request.event("swayed")

@@ -5,11 +5,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from storyproof.kinds.world.kernel.module import Act, Reading, act
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
 from storyproof.kinds.world.kernel.params import Params
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import ALIVE, Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.adventure.deeds import (
     HOLDER,
     IN_VIEW,
@@ -21,8 +21,8 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     Move,
     Rank,
 )
-from storyproof.kinds.world.modules.adventure.gates import gates_of
-from storyproof.kinds.world.modules.adventure.places import cells_of, places_of
+from storyproof.kinds.world.modules.adventure.gates import Gates
+from storyproof.kinds.world.modules.adventure.navigation import cells_of, navigation_of
 from storyproof.kinds.world.paths import Ints
 from storyproof.model.content import STRINGS
 
@@ -36,7 +36,7 @@ class Sight(AdventureModule):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._is_hidden = plan.per_blueprint(lambda each: each.item and each.item.hidden, bool)
+        self._starts_hidden = plan.per_blueprint(lambda each: each.item and each.item.hidden, bool)
         self._is_large = plan.per_blueprint(lambda each: each.footprint is not None, bool)
         self._last: tuple[object, Ints] | None = None
         self.columns = {IN_VIEW: np.int8, SEEN_AT: np.int32, _FOUND: np.int8}
@@ -48,15 +48,15 @@ class Sight(AdventureModule):
         self.commands = {"look": self._command}
 
     def read(self, now: Now, field: str, key: str) -> int:
-        return int(now[IN_VIEW][self.those(now, key)].sum())
+        return int(now[IN_VIEW][self.entities_of(now, key)].sum())
 
     def field(self, now: Now) -> Ints:
         """A mask of the cells that the player sees."""
-        places, cell = places_of(now), int(now["cell"][self.player])
-        shut = frozenset(gates_of(self.plan).shut(now))
-        if not self._last or self._last[0] != (places, cell, shut):
-            near = places.mask(list(places.seen_from(cell, self.rules.sight, shut)))
-            self._last = (places, cell, shut), places.room(cell) | near
+        navigation, cell = navigation_of(now), int(now["cell"][self.player])
+        shut = frozenset(Gates.of(self.plan).shut(now))
+        if not self._last or self._last[0] != (navigation, cell, shut):
+            near = navigation.mask(list(navigation.seen_from(cell, self.rules.sight, shut)))
+            self._last = (navigation, cell, shut), navigation.room(cell) | near
         return self._last[1]
 
     def _within(self, now: Now, field: Ints) -> Ints:
@@ -67,22 +67,22 @@ class Sight(AdventureModule):
         is_there[self.player] = False
         return is_there
 
-    def is_unfound(self, now: Now) -> Ints:
-        is_unfound: Ints = self._is_hidden[now["blueprint"]] & (now[_FOUND] == 0) & (now[HOLDER] == 0)
-        return is_unfound
+    def is_hidden(self, now: Now) -> Ints:
+        is_hidden: Ints = self._starts_hidden[now["blueprint"]] & (now[_FOUND] == 0) & (now[HOLDER] == 0)
+        return is_hidden
 
     def _review(self, now: Now) -> Iterator[Act]:
         yield act("see")
 
-    def _see(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _see(self, draft: Draft, request: Act) -> Iterator[Event]:
         field = self.field(draft)
-        is_seen = self._within(draft, field) & ~self.is_unfound(draft)
+        is_seen = self._within(draft, field) & ~self.is_hidden(draft)
         came = (is_seen & (draft[IN_VIEW] == 0)).nonzero()[0]
         new = (is_seen & (draft[SEEN_AT] == 0) & (draft[_FOUND] == 0)).nonzero()[0]
         # What is not where it was last seen is no longer thought to be there.
         seen_at = np.where(is_seen, draft["cell"], draft[SEEN_AT] * ~field[draft[SEEN_AT]])
         # What has been in someone's hands is not hidden when it is put down.
-        found = draft[_FOUND] | is_seen | (draft[HOLDER] > 0) & self._is_hidden[draft["blueprint"]]
+        found = draft[_FOUND] | is_seen | (draft[HOLDER] > 0) & self._starts_hidden[draft["blueprint"]]
         changes = {IN_VIEW: is_seen, SEEN_AT: seen_at, _FOUND: found, SEEN: draft[SEEN] | field}
         for name, values in changes.items():
             if (draft[name] != values).any():
@@ -99,10 +99,10 @@ class Sight(AdventureModule):
     def _reach(self, now: Now, reach: int | None, deed: Deed) -> int | None:
         return None if deed.verb == "look" else reach
 
-    def _look(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        yield asked.happened("looked")
-        if asked.args["deed"].target == NONE and asked.who[0] == self.player:
-            found = (self._within(draft, self.field(draft)) & self.is_unfound(draft)).nonzero()[0]
+    def _look(self, draft: Draft, request: Act) -> Iterator[Event]:
+        yield request.event("looked")
+        if request.args["deed"].target == NONE and request.who[0] == self.player:
+            found = (self._within(draft, self.field(draft)) & self.is_hidden(draft)).nonzero()[0]
             if len(found):
                 draft.write(_FOUND)[found] = 1
                 yield Event("found", found, {})
@@ -123,9 +123,3 @@ class Sight(AdventureModule):
                 if self.plan.content[STRINGS].get(self.blueprint(now, each).description_key or "")
             ),
         ]
-
-
-def sight_of(plan: Plan) -> Sight:
-    module = plan.modules[Sight.name]
-    assert isinstance(module, Sight)
-    return module

@@ -4,19 +4,20 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from storyproof.kinds.world.adventure.schema import TOPICS
-from storyproof.kinds.world.kernel.module import Act, Reading, zeros
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act
+from storyproof.kinds.world.kernel.module import zeros
 from storyproof.kinds.world.kernel.params import Params, Refused
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.adventure.deeds import (
     NONE,
     AdventureModule,
     Deed,
     Move,
     Rank,
-    Why,
-    affecting,
+    Reason,
+    effect_acts,
 )
 
 _SAID, _GREETED = "talk:said", "talk:greeted"
@@ -35,7 +36,7 @@ class Talk(AdventureModule):
         self._topics = [each for _, each in sorted(plan.content[TOPICS].items())]
         self.state = {_SAID: zeros(len(self._topics)), _GREETED: zeros(len(plan.blueprints))}
         self.verbs = {"talk": self._talk}
-        self.listeners = {"talked": self._hear}
+        self.listeners = {"talked": self._on_event}
         self.formulas = {"hindrance": self._hindrance, "moves": self._moves}
         self.commands = {"talk": self._command}
 
@@ -63,14 +64,14 @@ class Talk(AdventureModule):
                 raise Refused("not_known")
         return self.intend(now, *(Deed("talk", each, topic) for each in people))
 
-    def _hindrance(self, now: Now, why: Why | None, who: int, deed: Deed) -> Why | None:
+    def _hindrance(self, now: Now, why: Reason | None, who: int, deed: Deed) -> Reason | None:
         if why or deed.verb != "talk":
             return why
         if who != self.player or not self.blueprint(now, deed.target).actor:
-            return Why("not_allowed")
+            return Reason("not_allowed")
         if self.is_foe(now, deed.target, who):
-            return Why("will_not_talk")
-        return None if deed.number in (NONE, *self._open_topics(now, deed.target)) else Why("not_now")
+            return Reason("will_not_talk")
+        return None if deed.number in (NONE, *self._open_topics(now, deed.target)) else Reason("not_now")
 
     def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
         moves = list(moves)
@@ -93,13 +94,13 @@ class Talk(AdventureModule):
                     )
         return moves
 
-    def _talk(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        deed = asked.args["deed"]
+    def _talk(self, draft: Draft, request: Act) -> Iterator[Event]:
+        deed = request.args["deed"]
         draft.write(_GREETED)[draft["blueprint"][deed.target]] = 1
         if deed.number != NONE:
             draft.write(_SAID)[deed.number] += 1
-        yield asked.happened("talked")
+        yield request.event("talked")
 
-    def _hear(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_event(self, now: Now, event: Event) -> Iterator[Act]:
         number = event.args["deed"].number
-        return affecting(None if number == NONE else self._topics[number].effects, self.player)
+        return effect_acts(None if number == NONE else self._topics[number].effects, self.player)

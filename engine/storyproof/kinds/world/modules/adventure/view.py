@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from storyproof.kinds.world.adventure.narration import SPEECH, TEXT, listed, sentence, spoken
 from storyproof.kinds.world.adventure.schema import FACTIONS, QUESTS
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import POINT, Notice, WorldState
-from storyproof.kinds.world.kernel.tick import Now, refusals
+from storyproof.kinds.world.kernel.tick import refusals
 from storyproof.kinds.world.modules.adventure.deeds import OPEN, WORN, AdventureModule, Detail, Move
 from storyproof.kinds.world.modules.adventure.narrator import SINCE
 from storyproof.kinds.world.modules.adventure.quests import FAILED, STAGE, STANDING
@@ -65,7 +66,7 @@ def offer_of(content: Content, move: Move, why: Refused | None) -> Offer:
     return Offer(move.id, label, refusal_text(content, why) if why else None)
 
 
-class Viewing(AdventureModule):
+class AdventureView(AdventureModule):
     name = "view"
 
     def __init__(self, plan: Plan) -> None:

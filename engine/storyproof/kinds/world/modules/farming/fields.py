@@ -7,12 +7,13 @@ import numpy as np
 
 from storyproof.kinds.world.farming.schema import CROPS, Crop
 from storyproof.kinds.world.ground import lots_of, placed_shapes
-from storyproof.kinds.world.kernel.module import Act, Module, Reading, act, zeros
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.module import Module, zeros
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 from storyproof.kinds.world.modules.economy import FUNDS, MOST_MONEY
-from storyproof.kinds.world.modules.farming.weather import sky_of
+from storyproof.kinds.world.modules.farming.weather import WeatherCycle
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import TERRAINS, ZONES
 
@@ -26,7 +27,12 @@ GROWING_STAGES = 6
 RIPE = SPROUT + GROWING_STAGES
 # By zone, its tiles that are growing and then those that are ripe. By crop, hundredths of its yield; and the
 # last day on which its loss was told.
-_TALLY, _YIELD, _MOURNED, _WITHERED = "fields:tally", "fields:yield", "fields:mourned", "fields:withered"
+_TALLY, _YIELD, _LOSS_REPORTED, _WITHERED = (
+    "fields:tally",
+    "fields:yield",
+    "fields:mourned",
+    "fields:withered",
+)
 
 
 class Plot(NamedTuple):
@@ -70,13 +76,13 @@ class Fields(Module):
         self.state = {
             **{name: np.zeros(cells.count, np.int8) for name in (CROP, STAGE)},
             **{name: np.zeros(cells.count, np.int32) for name in (_WARMTH, _RAIN)},
-            **{name: zeros(len(self.crops) + 1) for name in (_YIELD, _MOURNED)},
+            **{name: zeros(len(self.crops) + 1) for name in (_YIELD, _LOSS_REPORTED)},
             _AGE: np.zeros(cells.count, np.int16),
             _TALLY: zeros(2 * self._zones),
             _WITHERED: zeros(),
         }
         self.verbs = {"plant": self._plant, "reap": self._reap, "grow": self._grow}
-        self.listeners = {"began": self._hear_began}
+        self.listeners = {"began": self._on_began}
         self.systems = (self._each_hour,)
 
     def read(self, now: Now, field: str, key: str) -> int:
@@ -104,27 +110,27 @@ class Fields(Module):
         cost = self.crops[crop - 1].seed * tiles
         return not cost or FUNDS not in now.arrays or cost <= now[FUNDS][0]
 
-    def _hear_began(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_began(self, now: Now, event: Event) -> Iterator[Act]:
         for zone, field in self.fields.items():
             if field.sown and field.crop:
                 cells = (self.plan.zone_at == zone).nonzero()[0]
                 yield act("plant", cells=cells, crop=self.plan.numbers["crops"][field.crop] + 1, is_free=True)
 
-    def _plant(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _plant(self, draft: Draft, request: Act) -> Iterator[Event]:
         """Those of the `cells` that are bare soil, if there is money for them all."""
-        cells, crop, is_free = asked.args["cells"], asked.args["crop"], asked.args.get("is_free")
+        cells, crop, is_free = request.args["cells"], request.args["crop"], request.args.get("is_free")
         if not len(cells := cells[self.is_soil[cells] & (draft[STAGE][cells] < SEED)]):
             return
         if not (is_free or self.can_afford(draft, crop, len(cells))):
-            yield asked.happened("ran_out_of_seed")
+            yield request.event("ran_out_of_seed")
             return
         draft.write(CROP)[cells], draft.write(STAGE)[cells] = crop, SEED
         draft.write(_TALLY)[: self._zones] += self._by_zone(cells)
         cost = 0 if is_free else self.crops[crop - 1].seed * len(cells)
-        yield Event("planted", asked.who, {"cost": cost, "account": "upkeep"} if cost else {})
+        yield Event("planted", request.who, {"cost": cost, "account": "upkeep"} if cost else {})
 
-    def _reap(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        cells, earns = asked.args["cells"], 0
+    def _reap(self, draft: Draft, request: Act) -> Iterator[Event]:
+        cells, earns = request.args["cells"], 0
         if not len(cells := cells[draft[STAGE][cells] == RIPE]):
             return
         draft.write(STAGE)[cells] = STUBBLE
@@ -134,18 +140,18 @@ class Fields(Module):
             crop, before = self.crops[number - 1], int(yields[number])
             after = min(before + crop.yield_ * int(self.fertility[cells[kinds == number]].sum()), MOST_MONEY)
             yields[number], earns = after, earns + (after // 100 - before // 100) * crop.price
-        yield Event("reaped", asked.who, {"earns": earns, "account": "sales"} if earns else {})
+        yield Event("reaped", request.who, {"earns": earns, "account": "sales"} if earns else {})
 
     def _by_zone(self, cells: Ints) -> Ints:
         return np.bincount(self.plan.zone_at[cells], minlength=self._zones)
 
     def _each_hour(self, now: Now) -> Iterator[Act]:
         if now.is_on_the_hour and now[_TALLY].any():
-            yield act("grow", temperature=now.read("temperature"), rain=sky_of(self.plan).rain(now))
+            yield act("grow", temperature=now.read("temperature"), rain=WeatherCycle.of(self.plan).rain(now))
 
-    def _grow(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _grow(self, draft: Draft, request: Act) -> Iterator[Event]:
         """By the weather of the hour that has just ended."""
-        cells, degrees = (draft[STAGE] >= SEED).nonzero()[0], asked.args["temperature"]
+        cells, degrees = (draft[STAGE] >= SEED).nonzero()[0], request.args["temperature"]
         kinds, before = draft[CROP][cells].astype(np.intp), draft[STAGE][cells]
 
         def of_crop(value: Callable[[Crop], int]) -> Ints:
@@ -157,7 +163,7 @@ class Fields(Module):
 
         to_warm, to_water = of_crop(lambda each: 24 * each.warmth), of_crop(lambda each: 100 * each.rain)
         warmth = gain(_WARMTH, of_crop(lambda each: max(degrees - each.base, 0)), to_warm)
-        rain = gain(_RAIN, self._moisture[cells] * asked.args["rain"], to_water)
+        rain = gain(_RAIN, self._moisture[cells] * request.args["rain"], to_water)
         age = gain(_AGE, before == RIPE, np.iinfo(np.int16).max - 1)
         watered = np.where(to_water, GROWING_STAGES * rain // np.maximum(to_water, 1), GROWING_STAGES)
         stage = SPROUT + np.minimum(GROWING_STAGES * warmth // to_warm, watered)
@@ -168,23 +174,17 @@ class Fields(Module):
         ripe, tally = self._by_zone(cells[stage == RIPE]), draft.write(_TALLY)
         for zone in ((ripe > 0) & (tally[self._zones :] == 0)).nonzero()[0].tolist():
             if zone in self.fields:
-                draft.tell("field_ripe", "zones", zone)
+                draft.notify("field_ripe", "zones", zone)
         tally[:] = np.concatenate([self._by_zone(cells[stage > DEAD]) - ripe, ripe])
-        self._mourn(draft, "crop_frozen", kinds[is_frozen])
-        self._mourn(draft, "crop_spoilt", kinds[is_spoilt & ~is_frozen])
-        yield asked.happened("grew")
+        self._report_loss(draft, "crop_frozen", kinds[is_frozen])
+        self._report_loss(draft, "crop_spoilt", kinds[is_spoilt & ~is_frozen])
+        yield request.event("grew")
 
-    def _mourn(self, draft: Draft, code: str, kinds: Ints) -> None:
+    def _report_loss(self, draft: Draft, code: str, kinds: Ints) -> None:
         """It is told once a day for each crop, since a field that was sown over hours dies over hours."""
         if len(kinds):
             draft.write(_WITHERED)[0] += len(kinds)
             for number in np.unique(kinds).tolist():
-                if draft[_MOURNED][number] != (day := draft.read("day")):
-                    draft.write(_MOURNED)[number] = day
-                    draft.tell(code, "crops", number - 1)
-
-
-def fields_of(plan: Plan) -> Fields:
-    module = plan.modules[Fields.name]
-    assert isinstance(module, Fields)
-    return module
+                if draft[_LOSS_REPORTED][number] != (day := draft.read("day")):
+                    draft.write(_LOSS_REPORTED)[number] = day
+                    draft.notify(code, "crops", number - 1)

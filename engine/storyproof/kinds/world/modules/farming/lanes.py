@@ -7,7 +7,7 @@ import numpy as np
 from storyproof.kinds.world.paths import Ints
 
 # What it counts for that another vehicle is on a lane, in tiles. It is more than any distance.
-_TAKEN = 10_000
+_OCCUPIED_PENALTY = 10_000
 
 
 def next_spot(
@@ -21,7 +21,7 @@ def next_spot(
     # Where the middle of the lane is blocked, it drives over the tile itself.
     lanes = np.where(is_open[lanes, xs], lanes, ys)
     others = [each for each in taken if each != y]
-    best = (abs(xs - x) + 2 * abs(lanes - y) + _TAKEN * np.isin(lanes, others)).argmin()
+    best = (abs(xs - x) + 2 * abs(lanes - y) + _OCCUPIED_PENALTY * np.isin(lanes, others)).argmin()
     to_x, to_y = int(xs[best]), int(lanes[best])
     if to_y != y or not 0 <= x < todo.shape[1]:
         return to_x, to_y

@@ -6,20 +6,20 @@ from typing import ClassVar
 
 import numpy as np
 
-from storyproof.kinds.world.kernel.module import Act, Module, act
+from storyproof.kinds.world.kernel.access import Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.module import Module
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.kernel.tick import Now
-from storyproof.kinds.world.modules.farming.fields import fields_of
+from storyproof.kinds.world.modules.farming.fields import Fields
 from storyproof.kinds.world.modules.farming.vehicles import (
     FIELD,
     RAISED,
     REAPING,
     TOOL,
     Vehicles,
-    ordering,
-    vehicles_of,
+    order_act,
 )
 from storyproof.kinds.world.modules.farming.view import FarmView
 from storyproof.kinds.world.modules.routes import cells_named, heading, routes_of
@@ -41,22 +41,22 @@ class Orders(Module):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self.listeners = {"vehicle_ordered": self._hear_ordered}
+        self.listeners = {"vehicle_ordered": self._on_ordered}
         self.commands = {
             "sow": partial(self._work, True),
             "harvest": partial(self._work, False),
             "drive": self._drive,
             "turn": self._turn,
             "lower": self._lower,
-            "halt": lambda now, params: ordering(self._vehicle(params)),
+            "halt": lambda now, params: order_act(self._vehicle(params)),
         }
 
     def _vehicle(self, params: Params) -> int:
-        return int(params.entity(vehicles_of(self.plan).is_vehicle)[0])
+        return int(params.entity(Vehicles.of(self.plan).is_vehicle)[0])
 
     def _work(self, is_sowing: bool, now: Now, params: Params) -> Act:
         """With no vehicle named, it goes to the nearest that is free."""
-        vehicles, fields, zone = vehicles_of(self.plan), fields_of(self.plan), params.record("zone", "zones")
+        vehicles, fields, zone = Vehicles.of(self.plan), Fields.of(self.plan), params.record("zone", "zones")
         tool = params.record("crop", "crops") + 1 if is_sowing else REAPING
         if params.has("entity"):
             able = [self._vehicle(params)]
@@ -73,7 +73,7 @@ class Orders(Module):
             raise Refused("cannot_afford")
         for who in sorted(able, key=lambda each: vehicles.distance(now, each, zone)):
             if vehicles.work_in(now, who, zone, tool)[0].any():
-                return ordering(who, zone, tool)
+                return order_act(who, zone, tool)
         raise Refused("no_road" if able else "no_vehicle")
 
     def _drive(self, now: Now, params: Params) -> Act:
@@ -88,7 +88,7 @@ class Orders(Module):
             goals = routes.nearest(cell, cells_named(plan, params))
         if not len(goals):
             raise Refused("no_road")
-        return ordering(who, tool=RAISED if now[FIELD][who] else int(now[TOOL][who]), target=int(goals[0]))
+        return order_act(who, tool=RAISED if now[FIELD][who] else int(now[TOOL][who]), target=int(goals[0]))
 
     def _turn(self, now: Now, params: Params) -> Act:
         who = self._vehicle(params)
@@ -101,13 +101,13 @@ class Orders(Module):
             self._vehicle(params),
             params.record("crop", "crops") + 1 if params.has("crop") else REAPING,
         )
-        if not vehicles_of(self.plan).can(now, who, tool):
+        if not Vehicles.of(self.plan).can(now, who, tool):
             raise Refused("not_allowed")
-        return ordering(who, tool=tool)
+        return order_act(who, tool=tool)
 
-    def _hear_ordered(self, now: Now, event: Event) -> Iterator[Act]:
+    def _on_ordered(self, now: Now, event: Event) -> Iterator[Act]:
         who, (field, tool, target) = int(event.who[0]), map(event.args.get, ("field", "tool", "target"))
         if field:
             yield act("pick_lane", event.who)
         elif tool and not target:
-            yield vehicles_of(self.plan).working(now, who, int(now["cell"][who]), tool)
+            yield Vehicles.of(self.plan).tool_act(now, who, int(now["cell"][who]), tool)

@@ -6,13 +6,14 @@ from typing import ClassVar
 import numpy as np
 
 from storyproof.kinds.world.farming.schema import Vehicle
-from storyproof.kinds.world.kernel.module import Act, Module, Reading, act
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.module import Module
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
-from storyproof.kinds.world.modules.farming.fields import RIPE, SEED, STAGE, fields_of
+from storyproof.kinds.world.modules.farming.fields import RIPE, SEED, STAGE, Fields
 from storyproof.kinds.world.modules.farming.lanes import next_spot
-from storyproof.kinds.world.modules.farming.weather import sky_of
+from storyproof.kinds.world.modules.farming.weather import WeatherCycle
 from storyproof.kinds.world.modules.routes import routes_of
 from storyproof.kinds.world.paths import THERE, Ints
 
@@ -25,7 +26,7 @@ RAISED, REAPING = 0, -1
 _NEAR = 30
 
 
-def ordering(who: int, field: int = 0, tool: int = RAISED, target: int = 0) -> Act:
+def order_act(who: int, field: int = 0, tool: int = RAISED, target: int = 0) -> Act:
     return act("order_vehicle", np.array([who]), field=field, tool=tool, target=target)
 
 
@@ -43,9 +44,9 @@ class Vehicles(Module):
             "order_vehicle": self._order,
             "pick_lane": self._pick_lane,
             "face": self._face,
-            "burn_fuel": lambda draft, asked: [asked.happened("fuel_burnt")],
+            "burn_fuel": lambda draft, request: [request.event("fuel_burnt")],
         }
-        self.listeners = {"ran_out_of_seed": self._hear_no_seed}
+        self.listeners = {"ran_out_of_seed": self._on_no_seed}
         self.systems = (self._find_work, self._drive)
 
     def read(self, now: Now, field: str, key: str) -> int:
@@ -76,7 +77,7 @@ class Vehicles(Module):
             for each in (
                 self.plan.zone_at,
                 now[STAGE],
-                fields_of(self.plan).is_soil,
+                Fields.of(self.plan).is_soil,
                 routes_of(now).region(int(now["cell"][who])),
             )
         )
@@ -93,7 +94,7 @@ class Vehicles(Module):
     def _find_work(self, now: Now) -> Iterator[Act]:
         if not (now.is_on_the_hour or now.tick == 1):
             return
-        vehicles, manned = now.living(self.is_vehicle), now[FIELD].tolist()
+        vehicles, staffed_fields = now.living(self.is_vehicle), now[FIELD].tolist()
         if (
             fuel := int(self._fuel[now["blueprint"][(now[FIELD] | now[TARGET]) != 0]].sum())
             * now.is_on_the_hour
@@ -102,19 +103,19 @@ class Vehicles(Module):
         for who in vehicles.tolist():
             if self.part(now, who).automatic and not (self.is_busy(now, who) or now[TOOL][who]):
                 wanted = sorted(
-                    self._wanted(now, who),
+                    self._available_jobs(now, who),
                     key=lambda each: (
                         each[1] != REAPING,
-                        manned.count(each[0]),
+                        staffed_fields.count(each[0]),
                         self.distance(now, who, each[0]),
                     ),
                 )
                 if job := next((each for each in wanted if self.work_in(now, who, *each)[0].any()), None):
-                    manned.append(job[0])
-                    yield ordering(who, *job)
+                    staffed_fields.append(job[0])
+                    yield order_act(who, *job)
 
-    def _wanted(self, now: Now, who: int) -> Iterator[tuple[int, int]]:
-        fields, part = fields_of(self.plan), self.part(now, who)
+    def _available_jobs(self, now: Now, who: int) -> Iterator[tuple[int, int]]:
+        fields, part = Fields.of(self.plan), self.part(now, who)
         for zone, field in fields.fields.items():
             bare, _, ripe = fields.tally(now, zone)
             if ripe and part.harvests:
@@ -125,7 +126,7 @@ class Vehicles(Module):
 
     def _drive(self, now: Now) -> Iterator[Act]:
         ready = ((now[FIELD] | now[TARGET] != 0) & (now["cooldown"] == 0)).nonzero()[0]
-        if not len(ready) or ((weather := sky_of(self.plan).weather(now)) and weather.stops_work):
+        if not len(ready) or ((weather := WeatherCycle.of(self.plan).weather(now)) and weather.stops_work):
             return
         offsets, moves, afterwards = self.plan.cells.offsets.tolist(), [], list[Act]()
         columns = (now[name][ready].tolist() for name in ("cell", FIELD, TOOL, TARGET))
@@ -135,9 +136,9 @@ class Vehicles(Module):
                 moves.append((who, cell := cell + offsets[direction], direction))
             # On the way to a lane it leaves the ground alone.
             if tool and (not field or cell // self.plan.cells.stride == target // self.plan.cells.stride):
-                afterwards.append(self.working(now, who, cell, tool, field))
+                afterwards.append(self.tool_act(now, who, cell, tool, field))
             if direction >= THERE or cell == target:
-                afterwards.append(act("pick_lane", np.array([who])) if field else ordering(who, tool=tool))
+                afterwards.append(act("pick_lane", np.array([who])) if field else order_act(who, tool=tool))
         if moves:
             movers, to, directions = np.array(moves).T
             yield act("move", movers, to=to)
@@ -154,7 +155,7 @@ class Vehicles(Module):
         straight = routes.straight(cell, target) if is_near else None
         return int(routes.steps_to(target)[cell]) if straight is None else straight
 
-    def working(self, now: Now, who: int, cell: int, tool: int, field: int = 0) -> Act:
+    def tool_act(self, now: Now, who: int, cell: int, tool: int, field: int = 0) -> Act:
         """The act of its tool on the square round a cell."""
         plan, width, (x, y) = self.plan, self.part(now, who).width, self.plan.cells.tile(cell)
         across, down = (
@@ -166,15 +167,15 @@ class Vehicles(Module):
         cells = cells[routes_of(now).cost[cells] > 0]
         return act("reap" if tool == REAPING else "plant", np.array([who]), cells=cells, crop=tool)
 
-    def _order(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _order(self, draft: Draft, request: Act) -> Iterator[Event]:
         for name, argument in ((FIELD, "field"), (TOOL, "tool"), (TARGET, "target")):
-            draft.write(name)[asked.who] = asked.args[argument]
-        if code := asked.args.get("tells"):
-            draft.tell(code, "blueprints", draft["blueprint"][asked.who[0]])
-        yield asked.happened("vehicle_ordered")
+            draft.write(name)[request.who] = request.args[argument]
+        if code := request.args.get("tells"):
+            draft.notify(code, "blueprints", draft["blueprint"][request.who[0]])
+        yield request.event("vehicle_ordered")
 
-    def _pick_lane(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        who, cells = int(asked.who[0]), self.plan.cells
+    def _pick_lane(self, draft: Draft, request: Act) -> Iterator[Event]:
+        who, cells = int(request.who[0]), self.plan.cells
         if not (field := int(draft[FIELD][who])):
             return
         tool, (rows, columns) = int(draft[TOOL][who]), self._box(field)
@@ -190,21 +191,15 @@ class Vehicles(Module):
         if spot:
             draft.write(TARGET)[who] = cells.at(spot[0] + columns.start, spot[1] + rows.start)
             return
-        bare, growing, ripe = fields_of(self.plan).tally(draft, field)
+        bare, growing, ripe = Fields.of(self.plan).tally(draft, field)
         if np.count_nonzero(is_mate) == 1 and not (growing + ripe if tool == REAPING else bare):
-            draft.tell("field_harvested" if tool == REAPING else "field_sown", "zones", field)
-        yield from self._order(draft, ordering(who))
+            draft.notify("field_harvested" if tool == REAPING else "field_sown", "zones", field)
+        yield from self._order(draft, order_act(who))
 
-    def _face(self, draft: Draft, asked: Act) -> Iterator[Event]:
-        draft.write("turns")[asked.who] = asked.args["direction"]
-        yield asked.happened("faced")
+    def _face(self, draft: Draft, request: Act) -> Iterator[Event]:
+        draft.write("turns")[request.who] = request.args["direction"]
+        yield request.event("faced")
 
-    def _hear_no_seed(self, now: Now, event: Event) -> Iterator[Act]:
-        stop = ordering(int(event.who[0]))
+    def _on_no_seed(self, now: Now, event: Event) -> Iterator[Act]:
+        stop = order_act(int(event.who[0]))
         yield stop._replace(args={**stop.args, "tells": "out_of_seed"})
-
-
-def vehicles_of(plan: Plan) -> Vehicles:
-    module = plan.modules[Vehicles.name]
-    assert isinstance(module, Vehicles)
-    return module

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.module import Module
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import WorldState
-from storyproof.kinds.world.kernel.tick import Now, refusals
+from storyproof.kinds.world.kernel.tick import refusals
 from storyproof.kinds.world.messages import MESSAGES
-from storyproof.kinds.world.modules.farming.fields import fields_of
-from storyproof.kinds.world.modules.farming.vehicles import FIELD, REAPING, TOOL, vehicles_of
-from storyproof.kinds.world.modules.farming.weather import sky_of
+from storyproof.kinds.world.modules.farming.fields import Fields
+from storyproof.kinds.world.modules.farming.vehicles import FIELD, REAPING, TOOL, Vehicles
+from storyproof.kinds.world.modules.farming.weather import WeatherCycle
 from storyproof.kinds.world.notices import refusal_text
 from storyproof.kinds.world.places import name_of
 from storyproof.model.content import STRINGS, Content
@@ -20,7 +21,7 @@ from storyproof.runtime.view import Offer, Paragraph, Scene, Stat, View
 from storyproof.text.messages import message
 
 
-def worded(content: Content, code: str, **values: object) -> str:
+def _filled_message(content: Content, code: str, **values: object) -> str:
     text = message(content[STRINGS], code, MESSAGES)
     return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
 
@@ -37,7 +38,7 @@ class FarmView(Module):
 
     def _vehicle_name(self, now: Now, who: int) -> str:
         """Those of one sort are numbered, so that a player can tell which to stop."""
-        blueprint, vehicles = now["blueprint"][who], now.living(vehicles_of(self.plan).is_vehicle)
+        blueprint, vehicles = now["blueprint"][who], now.living(Vehicles.of(self.plan).is_vehicle)
         name, alike = self._name("blueprints", blueprint), vehicles[now["blueprint"][vehicles] == blueprint]
         return f"{name} {alike.tolist().index(who) + 1}" if len(alike) > 1 else name
 
@@ -46,9 +47,9 @@ class FarmView(Module):
         stats = [
             Stat(
                 "temperature",
-                worded(content, "temperature"),
+                _filled_message(content, "temperature"),
                 degrees,
-                worded(content, "degrees", amount=degrees),
+                _filled_message(content, "degrees", amount=degrees),
             )
         ]
         for key in self.plan.ids["crops"]:
@@ -68,18 +69,18 @@ class FarmView(Module):
         )
 
     def _lines(self, now: Now) -> Iterator[str]:
-        content, fields = self.plan.content, fields_of(self.plan)
-        if key := sky_of(self.plan).key(now):
-            yield worded(
+        content, fields = self.plan.content, Fields.of(self.plan)
+        if key := WeatherCycle.of(self.plan).key(now):
+            yield _filled_message(
                 content, "sky", name=name_of(content, "weathers", key), amount=now.read("temperature")
             )
         for zone in fields.fields:
             bare, growing, ripe = fields.tally(now, zone)
-            yield worded(
+            yield _filled_message(
                 content, "field_state", name=self._name("zones", zone), bare=bare, growing=growing, ripe=ripe
             )
         for who in now[FIELD].nonzero()[0].tolist():
-            yield worded(
+            yield _filled_message(
                 content,
                 "vehicle_harvesting" if now[TOOL][who] == REAPING else "vehicle_sowing",
                 name=self._vehicle_name(now, who),
@@ -87,7 +88,7 @@ class FarmView(Module):
             )
 
     def _offers(self, now: Now) -> Iterator[tuple[str, str]]:
-        content, ids, fields = self.plan.content, self.plan.ids, fields_of(self.plan)
+        content, ids, fields = self.plan.content, self.plan.ids, Fields.of(self.plan)
         for zone in fields.fields:
             (bare, _, ripe), key, field = (
                 fields.tally(now, zone),
@@ -95,16 +96,16 @@ class FarmView(Module):
                 self._name("zones", zone),
             )
             if ripe:
-                yield f"harvest:{key}", worded(content, "offer_harvest", field=field)
+                yield f"harvest:{key}", _filled_message(content, "offer_harvest", field=field)
             for crop in ids["crops"] if bare else ():
                 yield (
                     f"sow:{key}:{crop}",
-                    worded(content, "offer_sow", field=field, crop=name_of(content, "crops", crop)),
+                    _filled_message(content, "offer_sow", field=field, crop=name_of(content, "crops", crop)),
                 )
         # Every vehicle is an object of the map, and so has the slot of its id.
-        for who in now.living(vehicles_of(self.plan).is_vehicle).tolist():
-            if vehicles_of(self.plan).is_busy(now, who) and who < len(ids["placements"]):
+        for who in now.living(Vehicles.of(self.plan).is_vehicle).tolist():
+            if Vehicles.of(self.plan).is_busy(now, who) and who < len(ids["placements"]):
                 yield (
                     f"halt:{ids['placements'][who]}",
-                    worded(content, "offer_halt", name=self._vehicle_name(now, who)),
+                    _filled_message(content, "offer_halt", name=self._vehicle_name(now, who)),
                 )

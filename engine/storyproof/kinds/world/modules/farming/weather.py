@@ -7,17 +7,18 @@ from typing import ClassVar
 
 from storyproof.kinds.world.farming.climate import usual_temperature
 from storyproof.kinds.world.farming.schema import WEATHERS, Climate, Weather
-from storyproof.kinds.world.kernel.module import Act, Module, Reading, act, zeros
-from storyproof.kinds.world.kernel.plan import Plan
+from storyproof.kinds.world.kernel.access import Draft, Now
+from storyproof.kinds.world.kernel.acts import Act, act
+from storyproof.kinds.world.kernel.module import Module, zeros
+from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.kernel.tick import Draft, Now
 
 _SKY = "weather:sky"
 # The weather's number + 1, or 0 for none; the hours that it has left; and how much warmer than usual it is.
 _KIND, _HOURS, _WARMER, _TEMPERATURE, _RAINFALL = range(5)
 
 
-class Sky(Module):
+class WeatherCycle(Module):
     name, title, purpose = "weather", "Weather", "Seasons, rain and sun, and night on the map."
     needs, reads = ("day",), ("weathers",)
     readings: ClassVar = {
@@ -56,7 +57,7 @@ class Sky(Module):
         if now.is_on_the_hour:
             yield act("turn_weather")
 
-    def _turn(self, draft: Draft, asked: Act) -> Iterator[Event]:
+    def _turn(self, draft: Draft, request: Act) -> Iterator[Event]:
         sky = draft.write(_SKY)
         usual = usual_temperature(self._climate, 24 * (draft.read("day") - 1) + draft.read("hour"))
         sky[_RAINFALL] += self.rain(draft)
@@ -69,14 +70,8 @@ class Sky(Module):
             by_chance = draft.draw("warmth", 0, 2 * variety + 1) - variety
             sky[_HOURS], sky[_WARMER] = (weather.hours, weather.warmth + by_chance) if weather else (1, 0)
         sky[_TEMPERATURE] = usual + sky[_WARMER]
-        yield asked.happened("weather_turned")
+        yield request.event("weather_turned")
 
     def _next_kind(self, now: Now) -> int:
         sums = list(accumulate(each.weight * now.holds(each.when) for each in self._weathers))
         return bisect_right(sums, now.draw("weather", 0, sums[-1])) + 1 if any(sums) else 0
-
-
-def sky_of(plan: Plan) -> Sky:
-    module = plan.modules[Sky.name]
-    assert isinstance(module, Sky)
-    return module

@@ -4,9 +4,9 @@ from typing import Any
 
 from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.modules.adventure.deeds import HOLDER, TRAVEL, Deed
-from storyproof.kinds.world.modules.adventure.errands import UNTIL, errands_of
-from storyproof.kinds.world.modules.adventure.gates import gates_of
-from storyproof.kinds.world.modules.adventure.places import places_of
+from storyproof.kinds.world.modules.adventure.errands import UNTIL, Errands
+from storyproof.kinds.world.modules.adventure.gates import Gates
+from storyproof.kinds.world.modules.adventure.navigation import navigation_of
 from storyproof.kinds.world.modules.routes import DIRECTIONS
 from storyproof.kinds.world.modules.steering import STEER
 from storyproof.kinds.world.playtest.scripts.step_actions import Failed, Stage, Ticks, given
@@ -99,7 +99,9 @@ def _way_towards(stage: Stage, step: ScriptStep, who: int) -> str | None:
     for deed in deeds:
         if not (why := now.formula("obstacle", None, who, deed)):
             here = stage.of(who, "cell")
-            to = places_of(now).step(here, errands_of(plan).goal(now, deed), gates_of(plan).bars(now, who))
+            to = navigation_of(now).step(
+                here, Errands.of(plan).goal(now, deed), Gates.of(plan).barriers(now, who)
+            )
             return None if to is None else DIRECTIONS[plan.cells.offsets.tolist().index(to - here)]
         if why.code == "already_there":
             return None

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from storyproof.base.wording import counted, quoted
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.state import Event, WorldState, handles, slot_of
-from storyproof.kinds.world.kernel.tick import Now
-from storyproof.kinds.world.modules.farming.vehicles import vehicles_of
+from storyproof.kinds.world.modules.farming.vehicles import Vehicles
 from storyproof.kinds.world.modules.layout import Layout
 from storyproof.kinds.world.modules.routes import DIRECTIONS, cells_named, heading
 from storyproof.kinds.world.modules.steering import LONGEST_HOLD, STEER
-from storyproof.kinds.world.modules.terrain import walking
+from storyproof.kinds.world.modules.terrain import Walking
 from storyproof.kinds.world.paths import NO_WAY, THERE, Ints, spread
 from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.rules import WorldRules
@@ -136,9 +136,9 @@ def walk(stage: Stage, step: ScriptStep, who: int) -> Ticks:
         for _ in range(step.tiles or 1):
             yield from stride(direction)
         return
-    goal, walker = stage.goal(step).astype(np.int64).tobytes(), walking(stage.plan)
+    goal, walker = stage.goal(step).astype(np.int64).tobytes(), Walking.of(stage.plan)
     while True:
-        _, barred = next(walker.by_access(stage.now, np.array([stage.slot(who)])))
+        _, barred = next(walker.group_by_access(stage.now, np.array([stage.slot(who)])))
         # With no way round, it walks up to the zone that keeps it out, and is told so there.
         ways = stage.ways(walker.layout(stage.now), goal, barred.tobytes())
         direction = next(
@@ -174,7 +174,7 @@ def drive(stage: Stage, step: ScriptStep, who: int | None) -> Ticks:
         return
     slot = next(int(each.who[0]) for each in stage.state.events if each.kind == "vehicle_ordered")
     while not stage.events(slot, "ran_out_of_seed"):
-        if not vehicles_of(stage.plan).is_busy(stage.now, slot):
+        if not Vehicles.of(stage.plan).is_busy(stage.now, slot):
             return
         yield None
     raise Failed("The money for seed ran out.")

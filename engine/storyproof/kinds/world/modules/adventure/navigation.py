@@ -8,19 +8,19 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from storyproof.kinds.world.ground import shape_of
+from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.plan import Plan
-from storyproof.kinds.world.kernel.tick import Now
 from storyproof.kinds.world.modules.layout import Layout
-from storyproof.kinds.world.modules.terrain import walking
+from storyproof.kinds.world.modules.terrain import Walking
 from storyproof.kinds.world.paths import FAR, THERE, Ints, spread
 from storyproof.kinds.world.schema import TERRAINS
 
 # A search gives up after so many cells. The way is then worked out for the whole map, and kept.
-_NEARBY = 300
+_MOST_SEARCHED = 300
 _MOST_REGIONS = 32
 
 
-class Bars(NamedTuple):
+class Barriers(NamedTuple):
     """The cells of the doors, and the numbers of the zones, that keep someone out."""
 
     doors: frozenset[int] = frozenset()
@@ -43,7 +43,7 @@ def _rays(radius: int, stride: int) -> tuple[Ints, Ints]:
     return np.array([y * stride + x for x, y in tiles]), between
 
 
-class Places:
+class Navigation:
     def __init__(self, plan: Plan, layout: Layout) -> None:
         self._cells, self._zone_at, self._cost = plan.cells, plan.zone_at, layout.cost
         terrains = (plan.content[TERRAINS][key] for key in plan.ground.terrains[1:])
@@ -51,15 +51,15 @@ class Places:
         self._is_opaque = (layout.cost == 0) & ~plan.cells.of_grid(is_clear)
         is_door = plan.per_blueprint(lambda each: each.door is not None, bool)[layout.blueprints]
         self.doors = frozenset(layout.door[is_door].tolist())
-        self._regions: list[tuple[Bars, Ints]] = []
+        self._regions: list[tuple[Barriers, Ints]] = []
         self.cost = lru_cache(maxsize=16)(self._cost_past)
         self.seen_from = lru_cache(maxsize=512)(self._seen_from)
         self._opaque = lru_cache(maxsize=4)(self._opaque_with)
         self._field = lru_cache(maxsize=32)(self._field_to)
 
-    def _cost_past(self, bars: Bars) -> Ints:
-        cost: Ints = self._cost * ~np.isin(self._zone_at, list(bars.zones))
-        cost[list(bars.doors)] = 0
+    def _cost_past(self, barriers: Barriers) -> Ints:
+        cost: Ints = self._cost * ~np.isin(self._zone_at, list(barriers.zones))
+        cost[list(barriers.doors)] = 0
         return cost
 
     def _opaque_with(self, shut: frozenset[int]) -> Ints:
@@ -72,13 +72,13 @@ class Places:
         is_hidden = (self._opaque(shut).take(cell + between, mode="clip") & (between != 0)).any(axis=1)
         return frozenset((cell + ends[~is_hidden]).tolist())
 
-    def region(self, cell: int, bars: Bars) -> Ints:
+    def region(self, cell: int, barriers: Barriers) -> Ints:
         """A mask of where one can walk from the cell."""
         for known, mask in self._regions:
-            if mask[cell] and known == bars:
+            if mask[cell] and known == barriers:
                 return mask
-        found: Ints = spread(self._cells, self.cost(bars), [np.array([cell])]).distance[0] < FAR
-        self._regions = [(bars, found), *self._regions[:_MOST_REGIONS]]
+        found: Ints = spread(self._cells, self.cost(barriers), [np.array([cell])]).distance[0] < FAR
+        self._regions = [(barriers, found), *self._regions[:_MOST_REGIONS]]
         return found
 
     def room(self, cell: int) -> Ints:
@@ -90,10 +90,10 @@ class Places:
             rooms = (self.room(each) for each in inner if self._zone_at[each] == zone and self._cost[each])
             return reduce(np.logical_or, rooms, self.mask([]))
         others = frozenset(range(int(self._zone_at.max()) + 1)) - {zone}
-        floor = self.region(cell, Bars(self.doors, others))
+        floor = self.region(cell, Barriers(self.doors, others))
         across = floor | np.roll(floor, 1) | np.roll(floor, -1)
         around = across | np.roll(across, self._cells.stride) | np.roll(across, -self._cells.stride)
-        room: Ints = floor | around & (self.cost(Bars(self.doors)) == 0)
+        room: Ints = floor | around & (self.cost(Barriers(self.doors)) == 0)
         return room
 
     def mask(self, cells: list[int]) -> Ints:
@@ -109,11 +109,11 @@ class Places:
             grown[:-offset] |= mask[offset:]
         return grown
 
-    def step(self, origin: int, goal: Ints, bars: Bars) -> int | None:
+    def step(self, origin: int, goal: Ints, barriers: Barriers) -> int | None:
         """The first cell of a quickest way to any cell of the mask."""
-        cost, offsets = self.cost(bars).data, self._cells.offsets[:4].tolist()
+        cost, offsets = self.cost(barriers).data, self._cells.offsets[:4].tolist()
         waiting, reached = [(0, origin, 0)], {origin}
-        while waiting and len(reached) < _NEARBY:
+        while waiting and len(reached) < _MOST_SEARCHED:
             ticks, cell, first = heapq.heappop(waiting)
             if goal[cell]:
                 return first or None
@@ -123,21 +123,21 @@ class Places:
                     heapq.heappush(waiting, (ticks + cost[onto], onto, first or onto))
         if not waiting:
             return None
-        direction = self._field(np.packbits(goal).tobytes(), bars)[origin]
+        direction = self._field(np.packbits(goal).tobytes(), barriers)[origin]
         return origin + offsets[direction] if direction < THERE else None
 
-    def _field_to(self, goal: bytes, bars: Bars) -> Ints:
+    def _field_to(self, goal: bytes, barriers: Barriers) -> Ints:
         cells = np.unpackbits(np.frombuffer(goal, np.uint8)).nonzero()[0]
-        step: Ints = spread(self._cells, self.cost(bars), [cells]).step[0]
+        step: Ints = spread(self._cells, self.cost(barriers), [cells]).step[0]
         return step
 
 
-_known: WeakKeyDictionary[Layout, Places] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Layout, Navigation] = WeakKeyDictionary()
 
 
-def places_of(now: Now) -> Places:
-    if (layout := walking(now.plan).layout(now)) not in _known:
-        _known[layout] = Places(now.plan, layout)
+def navigation_of(now: Now) -> Navigation:
+    if (layout := Walking.of(now.plan).layout(now)) not in _known:
+        _known[layout] = Navigation(now.plan, layout)
     return _known[layout]
 
 
