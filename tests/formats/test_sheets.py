@@ -1,10 +1,12 @@
 import random
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from openpyxl import Workbook, load_workbook
+from openpyxl.chart import BarChart
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from storyproof.formats import FileError, Source, Strings, Unit
 from storyproof_plugins.sheets import CSV, TSV, XLSX
@@ -226,12 +228,29 @@ def test_the_longest_cell():
         (datetime(2024, 3, 1), "mm-dd-yy", "2024-03-01"),
         (datetime(2024, 3, 1, 9, 5), "dd\\.mm\\.yyyy hh:mm", "01.03.2024 09:05"),
         (time(23, 50), "h:mm AM/PM", "11:50 PM"),
+        (timedelta(hours=30, minutes=5), "[h]:mm", "30:05"),
+        (10**9, "yyyy-mm-dd", "#VALUE!"),
     ],
 )
 def test_a_typed_value_becomes_what_was_shown(value, number_format, text):
     workbook = workbook_of(["key", "target"], ["k", value])
     workbook.active["B2"].number_format = number_format
     assert texts(read_xlsx(saved(workbook))) == [("k", None, text)]
+
+
+@pytest.mark.parametrize("setting", [{"epoch": CALENDAR_MAC_1904}, {"iso_dates": True}])
+def test_dates_are_read_however_the_workbook_stores_them(setting):
+    workbook = workbook_of(["key", "target"], ["k", datetime(2024, 3, 1, 9, 5)])
+    for name, value in setting.items():
+        setattr(workbook, name, value)
+    assert texts(read_xlsx(saved(workbook))) == [("k", None, "2024-03-01 9:05:00")]
+
+
+def test_sheets_are_found_by_relative_paths_and_past_charts():
+    workbook = workbook_of(["key", "target"], ["k", "a"])
+    workbook.create_chartsheet("Chart", 0).add_chart(BarChart())
+    data = repacked(saved(workbook), {"xl/_rels/workbook.xml.rels": (b'"/xl/', b'"')})
+    assert texts(read_xlsx(data)) == [("k", None, "a")]
 
 
 def test_formulas_shared_strings_and_errors():

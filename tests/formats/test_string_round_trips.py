@@ -146,6 +146,6 @@ def test_damage_raises_only_one_plain_sentence(format):
 def test_finding_the_formats_loads_no_heavy_library():
     script = (
         "import sys; from storyproof_plugins import gettext, sheets, xliff;"
-        "assert not {'polib', 'lxml', 'openpyxl', 'babel', 'chardet'} & set(sys.modules)"
+        "assert not {'lxml', 'openpyxl', 'babel', 'chardet'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,4 +1,4 @@
-"""gettext PO files. polib and Babel load only when a file is read or written."""
+"""gettext PO files. Babel loads only when a file is read or written."""
 
 from storyproof.formats import Format, Loss, Source, Strings
 

@@ -1,6 +1,10 @@
 """What an entry's flags and comments say beyond gettext's own meaning."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from storyproof.formats import Unit
 
 FUZZY = "fuzzy"
 REVIEWED = "reviewed"
@@ -20,6 +24,19 @@ PLURAL_COMMENT_PATTERN = re.compile(r"(?:(.*)\n)?Plural of \{(\w+)\}; # stands f
 # a newer file and the header and translations from the older, so a stamp counts only under its own header.
 EXPORT_FIELD = "X-Storyproof-Export"
 STAMP_REFERENCE = "stamp/{}/"
+
+
+def convert_texts(unit: Unit, string: Callable[[str], str], comment: Callable[[str], str]) -> Unit:
+    """Applies one function to the texts that PO holds as strings, and another to its comments."""
+    return replace(
+        unit,
+        key=unit.key and string(unit.key),
+        source=unit.source and string(unit.source),
+        target=string(unit.target),
+        previous_source=unit.previous_source and string(unit.previous_source),
+        note=unit.note and comment(unit.note),
+        context=unit.context and comment(unit.context),
+    )
 
 
 def pad(source: str, target: str) -> tuple[str, list[str]]:

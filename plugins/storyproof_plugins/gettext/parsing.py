@@ -1,102 +1,138 @@
-"""PO text into polib's entries. polib takes a broken file without a word, so each line is checked first."""
+"""Parses PO text into entries.
+
+polib and Babel both accept a file that is cut off inside a string, and Babel drops previous msgids and
+merges repeated entries. This parser keeps them, and names the line and the cause of an error.
+"""
 
 import re
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
-
-import polib
+from collections import defaultdict
 
 from storyproof.formats import FileError
+from storyproof_plugins.gettext.entries import ESCAPES, PoEntry
 
 _STATEMENT = re.compile(
-    r'(#~\s*\||#~|#\||)\s*(msgctxt|msgid_plural|msgid|msgstr(?:\[[0-9]\])?|)\s*("[^"\\]*(?:\\.[^"\\]*)*")'
+    r'(#~\s*\||#~|#\||)\s*(msgctxt|msgid_plural|msgid|msgstr(?:\[[0-9]\])?|)\s*"([^"\\]*(?:\\.[^"\\]*)*)"'
 )
-_BEGUN_STATEMENT = re.compile(r'(#~\s*\||#~|#\||)\s*(msg|")')
-_ESCAPE = re.compile(r"((?:\\[0-3]?[0-7]{1,2}|\\x[0-9a-fA-F]{2}|\\a)+)|\\.")
-# Between entries, any keyword that is not listed here has just ended one.
+_BROKEN_STATEMENT = re.compile(r'(#~\s*\||#~|#\||)\s*(msg|")')
+_ESCAPE = re.compile(r"((?:\\[0-3]?[0-7]{1,2}|\\x[0-9a-fA-F]{2}|\\a)+)|\\(.)")
+# The keywords that must follow each of these. An entry can end after any other keyword.
 _NEXT_KEYWORDS = {
     "msgctxt": ("msgid",),
     "msgid": ("msgstr", "msgid_plural"),
     "msgid_plural": ("msgstr[0]",),
 }
+_CUT_OFF = "the file is cut off in the middle of an entry"
+_MISSPELLED = "a keyword or a quotation mark is wrong"
 
 
-class _EntryList(polib.POFile):
-    def find(self, *args: Any, **kwargs: Any) -> None:
-        """Leaves the header among the entries; polib would take any entry with an empty msgid for it."""
-
-
-def parse(text: str, name: str, encoding: str) -> list[tuple[int, polib.POEntry]]:
-    """Each entry with the line of its msgid."""
-    lines, starts = _checked_lines(text, name, encoding)
-    with TemporaryDirectory() as folder:
-        # Handed text, polib also breaks lines at U+2028 and U+0085.
-        file = Path(folder, "strings.po")
-        file.write_text("\n".join(lines), "utf-8", errors="replace")
-        try:
-            entries = polib.pofile(str(file), encoding="utf-8", klass=_EntryList)
-        except OSError as error:
-            line = re.search(r"\((line \d+)\)", str(error))
-            raise FileError(f"{name}, {line[1] if line else 'line 1'}: this is not valid PO.") from None
-    # polib takes the first comment for the file's own, even where there is no header.
-    entries[0].tcomment = "\n".join(filter(None, (entries.header, entries[0].tcomment)))
-    return list(zip(starts, entries, strict=True))
-
-
-def _checked_lines(text: str, name: str, encoding: str) -> tuple[list[str], list[int]]:
-    """The lines up to the end of the last entry, spelled as polib understands them."""
-
-    def refusal(number: int, cause: str) -> FileError:
-        return FileError(f"{name}, line {number}: {cause}.")
-
-    lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
+def parse(text: str, name: str, encoding: str) -> list[PoEntry]:
+    """The header is one of the entries. `encoding` is used for octal and hexadecimal escapes."""
+    # Encoding the text replaces lone surrogates, which a charset such as UTF-7 can produce.
+    lines = [line.strip() for line in re.split(r"\r\n?|\n", text.encode(errors="replace").decode())]
     last = max((number for number, line in enumerate(lines, 1) if line), default=1)
-    starts, keyword, end = [], "", 0
+    parser = _Parser(name, encoding)
     for number, line in enumerate(lines, 1):
+        if not line:
+            continue
         if statement := _STATEMENT.fullmatch(line):
-            prefix, word, string = statement.groups()
-            if "\\" in string:
-                string = _ESCAPE.sub(lambda match: _spelled_out(match, encoding), string)
-            if prefix.endswith("|"):
-                if keyword in _NEXT_KEYWORDS:
-                    raise refusal(number, f"{_NEXT_KEYWORDS[keyword][0]} is missing here")
-                lines[number - 1] = f"#| {word} {string}"
-                continue
-            if word and word not in (expected := _expected_after(keyword)):
-                raise refusal(number, f"{word} stands where {expected[0]} should")
-            if not word and (not keyword or any(lines[end : number - 1])):
-                raise refusal(number, "this text belongs to no msgid or msgstr")
-            if word == "msgid":
-                starts.append(number)
-            lines[number - 1], keyword, end = f"{prefix} {word} {string}", word or keyword, number
-        elif _BEGUN_STATEMENT.match(line):
-            cut_off = "the file is cut off in the middle of an entry"
-            raise refusal(number, cut_off if number == last else "a keyword or a quotation mark is wrong")
+            parser.add_statement(number, *statement.groups())
+        elif _BROKEN_STATEMENT.match(line):
+            raise parser.error(number, _CUT_OFF if number == last else _MISSPELLED)
         elif line.startswith("#"):
-            if keyword in _NEXT_KEYWORDS:
-                raise refusal(number, f"{_NEXT_KEYWORDS[keyword][0]} is missing here")
-            kind = line[1:2] if line[1:2] in (".", ",", ":") else ""
-            comment = line[1 + len(kind) :].removeprefix(" ")
-            lines[number - 1] = "#." if line == "#~" else f"#{kind} {comment}"
-        elif line:
-            raise refusal(number, "this is not a line of a PO file, or the file is cut off")
-    has_begun_entry = any(line.startswith(("#.", "#,", "#:", "#|")) for line in lines[end:])
-    if keyword in _NEXT_KEYWORDS or has_begun_entry or (end < last and lines[-1]):
-        raise refusal(last, "the file is cut off in the middle of an entry")
-    if not starts:
-        raise refusal(last, "the file has no entries")
-    return lines[:end], starts
+            parser.add_comment(number, line)
+        else:
+            raise parser.error(number, "this is not a line of a PO file, or the file is cut off")
+    return parser.finish(last, ends_in_newline=not lines[-1])
 
 
-def _expected_after(keyword: str) -> tuple[str, ...]:
-    next_form = (f"msgstr[{int(keyword[-2]) + 1}]",) if keyword.endswith("]") else ()
-    return _NEXT_KEYWORDS.get(keyword) or ("msgid", "msgctxt", *next_form)
+class _Parser:
+    def __init__(self, name: str, encoding: str) -> None:
+        self._name, self._encoding = name, encoding
+        self._entries: list[PoEntry] = []
+        self._start_entry()
 
+    def error(self, number: int, cause: str) -> FileError:
+        return FileError(f"{self._name}, line {number}: {cause}.")
 
-def _spelled_out(escape: re.Match[str], encoding: str) -> str:
-    """polib knows no octal or hexadecimal escapes."""
-    if not escape[1]:
-        return escape[0]
-    data = escape[1].encode().decode("unicode_escape").encode("latin-1")
-    return polib.escape(data.decode(encoding, "replace"))
+    def add_comment(self, number: int, line: str) -> None:
+        self._end_entry(number)
+        marker = line[:2] if line[:2] in ("#.", "#,", "#:") or line == "#~" else "#"
+        self._comments[marker].append(line[len(marker) :].removeprefix(" "))
+        self._open = ""
+
+    def add_statement(self, number: int, prefix: str, keyword: str, string: str) -> None:
+        if "\\" in string:
+            string = _ESCAPE.sub(self._unescape, string)
+        if is_previous := prefix.endswith("|"):
+            self._end_entry(number)
+        if not keyword:
+            if not self._open or self._open.startswith("|") != is_previous:
+                raise self.error(number, "this text belongs to no msgid or msgstr")
+            self._strings[self._open].append(string)
+            return
+        if not is_previous:
+            self._advance_to(number, keyword)
+            if keyword == "msgid":
+                self._line, self._is_obsolete = number, bool(prefix)
+        elif keyword not in _NEXT_KEYWORDS:
+            raise self.error(number, _MISSPELLED)
+        self._open = f"|{keyword}" if is_previous else keyword
+        self._strings[self._open] = [string]
+
+    def finish(self, last: int, ends_in_newline: bool) -> list[PoEntry]:
+        # A file may end in a complete translator's comment. Any other comment begins an entry.
+        has_comment = bool(self._comments.keys() - {"#"} or (self._comments and not ends_in_newline))
+        if self._keyword in _NEXT_KEYWORDS or (not self._keyword and (self._strings or has_comment)):
+            raise self.error(last, _CUT_OFF)
+        self._end_entry(last)
+        if not self._entries:
+            raise self.error(last, "the file has no entries")
+        return self._entries
+
+    def _start_entry(self) -> None:
+        # The pieces of each keyword's string. The keyword of a previous string has "|" before it.
+        self._strings: dict[str, list[str]] = {}
+        self._comments: dict[str, list[str]] = defaultdict(list)
+        # The entry's last keyword, and the key of the string that the next line may continue.
+        self._keyword = self._open = ""
+        self._line, self._is_obsolete = 0, False
+
+    def _advance_to(self, number: int, keyword: str) -> None:
+        last = self._keyword
+        next_form = (f"msgstr[{int(last[-2]) + 1}]",) if last.endswith("]") else ()
+        expected = _NEXT_KEYWORDS.get(last) or ("msgid", "msgctxt", *next_form)
+        if keyword not in expected:
+            raise self.error(number, f"{keyword} stands where {expected[0]} should")
+        if last not in _NEXT_KEYWORDS and keyword not in next_form:
+            self._end_entry(number)
+        self._keyword = keyword
+
+    def _end_entry(self, number: int) -> None:
+        """Stores the entry, unless it has only comments so far."""
+        if self._keyword in _NEXT_KEYWORDS:
+            raise self.error(number, f"{_NEXT_KEYWORDS[self._keyword][0]} is missing here")
+        if not self._keyword:
+            return
+        strings, comments = {key: "".join(pieces) for key, pieces in self._strings.items()}, self._comments
+        entry = PoEntry(
+            msgctxt=strings.get("msgctxt"),
+            msgid=strings["msgid"],
+            msgid_plural=strings.get("msgid_plural"),
+            msgstr=strings.get("msgstr", ""),
+            msgstr_plural=[text for key, text in strings.items() if key.endswith("]")],
+            previous_msgid=strings.get("|msgid"),
+            previous_msgid_plural=strings.get("|msgid_plural"),
+            translator_comment="\n".join(comments["#"]).lstrip("\n"),
+            extracted_comment="\n".join(filter(None, comments["#."])),
+            references=" ".join(comments["#:"]).split(),
+            flags=[flag.strip() for line in comments["#,"] for flag in line.split(",")],
+            is_obsolete=self._is_obsolete,
+            line=self._line,
+        )
+        self._entries.append(entry)
+        self._start_entry()
+
+    def _unescape(self, escape: re.Match[str]) -> str:
+        if not escape[1]:
+            return ESCAPES.get(escape[2], escape[0])
+        return escape[1].encode().decode("unicode_escape").encode("latin-1").decode(self._encoding, "replace")

@@ -1,15 +1,13 @@
 import re
-from dataclasses import replace
 from functools import cached_property
 from typing import Literal
-
-from polib import POEntry
 
 from storyproof.base.wording import counted
 from storyproof.formats import FileError, Loss, Source, Strings, Unit
 from storyproof_plugins.decoding import decode
 from storyproof_plugins.escapes import unescape
 from storyproof_plugins.gettext import flags
+from storyproof_plugins.gettext.entries import PoEntry
 from storyproof_plugins.gettext.parsing import parse
 from storyproof_plugins.gettext.plurals import Forms, declared_count, join_plural, plural_forms, usual_header
 
@@ -26,14 +24,14 @@ def read_po(source: Source) -> tuple[Strings, list[Loss]]:
     charset = first and _CHARSET.search(first[0])
     decoded = decode(source, charset[1].decode() if charset else None)
     entries = parse(decoded.text, source.name, decoded.encoding)
-    header = next((entry.msgstr for _, entry in entries if _is_header(entry)), "")
+    header = next((entry.msgstr for entry in entries if _is_header(entry)), "")
     fields = {name.lower(): value.strip() for name, value in re.findall(r"^([\w-]+):(.*)", header, re.M)}
     locale = _locale(fields.get("language", ""))
 
     plural_header = fields.get("plural-forms", "")
-    line, last = entries[-1]
+    last = entries[-1]
     if 0 < len(last.msgstr_plural) < (declared_count(plural_header) or 0):
-        raise FileError(f"{source.name}, line {line}: the file is cut off before the last plural form.")
+        raise FileError(f"{source.name}, line {last.line}: the file is cut off before the last plural form.")
     reader = _EntryReader(
         source.name,
         plural_header if declared_count(plural_header) else usual_header(locale or source.target_locale),
@@ -42,7 +40,7 @@ def read_po(source: Source) -> tuple[Strings, list[Loss]]:
         fields.get(flags.EXPORT_FIELD.lower(), ""),
     )
     strings = Strings(
-        units=[reader.unit(entry, f"line {line}") for line, entry in entries if not _is_header(entry)],
+        units=[reader.unit(entry) for entry in entries if not _is_header(entry)],
         title=fields.get("project-id-version", ""),
         source_locale=_locale(fields.get("x-source-language", "")),
         target_locale=locale,
@@ -52,8 +50,8 @@ def read_po(source: Source) -> tuple[Strings, list[Loss]]:
     return strings, reader.losses
 
 
-def _is_header(entry: POEntry) -> bool:
-    return entry.msgctxt is None and not (entry.msgid or entry.msgstr_plural or entry.obsolete)
+def _is_header(entry: PoEntry) -> bool:
+    return entry.msgctxt is None and not (entry.msgid or entry.msgstr_plural or entry.is_obsolete)
 
 
 def _locale(language: str) -> str | None:
@@ -72,36 +70,37 @@ class _EntryReader:
     def forms(self) -> Forms:
         return plural_forms(self.plural_header, self.locale)
 
-    def unit(self, entry: POEntry, where: str) -> Unit:
-        source, context, previous, variable = entry.msgid, entry.comment, entry.previous_msgid, "n"
+    def unit(self, entry: PoEntry) -> Unit:
+        where = f"line {entry.line}"
+        source, context, previous, variable = entry.msgid, entry.extracted_comment, entry.previous_msgid, "n"
         target = flags.unpad(source, entry.msgstr, entry.flags)
-        is_whole = True
-        if entry.msgstr_plural:
-            texts = list(entry.msgstr_plural.values())
+        is_complete = True
+        if entry.msgid_plural is not None:
+            texts = entry.msgstr_plural
             if named := flags.PLURAL_COMMENT_PATTERN.fullmatch(context):
                 variable, context = named[2], ((named[1] or "") + named[3]).lstrip("\n")
             elif "#" in "".join([source, entry.msgid_plural, *texts]):
                 self.losses.append(Loss(where, "A # in this plural now stands for the number."))
             source = join_plural(variable, {"one": source, "other": entry.msgid_plural})
             if any(texts):
-                target, is_whole = self._plural_target(variable, texts, where)
+                target, is_complete = self._plural_target(variable, texts, where)
         if previous is not None and entry.previous_msgid_plural is not None:
             previous = join_plural(variable, {"one": previous, "other": entry.previous_msgid_plural})
         lengths = (int(match[1]) for flag in entry.flags if (match := flags.MAX_LENGTH.fullmatch(flag)))
-        stamps = (path for path, _ in entry.occurrences if path.startswith(self.stamp_prefix))
+        stamps = (path for path in entry.references if path.startswith(self.stamp_prefix))
         unit = Unit(
             key=entry.msgctxt,
             source=source,
             target=target,
-            state="obsolete" if entry.obsolete else _state(entry, is_whole) if target else None,
-            note=entry.tcomment or None,
+            state="obsolete" if entry.is_obsolete else _state(entry, is_complete) if target else None,
+            note=entry.translator_comment or None,
             previous_source=previous,
             context=context or None,
             max_length=next(lengths, None),
             stamp=next(stamps, "").removeprefix(self.stamp_prefix) or None,
             where=where,
         )
-        return _unescaped(unit) if flags.ESCAPED in entry.flags else unit
+        return flags.convert_texts(unit, unescape, unescape) if flags.ESCAPED in entry.flags else unit
 
     def _plural_target(self, variable: str, texts: list[str], where: str) -> tuple[str, bool]:
         """The text, and whether it has every form."""
@@ -122,22 +121,10 @@ class _EntryReader:
         return forms.joined(variable, texts), not empty
 
 
-def _state(entry: POEntry, is_whole: bool) -> Literal["draft", "translated", "reviewed", "stale"]:
-    if not is_whole:
+def _state(entry: PoEntry, is_complete: bool) -> Literal["draft", "translated", "reviewed", "stale"]:
+    if not is_complete:
         return "draft"
     if flags.FUZZY not in entry.flags:
         return "reviewed" if flags.REVIEWED in entry.flags else "translated"
     has_previous = entry.previous_msgid is not None and flags.DRAFT not in entry.flags
     return "stale" if has_previous or flags.STALE in entry.flags else "draft"
-
-
-def _unescaped(unit: Unit) -> Unit:
-    return replace(
-        unit,
-        key=unit.key and unescape(unit.key),
-        source=unit.source and unescape(unit.source),
-        target=unescape(unit.target),
-        note=unit.note and unescape(unit.note),
-        previous_source=unit.previous_source and unescape(unit.previous_source),
-        context=unit.context and unescape(unit.context),
-    )

@@ -1,12 +1,11 @@
 import re
-from dataclasses import replace
+from functools import partial
 from zlib import crc32
-
-from polib import POEntry
 
 from storyproof.formats import Strings, Unit
 from storyproof_plugins.escapes import escape, refuse_half_characters, unwritable
 from storyproof_plugins.gettext import flags
+from storyproof_plugins.gettext.entries import PoEntry, entry_text
 from storyproof_plugins.gettext.plurals import Forms, plural_forms, split_plural, usual_header
 
 # gettext ends a string at NUL, and puts U+0004 between a context and its msgid.
@@ -20,21 +19,21 @@ def write_po(strings: Strings) -> bytes:
     forms = plural_forms(plural_header, strings.target_locale)
     stamps = "".join(unit.stamp or "" for unit in strings.units)
     export = f"{crc32(stamps.encode()):08x}" if stamps else ""
-    blocks = [_spelled(_header(strings, plural_header, export))]
+    blocks = [entry_text(_header(strings, plural_header, export))]
     seen: set[tuple[str | None, str]] = {(None, "")}
     for unit in strings.units:
         refuse_half_characters(unit)
         entry = _entry(unit, forms)
         if unit.stamp:
-            entry.occurrences = [(flags.STAMP_REFERENCE.format(export) + unit.stamp, "")]
+            entry.references = [flags.STAMP_REFERENCE.format(export) + unit.stamp]
         if (entry.msgctxt, entry.msgid) in seen:
             raise unwritable(unit, "in a PO file each line needs a key or a source of its own")
         seen.add((entry.msgctxt, entry.msgid))
-        blocks.append(_spelled(entry))
+        blocks.append(entry_text(entry))
     return "\n".join(blocks).encode()
 
 
-def _header(strings: Strings, plural_header: str, export: str) -> POEntry:
+def _header(strings: Strings, plural_header: str, export: str) -> PoEntry:
     fields = {
         "MIME-Version": "1.0",
         "Content-Type": "text/plain; charset=UTF-8",
@@ -50,23 +49,25 @@ def _header(strings: Strings, plural_header: str, export: str) -> POEntry:
         "X-Generator": "Storyproof",
         **({flags.EXPORT_FIELD: export} if export else {}),
     }
-    return POEntry(msgstr="".join(f"{name}: {value}\n" for name, value in fields.items()))
+    return PoEntry(msgstr="".join(f"{name}: {value}\n" for name, value in fields.items()))
 
 
-def _entry(unit: Unit, forms: Forms) -> POEntry:
+def _entry(unit: Unit, forms: Forms) -> PoEntry:
     marks = _state_flags(unit)
     if unit.max_length is not None:
         marks.append(f"max-length:{unit.max_length}")
     if _needs_escapes(unit):
-        unit = _escaped(unit)
+        unit = flags.convert_texts(
+            unit, partial(escape, unsafe=_UNSAFE_IN_STRING), partial(escape, unsafe=_UNSAFE_IN_COMMENT)
+        )
         marks.append(flags.ESCAPED)
-    entry = POEntry(
+    entry = PoEntry(
         msgctxt=unit.key,
         msgid=unit.source or "",
         previous_msgid=unit.previous_source,
-        tcomment=unit.note or "",
-        comment=unit.context or "",
-        obsolete=unit.state == "obsolete",
+        translator_comment=unit.note or "",
+        extracted_comment=unit.context or "",
+        is_obsolete=unit.state == "obsolete",
         flags=marks,
     )
     if not _make_plural(entry, unit.target, forms):
@@ -93,19 +94,7 @@ def _needs_escapes(unit: Unit) -> bool:
     return any(map(_UNSAFE_IN_STRING.search, strings)) or any(map(_UNSAFE_IN_COMMENT.search, comments))
 
 
-def _escaped(unit: Unit) -> Unit:
-    return replace(
-        unit,
-        key=unit.key and escape(unit.key, _UNSAFE_IN_STRING),
-        source=unit.source and escape(unit.source, _UNSAFE_IN_STRING),
-        target=escape(unit.target, _UNSAFE_IN_STRING),
-        previous_source=unit.previous_source and escape(unit.previous_source, _UNSAFE_IN_STRING),
-        note=unit.note and escape(unit.note, _UNSAFE_IN_COMMENT),
-        context=unit.context and escape(unit.context, _UNSAFE_IN_COMMENT),
-    )
-
-
-def _make_plural(entry: POEntry, target: str, forms: Forms) -> bool:
+def _make_plural(entry: PoEntry, target: str, forms: Forms) -> bool:
     """Turns the entry into a native plural if reading that gives both texts back exactly."""
     variable, cases = split_plural(entry.msgid)
     if list(cases) != ["one", "other"] or not all(cases.values()):
@@ -114,14 +103,8 @@ def _make_plural(entry: POEntry, target: str, forms: Forms) -> bool:
     if texts is None or any(text != text.strip("\n") for text in (*cases.values(), *texts)):
         return False
     entry.msgid, entry.msgid_plural = cases.values()
-    entry.msgstr_plural = dict(enumerate(texts))
-    entry.comment = f"{entry.comment}\n{flags.PLURAL_COMMENT.format(variable)}".lstrip("\n")
+    entry.msgstr_plural = texts
+    entry.extracted_comment = f"{entry.extracted_comment}\n{flags.PLURAL_COMMENT.format(variable)}".lstrip(
+        "\n"
+    )
     return True
-
-
-def _spelled(entry: POEntry) -> str:
-    if entry.obsolete and entry.comment:
-        # polib leaves the context out of an obsolete entry.
-        context = "".join(f"#. {line}\n" for line in entry.comment.split("\n"))
-        return context + entry.__unicode__(wrapwidth=0)
-    return entry.__unicode__(wrapwidth=0)

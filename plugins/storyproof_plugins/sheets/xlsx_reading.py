@@ -1,7 +1,5 @@
 """Finding the sheet of a workbook that has the table."""
 
-import warnings
-
 from storyproof.base.wording import quoted
 from storyproof.formats import FileError, Loss, Source, Strings
 from storyproof_plugins.sheets.columns import Header, choose_texts, find_header
@@ -11,14 +9,14 @@ from storyproof_plugins.sheets.xlsx_cells import Worksheet, read_sheets
 
 
 def read_workbook(source: Source) -> tuple[Strings, list[Loss]]:
-    def promise(table: tuple[Worksheet, Header]) -> tuple[bool, bool, int]:
+    def rank(table: tuple[Worksheet, Header]) -> tuple[bool, bool, int]:
         sheet, header = table
         return choose_texts(header, source)[1] is not None, not sheet.is_hidden, header.likeness
 
     tables = [(sheet, header) for sheet in _sheets(source) if (header := find_header(sheet.rows, source))]
     if not tables:
         raise no_table(source)
-    sheet, header = max(tables, key=promise)
+    sheet, header = max(tables, key=rank)
     strings, losses = read_table(header, sheet.rows, source)
     unread = [
         Loss(
@@ -35,11 +33,9 @@ def _sheets(source: Source) -> list[Worksheet]:
         raise FileError(f"{source.name}: this workbook is an old .xls or has a password; save a plain .xlsx.")
     try:
         check_archive(source)
-        # openpyxl warns of features that it would drop on saving.
-        with warnings.catch_warnings(action="ignore"):
-            return list(read_sheets(source.data))
+        return list(read_sheets(source.data))
     except FileError:
         raise
     except Exception as error:
-        # A damaged workbook makes zipfile and openpyxl raise almost anything.
+        # A damaged workbook makes zipfile and the XML readers raise almost anything.
         raise FileError(f"{source.name}: the file is cut off, damaged or not an XLSX workbook.") from error

@@ -3,6 +3,7 @@
 openpyxl would be several times slower over them, and cut a long cell short once it is escaped.
 """
 
+import re
 from html import escape as escape_markup
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -25,21 +26,23 @@ _TEXT_FORMAT = "@"
 
 
 def write_workbook(strings: Strings) -> bytes:
-    empty, style = _empty_workbook()
-    rows = [_row(number, *each, style) for number, each in enumerate(written_rows(strings), 2)]
-    result, corner = BytesIO(), f"A1:{_LETTERS[-1]}"
-    with ZipFile(empty) as parts, ZipFile(result, "w", ZIP_DEFLATED) as archive:
+    result = BytesIO()
+    with ZipFile(_empty_workbook()) as parts, ZipFile(result, "w", ZIP_DEFLATED) as archive:
         for name in parts.namelist():
             data = parts.read(name)
-            if name == _SHEET:
-                data = data.replace(f'"{corner}1"'.encode(), f'"{corner}{len(rows) + 1}"'.encode())
-                data = data.replace(b"</sheetData>", "".join([*rows, "</sheetData>"]).encode())
-            archive.writestr(name, data)
+            archive.writestr(name, _with_rows(data.decode(), strings) if name == _SHEET else data)
     return result.getvalue()
 
 
-def _empty_workbook() -> tuple[BytesIO, int]:
-    """The file, and the number of its style for text."""
+def _with_rows(sheet: str, strings: Strings) -> str:
+    # Every column has the same style, and the cells take it too.
+    style = re.findall(r'<col [^>]*style="(\d+)"', sheet)[0]
+    rows = [_row(number, unit, texts, style) for number, (unit, texts) in enumerate(written_rows(strings), 2)]
+    sheet = sheet.replace(f'"A1:{_LETTERS[-1]}1"', f'"A1:{_LETTERS[-1]}{len(rows) + 1}"')
+    return sheet.replace("</sheetData>", "".join([*rows, "</sheetData>"]))
+
+
+def _empty_workbook() -> BytesIO:
     workbook = Workbook()
     workbook.properties.creator = "Storyproof"
     sheet = workbook.worksheets[0]
@@ -50,13 +53,12 @@ def _empty_workbook() -> tuple[BytesIO, int]:
         column.number_format = cell.number_format = _TEXT_FORMAT
         column.alignment = cell.alignment = Alignment(wrap_text=True, vertical="top")
         cell.value, cell.font = heading, Font(name="Calibri", size=11, bold=True)
-    style = sheet.column_dimensions["A"].style_id
     file = BytesIO()
     workbook.save(file)
-    return file, style
+    return file
 
 
-def _row(number: int, unit: Unit, texts: list[str], style: int) -> str:
+def _row(number: int, unit: Unit, texts: list[str], style: str) -> str:
     if number > MOST_ROWS:
         raise unwritable(unit, f"a sheet holds at most {MOST_ROWS:,} rows")
     cells = []
