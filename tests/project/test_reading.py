@@ -3,8 +3,11 @@ import json
 import pytest
 
 from storyproof import FileError, check, load_campaign
+from storyproof.model.content import Content
+from storyproof.model.records import Record
 from storyproof.project.editor_file import write_editor_state
 from storyproof.project.folder import open_project
+from storyproof.validation.base_format import fits_base_format
 from tests.support.stories import (
     CLEAN,
     END,
@@ -135,6 +138,20 @@ def test_whole_numbers_written_as_fractions():
 )
 def test_each_extension_raises_the_format_version(raw):
     assert json.loads(text_of(content_of(raw))) == raw | {"formatVersion": "storyproof/1"}
+
+
+def test_a_record_that_the_base_format_does_not_list_is_an_extension():
+    class Phrase(Record):
+        words: str
+
+    content = content_of(story())
+    assert fits_base_format(content)
+    assert not fits_base_format(Content({**content.tables, "phrases": {"they": Phrase(words="she")}}))
+
+
+def test_an_extension_that_is_false_or_empty_keeps_version_2():
+    raw = story({"start": scene(go("go", "end", once=False), onEnter=[]), "end": END})
+    assert json.loads(text_of(content_of(raw)))["formatVersion"] == 2
 
 
 def test_a_story_with_no_extension_is_written_as_version_2_with_its_empty_lists():

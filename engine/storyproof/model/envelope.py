@@ -37,10 +37,6 @@ class Migration(Record):
     achievement_map: dict[str, str] | None = None
     earlier: Many["Migration"] | None = None
 
-    @property
-    def is_extended(self) -> bool:
-        return bool(self.variable_map or self.value_map or self.achievement_map or self.earlier)
-
 
 class Header(Record):
     id: str

@@ -126,9 +126,6 @@ class Kind(Protocol):
 
     def write(self, content: Content) -> Any: ...
 
-    def fits_base_format(self, content: Content) -> bool:
-        """Whether other players of format version 2 would play it the same."""
-
     def check(self, content: Content, tier: int) -> list[Finding]: ...
 
     def rules(self, content: Content) -> Rules[Any]:

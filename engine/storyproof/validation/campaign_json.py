@@ -1,4 +1,4 @@
-"""A campaign file's JSON value as content, and back."""
+"""Reads the JSON value of a campaign file into content, and writes it back."""
 
 from typing import Any
 
@@ -20,6 +20,7 @@ from storyproof.model.envelope import ENVELOPE, Envelope
 from storyproof.model.record_json import read_record, write_record
 from storyproof.model.table_json import object_member, read_table, write_table
 from storyproof.registry import KINDS, kind_by_id, kind_of
+from storyproof.validation.base_format import fits_base_format
 
 BASE_FORMAT = 2
 EXTENDED_FORMAT = "storyproof/1"
@@ -27,7 +28,7 @@ _READABLE = (1, BASE_FORMAT, EXTENDED_FORMAT)
 
 
 def read_campaign(raw: Any, source: str, progress: Progress = silently) -> Content:
-    """Raises `FileError` only for a file whose outline is not a campaign's. The rest becomes findings."""
+    """Raises `FileError` only if the file lacks the outline of a campaign. Other faults become findings."""
     if not is_object(raw):
         raise FileError(f"{source}: this is not a campaign; it holds {describe_json(raw)}.")
     if _format_version(split_repeats(raw)[0], source) == 1:
@@ -49,7 +50,7 @@ def read_campaign(raw: Any, source: str, progress: Progress = silently) -> Conte
         raise FileError(f"{source}: a condition nests far past {DEPTH_LIMIT_TEXT}.") from None
     read_table(tables, STRINGS, strings, lambda text: text if isinstance(text, str) else None)
     emptied = with_members(raw, {"campaign": with_members(header, {"content": {}}), "strings": {}})
-    # The version is worked out again on writing, so it is no part of the content.
+    # The version is worked out again on writing, so the content always holds the same one.
     tables[ENVELOPE.name] = {
         "": read_record((Envelope,), with_members(emptied, {"formatVersion": BASE_FORMAT}))
     }
@@ -57,14 +58,13 @@ def read_campaign(raw: Any, source: str, progress: Progress = silently) -> Conte
 
 
 def write_campaign(content: Content) -> Any:
-    kind = kind_of(content)
     raw = write_record(content.one(ENVELOPE))
     header = split_repeats(raw)[0]["campaign"]
     return with_members(
         raw,
         {
-            "formatVersion": BASE_FORMAT if kind.fits_base_format(content) else EXTENDED_FORMAT,
-            "campaign": with_members(header, {"content": kind.write(content)}),
+            "formatVersion": BASE_FORMAT if fits_base_format(content) else EXTENDED_FORMAT,
+            "campaign": with_members(header, {"content": kind_of(content).write(content)}),
             "strings": write_table(content, STRINGS, str),
         },
     )

@@ -51,9 +51,6 @@ class SimulationKind(Kind):
     def write(self, content: Content) -> Any:
         return write_simulation(content)
 
-    def fits_base_format(self, content: Content) -> bool:
-        return False
-
     def check(self, content: Content, tier: int) -> list[Finding]:
         return check_simulation(content, tier)
 

@@ -16,7 +16,7 @@ from storyproof.kinds.story.schema import (
     Node,
     Variable,
 )
-from storyproof.kinds.story.storage import read_story, uses_extensions, write_story
+from storyproof.kinds.story.storage import read_story, write_story
 from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import Content
 from storyproof.model.findings import Finding
@@ -62,9 +62,6 @@ class StoryKind(Kind):
 
     def write(self, content: Content) -> Any:
         return write_story(content)
-
-    def fits_base_format(self, content: Content) -> bool:
-        return not uses_extensions(content)
 
     def check(self, content: Content, tier: int) -> list[Finding]:
         return check_story(content, tier)

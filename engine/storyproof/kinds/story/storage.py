@@ -13,19 +13,15 @@ from storyproof.kinds.story.schema import (
     NODES,
     STORY,
     VARIABLES,
-    BranchNode,
     Character,
-    ChoiceNode,
     Node,
     Story,
     Variable,
 )
-from storyproof.model.content import STRINGS, Content
-from storyproof.model.envelope import ENVELOPE
+from storyproof.model.content import Content
 from storyproof.model.record_json import read_record, write_record
 from storyproof.model.records import record_classes
 from storyproof.model.table_json import Tables, object_member, read_table, write_table
-from storyproof.text.placeholders import template
 
 _NODE_CLASSES = record_classes(Node)
 
@@ -77,25 +73,3 @@ def write_story(content: Content) -> Any:
     if content[CAST] or story.cast is not None:
         filled["cast"] = write_table(content, CAST, write_record)
     return with_members(write_record(story), filled)
-
-
-def uses_extensions(content: Content) -> bool:
-    return bool(
-        content[CAST]
-        or content.one(ENVELOPE).catalog.locale
-        or ((migration := content.one(ENVELOPE).campaign.migration) and migration.is_extended)
-        or any(variable.value_keys for variable in content[VARIABLES].values())
-        or any(map(_is_extended, content[NODES].values()))
-        or any(
-            placeholder.style
-            for text in content[STRINGS].values()
-            if "{" in text
-            for placeholder in template(text).placeholders
-        )
-    )
-
-
-def _is_extended(node: Node) -> bool:
-    if isinstance(node, ChoiceNode) and any(choice.once or choice.fallback for choice in node.choices):
-        return True
-    return bool(node.passages or node.on_enter or isinstance(node, BranchNode))

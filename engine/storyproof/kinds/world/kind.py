@@ -43,9 +43,6 @@ class WorldKind(Kind):
     def write(self, content: Content) -> Any:
         return write_world(content)
 
-    def fits_base_format(self, content: Content) -> bool:
-        return False
-
     def words(self, content: Content) -> Words:
         from storyproof.kinds.world.vocabulary import Vocabulary
 
