@@ -3,12 +3,20 @@ import textwrap
 import pytest
 
 from storyproof import FileError
-from storyproof.play.bug_report import BugReport, fingerprint, read_bug_report, write_bug_report
-from storyproof.play.timeline import Run, SetByHand, run_of
+from storyproof.kinds.story.playtest.bug_report import (
+    BugReport,
+    fingerprint,
+    read_bug_report,
+    write_bug_report,
+)
+from storyproof.kinds.story.playtest.run import StoryRun, rolled, run_of
+from storyproof.play.timeline import SetByHand
 from tests.support.stories import content_of, crossing
 
 CONTENT = content_of(crossing())
-RUN = Run("my “odd” seed").replayed_on(CONTENT).take("work").rolled(CONTENT, 0, 0).then(SetByHand("coins", 9))
+RUN = rolled(StoryRun("my “odd” seed").replayed_on(CONTENT).take("work"), CONTENT, 0, 0).then(
+    SetByHand("coins", 9)
+)
 TEXT = write_bug_report(CONTENT, RUN)
 
 

@@ -11,12 +11,13 @@ from storyproof.kinds.story.playtest.debugger import (
     last_changes,
     run_on,
 )
-from storyproof.play.timeline import Run, SetByHand
+from storyproof.kinds.story.playtest.run import StoryRun, rolled
+from storyproof.play.timeline import SetByHand
 from tests.support.stories import END, content_of, crossing, endless_count, flag, go, number, scene, story
 
 CONTENT = content_of(crossing())
-START = Run("1").replayed_on(CONTENT)
-LUCKY, UNLUCKY = (START.take("work").rolled(CONTENT, 0, way) for way in (0, 1))
+START = StoryRun("1").replayed_on(CONTENT)
+LUCKY, UNLUCKY = (rolled(START.take("work"), CONTENT, 0, way) for way in (0, 1))
 
 
 def stop_when(content, text):
@@ -56,7 +57,7 @@ def test_once_last_resorts_and_alternatives_are_explained():
         go("quit", "end", fallback=True),
     )
     content = content_of(story({"start": start, "end": END}, {"key": flag(), "n": number()}))
-    run = Run("1").replayed_on(content)
+    run = StoryRun("1").replayed_on(content)
     parts = Clause("key", False, "key is false"), Clause("n > 1", False, "n is 0")
     assert [
         (each.state, *each.clauses) for each in choice_statuses(content, run.take("look").state.inner)
@@ -87,7 +88,7 @@ def test_a_breakpoint_is_hit_once_even_in_passing(breakpoints, hits):
 
 def test_running_on_follows_the_timeline_then_plays_by_itself_but_not_for_ever():
     content = content_of(endless_count())
-    run = Run("1").replayed_on(content).take("work").take("work").take("work").go_to(0)
+    run = StoryRun("1").replayed_on(content).take("work").take("work").take("work").go_to(0)
     stops = [run_on(content, run, stop_when(content, f"gold == {gold}")) for gold in (2, 7, -1)]
     assert [(each.position, len(each.events)) for each in stops] == [
         (2, 3),

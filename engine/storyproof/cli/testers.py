@@ -30,6 +30,7 @@ from storyproof.kinds.simulation.playtest.bots import STYLES
 from storyproof.kinds.story.edits.links import find_node
 from storyproof.kinds.story.places import describe_place
 from storyproof.kinds.story.playtest.autoplay import MOST_RUNS, autoplay
+from storyproof.kinds.story.playtest.run import run_of
 from storyproof.kinds.story.proving.coverage_gaps import Gaps
 from storyproof.kinds.story.schema import NODES, ChoiceNode
 from storyproof.kinds.story.tasks import cover_choices, node_route
@@ -37,7 +38,6 @@ from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
 from storyproof.play.editions import Editions
 from storyproof.play.suite import Suite, run_playtests
-from storyproof.play.timeline import run_of
 from storyproof.runtime.playthrough import PLAYTESTS, Playthrough, playthrough_json
 from storyproof.validation.validator import playable_campaign
 from storyproof.workers import proving

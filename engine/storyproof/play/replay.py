@@ -7,7 +7,7 @@ from storyproof.base.canonical_json import canonical_json
 from storyproof.base.errors import StoryproofError
 from storyproof.base.json_text import describe_json
 from storyproof.base.rng import Dice
-from storyproof.kinds.world.kind import WorldKind
+from storyproof.play.kind import replays_of
 from storyproof.runtime.game import (
     START_STREAM,
     Campaign,
@@ -44,12 +44,8 @@ def play(
     campaign: Campaign, playthrough: Playthrough, pulse: Callable[[], None] = lambda: None
 ) -> Iterator[Step]:
     """The start, then a step for each action, and one for a script. A rejected action uses no rolls."""
-    if campaign.kind == WorldKind.id:
-        from storyproof.kinds.world.playtest.scripts.runner import for_testers, run_script
-
-        campaign = for_testers(campaign)
-    elif playthrough.script:
-        raise StoryproofError("A script is for a world, and this is none.")
+    replays = replays_of(campaign.kind)
+    campaign = replays.prepare(campaign, playthrough)
 
     def edited(step: Step, count: int) -> Step:
         for edit in playthrough.edits:
@@ -66,8 +62,7 @@ def play(
         step = edited(advance_with(step.state, action, dice), count)
         used = used if step.rejection else dice.used
         yield step
-    if playthrough.script:
-        yield run_script(step.state, playthrough.script, pulse)
+    yield from replays.last_steps(step.state, playthrough, pulse)
 
 
 def replay(

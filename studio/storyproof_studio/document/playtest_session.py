@@ -11,6 +11,7 @@ from storyproof.base.errors import ContentError, StoryproofError
 from storyproof.editing.text_index import renamed_variable
 from storyproof.expressions.conditions import Comparison
 from storyproof.kinds.story.playtest.debugger import Breakpoints
+from storyproof.kinds.story.playtest.run import StoryRun, run_of
 from storyproof.model.content import Content
 from storyproof.model.envelope import RESKINS
 from storyproof.model.findings import Finding
@@ -19,7 +20,7 @@ from storyproof.model.records import rewrite
 from storyproof.packs.pseudo import PSEUDO_PACKS
 from storyproof.packs.schema import PACKS
 from storyproof.packs.stack import apply_packs
-from storyproof.play.timeline import Run, run_of
+from storyproof.play.timeline import Run
 from storyproof.runtime.game import player_view
 from storyproof.runtime.playthrough import Playthrough
 from storyproof.validation.validator import errors_in
@@ -94,7 +95,7 @@ class Playing(QObject):
         self.start(self.run.start_node if self.run else None)
 
     def _new_run(self, at: str | None) -> Run:
-        return Run(self.seed, at)
+        return StoryRun(self.seed, at)
 
     def load(
         self,

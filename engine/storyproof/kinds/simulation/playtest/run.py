@@ -22,7 +22,6 @@ class WeeksRun(Run):
     """Its `start_node` is a week's number. `WeeksRun(seed).replayed_on(content)` starts one."""
 
     def replayed_on(self, content: Content) -> "WeeksRun":
-        """The same events on content that passes Tier 1, as far as they can still happen."""
         week, last = self.start_node, content.one(SETTINGS).weeks
         if week and week.isascii() and week.isdigit() and len(week) < 6:
             week = str(min(int(week), last))

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from storyproof.kinds.story.places import glance
 from storyproof.kinds.story.playtest.debugger import Clause, choice_statuses
+from storyproof.kinds.story.playtest.run import rolled, rolls_at
 from storyproof.kinds.story.schema import NODES, RandomNode
 from storyproof.model.editor_state import node_title
 from storyproof.play.timeline import Run
@@ -34,7 +35,7 @@ class Gates(QWidget):
     def show_run(self, run: Run) -> None:
         content = self._playing.content
         self.tree.clear()
-        for number, (node_id, taken) in enumerate(run.rolls_at(content, run.position)):
+        for number, (node_id, taken) in enumerate(rolls_at(run, content, run.position)):
             node = content[NODES][node_id]
             assert isinstance(node, RandomNode)
             roll = self.tree.add_row(
@@ -71,5 +72,5 @@ class Gates(QWidget):
         if roll := item.data(0, _ROLL):
             # Not at once, because that would delete the row that is being clicked.
             QTimer.singleShot(
-                0, self, lambda: self._playing.move(lambda run: run.rolled(self._playing.content, *roll))
+                0, self, lambda: self._playing.move(lambda run: rolled(run, self._playing.content, *roll))
             )

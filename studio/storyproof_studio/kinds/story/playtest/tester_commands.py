@@ -10,6 +10,8 @@ from storyproof.base.wording import counted, quoted
 from storyproof.editing.playtests import add_playtest
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import Condition
+from storyproof.kinds.story.playtest.bug_report import fingerprint, read_bug_report, write_bug_report
+from storyproof.kinds.story.playtest.run import run_of
 from storyproof.kinds.story.schema import NODES, PassThrough
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.kinds.story.tasks import node_route
@@ -17,8 +19,6 @@ from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
 from storyproof.model.envelope import ENVELOPE
 from storyproof.packs.stack import apply_packs
-from storyproof.play.bug_report import fingerprint, read_bug_report, write_bug_report
-from storyproof.play.timeline import run_of
 from storyproof.runtime.playthrough import Playthrough
 from storyproof.workers import proving
 from storyproof.workers.tasks import record_playtest

@@ -1,0 +1,90 @@
+"""A tester's run through a story, in which random nodes can be forced to go a certain way."""
+
+from dataclasses import replace
+from typing import Self
+
+from storyproof.base.errors import StoryproofError
+from storyproof.kinds.story.schema import NODES, RandomNode
+from storyproof.model.content import Content
+from storyproof.model.envelope import RESKINS
+from storyproof.play.replay import LoadedDice
+from storyproof.play.timeline import Chose, Event, Run, SetByHand, state_after
+from storyproof.runtime.game import START_STREAM, start_with
+from storyproof.runtime.kind import Action
+from storyproof.runtime.playthrough import HandEdit, Playthrough
+from storyproof.validation.validator import campaign_from_checked
+
+
+class StoryRun(Run):
+    def replayed_on(self, content: Content) -> Self:
+        start_node = self.start_node if self.start_node in content[NODES] else None
+        campaign, rolls = campaign_from_checked(content), self.start_rolls
+        try:
+            states = [start_with(campaign, self.seed, LoadedDice(self.seed, START_STREAM, rolls), start_node)]
+        except StoryproofError:
+            if not rolls:
+                raise
+            return replace(self, start_rolls=()).replayed_on(content)
+        for event in self.events:
+            if isinstance(after := state_after(states[-1], event), str):
+                return replace(self, states=tuple(states), blocked=after)
+            states.append(after)
+        return replace(self, states=tuple(states), blocked=None)
+
+    def as_playthrough(self, content: Content) -> Playthrough:
+        """If any roll was forced, all are listed."""
+        actions: list[Action] = []
+        edits = []
+        for event in self.past:
+            if isinstance(event, Chose):
+                actions.append(Action(event.action))
+            else:
+                edits.append(HandEdit(len(actions), event.name, event.value))
+        is_forced = self.start_rolls or any(isinstance(each, Chose) and each.rolls for each in self.past)
+        rolls = (
+            (way for position in range(self.position + 1) for _, way in rolls_at(self, content, position))
+            if is_forced
+            else ()
+        )
+        start_at = self.start_node if self.start_node in content[NODES] else None
+        return Playthrough(
+            self.seed, tuple(actions), tuple(rolls), None, start_at, tuple(edits), tuple(content[RESKINS])
+        )
+
+
+def rolled(run: Run, content: Content, number: int, outcome: int) -> Run:
+    """The run with one of its last step's random nodes forced to go another way."""
+    rolls = (*(way for _, way in rolls_at(run, content, run.position)[:number]), outcome)
+    last = run.past[-1] if run.position else None
+    if not isinstance(last, Chose):
+        return replace(run, start_rolls=rolls, events=(), cursor=None).replayed_on(content)
+    return run.go_to(run.position - 1).then(replace(last, rolls=rolls))
+
+
+def rolls_at(run: Run, content: Content, position: int) -> list[tuple[str, int]]:
+    """Each random node that a step went through, with the outcome that it took."""
+    moves, nodes = run.states[position].inner.moves, content[NODES]
+    return [(move.before.node, move.way) for move in moves if isinstance(nodes[move.before.node], RandomNode)]
+
+
+def run_of(content: Content, playthrough: Playthrough) -> StoryRun:
+    """It stops at the first action that is refused. Raises `StoryproofError` if it cannot even start."""
+    seed, rolls = playthrough.seed, playthrough.rolls
+    dice = LoadedDice(seed, START_STREAM, rolls)
+    state = start_with(campaign_from_checked(content), seed, dice, playthrough.start_at)
+    run, rolls = StoryRun(seed, playthrough.start_at, rolls[: dice.used]), rolls[dice.used :]
+    events: list[Event] = []
+    for count in range(len(playthrough.actions) + 1):
+        events += [SetByHand(each.name, each.value) for each in playthrough.edits if each.after == count]
+        events += [Chose(action.id) for action in playthrough.actions[count : count + 1]]
+    states = [state]
+    for index, event in enumerate(events):
+        if isinstance(event, Chose):
+            event = Chose(event.action, state.inner.node, rolls)
+        if isinstance(after := state_after(state, event), str):
+            return replace(run, events=tuple(events), states=tuple(states), blocked=after)
+        if isinstance(event, Chose):
+            used = sum(isinstance(content[NODES][move.before.node], RandomNode) for move in after.inner.moves)
+            events[index], rolls = replace(event, rolls=rolls[:used]), rolls[used:]
+        states.append(state := after)
+    return replace(run, events=tuple(events), states=tuple(states))
