@@ -14,9 +14,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from storyproof.editing.find_replace import find_everywhere
+from storyproof.editing.references import referenced_keys
 from storyproof.kinds.story.edits import links
 from storyproof.kinds.story.edits.renames import rename_variable
-from storyproof.kinds.story.mentions import variables_in
 from storyproof.kinds.story.schema import NODES, ways
 from storyproof.text.words import Search
 from storyproof_studio.app import unless_about_the_screen, wait_until_idle
@@ -157,7 +157,8 @@ def edits(window, node_id):
 
 def whole_story(window):
     workspace, document = window.workspace, window.workspace.document
-    uses = Counter(name for node in document.content[NODES].values() for name in set(variables_in(node)))
+    nodes = document.content[NODES].values()
+    uses = Counter(name for node in nodes for name in set(referenced_keys(node, "variables", ["var"])))
     name, count = uses.most_common(1)[0]
     figures["Nodes that use the renamed variable"] = [count]
     for words in ("e", "the", "nothing has this", "n1", "lamp"):

@@ -2,15 +2,15 @@ import pytest
 
 from storyproof.base.errors import EditError
 from storyproof.editing.find_replace import find_everywhere, replace_hits
+from storyproof.editing.references import mentions, referenced_keys
 from storyproof.editing.texts import set_text, text_at
 from storyproof.kinds.story.edits.starter import starter_story
 from storyproof.kinds.story.edits.usage import variable_uses
-from storyproof.kinds.story.mentions import texts_in, variables_in
 from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof.model.editor_state import node_title
 from storyproof.model.envelope import ENVELOPE
 from storyproof.model.records import walk
-from storyproof.model.text_keys import text_keys
+from storyproof.model.text_keys import TEXT_FIELDS, text_keys
 from storyproof.project.folder import open_project
 from storyproof.project.samples import find_sample
 from storyproof.text.words import Search, word_spans
@@ -78,8 +78,10 @@ def test_the_quick_lookups_agree_with_a_walk_over_the_sample():
     for node in content[NODES].values():
         parts = [part for _, part in walk(node)]
         named = [getattr(each, "var", None) or getattr(each, "field", "") for each in parts]
-        assert sorted(texts_in(node)) == sorted(key for _, key in text_keys(node))
-        assert sorted(variables_in(node)) == sorted(
+        assert TEXT_FIELDS.located(node) == list(text_keys(node))
+        assert TEXT_FIELDS.values(node) == [key for _, key in text_keys(node)]
+        assert all(mentions(node, {name}) for name in named if name) and not mentions(node, {"var.none"})
+        assert sorted(referenced_keys(node, VARIABLES.name, ["var"])) == sorted(
             name for each in named if (name := each.removeprefix("var.")) in content[VARIABLES]
         )
     verbs = {use.verb for name in content[VARIABLES] for use in variable_uses(content, name)}

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from storyproof.kinds.story.mentions import texts_in
 from storyproof.kinds.story.schema import NODES, VARIABLES, Node
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.editor_state import NOTES
 from storyproof.model.patch import Patch
 from storyproof.model.records import Record
-from storyproof.model.text_keys import entries, is_game_table, text_keys
+from storyproof.model.text_keys import TEXT_FIELDS, entries, is_game_table, text_keys
 from storyproof.text.words import word_count
 
 
@@ -48,13 +47,13 @@ class TextIndex:
 
 def _keys_in(record: Record | None) -> list[str]:
     if isinstance(record, Node):
-        return texts_in(record)
+        return TEXT_FIELDS.values(record)
     return [key for _, key in text_keys(record)] if record else []
 
 
 def words_in(content: Content, node_ids: Iterable[str]) -> int:
     nodes, strings = content[NODES], content[STRINGS]
-    keys = {key for node_id in node_ids for key in texts_in(nodes[node_id])}
+    keys = {key for node_id in node_ids for key in TEXT_FIELDS.values(nodes[node_id])}
     return sum(word_count(strings.get(key, "")) for key in keys)
 
 

@@ -5,6 +5,7 @@ from functools import cache
 
 from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import EDITOR_TABLES
+from storyproof.model.field_metadata import FieldFinder
 from storyproof.model.records import Path, Record, fields_of, walk
 
 
@@ -23,6 +24,9 @@ def entries(content: Content) -> Iterator[tuple[Place, Record]]:
 @cache
 def _key_fields(cls: type[Record]) -> tuple[str, ...]:
     return tuple(name for name in fields_of(cls) if name.endswith(("_key", "_keys")))
+
+
+TEXT_FIELDS = FieldFinder(_key_fields)
 
 
 def own_text_keys(record: Record) -> Iterator[tuple[Path, str]]:

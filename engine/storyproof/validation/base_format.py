@@ -4,6 +4,7 @@ The list says what that format has, so a record or a field that a kind gains lat
 without being listed anywhere.
 """
 
+from collections.abc import Iterable
 from functools import cache
 
 from storyproof.model.content import STRINGS, Content
@@ -41,7 +42,7 @@ _BASE_FIELDS = {
 
 def fits_base_format(content: Content) -> bool:
     """Whether other players of that format would play the campaign as Storyproof does."""
-    return all(_fits(record) for _, record in entries(content)) and not any(
+    return _all_fit(record for _, record in entries(content)) and not any(
         placeholder.style
         for text in content[STRINGS].values()
         if "{" in text
@@ -49,16 +50,17 @@ def fits_base_format(content: Content) -> bool:
     )
 
 
-def _fits(record: Record) -> bool:
-    if (fields := _fields_to_check(type(record))) is None:
-        return False
-    values = record.__dict__
-    for name, is_extension in fields:
-        # An extension that is false or empty changes nothing in play.
-        if not (value := values[name]):
-            continue
-        if is_extension or not (all(map(_fits, value)) if type(value) is tuple else _fits(value)):
+def _all_fit(records: Iterable[Record]) -> bool:
+    for record in records:
+        if (fields := _fields_to_check(type(record))) is None:
             return False
+        values = record.__dict__
+        for name, is_extension in fields:
+            # An extension that is false or empty changes nothing in play.
+            if (value := values[name]) and (
+                is_extension or not _all_fit(value if type(value) is tuple else (value,))
+            ):
+                return False
     return True
 
 

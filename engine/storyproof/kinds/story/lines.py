@@ -6,13 +6,13 @@ from functools import cached_property
 
 from storyproof.base.wording import humanized, quoted
 from storyproof.kinds.story.checks.placeholders import placeholder_findings
-from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, Choice, ChoiceNode, Node, Way, ways
+from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, Choice, Way, ways
 from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.editor_state import node_title
 from storyproof.model.envelope import ENVELOPE
 from storyproof.model.findings import Finding
-from storyproof.model.text_keys import text_keys
+from storyproof.model.text_keys import TEXT_FIELDS, text_keys
 from storyproof.text.braces import translation_findings
 from storyproof.text.emphasis import without_emphasis
 from storyproof.text.lines import LineContext, Printable, SourceLine
@@ -62,7 +62,8 @@ class StoryTexts:
             for name, record in sorted(content.tables.get(table, {}).items()):
                 yield from (SourceLine(key, Place(table, name, path)) for path, key in text_keys(record))
         for node_id in reading_order(content):
-            yield from _node_lines(node_id, self._nodes[node_id])
+            for path, key in TEXT_FIELDS.located(self._nodes[node_id]):
+                yield SourceLine(key, Place(NODES.name, node_id, path), True)
         yield from (line for line in story if line.has_placeholders)
 
     def scene(self, place: Place) -> str:
@@ -114,7 +115,7 @@ class StoryTexts:
 
 
 def reading_order(content: Content) -> list[str]:
-    """A branch is read to where it rejoins, and then the next: reverse postorder."""
+    """Lists the nodes in reverse postorder, so each branch is read up to where it rejoins before the next."""
     nodes, seen, order = content[NODES], set[str](), list[str]()
     for root in (content.one(STORY).start_node_id, *sorted(nodes)):
         finished, stack = [], [(root, False)]
@@ -128,15 +129,3 @@ def reading_order(content: Content) -> list[str]:
                 stack += [(way.goto, False) for way in ways(nodes[key])]
         order += reversed(finished)
     return order
-
-
-def _node_lines(node_id: str, node: Node) -> Iterator[SourceLine]:
-    """What `text_keys` would give, in a fifth of the time."""
-    table = NODES.name
-    yield SourceLine(node.text_key, Place(table, node_id, ("text_key",)), True)
-    for index, passage in enumerate(node.passages or ()):
-        yield SourceLine(passage.text_key, Place(table, node_id, ("passages", index, "text_key")), True)
-    for index, choice in enumerate(node.choices if type(node) is ChoiceNode else ()):
-        yield SourceLine(choice.label_key, Place(table, node_id, ("choices", index, "label_key")), True)
-        if (reason := choice.requirement_fail_key) is not None:
-            yield SourceLine(reason, Place(table, node_id, ("choices", index, "requirement_fail_key")), True)

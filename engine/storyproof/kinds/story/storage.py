@@ -1,4 +1,4 @@
-"""A file's `content` as a story's tables, and back."""
+"""Reads a file's `content` into a story's tables, and writes it back."""
 
 from typing import Any
 
@@ -7,7 +7,6 @@ from storyproof.base.json_text import is_object, split_repeats, with_members
 from storyproof.base.limits import MAX_NODES
 from storyproof.base.progress import Progress
 from storyproof.expressions.conditions import Comparison, refuse_deep_conditions
-from storyproof.kinds.story.mentions import conditions_in
 from storyproof.kinds.story.schema import (
     CAST,
     NODES,
@@ -19,11 +18,15 @@ from storyproof.kinds.story.schema import (
     Variable,
 )
 from storyproof.model.content import Content
+from storyproof.model.field_metadata import FieldFinder, shape_of_field
 from storyproof.model.record_json import read_record, write_record
-from storyproof.model.records import record_classes
+from storyproof.model.records import fields_of, record_classes
 from storyproof.model.table_json import Tables, object_member, read_table, write_table
 
 _NODE_CLASSES = record_classes(Node)
+_CONDITIONS = FieldFinder(
+    lambda cls: [name for name in fields_of(cls) if shape_of_field(cls, name) is Comparison]
+)
 
 
 def read_story(raw: Any, where: str, progress: Progress) -> Tables:
@@ -52,7 +55,7 @@ def read_story(raw: Any, where: str, progress: Progress) -> Tables:
     story = read_record((Story,), with_members(raw, emptied))
     tables[STORY.name] = {"": story}
     for node_id, node in tables[NODES.name].items():
-        for condition in conditions_in(node):
+        for condition in _CONDITIONS.values(node):
             if type(condition) is not Comparison:
                 refuse_deep_conditions(condition, f"{where}nodes.{node_id}")
     for index, achievement in enumerate(story.achievements):

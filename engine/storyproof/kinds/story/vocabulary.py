@@ -2,19 +2,23 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import assert_never
 
 from storyproof.base.wording import did_you_mean, nearest, quoted
 from storyproof.expressions.conditions import Comparison
 from storyproof.expressions.tokens import is_plain_word
+from storyproof.expressions.tree import Ref
 from storyproof.expressions.value_types import Problem, ValueType, comparison_problem
-from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, Adjust, Effect, EndingNode
+from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, Adjust, Assign, Effect, EndingNode
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.model.content import Content
+from storyproof.model.field_metadata import references
 from storyproof.model.findings import Fix, use_near
 from storyproof.model.records import Scalar
 
 _NUMBER = ValueType("int")
 _TRUTH = ValueType("bool")
+_EFFECT_CODE = "invalid_consequence_value"
 
 
 class Vocabulary:
@@ -38,45 +42,53 @@ class Vocabulary:
         ]
 
     def type_of(self, field: str) -> ValueType | None:
-        prefix, dot, name = field.partition(".")
-        if prefix == "var" and dot and name in self.variables:
-            return self.variables[name].value_type
-        if field == "turn" or (prefix == "visited" and name in self.nodes):
+        ref = Ref.of(field)
+        if ref.scope == "var" and field != ref.scope and ref.name in self.variables:
+            return self.variables[ref.name].value_type
+        if field == "turn" or (ref.scope == "visited" and ref.name in self.nodes):
             return _NUMBER
-        if prefix == "achieved" and name in self.achievements:
+        if ref.scope == "achieved" and ref.name in self.achievements:
             return _TRUTH
         return ValueType("enum", self.endings) if field == "ending" else None
 
     def comparison_problem(self, comparison: Comparison) -> Problem | None:
-        field = comparison.field
-        value_type = self.type_of(field)
+        value_type = self.type_of(comparison.field)
         if value_type is None:
             return self._unknown_field(comparison)
-        if field.startswith("var.") and self.variables[field[4:]].flaws:
+        ref = comparison.ref
+        if ref.scope == "var" and self.variables[ref.name].flaws:
             return None
-        problem = comparison_problem(comparison, DIALECT.spell(field), value_type)
-        if problem and problem.value is not None and field.startswith("var."):
-            return replace(problem, fixes=(self.value_adder(field[4:], problem.value), *problem.fixes))
+        problem = comparison_problem(comparison, DIALECT.spell(comparison.field), value_type)
+        if problem and problem.value is not None and ref.scope == "var":
+            return replace(problem, fixes=(self.value_adder(ref.name, problem.value), *problem.fixes))
         return problem
 
     def effect_problem(self, effect: Effect) -> Problem | None:
-        variable = self.variables.get(effect.var)
-        if variable is None:
-            return self.undeclared(effect.var, "var")
-        value_type = variable.value_type
-        if variable.flaws:
-            return None
-        if isinstance(effect, Adjust):
-            message = (
-                f"{quoted(effect.var)} is {value_type}, so it cannot be added to or taken from. Use “=”."
-            )
-            return None if variable.type == "int" else Problem("invalid_consequence_value", "op", message)
-        if value_type.accepts(effect.value):
-            return None
-        fixes = self.value_adder(effect.var, effect.value), use_near(value_type.near(effect.value))
-        return Problem(
-            "invalid_consequence_value", "value", value_type.refusal(effect.var, effect.value), fixes
-        )
+        for path, name, about in references(effect):
+            if VARIABLES.name in about.refers:
+                if name not in self.variables:
+                    return self.undeclared(name, str(path[0]))
+                if self.variables[name].flaws:
+                    # A damaged declaration has its own error, and its type cannot be trusted.
+                    return None
+        return self._type_problem(effect)
+
+    def _type_problem(self, effect: Effect) -> Problem | None:
+        match effect:
+            case Adjust(var=name):
+                if self.variables[name].type == "int":
+                    return None
+                value_type = self.variables[name].value_type
+                message = f"{quoted(name)} is {value_type}, so it cannot be added to or taken from. Use “=”."
+                return Problem(_EFFECT_CODE, "op", message)
+            case Assign(var=name, value=value):
+                value_type = self.variables[name].value_type
+                if value_type.accepts(value):
+                    return None
+                fixes = self.value_adder(name, value), use_near(value_type.near(value))
+                return Problem(_EFFECT_CODE, "value", value_type.refusal(name, value), fixes)
+            case _:
+                assert_never(effect)
 
     def value_adder(self, name: str, value: Scalar) -> Fix | None:
         if self.variables[name].type != "enum" or not isinstance(value, str):
@@ -90,17 +102,16 @@ class Vocabulary:
         return Problem("undeclared_variable", field, message, (declare, use_near(near, f"{prefix}{near}")))
 
     def _unknown_field(self, comparison: Comparison) -> Problem:
-        field = comparison.field
-        prefix, dot, name = field.partition(".")
-        if prefix == "var" and dot:
+        field, scope, name = comparison.field, comparison.ref.scope, comparison.ref.name
+        if scope == "var" and field != scope:
             return self.undeclared(name, "field", "var.")
-        if prefix in ("visited", "achieved") and dot:
+        if scope in ("visited", "achieved") and field != scope:
             noun, known = (
-                ("node", self.nodes.keys()) if prefix == "visited" else ("achievement", self.achievements)
+                ("node", self.nodes.keys()) if scope == "visited" else ("achievement", self.achievements)
             )
             near = nearest(name, known)
             message = f"There is no {noun} called {quoted(name)}.{did_you_mean(near)}"
-            return Problem("dangling_reference", "field", message, (use_near(near, f"{prefix}.{near}"),))
+            return Problem("dangling_reference", "field", message, (use_near(near, f"{scope}.{near}"),))
         stems = ("var", "visited", "achieved")
         guesses = [f"{stem}.{name or field}" for stem in stems]
         near = nearest(field, ["turn", "ending", *filter(self.type_of, guesses)])

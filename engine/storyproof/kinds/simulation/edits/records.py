@@ -6,7 +6,7 @@ from storyproof.base.errors import EditError
 from storyproof.base.identifiers import unique, word_slug
 from storyproof.editing.fields import append
 from storyproof.editing.migrations import note_renames
-from storyproof.editing.references import move_record, uses_in
+from storyproof.editing.references import find_uses, move_record, rewrite_texts, texts_printing
 from storyproof.editing.texts import add_text, drop_unused_texts, with_own_texts
 from storyproof.expressions.conditions import AnyOf
 from storyproof.kinds.simulation.checks.consistency import RESERVED
@@ -22,13 +22,12 @@ from storyproof.kinds.simulation.schema import (
     VARIABLE_TABLES,
     Answer,
 )
-from storyproof.kinds.simulation.vocabulary import fields_about, saved_names
-from storyproof.model.content import STRINGS, Content, Place
+from storyproof.kinds.simulation.vocabulary import PREFIXES, fields_about, saved_names
+from storyproof.model.content import Content, Place
 from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.model.text_keys import entries, text_keys
-from storyproof.packs.edits import rewrite_entries
 from storyproof.packs.schema import pack_records, tables_with_keys_of
-from storyproof.text.placeholders import rename_placeholder, template
+from storyproof.text.placeholders import rename_placeholder
 
 
 def free_id(content: Content, table: str, name: str) -> str:
@@ -75,13 +74,11 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
         return Patch()
     work, new = WorkingCopy(content), free_id(content, table, name)
     fields = dict(zip(fields_about(table, old), fields_about(table, new), strict=True))
-    move_record(work, place, new, fields)
+    move_record(work, place, new, _scopes(table))
     if table in VARIABLE_TABLES and old not in RESERVED[table]:
         texts = (*entries(content), *pack_records(content))
         keys = {key for at, each in texts for path, key in text_keys(each) if is_prose(at.at(*path))}
-        for key in keys & content[STRINGS].keys():
-            work.put(STRINGS, key, rename_placeholder(content[STRINGS][key], old, new))
-        rewrite_entries(work, lambda text: rename_placeholder(text, old, new), keys)
+        rewrite_texts(work, lambda text: rename_placeholder(text, old, new), keys)
     follow_in_playtests(work, place, new, fields)
     if table == ACHIEVEMENTS.name:
         note_renames(work, "achievement", {old: new})
@@ -92,14 +89,14 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
 
 def uses_of(content: Content, place: Place, in_packs: bool = False) -> list[Place]:
     """Each field that names the record: a reference, a comparison, or a text that prints it."""
-    fields, found = fields_about(place.table, place.key), list[Place]()
-    records = (each for each in pack_records(content) if not each[0].table.endswith(":was"))
-    for where, record in records if in_packs else entries(content):
-        found += (where.at(*path) for path in uses_in(record, place, fields))
-        for path, key in text_keys(record) if place.table in VARIABLE_TABLES else ():
-            printed = (each.name for each in template(content[STRINGS].get(key, "")).placeholders)
-            found += [where.at(*path)] if is_prose(where.at(*path)) and place.key in printed else []
-    return found
+    replacements = (each for each in pack_records(content) if not each[0].table.endswith(":was"))
+    texts = texts_printing(content, place.key) if place.table in VARIABLE_TABLES else ()
+    uses = find_uses(replacements if in_packs else entries(content), place, _scopes(place.table), texts)
+    return [use.place for use in uses if use.verb != "Prints" or is_prose(use.place)]
+
+
+def _scopes(table: str) -> list[str]:
+    return [prefix for prefix, tables in PREFIXES.items() if table in tables]
 
 
 def users_of(content: Content, place: Place) -> list[Place]:

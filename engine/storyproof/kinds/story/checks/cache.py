@@ -1,11 +1,21 @@
-"""What the last check found that still holds, so that an edit costs what it touches."""
+"""Keeps the results of the last check, so that after an edit only the nodes it affects are checked again."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from storyproof.kinds.story.mentions import fields_in
-from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, EndingNode, Node, ways
+from storyproof.editing.references import mentions, spellings
+from storyproof.kinds.story.schema import (
+    ACHIEVEMENTS,
+    CAST,
+    NODES,
+    SCOPES,
+    STORY,
+    VARIABLES,
+    EndingNode,
+    Node,
+    ways,
+)
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.editor_state import NOTES
 from storyproof.model.findings import Finding
@@ -13,7 +23,7 @@ from storyproof.model.findings import Finding
 
 @dataclass(slots=True)
 class RecordResult:
-    """What reading one entry gave."""
+    """The findings of one entry, and the texts and variables that it uses."""
 
     findings: list[Finding] = field(default_factory=list)
     keys: set[str] = field(default_factory=set)
@@ -24,8 +34,8 @@ class RecordResult:
     has_braces: bool = False
 
     @property
-    def is_settled(self) -> bool:
-        """An error's advice depends on the whole story, so it is never kept."""
+    def is_cacheable(self) -> bool:
+        """A result with an error is never kept, because the error's advice depends on the whole story."""
         return not self.missing_keys and all(each.severity != "error" for each in self.findings)
 
 
@@ -34,9 +44,10 @@ class CheckCache:
         self._content = Content({})
         self.nodes: dict[str, RecordResult] = {}
         # The findings of the graph, or None if they must be found again.
-        self.links: list[Finding] | None = None
+        self.graph_findings: list[Finding] | None = None
 
-    def follow(self, content: Content) -> None:
+    def invalidate(self, content: Content) -> None:
+        """Drops the results that may differ between the content last seen and this one."""
         old, self._content = self._content, content
         before, after = old[NODES], content[NODES]
         edited = _changed(before, after)
@@ -48,30 +59,27 @@ class CheckCache:
         if (
             is_story_changed
             or _changed(old[NOTES], content[NOTES])
-            or any(_outline(before.get(key)) != _outline(after.get(key)) for key in edited)
+            or any(_graph_inputs(before.get(key)) != _graph_inputs(after.get(key)) for key in edited)
         ):
-            self.links = None
+            self.graph_findings = None
         are_names_changed = bool(variables) and old[VARIABLES].keys() != content[VARIABLES].keys()
         self.nodes = {
-            key: read
-            for key, read in self.nodes.items()
+            key: result
+            for key, result in self.nodes.items()
             if key not in edited
-            and read.keys.isdisjoint(keys)
-            and read.variables.isdisjoint(variables)
-            and not (are_names_changed and read.has_braces)
+            and result.keys.isdisjoint(keys)
+            and result.variables.isdisjoint(variables)
+            and not (are_names_changed and result.has_braces)
         }
-        gone, gone_cast = edited - after.keys(), old[CAST].keys() - content[CAST].keys()
-        fields = {f"visited.{key}" for key in gone}
+        gone = spellings(edited - after.keys(), SCOPES[NODES.name]) | (
+            old[CAST].keys() - content[CAST].keys()
+        )
         if is_story_changed and old[STORY]:
-            fields |= {f"achieved.{each.id}" for each in old.one(STORY).achievements}
+            gone |= spellings((each.id for each in old.one(STORY).achievements), SCOPES[ACHIEVEMENTS])
         if any(type(before.get(key)) is EndingNode for key in edited):
-            fields.add("ending")
-        if fields or gone_cast:
-            self.nodes = {
-                key: read
-                for key, read in self.nodes.items()
-                if not _names(after[key], gone, fields, gone_cast)
-            }
+            gone.add("ending")
+        if gone:
+            self.nodes = {key: result for key, result in self.nodes.items() if not mentions(after[key], gone)}
 
 
 def _changed(before: Mapping[str, Any], after: Mapping[str, Any]) -> set[str]:
@@ -82,14 +90,6 @@ def _changed(before: Mapping[str, Any], after: Mapping[str, Any]) -> set[str]:
     )
 
 
-def _outline(node: Node | None) -> object:
-    """All that the graph's checks see of it."""
+def _graph_inputs(node: Node | None) -> object:
+    """Gives the parts of a node that the graph's checks depend on."""
     return node and (type(node), node.flaws, [way.goto for way in ways(node)])
-
-
-def _names(node: Node, nodes: set[str], fields: set[str], cast: set[str]) -> bool:
-    return not (
-        nodes.isdisjoint([way.goto for way in ways(node)])
-        and fields.isdisjoint(fields_in(node))
-        and (not cast or cast.isdisjoint(each.speaker for each in node.passages or ()))
-    )

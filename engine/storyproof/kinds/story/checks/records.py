@@ -14,6 +14,7 @@ from storyproof.kinds.story.checks.variables import variable_findings
 from storyproof.kinds.story.checks.weights import weight_findings
 from storyproof.kinds.story.schema import (
     CAST,
+    EFFECT_CLASSES,
     NODES,
     VARIABLES,
     Achievement,
@@ -33,6 +34,7 @@ from storyproof.kinds.story.syntax import DIALECT, parse_effects
 from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import STRAYS, STRINGS, Content, Place
 from storyproof.model.envelope import Catalog, Header
+from storyproof.model.field_metadata import references
 from storyproof.model.findings import Finding, Fix, error, note, use_near
 from storyproof.model.records import Record, walk
 from storyproof.model.text_keys import entries, own_text_keys
@@ -53,127 +55,135 @@ _PARSERS: dict[type, Callable[[str], object]] = {
     Comparison: lambda text: parse_condition(text, DIALECT),
     Assign: parse_effects,
 }
-# Texts that placeholders are filled in. Names and titles are printed as they are.
+# Placeholders are filled in the texts of these records. Names and titles are printed as they are.
 _TEMPLATED = (NodeBase, Passage, Choice, Achievement)
 
 
 class RecordChecker:
-    def __init__(self, content: Content, memory: CheckCache | None = None) -> None:
-        self._known = memory.nodes if memory else {}
+    def __init__(self, content: Content, cache: CheckCache | None = None) -> None:
+        self._cached = cache.nodes if cache else {}
         self._content = content
         self._strings = content[STRINGS]
         self._vocabulary = Vocabulary(content)
-        # Of the entry that is being read.
-        self._read = RecordResult()
+        # The result for the entry that is being checked.
+        self._result = RecordResult()
 
     def findings(self) -> Iterator[Finding]:
         yield from stray_findings(self._content, _NOUNS)
         others = Content({name: each for name, each in self._content.tables.items() if name != NODES.name})
-        reads = [self._entry(entry, record) for entry, record in entries(others)]
+        results = [self._entry(entry, record) for entry, record in entries(others)]
         for key, node in self._content[NODES].items():
-            if (read := self._known.get(key)) is None:
-                read = self._entry(NODES.place(key), node)
-                if read.is_settled:
-                    self._known[key] = read
-            reads.append(read)
-        yield from [finding for read in reads for finding in read.findings]
-        yield from self._missing_and_unused(reads)
+            if (result := self._cached.get(key)) is None:
+                result = self._entry(NODES.place(key), node)
+                if result.is_cacheable:
+                    self._cached[key] = result
+            results.append(result)
+        yield from [finding for result in results for finding in result.findings]
+        yield from self._missing_and_unused(results)
         for key in sorted(DEFAULTS.keys() & self._strings.keys()):
             yield from source_findings(
                 self._strings[key], STRINGS.place(key), self._vocabulary.variables, set()
             )
 
     def _entry(self, entry: Place, record: Record) -> RecordResult:
-        read = self._read = RecordResult()
+        result = self._result = RecordResult()
         if entry.table in _NOUNS:
-            read.findings += identifiers.name_findings(entry.key, _NOUNS[entry.table], entry)
+            result.findings += identifiers.name_findings(entry.key, _NOUNS[entry.table], entry)
         for path, part in walk(record):
             place = Place(entry.table, entry.key, path)
             if part.flaws:
-                read.is_partly_unread |= any(flaw.kind != "null" for flaw in part.flaws)
+                result.is_partly_unread |= any(flaw.kind != "null" for flaw in part.flaws)
                 if part.raw_text and type(part) in _PARSERS:
-                    read.findings.append(raw_logic_finding(part.raw_text, place, _PARSERS[type(part)]))
+                    result.findings.append(raw_logic_finding(part.raw_text, place, _PARSERS[type(part)]))
                 else:
-                    read.findings += flaw_findings(part, place, _VALUE_CODES.get(type(part), {}))
-            read.findings += self._texts(part, place)
-            read.findings += self._record(part, place)
-        return read
+                    result.findings += flaw_findings(part, place, _VALUE_CODES.get(type(part), {}))
+            result.findings += self._texts(part, place)
+            result.findings += self._record(part, place)
+        return result
 
     def _record(self, record: Any, place: Place) -> Iterator[Finding]:
         cls = type(record)
         if cls is Comparison:
-            if record.field.startswith("var."):
-                self._read.variables.add(record.field[4:])
+            if (ref := record.ref).scope == "var":
+                self._result.variables.add(ref.name)
             if not record.flaws:
                 yield from _as_findings(self._vocabulary.comparison_problem(record), place)
-        elif cls is Assign or cls is Adjust:
-            self._read.variables.add(record.var)
-            if not record.flaws:
-                yield from _as_findings(self._vocabulary.effect_problem(record), place)
         elif cls is Exists or cls is Count:
             yield error("invalid_condition", place, "A story has no collections to search or count.")
-        elif cls is Passage:
-            yield from self._speaker(record, place)
         elif cls is Variable:
             yield from variable_findings(record, place)
         elif cls is Story:
             yield from identifiers.list_findings(record.achievements, "achievement", place.at("achievements"))
-            if not record.lacks("start_node_id"):
-                yield from self._link(record.start_node_id, place.at("start_node_id"), "The story starts at")
+            yield from self._references(record, place)
         elif cls is Header or cls is Catalog:
             yield from campaign_findings(record, place)
+        elif cls in EFFECT_CLASSES:
+            dangling = self._references(record, place)
+            if not record.flaws:
+                yield from dangling or _as_findings(self._vocabulary.effect_problem(record), place)
         else:
-            yield from self._node_or_way(record, place)
+            yield from self._references(record, place)
+            if not place.path and isinstance(record, NodeBase):
+                yield from identifiers.node_findings(record, place)
+                if isinstance(record, RandomNode):
+                    yield from weight_findings(record, place)
 
-    def _node_or_way(self, record: Record, place: Place) -> Iterator[Finding]:
-        target = record.__dict__.get("goto")
-        if target is not None and target not in self._vocabulary.nodes and not record.lacks("goto"):
-            yield from self._link(target, place.at("goto"), "This leads to")
-        if not place.path and isinstance(record, NodeBase):
-            yield from identifiers.node_findings(record, place)
-            if isinstance(record, RandomNode):
-                yield from weight_findings(record, place)
+    def _references(self, record: Record, place: Place) -> list[Finding]:
+        """Notes the variables that the record names, and reports each name that leads nowhere."""
+        findings = []
+        for path, key, about in references(record):
+            (table,) = about.refers
+            if table == VARIABLES.name:
+                self._result.variables.add(key)
+            if key not in self._content.tables.get(table, ()):
+                report = {
+                    VARIABLES.name: self._missing_variable,
+                    NODES.name: self._missing_node,
+                    CAST.name: self._missing_speaker,
+                }
+                findings.append(report[table](key, place.at(*path)))
+        return findings
 
-    def _link(self, target: str, place: Place, lead_in: str) -> Iterator[Finding]:
-        nodes = self._vocabulary.nodes
-        if target in nodes:
-            return
-        near = nearest(target, nodes) if target else None
+    def _missing_variable(self, name: str, place: Place) -> Finding:
+        problem = self._vocabulary.undeclared(name, str(place.path[-1]))
+        return error(problem.code, place, problem.message, *problem.fixes)
+
+    def _missing_node(self, target: str, place: Place) -> Finding:
+        lead_in = "This leads to" if place.table == NODES.name else "The story starts at"
+        near = nearest(target, self._vocabulary.nodes) if target else None
         message = f"{lead_in} {quoted(target)}, and there is no such node.{did_you_mean(near)}"
         create = Fix(f"Create {quoted(target)}" if target else "Create a node for it", "create_target")
-        listed_way = len(place.path) == 3
-        remove = Fix("Remove this way out", "remove_parent") if listed_way else None
+        is_in_list = len(place.path) == 3
+        remove = Fix("Remove this way out", "remove_parent") if is_in_list else None
         message = message if target else f"{lead_in} no node yet."
-        yield error("dangling_reference", place, message, create, use_near(near), remove)
+        return error("dangling_reference", place, message, create, use_near(near), remove)
 
-    def _speaker(self, passage: Passage, place: Place) -> Iterator[Finding]:
-        speaker, cast = passage.speaker, self._content[CAST]
-        if speaker is not None and speaker not in cast:
-            near = nearest(speaker, cast)
-            message = f"The speaker {quoted(speaker)} is not in the cast.{did_you_mean(near)}"
-            add = Fix(f"Add {quoted(speaker)} to the cast", "add_speaker")
-            yield error("dangling_reference", place.at("speaker"), message, add, use_near(near))
+    def _missing_speaker(self, speaker: str, place: Place) -> Finding:
+        near = nearest(speaker, self._content[CAST])
+        message = f"The speaker {quoted(speaker)} is not in the cast.{did_you_mean(near)}"
+        add = Fix(f"Add {quoted(speaker)} to the cast", "add_speaker")
+        return error("dangling_reference", place, message, add, use_near(near))
 
     def _texts(self, record: Record, place: Place) -> Iterator[Finding]:
         for path, key in own_text_keys(record):
-            self._read.keys.add(key)
+            self._result.keys.add(key)
             text = self._strings.get(key)
             if text is None:
-                self._read.missing_keys.append((place.at(*path), key))
+                self._result.missing_keys.append((place.at(*path), key))
             elif has_braces(text):
                 yield from self._braces(text, place.at(*path), isinstance(record, _TEMPLATED))
-            elif not text.strip() and (message := _emptiness(record, path[0])):
+            elif not text.strip() and (message := _empty_text_message(record, path[0])):
                 yield note("empty_text", place.at(*path), message)
 
     def _braces(self, text: str, place: Place, is_templated: bool) -> Iterator[Finding]:
-        self._read.has_braces = True
+        self._result.has_braces = True
         yield from source_findings(text, place, self._vocabulary.variables, None if is_templated else set())
         if is_templated:
-            yield from placeholder_findings(text, place, self._vocabulary, self._read.variables)
+            yield from placeholder_findings(text, place, self._vocabulary, self._result.variables)
 
-    def _missing_and_unused(self, reads: list[RecordResult]) -> Iterator[Finding]:
-        unused = sorted(set(self._strings).difference(DEFAULTS, *[read.keys for read in reads]))
-        missing = [each for read in reads for each in read.missing_keys]
+    def _missing_and_unused(self, results: list[RecordResult]) -> Iterator[Finding]:
+        unused = sorted(set(self._strings).difference(DEFAULTS, *[result.keys for result in results]))
+        missing = [each for result in results for each in result.missing_keys]
         claimed = set()
         for place, key in missing:
             near = nearest(key, unused) if len(unused) * len(missing) < 1_000_000 else None
@@ -183,9 +193,9 @@ class RecordChecker:
                 "missing_string_key", place, message, use_near(near), Fix("Add an empty text", "add_text")
             )
         # What could not be read may use anything, so until it is mended nothing is called unused.
-        if self._content[STRAYS] or any(read.is_partly_unread for read in reads):
+        if self._content[STRAYS] or any(result.is_partly_unread for result in results):
             return
-        used_variables = set[str]().union(*[read.variables for read in reads])
+        used_variables = set[str]().union(*[result.variables for result in results])
         for key in unused:
             if key not in claimed:
                 message = f"Nothing shows the text {quoted(self._strings[key])}."
@@ -201,8 +211,8 @@ def _as_findings(problem: Problem | None, place: Place) -> Iterator[Finding]:
         yield error(problem.code, place.at(problem.field), problem.message, *problem.fixes)
 
 
-def _emptiness(record: Record, field: str | int) -> str | None:
-    """A pass-through node with no prose is plain logic, and most other texts are optional."""
+def _empty_text_message(record: Record, field: str | int) -> str | None:
+    """Gives the note for an empty text, or None if the text is optional, as a pass-through node's is."""
     if isinstance(record, ChoiceNode | EndingNode) and not record.passages:
         return "This node has no text yet."
     if isinstance(record, Choice) and field == "label_key":

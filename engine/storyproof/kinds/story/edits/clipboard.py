@@ -1,23 +1,23 @@
-"""Some nodes with all that they need, as JSON text for the clipboard, and back."""
+"""Writes nodes, with the records and texts that they need, as JSON for the clipboard, and reads them back."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any
 
 from storyproof.base.errors import EditError, FileError
 from storyproof.base.json_text import describe_json, dump_json, parse_json_text
 from storyproof.base.limits import DEPTH_LIMIT_TEXT, MAX_FILE_BYTES
 from storyproof.base.wording import quoted
+from storyproof.editing.references import referenced_keys
 from storyproof.expressions.conditions import Comparison, refuse_deep_conditions
 from storyproof.kinds.story.edits.positions import corner_of
 from storyproof.kinds.story.schema import (
     CAST,
     NODES,
+    SCOPES,
     VARIABLES,
-    Adjust,
     Assign,
     Character,
     Node,
-    Passage,
     Variable,
 )
 from storyproof.model.content import STRINGS, Content, Table
@@ -55,11 +55,17 @@ def write_clip(content: Content, node_ids: Collection[str]) -> str:
     def some(table: Table[Any], keys: Collection[Any]) -> dict[str, Any]:
         return {key: content[table][key] for key in sorted(content[table].keys() & keys)}
 
+    def named(table: Table[Any]) -> set[str]:
+        return {
+            key for node in nodes.values() for key in referenced_keys(node, table.name, SCOPES[table.name])
+        }
+
     nodes = some(NODES, node_ids)
-    parts = [part for node in nodes.values() for _, part in walk(node)]
-    cast = some(CAST, {part.speaker for part in parts if isinstance(part, Passage)})
+    cast = some(CAST, named(CAST))
     keys = {key for record in (*nodes.values(), *cast.values()) for _, key in text_keys(record)}
-    variables = some(VARIABLES, set(_variables_in(parts, some(STRINGS, keys).values())))
+    templates = (template(text) for text in some(STRINGS, keys).values() if "{" in text)
+    printed = {placeholder.name for parsed in templates for placeholder in parsed.placeholders}
+    variables = some(VARIABLES, named(VARIABLES) | printed)
     keys |= {key for record in variables.values() for _, key in text_keys(record)}
     tables = {
         NODES.name: nodes,
@@ -74,15 +80,6 @@ def write_clip(content: Content, node_ids: Collection[str]) -> str:
         name: {key: write_record(each) for key, each in table.items()} for name, table in tables.items()
     }
     return dump_json({_MARK: CLIP_FORMAT, **written, STRINGS.name: some(STRINGS, keys)}).decode()
-
-
-def _variables_in(parts: list[Record], texts: Collection[str]) -> Iterator[str]:
-    for part in parts:
-        if isinstance(part, Assign | Adjust):
-            yield part.var
-        elif isinstance(part, Comparison) and part.field.startswith("var."):
-            yield part.field.removeprefix("var.")
-    yield from (each.name for text in texts if "{" in text for each in template(text).placeholders)
 
 
 def read_clip(text: str) -> Content:
@@ -116,7 +113,7 @@ def _read(raw: Any) -> Content:
 
 
 def _is_typed_number(table: str, flaw: Flaw) -> bool:
-    """A number's field keeps what was typed in it, and cutting its node must not lose the node."""
+    """Whether the flaw is text typed into a number field. Refusing it would lose a node that was cut."""
     is_text = flaw.kind == "mistyped" and isinstance(flaw.value, str)
     return is_text and flaw.expected == "a whole number" and table in (NODES.name, VARIABLES.name)
 

@@ -1,18 +1,28 @@
-"""The declaration that suits every use of a variable."""
+"""Infers a variable's declaration from its uses."""
 
 from collections import Counter
 from collections.abc import Iterator
 
+from storyproof.editing.references import records_mentioning, spellings
 from storyproof.expressions.conditions import ORDERINGS, Comparison
+from storyproof.expressions.tree import Ref
 from storyproof.kinds.story.edits.usage import variable_uses
-from storyproof.kinds.story.schema import NODES, STORY, Adjust, Assign, Effect, Variable, ways
+from storyproof.kinds.story.schema import (
+    NODES,
+    SCOPES,
+    STORY,
+    VARIABLES,
+    Effect,
+    Variable,
+    ways,
+)
 from storyproof.model.content import STRINGS, Content
+from storyproof.model.field_metadata import references, values_for
 from storyproof.model.records import Scalar, walk
-from storyproof.model.text_keys import entries
 from storyproof.packs.schema import pack_records
 from storyproof.text.placeholders import template
 
-# What an enum is before anything has set it.
+# The value of an enum before any effect has set it.
 UNSET = "unset"
 
 
@@ -23,16 +33,13 @@ def variable_like(like: Scalar) -> Variable:
 
 
 def inferred_variable(content: Content, name: str) -> Variable:
-    """Where uses disagree, the effects decide the type, and then the greater number of other uses."""
+    """If uses disagree, the type that most effects give wins. Conditions and texts break a tie."""
     replacements = (entry for entry in pack_records(content) if not entry[0].table.endswith(":was"))
-    records = [record for _, record in (*entries(content), *replacements)]
+    names = spellings([name], SCOPES[VARIABLES.name])
+    records = [record for _, record in (*records_mentioning(content, names), *replacements)]
     parts = [part for record in records for _, part in walk(record) if not part.flaws]
-    given = [
-        part.value if type(part) is Assign else 0
-        for part in parts
-        if (type(part) is Assign or type(part) is Adjust) and part.var == name
-    ]
-    comparisons = (part for part in parts if type(part) is Comparison and part.field == f"var.{name}")
+    given = [value for part in parts for value in values_for(part, name).values()]
+    comparisons = (part for part in parts if type(part) is Comparison and part.ref == Ref("var", name))
     asked = [value for comparison in comparisons for value in _compared_values(comparison)]
     asked += _selected_values(content, name)
     by_effects, by_others = Counter(map(type, given)), Counter(map(type, asked))
@@ -49,7 +56,7 @@ def _compared_values(comparison: Comparison) -> tuple[Scalar, ...]:
     if comparison.operator in ORDERINGS:
         return (0,)
     if comparison.operator == "contains":
-        # A piece of a value tells the type, and is no value itself.
+        # `contains` shows that the variable holds text, but its operand is only part of a value.
         return ("",)
     value = comparison.value
     return value if isinstance(value, tuple) else () if value is None else (value,)
@@ -66,13 +73,14 @@ def _selected_values(content: Content, name: str) -> Iterator[Scalar]:
 
 
 def _can_stay_unset(content: Content, name: str) -> bool:
-    """Whether links lead to a use, or to an end, past no effect that sets it.
+    """Whether a path from the start reaches a use of the variable, or an end, with no effect setting it.
 
     Starting at one of its real values would then open a gate for a player who never chose that value.
     """
 
     def sets(effects: tuple[Effect, ...] | None) -> bool:
-        return any(effect.var == name for effect in effects or ())
+        named = (reference for effect in effects or () for reference in references(effect))
+        return any(key == name and about.writes for _, key, about in named)
 
     readers = {use.place.entry for use in variable_uses(content, name) if use.verb != "Changes"}
     if STORY.place() in readers:

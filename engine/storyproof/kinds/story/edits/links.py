@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import assert_never
 
 from storyproof.base.errors import EditError
 from storyproof.base.identifiers import LONGEST_SLUG, slug
@@ -151,9 +152,11 @@ def _found_or_created(work: WorkingCopy, source: str, name: str) -> str:
 
 
 def _add_way(work: WorkingCopy, node_id: str, target: str, label: str | None) -> None:
-    if isinstance(work[NODES][node_id], AutoNode):
-        work.apply(change_kind(work, node_id, "choice"))
     match node := work[NODES][node_id]:
+        case AutoNode():
+            work.apply(change_kind(work, node_id, "choice"))
+            _add_way(work, node_id, target, label)
+            return
         case ChoiceNode():
             words = (node_title(work, target) if target else "") if label is None else label
             append(
@@ -165,4 +168,6 @@ def _add_way(work: WorkingCopy, node_id: str, target: str, label: str | None) ->
             append(work, NODES.place(node_id, "cases"), Case(when=AllOf(all=()), goto=target))
         case EndingNode():
             raise EditError("An ending has no ways out. Change its kind first.")
+        case _:
+            assert_never(node)
     clear_below(work, node_id)

@@ -8,6 +8,7 @@ from storyproof.base.identifiers import slug, unique
 from storyproof.base.limits import MAX_NODES
 from storyproof.base.wording import humanized
 from storyproof.editing.migrations import GONE, note_renames
+from storyproof.editing.references import renaming
 from storyproof.editing.texts import add_text, drop_unused_texts, with_own_texts
 from storyproof.expressions.conditions import AllOf
 from storyproof.kinds.story.edits.layout import ROW_GAP
@@ -33,7 +34,7 @@ from storyproof.kinds.story.schema import (
 from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import NOTES, POSITIONS, NodeNote, Position, node_title
 from storyproof.model.patch import Patch, WorkingCopy
-from storyproof.model.records import Record, fields_of, rewrite
+from storyproof.model.records import fields_of, rewrite
 from storyproof.model.text_keys import text_keys
 
 UNTITLED = "New scene"
@@ -108,11 +109,8 @@ def duplicate_nodes(content: Content, node_ids: Collection[str]) -> Patch:
     corners = {node_id: content[POSITIONS].get(node_id) or position(0, 0) for node_id in copies}
     top = min((corner.y for corner in corners.values()), default=0)
     bottom = max((corner.y + card_height(nodes[node_id]) for node_id, corner in corners.items()), default=0)
-
-    def relink(record: Record) -> Record:
-        target = getattr(record, "goto", None)
-        return record.edited(goto=copies[target]) if target in copies else record
-
+    # Conditions keep asking about visits to the originals.
+    relink = renaming(NODES.name, copies, ())
     for node_id, copy_id in copies.items():
         copy = with_own_texts(work, rewrite(nodes[node_id], relink), "node", copy_id)
         work.put(NODES, copy_id, copy.edited(id=copy_id))

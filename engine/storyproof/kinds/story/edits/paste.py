@@ -8,11 +8,11 @@ from storyproof.base.identifiers import unique, word_slug
 from storyproof.base.limits import MAX_NODES
 from storyproof.base.wording import counted, listed, quoted
 from storyproof.editing.migrations import note_renames
+from storyproof.editing.references import renaming
 from storyproof.editing.texts import add_text
-from storyproof.expressions.conditions import Comparison
 from storyproof.kinds.story.edits.positions import block_size, corner_of, free_area, position
 from storyproof.kinds.story.edits.renames import rename_character, rename_variable
-from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, ways
+from storyproof.kinds.story.schema import CAST, NODES, SCOPES, STORY, VARIABLES, ways
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.editor_state import (
     CHAPTERS,
@@ -24,14 +24,14 @@ from storyproof.model.editor_state import (
     node_title,
 )
 from storyproof.model.patch import Patch, WorkingCopy
-from storyproof.model.records import R, Record, replaced_at, rewrite, same
+from storyproof.model.records import R, replaced_at, rewrite, same
 from storyproof.model.text_keys import text_keys
 
 
 @dataclass(frozen=True)
 class Pasted:
     patch: Patch
-    # What was added, and what had to change its name.
+    # Tells the writer what was added, and what had to change its name.
     news: str
 
 
@@ -43,16 +43,7 @@ def paste_nodes(content: Content, clip: Content, near: Position) -> Pasted:
     clip = _bring_cast(work, clip, news)
     ids = _free_ids(content, clip)
     chapters = _bring_chapters(work, clip)
-
-    def relink(record: Record) -> Record:
-        if (target := getattr(record, "goto", None)) in ids:
-            return record.edited(goto=ids[target])
-        if isinstance(record, Comparison):
-            area, _, name = record.field.partition(".")
-            if area == "visited" and name in ids:
-                return record.edited(field=f"visited.{ids[name]}")
-        return record
-
+    relink = renaming(NODES.name, ids, SCOPES[NODES.name])
     corners = _corners(content, clip, near)
     for old, new in ids.items():
         work.put(
@@ -93,7 +84,7 @@ def _corners(content: Content, clip: Content, near: Position) -> dict[str, Posit
 
 
 def _with_texts(work: WorkingCopy, clip: Content, record: R, area: str, owner: str) -> R:
-    """A key that is free is kept, so that nodes which are cut and pasted back keep their translations."""
+    """Copies a record's texts. A free key is kept, so a node pasted back keeps its translations."""
     for path, key in list(text_keys(record)):
         text, new = clip[STRINGS].get(key, ""), key
         if key in work[STRINGS]:
@@ -105,7 +96,7 @@ def _with_texts(work: WorkingCopy, clip: Content, record: R, area: str, owner: s
 
 
 def _bring_variables(work: WorkingCopy, clip: Content, news: list[str]) -> Content:
-    """One of the same name is shared if it can hold the same values. Gives the clip with its new names."""
+    """Reuses a variable of the same name if it can hold the same values. Gives the clip with new names."""
     added, shared = [], []
     for name, theirs in sorted(clip[VARIABLES].items()):
         ours, new = work[VARIABLES].get(name), name
@@ -131,7 +122,7 @@ def _bring_variables(work: WorkingCopy, clip: Content, news: list[str]) -> Conte
 
 
 def _bring_cast(work: WorkingCopy, clip: Content, news: list[str]) -> Content:
-    """Characters are the same if their names are."""
+    """Reuses a character who has the same name. Gives the clip with any new ids."""
     known = {work[STRINGS].get(each.name_key): key for key, each in sorted(work[CAST].items())}
     added = []
     for key, theirs in sorted(clip[CAST].items()):

@@ -1,6 +1,5 @@
 """Renaming something everywhere it is used, in one patch."""
 
-from collections.abc import Callable
 from typing import Any
 
 from storyproof.base.errors import EditError
@@ -8,37 +7,32 @@ from storyproof.base.identifiers import LONGEST_SLUG, slug, unique
 from storyproof.base.wording import quoted
 from storyproof.editing.migrations import note_renames
 from storyproof.editing.playtests import follow_rename
+from storyproof.editing.references import move_entry, move_record, rewrite_records, rewrite_texts, spellings
 from storyproof.expressions.conditions import Comparison, compare
 from storyproof.expressions.tokens import is_plain_word
 from storyproof.kinds.story.edits.nodes import put_title
-from storyproof.kinds.story.mentions import fields_in, variables_in
 from storyproof.kinds.story.schema import (
+    ACHIEVEMENTS,
     CAST,
     NODES,
+    SCOPES,
     STORY,
     VARIABLES,
-    Adjust,
-    Assign,
     EndingNode,
-    Node,
-    Passage,
-    Story,
     Variable,
-    ways,
 )
 from storyproof.kinds.story.vocabulary import Vocabulary
-from storyproof.model.content import STRINGS, Content, Place
+from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import NOTES, POSITIONS, node_title
+from storyproof.model.field_metadata import values_for
 from storyproof.model.patch import Patch, WorkingCopy
-from storyproof.model.records import Record, rewrite
-from storyproof.model.text_keys import entries
-from storyproof.packs.edits import rewrite_entries
-from storyproof.packs.schema import pack_records, tables_with_keys_of
+from storyproof.model.records import Record
+from storyproof.packs.schema import tables_with_keys_of
 from storyproof.text.placeholders import rename_placeholder, rename_selector
 
 
 def rename_node(content: Content, old: str, title: str) -> Patch:
-    """The id follows the title."""
+    """Sets a node's title, and gives the node an id made from that title."""
     title = " ".join(title.split())
     if not title:
         raise EditError("A node needs a name.")
@@ -50,22 +44,11 @@ def rename_node(content: Content, old: str, title: str) -> Patch:
             raise EditError(f"There is already a node called {quoted(node_title(content, new))}.")
         new = unique(new, content[NODES])
     work = WorkingCopy(content)
-
-    def change(record: Record) -> Record:
-        if getattr(record, "goto", None) == old:
-            return record.edited(goto=new)
-        if isinstance(record, Story) and record.start_node_id == old:
-            return record.edited(start_node_id=new)
-        return _with_field(record, f"visited.{old}", f"visited.{new}")
-
-    def mentions(node: Node) -> bool:
-        return old in [way.goto for way in ways(node)] or f"visited.{old}" in fields_in(node)
-
     if new != old:
-        _rewrite_records(work, change, mentions)
-        for table in (NODES.name, POSITIONS.name, NOTES.name):
-            _move(work, table, old, new)
-        _follow(work, "node", old, new)
+        _move(work, NODES.place(old), new)
+        for table in (POSITIONS, NOTES):
+            move_entry(work, table.place(old), new)
+        _note_rename(work, "node", old, new)
     put_title(work, new, title)
     return work.patch()
 
@@ -75,16 +58,9 @@ def rename_variable(content: Content, old: str, new: str) -> Patch:
         return Patch()
     check_variable_name(content, new)
     work = WorkingCopy(content)
-
-    def change(record: Record) -> Record:
-        if isinstance(record, Assign | Adjust) and record.var == old:
-            return record.edited(var=new)
-        return _with_field(record, f"var.{old}", f"var.{new}")
-
-    _rewrite_records(work, change, lambda node: old in variables_in(node))
-    _rewrite_texts(work, lambda text: rename_placeholder(text, old, new))
-    _move(work, VARIABLES.name, old, new)
-    _follow(work, "variable", old, new)
+    _move(work, VARIABLES.place(old), new)
+    rewrite_texts(work, lambda text: rename_placeholder(text, old, new))
+    _note_rename(work, "variable", old, new)
     return work.patch()
 
 
@@ -99,7 +75,7 @@ def check_variable_name(content: Content, name: str) -> None:
 
 
 def rename_value(content: Content, name: str, old: str, new: str) -> Patch:
-    """One value of an enum variable."""
+    """Renames one value of an enum variable."""
     if new == old:
         return Patch()
     values = content[VARIABLES][name].values or ()
@@ -107,27 +83,29 @@ def rename_value(content: Content, name: str, old: str, new: str) -> Patch:
     work = WorkingCopy(content)
 
     def change(record: Record) -> Record:
-        if isinstance(record, Assign) and (record.var, record.value) == (name, old):
-            return record.edited(value=new)
+        if changes := {field: new for field, value in values_for(record, name).items() if value == old}:
+            return record.edited(**changes)
         return _with_compared_value(record, f"var.{name}", values, old, new)
 
-    _rewrite_records(work, change, lambda node: name in variables_in(node))
-    _rewrite_texts(work, lambda text: rename_selector(text, name, old, new))
+    rewrite_records(work, spellings([name], SCOPES[VARIABLES.name]), change)
+    rewrite_texts(work, lambda text: rename_selector(text, name, old, new))
     for table in tables_with_keys_of(work, VARIABLES.name):
         variable = work.at(place := Place(table, name))
         if isinstance(variable, Variable) and old in (variable.values or ()):
             check_value_name(variable.values or (), new)
             work.set(place, _with_value_renamed(variable, old, new))
-    _follow(work, "value", old, new, name)
+    _note_rename(work, "value", old, new, name)
     return work.patch()
 
 
 def _with_value_renamed(variable: Variable, old: str, new: str) -> Variable:
-    changes: dict[str, Any] = {"values": _swapped(variable.values, old, new)}
+    changes: dict[str, Any] = {"values": _replaced(variable.values, old, new)}
     if variable.initial == old:
         changes["initial"] = new
     if variable.value_keys:
-        changes["value_keys"] = {_swapped(value, old, new): key for value, key in variable.value_keys.items()}
+        changes["value_keys"] = {
+            _replaced(value, old, new): key for value, key in variable.value_keys.items()
+        }
     return variable.edited(**changes)
 
 
@@ -141,7 +119,7 @@ def check_value_name(values: tuple[str, ...], value: str) -> None:
 
 
 def rename_ending(content: Content, node_id: str, new: str) -> Patch:
-    """Conditions follow, unless another node still gives the old ending."""
+    """Conditions get the new name too, unless another node still has the old one."""
     if not new.strip():
         raise EditError("An ending needs a name.")
     work = WorkingCopy(content)
@@ -153,8 +131,8 @@ def rename_ending(content: Content, node_id: str, new: str) -> Patch:
         return _with_compared_value(record, "ending", endings, old, new)
 
     if not any(isinstance(node, EndingNode) and node.ending_id == old for node in work[NODES].values()):
-        _rewrite_records(work, change)
-        _follow(work, "ending", old, new)
+        rewrite_records(work, {"ending"}, change)
+        _note_rename(work, "ending", old, new)
     return work.patch()
 
 
@@ -168,70 +146,41 @@ def rename_achievement(content: Content, index: int, new: str) -> Patch:
     work = WorkingCopy(content)
     work.set(STORY.place("", "achievements", index, "id"), new)
     if not any(each.id == old for each in work.one(STORY).achievements):
-        _move(work, "achievements", old, new)
-        _rewrite_records(work, lambda record: _with_field(record, f"achieved.{old}", f"achieved.{new}"))
-        _follow(work, "achievement", old, new)
+        _move(work, Place(ACHIEVEMENTS, old), new)
+        _note_rename(work, "achievement", old, new)
     return work.patch()
 
 
 def rename_character(content: Content, old: str, new: str) -> Patch:
     work = WorkingCopy(content)
-
-    def change(record: Record) -> Record:
-        return record.edited(speaker=new) if isinstance(record, Passage) and record.speaker == old else record
-
-    _rewrite_records(work, change)
-    _move(work, CAST.name, old, new)
+    _move(work, CAST.place(old), new)
     return work.patch()
 
 
-def _follow(work: WorkingCopy, what: str, old: str, new: str, variable: str = "") -> None:
+def _note_rename(work: WorkingCopy, what: str, old: str, new: str, variable: str = "") -> None:
+    """Updates the playtests, and notes the rename for the next release's migration."""
     follow_rename(work, what, old, new, variable)
     note_renames(work, what, {old: new}, variable)
 
 
-def _rewrite_records(
-    work: WorkingCopy, change: Callable[[Record], Record], concerns: Callable[[Node], bool] = lambda _: True
-) -> None:
-    """`concerns` spares the nodes that a glance shows to be untouched."""
-    nodes = [(NODES.place(key), node) for key, node in work[NODES].items() if concerns(node)]
-    others = entries(Content({name: table for name, table in work.tables.items() if name != NODES.name}))
-    for place, record in [*nodes, *others, *pack_records(work)]:
-        if (changed := rewrite(record, change)) is not record:
-            work.set(place, changed)
+def _move(work: WorkingCopy, place: Place, new: str) -> None:
+    move_record(work, place, new, SCOPES[place.table])
 
 
-def _rewrite_texts(work: WorkingCopy, change: Callable[[str], str]) -> None:
-    templates = ((key, text) for key, text in work[STRINGS].items() if "{" in text)
-    work.put_all(STRINGS, {key: new for key, text in templates if (new := change(text)) != text})
-    rewrite_entries(work, change)
-
-
-def _move(work: WorkingCopy, table: str, old: str, new: str) -> None:
-    for name in tables_with_keys_of(work, table):
-        if (value := work.at(Place(name, old))) is not None:
-            work.set(Place(name, old), None)
-            work.set(Place(name, new), value.edited(id=new) if hasattr(value, "id") else value)
-
-
-def _swapped(value: Any, old: str, new: str) -> Any:
+def _replaced(value: Any, old: str, new: str) -> Any:
     if isinstance(value, tuple):
-        return tuple(_swapped(item, old, new) for item in value)
+        return tuple(_replaced(item, old, new) for item in value)
     return new if value == old else value
-
-
-def _with_field(record: Record, old: str, new: str) -> Record:
-    return record.edited(field=new) if type(record) is Comparison and record.field == old else record
 
 
 def _with_compared_value(record: Record, field: str, values: tuple[str, ...], old: str, new: str) -> Record:
     if not isinstance(record, Comparison) or record.field != field:
         return record
     if record.operator != "contains":
-        value = _swapped(record.value, old, new)
+        value = _replaced(record.value, old, new)
         return record if value == record.value else record.edited(value=value)
     if compare(old, "contains", record.value) == compare(new, "contains", record.value):
         return record
     # The new name would change what this matches, so the matches are spelt out.
     matches = tuple(value for value in values if compare(value, "contains", record.value))
-    return record.edited(operator="in", value=_swapped(matches, old, new))
+    return record.edited(operator="in", value=_replaced(matches, old, new))

@@ -1,57 +1,40 @@
 """Where a story reads, changes and prints a variable."""
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
-
+from storyproof.editing.references import Use, find_uses, mentions, spellings, texts_printing
 from storyproof.expressions.condition_syntax import print_condition
-from storyproof.expressions.conditions import Comparison
-from storyproof.kinds.story.mentions import variables_in
+from storyproof.expressions.conditions import Condition
 from storyproof.kinds.story.places import glance
-from storyproof.kinds.story.schema import NODES, STORY, Adjust, Assign
+from storyproof.kinds.story.schema import EFFECT_CLASSES, NODES, SCOPES, STORY, VARIABLES
 from storyproof.kinds.story.syntax import DIALECT, print_effects
-from storyproof.model.content import STRINGS, Content, Place
-from storyproof.model.records import Record, walk
-from storyproof.model.text_keys import text_keys
-from storyproof.text.placeholders import template
+from storyproof.model.content import Content, Place
+from storyproof.model.records import record_classes
 
-_CONDITIONS = ("when", "show_when", "requirements", "condition")
-
-
-class Use(NamedTuple):
-    verb: Literal["Changes", "Prints", "Reads"]
-    place: Place
+_LOGIC_CLASSES = EFFECT_CLASSES.union(record_classes(Condition))
 
 
 def variable_uses(content: Content, name: str) -> list[Use]:
-    """Changes first, since they are what one looks for when a value is wrong."""
-    printing = {
-        key
-        for key, text in content[STRINGS].items()
-        if name in text and "{" in text and any(each.name == name for each in template(text).placeholders)
-    }
-    uses = list(_uses_in(content.one(STORY), STORY.place(), name, printing))
-    for key, node in sorted(content[NODES].items()):
-        if printing or name in variables_in(node):
-            uses += _uses_in(node, NODES.place(key), name, printing)
-    return sorted(dict.fromkeys(uses), key=lambda each: each.verb)
+    """Lists changes first, because a writer looks for them when a value is wrong."""
+    scopes, texts = SCOPES[VARIABLES.name], texts_printing(content, name)
+    names = spellings([name], scopes)
+    nodes = sorted((key, node) for key, node in content[NODES].items() if texts or mentions(node, names))
+    records = [(STORY.place(), content.one(STORY)), *((NODES.place(key), node) for key, node in nodes)]
+    uses = find_uses(records, VARIABLES.place(name), scopes, texts)
+    return sorted(dict.fromkeys(_widened(content, use) for use in uses), key=lambda use: use.verb)
 
 
-def _uses_in(record: Record, place: Place, name: str, printing: set[str]) -> Iterator[Use]:
-    for path, part in walk(record):
-        if type(part) is Comparison and part.field == f"var.{name}":
-            # The whole condition, since a part of it may say the opposite.
-            yield Use(
-                "Reads",
-                place.at(*path[: 1 + next(at for at, step in enumerate(path) if step in _CONDITIONS)]),
-            )
-        elif (type(part) is Assign or type(part) is Adjust) and part.var == name:
-            yield Use("Changes", place.at(*path))
-    if printing:
-        yield from (Use("Prints", place.at(*path)) for path, key in text_keys(record) if key in printing)
+def _widened(content: Content, use: Use) -> Use:
+    """Points a use at its whole effect or condition, because a part of a condition may say the opposite."""
+    table, key, path = use.place.table, use.place.key, use.place.path
+    value = content.tables[table][key]
+    for depth, step in enumerate(path[:-1], 1):
+        value = value[step] if isinstance(step, int) else getattr(value, step)
+        if type(value) in _LOGIC_CLASSES:
+            return Use(use.verb, Place(table, key, path[:depth]))
+    return use
 
 
 def use_words(content: Content, use: Use) -> str:
     value = content.at(use.place)
     if use.verb == "Prints":
         return glance(content, value)
-    return print_condition(value, DIALECT) if use.verb == "Reads" else print_effects((value,))
+    return print_effects((value,)) if type(value) in EFFECT_CLASSES else print_condition(value, DIALECT)

@@ -8,7 +8,7 @@ from typing import Any
 from storyproof.base.errors import EditError
 from storyproof.base.identifiers import unique, word_slug
 from storyproof.base.wording import listed, quoted
-from storyproof.editing.references import move_record, renaming, uses_in
+from storyproof.editing.references import find_uses, move_record, renaming
 from storyproof.editing.texts import add_text, drop_unused_texts, with_own_texts
 from storyproof.expressions.conditions import AnyOf
 from storyproof.kinds.world.adventure.schema import Actor, AdventureRules, CombatRules
@@ -111,17 +111,13 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
     if (wanted := word_slug(name, TABLES[table].noun)) == old:
         return Patch()
     work, new = WorkingCopy(content), free_id(content, table, wanted)
-    move_record(work, place, new, _renamed_fields(table, old, new))
+    move_record(work, place, new, _readings_of(table))
     if table == PLACEMENTS.name:
         work.put(FIGURES, new, content[FIGURES].get(old))
         work.put(FIGURES, old, None)
     _rewrite_rows(work, table, old, new)
     follow_in_playtests(work, table, old, new)
     return work.patch()
-
-
-def _renamed_fields(table: str, old: str, new: str) -> dict[str, str]:
-    return {f"{field}.{old}": f"{field}.{new}" for field in _readings_of(table)}
 
 
 def follow_in_playtests(work: WorkingCopy, table: str, old: str, new: str) -> None:
@@ -138,7 +134,7 @@ def follow_in_playtests(work: WorkingCopy, table: str, old: str, new: str) -> No
             ":".join((name, *words)), {key: followed(key, each) for key, each in action.params.items()}
         )
 
-    change = renaming(Place(table, old), new, _renamed_fields(table, old, new))
+    change = renaming(table, {old: new}, _readings_of(table))
     for file, playtest in list(work[PLAYTESTS].items()):
         runs = (
             replace(
@@ -168,8 +164,8 @@ def _rewrite_rows(work: WorkingCopy, table: str, old: str, new: str) -> None:
 
 def users_of(content: Content, place: Place) -> list[Place]:
     """The records that name this one."""
-    fields = {f"{field}.{place.key}" for field in _readings_of(place.table)}
-    return [where for where, record in entries(content) if list(uses_in(record, place, fields))]
+    uses = find_uses(entries(content), place, _readings_of(place.table))
+    return list(dict.fromkeys(use.place.entry for use in uses))
 
 
 def delete_record(content: Content, place: Place) -> Patch:

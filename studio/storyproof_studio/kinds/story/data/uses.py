@@ -6,7 +6,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from storyproof.base.wording import counted
-from storyproof.kinds.story.edits.usage import Use, use_words, variable_uses
+from storyproof.editing.references import Use
+from storyproof.kinds.story.edits.usage import use_words, variable_uses
 from storyproof.kinds.story.places import describe_place
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.model.content import STRINGS

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from storyproof.kinds.story.edits.chapters import members
 from storyproof.kinds.story.edits.layout import BAND_GAP
 from storyproof.kinds.story.edits.positions import card_height, corner_of
-from storyproof.kinds.story.mentions import texts_in
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS, Chapter, NodeNote, node_title
+from storyproof.model.text_keys import TEXT_FIELDS
 
 _NO_NOTE = NodeNote()
 
@@ -84,7 +84,7 @@ def _in_reading_order(content: Content, ids: list[str]) -> list[str]:
 def _saying(content: Content, ids: list[str], words: str) -> list[str]:
     nodes, strings, notes, found = content[NODES], content[STRINGS], content[NOTES], []
     for node_id in ids:
-        texts = [strings.get(key, "") for key in texts_in(nodes[node_id])]
+        texts = [strings.get(key, "") for key in TEXT_FIELDS.values(nodes[node_id])]
         if words in "\0".join((*texts, notes.get(node_id, _NO_NOTE).note or "")).casefold():
             found.append(node_id)
     return found
