@@ -162,7 +162,7 @@ def test_pasting_into_another_story_renames_what_clashes():
     other = diamond(variables={"coins": flag()}, strings={"ann": "Annika"}, cast={"ann": {"nameKey": "ann"}})
     pasted = paste_nodes(other, read_clip(write_clip(shop(), ["start", "end"])), ORIGIN)
     content = pasted.patch.apply(other)
-    assert pasted.news == (
+    assert pasted.summary == (
         "Pasted 2 nodes. “coins” holds other values here, so the pasted one is “coins_2”. "
         "New variables: “lamp”. New in the cast: “Ann”. Renamed, as the name was taken: “Start copy”."
     )

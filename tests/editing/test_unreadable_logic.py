@@ -12,7 +12,7 @@ from storyproof.kinds.story.edits.nodes import change_kind
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.kinds.world.playtest.scripts.wording import problems_in
 from storyproof.model.content import Content
-from storyproof.model.field_metadata import abouts, shape_of_field
+from storyproof.model.field_metadata import described_fields, shape_of_field
 from storyproof.model.patch import Patch
 from storyproof.model.record_json import write_record
 from storyproof.model.records import walk
@@ -74,7 +74,7 @@ def fields_of_shape(content, is_wanted):
     places = {}
     for entry, record in entries(content):
         for path, part in walk(record):
-            for name, about in abouts(type(part)).items():
+            for name, about in described_fields(type(part)).items():
                 if about.sort != "hidden" and is_wanted(shape_of_field(type(part), name)):
                     places.setdefault((type(part), name), entry.at(*path, name))
     assert places

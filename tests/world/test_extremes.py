@@ -16,7 +16,7 @@ from storyproof.kinds.world.playtest.frames import Order
 from storyproof.kinds.world.playtest.host import Host
 from storyproof.kinds.world.schema import TABLES, WORLD, Entrance, Footprint, Placement, Terrain
 from storyproof.model.content import Content
-from storyproof.model.field_metadata import abouts
+from storyproof.model.field_metadata import described_fields
 from storyproof.model.records import rewrite
 from storyproof.runtime.playthrough import Playthrough
 from storyproof.validation.validator import check_content
@@ -42,7 +42,7 @@ def at_the_limits(seed):
             return record
         changes = {
             name: pick(about, getattr(record, name))
-            for name, about in abouts(type(record)).items()
+            for name, about in described_fields(type(record)).items()
             if about.high and name not in ("width", "height", "most") and getattr(record, name) is not None
         }
         if "min" in changes:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from storyproof.expressions.conditions import Comparison
 from storyproof.kinds.simulation import schema as simulation
-from storyproof.model.field_metadata import About, abouts, shape_of_field
+from storyproof.model.field_metadata import About, described_fields, shape_of_field
 from storyproof.model.records import Path, Record, record_classes
 
 # A new record's effects are these alone, which keeps the schema within a small model's reach.
@@ -40,7 +40,7 @@ class Leaf(NamedTuple):
 
 
 def leaves_of(cls: type[Record], parts: tuple[str, ...], old: Any, path: Path = ()) -> Iterator[Leaf]:
-    for name, about in abouts(cls).items():
+    for name, about in described_fields(cls).items():
         shape, was = shape_of_field(cls, name), getattr(old, name, None)
         if record_classes(shape) == (simulation.Answer,):
             answers = [None] * _NEW_ANSWERS if was is None else was

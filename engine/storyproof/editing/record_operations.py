@@ -11,12 +11,12 @@ from storyproof.kinds.world import places as world_naming
 from storyproof.kinds.world.edits import records as world
 from storyproof.kinds.world.schema import TABLES as WORLD_TABLES
 from storyproof.model.content import Content, Place
-from storyproof.model.field_metadata import Catalogued
+from storyproof.model.field_metadata import TableInfo
 from storyproof.model.patch import Patch
 
 
 class Shelf(NamedTuple):
-    tables: Mapping[str, Catalogued]
+    tables: Mapping[str, TableInfo]
     name_of: Callable[[Content, str, str], str]
     free_id: Callable[[Content, str, str], str]
     add_record: Callable[..., Patch]

@@ -35,7 +35,7 @@ class About:
 
 
 @dataclass(frozen=True)
-class Catalogued:
+class TableInfo:
     """One of a kind's tables of records."""
 
     table: Table[Any]
@@ -47,14 +47,14 @@ class Catalogued:
 
 
 @cache
-def abouts(cls: type[Record]) -> dict[str, About]:
+def described_fields(cls: type[Record]) -> dict[str, About]:
     found = ((name, each) for name in fields_of(cls) for each in cls.model_fields[name].metadata)
     return {name: each for name, each in found if isinstance(each, About)}
 
 
 @cache
 def referring_fields(cls: type[Record]) -> dict[str, About]:
-    return {name: about for name, about in abouts(cls).items() if about.refers}
+    return {name: about for name, about in described_fields(cls).items() if about.refers}
 
 
 def references(record: Record) -> list[tuple[Path, str, About]]:
@@ -97,7 +97,7 @@ def values_for(record: Record, variable: str) -> dict[str, Any]:
     values = record.__dict__
     return {
         field: values[field]
-        for field, about in abouts(type(record)).items()
+        for field, about in described_fields(type(record)).items()
         if about.value_of and values[about.value_of] == variable
     }
 

@@ -1,11 +1,11 @@
-"""Whether a record keeps to what its schema says: ranges, references and colours."""
+"""Checks a record's ranges, references and colours against its schema."""
 
 import re
 from collections.abc import Iterator, Mapping
 
 from storyproof.base.wording import did_you_mean, listed, nearest, quoted
 from storyproof.model.content import Content, Place
-from storyproof.model.field_metadata import abouts, references
+from storyproof.model.field_metadata import described_fields, references
 from storyproof.model.findings import Finding, Fix, error, use_near
 from storyproof.model.records import Path, Record
 
@@ -16,7 +16,7 @@ def about_findings(
     content: Content, record: Record, place: Place, nouns: Mapping[str, str]
 ) -> Iterator[Finding]:
     """`nouns` says what an entry of each table is called."""
-    for field, about in abouts(type(record)).items():
+    for field, about in described_fields(type(record)).items():
         value = record.__dict__[field]
         if value is None or record.lacks(field):
             continue

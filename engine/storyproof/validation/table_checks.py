@@ -1,4 +1,4 @@
-"""The checks that read each record once, for any kind whose schema says what its fields are about."""
+"""The checks that read each record once, for any kind whose schema describes its fields."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,17 +20,17 @@ from storyproof.validation.flaw_checks import flaw_findings, raw_logic_finding, 
 def table_findings(
     content: Content, nouns: Mapping[str, str], messages: Iterable[str], words: Words, no_collections: str
 ) -> Iterator[Finding]:
-    """`no_collections` is said of a condition that searches one."""
+    """`no_collections` is the error for a condition that searches or counts a collection."""
     yield from stray_findings(content, nouns)
-    strings, used, is_whole = content[STRINGS], set(messages), not content[STRAYS]
+    strings, used, is_undamaged = content[STRINGS], set(messages), not content[STRAYS]
     for entry, record in entries(content):
-        # Ids stand in conditions, in actions and in a map's rows.
+        # An id must be one word, because it is written in conditions, in actions and in a map's rows.
         if entry.table in nouns and not re.fullmatch(r"\w+", entry.key):
             message = f"An id is letters, digits and _ alone, not {quoted(entry.key)}."
             yield error("invalid_identifier", entry, message, Fix("Tidy the id", "rename_record", entry.key))
         for path, part in walk(record):
             place = entry.at(*path)
-            is_whole &= all(flaw.kind == "null" for flaw in part.flaws)
+            is_undamaged &= all(flaw.kind == "null" for flaw in part.flaws)
             if type(part) is Comparison and part.raw_text:
                 yield raw_logic_finding(
                     part.raw_text, place, lambda text: parse_condition(text, words.dialect)
@@ -50,7 +50,7 @@ def table_findings(
                     yield note("empty_text", place.at(*inner), "This has no name yet.")
                 elif inner in (("text_key",), ("label_key",)) and not strings[key].strip():
                     yield note("empty_text", place.at(*inner), "This has no text yet.")
-    for key in sorted(strings.keys() - used) if is_whole else ():
+    for key in sorted(strings.keys() - used) if is_undamaged else ():
         message = f"Nothing shows the text {quoted(strings[key])}."
         yield note("unused_string", STRINGS.place(key), message, Fix("Delete the text", "set"))
 

@@ -18,7 +18,7 @@ from storyproof.kinds.world.edits.records import add_part
 from storyproof.kinds.world.relevance import is_field_of_use
 from storyproof.kinds.world.schema import WORLD
 from storyproof.model.content import STRINGS, Content, Place
-from storyproof.model.field_metadata import About, abouts, referents, shape_of_field
+from storyproof.model.field_metadata import About, described_fields, referents, shape_of_field
 from storyproof.model.records import Record, record_classes
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.collections import NUMBER_WIDTH, AmountsField, TicksField, WordsField
@@ -60,7 +60,7 @@ class RecordForm(Group):
         self.by_name: dict[str, Field] = {}
         self._cls, self._lines = cls, dict[str, QWidget]()
         self.names_width = max(NAMES, self._widest_name()) if is_simulation(anchor.content) else NAMES
-        for name, about in abouts(cls).items():
+        for name, about in described_fields(cls).items():
             if about.sort != "hidden" and name not in skip:
                 self._add_field(name, about)
 
@@ -69,7 +69,7 @@ class RecordForm(Group):
         metrics = self.fontMetrics()
         widths = (
             metrics.horizontalAdvance(about.title)
-            for name, about in abouts(self._cls).items()
+            for name, about in described_fields(self._cls).items()
             if shape_of_field(self._cls, name) is not bool
         )
         return round((max(widths, default=0) + theme.TIGHT) * 18 / metrics.height())
@@ -117,7 +117,7 @@ class SparseForm(RecordForm):
 
     def _offers(self) -> list[tuple[str, Callable[[], object]]]:
         names = (name for name in self.by_name if self.is_of_use(name) and not self.is_shown(name))
-        return [(abouts(self._cls)[name].title, partial(self._ask_for, name)) for name in names]
+        return [(described_fields(self._cls)[name].title, partial(self._ask_for, name)) for name in names]
 
     def _ask_for(self, name: str) -> None:
         self._asked_for.add(self.anchor.at(name).place)
@@ -164,7 +164,7 @@ class Cards(Group):
 def field_for(anchor: Anchor, cls: type[Record], name: str) -> Field:
     """For one that holds no record."""
     is_optional = cls.model_fields[name].default is None
-    return _field_for(anchor, name, shape_of_field(cls, name), abouts(cls)[name], is_optional)
+    return _field_for(anchor, name, shape_of_field(cls, name), described_fields(cls)[name], is_optional)
 
 
 def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional: bool) -> Field:
@@ -238,7 +238,7 @@ def _list_of(anchor: Anchor, cls: type[Record]) -> Field:
         line = Group(item)
         fields = [
             line.bind(_field_for(item.at(name), name, shape_of_field(cls, name), about, False))
-            for name, about in abouts(cls).items()
+            for name, about in described_fields(cls).items()
         ]
         delete = icon_button(
             "close", f"Remove this {noun}", lambda: document.edit(f"Remove {noun}", remove, item.place)

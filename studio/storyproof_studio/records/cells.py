@@ -11,7 +11,7 @@ from storyproof.kinds.simulation.edits.money_input import currency_of, read_sum
 from storyproof.kinds.simulation.schema import CENTS
 from storyproof.kinds.simulation.vocabulary import DIALECT
 from storyproof.model.content import STRINGS, Content
-from storyproof.model.field_metadata import About, abouts, shape_of_field
+from storyproof.model.field_metadata import About, described_fields, shape_of_field
 from storyproof.model.records import Record
 from storyproof_studio.forms.pick_fields import Option
 from storyproof_studio.forms.schema import options_for
@@ -27,7 +27,7 @@ class Column:
 
     @cached_property
     def about(self) -> About:
-        return abouts(self.cls)[self.field]
+        return described_fields(self.cls)[self.field]
 
     @cached_property
     def shape(self) -> Any:

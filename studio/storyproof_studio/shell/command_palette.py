@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
-from storyproof.kinds.story.places import glance
+from storyproof.kinds.story.places import text_preview
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.editor_state import node_title
 from storyproof_studio.widgets import theme
@@ -55,7 +55,12 @@ def go_to_node(parent: QWidget, document: Document) -> None:
 
     def matching(typed: str) -> list[Pick]:
         return [
-            Pick(key, titles[key], glance(content, nodes[key].text_key), NODE_STYLES[nodes[key].kind].icon)
+            Pick(
+                key,
+                titles[key],
+                text_preview(content, nodes[key].text_key),
+                NODE_STYLES[nodes[key].kind].icon,
+            )
             for key in best_matches(typed, titles)
         ]
 

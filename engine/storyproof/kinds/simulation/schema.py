@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from storyproof.expressions.conditions import Condition
 from storyproof.model.content import Table
-from storyproof.model.field_metadata import About, Catalogued
+from storyproof.model.field_metadata import About, TableInfo
 from storyproof.model.records import Many, Record
 
 MOST_WEEKS = 1040
@@ -275,23 +275,21 @@ ACHIEVEMENTS = Table[Milestone]("achievements")
 TABLES = {
     each.table.name: each
     for each in (
-        Catalogued(NEEDS, Need, "need", "Needs", "What runs down unless the player sees to it."),
-        Catalogued(
-            ATTRIBUTES, Attribute, "attribute", "Attributes", "A skill, a standing or a secret count."
-        ),
-        Catalogued(FLAGS, Flag, "flag", "Flags", "A yes or no that the game remembers."),
-        Catalogued(PLACES, Location, "place", "Places", "Where things are done, and at what prices."),
-        Catalogued(JOBS, Job, "job", "Jobs", "Shifts for a wage, and perhaps a way up."),
-        Catalogued(COURSES, Course, "course", "Courses", "Lessons that add up to a qualification."),
-        Catalogued(HOMES, Home, "home", "Homes", "Somewhere to live, for a rent."),
-        Catalogued(ITEMS, Item, "item", "Items", "Something to own, which helps until it wears out."),
-        Catalogued(ACTIVITIES, Activity, "activity", "Activities", "Something to spend time and money on."),
-        Catalogued(PEOPLE, Person, "person", "People", "Someone who has a view of the player."),
-        Catalogued(EVENTS, Event, "event", "Events", "Something that happens, and may want an answer."),
-        Catalogued(REMARKS, Remark, "remark", "Narrator", "A line that may close a week's report."),
-        Catalogued(GOALS, Milestone, "goal", "Goals", "The game is won when all of them hold."),
-        Catalogued(FAILURES, Milestone, "failure", "Failures", "The game is lost when one holds."),
-        Catalogued(ACHIEVEMENTS, Milestone, "achievement", "Achievements", "Earned once, and kept."),
+        TableInfo(NEEDS, Need, "need", "Needs", "What runs down unless the player sees to it."),
+        TableInfo(ATTRIBUTES, Attribute, "attribute", "Attributes", "A skill, a standing or a secret count."),
+        TableInfo(FLAGS, Flag, "flag", "Flags", "A yes or no that the game remembers."),
+        TableInfo(PLACES, Location, "place", "Places", "Where things are done, and at what prices."),
+        TableInfo(JOBS, Job, "job", "Jobs", "Shifts for a wage, and perhaps a way up."),
+        TableInfo(COURSES, Course, "course", "Courses", "Lessons that add up to a qualification."),
+        TableInfo(HOMES, Home, "home", "Homes", "Somewhere to live, for a rent."),
+        TableInfo(ITEMS, Item, "item", "Items", "Something to own, which helps until it wears out."),
+        TableInfo(ACTIVITIES, Activity, "activity", "Activities", "Something to spend time and money on."),
+        TableInfo(PEOPLE, Person, "person", "People", "Someone who has a view of the player."),
+        TableInfo(EVENTS, Event, "event", "Events", "Something that happens, and may want an answer."),
+        TableInfo(REMARKS, Remark, "remark", "Narrator", "A line that may close a week's report."),
+        TableInfo(GOALS, Milestone, "goal", "Goals", "The game is won when all of them hold."),
+        TableInfo(FAILURES, Milestone, "failure", "Failures", "The game is lost when one holds."),
+        TableInfo(ACHIEVEMENTS, Milestone, "achievement", "Achievements", "Earned once, and kept."),
     )
 }
 NOUNS = {name: each.noun for name, each in TABLES.items()}

@@ -16,6 +16,7 @@ _NAMED = {"otherwise": "otherwise", "on_enter": "on entering"}
 
 
 def located(content: Content, finding: Finding) -> Finding:
+    """Fills in where the finding is, in words and as a JSON path."""
     place = finding.place
     if place.table == STRAYS.name:
         stray = content[STRAYS][place.key]
@@ -45,8 +46,8 @@ def describe_place(content: Content, place: Place) -> str:
     return "Campaign details"
 
 
-def glance(content: Content, text_key: str) -> str:
-    """A text as one plain line."""
+def text_preview(content: Content, text_key: str) -> str:
+    """Gives the start of a text as one plain line."""
     return " ".join(without_emphasis(sketch(content[STRINGS].get(text_key, "")[:600])).split())[:240]
 
 
@@ -66,7 +67,7 @@ def _choice_at(content: Content, place: Place) -> Choice | None:
 
 def _describe_part(content: Content, place: Place) -> str:
     choice = _choice_at(content, place)
-    if choice and (label := glance(content, choice.label_key)):
+    if choice and (label := text_preview(content, choice.label_key)):
         return quoted(label, 50)
     match place.path:
         case (str(field), int(index), *_) if field in _NUMBERED:

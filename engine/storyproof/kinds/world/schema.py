@@ -7,7 +7,7 @@ from storyproof.kinds.world.adventure import schema as adventure
 from storyproof.kinds.world.adventure.schema import AdventureRules, CombatRules
 from storyproof.kinds.world.farming import schema as farming
 from storyproof.model.content import Table
-from storyproof.model.field_metadata import About, Catalogued
+from storyproof.model.field_metadata import About, TableInfo
 from storyproof.model.records import Many, Record
 
 LONGEST_SIDE = 512
@@ -300,7 +300,7 @@ ACHIEVEMENTS = Table[Achievement]("achievements")
 TABLES = {
     each.table.name: each
     for each in (
-        Catalogued(
+        TableInfo(
             BLUEPRINTS,
             Blueprint,
             "blueprint",
@@ -309,28 +309,24 @@ TABLES = {
         ),
         *adventure.ADVENTURE_TABLES,
         *farming.FARMING_TABLES,
-        Catalogued(NEEDS, Need, "need", "Needs", "A need rises in guests, and buildings meet it."),
-        Catalogued(
+        TableInfo(NEEDS, Need, "need", "Needs", "A need rises in guests, and buildings meet it."),
+        TableInfo(
             OBJECTIVES, Objective, "objective", "Objectives", "The game is won when its objectives are met."
         ),
-        Catalogued(FAILURES, Failure, "failure", "Failures", "A failure is a way to lose the game."),
-        Catalogued(
-            INCIDENTS, Incident, "incident", "Incidents", "An incident comes by chance, like a storm."
-        ),
-        Catalogued(
-            ACHIEVEMENTS, Achievement, "achievement", "Achievements", "An achievement rewards a feat."
-        ),
-        Catalogued(TERRAINS, Terrain, "terrain", "Terrains", "A terrain is a sort of ground to paint."),
-        Catalogued(ZONES, Zone, "zone", "Zones", "A zone is a part of the map with rules of its own."),
-        Catalogued(STATS, Stat, "stat", "Stats", "A stat is a number that every entity has, like mood."),
-        Catalogued(
+        TableInfo(FAILURES, Failure, "failure", "Failures", "A failure is a way to lose the game."),
+        TableInfo(INCIDENTS, Incident, "incident", "Incidents", "An incident comes by chance, like a storm."),
+        TableInfo(ACHIEVEMENTS, Achievement, "achievement", "Achievements", "An achievement rewards a feat."),
+        TableInfo(TERRAINS, Terrain, "terrain", "Terrains", "A terrain is a sort of ground to paint."),
+        TableInfo(ZONES, Zone, "zone", "Zones", "A zone is a part of the map with rules of its own."),
+        TableInfo(STATS, Stat, "stat", "Stats", "A stat is a number that every entity has, like mood."),
+        TableInfo(
             RESOURCES, Resource, "resource", "Resources", "A resource is carried and spent, like money."
         ),
-        Catalogued(STATUSES, Status, "status", "Statuses", "A status lasts a while, like sunburn."),
-        Catalogued(
+        TableInfo(STATUSES, Status, "status", "Statuses", "A status lasts a while, like sunburn."),
+        TableInfo(
             GLOBALS, Global, "counter", "Counters", "Incidents add to a counter, and conditions read it."
         ),
-        Catalogued(PLACEMENTS, Placement, "object", "Objects", "An object stands on the map at the start."),
+        TableInfo(PLACEMENTS, Placement, "object", "Objects", "An object stands on the map at the start."),
     )
 }
 NOUNS = {name: each.noun for name, each in TABLES.items()}

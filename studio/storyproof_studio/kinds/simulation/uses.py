@@ -8,7 +8,7 @@ from storyproof.kinds.simulation.edits.records import uses_of
 from storyproof.kinds.simulation.places import describe_place
 from storyproof.kinds.simulation.schema import NOUNS
 from storyproof.model.content import Content, Place
-from storyproof.model.field_metadata import abouts
+from storyproof.model.field_metadata import described_fields
 from storyproof.model.records import Record
 from storyproof.packs.schema import PACKS, pack_at
 from storyproof_studio.forms.binding import Anchor, Field
@@ -24,7 +24,7 @@ def _field_titles(content: Content, place: Place) -> str:
     """As the form has them, from the outside in."""
     holders = (content.at(place.entry.at(*place.path[:depth])) for depth in range(len(place.path)))
     found = (
-        abouts(type(each)).get(str(step))
+        described_fields(type(each)).get(str(step))
         for each, step in zip(holders, place.path, strict=True)
         if isinstance(each, Record)
     )

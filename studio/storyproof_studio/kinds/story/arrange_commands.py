@@ -136,7 +136,7 @@ def _paste(workspace: StoryWorkspace) -> None:
     added = nodes.added_nodes(pasted.patch)
     workspace.selection.select(added)
     workspace.selection.node_shown.emit(added[0])
-    document.notified.emit(pasted.news)
+    document.notified.emit(pasted.summary)
 
 
 def _new_chapter(workspace: StoryWorkspace) -> None:

@@ -1,4 +1,4 @@
-"""Tier 2: what the links alone show, with every gate taken as open."""
+"""Tier 2's findings that follow from the links alone, with every condition taken to hold."""
 
 from collections.abc import Iterator
 
@@ -14,16 +14,16 @@ def graph_findings(content: Content) -> Iterator[Finding]:
     nodes, start = content[NODES], content.one(STORY).start_node_id
     graph = {key: [way.goto for way in ways(node)] for key, node in nodes.items()}
     # A broken link has its error already, and may lead anywhere once it is mended.
-    loose = {key for key, node in nodes.items() if (node.flaws or not graph[key]) and _is_unread(node)}
+    broken = {key for key, node in nodes.items() if (node.flaws or not graph[key]) and _is_damaged(node)}
     if missing := set[str]().union(*graph.values()) - nodes.keys():
         for key, targets in graph.items():
             if not missing.isdisjoint(targets):
-                loose.add(key)
+                broken.add(key)
                 targets[:] = [each for each in targets if each not in missing]
     backward = reversed_links(graph)
     endings = {key for key, node in nodes.items() if type(node) is EndingNode}
     stops = endings | {key for key, node in nodes.items() if type(node) is ChoiceNode}
-    trapped = set(nodes).difference(reach(backward, stops | loose))
+    trapped = set(nodes).difference(reach(backward, stops | broken))
     yield from _loop_findings(content, graph, backward, trapped)
     if start not in nodes:
         return
@@ -31,16 +31,16 @@ def graph_findings(content: Content) -> Iterator[Finding]:
     for key in nodes.keys() - reached:
         cause = "Only nodes that cannot be reached lead" if set(backward[key]) - {key} else "Nothing leads"
         yield warning("unreachable_node", NODES.place(key), f"{cause} here, so no player will see it.")
-    unsure = not loose.isdisjoint(reached)
-    if not unsure and not any(type(nodes[key]) is ChoiceNode for key in reached):
+    is_unsure = not broken.isdisjoint(reached)
+    if not is_unsure and not any(type(nodes[key]) is ChoiceNode for key in reached):
         yield warning(
             "no_reachable_choice", NODES.place(start), "From the start, the player never gets a choice."
         )
-    if not unsure and endings.isdisjoint(reached):
+    if not is_unsure and endings.isdisjoint(reached):
         message = "No ending can be reached from the start. Make a node an ending, and link to it."
         yield warning("no_reachable_ending", NODES.place(start), message)
         return
-    for key in reached.difference(reach(backward, endings | loose)):
+    for key in reached.difference(reach(backward, endings | broken)):
         if ways(nodes[key]):
             yield warning("no_path_to_ending", NODES.place(key), "No path from here leads to an ending.")
         else:
@@ -50,7 +50,7 @@ def graph_findings(content: Content) -> Iterator[Finding]:
             )
 
 
-def _is_unread(node: Node) -> bool:
+def _is_damaged(node: Node) -> bool:
     return any(flaw.kind != "null" for flaw in node.flaws) or (
         isinstance(node, PassThrough) and not ways(node)
     )

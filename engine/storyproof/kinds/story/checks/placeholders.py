@@ -1,4 +1,4 @@
-"""Whether the placeholders of a text can be filled, and without giving a secret away."""
+"""Checks that a text's placeholders can be filled, and that none prints a hidden variable."""
 
 import re
 from collections.abc import Iterator

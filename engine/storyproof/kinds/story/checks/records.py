@@ -192,7 +192,7 @@ class RecordChecker:
             yield error(
                 "missing_string_key", place, message, use_near(near), Fix("Add an empty text", "add_text")
             )
-        # What could not be read may use anything, so until it is mended nothing is called unused.
+        # A damaged record may use any text or variable, so nothing is called unused until it is mended.
         if self._content[STRAYS] or any(result.is_partly_unread for result in results):
             return
         used_variables = set[str]().union(*[result.variables for result in results])

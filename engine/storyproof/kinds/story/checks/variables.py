@@ -65,7 +65,7 @@ def _initial_findings(variable: Variable, place: Place) -> Iterator[Finding]:
 
 
 def plain_start(variable: Variable) -> Scalar:
-    """The starting value that surprises least."""
+    """Gives a default starting value: false, the first of the values, or the number nearest to 0."""
     if variable.type == "enum":
         return next(iter(variable.values or ()), "")
     low, high = bounds(variable)

@@ -16,7 +16,7 @@ COLORS: tuple[Color, ...] = get_args(Color)
 
 
 def members(content: Content) -> dict[str, list[str]]:
-    """The nodes of each chapter. One that has lost them all stays, with its notes, until it is removed."""
+    """Gives the nodes of each chapter. An empty chapter stays, with its notes, until it is removed."""
     found: dict[str, list[str]] = {key: [] for key in sorted(content[CHAPTERS])}
     nodes = content[NODES]
     for node_id, note in content[NOTES].items() if found else ():
@@ -38,7 +38,7 @@ def add_chapter(content: Content, node_ids: Collection[str]) -> Patch:
 
 
 def remove_chapters(content: Content, keys: Collection[str]) -> Patch:
-    """Their nodes stay."""
+    """Removes the chapters and keeps their nodes."""
     work, inside = WorkingCopy(content), members(content)
     for key in keys:
         for node_id in inside[key]:
@@ -62,7 +62,7 @@ def label_nodes(content: Content, node_ids: Collection[str], field: str, value: 
 
 
 def set_label(content: Content, place: Place, value: Any) -> Patch:
-    """A field of a chapter or of a node's note. What is empty is left out of the file."""
+    """Sets a field of a chapter or of a node's note. An empty value is left out of the file."""
     if place.table == NOTES.name:
         return label_nodes(content, [place.key], str(place.path[0]), value)
     if place.path == ("title",) and not value:
@@ -73,7 +73,7 @@ def set_label(content: Content, place: Place, value: Any) -> Patch:
 
 
 def set_tags(content: Content, place: Place, typed: str) -> Patch:
-    """From words with commas between them."""
+    """Sets the tags from a text that has commas between them."""
     tags = (" ".join(each.split()) for each in typed.split(","))
     return set_label(content, place, tuple(dict.fromkeys(filter(None, tags))))
 
@@ -86,7 +86,7 @@ def all_tags(content: Content) -> list[str]:
 
 
 class NodeWords:
-    """How many words nodes have, counted when first asked for."""
+    """Caches each node's word count, which is worked out when it is first asked for."""
 
     def __init__(self) -> None:
         self._counts: dict[str, int] = {}

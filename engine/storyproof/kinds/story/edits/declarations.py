@@ -1,4 +1,4 @@
-"""Variables, achievements and the cast."""
+"""Adds and changes variables, achievements and characters."""
 
 from storyproof.base.identifiers import slug, unique
 from storyproof.base.wording import humanized
@@ -25,7 +25,7 @@ def add_variable(content: Content, name: str, like: Scalar) -> Patch:
 
 
 def declare_variable(content: Content, name: str) -> Patch:
-    """For one that the story uses already."""
+    """Declares a variable that the story already uses, with a type that suits those uses."""
     return set_field(content, VARIABLES.place(name), inferred_variable(content, name))
 
 
@@ -81,7 +81,7 @@ def _replace_variable(content: Content, name: str, new: Variable) -> Patch:
 
 
 def add_achievement(content: Content, name: str) -> Patch:
-    """It starts out as a reward for reaching any ending."""
+    """Adds an achievement that any ending unlocks."""
     work = WorkingCopy(content)
     new_id = unique(slug(name, "achievement"), {each.id for each in content.one(STORY).achievements})
     achievement = Achievement(
@@ -96,11 +96,11 @@ def add_achievement(content: Content, name: str) -> Patch:
 
 
 def adopt_achievement_name(content: Content, index: int) -> Patch:
-    """An id that was only a stand-in follows the first real name."""
+    """Replaces a new achievement's default id with one made from the first name it is given."""
     achievements = content.one(STORY).achievements
     wanted = slug(achievement_name(content, achievements[index]), "achievement")
-    stand_in = slug(NEW_ACHIEVEMENT, "")
-    if not achievements[index].id.startswith(stand_in) or wanted == stand_in:
+    default_id = slug(NEW_ACHIEVEMENT, "")
+    if not achievements[index].id.startswith(default_id) or wanted == default_id:
         return Patch()
     return rename_achievement(content, index, unique(wanted, {each.id for each in achievements}))
 
@@ -113,7 +113,7 @@ def add_character(content: Content, name: str, character_id: str | None = None) 
 
 
 def set_speaker(content: Content, place: Place, name: str) -> Patch:
-    """A new name adds a character. An empty one leaves the passage to the narrator."""
+    """A new name adds a character. An empty name leaves the passage to the narrator."""
     work = WorkingCopy(content)
     named = [
         key for key in sorted(content[CAST]) if character_name(content, key).casefold() == name.casefold()

@@ -11,11 +11,11 @@ from storyproof.base.progress import Progress, silently
 COLUMN_GAP = 110
 ROW_GAP = 36
 _LANE_HEIGHT = 6
-# A longer link gets no lane kept free for it, which bounds the work.
+# A lane is the space kept free for a link that crosses columns. Longer links get none, to bound the work.
 _LONGEST_LANE = 12
 _SWEEPS = 4
-# A ribbon of more columns is wrapped into rows, so that the whole has about the shape of a screen.
-_LONGEST_RIBBON = 12
+# A graph with more columns is wrapped into rows, so that it has about the shape of a screen.
+_MOST_COLUMNS = 12
 SCREEN_SHAPE = 1.5
 BAND_GAP = 160
 
@@ -30,7 +30,7 @@ class _Slot:
     name: str | None
     height: float
     centre: float = 0
-    # Neighbours, each with how far down its card the link leaves, from -0.5 to 0.5.
+    # Each neighbour comes with the height at which the link leaves its card, from -0.5 to 0.5.
     before: list[tuple["_Slot", float]] = field(default_factory=list)
     after: list[tuple["_Slot", float]] = field(default_factory=list)
 
@@ -38,7 +38,7 @@ class _Slot:
 def layered_layout(
     links: Links, heights: Mapping[str, int], width: int, start: str, progress: Progress = silently
 ) -> dict[str, tuple[int, int]]:
-    """The top left corner of each card. Unlinked parts are packed below the first."""
+    """Gives the top left corner of each card. Unlinked parts are packed below the first."""
     import networkx as nx
 
     progress("Arranging the graph", 0)
@@ -77,7 +77,7 @@ def layered_layout(
 
 
 def discovery_order(links: Links, start: str) -> dict[str, int]:
-    """By distance from the start; then from the nodes that nothing leads to; then from any that are left."""
+    """Numbers the nodes breadth first: from the start, then from unlinked roots, then from any left."""
     targeted = {target for targets in links.values() for target in targets}
     order: dict[str, int] = {}
     for root in sorted(links, key=lambda name: (name != start, name in targeted, name)):
@@ -111,13 +111,13 @@ def _lay_out_part(
 
 
 def _wrapped(points: Points, forward: Links, heights: Mapping[str, int], pitch: int) -> Points:
-    """A long ribbon as rows that read like lines of text, each ending where few links are cut."""
+    """Wraps a wide graph into rows, like lines of text. Each row ends where it cuts few links."""
     column_of = {name: round(x / pitch) for name, (x, _) in points.items()}
     count = max(column_of.values()) + 1
-    if count <= _LONGEST_RIBBON:
+    if count <= _MOST_COLUMNS:
         return points
     columns: list[list[str]] = [[] for _ in range(count)]
-    # How many more links pass the left edge of each column than that of the one before.
+    # Summed from the left, these give the number of links that cross into each column.
     steps = [0] * (count + 1)
     for name, column in column_of.items():
         columns[column].append(name)
@@ -130,10 +130,10 @@ def _wrapped(points: Points, forward: Links, heights: Mapping[str, int], pitch: 
         return min(points[each][1] for each in names), max(points[each][1] + heights[each] for each in names)
 
     spans = sorted(bottom - top for top, bottom in map(extent, columns))
-    # A row is as tall as its tallest column, so a tall one stands for all.
+    # A row is as tall as its tallest column, so the estimate uses the 90th percentile.
     band = spans[count * 9 // 10] + BAND_GAP
     rows = max(round(math.sqrt(count * pitch / (SCREEN_SHAPE * band))), 1)
-    rows = min(rows, math.ceil(count / _LONGEST_RIBBON))
+    rows = min(rows, math.ceil(count / _MOST_COLUMNS))
     length = count / rows
     slack = int(length / 6)
     cuts = [
@@ -150,8 +150,8 @@ def _wrapped(points: Points, forward: Links, heights: Mapping[str, int], pitch: 
     return wrapped
 
 
-def shelved(sizes: Sequence[tuple[float, float]], gap: float) -> list[tuple[float, float]]:
-    """The top left corners of blocks set in order, in rows, to about the shape of a screen."""
+def pack_in_rows(sizes: Sequence[tuple[float, float]], gap: float) -> list[tuple[float, float]]:
+    """Gives the blocks' top left corners, set in order in rows that have about the shape of a screen."""
     longest = math.sqrt(SCREEN_SHAPE * sum((width + gap) * (height + gap) for width, height in sizes))
     corners = []
     left = top = bottom = 0.0
@@ -164,7 +164,7 @@ def shelved(sizes: Sequence[tuple[float, float]], gap: float) -> list[tuple[floa
 
 
 def _depths(part: list[str], forward: Links) -> dict[str, int]:
-    """Each node's longest path from a root."""
+    """Gives the length of each node's longest path from a root."""
     waiting = dict.fromkeys(part, 0)
     for name in part:
         for target in forward[name]:
@@ -220,7 +220,7 @@ def _stack(layer: list[_Slot], wanted: list[float]) -> None:
     for slot in layer:
         offsets.append(offset + slot.height / 2)
         offset += slot.height + ROW_GAP
-    # Neighbours that would collide are pooled, and move as one block by their mean wish.
+    # Neighbours that would collide are pooled, and move as one block to the mean of their wanted centres.
     blocks: list[tuple[float, int]] = []
     for centre, offset in zip(wanted, offsets, strict=True):
         total, count = centre - offset, 1

@@ -1,4 +1,4 @@
-"""The ways out of a node, and its passages."""
+"""Adds and links a node's ways out, and adds its passages."""
 
 import re
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class TypedLink:
 
 
 def typed_links(text: str) -> list[TypedLink]:
-    """Each `[[label->target]]`, `[[target<-label]]`, `[[label|target]]` and `[[target]]`."""
+    """Finds each `[[label->target]]`, `[[target<-label]]`, `[[label|target]]` and `[[target]]`."""
     links = []
     for match in _LINK.finditer(text):
         inside = label = target = match[1]
@@ -57,7 +57,7 @@ def typed_links(text: str) -> list[TypedLink]:
 
 
 def without_brackets(text: str, links: list[TypedLink]) -> str:
-    """A link in a sentence leaves its words there. Links after a line's last sentence are only choices."""
+    """Replaces a link inside a sentence with its label, and removes links after a line's last sentence."""
     for link in reversed(links):
         before, after = text[: link.start], text[link.end :]
         line_before, line_after = before.rpartition("\n")[2], after.partition("\n")[0]
@@ -71,7 +71,7 @@ def without_brackets(text: str, links: list[TypedLink]) -> str:
 
 
 def find_node(content: Content, name: str) -> str | None:
-    """The node that a writer means by an id or a title."""
+    """Finds the node that a writer means by an id or a title."""
     nodes, folded = content[NODES], name.casefold()
     if name in nodes:
         return name

@@ -51,8 +51,8 @@ def add_node(content: Content, title: str, corner: Position) -> Patch:
 
 
 def create_node(work: WorkingCopy, title: str, corner: Position, node_id: str | None = None) -> str:
-    """An empty choice node. Gives its id, which is made from the title unless one is asked for."""
-    _make_room(work, 1)
+    """Adds an empty choice node and gives its id, which is made from the title unless `node_id` is set."""
+    _require_room(work, 1)
     wanted = node_id or slug(title, "scene")
     node_id = unique(wanted, work[NODES])
     text_key = add_text(work, "node", node_id, "text", "")
@@ -80,20 +80,20 @@ def mark_loop(content: Content, node_id: str, intended: bool) -> Patch:
     return work.patch()
 
 
-def deal_with_unconverted(content: Content, node_id: str, index: int) -> Patch:
+def dismiss_unconverted(content: Content, node_id: str, index: int) -> Patch:
     work, snippets = WorkingCopy(content), content[NOTES][node_id].unconverted or ()
     put_note(work, node_id, unconverted=(*snippets[:index], *snippets[index + 1 :]) or None)
     return work.patch()
 
 
 def delete_nodes(content: Content, node_ids: Collection[str]) -> Patch:
-    """Links to them are left, as errors, so that no choice's words or gates are lost with them."""
+    """Links to the nodes stay, as errors, so that no choice's words or conditions are lost."""
     work = WorkingCopy(content)
     for node_id in node_ids:
         for table in (NODES.name, POSITIONS.name, NOTES.name):
             work.set(Place(table, node_id), None)
-    stood_on = (each for each in node_ids if not isinstance(content[NODES][each], PassThrough))
-    note_renames(work, "node", dict.fromkeys(stood_on, GONE))
+    stopping_points = (each for each in node_ids if not isinstance(content[NODES][each], PassThrough))
+    note_renames(work, "node", dict.fromkeys(stopping_points, GONE))
     drop_unused_texts(work, (key for node_id in node_ids for _, key in text_keys(content[NODES][node_id])))
     return work.patch()
 
@@ -101,7 +101,7 @@ def delete_nodes(content: Content, node_ids: Collection[str]) -> Patch:
 def duplicate_nodes(content: Content, node_ids: Collection[str]) -> Patch:
     """The copies stand below the originals, and links among the originals become links among the copies."""
     work = WorkingCopy(content)
-    _make_room(work, len(node_ids))
+    _require_room(work, len(node_ids))
     nodes, taken, copies = content[NODES], set(content[NODES]), {}
     for node_id in sorted(node_ids):
         copies[node_id] = unique(f"{node_id}_copy", taken)
@@ -181,6 +181,6 @@ def new_choice(
     return Choice(id=choice_id, label_key=add_text(work, "choice", node_id, choice_id, label), goto=target)
 
 
-def _make_room(content: Content, count: int) -> None:
+def _require_room(content: Content, count: int) -> None:
     if len(content[NODES]) + count > MAX_NODES:
         raise EditError(f"A story can have at most {MAX_NODES:,} nodes.")

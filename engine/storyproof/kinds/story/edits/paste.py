@@ -32,15 +32,15 @@ from storyproof.model.text_keys import text_keys
 class Pasted:
     patch: Patch
     # Tells the writer what was added, and what had to change its name.
-    news: str
+    summary: str
 
 
 def paste_nodes(content: Content, clip: Content, near: Position) -> Pasted:
     if len(content[NODES]) + len(clip[NODES]) > MAX_NODES:
         raise EditError(f"A story can have at most {MAX_NODES:,} nodes.")
-    work, news = WorkingCopy(content), [f"Pasted {counted(len(clip[NODES]), 'node')}."]
-    clip = _bring_variables(work, clip, news)
-    clip = _bring_cast(work, clip, news)
+    work, summary = WorkingCopy(content), [f"Pasted {counted(len(clip[NODES]), 'node')}."]
+    clip = _bring_variables(work, clip, summary)
+    clip = _bring_cast(work, clip, summary)
     ids = _free_ids(content, clip)
     chapters = _bring_chapters(work, clip)
     relink = renaming(NODES.name, ids, SCOPES[NODES.name])
@@ -57,10 +57,10 @@ def paste_nodes(content: Content, clip: Content, near: Position) -> Pasted:
     if not content[NODES]:
         work.set(STORY.place("", "start_node_id"), min(corners, key=lambda key: (corners[key].x, key)))
     if renamed := [node_title(work, new) for old, new in ids.items() if new != old]:
-        news.append(f"Renamed, as the name was taken: {_names(renamed)}.")
-    if loose := sum(way.goto not in work[NODES] for new in ids.values() for way in ways(work[NODES][new])):
-        news.append(f"{counted(loose, 'link')} to nodes that are not here: see Problems.")
-    return Pasted(work.patch(), " ".join(news))
+        summary.append(f"Renamed, as the name was taken: {_names(renamed)}.")
+    if dangling := sum(way.goto not in work[NODES] for new in ids.values() for way in ways(work[NODES][new])):
+        summary.append(f"{counted(dangling, 'link')} to nodes that are not here: see Problems.")
+    return Pasted(work.patch(), " ".join(summary))
 
 
 def _names(names: Iterable[str]) -> str:
@@ -95,7 +95,7 @@ def _with_texts(work: WorkingCopy, clip: Content, record: R, area: str, owner: s
     return record
 
 
-def _bring_variables(work: WorkingCopy, clip: Content, news: list[str]) -> Content:
+def _bring_variables(work: WorkingCopy, clip: Content, summary: list[str]) -> Content:
     """Reuses a variable of the same name if it can hold the same values. Gives the clip with new names."""
     added, shared = [], []
     for name, theirs in sorted(clip[VARIABLES].items()):
@@ -110,18 +110,18 @@ def _bring_variables(work: WorkingCopy, clip: Content, news: list[str]) -> Conte
         if ours:
             new = unique(word_slug(name, "variable"), {*work[VARIABLES], *clip[VARIABLES], "turn", "ending"})
             clip = rename_variable(clip, name, new).apply(clip)
-            news.append(f"{quoted(name)} holds other values here, so the pasted one is {quoted(new)}.")
+            summary.append(f"{quoted(name)} holds other values here, so the pasted one is {quoted(new)}.")
         else:
             added.append(name)
         work.put(VARIABLES, new, _with_texts(work, clip, theirs, "variable", new))
     if added:
-        news.append(f"New variables: {_names(added)}.")
+        summary.append(f"New variables: {_names(added)}.")
     if shared:
-        news.append(f"Kept this story's own settings for {_names(shared)}.")
+        summary.append(f"Kept this story's own settings for {_names(shared)}.")
     return clip
 
 
-def _bring_cast(work: WorkingCopy, clip: Content, news: list[str]) -> Content:
+def _bring_cast(work: WorkingCopy, clip: Content, summary: list[str]) -> Content:
     """Reuses a character who has the same name. Gives the clip with any new ids."""
     known = {work[STRINGS].get(each.name_key): key for key, each in sorted(work[CAST].items())}
     added = []
@@ -137,7 +137,7 @@ def _bring_cast(work: WorkingCopy, clip: Content, news: list[str]) -> Content:
         if new != key:
             clip = rename_character(clip, key, new).apply(clip)
     if added:
-        news.append(f"New in the cast: {_names(added)}.")
+        summary.append(f"New in the cast: {_names(added)}.")
     return clip
 
 

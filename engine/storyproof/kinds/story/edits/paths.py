@@ -1,4 +1,4 @@
-"""What the links alone say of the ways through a story. Conditions are not looked at."""
+"""Finds paths through a story from its links alone, ignoring conditions."""
 
 from collections import defaultdict
 
@@ -10,7 +10,7 @@ from storyproof.model.content import Content
 
 
 def before_and_after(content: Content, node_id: str) -> tuple[set[str], set[str]]:
-    """The other nodes that lead to one, and those that it leads to."""
+    """Gives the other nodes that lead to this node, and those that it leads to."""
     onward, back = links_among(content[NODES]), defaultdict(list)
     for source, targets in onward.items():
         for target in targets:
@@ -28,14 +28,14 @@ def _reached(links: Links, start: str) -> set[str]:
 
 
 def unavoidable(content: Content, progress: Progress = silently) -> list[str]:
-    """The nodes on every path from the start to an ending, in order. Empty if there is no such path."""
+    """Lists the nodes that lie on every path from the start to an ending, in order, if there is one."""
     import networkx as nx
 
     progress("Following the links", 0)
     nodes, start = content[NODES], content.one(STORY).start_node_id
     if start not in nodes:
         return []
-    # No id is a tuple, so this can stand for "the game is over".
+    # No id is a tuple, so this can be an extra node that every ending leads to.
     over = ()
     graph: nx.DiGraph[object] = nx.DiGraph()
     graph.add_nodes_from(nodes)

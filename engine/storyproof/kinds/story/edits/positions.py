@@ -10,7 +10,7 @@ from storyproof.kinds.story.edits.layout import (
     ROW_GAP,
     discovery_order,
     layered_layout,
-    shelved,
+    pack_in_rows,
 )
 from storyproof.kinds.story.schema import NODES, STORY, Node, ways
 from storyproof.model.content import Content
@@ -18,11 +18,11 @@ from storyproof.model.editor_state import CHAPTERS, POSITIONS, Position, chapter
 from storyproof.model.patch import Patch, WorkingCopy
 
 CARD_WIDTH = 240
-# The title and the start of the text, then a row for each way out, then a row to add one.
+# A card's head has its title and some text. A row for each way out follows, and the foot adds one.
 CARD_HEAD = 92
 CARD_ROW = 22
 CARD_FOOT = 22
-# Far past any real story, and well within what a screen's coordinates can hold.
+# This is far past any real story, and well within what a screen's coordinates can hold.
 WORLD_EDGE = 100_000_000
 
 
@@ -56,7 +56,7 @@ def corner_of(content: Content, node_id: str) -> Position:
 
 
 def arrange_some(content: Content, node_ids: Collection[str], progress: Progress = silently) -> Patch:
-    """They keep their top left corner, or go down from it as far as they must to cover no other card."""
+    """Arranges nodes as a block at their top left corner, or below it if they would cover another card."""
     if not node_ids:
         return Patch()
     corners = _layout(content, {key: content[NODES][key] for key in node_ids}, progress)
@@ -67,7 +67,7 @@ def arrange_some(content: Content, node_ids: Collection[str], progress: Progress
 
 
 def block_size(content: Content, corners: Mapping[str, tuple[float, float]]) -> tuple[float, float]:
-    """Of cards whose corners are measured from the block's own."""
+    """Gives the size of a block of cards. `corners` are relative to the block's top left corner."""
     return (
         max(x for x, _ in corners.values()) + CARD_WIDTH,
         max(y + card_height(content[NODES][key]) for key, (_, y) in corners.items()),
@@ -77,7 +77,7 @@ def block_size(content: Content, corners: Mapping[str, tuple[float, float]]) -> 
 def free_area(
     content: Content, x: float, y: float, size: tuple[float, float], ignored: Collection[str] = ()
 ) -> Position:
-    """The first place at or below the point where a block of that size covers no card."""
+    """Finds the first place at or below the point where a block of that size covers no card."""
     nodes = content[NODES]
     in_the_way = sorted(
         (corner.y, card_height(nodes[key]))
@@ -115,7 +115,7 @@ def _layout(
         heights = {key: card_height(node) for key, node in group.items()}
         first = next(iter(group)) if content[CHAPTERS] else start
         blocks.append(layered_layout(links_among(group), heights, CARD_WIDTH, first, progress))
-    spots = shelved([block_size(content, block) for block in blocks], 1.5 * BAND_GAP)
+    spots = pack_in_rows([block_size(content, block) for block in blocks], 1.5 * BAND_GAP)
     return {
         key: (x + left, y + top)
         for block, (left, top) in zip(blocks, spots, strict=True)
@@ -131,7 +131,7 @@ def links_among(nodes: Mapping[str, Node]) -> dict[str, list[str]]:
 
 
 def free_spot(content: Content, x: float, y: float) -> Position:
-    """The first place at or below the point with room for a new card to grow a little."""
+    """Finds the first place at or below the point with room for a new card to grow a little."""
     nodes, room = content[NODES], CARD_HEAD + 2 * CARD_ROW + CARD_FOOT + ROW_GAP
     column = sorted(
         (corner.y, card_height(nodes[key]))
@@ -150,7 +150,7 @@ def spot_after(content: Content, node_id: str) -> Position:
 
 
 def clear_below(work: WorkingCopy, node_id: str) -> None:
-    """Nudges down the cards that one has grown into, and those below them in turn."""
+    """Nudges down the cards that this card has grown into, and those below them in turn."""
     nodes, corners = work[NODES], work[POSITIONS]
     if (top := corners.get(node_id)) is None:
         return

@@ -1,4 +1,4 @@
-"""The story that a new project starts as: the least that can be played."""
+"""The smallest playable story, which a new project starts as."""
 
 from storyproof.kinds.story.edits.positions import place_unplaced
 from storyproof.kinds.story.kind import StoryKind

@@ -1,4 +1,4 @@
-"""Which scene to write next."""
+"""Finds the scenes that have no text yet."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from storyproof.model.content import STRINGS, Content
 
 
 def unwritten_nodes(content: Content) -> set[str]:
-    """A pass-through node with no prose is plain logic, and is not among them."""
+    """A pass-through node needs no text, so it never counts as unwritten."""
     strings = content[STRINGS]
     return {
         key
@@ -19,19 +19,19 @@ def unwritten_nodes(content: Content) -> set[str]:
 
 
 def next_unwritten(content: Content, here: str | None) -> str | None:
-    """One that a written node leads to, or else the next in reading order, so that asking again skips."""
+    """Prefers a node that `here` leads to, if `here` is written. Otherwise takes the next in order."""
     nodes, unwritten = content[NODES], unwritten_nodes(content)
     if here is not None and here not in unwritten:
         for way in ways(nodes[here]):
             if way.goto in unwritten:
                 return way.goto
-    order = list(_reading_order(content))
+    order = list(_depth_first(content))
     after = 0 if here is None else order.index(here) + 1
     return next((key for key in order[after:] + order[:after] if key in unwritten), None)
 
 
-def _reading_order(content: Content) -> Iterator[str]:
-    """Each thread to its end, from the start; then what nothing there leads to."""
+def _depth_first(content: Content) -> Iterator[str]:
+    """Gives the nodes depth first from the start, and then those that the start does not reach."""
     nodes, seen = content[NODES], set()
     waiting = [*sorted(nodes, reverse=True), content.one(STORY).start_node_id]
     while waiting:

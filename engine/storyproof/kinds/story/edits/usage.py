@@ -3,7 +3,7 @@
 from storyproof.editing.references import Use, find_uses, mentions, spellings, texts_printing
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import Condition
-from storyproof.kinds.story.places import glance
+from storyproof.kinds.story.places import text_preview
 from storyproof.kinds.story.schema import EFFECT_CLASSES, NODES, SCOPES, STORY, VARIABLES
 from storyproof.kinds.story.syntax import DIALECT, print_effects
 from storyproof.model.content import Content, Place
@@ -36,5 +36,5 @@ def _widened(content: Content, use: Use) -> Use:
 def use_words(content: Content, use: Use) -> str:
     value = content.at(use.place)
     if use.verb == "Prints":
-        return glance(content, value)
+        return text_preview(content, value)
     return print_effects((value,)) if type(value) in EFFECT_CLASSES else print_condition(value, DIALECT)

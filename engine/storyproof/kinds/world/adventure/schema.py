@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from storyproof.expressions.conditions import Condition
 from storyproof.model.content import Table
-from storyproof.model.field_metadata import About, Catalogued
+from storyproof.model.field_metadata import About, TableInfo
 from storyproof.model.records import Many, Record
 
 MOST_DELAYS = 1000
@@ -201,12 +201,12 @@ DELAYS = Table[Delay]("delays")
 SLOTS = Table[Slot]("slots")
 
 ADVENTURE_TABLES = (
-    Catalogued(QUESTS, Quest, "quest", "Quests", "A quest gives the player one task after another."),
-    Catalogued(TOPICS, Topic, "topic", "Topics", "A topic is something to say to someone, and the reply."),
-    Catalogued(FACTIONS, Faction, "faction", "Factions", "A faction thinks well or ill of the player."),
-    Catalogued(ABILITIES, Ability, "ability", "Abilities", "An ability is a spell or a skill, with a cost."),
-    Catalogued(
+    TableInfo(QUESTS, Quest, "quest", "Quests", "A quest gives the player one task after another."),
+    TableInfo(TOPICS, Topic, "topic", "Topics", "A topic is something to say to someone, and the reply."),
+    TableInfo(FACTIONS, Faction, "faction", "Factions", "A faction thinks well or ill of the player."),
+    TableInfo(ABILITIES, Ability, "ability", "Abilities", "An ability is a spell or a skill, with a cost."),
+    TableInfo(
         DELAYS, Delay, "delayed effect", "Delayed effects", "A delayed effect comes later, like a blast."
     ),
-    Catalogued(SLOTS, Slot, "slot", "Equipment slots", "A slot holds one equipped item, like a hand."),
+    TableInfo(SLOTS, Slot, "slot", "Equipment slots", "A slot holds one equipped item, like a hand."),
 )

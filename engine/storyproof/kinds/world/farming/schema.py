@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from storyproof.expressions.conditions import Condition
 from storyproof.model.content import Table
-from storyproof.model.field_metadata import About, Catalogued
+from storyproof.model.field_metadata import About, TableInfo
 from storyproof.model.records import Record
 
 MOST_CROPS = 100
@@ -75,6 +75,6 @@ CROPS = Table[Crop]("crops")
 WEATHERS = Table[Weather]("weathers")
 
 FARMING_TABLES = (
-    Catalogued(CROPS, Crop, "crop", "Crops", "A crop is sown on soil, and ripens by warmth and rain."),
-    Catalogued(WEATHERS, Weather, "weather", "Weathers", "A weather comes by chance, and lasts some hours."),
+    TableInfo(CROPS, Crop, "crop", "Crops", "A crop is sown on soil, and ripens by warmth and rain."),
+    TableInfo(WEATHERS, Weather, "weather", "Weathers", "A weather comes by chance, and lasts some hours."),
 )

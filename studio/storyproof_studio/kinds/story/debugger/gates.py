@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
-from storyproof.kinds.story.places import glance
+from storyproof.kinds.story.places import text_preview
 from storyproof.kinds.story.playtest.debugger import Clause, choice_statuses
 from storyproof.kinds.story.playtest.run import rolled, rolls_at
 from storyproof.kinds.story.schema import NODES, RandomNode
@@ -52,7 +52,7 @@ class Gates(QWidget):
                     )
                     item.setData(0, _ROLL, (number, index))
         for each in choice_statuses(content, run.state.inner):
-            words = f"{each.state.title()}: {glance(content, each.label_key)}"
+            words = f"{each.state.title()}: {text_preview(content, each.label_key)}"
             self._add_clauses(each.clauses, self.tree.add_row([words], icon(_STANDING_ICONS[each.state])))
         if not self.tree.topLevelItemCount():
             self.tree.add_row(

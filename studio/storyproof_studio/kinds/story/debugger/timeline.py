@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from storyproof.base.wording import counted
 from storyproof.expressions.tokens import spell_value
-from storyproof.kinds.story.places import glance
+from storyproof.kinds.story.places import text_preview
 from storyproof.kinds.story.playtest.debugger import run_on
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
@@ -91,4 +91,4 @@ def _describe(content: Content, run: Run, position: int) -> str:
         return f"{event.name} = {spell_value(event.value)}, by hand"
     first = state.moves[0]
     label_key = content.at(NODES.place(first.before.node, "choices", first.way, "label_key"))
-    return f"{glance(content, label_key)} → {title}"
+    return f"{text_preview(content, label_key)} → {title}"

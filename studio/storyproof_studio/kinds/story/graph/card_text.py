@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from storyproof.expressions.condition_syntax import print_condition
-from storyproof.kinds.story.places import glance
+from storyproof.kinds.story.places import text_preview
 from storyproof.kinds.story.schema import (
     NODES,
     STORY,
@@ -69,7 +69,7 @@ def face_of(content: Content, node_id: str) -> CardText:
     return CardText(
         title=node_title(content, node_id),
         kind=node.kind,
-        excerpt=" ".join(filter(None, (glance(content, key) for key in keys[:4]))),
+        excerpt=" ".join(filter(None, (text_preview(content, key) for key in keys[:4]))),
         is_start=content.one(STORY).start_node_id == node_id,
         marks=tuple(_marks(content, node_id)),
         exits=tuple(_exit(content, node, way) for way in ways(node)),
@@ -92,7 +92,7 @@ def _marks(content: Content, node_id: str) -> Iterator[Mark]:
 def _exit(content: Content, node: Node, way: Way) -> Exit:
     marks, written = [], ""
     if isinstance(way, Choice):
-        words, written = "No words yet", glance(content, way.label_key)
+        words, written = "No words yet", text_preview(content, way.label_key)
         if way.show_when:
             marks.append(Mark("eye-outline", f"Shown if {print_condition(way.show_when, DIALECT)}"))
         if way.requirements:

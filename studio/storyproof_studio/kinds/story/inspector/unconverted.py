@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QPlainTextEdit
 
-from storyproof.kinds.story.edits.nodes import deal_with_unconverted
+from storyproof.kinds.story.edits.nodes import dismiss_unconverted
 from storyproof_studio.forms.binding import Anchor, Group, Rows
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, chip, heading, label, named, row
@@ -50,5 +50,5 @@ class _Snippet(Group):
 
     def _deal_with(self) -> None:
         anchor = self.anchor
-        patch = deal_with_unconverted(anchor.content, anchor.place.key, int(anchor.place.path[-1]))
+        patch = dismiss_unconverted(anchor.content, anchor.place.key, int(anchor.place.path[-1]))
         anchor.document.apply("Mark as dealt with", patch)

@@ -12,7 +12,7 @@ from storyproof.kinds.world.playtest.scripts.verbs import GROUPS, VERBS
 from storyproof.kinds.world.playtest.scripts.wording import object_name, without_subject
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, ZONES
 from storyproof.model.content import Content, Place
-from storyproof.model.field_metadata import abouts
+from storyproof.model.field_metadata import described_fields
 from storyproof.model.patch import Patch
 from storyproof.runtime.tester_script import Direction, ScriptStep
 from storyproof_studio.forms.binding import Anchor, Edit, Field, Group
@@ -49,7 +49,7 @@ def choices(content: Content, step: ScriptStep, name: str) -> list[Option]:
     }
     return [
         each
-        for each in options_for(content, abouts(ScriptStep)[name])
+        for each in options_for(content, described_fields(ScriptStep)[name])
         if name not in tests or tests[name](each[0])
     ]
 
@@ -60,7 +60,7 @@ def new_step(content: Content, verb: Any, like: ScriptStep | None) -> ScriptStep
     for name in form.required:
         if name == "direction":
             step = step.edited(direction="right" if verb == "turn" else "north")
-        elif name in _USUAL or abouts(ScriptStep)[name].refers:
+        elif name in _USUAL or described_fields(ScriptStep)[name].refers:
             first = _USUAL[name] if name in _USUAL else next(iter(choices(content, step, name)), [None])[0]
             step = step.edited(**{name: first})
     offered = [each for each, _ in subjects(content, verb)] if form.subject else []
@@ -108,7 +108,7 @@ class StepForm(Group):
         self._by_name: dict[str, Field] = {
             "who": _Pick(who, "Who", lambda: subjects(anchor.content, anchor.value.do), _set_subject)
         }
-        for name, about in abouts(ScriptStep).items():
+        for name, about in described_fields(ScriptStep).items():
             if name not in ("who", "any"):
                 is_picked = about.refers or name == "direction"
                 self._by_name[name] = (
@@ -119,7 +119,7 @@ class StepForm(Group):
         self._lines = {
             name: self.add_labelled("" if name == "once" else about.title, field, _NAMES, about.tip)
             for name, field in self._by_name.items()
-            for about in [abouts(ScriptStep)[name]]
+            for about in [described_fields(ScriptStep)[name]]
         }
 
     def _options(self, name: str) -> list[Option]:

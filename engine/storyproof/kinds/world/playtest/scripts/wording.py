@@ -11,7 +11,7 @@ from storyproof.kinds.world.playtest.scripts.verbs import VERBS, is_offered
 from storyproof.kinds.world.schema import BLUEPRINTS, NOUNS, PLACEMENTS, WORLD, Blueprint
 from storyproof.kinds.world.vocabulary import DIALECT, READINGS, Vocabulary
 from storyproof.model.content import Content, Place
-from storyproof.model.field_metadata import abouts
+from storyproof.model.field_metadata import described_fields
 from storyproof.model.records import walk
 from storyproof.runtime.tester_script import Script, ScriptStep, Trail, steps_in
 from storyproof.validation.field_checks import about_findings
@@ -52,7 +52,7 @@ def _condition_text(content: Content, condition: Condition) -> str:
 
 def step_text(content: Content, step: ScriptStep) -> str:
     def value(name: str) -> str:
-        given, refers = getattr(step, name), abouts(ScriptStep)[name].refers
+        given, refers = getattr(step, name), described_fields(ScriptStep)[name].refers
         if given is None:
             return "for ever" if name == "times" else "…"
         if name == "condition":
@@ -100,7 +100,7 @@ def problems_in(content: Content, script: Script) -> dict[Trail, str]:
 
 
 def _problems(content: Content, step: ScriptStep, vocabulary: Vocabulary) -> Iterator[str]:
-    form, titles = VERBS[step.do], abouts(ScriptStep)
+    form, titles = VERBS[step.do], described_fields(ScriptStep)
     if not is_offered(step.do, content.one(WORLD).modules):
         yield f"The rules of this world have no {quoted(form.title)}."
     taken = (*form.names, *(("who", "any", "number") if form.subject else ()))
