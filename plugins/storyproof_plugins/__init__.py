@@ -1,1 +1,1 @@
-"""The built-in formats. They are found by entry point, exactly as a stranger's would be."""
+"""The built-in formats. They are found by entry point, exactly as third-party formats are."""

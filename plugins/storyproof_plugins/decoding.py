@@ -1,4 +1,4 @@
-"""A text file's bytes into text."""
+"""Decodes a text file."""
 
 import codecs
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Decoded:
 
 
 def decode(source: Source, declared: str | None = None) -> Decoded:
-    """The person's word counts first, then a byte-order mark, then what the file declares, then a guess."""
+    """The encoding that the user named wins, then a byte-order mark, then the file's own, then a guess."""
     marked = next((name for mark, name in _MARKS.items() if source.data.startswith(mark)), None)
     if named := source.encoding or marked or declared:
         return _decode_as(source, named)

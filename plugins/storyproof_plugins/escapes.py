@@ -1,4 +1,4 @@
-"""`<U+0004>` for a character in a place where a format has no way of its own to write it."""
+"""Escapes such as `<U+0004>`, for characters that a format has no way of writing."""
 
 import re
 

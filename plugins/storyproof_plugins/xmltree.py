@@ -1,4 +1,4 @@
-"""Bytes into an XML tree, with entities and the network off."""
+"""Parses XML, with entities and network access turned off."""
 
 from lxml import etree
 

@@ -1,4 +1,4 @@
-"""What an entry's flags and comments say beyond gettext's own meaning."""
+"""The flags and comments that carry what gettext itself has no field for."""
 
 import re
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from storyproof.formats import Unit
 
 FUZZY = "fuzzy"
 REVIEWED = "reviewed"
-# Only where `#| msgid`, or the lack of it, would suggest the other of the two.
+# These two are written only where the presence or absence of `#| msgid` would imply the wrong state.
 DRAFT = "draft"
 STALE = "stale"
 ESCAPED = "escaped"
@@ -16,7 +16,7 @@ PADDED_START = "padded-start"
 PADDED_END = "padded-end"
 MAX_LENGTH = re.compile(r"max-length:([0-9]{1,18})")
 
-# A comment, since msgmerge drops the flags that it does not know.
+# This is a comment, because msgmerge drops the flags that it does not know.
 PLURAL_COMMENT = "Plural of {{{}}}; # stands for the number."
 PLURAL_COMMENT_PATTERN = re.compile(r"(?:(.*)\n)?Plural of \{(\w+)\}; # stands for the number\.(.*)", re.S)
 
@@ -40,7 +40,7 @@ def convert_texts(unit: Unit, string: Callable[[str], str], comment: Callable[[s
 
 
 def pad(source: str, target: str) -> tuple[str, list[str]]:
-    """msgfmt wants both texts to begin with a newline or neither, and likewise to end."""
+    """Pads the target, because msgfmt requires both texts to agree on a leading and a trailing newline."""
     flags = []
     if source and target:
         if source.startswith("\n") != target.startswith("\n"):

@@ -1,4 +1,4 @@
-"""gettext's numbered plural forms, and our `{n, plural, …}` with its CLDR categories."""
+"""Converts between gettext's numbered plural forms and `{n, plural, …}` with its CLDR categories."""
 
 import re
 from collections import Counter, defaultdict
@@ -23,9 +23,9 @@ _TYPICAL_LANGUAGES = ("ja", "en", "fr", "ru", "pl", "cs", "lt", "lv", "ro", "sl"
 @dataclass(frozen=True)
 class Forms:
     count: int
-    # The form that each selector takes its text from, in the order that they are written.
+    # Maps each selector, in written order, to the index of the form that holds its text.
     indexes: Mapping[str, int]
-    # A category of millions only, as French has. It is left out where it repeats `other`.
+    # Categories that apply only to millions, as in French. They are left out where they repeat `other`.
     rare: frozenset[str]
 
     def joined(self, variable: str, texts: Sequence[str]) -> str:
@@ -34,7 +34,7 @@ class Forms:
         return join_plural(variable, {each: text for each, text in cases.items() if each not in repeats})
 
     def split(self, variable: str, text: str) -> list[str] | None:
-        """The forms, if `joined` makes exactly this text of them again."""
+        """Returns the forms, or None if `joined` would not give exactly this text back."""
         _, cases = split_plural(text)
         if "other" not in cases:
             return None
@@ -49,7 +49,7 @@ def join_plural(variable: str, cases: Mapping[str, str]) -> str:
 
 
 def split_plural(text: str) -> tuple[str, dict[str, str]]:
-    """The variable and the cases, where the text is one plural spelled as `join_plural` spells it."""
+    """Returns the variable and the cases, if the text is one plural spelled as `join_plural` spells it."""
     if text.startswith("{") and ", plural, " in text:
         parts = [part for part in Template(text).parts if part]
         if len(parts) == 1 and not isinstance(plural := parts[0], str) and plural.cases:
@@ -104,7 +104,7 @@ def plural_forms(header: str, locale: str | None) -> Forms:
 def _exceptions(
     index_of: Mapping[int, int], rule: Callable[[int], str], indexes: Mapping[str, int]
 ) -> list[int]:
-    """The numbers that need a case of their own, as the file gives them another form than their category."""
+    """Returns the numbers that need an exact case, because their form is not their category's."""
     strays = [number for number, index in index_of.items() if index != indexes[rule(number)]]
     if len(strays) <= _MOST_EXACT_CASES:
         return sorted(strays)

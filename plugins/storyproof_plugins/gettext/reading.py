@@ -11,7 +11,7 @@ from storyproof_plugins.gettext.entries import PoEntry
 from storyproof_plugins.gettext.parsing import parse
 from storyproof_plugins.gettext.plurals import Forms, declared_count, join_plural, plural_forms, usual_header
 
-# A template says CHARSET, and files that say ASCII seldom stay so.
+# A template's placeholder CHARSET is ignored, and so is ASCII, which a translation seldom keeps to.
 _CHARSET = re.compile(
     rb'^[^#\n]*"Content-Type:[^"]*?charset=(?!CHARSET|(?:US-)?ASCII)([\w.:-]+)', re.M | re.I
 )
@@ -35,7 +35,7 @@ def read_po(source: Source) -> tuple[Strings, list[Loss]]:
     reader = _EntryReader(
         source.name,
         plural_header if declared_count(plural_header) else usual_header(locale or source.target_locale),
-        # The forms are chosen in play by the rules of the pack's language, whatever the file calls its own.
+        # In play, the pack's language chooses the form, whatever language the file declares.
         source.target_locale or locale,
         fields.get(flags.EXPORT_FIELD.lower(), ""),
     )
@@ -103,7 +103,7 @@ class _EntryReader:
         return flags.convert_texts(unit, unescape, unescape) if flags.ESCAPED in entry.flags else unit
 
     def _plural_target(self, variable: str, texts: list[str], where: str) -> tuple[str, bool]:
-        """The text, and whether it has every form."""
+        """Returns the translation, and whether it has every form."""
         try:
             forms = self.forms
         except ValueError:

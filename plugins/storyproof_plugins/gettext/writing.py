@@ -41,7 +41,7 @@ def _header(strings: Strings, plural_header: str, export: str) -> PoEntry:
         "Plural-Forms": plural_header,
         "Language": (strings.target_locale or "").replace("-", "_"),
         "X-Source-Language": (strings.source_locale or "").replace("-", "_"),
-        # After the charset and the plural forms, which gettext looks for anywhere in the header.
+        # The title follows the charset and plural forms, because gettext looks for those anywhere.
         "Project-Id-Version": re.sub("[\0-\x1f\ud800-\udfff]", " ", strings.title),
         "PO-Revision-Date": "",
         "Last-Translator": "",

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from storyproof.formats import Source
 from storyproof_plugins.sheets.languages import Languages, distance
 
-# In the order that they are written, and each with its headings from the surest to the least sure.
+# The roles in the order that they are written, each with its headings from most to least certain.
 _HEADINGS = {
     "key": "key, keys, string key, string id, msgctxt, resname, identifier, line id, text id, term, id, ids",
     "source": "source, source text, source string, original, original text, msgid, src",
@@ -39,7 +39,7 @@ _LONGEST_HEADING = 80
 @dataclass(frozen=True, slots=True)
 class Row:
     number: int
-    # The cells that are not empty, by column from 0.
+    # The cells that are not empty, by column index.
     cells: Mapping[int, str]
 
 
@@ -56,7 +56,7 @@ class Column:
 class Header:
     row: int
     columns: Sequence[Column]
-    # How like a row of headings it is; only for comparing.
+    # A score for how much the row looks like headings, used only to compare rows.
     likeness: int
 
     def with_role(self, role: str) -> list[Column]:
@@ -64,7 +64,7 @@ class Header:
 
     @property
     def choices(self) -> list[Column]:
-        """Where the targets could be."""
+        """The columns that could hold the translations."""
         return [each for each in self.columns if each.role in ("target", None)]
 
 
@@ -88,7 +88,7 @@ def _as_header(row: Row, languages: Languages) -> Header:
     repeats = Counter(headings.values())
     for position, column in enumerate(columns):
         if column.role == "key" and column is not key:
-            # After the keys, `id` is Indonesian.
+            # After the key column, `id` is the code for Indonesian.
             column = Column(column.index, column.heading, locale=languages.locale([column.heading]))
         if repeats[column.heading] > 1:
             column = replace(column, heading=f"{column.heading} (column {letter(column.index)})")
@@ -127,7 +127,7 @@ def _locale_for(role: str, parts: list[str], languages: Languages) -> str | None
 
 
 def choose_texts(header: Header, source: Source) -> tuple[Column | None, Column | None]:
-    """The columns of the sources and of the targets. Of two that fit equally, neither is chosen."""
+    """Returns the source column and the target column. If two columns fit equally, neither is chosen."""
     original = next(iter(header.with_role("source")), None)
     others = [each for each in header.choices if not each.role]
     original = original or _nearest(others, source.source_locale, farthest=0)

@@ -13,7 +13,8 @@ from storyproof_plugins.decoding import decode
 from storyproof_plugins.sheets.columns import MOST_TITLE_ROWS, ROLES, Header, Row, find_header
 from storyproof_plugins.sheets.table import no_table, read_table, written_rows
 
-# Apostrophes before a formula's sign get one more, so that taking one away is always right.
+# A cell that looks like a formula gets an apostrophe. So does one that already has apostrophes before the
+# sign, so that reading can always remove one.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@])")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|\A\s|\s\Z')
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
@@ -76,7 +77,7 @@ def read_delimited(source: Source) -> tuple[Strings, list[Loss]]:
 
 
 def _with_open_end(strings: Strings, header: Header, last: _Record) -> Strings:
-    """Some programs end every file without a line break, so that alone does not show a cut."""
+    """Some programs never end a file with a line break, so a missing one does not prove truncation."""
     target = next((column.index for column in header.columns if column.heading == strings.column), None)
     if target != last.width - 1 or not strings.units or strings.units[-1].where != f"row {last.number}":
         return strings
@@ -130,7 +131,7 @@ def _records(text: str, delimiter: str, **dialect: Any) -> Iterator[_Record]:
 
 
 def _overlong(records: list[_Record], width: int) -> set[int]:
-    """Rows that a stray delimiter may have shifted. Empty cells at the end of every row are harmless."""
+    """Finds rows that a stray delimiter may have shifted. Empty cells at the end of every row are harmless."""
     is_even = len(records) > 1 and len({each.width for each in records}) == 1
     return {each.number for each in records if (max(each.cells) >= width if is_even else each.width > width)}
 

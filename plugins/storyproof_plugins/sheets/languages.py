@@ -23,11 +23,11 @@ class Languages:
             self.variants |= variants
 
     def locale(self, parts: Sequence[str]) -> str | None:
-        """Of a heading in lower case, split at its brackets: `portuguese`, `brazil`."""
+        """Takes a lower-case heading that is split at its brackets, such as `portuguese`, `brazil`."""
         named = next((part for part in parts if part in self.names), None)
         if named is None:
             codes = [code for part in parts if (code := _code(part))]
-            # The name before a code in brackets may be in any tongue.
+            # The name before a bracketed code may be in any language.
             return codes[-1] if codes and (len(parts) == 1 or _code(parts[-1]) or _code(parts[0])) else None
         locale = self.names[named]
         for part in parts:
@@ -64,7 +64,7 @@ def _code(text: str) -> str | None:
 
 
 def completed(locale: str) -> tuple[str, str, str]:
-    """The language, script and region, with the likeliest for what is not said."""
+    """Returns the language, script and region, filling in missing parts with the likeliest."""
     try:
         language, region, script, *_ = parse_locale(locale.replace("-", "_"))
     except ValueError:
@@ -76,7 +76,7 @@ def completed(locale: str) -> tuple[str, str, str]:
 
 
 def distance(offered: str | None, wanted: str | None) -> int | None:
-    """0 for the same locale, more for others of its language and script, None for the rest."""
+    """Returns 0 for the same locale, more for the same language and script, and None otherwise."""
     if not offered or not wanted:
         return None
     if offered.lower() == wanted.lower().replace("_", "-"):

@@ -1,4 +1,4 @@
-"""Units into rows and rows into units, whatever file holds them."""
+"""Converts between units and rows, for every sheet format."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -10,7 +10,7 @@ from typing import IO
 ROW = re.compile(rb"<(?:\w+:)?row[\s/>]")
 
 _PIECE = 1 << 16
-# Only what states its own place can go, because the rest is placed by counting.
+# Only rows and cells that state their position can be dropped, since the others are placed by counting.
 _NUMBERED_ROW = re.compile(rb"<(?:\w+:)?row\s(?:[^<>]*\s)?r=")
 _EMPTY_CELL = re.compile(rb'<(?:\w+:)?c r="\w+"[^<>]*(?:/>|></(?:\w+:)?c>)')
 _EMPTY_ROW = re.compile(rb'<(?:\w+:)?row r="\d+"[^<>]*(?:/>|>\s*</(?:\w+:)?row>)')
@@ -31,7 +31,7 @@ def without_empty_rows(stream: IO[bytes]) -> Iterator[bytes]:
 
 
 def _last_row_start(data: bytes) -> int:
-    """0 if there is none."""
+    """Returns 0 if no row starts in the data."""
     end = len(data)
     while (end := data.rfind(b"row ", 0, end)) > 0:
         if (start := data.rfind(b"<", max(end - 16, 0), end)) >= 0 and ROW.match(data, start):

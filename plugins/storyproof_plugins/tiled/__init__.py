@@ -1,4 +1,4 @@
-"""Maps of the editor Tiled, as XML or JSON. The rest is imported when first used, as it needs numpy."""
+"""Maps from the Tiled editor, as XML or JSON. The other modules need NumPy, so they load on first use."""
 
 import json
 import re
@@ -27,7 +27,7 @@ def _write(story: Story, folder: str, as_xml: bool) -> tuple[bytes, Mapping[str,
 
 
 def _is_tiled(source: Source) -> bool:
-    """Tiled saved its JSON as .json before 1.8, and many still do."""
+    """Tiled saved JSON maps as .json before 1.8, and many people still do."""
     data = source.data.replace(b"\0", b"")
     return bool(re.search(rb'"tilewidth"\s*:\s*"?[0-9]', data)) and not re.search(rb'[^\\]"kindId"\s*:', data)
 

@@ -1,4 +1,4 @@
-"""The map's look, as a project's art: images, the sheets of tiles in them, layers and figures."""
+"""Converts a map's graphics to a project's art: images, tile sheets, layers and figures."""
 
 import hashlib
 import math
@@ -35,13 +35,13 @@ class Collector:
         self._numbers: dict[Tile, int] = {}
 
     def collect(self, placed: Mapping[str, Item], placements: Mapping[str, Any]) -> dict[str, Any] | None:
-        """As `editor.json` has it. None if there is nothing to draw."""
+        """Returns the art as `editor.json` holds it, or None if there is nothing to draw."""
         tiled, keys = self._map, {item: key for key, item in placed.items()}
         layers: list[ArtLayer] = []
         grids, figures = [], dict[str, Figure]()
         for layer in tiled.layers:
             self._report.pulse()
-            # Exported art has to be hidden to paint the terrain under it.
+            # People hide exported art to paint the terrain under it, so it is kept even when hidden.
             if not layer.is_visible and OURS not in layer.properties:
                 if layer.image or any(each.tile for each in layer.items) or np.any(layer.cells):
                     self._report.add(layer.title, "It is hidden, so its art is not kept.")
@@ -69,7 +69,7 @@ class Collector:
         }
 
     def _add(self, name: str, image: Image.Image, **fields: Any) -> int:
-        """The number of the sheet's first tile, or 0 if there is no room for it."""
+        """Returns the number of the sheet's first tile, or 0 if there is no room for the sheet."""
         data = png(image)
         if len(data) + sum(map(len, self.images.values())) > MOST_ART_BYTES:
             message = (

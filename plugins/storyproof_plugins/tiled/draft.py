@@ -1,4 +1,4 @@
-"""The campaign that an import is making: a new one, or the one that an exported map carries."""
+"""The campaign that an import builds: a new one, or the one embedded in an exported map."""
 
 import re
 from collections.abc import Iterable
@@ -32,7 +32,7 @@ class Draft:
 
     @staticmethod
     def carried(text: str) -> "Draft":
-        """Raises `FileError` unless it is a world with the outline that the rest relies on."""
+        """Reads the embedded campaign. Raises `FileError` unless it has the structure of a world."""
         raw = parse_json_text(text, where := "The property “storyproof”")
         if not isinstance(raw, dict) or raw.get("formatVersion") != CARRIED_FORMAT:
             raise FileError(f"{where} was not written by this version of Storyproof.")
@@ -57,7 +57,7 @@ class Draft:
 
 
 class Ids:
-    """The id in a table for each name in the map. A name that is already an id stands for that record."""
+    """Assigns a record id to each name in the map. A name that is already an id refers to that record."""
 
     def __init__(self, taken: Iterable[str], noun: str) -> None:
         self._known, self._noun = {key: key for key in taken}, noun

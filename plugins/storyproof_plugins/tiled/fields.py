@@ -1,4 +1,4 @@
-"""The fields of a Tiled file, in the shape of its JSON, each checked as it is taken."""
+"""The fields of a Tiled file, in the shape of its JSON. Each field is validated when it is read."""
 
 import contextlib
 import copy
@@ -13,7 +13,7 @@ _NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Lined(dict[str, Any]):
-    """What was an XML element. Its numbers are still text."""
+    """The fields of an XML element, with its line number. Numbers are still strings."""
 
     line: int | None = None
 
@@ -80,7 +80,7 @@ class Node:
 
     @property
     def properties(self) -> dict[str, Any]:
-        # Before Tiled 1.2 they were a plain group.
+        # Before Tiled 1.2, properties were a plain JSON object.
         if isinstance(old := self.raw.get("properties"), dict):
             return {plain(name): value for name, value in old.items()}
         return {each.text("name"): each.raw.get("value") for each in self.nodes("properties")}

@@ -15,7 +15,7 @@ from storyproof_plugins.tiled.tilesets import ONLY_ART, OURS, PLAIN, Tile
 NO_GROUND, BENEATH, BY_TILES = "(none)", "(beneath)", "(tiles)"
 GROUND = "ground"
 _SLOWEST = 20
-# The colour, the pattern, the cost, and the words that suggest it.
+# For each usual terrain: its colour, its pattern, its cost, and the words that suggest it.
 _USUAL = {
     GROUND: ("#c9bb98", "plain", 1, "ground dirt earth soil mud land"),
     "grass": ("#9ccb72", "grass", 1, "grass meadow lawn field"),
@@ -30,7 +30,7 @@ _USUAL = {
 }
 _BLOCKING = {"collision", "collide", "collider", "collidable", "solid", "block", "blocked", "blocking"}
 _BLOCKING |= {"blocker", "impassable", "unwalkable", "obstacle", "wall"}
-# No layer of pictures would be given one of these names.
+# These names mark a collision layer. No layer of graphics would have one.
 _ONLY_BLOCKING = {"collision", "collide", "collider", "collidable", "impassable", "unwalkable"}
 _FREE = {"walkable", "passable", "walk"}
 _OVERHEAD = {"above", "over", "overhead", "foreground", "fringe", "roof", "shadow", "light", "canopy"}
@@ -46,7 +46,7 @@ ADDED_ART = Guess(BENEATH, "It was added to an exported map, so it is art")
 
 
 def words_of(name: str) -> list[str]:
-    """`DeepWaters2` as deep, waters and water."""
+    """Splits a name into words and their singulars: `DeepWaters2` gives deep, waters and water."""
     words = [each.lower() for each in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
     return [form for word in words for form in dict.fromkeys((word, word.removesuffix("s")))]
 
@@ -62,7 +62,7 @@ def _blocking(properties: dict[str, Any]) -> tuple[bool, str] | None:
         words = set(words_of(name)) - {"is", "can", "has", "ha", "i", "ge"}
         stems = {each.removesuffix("s") for each in words}
         if len(stems) == 1 and words & (_BLOCKING | _FREE) and not isinstance(value, dict | list):
-            # In old maps a property was there or not, and had no value.
+            # In old maps a property had no value, and its presence meant true.
             holds = is_true(value) or value == ""
             return holds == bool(words & _BLOCKING), f"Its property {quoted(name)}"
     return None
@@ -82,7 +82,7 @@ def _by_color(color: tuple[int, int, int]) -> str:
 
 
 class Terrains:
-    """All that can be chosen, as a campaign's records less their `nameKey`."""
+    """The terrains that can be chosen, as campaign records without their `nameKey`."""
 
     def __init__(self, carried: dict[str, dict[str, Any]], names: dict[str, str]) -> None:
         self.records, self.names, self.carried = dict(carried), dict(names), set(carried)
@@ -98,11 +98,11 @@ class Terrains:
         return key == NO_GROUND or (key in self.records and self.records[key].get("cost") == 0)
 
     def is_own_tile(self, tile: Tile) -> bool:
-        """Whether an export drew it to stand for a terrain."""
+        """Returns whether an export drew this tile to stand for a terrain."""
         return tile.tileset.is_plain and tile.details.sort in self.records
 
     def named(self, name: str, blocks: bool | None = None, cost: int | None = None, color: str = "") -> str:
-        """Made if it is new. One that is as named but slower, blocked or free is a terrain of its own."""
+        """Creates the terrain if it is new. A slower, blocked or free variant is a separate terrain."""
         key, family = name if name in self.records else word_slug(name, "terrain"), _family(name) or GROUND
         usual = self.records[key].get("cost", 1) if key in self.records else _USUAL[family][2]
         cost = 0 if blocks else cost if cost is not None else max(usual, int(blocks is False))
@@ -126,7 +126,7 @@ def guess_layer(layer: Layer) -> Guess:
         return Guess(BY_TILES, "It was exported as the terrain")
     if said and said[0]:
         return Guess("wall", said[1])
-    # Walls are often drawn with their doors, so each tile has its say.
+    # A wall layer often includes doors, so its tiles are judged one by one.
     telling = _BLOCKING - {"wall"} if is_tiled and layer.is_visible else _BLOCKING
     if not said and words & telling and not words & {"no", "non", "not"}:
         return Guess("wall", "Its name")
@@ -138,7 +138,7 @@ def guess_layer(layer: Layer) -> Guess:
 
 
 def guess_added_layer(layer: Layer, has_terrain_tiles: bool) -> Guess:
-    """For tiles that were added to an exported map, whose layer Terrain already says what the ground is."""
+    """Guesses for a layer added to an exported map, whose Terrain layer already gives the ground."""
     guess, said = guess_layer(layer), _blocking(layer.properties)
     if guess.value == "wall" and (said or _ONLY_BLOCKING & set(words_of(layer.name))):
         return guess
@@ -148,7 +148,7 @@ def guess_added_layer(layer: Layer, has_terrain_tiles: bool) -> Guess:
 
 
 def guess_tile(tile: Tile, layer: Layer, terrains: Terrains, pictures: Pictures) -> Guess:
-    """`layer` has the most of it."""
+    """`layer` is the layer that uses the tile most."""
     details = tile.details
     properties = {name.lower(): value for name, value in details.properties.items()}
     if terrains.is_own_tile(tile):

@@ -1,4 +1,4 @@
-"""A Tiled file as a `Map`. What is past a limit is refused before it is unpacked."""
+"""Loads a Tiled file as a `Map`. Data that exceeds a limit is refused before it is unpacked."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _MOST_TILESETS = _MOST_OF_ANY_LAYER = 2000
 _MOST_CELLS = 2 * MOST_LAYERS * LONGEST_SIDE**2
 _MOST_CHUNKS = 100_000
 _SIDE_LIMIT = f"past the limit of {LONGEST_SIDE} tiles a side"
-# Where it starts, and its cells.
+# A chunk's x and y, and its cells.
 Chunk = tuple[int, int, Cells]
 
 
@@ -129,13 +129,13 @@ class _Loader:
         elif layer.sort == "imagelayer":
             layer.image, layer.transparent = joined("", node.text("image")), node.text("transparentcolor")
             layer.repeats = node.flag("repeatx"), node.flag("repeaty")
-            # Before Tiled 0.15, these were its offset.
+            # Before Tiled 0.15, x and y were the layer's offset.
             layer.x, layer.y = layer.x + node.number("x"), layer.y + node.number("y")
         else:
             self._report.add(layer.title, f"A layer of the type {quoted(layer.sort)} is not read.")
 
     def _chunk(self, layer: Node, holder: Node) -> Chunk | None:
-        """Only as much of it as has tiles."""
+        """Reads a chunk, trimmed to the part that has tiles."""
         if isinstance(data := holder.raw.get("data"), str) and not data.strip():
             return None
         width, height = holder.whole("width", self.map.width), holder.whole("height", self.map.height)
@@ -146,7 +146,7 @@ class _Loader:
         return (x + xs[0], y + ys[0], cells[ys[0] : ys[-1] + 1, xs[0] : xs[-1] + 1]) if xs else None
 
     def crop(self, root: Node) -> None:
-        """An infinite map becomes the box round its tiles, and round its objects too if they fit."""
+        """Crops an infinite map to the bounding box of its tiles, and of its objects too if they fit."""
         tiled = self.map
         corners = [
             corner

@@ -17,7 +17,7 @@ Form = Literal["rectangle", "ellipse", "capsule", "polygon", "polyline", "point"
 
 @dataclass(eq=False)
 class Item:
-    """One of Tiled's objects. Lengths are in pixels, and `x` and `y` are what it turns about."""
+    """A Tiled object. Lengths are in pixels, and `x` and `y` are the pivot of its rotation."""
 
     number: int
     name: str
@@ -34,7 +34,7 @@ class Item:
     template: str = ""
     tile: Tile | None = None
     flips: int = 0
-    # From `x` and `y` to its top left corner, before turning.
+    # The offset from `x` and `y` to the top left corner, before rotation.
     corner: tuple[float, float] = (0, 0)
 
     @property
@@ -46,7 +46,7 @@ class Item:
         return self.form in ("point", "tile")
 
     def on_map(self, points: Any) -> Points:
-        """From its own top left corner and its own axes."""
+        """Converts points from the object's own axes, with 0 at its top left corner, to the map's."""
         cos, sin = (round(each(math.radians(self.rotation)), 12) for each in (math.cos, math.sin))
         turned = (np.asarray(points, float) + self.corner) @ np.array([[cos, sin], [-sin, cos]])
         return np.asarray(turned + np.array([self.x, self.y]))
@@ -59,7 +59,7 @@ class Item:
 
 @dataclass(eq=False)
 class Layer:
-    # With the names of its groups.
+    # The name includes the names of the layer's groups.
     name: str
     sort: str = "group"
     is_visible: bool = True
@@ -91,7 +91,7 @@ class Map:
     tile_height: int
     properties: dict[str, Any]
     layers: list[Layer]
-    # By the numbers in the cells, less their flips.
+    # The keys are the numbers in the cells, without their flip bits.
     tiles: dict[int, Tile]
 
     @property
@@ -103,7 +103,7 @@ class Map:
         return np.array([self.tile_width, self.tile_height], float)
 
     def spot_of(self, item: Item) -> tuple[int, int]:
-        """The tile that it stands on: a tall picture stands on its feet."""
+        """Returns the tile that an object stands on. For a tall image, that is the tile under its base."""
         down = max(item.height - self.tile_height / 2, item.height / 2)
         x, y = np.floor(item.on_map([(item.width / 2, down)])[0] / self.tile_size)
         return int(x), int(y)

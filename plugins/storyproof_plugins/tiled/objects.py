@@ -23,7 +23,7 @@ def read_item(own: Node, layer: Layer, numbering: Numbering, library: Library) -
         own.whole("id"),
         node.text("name"),
         node.sort,
-        # Before Tiled had points, a rectangle of no size served.
+        # Before Tiled had point objects, people used a rectangle of no size.
         "point" if form in ("rectangle", "ellipse") and not (width or height) else form,
         own.number("x") + layer.x,
         own.number("y") + layer.y,
@@ -63,7 +63,7 @@ def _points(node: Node, form: str) -> Points:
 
 
 def anchor(item: Item, tiled: Map) -> None:
-    """A tile object hangs from the point that its tileset names."""
+    """A tile object is positioned by the alignment point that its tileset names."""
     assert item.tile
     tileset, size = item.tile.tileset, item.tile.details.size
     item.width = item.width or size[0] or tileset.width or tiled.tile_width

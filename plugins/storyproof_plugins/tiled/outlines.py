@@ -1,11 +1,11 @@
-"""A set of tiles as polygons: one for each joined part, with a slit of no width leading to each hole."""
+"""Traces tiles into polygons: one for each connected part, with a zero-width slit to each hole."""
 
 import numpy as np
 
 from storyproof.kinds.world.edits.shapes import Mask
 
 Corner = tuple[int, int]
-# Clockwise from the east, as (across, down). An edge has the tiles on its right.
+# The directions as (x, y), clockwise from east. An edge keeps the tiles on its right.
 _WAYS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _SOUTH, _NORTH = 1, 3
 Edges = dict[tuple[int, int, int], None]
@@ -47,6 +47,6 @@ def _loops(edges: Edges) -> list[list[Corner]]:
 
 
 def _area(corners: list[Corner]) -> int:
-    """Twice it, and below 0 for a hole."""
+    """Returns twice the signed area, which is negative for a hole."""
     pairs = zip(corners, [*corners[1:], corners[0]], strict=True)
     return sum(x * next_y - next_x * y for (x, y), (next_x, next_y) in pairs)

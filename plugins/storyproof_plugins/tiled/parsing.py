@@ -11,13 +11,13 @@ MOST_BYTES = 64_000_000
 
 
 def parse(source: Source) -> Node:
-    """A map, a tileset or a template, in XML or JSON whatever its name says."""
+    """Parses a map, a tileset or a template. The content decides between XML and JSON, not the name."""
     if len(source.data) > MOST_BYTES:
         raise FileError(f"{source.name} is past the limit of {MOST_BYTES // 10**6} MB for a Tiled file.")
     if source.data[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
         return Node(read_xml(source), source.name)
     try:
-        # Several times as fast on a layer's numbers. The other parser explains what is wrong.
+        # `json` is several times faster on a layer's numbers, but `parse_json` gives better errors.
         raw = json.loads(decode_text(source.data, source.name))
     except (ValueError, RecursionError):
         raw = parse_json(source.data, source.name)

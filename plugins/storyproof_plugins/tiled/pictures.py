@@ -1,4 +1,4 @@
-"""The tilesets' images. Each is decoded and written anew, so only pixels reach a project."""
+"""Loads the tilesets' images. Each is decoded and encoded again, so only pixels reach a project."""
 
 import io
 import re
@@ -43,7 +43,8 @@ class Pictures:
                 self._images[path, transparent] = self._decoded(path, transparent)
             except FileError as error:
                 self._images[path, transparent] = None
-                # Without the path, the images of a collection that is gone share one line.
+                # Leaving out the path lets all the images of a missing collection share one line of the
+                # report.
                 cause = str(error).replace(path, "The file", 1)
                 self._report.add(f"the image {quoted(path)}", f"{cause} The plain look stands in.")
         return self._images[path, transparent]
@@ -106,7 +107,7 @@ class Pictures:
         return png(picture)
 
     def color(self, tile: Tile) -> tuple[tuple[int, int, int], float] | None:
-        """Its average, and how much of the tile is not see-through."""
+        """Returns the tile's average colour, and the share of it that is opaque."""
         if (picture := self.of(tile)) is None:
             return None
         red, green, blue, alpha = np.asarray(picture.resize((1, 1), Image.Resampling.BOX))[0, 0].tolist()

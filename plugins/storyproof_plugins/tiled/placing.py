@@ -1,4 +1,4 @@
-"""Points and tile objects become placements, each where it may stand."""
+"""Converts points and tile objects to placements, each on a tile where it may stand."""
 
 import contextlib
 import json
@@ -23,13 +23,13 @@ _OTHER = "object"
 
 
 def place_items(tiled: Map, draft: Draft, report: ImportReport) -> dict[str, Item]:
-    """Fills the draft's placements, and gives the object that each was made from. The map is laid."""
+    """Fills the draft's placements, and returns each one's object. The terrain must be laid first."""
     items = [each for each in tiled.items if each.is_placed]
     for each in items[MOST_OBJECTS:]:
         report.add(each.title, f"It is left out, as a world has {MOST_OBJECTS:,} objects at most.")
     items, sorts, ids = items[:MOST_OBJECTS], Ids(draft.table("blueprints"), "thing"), Ids((), "thing")
     wanted = {each: _wanted(each, _blueprint(each, sorts, draft, report), tiled, draft) for each in items}
-    # Names first, so that no id that was made up takes one of them.
+    # Named objects get their ids first, so that a generated id never takes a name.
     keys = {
         each: ids.make(each.name.strip() or wanted[each]["blueprint"], draft.is_carried)
         for each in sorted(items, key=lambda each: not each.name.strip())
@@ -49,7 +49,7 @@ def place_items(tiled: Map, draft: Draft, report: ImportReport) -> dict[str, Ite
             continue
         if obstacle := lots.obstacle(shape_of(blueprint, fields["x"], fields["y"], fields["turns"])):
             if not may_move:
-                # Those that can stay where they are come first.
+                # Objects that can stay where they are get placed first.
                 waiting.append((item, True))
                 continue
             spot, why = _nearest(lots, blueprint, fields), REFUSALS[obstacle.code]
@@ -97,7 +97,7 @@ def _wanted(item: Item, blueprint: str, tiled: Map, draft: Draft) -> dict[str, A
             and not item.rotation
             and not (np.array([item.x, item.y]) % tiled.tile_size).any()
         ):
-            # An exported object that is given a picture of any size still hangs from the same corner.
+            # An exported object keeps its bottom left corner, whatever the size of the image it is given.
             x, bottom = map(round, (item.x, item.y) / tiled.tile_size)
             footprint = draft.table("blueprints")[blueprint].get("footprint")
             y = bottom - (footprint["width" if turns % 2 else "height"] if footprint else 1)

@@ -1,4 +1,4 @@
-"""A Tiled map as a world that passes Tier 1."""
+"""Imports a Tiled map as a world that passes Tier 1."""
 
 from collections import Counter
 from pathlib import PurePath
@@ -30,7 +30,7 @@ from storyproof_plugins.tiled.zones import lay_zones
 
 
 class _Unsound(FileError):
-    """What the map carries cannot be made into a world."""
+    """The campaign embedded in the map cannot be made into a world."""
 
 
 def read(source: Source) -> tuple[Story, list[Loss]]:

@@ -1,4 +1,4 @@
-"""How far an import has come, and what it could not carry. Things that met the same fate share a line."""
+"""An import's progress and losses. Things that were lost for the same reason share a line."""
 
 import re
 
@@ -19,7 +19,6 @@ class ImportReport:
         self.pulse()
 
     def pulse(self) -> None:
-        """Lets the work be cancelled here."""
         self._progress(*self._stage)
 
     def add(self, where: str, message: str) -> None:
@@ -31,7 +30,7 @@ class ImportReport:
 
 
 def _together(places: list[str]) -> str:
-    """As in: the layers “Sky” and “Hills”."""
+    """Joins titles, as in: the layers “Sky” and “Hills”."""
     noun = re.match(r"(the )?[a-z]+ (?=[“0-9])", places[0])
     if noun and len(places) > 1 and all(each.startswith(noun[0]) for each in places):
         return f"{noun[0].rstrip()}s {listed((each[noun.end() :] for each in places), 'and', _MOST_NAMED)}"

@@ -1,4 +1,4 @@
-"""The tiles that a shape covers: those whose middles are inside it, or that a line passes through."""
+"""Finds the tiles that a shape covers: those whose centres are inside it, or that a line crosses."""
 
 from typing import NamedTuple
 
@@ -57,7 +57,7 @@ def _outline(item: Item) -> Points:
 def _mask(item: Item, points: Points, box: Region) -> Mask:
     if item.form != "polyline" and (inside := _inside(points, box)).any():
         return inside
-    # What is too thin to hold the middle of a tile still covers something.
+    # A shape that is too thin to contain any tile's centre still covers one tile.
     mask, middle = np.zeros((box.height, box.width), bool), (points.min(axis=0) + points.max(axis=0)) / 2
     if item.form != "polyline":
         points = middle + (np.concatenate([points, points[:1]]) - middle) * 0.999
@@ -69,7 +69,7 @@ def _mask(item: Item, points: Points, box: Region) -> Mask:
 
 
 def _counting(counts: Ints) -> tuple[Ints, Ints]:
-    """For counts of 2 and 3: whose each is, 0 0 1 1 1, and which of theirs, 0 1 0 1 2."""
+    """Expands counts into owners and offsets: [2, 3] gives [0, 0, 1, 1, 1] and [0, 1, 0, 1, 2]."""
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
 
@@ -82,7 +82,7 @@ def _along(points: Points, box: Region) -> Points:
 
 
 def _inside(points: Points, box: Region) -> Mask:
-    """Each edge flips all that lies to the right of where it crosses the middle of a row."""
+    """Fills by the even-odd rule: each edge flips the tiles to its right in every row that it crosses."""
     ends = np.concatenate([points[1:], points[:1]])
     first, last = (
         np.clip(np.ceil(each(points[:, 1], ends[:, 1]) - 0.5), 0, box.height).astype(int)

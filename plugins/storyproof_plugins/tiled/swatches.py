@@ -1,4 +1,4 @@
-"""Pictures of the plain look, so that Tiled has something to show and to paint with."""
+"""Draws the default look of terrains and blueprints, so that Tiled has tiles to show and paint with."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -6,9 +6,9 @@ from typing import Any
 from PIL import Image, ImageColor, ImageDraw
 
 COLUMNS = 8
-# They are drawn at this size, and then made to fit.
+# Swatches are drawn at this size, and then scaled.
 _SIDE = 64
-# Each pattern as strokes, on a grid of 16.
+# Each pattern's strokes, on a 16 by 16 grid.
 _STROKES = {
     "grass": ((3, 6, 4, 3), (5, 6, 6, 4), (10, 13, 11, 10), (12, 13, 13, 11)),
     "sand": ((3, 4, 4, 4), (11, 6, 12, 6), (6, 12, 7, 12)),

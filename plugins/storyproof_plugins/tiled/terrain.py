@@ -1,4 +1,4 @@
-"""From layers of tiles to one layer of terrain, through the mapping."""
+"""Flattens the tile layers into one layer of terrain, by the import's mapping."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -35,7 +35,7 @@ _UNDECIDED = -1
 
 
 def _added_layers(tiled: Map) -> list[Layer]:
-    """The tile layers that were added to an exported map. A copy of its layer Terrain is one of them."""
+    """Returns the tile layers that were added to an exported map, including copies of its Terrain layer."""
     layers = [layer for layer in tiled.layers if layer.cells is not None]
     marked = [layer for layer in layers if layer.properties.get(OURS) == PLAIN]
     if not marked:
@@ -103,7 +103,7 @@ class Mapper:
         return self.names.index(value)
 
     def lay(self, covers: Mapping[Layer, list[Cover]]) -> None:
-        """Upper layers win, but a whole layer that blocks does so wherever it is in the pile."""
+        """Upper layers win, except that a layer that blocks as a whole blocks from anywhere in the stack."""
         masks, values = {}, {}
         for layer in self._map.layers:
             mask = np.zeros(self.grid.shape, bool) if layer.cells is None else layer.cells != 0
@@ -115,7 +115,7 @@ class Mapper:
                 masks[layer] = mask
                 values[layer] = self._pair(layer.key, title, count, self._guess(layer), specials)
         by_tiles = [layer for layer, value in values.items() if value == BY_TILES]
-        # In these only the terrains' own tiles count, and the others are art.
+        # In these layers only the terrains' own tiles count. The other tiles are art.
         mixed = [layer for layer in by_tiles if layer in self._added and self._guess(layer).value == BY_TILES]
         gids, numbers = self._tile_numbers(by_tiles, mixed)
         blocks = self._terrains.blocks
@@ -146,7 +146,7 @@ class Mapper:
         return guess_added_layer(layer, any(map(self._terrains.is_own_tile, tiles)))
 
     def _tile_numbers(self, layers: list[Layer], mixed: list[Layer]) -> tuple[list[int], Grid]:
-        """The tiles of these layers in order, and the terrain of each."""
+        """Returns the tiles of these layers in order, and the terrain of each tile."""
         uses: dict[Tile, Counter[Layer]] = {}
         for layer in layers:
             assert layer.cells is not None

@@ -1,4 +1,4 @@
-"""Tilesets, and the other files that a map names. One that cannot be read never stops the import."""
+"""Loads tilesets and the other files that a map names. An unreadable file never stops the import."""
 
 import posixpath
 from bisect import bisect_right
@@ -24,10 +24,10 @@ class Details:
     properties: dict[str, Any] = field(default_factory=dict)
     # The share of the tile that its collision shapes cover, roughly.
     solid: float = 0
-    # Its name in Tiled's terrain sets.
+    # The tile's name in Tiled's terrain sets.
     painted_as: str = ""
     is_animated: bool = False
-    # In a collection of images: its file, its size, and its corner if it is only a part of the file.
+    # For a tile in an image collection: its file, its size, and its corner if it is part of the file.
     image: str = ""
     size: tuple[int, int] = (0, 0)
     corner: tuple[int, int] | None = None
@@ -45,7 +45,7 @@ class Tileset:
     offset: tuple[int, int] = (0, 0)
     alignment: str = ""
     is_fitted: bool = False
-    # It stands for the plain look, and is no art.
+    # A plain tileset holds the exported swatches, and is not imported as art.
     is_plain: bool = False
     is_missing: bool = False
     tiles: dict[int, Details] = field(default_factory=dict)
@@ -65,7 +65,7 @@ class Tile(NamedTuple):
 
 
 def joined(folder: str, named: str) -> str:
-    """A path from the map's folder."""
+    """Returns the path relative to the map's folder."""
     named = named.replace("\\", "/")
     return named and posixpath.normpath(named if ":" in named else posixpath.join(folder, named))
 
@@ -79,7 +79,7 @@ class Library:
         self.unknown = Tileset(self._free("unknown"), is_missing=True)
 
     def fetch(self, path: str) -> bytes:
-        """A file that is not where the map says may have been put beside it."""
+        """If a file is not where the map says, it is looked for beside the map."""
         try:
             return self._source.beside(path)
         except FileError as error:
@@ -146,7 +146,7 @@ class Library:
 def _tiles_of(tileset: Node) -> list[tuple[int, Node]]:
     if isinstance(tileset.raw.get("tiles"), list):
         return [(each.whole("id", None), each) for each in tileset.nodes("tiles")]
-    # Before Tiled 1.2, JSON had two groups by the tiles' numbers.
+    # Before Tiled 1.2, JSON kept the tiles and their properties in two objects keyed by tile number.
     tiles, properties = tileset.node("tiles"), tileset.node("tileproperties")
     return [
         (int(key), Node({**tiles.node(key).raw, "properties": properties.node(key).raw}, tileset.file))
@@ -183,7 +183,7 @@ def _name_by_terrain_sets(tileset: Node, tiles: dict[int, Details]) -> None:
 
 
 class Numbering:
-    """Which tile each number of a map or a template stands for."""
+    """Resolves the global tile ids of a map or a template to tiles."""
 
     def __init__(self, library: Library, entries: list[Node], folder: str = "") -> None:
         entries = sorted(entries, key=lambda each: each.whole("firstgid", 1))

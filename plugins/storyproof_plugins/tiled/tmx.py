@@ -1,4 +1,4 @@
-"""Tiled's XML as the shape of its JSON, and back, so that one reader and one writer serve both."""
+"""Converts Tiled's XML to and from the shape of its JSON, so that one reader and writer serve both."""
 
 import re
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A world as a Tiled map, in the shape of its JSON. What Tiled has no place for rides in a property."""
+"""Exports a world in the shape of Tiled's JSON. Data that Tiled has no field for goes in a property."""
 
 import json
 import math
@@ -99,7 +99,7 @@ class Writer:
         return {"image": f"{self._folder}/{name}", "imagewidth": width, "imageheight": height}
 
     def _add_plain(self, table: str, draw: Callable[[ImageDraw.ImageDraw, Fields], None]) -> int:
-        """Gives the number of its first tile. They follow the order of the ids."""
+        """Adds the swatches in the order of their ids, and returns the number of the first tile."""
         first, records = self._next, sorted(self._world[table].items())
         if records:
             width, height = (min(each, _LARGEST_SWATCH) for each in self._size)
@@ -127,7 +127,7 @@ class Writer:
             is_whole = picture_size(self._story.art[sheet.image]) == (sheet.width, sheet.height)
             return (sheet.x, sheet.y, sheet.fitted) if is_whole else sheet.first
 
-        # Single pictures that follow each other make one collection.
+        # Consecutive single images make one collection.
         for shared, group in groupby(self._drawn, kind):
             first = (sheets := list(group))[0]
             images = [self._image(each.image, self._story.art[each.image]) for each in sheets]
@@ -219,7 +219,7 @@ class Writer:
                 }
 
     def _figure(self, key: str, figure: Figure) -> Fields:
-        """Tiled holds it by its bottom left corner."""
+        """Tiled positions a tile object by its bottom left corner."""
         placed, angle = self._world["placements"][key], math.radians(figure.rotation / 100)
         x = placed["x"] * self._size[0] + figure.x - math.sin(angle) * figure.height
         y = placed["y"] * self._size[1] + figure.y + math.cos(angle) * figure.height

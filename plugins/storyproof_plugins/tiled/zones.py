@@ -1,4 +1,4 @@
-"""Shapes become zones. Those of one name are one zone."""
+"""Converts shapes to zones. Shapes with the same name make one zone."""
 
 from collections.abc import Mapping
 

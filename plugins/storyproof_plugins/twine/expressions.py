@@ -1,4 +1,4 @@
-"""The expressions of every story format, and what can be worked out about one without playing."""
+"""The expression tree that every story format shares, and its constant folding."""
 
 import math
 import operator
@@ -15,7 +15,7 @@ Value = bool | int | float | str | None
 @dataclass(frozen=True)
 class Lit:
     value: Value
-    # To Python, True is 1.
+    # The type is compared too, because in Python True equals 1.
     kind: type = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -70,7 +70,7 @@ def parts(expr: Expr) -> Iterator[Expr]:
 
 
 def rewritten(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
-    """Changes each part, the innermost first."""
+    """Applies a change to each subexpression, innermost first."""
     if isinstance(expr, Op) and expr.args:
         expr = Op(expr.name, tuple(rewritten(each, change) for each in expr.args))
     return change(expr)
@@ -89,7 +89,7 @@ def printed(value: Value) -> str:
 
 
 def _equal(left: Value, right: Value) -> bool:
-    """Loosely, because a variable that was never set is held as false, 0 or empty text."""
+    """Compares loosely, because an unset variable is stored as false, 0 or an empty string."""
     if isinstance(left, str) != isinstance(right, str):
         return not (left or right) or (
             printed(left) == printed(right) and bool not in (type(left), type(right))

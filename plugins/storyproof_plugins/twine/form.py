@@ -1,4 +1,4 @@
-"""The form that every story format is parsed into: a passage is a list of these statements."""
+"""The statements that every story format is parsed into. A passage is a list of them."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -68,13 +68,13 @@ class Goto:
 
 @dataclass(frozen=True)
 class Link:
-    """Anything to click. Unless its body goes somewhere, the player stays on the page."""
+    """Anything that can be clicked. The player stays on the page unless the body goes to a passage."""
 
     label: "Body"
     body: "Body"
     snippet: Snippet
     once: Literal["a visit", "a game"] | None = None
-    # These two are asked again after each click.
+    # These two conditions are tested again after each click.
     when: Expr = TRUE
     needs: Expr = TRUE
     reason: "Body" = field(default_factory=list)
@@ -94,7 +94,7 @@ class Include:
 class Unconverted:
     snippet: Snippet
     reason: str
-    # What stands in for it.
+    # The statements that are used in place of the unconverted code.
     kept: "Body" = field(default_factory=list)
 
 
@@ -117,7 +117,7 @@ class Remark:
 Statement = Text | Mark | Print | Set | If | Chance | Goto | Link | Include | Unconverted | Widget | Remark
 Body = list[Statement]
 BREAK = Text("\n\n")
-# Most statements are words, and every pass skips them by these at a fraction of the cost of a `match`.
+# Most statements are plain text. Passes skip them by these sets, which is much faster than a `match`.
 _HOLDERS = frozenset((If, Chance, Link, Unconverted, Widget))
 _PROSE = frozenset((Text, Mark))
 
@@ -197,7 +197,7 @@ def mapped(body: Body, change: Callable[[Statement], Body]) -> Body:
 
 
 def kept_of(body: Body, *kinds: type) -> Body:
-    """Only the statements of these kinds, in their conditions. What is reported stays too."""
+    """Keeps only the statements of these kinds, with their conditions, and those that are reported."""
     kept: Body = []
     for each in body:
         if isinstance(each, If | Chance | Unconverted | Widget):
@@ -208,7 +208,7 @@ def kept_of(body: Body, *kinds: type) -> Body:
 
 
 def silenced(body: Body) -> Body:
-    """A link that is no part of the prose stands for a delay or a control, which works unseen too."""
+    """Removes the visible output. Links outside the prose stay, as they stand for delays or controls."""
     kept = kept_of(body, Set, Goto, Include, Link)
     return mapped(kept, lambda each: [] if isinstance(each, Link) and each.is_inline else [each])
 
@@ -218,7 +218,7 @@ def is_blank(body: Body) -> bool:
 
 
 def ways_out(body: Body) -> Body:
-    """What is left of code that is not run: its links, and one for each goto, with no conditions."""
+    """Keeps the exits of unconverted code: its links, and a link for each goto, with no conditions."""
     links: Body = []
     for each in body:
         if isinstance(each, Link):
@@ -231,7 +231,7 @@ def ways_out(body: Body) -> Body:
 
 
 def held(value: Expr, snippet: Snippet, name: str = "_rolled") -> tuple[Body, Expr]:
-    """A value that is read more than once must be rolled only once."""
+    """Stores a random value that is read more than once, so that it is rolled only once."""
     if any(is_op(each, *RANDOM) for each in parts(value)):
         return [Set(name, value, snippet)], Var(name)
     return [], value

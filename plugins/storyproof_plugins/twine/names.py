@@ -1,4 +1,4 @@
-"""Names that are each given out once."""
+"""Gives out unique names."""
 
 from collections import Counter
 

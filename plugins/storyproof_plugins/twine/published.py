@@ -11,7 +11,7 @@ _CODE = {"script": ("Story JavaScript", "script"), "style": ("Story Stylesheet",
 
 
 class _Reader(HTMLParser):
-    """Unlike lxml, it closes no tag by itself, which is how a cut-off file is told."""
+    """Unlike lxml, this parser never closes a tag by itself, so it can detect a truncated file."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A Twine file of either sort, as a campaign."""
+"""Imports a Twee file or a published story as a campaign."""
 
 import re
 from dataclasses import replace
@@ -38,7 +38,7 @@ def import_story(source: Source) -> Imported:
 
 
 def _refuse_if_cut_off(name: str, text: str, is_unclosed: bool, stubs: int) -> None:
-    """Twee has no end mark, so the signs are what is left open and what is missing."""
+    """Twee has no end marker, so truncation shows only in unclosed markup and missing passages."""
     where, last_line = f"{name}, line {text.count(chr(10)) + 1}", text.rpartition("\n")[2]
     if is_unclosed:
         raise FileError(f"{where}: the file is cut off, with a macro of its last passage still open.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 # Our cards are this much larger than Twine's, so a map is stretched on the way in and shrunk on the way out.
 MAP_SCALE = 2.5
-# A tag that starts so names the ending that its passage is.
+# A tag with this prefix marks its passage as an ending, and gives the ending's id.
 ENDING_TAG = "ending-"
 
 
@@ -23,7 +23,7 @@ class Tale:
     story_format: str = ""
     start: str | None = None
     passages: list[Passage] = field(default_factory=list)
-    # What was odd about the file, as (passage, sentence).
+    # Warnings about the file, as (passage, sentence).
     oddities: list[tuple[str, str]] = field(default_factory=list)
 
 

@@ -67,7 +67,7 @@ def read_twee(text: str, name: str) -> Tale:
 
 
 def _passage(header: str, body: str) -> tuple[Passage, bool]:
-    """Also whether the whole heading could be read."""
+    """Returns the passage, and whether its whole heading could be read."""
     old = _OLD_POSITION.search(header)
     parts = _PARTS.match(header[: old.start()] if old else header)
     assert parts

@@ -30,7 +30,7 @@ def write_text(parent: etree._Element, tag: str, text: str, version: int) -> etr
 
 
 class InlineReader:
-    """Reads the texts of one unit, its source first. A code becomes the text that it stands for."""
+    """Reads the texts of one unit, source first. An inline code becomes the text that it stands for."""
 
     def __init__(self, original_data: Mapping[str, str] | None = None) -> None:
         self.original_data = original_data or {}

@@ -16,7 +16,7 @@ def parse(source: Source) -> tuple[etree._Element, str]:
 
 
 def namespace(element: etree._Element) -> str:
-    """As it stands before the name in a tag."""
+    """Returns the namespace in braces, as it appears in lxml's tag names."""
     return str(element.tag).removesuffix(local_name(element))
 
 

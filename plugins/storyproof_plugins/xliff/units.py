@@ -23,7 +23,7 @@ _CONTEXT_KINDS = {"developer", "context", "description", "meaning", "location", 
 
 
 def identified(strings: Strings) -> Iterator[tuple[str, Unit]]:
-    """The units to write, each with a unique NMTOKEN that is its key as nearly as can be."""
+    """Yields the units to write, each with a unique NMTOKEN that is as close to its key as possible."""
     taken: set[str] = set()
     repeats: Counter[str] = Counter()
     for unit in strings.units:
@@ -52,7 +52,7 @@ def serialized(root: etree._Element, containers: Iterable[str]) -> bytes:
 
 
 def plain_text(element: etree._Element, text: str) -> str:
-    """For a note or an attribute, where no inline tag can stand for a forbidden character."""
+    """Escapes text for a note or an attribute, where no inline tag can stand for a forbidden character."""
     if not FORBIDDEN.search(text):
         return text
     element.set(_ESCAPED, "yes")
@@ -86,7 +86,7 @@ def joined(texts: Iterable[str]) -> str | None:
 
 
 def read_number(text: str | None) -> int | None:
-    """The most, also of 2.0's `least,most`."""
+    """Reads a number, or the maximum from XLIFF 2.0's `minimum,maximum`."""
     most = (text or "").rpartition(",")[2].strip()
     return int(most) if re.fullmatch("[0-9]{1,18}", most) else None
 

@@ -1,1 +1,1 @@
-"""A parser for each story format. All give the statements of `form`."""
+"""A parser for each story format. They all produce the types in `statements`."""

@@ -1,4 +1,4 @@
-"""The functions of JavaScript, SugarCube and Snowman that have a meaning here."""
+"""The functions of JavaScript, SugarCube and Snowman that the import understands."""
 
 import math
 
@@ -65,7 +65,7 @@ def _members(value: Expr) -> tuple[Expr, ...]:
 
 
 def with_chance(sign: str, bound: Expr) -> Expr:
-    """`Math.random() < 0.3`, to the nearest thousandth."""
+    """Recognises a test such as `Math.random() < 0.3`, to the nearest thousandth."""
     if not (isinstance(bound, Lit) and isinstance(bound.value, int | float)) or sign in ("==", "!="):
         return UNKNOWN
     share = round(bound.value * _PER_MILLE)

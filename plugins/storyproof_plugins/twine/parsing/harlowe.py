@@ -111,7 +111,7 @@ class Harlowe(HarloweMacros):
             self.at = variable.end()
             return Call("css", (), variable[0])
         if self._is_past_closing or (found := call_at(self.text, start)) is None:
-            # Looking for the end of each of many would take the square of the time.
+            # Searching again for the end of each unclosed macro would take quadratic time.
             self._is_past_closing = self.context.is_unclosed
             self.context.is_unclosed = True
             return None
@@ -131,7 +131,7 @@ class Harlowe(HarloweMacros):
                 self.at = before
                 break
             calls.append(call)
-        # A macro that is not known may be a changer, but a link or a bracket further on is not its hook.
+        # An unknown macro may be a changer, but only a hook that touches it counts as its hook.
         is_touching = self.text.startswith(("[", "|"), self.at) and not re.compile(LINK).match(
             self.text, self.at
         )

@@ -53,7 +53,7 @@ def macro_name(text: str) -> str:
 
 
 def call_at(text: str, start: int) -> tuple[Op, int] | None:
-    """The macro call that starts there, and where it ends. None if it is never closed."""
+    """Returns the macro call that starts at this position, and its end, or None if it is never closed."""
     tokens, level = [], 0
     for each in _TOKEN.finditer(text, start):
         tokens.append(Token(str(each.lastgroup), each[0]))
@@ -172,7 +172,7 @@ def _test(sign: str, left: Expr, right: Expr) -> Expr:
 
 
 def _earlier_visits(passage: Expr) -> Expr:
-    """The history leaves out the visit that is under way."""
+    """Harlowe's history leaves out the current visit."""
     return op("-", op("visits", passage), op("?", op("==", passage, HERE), Lit(1), Lit(0)))
 
 

@@ -84,7 +84,7 @@ class HarloweMacros(Scanner):
         return [Print(value, snippet)]
 
     def changed(self, call: Call, hook: Body, source: str) -> Body:
-        """The hook under one macro. `source` is the two together."""
+        """Applies one changer macro to a hook. `source` is the text of both."""
         name, first = call.name, call.args[0] if call.args else UNKNOWN
         if STYLE.fullmatch(name):
             styles: list[Style] = [each for each in ("italic", "bold") if Lit(each) in call.args]

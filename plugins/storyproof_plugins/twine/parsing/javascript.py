@@ -164,7 +164,7 @@ class Expressions(Cursor):
         return values
 
     def fields(self, closer: str) -> list[Expr]:
-        """Names and values by turns."""
+        """Parses an object's fields into a list of alternating names and values."""
         found: list[Expr] = []
         while not self.accept(closer):
             key = self.take()
@@ -177,7 +177,7 @@ class Expressions(Cursor):
 
 def combined(sign: str, left: Expr, right: Expr) -> Expr:
     if sign == "??":
-        # A variable that was never set is held as false or 0 anyway.
+        # An unset variable is stored as false or 0 anyway.
         is_plain = isinstance(right, Lit) and not right.value
         return op("?", left if is_plain else op("defined", left), left, right)
     if sign == "or" and isinstance(right, Lit) and (right.kind is not bool or right == FALSE):

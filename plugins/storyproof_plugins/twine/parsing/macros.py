@@ -63,7 +63,7 @@ CHILDREN = {
     **dict.fromkeys(("listbox", "cycle"), ("option", "optionsfrom")),
 }
 CONTAINERS = {*CHILDREN, *_CLICKED, *_REVEALING, *_REWRITING, *_SILENT, "nobr", "for", "widget", "capture"}
-# Where small print starts.
+# This marks where a `<small>` element starts.
 SMALL = Text("")
 _ARGUMENT = re.compile(rf"\[[Ii][Mm][Gg]\[.*?\]\]|{LINK}|{STRING}|`[^`]*`|\S+")
 _STATE = re.compile(r"(?:\$|State\.variables\.|variables\(\)\.)(.+)")
@@ -190,7 +190,7 @@ class Macros(Scanner, ABC):
         return [If(tuple(arms))]
 
     def locked(self, words: Body) -> Body:
-        """A button that is greyed out. Its small print says why."""
+        """Reads a disabled button, whose `<small>` text gives the reason."""
         cut = next((at for at, each in enumerate(words) if each is SMALL), len(words))
         if any(isinstance(each, Link) for each in words):
             return words

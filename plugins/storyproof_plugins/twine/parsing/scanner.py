@@ -115,7 +115,7 @@ def _tokens(rules: tuple[tuple[str, str], ...]) -> re.Pattern[str]:
 
 
 class Scanner:
-    """Each of `RULES` names the method that reads what its pattern starts."""
+    """`RULES` maps the name of each reading method to the pattern that triggers it."""
 
     RULES: ClassVar[tuple[tuple[str, str], ...]]
 
@@ -158,7 +158,7 @@ class Scanner:
         return body
 
     def raw_until(self, closer: str) -> str | None:
-        """Takes the text up to the closer, and the closer, if there is one."""
+        """Consumes the text up to the closing mark, and that mark if it is present."""
         found = None if closer in self._absent else re.compile(closer, re.I).search(self.text, self.at)
         if found is None:
             self._absent.add(closer)

@@ -1,4 +1,4 @@
-"""JavaScript's statements: assignments, `if` and `switch`. Any other is set aside whole."""
+"""JavaScript's statements: assignments, `if` and `switch`. Any other is left unconverted."""
 
 from storyproof_plugins.twine.expressions import TRUE, Expr, Lit, Op, Var, op
 from storyproof_plugins.twine.form import (

@@ -37,7 +37,7 @@ class Snowman(Markdown):
                 tokens += tokenize(TOKEN, self.text, opener.end(), self.at - 2)
 
     def script(self, token: re.Match[str]) -> Body:
-        """Only inside an element that is a link."""
+        """A script is converted only inside an element that is a link."""
         self.raw_until("%>")
         return [
             self.unconverted(self.text[token.start() : self.at], "Code in a link's words is not converted")

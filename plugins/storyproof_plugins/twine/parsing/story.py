@@ -1,4 +1,4 @@
-"""A whole story, parsed in its story format, with the part that each passage plays."""
+"""Parses a whole story in its story format, and finds the role of each passage."""
 
 import re
 from dataclasses import dataclass, field
@@ -70,7 +70,7 @@ class Parsed:
         return named or next((tags[each] for each in self.passages[name].tags if each in tags), "scene")
 
     def playing(self, role: Role) -> list[str]:
-        """In the order that Twine runs them."""
+        """Returns the passages that have these roles, in the order that Twine runs them."""
         late = ("StoryInit", "PassageHeader", "PassageDone")
         return sorted(
             (each for each in self.passages if self.role(each) == role), key=lambda each: (each in late, each)

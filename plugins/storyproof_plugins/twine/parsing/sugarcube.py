@@ -75,7 +75,7 @@ class SugarCube(Macros):
         return [Remark(token[0], MEDIA), *(self.link_to(label, target, token[0], first) if target else ())]
 
     def _computed(self, text: str) -> Expr | None:
-        """A link's words and target are code if they can be, and plain text if not."""
+        """A link's label and target are parsed as code if possible, and as plain text otherwise."""
         value = expression(text, naming)
         is_code = re.search(r"""^\s*["'$]|^\s*_\w|^\s*\w+\(.*\)\s*$|^\s*(?:setup|State)\.\w""", text)
         is_read = value != UNKNOWN or re.match(r"\s*(?:\$\w+[.\[]|setup\.|State\.)", text)

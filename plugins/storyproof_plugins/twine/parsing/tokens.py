@@ -13,7 +13,7 @@ _MOST_LEVELS = 50
 
 
 class Unreadable(Exception):
-    """The code is wrong, or is of a kind that is not parsed."""
+    """The code is invalid, or uses syntax that is not supported."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Token:
     text: str
     start: int = 0
     end: int = 0
-    # What a template has between two pieces of code.
+    # The markup that a template has between two pieces of code.
     markup: Body | None = None
 
 
@@ -78,7 +78,7 @@ def number(text: str) -> Expr:
 
 
 def shallow(expr: Expr) -> Expr:
-    """Later steps recurse over an expression, so a very deep one is given up here."""
+    """Rejects a very deep expression, because later steps recurse over it."""
     level = [expr]
     for _ in range(_MOST_LEVELS):
         if not (level := [part for each in level if isinstance(each, Op) for part in each.args]):

@@ -26,7 +26,7 @@ FIRST_SLOTS = 64
 
 
 class Now:
-    """A world to read. It is also what conditions are asked about."""
+    """A read-only view of the world at one tick. Conditions are evaluated against it."""
 
     def __init__(self, plan: Plan, tick: int, seed: int, arrays: Mapping[str, Ints]) -> None:
         self.plan, self.tick, self.seed, self.arrays = plan, tick, seed, arrays
@@ -51,7 +51,7 @@ class Now:
         return self.tick % (60 * self.plan.minute) == 0
 
     def living(self, by_blueprint: Ints) -> Ints:
-        """The slots of the entities whose blueprint is marked."""
+        """Returns the slots of the living entities whose blueprint is set in the mask."""
         slots: Ints = ((self["life"] == ALIVE) & by_blueprint.take(self["blueprint"])).nonzero()[0]
         return slots
 
@@ -62,7 +62,7 @@ class Now:
         return draws(self.seed, self.tick, purpose, keys, bound)
 
     def formula(self, name: str, value: Any, *about: Any) -> Any:
-        """The value, as each module that has a say in it changes it in turn."""
+        """Passes the value through each module's formula of this name, in module order."""
         for formula in self.plan.formulas.get(name, ()):
             value = formula(self, value, *about)
         return value
@@ -79,7 +79,7 @@ class Now:
 
 
 class Draft(Now):
-    """The next state. An array is copied when it is first written, so the last state is never touched."""
+    """The next state. An array is copied when it is first written, so the last state never changes."""
 
     arrays: dict[str, Ints]
 
@@ -103,9 +103,9 @@ class Draft(Now):
         self.pending = tuple(sorted((*self.pending, Pending(self.tick + ticks, verb, subject))))
 
     def spawn(self, blueprints: Ints, cells: Ints, turns: Any = 0) -> Ints:
-        """Gives their slots. The verb that calls this tells of them with the event "spawned"."""
+        """Creates entities and returns their slots. The calling verb must emit the event "spawned"."""
         while len(free := (self["life"] == 0).nonzero()[0]) < len(blueprints):
-            # Few spare slots, since every column that a tick writes is copied and hashed whole.
+            # The columns grow slowly, because every column that a tick writes is copied and hashed whole.
             more = len(blueprints) - len(free) + max(FIRST_SLOTS, len(self["life"]) // 8)
             for name in self.plan.columns:
                 self.arrays[name] = np.pad(self.arrays[name], (0, more))
@@ -119,7 +119,7 @@ class Draft(Now):
         return slots
 
     def submit(self, first: Act) -> str | None:
-        """Resolves an act, and those that its events call for. Gives the reason if it is refused whole."""
+        """Runs an act and every act that its events trigger. Returns a code if the first is refused."""
         plan, waiting = self.plan, deque([first])
         while waiting:
             checked = self._validated(declared := waiting.popleft())
@@ -144,7 +144,7 @@ class Draft(Now):
         return declared
 
     def freeze(self) -> Now:
-        """Nothing that is written afterwards shows in it."""
+        """Returns a snapshot that later writes do not change."""
         for name in self._copied:
             self.arrays[name].flags.writeable = False
         self._copied = set()

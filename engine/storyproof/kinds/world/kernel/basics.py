@@ -1,4 +1,4 @@
-"""The verbs that every world has: entities come and go, and their stats and statuses change."""
+"""The verbs that every world has: they place and remove entities, and change stats and statuses."""
 
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
@@ -13,7 +13,7 @@ from storyproof.kinds.world.kernel.state import DYING, POINT, Event
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import GLOBALS, PLACEMENTS, STATUSES
 
-# What one point an hour comes to in a beat.
+# A rate of one point an hour changes a stat by this much in each beat.
 PER_BEAT = POINT * BEAT_MINUTES // 60
 
 

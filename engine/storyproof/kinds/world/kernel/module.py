@@ -1,4 +1,4 @@
-"""What a module is: engine code that adds verbs and systems to the kernel. A campaign lists those it uses."""
+"""Modules add verbs, systems and state to the kernel. A campaign lists the modules that it uses."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -27,25 +27,25 @@ Command = Callable[[Now, Params], Act | None]
 
 
 class Module:
-    """One is made for each campaign, and holds nothing that changes. Only its verbs may write."""
+    """A plan has one instance of each module. Game state lives in the world's arrays, not in a module."""
 
     name: ClassVar[str]
     title: ClassVar[str]
     purpose: ClassVar[str]
     needs: ClassVar[tuple[str, ...]] = ()
-    # The world's field that has its settings, if it cannot do without them.
+    # The field of the world record that holds the module's settings, if they are required.
     settings: ClassVar[str] = ""
-    # The table, or the part of a blueprint, that does nothing without it.
+    # The tables and the parts of a blueprint that have no effect without this module.
     reads: ClassVar[tuple[str, ...]] = ()
     readings: ClassVar[Mapping[str, Reading]] = {}
-    # By command, the params that its id may be followed by, as in "take:key".
+    # For each command, the params that may follow its id, as in "take:key".
     shorthands: ClassVar[Mapping[str, tuple[str, ...]]] = {}
-    # The modules that come with it, and that no campaign lists.
+    # These modules are added along with this one. A campaign does not list them.
     helpers: ClassVar[tuple[type["Module"], ...]] = ()
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        # Its columns of the entities with their types, and the rest of its state as it starts.
+        # `columns` gives the type of each per-entity array, and `state` the initial value of other arrays.
         self.columns: Mapping[str, type[np.integer[Any]]] = {}
         self.state: Mapping[str, Ints] = {}
         self.verbs: Mapping[str, Verb] = {}
@@ -53,7 +53,7 @@ class Module:
         self.listeners: Mapping[str, Listener] = {}
         self.formulas: Mapping[str, Formula] = {}
         self.systems: tuple[System, ...] = ()
-        # Like systems, but at the end of a tick and of the start, and each act shows in what they read next.
+        # A review runs at the end of setup and of each tick. Unlike a system, it sees its acts' results.
         self.reviews: tuple[Callable[[Draft], Iterable[Act]], ...] = ()
         self.commands: Mapping[str, Command] = {}
 
@@ -104,7 +104,7 @@ def zeros(count: int = 1) -> Ints:
 
 
 def ranks(groups: Ints) -> Ints:
-    """For each item, how many before it are of its group."""
+    """For each item, counts the earlier items in the same group."""
     order = groups.argsort(kind="stable")
     ordered, found = groups[order], np.empty(len(groups), np.intp)
     found[order] = np.arange(len(groups)) - ordered.searchsorted(ordered)

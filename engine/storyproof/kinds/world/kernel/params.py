@@ -1,4 +1,4 @@
-"""What a player gives with an action, read with care."""
+"""Reads and validates the params of a player's action."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +11,7 @@ from storyproof.kinds.world.paths import Ints
 
 
 class Refused(Exception):
-    """Its arguments are the code of the reason, and perhaps the key of a writer's own words for it."""
+    """The arguments are the reason's code and, optionally, the key of the writer's own text for it."""
 
 
 class Params:
@@ -33,16 +33,16 @@ class Params:
         return value
 
     def record(self, name: str, table: str) -> int:
-        """The number of the record whose id is given."""
+        """Reads a record's id, and returns that record's number."""
         value = self._given.get(name)
         if not isinstance(value, str) or value not in self._now.plan.content.tables.get(table, {}):
             raise Refused("invalid_params")
         return self._now.plan.numbers[table][value]
 
     def entity(self, allowed: Ints) -> Ints:
-        """By its handle, or the id of the object it was placed as. `allowed` is by blueprint."""
+        """Reads a handle or a placement's id, and returns the slot. `allowed` is a mask of blueprints."""
         value = self._given.get("entity")
-        # Objects are the first entities, in the order of their ids.
+        # Placements are the first entities, in the order of their ids, so the number is the handle.
         handle = (
             self.record("entity", "placements") if isinstance(value, str) else self.number("entity", 0, 2**53)
         )

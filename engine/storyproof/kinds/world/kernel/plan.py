@@ -1,4 +1,4 @@
-"""A campaign made ready to run: its records as arrays, and what its modules have registered."""
+"""A campaign prepared for running: its records as arrays, and the functions that its modules register."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from storyproof.kinds.world.schema import (
 )
 from storyproof.model.content import Content
 
-# What changes slowly, such as needs and objectives, is looked at once in so many minutes.
+# Slow things, such as needs and objectives, are updated once a beat. A beat is this many minutes.
 BEAT_MINUTES = 5
 
 
@@ -41,7 +41,7 @@ class Plan:
         self.cells = Cells(self.ground.width, self.ground.height)
         self.zone_at = self.cells.of_grid(self.ground.zone)
         self.minute = self.world.ticks_per_minute
-        # By table, the ids in the order of their numbers. Zone 0 is no zone.
+        # Each table's ids, indexed by record number. Zone 0 stands for no zone.
         self.ids = {name: sorted(content[each.table]) for name, each in TABLES.items()} | {
             "zones": self.ground.zones
         }
@@ -76,7 +76,7 @@ class Plan:
         self.reviews: list[Callable[..., Iterable[Act]]] = []
 
     def per_blueprint(self, value: Callable[[Blueprint], Any], dtype: Any = np.int64) -> Ints:
-        """With one more at the end, so that it is never empty."""
+        """Returns an array indexed by blueprint number. An extra 0 at the end keeps it from being empty."""
         return np.array([*(value(each) or 0 for each in self.blueprints), 0], dtype)
 
     def tag_bits(self, tags: Iterable[str] | None) -> int:

@@ -1,4 +1,4 @@
-"""Chance with no state: a draw depends only on the seed, the tick, its purpose and whom it is for."""
+"""Stateless random numbers: a draw depends only on the seed, the tick, its purpose and a key."""
 
 import zlib
 from functools import cache
@@ -23,7 +23,7 @@ def draw(seed: int, tick: int, purpose: str, key: int, bound: int) -> int:
 
 
 def draws(seed: int, tick: int, purpose: str, keys: Ints, bound: Any) -> Ints:
-    """One for each key, from 0 to `bound` - 1, which is below 2^31."""
+    """Draws a number from 0 to `bound` - 1 for each key. `bound` must be below 2^31."""
     mixed = keys.astype(np.uint64)
     mixed *= _GOLDEN
     mixed += np.uint64(splitmix64(seed ^ _salt(purpose) ^ tick))

@@ -1,4 +1,4 @@
-"""A world's state as JSON, and back."""
+"""Saves a world's state as JSON, and loads it."""
 
 import base64
 from typing import Any

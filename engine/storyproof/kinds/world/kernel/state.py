@@ -1,4 +1,4 @@
-"""All that a world is at one tick. Integers only, and never changed once it is made."""
+"""The state of a world at one tick. It is immutable and holds no floating-point numbers."""
 
 import hashlib
 from collections.abc import Mapping
@@ -9,16 +9,16 @@ import numpy as np
 
 from storyproof.kinds.world.paths import Ints
 
-# Stats are fixed point: this much is one point. A rate for an hour then divides evenly into minutes.
+# Stats are fixed-point numbers with this many units to a point, so hourly rates divide evenly into minutes.
 POINT = 600
 LOG_LENGTH = 200
 _SLOT_BITS = 16
-# The values of the column "life". The dying are cleared away at the end of the tick.
+# The values of the column "life". A dying entity's slot is cleared at the end of the tick.
 ALIVE, DYING = 1, 2
 
 
 class Pending(NamedTuple):
-    """An action that is declared at a later tick."""
+    """An act that is scheduled for a later tick."""
 
     due: int
     verb: str
@@ -26,13 +26,13 @@ class Pending(NamedTuple):
 
 
 class Notice(NamedTuple):
-    """An event that is worth telling: the code of its message, and the record or the number it is about."""
+    """An entry in the log: a message's code, and the record or number that the message is about."""
 
     tick: int
     code: str
     table: str = ""
     key: str = ""
-    # For a message with several placeholders: the name of each, with a table and an id, or "" and a number.
+    # Each placeholder of the message, as (name, table, id) for a record or (name, "", number).
     details: tuple[tuple[str, str, str], ...] = ()
 
 
@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
 
 
 class Event(NamedTuple):
-    """One thing that happened to each of the entities in `who`, or to the world."""
+    """Something that happened to each of the entities in `who`, or to the world if `who` is empty."""
 
     kind: str
     who: Ints
@@ -53,16 +53,16 @@ class Event(NamedTuple):
 class WorldState:
     tick: int
     seed: int
-    # A column of the entities under a plain name. Anything else as OWNER:NAME, where the owner is "zones",
-    # "globals" or a module.
+    # A plain name is a column, with one item for each entity slot. Other arrays are named OWNER:NAME, where
+    # the owner is "zones", "globals" or a module.
     arrays: Mapping[str, Ints] = field(repr=False)
     pending: tuple[Pending, ...] = ()
     log: tuple[Notice, ...] = ()
     outcome: Outcome | None = None
     hash: str = ""
-    # The rest is no part of the state. Each array's own hash, so that only those that change are read again:
+    # The remaining fields are not saved or hashed. `digests` caches each array's hash.
     digests: Mapping[str, bytes] = field(default_factory=dict, repr=False)
-    # What happened in the last tick; and the start of the hash of each tick of the last action.
+    # `events` are those of the last tick. `trail` joins the hash prefixes of the last action's ticks.
     events: tuple[Event, ...] = field(default=(), repr=False)
     trail: str = field(default="", repr=False)
 
@@ -84,12 +84,12 @@ def hash_of(
 
 
 def handles(arrays: Mapping[str, Ints], slots: Any) -> Any:
-    """A slot is used again once its entity is gone, but with the next generation."""
+    """A handle joins a slot with its generation, so it goes stale when the slot is reused."""
     return arrays["generation"][slots].astype(np.int64) << _SLOT_BITS | slots
 
 
 def slot_of(arrays: Mapping[str, Ints], handle: int) -> int | None:
-    """None for a stale handle."""
+    """Returns None for a stale handle."""
     slot = handle & (1 << _SLOT_BITS) - 1
     is_live = slot < len(arrays["life"]) and arrays["life"][slot] == ALIVE
     return slot if is_live and int(arrays["generation"][slot]) == handle >> _SLOT_BITS else None

@@ -1,4 +1,4 @@
-"""One tick: upkeep, commands, systems and clean-up."""
+"""Runs one tick: timers, the player's command, systems, and then reviews and clean-up."""
 
 from collections.abc import Iterable, Iterator
 
@@ -25,7 +25,7 @@ def empty_arrays(plan: Plan) -> dict[str, Ints]:
 
 
 def begin(plan: Plan, seed: int, at: str | None = None) -> WorldState:
-    """`at` is for the verb "start_at", which some module must then have."""
+    """Returns the first state. If `at` is given, a module must provide the verb "start_at"."""
     draft = Draft(plan, WorldState(0, seed, empty_arrays(plan)), 0)
     draft.submit(act("place_all"))
     if at is not None:
@@ -35,7 +35,7 @@ def begin(plan: Plan, seed: int, at: str | None = None) -> WorldState:
 
 
 def next_tick(plan: Plan, last: WorldState, command: Action | None = None) -> WorldState:
-    """Raises `Refused` if the command is, and then no time passes."""
+    """Raises `Refused` if the command is refused, in which case no time passes."""
     draft = Draft(plan, last, last.tick + 1)
     _start_tick(draft)
     if command and (reason := draft.submit(_read_command(draft, command))):
@@ -49,7 +49,7 @@ def next_tick(plan: Plan, last: WorldState, command: Action | None = None) -> Wo
 
 
 def refusals(plan: Plan, last: WorldState, commands: Iterable[Action]) -> Iterator[Refused | None]:
-    """Why each would be refused as it is read, if it came next."""
+    """Yields each command's refusal, or None, as if it came next. Validators are not run."""
     draft = Draft(plan, last, last.tick + 1)
     _start_tick(draft)
     for command in commands:

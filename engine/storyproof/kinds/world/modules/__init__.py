@@ -1,4 +1,4 @@
-"""The modules that a campaign may list. They run in this order, whatever the order of its list."""
+"""The modules that a campaign may list. They always run in the order given here."""
 
 from collections.abc import Collection
 

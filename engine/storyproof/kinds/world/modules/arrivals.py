@@ -1,4 +1,4 @@
-"""Who comes through each spawn, and how they differ from their blueprint."""
+"""Decides which guests arrive at each spawn, and how they vary from their blueprint."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ from storyproof.kinds.world.modules.terrain import Walking
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import MOST_ENTITIES
 
-# One guest, in percent of one an hour for a minute.
+# A spawn's hourly rate times its appeal in percent, divided by this, is its guests per minute.
 _ONE_GUEST = 100 * 60
 
 
@@ -22,7 +22,7 @@ class Arrivals:
         assert plan.world.guests
         self._plan, self._rules, self._purse = plan, plan.world.guests, purse_of(plan)
         self._is_spawn = plan.per_blueprint(lambda each: bool(each.spawn and each.spawn.guests), bool)
-        # By blueprint: its spawn, the blueprints of those who come, and the running total of their weights.
+        # For each spawn blueprint: its settings, its guests' blueprints, and their cumulative weights.
         self._spawns = {
             number: (
                 each.spawn,
@@ -36,14 +36,14 @@ class Arrivals:
         self._stay = plan.per_blueprint(lambda each: each.guest and each.guest.stay) * plan.minute
 
     def due(self, now: Now, appeal: int, room: int) -> Iterator[Act]:
-        """`appeal` is in percent of the usual, and there is `room` for so many."""
+        """`appeal` is a percentage of the usual rate, and `room` is how many more guests the world holds."""
         layout, gates, kinds = Walking.of(self._plan).layout(now), [], []
         spawns = layout.sites_of(self._is_spawn).tolist() if room > 0 else []
-        # Any may be first, or the last would get nobody while the world is nearly full.
+        # A random spawn goes first, or the last would get no guests while the world is nearly full.
         first = now.draw("first spawn", 0, len(spawns))
         for slot in spawns[first:] + spawns[:first]:
             spawn, numbers, bounds = self._spawns[now["blueprint"][slot]]
-            # The fraction of a guest that a minute is due comes by chance.
+            # A fraction of a guest is rounded up or down at random.
             count = min(
                 (spawn.per_hour * appeal + now.draw("arrivals", slot, _ONE_GUEST)) // _ONE_GUEST, room
             )
@@ -57,7 +57,7 @@ class Arrivals:
             yield act("arrive", np.array(gates), blueprint=np.concatenate(kinds), cell=cells)
 
     def _variation(self, now: Now, purpose: str, who: Ints) -> Ints:
-        """In percent."""
+        """Draws a percentage for each guest, within its blueprint's variety of 100."""
         variety = self._variety[now["blueprint"][who]]
         swing: Ints = 100 - variety + now.draws(purpose, who, 2 * variety + 1)
         return swing

@@ -1,4 +1,4 @@
-"""Buildings: putting them up, pricing them, keeping them, and how many each can serve."""
+"""Buildings: construction, prices, upkeep and capacity."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -18,7 +18,7 @@ from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import MOST_SITES
 
 PRICE, CLOSED, DIRT, SERVED = "buildings.price", "buildings.closed", "buildings.dirt", "buildings.served"
-# How many it can serve at once, with all that bears on that taken into account.
+# How many guests a building can serve at once, given its hours, its staff and any incidents.
 ROOM = "buildings.room"
 _SERVED_BY_KIND = "buildings:served"
 FILTHY = 100 * POINT
@@ -159,7 +159,7 @@ class Buildings(Module):
         yield request.event("set_up")
 
     def _review(self, draft: Draft, request: Act) -> Iterator[Event]:
-        """Without waiting for the next beat. One building's change can free or take the others' staff."""
+        """Updates every building's capacity at once, since a change to one can move the others' staff."""
         draft.write(ROOM)[self.slots(draft)] = self._room(draft)
         yield request.event("reviewed")
 
@@ -189,7 +189,7 @@ class Buildings(Module):
         yield act("use", event.args["building"])
 
     def _use(self, draft: Draft, request: Act) -> Iterator[Event]:
-        """A building may stand in `who` many times."""
+        """A building may appear in `who` more than once."""
         kinds, dirt = draft["blueprint"][request.who], draft.write(DIRT)
         np.add.at(draft.write(SERVED), request.who, 1)
         np.add.at(draft.write(_SERVED_BY_KIND), kinds, 1)

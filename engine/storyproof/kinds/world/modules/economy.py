@@ -1,7 +1,7 @@
-"""Money. It moves only here, and every move is in the books.
+"""Money. Only this module moves it, and it records every transfer in the books.
 
-An act with the argument `cost` is paid for from the funds, and one with `price` by its entities. An event
-with either, or with `earns`, is booked under its argument `account`.
+An act's `cost` is paid from the funds, and its `price` by the act's entities. An event's `cost` or `earns` is
+booked under its `account`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -15,9 +15,9 @@ from storyproof.kinds.world.kernel.state import Event
 from storyproof.kinds.world.paths import Ints
 
 FUNDS, BOOKS = "economy:funds", "economy:books"
-# Each is what has come into the funds, or below 0 gone out. The last two are in entities' pockets instead.
+# Each account is the net flow into the funds. The last two count the money that entities carry instead.
 ACCOUNTS = ("sales", "building", "upkeep", "hiring", "wages", "incidents", "rewards", "brought", "taken_away")
-# A sum stops here, where a file can still hold it exactly.
+# Sums are clamped here, because JSON numbers above it are not exact.
 MOST_MONEY = 2**53
 
 
@@ -83,7 +83,7 @@ class Money(Module):
 
 
 def purse_of(plan: Plan) -> str:
-    """The column of what each entity has to spend."""
+    """Returns the name of the column that holds each entity's money."""
     assert plan.world.economy
     return f"resource.{plan.world.economy.currency}"
 

@@ -1,4 +1,4 @@
-"""Objectives, failures and achievements: conditions that are looked at each beat."""
+"""Objectives, failures and achievements: conditions that are tested at each beat."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,7 +22,7 @@ from storyproof.model.content import STRINGS
 from storyproof.runtime.view import Stat, View
 from storyproof.text.messages import message
 
-# For each objective and then each failure, the beats in a row that it has held.
+# `_HELD` counts the beats in a row for which each objective, and then each failure, has held.
 _HELD, _DONE, UNLOCKED = "objectives:held", "objectives:done", "achievements:unlocked"
 
 
@@ -86,7 +86,7 @@ class Objectives(Module):
         yield request.event("objective_met")
 
     def _fail(self, draft: Draft, request: Act) -> Iterator[Event]:
-        """A win in the same beat comes first, and stands."""
+        """A win in the same beat takes precedence."""
         if not draft.outcome:
             number = request.args["subject"] - len(self._objectives)
             draft.outcome = Outcome("loss", self.plan.ids["failures"][number])
@@ -104,7 +104,7 @@ class Achievements(Module):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         self._conditions = [each.condition for _, each in sorted(plan.content[ACHIEVEMENTS].items())]
-        # The tick at which each was unlocked, or 0.
+        # The tick at which each achievement was unlocked, or 0.
         self.state = {UNLOCKED: zeros(len(self._conditions))}
         self.verbs = {"unlock": self._unlock}
         self.systems = (self._watch,)

@@ -29,16 +29,16 @@ from storyproof.kinds.world.modules.utility import (
 from storyproof.kinds.world.paths import FAR, Ints
 from storyproof.kinds.world.schema import STATS
 
-# The tick at which the phase runs out; at which the guest joined a queue; and at which the stay is over.
+# The ticks at which a guest's phase times out, the guest joined a queue, and the guest's stay ends.
 DUE, SINCE, LEAVES = "guests.due", "guests.since", "guests.leaves"
 _TOTALS = "guests:totals"
 _ARRIVED, _GAVE_UP, _REPUTATION = range(3)
 _DESPERATE = 90 * POINT
 _THINKING_MINUTES = 10
 _GIVE_UP_PENALTY = 5 * POINT
-# A visit adds this share of the need that it meets to the mood.
+# A visit raises the mood by one point for this many points of need that it meets.
 _NEED_PER_MOOD = 5
-# The reputation follows about so many of the last to leave.
+# The reputation is a moving average of the moods of about this many departing guests.
 _REPUTATION_WINDOW = 30
 
 
@@ -114,13 +114,13 @@ class Guests(Module):
         return int(totals[_REPUTATION]) // POINT
 
     def stuck(self, now: Now) -> Ints:
-        """Those who have been trying to leave for far longer than the way should take."""
+        """Returns the guests who have been leaving for far longer than the walk should take."""
         return np.flatnonzero((now[PHASE] == LEAVING) & (now[SINCE] < now.tick - 120 * self.plan.minute))
 
     # Systems
 
     def _each_minute(self, now: Now) -> Iterator[Act]:
-        """Only walking is finer than a minute."""
+        """Guests act once a minute. Only their walking happens at every tick."""
         for system in (
             (self._admit_arrivals, self._raise_needs, self._admit_queues, self._act_when_due)
             if now.is_new_minute
@@ -144,7 +144,7 @@ class Guests(Module):
 
     def _admit_queues(self, now: Now) -> Iterator[Act]:
         if len(queue := ((now[PHASE] == QUEUEING) & (now[DUE] > now.tick)).nonzero()[0]):
-            # One whom a new price has left short holds nobody up.
+            # A guest who cannot afford a new price is skipped, and so does not block the queue.
             queue = queue[now[self._purse][queue] >= now[PRICE][now[TARGET][queue]]]
             queue = queue[now[SINCE][queue].argsort(kind="stable")]
             wanted = now[TARGET][queue]

@@ -40,7 +40,7 @@ class Incidents(Module):
 
     def _roll(self, now: Now) -> Iterator[Act]:
         for number, incident in enumerate(self._incidents if now.is_on_the_hour else ()):
-            # Drawn by its id, so that adding an incident does not move the others.
+            # The draw is keyed by id, so that adding an incident does not change when the others happen.
             is_drawn = now.draw(f"incident {self.plan.ids['incidents'][number]}", 0, 100) < incident.chance
             if is_drawn and now.tick > now[_NOT_BEFORE][number] and now.holds(incident.when):
                 yield act("begin_incident", subject=number, earns=incident.money, account="incidents")

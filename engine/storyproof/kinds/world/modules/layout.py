@@ -1,4 +1,4 @@
-"""What stands where at one time, and the ways to it. It is worked out from a state, and is no part of one."""
+"""Where the sites stand, and the paths to them. A layout is derived from a state, and is not saved."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ _MOST_FIELDS = 6
 
 
 class Layout:
-    """A site is an entity that stays where it is: a building, a spawn, an exit, a wall."""
+    """A site is an entity that never moves, such as a building, a spawn, an exit or a wall."""
 
     def __init__(self, now: Now, sites: Ints) -> None:
         self._plan = plan = now.plan
@@ -27,12 +27,12 @@ class Layout:
         self._doors = [
             np.array([plan.cells.at(*door) for door in each.entrances], np.intp) for each in self.shapes
         ]
-        # The cell of each site's first entrance, which says what zone it is in.
+        # The cell of each site's first entrance, which decides the site's zone.
         self.door = np.array([each[0] if len(each) else 0 for each in self._doors], np.intp)
         self.zone = plan.zone_at[self.door]
         is_goal = plan.per_blueprint(lambda each: bool(each.building or each.exit), bool)[self.blueprints]
         self._goal_sites = is_goal.nonzero()[0]
-        # By a site's slot: its index here, and the row of its fields.
+        # For each site's slot: its index in `sites`, and its row in the flow fields.
         self.index, self.row = (np.zeros(int(sites.max(initial=0)) + 1, np.intp) for _ in range(2))
         self.index[sites] = np.arange(len(sites))
         self.row[sites[is_goal]] = np.arange(len(self._goal_sites))
@@ -40,13 +40,13 @@ class Layout:
         self._kinds: dict[bytes, Ints] = {}
 
     def sites_of(self, by_blueprint: Ints) -> Ints:
-        """The slots of the sites whose blueprint is marked."""
+        """Returns the slots of the sites whose blueprint is set in the mask."""
         if (key := by_blueprint.tobytes()) not in self._kinds:
             self._kinds[key] = self.sites[by_blueprint[self.blueprints]]
         return self._kinds[key]
 
     def to_sites(self, barred: Ints) -> Fields:
-        """For one who may not enter the marked zones."""
+        """Returns the flow fields to each building and exit, for a walker barred from the masked zones."""
         if (key := barred.tobytes()) not in self._fields:
             zone_at = self._plan.zone_at
             goals = [self._doors[each] for each in self._goal_sites]
@@ -59,7 +59,7 @@ class Layout:
         return self._fields[key]
 
     def to_zones(self) -> Fields:
-        """Row 0 is for zone 1."""
+        """Returns the flow fields to each zone. Row 0 is for zone 1."""
         if None not in self._fields:
             goals = [
                 (self._plan.zone_at == zone).nonzero()[0] for zone in range(1, len(self._plan.ids["zones"]))

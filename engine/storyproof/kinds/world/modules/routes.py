@@ -1,4 +1,4 @@
-"""Ways between any two cells. They come from a layout, and are no part of a state."""
+"""Paths between any two cells. They are cached for each layout, and are not saved."""
 
 from functools import lru_cache
 from weakref import WeakKeyDictionary
@@ -18,7 +18,7 @@ _MOST_REGIONS = 16
 
 
 def heading(word: str, facing: int) -> int:
-    """The number of a point of the compass, or of a turn from the way that one faces."""
+    """Converts a compass point, or a turn relative to `facing`, to an index into `DIRECTIONS`."""
     if word in _TURNS:
         return (facing + _TURNS.index(word)) % 4
     if word not in DIRECTIONS:
@@ -27,7 +27,7 @@ def heading(word: str, facing: int) -> int:
 
 
 def cells_named(plan: Plan, params: Params) -> Ints:
-    """Those of a `zone`, or the one at `x` and `y`."""
+    """Returns the cells of the param `zone`, or the cell at the params `x` and `y`."""
     if params.has("zone"):
         cells: Ints = (plan.zone_at == params.record("zone", "zones")).nonzero()[0]
         return cells
@@ -42,12 +42,12 @@ class Routes:
         self.steps_to = lru_cache(maxsize=128)(self._steps_to)
 
     def _steps_to(self, cell: int) -> Ints:
-        """For each cell, the direction of the first step of a quickest way."""
+        """Returns, for every cell, the first direction of a quickest path to this cell."""
         step: Ints = spread(self._cells, self.cost, [np.array([cell])]).step[0]
         return step
 
     def nearest(self, cell: int, goals: Ints) -> Ints:
-        """The one of them that it is quickest to get to, or none."""
+        """Returns an array of the goal that is quickest to reach, which is empty if none can be reached."""
         goals = goals[self.region(cell)[goals]]
         if len(goals) < 2:
             return goals
@@ -55,14 +55,14 @@ class Routes:
         return goals[[ticks[goals].argmin()]]
 
     def region(self, cell: int) -> Ints:
-        """A mask of where one can go from the cell."""
+        """Returns a mask of the cells that can be reached from this cell."""
         if (known := next((each for each in self._regions if each[cell]), None)) is None:
             known = self._steps_to(cell) != NO_WAY
             self._regions = [known, *self._regions[:_MOST_REGIONS]]
         return known
 
     def straight(self, cell: int, goal: int) -> int | None:
-        """The first direction of the way that goes up or down and then across, if nothing is in it."""
+        """Returns the first direction of the path that goes up or down and then across, if it is clear."""
         stride = self._cells.stride
         corner = goal - goal % stride + cell % stride
         down = self.cost[min(cell, corner) : max(cell, corner) + 1 : stride]

@@ -80,7 +80,7 @@ class Staffing(Module):
         yield Event("hired", slots, request.args)
 
     def _on_spawned(self, now: Now, event: Event) -> Iterator[Act]:
-        """One who is there from the start works in the zone where they stand."""
+        """Staff who are placed on the map work in the zone where they stand."""
         if len(new := event.who[self.is_staff[now["blueprint"][event.who]]]):
             yield act(
                 "assign",
@@ -109,7 +109,7 @@ class Staffing(Module):
         yield act("remove", event.who)
 
     def _shares(self, now: Now, strength: Ints, buildings: Ints, wanted: Ints) -> Ints:
-        """What the staff at work in each zone give to its buildings, each taking what it wants in turn."""
+        """Shares out each zone's working staff among its buildings, which take what they want in turn."""
         staff, layout = now.living(self.is_staff), Walking.of(self.plan).layout(now)
         at_work = staff[self.plan.zone_at[now["cell"][staff]] == now[ZONE][staff]]
         left = zeros(len(self.plan.ids["zones"]))

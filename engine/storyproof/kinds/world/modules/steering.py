@@ -1,4 +1,4 @@
-"""A tester's hand on any entity. It has no state, so a world has the same hashes with it and without."""
+"""Lets a tester control any entity. This module has no state, so it does not change a world's hashes."""
 
 from collections.abc import Iterator
 
@@ -27,7 +27,7 @@ _NEEDS_NO_TARGET = ("go", "explore", "rest", "look", "cast")
 
 
 class Steering(Module):
-    """What it asks for goes through the same validators and verbs as what the entity does by itself."""
+    """A tester's commands go through the same validators and verbs as the entity's own acts."""
 
     name = "steering"
 
@@ -95,7 +95,7 @@ class Steering(Module):
         return act("set_out", who, phase=WALKING, target=np.array([site]), ticks=ticks)
 
     def _pose(self, draft: Draft, request: Act) -> Iterator[Event]:
-        """With a cooldown it does nothing by itself."""
+        """Turns the entity and gives it a cooldown, during which it does nothing by itself."""
         draft.write("turns")[request.who] = request.args["facing"]
         draft.write("cooldown")[request.who] = np.maximum(
             draft["cooldown"][request.who], request.args["ticks"]
@@ -103,6 +103,6 @@ class Steering(Module):
         yield request.event("posed")
 
     def _on_event(self, now: Now, event: Event) -> Iterator[Act]:
-        """A guest forgets what it was about, and makes no new plan while it is held."""
+        """A steered guest drops its plan, and makes no new one until its cooldown ends."""
         if event.args.get("is_steered") and PHASE in now.arrays and now[PHASE][event.who[0]]:
             yield act("rest", event.who, ticks=int(now["cooldown"][event.who[0]]) + 1)

@@ -13,12 +13,12 @@ from storyproof.kinds.world.kernel.state import Event, digest_of
 from storyproof.kinds.world.modules.layout import Layout
 from storyproof.kinds.world.paths import FAR, NO_WAY, THERE, Ints
 
-# A site's slot + 1, or minus a zone's number, or 0.
+# A walker's goal is a site's slot + 1, a zone's number negated, or 0 for none.
 GOAL = "terrain.goal"
 ROAMS = "terrain.roams"
 _LAYOUT = "terrain:layout"
 _MOST_LAYOUTS = 3
-# One who strolls picks among so many, of which four are steps.
+# A strolling walker draws one of this many outcomes. Four are steps, and the rest stand still.
 _STROLL_OUTCOMES = 12
 
 
@@ -51,7 +51,7 @@ class Walking(Module):
         return self._layouts[key]
 
     def group_by_access(self, now: Now, who: Ints) -> Iterator[tuple[Any, Ints]]:
-        """Those who are barred from the same zones: where they are in `who`, and those zones."""
+        """Groups walkers by the zones that bar them. Yields indexes into `who`, and a mask of the zones."""
         barred = now.formula("barred", self._nothing_barred)
         if (key := barred.tobytes()) not in self._classes:
             if len(self._classes) > 256:
@@ -67,9 +67,9 @@ class Walking(Module):
                 yield part, zones
 
     def distances(self, now: Now, who: Ints, sites: Ints, even_if_barred: bool = False) -> Ints:
-        """[walker, site], in ticks. `FAR` where there is no way.
+        """Returns the ticks from each walker (row) to each site (column), or `FAR` if there is no path.
 
-        One who is already inside a barred zone has a way to its sites, which counts only if asked for.
+        A walker inside a barred zone has a path to its sites, which counts only with `even_if_barred`.
         """
         layout, found = self.layout(now), np.empty((len(who), len(sites)), np.int64)
         rows, zones, cells = layout.row[sites], layout.zone[layout.index[sites]], now["cell"][who]
@@ -79,9 +79,9 @@ class Walking(Module):
         return found
 
     def steps(self, now: Now, who: Ints, cells: Ints) -> Ints:
-        """For those with a goal, were they at these cells."""
+        """Returns the direction that each walker would take from these cells towards its goal."""
         layout, goals, found = self.layout(now), now[GOAL][who], np.empty(len(who), np.int8)
-        # Where each is in the flattened fields, since that is much the quickest way to look them up.
+        # Indexing the flattened flow fields is much faster than indexing by row and cell.
         spots = np.where(goals > 0, layout.row.take(goals - 1, mode="clip"), -goals - 1)
         spots = spots * self.plan.cells.count + cells
         if len(to_zone := (goals < 0).nonzero()[0]):
@@ -101,7 +101,7 @@ class Walking(Module):
         if len(bound := has_goal.nonzero()[0]):
             steps[bound] = self.steps(now, ready[bound], cells[bound])
         to = cells + self.plan.cells.offsets.take(steps)
-        # One who strolls stays in the zone.
+        # A strolling walker stays in its zone.
         goes = ((steps < THERE) & (has_goal | (zone_at.take(to) == zone_at.take(cells)))).nonzero()[0]
         yield act("move", ready[goes], to=to[goes])
         yield act("stop", ready[has_goal & (steps == THERE)], outcome="reached")
@@ -117,7 +117,7 @@ class Walking(Module):
         yield request.event("moved")
 
     def _head_for(self, draft: Draft, request: Act) -> Iterator[Event]:
-        """With a goal of 0 they stay, or stroll if they roam."""
+        """With a goal of 0, walkers stand still, or stroll if `roams` is set."""
         draft.write(GOAL)[request.who] = request.args["goal"]
         draft.write(ROAMS)[request.who] = request.args.get("roams", 0)
         yield request.event("headed")

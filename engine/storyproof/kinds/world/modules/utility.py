@@ -17,13 +17,13 @@ from storyproof.kinds.world.schema import MOST_ENTITIES, NEEDS
 
 PHASE, TARGET, SHUNNED = "guests.phase", "guests.target", "guests.shunned"
 IDLE, WALKING, QUEUEING, INSIDE, LEAVING = range(1, 6)
-# Why a building is ruled out, in the order of `Scores.bars`.
+# The reasons for ruling out a building, in the order of `Scores.exclusions`.
 EXCLUSIONS = ("meets no need", "no way there", "too dear", "closed", "gave up on it")
 _WHIM = 300
 
 
 class Scores(NamedTuple):
-    """Each is [guest, building], in hundredths of a point of need."""
+    """The scores are indexed [guest, building], and are in hundredths of a point of need."""
 
     buildings: Ints
     ticks: Ints
@@ -45,7 +45,7 @@ class Utility:
         assert plan.world.guests
         self._plan, self._rules, self._purse = plan, plan.world.guests, purse_of(plan)
         self.needs = sorted(plan.content[NEEDS].items())
-        # By need and blueprint.
+        # How much of each need a visit meets, indexed by blueprint.
         self.meets = {name: _amounts(plan, name) * POINT for name, _ in self.needs}
         self.minutes = building_figures(plan, "minutes")
         self._thrift = plan.per_blueprint(lambda each: each.guest and each.guest.thrift)
@@ -85,7 +85,7 @@ class Utility:
         )
 
     def best(self, now: Now, who: Ints) -> tuple[Ints, Ints]:
-        """For each guest the slot of a building, or -1 if none is worth it; and the ticks to get there."""
+        """Returns each guest's best building as a slot, or -1 if none is worthwhile, and the ticks to it."""
         scores = self.scores(now, who)
         if not len(scores.buildings):
             return np.full(len(who), -1), zeros(len(who))

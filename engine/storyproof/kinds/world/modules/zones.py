@@ -1,4 +1,4 @@
-"""Zones: who may enter, how many, and what being there does. Staff go anywhere."""
+"""Zone rules: who may enter, how many, and the effects of being there. Staff may go anywhere."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -16,7 +16,7 @@ from storyproof.kinds.world.kernel.state import Event
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import MOST_ENTITIES, ZONES, Blueprint, Zone
 
-# By the player, and by a zone's own condition.
+# `CLOSED` is set by the player, and `OUT_OF_HOURS` by the zone's own condition.
 CLOSED, OUT_OF_HOURS = "zones:closed", "zones:out_of_hours"
 
 
@@ -85,7 +85,7 @@ class Zones(Module):
         return Refusal("zone_shut", which)
 
     def _on_began(self, now: Now, event: Event) -> Iterator[Act]:
-        """By an act of its own, so that the conditions are asked once the other modules have set up."""
+        """A separate act lets the other modules finish their setup before the conditions are tested."""
         yield act("set_hours")
 
     def _set_hours(self, draft: Draft, request: Act) -> Iterator[Event]:

@@ -1,1 +1,1 @@
-"""The modules of worlds to walk in: a player, things, people and quests."""
+"""The modules of adventure worlds: a player, items, people and quests."""

@@ -22,7 +22,7 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     one,
 )
 
-# A column for each ability: whether it was learnt, the tick when it is ready, and when its modifiers end.
+# Each ability has three columns: whether it is learnt, when it is ready, and when its modifiers end.
 _LEARNT, READY, _UNTIL = "abilities.learnt.{}", "abilities.ready.{}", "abilities.until.{}"
 
 

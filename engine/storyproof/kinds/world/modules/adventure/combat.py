@@ -1,4 +1,4 @@
-"""Blows, damage and falling."""
+"""Attacks, damage and defeat."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -22,13 +22,13 @@ from storyproof.kinds.world.modules.adventure.deeds import (
     one,
 )
 
-# Whether the player has struck it.
+# `PROVOKED` marks the actors that the player has attacked.
 PROVOKED, _DEFEATED = "combat.provoked", "combat:defeated"
 FELL = "fell"
 
 
 class Combat(AdventureModule):
-    """Its formulas `hit_chance` and `damage` are asked about the attacker and the target."""
+    """The formulas `hit_chance` and `damage` take the attacker and the target as arguments."""
 
     name, title, purpose = "combat", "Combat", "Attacks and damage. The game is lost if the player falls."
     settings = "combat"

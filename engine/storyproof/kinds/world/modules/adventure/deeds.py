@@ -1,4 +1,4 @@
-"""What the modules of an adventure share: a deed, why it cannot be done, and questions about actors."""
+"""What the adventure modules share: deeds, reasons for refusing them, and queries about actors."""
 
 from collections.abc import Iterator
 from enum import IntEnum
@@ -16,36 +16,36 @@ from storyproof.kinds.world.kernel.state import ALIVE, POINT, handles, slot_of
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, Blueprint
 
-# Its holder's slot + 1, or 0 on the ground.
+# `HOLDER` is the slot + 1 of the actor who carries an item, or 0 for an item on the ground.
 HOLDER, WORN = "items.holder", "items.worn"
-# Whether the player sees it now, and the cell where it was last seen, or 0.
+# Whether the player sees the entity now, and the cell where the player last saw it, or 0.
 IN_VIEW, SEEN_AT = "sight.in_view", "sight.seen_at"
 SEEN, VISITED = "sight:seen", "gates:visited"
 OPEN = "gates.open"
 NONE = -1
-# The verbs of deeds that are done by getting there.
+# A deed with one of these verbs is complete when the actor arrives.
 TRAVEL, EXPLORE = "travel", "explore"
 
 
 class Deed(NamedTuple):
-    """What an actor means to do. It walks first if it must: to the target, or the cell, or the zone."""
+    """Something that an actor intends to do, after walking to the target, cell or zone if necessary."""
 
     verb: str
     target: int = NONE
-    # Of an ability or a topic.
+    # The number of the ability to cast or the topic to raise.
     number: int = NONE
     cell: int = 0
     zone: int = 0
 
 
 class Reason(NamedTuple):
-    """The code of a refusal, and the key of the writer's own words for it."""
+    """Why a deed is refused: a code, and the key of the writer's own text for it."""
 
     code: str
     text_key: str | None = None
 
 
-# A placeholder's name, with the table and the id of what it prints. A number has no table.
+# A message's placeholder, as (name, table, id) for a record or (name, "", number).
 Detail = tuple[str, str, str]
 
 
@@ -56,7 +56,7 @@ class Rank(IntEnum):
 
 
 class Move(NamedTuple):
-    """An action to offer, with the code of its label."""
+    """An action to offer the player. `code` names the message that labels it."""
 
     rank: Rank
     id: str
@@ -78,7 +78,7 @@ def effect_acts(effects: Effects | None, who: int, by: int = NONE, **more: Any) 
 
 
 def to_reference(now: Now, slot: int) -> int:
-    """A slot as a column keeps it, so that it goes stale with its entity. 0 is none."""
+    """Encodes a slot for storing in a column, as its handle + 1, or 0 for `NONE`."""
     return 0 if slot == NONE else int(handles(now.arrays, slot)) + 1
 
 
@@ -88,7 +88,7 @@ def from_reference(now: Now, value: Any) -> int:
 
 
 class AdventureModule(Module):
-    """Beside the kernel's, it has these formulas: `hindrance`, `reach`, `modifier`, `is_foe` and `moves`."""
+    """Adventure modules share the formulas `hindrance`, `reach`, `modifier`, `is_foe` and `moves`."""
 
     needs: ClassVar[tuple[str, ...]] = ("adventure",)
 
@@ -98,7 +98,7 @@ class AdventureModule(Module):
         self.is_actor = plan.per_blueprint(lambda each: each.actor is not None, bool)
         placed = (plan.content[PLACEMENTS][key].blueprint for key in plan.ids["placements"])
         actors = (plan.content[BLUEPRINTS][key].actor for key in placed)
-        # Objects are the first entities, and the player is never removed.
+        # The player's slot is fixed, because placements are the first entities and it is never removed.
         self.player = next(slot for slot, actor in enumerate(actors) if actor and actor.player)
 
     def blueprint(self, now: Now, slot: int) -> Blueprint:
@@ -119,7 +119,7 @@ class AdventureModule(Module):
         return [each for each in slots if blueprint in (None, self.id_of(now, each))]
 
     def in_effect(self, now: Now, who: int) -> list[int]:
-        """The items that are equipped, and those that need no slot."""
+        """Returns the carried items that apply: the equipped ones, and those that need no equipment slot."""
         items = ((each, self.blueprint(now, each).item) for each in self.held(now, who))
         return [each for each, item in items if item and (now[WORN][each] or not item.slot)]
 
@@ -127,18 +127,18 @@ class AdventureModule(Module):
         return list(((now[IN_VIEW] > 0) & (now["life"] == ALIVE)).nonzero()[0].tolist())
 
     def is_foe(self, now: Now, who: int, other: int) -> bool:
-        """Whether the first would attack the second."""
+        """Returns whether `who` would attack `other`."""
         return bool(now.formula("is_foe", False, who, other))
 
     def stat(self, now: Now, who: int, name: str) -> int:
-        """In whole points, as it is modified. Health is not: its modifiers move its ceiling."""
+        """Returns a stat in whole points, with its modifiers. Health's modifiers move its ceiling instead."""
         value = int(now[f"stat.{name}"][who])
         if self.is_health(name):
             return -(-value // POINT)
         return self._modified(now, who, name, value) // POINT
 
     def ceiling(self, now: Now, who: int, name: str) -> int:
-        """In 600ths."""
+        """Returns the stat's highest value, in units of 1 / `POINT`."""
         if not self.is_health(name):
             return self.plan.stat_ranges[name][1]
         start = int(self.plan.initial[f"stat.{name}"][now["blueprint"][who]])
@@ -153,9 +153,10 @@ class AdventureModule(Module):
         return min(max(value + POINT * int(now.formula("modifier", 0, who, name)), low), high)
 
     def named(self, now: Now, params: Params, among: list[int], code: str = "not_known") -> list[int]:
-        """Those of them that `thing` or `entity` names, nearest first.
+        """Returns the slots in `among` that the param `thing` or `entity` names, nearest first.
 
-        What is not among them gets the refusal of what does not exist, so that asking gives nothing away.
+        An entity outside `among` is refused as if it did not exist, so that the player learns nothing about
+        it.
         """
         if params.has("entity"):
             try:
@@ -174,7 +175,7 @@ class AdventureModule(Module):
         return int(abs(x - across) + abs(y - down))
 
     def intend(self, now: Now, *deeds: Deed) -> Act:
-        """The player's act for the first of them that can be done. Else `Refused`, for the first."""
+        """Returns the player's act for the first possible deed, or raises the first deed's refusal."""
         reasons = []
         for deed in deeds:
             if not (why := now.formula("obstacle", None, self.player, deed)):

@@ -1,4 +1,4 @@
-"""Effects, at once and delayed, and what statuses do to actors."""
+"""Immediate and delayed effects, and the effects of statuses on actors."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -29,9 +29,9 @@ _MOST_IN_PURSE = 2**53
 
 
 class EffectRunner(AdventureModule):
-    """The event `affected` has the effects, their `victims`, who caused them (`by`) and the `cell`.
+    """The event `affected` carries the `effects`, their `victims`, their cause (`by`) and the `cell`.
 
-    Each module that has a field in them listens for it.
+    Other modules listen for it to apply their own fields of the effects.
     """
 
     name = "effects"
@@ -97,7 +97,7 @@ class EffectRunner(AdventureModule):
             yield act("set_going", **event.args)
 
     def _change(self, draft: Draft, request: Act) -> Iterator[Event]:
-        """By whole points."""
+        """Changes a stat by whole points, up to its ceiling."""
         who, name = int(request.who[0]), request.args["stat"]
         before, shown = int(draft[f"stat.{name}"][who]), self.stat(draft, who, name)
         by = min(request.args["by"] * POINT, max(self.ceiling(draft, who, name) - before, 0))
@@ -127,7 +127,7 @@ class EffectRunner(AdventureModule):
         delay = self.plan.content[DELAYS][key]
         if len(draft.pending) < _MOST_PENDING and (victims or delay.radius is not None):
             spot = to_reference(draft, victims[0]) if delay.radius is None else request.args["cell"]
-            # What is pending holds one number: the victim or the cell, whose doing it is, and which.
+            # A pending act holds one number, which packs the spot, whether it was the player, and the delay.
             subject = (spot * 2 + (request.args["by"] == self.player)) * MOST_DELAYS
             draft.schedule(
                 delay.minutes * self.plan.minute, "go_off", subject + self.plan.numbers["delays"][key]

@@ -1,4 +1,4 @@
-"""The one pipeline of every actor: walk until a deed is within reach, and then do it."""
+"""An errand walks an actor until a deed is within reach, and then does the deed."""
 
 from collections.abc import Iterator
 
@@ -29,20 +29,20 @@ from storyproof.kinds.world.modules.adventure.gates import Gates
 from storyproof.kinds.world.modules.adventure.navigation import Barriers, cells_of, navigation_of
 from storyproof.kinds.world.paths import Ints
 
-# The tick at which it is given up, or 0 with no errand.
+# The tick at which the actor gives up the errand, or 0 if the actor has none.
 UNTIL = "errands.until"
 _VERB, _TARGET, _NUMBER, _CELL, _ZONE = (f"errands.{name}" for name in Deed._fields)
-# Saved states hold their numbers, so a new one goes at the end.
+# Saved states hold indexes into this tuple, so a new verb must go at the end.
 _VERBS = (
     *(TRAVEL, EXPLORE, "wait", "look", "open_door", "take", "drop", "equip", "unequip", "use"),
     *("talk", "attack", "cast"),
 )
-# In ticks: for a place, and for what has no end in sight, like a chase.
+# Time limits in ticks: long for reaching a place, and short for an open-ended errand such as a chase.
 _LONG_LIMIT, _SHORT_LIMIT = 20_000, 200
 
 
 class Errands(AdventureModule):
-    """`act("intend", who, errand=Deed(...))` sends any actor on one."""
+    """`act("intend", who, errand=Deed(...))` sends any actor on an errand."""
 
     name = "errands"
 
@@ -57,7 +57,7 @@ class Errands(AdventureModule):
         self.reviews = (self._arrive,)
 
     def errand(self, now: Now, who: int) -> Deed | None:
-        """None too if its target is gone."""
+        """Returns None if the actor has no errand, or if its target is gone."""
         target = from_reference(now, now[_TARGET][who])
         if not now[UNTIL][who] or (now[_TARGET][who] and target == NONE):
             return None
@@ -82,7 +82,7 @@ class Errands(AdventureModule):
         return bool(near)
 
     def goal(self, now: Now, deed: Deed) -> Ints:
-        """A mask of the cells to walk to."""
+        """Returns a mask of the cells to walk to."""
         navigation, zone_at = navigation_of(now), self.plan.zone_at
         if deed.verb == EXPLORE:
             unseen: Ints = (now[SEEN] == 0) & ((zone_at == 0) | (now[VISITED][zone_at] > 0))
@@ -96,7 +96,7 @@ class Errands(AdventureModule):
         return navigation.beside(covered) if now.formula("reach", 1, deed) else covered
 
     def pursue(self, now: Now, who: int, deed: Deed) -> Act | None:
-        """The next thing to do for it. None if there is no way, or nowhere left to go."""
+        """Returns the next act towards the deed, or None if there is no path or the actor has arrived."""
         if self.is_within_reach(now, who, deed):
             return None if deed.verb == TRAVEL else deed_act(who, deed)
         gates = Gates.of(self.plan)
@@ -107,7 +107,7 @@ class Errands(AdventureModule):
         return act("move", one(who), to=one(to)) if door is None else deed_act(who, Deed("open_door", door))
 
     def hindrance(self, now: Now, who: int, deed: Deed) -> Reason | None:
-        """Why it could not be done even from close by."""
+        """Returns the reason why the deed could not be done even within reach, if there is one."""
         if now["life"][who] != ALIVE or (deed.target != NONE and now["life"][deed.target] != ALIVE):
             return Reason("stale_entity")
         why: Reason | None = now.formula("hindrance", None, who, deed)
@@ -167,7 +167,7 @@ class Errands(AdventureModule):
                 yield step
 
     def _step(self, now: Now, who: int, deed: Deed) -> Act | None:
-        """The player looks for one who has gone out of view where they were last seen."""
+        """When a chased actor is out of view, the player walks to where that actor was last seen."""
         is_chase = who == self.player and deed.target != NONE and self.is_actor[now["blueprint"][deed.target]]
         if is_chase and not now[IN_VIEW][deed.target]:
             deed = Deed(TRAVEL, cell=int(now[SEEN_AT][deed.target]))
@@ -190,7 +190,7 @@ class Errands(AdventureModule):
                 yield act("end_errand", one(self.player), is_halted=False)
 
     def _on_attacked(self, now: Now, event: Event) -> Iterator[Act]:
-        """One who is on the way to a fight is not put off by it."""
+        """An attack interrupts the player's errand, unless the attacker is the errand's target."""
         deed = self.errand(now, self.player)
         if event.args["target"] == self.player and deed and deed.target != event.who[0]:
             yield act("end_errand", one(self.player), is_halted=True)

@@ -62,7 +62,7 @@ class Gates(AdventureModule):
         return int(self.plan.zone_at[now["cell"][slot]])
 
     def shut(self, now: Now) -> dict[int, int]:
-        """The slot of each shut door, by its cell."""
+        """Maps the cell of each shut door to the door's slot."""
         doors = now.living(self._is_door)
         doors = doors[now[OPEN][doors] == 0]
         return dict(zip(now["cell"][doors].tolist(), doors.tolist(), strict=True))

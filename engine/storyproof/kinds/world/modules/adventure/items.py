@@ -73,7 +73,7 @@ class Items(AdventureModule):
         return len(held) if field == "has" else bool(now[WORN][held].any())
 
     def _command(self, verb: str, now: Now, params: Params) -> Act:
-        # A spare one is put down before the one that is equipped.
+        # A spare copy is dropped before the equipped one.
         held = sorted(self.held(now, self.player), key=lambda each: int(now[WORN][each]))
         if verb in _HELD_ITEM_VERBS:
             things = sorted(self.named(now, params, held, "not_carried"), key=held.index)
@@ -144,7 +144,7 @@ class Items(AdventureModule):
             yield from self._drop(draft, act("drop", request.who, deed=Deed("drop", item)))
 
     def _in_slot(self, now: Now, who: int, item: int) -> list[int]:
-        """What is equipped where this would be."""
+        """Returns the equipped items that occupy this item's equipment slot."""
         slots = {each: self.blueprint(now, each).item for each in self.held(now, who)}
         names = {each: part and part.slot for each, part in slots.items()}
         return [each for each in slots if now[WORN][each] and names[each] == names[item]]

@@ -25,15 +25,15 @@ from storyproof.kinds.world.modules.adventure.errands import UNTIL, Errands
 from storyproof.kinds.world.modules.adventure.gates import Gates
 from storyproof.kinds.world.modules.adventure.navigation import navigation_of
 
-# Whom it has in mind, where they were last seen, and the tick at which it forgets.
+# The entity that an actor has noticed, the cell where it was last seen, and the tick of forgetting it.
 NOTICED, NOTICED_AT, FORGETS = "minds.noticed", "minds.noticed_at", "minds.forgets"
 _HOME, _FLEEING = "minds.home", "minds.fleeing"
-# One who wanders picks among so many, of which four are steps.
+# A wandering actor draws one of this many outcomes. Up to four are steps, and the rest stand still.
 _WANDER_OUTCOMES = 10
 
 
 class Intent(NamedTuple):
-    """`name` is a goal's word, or "flee", "fight", "search" or "rest". `about` is a slot."""
+    """`name` is a goal's `wants`, or "flee", "fight", "search" or "rest". `about` is an entity's slot."""
 
     name: str
     deed: Deed | None = None
@@ -96,7 +96,7 @@ class Minds(AdventureModule):
         )
 
     def _in_sight(self, now: Now, who: int, shut: frozenset[int]) -> list[int]:
-        """Nearest first."""
+        """Returns the slots of the entities that the actor can see, nearest first."""
         here, cells = int(now["cell"][who]), now["cell"]
         seen = navigation_of(now).seen_from(here, self.mind(now, who).sight, shut)
         near = navigation_of(now).mask(list(seen))[cells] & (now["life"] == ALIVE) & (now[HOLDER] == 0)
@@ -170,13 +170,13 @@ class Minds(AdventureModule):
         return next(filter(None, wants), Intent("rest"))
 
     def _health(self, now: Now, who: int) -> int:
-        """In percent."""
+        """Returns the actor's health as a percentage."""
         if not (combat := self.plan.world.combat):
             return 100
         return 100 * int(now[f"stat.{combat.health}"][who]) // max(self.ceiling(now, who, combat.health), 1)
 
     def _attack_deed(self, now: Now, who: int, foe: int) -> Deed:
-        """The first ability that it can use from here, or an attack. It sees to itself only when hurt."""
+        """Picks the first ability usable from here, or an attack. A self-cast needs half health or less."""
         abilities, errands = self.plan.modules.get(Abilities.name), Errands.of(self.plan)
         for number in abilities.known(now, who) if isinstance(abilities, Abilities) else ():
             assert isinstance(abilities, Abilities)
@@ -202,7 +202,7 @@ class Minds(AdventureModule):
         return further[now.draw("flee", who, len(further))] if further and is_near else None
 
     def _intent_for(self, now: Now, who: int, goal: Goal) -> Intent | None:
-        """None if there is nothing to be done for it now."""
+        """Returns None if the actor can do nothing for the goal now."""
         here, zone_at = int(now["cell"][who]), self.plan.zone_at
         if goal.wants == "guard":
             return Intent("guard", Deed(TRAVEL, cell=int(now[_HOME][who])))

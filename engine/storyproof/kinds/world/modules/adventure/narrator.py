@@ -1,4 +1,4 @@
-"""Turns events into notices for the player, and passes over those that the player cannot see."""
+"""Turns the events that the player can see into notices."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -184,7 +184,7 @@ class Narrator(AdventureModule):
         yield from _text(self.plan.content[ZONES][key].description_key if event.args["is_first"] else None)
 
     def _sighting(self, now: Now, event: Event) -> Narration:
-        """The view says what else is there."""
+        """Only newly seen foes are announced, because the view lists everything else."""
         foes = [
             each for each in event.args["new"] if now[SEEN_AT][each] and self.is_foe(now, each, self.player)
         ]

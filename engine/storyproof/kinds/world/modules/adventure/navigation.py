@@ -1,4 +1,4 @@
-"""What can be seen from where, and the ways there. It comes from a layout, and is no part of a state."""
+"""Line of sight and pathfinding for actors. These are cached for each layout, and are not saved."""
 
 import heapq
 from functools import lru_cache, reduce
@@ -15,13 +15,13 @@ from storyproof.kinds.world.modules.terrain import Walking
 from storyproof.kinds.world.paths import FAR, THERE, Ints, spread
 from storyproof.kinds.world.schema import TERRAINS
 
-# A search gives up after so many cells. The way is then worked out for the whole map, and kept.
+# A local search gives up after this many cells. Paths are then computed for the whole map, and cached.
 _MOST_SEARCHED = 300
 _MOST_REGIONS = 32
 
 
 class Barriers(NamedTuple):
-    """The cells of the doors, and the numbers of the zones, that keep someone out."""
+    """The door cells and the zone numbers that an actor cannot pass."""
 
     doors: frozenset[int] = frozenset()
     zones: frozenset[int] = frozenset()
@@ -29,7 +29,7 @@ class Barriers(NamedTuple):
 
 @lru_cache(maxsize=64)
 def _rays(radius: int, stride: int) -> tuple[Ints, Ints]:
-    """The offset of each tile within the radius, and of those on the way to it, filled up with 0."""
+    """Returns the offset of each tile within the radius, and those of the tiles before it, padded with 0."""
     span = range(-radius, radius + 1)
     tiles = [(x, y) for x in span for y in span if x * x + y * y <= radius * (radius + 1)]
 
@@ -73,7 +73,7 @@ class Navigation:
         return frozenset((cell + ends[~is_hidden]).tolist())
 
     def region(self, cell: int, barriers: Barriers) -> Ints:
-        """A mask of where one can walk from the cell."""
+        """Returns a mask of the cells that can be reached on foot from this cell."""
         for known, mask in self._regions:
             if mask[cell] and known == barriers:
                 return mask
@@ -82,7 +82,7 @@ class Navigation:
         return found
 
     def room(self, cell: int) -> Ints:
-        """A mask of the piece of its zone that no door or wall divides, with the walls round it."""
+        """Returns a mask of the cell's room, with its walls. Doors and walls divide a zone into rooms."""
         if not (zone := int(self._zone_at[cell])):
             return self.mask([])
         if cell in self.doors:
@@ -102,7 +102,7 @@ class Navigation:
         return mask
 
     def beside(self, mask: Ints) -> Ints:
-        """With each cell that is one step away."""
+        """Grows a mask by one step in each direction."""
         grown = mask.copy()
         for offset in (1, self._cells.stride):
             grown[offset:] |= mask[:-offset]
@@ -110,7 +110,7 @@ class Navigation:
         return grown
 
     def step(self, origin: int, goal: Ints, barriers: Barriers) -> int | None:
-        """The first cell of a quickest way to any cell of the mask."""
+        """Returns the first cell of a quickest path to any cell of the goal mask."""
         cost, offsets = self.cost(barriers).data, self._cells.offsets[:4].tolist()
         waiting, reached = [(0, origin, 0)], {origin}
         while waiting and len(reached) < _MOST_SEARCHED:
@@ -142,7 +142,7 @@ def navigation_of(now: Now) -> Navigation:
 
 
 def cells_of(now: Now, slot: int) -> list[int]:
-    """Those that an entity covers."""
+    """Returns the cells that an entity covers."""
     plan, cell = now.plan, int(now["cell"][slot])
     if (blueprint := plan.blueprints[now["blueprint"][slot]]).footprint is None:
         return [cell]

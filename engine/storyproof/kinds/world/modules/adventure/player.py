@@ -1,4 +1,4 @@
-"""The player: where it starts, and getting about."""
+"""The player's starting place and movement commands."""
 
 import re
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ class Adventure(AdventureModule):
     purpose = "A player who walks about, with items, doors, people to talk to and a narrator."
     needs = ("terrain",)
     reads = ("actor", "item", "door", "use", "topics", "delays", "slots")
-    # The narrator is first, so that a deed is told before what comes of it.
+    # The narrator comes first, so that a deed is narrated before its consequences.
     helpers = (Narrator, EffectRunner, Errands, Gates, Items, Talk, Sight, AdventureView)
     shorthands: ClassVar = {"move": ("direction",), "go": ("zone",), "approach": ("thing",)}
 
@@ -78,7 +78,7 @@ class Adventure(AdventureModule):
         yield request.event("started_at")
 
     def known_zones(self, now: Now) -> list[int]:
-        """Those that the player has been in, and those that lie next to where it can walk without more."""
+        """Returns the unvisited zones that border the player's known ground, and then the visited zones."""
         navigation, barriers = navigation_of(now), Gates.of(self.plan).barriers(now, self.player)
         unvisited = frozenset((now[VISITED] == 0).nonzero()[0].tolist()) - {0}
         region = navigation.region(
@@ -107,7 +107,7 @@ class Adventure(AdventureModule):
 
     def _approach(self, now: Now, params: Params) -> Act:
         things = self.named(now, params, now[SEEN_AT].nonzero()[0].tolist())
-        # One who may have moved is looked for where it was last seen.
+        # A thing that may have moved is sought where it was last seen.
         deeds = (
             Deed(TRAVEL, each)
             if now[IN_VIEW][each] or self.blueprint(now, each).is_fixed
@@ -134,7 +134,7 @@ class Adventure(AdventureModule):
         return moves
 
     def _is_in_a_room(self, now: Now, cell: int) -> bool:
-        """Whether going to a zone is sure to bring it into view."""
+        """Returns whether walking to a zone is sure to bring the cell into view."""
         navigation, zone_at = navigation_of(now), self.plan.zone_at
         if cell in navigation.doors or not navigation.cost(Barriers())[cell]:
             return bool(zone_at[cell + self.plan.cells.offsets].any())

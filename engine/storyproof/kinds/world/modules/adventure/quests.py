@@ -13,7 +13,7 @@ from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event, Outcome
 from storyproof.kinds.world.modules.adventure.deeds import AdventureModule, effect_acts
 
-# 0 before it starts, and one past its last stage when it is complete.
+# A quest's stage is 0 before it starts, and one past its last stage when it is complete.
 STAGE, FAILED, STANDING = "quests:stage", "quests:failed", "factions:standing"
 
 
@@ -43,7 +43,7 @@ class Quests(AdventureModule):
         return bool(now[STAGE][number] > len(self._quests[number].stages or ()))
 
     def _review(self, now: Draft) -> Iterator[Act]:
-        """Until none moves on, since one stage may bring on another. None ever goes back."""
+        """Repeats until no quest advances, as one stage can trigger another. Quests never go back."""
         is_moving = True
         while is_moving:
             is_moving = False

@@ -1,4 +1,4 @@
-"""What the player sees and has seen, and looking."""
+"""Tracks what the player sees and has seen, and provides the command `look`."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -51,7 +51,7 @@ class Sight(AdventureModule):
         return int(now[IN_VIEW][self.entities_of(now, key)].sum())
 
     def field(self, now: Now) -> Ints:
-        """A mask of the cells that the player sees."""
+        """Returns the player's field of view, as a mask of cells."""
         navigation, cell = navigation_of(now), int(now["cell"][self.player])
         shut = frozenset(Gates.of(self.plan).shut(now))
         if not self._last or self._last[0] != (navigation, cell, shut):
@@ -60,7 +60,7 @@ class Sight(AdventureModule):
         return self._last[1]
 
     def _within(self, now: Now, field: Ints) -> Ints:
-        """For each entity, whether it lies there."""
+        """Returns a mask of the entities that lie in the field of view."""
         is_there: Ints = field[now["cell"]] & (now["life"] == ALIVE) & (now[HOLDER] == 0)
         for slot in now.living(self._is_large).tolist():
             is_there[slot] = field[cells_of(now, slot)].any()
@@ -79,9 +79,9 @@ class Sight(AdventureModule):
         is_seen = self._within(draft, field) & ~self.is_hidden(draft)
         came = (is_seen & (draft[IN_VIEW] == 0)).nonzero()[0]
         new = (is_seen & (draft[SEEN_AT] == 0) & (draft[_FOUND] == 0)).nonzero()[0]
-        # What is not where it was last seen is no longer thought to be there.
+        # The player forgets an entity's last position on seeing that it is no longer there.
         seen_at = np.where(is_seen, draft["cell"], draft[SEEN_AT] * ~field[draft[SEEN_AT]])
-        # What has been in someone's hands is not hidden when it is put down.
+        # An item that has been carried stays found when it is dropped.
         found = draft[_FOUND] | is_seen | (draft[HOLDER] > 0) & self._starts_hidden[draft["blueprint"]]
         changes = {IN_VIEW: is_seen, SEEN_AT: seen_at, _FOUND: found, SEEN: draft[SEEN] | field}
         for name, values in changes.items():

@@ -46,7 +46,7 @@ class Talk(AdventureModule):
         return int(now[_SAID][self.plan.numbers["topics"][key]])
 
     def _open_topics(self, now: Now, slot: int) -> list[int]:
-        """One who has a greeting says it first."""
+        """An actor who has a greeting offers no topics until the player has heard it."""
         key, actor = self.id_of(now, slot), self.blueprint(now, slot).actor
         if actor and actor.greeting_key and not self.read(now, "met", key):
             return []

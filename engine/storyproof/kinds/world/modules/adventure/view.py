@@ -24,7 +24,7 @@ _SUMS = ("told.gained", "told.spent")
 
 
 def _summed(notices: Iterable[Notice]) -> list[Notice]:
-    """A poison's "−1" at each step of a walk is told as one sum."""
+    """Adds up repeated gains or losses, such as a poison's −1 at each step of a walk."""
     found: list[Notice] = []
     for each in notices:
         if (
@@ -40,7 +40,7 @@ def _summed(notices: Iterable[Notice]) -> list[Notice]:
 
 
 def paragraphs(content: Content, notices: Iterable[Notice]) -> tuple[Paragraph, ...]:
-    """The narrator's short lines run on in one paragraph. A writer's text has its own."""
+    """Joins the narrator's short lines into one paragraph. A writer's text gets a paragraph of its own."""
     found: list[Paragraph] = []
     runs_on = False
     for notice in _summed(notices):
@@ -89,13 +89,13 @@ class AdventureView(AdventureModule):
         )
 
     def here(self, now: Now) -> tuple[Detail, ...]:
-        """The player's zone, if any, and what is in view."""
+        """Returns the player's zone, if any, and the things in view."""
         zone = int(self.plan.zone_at[now["cell"][self.player]])
         things = (self.detail(now, each, "things") for each in self.in_view(now) if not now[OPEN][each])
         return (*[("zone", "zones", self.plan.ids["zones"][zone])] * bool(zone), *things)
 
     def moves(self, now: Now, state: WorldState) -> Iterator[tuple[Move, Refused | None]]:
-        """Each is tried, so that what is offered and what is accepted cannot differ."""
+        """Each move is tried as a command, so that the moves offered and accepted cannot differ."""
         moves: dict[str, Move] = {}
         for move in sorted(now.formula("moves", []), key=lambda each: each.rank):
             moves.setdefault(move.id, move)

@@ -1,4 +1,4 @@
-"""Crops: each tile of the map has its own, with the warmth and the rain that it has had."""
+"""Crops. Each tile has its own crop, and its own totals of warmth and rain."""
 
 from collections.abc import Callable, Iterator
 from typing import ClassVar, NamedTuple
@@ -17,16 +17,17 @@ from storyproof.kinds.world.modules.farming.weather import WeatherCycle
 from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.schema import TERRAINS, ZONES
 
-# By cell. Vehicles write the first two at every tick, so those are a byte each. The crop is its number + 1.
+# These are indexed by cell, and are a byte each because vehicles write them at every tick. A crop is stored
+# as its number + 1.
 CROP, STAGE = "fields:crop", "fields:stage"
-# Degree-hours, hundredths of a mm, and hours since it ripened. They are written only on the hour, and so
-# mean nothing on a tile that is not past `SEED`.
+# Degree-hours, hundredths of a mm, and hours since ripening. They are written only on the hour, so they are
+# meaningless on a tile that is not past `SEED`.
 _WARMTH, _RAIN, _AGE = "fields:warmth", "fields:rain", "fields:age"
 BARE, STUBBLE, DEAD, SEED, SPROUT = range(5)
 GROWING_STAGES = 6
 RIPE = SPROUT + GROWING_STAGES
-# By zone, its tiles that are growing and then those that are ripe. By crop, hundredths of its yield; and the
-# last day on which its loss was told.
+# `_TALLY` counts each zone's growing tiles, and then each zone's ripe tiles. For each crop, `_YIELD` is in
+# hundredths and `_LOSS_REPORTED` is the last day on which a loss was reported.
 _TALLY, _YIELD, _LOSS_REPORTED, _WITHERED = (
     "fields:tally",
     "fields:yield",
@@ -36,7 +37,7 @@ _TALLY, _YIELD, _LOSS_REPORTED, _WITHERED = (
 
 
 class Plot(NamedTuple):
-    """One tile. What it has had is in degree-days and mm."""
+    """The state of one tile. Warmth is in degree-days, and rain in mm."""
 
     stage: int
     crop: str | None
@@ -97,7 +98,7 @@ class Fields(Module):
         return int((now[_YIELD] // 100).sum() if field == "harvest" else now[_WITHERED][0])
 
     def tally(self, now: Now, zone: int) -> tuple[int, int, int]:
-        """Its tiles of soil that are bare, growing and ripe."""
+        """Counts the zone's bare, growing and ripe tiles of soil."""
         growing, ripe = now[_TALLY][zone :: self._zones].tolist()
         return int(self._soil_in[zone]) - growing - ripe, growing, ripe
 
@@ -117,7 +118,7 @@ class Fields(Module):
                 yield act("plant", cells=cells, crop=self.plan.numbers["crops"][field.crop] + 1, is_free=True)
 
     def _plant(self, draft: Draft, request: Act) -> Iterator[Event]:
-        """Those of the `cells` that are bare soil, if there is money for them all."""
+        """Sows the `cells` that are bare soil, if the funds cover them all."""
         cells, crop, is_free = request.args["cells"], request.args["crop"], request.args.get("is_free")
         if not len(cells := cells[self.is_soil[cells] & (draft[STAGE][cells] < SEED)]):
             return
@@ -150,7 +151,7 @@ class Fields(Module):
             yield act("grow", temperature=now.read("temperature"), rain=WeatherCycle.of(self.plan).rain(now))
 
     def _grow(self, draft: Draft, request: Act) -> Iterator[Event]:
-        """By the weather of the hour that has just ended."""
+        """Grows the crops by the weather of the hour that has just ended."""
         cells, degrees = (draft[STAGE] >= SEED).nonzero()[0], request.args["temperature"]
         kinds, before = draft[CROP][cells].astype(np.intp), draft[STAGE][cells]
 
@@ -181,7 +182,7 @@ class Fields(Module):
         yield request.event("grew")
 
     def _report_loss(self, draft: Draft, code: str, kinds: Ints) -> None:
-        """It is told once a day for each crop, since a field that was sown over hours dies over hours."""
+        """Reports each crop at most once a day, since a field that was sown over hours dies over hours."""
         if len(kinds):
             draft.write(_WITHERED)[0] += len(kinds)
             for number in np.unique(kinds).tolist():

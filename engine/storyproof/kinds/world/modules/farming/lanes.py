@@ -1,4 +1,4 @@
-"""How a vehicle covers a field of any shape: in lanes from side to side, the nearest work first."""
+"""A vehicle covers a field of any shape in horizontal lanes, doing the nearest work first."""
 
 from collections.abc import Collection
 
@@ -6,26 +6,26 @@ import numpy as np
 
 from storyproof.kinds.world.paths import Ints
 
-# What it counts for that another vehicle is on a lane, in tiles. It is more than any distance.
+# This is added to the distance of a lane that another vehicle is on. It exceeds any real distance.
 _OCCUPIED_PENALTY = 10_000
 
 
 def next_spot(
     todo: Ints, is_open: Ints, x: int, y: int, width: int, taken: Collection[int]
 ) -> tuple[int, int] | None:
-    """Where to drive next, to work the marked tiles. The masks are [y, x], and the vehicle may be outside."""
+    """Picks the next tile to drive to. The masks are indexed [y, x], and the vehicle may be outside them."""
     ys, xs = todo.nonzero()
     if not len(ys):
         return None
     lanes = np.minimum(ys - ys % width + width // 2, len(todo) - 1)
-    # Where the middle of the lane is blocked, it drives over the tile itself.
+    # Where the middle of the lane is blocked, the vehicle drives over the tile itself.
     lanes = np.where(is_open[lanes, xs], lanes, ys)
     others = [each for each in taken if each != y]
     best = (abs(xs - x) + 2 * abs(lanes - y) + _OCCUPIED_PENALTY * np.isin(lanes, others)).argmin()
     to_x, to_y = int(xs[best]), int(lanes[best])
     if to_y != y or not 0 <= x < todo.shape[1]:
         return to_x, to_y
-    # It is on the lane, and so goes on to the last work that it can reach in a straight line.
+    # The vehicle is on the lane, so it drives to the last work that it can reach in a straight line.
     way = 1 if to_x >= x else -1
     ahead = is_open[y, x::way]
     reach = len(ahead) if ahead.all() else int(ahead.argmin())

@@ -55,7 +55,7 @@ class Orders(Module):
         return int(params.entity(Vehicles.of(self.plan).is_vehicle)[0])
 
     def _work(self, is_sowing: bool, now: Now, params: Params) -> Act:
-        """With no vehicle named, it goes to the nearest that is free."""
+        """If no vehicle is named, the order goes to the nearest idle one."""
         vehicles, fields, zone = Vehicles.of(self.plan), Fields.of(self.plan), params.record("zone", "zones")
         tool = params.record("crop", "crops") + 1 if is_sowing else REAPING
         if params.has("entity"):

@@ -17,12 +17,12 @@ from storyproof.kinds.world.modules.farming.weather import WeatherCycle
 from storyproof.kinds.world.modules.routes import routes_of
 from storyproof.kinds.world.paths import THERE, Ints
 
-# The field that it works by itself, or 0; and the cell that it is driving to, or 0.
+# The zone that a vehicle is working, or 0, and the cell that it is driving to, or 0.
 FIELD, TARGET = "vehicles.field", "vehicles.target"
-# `RAISED`, `REAPING`, or the number + 1 of the crop that it sows.
+# A tool is `RAISED`, `REAPING`, or the number + 1 of the crop being sown.
 TOOL = "vehicles.tool"
 RAISED, REAPING = 0, -1
-# In tiles. Further from its target, a vehicle takes the quickest way and not the straight one.
+# Beyond this many tiles from its target, a vehicle takes the quickest path instead of the straight one.
 _NEAR = 30
 
 
@@ -71,7 +71,7 @@ class Vehicles(Module):
         return self._boxes[field]
 
     def work_in(self, now: Now, who: int, field: int, tool: int) -> tuple[Ints, Ints]:
-        """Masks of the box round a field: the work that the vehicle can get to, and where it can drive."""
+        """Returns two masks over the field's bounding box: the reachable work, and the reachable tiles."""
         zone, stage, is_soil, is_open = (
             self.plan.cells.as_grid(each)[self._box(field)]
             for each in (
@@ -134,7 +134,7 @@ class Vehicles(Module):
             direction = self._direction(now, cell, target) if target else THERE
             if direction < THERE:
                 moves.append((who, cell := cell + offsets[direction], direction))
-            # On the way to a lane it leaves the ground alone.
+            # A vehicle does not use its tool on the way to a lane.
             if tool and (not field or cell // self.plan.cells.stride == target // self.plan.cells.stride):
                 afterwards.append(self.tool_act(now, who, cell, tool, field))
             if direction >= THERE or cell == target:
@@ -147,7 +147,7 @@ class Vehicles(Module):
         yield from afterwards
 
     def _direction(self, now: Now, cell: int, target: int) -> int:
-        """Once the straight way is taken it stays the one, so the two ways never undo each other."""
+        """A vehicle that takes the straight path stays on it, so the two paths never undo each other."""
         if cell == target:
             return THERE
         routes, (x, y), (to_x, to_y) = routes_of(now), *map(self.plan.cells.tile, (cell, target))
@@ -156,7 +156,7 @@ class Vehicles(Module):
         return int(routes.steps_to(target)[cell]) if straight is None else straight
 
     def tool_act(self, now: Now, who: int, cell: int, tool: int, field: int = 0) -> Act:
-        """The act of its tool on the square round a cell."""
+        """Returns the act that sows or reaps the square round a cell."""
         plan, width, (x, y) = self.plan, self.part(now, who).width, self.plan.cells.tile(cell)
         across, down = (
             np.arange(max(middle - width // 2, 0), min(middle + (width + 1) // 2, end))

@@ -37,7 +37,7 @@ class FarmView(Module):
         return name_of(self.plan.content, table, self.plan.ids[table][number])
 
     def _vehicle_name(self, now: Now, who: int) -> str:
-        """Those of one sort are numbered, so that a player can tell which to stop."""
+        """Vehicles of one blueprint are numbered, so that the player can tell which to stop."""
         blueprint, vehicles = now["blueprint"][who], now.living(Vehicles.of(self.plan).is_vehicle)
         name, alike = self._name("blueprints", blueprint), vehicles[now["blueprint"][vehicles] == blueprint]
         return f"{name} {alike.tolist().index(who) + 1}" if len(alike) > 1 else name
@@ -102,7 +102,7 @@ class FarmView(Module):
                     f"sow:{key}:{crop}",
                     _filled_message(content, "offer_sow", field=field, crop=name_of(content, "crops", crop)),
                 )
-        # Every vehicle is an object of the map, and so has the slot of its id.
+        # Every vehicle is a placement, so its slot is its placement's number.
         for who in now.living(Vehicles.of(self.plan).is_vehicle).tolist():
             if Vehicles.of(self.plan).is_busy(now, who) and who < len(ids["placements"]):
                 yield (

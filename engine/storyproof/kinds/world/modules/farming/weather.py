@@ -14,7 +14,8 @@ from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event
 
 _SKY = "weather:sky"
-# The weather's number + 1, or 0 for none; the hours that it has left; and how much warmer than usual it is.
+# Indexes into `_SKY`. `_KIND` is the weather's number + 1, or 0 for none. `_HOURS` is the time that the spell
+# has left, and `_WARMER` is its difference from the season's temperature.
 _KIND, _HOURS, _WARMER, _TEMPERATURE, _RAINFALL = range(5)
 
 
@@ -63,7 +64,7 @@ class WeatherCycle(Module):
         sky[_RAINFALL] += self.rain(draft)
         sky[_HOURS] -= 1
         if sky[_HOURS] <= 0:
-            # A weather's condition is asked about the season, not about the spell that has just ended.
+            # A weather's condition sees the season's temperature, not that of the spell that has just ended.
             sky[_TEMPERATURE] = usual
             sky[_KIND], variety = self._next_kind(draft), self._climate.variety
             weather = self.weather(draft)
