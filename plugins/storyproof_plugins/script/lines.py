@@ -1,7 +1,7 @@
 """Every text of a story in the order of reading, with just enough of its logic to follow it."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never
 
 from storyproof.base.wording import counted, humanized
 from storyproof.expressions.condition_syntax import print_condition
@@ -14,6 +14,7 @@ from storyproof.kinds.story.schema import (
     NODES,
     STORY,
     VARIABLES,
+    AutoNode,
     Case,
     Choice,
     EndingNode,
@@ -86,7 +87,7 @@ class _Script:
             parts = (
                 *_gates(way, node),
                 print_effects(way.effects or ()),
-                (f"Go to {self._headings[way.goto]}"),
+                f"Go to {self._headings[way.goto]}",
             )
             yield ScriptLine("logic", " · ".join(filter(None, parts)))
             if isinstance(way, Choice) and way.requirement_fail_key:
@@ -106,7 +107,10 @@ def _gates(way: Way, node: Node) -> tuple[str, ...]:
             return (_clause("If", way.when),)
         case Otherwise():
             return ("Otherwise",)
-    return ()
+        case AutoNode():
+            return ()
+        case _:
+            assert_never(way)
 
 
 def _clause(lead_in: str, condition: Condition | None) -> str:

@@ -17,7 +17,7 @@ _STYLES = {
     "title": "Title",
     "heading": "Heading 2",
     "prose": "Normal",
-    "choice": ("List Bullet"),
+    "choice": "List Bullet",
     "logic": "Logic",
 }
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -131,7 +131,7 @@ def _records(text: str, delimiter: str, **dialect: Any) -> Iterator[_Record]:
 
 
 def _overlong(records: list[_Record], width: int) -> set[int]:
-    """Finds rows that a stray delimiter may have shifted. Empty cells at the end of every row are harmless."""
+    """Finds rows that a stray delimiter may have shifted. Empty cells that end every row are harmless."""
     is_even = len(records) > 1 and len({each.width for each in records}) == 1
     return {each.number for each in records if (max(each.cells) >= width if is_even else each.width > width)}
 

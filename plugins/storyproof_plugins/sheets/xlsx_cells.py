@@ -19,7 +19,7 @@ from storyproof_plugins.sheets.columns import Row, letter
 from storyproof_plugins.sheets.xlsx_parts import MAIN, WorkbookParts, string_text
 from storyproof_plugins.sheets.xlsx_rows import without_empty_rows
 from storyproof_plugins.sheets.xlsx_text import unescape
-from storyproof_plugins.sheets.xlsx_values import shown
+from storyproof_plugins.sheets.xlsx_values import displayed_text
 
 _ROW, _VALUE, _INLINE, _FORMULA = (MAIN + tag for tag in ("row", "v", "is", "f"))
 
@@ -84,11 +84,11 @@ def _value_text(cell: Element, value: str, parts: WorkbookParts) -> str:
         return unescape(parts.strings[int(value)] if cell_type == "s" else value)
     pattern = parts.number_formats[int(cell.get("s") or 0)]
     if cell_type == "d":
-        return shown(from_ISO8601(value), pattern)
+        return displayed_text(from_ISO8601(value), pattern)
     number = float(value)
     if not is_date_format(pattern):
-        return shown(number, pattern)
+        return displayed_text(number, pattern)
     try:
-        return shown(from_excel(number, parts.epoch, is_timedelta_format(pattern)), pattern)
+        return displayed_text(from_excel(number, parts.epoch, is_timedelta_format(pattern)), pattern)
     except (OverflowError, ValueError):
         return "#VALUE!"

@@ -15,7 +15,7 @@ _DATE_CODES = {"yy": "%y", "yyyy": "%Y", "mmm": "%b", "mmmm": "%B", "ddd": "%a",
 _REGIONAL_DATES = {FORMAT_DATE_XLSX14: "yyyy-mm-dd", FORMAT_DATE_XLSX22: "yyyy-mm-dd hh:mm"}
 
 
-def shown(value: object, number_format: str) -> str:
+def displayed_text(value: object, number_format: str) -> str:
     pattern = number_format.split(";")[0]
     if isinstance(value, float):
         return _number(value, pattern)

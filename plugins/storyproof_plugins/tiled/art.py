@@ -16,7 +16,7 @@ from storyproof.kinds.world.edits.art import rows_of_layers
 from storyproof.model.art import FARTHEST, FLIPS, MOST_ART_BYTES, TILE_BITS, Art, ArtLayer, Figure, Sheet
 from storyproof.model.record_json import write_record
 from storyproof_plugins.tiled.cells import Cells
-from storyproof_plugins.tiled.model import Item, Layer, Map
+from storyproof_plugins.tiled.model import Layer, Map, MapObject
 from storyproof_plugins.tiled.pictures import Pictures, grid_of, png
 from storyproof_plugins.tiled.report import ImportReport
 from storyproof_plugins.tiled.tilesets import OURS, Tile, Tileset
@@ -26,7 +26,7 @@ def _near(number: float) -> int:
     return round(min(max(number, -FARTHEST), FARTHEST))
 
 
-class Collector:
+class ArtCollector:
     def __init__(self, tiled: Map, pictures: Pictures, report: ImportReport) -> None:
         self._map, self._pictures, self._report = tiled, pictures, report
         self.images: dict[str, bytes] = {}
@@ -34,13 +34,15 @@ class Collector:
         self._firsts: dict[Tileset | Tile, int] = {}
         self._numbers: dict[Tile, int] = {}
 
-    def collect(self, placed: Mapping[str, Item], placements: Mapping[str, Any]) -> dict[str, Any] | None:
+    def collect(
+        self, placed: Mapping[str, MapObject], placements: Mapping[str, Any]
+    ) -> dict[str, Any] | None:
         """Returns the art as `editor.json` holds it, or None if there is nothing to draw."""
         tiled, keys = self._map, {item: key for key, item in placed.items()}
         layers: list[ArtLayer] = []
         grids, figures = [], dict[str, Figure]()
         for layer in tiled.layers:
-            self._report.pulse()
+            self._report.allow_cancel()
             # People hide exported art to paint the terrain under it, so it is kept even when hidden.
             if not layer.is_visible and OURS not in layer.properties:
                 if layer.image or any(each.tile for each in layer.items) or np.any(layer.cells):
@@ -86,7 +88,7 @@ class Collector:
 
     def _number(self, tile: Tile) -> int:
         if tile not in self._numbers:
-            self._report.pulse()
+            self._report.allow_cancel()
             picture = None if tile.tileset.is_plain else self._pictures.of(tile)
             self._numbers[tile] = 0 if picture is None else self._register(tile, picture)
         return self._numbers[tile]
@@ -154,7 +156,7 @@ class Collector:
         cells[rows.start : rows.stop, columns.start : columns.stop] = numbers
         return cells
 
-    def _figure(self, item: Item, layer: Layer, placement: Mapping[str, Any]) -> Figure:
+    def _figure(self, item: MapObject, layer: Layer, placement: Mapping[str, Any]) -> Figure:
         assert item.tile
         x, y = item.on_map([(0, 0)])[0] - self._map.tile_size * (placement["x"], placement["y"])
         return Figure(

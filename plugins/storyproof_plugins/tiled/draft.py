@@ -19,19 +19,19 @@ CARRIED_FORMAT = 1
 _COLORS = ("#3f5bd0", "#d9534f", "#1a9c6b", "#b05fd6", "#e08a1e", "#12a0b0", "#d6539a", "#7a8a1e")
 
 
-class Draft:
+class WorldDraft:
     def __init__(self, campaign: dict[str, Any], is_carried: bool) -> None:
         self.campaign, self.is_carried = campaign, is_carried
         self.world: dict[str, Any] = campaign["campaign"]["content"]
         self.strings: dict[str, str] = campaign["strings"]
 
     @staticmethod
-    def new(title: str) -> "Draft":
+    def new(title: str) -> "WorldDraft":
         world = {"descriptionKey": "campaign.description", "modules": ["day", "terrain", "zones"], "day": {}}
-        return Draft(starter_envelope(title, WorldKind.id, world | {"map": {}}, {}), is_carried=False)
+        return WorldDraft(starter_envelope(title, WorldKind.id, world | {"map": {}}, {}), is_carried=False)
 
     @staticmethod
-    def carried(text: str) -> "Draft":
+    def carried(text: str) -> "WorldDraft":
         """Reads the embedded campaign. Raises `FileError` unless it has the structure of a world."""
         raw = parse_json_text(text, where := "The property “storyproof”")
         if not isinstance(raw, dict) or raw.get("formatVersion") != CARRIED_FORMAT:
@@ -43,7 +43,7 @@ class Draft:
             or content[STRAYS]
         ):
             raise FileError(f"{where} is damaged.")
-        return Draft(write_campaign(content), is_carried=True)
+        return WorldDraft(write_campaign(content), is_carried=True)
 
     def table(self, name: str) -> dict[str, dict[str, Any]]:
         records: dict[str, dict[str, Any]] = self.world.setdefault(name, {})

@@ -12,32 +12,32 @@ _LARGEST = 2**32
 _NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-class Lined(dict[str, Any]):
+class XmlFields(dict[str, Any]):
     """The fields of an XML element, with its line number. Numbers are still strings."""
 
     line: int | None = None
 
 
-class Node:
+class FieldGroup:
     def __init__(self, raw: dict[str, Any], file: str, path: str = "") -> None:
         self.raw, self.file, self._path = raw, file, path
 
     def __contains__(self, name: str) -> bool:
         return self.raw.get(name) is not None
 
-    def over(self, defaults: dict[str, Any]) -> "Node":
+    def over(self, defaults: dict[str, Any]) -> "FieldGroup":
         raw = copy.copy(self.raw)
         raw.update(defaults | self.raw)
-        return Node(raw, self.file, self._path)
+        return FieldGroup(raw, self.file, self._path)
 
-    def fault(self, cause: str) -> FileError:
-        place = f"line {self.raw.line}" if isinstance(self.raw, Lined) else self._path.rstrip(".")
+    def error(self, cause: str) -> FileError:
+        place = f"line {self.raw.line}" if isinstance(self.raw, XmlFields) else self._path.rstrip(".")
         return FileError(f"{self.file}{place and ', '}{place}: {cause}.")
 
     def _wrong(self, name: str, wanted: str) -> FileError:
         if name not in self:
-            return self.fault(f"{name} is missing")
-        return self.fault(f"{name} should be {wanted}, not {describe_json(self.raw[name])}")
+            return self.error(f"{name} is missing")
+        return self.error(f"{name} should be {wanted}, not {describe_json(self.raw[name])}")
 
     def text(self, name: str, default: str = "") -> str:
         value = self.raw.get(name)
@@ -52,7 +52,7 @@ class Node:
                 return number
         raise self._wrong(name, "a number of at most 32 bits")
 
-    def whole(self, name: str, default: int | None = 0, least: int = 0, most: int = _LARGEST) -> int:
+    def integer(self, name: str, default: int | None = 0, least: int = 0, most: int = _LARGEST) -> int:
         number = float(self.number(name, default))
         if not number.is_integer() or not least <= number <= most:
             raise self._wrong(name, f"a whole number from {least:,}{f' to {most:,}' * (most < _LARGEST)}")
@@ -61,20 +61,20 @@ class Node:
     def flag(self, name: str, default: bool = False) -> bool:
         return is_true(self.raw[name]) if name in self else default
 
-    def node(self, name: str) -> "Node":
+    def node(self, name: str) -> "FieldGroup":
         value = self.raw[name] if name in self else {}
         if not isinstance(value, dict):
             raise self._wrong(name, "a group of fields")
-        return Node(value, self.file, f"{self._path}{name}.")
+        return FieldGroup(value, self.file, f"{self._path}{name}.")
 
-    def nodes(self, name: str) -> list["Node"]:
+    def nodes(self, name: str) -> list["FieldGroup"]:
         values = self.raw[name] if name in self else []
         if not isinstance(values, list) or not all(isinstance(each, dict) for each in values):
             raise self._wrong(name, "a list of groups of fields")
-        return [Node(each, self.file, f"{self._path}{name}[{at}].") for at, each in enumerate(values)]
+        return [FieldGroup(each, self.file, f"{self._path}{name}[{at}].") for at, each in enumerate(values)]
 
     @property
-    def sort(self) -> str:
+    def type_name(self) -> str:
         """Tiled 1.9 called it the class, and the versions before and after it the type."""
         return self.text("class") or self.text("type")
 

@@ -99,7 +99,7 @@ class Terrains:
 
     def is_own_tile(self, tile: Tile) -> bool:
         """Returns whether an export drew this tile to stand for a terrain."""
-        return tile.tileset.is_plain and tile.details.sort in self.records
+        return tile.tileset.is_plain and tile.details.type_name in self.records
 
     def named(self, name: str, blocks: bool | None = None, cost: int | None = None, color: str = "") -> str:
         """Creates the terrain if it is new. A slower, blocked or free variant is a separate terrain."""
@@ -152,7 +152,7 @@ def guess_tile(tile: Tile, layer: Layer, terrains: Terrains, pictures: Pictures)
     details = tile.details
     properties = {name.lower(): value for name, value in details.properties.items()}
     if terrains.is_own_tile(tile):
-        return Guess(details.sort, "It was exported as that")
+        return Guess(details.type_name, "It was exported as that")
     blocks, why = _blocking(details.properties) or (None, "")
     if blocks is None and details.solid >= 0.3:
         blocks, why = True, "Its collision shape"
@@ -162,7 +162,7 @@ def guess_tile(tile: Tile, layer: Layer, terrains: Terrains, pictures: Pictures)
     color, cover = pictures.color(tile) or (None, 1)
     names = [
         (properties.get("terrain"), "Its property “terrain”"),
-        (details.sort, "Its class"),
+        (details.type_name, "Its class"),
         *((properties.get(each), f"Its property {quoted(each)}") for each in _TERRAIN_PROPERTIES[1:]),
         (details.painted_as, "Its terrain set"),
     ]

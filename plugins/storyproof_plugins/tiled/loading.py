@@ -9,11 +9,11 @@ from storyproof.kinds.world.edits.shapes import stamp
 from storyproof.kinds.world.schema import LONGEST_SIDE
 from storyproof.model.art import LARGEST_PICTURE, MOST_LAYERS, TILE_BITS
 from storyproof_plugins.tiled.cells import Cells, read_cells
-from storyproof_plugins.tiled.fields import Node
-from storyproof_plugins.tiled.model import Item, Layer, Map
+from storyproof_plugins.tiled.fields import FieldGroup
+from storyproof_plugins.tiled.model import Layer, Map, MapObject
 from storyproof_plugins.tiled.objects import anchor, read_item
 from storyproof_plugins.tiled.report import ImportReport
-from storyproof_plugins.tiled.tilesets import Library, Numbering, joined
+from storyproof_plugins.tiled.tilesets import GidTable, TilesetLibrary, joined
 
 _MOST_OBJECTS = 200_000
 _MOST_TILES = 65_536
@@ -26,16 +26,16 @@ _SIDE_LIMIT = f"past the limit of {LONGEST_SIDE} tiles a side"
 Chunk = tuple[int, int, Cells]
 
 
-def load(root: Node, library: Library, report: ImportReport) -> Map:
+def load(root: FieldGroup, library: TilesetLibrary, report: ImportReport) -> Map:
     _require_orthogonal_map(root)
     is_infinite = root.flag("infinite")
-    width, height = (1 if is_infinite else root.whole(each, None, 1) for each in ("width", "height"))
+    width, height = (1 if is_infinite else root.integer(each, None, 1) for each in ("width", "height"))
     if max(width, height) > LONGEST_SIDE:
-        raise root.fault(f"the map is {width:,} × {height:,}, {_SIDE_LIMIT}")
-    across, down = (root.whole(each, None, 1, LARGEST_PICTURE) for each in ("tilewidth", "tileheight"))
+        raise root.error(f"the map is {width:,} × {height:,}, {_SIDE_LIMIT}")
+    across, down = (root.integer(each, None, 1, LARGEST_PICTURE) for each in ("tilewidth", "tileheight"))
     if len(entries := root.nodes("tilesets")) > _MOST_TILESETS:
-        raise root.fault(f"the map has {len(entries):,} tilesets, past the limit of {_MOST_TILESETS:,}")
-    numbering = Numbering(library, entries)
+        raise root.error(f"the map has {len(entries):,} tilesets, past the limit of {_MOST_TILESETS:,}")
+    numbering = GidTable(library, entries)
     loader = _Loader(Map(width, height, across, down, root.properties, [], {}), numbering, library, report)
     loader.read_layers(root, Layer(""), 0)
     tiled = loader.map
@@ -44,44 +44,46 @@ def load(root: Node, library: Library, report: ImportReport) -> Map:
     loader.lay_chunks()
     used = [np.unique(each.cells & TILE_BITS) for each in tiled.layers if each.cells is not None]
     if len(gids := np.unique(np.concatenate([[0], *used]))[1:].tolist()) > _MOST_TILES:
-        raise root.fault(f"the map uses {len(gids):,} different tiles, past the limit of {_MOST_TILES:,}")
+        raise root.error(f"the map uses {len(gids):,} different tiles, past the limit of {_MOST_TILES:,}")
     tiled.tiles = {gid: numbering.tile(gid) for gid in gids}
     if root.text("backgroundcolor"):
         report.add("the map", "Its background colour is not kept.")
     return tiled
 
 
-def _require_orthogonal_map(root: Node) -> None:
+def _require_orthogonal_map(root: FieldGroup) -> None:
     sort = root.text("type", "map")
     if sort in ("tileset", "template", "world"):
-        raise root.fault(f"this is a Tiled {sort}; import a map that uses it")
+        raise root.error(f"this is a Tiled {sort}; import a map that uses it")
     if sort != "map" or not ("orientation" in root or "tilewidth" in root):
-        raise root.fault("this is not a Tiled map")
+        raise root.error("this is not a Tiled map")
     if (orientation := root.text("orientation", "orthogonal")) != "orthogonal":
         is_known = orientation in ("hexagonal", "isometric", "staggered", "oblique")
-        raise root.fault(
+        raise root.error(
             f"this map is {orientation if is_known else quoted(orientation)}, and a world has square tiles; "
             "only orthogonal maps can be imported"
         )
 
 
 class _Loader:
-    def __init__(self, tiled: Map, numbering: Numbering, library: Library, report: ImportReport) -> None:
+    def __init__(
+        self, tiled: Map, numbering: GidTable, library: TilesetLibrary, report: ImportReport
+    ) -> None:
         self.map, self._numbering, self._library, self._report = tiled, numbering, library, report
         self._chunks: dict[Layer, list[Chunk]] = {}
         self._names: set[str] = set()
         self._spent: dict[str, int] = {}
         self._left = self._top = 0
 
-    def _spend(self, node: Node, noun: str, count: int, most: int) -> None:
-        self._report.pulse()
+    def _spend(self, node: FieldGroup, noun: str, count: int, most: int) -> None:
+        self._report.allow_cancel()
         self._spent[noun] = self._spent.get(noun, 0) + count
         if self._spent[noun] > most:
-            raise node.fault(f"the map is past the limit of {most:,} {noun}")
+            raise node.error(f"the map is past the limit of {most:,} {noun}")
 
-    def read_layers(self, holder: Node, group: Layer, depth: int) -> None:
+    def read_layers(self, holder: FieldGroup, group: Layer, depth: int) -> None:
         if depth > MAX_DEPTH:
-            raise holder.fault(f"groups nest past {DEPTH_LIMIT_TEXT}")
+            raise holder.error(f"groups nest past {DEPTH_LIMIT_TEXT}")
         for node in holder.nodes("layers"):
             self._spend(node, "layers", 1, _MOST_OF_ANY_LAYER)
             name = f"{group.name}/" * bool(depth) + (node.text("name").strip() or "Layer")
@@ -96,29 +98,29 @@ class _Loader:
                 group.properties | node.properties,
             )
             self._report_effects(node, layer)
-            if layer.sort == "group":
+            if layer.type_name == "group":
                 self.read_layers(node, layer, depth + 1)
             else:
                 self._fill(node, layer)
                 self.map.layers.append(layer)
 
-    def _report_effects(self, node: Node, layer: Layer) -> None:
+    def _report_effects(self, node: FieldGroup, layer: Layer) -> None:
         if node.number("parallaxx", 1) != 1 or node.number("parallaxy", 1) != 1:
             self._report.add(layer.title, "Parallax is not kept.")
         if node.text("tintcolor").lower().strip("#f") or node.text("mode", "normal") != "normal":
             self._report.add(layer.title, "Tints and blend modes are not kept.")
 
-    def _fill(self, node: Node, layer: Layer) -> None:
-        if layer.sort in ("tilelayer", "imagelayer"):
+    def _fill(self, node: FieldGroup, layer: Layer) -> None:
+        if layer.type_name in ("tilelayer", "imagelayer"):
             self._spend(node, "layers of tiles and images", 1, MOST_LAYERS)
-        if layer.sort == "tilelayer":
+        if layer.type_name == "tilelayer":
             holders = node.nodes("chunks") if "chunks" in node else [node] if node.raw.get("data") else []
             self._spend(node, "chunks", len(holders), _MOST_CHUNKS)
             self._chunks[layer] = [chunk for each in holders if (chunk := self._chunk(node, each))]
-        elif layer.sort == "objectgroup":
+        elif layer.type_name == "objectgroup":
             self._spend(node, "objects", len(nodes := node.nodes("objects")), _MOST_OBJECTS)
             for each in nodes:
-                self._report.pulse()
+                self._report.allow_cancel()
                 layer.items.append(read_item(each, layer, self._numbering, self._library))
             for at, item in enumerate(layer.items, self._spent["objects"] - len(nodes) + 1):
                 # Before Tiled 0.11, objects had no ids.
@@ -126,26 +128,26 @@ class _Loader:
                 if item.tile:
                     anchor(item, self.map)
             layer.is_drawn_by_y = node.text("draworder") != "index"
-        elif layer.sort == "imagelayer":
+        elif layer.type_name == "imagelayer":
             layer.image, layer.transparent = joined("", node.text("image")), node.text("transparentcolor")
             layer.repeats = node.flag("repeatx"), node.flag("repeaty")
             # Before Tiled 0.15, x and y were the layer's offset.
             layer.x, layer.y = layer.x + node.number("x"), layer.y + node.number("y")
         else:
-            self._report.add(layer.title, f"A layer of the type {quoted(layer.sort)} is not read.")
+            self._report.add(layer.title, f"A layer of the type {quoted(layer.type_name)} is not read.")
 
-    def _chunk(self, layer: Node, holder: Node) -> Chunk | None:
+    def _chunk(self, layer: FieldGroup, holder: FieldGroup) -> Chunk | None:
         """Reads a chunk, trimmed to the part that has tiles."""
         if isinstance(data := holder.raw.get("data"), str) and not data.strip():
             return None
-        width, height = holder.whole("width", self.map.width), holder.whole("height", self.map.height)
+        width, height = holder.integer("width", self.map.width), holder.integer("height", self.map.height)
         self._spend(holder, "cells in all its layers", width * height, _MOST_CELLS)
         cells = read_cells(layer, holder, width, height)
         ys, xs = (np.flatnonzero((cells & TILE_BITS).any(axis=axis)).tolist() for axis in (1, 0))
-        x, y = (holder.whole(each, least=-(2**31)) for each in "xy")
+        x, y = (holder.integer(each, least=-(2**31)) for each in "xy")
         return (x + xs[0], y + ys[0], cells[ys[0] : ys[-1] + 1, xs[0] : xs[-1] + 1]) if xs else None
 
-    def crop(self, root: Node) -> None:
+    def crop(self, root: FieldGroup) -> None:
         """Crops an infinite map to the bounding box of its tiles, and of its objects too if they fit."""
         tiled = self.map
         corners = [
@@ -155,7 +157,7 @@ class _Loader:
             for corner in ((x, y), (x + cells.shape[1], y + cells.shape[0]))
         ]
         if corners and (size := np.ptp(corners, axis=0)).max() > LONGEST_SIDE:
-            raise root.fault(f"the tiles of this infinite map span {size[0]:,} × {size[1]:,}, {_SIDE_LIMIT}")
+            raise root.error(f"the tiles of this infinite map span {size[0]:,} × {size[1]:,}, {_SIDE_LIMIT}")
         wider = list(corners)
         for item in tiled.items:
             outline = item.outline / tiled.tile_size
@@ -165,7 +167,7 @@ class _Loader:
             corners = wider or [(0, 0), (1, 1)]
         self._left, self._top = map(int, np.min(corners, axis=0))
         tiled.width, tiled.height = (min(int(each), LONGEST_SIDE) for each in np.ptp(corners, axis=0))
-        moving: list[Item | Layer] = [*tiled.items, *(each for each in tiled.layers if each.image)]
+        moving: list[MapObject | Layer] = [*tiled.items, *(each for each in tiled.layers if each.image)]
         for each in moving:
             each.x -= self._left * tiled.tile_width
             each.y -= self._top * tiled.tile_height

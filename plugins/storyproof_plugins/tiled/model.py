@@ -16,12 +16,12 @@ Form = Literal["rectangle", "ellipse", "capsule", "polygon", "polyline", "point"
 
 
 @dataclass(eq=False)
-class Item:
+class MapObject:
     """A Tiled object. Lengths are in pixels, and `x` and `y` are the pivot of its rotation."""
 
     number: int
     name: str
-    sort: str
+    type_name: str
     form: Form
     x: float
     y: float
@@ -61,14 +61,14 @@ class Item:
 class Layer:
     # The name includes the names of the layer's groups.
     name: str
-    sort: str = "group"
+    type_name: str = "group"
     is_visible: bool = True
     opacity: float = 1
     x: float = 0
     y: float = 0
     properties: dict[str, Any] = field(default_factory=dict)
     cells: Cells | None = None
-    items: list[Item] = field(default_factory=list)
+    items: list[MapObject] = field(default_factory=list)
     is_drawn_by_y: bool = True
     image: str = ""
     transparent: str = ""
@@ -95,14 +95,14 @@ class Map:
     tiles: dict[int, Tile]
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[MapObject]:
         return [item for layer in self.layers for item in layer.items]
 
     @property
     def tile_size(self) -> Points:
         return np.array([self.tile_width, self.tile_height], float)
 
-    def spot_of(self, item: Item) -> tuple[int, int]:
+    def spot_of(self, item: MapObject) -> tuple[int, int]:
         """Returns the tile that an object stands on. For a tall image, that is the tile under its base."""
         down = max(item.height - self.tile_height / 2, item.height / 2)
         x, y = np.floor(item.on_map([(item.width / 2, down)])[0] / self.tile_size)

@@ -5,24 +5,24 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from storyproof.model.art import FLIPS, TILE_BITS
-from storyproof_plugins.tiled.fields import Node
-from storyproof_plugins.tiled.model import Form, Item, Layer, Map, Points
-from storyproof_plugins.tiled.tilesets import Library, Numbering, joined
+from storyproof_plugins.tiled.fields import FieldGroup
+from storyproof_plugins.tiled.model import Form, Layer, Map, MapObject, Points
+from storyproof_plugins.tiled.tilesets import GidTable, TilesetLibrary, joined
 
 _FORMS: tuple[Form, ...] = ("polygon", "polyline", "ellipse", "capsule", "point", "text")
 
 
-def read_item(own: Node, layer: Layer, numbering: Numbering, library: Library) -> Item:
+def read_item(own: FieldGroup, layer: Layer, numbering: GidTable, library: TilesetLibrary) -> MapObject:
     path, node, properties = joined("", own.text("template")), own, own.properties
     if path and (template := library.template(path)):
         node, properties = _filled_in(own, template[0]), template[0].properties | properties
-        numbering = numbering if own.whole("gid") else template[1]
-    gid, width, height = node.whole("gid"), node.number("width"), node.number("height")
+        numbering = numbering if own.integer("gid") else template[1]
+    gid, width, height = node.integer("gid"), node.number("width"), node.number("height")
     form: Form = "tile" if gid & TILE_BITS else _form_of(node) or "rectangle"
-    item = Item(
-        own.whole("id"),
+    item = MapObject(
+        own.integer("id"),
         node.text("name"),
-        node.sort,
+        node.type_name,
         # Before Tiled had point objects, people used a rectangle of no size.
         "point" if form in ("rectangle", "ellipse") and not (width or height) else form,
         own.number("x") + layer.x,
@@ -37,20 +37,20 @@ def read_item(own: Node, layer: Layer, numbering: Numbering, library: Library) -
     )
     if form == "tile":
         item.tile, item.flips = numbering.tile(gid), gid & FLIPS
-        item.sort = item.sort or item.tile.details.sort
+        item.type_name = item.type_name or item.tile.details.type_name
     return item
 
 
-def _form_of(node: Node) -> Form | None:
+def _form_of(node: FieldGroup) -> Form | None:
     return next((each for each in _FORMS if each in node and node.raw[each] is not False), None)
 
 
-def _filled_in(own: Node, template: Node) -> Node:
-    hidden = (*(_FORMS if _form_of(own) else ()), *(("type", "class") if own.sort else ()))
+def _filled_in(own: FieldGroup, template: FieldGroup) -> FieldGroup:
+    hidden = (*(_FORMS if _form_of(own) else ()), *(("type", "class") if own.type_name else ()))
     return own.over({name: each for name, each in template.raw.items() if name not in hidden})
 
 
-def _points(node: Node, form: str) -> Points:
+def _points(node: FieldGroup, form: str) -> Points:
     raw = node.raw[form]
     try:
         pairs = [each.split(",") for each in raw.split()] if isinstance(raw, str) else None
@@ -59,10 +59,10 @@ def _points(node: Node, form: str) -> Points:
             return points.reshape(-1, 2)
     except (ValueError, TypeError, KeyError, OverflowError):
         pass
-    raise node.fault(f"the points of the {form} should be pairs of numbers")
+    raise node.error(f"the points of the {form} should be pairs of numbers")
 
 
-def anchor(item: Item, tiled: Map) -> None:
+def anchor(item: MapObject, tiled: Map) -> None:
     """A tile object is positioned by the alignment point that its tileset names."""
     assert item.tile
     tileset, size = item.tile.tileset, item.tile.details.size

@@ -11,7 +11,7 @@ from storyproof.base.wording import quoted
 from storyproof.formats import FileError
 from storyproof.model.art import LARGEST_PICTURE, MOST_PIXELS
 from storyproof_plugins.tiled.report import ImportReport
-from storyproof_plugins.tiled.tilesets import Library, Tile, Tileset
+from storyproof_plugins.tiled.tilesets import Tile, Tileset, TilesetLibrary
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TGA")
 _THUMBNAIL = (96, 96)
@@ -32,7 +32,7 @@ def grid_of(tileset: Tileset, image: Image.Image) -> tuple[int, int]:
 
 
 class Pictures:
-    def __init__(self, library: Library, report: ImportReport) -> None:
+    def __init__(self, library: TilesetLibrary, report: ImportReport) -> None:
         self._library, self._report = library, report
         self._images: dict[tuple[str, str], Image.Image | None] = {}
         self._room = MOST_PIXELS
@@ -58,7 +58,7 @@ class Pictures:
         self._room -= width * height
 
     def _decoded(self, path: str, transparent: str) -> Image.Image:
-        self._report.pulse()
+        self._report.allow_cancel()
         data = self._library.fetch(path)
         try:
             with (

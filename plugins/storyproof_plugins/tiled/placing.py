@@ -13,8 +13,8 @@ from storyproof.kinds.world.ground import Ground, Lots, Tile, shape_of
 from storyproof.kinds.world.messages import REFUSALS
 from storyproof.kinds.world.schema import BLUEPRINTS, MOST_SITES, Blueprint
 from storyproof.validation.campaign_json import read_campaign
-from storyproof_plugins.tiled.draft import Draft, Ids
-from storyproof_plugins.tiled.model import Item, Map
+from storyproof_plugins.tiled.draft import Ids, WorldDraft
+from storyproof_plugins.tiled.model import Map, MapObject
 from storyproof_plugins.tiled.report import ImportReport
 from storyproof_plugins.tiled.tilesets import OURS
 
@@ -22,7 +22,7 @@ _MOST_TRIES = 400
 _OTHER = "object"
 
 
-def place_items(tiled: Map, draft: Draft, report: ImportReport) -> dict[str, Item]:
+def place_items(tiled: Map, draft: WorldDraft, report: ImportReport) -> dict[str, MapObject]:
     """Fills the draft's placements, and returns each one's object. The terrain must be laid first."""
     items = [each for each in tiled.items if each.is_placed]
     for each in items[MOST_OBJECTS:]:
@@ -35,10 +35,10 @@ def place_items(tiled: Map, draft: Draft, report: ImportReport) -> dict[str, Ite
         for each in sorted(items, key=lambda each: not each.name.strip())
     }
     content = read_campaign(draft.campaign, "the map")
-    lots, placed, sites = Lots(Ground(content)), dict[str, Item](), 0
+    lots, placed, sites = Lots(Ground(content)), dict[str, MapObject](), 0
     waiting = [(each, False) for each in sorted(items, key=keys.__getitem__)]
     for item, may_move in waiting:
-        report.pulse()
+        report.allow_cancel()
         fields = wanted[item]
         blueprint = content[BLUEPRINTS][fields["blueprint"]]
         is_site = bool(blueprint.building or blueprint.exit)
@@ -64,10 +64,10 @@ def place_items(tiled: Map, draft: Draft, report: ImportReport) -> dict[str, Ite
     return placed
 
 
-def _blueprint(item: Item, sorts: Ids, draft: Draft, report: ImportReport) -> str:
+def _blueprint(item: MapObject, sorts: Ids, draft: WorldDraft, report: ImportReport) -> str:
     tile = item.tile
     picture = tile and (PurePosixPath(tile.details.image).stem or f"{tile.tileset.name} {tile.number}")
-    name = item.sort.strip() or item.name.strip() or item.template or picture or "marker"
+    name = item.type_name.strip() or item.name.strip() or item.template or picture or "marker"
     if not sorts.find(name) and len(draft.table("blueprints")) >= MOST_SORTS - 1:
         report.add(item.title, f"It shares a blueprint, as a world has {MOST_SORTS:,} at most.")
         name = _OTHER
@@ -76,7 +76,7 @@ def _blueprint(item: Item, sorts: Ids, draft: Draft, report: ImportReport) -> st
     return key
 
 
-def _wanted(item: Item, blueprint: str, tiled: Map, draft: Draft) -> dict[str, Any]:
+def _wanted(item: MapObject, blueprint: str, tiled: Map, draft: WorldDraft) -> dict[str, Any]:
     (x, y), fields, turns = tiled.spot_of(item), {}, 0
     if draft.is_carried and item.tile:
         said = str(item.properties.get("turns"))

@@ -13,8 +13,8 @@ from storyproof.kinds.world.schema import TABLES
 from storyproof.model.art import FLIPS
 from storyproof.validation.campaign_json import read_campaign, write_campaign
 from storyproof.validation.validator import check_content, errors_in
-from storyproof_plugins.tiled.art import Collector
-from storyproof_plugins.tiled.draft import Draft
+from storyproof_plugins.tiled.art import ArtCollector
+from storyproof_plugins.tiled.draft import WorldDraft
 from storyproof_plugins.tiled.fields import plain
 from storyproof_plugins.tiled.guessing import Terrains, is_understood
 from storyproof_plugins.tiled.loading import load
@@ -24,35 +24,35 @@ from storyproof_plugins.tiled.pictures import Pictures
 from storyproof_plugins.tiled.placing import place_items
 from storyproof_plugins.tiled.report import ImportReport
 from storyproof_plugins.tiled.shapes import covers_of
-from storyproof_plugins.tiled.terrain import Mapper
-from storyproof_plugins.tiled.tilesets import OURS, Library
+from storyproof_plugins.tiled.terrain import TerrainMapper
+from storyproof_plugins.tiled.tilesets import OURS, TilesetLibrary
 from storyproof_plugins.tiled.zones import lay_zones
 
 
-class _Unsound(FileError):
+class _InvalidWorld(FileError):
     """The campaign embedded in the map cannot be made into a world."""
 
 
 def read(source: Source) -> tuple[Story, list[Loss]]:
     try:
         return _read(source, "")
-    except _Unsound as error:
+    except _InvalidWorld as error:
         return _read(source, f"{error} The world's rules and records are left out.")
 
 
 def _read(source: Source, unsound: str) -> tuple[Story, list[Loss]]:
     report = ImportReport(source.progress)
     report.begin("Reading the layers", 0)
-    library = Library(source, report)
+    library = TilesetLibrary(source, report)
     tiled, pictures = load(parse(source), library, report), Pictures(library, report)
-    draft = Draft.new(humanized(plain(PurePath(source.name).stem).replace("-", " ")))
+    draft = WorldDraft.new(humanized(plain(PurePath(source.name).stem).replace("-", " ")))
     if unsound:
         report.add("the map", unsound)
     elif OURS in tiled.properties:
         try:
-            draft = Draft.carried(str(tiled.properties[OURS]))
+            draft = WorldDraft.carried(str(tiled.properties[OURS]))
         except FileError as error:
-            raise _Unsound(error) from None
+            raise _InvalidWorld(error) from None
     carried = draft.table("terrains")
     terrains = Terrains(
         carried, {key: draft.strings.get(each["nameKey"], key) for key, each in carried.items()}
@@ -60,7 +60,7 @@ def _read(source: Source, unsound: str) -> tuple[Story, list[Loss]]:
     report.begin("Reading the shapes", 0.3)
     covers = covers_of(tiled, source.name, report)
     report.begin("Turning tiles into terrain", 0.4)
-    mapper = Mapper(tiled, terrains, pictures, source.mapping, report)
+    mapper = TerrainMapper(tiled, terrains, pictures, source.mapping, report)
     mapper.lay(covers)
     for key in (each for each in mapper.names[1:] if each not in carried):
         draft.add("terrains", key, terrains.names[key], **terrains.records[key])
@@ -75,7 +75,7 @@ def _read(source: Source, unsound: str) -> tuple[Story, list[Loss]]:
     placed = place_items(tiled, draft, report)
     draft = _without_errors(draft, report) if draft.is_carried else draft
     report.begin("Gathering the art", 0.8)
-    placements, collector = draft.table("placements"), Collector(tiled, pictures, report)
+    placements, collector = draft.table("placements"), ArtCollector(tiled, pictures, report)
     art = collector.collect({key: each for key, each in placed.items() if key in placements}, placements)
     _report_the_rest(tiled, report)
     editor = art and {"formatVersion": 1, "art": art}
@@ -85,18 +85,20 @@ def _read(source: Source, unsound: str) -> tuple[Story, list[Loss]]:
     return story, report.losses
 
 
-def _without_errors(draft: Draft, report: ImportReport) -> Draft:
+def _without_errors(draft: WorldDraft, report: ImportReport) -> WorldDraft:
     """A record may name an object that has since been deleted in Tiled."""
     content = read_campaign(draft.campaign, "the map")
     while errors := errors_in(check_content(content, tier=1)):
         if not (faulty := {each.place.entry: each for each in errors if each.place.table in TABLES}) or any(
             content.at(place) is None for place in faulty
         ):
-            raise _Unsound(f"The property “storyproof” has an error. {errors[0].where}: {errors[0].message}")
+            raise _InvalidWorld(
+                f"The property “storyproof” has an error. {errors[0].where}: {errors[0].message}"
+            )
         for place, error in faulty.items():
             report.add(error.where, f"{error.message} The {TABLES[place.table].noun} is left out.")
             content = delete_record(content, place).apply(content) if content.at(place) else content
-    return Draft(write_campaign(content), is_carried=True)
+    return WorldDraft(write_campaign(content), is_carried=True)
 
 
 def _report_the_rest(tiled: Map, report: ImportReport) -> None:
@@ -127,7 +129,7 @@ def _counts(tiled: Map) -> dict[str, int]:
         "tile layers": len(grids),
         "cells": sum(int(np.count_nonzero(each)) for each in grids),
         "flipped cells": sum(int(np.count_nonzero(each & FLIPS)) for each in grids),
-        "object layers": sum(each.sort == "objectgroup" for each in tiled.layers),
+        "object layers": sum(each.type_name == "objectgroup" for each in tiled.layers),
         "objects": len(items),
         **{"tile objects" if form == "tile" else f"{form}s": count for form, count in sorted(forms.items())},
         "objects from templates": sum(bool(each.template) for each in items),

@@ -16,9 +16,9 @@ class ImportReport:
 
     def begin(self, doing: str, share: float) -> None:
         self._stage = doing, share
-        self.pulse()
+        self.allow_cancel()
 
-    def pulse(self) -> None:
+    def allow_cancel(self) -> None:
         self._progress(*self._stage)
 
     def add(self, where: str, message: str) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from storyproof.formats import FileError
 from storyproof.kinds.world.edits.shapes import Mask, Region
 from storyproof.kinds.world.paths import Ints
-from storyproof_plugins.tiled.model import Item, Layer, Map, Points
+from storyproof_plugins.tiled.model import Layer, Map, MapObject, Points
 from storyproof_plugins.tiled.report import ImportReport
 
 _MOST_WORK = 100_000_000
@@ -16,7 +16,7 @@ _ARC = np.linspace(0, np.pi / 2, 65)
 
 
 class Cover(NamedTuple):
-    item: Item
+    item: MapObject
     area: tuple[slice, slice]
     mask: Mask
 
@@ -26,7 +26,7 @@ def covers_of(tiled: Map, file: str, report: ImportReport) -> dict[Layer, list[C
     work = 0
     for layer in tiled.layers:
         for item in (each for each in layer.items if not each.is_placed and each.form != "text"):
-            report.pulse()
+            report.allow_cancel()
             points = _outline(item) / tiled.tile_size
             low, high = np.floor(points.min(axis=0)), np.floor(points.max(axis=0)) + 1
             box = Region(*map(int, low), *map(int, high - low)).within((tiled.height, tiled.width))
@@ -41,7 +41,7 @@ def covers_of(tiled: Map, file: str, report: ImportReport) -> dict[Layer, list[C
     return covers
 
 
-def _outline(item: Item) -> Points:
+def _outline(item: MapObject) -> Points:
     if item.form not in ("ellipse", "capsule"):
         return item.outline
     size = np.array([item.width, item.height])
@@ -54,7 +54,7 @@ def _outline(item: Item) -> Points:
     return item.on_map(np.concatenate(list(quarters)))
 
 
-def _mask(item: Item, points: Points, box: Region) -> Mask:
+def _mask(item: MapObject, points: Points, box: Region) -> Mask:
     if item.form != "polyline" and (inside := _inside(points, box)).any():
         return inside
     # A shape that is too thin to contain any tile's centre still covers one tile.
@@ -68,7 +68,7 @@ def _mask(item: Item, points: Points, box: Region) -> Mask:
     return mask
 
 
-def _counting(counts: Ints) -> tuple[Ints, Ints]:
+def _expand_counts(counts: Ints) -> tuple[Ints, Ints]:
     """Expands counts into owners and offsets: [2, 3] gives [0, 0, 1, 1, 1] and [0, 1, 0, 1, 2]."""
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
@@ -77,7 +77,7 @@ def _counting(counts: Ints) -> tuple[Ints, Ints]:
 def _along(points: Points, box: Region) -> Points:
     spans = np.diff(points, axis=0)
     counts = np.minimum(abs(spans).sum(axis=1), 2 * (box.width + box.height)).astype(int) * 3 + 2
-    edge, step = _counting(counts)
+    edge, step = _expand_counts(counts)
     return np.asarray(points[edge] + spans[edge] * (step / (counts[edge] - 1))[:, None])
 
 
@@ -88,7 +88,7 @@ def _inside(points: Points, box: Region) -> Mask:
         np.clip(np.ceil(each(points[:, 1], ends[:, 1]) - 0.5), 0, box.height).astype(int)
         for each in (np.minimum, np.maximum)
     )
-    edge, step = _counting(last - first)
+    edge, step = _expand_counts(last - first)
     row, start, span = first[edge] + step, points[edge], (ends - points)[edge]
     x = start[:, 0] + (row + 0.5 - start[:, 1]) / span[:, 1] * span[:, 0]
     flips = np.zeros((box.height, box.width + 1), np.uint8)

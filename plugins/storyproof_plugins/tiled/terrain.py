@@ -44,7 +44,7 @@ def _added_layers(tiled: Map) -> list[Layer]:
     return [layer for layer in layers if layer is not terrain and layer.properties.get(OURS) != ONLY_ART]
 
 
-class Mapper:
+class TerrainMapper:
     """`grid` has each tile's index in `names`."""
 
     def __init__(
@@ -155,7 +155,7 @@ class Mapper:
                 uses.setdefault(self._map.tiles[gid], Counter())[layer] += count
         numbers = {}
         for tile, used in sorted(uses.items(), key=lambda each: -each[1].total()):
-            self._report.pulse()
+            self._report.allow_cancel()
             guess = guess_tile(tile, used.most_common(1)[0][0], self._terrains, self._pictures)
             if used.keys() <= set(mixed) and not self._terrains.is_own_tile(tile):
                 guess = ADDED_ART

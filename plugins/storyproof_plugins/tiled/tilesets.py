@@ -10,7 +10,7 @@ from storyproof.base.identifiers import unique
 from storyproof.base.wording import quoted
 from storyproof.formats import FileError, Source
 from storyproof.model.art import LARGEST_PICTURE, TILE_BITS
-from storyproof_plugins.tiled.fields import Node
+from storyproof_plugins.tiled.fields import FieldGroup
 from storyproof_plugins.tiled.parsing import parse
 from storyproof_plugins.tiled.report import ImportReport
 
@@ -19,8 +19,8 @@ OURS, PLAIN, ONLY_ART = "storyproof", "plain", "art"
 
 
 @dataclass
-class Details:
-    sort: str = ""
+class TileDetails:
+    type_name: str = ""
     properties: dict[str, Any] = field(default_factory=dict)
     # The share of the tile that its collision shapes cover, roughly.
     solid: float = 0
@@ -48,7 +48,7 @@ class Tileset:
     # A plain tileset holds the exported swatches, and is not imported as art.
     is_plain: bool = False
     is_missing: bool = False
-    tiles: dict[int, Details] = field(default_factory=dict)
+    tiles: dict[int, TileDetails] = field(default_factory=dict)
 
 
 class Tile(NamedTuple):
@@ -60,8 +60,8 @@ class Tile(NamedTuple):
         return f"{self.tileset.name}:{self.number}"
 
     @property
-    def details(self) -> Details:
-        return self.tileset.tiles.get(self.number) or Details()
+    def details(self) -> TileDetails:
+        return self.tileset.tiles.get(self.number) or TileDetails()
 
 
 def joined(folder: str, named: str) -> str:
@@ -70,11 +70,11 @@ def joined(folder: str, named: str) -> str:
     return named and posixpath.normpath(named if ":" in named else posixpath.join(folder, named))
 
 
-class Library:
+class TilesetLibrary:
     def __init__(self, source: Source, report: ImportReport) -> None:
         self._source, self._report = source, report
         self._tilesets: dict[str, Tileset] = {}
-        self._templates: dict[str, tuple[Node, Numbering] | None] = {}
+        self._templates: dict[str, tuple[FieldGroup, GidTable] | None] = {}
         self._names: set[str] = set()
         self.unknown = Tileset(self._free("unknown"), is_missing=True)
 
@@ -88,7 +88,7 @@ class Library:
             except FileError:
                 raise error from None
 
-    def _open(self, path: str, sort: str) -> Node:
+    def _open(self, path: str, sort: str) -> FieldGroup:
         node = parse(Source(self.fetch(path), path))
         if node.text("type", sort) != sort or ("object" if sort == "template" else "tilewidth") not in node:
             raise FileError(f"{path} is not a Tiled {sort}.")
@@ -98,7 +98,7 @@ class Library:
         self._names.add(name := unique(name, self._names))
         return name
 
-    def tileset(self, entry: Node, folder: str) -> Tileset:
+    def tileset(self, entry: FieldGroup, folder: str) -> Tileset:
         if not (path := joined(folder, entry.text("source"))):
             return self._read(entry, folder)
         if path not in self._tilesets:
@@ -109,12 +109,12 @@ class Library:
                 self._report.add(f"the tileset {quoted(path)}", f"{error} Its tiles have the plain look.")
         return self._tilesets[path]
 
-    def template(self, path: str) -> "tuple[Node, Numbering] | None":
+    def template(self, path: str) -> "tuple[FieldGroup, GidTable] | None":
         if path not in self._templates:
             try:
                 node = self._open(path, "template")
                 entries = [node.node("tileset")] if "tileset" in node else []
-                self._templates[path] = node.node("object"), Numbering(self, entries, posixpath.dirname(path))
+                self._templates[path] = node.node("object"), GidTable(self, entries, posixpath.dirname(path))
             except FileError as error:
                 self._templates[path] = None
                 self._report.add(
@@ -122,8 +122,8 @@ class Library:
                 )
         return self._templates[path]
 
-    def _read(self, node: Node, folder: str) -> Tileset:
-        width, height = (node.whole(each, most=LARGEST_PICTURE) for each in ("tilewidth", "tileheight"))
+    def _read(self, node: FieldGroup, folder: str) -> Tileset:
+        width, height = (node.integer(each, most=LARGEST_PICTURE) for each in ("tilewidth", "tileheight"))
         shift, far = node.node("tileoffset"), LARGEST_PICTURE
         tiles = {number: _details(each, folder, width * height) for number, each in _tiles_of(node)}
         _name_by_terrain_sets(node, tiles)
@@ -133,9 +133,9 @@ class Library:
             height,
             joined(folder, node.text("image")),
             node.text("transparentcolor"),
-            node.whole("margin", most=far),
-            node.whole("spacing", most=far),
-            (shift.whole("x", 0, -far, far), shift.whole("y", 0, -far, far)),
+            node.integer("margin", most=far),
+            node.integer("spacing", most=far),
+            (shift.integer("x", 0, -far, far), shift.integer("y", 0, -far, far)),
             node.text("objectalignment"),
             is_fitted=node.text("tilerendersize") == "grid",
             is_plain=node.properties.get(OURS) == PLAIN,
@@ -143,35 +143,35 @@ class Library:
         )
 
 
-def _tiles_of(tileset: Node) -> list[tuple[int, Node]]:
+def _tiles_of(tileset: FieldGroup) -> list[tuple[int, FieldGroup]]:
     if isinstance(tileset.raw.get("tiles"), list):
-        return [(each.whole("id", None), each) for each in tileset.nodes("tiles")]
+        return [(each.integer("id", None), each) for each in tileset.nodes("tiles")]
     # Before Tiled 1.2, JSON kept the tiles and their properties in two objects keyed by tile number.
     tiles, properties = tileset.node("tiles"), tileset.node("tileproperties")
     return [
-        (int(key), Node({**tiles.node(key).raw, "properties": properties.node(key).raw}, tileset.file))
+        (int(key), FieldGroup({**tiles.node(key).raw, "properties": properties.node(key).raw}, tileset.file))
         for key in {**tiles.raw, **properties.raw}
         if key.isdecimal() and len(key) < 10
     ]
 
 
-def _details(tile: Node, folder: str, area: int) -> Details:
-    x, y, width, height = (tile.whole(each, most=LARGEST_PICTURE) for each in ("x", "y", "width", "height"))
-    size = width or tile.whole("imagewidth"), height or tile.whole("imageheight")
+def _details(tile: FieldGroup, folder: str, area: int) -> TileDetails:
+    x, y, width, height = (tile.integer(each, most=LARGEST_PICTURE) for each in ("x", "y", "width", "height"))
+    size = width or tile.integer("imagewidth"), height or tile.integer("imageheight")
     area = size[0] * size[1] or area or 1
     solid = sum(
         0.5 if "polygon" in each else abs(each.number("width") * each.number("height")) / area
         for each in tile.node("objectgroup").nodes("objects")
     )
     image, corner = joined(folder, tile.text("image")), (x, y) if width and height else None
-    return Details(tile.sort, tile.properties, solid, "", "animation" in tile, image, size, corner)
+    return TileDetails(tile.type_name, tile.properties, solid, "", "animation" in tile, image, size, corner)
 
 
-def _name_by_terrain_sets(tileset: Node, tiles: dict[int, Details]) -> None:
+def _name_by_terrain_sets(tileset: FieldGroup, tiles: dict[int, TileDetails]) -> None:
     def name(number: int, corners: Any, names: dict[str, str]) -> None:
         words = corners if isinstance(corners, list) else str(corners).split(",")
         if found := [names[str(each)] for each in words[:8] if str(each) in names]:
-            tiles.setdefault(number, Details()).painted_as = max(found, key=found.count)
+            tiles.setdefault(number, TileDetails()).painted_as = max(found, key=found.count)
 
     old = {str(at): each.text("name") for at, each in enumerate(tileset.nodes("terrains"))}
     for number, tile in _tiles_of(tileset) if old else ():
@@ -179,15 +179,15 @@ def _name_by_terrain_sets(tileset: Node, tiles: dict[int, Details]) -> None:
     for each in tileset.nodes("wangsets"):
         names = {str(at): color.text("name") for at, color in enumerate(each.nodes("colors"), 1)}
         for tile in each.nodes("wangtiles"):
-            name(tile.whole("tileid"), tile.raw.get("wangid"), names)
+            name(tile.integer("tileid"), tile.raw.get("wangid"), names)
 
 
-class Numbering:
+class GidTable:
     """Resolves the global tile ids of a map or a template to tiles."""
 
-    def __init__(self, library: Library, entries: list[Node], folder: str = "") -> None:
-        entries = sorted(entries, key=lambda each: each.whole("firstgid", 1))
-        self._firsts = [0, *(each.whole("firstgid", 1) for each in entries)]
+    def __init__(self, library: TilesetLibrary, entries: list[FieldGroup], folder: str = "") -> None:
+        entries = sorted(entries, key=lambda each: each.integer("firstgid", 1))
+        self._firsts = [0, *(each.integer("firstgid", 1) for each in entries)]
         self._tilesets = [library.unknown, *(library.tileset(each, folder) for each in entries)]
 
     def tile(self, gid: int) -> Tile:

@@ -8,7 +8,7 @@ from lxml import etree
 
 from storyproof.formats import FileError, Source
 from storyproof_plugins.decoding import decode
-from storyproof_plugins.tiled.fields import Lined
+from storyproof_plugins.tiled.fields import XmlFields
 from storyproof_plugins.xmltree import local_name, parse_xml
 
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
@@ -28,7 +28,7 @@ _IMAGE = {"source": "image", "width": "imagewidth", "height": "imageheight", "tr
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
 
 
-def read_xml(source: Source) -> Lined:
+def read_xml(source: Source) -> XmlFields:
     # An editor that saves in another encoding leaves the declaration saying UTF-8.
     declared = _DECLARED.match(source.data[:200])
     text = decode(source, declared[1].decode() if declared else None).text
@@ -40,19 +40,19 @@ def read_xml(source: Source) -> Lined:
     return fields
 
 
-def _lined(element: etree._Element) -> Lined:
-    fields = Lined(element.attrib)
+def _attributes(element: etree._Element) -> XmlFields:
+    fields = XmlFields(element.attrib)
     fields.line = element.sourceline
     return fields
 
 
-def _fields(element: etree._Element) -> Lined:
-    fields, own = _lined(element), local_name(element)
+def _fields(element: etree._Element) -> XmlFields:
+    fields, own = _attributes(element), local_name(element)
     if own == "property":
         fields.setdefault("value", element.text or "")
         return fields
     children = [each for child in element for each in (child if local_name(child) in _WRAPPERS else [child])]
-    lists: dict[str, list[Lined]] = {}
+    lists: dict[str, list[XmlFields]] = {}
     for child in children:
         name = local_name(child)
         if name in _LAYERS and own != "tile":
@@ -64,7 +64,7 @@ def _fields(element: etree._Element) -> Lined:
             fields.update({new: child.get(old) for old, new in _IMAGE.items()}, image=child.get("source", ""))
         elif name == "data":
             fields.update(encoding=child.get("encoding"), compression=child.get("compression"))
-            if chunks := [_with_cells(_lined(each), each) for each in child.iterchildren("{*}chunk")]:
+            if chunks := [_with_cells(_attributes(each), each) for each in child.iterchildren("{*}chunk")]:
                 fields["chunks"] = chunks
             else:
                 _with_cells(fields, child)
@@ -76,7 +76,7 @@ def _fields(element: etree._Element) -> Lined:
     return fields
 
 
-def _with_cells(fields: Lined, holder: etree._Element) -> Lined:
+def _with_cells(fields: XmlFields, holder: etree._Element) -> XmlFields:
     fields["data"] = ",".join(each.get("gid", "0") for each in holder) if len(holder) else holder.text or ""
     return fields
 
@@ -87,7 +87,7 @@ def write_xml(document: dict[str, Any]) -> bytes:
     return b'<?xml version="1.0" encoding="UTF-8"?>\n' + etree.tostring(root, encoding="utf-8") + b"\n"
 
 
-def _spelt(value: Any) -> str:
+def _attribute_text(value: Any) -> str:
     return str(int(value)) if isinstance(value, bool) else str(value)
 
 
@@ -113,5 +113,5 @@ def _element(tag: str, fields: dict[str, Any]) -> etree._Element:
         elif isinstance(value, dict):
             element.append(_element(name, value))
         elif name not in _IMAGE.values():
-            element.set(name, _spelt(value))
+            element.set(name, _attribute_text(value))
     return element

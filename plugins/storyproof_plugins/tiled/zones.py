@@ -7,14 +7,14 @@ import numpy as np
 from storyproof.base.wording import humanized
 from storyproof.kinds.world.rows import NOTHING, Grid
 from storyproof.kinds.world.schema import MOST_ZONES
-from storyproof_plugins.tiled.draft import Draft, Ids
+from storyproof_plugins.tiled.draft import Ids, WorldDraft
 from storyproof_plugins.tiled.model import Layer, Map
 from storyproof_plugins.tiled.report import ImportReport
 from storyproof_plugins.tiled.shapes import Cover
 
 
 def lay_zones(
-    tiled: Map, covers: Mapping[Layer, list[Cover]], draft: Draft, report: ImportReport
+    tiled: Map, covers: Mapping[Layer, list[Cover]], draft: WorldDraft, report: ImportReport
 ) -> tuple[Grid, list[str]]:
     """Where they overlap, a smaller shape wins, so that a room within a house is not lost."""
     shapes = [(layer, each) for layer in covers for each in covers[layer] if each.mask.any()]
@@ -60,6 +60,6 @@ def lay_zones(
 
 def _name(layer: Layer, cover: Cover, is_shared: bool) -> str:
     item = cover.item
-    stem = item.sort.strip() or item.template or layer.name.rpartition("/")[2].strip() or "Zone"
+    stem = item.type_name.strip() or item.template or layer.name.rpartition("/")[2].strip() or "Zone"
 
     return item.name.strip() or (stem if is_shared else f"{stem} {item.number}")

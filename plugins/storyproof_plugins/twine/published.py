@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from storyproof.base.wording import did_you_mean, listed, nearest, quoted
 from storyproof.formats import FileError, SeveralStories
-from storyproof_plugins.twine.tale import Passage, Tale, position_from
+from storyproof_plugins.twine.story_file import Passage, StoryFile, position_from
 
 _CODE = {"script": ("Story JavaScript", "script"), "style": ("Story Stylesheet", "stylesheet")}
 
@@ -15,8 +15,8 @@ class _Reader(HTMLParser):
 
     def __init__(self) -> None:
         super().__init__()
-        self.tales: list[Tale] = []
-        self.open_tale: Tale | None = None
+        self.tales: list[StoryFile] = []
+        self.open_tale: StoryFile | None = None
         self.is_twine_1 = self.is_broken = False
         self._start = ""
         self._element: tuple[str, dict[str, str]] | None = None
@@ -27,7 +27,7 @@ class _Reader(HTMLParser):
         self.is_twine_1 |= "tiddler" in fields
         if tag == "tw-storydata":
             self.is_broken |= self.open_tale is not None
-            self.open_tale = Tale(fields.get("name", "").strip(), fields.get("format", ""))
+            self.open_tale = StoryFile(fields.get("name", "").strip(), fields.get("format", ""))
             self._start = fields.get("startnode", "")
         elif self._element:
             self.is_broken |= tag == "tw-passagedata"
@@ -57,7 +57,7 @@ class _Reader(HTMLParser):
             self.open_tale = None
 
 
-def read_published(text: str, name: str, wanted: str | None) -> Tale:
+def read_published(text: str, name: str, wanted: str | None) -> StoryFile:
     reader = _Reader()
     try:
         reader.feed(text)
@@ -71,14 +71,14 @@ def read_published(text: str, name: str, wanted: str | None) -> Tale:
         raise FileError(f"{name}: this was published by Twine 1. Export it as Twee, and import that.")
     if not reader.tales:
         raise FileError(f"{name}: there is no Twine story in this page, or it is cut off before the story.")
-    tales: dict[str, Tale] = {}
+    tales: dict[str, StoryFile] = {}
     for tale in reader.tales:
         title = tale.title = tale.title or PurePath(name).stem
         tales[f"{title} ({len(tales) + 1})" if title in tales else title] = tale
     return pick(tales, name, wanted)
 
 
-def pick(tales: dict[str, Tale], name: str, wanted: str | None) -> Tale:
+def pick(tales: dict[str, StoryFile], name: str, wanted: str | None) -> StoryFile:
     titles = listed((f"“{each}”" for each in tales), "and", most=200)
     if wanted is None:
         if len(tales) > 1:

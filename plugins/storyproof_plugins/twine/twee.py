@@ -7,7 +7,7 @@ from typing import Any
 
 from storyproof.base.wording import quoted
 from storyproof.formats import FileError
-from storyproof_plugins.twine.tale import Passage, Tale, position_from
+from storyproof_plugins.twine.story_file import Passage, StoryFile, position_from
 
 _HEADER = re.compile(r"^::(.*)$", re.MULTILINE)
 _PARTS = re.compile(r"((?:\\.?|[^\\\[{])*+)(?:\[((?:\\.?|[^\\\]])*+)\])?\s*(.*)")
@@ -19,11 +19,11 @@ _OPEN_MARKUP = re.compile(
 )
 
 
-def read_twee(text: str, name: str) -> Tale:
+def read_twee(text: str, name: str) -> StoryFile:
     headers = list(_HEADER.finditer(text))
     if not headers:
         raise FileError(f"{name}: this is not a Twee story, as no line starts a passage with “::”.")
-    tale = Tale(PurePath(name).stem)
+    tale = StoryFile(PurePath(name).stem)
     if preamble := text[: headers[0].start()].strip():
         tale.oddities.append(("", f"Text before the first passage is left out: {quoted(preamble)}"))
 

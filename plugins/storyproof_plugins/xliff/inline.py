@@ -6,8 +6,9 @@ from collections.abc import Mapping
 
 from lxml import etree
 
-from storyproof_plugins.xliff.parsing import local_name, namespace
+from storyproof_plugins.xliff.parsing import namespace
 from storyproof_plugins.xliff.units import FORBIDDEN
+from storyproof_plugins.xmltree import local_name
 
 _CHARACTER_TYPE = "x-char-"
 _SPLIT_AT_FORBIDDEN = re.compile(f"({FORBIDDEN.pattern})")

@@ -3,8 +3,7 @@
 from lxml import etree
 
 from storyproof.formats import FileError, Source
-from storyproof_plugins.xmltree import local_name as local_name
-from storyproof_plugins.xmltree import parse_xml
+from storyproof_plugins.xmltree import local_name, parse_xml
 
 
 def parse(source: Source) -> tuple[etree._Element, str]:

@@ -7,7 +7,6 @@ from storyproof.base.limits import MAX_NODES
 from storyproof.base.progress import Progress, telling
 from storyproof.base.wording import did_you_mean, nearest
 from storyproof.formats import FileError, Loss, Story
-from storyproof_plugins.twine.form import Link, Remark, Set, Snippet, walk
 from storyproof_plugins.twine.lowering import memory
 from storyproof_plugins.twine.lowering.contents import parse_tale, starting_passage
 from storyproof_plugins.twine.lowering.files import CampaignFile, editor_json
@@ -25,7 +24,8 @@ from storyproof_plugins.twine.lowering.standins import add_junction, add_stub
 from storyproof_plugins.twine.lowering.variables import Variables
 from storyproof_plugins.twine.lowering.weaving import Weaver
 from storyproof_plugins.twine.parsing.scanner import LINK, SCRIPT
-from storyproof_plugins.twine.tale import Tale
+from storyproof_plugins.twine.statements import Link, Remark, Set, Snippet, walk
+from storyproof_plugins.twine.story_file import StoryFile
 
 _MOST_STATEMENTS = 3_000_000
 _MOST_HINTS = 500
@@ -45,7 +45,7 @@ class Imported:
 
 
 class Lowering:
-    def __init__(self, tale: Tale, file: str, progress: Progress) -> None:
+    def __init__(self, tale: StoryFile, file: str, progress: Progress) -> None:
         self._tale, self._file, self._progress = tale, file, progress
         self._report, self._graph = ImportReport(), Graph()
         self.parsed = parse_tale(tale, file, self._report, progress)

@@ -8,10 +8,10 @@ from storyproof.formats import FileError
 from storyproof_plugins.twine.lowering.report import ImportReport
 from storyproof_plugins.twine.parsing.scanner import STYLING
 from storyproof_plugins.twine.parsing.story import Parsed, guessed_format, known_format, parse_story
-from storyproof_plugins.twine.tale import Passage, Tale
+from storyproof_plugins.twine.story_file import Passage, StoryFile
 
 
-def parse_tale(tale: Tale, file: str, report: ImportReport, progress: Progress) -> Parsed:
+def parse_tale(tale: StoryFile, file: str, report: ImportReport, progress: Progress) -> Parsed:
     for report.passage, oddity in tale.oddities:
         report.say(oddity)
     if not (passages := _played(tale, report)):
@@ -25,7 +25,7 @@ def parse_tale(tale: Tale, file: str, report: ImportReport, progress: Progress) 
     return parse_story(passages, story_format, progress)
 
 
-def _played(tale: Tale, report: ImportReport) -> dict[str, Passage]:
+def _played(tale: StoryFile, report: ImportReport) -> dict[str, Passage]:
     passages: dict[str, Passage] = {}
     for passage in tale.passages:
         report.passage = name = passage.name
@@ -42,7 +42,7 @@ def _played(tale: Tale, report: ImportReport) -> dict[str, Passage]:
     return passages
 
 
-def starting_passage(tale: Tale, parsed: Parsed, report: ImportReport) -> str:
+def starting_passage(tale: StoryFile, parsed: Parsed, report: ImportReport) -> str:
     scenes = [each for each in parsed.passages if parsed.role(each) != "startup"] or list(parsed.passages)
     wanted = tale.start or "Start"
     if named := [each for each in scenes if each.strip() == wanted.strip()]:

@@ -17,7 +17,7 @@ from storyproof_plugins.twine.expressions import (
     is_op,
     parts,
 )
-from storyproof_plugins.twine.form import (
+from storyproof_plugins.twine.statements import (
     Body,
     Chance,
     If,

@@ -11,7 +11,7 @@ from storyproof_plugins.twine.lowering.report import ImportReport
 from storyproof_plugins.twine.lowering.steps import Effect
 from storyproof_plugins.twine.lowering.variables import Variable
 from storyproof_plugins.twine.names import Names
-from storyproof_plugins.twine.tale import ENDING_TAG, Passage
+from storyproof_plugins.twine.story_file import ENDING_TAG, Passage
 
 Json = dict[str, Any]
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from storyproof_plugins.twine.expressions import COMPARISONS, Expr, Lit, Op, Var, op
-from storyproof_plugins.twine.form import Body, Set, Text, with_bodies
 from storyproof_plugins.twine.lowering.memory import Pages, changed, sets_in, used_in
+from storyproof_plugins.twine.statements import Body, Set, Text, with_bodies
 
 _MOST_PAIRS = 100
 

@@ -17,7 +17,8 @@ from storyproof_plugins.twine.expressions import (
     parts,
     printed,
 )
-from storyproof_plugins.twine.form import (
+from storyproof_plugins.twine.lowering.memory import Pages, changed, sets_in, used_in
+from storyproof_plugins.twine.statements import (
     Arm,
     Body,
     If,
@@ -28,7 +29,6 @@ from storyproof_plugins.twine.form import (
     mapped,
     walk,
 )
-from storyproof_plugins.twine.lowering.memory import Pages, changed, sets_in, used_in
 
 _MOST_MEMBERS = 200
 _CHANGING = re.compile(

@@ -22,7 +22,7 @@ from storyproof_plugins.twine.expressions import (
     parts,
     rewritten,
 )
-from storyproof_plugins.twine.form import (
+from storyproof_plugins.twine.statements import (
     Arm,
     Body,
     Goto,

@@ -19,7 +19,10 @@ from storyproof_plugins.twine.expressions import (
     printed,
     rewritten,
 )
-from storyproof_plugins.twine.form import (
+from storyproof_plugins.twine.lowering.dice import with_rolls
+from storyproof_plugins.twine.lowering.memory import changed
+from storyproof_plugins.twine.parsing.story import Parsed
+from storyproof_plugins.twine.statements import (
     BREAK,
     Arm,
     Body,
@@ -44,9 +47,6 @@ from storyproof_plugins.twine.form import (
     with_bodies,
     with_expressions,
 )
-from storyproof_plugins.twine.lowering.dice import with_rolls
-from storyproof_plugins.twine.lowering.memory import changed
-from storyproof_plugins.twine.parsing.story import Parsed
 
 _MOST_INCLUDED = 20_000
 _MOST_LEVELS = 80

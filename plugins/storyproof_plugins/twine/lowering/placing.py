@@ -5,7 +5,7 @@ from collections import defaultdict
 from storyproof.kinds.story.edits.layout import ROW_GAP
 from storyproof.kinds.story.edits.positions import CARD_FOOT, CARD_HEAD, CARD_ROW, CARD_WIDTH, WORLD_EDGE
 from storyproof_plugins.twine.lowering.graph import Graph
-from storyproof_plugins.twine.tale import MAP_SCALE, Passage
+from storyproof_plugins.twine.story_file import MAP_SCALE, Passage
 
 _CELL = 256
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from storyproof.base.wording import listed, quoted
 from storyproof.formats import Loss
-from storyproof_plugins.twine.form import Snippet
+from storyproof_plugins.twine.statements import Snippet
 
 _LONGEST_QUOTE = 200
 

@@ -6,7 +6,25 @@ from dataclasses import replace
 
 from storyproof.base.wording import humanized
 from storyproof_plugins.twine.expressions import Expr, Lit, Op, Var, is_op, parts, printed
-from storyproof_plugins.twine.form import (
+from storyproof_plugins.twine.lowering.conditions import ALWAYS, NEVER, Condition, is_true
+from storyproof_plugins.twine.lowering.logic import Logic, Unconvertible, chosen
+from storyproof_plugins.twine.lowering.report import ImportReport
+from storyproof_plugins.twine.lowering.steps import (
+    Fork,
+    Jump,
+    Offer,
+    Roll,
+    Steps,
+    Words,
+    every,
+    fork,
+    has,
+    has_words,
+    with_arms,
+)
+from storyproof_plugins.twine.lowering.variables import Variable, Variables
+from storyproof_plugins.twine.parsing.scanner import LINK, link_parts
+from storyproof_plugins.twine.statements import (
     Arm,
     Body,
     Chance,
@@ -27,24 +45,6 @@ from storyproof_plugins.twine.form import (
     walk,
     ways_out,
 )
-from storyproof_plugins.twine.lowering.conditions import ALWAYS, NEVER, Condition, is_true
-from storyproof_plugins.twine.lowering.logic import Logic, Unconvertible, chosen
-from storyproof_plugins.twine.lowering.report import ImportReport
-from storyproof_plugins.twine.lowering.steps import (
-    Fork,
-    Jump,
-    Offer,
-    Roll,
-    Steps,
-    Words,
-    every,
-    fork,
-    has,
-    has_words,
-    with_arms,
-)
-from storyproof_plugins.twine.lowering.variables import Variable, Variables
-from storyproof_plugins.twine.parsing.scanner import LINK, link_parts
 
 GAP = "[…]"
 _LEAVING = re.compile(

@@ -1,9 +1,9 @@
 """The lines of SugarCube's side bar that read “Label: value” become the stats that a player sees."""
 
 from storyproof_plugins.twine.expressions import Lit, Op, Var, printed
-from storyproof_plugins.twine.form import If, Mark, Print, Statement, Text, walk
 from storyproof_plugins.twine.lowering.memory import Pages
 from storyproof_plugins.twine.lowering.variables import Variables
+from storyproof_plugins.twine.statements import If, Mark, Print, Statement, Text, walk
 
 _CAPTION = "StoryCaption"
 

@@ -1,12 +1,12 @@
 """Nodes that stand in for what a story lacks, so that it always plays."""
 
-from storyproof_plugins.twine.form import Snippet
 from storyproof_plugins.twine.lowering.graph import Graph, Way
 from storyproof_plugins.twine.lowering.prose import paragraphs
 from storyproof_plugins.twine.lowering.report import ImportReport
 from storyproof_plugins.twine.lowering.steps import Words
 from storyproof_plugins.twine.lowering.weaving import CONTINUE, THE_END
 from storyproof_plugins.twine.names import Names
+from storyproof_plugins.twine.statements import Snippet
 
 _JUNCTION = "Where a script leads"
 

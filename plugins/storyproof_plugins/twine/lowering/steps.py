@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from storyproof_plugins.twine.form import Snippet
 from storyproof_plugins.twine.lowering.conditions import ALWAYS, Condition, all_of, fields_of, negated
 from storyproof_plugins.twine.lowering.variables import Variable
+from storyproof_plugins.twine.statements import Snippet
 
 
 @dataclass(frozen=True)

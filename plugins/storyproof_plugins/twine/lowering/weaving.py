@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-from storyproof_plugins.twine.form import Snippet
 from storyproof_plugins.twine.lowering.conditions import ALWAYS, NEVER, Condition, all_of
 from storyproof_plugins.twine.lowering.graph import Graph, Kind, Node, Way
 from storyproof_plugins.twine.lowering.ordering import Ordering
@@ -24,6 +23,7 @@ from storyproof_plugins.twine.lowering.steps import (
     reads,
     writes,
 )
+from storyproof_plugins.twine.statements import Snippet
 
 CONTINUE, THE_END = "Continue", "The end"
 

@@ -16,12 +16,24 @@ from storyproof_plugins.twine.expressions import (
     op,
     printed,
 )
-from storyproof_plugins.twine.form import BREAK, Arm, Body, Goto, If, Include, Link, Print, Remark, Set, Text
 from storyproof_plugins.twine.parsing.builtins import FRACTION
 from storyproof_plugins.twine.parsing.javascript import assignments, expression
 from storyproof_plugins.twine.parsing.markdown import MARKDOWN, Markdown
 from storyproof_plugins.twine.parsing.scanner import MEDIA, RESTART, SCRIPT, STYLING, TYPING, options
 from storyproof_plugins.twine.parsing.tokens import STRING
+from storyproof_plugins.twine.statements import (
+    BREAK,
+    Arm,
+    Body,
+    Goto,
+    If,
+    Include,
+    Link,
+    Print,
+    Remark,
+    Set,
+    Text,
+)
 
 _VARIABLE = re.compile(r"\s*([\w$.]+)\s*(?:\((.*?)\))?\s*:(.*)")
 _MODIFIER = re.compile(r"^\[([^\[\n].*[^\]\n]|\w)\][ \t]*$", re.MULTILINE)

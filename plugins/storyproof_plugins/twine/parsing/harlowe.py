@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from storyproof_plugins.twine.expressions import UNKNOWN, Expr, Lit, Op, Var
-from storyproof_plugins.twine.form import Arm, Body, If, Print, Remark, Text, is_blank
 from storyproof_plugins.twine.parsing.harlowe_code import call_at
 from storyproof_plugins.twine.parsing.harlowe_macros import ELSE, Call, HarloweMacros, is_changer
 from storyproof_plugins.twine.parsing.scanner import ENTITY, LINK, STYLING, TAG, Context
+from storyproof_plugins.twine.statements import Arm, Body, If, Print, Remark, Text, is_blank
 
 _MACRO = r"\((?:[^\W\d][\w-]*+|\$\w+):(?!//)"
 _VARIABLE = r"(?:\$|(?<![\w_])_)[^\W\d_]\w*+(?<!_)"

@@ -4,7 +4,20 @@ import re
 from dataclasses import dataclass
 
 from storyproof_plugins.twine.expressions import PREVIOUS, TRUE, UNKNOWN, Expr, Lit, Op, Var, op, printed
-from storyproof_plugins.twine.form import (
+from storyproof_plugins.twine.parsing.harlowe_code import value_of
+from storyproof_plugins.twine.parsing.javascript import assignments
+from storyproof_plugins.twine.parsing.scanner import (
+    MEDIA,
+    RESTART,
+    REWRITING,
+    STYLING,
+    TYPING,
+    Context,
+    Scanner,
+    options,
+    timed,
+)
+from storyproof_plugins.twine.statements import (
     Arm,
     Body,
     Goto,
@@ -20,19 +33,6 @@ from storyproof_plugins.twine.form import (
     Text,
     Unconverted,
     ways_out,
-)
-from storyproof_plugins.twine.parsing.harlowe_code import value_of
-from storyproof_plugins.twine.parsing.javascript import assignments
-from storyproof_plugins.twine.parsing.scanner import (
-    MEDIA,
-    RESTART,
-    REWRITING,
-    STYLING,
-    TYPING,
-    Context,
-    Scanner,
-    options,
-    timed,
 )
 
 # The test of an arm that belongs to the `If` before it.

@@ -17,7 +17,21 @@ from storyproof_plugins.twine.expressions import (
     op,
     printed,
 )
-from storyproof_plugins.twine.form import (
+from storyproof_plugins.twine.parsing.javascript import expression
+from storyproof_plugins.twine.parsing.scanner import (
+    LINK,
+    MEDIA,
+    RESTART,
+    REWRITING,
+    STYLING,
+    TYPING,
+    Scanner,
+    options,
+    timed,
+)
+from storyproof_plugins.twine.parsing.script import statements
+from storyproof_plugins.twine.parsing.tokens import STRING, unquoted
+from storyproof_plugins.twine.statements import (
     Arm,
     Body,
     Goto,
@@ -36,20 +50,6 @@ from storyproof_plugins.twine.form import (
     walk,
     ways_out,
 )
-from storyproof_plugins.twine.parsing.javascript import expression
-from storyproof_plugins.twine.parsing.scanner import (
-    LINK,
-    MEDIA,
-    RESTART,
-    REWRITING,
-    STYLING,
-    TYPING,
-    Scanner,
-    options,
-    timed,
-)
-from storyproof_plugins.twine.parsing.script import statements
-from storyproof_plugins.twine.parsing.tokens import STRING, unquoted
 
 _CLICKED = ("link", "button", "click")
 _REVEALING = ("linkreplace", "linkappend", "linkprepend")

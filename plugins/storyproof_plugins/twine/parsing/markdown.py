@@ -2,8 +2,8 @@
 
 import re
 
-from storyproof_plugins.twine.form import Body, Remark, Text
 from storyproof_plugins.twine.parsing.scanner import BRACKETED_LINK, ENTITY, MEDIA, TAG, WEB, Scanner
+from storyproof_plugins.twine.statements import Body, Remark, Text
 
 MARKDOWN = (
     ("link", BRACKETED_LINK),

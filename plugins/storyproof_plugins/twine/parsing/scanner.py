@@ -9,7 +9,7 @@ from functools import cache
 from typing import ClassVar, Literal
 
 from storyproof_plugins.twine.expressions import Expr, Lit, Var, op
-from storyproof_plugins.twine.form import (
+from storyproof_plugins.twine.statements import (
     BREAK,
     Body,
     Goto,
@@ -115,7 +115,7 @@ def _tokens(rules: tuple[tuple[str, str], ...]) -> re.Pattern[str]:
 
 
 class Scanner:
-    """`RULES` maps the name of each reading method to the pattern that triggers it."""
+    """Each of `RULES` pairs a pattern with the name of the method that reads what it starts."""
 
     RULES: ClassVar[tuple[tuple[str, str], ...]]
 

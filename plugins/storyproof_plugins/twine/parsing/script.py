@@ -1,7 +1,10 @@
 """JavaScript's statements: assignments, `if` and `switch`. Any other is left unconverted."""
 
 from storyproof_plugins.twine.expressions import TRUE, Expr, Lit, Op, Var, op
-from storyproof_plugins.twine.form import (
+from storyproof_plugins.twine.parsing.javascript import TOKEN, Expressions, Naming, assignments, combined
+from storyproof_plugins.twine.parsing.scanner import SCRIPT, Context
+from storyproof_plugins.twine.parsing.tokens import Token, Unreadable, tokenize
+from storyproof_plugins.twine.statements import (
     Arm,
     Body,
     Goto,
@@ -15,9 +18,6 @@ from storyproof_plugins.twine.form import (
     is_blank,
     ways_out,
 )
-from storyproof_plugins.twine.parsing.javascript import TOKEN, Expressions, Naming, assignments, combined
-from storyproof_plugins.twine.parsing.scanner import SCRIPT, Context
-from storyproof_plugins.twine.parsing.tokens import Token, Unreadable, tokenize
 
 _UPDATES = {"+=": "+", "-=": "-", "*=": "*", "/=": "/", "%=": "%", "??=": "??", "||=": "or"}
 

@@ -3,11 +3,11 @@
 import re
 
 from storyproof_plugins.twine.expressions import HERE, UNKNOWN, Expr, Lit, Var
-from storyproof_plugins.twine.form import Body
 from storyproof_plugins.twine.parsing.javascript import TOKEN, expression
 from storyproof_plugins.twine.parsing.markdown import MARKDOWN, Markdown
 from storyproof_plugins.twine.parsing.script import Script, shown
 from storyproof_plugins.twine.parsing.tokens import Token, tokenize
+from storyproof_plugins.twine.statements import Body
 
 _STATE = re.compile(r"(?:s|(?:window\.)?story\.state)\.(.+)")
 
@@ -37,7 +37,7 @@ class Snowman(Markdown):
                 tokens += tokenize(TOKEN, self.text, opener.end(), self.at - 2)
 
     def script(self, token: re.Match[str]) -> Body:
-        """A script is converted only inside an element that is a link."""
+        """This is reached only for code inside a link's label, which is not converted."""
         self.raw_until("%>")
         return [
             self.unconverted(self.text[token.start() : self.at], "Code in a link's words is not converted")

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from storyproof.base.progress import Progress, telling
-from storyproof_plugins.twine.form import Body, Snippet, Unconverted
 from storyproof_plugins.twine.parsing.chapbook import Chapbook
 from storyproof_plugins.twine.parsing.harlowe import Harlowe
 from storyproof_plugins.twine.parsing.harlowe_code import macro_name
@@ -13,7 +12,8 @@ from storyproof_plugins.twine.parsing.harlowe_macros import STYLE
 from storyproof_plugins.twine.parsing.scanner import MOST_NESTING, Context, Scanner, TooDeep
 from storyproof_plugins.twine.parsing.snowman import Snowman
 from storyproof_plugins.twine.parsing.sugarcube import SugarCube
-from storyproof_plugins.twine.tale import Passage
+from storyproof_plugins.twine.statements import Body, Snippet, Unconverted
+from storyproof_plugins.twine.story_file import Passage
 
 Role = Literal["scene", "startup", "header", "footer", "sidebar", "widgets"]
 PARSERS: dict[str, type[Scanner]] = {
@@ -70,7 +70,7 @@ class Parsed:
         return named or next((tags[each] for each in self.passages[name].tags if each in tags), "scene")
 
     def playing(self, role: Role) -> list[str]:
-        """Returns the passages that have these roles, in the order that Twine runs them."""
+        """Returns the passages that have this role, in the order that Twine runs them."""
         late = ("StoryInit", "PassageHeader", "PassageDone")
         return sorted(
             (each for each in self.passages if self.role(each) == role), key=lambda each: (each in late, each)

@@ -3,7 +3,6 @@
 import re
 
 from storyproof_plugins.twine.expressions import UNKNOWN, Expr, Lit, Op, Var, parts
-from storyproof_plugins.twine.form import Body, Mark, Print, Remark, Style, Text
 from storyproof_plugins.twine.parsing.javascript import expression
 from storyproof_plugins.twine.parsing.macros import CHILDREN, CONTAINERS, SMALL, Clause, Macros, naming
 from storyproof_plugins.twine.parsing.scanner import (
@@ -17,6 +16,7 @@ from storyproof_plugins.twine.parsing.scanner import (
     link_parts,
 )
 from storyproof_plugins.twine.parsing.script import statements
+from storyproof_plugins.twine.statements import Body, Mark, Print, Remark, Style, Text
 
 _NAME = r"/?[A-Za-z][\w-]*+|[=-]"
 _QUOTED = r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|`(?:\\.|[^`\\])*+`"""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from storyproof.base.limits import MAX_INT
 from storyproof_plugins.twine.expressions import UNKNOWN, Expr, Lit, Op
-from storyproof_plugins.twine.form import Body
+from storyproof_plugins.twine.statements import Body
 
 STRING = r""""(?:\\[\s\S]|[^"\\])*+"|'(?:\\[\s\S]|[^'\\])*+'"""
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[\s\S])")

@@ -2,13 +2,16 @@
 
 import json
 import re
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, assert_never
 
 from storyproof.base.identifiers import key_part
 from storyproof.base.limits import MAX_INT
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Count, Exists, Not
+from storyproof.formats import FileError
+from storyproof.kinds.story.schema import Adjust, Assign, Effect, Variable
 from storyproof_plugins.twine.names import Names
 
-Json = dict[str, Any]
 _SIGNS = {"equals": "is", "not_equals": "isnot", "less_than": "lt", "less_or_equal": "lte"}
 _SIGNS |= {"greater_than": "gt", "greater_or_equal": "gte"}
 
@@ -37,13 +40,13 @@ def opposite(test: str) -> str:
 
 
 class Code:
-    def __init__(self, variables: Json) -> None:
+    def __init__(self, variables: Mapping[str, Variable]) -> None:
         self._variables, self._names = variables, Names("args")
         self.names: dict[str, str] = {}
         # What each starts as.
         self.starting: dict[str, Any] = {}
         for name, variable in variables.items():
-            self.declare(f"var.{name}", name, variable["initial"])
+            self.declare(f"var.{name}", name, variable.initial)
 
     def declare(self, field: str, wanted: str, starting: Any) -> str:
         if field not in self.names:
@@ -56,38 +59,53 @@ class Code:
         kind = field.partition(".")[0]
         return self.declare(field, field.replace(".", "_"), {"achieved": False, "ending": ""}.get(kind, 0))
 
-    def test(self, condition: Json | None) -> str:
-        if condition is None:
-            return "true"
-        if "not" in condition:
-            return opposite(self.test(condition["not"]))
-        for key, word in (("all", "and"), ("any", "or")):
-            if key in condition:
-                return joined(word, [self.test(each) for each in condition[key]])
-        name, operator, value = self.field(condition["field"]), condition["operator"], condition.get("value")
+    def test(self, condition: Condition | None) -> str:
+        match condition:
+            case None:
+                return "true"
+            case Comparison():
+                return self._comparison(condition)
+            case Not():
+                return opposite(self.test(condition.not_))
+            case AllOf():
+                return joined("and", [self.test(part) for part in condition.all])
+            case AnyOf():
+                return joined("or", [self.test(part) for part in condition.any])
+            case Exists() | Count():
+                raise FileError("A condition on a collection cannot be exported to Twine.")
+            case _:
+                assert_never(condition)
+
+    def _comparison(self, condition: Comparison) -> str:
+        name, operator, value = self.field(condition.field), condition.operator, condition.value
         if operator in ("in", "not_in"):
-            among = f"[{', '.join(map(literal, value or ()))}].includes({name})"
+            among = f"[{', '.join(map(literal, value if isinstance(value, tuple) else ()))}].includes({name})"
             return among if operator == "in" else f"not {among}"
         if operator == "contains":
             return f"{name}.includes({literal(value)})"
-        if value is None and condition["field"] != "ending":
+        if value is None and condition.field != "ending":
             return "false" if operator == "equals" else "true"
         if isinstance(value, bool):
             return name if value == (operator == "equals") else f"not {name}"
         return f"{name} {_SIGNS[operator]} {literal('' if value is None else value)}"
 
-    def effects(self, effects: list[Json] | None) -> str:
+    def effects(self, effects: Iterable[Effect] | None) -> str:
         """A list is clamped once, so each variable's changes are added up first."""
         changes: dict[str, tuple[Any, int]] = {}
-        for each in effects or ():
-            base, amount = changes.get(each["var"], (None, 0))
-            step = each.get("by", 0) * (-1 if each["op"] == "decrement" else 1)
-            changes[each["var"]] = (each["value"], 0) if each["op"] == "set" else (base, amount + step)
+        for effect in effects or ():
+            match effect:
+                case Assign():
+                    changes[effect.var] = effect.value, 0
+                case Adjust():
+                    base, amount = changes.get(effect.var, (None, 0))
+                    changes[effect.var] = base, amount + effect.amount
+                case _:
+                    assert_never(effect)
         return "".join(self._change(name, *change) for name, change in changes.items())
 
     def _change(self, variable: str, base: Any, amount: int) -> str:
         name = self.names[f"var.{variable}"]
-        low, high = (self._variables[variable].get(each) for each in ("min", "max"))
+        low, high = self._variables[variable].min, self._variables[variable].max
         if type(base) is int:
             base = min(
                 max(base + amount, -MAX_INT if low is None else low), MAX_INT if high is None else high

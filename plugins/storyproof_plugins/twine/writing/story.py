@@ -4,16 +4,33 @@ import json
 import re
 import uuid
 from itertools import accumulate
-from typing import Any
+from typing import Any, assert_never
 
 from storyproof.base.wording import humanized
+from storyproof.expressions.conditions import Condition
 from storyproof.formats import FileError, Loss, Story
+from storyproof.kinds.story.schema import (
+    CAST,
+    NODES,
+    STORY,
+    VARIABLES,
+    AutoNode,
+    BranchNode,
+    Choice,
+    ChoiceNode,
+    EndingNode,
+    Node,
+    RandomNode,
+    Way,
+    ways,
+)
 from storyproof.text.messages import message
+from storyproof.validation.campaign_json import read_campaign
 from storyproof_plugins.twine.names import Names
 from storyproof_plugins.twine.parsing.story import SPECIAL_NAMES, SPECIAL_TAGS
-from storyproof_plugins.twine.tale import ENDING_TAG, MAP_SCALE, Passage
+from storyproof_plugins.twine.story_file import ENDING_TAG, MAP_SCALE, Passage
 from storyproof_plugins.twine.twee import write_passage
-from storyproof_plugins.twine.writing.code import Code, Json, chain, joined, literal, opposite
+from storyproof_plugins.twine.writing.code import Code, chain, joined, literal, opposite
 from storyproof_plugins.twine.writing.losses import losses
 from storyproof_plugins.twine.writing.text import Texts, escaped
 
@@ -22,27 +39,25 @@ _WIDGETS = "Achievements"
 _PLAIN_LABEL = re.compile(r"[^\W\d_a-z](?:[^\W_]|[ ,!?’]|\.(?!\w)|-(?=\w))*")
 
 
-def _ways(node: Json) -> list[Json]:
-    listed = [*node.get("choices", ()), *node.get("transitions", ()), *node.get("cases", ())]
-    return [*listed, *([node["otherwise"]] if "otherwise" in node else [node] if "goto" in node else [])]
-
-
 class _Writer:
-    def __init__(self, campaign: Json, editor: Json) -> None:
+    def __init__(self, campaign: Any, editor: Any) -> None:
         self._campaign, self._editor = campaign, editor
-        self._content, self._strings = campaign["campaign"]["content"], campaign["strings"]
-        self._nodes, self._variables = self._content["nodes"], self._content["variables"]
-        self._achievements = self._content.get("achievements", [])
+        content, in_file = read_campaign(campaign, "The story"), campaign["campaign"]["content"]
+        # Passages and variables are written in the order of the file, which the tables do not keep.
+        self._nodes = {key: content[NODES][key] for key in in_file["nodes"]}
+        self._variables = {name: content[VARIABLES][name] for name in in_file["variables"]}
+        self._strings, self._cast = campaign["strings"], content[CAST]
+        self._start, self._achievements = content.one(STORY).start_node_id, content.one(STORY).achievements
         self._code = Code(self._variables)
         self._texts = Texts(
-            self._strings, self._variables, campaign["catalog"].get("locale", "en"), self._code
+            self._strings, self._variables, campaign["catalog"].get("locale") or "en", self._code
         )
         names = Names(*SPECIAL_NAMES, _WIDGETS, pattern="{} {}")
         self.names = {key: names.new(self._name(key)) for key in self._nodes}
-        self._first_stops = self._stops_after(self._content["startNodeId"]) if self._achievements else set()
+        self._first_stops = self._stops_after(self._start) if self._achievements else set()
 
-    def _note(self, key: str) -> Json:
-        return dict(self._editor.get("nodes", {}).get(key, {}))
+    def _note(self, key: str) -> Any:
+        return self._editor.get("nodes", {}).get(key, {})
 
     def _name(self, key: str) -> str:
         """Without what would be read as part of a link."""
@@ -53,7 +68,7 @@ class _Writer:
         seen, waiting = {start}, [start]
         while waiting:
             node = self._nodes[waiting.pop()]
-            onward = set() if node["kind"] == "choice" else {way["goto"] for way in _ways(node)} - seen
+            onward = set() if isinstance(node, ChoiceNode) else {way.goto for way in ways(node)} - seen
             seen, waiting = seen | onward, [*waiting, *onward]
         return seen
 
@@ -69,7 +84,7 @@ class _Writer:
             ).upper(),
             "format": "SugarCube",
             "format-version": "2.37.3",
-            "start": self.names[self._content["startNodeId"]],
+            "start": self.names[self._start],
         }
         title = " ".join(self._strings[header["titleKey"]].split()).lstrip(":") or header["id"]
         start = "\n".join(
@@ -84,51 +99,44 @@ class _Writer:
         ]
 
     def _caption(self) -> list[Passage]:
-        shown = {name: each for name, each in sorted(self._variables.items()) if each.get("visible")}
+        shown = {name: each for name, each in sorted(self._variables.items()) if each.visible}
         lines = [
-            f"{self._texts.plain(each['labelKey'])}: {self._texts.stat(name)}<br>"
+            f"{self._texts.plain(each.label_key or '')}: {self._texts.stat(name)}<br>"
             for name, each in shown.items()
         ]
         for each in self._achievements:
-            name, about = (self._texts.markup(each[key]) for key in ("nameKey", "descriptionKey"))
+            name, about = map(self._texts.markup, (each.name_key, each.description_key))
             words = f"<p><strong>{name}</strong><br>{about}</p>"
-            lines.append(chain([(self._code.field(f"achieved.{each['id']}"), words)]))
+            lines.append(chain([(self._code.field(f"achieved.{each.id}"), words)]))
         return [Passage("StoryCaption", "\n".join(lines), ("nobr",))] if lines else []
 
     def _widgets(self) -> list[Passage]:
         lines = []
         for each in self._achievements:
-            earned = self._code.field(f"achieved.{each['id']}")
-            lines.append(chain([(self._code.test(each["condition"]), f"<<set {earned} to true>>")]))
+            earned = self._code.field(f"achieved.{each.id}")
+            lines.append(chain([(self._code.test(each.condition), f"<<set {earned} to true>>")]))
         text = "\n".join(['<<widget "achievements">>', *lines, "<</widget>>"])
         return [Passage(_WIDGETS, text, ("widget", "nobr"))] if lines else []
 
     def _count(self, field: str) -> str:
         return f"<<set {self._code.names[field]} += 1>>" if field in self._code.names else ""
 
-    def _passage(self, key: str, node: Json) -> Passage:
-        lines = [self._count(f"visited.{key}") + self._code.effects(node.get("onEnter"))]
+    def _passage(self, key: str, node: Node) -> Passage:
+        lines = [self._count(f"visited.{key}") + self._code.effects(node.on_enter)]
         tags = [re.sub(r"\s+", "-", each) for each in self._note(key).get("tags", ())]
         tags = [each for each in tags if each not in SPECIAL_TAGS and not each.startswith(ENDING_TAG)]
-        if node["kind"] == "ending":
+        if isinstance(node, EndingNode):
             tags += [
-                ENDING_TAG + re.sub(r"\s+", "-", node["endingId"]),
-                *(each for each in ("win", "loss") if each == node.get("outcome")),
+                ENDING_TAG + re.sub(r"\s+", "-", node.ending_id),
+                *(each for each in ("win", "loss") if each == node.outcome),
             ]
             if "ending" in self._code.names:
-                lines.append(f"<<set {self._code.names['ending']} to {literal(node['endingId'])}>>")
-        if node["kind"] in ("choice", "ending") and self._achievements:
+                lines.append(f"<<set {self._code.names['ending']} to {literal(node.ending_id)}>>")
+        if isinstance(node, ChoiceNode | EndingNode) and self._achievements:
             # A new game checks none.
             lines.append(chain([(self._begun() if key in self._first_stops else "true", "<<achievements>>")]))
-        for each in [node, *node.get("passages", ())]:
-            if words := self._texts.markup(each["textKey"]):
-                speaker = self._content.get("cast", {}).get(each.get("speaker"))
-                words = (
-                    f"<strong>{self._texts.plain(speaker['nameKey'])}&#58;</strong> {words}"
-                    if speaker
-                    else words
-                )
-                lines.append(chain([(self._code.test(each.get("when")), f"<p>{words}</p>")]))
+        lines.append(self._paragraph(node.text_key))
+        lines += [self._paragraph(part.text_key, part.speaker, part.when) for part in node.passages or ()]
         lines += self._onward(key, node)
         corner = self._editor.get("positions", {}).get(key)
         position = (corner["x"] / MAP_SCALE, corner["y"] / MAP_SCALE) if corner else None
@@ -136,70 +144,80 @@ class _Writer:
             self.names[key], "\n".join(filter(None, lines)), tuple(dict.fromkeys(["nobr", *tags])), position
         )
 
+    def _paragraph(self, text_key: str, speaker: str | None = None, when: Condition | None = None) -> str:
+        if not (words := self._texts.markup(text_key)):
+            return ""
+        if character := self._cast.get(speaker or ""):
+            words = f"<strong>{self._texts.plain(character.name_key)}&#58;</strong> {words}"
+        return chain([(self._code.test(when), f"<p>{words}</p>")])
+
     def _begun(self) -> str:
         return self._code.declare("begun", "begun", False)
 
-    def _onward(self, key: str, node: Json) -> list[str]:
-        if node["kind"] == "choice":
-            return [self._choice(key, node, each) for each in node["choices"]]
-        ways = _ways(node)
-        moves = [f"{self._move(way)}<<include {self._target(way)}>>" for way in ways]
-        if node["kind"] != "random" or len(ways) == 1:
-            tests = [self._code.test(way.get("when")) for way in ways]
-            return [chain(list(zip(tests, moves, strict=True)), "\n")] if ways else []
-        *cuts, total = accumulate(way["weight"] for way in ways)
-        tests = [*(f"_roll lte {each}" for each in cuts), "true"]
-        return [f"<<set _roll to random(1, {total})>>{chain(list(zip(tests, moves, strict=True)), chr(10))}"]
+    def _onward(self, key: str, node: Node) -> list[str]:
+        match node:
+            case ChoiceNode():
+                return [self._choice(key, node, choice) for choice in node.choices]
+            case AutoNode():
+                return [self._branches(node, [])]
+            case BranchNode():
+                return [self._branches(node, [self._code.test(case.when) for case in node.cases])]
+            case RandomNode():
+                *cuts, total = accumulate(way.weight for way in node.transitions)
+                roll = f"<<set _roll to random(1, {total})>>" if cuts else ""
+                return [roll + self._branches(node, [f"_roll lte {cut}" for cut in cuts])]
+            case EndingNode():
+                return []
+            case _:
+                assert_never(node)
 
-    def _move(self, way: Json) -> str:
-        return self._code.effects(way.get("effects")) + self._count("turn")
+    def _branches(self, node: Node, tests: list[str]) -> str:
+        """The last way out has no test, and is taken when all the tests fail."""
+        moves = [f"{self._move(way)}<<include {self._target(way)}>>" for way in ways(node)]
+        return chain(list(zip([*tests, "true"], moves, strict=True)), "\n")
 
-    def _target(self, way: Json) -> str:
+    def _move(self, way: Way) -> str:
+        return self._code.effects(way.effects) + self._count("turn")
+
+    def _target(self, way: Way) -> str:
         """In brackets, so that Twine's map draws the arrow."""
-        return f"[[{self.names[way['goto']]}]]"
+        return f"[[{self.names[way.goto]}]]"
 
-    def _shown(self, key: str, choice: Json) -> str:
-        spent = opposite(self._spent(key, choice)) if choice.get("once") else "true"
-        return joined("and", [spent, self._code.test(choice.get("showWhen"))])
+    def _shown(self, key: str, choice: Choice) -> str:
+        spent = opposite(self._spent(key, choice)) if choice.once else "true"
+        return joined("and", [spent, self._code.test(choice.show_when)])
 
-    def _spent(self, key: str, choice: Json) -> str:
-        return self._code.declare(json.dumps([key, choice["id"]]), f"chose_{key}_{choice['id']}", False)
+    def _spent(self, key: str, choice: Choice) -> str:
+        return self._code.declare(json.dumps([key, choice.id]), f"chose_{key}_{choice.id}", False)
 
-    def _choice(self, key: str, node: Json, choice: Json) -> str:
-        shown, label = self._shown(key, choice), self._texts.markup(choice["labelKey"])
-        if choice.get("fallback"):
-            others = (each for each in node["choices"] if not each.get("fallback"))
+    def _choice(self, key: str, node: ChoiceNode, choice: Choice) -> str:
+        shown, label = self._shown(key, choice), self._texts.markup(choice.label_key)
+        if choice.fallback:
+            others = (each for each in node.choices if not each.fallback)
             open_ones = [
-                joined("and", [self._shown(key, each), self._code.test(each.get("requirements"))])
-                for each in others
+                joined("and", [self._shown(key, each), self._code.test(each.requirements)]) for each in others
             ]
             shown = joined("and", [shown, opposite(joined("or", open_ones))])
-        marks = [self._spent(key, choice)] if choice.get("once") else []
+        marks = [self._spent(key, choice)] if choice.once else []
         marks += [self._begun()] if key in self._first_stops else []
         body = self._move(choice) + "".join(f"<<set {each} to true>>" for each in marks)
-        name = self.names[choice["goto"]]
+        name = self.names[choice.goto]
         if _PLAIN_LABEL.fullmatch(label):
             link = f"<<link [[{label}|{name}]]>>{body}<</link>>" if body else f"[[{label}|{name}]]"
         else:
             link = f"<<link {json.dumps(label, ensure_ascii=False)} {literal(name)}>>{body}<</link>>"
-        if "requirements" in choice:
-            why = choice.get("requirementFailKey")
+        if choice.requirements is not None:
+            why = choice.requirement_fail_key
             reason = (why and self._texts.markup(why)) or escaped(message(self._strings, "requirement_unmet"))
             locked = f"<button disabled>{label} <small>{reason}</small></button>"
-            link = chain([(self._code.test(choice["requirements"]), link), ("true", locked)])
+            link = chain([(self._code.test(choice.requirements), link), ("true", locked)])
         return chain([(shown, f"<div>{link}</div>")])
 
 
 def write_story(story: Story) -> tuple[bytes, list[Loss]]:
     if story.campaign["campaign"]["kindId"] != "story-graph":
         raise FileError("Only a story can be exported to Twine, and this is another kind of game.")
-    writer = _Writer(_without_nulls(story.campaign), story.editor or {})
+    writer = _Writer(story.campaign, story.editor or {})
     return "\n\n".join(map(write_passage, writer.passages())).encode("utf-8", "replace"), losses(
         story, writer.names
     )
-
-
-def _without_nulls(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_nulls(each) for key, each in value.items() if each is not None}
-    return [_without_nulls(each) for each in value] if isinstance(value, list | tuple) else value

@@ -1,12 +1,14 @@
 """A writer's text as SugarCube markup that shows it, and does nothing else."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import cache
 
+from storyproof.kinds.story.schema import Variable
 from storyproof.text.emphasis import emphasis_runs
 from storyproof.text.messages import message
 from storyproof.text.placeholders import Part, Placeholder, plural_rule, template
-from storyproof_plugins.twine.writing.code import Code, Json, chain, joined, literal
+from storyproof_plugins.twine.writing.code import Code, chain, joined, literal
 
 # Marks that always mean something, those that do when doubled or at an edge, and those that start a line.
 _MARKS = re.compile(
@@ -23,10 +25,14 @@ def escaped(text: str) -> str:
 
 
 class Texts:
-    def __init__(self, strings: dict[str, str], variables: Json, locale: str, code: Code) -> None:
+    def __init__(
+        self, strings: dict[str, str], variables: Mapping[str, Variable], locale: str, code: Code
+    ) -> None:
         self._strings, self._variables, self._locale, self._code = strings, variables, locale, code
+        # Every passage is written twice, and a text's markup is the same both times.
+        self.markup = cache(self._markup)
 
-    def markup(self, key: str) -> str:
+    def _markup(self, key: str) -> str:
         return self._parts(template(self._strings[key]).parts)
 
     def plain(self, key: str) -> str:
@@ -45,7 +51,7 @@ class Texts:
         return "".join(pieces)
 
     def stat(self, name: str) -> str:
-        if self._variables[name]["type"] != "bool":
+        if self._variables[name].type != "bool":
             return self.value(name)
         held = self._code.field(f"var.{name}")
         words = (
@@ -55,8 +61,8 @@ class Texts:
 
     def value(self, name: str) -> str:
         variable, held = self._variables[name], self._code.field(f"var.{name}")
-        labels = {value: self._strings[key] for value, key in variable.get("valueKeys", {}).items()}
-        values = variable.get("values") or ()
+        labels = {value: self._strings[key] for value, key in (variable.value_keys or {}).items()}
+        values = variable.values or ()
         if not any(labels.values()) and all(escaped(each) == each for each in values):
             return f"<<= {held}>>"
         return chain([(f"{held} is {literal(each)}", escaped(labels.get(each) or each)) for each in values])
@@ -72,7 +78,7 @@ class Texts:
             if case.selector == "other":
                 test = "true"
             elif placeholder.style == "select":
-                test = f"{held} is {case.selector if variable['type'] == 'bool' else literal(case.selector)}"
+                test = f"{held} is {case.selector if variable.type == 'bool' else literal(case.selector)}"
             elif case.selector[0] == "=":
                 test = f"{held} is {case.selector[1:]}"
             else:
@@ -81,9 +87,9 @@ class Texts:
         return chain(arms)
 
 
-def _plural_test(held: str, variable: Json, rule: Callable[[int], str], form: str) -> str:
+def _plural_test(held: str, variable: Variable, rule: Callable[[int], str], form: str) -> str:
     """Past 100, a language's plural forms repeat with the last two digits."""
-    low, high = variable.get("min"), variable.get("max")
+    low, high = variable.min, variable.max
     is_short = low is not None and high is not None and high - low <= _MOST_LISTED
     repeating = [] if is_short else [each for each in range(100) if rule(each + 100) == form]
     numbers = range(low, high + 1) if low is not None and high is not None and is_short else range(-99, 100)

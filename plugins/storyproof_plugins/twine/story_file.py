@@ -18,7 +18,7 @@ class Passage:
 
 
 @dataclass
-class Tale:
+class StoryFile:
     title: str
     story_format: str = ""
     start: str | None = None
