@@ -9,12 +9,12 @@ from jsonschema import Draft202012Validator
 
 from storyproof.base.errors import EditError
 from storyproof.drafting.parts import Ask
-from storyproof.drafting.records import SORTS
 from storyproof.drafting.schemas import shape_of
 from storyproof.drafting.tasks import task_for
 from storyproof.editing.fields import set_field
 from storyproof.kinds.story.edits.starter import starter_story
 from storyproof.kinds.story.schema import NODES, VARIABLES
+from storyproof.kinds.world.drafting.tasks import SORTS
 from storyproof.kinds.world.schema import BLUEPRINTS
 from storyproof.model.content import STRINGS
 from storyproof.model.editor_state import VOICE

@@ -11,12 +11,12 @@ from storyproof.kinds.story.edits.renames import rename_node
 from storyproof.kinds.story.schema import CAST, NODES, VARIABLES, ways
 from storyproof.kinds.story.syntax import print_effects
 from storyproof.model.content import STRINGS, Content
-from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS
+from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS, position
 from storyproof.project.editor_file import read_editor_state, write_editor_state
 from storyproof.validation.validator import check_content
 from tests.support.stories import END, SHOWN, content_of, flag, go, number, scene, story
 
-ORIGIN = positions.position(0, 0)
+ORIGIN = position(0, 0)
 
 
 def edited(content, edit, *arguments):

@@ -4,11 +4,12 @@ import json
 
 import pytest
 
-from storyproof.editing.completion import read_condition, read_effects
+from storyproof.editing.completion import read_condition
 from storyproof.editing.fields import set_field, set_number, value_as_written
 from storyproof.expressions.conditions import Comparison
 from storyproof.kinds.story.edits.clipboard import read_clip, write_clip
 from storyproof.kinds.story.edits.nodes import change_kind
+from storyproof.kinds.story.edits.typed_effects import read_effects
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.kinds.world.playtest.scripts.wording import problems_in
 from storyproof.model.content import Content

@@ -3,10 +3,11 @@ import random
 import pytest
 
 from storyproof.editing import fields, texts
-from storyproof.kinds.story.edits import declarations, nodes, positions, renames
+from storyproof.kinds.story.edits import declarations, nodes, renames
 from storyproof.kinds.story.lines import StoryTexts
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import STRINGS
+from storyproof.model.editor_state import position
 from storyproof.model.envelope import ENVELOPE
 from storyproof.model.text_keys import entries, text_keys
 from storyproof.packs import edits
@@ -72,7 +73,7 @@ def test_a_note_outlives_an_emptied_text_but_not_clearing():
 
 def test_a_deleted_lines_translation_is_kept_and_its_key_is_never_used_again():
     def with_cellar(content):
-        content = edited(content, nodes.add_node, "Cellar", positions.position(0, 0))
+        content = edited(content, nodes.add_node, "Cellar", position(0, 0))
         content = edited(content, texts.set_text, NODES.place("cellar", "text_key"), "Dark.")
         return content, content[NODES]["cellar"].text_key
 

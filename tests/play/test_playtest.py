@@ -1,7 +1,7 @@
 from storyproof.kinds.story.playtest.run import StoryRun, rolled, run_of
 from storyproof.play.timeline import SetByHand
 from storyproof.runtime.playthrough import playthrough_json
-from storyproof.runtime.rejections import MESSAGES
+from storyproof.text.messages import REJECTIONS
 from tests.support.stories import END, content_of, crossing, go, number, scene, story
 
 
@@ -17,7 +17,7 @@ def toll(price):
 def test_a_run_replays_as_far_as_it_can_and_resumes_when_it_can_again():
     run = StoryRun("1").replayed_on(toll(2)).take("work").take("pay")
     stopped = run.replayed_on(toll(3))
-    assert (stopped.position, stopped.blocked) == (1, MESSAGES["requirement_unmet"])
+    assert (stopped.position, stopped.blocked) == (1, REJECTIONS["requirement_unmet"])
     resumed = stopped.replayed_on(toll(1))
     assert (resumed.state.ended, resumed.blocked, resumed.ways_taken()) == (
         True,

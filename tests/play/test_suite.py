@@ -4,10 +4,10 @@ import pytest
 
 from storyproof.base.progress import silently
 from storyproof.editing import texts
-from storyproof.editing.completion import read_effects
 from storyproof.editing.fields import set_field
 from storyproof.editing.playtests import add_playtest, replace_coverage
 from storyproof.kinds.story.edits import declarations, links, renames
+from storyproof.kinds.story.edits.typed_effects import read_effects
 from storyproof.kinds.story.playtest.autoplay import autoplay
 from storyproof.kinds.story.proving.coverage_gaps import Gaps
 from storyproof.kinds.story.proving.prove import Prover

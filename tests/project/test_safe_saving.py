@@ -14,8 +14,9 @@ from storyproof import FileError
 from storyproof.editing.fields import set_field
 from storyproof.editing.playtests import add_playtest
 from storyproof.kinds.story.edits.nodes import add_node
-from storyproof.kinds.story.edits.positions import move_cards, position
+from storyproof.kinds.story.edits.positions import move_cards
 from storyproof.model.content import STRINGS
+from storyproof.model.editor_state import position
 from storyproof.packs.edits import translate
 from storyproof.project import versions
 from storyproof.project.folder import create_project, laid_out, open_project, save_project

@@ -4,7 +4,9 @@ from storyproof.base.errors import EditError
 from storyproof.editing import completion, fields, texts
 from storyproof.editing.fixes import apply_fix
 from storyproof.kinds.story.edits import declarations, links, nodes, positions, renames
+from storyproof.kinds.story.edits.typed_effects import read_effects
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, way_path, ways
+from storyproof.model.editor_state import position
 from storyproof.model.patch import Patch
 from storyproof.validation.validator import check_content
 
@@ -14,7 +16,7 @@ CONDITIONS = ["coins >= 3 and not lamp", "gold == 1", "lamp == 1", "lamp", "mood
 
 def random_edit(rng, content):
     """An empty patch where the edit is refused or has nothing to work on."""
-    name, corner = rng.choice(NAMES), positions.position(rng.randint(-900, 900), rng.randint(-900, 900))
+    name, corner = rng.choice(NAMES), position(rng.randint(-900, 900), rng.randint(-900, 900))
     edits = [
         lambda: nodes.add_node(content, name, corner),
         lambda: declarations.add_variable(content, "fresh", rng.choice([True, 1, "word"])),
@@ -70,9 +72,7 @@ def _node_edits(rng, content, name, corner):
         edits.append(lambda: renames.rename_ending(content, key, name))
     if ways(node):
         way = NODES.place(key, *way_path(node, rng.randrange(len(ways(node)))))
-        effects = completion.read_effects(
-            content, rng.choice(["coins -= 3", "lamp = 1", "lamp = true", ""])
-        ).value
+        effects = read_effects(content, rng.choice(["coins -= 3", "lamp = 1", "lamp = true", ""])).value
         edits.append(lambda: fields.set_field(content, way.at("effects"), effects))
         edits.append(lambda: links.link_by_name(content, way.at("goto"), name))
         if node.kind == "choice":

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from storyproof import ContentError
-from storyproof.kinds.story.playtest.autoplay import MOST_RUNS
+from storyproof.base.limits import MOST_RUNS
 from storyproof.kinds.story.tasks import node_route, run_autoplay
 from storyproof.workers import proving
 from storyproof.workers.client import Stopped, Worker, WorkerLost

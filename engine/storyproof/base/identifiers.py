@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections.abc import Container
 
-from storyproof.expressions.tokens import is_plain_word
-
 LONGEST_SLUG = 40
 
 
@@ -13,12 +11,6 @@ def slug(words: str, fallback: str) -> str:
     """`The Old Mill` as `the_old_mill`, in any alphabet."""
     text = re.sub(r"['’]", "", unicodedata.normalize("NFC", words).lower())
     return "_".join(re.findall(r"[^\W_]+", text))[:LONGEST_SLUG].rstrip("_") or fallback
-
-
-def word_slug(words: str, fallback: str) -> str:
-    """A slug that can stand alone in a condition or a placeholder."""
-    name = slug(words, fallback)
-    return name if is_plain_word(name) else f"{fallback}_{name}"
 
 
 def _ascii_words(words: str) -> list[str]:

@@ -2,6 +2,10 @@ MAX_FILE_BYTES = 200 * 1000 * 1000
 MAX_NODES = 200_000
 MAX_DEPTH = 32
 MAX_INT = 2**53
+# Of an autoplay.
+MOST_RUNS = 1_000_000
+# Of a map, in tiles.
+LONGEST_SIDE = 512
 
 INT_LIMIT_TEXT = f"the limit of ±2^53 ({MAX_INT:,})"
 DEPTH_LIMIT_TEXT = f"the limit of {MAX_DEPTH} levels"

@@ -7,8 +7,7 @@ from pathlib import Path
 import click
 
 from storyproof.api import check_json
-from storyproof.base.errors import StoryproofError
-from storyproof.base.wording import did_you_mean, nearest, quoted
+from storyproof.base.wording import did_you_mean, nearest
 from storyproof.cli.console import (
     FAILED,
     PATH,
@@ -22,10 +21,8 @@ from storyproof.cli.console import (
     say,
 )
 from storyproof.cli.output import save_with_version
-from storyproof.editing.fixes import apply_fix
-from storyproof.kinds.story.edits.links import find_node
-from storyproof.model.content import Content
-from storyproof.model.findings import Finding, tally
+from storyproof.cli.stories import with_traps_marked
+from storyproof.model.findings import tally
 from storyproof.validation.catalogue import catalogue
 from storyproof.validation.traps import is_trap
 from storyproof.workers.project_check import check_project
@@ -55,7 +52,7 @@ def check(
         project = opened(path, progress)
         findings, report = check_project(project.content, tier, budget, progress, packs)
         if intend:
-            project = save_with_version(project, _with_traps_marked(project.content, findings, intend))
+            project = save_with_version(project, with_traps_marked(project.content, findings, intend))
             findings, report = check_project(project.content, tier, budget, progress, packs)
     result = check_json(project, findings, report, strict)
     if as_json:
@@ -78,17 +75,6 @@ def check(
                 f"it as intended in the studio, or add --intend {shlex.quote(trap.node or '')}."
             )
     return 0 if result["ok"] else FAILED
-
-
-def _with_traps_marked(content: Content, findings: list[Finding], names: tuple[str, ...]) -> Content:
-    for name in names:
-        node_id = find_node(content, name)
-        traps = [finding for finding in findings if is_trap(finding) and finding.node == node_id]
-        if not traps:
-            raise StoryproofError(f"No trap is reported at {quoted(name)}, so nothing was marked.")
-        for trap in traps:
-            content = apply_fix(content, trap.place, trap.fixes[0]).apply(content)
-    return content
 
 
 @click.command()

@@ -16,10 +16,7 @@ import click
 from storyproof.base.errors import ContentError, StoryproofError
 from storyproof.base.progress import Progress, silently
 from storyproof.formats.discovery import failures_met
-from storyproof.kinds import is_story, is_world
-from storyproof.model.content import Content
 from storyproof.project.folder import Project, open_project
-from storyproof.registry import kind_noun
 from storyproof.workers.proving import DEFAULT_BUDGET
 
 FAILED = 1
@@ -128,9 +125,3 @@ def run_command(command: click.Command, name: str) -> NoReturn:
             raise
         warn(f"Storyproof failed unexpectedly ({error!r}); STORYPROOF_DEBUG=1 shows where.")
     sys.exit(UNUSABLE)
-
-
-def require_story(content: Content, path: Path, command: str) -> None:
-    if not is_story(content):
-        other = "simulate" if is_world(content) else "autoplay"
-        raise StoryproofError(f"{path} is a {kind_noun(content)}, and {command} is for stories. Try {other}.")

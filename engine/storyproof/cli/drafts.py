@@ -13,7 +13,7 @@ import click
 
 from storyproof.base.errors import StoryproofError
 from storyproof.base.progress import Progress, silently
-from storyproof.base.wording import counted, did_you_mean, listed, nearest, quoted
+from storyproof.base.wording import counted, listed, quoted
 from storyproof.cli.console import (
     FAILED,
     PATH,
@@ -26,12 +26,10 @@ from storyproof.cli.console import (
     warn,
 )
 from storyproof.cli.output import save_with_version
+from storyproof.cli.stories import node_called
 from storyproof.drafting.parts import Ask
 from storyproof.editing import draft_marks
-from storyproof.kinds.story.edits.links import find_node
-from storyproof.kinds.story.edits.nodes import added_nodes
-from storyproof.kinds.story.schema import NODES
-from storyproof.model.content import Content
+from storyproof.editing.kind import editing_of
 from storyproof.model.findings import Finding, finding_json
 from storyproof.packs.schema import pack_at
 from storyproof.project.folder import Project, changed_on_disk
@@ -128,17 +126,10 @@ def _interruptible() -> Iterator[Callable[[], bool]]:
         signal.signal(signal.SIGINT, before)
 
 
-def _node(content: Content, name: str | None) -> str | None:
-    if name is not None and (found := find_node(content, name)) is None:
-        raise StoryproofError(
-            f"There is no node called {quoted(name)}.{did_you_mean(nearest(name, content[NODES]))}"
-        )
-    return name and found
-
-
 def _ask(project: Project, task: str, given: dict[str, Any], progress: Progress) -> Ask:
-    node, count = _node(project.content, given["node"]), given["count"]
-    if node is None and task in ("expand", "choices", "dialogue", "rewrite") and project.content[NODES]:
+    node, count = node_called(project.content, given["node"]), given["count"]
+    has_nodes = editing_of(project.content).node_ids(project.content)
+    if node is None and task in ("expand", "choices", "dialogue", "rewrite") and has_nodes:
         raise StoryproofError(
             f"Say which scene to {task if task in ('expand', 'rewrite') else 'draft at'}, with --node."
         )
@@ -146,7 +137,7 @@ def _ask(project: Project, task: str, given: dict[str, Any], progress: Progress)
         task=task,
         prompt=given["prompt"],
         node=node,
-        rejoin=_node(project.content, given["rejoin"]),
+        rejoin=node_called(project.content, given["rejoin"]),
         count=count or 3,
         most_lines=count,
         pack=given["pack"],
@@ -198,7 +189,7 @@ def _print(proposal: "Proposal", project: Project, is_applied: bool) -> None:
                 {"id": part.id, "title": part.title, "values": {name: part[name] for name in part.slots}}
                 for part in proposal.parts
             ],
-            "nodes": added_nodes(proposal.patch),
+            "nodes": editing_of(project.content).added_nodes(proposal.patch),
             "findings": [finding_json(each, project.campaign_file.name) for each in verdict.added],
             "unreadable": verdict.unreadable,
             "endingsCutOff": verdict.cut_off,

@@ -1,6 +1,6 @@
 import click
 
-from storyproof.cli import check, drafts, formats, games, packs, play, projects, testers, worlds
+from storyproof.cli import check, drafts, formats, games, packs, play, projects, stories, testers, worlds
 from storyproof.cli.console import run_command
 
 
@@ -20,6 +20,7 @@ for command in (
     *games.COMMANDS,
     *play.COMMANDS,
     *formats.COMMANDS,
+    *stories.COMMANDS,
     *testers.COMMANDS,
     *packs.COMMANDS,
     *worlds.COMMANDS,

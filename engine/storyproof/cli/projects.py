@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from storyproof.base.wording import counted, humanized, listed, quoted
+from storyproof.base.wording import counted, humanized, quoted
 from storyproof.cli.console import (
     PATH,
     budget_option_with,
@@ -18,18 +18,8 @@ from storyproof.cli.console import (
     warn,
 )
 from storyproof.cli.output import confirm_replacing, force_option
+from storyproof.editing.kind import editing_by_id, editing_of
 from storyproof.formats import FileError, Loss, SeveralStories
-from storyproof.kinds import is_simulation, is_world
-from storyproof.kinds.simulation.edits.starter import starter_simulation
-from storyproof.kinds.simulation.kind import SimulationKind
-from storyproof.kinds.simulation.schema import SETTINGS
-from storyproof.kinds.story.edits.starter import starter_story
-from storyproof.kinds.story.schema import NODES
-from storyproof.kinds.world.edits.adventure_starter import starter_adventure
-from storyproof.kinds.world.edits.starter import starter_world
-from storyproof.kinds.world.kind import WorldKind
-from storyproof.kinds.world.schema import TABLES, WORLD
-from storyproof.model.content import Content
 from storyproof.model.envelope import campaign_title
 from storyproof.project.exchange import (
     Imported,
@@ -44,8 +34,7 @@ from storyproof.registry import KINDS
 from storyproof.validation.validator import check_content
 from storyproof.workers.export_notices import EXPORT_BUDGET, shipping_notices
 
-_STARTERS = {WorldKind.id: starter_world, SimulationKind.id: starter_simulation}
-_ON_THE_MAP = [TABLES[each] for each in ("terrains", "zones", "placements")]
+_USUAL_KIND, _ADVENTURE_KIND = "story-graph", "world-graph"
 
 
 @click.command()
@@ -70,12 +59,13 @@ def new(folder: Path, kind: str | None, adventure: bool, sample: str | None) -> 
     """Start a small playable project, or a copy of a sample."""
     if kind and sample:
         raise click.UsageError("Give --kind or --sample, not both.")
-    if adventure and (sample or kind not in (None, WorldKind.id)):
+    if adventure and (sample or kind not in (None, _ADVENTURE_KIND)):
         raise click.UsageError(
-            f"--adventure makes a new {WorldKind.id}, so it goes with no other kind or sample."
+            f"--adventure makes a new {_ADVENTURE_KIND}, so it goes with no other kind or sample."
         )
     if sample is None:
-        starter = starter_adventure if adventure else _STARTERS.get(kind or "", starter_story)
+        starters = editing_by_id(_ADVENTURE_KIND if adventure else kind or _USUAL_KIND).starters
+        starter = starters["adventure" if adventure else ""]
         content = starter(humanized(folder.resolve().name.replace("-", " ")))
     else:
         content = open_project(find_sample(sample).folder).content
@@ -106,14 +96,19 @@ def import_(
         create_project(folder, content, progress)
         progress("Checking", 0.9)
         errors = check_content(content, tier=1)
+    editing = editing_of(content)
     if as_json:
         print_json(
-            {"nodes": len(content[NODES]), **_details(imported), "losses": [asdict(loss) for loss in losses]}
+            {
+                "nodes": len(editing.node_ids(content)),
+                **_details(imported),
+                "losses": [asdict(loss) for loss in losses],
+            }
         )
     else:
-        say(f"Imported {_extent(content)} into {folder}.")
+        say(f"Imported {editing.extent(content)} into {folder}.")
         if imported.mapping:
-            held = listed((counted(len(content[each.table]), each.noun) for each in _ON_THE_MAP), "and")
+            held = editing.map_inventory(content)
             say(f"It has {held}. --json shows what each tile became, and --mapping changes that.")
         _report(losses)
     if imported.guess:
@@ -151,23 +146,12 @@ def export(
 
 
 def _details(imported: Imported) -> dict[str, object]:
-    content, details = imported.content, dict[str, object]()
-    if is_world(content):
-        size = {"width": content.one(WORLD).width, "height": content.one(WORLD).height}
-        details["world"] = size | {each.table.name: len(content[each.table]) for each in _ON_THE_MAP}
+    details = editing_of(imported.content).extent_json(imported.content)
     if imported.counts:
         details["counts"] = dict(imported.counts)
     if imported.mapping:
         details["mapping"] = {each.key: each.value for each in imported.mapping}
     return details
-
-
-def _extent(content: Content) -> str:
-    if is_simulation(content):
-        return f"a simulation of {counted(content.one(SETTINGS).weeks, 'week')}"
-    if is_world(content):
-        return f"a world of {content.one(WORLD).width} × {content.one(WORLD).height} tiles"
-    return counted(len(content[NODES]), "node")
 
 
 def _report(losses: tuple[Loss, ...]) -> None:

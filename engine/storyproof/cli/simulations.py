@@ -14,6 +14,7 @@ from storyproof.kinds.simulation.rulebook import Rulebook
 from storyproof.kinds.simulation.schema import GOALS, NEEDS
 from storyproof.model.content import Content
 
+BOT_STYLES = tuple(STYLES)
 _MOST_LISTED, _CHARTED_WEEKS = 12, 7
 
 
@@ -22,7 +23,7 @@ def autoplay_simulation(
 ) -> None:
     """`games` is one, or two to compare, each with what to call it."""
     with progress_bar() as progress:
-        results = [play_bots(content, runs, seed, styles or tuple(STYLES), progress) for _, content in games]
+        results = [play_bots(content, runs, seed, styles or BOT_STYLES, progress) for _, content in games]
     if as_json:
         first, *others = (each.as_json(content) for each, (_, content) in zip(results, games, strict=True))
         if others:

@@ -1,12 +1,11 @@
-"""Commands for testers: routes, playtests and autoplay."""
+"""Commands for testers: playtests and autoplay."""
 
 from contextlib import closing
 from pathlib import Path
 
 import click
 
-from storyproof.base.errors import StoryproofError
-from storyproof.base.wording import counted, did_you_mean, nearest, quoted
+from storyproof.base.limits import MOST_RUNS
 from storyproof.cli.console import (
     FAILED,
     PATH,
@@ -17,78 +16,26 @@ from storyproof.cli.console import (
     pack_option,
     print_json,
     progress_bar,
-    require_story,
     say,
     warn,
 )
-from storyproof.cli.output import save_with_version
-from storyproof.cli.simulations import autoplay_simulation
-from storyproof.editing.completion import read_condition
-from storyproof.editing.playtests import replace_coverage
-from storyproof.kinds import is_simulation, is_story
-from storyproof.kinds.simulation.playtest.bots import STYLES
-from storyproof.kinds.story.edits.links import find_node
-from storyproof.kinds.story.places import describe_place
-from storyproof.kinds.story.playtest.autoplay import MOST_RUNS, autoplay
-from storyproof.kinds.story.playtest.run import run_of
-from storyproof.kinds.story.proving.coverage_gaps import Gaps
-from storyproof.kinds.story.schema import NODES, ChoiceNode
-from storyproof.kinds.story.tasks import cover_choices, node_route
+from storyproof.cli.simulations import BOT_STYLES, autoplay_simulation
+from storyproof.cli.stories import (
+    autoplay_story,
+    coverage_json,
+    require_story,
+    say_coverage,
+    write_covering_playtests,
+)
 from storyproof.model.content import Content
-from storyproof.model.editor_state import node_title
 from storyproof.play.editions import Editions
 from storyproof.play.suite import Suite, run_playtests
-from storyproof.runtime.playthrough import PLAYTESTS, Playthrough, playthrough_json
+from storyproof.registry import kind_noun
+from storyproof.runtime.playthrough import PLAYTESTS
+from storyproof.validation.report import Report
 from storyproof.validation.validator import playable_campaign
-from storyproof.workers import proving
 from storyproof.workers.client import Worker
-
-_SECONDS_FOR_SHORTEST = 10
-_MOST_GAPS = 12
-
-
-@click.command()
-@click.argument("path", type=PATH)
-@click.argument("node")
-@click.option(
-    "--when", metavar="CONDITION", default="", help="What must hold on entering, as in 'trust < 0'."
-)
-@pack_option
-@budget_option
-@json_option
-def route(path: Path, node: str, when: str, packs: tuple[str, ...], budget: float, as_json: bool) -> int:
-    """Find a playthrough that enters NODE, with the fewest actions where that is known."""
-    with progress_bar() as progress, closing(Worker()) as worker:
-        content, _ = Editions(opened(path, progress).content, str(path)).under(packs)
-        require_story(content, path, "route")
-        if (node_id := find_node(content, node)) is None:
-            raise StoryproofError(
-                f"{path} has no node called {quoted(node)}.{did_you_mean(nearest(node, content[NODES]))}"
-            )
-        if (typed := read_condition(content, when)).problem:
-            raise StoryproofError(f"--when, at letter {typed.span[0] + 1}: {typed.problem}")
-        found = node_route(worker, content, node_id, typed.value, budget, _SECONDS_FOR_SHORTEST, progress)
-    if as_json and found.route:
-        print_json(playthrough_json(found.route) | {"shortest": found.is_shortest})
-    elif as_json:
-        print_json({"reason": found.reason, "proved": found.is_proved})
-    elif found.route:
-        _say_route(content, found.route)
-        least = "the fewest there can be" if found.is_shortest else "there may be a shorter way"
-        made = counted(len(found.route.actions), "choice")
-        say(f"{quoted(node_title(content, node_id))} is entered after {made}; {least}.")
-    else:
-        say(found.reason)
-    return 0 if found.route else FAILED
-
-
-def _say_route(content: Content, playthrough: Playthrough) -> None:
-    rolls = f", with the rolls forced to {list(playthrough.rolls)}" if playthrough.rolls else ""
-    say(f"Seed {playthrough.seed}{rolls}.")
-    for number, state in enumerate(run_of(content, playthrough).states[1:], 1):
-        move = state.inner.moves[0]
-        place = describe_place(content, NODES.place(move.before.node, "choices", move.way))
-        say(f"{number:4}. {place} ({playthrough.actions[number - 1].id})")
+from storyproof.workers.testing import testing_of
 
 
 @click.command()
@@ -105,19 +52,12 @@ def test(path: Path, cover: bool, budget: float, as_json: bool) -> int:
         report = None
         if cover:
             require_story(content, path, "--cover")
-            playthroughs, undecided = worker.watch(content, cover_choices(budget), progress)
-            # The worker has just proved it, so this only fetches the verdicts.
-            report = proving.prove(worker, content, budget)
-            content = save_with_version(
-                project, replace_coverage(content, playthroughs).apply(content), progress
-            ).content
-            if undecided:
-                warn(f"With {counted(undecided, 'question')} undecided, some choices may be left out.")
+            content, report = write_covering_playtests(worker, project, budget, progress)
         suite = run_playtests(content, campaign, progress)
     if as_json:
         print_json(_suite_json(content, suite))
     else:
-        _say_suite(content, suite, Gaps(content, suite, report), cover)
+        _say_suite(content, suite, report, cover)
     for each in suite.failures:
         if each.is_unreadable:
             warn(str(each.difference))
@@ -131,34 +71,23 @@ def _passes(suite: Suite) -> bool:
 
 
 def _suite_json(content: Content, suite: Suite) -> dict[str, object]:
-    nodes = content[NODES]
-    choices = (
-        (key, index, choice.id)
-        for key, node in nodes.items()
-        if isinstance(node, ChoiceNode)
-        for index, choice in enumerate(node.choices)
-    )
-    missed = sorted(f"{key}/{name}" for key, index, name in choices if (key, index) not in suite.choices)
     return {
         "ok": _passes(suite),
         "playtests": [
             {"file": each.file, "ok": not each.difference, "step": each.step, "difference": each.difference}
             for each in suite.results
         ],
-        "coverage": {
-            "nodes": {
-                "covered": len(suite.nodes),
-                "total": suite.all_nodes,
-                "missed": sorted(nodes.keys() - suite.nodes),
-            },
-            "choices": {"covered": len(suite.choices), "total": suite.all_choices, "missed": missed},
-        },
+        "coverage": coverage_json(content, suite),
     }
 
 
-def _say_suite(content: Content, suite: Suite, gaps: Gaps, is_covering: bool) -> None:
+def _say_suite(content: Content, suite: Suite, report: Report | None, is_covering: bool) -> None:
     if not suite.results:
-        cover = ", or add --cover to have a set written" if is_story(content) and not is_covering else ""
+        cover = (
+            ", or add --cover to have a set written"
+            if testing_of(content).is_proved and not is_covering
+            else ""
+        )
         say(f"There are no playtests yet, so nothing was tested. Save a run in the studio{cover}.")
         return
     for each in suite.results:
@@ -170,11 +99,7 @@ def _say_suite(content: Content, suite: Suite, gaps: Gaps, is_covering: bool) ->
             if each.difference
             else f"ok      {name}"
         )
-    if lines := gaps.lines(_MOST_GAPS):
-        say("Not covered:")
-        for line in lines:
-            say(f"        {line}")
-    say(f"{suite.summary} {gaps.verdict}".strip())
+    say_coverage(content, suite, report)
 
 
 @click.command("autoplay")
@@ -187,7 +112,7 @@ def _say_suite(content: Content, suite: Suite, gaps: Gaps, is_covering: bool) ->
     "--style",
     "styles",
     multiple=True,
-    type=click.Choice(list(STYLES)),
+    type=click.Choice(BOT_STYLES),
     help="Only these bots of a simulation.",
 )
 @click.option(
@@ -208,7 +133,7 @@ def autoplay_(
     with progress_bar() as progress:
         editions = Editions(opened(path, progress).content, str(path))
         content, campaign = editions.under(packs)
-    if is_simulation(content):
+    if kind_noun(content) == "simulation":
         stacks = (packs, against) if against else (packs,)
         games = [(" + ".join(each) or "No pack", editions.under(each)[0]) for each in stacks]
         autoplay_simulation(games, runs, seed, styles, as_json)
@@ -216,17 +141,7 @@ def autoplay_(
     require_story(content, path, "autoplay")
     if styles or against:
         raise click.UsageError("--style and --against are for simulations.")
-    with progress_bar() as progress:
-        result = autoplay(content, campaign, runs, seed, progress)
-    if as_json:
-        print_json(result.as_json())
-        return
-    for name, count, _ in result.rows(content):
-        say(f"{count:9,} {count / runs:6.1%} {'#' * round(30 * count / runs):30} {name}")
-    if length := result.length:
-        say("The games that ended took {min} to {max} choices; their median is {median}.".format(**length))
-    entered = f"{len(result.visits):,} of {len(content[NODES]):,} nodes"
-    say(f"{counted(runs, 'game')} entered {entered}. This is what was seen, not a proof.")
+    autoplay_story(content, campaign, runs, seed, as_json)
 
 
-COMMANDS = (route, test, autoplay_)
+COMMANDS = (test, autoplay_)

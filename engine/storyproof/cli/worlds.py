@@ -7,7 +7,6 @@ import click
 from storyproof.base.errors import StoryproofError
 from storyproof.base.wording import counted
 from storyproof.cli.console import PATH, json_option, opened, pack_option, print_json, progress_bar, say
-from storyproof.kinds import is_world
 from storyproof.play.editions import Editions
 from storyproof.registry import kind_noun
 from storyproof.runtime.game import advance, new_game, player_view
@@ -31,7 +30,7 @@ def simulate(path: Path, ticks: int, batch: int, seed: str, packs: tuple[str, ..
 
     with progress_bar() as progress:
         content = opened(path, progress).content
-        if not is_world(content):
+        if kind_noun(content) != "world":
             raise StoryproofError(
                 f"{path} is a {kind_noun(content)}, and only a world can be simulated. Try autoplay."
             )

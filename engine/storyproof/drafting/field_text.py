@@ -7,10 +7,9 @@ from typing import Any, get_origin
 from storyproof.base.errors import EditError
 from storyproof.base.wording import quoted
 from storyproof.drafting.record_fields import Leaf
+from storyproof.editing.completion import Typed, read_condition
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf, Comparison
-from storyproof.kinds.simulation.edits.money_input import currency_of, read_sum
-from storyproof.kinds.story.drafting.logic import typed_logic
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.record_json import write_record
 from storyproof.registry import kind_of
@@ -33,8 +32,8 @@ def answer_as_text(content: Content, leaf: Leaf, value: Any) -> str:
             )
 
         return " and ".join(test(each["variable"], each["sign"], each["value"]) for each in value)
-    if leaf.is_money and type(value) is int:
-        return currency_of(content).spell(value)
+    if leaf.notation and type(value) is int:
+        return leaf.notation.spell(content, value)
     if get_origin(leaf.shape) is dict:
         value = {each["id"]: each["amount"] for each in value}
     return _plain(None if value == NONE and leaf.about.refers else value)
@@ -43,8 +42,8 @@ def answer_as_text(content: Content, leaf: Leaf, value: Any) -> str:
 def value_as_text(content: Content, leaf: Leaf, value: Any) -> str:
     if leaf.shape is Comparison:
         return print_condition(value, kind_of(content).words(content).dialect) if value else ""
-    if leaf.is_money and value is not None:
-        return currency_of(content).spell(value)
+    if leaf.notation and value is not None:
+        return leaf.notation.spell(content, value)
     return content[STRINGS].get(value, "") if leaf.is_text else _plain(value)
 
 
@@ -58,6 +57,13 @@ def _plain(value: Any) -> str:
     )
 
 
+def parsed_value(typed: Typed, text: str) -> Any:
+    """Drafted logic is read exactly as a writer's typing is, but it must parse."""
+    if not typed.parsed:
+        raise EditError(f"{quoted(text)} cannot be read. {typed.problem}")
+    return typed.value
+
+
 def read_text(content: Content, leaf: Leaf, text: str) -> Any:
     """What is not of its type stays text."""
 
@@ -66,12 +72,14 @@ def read_text(content: Content, leaf: Leaf, text: str) -> Any:
 
     items = [each.strip() for each in text.split(",") if each.strip()]
     if leaf.shape is Comparison:
-        condition = typed_logic(content, text) or (None if leaf.is_optional else AllOf(all=()))
+        condition = parsed_value(read_condition(content, text), text) or (
+            None if leaf.is_optional else AllOf(all=())
+        )
         return condition and write_record(condition)
     if not text:
         return None
-    if leaf.is_money:
-        return read_sum(currency_of(content), text)
+    if leaf.notation:
+        return leaf.notation.read(content, text)
     if get_origin(leaf.shape) is dict:
         if not all(":" in each for each in items):
             raise EditError(f"{quoted(leaf.about.title)} is written like “hunger: 40, thirst: 10”.")

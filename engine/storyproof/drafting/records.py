@@ -2,73 +2,56 @@
 
 import dataclasses
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, ClassVar, Literal, NamedTuple, get_args, get_origin
 
 from storyproof.base.errors import EditError
-from storyproof.base.identifiers import unique, word_slug
+from storyproof.base.identifiers import unique
 from storyproof.base.wording import humanized, listed
 from storyproof.drafting.field_text import NONE, answer_as_text, read_text, value_as_text
 from storyproof.drafting.parts import Ask, Part, Slot
-from storyproof.drafting.record_fields import Leaf, leaves_of
+from storyproof.drafting.record_fields import Leaf
 from storyproof.drafting.schemas import Schema, group, one_of, several, whole, words
-from storyproof.drafting.task import Task, clipped
-from storyproof.editing.record_operations import shelf_of
+from storyproof.drafting.task import Task, clipped, finding_brief
+from storyproof.editing.record_operations import operations_of
 from storyproof.editing.texts import add_text
 from storyproof.expressions.conditions import Comparison
-from storyproof.kinds import is_simulation
-from storyproof.kinds.simulation import schema as simulation
-from storyproof.kinds.story.drafting.fixes import finding_brief
-from storyproof.kinds.world.relevance import is_field_read
-from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, WORLD
 from storyproof.model.content import STRINGS, Content, Place
-from storyproof.model.field_metadata import About, referents
+from storyproof.model.field_metadata import About, described_fields, referents, shape_of_field
+from storyproof.model.findings import Finding
 from storyproof.model.patch import WorkingCopy
 from storyproof.model.record_json import read_record, write_record
-from storyproof.model.records import Record, json_name, value_at
+from storyproof.model.records import Path, Record, json_name, value_at
 from storyproof.model.swatches import COLOR_NAMES, COLORS, ICONS
 from storyproof.registry import kind_of
+from storyproof.text.names import word_slug
 
-# By what a person calls it: its table, and the optional parts that it has.
-SORTS: dict[str, tuple[str, tuple[str, ...]]] = {
-    "building": (BLUEPRINTS.name, ("footprint", "building")),
-    "guest": (BLUEPRINTS.name, ("guest",)),
-    "staff": (BLUEPRINTS.name, ("staff",)),
-    **{
-        TABLES[table].noun: (table, ())
-        for table in (
-            "incidents",
-            "objectives",
-            "failures",
-            "achievements",
-            "needs",
-            "statuses",
-            "terrains",
-            "zones",
-        )
-    },
-}
-_SIMULATION_SORTS: dict[str, tuple[str, tuple[str, ...]]] = {
-    each.noun: (table, ("effects", "answers", "reward")) for table, each in simulation.TABLES.items()
-}
 _MOST_OPTIONS, _LARGEST = 24, 1_000_000
 
 
-def sorts_for(content: Content) -> dict[str, tuple[str, tuple[str, ...]]]:
-    return _SIMULATION_SORTS if is_simulation(content) else SORTS
+class Sort(NamedTuple):
+    table: str
+    # The optional parts that a record of this sort has.
+    parts: tuple[str, ...] = ()
 
 
 class DraftRecord(Task):
+    """A kind subclasses it to say what can be drafted, and which fields a model is asked for."""
+
     title = "Draft a record"
+    # What a model is told that the game is.
+    genre: ClassVar[str]
+    # By what a person calls each.
+    sorts: ClassVar[Mapping[str, Sort]]
 
     def __init__(self, content: Content, ask: Ask) -> None:
         super().__init__(content, ask)
-        self._shelf, sorts = shelf_of(content), sorts_for(content)
-        self._place = _to_mend(content, ask)
+        self._operations, sorts = operations_of(content), self.sorts
+        self._place = self.record_to_mend(ask.finding) if ask.finding else None
         self._old: Record | None = content.at(self._place) if self._place else None
         if self._place:
-            self._table, self._noun = self._place.table, self._shelf.tables[self._place.table].noun
+            self._table, self._noun = self._place.table, self._operations.tables[self._place.table].noun
             parts = tuple(
                 name for name, value in self._old.__dict__.items() if isinstance(value, Record | tuple)
             )
@@ -78,23 +61,49 @@ class DraftRecord(Task):
         else:
             raise EditError(f"Say what to draft: {listed(sorts, most=20)}.")
         self._fields = kind_of(content).words(content).fields()[: 2 * _MOST_OPTIONS]
-        self._listed = self._shelf.tables[self._table]
+        self._listed = self._operations.tables[self._table]
         self._leaves = [
-            each for each in leaves_of(self._listed.record, parts, self._old) if self._schema_of(each)
+            each for each in self.leaves(self._listed.record, parts, self._old) if self._schema_of(each)
         ]
+
+    def record_to_mend(self, finding: Finding) -> Place:
+        place = finding.place.entry
+        if place.table not in self._operations.tables or self.content.at(place) is None:
+            raise EditError("A model can mend a record, but not the map or the rules.")
+        return place
+
+    def is_of_sort(self, record: Record, noun: str) -> bool:
+        """Whether another record of the same table is a fair example for the model."""
+        return True
+
+    def leaves(self, cls: type[Record], parts: tuple[str, ...], old: Any, path: Path = ()) -> Iterator[Leaf]:
+        """The fields that a model is asked for, as one flat list."""
+        for name in described_fields(cls):
+            yield from self.field_leaves(cls, name, parts, getattr(old, name, None), (*path, name))
+
+    def field_leaves(
+        self, cls: type[Record], name: str, parts: tuple[str, ...], was: Any, path: Path
+    ) -> Iterator[Leaf]:
+        shape = shape_of_field(cls, name)
+        if shape is not Comparison and isinstance(shape, type) and issubclass(shape, Record):
+            yield from self.leaves(shape, (), was, path) if name in parts else ()
+        elif self.is_asked(cls, name, parts, was):
+            yield Leaf(path, described_fields(cls)[name], shape, cls.model_fields[name].default is None)
+
+    def is_asked(self, cls: type[Record], name: str, parts: tuple[str, ...], was: Any) -> bool:
+        if name.startswith("follow_up"):
+            return was is not None
+        return name not in ("exit", "id") and (name not in ("stats", "resources") or "guest" in parts)
 
     def _options(self, about: About) -> list[str]:
         return list(referents(self.content, about))[:_MOST_OPTIONS]
 
     def context(self) -> str:
-        content, like = (
-            self.content,
-            () if is_simulation(self.content) else SORTS.get(self._noun, ("", ()))[1],
-        )
+        content = self.content
         kin = [
-            (key, each)
-            for key, each in sorted(content.tables.get(self._table, {}).items())
-            if all(getattr(each, part) for part in like)
+            (key, record)
+            for key, record in sorted(content.tables.get(self._table, {}).items())
+            if self.is_of_sort(record, self._noun)
         ]
         examples = [
             f"- {self._shown(key, each)}"
@@ -111,17 +120,16 @@ class DraftRecord(Task):
 
     def _shown(self, key: str, record: Record) -> str:
         return clipped(
-            f"{self._shelf.name_of(self.content, self._table, key)}: "
+            f"{self._operations.name_of(self.content, self._table, key)}: "
             f"{json.dumps(write_record(record), ensure_ascii=False)}",
             700,
         )
 
     def instructions(self) -> str:
-        game = "week-by-week life game" if is_simulation(self.content) else "management game"
         lines = [
             f"Give this {self._noun} again, changed as little as will mend the problem."
             if self._old
-            else f"Design a new {self._noun} for this {game}."
+            else f"Design a new {self._noun} for this {self.genre}."
         ]
         for leaf in self._leaves:
             how = " A list of tests, which must all hold." if leaf.shape is Comparison else ""
@@ -134,9 +142,7 @@ class DraftRecord(Task):
         return "\n".join(lines)
 
     def _schema_of(self, leaf: Leaf) -> Schema | None:
-        about, shape, world = leaf.about, leaf.shape, self.content[WORLD].get("")
-        if world and not is_field_read(self._listed.record, str(leaf.path[0]), world.modules):
-            return None
+        about, shape = leaf.about, leaf.shape
         number = whole(
             max(-_LARGEST if about.low is None else about.low, -_LARGEST),
             min(about.high or _LARGEST, _LARGEST),
@@ -192,7 +198,7 @@ class DraftRecord(Task):
             )
             names = options or self._named_options(leaf._replace(shape=str, is_optional=False))
             slots[leaf.name] = dataclasses.replace(
-                slots[leaf.name], options=names, unit=leaf.about.unit * (not leaf.is_money)
+                slots[leaf.name], options=names, unit=leaf.about.unit * (not leaf.notation)
             )
         return [Part("record", f"{'Changed' if self._old else 'New'} {self._noun}", slots, is_needed=True)]
 
@@ -207,7 +213,7 @@ class DraftRecord(Task):
             return {}
         allowed = referents(content, about)
         return ({"": "None"} if leaf.is_optional else {}) | {
-            key: self._shelf.name_of(content, table, key)
+            key: self._operations.name_of(content, table, key)
             for table in about.refers
             for key in content.tables.get(table, {})
             if key in allowed
@@ -219,7 +225,7 @@ class DraftRecord(Task):
         key = (
             self._place.key
             if self._place
-            else self._shelf.free_id(work, self._table, part[self._leaves[0].name])
+            else self._operations.free_id(work, self._table, part[self._leaves[0].name])
         )
         raw: Any = write_record(self._old) if self._old else {}
         for leaf in self._leaves:
@@ -240,14 +246,3 @@ class DraftRecord(Task):
             else:
                 holder[field] = value
         work.set(Place(self._table, key), read_record((self._listed.record,), raw))
-
-
-def _to_mend(content: Content, ask: Ask) -> Place | None:
-    if ask.finding is None:
-        return None
-    place = ask.finding.place.entry
-    if place.table not in shelf_of(content).tables or content.at(place) is None:
-        raise EditError("A model can mend a record, but not the map or the rules.")
-    if ask.finding.code == "building_never_used":
-        return BLUEPRINTS.place(content[PLACEMENTS][place.key].blueprint)
-    return place

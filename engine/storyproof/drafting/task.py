@@ -10,9 +10,12 @@ from storyproof.editing import draft_marks
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.editor_state import VOICE
 from storyproof.model.envelope import campaign_locale, campaign_title
+from storyproof.model.findings import Finding
 from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.text.languages import language_name
+from storyproof.validation.catalogue import catalogue
 
+_MOST_ACTIONS = 30
 _ROLE = (
     "You help a writer make a game. Answer with one JSON "
     "object that has the fields asked for, and nothing else. "
@@ -23,6 +26,15 @@ _ROLE = (
 def clipped(text: str, most: int) -> str:
     line = " ".join(text[: 2 * most].split())
     return line if len(line) <= most else f"{line[: most - 1]}…"
+
+
+def finding_brief(content: Content, finding: Finding) -> str:
+    lines = [f"The problem, at {finding.where}: {finding.message}", catalogue()[finding.code].explanation]
+    if finding.route:
+        actions = [str(each) for each in finding.route["actions"]]
+        route = ", ".join(["…"] * (len(actions) > _MOST_ACTIONS) + actions[-_MOST_ACTIONS:]) or "none"
+        lines.append(f"A player gets there by these choices: {clipped(route, 900)}.")
+    return "\n".join(lines)
 
 
 class Task:

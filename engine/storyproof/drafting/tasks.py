@@ -1,4 +1,6 @@
-"""Which task answers an ask."""
+"""Which task answers an ask. A kind lists its tasks by name in its `drafting/tasks.py`."""
+
+from typing import cast
 
 from storyproof.base.errors import EditError
 from storyproof.base.wording import listed
@@ -6,27 +8,18 @@ from storyproof.drafting.parts import Ask
 from storyproof.drafting.records import DraftRecord
 from storyproof.drafting.task import Task
 from storyproof.drafting.translation import Translate
-from storyproof.kinds import is_story
-from storyproof.kinds.story.drafting.fixes import FixStory
-from storyproof.kinds.story.drafting.node_drafts import Choices, Dialogue, Expand, Rewrite
-from storyproof.kinds.story.drafting.premise import Premise
 from storyproof.model.content import Content
-
-_STORY: dict[str, type[Task]] = {
-    "expand": Expand,
-    "choices": Choices,
-    "dialogue": Dialogue,
-    "rewrite": Rewrite,
-    "premise": Premise,
-    "translate": Translate,
-    "fix": FixStory,
-}
-_RECORDS: dict[str, type[Task]] = {"record": DraftRecord, "translate": Translate, "fix": DraftRecord}
-TASK_NAMES = tuple(_STORY | _RECORDS)
+from storyproof.registry import kind_id_of, load_part
 
 
 def tasks_for(content: Content) -> dict[str, type[Task]]:
-    return _STORY if is_story(content) else _RECORDS
+    return cast(dict[str, type[Task]], load_part(kind_id_of(content), "drafting.tasks"))
+
+
+def sorts_for(content: Content) -> list[str]:
+    """The sorts of record that can be drafted."""
+    task = tasks_for(content).get("record")
+    return list(task.sorts) if task and issubclass(task, DraftRecord) else []
 
 
 def task_for(content: Content, ask: Ask) -> Task:

@@ -9,9 +9,6 @@ from storyproof.expressions.condition_syntax import Spot, parse_condition, read_
 from storyproof.expressions.conditions import Comparison
 from storyproof.expressions.tokens import Span, Token, Tokens, TypingError, spell_value, tokenize
 from storyproof.expressions.value_types import Problem, ValueType
-from storyproof.kinds.story.schema import Assign
-from storyproof.kinds.story.syntax import parse_effects
-from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import Content
 from storyproof.model.record_json import read_record
 from storyproof.registry import kind_of
@@ -39,22 +36,12 @@ def read_condition(content: Content, text: str) -> Typed:
         condition, spots = parse_condition(text, vocabulary.dialect)
     except TypingError as error:
         return Typed(False, read_record((Comparison,), text), str(error), error.span)
-    return _with_first_problem(
+    return with_first_problem(
         condition, ((vocabulary.comparison_problem(each), spot) for each, spot in spots)
     )
 
 
-def read_effects(content: Content, text: str) -> Typed:
-    try:
-        spots = parse_effects(text)
-    except TypingError as error:
-        return Typed(False, (read_record((Assign,), text),), str(error), error.span)
-    vocabulary = Vocabulary(content)
-    effects = tuple(effect for effect, _ in spots) or None
-    return _with_first_problem(effects, ((vocabulary.effect_problem(each), spot) for each, spot in spots))
-
-
-def _with_first_problem(value: Any, problems: Iterable[tuple[Problem | None, Spot]]) -> Typed:
+def with_first_problem(value: Any, problems: Iterable[tuple[Problem | None, Spot]]) -> Typed:
     for problem, spot in problems:
         if problem:
             span = {"value": spot.value, "operator": spot.sign, "op": spot.sign}.get(problem.field, spot.name)

@@ -2,10 +2,7 @@
 
 from collections.abc import Mapping
 
-from storyproof.kinds import is_simulation
-from storyproof.kinds.simulation.schema import TABLES as SIMULATION_TABLES
-from storyproof.kinds.simulation.vocabulary import saved_names
-from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, EndingNode
+from storyproof.editing.kind import editing_of
 from storyproof.model.content import Content
 from storyproof.model.editor_state import RELEASE, Release
 from storyproof.model.envelope import ENVELOPE, Migration
@@ -19,7 +16,7 @@ _FIELDS = {
     "variable": "variable_map",
     "achievement": "achievement_map",
 }
-_VALUE = "value:"
+VALUE_SORT = "value:"
 # The new name of what was deleted.
 GONE = ""
 
@@ -30,17 +27,7 @@ def release_of(content: Content) -> Release:
 
 def names_in(content: Content) -> dict[str, set[str]]:
     """What a save can name, by sort."""
-    nodes, variables = content[NODES], content[VARIABLES]
-    tables = SIMULATION_TABLES if is_simulation(content) else ()
-    records = [(table, key) for table in tables for key in content.tables.get(table, {})]
-    return {
-        "node": set(nodes),
-        "ending": {node.ending_id for node in nodes.values() if isinstance(node, EndingNode)},
-        "variable": {*variables, *(name for table, key in records for name in saved_names(table, key))},
-        "achievement": {each.id for story in content[STORY].values() for each in story.achievements}
-        | {key for table, key in records if table == "achievements"},
-        **{_VALUE + name: set(each.values) for name, each in variables.items() if each.values},
-    }
+    return {sort: set[str]() for sort in _FIELDS} | editing_of(content).saved_names(content)
 
 
 def note_renames(work: WorkingCopy, what: str, names: Mapping[str, str], variable: str = "") -> None:
@@ -48,7 +35,7 @@ def note_renames(work: WorkingCopy, what: str, names: Mapping[str, str], variabl
 
     A node that is deleted is renamed to `GONE`, and one that is put back to its own name.
     """
-    release, sort = release_of(work), _VALUE + variable if what == "value" else what
+    release, sort = release_of(work), VALUE_SORT + variable if what == "value" else what
     renames = {key: dict(each) for key, each in (release.renamed or {}).items()}
     since = renames.setdefault(sort, {})
     origins = {now: then for then, now in since.items()}
@@ -79,7 +66,7 @@ def _followed(renames: Renames, sort: str, names: Mapping[str, str]) -> Renames:
 
 
 def _values_moved(renames: Renames, sort: str, names: Mapping[str, str]) -> Renames:
-    moved = {_VALUE + old: _VALUE + new for old, new in names.items() if sort == "variable"}
+    moved = {VALUE_SORT + old: VALUE_SORT + new for old, new in names.items() if sort == "variable"}
     return {moved.get(key, key): each for key, each in renames.items()}
 
 
@@ -99,7 +86,7 @@ def migrations_of(content: Content) -> dict[str, Renames]:
             # Writing it anew would drop what the file had wrong.
             return {}
         maps = {sort: getattr(each, field) or {} for sort, field in _FIELDS.items()}
-        values = {_VALUE + name: names for name, names in (each.value_map or {}).items()}
+        values = {VALUE_SORT + name: names for name, names in (each.value_map or {}).items()}
         found.setdefault(each.from_version, _tidy(maps | values))
     return found
 
@@ -111,7 +98,7 @@ def put_migrations(work: WorkingCopy, migrations: Mapping[str, Renames]) -> None
 
 def _migration(version: str, renames: Renames) -> Migration:
     renames = _tidy(renames)
-    values = {sort.removeprefix(_VALUE): each for sort, each in renames.items() if sort not in _FIELDS}
+    values = {sort.removeprefix(VALUE_SORT): each for sort, each in renames.items() if sort not in _FIELDS}
     maps = {field: renames.get(sort) for sort, field in _FIELDS.items()}
     return Migration(from_version=version).edited(value_map=values or None, **maps)
 

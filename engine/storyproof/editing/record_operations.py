@@ -1,21 +1,15 @@
-"""The kinds whose content is all tables of records, each with the edits that go by its ids."""
+"""The edits of a kind whose content is all tables of records. It gives them in its `edits/records.py`."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from storyproof.kinds import is_simulation
-from storyproof.kinds.simulation import places as simulation_naming
-from storyproof.kinds.simulation.edits import records as simulation
-from storyproof.kinds.simulation.schema import TABLES as SIMULATION_TABLES
-from storyproof.kinds.world import places as world_naming
-from storyproof.kinds.world.edits import records as world
-from storyproof.kinds.world.schema import TABLES as WORLD_TABLES
 from storyproof.model.content import Content, Place
 from storyproof.model.field_metadata import TableInfo
 from storyproof.model.patch import Patch
+from storyproof.registry import kind_id_of, load_part
 
 
-class Shelf(NamedTuple):
+class RecordOperations(NamedTuple):
     tables: Mapping[str, TableInfo]
     name_of: Callable[[Content, str, str], str]
     free_id: Callable[[Content, str, str], str]
@@ -26,11 +20,6 @@ class Shelf(NamedTuple):
     users_of: Callable[[Content, Place], list[Place]]
 
 
-def shelf_of(content: Content) -> Shelf:
-    """Of a world or a simulation."""
-    tables, naming, edits = (
-        (SIMULATION_TABLES, simulation_naming, simulation)
-        if is_simulation(content)
-        else (WORLD_TABLES, world_naming, world)
-    )
-    return Shelf(tables, naming.name_of, *(getattr(edits, name) for name in Shelf._fields[2:]))
+def operations_of(content: Content) -> RecordOperations:
+    """Only for a kind that is all tables of records."""
+    return cast(RecordOperations, load_part(kind_id_of(content), "edits.records"))

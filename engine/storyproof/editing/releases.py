@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from storyproof.base.errors import EditError
 from storyproof.base.wording import quoted
+from storyproof.editing.kind import editing_of
 from storyproof.editing.migrations import (
     GONE,
     Renames,
@@ -15,7 +16,6 @@ from storyproof.editing.migrations import (
     put_migrations,
     release_of,
 )
-from storyproof.kinds.story.schema import NODES, PassThrough
 from storyproof.model.content import Content
 from storyproof.model.editor_state import RELEASE, Release
 from storyproof.model.envelope import ENVELOPE
@@ -83,13 +83,14 @@ def check_version(content: Content, version: str) -> None:
 def release_version(content: Content, version: str, landings: Mapping[str, str]) -> Patch:
     """`landings` says where the saves on each removed node go. Those on any other will be refused."""
     check_version(content, version)
-    if missing := sorted(set(landings.values()) - content[NODES].keys()):
+    node_ids = editing_of(content).node_ids(content)
+    if missing := sorted(set(landings.values()).difference(node_ids)):
         raise EditError(f"There is no node {quoted(missing[0])} for saves to go to.")
     plan, work, earlier = plan_release(content), WorkingCopy(content), migrations_of(content)
     if content.one(ENVELOPE).campaign.migration and not earlier:
         raise EditError("The campaign's migration has errors. Mend them first; Problems lists them.")
     # A removed node's name may have gone to another node, which is no place for its saves.
-    refused = {node: GONE for node in plan.removed_nodes if node in content[NODES]}
+    refused = {node: GONE for node in plan.removed_nodes if node in node_ids}
     since = plan.renames | {"node": {**plan.renames.get("node", {}), **refused, **landings}}
     # By the name that each had when it was removed, which is the one that earlier migrations followed it to.
     noted = (release_of(content).renamed or {}).get("node", {})
@@ -97,7 +98,7 @@ def release_version(content: Content, version: str, landings: Mapping[str, str])
         name: target
         for node, target in landings.items()
         for name in (node, noted.get(node))
-        if name and name not in content[NODES]
+        if name and name not in node_ids
     }
     migrations = {} if version == plan.last_version else {plan.last_version: composed({}, since)}
     for old_version, renames in earlier.items():
@@ -118,7 +119,7 @@ def _baseline(content: Content, version: str) -> Release:
     last = release_of(content)
     stood_on = set((last.names or {}).get("node", ())) - set(last.passed_through or ())
     stood_on = {(last.renamed or {}).get("node", {}).get(each, each) for each in stood_on}
-    passing = {key for key, node in content[NODES].items() if isinstance(node, PassThrough)} - stood_on
+    passing = editing_of(content).passing_nodes(content) - stood_on
     return Release(version=version, names=names, passed_through=tuple(sorted(passing)) or None)
 
 

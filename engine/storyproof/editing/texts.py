@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from storyproof.base.identifiers import key_part, unique
-from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES
+from storyproof.editing.kind import editing_of
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.envelope import ENVELOPE
 from storyproof.model.patch import Patch, WorkingCopy
@@ -11,7 +11,6 @@ from storyproof.model.records import R, replaced_at
 from storyproof.model.text_keys import entries, text_keys
 from storyproof.packs.schema import PACKS, TakenKeys, entries_of, pack_records
 
-_AREAS = {NODES.name: "node", VARIABLES.name: "variable", CAST.name: "cast", STORY.name: "achievement"}
 # Emptying one of these texts removes it.
 _OPTIONAL = ("requirement_fail_key", "value_keys", "phrase_key", "greeting_key", "refusal_key")
 
@@ -26,15 +25,8 @@ def add_text(work: WorkingCopy, area: str, owner: str, role: str, text: str) -> 
 def add_text_for(work: WorkingCopy, place: Place, text: str) -> str:
     role = str(place.path[-1]).removesuffix("_key").replace("requirement_fail", "reason")
     holder = getattr(work.at(place.parent), "id", None)
-    if place.table == NODES.name and len(place.path) > 1:
-        role = f"{holder}_{role}" if holder else "passage"
-    return add_text(
-        work,
-        _AREAS.get(place.table, place.table if place.key else "campaign"),
-        place.key or holder or "story",
-        role,
-        text,
-    )
+    area, role = editing_of(work).text_key_parts(place, role, holder)
+    return add_text(work, area, place.key or holder or "story", role, text)
 
 
 def text_at(content: Content, place: Place) -> str:

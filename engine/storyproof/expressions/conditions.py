@@ -38,6 +38,8 @@ ORDERINGS: dict[str, Callable[[int, int], bool]] = {
 
 
 class Comparison(Record):
+    keeps_typing = True
+
     field: str
     operator: Operator
     value: Operand = None

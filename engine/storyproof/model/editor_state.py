@@ -12,11 +12,19 @@ Stage = Literal["todo", "draft", "final"]
 Trap = Literal["dead_end", "soft_lock", "unwinnable"]
 Color = Literal["blue", "green", "orange", "purple", "teal", "red", "grey"]
 STAGE_TITLES: dict[Stage, str] = {"todo": "To do", "draft": "Draft", "final": "Final"}
+# This is far past any real story, and well within what a screen's coordinates can hold.
+CANVAS_EDGE = 100_000_000
 
 
 class Position(Record):
     x: int
     y: int
+
+
+def position(x: float, y: float) -> Position:
+    return Position(
+        x=round(min(max(x, -CANVAS_EDGE), CANVAS_EDGE)), y=round(min(max(y, -CANVAS_EDGE), CANVAS_EDGE))
+    )
 
 
 class NodeNote(Record):

@@ -9,7 +9,6 @@ from pydantic import ValidationError
 from storyproof.base.json_text import is_object, json_object, split_repeats
 from storyproof.base.limits import MAX_DEPTH
 from storyproof.base.wording import listed
-from storyproof.expressions.conditions import Comparison
 from storyproof.model.records import FROM_FILE, Flaw, R, Record, fields_of, record_classes
 
 _DEEPEST = 3 * MAX_DEPTH
@@ -135,7 +134,7 @@ def _read_nested(annotation: Any, raw: Any) -> Record | tuple[Record, ...] | Non
     if get_origin(_options(annotation)[0]) is tuple:
         return tuple(read_record(classes, item) for item in raw) if isinstance(raw, list) else None
     # Typed words stay a value of the field, so that they go wherever a condition would.
-    is_typed_condition = Comparison in classes and isinstance(raw, str) and raw.strip()
+    is_typed_condition = isinstance(raw, str) and raw.strip() and any(cls.keeps_typing for cls in classes)
     return read_record(classes, raw) if is_object(raw) or is_typed_condition else None
 
 

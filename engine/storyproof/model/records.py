@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, InstanceOf, Strict, ValidationInfo, model_validator
 from pydantic.alias_generators import to_camel
@@ -47,6 +47,8 @@ class Record(BaseModel):
         validate_by_name=True,
         defer_build=True,
     )
+    # Whether text in its place in a file is kept as an unreadable record of this class.
+    keeps_typing: ClassVar[bool] = False
 
     flaws: tuple[InstanceOf[Flaw], ...] = Field(default=(), exclude=True, repr=False)
 

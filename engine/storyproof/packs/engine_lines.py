@@ -1,11 +1,8 @@
 """Lines that a pack translates though no record has their key: the catalog's and the engine's."""
 
-from storyproof.kinds.simulation import messages as simulation
-from storyproof.kinds.world import messages as world
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import ENVELOPE
-from storyproof.registry import kind_noun, kind_of
-from storyproof.runtime import rejections
+from storyproof.registry import kind_of
 from storyproof.text.messages import PAGE_PREFIX, PREFIX
 
 CATALOG_PREFIX = "catalog."
@@ -16,17 +13,6 @@ CATALOG_ROLES = {
     "content_notice": "Its content notice",
 }
 CURRENCY = f"{PREFIX}currency"
-_REFUSAL = "Why a move is refused"
-_ROLES = {
-    "story": ((rejections.MESSAGES, _REFUSAL),),
-    "world": ((world.REFUSALS, _REFUSAL), (world.NOTICES, "News"), (world.WAITS, "A move on offer")),
-    "simulation": (
-        (("currency",), "How money is written: this same sum, in your way, as in 1 234,56 € or ¥123,456"),
-        (simulation.REFUSALS, _REFUSAL),
-        (simulation.REASONS, "Heads a line of the week's report"),
-        (simulation.VERBS, "Something to put in the week's plan"),
-    ),
-}
 
 
 def catalog_lines(content: Content) -> dict[str, str]:
@@ -55,4 +41,4 @@ def role_of(content: Content, key: str) -> str:
     otherwise = (
         "Says how things stand" if kind_of(content).messages[key].endswith(".") else "A label or a heading"
     )
-    return next((role for codes, role in _ROLES[kind_noun(content)] if code in codes), otherwise)
+    return next((role for codes, role in kind_of(content).message_roles if code in codes), otherwise)

@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from storyproof.base.wording import counted, listed, quoted
-from storyproof.kinds.simulation.money import currency_problem
 from storyproof.packs.engine_lines import CURRENCY
 from storyproof.packs.schema import PACKS, Term, entries_of
 from storyproof.packs.stack import is_same_language
@@ -94,7 +93,8 @@ class LineChecks:
             return []
         text = entry.text
         if self._table.lines[row].key == CURRENCY:
-            return [Problem("invalid_shape", why, is_error=True) for why in [currency_problem(text)] if why]
+            why = kind_of(self._table.content).currency_problem(text)
+            return [Problem("invalid_shape", why, is_error=True)] if why else []
         found = list(self._placeholders(row, source, text)) if "{" in source or has_braces(text) else []
         if found and found[0].code == UNREADABLE_CODE:
             return found

@@ -14,9 +14,8 @@ from storyproof.packs.engine_lines import catalog_lines, role_of
 from storyproof.packs.schema import PACKS, Entry, entries_of, is_history_table, is_pack_table
 from storyproof.packs.stack import stack_or_alone, with_records
 from storyproof.registry import kind_of
-from storyproof.runtime.kind import Texts
 from storyproof.runtime.playthrough import PLAYTESTS
-from storyproof.text.lines import LineContext, SourceLine
+from storyproof.text.lines import LineContext, SourceLine, Texts
 from storyproof.text.words import word_count
 
 # None where a line is nothing to a pack: another pack's own or obsolete one, or of a record that it removes.

@@ -10,7 +10,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from storyproof.base.errors import FileError
-from storyproof.kinds.world.schema import LONGEST_SIDE, PLACEMENTS
+from storyproof.base.limits import LONGEST_SIDE
+from storyproof.editing.kind import editing_of
 from storyproof.model.art import (
     ART,
     ART_ROWS,
@@ -68,10 +69,11 @@ def _record(cls: type[R], raw: Any, where: str) -> R:
 
 def write_art(content: Content) -> dict[str, Any]:
     rows, figures = content[ART_ROWS], write_table(content, FIGURES, write_record)
+    owners = editing_of(content).figure_owners(content)
     return {
         **write_record(content.one(ART)),
         "rows": [rows.get(str(y), "") for y in range(max(map(int, rows), default=-1) + 1)],
-        "figures": {key: each for key, each in figures.items() if key in content[PLACEMENTS]},
+        "figures": {key: each for key, each in figures.items() if key in owners},
     }
 
 

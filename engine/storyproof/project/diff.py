@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from storyproof.base.wording import counted, humanized
-from storyproof.kinds.story.schema import NODES
+from storyproof.editing.kind import editing_of
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.editor_state import POSITIONS, node_title
 from storyproof.model.findings import note
@@ -42,7 +42,8 @@ class Namer:
             return f"Playtest {place.key}"
         if is_game_table(place.table) and content.at(place) is not None:
             return _located(content, place)
-        key = node_title(content, place.key) if place.key in content[NODES] else place.key
+        is_node = place.key in editing_of(content).node_ids(content)
+        key = node_title(content, place.key) if is_node else place.key
         return " › ".join(filter(None, (key, humanized(place.table))))
 
     def _text(self, key: str) -> str:

@@ -4,7 +4,6 @@ from typing import Any
 
 from storyproof.base.errors import FileError
 from storyproof.base.json_text import describe_json
-from storyproof.kinds.story.edits.positions import position
 from storyproof.model.art import ART
 from storyproof.model.content import Content
 from storyproof.model.editor_state import (
@@ -20,6 +19,7 @@ from storyproof.model.editor_state import (
     NodeNote,
     Position,
     Release,
+    position,
 )
 from storyproof.model.record_json import read_record, write_record
 from storyproof.model.records import Record

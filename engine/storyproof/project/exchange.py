@@ -10,9 +10,9 @@ from storyproof.base.errors import FileError, StoryproofError
 from storyproof.base.json_text import describe_json, is_object, parse_json
 from storyproof.base.progress import Progress, silently, within
 from storyproof.base.wording import counted, quoted
+from storyproof.editing.kind import editing_of
 from storyproof.formats import Format, Loss, Pairing, Source, Story
 from storyproof.formats.discovery import find_format, installed
-from storyproof.kinds.story.edits.positions import place_unplaced
 from storyproof.model.art import IMAGES
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import ENVELOPE, STRING_LOCALES
@@ -71,7 +71,7 @@ def read_foreign(
         editor = read_editor_state(read.editor, str(file))
         _require_plain_names(plugin, file, read.art, is_image_name)
         content = Content({**content.tables, **editor, IMAGES.name: dict(read.art)})
-    content = place_unplaced(content, within(progress, 0.8, 1)).apply(content)
+    content = editing_of(content).lay_out(content, within(progress, 0.8, 1)).apply(content)
     guess = _encoding_guess(read, content) if read.is_encoding_guessed else None
     return Imported(content, tuple(losses), read.mapping, read.counts, guess)
 

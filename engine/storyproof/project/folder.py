@@ -12,7 +12,7 @@ from storyproof.base.gc_pause import paused_collector
 from storyproof.base.identifiers import unique
 from storyproof.base.json_text import dump_json, parse_json
 from storyproof.base.progress import Progress, silently
-from storyproof.kinds.story.edits.positions import place_unplaced
+from storyproof.editing.kind import editing_of
 from storyproof.model.art import IMAGES
 from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import EDITOR_TABLES
@@ -139,7 +139,8 @@ def _with_editor_state(project: Project) -> Project:
 
 def laid_out(project: Project, progress: Progress = silently) -> Project:
     """With a position for every node. Those made here count as saved: opening a file is no edit."""
-    return replace(project, content=place_unplaced(project.content, progress).apply(project.content))
+    content = project.content
+    return replace(project, content=editing_of(content).lay_out(content, progress).apply(content))
 
 
 def _files_to_write(project: Project, content: Content) -> dict[Path, Callable[[], bytes] | None]:

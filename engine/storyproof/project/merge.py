@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from storyproof.editing.kind import editing_of
 from storyproof.editing.text_index import TextIndex
-from storyproof.kinds.world.schema import TERRAIN_ROWS, ZONE_ROWS
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.editor_state import EDITOR_TABLES, POSITIONS
 from storyproof.model.patch import Patch, WorkingCopy
@@ -59,11 +59,11 @@ def _revive(work: WorkingCopy, side: Content, owner: Place, chosen: Collection[P
 
 
 def merge(base: Content, mine: Content, theirs: Content) -> Merge:
-    work, clashes = WorkingCopy(theirs), []
+    work, clashes, editing = WorkingCopy(theirs), [], editing_of(theirs)
     for table, key, before, after in Patch.between(base, mine).entries:
         place = Place(table, key)
         other = theirs.at(place)
-        join = _joined_tiles if table in (TERRAIN_ROWS.name, ZONE_ROWS.name) else _joined
+        join = editing.joiner(table, _joined)
         if table == POSITIONS.name:
             # Where a card stands is not worth a question.
             work.set(place, after)
@@ -130,13 +130,3 @@ def _joined_items(base: tuple[Any, ...], winner: tuple[Any, ...], other: tuple[A
         order = [*was, *first, *second]
     items = (_joined(was.get(each), won.get(each), lost.get(each)) for each in dict.fromkeys(order))
     return tuple(item for item in items if item is not None)
-
-
-def _joined_tiles(base: str | None, winner: str | None, other: str | None) -> Any:
-    # NumPy comes with it, which the welcome page should not wait for.
-    from storyproof.kinds.world.rows import row_of, tiles_of
-
-    was, won, lost = (tiles_of(each or "") for each in (base, winner, other))
-    if was and len(was) == len(won) == len(lost) and base not in (winner, other):
-        return row_of(map(_joined, was, won, lost))
-    return _joined(base, winner, other)

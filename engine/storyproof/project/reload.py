@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from storyproof.base.errors import FileError
 from storyproof.base.progress import Progress, silently
-from storyproof.kinds.story.edits.positions import place_unplaced
-from storyproof.kinds.story.schema import NODES
+from storyproof.editing.kind import editing_of
 from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import EDITOR_TABLES, POSITIONS
 from storyproof.model.patch import Patch
@@ -53,6 +52,8 @@ def require_readable(project: Project, edits: Patch) -> None:
 
 def placed_like(content: Content, other: Content, progress: Progress = silently) -> Content:
     """Cards with no position stay where they are in the other, or else are laid out."""
-    kept = {key: corner for key, corner in other[POSITIONS].items() if key in content[NODES]}
+    editing = editing_of(content)
+    nodes = editing.node_ids(content)
+    kept = {key: corner for key, corner in other[POSITIONS].items() if key in nodes}
     content = Content({**content.tables, POSITIONS.name: kept | dict(content[POSITIONS])})
-    return place_unplaced(content, progress).apply(content)
+    return editing.lay_out(content, progress).apply(content)

@@ -1,6 +1,6 @@
 """What a kind of game gives the core. A kind is engine code; a campaign is data."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
@@ -9,14 +9,14 @@ from storyproof.base.rng import Dice
 from storyproof.expressions.condition_syntax import Dialect
 from storyproof.expressions.conditions import Comparison
 from storyproof.expressions.value_types import Problem, ValueType
-from storyproof.model.content import Content, Place
+from storyproof.model.content import Content
 from storyproof.model.envelope import Migration
 from storyproof.model.findings import Finding
 from storyproof.model.records import Record, Scalar
 from storyproof.model.table_json import Tables
 from storyproof.runtime.rejections import Rejection
 from storyproof.runtime.view import View
-from storyproof.text.lines import LineContext, Printable, SourceLine
+from storyproof.text.lines import Texts
 
 S = TypeVar("S")
 
@@ -67,25 +67,6 @@ class Rules(Protocol[S]):
         """What a replay records after each step, as JSON."""
 
 
-class Texts(Protocol):
-    """One version of a campaign's records, as translating needs them."""
-
-    @property
-    def printable(self) -> Mapping[str, Printable]: ...
-
-    def lines(self) -> Iterable[SourceLine]:
-        """Each use of a text, in the order that a player might meet them."""
-
-    def scene(self, place: Place) -> str: ...
-
-    def context(self, place: Place, strings: Mapping[str, str]) -> LineContext: ...
-
-    def leads_to(self, place: Place, strings: Mapping[str, str]) -> tuple[str, ...]: ...
-
-    def errors(self, text: str, place: Place) -> Iterable[Finding]:
-        """Why this text could not be played as a translation of the line at that place."""
-
-
 class Words(Protocol):
     """What one campaign's conditions may ask about."""
 
@@ -102,12 +83,20 @@ class Kind(Protocol):
     id: str
     # The engine's words to a player, by key.
     messages: dict[str, str]
+    # Groups of those messages' codes, each with where players meet them. It is said to translators.
+    message_roles: Sequence[tuple[Container[str], str]]
+    # The files that explain its findings, by their path in its folder.
+    catalogues: Sequence[str]
     # The records that a pack may replace, by what the campaign's file calls their group.
     replaceable: Mapping[str, tuple[type[Record], ...]]
 
     def messages_in(self, content: Content) -> dict[str, str]:
         """Those of the kind's messages that this campaign's players might read."""
         return self.messages
+
+    def currency_problem(self, example: str) -> str | None:
+        """What is wrong with a pack's example of how money is written."""
+        return None
 
     def records(self, content: Content, group: str) -> Mapping[str, Record]: ...
 

@@ -2,13 +2,6 @@
 
 from dataclasses import dataclass
 
-MESSAGES = {
-    "session_ended": "The game has ended.",
-    "unknown_action": "There is no such choice here.",
-    "requirement_unmet": "You cannot do that yet.",
-    "settle_guard_tripped": "The story goes round in a circle without ever stopping for a choice.",
-}
-
 
 @dataclass(frozen=True)
 class Rejection:

@@ -11,8 +11,7 @@ from storyproof.base.wording import listed, quoted
 from storyproof.expressions.tokens import WORD, Span
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.findings import Finding, warning
-from storyproof.runtime.kind import Texts
-from storyproof.text.lines import SourceLine
+from storyproof.text.lines import SourceLine, Texts
 from storyproof.text.placeholders import Template, template
 
 UNREADABLE_CODE = "unreadable_placeholder"

@@ -1,9 +1,11 @@
 """A kind's texts as a translator needs them."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from storyproof.model.content import Place
+from storyproof.model.findings import Finding
 from storyproof.model.records import Scalar
 
 
@@ -38,3 +40,22 @@ class Printable:
     low: int | None = None
     high: int | None = None
     label_key: str = ""
+
+
+class Texts(Protocol):
+    """One version of a campaign's records, as translating needs them."""
+
+    @property
+    def printable(self) -> Mapping[str, Printable]: ...
+
+    def lines(self) -> Iterable[SourceLine]:
+        """Each use of a text, in the order that a player might meet them."""
+
+    def scene(self, place: Place) -> str: ...
+
+    def context(self, place: Place, strings: Mapping[str, str]) -> LineContext: ...
+
+    def leads_to(self, place: Place, strings: Mapping[str, str]) -> tuple[str, ...]: ...
+
+    def errors(self, text: str, place: Place) -> Iterable[Finding]:
+        """Why this text could not be played as a translation of the line at that place."""

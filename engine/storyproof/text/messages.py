@@ -2,9 +2,15 @@
 
 from collections.abc import Mapping
 
-from storyproof.runtime.rejections import MESSAGES
-
 PREFIX = "engine."
+# Why an action is rejected, by the code of the rejection.
+REJECTIONS = {
+    "session_ended": "The game has ended.",
+    "unknown_action": "There is no such choice here.",
+    "requirement_unmet": "You cannot do that yet.",
+    "settle_guard_tripped": "The story goes round in a circle without ever stopping for a choice.",
+}
+REFUSAL_ROLE = "Why a move is refused"
 WORDS = {"yes": "Yes", "no": "No", "the_end": "The end", "achievement": "Achievement"}
 # What an exported web page says.
 PAGE_PREFIX = "page."
@@ -52,7 +58,7 @@ def keyed(messages: Mapping[str, str]) -> dict[str, str]:
 
 
 # A story's. Each kind has its own.
-DEFAULTS = keyed(MESSAGES | WORDS | {PAGE_PREFIX + code: text for code, text in PAGE_WORDS.items()})
+DEFAULTS = keyed(REJECTIONS | WORDS | {PAGE_PREFIX + code: text for code, text in PAGE_WORDS.items()})
 
 
 def message(strings: Mapping[str, str], code: str, defaults: Mapping[str, str] = DEFAULTS) -> str:

@@ -1,4 +1,4 @@
-"""What each finding's code means, from `catalogue.toml`."""
+"""What each finding's code means, from the shared catalogues and those of each kind."""
 
 import tomllib
 from dataclasses import dataclass
@@ -6,15 +6,9 @@ from functools import cache
 from importlib.resources import files
 
 from storyproof.model.findings import Severity
+from storyproof.registry import KINDS, kind_by_id
 
-_FILES = (
-    "validation/catalogue.toml",
-    "packs/catalogue.toml",
-    "kinds/world/checks/catalogue.toml",
-    "kinds/world/checks/adventure_catalogue.toml",
-    "kinds/world/checks/farming_catalogue.toml",
-    "kinds/simulation/checks/catalogue.toml",
-)
+_SHARED_FILES = ("validation/catalogue.toml", "packs/catalogue.toml")
 
 
 @dataclass(frozen=True)
@@ -30,7 +24,12 @@ class CatalogueEntry:
 
 @cache
 def catalogue() -> dict[str, CatalogueEntry]:
-    texts = (files("storyproof").joinpath(name).read_text("utf-8") for name in _FILES)
+    own = (
+        f"kinds/{folder}/{name}"
+        for kind_id, folder in KINDS.items()
+        for name in kind_by_id(kind_id).catalogues
+    )
+    texts = (files("storyproof").joinpath(name).read_text("utf-8") for name in (*_SHARED_FILES, *own))
     return {
         code: CatalogueEntry(code, **fields) for text in texts for code, fields in tomllib.loads(text).items()
     }

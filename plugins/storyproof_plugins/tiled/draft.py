@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from storyproof.base.identifiers import key_part, unique, word_slug
+from storyproof.base.identifiers import key_part, unique
 from storyproof.base.json_text import parse_json_text
 from storyproof.formats import FileError
 from storyproof.kinds import is_world
@@ -13,6 +13,7 @@ from storyproof.kinds.world.schema import TABLES
 from storyproof.model.content import STRAYS
 from storyproof.model.records import walk
 from storyproof.model.text_keys import entries
+from storyproof.text.names import word_slug
 from storyproof.validation.campaign_json import read_campaign, starter_envelope, write_campaign
 
 CARRIED_FORMAT = 1

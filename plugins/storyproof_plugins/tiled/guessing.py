@@ -4,9 +4,9 @@ import colorsys
 import re
 from typing import Any, NamedTuple
 
-from storyproof.base.identifiers import word_slug
 from storyproof.base.wording import humanized, quoted
 from storyproof.kinds.world.checks.consistency import MOST_SORTS
+from storyproof.text.names import word_slug
 from storyproof_plugins.tiled.fields import is_true, plain
 from storyproof_plugins.tiled.model import Layer
 from storyproof_plugins.tiled.pictures import Pictures

@@ -3,10 +3,9 @@
 import numpy as np
 
 from storyproof.base.identifiers import unique
-from storyproof.base.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH
+from storyproof.base.limits import DEPTH_LIMIT_TEXT, LONGEST_SIDE, MAX_DEPTH
 from storyproof.base.wording import quoted
 from storyproof.kinds.world.edits.shapes import stamp
-from storyproof.kinds.world.schema import LONGEST_SIDE
 from storyproof.model.art import LARGEST_PICTURE, MOST_LAYERS, TILE_BITS
 from storyproof_plugins.tiled.cells import Cells, read_cells
 from storyproof_plugins.tiled.fields import FieldGroup

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from storyproof.base.errors import EditError
 from storyproof.base.progress import Progress
-from storyproof.editing.text_index import TextIndex, renamed_node
+from storyproof.editing.text_index import TextIndex
 from storyproof.kinds import is_world
+from storyproof.kinds.story.edits.changes import nodes_touched, renamed_node
 from storyproof.kinds.story.schema import CAST, NODES, STORY
 from storyproof.model.content import STRAYS, STRINGS, Content, Place
 from storyproof.model.editor_state import POSITIONS
@@ -129,7 +130,7 @@ class Document(QObject):
         """Shows what changed, if it is one node that is out of sight."""
         self._latest = Patch()
         move()
-        touched = {each for each in self.texts.nodes_touched(self._latest) if each in self.content[NODES]}
+        touched = {each for each in nodes_touched(self.texts, self._latest) if each in self.content[NODES]}
         if len(touched) == 1 and touched.isdisjoint(self.selection.nodes):
             self.selection.select(touched)
         self.notified.emit(f"{verb}: {title}.")

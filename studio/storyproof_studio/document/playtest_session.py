@@ -8,8 +8,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from storyproof.base.errors import ContentError, StoryproofError
-from storyproof.editing.text_index import renamed_variable
 from storyproof.expressions.conditions import Comparison
+from storyproof.kinds.story.edits.changes import renamed_variable
 from storyproof.kinds.story.playtest.debugger import Breakpoints
 from storyproof.kinds.story.playtest.run import StoryRun, run_of
 from storyproof.model.content import Content

@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSpinBox, QWidget
 from storyproof.base.wording import quoted
 from storyproof.drafting.descriptions import request_text
 from storyproof.drafting.parts import Ask
-from storyproof.drafting.records import sorts_for
-from storyproof.drafting.tasks import task_for, tasks_for
+from storyproof.drafting.tasks import sorts_for, task_for, tasks_for
 from storyproof.editing.fields import set_field
 from storyproof.editing.texts import text_at
 from storyproof.kinds.story.drafting.node_drafts import MOST_AT_ONCE

@@ -5,6 +5,7 @@ from storyproof.editing.fields import set_field
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf
 from storyproof.kinds import is_adventure
+from storyproof.kinds.story.edits.typed_effects import read_effects
 from storyproof.kinds.story.syntax import print_effects
 from storyproof.model.patch import Patch
 from storyproof.registry import kind_of
@@ -30,7 +31,7 @@ class LogicField(TypedField):
         self.box.setFont(theme.code_font())
 
     def read(self, text: str) -> completion.Typed:
-        read = completion.read_effects if self.is_effects else completion.read_condition
+        read = read_effects if self.is_effects else completion.read_condition
         return read(self.anchor.content, text)
 
     def value_of(self, typed: completion.Typed) -> object:

@@ -1,9 +1,9 @@
 """The form of one of a world's or a simulation's records, for the Data view and the inspector."""
 
-from storyproof.base.identifiers import word_slug
 from storyproof.base.wording import listed
-from storyproof.editing.record_operations import shelf_of
+from storyproof.editing.record_operations import operations_of
 from storyproof.kinds.world.places import describe_place
+from storyproof.text.names import word_slug
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.schema import RecordForm
 from storyproof_studio.forms.text_fields import NameField, TextField
@@ -13,7 +13,7 @@ from storyproof_studio.widgets.controls import label
 
 class NamedRecordForm(RecordForm):
     def __init__(self, table: str, anchor: Anchor) -> None:
-        self._shelf = shelf = shelf_of(anchor.content)
+        self._shelf = shelf = operations_of(anchor.content)
         super().__init__(anchor, shelf.tables[table].record)
         self._noun, self._follows_name = shelf.tables[table].noun, False
         if isinstance(name := self.by_name.get("name_key"), TextField):

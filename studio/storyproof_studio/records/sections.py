@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
-from storyproof.editing.record_operations import Shelf
+from storyproof.editing.record_operations import RecordOperations
 from storyproof.model.content import Content, Place
 from storyproof.model.envelope import ENVELOPE
 from storyproof_studio.document.document import Change, Document
@@ -29,7 +29,9 @@ class Section(NamedTuple):
     make: Callable[[Document], RecordPage | Form]
 
 
-def collection_of(shelf: Shelf, table: str, usual: str, form: Callable[[str, Anchor], Field]) -> Collection:
+def collection_of(
+    shelf: RecordOperations, table: str, usual: str, form: Callable[[str, Anchor], Field]
+) -> Collection:
     """`usual` is the icon of a record that has none of its own."""
     each = shelf.tables[table]
 

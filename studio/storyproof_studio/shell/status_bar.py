@@ -9,9 +9,9 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QStatusBar, QStyle, QStyleOption, QToolButton
 
 from storyproof.base.wording import counted
-from storyproof.editing.text_index import words_in
 from storyproof.kinds import is_story, is_world
 from storyproof.kinds.simulation.schema import SETTINGS
+from storyproof.kinds.story.edits.changes import words_in
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.world.schema import WORLD
 from storyproof.model.findings import tally

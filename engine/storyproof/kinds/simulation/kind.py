@@ -3,7 +3,8 @@ from typing import Any
 
 from storyproof.base.progress import Progress
 from storyproof.kinds.simulation.checks.tiers import check_simulation
-from storyproof.kinds.simulation.messages import MESSAGES
+from storyproof.kinds.simulation.messages import MESSAGES, REASONS, REFUSALS, VERBS
+from storyproof.kinds.simulation.money import currency_problem
 from storyproof.kinds.simulation.places import SimulationTexts, located
 from storyproof.kinds.simulation.schema import SETTINGS, TABLES, Settings
 from storyproof.kinds.simulation.storage import read_simulation, write_simulation
@@ -13,6 +14,7 @@ from storyproof.model.findings import Finding
 from storyproof.model.records import Record
 from storyproof.model.table_json import Tables
 from storyproof.runtime.kind import Kind, Rules, Words
+from storyproof.text.messages import REFUSAL_ROLE
 
 # What a pack's file calls the one record of the rules.
 _GAME = "game"
@@ -21,10 +23,20 @@ _GAME = "game"
 class SimulationKind(Kind):
     id = "simulation"
     messages = MESSAGES
+    message_roles = (
+        (("currency",), "How money is written: this same sum, in your way, as in 1 234,56 € or ¥123,456"),
+        (REFUSALS, REFUSAL_ROLE),
+        (REASONS, "Heads a line of the week's report"),
+        (VERBS, "Something to put in the week's plan"),
+    )
+    catalogues = ("checks/catalogue.toml",)
     replaceable: Mapping[str, tuple[type[Record], ...]] = {
         SETTINGS.name: (Settings,),
         **{name: (each.record,) for name, each in TABLES.items()},
     }
+
+    def currency_problem(self, example: str) -> str | None:
+        return currency_problem(example)
 
     def records(self, content: Content, group: str) -> Mapping[str, Record]:
         found = content.tables.get(group, {})

@@ -23,7 +23,7 @@ from storyproof.model.findings import Finding
 from storyproof.model.records import Record, record_classes
 from storyproof.model.table_json import Tables
 from storyproof.runtime.kind import Kind
-from storyproof.text.messages import DEFAULTS
+from storyproof.text.messages import DEFAULTS, REFUSAL_ROLE, REJECTIONS
 
 _ACHIEVEMENTS = "achievements"
 
@@ -31,6 +31,8 @@ _ACHIEVEMENTS = "achievements"
 class StoryKind(Kind):
     id = "story-graph"
     messages = DEFAULTS
+    message_roles = ((REJECTIONS, REFUSAL_ROLE),)
+    catalogues = ("checks/catalogue.toml",)
     replaceable: Mapping[str, tuple[type[Record], ...]] = {
         VARIABLES.name: (Variable,),
         CAST.name: (Character,),

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from storyproof.base.progress import Progress
-from storyproof.kinds.world.messages import MESSAGES, messages_under
+from storyproof.kinds.world.messages import MESSAGES, NOTICES, REFUSALS, WAITS, messages_under
 from storyproof.kinds.world.places import WorldTexts, located
 from storyproof.kinds.world.schema import TABLES, WORLD
 from storyproof.kinds.world.storage import read_world, write_world
@@ -11,6 +11,7 @@ from storyproof.model.findings import Finding
 from storyproof.model.records import Record
 from storyproof.model.table_json import Tables
 from storyproof.runtime.kind import Kind, Rules, Words
+from storyproof.text.messages import REFUSAL_ROLE
 
 
 class WorldKind(Kind):
@@ -18,6 +19,8 @@ class WorldKind(Kind):
 
     id = "world-graph"
     messages = MESSAGES
+    message_roles = ((REFUSALS, REFUSAL_ROLE), (NOTICES, "News"), (WAITS, "A move on offer"))
+    catalogues = ("checks/catalogue.toml", "checks/adventure_catalogue.toml", "checks/farming_catalogue.toml")
     replaceable: Mapping[str, tuple[type[Record], ...]] = {
         name: (each.record,) for name, each in TABLES.items()
     }

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from storyproof.base.limits import LONGEST_SIDE
 from storyproof.expressions.conditions import Condition
 from storyproof.kinds.world.adventure import schema as adventure
 from storyproof.kinds.world.adventure.schema import AdventureRules, CombatRules
@@ -10,7 +11,6 @@ from storyproof.model.content import Table
 from storyproof.model.field_metadata import About, TableInfo
 from storyproof.model.records import Many, Record
 
-LONGEST_SIDE = 512
 MOST_SITES = 250
 MOST_ZONES = 100
 MOST_TAGS = 62

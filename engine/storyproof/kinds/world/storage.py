@@ -5,10 +5,11 @@ from typing import Any
 
 from storyproof.base.errors import FileError
 from storyproof.base.json_text import describe_json, json_object, pairs_of, split_repeats, with_members
+from storyproof.base.limits import LONGEST_SIDE
 from storyproof.expressions.conditions import refuse_deep_conditions
 from storyproof.kinds.world.adventure.schema import ADVENTURE_TABLES
 from storyproof.kinds.world.farming.schema import FARMING_TABLES
-from storyproof.kinds.world.schema import LONGEST_SIDE, TABLES, TERRAIN_ROWS, WORLD, ZONE_ROWS, World
+from storyproof.kinds.world.schema import TABLES, TERRAIN_ROWS, WORLD, ZONE_ROWS, World
 from storyproof.model.content import Content
 from storyproof.model.record_json import read_record, write_record
 from storyproof.model.table_json import Tables, object_member, read_table, write_table

@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from storyproof.kinds.story.edits.layout import ROW_GAP
-from storyproof.kinds.story.edits.positions import CARD_FOOT, CARD_HEAD, CARD_ROW, CARD_WIDTH, WORLD_EDGE
+from storyproof.kinds.story.edits.positions import CARD_FOOT, CARD_HEAD, CARD_ROW, CARD_WIDTH
+from storyproof.model.editor_state import CANVAS_EDGE
 from storyproof_plugins.twine.lowering.graph import Graph
 from storyproof_plugins.twine.story_file import MAP_SCALE, Passage
 
@@ -13,7 +14,7 @@ _CELL = 256
 def positions(graph: Graph, passages: dict[str, Passage]) -> dict[str, dict[str, int]]:
     """A passage with no position gets none, and is laid out later. Its further nodes go below its first."""
     corners = {
-        name: tuple(round(min(max(each * MAP_SCALE, -WORLD_EDGE), WORLD_EDGE)) for each in passage.position)
+        name: tuple(round(min(max(each * MAP_SCALE, -CANVAS_EDGE), CANVAS_EDGE)) for each in passage.position)
         for name, passage in passages.items()
         if passage.position
     }

@@ -6,9 +6,9 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from storyproof.base.identifiers import word_slug
 from storyproof.expressions.tokens import is_plain_word
 from storyproof.expressions.value_types import TypeName
+from storyproof.text.names import word_slug
 from storyproof_plugins.twine.expressions import (
     FALSE,
     NOTHING,

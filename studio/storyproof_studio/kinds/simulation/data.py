@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from storyproof.editing.record_operations import shelf_of
+from storyproof.editing.record_operations import operations_of
 from storyproof.kinds.simulation.schema import SETTINGS, TABLES, Settings
 from storyproof.model.envelope import ENVELOPE
 from storyproof_studio.document.document import Document
@@ -67,7 +67,7 @@ def _record_form(table: str, anchor: Anchor) -> Field:
 
 def _page(table: str, document: Document) -> RecordPage:
     figures = [Column(TABLES[table].record, *each) for each in _FIGURES[table].items()]
-    collection = collection_of(shelf_of(document.content), table, SIMULATION_ICONS[table], _record_form)
+    collection = collection_of(operations_of(document.content), table, SIMULATION_ICONS[table], _record_form)
     return RecordPage(document, collection, RecordGrid(document, figures))
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from storyproof.editing.record_operations import shelf_of
+from storyproof.editing.record_operations import operations_of
 from storyproof.kinds.world.edits.records import use_module
 from storyproof.kinds.world.modules import MODULES
 from storyproof.kinds.world.relevance import is_table_of_use
@@ -22,7 +22,7 @@ from storyproof_studio.widgets.icons import WORLD_ICONS
 
 
 def _page(table: str, document: Document) -> RecordPage:
-    shelf = shelf_of(document.content)
+    shelf = operations_of(document.content)
     return RecordPage(document, collection_of(shelf, table, WORLD_ICONS[table], WorldRecordForm))
 
 

@@ -3,15 +3,17 @@
 from typing import Any
 
 from storyproof.base.errors import EditError
-from storyproof.base.identifiers import unique, word_slug
+from storyproof.base.identifiers import unique
 from storyproof.editing.fields import append
 from storyproof.editing.migrations import note_renames
+from storyproof.editing.record_operations import RecordOperations
 from storyproof.editing.references import find_uses, move_record, rewrite_texts, texts_printing
 from storyproof.editing.texts import add_text, drop_unused_texts, with_own_texts
 from storyproof.expressions.conditions import AnyOf
 from storyproof.kinds.simulation.checks.consistency import RESERVED
 from storyproof.kinds.simulation.checks.placeholders import is_prose
 from storyproof.kinds.simulation.edits.playtests import follow_in_playtests
+from storyproof.kinds.simulation.places import name_of
 from storyproof.kinds.simulation.schema import (
     ACHIEVEMENTS,
     EVENTS,
@@ -27,6 +29,7 @@ from storyproof.model.content import Content, Place
 from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.model.text_keys import entries, text_keys
 from storyproof.packs.schema import pack_records, tables_with_keys_of
+from storyproof.text.names import word_slug
 from storyproof.text.placeholders import rename_placeholder
 
 
@@ -112,3 +115,8 @@ def delete_record(content: Content, place: Place) -> Patch:
     work.set(place, None)
     drop_unused_texts(work, [key for _, key in text_keys(content.at(place))])
     return work.patch()
+
+
+PART = RecordOperations(
+    TABLES, name_of, free_id, add_record, duplicate_record, rename_record, delete_record, users_of
+)

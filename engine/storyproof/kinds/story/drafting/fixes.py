@@ -6,7 +6,7 @@ from typing import Any
 from storyproof.base.errors import EditError
 from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, one_of, several, words
-from storyproof.drafting.task import Task, clipped
+from storyproof.drafting.task import Task, clipped, finding_brief
 from storyproof.editing.texts import set_text, text_at
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf, Comparison
@@ -38,12 +38,10 @@ from storyproof.kinds.story.schema import (
 from storyproof.kinds.story.syntax import DIALECT, print_effects
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.editor_state import node_title
-from storyproof.model.findings import Finding
 from storyproof.model.patch import WorkingCopy
 from storyproof.model.records import Record, walk
-from storyproof.validation.catalogue import catalogue
 
-_MOST_NODES, _MOST_WAYS, _MOST_CHANGES, _MOST_ACTIONS = 3, 12, 2, 30
+_MOST_NODES, _MOST_WAYS, _MOST_CHANGES = 3, 12, 2
 _FIELDS = {
     "gates": "“gates” gives a way out, a passage or an achievement new “needs”; an empty list opens it",
     "effects": "“effects” gives a way out new effects",
@@ -51,15 +49,6 @@ _FIELDS = {
     "new_choices": "“new_choices” adds a choice to a scene",
     "texts": "“texts” rewrites a text",
 }
-
-
-def finding_brief(content: Content, finding: Finding) -> str:
-    lines = [f"The problem, at {finding.where}: {finding.message}", catalogue()[finding.code].explanation]
-    if finding.route:
-        actions = [str(each) for each in finding.route["actions"]]
-        route = ", ".join(["…"] * (len(actions) > _MOST_ACTIONS) + actions[-_MOST_ACTIONS:]) or "none"
-        lines.append(f"A player gets there by these choices: {clipped(route, 900)}.")
-    return "\n".join(lines)
 
 
 class FixStory(Task):

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from storyproof.base.errors import EditError
-from storyproof.base.wording import quoted
+from storyproof.drafting.field_text import parsed_value
 from storyproof.drafting.parts import Part, Slot
 from storyproof.drafting.schemas import Schema, any_of, group, one_of, several, whole, words
-from storyproof.editing.completion import read_condition, read_effects
+from storyproof.editing.completion import read_condition
 from storyproof.expressions.tokens import spell_value
 from storyproof.kinds.story.edits.nodes import new_choice
+from storyproof.kinds.story.edits.typed_effects import read_effects
 from storyproof.kinds.story.schema import NODES, ChoiceNode, Variable
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.model.content import Content
@@ -74,11 +74,7 @@ def choice_slots(
 
 
 def typed_logic(content: Content, text: str, is_effects: bool = False) -> Any:
-    """Read exactly as a writer's typing is."""
-    typed = (read_effects if is_effects else read_condition)(content, text)
-    if not typed.parsed:
-        raise EditError(f"{quoted(text)} cannot be read. {typed.problem}")
-    return typed.value
+    return parsed_value((read_effects if is_effects else read_condition)(content, text), text)
 
 
 def add_choice(work: WorkingCopy, node_id: str, part: Part, goto: str, prefix: str = "") -> None:

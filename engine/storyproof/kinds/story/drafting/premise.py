@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from storyproof.base.errors import EditError
-from storyproof.base.identifiers import word_slug
 from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, words
 from storyproof.drafting.task import Task
@@ -20,6 +19,7 @@ from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, Variable
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.patch import WorkingCopy
 from storyproof.model.text_keys import text_keys
+from storyproof.text.names import word_slug
 from storyproof.text.placeholders import rename_placeholder
 
 _STAT = "stat"

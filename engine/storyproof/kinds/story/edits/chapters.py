@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from storyproof.base.errors import EditError
 from storyproof.base.identifiers import slug, unique
-from storyproof.editing.text_index import words_in
+from storyproof.kinds.story.edits.changes import words_in
 from storyproof.kinds.story.edits.nodes import put_note
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content, Place

@@ -12,7 +12,7 @@ from storyproof.editing.references import renaming
 from storyproof.editing.texts import add_text, drop_unused_texts, with_own_texts
 from storyproof.expressions.conditions import AllOf
 from storyproof.kinds.story.edits.layout import ROW_GAP
-from storyproof.kinds.story.edits.positions import card_height, position
+from storyproof.kinds.story.edits.positions import card_height
 from storyproof.kinds.story.schema import (
     NODES,
     STORY,
@@ -32,7 +32,7 @@ from storyproof.kinds.story.schema import (
     ways,
 )
 from storyproof.model.content import Content, Place
-from storyproof.model.editor_state import NOTES, POSITIONS, NodeNote, Position, node_title
+from storyproof.model.editor_state import NOTES, POSITIONS, NodeNote, Position, node_title, position
 from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.model.records import fields_of, rewrite
 from storyproof.model.text_keys import text_keys

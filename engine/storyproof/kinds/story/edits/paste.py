@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from storyproof.base.errors import EditError
-from storyproof.base.identifiers import unique, word_slug
+from storyproof.base.identifiers import unique
 from storyproof.base.limits import MAX_NODES
 from storyproof.base.wording import counted, listed, quoted
 from storyproof.editing.migrations import note_renames
 from storyproof.editing.references import renaming
 from storyproof.editing.texts import add_text
-from storyproof.kinds.story.edits.positions import block_size, corner_of, free_area, position
+from storyproof.kinds.story.edits.positions import block_size, corner_of, free_area
 from storyproof.kinds.story.edits.renames import rename_character, rename_variable
 from storyproof.kinds.story.schema import CAST, NODES, SCOPES, STORY, VARIABLES, ways
 from storyproof.model.content import STRINGS, Content
@@ -22,10 +22,12 @@ from storyproof.model.editor_state import (
     Position,
     chapter_of,
     node_title,
+    position,
 )
 from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.model.records import R, replaced_at, rewrite, same
 from storyproof.model.text_keys import text_keys
+from storyproof.text.names import word_slug
 
 
 @dataclass(frozen=True)

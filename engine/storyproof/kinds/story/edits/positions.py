@@ -14,7 +14,7 @@ from storyproof.kinds.story.edits.layout import (
 )
 from storyproof.kinds.story.schema import NODES, STORY, Node, ways
 from storyproof.model.content import Content
-from storyproof.model.editor_state import CHAPTERS, POSITIONS, Position, chapter_of
+from storyproof.model.editor_state import CHAPTERS, POSITIONS, Position, chapter_of, position
 from storyproof.model.patch import Patch, WorkingCopy
 
 CARD_WIDTH = 240
@@ -22,18 +22,10 @@ CARD_WIDTH = 240
 CARD_HEAD = 92
 CARD_ROW = 22
 CARD_FOOT = 22
-# This is far past any real story, and well within what a screen's coordinates can hold.
-WORLD_EDGE = 100_000_000
 
 
 def card_height(node: Node) -> int:
     return CARD_HEAD + CARD_ROW * len(ways(node)) + CARD_FOOT
-
-
-def position(x: float, y: float) -> Position:
-    return Position(
-        x=round(min(max(x, -WORLD_EDGE), WORLD_EDGE)), y=round(min(max(y, -WORLD_EDGE), WORLD_EDGE))
-    )
 
 
 def move_cards(content: Content, corners: Mapping[str, tuple[float, float]]) -> Patch:

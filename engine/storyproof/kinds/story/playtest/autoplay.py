@@ -14,7 +14,6 @@ from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
 from storyproof.runtime.game import Campaign, GameState, advance, new_game
 
-MOST_RUNS = 1_000_000
 _LEAST_PATIENCE = 1000
 # A game that makes so many choices and meets no new node may be in a rut.
 _IDLE_CHOICES = 10

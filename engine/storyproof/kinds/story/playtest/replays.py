@@ -11,7 +11,7 @@ from storyproof.model.editor_state import node_title
 from storyproof.play.kind import Replays, StepDifference, at_step
 from storyproof.play.replay import first_difference
 from storyproof.runtime.game import Step
-from storyproof.runtime.rejections import MESSAGES
+from storyproof.text.messages import REJECTIONS
 
 
 class StoryReplays(Replays):
@@ -40,7 +40,7 @@ PART = StoryReplays()
 def _difference(content: Content, wanted: dict[str, Any], found: dict[str, Any]) -> str | None:
     here = quoted(node_title(content, found["node"]))
     if found.get("rejected") and found["rejected"] != wanted.get("rejected"):
-        return f"at {here}, the choice is refused. {MESSAGES[found['rejected']]}"
+        return f"at {here}, the choice is refused. {REJECTIONS[found['rejected']]}"
     if wanted.get("node") != found["node"]:
         return (
             f"it comes to {here}, and used to come to {quoted(node_title(content, str(wanted.get('node'))))}."

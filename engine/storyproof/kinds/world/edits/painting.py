@@ -8,6 +8,7 @@ import numpy as np
 
 from storyproof.base.errors import EditError
 from storyproof.base.identifiers import unique
+from storyproof.base.limits import LONGEST_SIDE
 from storyproof.base.wording import counted, quoted
 from storyproof.kinds.world.checks.map import obstacle_text
 from storyproof.kinds.world.edits.art import art_grid, put_art, usual_figures, wipe_art
@@ -17,7 +18,6 @@ from storyproof.kinds.world.places import describe_place, name_of
 from storyproof.kinds.world.rows import NOTHING, Grid, encode
 from storyproof.kinds.world.schema import (
     BLUEPRINTS,
-    LONGEST_SIDE,
     PLACEMENTS,
     TERRAIN_ROWS,
     WORLD,

@@ -6,13 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from storyproof.base.errors import EditError
-from storyproof.base.identifiers import unique, word_slug
+from storyproof.base.identifiers import unique
 from storyproof.base.wording import listed, quoted
+from storyproof.editing.record_operations import RecordOperations
 from storyproof.editing.references import find_uses, move_record, renaming
 from storyproof.editing.texts import add_text, drop_unused_texts, with_own_texts
 from storyproof.expressions.conditions import AnyOf
 from storyproof.kinds.world.adventure.schema import Actor, AdventureRules, CombatRules
 from storyproof.kinds.world.farming.schema import CROPS, Climate
+from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.schema import (
     BLUEPRINTS,
     NEEDS,
@@ -36,6 +38,7 @@ from storyproof.model.records import Record, rewrite
 from storyproof.model.text_keys import entries, text_keys
 from storyproof.runtime.kind import Action
 from storyproof.runtime.playthrough import PLAYTESTS
+from storyproof.text.names import word_slug
 
 _ROWS = {TERRAINS.name: TERRAIN_ROWS, ZONES.name: ZONE_ROWS}
 # The table whose ids each of an action's params holds.
@@ -248,3 +251,8 @@ def _provide_player(work: WorkingCopy) -> None:
             _create(work, BLUEPRINTS.name, "Player", icon="account", actor=Actor(player=True))
         ]
         place_near_middle(work, players[0])
+
+
+PART = RecordOperations(
+    TABLES, name_of, free_id, add_record, duplicate_record, rename_record, delete_record, users_of
+)

@@ -3,6 +3,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
 
+from storyproof.base.limits import MOST_RUNS
 from storyproof.base.progress import Progress
 from storyproof.base.wording import counted, quoted
 from storyproof.kinds.simulation.places import describe_place, name_of
@@ -10,7 +11,6 @@ from storyproof.kinds.simulation.playtest.balance import compare, ending_names
 from storyproof.kinds.simulation.playtest.bots import STYLES
 from storyproof.kinds.simulation.schema import NEEDS
 from storyproof.kinds.simulation.tasks import measure_balance
-from storyproof.kinds.story.playtest.autoplay import MOST_RUNS
 from storyproof.model.content import Place
 from storyproof.packs.schema import PACKS, is_pack_table
 from storyproof.packs.stack import apply_packs

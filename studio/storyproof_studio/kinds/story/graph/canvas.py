@@ -14,9 +14,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from storyproof.kinds.story.edits import nodes, splice
-from storyproof.kinds.story.edits.positions import CARD_HEAD, CARD_ROW, CARD_WIDTH, free_spot, position
+from storyproof.kinds.story.edits.positions import CARD_HEAD, CARD_ROW, CARD_WIDTH, free_spot
 from storyproof.kinds.story.schema import NODES, STORY
-from storyproof.model.editor_state import CHAPTERS, Position
+from storyproof.model.editor_state import CHAPTERS, Position, position
 from storyproof_studio.document.document import Document
 from storyproof_studio.kinds.story.chapters import (
     folded_chapters,

@@ -6,16 +6,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from storyproof.kinds.story.edits import links
 from storyproof.kinds.story.edits.nodes import added_nodes
-from storyproof.kinds.story.edits.positions import (
-    CARD_FOOT,
-    CARD_HEAD,
-    CARD_WIDTH,
-    position,
-    shift_cards,
-    spot_after,
-)
+from storyproof.kinds.story.edits.positions import CARD_FOOT, CARD_HEAD, CARD_WIDTH, shift_cards, spot_after
 from storyproof.kinds.story.schema import NODES, way_path
-from storyproof.model.editor_state import Position
+from storyproof.model.editor_state import Position, position
 from storyproof_studio.kinds.story.graph.cards import RADIUS
 from storyproof_studio.kinds.story.graph.geometry import INLET
 from storyproof_studio.kinds.story.graph.link_paths import curve

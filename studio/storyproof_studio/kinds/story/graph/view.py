@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from storyproof.kinds.story.edits.changes import nodes_touched
 from storyproof.kinds.story.schema import NODES, STORY, ways
 from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS
 from storyproof.model.patch import EntryChange, Patch
@@ -181,7 +182,7 @@ class GraphView(QWidget):
                 for each in patch.within(CHAPTERS)
                 if each.key in drawing.scene.members
             }
-            self._redraw_cards(self.document.texts.nodes_touched(patch) | piles)
+            self._redraw_cards(nodes_touched(self.document.texts, patch) | piles)
 
     def _findings_changed(self) -> None:
         old, new = self.drawing.statuses, statuses_of(self.document)
@@ -197,7 +198,7 @@ class GraphView(QWidget):
         drafting, old = self.document.drafting, self.ghosts
         proposal = None if drafting.refusal else drafting.proposal
         self.ghosts = (
-            DraftPreview(proposal, self.document.texts.nodes_touched(proposal.patch)) if proposal else None
+            DraftPreview(proposal, nodes_touched(self.document.texts, proposal.patch)) if proposal else None
         )
         if old or self.ghosts:
             self.update()

@@ -4,6 +4,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPo
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QWidget
 
+from storyproof.kinds.story.edits.changes import nodes_touched
 from storyproof.kinds.story.edits.chapters import all_tags, members
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS, STAGE_TITLES, chapter_of
@@ -90,7 +91,7 @@ class Outline(QWidget):
 
     def _document_changed(self, change: Change) -> None:
         patch = change.patch
-        touched = self._document.texts.nodes_touched(patch)
+        touched = nodes_touched(self._document.texts, patch)
         self._model.words.forget(touched)
         comes_or_goes = any(entry.before is None or entry.after is None for entry in patch.within(NODES))
         is_relabelled = any(map(_relabels, (*patch.within(NOTES), *patch.within(CHAPTERS))))

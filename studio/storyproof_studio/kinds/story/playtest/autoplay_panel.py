@@ -1,7 +1,8 @@
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QStackedWidget, QWidget
 
+from storyproof.base.limits import MOST_RUNS
 from storyproof.base.wording import counted
-from storyproof.kinds.story.playtest.autoplay import MOST_RUNS, Autoplay
+from storyproof.kinds.story.playtest.autoplay import Autoplay
 from storyproof.kinds.story.schema import NODES, EndingNode
 from storyproof.kinds.story.tasks import run_autoplay
 from storyproof_studio.document.document import Change, Document

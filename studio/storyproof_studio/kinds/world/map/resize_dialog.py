@@ -11,10 +11,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from storyproof.base.limits import LONGEST_SIDE
 from storyproof.kinds.world.edits.painting import Resize
 from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.rows import NOTHING
-from storyproof.kinds.world.schema import LONGEST_SIDE, TERRAINS
+from storyproof.kinds.world.schema import TERRAINS
 from storyproof_studio.kinds.world.map.scene import MapScene
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, icon_button, label, named, row

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from storyproof.base.limits import LONGEST_SIDE
 from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.acts import Act, act
 from storyproof.kinds.world.kernel.module import Module
@@ -23,7 +24,6 @@ from storyproof.kinds.world.modules.farming.vehicles import (
 )
 from storyproof.kinds.world.modules.farming.view import FarmView
 from storyproof.kinds.world.modules.routes import cells_named, heading, routes_of
-from storyproof.kinds.world.schema import LONGEST_SIDE
 
 
 class Orders(Module):

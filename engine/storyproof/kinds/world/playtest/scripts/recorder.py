@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from storyproof.base.limits import LONGEST_SIDE
 from storyproof.kinds.world.kernel.state import Event, WorldState
 from storyproof.kinds.world.playtest.run import WorldRun
 from storyproof.kinds.world.playtest.scripts.step_actions import Stage
 from storyproof.kinds.world.playtest.scripts.verbs import GROUPS, VERBS
-from storyproof.kinds.world.schema import LONGEST_SIDE
 from storyproof.runtime.kind import Action
 from storyproof.runtime.tester_script import HIGHEST_LIMIT, ScriptStep
 

@@ -1,0 +1,70 @@
+"""What the editing of any project needs to know about a story."""
+
+from collections.abc import Callable, Collection, Mapping
+
+from storyproof.base.progress import Progress
+from storyproof.base.wording import counted
+from storyproof.editing.kind import Editing
+from storyproof.editing.migrations import VALUE_SORT
+from storyproof.kinds.story.edits.chapters import set_label
+from storyproof.kinds.story.edits.fixes import FIXES
+from storyproof.kinds.story.edits.nodes import added_nodes, put_title
+from storyproof.kinds.story.edits.positions import place_unplaced
+from storyproof.kinds.story.edits.starter import starter_story
+from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES, EndingNode, PassThrough
+from storyproof.model.content import Content, Place
+from storyproof.model.editor_state import CHAPTERS, NOTES
+from storyproof.model.patch import Patch, WorkingCopy
+
+_AREAS = {NODES.name: "node", VARIABLES.name: "variable", CAST.name: "cast", STORY.name: "achievement"}
+
+
+class StoryEditing(Editing):
+    starters: Mapping[str, Callable[[str], Content]] = {"": starter_story}
+    fixes = FIXES
+
+    def extent(self, content: Content) -> str:
+        return counted(len(content[NODES]), "node")
+
+    def saved_names(self, content: Content) -> dict[str, set[str]]:
+        nodes, variables = content[NODES], content[VARIABLES]
+        return {
+            "node": set(nodes),
+            "ending": {node.ending_id for node in nodes.values() if isinstance(node, EndingNode)},
+            "variable": set(variables),
+            "achievement": {earned.id for story in content[STORY].values() for earned in story.achievements},
+            **{
+                VALUE_SORT + name: set(variable.values)
+                for name, variable in variables.items()
+                if variable.values
+            },
+        }
+
+    def text_key_parts(self, place: Place, role: str, holder: str | None) -> tuple[str, str]:
+        area, role = super().text_key_parts(place, role, holder)
+        if place.table == NODES.name and len(place.path) > 1:
+            role = f"{holder}_{role}" if holder else "passage"
+        return _AREAS.get(place.table, area), role
+
+    def put_words(self, work: WorkingCopy, place: Place, words: str) -> None:
+        if place.table == NOTES.name and place.path == ("title",):
+            put_title(work, place.key, words)
+        elif place.table in (NOTES.name, CHAPTERS.name):
+            work.apply(set_label(work, place, words))
+        else:
+            work.set(place, words)
+
+    def node_ids(self, content: Content) -> Collection[str]:
+        return content[NODES]
+
+    def added_nodes(self, patch: Patch) -> list[str]:
+        return added_nodes(patch)
+
+    def passing_nodes(self, content: Content) -> set[str]:
+        return {key for key, node in content[NODES].items() if isinstance(node, PassThrough)}
+
+    def lay_out(self, content: Content, progress: Progress) -> Patch:
+        return place_unplaced(content, progress)
+
+
+PART = StoryEditing()

@@ -1,0 +1,1 @@
+"""Having a model draft the records of a world."""
