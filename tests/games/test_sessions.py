@@ -18,7 +18,7 @@ from storyproof import (
     new_game,
     player_view,
 )
-from storyproof.kinds.story.rules import StoryRules
+from storyproof.narrative.rules import StoryRules
 from tests.support.games import SECRET, SEED, assert_nothing_hidden, games_of, play, sql, stats, vault
 from tests.support.stories import FIXTURES, ROOT, SAMPLE, played, saved
 

@@ -5,18 +5,9 @@ from typing import get_args
 import pytest
 
 from storyproof.expressions.condition_syntax import parse_condition, print_condition
-from storyproof.expressions.conditions import (
-    AllOf,
-    AnyOf,
-    Comparison,
-    Count,
-    Exists,
-    Not,
-    Operator,
-    Query,
-    holds,
-)
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Count, Exists, Not, Query, holds
 from storyproof.expressions.tokens import TypingError
+from storyproof.expressions.tree import Operator
 from storyproof.kinds.story.syntax import DIALECT, parse_effects, print_effects
 from tests.support.stories import do, when
 
@@ -121,14 +112,6 @@ def test_effects_parse_and_print():
         parse_effects("turn = 3")
 
 
-class Things(dict):
-    def read(self, field):
-        return self.get(field)
-
-    def members(self, collection):
-        return self[collection]
-
-
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -139,12 +122,10 @@ class Things(dict):
         ("gone < 3", False),
         ("gone not in [1]", True),
         ("word contains ll", True),
-        ("exists(guests where tags has_tag rich)", True),
-        ("count(guests where age >= 18) == 1", True),
-        ("exists(guests where age > 40)", False),
+        ("tags has_tag rich", True),
+        ("tags has_tag poor", False),
     ],
 )
 def test_meaning(text, expected):
-    guests = [Things({"var.age": 30, "var.tags": ("rich",)}), Things({"var.age": 9, "var.tags": ()})]
-    scope = Things({"var.n": 1, "var.word": "hello", "guests": guests})
-    assert holds(parse_condition(text, DIALECT)[0], scope) is expected
+    values = {"n": 1, "word": "hello", "tags": ("rich",)}
+    assert holds(parse_condition(text, DIALECT)[0], lambda ref: values.get(ref.name)) is expected

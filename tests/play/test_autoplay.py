@@ -4,7 +4,7 @@ from storyproof import ContentError, advance, new_game
 from storyproof.base.progress import silently
 from storyproof.base.rng import stream
 from storyproof.kinds.story.playtest import autoplay as autoplaying
-from storyproof.kinds.story.playtest.loop_detection import open_choices
+from storyproof.narrative.interpreter import open_choices
 from storyproof.validation.validator import campaign_from_checked
 from tests.support.generated import random_story
 from tests.support.stories import END, content_of, flag, go, number, scene, story, whirl
@@ -58,11 +58,11 @@ def test_stopping_early_changes_no_figure(monkeypatch):
             game = new_game(campaign_from_checked(content), f"1-{run}")
             whim = stream(game.seed, "autoplay")
             for _ in range(result.patience):
-                if choices := open_choices(content, game):
+                if choices := open_choices(game.campaign.rules.program, game.inner):
                     game = advance(game, choices[whim.below(len(choices))]).state
             if game.ended:
                 endings[game.inner.ending] += 1
-            elif not open_choices(content, game):
+            elif not open_choices(game.campaign.rules.program, game.inner):
                 stuck[game.inner.node] += 1
             visits.update(game.inner.visited.keys())
             achievements.update(game.inner.unlocked.keys())

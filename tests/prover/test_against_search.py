@@ -68,9 +68,10 @@ def check_witness(content, question, step):
     here = [state for state in states if state.node == question.subject]
     if question.kind == "achievement":
         assert question.subject in games[-1].unlocked
-    elif question.kind == "passage":
+    elif question.kind == "line":
         assert any(
-            holds(content[NODES][question.subject].passages[question.part].when, state) for state in here
+            holds(content[NODES][question.subject].passages[question.part - 1].when, state.read)
+            for state in here
         )
     elif question.kind == "dead_end":
         assert campaign.rules.position(games[-1])["offered"] == []
@@ -94,7 +95,7 @@ def test_bounded_stories_get_the_same_answers(method, monkeypatch):
         (prover := Prover()).prove(content, 30)
         tally += compare(content, prover, found, seed)
     assert tally["undecided"] == 0
-    kinds = "enter", "way", "passage", "dead_end", "soft_lock", "achievement", "trip"
+    kinds = "enter", "way", "line", "dead_end", "soft_lock", "achievement", "trip"
     assert [
         (kind, verdict) for kind in kinds for verdict in ("yes", "never") if not tally[kind, verdict]
     ] == []

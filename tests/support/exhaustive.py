@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from storyproof import ContentError
 from storyproof.base.rng import Dice
 from storyproof.expressions.conditions import Comparison, holds
+from storyproof.expressions.tree import Ref
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES
 from storyproof.model.records import walk
 from storyproof.play.replay import play
@@ -78,8 +79,8 @@ def search(content, most_states=30_000, seconds=float("inf"), farthest=40):
         found.seen.add(("enter", state.node, 0))
         found.shortest.setdefault(state.node, actions)
         for index, passage in enumerate(nodes[state.node].passages or ()):
-            if passage.when and holds(passage.when, state):
-                found.seen.add(("passage", state.node, index))
+            if passage.when and holds(passage.when, state.read):
+                found.seen.add(("line", state.node, index + 1))
 
     def arrive(game, actions, source):
         state = game.inner
@@ -91,8 +92,8 @@ def search(content, most_states=30_000, seconds=float("inf"), farthest=40):
         key = (
             state.node,
             state.spent,
-            *(min(state.read(name), caps[name]) for name in counters),
-            *map(state.read, others),
+            *(min(state.read(Ref.of(name)), caps[name]) for name in counters),
+            *(state.read(Ref.of(name)) for name in others),
         )
         sources[key].append(source)
         if key not in standing:

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from storyproof.kinds.story.compiler import compile_story
+from storyproof.narrative.program_json import program_json
 from storyproof.project.folder import open_project
 from tests.support.browser import book_text, exported
 from tests.support.packs import fare, ferry, packed
@@ -11,6 +13,7 @@ from tests.support.stories import (
     FIXTURES,
     SHARED,
     badge,
+    content_of,
     needs_shared,
     nodes_of,
     number,
@@ -153,9 +156,9 @@ def test_renamed_variables_values_and_achievements_follow_from_an_earlier_versio
     header = {"migration": {"fromVersion": "2", "earlier": [{"fromVersion": "1", **renames}]}}
     state = {"currentNodeId": "start", "turn": 0, "visitedCounts": {"start": 1}}
     old = state | {"variables": {"mood": "wary", "temper": 3}, "unlockedAchievements": ["old", "gone"]}
-    script = """([content, header, old]) =>
-      snapshot(carried(new Rules(content), old, migrationFrom(header, "1")))"""
-    found = runtime.evaluate(script, [raw["campaign"]["content"], header, old])
+    script = """([program, header, old]) =>
+      snapshot(carried(new Rules(program), old, migrationFrom(header, "1")))"""
+    found = runtime.evaluate(script, [program_json(compile_story(content_of(raw))), header, old])
     assert found == state | {"variables": {"temper": "hot"}, "unlockedAchievements": ["new"]}
 
 
@@ -168,13 +171,13 @@ def test_every_published_migration_lands_where_a_player_has_a_say(runtime, tmp_p
       return Object.entries(nodeMap ?? {}).map(([old, now]) => {
         const state = { ...save.state, currentNodeId: old, visitedCounts: { [old]: 1 } };
         const { game } = readSave(edition, JSON.stringify({ ...save, version: fromVersion, state }));
-        return game.state.visited.has(now) && edition.rules.nodes.get(game.state.node).kind;
+        return game.state.visited.has(now) && edition.rules.exitAt(game.state).type;
       });
     }"""
     pages = (
         exported(open_project(each).content, tmp_path / "a.html") for each in SHARED.glob("published/*.json")
     )
     assert {kind for page in pages for kind in runtime.evaluate(script, book_text(page))} == {
-        "choice",
-        "ending",
+        "Choose",
+        "End",
     }

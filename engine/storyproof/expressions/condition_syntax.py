@@ -12,12 +12,11 @@ from storyproof.expressions.conditions import (
     Count,
     Exists,
     Not,
-    Operand,
-    Operator,
     Query,
     depth,
 )
 from storyproof.expressions.tokens import Span, Tokens, TypingError, is_plain_word, spell_string, spell_value
+from storyproof.expressions.tree import Operand, Operator
 from storyproof.model.records import same
 
 SIGNS: dict[Operator, str] = {

@@ -1,40 +1,18 @@
-"""The condition tree, and what it means."""
+"""Conditions as a file holds them, and the expressions that they stand for."""
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterable
-from typing import Annotated, Any, Literal, Protocol
+from collections.abc import Callable
+from typing import Annotated, Any, assert_never
 
 from pydantic import Field
 
 from storyproof.base.errors import FileError
+from storyproof.base.identity_cache import cached_by_identity
 from storyproof.base.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH
-from storyproof.expressions.tree import Ref
-from storyproof.model.records import Many, Record, Scalar, same, walk
-
-Operator = Literal[
-    "equals",
-    "not_equals",
-    "less_than",
-    "less_or_equal",
-    "greater_than",
-    "greater_or_equal",
-    "in",
-    "not_in",
-    "contains",
-    "has_tag",
-    "has_flag",
-]
-# None means absent.
-Operand = Scalar | Many[Scalar] | None
-
-ORDERINGS: dict[str, Callable[[int, int], bool]] = {
-    "less_than": operator.lt,
-    "less_or_equal": operator.le,
-    "greater_than": operator.gt,
-    "greater_or_equal": operator.ge,
-}
+from storyproof.expressions.evaluation import evaluate
+from storyproof.expressions.tree import TRUE, Binary, Chain, Constant, Expr, Negation, Operand, Operator, Ref
+from storyproof.model.records import Many, Record, walk
 
 
 class Comparison(Record):
@@ -79,44 +57,31 @@ class Count(Record):
 Condition = Annotated[Comparison | AllOf | AnyOf | Not | Exists | Count, Field(union_mode="left_to_right")]
 
 
-class Scope(Protocol):
-    """What a condition is asked about."""
-
-    def read(self, field: str) -> Any:
-        """A scalar, a collection of tags or flags, or None for absent."""
-
-    def members(self, collection: str) -> Iterable[Scope]: ...
-
-
-def holds(condition: Condition, scope: Scope) -> bool:
+def compile_condition(condition: Condition | None) -> Expr:
+    """The condition must pass Tier 1. Where there is none, nothing stands in the way."""
+    if condition is None:
+        return TRUE
+    # `isinstance` is slow on records, so the commonest case does without it.
     if type(condition) is Comparison:
-        return compare(scope.read(condition.field), condition.operator, condition.value)
+        return Binary(condition.operator, Ref.of(condition.field), Constant(condition.value))
     match condition:
         case AllOf():
-            return all(holds(part, scope) for part in condition.all)
+            return Chain(True, tuple(map(compile_condition, condition.all)))
         case AnyOf():
-            return any(holds(part, scope) for part in condition.any)
+            return Chain(False, tuple(map(compile_condition, condition.any)))
         case Not():
-            return not holds(condition.not_, scope)
-        case Exists(exists=query):
-            return any(holds(query.where, member) for member in scope.members(query.collection))
-        case Count(count=query):
-            count = sum(holds(query.where, member) for member in scope.members(query.collection))
-            return compare(count, condition.operator, condition.value)
-    raise TypeError(condition)
+            return Negation(compile_condition(condition.not_))
+        case Comparison() | Exists() | Count():
+            raise ValueError("No kind has collections, so Tier 1 refuses a condition that asks about one")
+        case _:
+            assert_never(condition)
 
 
-def compare(actual: Any, operator: Operator, wanted: Operand) -> bool:
-    if operator in ORDERINGS:
-        return type(actual) is int and type(wanted) is int and ORDERINGS[operator](actual, wanted)
-    if operator in ("equals", "not_equals"):
-        return same(actual, wanted) == (operator == "equals")
-    if operator in ("in", "not_in"):
-        found = isinstance(wanted, tuple) and any(same(actual, item) for item in wanted)
-        return found == (operator == "in")
-    if operator == "contains":
-        return isinstance(actual, str) and isinstance(wanted, str) and wanted in actual
-    return isinstance(actual, tuple | frozenset) and wanted in actual
+_compiled = cached_by_identity(compile_condition)
+
+
+def holds(condition: Condition, read: Callable[[Ref], Any]) -> bool:
+    return bool(evaluate(_compiled(condition), read))
 
 
 def depth(condition: Condition) -> int:

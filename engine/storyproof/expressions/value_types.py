@@ -6,7 +6,8 @@ from typing import Literal
 
 from storyproof.base.wording import did_you_mean, listed, nearest, quoted
 from storyproof.expressions.condition_syntax import SIGNS
-from storyproof.expressions.conditions import ORDERINGS, Comparison
+from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.evaluation import ORDERINGS
 from storyproof.expressions.tokens import spell_value
 from storyproof.model.findings import Fix, use_near
 from storyproof.model.records import Scalar

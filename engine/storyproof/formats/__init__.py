@@ -102,6 +102,8 @@ class Edition:
     locales: Mapping[str, str]
     # The packs that replace records, each with a hash of them. Editions that agree here are one game.
     reskins: Mapping[str, str]
+    # Private to the built-in web page: a story's program as JSON.
+    program: Callable[[], Any] = lambda: None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A project under each of its packs, for a format that holds them all."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from storyproof.base.errors import StoryproofError
 from storyproof.base.progress import Progress
@@ -8,6 +9,8 @@ from storyproof.base.wording import quoted
 from storyproof.formats import Edition, Loss
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import DEFAULT_LOCALE, RESKINS, STRING_LOCALES, campaign_locale
+from storyproof.narrative.program_json import program_json
+from storyproof.narrative.rules import StoryRules
 from storyproof.packs.pseudo import PSEUDO_PACKS
 from storyproof.packs.schema import PACKS, UNREADABLE_PACKS, entries_of
 from storyproof.packs.stack import apply_packs, stack_of
@@ -59,7 +62,13 @@ def _edition(content: Content, packs: tuple[str, ...], applied: Content) -> Edit
         locales={key: each for key, each in written_in.items() if each != locale and key in strings}
         | dict(applied[STRING_LOCALES]),
         reskins=dict(applied[RESKINS]),
+        program=partial(_program, applied),
     )
+
+
+def _program(content: Content) -> object:
+    rules = kind_of(content).rules(content)
+    return program_json(rules.program) if isinstance(rules, StoryRules) else None
 
 
 def _own_name(locale: str) -> str:

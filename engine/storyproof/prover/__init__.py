@@ -1,1 +1,1 @@
-"""Tier 3 for stories: what a player can reach, with a route for each yes and a proof for each never."""
+"""What a player of a story program can reach, with a route for each yes and a proof for each never."""

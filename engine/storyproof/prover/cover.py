@@ -15,7 +15,7 @@ def covering_steps(solver: Solver, progress: Progress) -> list[Step]:
     model = solver.model
     before: dict[Edge, Step] = {}
     for key in model.order.points:
-        for edge in model.points[key].edges if model.points[key].kind == "choice" else ():
+        for edge in model.points[key].edges if model.points[key].is_choice else ():
             if step := _step_before(solver, edge):
                 before[edge] = step
     wanted, runs = dict.fromkeys(before), []
@@ -39,7 +39,7 @@ def covering_steps(solver: Solver, progress: Progress) -> list[Step]:
         while onward := _settled(model, _nearest(model, step, takes_wanted)):
             strike_off(onward, step)
             step = onward
-        ending = _nearest(model, step, lambda each: model.points[each.point].kind == "ending")
+        ending = _nearest(model, step, lambda each: model.points[each.point].ending is not None)
         strike_off(ending, step)
         runs.append(ending or step)
     return _without_spare(runs)

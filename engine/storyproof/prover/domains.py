@@ -5,10 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from storyproof.base.limits import MAX_INT
+from storyproof.model.records import Scalar
 
 _SMALL_RANGE = 255
 _EXACT_CODES = 4096
 _MOST_MARGIN = 1024
+_COMPUTED_MARGIN = 64
 # Below this, reaching ±2^53 takes millions of moves, and the number is taken to have no limit.
 _HUGE = 2**30
 
@@ -26,6 +28,8 @@ class Domain:
     is_fuzzy: bool = False
     low: int = -MAX_INT
     high: int = MAX_INT
+    # For what is no number: its values, in the order of their codes.
+    names: tuple[Scalar, ...] = ()
 
     def code(self, value: int) -> int:
         return min(max((value - self.base) // self.step, 0), self.top)
@@ -33,8 +37,29 @@ class Domain:
     def value(self, code: int) -> int:
         return self.base + code * self.step
 
+    def scalar(self, number: int) -> Scalar:
+        """What a number in this domain stands for."""
+        return self.names[number] if self.names else number
+
+    def number(self, value: Scalar) -> int:
+        return self.names.index(value) if self.names else min(max(int(value), self.low), self.high)
+
     def is_exact(self, code: int) -> bool:
         return not (code == 0 and self.cut_below) and not (code == self.top and self.cut_above)
+
+
+FLAG = Domain(1, names=(False, True))
+
+
+def computed_domain(low: int | None, high: int | None, marks: Collection[int]) -> Domain:
+    """For a number that takes part in arithmetic, which may move it anywhere. `marks` must be inside."""
+    least, most = -MAX_INT if low is None else low, MAX_INT if high is None else high
+    base, end = least, most
+    if most - least > _EXACT_CODES:
+        inside = [min(max(mark, least), most) for mark in marks]
+        base = max(min(inside) - _COMPUTED_MARGIN, least)
+        end = min(max(inside) + _COMPUTED_MARGIN, most, base + _EXACT_CODES)
+    return Domain(end - base, base, 1, least < base, end < most, (base, end) != (least, most), least, most)
 
 
 def number_domain(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from storyproof.prover.fixpoint import Clock, Growth, Sets
 from storyproof.prover.model import Edge, Step
 from storyproof.prover.search import Goal, Search
-from storyproof.prover.slots import Add, Slot
+from storyproof.prover.slots import Shift, Slot
 from storyproof.prover.state_sets import Set
 
 _MOST_STATES = 3000
@@ -26,7 +26,7 @@ class Locks:
         if self._surely is not None:
             return
         space, model = self._space, self._model
-        endings = {key: space.all for key, point in model.points.items() if point.kind == "ending"}
+        endings = {key: space.all for key, point in model.points.items() if point.ending is not None}
 
         def mover(surely: bool) -> Callable[[Set, Edge], Set]:
             move = self._search.mover(-1, surely)
@@ -55,13 +55,13 @@ class Locks:
         end = 0 if sign > 0 else slot.domain.top
         beyond = space.codes(slot, end, end)
         touches = {
-            edge: [op for op in edge.ops + points[edge.target].ops if op.slot is slot]
+            edge: [op for op in edge.ops + points[edge.target].ops if op.mask & slot.mask]
             for edge in self._search.schedule.edges
         }
         returning = [
             edge
             for edge, ops in touches.items()
-            if ops and all(isinstance(op, Add) and op.amount * sign > 0 for op in ops)
+            if ops and all(isinstance(op, Shift) and op.amount * sign > 0 for op in ops)
         ]
         hoped = {key: safe.get(key, space.none) | beyond for key in points}
         while True:
@@ -99,7 +99,7 @@ class Locks:
         model, seen, todo = self._model, {(step.point, step.state & self.matters)}, [step]
         while todo:
             step = todo.pop()
-            if model.points[step.point].kind == "ending":
+            if model.points[step.point].ending is not None:
                 return True
             if len(seen) > _MOST_STATES:
                 return None

@@ -1,15 +1,27 @@
 """Conditions over slots, with every `not` pushed into the ranges of codes."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
-from storyproof.expressions.conditions import ORDERINGS, AllOf, AnyOf, Comparison, Condition, Not, compare
-from storyproof.model.records import Scalar
+from storyproof.expressions.evaluation import ORDERINGS, compare
+from storyproof.expressions.tree import (
+    Binary,
+    Chain,
+    Constant,
+    Expr,
+    Negation,
+    Operand,
+    Operator,
+    Ref,
+    compared_with,
+)
+from storyproof.narrative.program import ENDING
 from storyproof.prover.slots import Change, Layout, Slot, State
 
 Ranges = tuple[tuple[int, int], ...]
 Test = Callable[[State], bool]
 
+RELATION = "relation"
 _MOST_REMEMBERED = 20_000
 
 
@@ -18,19 +30,23 @@ class Within(NamedTuple):
     ranges: Ranges
 
 
-class Chain(NamedTuple):
+class Junction(NamedTuple):
     is_all: bool
-    parts: "tuple[Expr, ...]"
+    parts: "tuple[Formula, ...]"
 
 
-Expr = bool | Within | Chain
+Formula = bool | Within | Junction
 
 
 class Latch(NamedTuple):
     """Sets a flag for good once a condition holds."""
 
     slot: Slot
-    when: Expr
+    when: Formula
+
+    @property
+    def mask(self) -> int:
+        return self.slot.mask
 
     def change(self) -> Change:
         bit, test = self.slot.mask, tester(self.when)
@@ -56,7 +72,7 @@ def latching(latches: tuple[Latch, ...]) -> Change:
     return change
 
 
-def within(slot: Slot, ranges: Iterable[tuple[int, int]]) -> Expr:
+def within(slot: Slot, ranges: Iterable[tuple[int, int]]) -> Formula:
     merged: list[tuple[int, int]] = []
     for low, high in sorted((max(low, 0), min(high, slot.domain.top)) for low, high in ranges):
         if low > high:
@@ -68,36 +84,36 @@ def within(slot: Slot, ranges: Iterable[tuple[int, int]]) -> Expr:
     return True if merged == [(0, slot.domain.top)] else Within(slot, tuple(merged)) if merged else False
 
 
-def is_set(slot: Slot) -> Expr:
+def is_set(slot: Slot) -> Formula:
     return within(slot, [(1, 1)])
 
 
-def chain(is_all: bool, parts: Iterable[Expr]) -> Expr:
-    kept: list[Expr] = []
+def junction(is_all: bool, parts: Iterable[Formula]) -> Formula:
+    kept: list[Formula] = []
     for part in parts:
         if isinstance(part, bool):
             if part != is_all:
                 return part
         else:
-            kept += part.parts if isinstance(part, Chain) and part.is_all == is_all else (part,)
-    return is_all if not kept else kept[0] if len(kept) == 1 else Chain(is_all, tuple(kept))
+            kept += part.parts if isinstance(part, Junction) and part.is_all == is_all else (part,)
+    return is_all if not kept else kept[0] if len(kept) == 1 else Junction(is_all, tuple(kept))
 
 
-def every(*parts: Expr) -> Expr:
-    return chain(True, parts)
+def every(*parts: Formula) -> Formula:
+    return junction(True, parts)
 
 
-def negated(expr: Expr) -> Expr:
+def negated(expr: Formula) -> Formula:
     if isinstance(expr, bool):
         return not expr
-    if isinstance(expr, Chain):
-        return Chain(not expr.is_all, tuple(map(negated, expr.parts)))
+    if isinstance(expr, Junction):
+        return Junction(not expr.is_all, tuple(map(negated, expr.parts)))
     edges = [-1, *(edge for span in expr.ranges for edge in span), expr.slot.domain.top + 1]
     return within(expr.slot, ((low + 1, high - 1) for low, high in zip(edges[::2], edges[1::2], strict=True)))
 
 
-def mask_of(expr: Expr) -> int:
-    if isinstance(expr, Chain):
+def mask_of(expr: Formula) -> int:
+    if isinstance(expr, Junction):
         mask = 0
         for part in expr.parts:
             mask |= mask_of(part)
@@ -105,11 +121,11 @@ def mask_of(expr: Expr) -> int:
     return 0 if isinstance(expr, bool) else expr.slot.mask
 
 
-def conjuncts(expr: Expr) -> tuple[Expr, ...]:
-    return expr.parts if isinstance(expr, Chain) and expr.is_all else (expr,)
+def conjuncts(expr: Formula) -> tuple[Formula, ...]:
+    return expr.parts if isinstance(expr, Junction) and expr.is_all else (expr,)
 
 
-def tester(expr: Expr) -> Test:
+def tester(expr: Formula) -> Test:
     if isinstance(expr, bool):
         return lambda _: expr
     if isinstance(expr, Within):
@@ -132,44 +148,46 @@ def tester(expr: Expr) -> Test:
     return test
 
 
-class Lowerer:
-    def __init__(self, layout: Layout, names: dict[str, tuple[Scalar, ...]]) -> None:
-        """`names` has the values, in the order of their codes, of each field that is no number."""
-        self.slots = layout.slots
-        self.names = names
+def relation_flag(relation: Binary) -> Ref:
+    """The flag that holds the answer to a test which is more than a comparison with a constant."""
+    return Ref(RELATION, repr(relation))
 
-    def __call__(self, condition: Condition | None, ending: str | None = None) -> Expr:
-        """`ending` is the one field that is the same for every state at a node."""
-        if condition is None:
-            return True
-        if isinstance(condition, Comparison):
-            if condition.field == "ending":
-                return compare(ending, condition.operator, condition.value)
-            return self._comparison(condition, self.slots[condition.field])
-        if isinstance(condition, Not):
-            return negated(self(condition.not_, ending))
-        assert isinstance(condition, AllOf | AnyOf)
-        parts = condition.all if isinstance(condition, AllOf) else condition.any
-        return chain(isinstance(condition, AllOf), (self(part, ending) for part in parts))
 
-    def _comparison(self, comparison: Comparison, slot: Slot) -> Expr:
-        operator, value, domain = comparison.operator, comparison.value, slot.domain
-        if names := self.names.get(slot.field):
-            return within(
-                slot, ((code, code) for code, name in enumerate(names) if compare(name, operator, value))
-            )
-        if operator in ORDERINGS:
-            assert type(value) is int
-            last_below = (
-                value - (operator in ("less_than", "greater_or_equal")) - domain.base
-            ) // domain.step
-            return within(
-                slot, [(0, last_below) if operator.startswith("less") else (last_below + 1, domain.top)]
-            )
-        offsets = [
-            each - domain.base
-            for each in (value if isinstance(value, tuple) else (value,))
-            if type(each) is int
-        ]
-        equal = within(slot, ((each // domain.step,) * 2 for each in offsets if each % domain.step == 0))
-        return equal if operator in ("equals", "in") else negated(equal)
+def encoded(test: Expr, layout: Layout, ending: str | None = None) -> Formula:
+    """`ending` is the one value that is the same for every state at a node."""
+    match test:
+        case Constant():
+            return bool(test.value)
+        case Binary() if plain := compared_with(test):
+            ref, operator, value = plain
+            if ref == ENDING:
+                return compare(ending, operator, value)
+            return _comparison(layout.slots[ref], operator, value)
+        case Binary():
+            return is_set(layout.slots[relation_flag(test)])
+        case Ref():
+            return is_set(layout.slots[test])
+        case Negation():
+            return negated(encoded(test.inner, layout, ending))
+        case Chain():
+            return junction(test.is_all, (encoded(part, layout, ending) for part in test.parts))
+        case _:
+            assert_never(test)
+
+
+def _comparison(slot: Slot, operator: Operator, value: Operand) -> Formula:
+    domain = slot.domain
+    if domain.names:
+        return within(
+            slot, ((code, code) for code, name in enumerate(domain.names) if compare(name, operator, value))
+        )
+    if operator in ORDERINGS:
+        assert type(value) is int
+        last_below = (value - (operator in ("less_than", "greater_or_equal")) - domain.base) // domain.step
+        return within(
+            slot, [(0, last_below) if operator.startswith("less") else (last_below + 1, domain.top)]
+        )
+    items = value if isinstance(value, tuple) else (value,)
+    offsets = [item - domain.base for item in items if type(item) is int]
+    equal = within(slot, ((offset // domain.step,) * 2 for offset in offsets if offset % domain.step == 0))
+    return equal if operator in ("equals", "in") else negated(equal)

@@ -4,21 +4,22 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from storyproof.model.records import Scalar
-from storyproof.prover.logic import Expr, Latch, Lowerer, Test
+from storyproof.narrative.program import Program
+from storyproof.prover.computed import Compute
+from storyproof.prover.logic import Formula, Latch, Test
 from storyproof.prover.order import Order
-from storyproof.prover.slots import Add, Change, Layout, Put, State
+from storyproof.prover.slots import Change, Layout, Put, Shift, State
 
-Op = Put | Add | Latch
+SlotOp = Put | Shift | Latch | Compute
 
 # The point that a step comes to when it trips the settle guard. No node's id is empty.
 TRIPPED = ""
 
 
 class Question(NamedTuple):
-    """`subject` is a node's id, or an achievement's. `part` is the index of a way out or a passage."""
+    """`subject` is a node's id, or an achievement's. `part` is the index of a link or a line."""
 
-    kind: Literal["enter", "way", "passage", "dead_end", "soft_lock", "stuck", "achievement", "trip"]
+    kind: Literal["enter", "way", "line", "dead_end", "soft_lock", "stuck", "achievement", "trip"]
     subject: str = ""
     part: int = 0
 
@@ -28,34 +29,41 @@ class Edge:
     source: str
     way: int
     target: str
-    is_action: bool
-    guard: Expr
+    # The id of the choice that takes it, if one does.
+    action: str | None
+    # If chance takes it, the weight of each link of its block.
+    weights: tuple[int, ...]
+    guard: Formula
     # None where the guard always holds.
     test: Test | None
-    ops: tuple[Op, ...]
+    ops: tuple[SlotOp, ...]
     changes: tuple[Change, ...]
     guard_mask: int
     ops_mask: int
 
+    @property
+    def is_action(self) -> bool:
+        return self.action is not None
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Point:
-    """A node, just entered: its `ops` have been applied, and at a stop the achievements checked."""
+    """A block, just entered: its `ops` have been applied, and at a stop the achievements checked."""
 
-    kind: str
     edges: tuple[Edge, ...]
-    ops: tuple[Op, ...] = ()
+    ops: tuple[SlotOp, ...] = ()
     changes: tuple[Change, ...] = ()
     ops_mask: int = 0
     # What must hold here for each of the node's questions to be answered yes.
-    questions: tuple[tuple[Question, Expr, Test], ...] = ()
+    questions: tuple[tuple[Question, Formula, Test], ...] = ()
     ending: str | None = None
-    # The weight of each way out of a random node.
+    is_choice: bool = False
+    # If chance decides where it leads, the weight of each link.
     weights: tuple[int, ...] = ()
 
     @property
     def is_stop(self) -> bool:
-        return self.kind in ("choice", "ending")
+        return self.is_choice or self.ending is not None
 
 
 class Step:
@@ -77,15 +85,15 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    program: Program
     layout: Layout
-    lower: Lowerer
     points: Mapping[str, Point]
     order: Order
     start: Step
     # The questions that a flag answers: yes if it is set at any stop.
     latched: Mapping[Question, int]
-    # For each such flag, the slots that decide it.
-    latch_needs: Mapping[int, int]
+    # For each slot that is worked out from others, those others.
+    needs: Mapping[int, int]
     # Pass-through nodes whose step may be rejected, so that entering one proves nothing yet.
     risky: frozenset[str]
 
@@ -121,8 +129,8 @@ class Model:
         """The slots of a mask, and all that are needed to follow those."""
         while True:
             wider = mask
-            for flag, needs in self.latch_needs.items():
-                wider |= needs if flag & mask else 0
+            for slot, needs in self.needs.items():
+                wider |= needs if slot & mask else 0
             if wider == mask:
                 return mask
             mask = wider
@@ -134,7 +142,3 @@ class Model:
             for edge in point.edges:
                 mask |= edge.guard_mask
         return self.closed(mask)
-
-    def value(self, field: str, code: int) -> Scalar:
-        names = self.lower.names.get(field)
-        return names[code] if names else self.layout.slots[field].domain.value(code)

@@ -59,7 +59,7 @@ class RandomPlay:
             self.visit(step := model.take(step, edge))
             seen.add(step.point)
             moves += 1
-        if model.points[step.point].kind == "choice" and len(self.stranded) < 1000:
+        if model.points[step.point].is_choice and len(self.stranded) < 1000:
             self.stranded.append(step)
         return moves
 

@@ -1,10 +1,11 @@
-"""A whole game state packed into one integer, and the three ways in which a move changes it."""
+"""A whole game state packed into one integer, and the simple ways in which a move changes it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from storyproof.base.limits import MAX_INT
+from storyproof.expressions.tree import Ref
 from storyproof.prover.domains import Domain
 
 State = int
@@ -16,9 +17,9 @@ _WIDE = (1 << _WIDE_BITS) - 1
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Slot:
-    """The bits of one field's code. A fuzzy number also keeps its true value, in bits that no BDD sees."""
+    """The bits of one value's code. A fuzzy number also keeps its true value, in bits that no BDD sees."""
 
-    field: str
+    ref: Ref
     domain: Domain
     shift: int
     width: int
@@ -45,16 +46,16 @@ class Slot:
 class Layout:
     """Slots in the order of the BDD's levels. Level 0, at the top, is the state's highest code bit."""
 
-    def __init__(self, domains: Mapping[str, Domain]) -> None:
+    def __init__(self, domains: Mapping[Ref, Domain]) -> None:
         self.domains = dict(domains)
         self.bits = sum(max(domain.top.bit_length(), 1) for domain in domains.values())
-        self.slots: dict[str, Slot] = {}
+        self.slots: dict[Ref, Slot] = {}
         shift = wide = self.bits
-        for field, domain in domains.items():
+        for ref, domain in domains.items():
             width = max(domain.top.bit_length(), 1)
             shift -= width
             mask = (1 << width) - 1 << shift
-            self.slots[field] = Slot(field, domain, shift, width, mask, wide if domain.is_fuzzy else None)
+            self.slots[ref] = Slot(ref, domain, shift, width, mask, wide if domain.is_fuzzy else None)
             wide += _WIDE_BITS * domain.is_fuzzy
         self.everything = (1 << self.bits) - 1
 
@@ -65,17 +66,25 @@ class Layout:
 class Put(NamedTuple):
     slot: Slot
     value: int
-    # Keeps it from comparing equal to an `Add`.
+    # Keeps it from comparing equal to a `Shift`.
     is_put: bool = True
+
+    @property
+    def mask(self) -> int:
+        return self.slot.mask
 
     def change(self) -> Change:
         keep, bits = ~self.slot.all_bits, self.slot.bits_for(self.value)
         return lambda state: state & keep | bits
 
 
-class Add(NamedTuple):
+class Shift(NamedTuple):
     slot: Slot
     amount: int
+
+    @property
+    def mask(self) -> int:
+        return self.slot.mask
 
     def change(self) -> Change:
         slot, amount, domain = self.slot, self.amount, self.slot.domain

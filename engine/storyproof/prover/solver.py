@@ -7,15 +7,16 @@ from collections.abc import Callable, Hashable, Iterator
 from oxidd.util import DDMemoryError
 
 from storyproof.base.wording import listed, quoted
-from storyproof.kinds.story.syntax import DIALECT
+from storyproof.narrative.program import VARIABLE
 from storyproof.prover.fixpoint import Clock, OutOfTime
 from storyproof.prover.forward import Forward
 from storyproof.prover.locks import Locks
-from storyproof.prover.logic import Expr, mask_of
+from storyproof.prover.logic import Formula, mask_of
 from storyproof.prover.model import Edge, Model, Question, Step
 from storyproof.prover.random_play import RandomPlay
 from storyproof.prover.refusals import Draws, Refusals, TooManyDraws
 from storyproof.prover.search import Goal, Search, Unbounded
+from storyproof.prover.slots import Slot
 from storyproof.prover.state_sets import Space
 
 NO_MEMORY = (
@@ -30,6 +31,10 @@ _WIDE = 1000
 _MOST_COUNTED = 200_000
 
 
+def _name(slot: Slot) -> str:
+    return slot.ref.name if slot.ref.scope == VARIABLE else slot.ref.field
+
+
 class Solver:
     """`played.yes` and `never` hold the verdicts. A question in neither is undecided."""
 
@@ -42,14 +47,14 @@ class Solver:
         self._obstacles: dict[Question, str] = {}
         self._is_warm = earlier is not None
         self._wide = [slot for slot in model.layout.slots.values() if slot.domain.top > _WIDE]
-        names = listed((quoted(DIALECT.spell(slot.field)) for slot in self._wide), "and", most=4)
+        names = listed((quoted(_name(slot)) for slot in self._wide), "and", most=4)
         smaller = f"a smaller range for {names}" if names else "smaller ranges for numbers"
         self._no_time = f"The time ran out. More time may settle it, and so may {smaller}."
         self.asked = {
             question: when for key in model.order.points for question, when, _ in model.points[key].questions
         }
         self.stands = [
-            Question("soft_lock", key) for key in model.order.points if model.points[key].kind == "choice"
+            Question("soft_lock", key) for key in model.order.points if model.points[key].is_choice
         ]
         # Without chance, a choice that can be refused always is, and that is an ordinary soft lock.
         has_chance = any(model.points[key].weights for key in model.risky)
@@ -124,7 +129,7 @@ class Solver:
         self.solve(clock, [question])
         return self.yes.get(question)
 
-    def goal(self, sets: dict[str, Expr]) -> Goal:
+    def goal(self, sets: dict[str, Formula]) -> Goal:
         mask, where = 0, {when: self.search.space.where(when) for when in set(sets.values())}
         for when in where:
             mask |= mask_of(when)
@@ -184,7 +189,7 @@ class Solver:
             self._obstacles |= dict.fromkeys(questions, _TOO_MANY_DRAWS)
         except Unbounded as error:
             slots = self.model.layout.within(error.args[0])
-            names = listed((quoted(slot.field[4:]) for slot in slots if slot.domain.is_fuzzy), "and")
+            names = listed((quoted(_name(slot)) for slot in slots if slot.domain.is_fuzzy), "and")
             advice = f"It depends on how far {names} can go. A lowest and a highest value would help."
             self._obstacles |= dict.fromkeys(questions, advice)
 
@@ -285,6 +290,6 @@ class Solver:
             step = self.played.stranded.pop() if self.played.stranded else None
             while step and self.locks.can_end(step) is False:
                 clock.tick()
-                if self.model.points[step.point].kind == "choice":
+                if self.model.points[step.point].is_choice:
                     self.yes.setdefault(Question("soft_lock", step.point), step)
                 step = step.parent

@@ -1,14 +1,18 @@
 """Sets of states as binary decision diagrams, and what a move does to one."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import or_
 from typing import Any, TypeVar
 
 from oxidd.bcdd import BCDDFunction, BCDDManager
 from oxidd.util import BooleanOperator
 
-from storyproof.prover.logic import Chain, Expr, Latch
-from storyproof.prover.model import Edge, Op, Point
-from storyproof.prover.slots import Add, Layout, Put, Slot, State
+from storyproof.expressions.tree import Expr, Ref
+from storyproof.prover.computed import UNKNOWN, Cases, Compute, cases_of
+from storyproof.prover.logic import Formula, Junction, Latch
+from storyproof.prover.model import Edge, Point, SlotOp
+from storyproof.prover.slots import Layout, Put, Shift, Slot, State
 
 Set = BCDDFunction
 T = TypeVar("T")
@@ -71,10 +75,10 @@ class Space:
                 seen |= children
         return sum(slot.mask for slot in self.layout.within(bits))
 
-    def where(self, expr: Expr, mask: int = -1) -> Set:
+    def where(self, expr: Formula, mask: int = -1) -> Set:
         if isinstance(expr, bool):
             return self.all if expr else self.none
-        if isinstance(expr, Chain):
+        if isinstance(expr, Junction):
             found = self.all if expr.is_all else self.none
             for part in reversed(expr.parts):
                 found = found & self.where(part, mask) if expr.is_all else found | self.where(part, mask)
@@ -99,16 +103,16 @@ class Space:
         """The states from which the edge may lead into the set, or with `surely`, must."""
         if (edge.ops_mask | target.ops_mask) & mask and states != self.all:
             for op in reversed(edge.ops + target.ops):
-                if op.slot.mask & mask:
-                    states = self._undo(states, op, surely)
+                if op.mask & mask:
+                    states = self._undo(states, op, mask, surely)
         return states & self.guard(edge, mask) if edge.guard_mask & mask or edge.guard is False else states
 
     def after(self, states: Set, edge: Edge, target: Point, mask: int) -> Set:
         """Every state that the edge may lead to."""
         states &= self.guard(edge, mask)
         for op in edge.ops + target.ops:
-            if op.slot.mask & mask:
-                states = self._do(states, op)
+            if op.mask & mask:
+                states = self._do(states, op, mask)
         return states
 
     def only(self, state: State, mask: int) -> Set:
@@ -147,7 +151,7 @@ class Space:
             pairs.append((level, (total | over if top >> place & 1 else total & ~over) & ~under))
         return BCDDFunction.make_substitution(pairs)
 
-    def _return(self, op: Add) -> tuple[int, int, int] | None:
+    def _return(self, op: Shift) -> tuple[int, int, int] | None:
         """Where an addition leads back from a cut end: that end's code, and the range it may land in."""
         domain = op.slot.domain
         by, top = op.amount // domain.step, domain.top
@@ -155,7 +159,9 @@ class Space:
             return top, max(top + by, 0), top
         return (0, 0, min(by, top)) if domain.is_fuzzy and by > 0 and domain.cut_below else None
 
-    def _undo(self, states: Set, op: Op, surely: bool) -> Set:
+    def _undo(self, states: Set, op: SlotOp, mask: int, surely: bool) -> Set:
+        if isinstance(op, Compute):
+            return self._undo_compute(states, op, mask, surely)
         slot = op.slot
         if isinstance(op, Put):
             code = slot.domain.code(op.value)
@@ -181,7 +187,9 @@ class Space:
         )
         return self.codes(slot, end, end).ite(landed, moved)
 
-    def _do(self, states: Set, op: Op) -> Set:
+    def _do(self, states: Set, op: SlotOp, mask: int) -> Set:
+        if isinstance(op, Compute):
+            return self._do_compute(states, op, mask)
         slot, top = op.slot, op.slot.domain.top
         if isinstance(op, Put):
             code = slot.domain.code(op.value)
@@ -199,3 +207,63 @@ class Space:
         if back := self._return(op):
             moved |= self._for_some(states, slot, back[0], back[0]) & self.codes(slot, *back[1:])
         return moved
+
+    def _cases(self, ref: Ref) -> Cases:
+        slot, cases = self.layout.slots[ref], Cases()
+        domain = slot.domain
+        for code in range(domain.top + 1):
+            value = domain.scalar(domain.value(code)) if domain.is_exact(code) else UNKNOWN
+            cases[value] = cases.get(value, self.none) | self.codes(slot, code, code)
+        return cases
+
+    def _results(self, slot: Slot, expr: Expr) -> Cases:
+        """For each code that assigning the expression can give the slot, the states in which it does."""
+
+        def make() -> Cases:
+            results = Cases()
+            for value, states in cases_of(expr, self._cases, self.all).items():
+                code = value if value is UNKNOWN else slot.domain.code(slot.domain.number(value))
+                results[code] = results.get(code, self.none) | states
+            return results
+
+        return self._once(("results", slot, expr), make)
+
+    def _undo_compute(self, states: Set, op: Compute, mask: int, surely: bool) -> Set:
+        """Where a value is unknown, the slots may come to anything."""
+        assignments = tuple((slot, expr) for slot, expr in op.assignments if slot.mask & mask)
+
+        def make() -> tuple[Any, Set]:
+            bits, unknown = [], self.none
+            for slot, expr in assignments:
+                results = self._results(slot, expr)
+                unknown |= results.get(UNKNOWN, self.none)
+                for place, level in enumerate(self._levels(slot)):
+                    ones = (
+                        where for code, where in results.items() if code is not UNKNOWN and code >> place & 1
+                    )
+                    bits.append((level, reduce(or_, ones, self.none)))
+            return BCDDFunction.make_substitution(bits), unknown
+
+        substitution, unknown = self._once(("compute", assignments), make)
+        anything = ~states if surely else states
+        for slot, _ in assignments if unknown != self.none else ():
+            anything = self._for_some(anything, slot, 0, slot.domain.top)
+        return unknown.ite(~anything if surely else anything, states.substitute(substitution))
+
+    def _do_compute(self, states: Set, op: Compute, mask: int) -> Set:
+        # Each part is some of the states, and the codes that the slots come to from those.
+        parts, cube = [(states, self.all)], self.all
+        for slot, expr in op.assignments:
+            if slot.mask & mask:
+                cube &= self._cube(slot)
+                parts = [
+                    (
+                        some,
+                        codes
+                        & self.codes(slot, *((0, slot.domain.top) if code is UNKNOWN else (code, code))),
+                    )
+                    for part, codes in parts
+                    for code, where in self._results(slot, expr).items()
+                    if (some := part & where) != self.none
+                ]
+        return reduce(or_, (part.exists(cube) & codes for part, codes in parts), self.none)

@@ -11,12 +11,16 @@ _CATALOG_LINES = ("title", "description", "duration", "contentNotice")
 
 
 def book_of(editions: Sequence[Edition]) -> dict[str, Any]:
-    """A game's records are held once, and so is a line that an edition shares with the first."""
+    """A game's program is held once, and so is a line that an edition shares with the first."""
     first, games, entries = editions[0], {}, []
     for edition in editions:
         identity = tuple(edition.reskins.items())
         if identity not in games:
-            games[identity] = {"reskins": dict(identity), "content": edition.campaign["campaign"]["content"]}
+            games[identity] = {
+                "reskins": dict(identity),
+                "descriptionKey": edition.campaign["campaign"]["content"]["descriptionKey"],
+                "program": edition.program(),
+            }
         own = {
             key: text
             for key, text in edition.strings.items()

@@ -10,7 +10,8 @@ from string import Template
 from typing import Any
 
 RUNTIME = tuple(
-    f"runtime/{name}.js" for name in ("chance", "rules", "text", "book", "view", "migration", "saves")
+    f"runtime/{name}.js"
+    for name in ("chance", "program", "interpreter", "text", "book", "view", "migration", "saves")
 )
 _PAGE = tuple(f"page/{name}.js" for name in ("storage", "slots", "input", "drawing", "player"))
 # JSON has these only inside strings. Without “<”, nothing can end the element or start a comment in it.

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic
 
-from storyproof.expressions.conditions import ORDERINGS, AllOf, AnyOf, Comparison, Condition, Not, compare
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
+from storyproof.expressions.evaluation import ORDERINGS, compare
 from storyproof.kinds.simulation import schema
 from storyproof.kinds.simulation.chance import stream_of
 from storyproof.kinds.simulation.schema import SIDES, Answer, Effects

@@ -3,9 +3,9 @@ from typing import Any
 
 from storyproof.base.progress import Progress
 from storyproof.kinds.story.checks import check_story
+from storyproof.kinds.story.compiler import compile_story
 from storyproof.kinds.story.lines import StoryTexts
 from storyproof.kinds.story.places import located
-from storyproof.kinds.story.rules import StoryRules
 from storyproof.kinds.story.schema import (
     CAST,
     NODES,
@@ -22,6 +22,7 @@ from storyproof.model.content import Content
 from storyproof.model.findings import Finding
 from storyproof.model.records import Record, record_classes
 from storyproof.model.table_json import Tables
+from storyproof.narrative.rules import StoryRules
 from storyproof.runtime.kind import Kind
 from storyproof.text.messages import DEFAULTS, REFUSAL_ROLE, REJECTIONS
 
@@ -69,7 +70,7 @@ class StoryKind(Kind):
         return check_story(content, tier)
 
     def rules(self, content: Content) -> StoryRules:
-        return StoryRules(content)
+        return StoryRules(compile_story(content), content)
 
 
 PART = StoryKind()

@@ -2,7 +2,8 @@
 
 from storyproof.base.wording import did_you_mean, nearest, quoted
 from storyproof.expressions.condition_syntax import Dialect
-from storyproof.expressions.conditions import Comparison, compare
+from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.evaluation import compare
 from storyproof.expressions.value_types import Problem, ValueType, comparison_problem
 from storyproof.kinds.world.modules import MODULES, modules_named
 from storyproof.kinds.world.schema import NOUNS, WORLD

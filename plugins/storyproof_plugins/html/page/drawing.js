@@ -104,7 +104,7 @@ function drawFrame(edition) {
   document.title = title.text;
   fill(byId("title"), [plain("bdi", "", title)]);
   fill(byId("front"), [
-    ...prose("p", "blurb", either(edition.rules.content.descriptionKey, "description")),
+    ...prose("p", "blurb", either(edition.descriptionKey, "description")),
     ...["duration", "contentNotice"].flatMap((name) => prose("p", "muted", ofCatalog(name))),
   ]);
   // A source's address is shown and not linked: it is the writer's text like any other.

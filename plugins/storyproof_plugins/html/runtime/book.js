@@ -30,7 +30,7 @@ class Edition {
   // A value with no label is in no language.
   valueLine(name, state) {
     const text = String(state.variables.get(name));
-    const key = toMap(this.rules.variables.get(name).valueKeys).get(text);
+    const key = this.rules.variables.get(name).value_keys.get(text);
     return key !== undefined && this.line(key).text ? this.line(key) : { text, locale: "", direction: "auto" };
   }
 }
@@ -41,7 +41,7 @@ class Book {
     this.catalog = data.catalog;
     this.languages = toMap(data.languages);
     this.templates = toMap(data.templates);
-    this.games = data.games.map(({ content, reskins }) => ({ rules: new Rules(content), reskins }));
+    this.games = data.games.map(({ program, ...game }) => ({ rules: new Rules(program), ...game }));
     this.editions = data.editions.map((entry) => new Edition(this, entry));
   }
 

@@ -12,14 +12,14 @@ function renamer(names) {
 
 function landing(rules, saved, migration) {
   const node = renamer(migration.nodeMap)(saved.currentNodeId);
-  if (rules.nodes.has(node)) return node;
+  if (rules.blocks.has(node)) return node;
   const ending = renamer(migration.endingMap)(saved.endingId);
-  return [...rules.nodes].sort(byName).find(([, each]) => each.kind === "ending" && each.endingId === ending)?.[0];
+  return [...rules.blocks].sort(byName).find(([, { exit }]) => exit.type === "End" && exit.ending === ending)?.[0];
 }
 
 function fitted(variable, value) {
-  if (variable.type === "int") return Number.isInteger(value) ? clamped(variable, value) : variable.initial;
-  return (variable.type === "bool" ? [true, false] : variable.values).includes(value) ? value : variable.initial;
+  if (typeof variable.initial === "number") return Number.isInteger(value) ? clamped(variable, value) : variable.initial;
+  return (typeof variable.initial === "boolean" ? [true, false] : variable.values).includes(value) ? value : variable.initial;
 }
 
 function carriedVariables(rules, saved, migration) {
@@ -40,11 +40,11 @@ function carried(rules, saved, migration) {
   if (node === undefined) return null;
   const [renamed, visited] = [renamer(migration.nodeMap), new Map()];
   for (const [old, count] of Object.entries(saved.visitedCounts)) {
-    if (rules.nodes.has(renamed(old))) visited.set(renamed(old), (visited.get(renamed(old)) ?? 0) + count);
+    if (rules.blocks.has(renamed(old))) visited.set(renamed(old), (visited.get(renamed(old)) ?? 0) + count);
   }
   if (!visited.has(node)) visited.set(node, 1);
   const earned = saved.unlockedAchievements.map(renamer(migration.achievementMap));
-  const taken = (saved.takenChoices ?? []).filter(([id]) => rules.nodes.has(renamed(id)));
+  const taken = (saved.takenChoices ?? []).filter(([id]) => rules.blocks.has(renamed(id)));
   return {
     node,
     variables: carriedVariables(rules, saved, migration),

@@ -1,21 +1,21 @@
 // All that a player may see of a game, in the words of one edition.
 
 function sceneOf(edition, state) {
-  const { nodes, cast } = edition.rules;
-  const node = nodes.get(state.node);
-  return [{ textKey: node.textKey }, ...(node.passages ?? [])]
-    .filter((passage) => holds(passage.when, state))
-    .map(({ textKey, speaker }) => ({
-      line: edition.filled(textKey, state),
-      speaker: cast.has(speaker) ? edition.line(cast.get(speaker).nameKey) : null,
+  const { blocks, speakers } = edition.rules;
+  return blocks
+    .get(state.node)
+    .lines.filter(({ test }) => holds(test, state))
+    .map(({ text_key, speaker }) => ({
+      line: edition.filled(text_key, state),
+      speaker: speaker === null ? null : edition.line(speakers.get(speaker)),
     }))
     .filter((paragraph) => paragraph.line.text);
 }
 
 function offerOf(edition, choice, state) {
-  const offer = { id: choice.id, label: edition.filled(choice.labelKey, state), reason: null };
-  if (holds(choice.requirements, state)) return offer;
-  const key = choice.requirementFailKey;
+  const offer = { id: choice.id, label: edition.filled(choice.label_key, state), reason: null };
+  if (availability(choice, state) === "open") return offer;
+  const key = choice.reason_key;
   const written = typeof key === "string" ? edition.filled(key, state) : null;
   return { ...offer, reason: written?.text ? written : edition.message("requirement_unmet") };
 }
@@ -29,29 +29,29 @@ function byName([a], [b]) {
 
 function viewOf(edition, { state, passed, previous, actions }) {
   const { rules } = edition;
-  const node = rules.nodes.get(state.node);
+  const exit = rules.exitAt(state);
   const taken = previous && rules.shownChoices(previous).find((each) => each.id === actions[actions.length - 1]);
   return {
-    taken: taken && edition.filled(taken.labelKey, previous),
+    taken: taken && edition.filled(taken.label_key, previous),
     passed: passed.map((each) => sceneOf(edition, each)).filter((scene) => scene.length),
     scene: sceneOf(edition, state),
     choices: rules.shownChoices(state).map((choice) => offerOf(edition, choice, state)),
     stats: [...rules.variables]
-      .filter(([, variable]) => variable.visible)
+      .filter(([, variable]) => variable.label_key !== null)
       .sort(byName)
       .map(([name, variable]) => ({
         name,
-        label: edition.line(variable.labelKey),
+        label: edition.line(variable.label_key),
         value: state.variables.get(name),
         line: edition.valueLine(name, state),
         hasChanged: Boolean(previous) && previous.variables.get(name) !== state.variables.get(name),
       })),
     achievements: [...state.unlocked].map((id) => ({
       id,
-      name: edition.filled(rules.achievements.get(id).nameKey, state),
-      description: edition.filled(rules.achievements.get(id).descriptionKey, state),
+      name: edition.filled(rules.achievements.get(id).name_key, state),
+      description: edition.filled(rules.achievements.get(id).description_key, state),
       isNew: Boolean(previous) && !previous.unlocked.has(id),
     })),
-    ending: node.kind === "ending" ? { id: node.endingId, outcome: node.outcome ?? "neutral" } : null,
+    ending: exit.type === "End" ? { id: exit.ending, outcome: exit.outcome } : null,
   };
 }

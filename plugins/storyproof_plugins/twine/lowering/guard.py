@@ -1,6 +1,6 @@
 """Twine can go from passage to passage for ever. One step here makes 63 moves, so longer ones pause."""
 
-from storyproof.kinds.story.turn import SETTLE_GUARD
+from storyproof.narrative.program import SETTLE_GUARD
 from storyproof_plugins.twine.lowering.conditions import Compare
 from storyproof_plugins.twine.lowering.graph import Graph, Node, Way
 from storyproof_plugins.twine.lowering.report import ImportReport

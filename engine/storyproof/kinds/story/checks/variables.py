@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from storyproof.base.wording import quoted
 from storyproof.expressions.tokens import spell_value
+from storyproof.kinds.story.compiler import declaration
 from storyproof.kinds.story.schema import Variable
-from storyproof.kinds.story.turn import bounds
 from storyproof.model.content import Place
 from storyproof.model.findings import Finding, Fix, error
 from storyproof.model.records import Scalar
@@ -30,7 +30,7 @@ def variable_findings(variable: Variable, place: Place) -> Iterator[Finding]:
             yield error(_CODE, place.at(field), message, Fix("Remove it", "set"))
     if variable.type == "enum":
         yield from _value_findings(variable, place)
-    low, high = bounds(variable)
+    low, high = declaration(variable).bounds
     if variable.type == "int" and low > high:
         yield error(_CODE, place.at("min"), f"The lowest value, {low}, is above the highest, {high}.")
     elif not variable.lacks("initial") and (variable.type != "enum" or variable.values):
@@ -53,7 +53,7 @@ def _value_findings(variable: Variable, place: Place) -> Iterator[Finding]:
 
 def _initial_findings(variable: Variable, place: Place) -> Iterator[Finding]:
     initial, value_type = variable.initial, variable.value_type
-    low, high = bounds(variable)
+    low, high = declaration(variable).bounds
     if not value_type.accepts(initial):
         start = value_type.near(initial) or plain_start(variable)
         message = f"This variable is {value_type}, so it cannot start as {spell_value(initial)}."
@@ -68,5 +68,5 @@ def plain_start(variable: Variable) -> Scalar:
     """Gives a default starting value: false, the first of the values, or the number nearest to 0."""
     if variable.type == "enum":
         return next(iter(variable.values or ()), "")
-    low, high = bounds(variable)
+    low, high = declaration(variable).bounds
     return min(max(0, low), high) if variable.type == "int" else False

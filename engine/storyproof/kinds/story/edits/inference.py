@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from storyproof.editing.references import records_mentioning, spellings
-from storyproof.expressions.conditions import ORDERINGS, Comparison
+from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.evaluation import ORDERINGS
 from storyproof.expressions.tree import Ref
 from storyproof.kinds.story.edits.usage import variable_uses
 from storyproof.kinds.story.schema import (

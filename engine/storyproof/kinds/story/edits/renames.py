@@ -8,7 +8,8 @@ from storyproof.base.wording import quoted
 from storyproof.editing.migrations import note_renames
 from storyproof.editing.playtests import follow_rename
 from storyproof.editing.references import move_entry, move_record, rewrite_records, rewrite_texts, spellings
-from storyproof.expressions.conditions import Comparison, compare
+from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.evaluation import compare
 from storyproof.expressions.tokens import is_plain_word
 from storyproof.kinds.story.edits.nodes import put_title
 from storyproof.kinds.story.schema import (

@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 from storyproof.base.progress import Progress
 from storyproof.base.rng import stream
 from storyproof.base.wording import humanized, quoted
-from storyproof.kinds.story.playtest.loop_detection import LoopDetector, open_choices
-from storyproof.kinds.story.schema import NODES, ChoiceNode, EndingNode
+from storyproof.kinds.story.compiler import compile_story
+from storyproof.kinds.story.playtest.loop_detection import LoopDetector
 from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
+from storyproof.narrative.interpreter import open_choices
+from storyproof.narrative.program import Choose, End, Program
 from storyproof.runtime.game import Campaign, GameState, advance, new_game
 
 _LEAST_PATIENCE = 1000
-# A game that makes so many choices and meets no new node may be in a rut.
+# A game that makes so many choices and meets no new node may be in a closed loop.
 _IDLE_CHOICES = 10
 
 
@@ -99,9 +101,12 @@ class Autoplay:
 
 
 def autoplay(content: Content, campaign: Campaign, runs: int, seed: str, progress: Progress) -> Autoplay:
-    endings = Counter({node.ending_id: 0 for node in content[NODES].values() if isinstance(node, EndingNode)})
-    result = Autoplay(runs, seed, max(_LEAST_PATIENCE, 2 * len(content[NODES])), endings)
-    player = _Player(content, result)
+    program = compile_story(content)
+    endings = Counter(
+        {block.exit.ending: 0 for block in program.blocks.values() if isinstance(block.exit, End)}
+    )
+    result = Autoplay(runs, seed, max(_LEAST_PATIENCE, 2 * len(program.blocks)), endings)
+    player = _Player(program, result)
     for number in range(runs):
         progress(f"Playing game {number + 1:,} of {runs:,}", number / runs)
         state = player.play(new_game(campaign, f"{seed}-{number}")).inner
@@ -111,29 +116,29 @@ def autoplay(content: Content, campaign: Campaign, runs: int, seed: str, progres
 
 
 class _Player:
-    def __init__(self, content: Content, result: Autoplay) -> None:
-        self._content, self._result, self._ruts = content, result, LoopDetector(content)
+    def __init__(self, program: Program, result: Autoplay) -> None:
+        self._program, self._result, self._loops = program, result, LoopDetector(program)
         self._played = 0
 
     def play(self, game: GameState) -> GameState:
         """Counts how the game comes out, and gives its last state."""
-        result, whim = self._result, stream(game.seed, "autoplay")
+        result, chooser = self._result, stream(game.seed, "autoplay")
         refused: set[str] = set()
         met = 0
         for count in range(result.patience):
-            if not (choices := open_choices(self._content, game)):
+            if not (choices := open_choices(self._program, game.inner)):
                 break
             if not count % _IDLE_CHOICES:
                 if (
                     met == len(game.inner.visited)
                     and not refused
-                    and (rut := self._ruts.node_of(game, self._played))
+                    and (node := self._loops.node_of(game, self._played))
                 ):
-                    result.trapped[rut] += 1
+                    result.trapped[node] += 1
                     return game
                 met = len(game.inner.visited)
             # A refused step leaves the dice as they were, so it would be refused again.
-            if (choice := choices[whim.below(len(choices))]) in refused:
+            if (choice := choices[chooser.below(len(choices))]) in refused:
                 continue
             step = advance(game, choice)
             self._played += 1
@@ -141,12 +146,12 @@ class _Player:
             if len(refused) == len(choices):
                 result.refused[game.inner.node] += 1
                 return game
-        state, nodes = game.inner, self._content[NODES]
+        state, blocks = game.inner, self._program.blocks
         if state.ending is not None:
             result.endings[state.ending] += 1
             result.lengths[len(game.log)] += 1
-        elif open_choices(self._content, game):
-            stops = sorted(key for key in state.visited if isinstance(nodes[key], ChoiceNode))
+        elif open_choices(self._program, game.inner):
+            stops = sorted(key for key in state.visited if isinstance(blocks[key].exit, Choose))
             result.given_up[max(stops, key=state.visited.__getitem__)] += 1
         else:
             result.stuck[state.node] += 1

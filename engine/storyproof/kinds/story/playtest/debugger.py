@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import assert_never
 
 from storyproof.base.rng import stream
 from storyproof.base.wording import quoted
 from storyproof.expressions.condition_syntax import print_condition
-from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, holds
+from storyproof.expressions.conditions import AllOf, AnyOf, Condition, compile_condition, holds
+from storyproof.expressions.evaluation import evaluate
 from storyproof.expressions.tokens import spell_value
-from storyproof.kinds.story.gates import is_enabled, is_shown
+from storyproof.expressions.tree import refs_in
+from storyproof.kinds.story.compiler import compile_story
 from storyproof.kinds.story.places import describe_place
-from storyproof.kinds.story.playtest.loop_detection import open_choices
-from storyproof.kinds.story.schema import NODES, ChoiceNode, way_path, ways
-from storyproof.kinds.story.state import StoryState
+from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.story.syntax import DIALECT
-from storyproof.model.content import Content
+from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import node_title
-from storyproof.model.records import Scalar, walk
+from storyproof.model.records import Scalar
+from storyproof.narrative.interpreter import Availability, availability, open_choices
+from storyproof.narrative.program import VARIABLE, Choose, Gate
+from storyproof.narrative.state import StoryState
 from storyproof.play.timeline import Run, SetByHand
 
 MOST_FREE_STEPS = 500
@@ -31,21 +35,20 @@ class LastChange:
 
 def last_changes(content: Content, run: Run) -> dict[str, LastChange]:
     changes: dict[str, LastChange] = {}
+    blocks = compile_story(content).blocks
     for position in range(run.position, -1, -1):
         state = run.states[position].inner
         if position and isinstance(event := run.events[position - 1], SetByHand):
             was = run.states[position - 1].inner.variables[event.name]
             changes.setdefault(event.name, LastChange(position, was, "set by hand"))
         for move in reversed(state.moves):
-            node = content[NODES][move.before.node]
-            by_way = {effect.var for effect in ways(node)[move.way].effects or ()}
-            for name in by_way | {effect.var for effect in content[NODES][state.node].on_enter or ()}:
-                if name not in changes and (was := move.before.variables[name]) != state.variables[name]:
-                    place = (
-                        NODES.place(move.before.node, *way_path(node, move.way))
-                        if name in by_way
-                        else NODES.place(state.node, "on_enter")
-                    )
+            entered = blocks[state.node]
+            places = {op.ref: NODES.place(state.node, *entered.path) for op in entered.ops}
+            places |= {op.ref: NODES.place(move.before.node, *move.link.path) for op in move.link.ops}
+            for (scope, name, _), place in places.items():
+                if scope != VARIABLE or name in changes:
+                    continue
+                if (was := move.before.variables[name]) != state.variables[name]:
                     changes[name] = LastChange(position, was, describe_place(content, place))
             state = move.before
     return changes
@@ -62,43 +65,38 @@ class Clause:
 
 @dataclass(frozen=True)
 class ChoiceStatus:
-    """A choice as the tester sees it: "open", "locked" or "hidden", and clause by clause why."""
+    """A choice as the tester sees it, with the reasons clause by clause."""
 
     label_key: str
-    state: str
+    state: Availability
     clauses: tuple[Clause, ...]
 
 
 def choice_statuses(content: Content, state: StoryState) -> list[ChoiceStatus]:
-    node, found = content[NODES][state.node], []
-    for choice in node.choices if isinstance(node, ChoiceNode) else ():
-        assert isinstance(node, ChoiceNode)
-        gates = ("Show if", choice.show_when), ("Needs", choice.requirements)
-        clauses = [clause for lead, gate in gates if gate for clause in _clauses(gate, state, f"{lead} ")]
-        if choice.once:
-            is_fresh = (state.node, choice.id) not in state.spent
-            clauses.append(Clause("Only once", is_fresh, "not taken yet" if is_fresh else "already taken"))
-        if choice.fallback:
-            is_last = not any(
-                not each.fallback and is_shown(node, each, state) and is_enabled(each, state)
-                for each in node.choices
-            )
-            clauses.append(
-                Clause(
-                    "Last resort",
-                    is_last,
-                    "nothing else can be taken" if is_last else "another choice can be taken",
-                )
-            )
-        word = (
-            "hidden"
-            if not is_shown(node, choice, state)
-            else "open"
-            if is_enabled(choice, state)
-            else "locked"
-        )
-        found.append(ChoiceStatus(choice.label_key, word, tuple(clauses)))
-    return found
+    exit = compile_story(content).blocks[state.node].exit
+    if not isinstance(exit, Choose):
+        return []
+    statuses = []
+    for choice, link in zip(exit.choices, exit.links, strict=True):
+        place = NODES.place(state.node, *link.path)
+        clauses = (clause for gate in choice.gates for clause in _gate_clauses(content, place, gate, state))
+        statuses.append(ChoiceStatus(choice.label_key, availability(choice, state), tuple(clauses)))
+    return statuses
+
+
+def _gate_clauses(content: Content, choice: Place, gate: Gate, state: StoryState) -> Iterator[Clause]:
+    passes = evaluate(gate.test, state.read)
+    match gate.role:
+        case "show_when" | "requirements":
+            lead = "Show if " if gate.role == "show_when" else "Needs "
+            yield from _clauses(content.at(choice.at(gate.role)), state, lead)
+        case "once":
+            yield Clause("Only once", passes, "not taken yet" if passes else "already taken")
+        case "fallback":
+            why = "nothing else can be taken" if passes else "another choice can be taken"
+            yield Clause("Last resort", passes, why)
+        case _:
+            assert_never(gate.role)
 
 
 def _clauses(condition: Condition, state: StoryState, lead: str = "") -> Iterator[Clause]:
@@ -106,7 +104,7 @@ def _clauses(condition: Condition, state: StoryState, lead: str = "") -> Iterato
         for part in condition.all:
             yield from _clauses(part, state, lead)
         return
-    words, is_true = lead + print_condition(condition, DIALECT), holds(condition, state)
+    words, is_true = lead + print_condition(condition, DIALECT), holds(condition, state.read)
     parts = (
         condition.all
         if isinstance(condition, AllOf)
@@ -114,8 +112,8 @@ def _clauses(condition: Condition, state: StoryState, lead: str = "") -> Iterato
         if isinstance(condition, AnyOf)
         else ()
     )
-    fields = dict.fromkeys(part.field for _, part in walk(condition) if isinstance(part, Comparison))
-    values = ", ".join(f"{DIALECT.spell(field)} is {spell_value(state.read(field))}" for field in fields)
+    refs = refs_in(compile_condition(condition))
+    values = ", ".join(f"{DIALECT.spell(ref.field)} is {spell_value(state.read(ref))}" for ref in refs)
     yield Clause(
         words,
         is_true,
@@ -154,7 +152,7 @@ class Breakpoints:
 
 def _holds_if_known(condition: Condition, state: StoryState) -> bool:
     try:
-        return holds(condition, state)
+        return holds(condition, state.read)
     except KeyError:
         # Its variable has been renamed or deleted since.
         return False
@@ -165,11 +163,12 @@ def run_on(content: Content, run: Run, breakpoints: Breakpoints) -> Run:
     last = len(run.states) - 1
     if (hit := breakpoints.first_hit(content, run, run.position + 1, last)) is not None:
         return run.go_to(hit)
-    run, whim = run.go_to(last), stream(run.seed, f"run on:{last}")
+    run, chooser = run.go_to(last), stream(run.seed, f"run on:{last}")
+    program = compile_story(content)
     for _ in range(MOST_FREE_STEPS):
-        if not (choices := open_choices(content, run.state)):
+        if not (choices := open_choices(program, run.state.inner)):
             break
-        run = run.take(choices[whim.below(len(choices))])
+        run = run.take(choices[chooser.below(len(choices))])
         if run.blocked or breakpoints.hit(content, run, run.position):
             break
     return run

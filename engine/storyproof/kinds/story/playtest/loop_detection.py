@@ -1,52 +1,44 @@
-"""Noticing that a game can only go round and round, so that playing on would show nothing new."""
+"""Noticing that a game is in a closed loop, so that playing on would show nothing new."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
 from storyproof.base.rng import Dice
-from storyproof.expressions.conditions import Comparison
-from storyproof.kinds.story.gates import is_enabled, shown_choices
-from storyproof.kinds.story.schema import NODES, STORY, Assign, ChoiceNode, ways
-from storyproof.kinds.story.state import StoryState
-from storyproof.model.content import Content
-from storyproof.model.records import walk
+from storyproof.expressions.tree import Ref
+from storyproof.narrative.analysis import Usage, usage_of_block, usage_of_tests
+from storyproof.narrative.interpreter import open_choices
+from storyproof.narrative.program import ACHIEVED, TAKEN, Add, Choose, Program
+from storyproof.narrative.state import StoryState
 from storyproof.runtime.game import GameState, Step, advance_with
 
 _MOST_STEPS = 2000
-# Searches in vain may take one step for every so many that are played.
+# Searches that find no loop may take one step for every so many that are played.
 _PLAYED_FOR_A_STEP = 20
 
 
-def open_choices(content: Content, game: GameState) -> list[str]:
-    state = game.inner
-    return [
-        choice.id for choice in shown_choices(content[NODES][state.node], state) if is_enabled(choice, state)
-    ]
-
-
 class LoopDetector:
-    def __init__(self, content: Content) -> None:
-        self._content = content
-        # For each state that has been searched from: the nodes of its rut, or None if it is not in one.
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        # For each state that has been searched from: the nodes of its loop, or None if it is not in one.
         self._known: dict[Hashable, frozenset[str] | None] = {}
-        # For each state that a search came to in a rut: all the nodes that it can lead to, and perhaps more.
+        # For each state that a search met in a loop: all the nodes that it can lead to, and perhaps more.
         self._within: dict[Hashable, frozenset[str]] = {}
         self._searched = 0
 
     def node_of(self, game: GameState, played: int) -> str | None:
-        """A node of its rut, if it has been all round one. `played` counts the steps of all games."""
-        key, nodes = self._key(game.inner), self._content[NODES]
+        """A node of the game's loop, if it has been all round one. `played` counts the steps of all games."""
+        key, blocks = self._key(game.inner), self._program.blocks
 
-        def is_all_seen(rut: frozenset[str] | None) -> bool:
-            return rut is not None and all(each in game.inner.visited for each in rut)
+        def is_all_seen(loop: frozenset[str] | None) -> bool:
+            return loop is not None and all(node in game.inner.visited for node in loop)
 
-        rut = self._within.get(key)
-        if not is_all_seen(rut):
+        loop = self._within.get(key)
+        if not is_all_seen(loop):
             if key not in self._known and self._searched <= _MOST_STEPS + played // _PLAYED_FOR_A_STEP:
                 self._known[key] = self._search(game)
-            rut = self._known.get(key)
-        if rut and is_all_seen(rut):
-            return min(each for each in rut if isinstance(nodes[each], ChoiceNode))
+            loop = self._known.get(key)
+        if loop and is_all_seen(loop):
+            return min(node for node in loop if isinstance(blocks[node].exit, Choose))
         return None
 
     def _search(self, start: GameState) -> frozenset[str] | None:
@@ -54,7 +46,7 @@ class LoopDetector:
         seen, todo, nodes = {self._key(start.inner)}, [start], {start.inner.node}
         limit = self._searched + _MOST_STEPS
         for game in todo:
-            choices = open_choices(self._content, game)
+            choices = open_choices(self._program, game.inner)
             if not choices or len(game.inner.unlocked) > len(start.inner.unlocked):
                 return None
             for step in (step for choice in choices for step in _every_outcome(game, choice)):
@@ -69,37 +61,33 @@ class LoopDetector:
                 if (key := self._key(state)) not in seen:
                     seen.add(key)
                     todo.append(step.state)
-        rut = frozenset(nodes)
-        self._within |= dict.fromkeys(seen, rut)
-        return rut
+        loop = frozenset(nodes)
+        self._within |= dict.fromkeys(seen, loop)
+        return loop
 
     def _key(self, state: StoryState) -> Hashable:
         values = (
-            state.read(field) if cap is None else min(int(state.read(field) or 0), cap)
-            for field, cap in self._caps.items()
+            state.read(ref) if cap is None else min(int(state.read(ref) or 0), cap)
+            for ref, cap in self._caps.items()
         )
         return state.node, frozenset(state.spent), frozenset(state.unlocked), *values
 
     @cached_property
-    def _caps(self) -> dict[str, int | None]:
-        """The fields that conditions read. A number that never falls is all one from its cap up."""
-        nodes = self._content[NODES].values()
-        falling = {
-            f"var.{effect.var}"
-            for node in nodes
-            for effects in (node.on_enter, *(way.effects for way in ways(node)))
-            for effect in effects or ()
-            if not isinstance(effect, Assign) and effect.amount < 0
-        }
-        numbers: dict[str, list[int]] = {}
-        for record in (*nodes, *self._content.one(STORY).achievements):
-            for _, part in walk(record):
-                if isinstance(part, Comparison):
-                    values = part.value if isinstance(part.value, tuple) else (part.value,)
-                    numbers.setdefault(part.field, []).extend(each for each in values if type(each) is int)
+    def _caps(self) -> dict[Ref, int | None]:
+        """What the story reads. A counter that only rises is capped, because higher values behave alike."""
+        usage = Usage.of_all(
+            [
+                *(usage_of_block(block, self._program) for block in self._program.blocks.values()),
+                usage_of_tests(rule.test for rule in self._program.achievements),
+            ]
+        )
+        falling = {op.ref for op in usage.changes if isinstance(op, Add) and op.amount < 0}
         return {
-            field: max(found) + 1 if found and field not in falling else None
-            for field, found in numbers.items()
+            ref: max(constants) + 1
+            if constants and ref not in falling and ref not in usage.computed
+            else None
+            for ref, constants in usage.reads.items()
+            if ref.scope not in (TAKEN, ACHIEVED)
         }
 
 

@@ -7,17 +7,21 @@ from oxidd.util import DDMemoryError
 
 from storyproof.base.wording import listed, quoted
 from storyproof.expressions.condition_syntax import print_condition
-from storyproof.expressions.conditions import ORDERINGS, AllOf, Comparison, Condition, Not
+from storyproof.expressions.conditions import AllOf, Comparison, Condition, Not, compile_condition
+from storyproof.expressions.evaluation import ORDERINGS
 from storyproof.expressions.tokens import spell_value
+from storyproof.expressions.tree import Ref, refs_in
+from storyproof.kinds.story.compiler import compile_story
 from storyproof.kinds.story.places import describe_place
-from storyproof.kinds.story.schema import NODES, VARIABLES, BranchNode, Case, Choice, way_path, ways
+from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.model.content import Content, Place
+from storyproof.narrative.analysis import net_ops
+from storyproof.narrative.program import ACHIEVED, ENDING, VARIABLE, Choose, op_lists
 from storyproof.prover.fixpoint import Clock, OutOfTime
-from storyproof.prover.logic import Expr, every, within
+from storyproof.prover.logic import Formula, encoded, within
 from storyproof.prover.model import Question, Step
 from storyproof.prover.search import Unbounded
-from storyproof.prover.slot_plan import comparisons_in, net_effects
 from storyproof.prover.slots import Slot
 from storyproof.prover.solver import Solver
 
@@ -41,21 +45,19 @@ class Causes:
         self._known: dict[Question, str] = {}
         # For a question that fails because nothing within reach changes a variable: that variable.
         self.starved: dict[Question, Slot] = {}
-        self._setters: tuple[Content, dict[str, list[Place]]] | None = None
+        self._setters: tuple[Content, dict[Ref, list[Place]]] | None = None
 
     def of_way(self, content: Content, node_id: str, index: int, clock: Clock | None) -> str:
-        node = content[NODES][node_id]
-        question, way = Question("way", node_id, index), ways(node)[index]
-        if isinstance(way, Choice):
-            otherwise = (
-                "it is a last resort, and another choice can always be taken" if way.fallback else None
-            )
-            return self.of(content, question, (way.show_when, way.requirements), clock, otherwise)
-        assert isinstance(node, BranchNode)
-        if isinstance(way, Case):
-            return self.of(
-                content, question, (way.when,), clock, "an earlier case always comes first" if index else None
-            )
+        question, exit = Question("way", node_id, index), self._model.program.blocks[node_id].exit
+        place = NODES.place(node_id, *exit.links[index].path)
+        if isinstance(exit, Choose):
+            roles = [gate.role for gate in exit.choices[index].gates]
+            written = [content.at(place.at(role)) for role in roles if role in ("show_when", "requirements")]
+            last_resort = "it is a last resort, and another choice can always be taken"
+            return self.of(content, question, written, clock, last_resort if "fallback" in roles else None)
+        if index < len(exit.links) - 1:
+            earlier = "an earlier case always comes first" if index else None
+            return self.of(content, question, [content.at(place.at("when"))], clock, earlier)
         unless = ", but for steps that the settle guard refuses" if node_id in self._model.risky else ""
         return f"one of the cases always holds{unless}"
 
@@ -92,10 +94,10 @@ class Causes:
         """The places, all out of reach, that change the variable that a question is starved of."""
         if (slot := self.starved.get(question)) is None:
             return []
-        # The records are read, because the model has only the nodes that the start leads to.
+        # The whole program is read, because the model has only the nodes that the start leads to.
         if self._setters is None or self._setters[0] is not content:
-            self._setters = content, _setters_by_field(content, self._model.order.place)
-        return self._setters[1].get(slot.field, [])
+            self._setters = content, _setters_by_ref(content, self._model.order.place)
+        return self._setters[1].get(slot.ref, [])
 
     @cached_property
     def changed(self) -> int:
@@ -110,15 +112,22 @@ class Causes:
         return live
 
 
-def _setters_by_field(content: Content, order: Mapping[str, int]) -> dict[str, list[Place]]:
-    setters: dict[str, list[Place]] = {}
-    for key in sorted(content[NODES], key=lambda key: (order.get(key, len(order)), key)):
-        node = content[NODES][key]
-        lists = [(way_path(node, index), way.effects) for index, way in enumerate(ways(node))]
-        for path, effects in [(("on_enter",), node.on_enter), *lists]:
-            for net in net_effects(effects, content[VARIABLES]) if effects else ():
-                setters.setdefault(f"var.{net.name}", []).append(NODES.place(key, *path))
+def _setters_by_ref(content: Content, order: Mapping[str, int]) -> dict[Ref, list[Place]]:
+    program, setters = compile_story(content), dict[Ref, list[Place]]()
+    for key in sorted(program.blocks, key=lambda key: (order.get(key, len(order)), key)):
+        for path, ops in op_lists(program.blocks[key]):
+            for op in net_ops(ops, program):
+                if op.ref.scope == VARIABLE:
+                    setters.setdefault(op.ref, []).append(NODES.place(key, *path))
     return setters
+
+
+def _refs_in(clauses: list[Condition]) -> list[Ref]:
+    return refs_in(compile_condition(AllOf(all=tuple(clauses))))
+
+
+def _reads_achievements(clauses: list[Condition]) -> bool:
+    return any(ref.scope == ACHIEVED for ref in _refs_in(clauses))
 
 
 class _Inquiry:
@@ -154,15 +163,11 @@ class _Inquiry:
 
     def _scarce(self, clauses: list[Condition]) -> str:
         """The numbers that the proof had to follow, though the clauses do not name them."""
-        proof, named = (
-            self._solver.search.proofs.get(self._question),
-            {each.field for each in comparisons_in(clauses)},
-        )
-        slots = self._model.layout.within(proof.mask if proof else 0)
+        proof, named = self._solver.search.proofs.get(self._question), _refs_in(clauses)
         numbers = [
-            slot.field
-            for slot in slots
-            if slot.field.startswith("var.") and slot.field not in {*named, *self._model.lower.names}
+            slot.ref.field
+            for slot in self._model.layout.within(proof.mask if proof else 0)
+            if slot.ref.scope == VARIABLE and slot.ref not in named and not slot.domain.names
         ]
         return (
             f", because of the conditions on {quoted(DIALECT.spell(numbers[0]))} earlier in the story"
@@ -172,10 +177,12 @@ class _Inquiry:
 
     def _can_hold(self, clauses: list[Condition]) -> bool:
         endings = {self._model.points[key].ending for key in self._points}
-        exprs = {ending: every(*(self._model.lower(each, ending) for each in clauses)) for ending in endings}
-        return self._ask(exprs) is not None
+        test = compile_condition(AllOf(all=tuple(clauses)))
+        return (
+            self._ask({ending: encoded(test, self._model.layout, ending) for ending in endings}) is not None
+        )
 
-    def _ask(self, by_ending: dict[str | None, Expr]) -> Step | None:
+    def _ask(self, by_ending: dict[str | None, Formula]) -> Step | None:
         points = self._model.points
         goal = self._solver.goal(
             {key: by_ending.get(points[key].ending, by_ending.get(None, False)) for key in self._points}
@@ -194,19 +201,19 @@ class _Inquiry:
         inner, is_negated = (clause.not_, True) if isinstance(clause, Not) else (clause, False)
         if not isinstance(inner, Comparison):
             return f", which never holds{self._here}"
-        if inner.field == "ending":
+        if inner.ref == ENDING:
             return ", which no player reaches" if self._is_achievement else ", which is never so here"
-        slot, name = self._model.layout.slots[inner.field], DIALECT.spell(inner.field)
-        if inner.field.startswith("var.") and not slot.mask & self._causes.changed:
+        slot, name = self._model.layout.slots[inner.ref], DIALECT.spell(inner.field)
+        if inner.ref.scope == VARIABLE and not slot.mask & self._causes.changed:
             self._causes.starved[self._question] = slot
             return f"; {name} stays {self._spell(slot, slot.code(self._model.start.state))}"
-        if slot.field in self._model.lower.names:
+        if slot.domain.names:
             codes = [code for code in range(slot.domain.top + 1) if self._find_accepted(slot, code, code)]
             return f"; {name} is always {listed(self._spell(slot, code) for code in codes)}{self._here}"
         if (
             slot.domain.step > 1
             and inner.operator in ("equals", "in")
-            and self._model.lower(clause) is False
+            and encoded(compile_condition(clause), self._model.layout) is False
             and not slot.domain.is_exact(slot.domain.top)
         ):
             return f"; {name} only ever moves in steps of {slot.domain.step}, and never comes to that"
@@ -246,12 +253,12 @@ class _Inquiry:
         return sign * best
 
     def _spell(self, slot: Slot, code: int) -> str:
-        return spell_value(self._model.value(slot.field, code))
+        return spell_value(slot.domain.scalar(slot.domain.value(code)))
 
 
 def _too_soon(clauses: list[Condition]) -> str:
     """Why an achievement is never earned, though a player can stand where its condition holds."""
-    if any(each.field.startswith("achieved.") for each in comparisons_in(clauses)):
+    if _reads_achievements(clauses):
         return "it needs an achievement that is listed after it, which it sees one choice too late"
     return "what it needs holds only at the very start, and achievements are first checked after a choice"
 
@@ -259,4 +266,4 @@ def _too_soon(clauses: list[Condition]) -> str:
 def _depends_on_order(clause: Condition) -> bool:
     """An achievement sees the later ones as they were a step ago, which no state at a stop shows."""
     is_plain = isinstance(clause, Comparison) and clause == DIALECT.alone(clause.field)
-    return not is_plain and any(each.field.startswith("achieved.") for each in comparisons_in([clause]))
+    return not is_plain and _reads_achievements([clause])

@@ -7,18 +7,20 @@ from typing import Any
 
 from storyproof.base.wording import counted, humanized, listed, quoted
 from storyproof.expressions.tokens import spell_value
+from storyproof.kinds.story.compiler import compile_story
 from storyproof.kinds.story.places import achievement_name, describe_place, located
 from storyproof.kinds.story.proving.causes import Causes
 from storyproof.kinds.story.proving.routes import playthrough_to, playthrough_to_stuck
 from storyproof.kinds.story.proving.unconverted import hedged_report
 from storyproof.kinds.story.proving.verdicts import Verdicts
-from storyproof.kinds.story.schema import NODES, STORY, Choice, Otherwise, way_path, ways
+from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import Trap, is_intended, node_title
 from storyproof.model.findings import Finding
+from storyproof.narrative.program import VARIABLE, Choose
 from storyproof.prover.fixpoint import Clock
-from storyproof.prover.logic import mask_of
+from storyproof.prover.logic import RELATION, mask_of
 from storyproof.prover.model import Edge, Question, Step
 from storyproof.prover.short_routes import ShortRoutes
 from storyproof.prover.solver import Solver
@@ -52,7 +54,7 @@ class Reporter:
 
     def report(self, content: Content, clock: Clock | None) -> Report:
         """With no clock, it searches for no causes."""
-        verdicts = Verdicts(content, self.solver)
+        verdicts = Verdicts(compile_story(content), self.solver)
         findings = [located(content, each) for each in _Wording(self, content, verdicts, clock).findings()]
         dead_ways = frozenset((each.subject, each.part) for each in verdicts.never if each.kind == "way")
         model = self.solver.model
@@ -87,7 +89,8 @@ class Reporter:
 class _Wording:
     def __init__(self, reporter: Reporter, content: Content, verdicts: Verdicts, clock: Clock | None) -> None:
         self._reporter, self._content, self._verdicts, self._clock = reporter, content, verdicts, clock
-        self._solver, self._model, self._nodes = reporter.solver, reporter.solver.model, content[NODES]
+        self._solver, self._model = reporter.solver, reporter.solver.model
+        self._blocks = self._model.program.blocks
         # For each unreached node that reached ones link to: those links, and the nodes that it cuts off.
         self._closed: defaultdict[str, list[Edge]] = defaultdict(list)
         self._behind: dict[str, list[str]] = {}
@@ -115,7 +118,10 @@ class _Wording:
         return listed((quoted(node_title(self._content, key)) for key in keys), "and", most=4)
 
     def _way_place(self, edge: Edge) -> Place:
-        return NODES.place(edge.source, *way_path(self._nodes[edge.source], edge.way))
+        return NODES.place(edge.source, *self._blocks[edge.source].exit.links[edge.way].path)
+
+    def _line_place(self, question: Question) -> Place:
+        return NODES.place(question.subject, *self._blocks[question.subject].lines[question.part].path)
 
     def _setter(self, question: Question) -> Place | None:
         return next(iter(self._reporter.causes.setters(self._content, question)), None)
@@ -154,15 +160,16 @@ class _Wording:
         return f"{self._titles([entrance])}{more}"
 
     def _dead_way(self, question: Question) -> Iterator[Finding]:
-        node, edge = self._nodes[question.subject], self._model.points[question.subject].edges[question.part]
-        way, cuts_off = ways(node)[edge.way], self._sole_gate(edge.target) is edge
+        edge = self._model.points[question.subject].edges[question.part]
+        exit, cuts_off = self._blocks[edge.source].exit, self._sole_gate(edge.target) is edge
         # A branch must have its last way even when the cases cover everything.
-        if isinstance(way, Otherwise) and edge.target not in self._closed:
+        if not edge.is_action and edge.way == len(exit.links) - 1 and edge.target not in self._closed:
             return
         why = self._reporter.causes.of_way(self._content, question.subject, edge.way, self._clock)
         loss = f" That cuts off {self._cut_off(edge.target)}." if cuts_off else ""
-        if isinstance(way, Choice):
-            gate = "requirements" if way.requirements else "show_when" if way.show_when else "label_key"
+        if isinstance(exit, Choose):
+            roles = {gate.role for gate in exit.choices[edge.way].gates}
+            gate = next((role for role in ("requirements", "show_when") if role in roles), "label_key")
             yield proved(
                 "choice_never_available",
                 self._way_place(edge).at(gate),
@@ -178,7 +185,7 @@ class _Wording:
             )
 
     def _dead_passage(self, question: Question) -> Iterator[Finding]:
-        place = NODES.place(question.subject, "passages", question.part, "when")
+        place = self._line_place(question).at("when")
         why = self._reporter.causes.of(self._content, question, [self._content.at(place)], self._clock)
         yield proved(
             "passage_never_shown",
@@ -223,13 +230,9 @@ class _Wording:
                 f"No player gets the ending {quoted(humanized(name))}: {why}.",
                 cause=cause,
             )
-        wins = [
-            key
-            for keys in verdicts.endings.values()
-            for key in keys
-            if getattr(self._nodes[key], "outcome", None) == "win"
-        ]
-        if wins and verdicts.unreached.issuperset(wins):
+        if (
+            wins := [key for keys in verdicts.endings.values() for key in keys if key in verdicts.wins]
+        ) and verdicts.unreached.issuperset(wins):
             message = f"The story cannot be won: no player reaches {self._titles(wins)}."
             finding = proved("unwinnable", NODES.place(wins[0]), message)
             yield with_mark(self._content, finding, "unwinnable", wins)
@@ -297,7 +300,7 @@ class _Wording:
         cause = self._way_place(fatal.edge) if fatal.edge else None
         if fatal.edge and cause:
             hedge, where = "" if is_first else ", at the latest,", describe_place(self._content, cause)
-            if self._model.points[fatal.edge.source].kind == "random":
+            if fatal.edge.weights:
                 dice, result = self._titles([fatal.edge.source]), self._titles([fatal.point])
                 where = f"the roll at {dice} that leads to {result}"
             message += f" The point of no return{hedge} is {where}."
@@ -316,17 +319,19 @@ class _Wording:
         for edge in self._model.points[step.point].edges:
             mask |= mask_of(edge.guard)
         values = []
-        for slot in self._model.layout.within(mask):
-            if slot.field.startswith("var.") and (
-                slot.domain.is_fuzzy or slot.domain.is_exact(slot.code(step.state))
-            ):
-                value = (
-                    slot.value(step.state)
-                    if slot.domain.is_fuzzy
-                    else self._model.value(slot.field, slot.code(step.state))
+        for slot in self._model.layout.within(self._with_operands(mask)):
+            domain = slot.domain
+            if slot.ref.scope == VARIABLE and (domain.is_fuzzy or domain.is_exact(slot.code(step.state))):
+                values.append(
+                    f"{DIALECT.spell(slot.ref.field)} is {spell_value(domain.scalar(slot.value(step.state)))}"
                 )
-                values.append(f"{DIALECT.spell(slot.field)} is {spell_value(value)}")
         return f", as when {listed(values, 'and', most=5)}" if values else ""
+
+    def _with_operands(self, mask: int) -> int:
+        """A test of more than a constant is a flag to the prover, and its operands say more to a writer."""
+        for slot in self._model.layout.within(mask):
+            mask |= self._model.needs.get(slot.mask, 0) if slot.ref.scope == RELATION else 0
+        return mask
 
     def _undecided(self) -> Iterator[Finding]:
         verdicts = self._verdicts
@@ -364,8 +369,8 @@ class _Wording:
         if kind == "way":
             place = self._way_place(self._model.points[subject].edges[part])
             return f"Can {describe_place(self._content, place)} be taken?"
-        if kind == "passage":
-            return f"Is {describe_place(self._content, NODES.place(subject, 'passages', part))} ever shown?"
+        if kind == "line":
+            return f"Is {describe_place(self._content, self._line_place(question))} ever shown?"
         title = self._titles([subject])
         if kind == "stuck":
             return f"Can the dice leave a player stuck at {title}?"

@@ -5,33 +5,48 @@ import contextlib
 from oxidd.util import DDMemoryError
 
 from storyproof.base.wording import quoted
-from storyproof.expressions.conditions import Condition
+from storyproof.expressions.conditions import Condition, compile_condition
+from storyproof.expressions.tree import Chain, Expr
+from storyproof.kinds.story.compiler import compile_story
 from storyproof.kinds.story.places import describe_place
 from storyproof.kinds.story.proving.causes import Causes
-from storyproof.kinds.story.proving.routes import fewest_actions, playthrough_to
-from storyproof.kinds.story.schema import NODES, way_path
+from storyproof.kinds.story.proving.routes import playthrough_to
+from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
+from storyproof.prover.fewest_actions import fewest_actions
 from storyproof.prover.fixpoint import Clock, OutOfTime
-from storyproof.prover.lowering import PROBE, Lowering
+from storyproof.prover.lowering import Lowering
 from storyproof.prover.model import Question
+from storyproof.prover.points import PROBE, Probe
 from storyproof.prover.search import Unbounded
 from storyproof.prover.solver import Solver
 from storyproof.validation.report import RouteResult
 
 
 def find_route(
-    content: Content, node_id: str, condition: Condition | None, clock: Clock, seconds_for_shortest: float
+    content: Content,
+    node_id: str,
+    condition: Condition | None,
+    clock: Clock,
+    seconds_for_shortest: float,
+    last_resort: Expr | None = None,
 ) -> RouteResult:
-    """The condition must hold on entering the node."""
-    solver = Solver(Lowering().model(content, (node_id, condition) if condition else None))
+    """The condition must hold on entering the node, and so must the gate of a last resort if one is given."""
+    tests = (*([compile_condition(condition)] if condition else []), *([last_resort] if last_resort else []))
+    probe = Probe(node_id, Chain(True, tests)) if tests else None
+    solver = Solver(Lowering().model(compile_story(content), probe))
     title = quoted(node_title(content, node_id))
     if node_id not in solver.model.points:
         return RouteResult(reason=f"No chain of links leads from the start to {title}.", is_proved=True)
-    question = Question("passage", node_id, PROBE) if condition else Question("enter", node_id)
+    question = Question("line", node_id, PROBE) if probe else Question("enter", node_id)
     step = solver.settle(question, clock)
     if question in solver.never:
-        return RouteResult(reason=_why_not(content, solver, question, condition, clock), is_proved=True)
+        if probe and solver.settle(Question("enter", node_id), clock):
+            otherwise = "another choice can always be taken" if last_resort else None
+            why = Causes(solver).of(content, question, [condition], clock, otherwise)
+            return RouteResult(reason=f"Players reach {title}, but not like that: {why}.", is_proved=True)
+        return RouteResult(reason=_why_unreached(content, solver, node_id, clock), is_proved=True)
     if step is None:
         return RouteResult(
             reason=f"No route was found, nor a proof that there is none. {solver.obstacle(question)}"
@@ -42,15 +57,8 @@ def find_route(
     return RouteResult(playthrough_to(content, shortest or step, seeds=20_000), shortest is not None)
 
 
-def _why_not(
-    content: Content, solver: Solver, question: Question, condition: Condition | None, clock: Clock
-) -> str:
-    causes, title = Causes(solver), quoted(node_title(content, question.subject))
-    if condition and solver.settle(Question("enter", question.subject), clock):
-        return (
-            f"Players reach {title}, but not like that: {causes.of(content, question, [condition], clock)}."
-        )
-    behind = [question.subject]
+def _why_unreached(content: Content, solver: Solver, node_id: str, clock: Clock) -> str:
+    causes, title, behind = Causes(solver), quoted(node_title(content, node_id)), [node_id]
     for key in behind:
         for edge in solver.model.edges_into(key):
             way = Question("way", edge.source, edge.way)
@@ -61,8 +69,8 @@ def _why_not(
                 continue
             if way in solver.asked or way in solver.model.latched:
                 solver.settle(way, clock)
-            node = content[NODES][edge.source]
-            where = describe_place(content, NODES.place(edge.source, *way_path(node, edge.way)))
+            link = solver.model.program.blocks[edge.source].exit.links[edge.way]
+            where = describe_place(content, NODES.place(edge.source, *link.path))
             if way in solver.never:
                 why = causes.of_way(content, edge.source, edge.way, clock)
                 return f"No player reaches {title}. The way is shut at {where}: {why}."

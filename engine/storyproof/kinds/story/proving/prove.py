@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from storyproof.base.gc_pause import paused_collector
+from storyproof.kinds.story.compiler import compile_story
 from storyproof.kinds.story.proving.findings import Reporter
 from storyproof.model.content import Content
 from storyproof.prover.fixpoint import Clock
@@ -49,7 +50,7 @@ class Prover:
                     # Reporting takes at most a tenth of the time.
                     next_news = time.monotonic() + max(_NEWS_SECONDS, 10 * (time.monotonic() - now))
 
-            clock, model = Clock(budget, beat), self._lowering.model(content)
+            clock, model = Clock(budget, beat), self._lowering.model(compile_story(content))
             reporter = self._reporter or Reporter(Solver(model))
             if not _plays_the_same(model, reporter.solver.model):
                 reporter, self._is_finished = Reporter(Solver(model, reporter.solver)), False

@@ -1,28 +1,24 @@
 """From a step of the model to a playthrough that the real engine has been seen to follow."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from storyproof.base.errors import ContentError
 from storyproof.base.rng import Dice
-from storyproof.kinds.story.schema import NODES, ChoiceNode, RandomNode
 from storyproof.model.content import Content
 from storyproof.model.envelope import RESKINS
 from storyproof.play.replay import play
-from storyproof.prover.fixpoint import Clock, Growth
 from storyproof.prover.model import TRIPPED, Edge, Step
 from storyproof.prover.refusals import Draws, way_for
-from storyproof.prover.search import Goal, Search
 from storyproof.runtime.game import START_STREAM, GameState, action_stream, advance_with
 from storyproof.runtime.kind import Action
 from storyproof.runtime.playthrough import Playthrough
 from storyproof.validation.validator import campaign_from_checked
 
 # For each stream of chance, the weights of each pick and the outcome that is needed.
-Picks = dict[str, list[tuple[list[int], int]]]
+Picks = dict[str, list[tuple[tuple[int, ...], int]]]
 
 
 def playthrough_to(content: Content, step: Step, seeds: int = 500) -> Playthrough:
@@ -31,12 +27,11 @@ def playthrough_to(content: Content, step: Step, seeds: int = 500) -> Playthroug
     actions: list[Action] = []
     picks: Picks = {}
     for edge in edges:
-        node = content[NODES][edge.source]
-        if isinstance(node, ChoiceNode):
-            actions.append(Action(node.choices[edge.way].id))
-        elif isinstance(node, RandomNode):
+        if edge.action is not None:
+            actions.append(Action(edge.action))
+        elif edge.weights:
             stream = action_stream(len(actions) - 1) if actions else START_STREAM
-            picks.setdefault(stream, []).append(([each.weight for each in node.transitions], edge.way))
+            picks.setdefault(stream, []).append((edge.weights, edge.way))
     route = Playthrough("1", tuple(actions), packs=tuple(content[RESKINS]))
     if seed := _lucky_seed(picks, seeds):
         route = replace(route, seed=seed)
@@ -77,7 +72,7 @@ def playthrough_to_stuck(content: Content, step: Step, draws: Draws, seeds: int 
             if _is_followed(content, seeded, edges, trips=False):
                 return replace(seeded, actions=actions)
     advance_with(last.state, offered[0], dice := _FixedDraws(draws))
-    before = [edge.way for edge in edges if isinstance(content[NODES][edge.source], RandomNode)]
+    before = [edge.way for edge in edges if edge.weights]
     return replace(route, actions=actions, rolls=(*before, *dice.rolls))
 
 
@@ -102,46 +97,3 @@ def _is_followed(content: Content, route: Playthrough, edges: list[Edge], trips:
         return rejections == ["settle_guard_tripped"] and steps[-1].rejection is not None
     moves = [(move.before.node, move.way) for step in steps for move in step.state.inner.moves]
     return not rejections and moves[: len(edges)] == [(edge.source, edge.way) for edge in edges]
-
-
-def fewest_actions(search: Search, goal: Goal, clock: Clock) -> Step | None:
-    """None if it cannot be told. A slice only makes a goal look nearer, so a real match is the least."""
-    model, mask = search.model, search.model.closed(goal.mask)
-    while True:
-        growth = Growth(search.space, goal.sets)
-        ends = _spread_by_actions(search, growth, mask, clock)
-        if not growth.holds(model.start.point, model.start.state):
-            return None
-
-        def fits(rank: int, edge: Edge, lower: int, ends: list[int] = ends) -> bool:
-            return bisect_left(ends, lower) + edge.is_action <= bisect_left(ends, rank)
-
-        found, blame = search.follow([model.start], growth, mask, clock, fits)
-        if found or not blame:
-            return found
-        mask = model.closed(mask | blame)
-
-
-def _spread_by_actions(search: Search, growth: Growth, mask: int, clock: Clock) -> list[int]:
-    """Gives, for each number of actions, the last moment that added states so far from the goal."""
-    move, into, start = search.mover(mask), search.schedule.edges_fed_by, search.model.start
-    grown, ends = list(growth.sets), []
-    while grown:
-        for point in grown:
-            clock.tick()
-            grown += [
-                edge.source
-                for edge in into(point)
-                if not edge.is_action and growth.add(edge.source, move(growth.sets[point], edge))
-            ]
-        ends.append(growth.moment)
-        if growth.holds(start.point, start.state):
-            break
-        further = [
-            (edge.source, move(growth.sets[point], edge))
-            for point in dict.fromkeys(grown)
-            for edge in into(point)
-            if edge.is_action
-        ]
-        grown = [point for point, states in further if growth.add(point, states)]
-    return ends

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from storyproof.kinds.story.schema import NODES, ChoiceNode, EndingNode
-from storyproof.model.content import Content
+from storyproof.narrative.program import Choose, End, Program
 from storyproof.prover.model import Question
 from storyproof.prover.solver import Solver
 
@@ -17,19 +16,23 @@ _KEYS = {
 
 
 class Verdicts:
-    def __init__(self, content: Content, solver: Solver) -> None:
-        self._nodes = nodes = content[NODES]
+    def __init__(self, program: Program, solver: Solver) -> None:
+        self._blocks = blocks = program.blocks
         self._solver = solver
         self.entered = {each.subject for each in solver.yes if each.kind == "enter"}
-        self.unlinked = nodes.keys() - solver.model.points.keys()
+        self.unlinked = blocks.keys() - solver.model.points.keys()
         self.unreached = self.unlinked | {each.subject for each in solver.never if each.kind == "enter"}
         # What never happens at a node that is reached.
         self.never = sorted(
-            each for each in solver.never if each.kind in ("way", "passage") and each.subject in self.entered
+            each for each in solver.never if each.kind in ("way", "line") and each.subject in self.entered
         )
         self.endings: dict[str, list[str]] = {}
-        for key in sorted(key for key, node in nodes.items() if type(node) is EndingNode):
-            self.endings.setdefault(nodes[key].ending_id, []).append(key)  # type: ignore[union-attr]
+        self.wins: list[str] = []
+        for key, exit in sorted(
+            (key, block.exit) for key, block in blocks.items() if isinstance(block.exit, End)
+        ):
+            self.endings.setdefault(exit.ending, []).append(key)
+            self.wins += [key] if exit.outcome == "win" else []
         self.lost_endings = sorted(
             name for name, keys in self.endings.items() if self.unreached.issuperset(keys)
         )
@@ -79,6 +82,9 @@ class Verdicts:
         kind, subject, index = question
         if kind in _KEYS or kind == "trip":
             return {"question": _KEYS.get(kind, "settleGuard"), "id": subject}
-        if kind == "way" and isinstance(node := self._nodes[subject], ChoiceNode):
-            return {"question": "deadChoices", "id": f"{subject}/{node.choices[index].id}"}
-        return {"question": "cases" if kind == "way" else "passages", "id": f"{subject}/{index}"}
+        block = self._blocks[subject]
+        if kind == "line":
+            return {"question": "passages", "id": f"{subject}/{block.lines[index].path[-1]}"}
+        if isinstance(block.exit, Choose):
+            return {"question": "deadChoices", "id": f"{subject}/{block.exit.choices[index].id}"}
+        return {"question": "cases", "id": f"{subject}/{index}"}

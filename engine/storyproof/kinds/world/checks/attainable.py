@@ -9,7 +9,8 @@ from copy import copy
 
 import numpy as np
 
-from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not, compare
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
+from storyproof.expressions.evaluation import compare
 from storyproof.kinds.world.adventure.schema import ABILITIES, DELAYS, FACTIONS, QUESTS, TOPICS, Effects
 from storyproof.kinds.world.ground import Ground
 from storyproof.kinds.world.paths import FAR, Cells, Ints, spread

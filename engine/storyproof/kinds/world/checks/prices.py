@@ -9,7 +9,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from storyproof.base.wording import listed, quoted
-from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not, compare
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
+from storyproof.expressions.evaluation import compare
 from storyproof.kinds.world.adventure.schema import (
     ABILITIES,
     TOPICS,

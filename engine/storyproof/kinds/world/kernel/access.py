@@ -1,12 +1,13 @@
 """Access to a world during a tick: `Now` reads a state, and `Draft` builds the next one."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from storyproof.expressions.conditions import Condition, Scope, holds
+from storyproof.expressions.conditions import Condition, holds
+from storyproof.expressions.tree import Ref
 from storyproof.kinds.world.kernel.acts import EVERY, NOBODY, Act
 from storyproof.kinds.world.kernel.plan import BEAT_MINUTES, Plan
 from storyproof.kinds.world.kernel.rng import draw, draws
@@ -68,14 +69,14 @@ class Now:
         return value
 
     def holds(self, condition: Condition | None) -> bool:
-        return condition is None or holds(condition, self)
+        return condition is None or holds(condition, self._value)
 
     def read(self, field: str) -> int | bool:
         name, _, key = field.partition(".")
         return self.plan.readers[name](self, name, key)
 
-    def members(self, collection: str) -> Iterable[Scope]:
-        return ()
+    def _value(self, ref: Ref) -> int | bool:
+        return self.plan.readers[ref.scope](self, ref.scope, ref.name)
 
 
 class Draft(Now):

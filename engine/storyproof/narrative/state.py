@@ -1,20 +1,29 @@
 """Where a player stands in a story."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from rpds import HashTrieMap, HashTrieSet
 
-from storyproof.expressions.conditions import Scope
+from storyproof.expressions.tree import Ref
 from storyproof.model.records import Scalar
+from storyproof.narrative.program import ACHIEVED, TAKEN, TURN, VARIABLE, VISITED, Exit, Link, Random
 
 
 class Move(NamedTuple):
-    """One way out that was taken: the state just before it, and its index among the node's ways."""
+    """One link that was followed: the state just before it, and its index among those of the exit."""
 
     before: "StoryState"
+    exit: Exit
     way: int
+
+    @property
+    def link(self) -> Link:
+        return self.exit.links[self.way]
+
+    @property
+    def is_roll(self) -> bool:
+        return isinstance(self.exit, Random)
 
 
 @dataclass(slots=True)
@@ -32,8 +41,8 @@ class StoryState:
     ending: str | None = None
     # The moves of the last step.
     moves: tuple[Move, ...] = field(default=(), compare=False, repr=False)
-    # The fields that some achievement has not been checked against yet. None means all of them.
-    unchecked: tuple[str, ...] | None = field(default=None, compare=False, repr=False)
+    # The references that some achievement has not been checked against yet. None means all of them.
+    unchecked: tuple[Ref, ...] | None = field(default=None, compare=False, repr=False)
 
     def copy(self) -> "StoryState":
         """Without `moves`, which would chain each state to all before it."""
@@ -41,18 +50,29 @@ class StoryState:
             self.node, self.variables, self.turn, self.visited, self.unlocked, self.spent, self.ending
         )
 
-    def read(self, field: str) -> Scalar | None:
-        prefix, _, name = field.partition(".")
-        if prefix == "var":
+    def read(self, ref: Ref) -> Scalar | None:
+        scope, name, part = ref
+        if scope == VARIABLE:
             return self.variables[name]
-        if prefix == "visited":
+        if scope == VISITED:
             return self.visited.get(name, 0)
-        if prefix == "achieved":
+        if scope == ACHIEVED:
             return name in self.unlocked
-        return self.turn if field == "turn" else self.ending
+        if scope == TAKEN:
+            return (name, part) in self.spent
+        return self.turn if scope == TURN.scope else self.ending
 
-    def members(self, collection: str) -> Iterable[Scope]:
-        return ()
+    def write(self, ref: Ref, value: Any) -> None:
+        """A temporary is not kept. Only the interpreter sets achievements and the ending."""
+        scope, name, part = ref
+        if scope == TURN.scope:
+            self.turn = value
+        elif scope == VISITED:
+            self.visited = self.visited.insert(name, value)
+        elif scope == VARIABLE:
+            self.variables = self.variables.insert(name, value)
+        elif scope == TAKEN:
+            self.spent = self.spent.insert((name, part)) if value else self.spent.discard((name, part))
 
     @property
     def achievements(self) -> list[str]:

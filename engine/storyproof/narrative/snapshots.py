@@ -9,12 +9,11 @@ from rpds import HashTrieMap, HashTrieSet
 
 from storyproof.base.errors import ContentError
 from storyproof.base.rng import Dice
-from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, ChoiceNode, EndingNode, Variable
-from storyproof.kinds.story.state import StoryState
-from storyproof.kinds.story.turn import Turn, bounds
-from storyproof.model.content import Content
 from storyproof.model.envelope import Migration
 from storyproof.model.records import Many, Record, Scalar, same
+from storyproof.narrative.interpreter import Turn
+from storyproof.narrative.program import Declaration, End, Program
+from storyproof.narrative.state import StoryState
 
 _Count = Annotated[int, Field(ge=0)]
 
@@ -29,25 +28,25 @@ class _Snapshot(Record):
     taken_choices: Many[Annotated[Many[str], Field(min_length=2, max_length=2)]] = ()
 
 
-def restored(content: Content, snapshot: Any) -> StoryState:
-    """It fits if carrying it over would change nothing."""
+def restored(program: Program, snapshot: Any) -> StoryState:
+    """A snapshot fits the story if migrating it would change nothing."""
     saved = _read(snapshot)
-    node = content[NODES].get(saved.current_node_id)
-    state = _carried(content, saved, saved.current_node_id, Migration(from_version=""))
-    state.ending = node.ending_id if isinstance(node, EndingNode) else None
-    if not isinstance(node, ChoiceNode | EndingNode) or not _is_same(_read(state.snapshot()), saved):
+    block = program.blocks.get(saved.current_node_id)
+    state = _carried(program, saved, saved.current_node_id, Migration(from_version=""))
+    state.ending = block.exit.ending if block and isinstance(block.exit, End) else None
+    if not (block and block.is_stop) or not _is_same(_read(state.snapshot()), saved):
         raise ContentError("The saved state does not fit this story.")
     return state
 
 
-def migrated(content: Content, snapshot: Any, migration: Migration, dice: Dice) -> StoryState:
+def migrated(program: Program, snapshot: Any, migration: Migration, dice: Dice) -> StoryState:
     saved = _read(snapshot)
-    state = _carried(content, saved, _landing(content, saved, migration), migration)
+    state = _carried(program, saved, _landing(program, saved, migration), migration)
     if state.node not in state.visited:
         state.visited = state.visited.insert(state.node, 1)
     # The node may be one that a game only passes through.
-    turn = Turn(content[NODES], content[VARIABLES], state)
-    if not turn.settle(dice):
+    turn = Turn(program, state)
+    if not turn.settle(program.blocks[state.node].exit, dice):
         raise ContentError("From where it stands, the story now goes round in a circle.")
     return turn.state
 
@@ -67,31 +66,31 @@ def _renamed(names: Mapping[str, str] | None, name: str) -> str:
     return (names or {}).get(name, name)
 
 
-def _landing(content: Content, saved: _Snapshot, migration: Migration) -> str:
-    if (node_id := _renamed(migration.node_map, saved.current_node_id)) in content[NODES]:
+def _landing(program: Program, saved: _Snapshot, migration: Migration) -> str:
+    if (node_id := _renamed(migration.node_map, saved.current_node_id)) in program.blocks:
         return node_id
     ending = saved.ending_id and _renamed(migration.ending_map, saved.ending_id)
-    for node_id, node in sorted(content[NODES].items()):
-        if isinstance(node, EndingNode) and node.ending_id == ending:
+    for node_id in sorted(program.blocks):
+        if isinstance(exit := program.blocks[node_id].exit, End) and exit.ending == ending:
             return node_id
     raise ContentError("The scene where it stands is no longer in the story.")
 
 
-def _carried(content: Content, saved: _Snapshot, node_id: str, migration: Migration) -> StoryState:
+def _carried(program: Program, saved: _Snapshot, node_id: str, migration: Migration) -> StoryState:
     """What the story no longer has is left behind, and what is new starts as it would in a new game."""
-    nodes, renames = content[NODES], migration.variable_map or {}
+    nodes, renames = program.blocks, migration.variable_map or {}
     # A renamed variable wins over a removed one whose name it took.
     values = {name: value for name, value in saved.variables.items() if name not in renames}
     values |= {renames[name]: value for name, value in saved.variables.items() if name in renames}
     variables = {
         name: _fitted(variable, values.get(name), (migration.value_map or {}).get(name))
-        for name, variable in content[VARIABLES].items()
+        for name, variable in program.variables.items()
     }
     visited = Counter[str]()
     for old, count in saved.visited_counts.items():
         if (new := _renamed(migration.node_map, old)) in nodes:
             visited[new] += count
-    known = {each.id for each in content.one(STORY).achievements}
+    known = {rule.id for rule in program.achievements}
     earned = dict.fromkeys(_renamed(migration.achievement_map, each) for each in saved.unlocked_achievements)
     return StoryState(
         node_id,
@@ -107,9 +106,8 @@ def _carried(content: Content, saved: _Snapshot, node_id: str, migration: Migrat
     )
 
 
-def _fitted(variable: Variable, value: Scalar | None, renames: Mapping[str, str] | None) -> Scalar:
+def _fitted(variable: Declaration, value: Scalar | None, renames: Mapping[str, str] | None) -> Scalar:
     value = _renamed(renames, value) if isinstance(value, str) else value
     if value is None or not variable.value_type.accepts(value):
         return variable.initial
-    low, high = bounds(variable)
-    return min(max(value, low), high) if type(value) is int else value
+    return variable.clamped(value)

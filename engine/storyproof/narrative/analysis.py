@@ -1,0 +1,138 @@
+"""What a program reads and changes, found without playing it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import assert_never
+
+from storyproof.expressions.tree import (
+    Binary,
+    Chain,
+    Constant,
+    Expr,
+    Negation,
+    Ref,
+    compared_with,
+    refs_in,
+    substituted,
+    walk_expr,
+)
+from storyproof.narrative.program import (
+    COUNTERS,
+    TEMPORARY,
+    VARIABLE,
+    Add,
+    Block,
+    Op,
+    Program,
+    Set,
+    op_lists,
+    tests_in,
+)
+
+
+def net_ops(ops: tuple[Op, ...], program: Program) -> list[Op]:
+    """What a list comes to: one op for each thing that it changes, all reading the state before the list."""
+    if len(ops) == 1 and isinstance(ops[0], Add) and ops[0].amount:
+        return [*ops]
+    nets: dict[Ref, Op] = {}
+    for op in ops:
+        before = nets.get(op.ref)
+        match op:
+            case Set():
+                values = {ref: _value_of(net) for ref, net in nets.items()}
+                nets[op.ref] = Set(op.ref, substituted(op.value, values))
+            case Add() if isinstance(before, Set):
+                nets[op.ref] = Set(op.ref, _plus(before.value, op.amount))
+            case Add():
+                nets[op.ref] = Add(op.ref, op.amount + (before.amount if isinstance(before, Add) else 0))
+            case _:
+                assert_never(op)
+    kept = (op for op in nets.values() if op.ref.scope != TEMPORARY and (isinstance(op, Set) or op.amount))
+    return [_clamped(op, program) for op in kept]
+
+
+def _value_of(op: Op) -> Expr:
+    return op.value if isinstance(op, Set) else _plus(op.ref, op.amount)
+
+
+def _plus(expr: Expr, amount: int) -> Expr:
+    if isinstance(expr, Constant) and isinstance(expr.value, int):
+        return Constant(expr.value + amount)
+    return Binary("add", expr, Constant(amount))
+
+
+def _clamped(op: Op, program: Program) -> Op:
+    value = op.value.value if isinstance(op, Set) and isinstance(op.value, Constant) else None
+    if type(value) is int and op.ref.scope == VARIABLE:
+        return Set(op.ref, Constant(program.variables[op.ref.name].clamped(value)))
+    return op
+
+
+@dataclass
+class Usage:
+    # What is read, in the order met, each with the numbers that it is compared with.
+    reads: dict[Ref, set[int]] = field(default_factory=dict)
+    # The net ops of each list, but for those of the counters.
+    changes: list[Op] = field(default_factory=list)
+    # The tests that do more than compare one reference with a constant.
+    relations: list[Binary] = field(default_factory=list)
+    # What takes part in such a test, or in an assignment of more than a constant.
+    computed: set[Ref] = field(default_factory=set)
+
+    @classmethod
+    def of_all(cls, parts: Iterable["Usage"]) -> "Usage":
+        whole = cls()
+        for part in parts:
+            for ref, constants in part.reads.items():
+                whole.reads.setdefault(ref, set()).update(constants)
+            whole.changes += part.changes
+            whole.relations += part.relations
+            whole.computed |= part.computed
+        return whole
+
+    def add_test(self, test: Expr) -> None:
+        match test:
+            case Constant():
+                pass
+            case Ref():
+                self.reads.setdefault(test, set())
+            case Binary() if plain := compared_with(test):
+                values = plain[2] if isinstance(plain[2], tuple) else (plain[2],)
+                self.reads.setdefault(plain[0], set()).update(value for value in values if type(value) is int)
+            case Binary():
+                self.relations.append(test)
+                self.add_computed(test)
+            case Negation():
+                self.add_test(test.inner)
+            case Chain():
+                for part in test.parts:
+                    self.add_test(part)
+            case _:
+                assert_never(test)
+
+    def add_computed(self, expr: Expr) -> None:
+        constants = (part.value for part in walk_expr(expr) if isinstance(part, Constant))
+        numbers = {value for value in constants if type(value) is int}
+        for ref in refs_in(expr):
+            self.reads.setdefault(ref, set()).update(numbers)
+            self.computed.add(ref)
+
+
+def usage_of_tests(tests: Iterable[Expr]) -> Usage:
+    usage = Usage()
+    for test in tests:
+        usage.add_test(test)
+    return usage
+
+
+def usage_of_block(block: Block, program: Program) -> Usage:
+    usage = usage_of_tests(tests_in(block))
+    for _, ops in op_lists(block):
+        for op in net_ops(ops, program):
+            if op.ref.scope in COUNTERS:
+                continue
+            usage.changes.append(op)
+            if isinstance(op, Set) and not isinstance(op.value, Constant):
+                usage.add_computed(op.value)
+                usage.computed.add(op.ref)
+    return usage
