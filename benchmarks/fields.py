@@ -131,7 +131,7 @@ def frames():
     from storyproof.kinds.world.playtest.frames import Order
     from storyproof.kinds.world.playtest.host import Host
     from storyproof.runtime.playthrough import Playthrough
-    from storyproof_studio.document.document import Document
+    from storyproof_studio.document.document import open_document
     from storyproof_studio.kinds.world.map.canvas import Canvas
     from storyproof_studio.widgets import theme
 
@@ -140,8 +140,8 @@ def frames():
     theme.apply_theme("light")
     host.carry_out(content, Order(restart=Playthrough("1", ()), ticks=900, seconds=60))
     pictures = [host.carry_out(content, Order(ticks=1)) for _ in range(90)]
-    document = Document(content, None)
-    canvas, world = Canvas(document), document.simulating
+    document = open_document(content)
+    canvas, world = Canvas(document), document.playtest
     canvas.resize(1600, 1000)
     canvas.show()
     print("\n| Pixels a tile | Median frame, ms | Slowest, ms |\n|---|---|---|")

@@ -21,7 +21,7 @@ from storyproof.kinds.world.playtest.host import Host
 from storyproof.kinds.world.schema import TERRAINS
 from storyproof.model.patch import WorkingCopy
 from storyproof.runtime.playthrough import Playthrough
-from storyproof_studio.document.document import Document
+from storyproof_studio.document.document import open_document
 from storyproof_studio.kinds.world.map.editor import MapEditor
 from storyproof_studio.kinds.world.map.static_layers import region_of
 from storyproof_studio.kinds.world.map.terrain import swatch
@@ -141,7 +141,7 @@ def pictures_of(content, guests):
 
 def running(canvas, pictures, has_heat=False):
     """The worst case: a new picture for every frame."""
-    world = canvas.document.simulating
+    world = canvas.document.playtest
     pictures = [replace(each, heat=each.heat if has_heat else None) for each in pictures]
 
     def show(number):
@@ -157,7 +157,7 @@ def running(canvas, pictures, has_heat=False):
 
 
 def measure(content, zoom, runs):
-    document = Document(content, None)
+    document = open_document(content)
     document.close()
     editor = MapEditor(document, lambda _: None)
     canvas = editor.canvas

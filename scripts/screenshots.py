@@ -26,7 +26,7 @@ def writing(window):
 
 
 def playing(window):
-    playtest, playing = window.workspace.playtest, window.workspace.document.playing
+    playtest, playing = window.workspace.playtest, window.workspace.document.playtest
     playing.reseed("1207")
     window.workspace.selection.select([])
     window.workspace.show_panel("Debugger")

@@ -19,6 +19,7 @@ from storyproof.cli.console import PATH, run_command, warn
 from storyproof.cli.output import confirm_replacing, force_option
 from storyproof.project.exchange import require_destination
 from storyproof.project.files import write_atomically
+from storyproof.registry import kind_noun
 from storyproof_studio.files.project_files import load
 from storyproof_studio.files.settings import Settings
 from storyproof_studio.shell.plugin_errors import report_plugins
@@ -75,7 +76,8 @@ def studio(
         except StoryproofError as error:
             warn(str(error))
         report_plugins(window)
-        import_editors_soon(window)
+        if window.workspace is None:
+            import_editors_soon(window)
 
     QTimer.singleShot(0, window, open_path)
     return app.exec()
@@ -84,8 +86,9 @@ def studio(
 def _show_view(window: Window, view: str | None) -> None:
     if (workspace := window.workspace) and view:
         if view not in workspace.views:
+            noun = kind_noun(workspace.document.content)
             raise StoryproofError(
-                f"There is no {view} view for a {workspace.kind}; it has {listed(workspace.views, 'and')}."
+                f"There is no {view} view for a {noun}; it has {listed(workspace.views, 'and')}."
             )
         workspace.show_view(view)
 

@@ -59,14 +59,14 @@ def test_from_a_new_pack_to_swapping_it_in_mid_game(writer, tmp_path):
     writer.settle()
     writer.click("Work")
     assert "You have 3 coins." in writer.words_in(writer.workspace.playtest)
-    place = storyproof.state_hash(writer.document.playing.run.state)
+    place = storyproof.state_hash(writer.document.playtest.run.state)
     writer.pick("Play in", "Български")
     writer.settle()
     words = writer.words_in(writer.workspace.playtest)
     assert [
         each for each in ("Реката е широка.", "Работи", "Имаш 3 монети.", "Swim") if each not in words
     ] == []
-    assert storyproof.state_hash(writer.document.playing.run.state) == place
+    assert storyproof.state_hash(writer.document.playtest.run.state) == place
     writer.click("Плати")
     assert "The river is behind you." in writer.words_in(writer.workspace.playtest)
 

@@ -16,7 +16,7 @@ from tests.support.adventures import SAMPLE
 
 def equip(writer, content):
     writer.open(create_project(writer.folder / "quest", content).path)
-    world = writer.world = writer.document.simulating
+    world = writer.world = writer.document.playtest
     world.seed, writer.panel = "1", writer.workspace.adventure
 
     def rest():

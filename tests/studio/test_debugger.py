@@ -85,7 +85,7 @@ def test_jumping_back_branching_and_returning(game):
     game.click("Earlier branches")
     game.choose("Exile, after 2 steps")
     assert game.rows("Timeline") == ["0. Start → Start", "1. Walk → Gate", "2. Leave → Exile"]
-    assert [len(each.events) for each in game.document.playing.branches] == [1]
+    assert [len(each.events) for each in game.document.playtest.branches] == [1]
 
 
 def test_digits_choose_after_a_click_in_the_timeline(game):
@@ -170,11 +170,11 @@ def test_a_bug_report_lands_in_the_same_state_or_says_why_not(game):
     game.click("Walk")
     set_coins(game, 7)
     game.click("Copy as bug report")
-    state = game.document.playing.run.state.inner.snapshot()
+    state = game.document.playtest.run.state.inner.snapshot()
     game.open(crossing())
     game.menu("Play", "Paste a bug report")
     assert notice(game).startswith("From a bug report. The state is the same as theirs.\nHand-set state.")
-    assert game.document.playing.run.state.inner.snapshot() == state
+    assert game.document.playtest.run.state.inner.snapshot() == state
     game.open(story())
     game.menu("Play", "Paste a bug report")
     assert "The story has changed since" in notice(game) and "stops after 0 of its 2 steps" in notice(game)

@@ -150,7 +150,7 @@ def test_the_draft_is_played_before_it_is_accepted(review):
     assert len(review.content[NODES]) == 2
     review.tab("Draft")
     review.click("Discard")
-    assert review.canvas.ghosts is None and review.document.playing.run is None
+    assert review.canvas.ghosts is None and review.document.playtest.run is None
 
 
 def test_another_try_has_the_note_and_a_failed_one_keeps_the_draft(review, model_server):
@@ -285,11 +285,11 @@ def test_a_record_is_drafted_for_a_world(writer, model_server):
     assert "margin-left: 12px" not in card
     writer.click("Playtest")
     writer.settle()
-    assert "noodle_stall" in writer.document.simulating.content.tables["blueprints"]
+    assert "noodle_stall" in writer.document.playtest.content.tables["blueprints"]
     writer.tab("Draft")
     writer.click("Accept")
     assert "noodle_stall" in writer.content.tables["blueprints"]
-    assert not writer.document.simulating.is_wanted
+    assert not writer.document.playtest.is_wanted
 
 
 def test_each_task_keeps_its_own_words(ready):

@@ -133,7 +133,7 @@ def test_each_kind_has_its_form(desk, kind):
     desk.type("coins += 2")
     desk.press("F5")
     desk.settle()
-    assert desk.document.playing.run.state.inner.variables["coins"] == 2
+    assert desk.document.playtest.run.state.inner.variables["coins"] == 2
 
 
 def test_a_shared_text_says_so_and_can_be_separated(writer):

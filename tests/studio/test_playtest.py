@@ -1,6 +1,6 @@
 import pytest
 
-from storyproof_studio.document.selection import Trail
+from storyproof_studio.kinds.story.selection import Trail
 from tests.support.stories import END, SHOWN, badge, go, number, scene, story
 
 

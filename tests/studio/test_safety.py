@@ -66,7 +66,7 @@ def test_work_is_offered_back_and_merged_with_what_changed_since(edited):
 
 def test_a_world_that_was_never_saved_is_offered_back(writer):
     writer.will_answer("Start painting", "Park")
-    writer.window.files.new_world()
+    writer.window.menus.do("new_world")
     writer.document.edit("Retitle", set_field, STRINGS.place("campaign.title"), "Zoo")
     content = writer.content
     crash(writer)
@@ -188,7 +188,7 @@ def test_an_earlier_version_is_compared_and_restored_as_one_step(edited):
 
 def test_a_killed_world_says_so_and_runs_again(writer):
     writer.open(create_project(writer.folder / "park", starter_world("Park")).path)
-    world = writer.document.simulating
+    world = writer.document.playtest
     writer.press("F5")
     until(writer, lambda: world.frame)
     psutil.Process(world._background.worker.process_id).kill()

@@ -12,6 +12,7 @@ from storyproof.packs.schema import records_of
 from storyproof.project.folder import open_project, save_project
 from storyproof.project.samples import find_sample
 from storyproof_studio.document.spelling import Speller
+from storyproof_studio.kind_registry import studio_kind
 from storyproof_studio.shell.reskin_window import reskin
 from tests.simulation.test_making import least
 from tests.studio.test_safety import crash, start, until
@@ -53,7 +54,8 @@ def test_a_table_opens_on_its_first_row_and_a_form_has_its_fields_in_line(writer
 
 
 def test_the_names_of_a_simulations_people_are_spelt_right(qtbot):
-    speller = Speller(open_project(find_sample("rent-is-due").folder).content, QApplication.instance())
+    content = open_project(find_sample("rent-is-due").folder).content
+    speller = Speller(content, studio_kind("simulation").name_keys, QApplication.instance())
     speller.switch(True)
     with qtbot.waitSignal(speller.verdicts_changed, timeout=60_000):
         speller.wrong_spans("Dev's wndow", "en")

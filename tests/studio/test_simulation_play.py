@@ -127,7 +127,7 @@ def test_the_sample_opens_from_the_welcome_page_and_its_games_replay(writer):
     writer.click(chart, chart.rect().center())
     assert state(writer).week == 27
     while not state(writer).events:
-        writer.document.playing.step(1)
+        writer.document.playtest.step(1)
     before = state(writer)
     writer.press("Ctrl+Return")
     assert state(writer) is before

@@ -17,7 +17,7 @@ def test_a_long_message_ends_in_an_ellipsis_and_is_whole_in_the_tooltip(writer):
 
 def test_a_simulations_views_do_not_stretch_a_laptops_window(writer):
     writer.window.resize(size := QSize(1350, 720))
-    open_starter(writer).document.playing.start_from("3", ())
+    open_starter(writer).document.playtest.start_from("3", ())
     writer.press("Ctrl+5", "Ctrl+2")
     writer.workspace.show_panel("Draft")
     writer.settle()

@@ -17,9 +17,9 @@ def test_the_narrator_is_reworded_and_the_line_shown_in_a_pack(writer):
     writer.press("Ctrl+3")
     writer.go_to_line("zones.burrow.description")
     writer.press("Ctrl+G")
-    simulating = writer.document.simulating
-    writer.qtbot.waitUntil(lambda: simulating.frame is not None, timeout=60_000)
-    assert simulating.packs == ("dead-air",) and simulating.frame.playthrough.actions
+    session = writer.document.playtest
+    writer.qtbot.waitUntil(lambda: session.frame is not None, timeout=60_000)
+    assert session.packs == ("dead-air",) and session.frame.playthrough.actions
 
 
 def test_an_events_outcome_is_played_to_and_in_sight(writer):

@@ -85,9 +85,12 @@ def test_every_page_opens_and_takes_a_new_record(designer):
 def test_each_kind_has_its_own_menus_and_panels(designer):
     def shown():
         docks = {name for name, dock in designer.window.docks.items() if dock.isVisible()}
-        return docks & {"Outline", "Palette", "Debugger", "Charts"}, designer.window.menus.actions[
-            "add_node"
-        ].isVisible()
+        return docks & {
+            "Outline",
+            "Palette",
+            "Debugger",
+            "Charts",
+        }, "add_node" in designer.window.menus.actions
 
     designer.press("Ctrl+1")
     assert shown() == ({"Palette", "Charts"}, False)

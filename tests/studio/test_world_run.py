@@ -14,7 +14,7 @@ from storyproof.runtime.playthrough import PLAYTESTS
 @pytest.fixture
 def tester(writer):
     writer.open(create_project(writer.folder / "park", starter_world("Park")).path)
-    writer.world = writer.document.simulating
+    writer.world = writer.document.playtest
     writer.world.seed = "7"
     writer.until = lambda test: writer.qtbot.waitUntil(lambda: bool(test()), timeout=60_000)
     writer.rest = lambda: writer.until(lambda: writer.world.frame and not writer.world.is_busy)

@@ -66,7 +66,7 @@ def plan(writer, title, button=MORE):
 
 
 def state(writer):
-    return writer.document.playing.run.state.inner
+    return writer.document.playtest.run.state.inner
 
 
 def end_week(writer):

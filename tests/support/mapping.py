@@ -17,7 +17,7 @@ class Mapper:
             writer.will_answer("Start painting", "Fair")
             writer.menu("File", "New world…")
         self.editor, self.document = writer.workspace.map, writer.document
-        self.canvas, self.world = self.editor.canvas, self.document.simulating
+        self.canvas, self.world = self.editor.canvas, self.document.playtest
         self.document.notified.connect(self.notices.append)
 
     def point(self, tile):

@@ -16,14 +16,22 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from storyproof_studio.shell.commands import MENUS
 from storyproof_studio.widgets.text_box import TextBox
 from tests.support.writer import LEFT, PLAIN
 
 # These leave the project, or keep it waiting for many seconds.
-_LEFT_OUT = {"new", "new_world", "open", "open_folder", "close", "save_as", "recover", "cover", "autoplay"}
+_LEFT_OUT = {
+    "new_story",
+    "new_world",
+    "open",
+    "open_folder",
+    "close",
+    "save_as",
+    "recover",
+    "cover",
+    "autoplay",
+}
 _LEFT_OUT |= {"new_simulation", "bots"}
-_COMMANDS = [each for menu in MENUS.values() for each in menu if each and each not in _LEFT_OUT]
 _KEYS = [
     *("Return", "Escape", "Tab", "Shift+Tab", "Backspace", "Delete", "Space", "F2", "Home", "End"),
     *("Up", "Down", "Left", "Right", "Shift+Left", "Alt+Down", "Alt+Up", "Ctrl+Return"),
@@ -130,7 +138,9 @@ class Monkey:
 
     def _command(self):
         actions = self.window.menus.actions
-        name = self.rng.choice([each for each in _COMMANDS if actions[each].isEnabled()])
+        name = self.rng.choice(
+            [name for name in actions if name not in _LEFT_OUT and actions[name].isEnabled()]
+        )
         if self.rng.random() < 0.2:
             # Back to where most can be changed.
             name = next(iter(self.window.workspace.views))

@@ -12,7 +12,7 @@ class Scripter(Mapper):
         """With a name, it starts a script."""
         writer.open(source)
         self.writer, self.document, self.editor = writer, writer.document, writer.workspace.map
-        self.canvas, self.world = self.editor.canvas, self.document.simulating
+        self.canvas, self.world = self.editor.canvas, self.document.playtest
         if script:
             writer.will_answer("Add script", script)
             writer.menu("Play", "New script…")

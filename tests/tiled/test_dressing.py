@@ -86,7 +86,7 @@ def test_an_object_that_is_given_a_picture_stays_where_it_is(tmp_path, size):
 def playing(writer, content, sprites):
     content = imported(dressed(writer.folder / "in", content, sprites)).content
     writer.open(create_project(writer.folder / "game", content).path)
-    mapper, world = Mapper(writer, is_open=True), writer.document.simulating
+    mapper, world = Mapper(writer, is_open=True), writer.document.playtest
     writer.press("F5")
     mapper.wait_for(lambda: mapper.canvas.live)
     return mapper, world

@@ -1,8 +1,8 @@
-"""The open project: its content, its one undo history, and who hears of a change."""
+"""The open project: its content, its undo history, and the signals that announce a change."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -11,9 +11,6 @@ from PySide6.QtWidgets import QWidget
 from storyproof.base.errors import EditError
 from storyproof.base.progress import Progress
 from storyproof.editing.text_index import TextIndex
-from storyproof.kinds import is_world
-from storyproof.kinds.story.edits.changes import nodes_touched, renamed_node
-from storyproof.kinds.story.schema import CAST, NODES, STORY
 from storyproof.model.content import STRAYS, STRINGS, Content, Place
 from storyproof.model.editor_state import POSITIONS
 from storyproof.model.envelope import ENVELOPE
@@ -21,22 +18,19 @@ from storyproof.model.patch import Patch
 from storyproof.model.records import same
 from storyproof.model.text_keys import is_game_table
 from storyproof.project.folder import Project
-from storyproof.registry import kind_noun
-from storyproof.runtime.playthrough import PLAYTESTS, Playthrough
+from storyproof.registry import kind_of
+from storyproof.runtime.playthrough import PLAYTESTS
 from storyproof.workers.client import Worker
 from storyproof.workers.task import Task
 from storyproof_studio.document.draft_session import DraftSession
 from storyproof_studio.document.live_checks import Checker, ProofRunner
-from storyproof_studio.document.playtest_session import Playing
+from storyproof_studio.document.playtest_session import PlaytestSession
 from storyproof_studio.document.selection import Selection
 from storyproof_studio.document.spelling import Speller
-from storyproof_studio.kinds.story.navigation_history import NavigationHistory
-from storyproof_studio.kinds.world.session import WorldSession
+from storyproof_studio.kind_registry import studio_kind
 from storyproof_studio.widgets.jobs import attempt
 
 T = TypeVar("T")
-
-_ONLY_READ = (STRINGS.name, ENVELOPE.name, CAST.name, PLAYTESTS.name, STRAYS.name)
 
 
 @dataclass(frozen=True)
@@ -44,46 +38,42 @@ class Change:
     patch: Patch
     # The field that made it, so that it can ignore its own echo. None for undo and redo.
     origin: object
-    renamed: tuple[str, str] | None
-
-    @property
-    def moves_start(self) -> bool:
-        return any(each.before.start_node_id != each.after.start_node_id for each in self.patch.within(STORY))
-
-    @property
-    def is_mechanical(self) -> bool:
-        """Whether it may change how the game plays, as against how it reads."""
-        return any(is_game_table(each.table) and each.table not in _ONLY_READ for each in self.patch.entries)
+    # Whether the change may alter how the game plays, and not only its words.
+    is_mechanical: bool
 
 
 class Document(QObject):
+    """Each kind has a subclass, which adds its selection and its playtest session."""
+
+    selection: Selection
+    playtest: PlaytestSession
+    # Edits to these tables never change how the game plays.
+    prose_tables: ClassVar[tuple[str, ...]] = (STRINGS.name, ENVELOPE.name, PLAYTESTS.name, STRAYS.name)
+    # Edits to these tables alone do not start the checks again.
+    unchecked_tables: ClassVar[tuple[str, ...]] = (POSITIONS.name, PLAYTESTS.name)
+
     changed = Signal(object)
     # A sentence for the status bar.
     notified = Signal(str)
-    # Fields that store their text only when it is finished must do so now.
+    # Fields that store their text only when editing ends must store it now.
     commit_requested = Signal()
     unfinished_changed = Signal()
 
     def __init__(self, content: Content, project: Project | None, texts: TextIndex | None = None) -> None:
         super().__init__()
         self.content = content
+        self.kind = studio_kind(kind_of(content).id)
         # None until it is first saved.
         self.project = project
         self.texts = texts or TextIndex(content)
         self.history = QUndoStack(self)
-        self.selection = Selection(self)
-        self.visits = NavigationHistory()
-        self.selection.changed.connect(lambda: self.visits.arrive(self.selection.only))
         self.checker = Checker(content, self)
         self.proving = ProofRunner(self.checker, self)
-        self.playing = _playing_of(content)(self.checker, self.selection, self)
-        self.simulating = WorldSession(self.checker, self)
         self.drafting = DraftSession(content, self)
-        self.speller = Speller(content, self)
+        self.speller = Speller(content, self.kind.name_keys, self)
         self.speller.notified.connect(self.notified)
-        # For what a tester asks for and waits for.
+        # This worker runs the tasks that the user waits for.
         self._worker = Worker()
-        self._latest = Patch()
         self._unfinished: dict[Place, tuple[str, object]] = {}
 
     @property
@@ -121,18 +111,13 @@ class Document(QObject):
         self.unfinished_changed.emit()
 
     def undo(self) -> None:
-        self._travel("Undid", self.history.undoText(), self.history.undo)
+        self._move_in_history("Undid", self.history.undoText(), self.history.undo)
 
     def redo(self) -> None:
-        self._travel("Redid", self.history.redoText(), self.history.redo)
+        self._move_in_history("Redid", self.history.redoText(), self.history.redo)
 
-    def _travel(self, verb: str, title: str, move: Callable[[], None]) -> None:
-        """Shows what changed, if it is one node that is out of sight."""
-        self._latest = Patch()
+    def _move_in_history(self, verb: str, title: str, move: Callable[[], None]) -> None:
         move()
-        touched = {each for each in nodes_touched(self.texts, self._latest) if each in self.content[NODES]}
-        if len(touched) == 1 and touched.isdisjoint(self.selection.nodes):
-            self.selection.select(touched)
         self.notified.emit(f"{verb}: {title}.")
 
     def saved_as(self, project: Project) -> None:
@@ -142,22 +127,10 @@ class Document(QObject):
     def close(self) -> None:
         self.checker.close()
         self.proving.background.close()
-        self.simulating.close()
+        self.playtest.close()
         self.drafting.close()
         self.speller.close()
         self._worker.close()
-
-    @property
-    def kind(self) -> str:
-        """Story, world or simulation, in lower case."""
-        return kind_noun(self.content)
-
-    @property
-    def is_world(self) -> bool:
-        return is_world(self.content)
-
-    def play_route(self, playthrough: Playthrough, remark: str) -> None:
-        (self.simulating if self.is_world else self.playing).load(playthrough, remark)
 
     def work(self, parent: QWidget, title: str, work: Callable[[Worker, Progress], T]) -> T | None:
         """None if it was cancelled, or failed and has said why."""
@@ -171,50 +144,30 @@ class Document(QObject):
             lambda worker, progress: worker.watch(self.content, task, progress),
         )
 
-    def _become(self, content: Content, patch: Patch, origin: object) -> None:
-        self.content, self._latest = content, patch
+    def _apply_change(self, content: Content, patch: Patch, origin: object) -> None:
+        self.content = content
         self.texts.update(patch)
-        renamed = renamed_node(patch)
-        selected = self.selection.nodes
-        if renamed:
-            self.playing.follow_rename(*renamed)
-            self.visits.follow_rename(*renamed)
-            old, new = NODES.place(renamed[0]), renamed[1]
-            self._unfinished = {
-                replace(place, key=new) if old.contains(place) else place: draft
-                for place, draft in self._unfinished.items()
-            }
-        self.playing.follow(patch)
-        if patch.within(NODES):
-            followed = (renamed[1] if renamed and node == renamed[0] else node for node in selected)
-            # Set quietly, so that nobody who hears of either change sees a selection of nodes that are gone.
-            self.selection.nodes = frozenset(node for node in followed if node in content[NODES])
-        change = Change(patch, origin, renamed)
+        self._follow(patch)
+        tables = {entry.table for entry in patch.entries}.difference(self.prose_tables)
+        change = Change(patch, origin, any(map(is_game_table, tables)))
         if change.is_mechanical:
             self.proving.mechanics_changed()
-            self.simulating.mechanics_changed()
-        picked = self.selection.record
-        if picked and content.at(picked) is None:
-            added = [each.key for each in patch.entries if each.table == picked.table and each.before is None]
-            self.selection.record = Place(picked.table, added[0]) if len(added) == 1 else None
-        # A world's Tier 3 watches its playtests too.
-        if not patch.touches_only([POSITIONS.name] if self.is_world else [POSITIONS.name, PLAYTESTS.name]):
+            self.playtest.mechanics_changed()
+        if not patch.touches_only(self.unchecked_tables):
             self.checker.submit(content)
         self.drafting.follow(content)
         self.speller.follow(content)
         self.changed.emit(change)
-        if self.selection.nodes != selected:
-            self.selection.changed.emit()
-        if self.selection.record != picked:
-            self.selection.record_changed.emit()
+
+    def _follow(self, patch: Patch) -> None:
+        """Updates a kind's own state after an edit, before any editor hears of the edit."""
 
 
-def _playing_of(content: Content) -> type[Playing]:
-    if kind_noun(content) != "simulation":
-        return Playing
-    from storyproof_studio.kinds.simulation.session import SimulationSession
-
-    return SimulationSession
+def open_document(
+    content: Content, project: Project | None = None, texts: TextIndex | None = None
+) -> Document:
+    document: Document = studio_kind(kind_of(content).id).document_class(content, project, texts)
+    return document
 
 
 class _Step(QUndoCommand):
@@ -230,11 +183,11 @@ class _Step(QUndoCommand):
     def redo(self) -> None:
         content, origin = self._first_time or (self._patch.apply(self._document.content), None)
         self._first_time = None
-        self._document._become(content, self._patch, origin)
+        self._document._apply_change(content, self._patch, origin)
 
     def undo(self) -> None:
         inverse = self._patch.inverse()
-        self._document._become(inverse.apply(self._document.content), inverse, None)
+        self._document._apply_change(inverse.apply(self._document.content), inverse, None)
 
     def id(self) -> int:
         return -1 if self._run is None else 1

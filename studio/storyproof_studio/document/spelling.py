@@ -7,9 +7,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from storyproof.base.errors import StoryproofError
 from storyproof.expressions.tokens import Span
-from storyproof.kinds import is_simulation
-from storyproof.kinds.simulation.schema import PEOPLE
-from storyproof.kinds.story.schema import CAST
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.editor_state import OWN_WORDS
 from storyproof.text.words import word_spans
@@ -22,12 +19,13 @@ _NOTHING = Content({})
 
 
 class Speller(QObject):
-    # Some verdict is new, and texts should be marked again.
+    # A word has a new verdict, so texts should be underlined again.
     verdicts_changed = Signal()
     notified = Signal(str)
 
-    def __init__(self, content: Content, parent: QObject) -> None:
+    def __init__(self, content: Content, name_keys: Callable[[Content], list[str]], parent: QObject) -> None:
         super().__init__(parent)
+        self._name_keys = name_keys
         self.is_on = False
         self._own: set[str] = set()
         # For each locale and word, whether it is wrong.
@@ -54,18 +52,15 @@ class Speller(QObject):
         self._background.close()
 
     def follow(self, content: Content) -> None:
-        """The project's own words and the names of its cast or people are right."""
-        keys = [each.name_key for each in content[CAST].values()]
-        if is_simulation(content):
-            keys += [each.name_key for each in content[PEOPLE].values()]
-        names = " ".join(content[STRINGS].get(key, "") for key in keys)
+        """Accepts the project's own words and its characters' names."""
+        names = " ".join(content[STRINGS].get(key, "") for key in self._name_keys(content))
         own = {*content[OWN_WORDS], *(names[start:end].casefold() for start, end in word_spans(names))}
         if own != self._own:
             self._own = own
             self.verdicts_changed.emit()
 
     def wrong_spans(self, text: str, locale: str) -> list[Span]:
-        """By what is known so far. The other words are looked up, and `learnt` follows if any is wrong."""
+        """Uses the verdicts so far. New words are looked up, and `verdicts_changed` may follow."""
         if not self.is_on or locale in self._without_dictionary:
             return []
         verdicts, wrong = self._verdicts[locale], []

@@ -20,7 +20,13 @@ _NO_MODEL = (
 
 
 class DraftPanel(QStackedWidget):
-    def __init__(self, document: Document, connection: ModelConnection, do: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        document: Document,
+        connection: ModelConnection,
+        do: Callable[[str], None],
+        form_class: type[RequestForm],
+    ) -> None:
         """`do` runs one of the window's commands."""
         super().__init__()
         self._document, self._drafting, self._connection = document, document.drafting, connection
@@ -29,7 +35,7 @@ class DraftPanel(QStackedWidget):
             "creation", _NO_MODEL, button("Set up a model…", lambda: do("model"), primary=True)
         )
         self.request_form, self.marked = (
-            RequestForm(document, connection, lambda: do("model")),
+            form_class(document, connection, lambda: do("model")),
             DraftedLines(document),
         )
         self._start = boxed(start := column(self._no_model, self.request_form, self.marked, margin=theme.PAD))

@@ -2,21 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import ClassVar
 from urllib.parse import urlsplit
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSpinBox, QWidget
 
-from storyproof.base.wording import quoted
 from storyproof.drafting.descriptions import request_text
 from storyproof.drafting.parts import Ask
 from storyproof.drafting.tasks import sorts_for, task_for, tasks_for
 from storyproof.editing.fields import set_field
 from storyproof.editing.texts import text_at
-from storyproof.kinds.story.drafting.node_drafts import MOST_AT_ONCE
-from storyproof.kinds.story.edits.links import find_node
-from storyproof.kinds.story.schema import NODES, ways
-from storyproof.model.editor_state import EDITOR_TABLES, VOICE, node_title
+from storyproof.model.editor_state import EDITOR_TABLES, VOICE
 from storyproof.model.patch import Patch
 from storyproof.packs.schema import PACKS
 from storyproof_studio.document.document import Document
@@ -27,27 +24,23 @@ from storyproof_studio.widgets.dialogs import Dialog, sentence
 from storyproof_studio.widgets.jobs import attempt
 from storyproof_studio.widgets.text_box import TextBox
 
-_HINTS = {
-    "expand": "What happens? A detour to the dining car…",
-    "choices": "What sort? Something rash and costly…",
-    "dialogue": "Who are they? A retired conductor…",
-    "rewrite": "In what tone? Drier, and shorter…",
-    "premise": "What is it about? A lighthouse keeper…",
-    "translate": "Any advice? Address the player informally…",
-    "fix": "How should it be mended? This may stay empty.",
-    "record": "What is it? A noodle stall, a night shift, a burst pipe…",
-}
-_AT_A_NODE = ("expand", "choices", "dialogue", "rewrite")
-_COUNTS = {"expand": "Scenes", "choices": "Choices", "dialogue": "Lines"}
 _MOST_LINES = 2000
-_NAMES = 76
+LABEL_WIDTH = 76
 
 
 class RequestForm(QWidget):
+    # The placeholder of the prompt, for each task.
+    hints: ClassVar[dict[str, str]] = {
+        "translate": "Any advice? Address the player informally…",
+        "fix": "How should it be mended? This may stay empty.",
+        "record": "What is it? A noodle stall, a night shift, a burst pipe…",
+    }
+    rows_by_task: ClassVar[dict[str, tuple[str, ...]]] = {"translate": ("pack", "lines"), "record": ("sort",)}
+
     def __init__(self, document: Document, connection: ModelConnection, set_up: Callable[[], None]) -> None:
         super().__init__()
         self._document, self._connection = document, connection
-        # What a context menu or a finding gave, which no field here can.
+        # A context menu or a finding can give details of a request that this form has no field for.
         self._given, self._given_for = Ask(task=""), document.content
         self.task = named(QComboBox(), "Task")
         for name, each in tasks_for(document.content).items():
@@ -56,20 +49,18 @@ class RequestForm(QWidget):
         self._prompts: dict[str, str] = {}
         self._prompt_for = self.task.currentData()
         self.subject = label(role="muted")
-        self.rejoin = TextBox("Rejoins at", completions=self._scenes)
-        self.count = named(QSpinBox(minimum=1, maximum=MOST_AT_ONCE, value=3), "How many")
         self.lines = named(QSpinBox(minimum=1, maximum=_MOST_LINES, value=200), "Lines at most")
-        for box in (self.count, self.lines):
-            box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.lines.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.pack, self.sort = named(QComboBox(), "Pack to translate"), named(QComboBox(), "Sort of record")
         for name in sorts_for(document.content):
             self.sort.addItem(name.capitalize(), name)
         self._rows = {
-            "rejoin": labelled("Rejoins at", self.rejoin, _NAMES),
-            "count": labelled("How many", self.count, _NAMES),
-            "pack": labelled("Pack", self.pack, _NAMES),
-            "lines": labelled("At most", self.lines, _NAMES, "Lines in this draft. Ask again for the rest."),
-            "sort": labelled("A new", self.sort, _NAMES),
+            **self._own_rows(),
+            "pack": labelled("Pack", self.pack, LABEL_WIDTH),
+            "lines": labelled(
+                "At most", self.lines, LABEL_WIDTH, "Lines in this draft. Ask again for the rest."
+            ),
+            "sort": labelled("A new", self.sort, LABEL_WIDTH),
         }
         self.prompt = TextBox("What you want", lines=4)
         self.go = button("Draft", self._send, "creation", primary=True)
@@ -97,6 +88,13 @@ class RequestForm(QWidget):
             signal.connect(self._refresh_if_seen)
         document.changed.connect(lambda: self._refresh_if_seen())
 
+    def _own_rows(self) -> dict[str, QWidget]:
+        """Makes the rows that only a kind's own tasks have."""
+        return {}
+
+    def _selected_node(self) -> str | None:
+        return None
+
     def offer(self, ask: Ask) -> None:
         self._given, self._given_for = ask, self._document.content
         self.task.setCurrentIndex(self.task.findData(ask.task))
@@ -123,9 +121,7 @@ class RequestForm(QWidget):
 
     def refresh(self) -> None:
         content, task, provider = self._document.content, self.task.currentData(), self._connection.provider
-        shown = {"expand": ("rejoin", "count"), "translate": ("pack", "lines"), "record": ("sort",)}.get(
-            task, ("count",) * (task in _COUNTS)
-        )
+        shown = self.rows_by_task.get(task, ())
         for name, line in self._rows.items():
             line.setVisible(name in shown)
         picked = self.pack.currentData()
@@ -133,7 +129,7 @@ class RequestForm(QWidget):
         for pack_id, pack in sorted(content[PACKS].items()):
             self.pack.addItem(pack.name, pack_id)
         self.pack.setCurrentIndex(max(self.pack.findData(picked), 0))
-        self.prompt.setPlaceholderText(_HINTS[task])
+        self.prompt.setPlaceholderText(self.hints[task])
         words, is_ready = self._subject(self._base())
         self.subject.setText(words)
         self.subject.setVisible(bool(words))
@@ -146,12 +142,12 @@ class RequestForm(QWidget):
             )
 
     def _base(self) -> Ask:
-        task, node, given = self.task.currentData(), self._document.selection.only, self._given
+        task, node, given = self.task.currentData(), self._selected_node(), self._given
         is_fresh = given.task == task and (task == "fix" or given.node == node)
         return replace(given if is_fresh and self._given_holds() else Ask(task=task), node=node)
 
     def _given_holds(self) -> bool:
-        """A selection is of one text, and a finding of one state of the project."""
+        """Whether the given text selection or finding is still valid after the edits since."""
         given, then, now = self._given, self._given_for, self._document.content
         if given.finding:
             return Patch.between(then, now).touches_only(EDITOR_TABLES)
@@ -169,38 +165,13 @@ class RequestForm(QWidget):
             return "The lines that are missing or stale." if content[
                 PACKS
             ] else "Make a pack first, under Strings.", bool(content[PACKS])
-        if ask.task not in _AT_A_NODE:
-            return "", True
-        if ask.node is None:
-            return "Select a scene on the graph.", False
-        onward = [
-            way.goto
-            for way in ways(content[NODES][ask.node])
-            if way.goto in content[NODES] and way.goto != ask.node
-        ]
-        self.rejoin.setPlaceholderText(
-            node_title(content, onward[0]) if onward else "Nowhere: it ends the story"
-        )
-        if ask.task == "rewrite":
-            whole = text_at(content, ask.place or NODES.place(ask.node, "text_key"))
-            if ask.span:
-                return quoted(whole[slice(*ask.span)], 120), True
-            return f"{quoted(whole, 120)} To rewrite only a part, select it and right-click.", True
-        return f"At {quoted(node_title(content, ask.node))}.", True
-
-    def _scenes(self, typed: str) -> tuple[int, list[str]]:
-        content = self._document.content
-        titles = (node_title(content, key) for key in content[NODES])
-        return 0, sorted(each for each in titles if typed.casefold() in each.casefold())[:50]
+        return "", True
 
     def ask(self) -> Ask:
         self._document.commit_requested.emit()
-        name = self.rejoin.text().strip() if self.task.currentData() == "expand" else ""
         return replace(
             self._base(),
             prompt=self.prompt.text(),
-            rejoin=(find_node(self._document.content, name) or name) if name else None,
-            count=self.count.value(),
             pack=self.pack.currentData(),
             most_lines=self.lines.value(),
             record=self.sort.currentData(),

@@ -5,18 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QWidget
 
-from storyproof.base.progress import Progress
 from storyproof.drafting.descriptions import added_texts, cost_text, verdict_text
-from storyproof.kinds.simulation.schema import TABLES
-from storyproof.kinds.story.edits.nodes import added_nodes
-from storyproof.kinds.story.schema import NODES, STORY
-from storyproof.kinds.story.tasks import node_route
-from storyproof.model.content import Place
-from storyproof.packs.stack import apply_packs
-from storyproof.runtime.playthrough import Playthrough
-from storyproof.validation.report import RouteResult
-from storyproof.workers import proving
-from storyproof.workers.client import Worker
 from storyproof_studio.document.document import Document
 from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.drafts.cards import PartCard
@@ -35,7 +24,6 @@ from storyproof_studio.widgets.controls import (
     scrolling,
     top_row,
 )
-from storyproof_studio.widgets.dialogs import tell
 from storyproof_studio.widgets.icons import SEVERITY_ICONS
 from storyproof_studio.widgets.text_box import TextBox
 
@@ -67,7 +55,6 @@ class DraftReview(QWidget):
         self._drafting.changed.connect(self._show_verdict)
 
     def _show_parts(self) -> None:
-        self._end_world_run()
         clear(self._cards)
         self.cards = []
         self.note.show_text("")
@@ -83,7 +70,7 @@ class DraftReview(QWidget):
         self._more.setVisible(len(self.cards) < len(parts))
 
     def _show_verdict(self) -> None:
-        drafting, playing = self._drafting, self._document.playing
+        drafting, session = self._drafting, self._document.playtest
         if (proposal := drafting.proposal) is None:
             return
         judged = (
@@ -109,7 +96,6 @@ class DraftReview(QWidget):
         for each in (self.accept, self.play):
             each.setEnabled(drafting.can_accept)
         if drafting.is_current:
-            self._end_world_run()
             clear(self._findings)
             added = added_texts(proposal)
             for finding, text in added[:_MOST_FINDINGS]:
@@ -123,15 +109,10 @@ class DraftReview(QWidget):
                 self._findings.addWidget(boxed(line))
             if added[_MOST_FINDINGS:]:
                 self._findings.addWidget(label(f"And {len(added) - _MOST_FINDINGS:,} more.", "muted"))
-            if playing.draft and drafting.can_accept and self._document.checker.can_play:
-                playing.set_draft(proposal.patch.apply(proposal.content))
-            elif playing.draft:
-                playing.stop()
-
-    def _end_world_run(self) -> None:
-        """A world's run cannot follow a draft that has changed or gone."""
-        if self._document.is_world and self._document.simulating.draft:
-            self._document.simulating.stop()
+            if session.draft and drafting.can_accept and self._document.checker.can_play:
+                session.follow_draft(proposal.patch.apply(proposal.content))
+            else:
+                session.stop_draft()
 
     def _accept(self) -> None:
         document, proposal = self._document, self._drafting.proposal
@@ -139,19 +120,13 @@ class DraftReview(QWidget):
         if not (proposal and self._drafting.can_accept):
             return
         self._drafting.discard()
-        document.playing.draft = None
+        document.playtest.draft = None
         document.apply(f"Accept the draft: {proposal.task.title.lower()}", proposal.patch)
         document.notified.emit("Accepted. Its lines are marked as AI-drafted until you edit or approve them.")
-        if new := added_nodes(proposal.patch):
-            document.selection.go_to(new[0])
-        elif document.kind == "simulation" and not document.playing.is_wanted:
-            records = (Place(each.table, each.key) for each in proposal.patch.entries if each.table in TABLES)
-            if place := next(records, None):
-                document.selection.reveal(place)
+        document.kind.show_accepted_draft(document, proposal.patch)
 
     def _discard(self) -> None:
-        if self._document.playing.draft:
-            self._document.playing.stop()
+        self._document.playtest.stop_draft()
         self._drafting.discard()
 
     def _retry(self) -> None:
@@ -173,34 +148,9 @@ class DraftReview(QWidget):
     def _play(self) -> None:
         document, proposal = self._document, self._drafting.proposal
         assert proposal
-        draft, ask = proposal.patch.apply(proposal.content), proposal.task.ask
+        ask = proposal.task.ask
         pack_id = (ask.finding.pack if ask.finding else ask.pack if ask.task == "translate" else None) or ""
-        if document.is_world:
-            document.simulating.packs = (pack_id,) if pack_id else ()
-            remark = "This run has the draft in it, which is not in your world yet."
-            document.simulating.load(
-                Playthrough(document.simulating.seed, ()), remark, running=True, draft=draft
-            )
-            return
-        if document.kind == "simulation":
-            document.playing.load(Playthrough(document.playing.seed, ()), pack_id=pack_id, draft=draft)
-            return
-        node = proposal.task.node if proposal.task.node in draft[NODES] else draft.one(STORY).start_node_id
-        line = next((part.id for part in proposal.parts if part.is_kept), "")
-
-        def find(worker: Worker, progress: Progress) -> RouteResult:
-            played = apply_packs(draft, [pack_id] if pack_id else [])
-            found = proving.line_route(worker, played, line, progress) if pack_id else None
-            return (
-                found
-                if found and found.route
-                else node_route(worker, played, node or "", None, proving.DEFAULT_BUDGET, 1, progress)
-            )
-
-        if (found := document.work(self, "Finding a way to the draft", find)) and found.route:
-            document.playing.load(found.route, pack_id=pack_id, draft=draft)
-        elif found:
-            tell(self, "No player gets to the draft", found.reason)
+        document.kind.play_draft(self, document, proposal, pack_id)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

@@ -13,7 +13,7 @@ from storyproof.formats import Loss
 from storyproof.formats.discovery import installed
 from storyproof.model.envelope import ENVELOPE
 from storyproof.project.exchange import Export, prepare_export, require_destination
-from storyproof.registry import kind_of
+from storyproof.registry import kind_noun, kind_of
 from storyproof.workers.export_notices import EXPORT_BUDGET, shipping_notices
 from storyproof_studio.files.import_dialogs import show_losses
 from storyproof_studio.widgets.file_dialogs import ask_output_file, may_replace
@@ -40,7 +40,7 @@ def export(window: QWidget, document: Document, folder: Path, extension: str) ->
 
     def prepare(progress: Progress) -> tuple[Export, list[Path], list[Loss]]:
         require_destination(file, project)
-        prepared = prepare_export(content, f"The {document.kind}", file, progress=progress)
+        prepared = prepare_export(content, f"The {kind_noun(content)}", file, progress=progress)
         others = [path for path in prepared.would_replace() if path != file]
         return prepared, others, shipping_notices(content, prepared, EXPORT_BUDGET, progress, report)
 

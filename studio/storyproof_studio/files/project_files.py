@@ -9,16 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QRadioButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from storyproof.base.identifiers import slug
 from storyproof.base.progress import Progress
 from storyproof.base.wording import listed
 from storyproof.editing.text_index import TextIndex
 from storyproof.formats import Loss, Pairing
-from storyproof.kinds import is_world
-from storyproof.kinds.story.edits.starter import starter_story
-from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
 from storyproof.model.envelope import campaign_title
 from storyproof.model.patch import Patch
@@ -41,14 +38,14 @@ from storyproof_studio.files.conflict_dialog import settle_clashes
 from storyproof_studio.files.export import export, readable_types
 from storyproof_studio.files.import_dialogs import opened, show_losses
 from storyproof_studio.files.import_mapping import ask_mapping
-from storyproof_studio.files.project_prompts import ask_folder, ask_title
+from storyproof_studio.files.project_prompts import ask_folder
 from storyproof_studio.files.recovery import CrashJournal, choose_leftover, leftovers, read_leftover
 from storyproof_studio.files.settings import Settings
 from storyproof_studio.files.unsaved_prompts import may_leave
 from storyproof_studio.files.version_browser import browse_versions
+from storyproof_studio.kind_protocol import Starter
 from storyproof_studio.widgets.dialogs import tell
 from storyproof_studio.widgets.jobs import attempt
-from storyproof_studio.widgets.text_box import TextBox
 
 if TYPE_CHECKING:
     from storyproof_studio.document.document import Document
@@ -145,30 +142,10 @@ class Files(QObject):
         kept = Versions(self._settings.versions_folder, project.campaign_file).all() if project else []
         browse_versions(self._window, document, kept)
 
-    def new(self) -> None:
-        if self.may_discard() and (title := ask_title(self._window)):
-            self._begin(starter_story(title)).selection.reveal(NODES.place("start", "text_key"))
-            # The first letter typed replaces the words that it comes with.
-            if isinstance(box := self._window.focusWidget(), TextBox):
-                box.selectAll()
-
-    def new_world(self) -> None:
-        from storyproof.kinds.world.edits.adventure_starter import starter_adventure
-        from storyproof.kinds.world.edits.starter import starter_world
-
-        park = QRadioButton("A park to manage, with guests and staff")
-        park.setChecked(True)
-        adventure = QRadioButton("An adventure to walk about in, with a quest")
-        if self.may_discard() and (
-            title := ask_title(self._window, "world", "Start painting", park, adventure)
-        ):
-            self._begin((starter_adventure if adventure.isChecked() else starter_world)(title))
-
-    def new_simulation(self) -> None:
-        from storyproof.kinds.simulation.edits.starter import starter_simulation
-
-        if self.may_discard() and (title := ask_title(self._window, "simulation", "Start designing")):
-            self._begin(starter_simulation(title))
+    def new(self, starter: Starter) -> None:
+        if self.may_discard() and (content := starter.create(self._window)) is not None:
+            document = self._begin(content)
+            document.kind.focus_new_project(self._window, document)
 
     def choose_file(self) -> None:
         start = str(self._settings.projects_folder)
@@ -188,8 +165,8 @@ class Files(QObject):
         if loaded and (loaded := self._remapped(path, loaded)):
             self.show(replace(loaded, project=None) if as_copy else loaded)
             if loaded.losses:
-                advice = "What is kept as a note is shown in its node's inspector, and listed under Problems."
-                advice = f"{path.name} itself is unchanged." if is_world(loaded.content) else advice
+                assert self.document
+                advice = self.document.kind.import_advice(path.name)
                 show_losses(
                     self._window, "Imported, but not all of it could be carried over", advice, loaded.losses
                 )
@@ -291,9 +268,9 @@ class Files(QObject):
     def _begin(
         self, content: Content, project: Project | None = None, texts: TextIndex | None = None
     ) -> Document:
-        from storyproof_studio.document.document import Document
+        from storyproof_studio.document.document import open_document
 
-        self._switch(document := Document(content, project, texts))
+        self._switch(document := open_document(content, project, texts))
         return document
 
     def _switch(self, document: Document | None) -> None:

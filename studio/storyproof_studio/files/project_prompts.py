@@ -1,4 +1,4 @@
-"""The questions asked when a story is started or first saved."""
+"""The questions asked when a project is started or first saved."""
 
 import os
 from pathlib import Path
@@ -11,7 +11,7 @@ from storyproof_studio.widgets.controls import button, label, row
 from storyproof_studio.widgets.dialogs import Dialog
 
 
-def ask_title(parent: QWidget, noun: str = "story", go: str = "Start writing", *more: QWidget) -> str | None:
+def ask_title(parent: QWidget, noun: str, go: str, *more: QWidget) -> str | None:
     title = QLineEdit(placeholderText=f"Untitled {noun}")
     title.setAccessibleName("Title")
     hint = label("You can change it later.", "muted")

@@ -8,9 +8,7 @@ from PySide6.QtWidgets import QComboBox, QCompleter, QHeaderView, QLineEdit, QWi
 from storyproof.base.errors import EditError
 from storyproof.base.wording import counted, humanized, listed, quoted
 from storyproof.editing.releases import ReleasePlan, check_version, plan_release, release_version
-from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
-from storyproof.model.editor_state import node_title
 from storyproof_studio.document.document import Document
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import Part, column, heading, label, named, row
@@ -23,7 +21,8 @@ _WIDTH, _ROWS_SHOWN = 560, 6
 
 
 class ReleaseDialog(Dialog):
-    def __init__(self, parent: QWidget, content: Content, is_story: bool) -> None:
+    def __init__(self, parent: QWidget, content: Content, save_points: dict[str, str]) -> None:
+        self._save_points = save_points
         self._content, self._plan = content, (plan := plan_release(content))
         self.landings: dict[str, str] = {}
         self.version = named(QLineEdit(plan.suggested_version), "Version")
@@ -34,12 +33,12 @@ class ReleaseDialog(Dialog):
             row(label("New version", wrap=False), self.version),
             self._verdict,
         ]
-        if not is_story:
+        if not save_points:
             parts.append(label("Saves carry over if only texts and numbers, such as prices, have changed."))
         elif not plan.renames and not plan.removed_nodes:
             parts.append(label("Nothing that a save could be standing on has been renamed or removed."))
         if plan.renames:
-            parts.append(column(heading("Saves will follow these renames"), _renames(content, plan)))
+            parts.append(column(heading("Saves will follow these renames"), _renames(save_points, plan)))
         if plan.removed_nodes:
             parts.append(self._removed_nodes())
         if plan.dropped:
@@ -59,7 +58,7 @@ class ReleaseDialog(Dialog):
         self.version.setFocus()
 
     def _removed_nodes(self) -> Part:
-        titles = {node: " ".join(node_title(self._content, node).split()) for node in self._content[NODES]}
+        titles = {node: " ".join(title.split()) for node, title in self._save_points.items()}
         repeats = Counter([_NOWHERE, *titles.values()])
         self._nodes = {
             title if repeats[title] == 1 else f"{title} ({node})": node for node, title in titles.items()
@@ -140,17 +139,17 @@ def _table(name: str, columns: int, rows: list[list[str]]) -> Table:
     return table
 
 
-def _renames(content: Content, plan: ReleasePlan) -> Table:
+def _renames(titles: dict[str, str], plan: ReleasePlan) -> Table:
     rows = []
     for sort, names in plan.renames.items():
         for old, new in names.items():
-            was, now = (humanized(old), node_title(content, new)) if sort == "node" else (old, new)
+            was, now = (humanized(old), titles[new]) if sort == "node" else (old, new)
             rows.append([humanized(sort.replace(":", " of ", 1)), was, f"→ {now}"])
     return _table("Renames", 3, rows)
 
 
 def release(parent: QWidget, document: Document) -> None:
-    dialog = ReleaseDialog(parent.window(), document.content, bool(document.content[NODES]))
+    dialog = ReleaseDialog(parent.window(), document.content, document.kind.save_points(document.content))
     if dialog.ask() == _RELEASE:
         version = dialog.version.text().strip()
         if document.edit(f"Release {version}", release_version, version, dialog.landings):

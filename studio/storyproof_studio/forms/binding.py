@@ -13,6 +13,7 @@ from storyproof_studio.document.document import Document
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import boxed, column, discard, label, row, tooltip
 
+D = TypeVar("D", bound=Document)
 F = TypeVar("F", bound="Field")
 
 # Given the content, a field's place and its new value.
@@ -25,6 +26,11 @@ class Anchor:
     def __init__(self, document: Document, locate: Callable[[], Place]) -> None:
         self.document = document
         self._locate = locate
+
+    def document_as(self, cls: type[D]) -> D:
+        """For a field that only one kind has."""
+        assert isinstance(self.document, cls)
+        return self.document
 
     @property
     def place(self) -> Place:

@@ -1,24 +1,14 @@
-"""Fields for conditions and effects, typed as `coins >= 3 and not lamp` and `coins -= 3`."""
+"""Fields for typed logic, such as the condition `coins >= 3 and not lamp`."""
 
 from storyproof.editing import completion
 from storyproof.editing.fields import set_field
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf
-from storyproof.kinds import is_adventure
-from storyproof.kinds.story.edits.typed_effects import read_effects
-from storyproof.kinds.story.syntax import print_effects
 from storyproof.model.patch import Patch
 from storyproof.registry import kind_of
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.text_fields import TypedField
 from storyproof_studio.widgets import theme
-
-_EXAMPLES = {
-    "story": "coins >= 3 and not lamp",
-    "world": "money >= 500 and day > 2",
-    "adventure": "has.key > 0 and not at.cellar",
-    "simulation": "week > 4 and employed",
-}
 
 
 class LogicField(TypedField):
@@ -31,8 +21,7 @@ class LogicField(TypedField):
         self.box.setFont(theme.code_font())
 
     def read(self, text: str) -> completion.Typed:
-        read = read_effects if self.is_effects else completion.read_condition
-        return read(self.anchor.content, text)
+        return completion.read_condition(self.anchor.content, text)
 
     def value_of(self, typed: completion.Typed) -> object:
         return typed.value
@@ -50,8 +39,7 @@ class LogicField(TypedField):
 
 class ConditionField(LogicField):
     def __init__(self, anchor: Anchor, name: str, required: bool = False) -> None:
-        kind = "adventure" if is_adventure(anchor.content) else anchor.document.kind
-        super().__init__(anchor, name, _EXAMPLES[kind])
+        super().__init__(anchor, name, anchor.document.kind.condition_example(anchor.content))
         self._is_required = required
 
     def stored_text(self) -> str:
@@ -67,13 +55,3 @@ class ConditionField(LogicField):
         if self._is_required and not self.box.text().strip():
             return "With no condition, this always holds.", None
         return super().stored_problem()
-
-
-class EffectsField(LogicField):
-    is_effects = True
-
-    def __init__(self, anchor: Anchor, name: str) -> None:
-        super().__init__(anchor, name, "coins -= 3, lamp = true")
-
-    def stored_text(self) -> str:
-        return print_effects(self.anchor.value or ())

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, ClassVar, Literal, get_args, get_origin
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -10,13 +10,6 @@ from PySide6.QtWidgets import QWidget
 from storyproof.base.wording import humanized
 from storyproof.editing.fields import remove, set_field, shift
 from storyproof.expressions.conditions import Comparison
-from storyproof.kinds import is_simulation, is_world
-from storyproof.kinds.simulation.edits.money_input import currency_of
-from storyproof.kinds.simulation.edits.records import add_answer
-from storyproof.kinds.simulation.schema import CENTS, Answer
-from storyproof.kinds.world.edits.records import add_part
-from storyproof.kinds.world.relevance import is_field_of_use
-from storyproof.kinds.world.schema import WORLD
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.field_metadata import About, described_fields, referents, shape_of_field
 from storyproof.model.records import Record, record_classes
@@ -26,7 +19,6 @@ from storyproof_studio.forms.logic import ConditionField
 from storyproof_studio.forms.pick_fields import Option, PickField, TickField
 from storyproof_studio.forms.style_fields import ColorField, IconField
 from storyproof_studio.forms.text_fields import NumberField, TextField
-from storyproof_studio.kinds.simulation.money_field import MONEY_WIDTH, CentsConditionField, MoneyField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -59,7 +51,7 @@ class RecordForm(Group):
         super().__init__(anchor, card, spacing=theme.GAP)
         self.by_name: dict[str, Field] = {}
         self._cls, self._lines = cls, dict[str, QWidget]()
-        self.names_width = max(NAMES, self._widest_name()) if is_simulation(anchor.content) else NAMES
+        self.names_width = max(NAMES, self._widest_name()) if anchor.document.kind.has_long_labels else NAMES
         for name, about in described_fields(cls).items():
             if about.sort != "hidden" and name not in skip:
                 self._add_field(name, about)
@@ -90,7 +82,7 @@ class RecordForm(Group):
 
     def is_of_use(self, name: str) -> bool:
         content, record = self.anchor.content, self.anchor.value
-        return not (record and is_world(content)) or is_field_of_use(record, name, content.one(WORLD).modules)
+        return not record or self.anchor.document.kind.is_field_relevant(content, record, name)
 
     def is_shown(self, name: str) -> bool:
         return self.anchor.at(name).written is not None or self.is_of_use(name)
@@ -151,8 +143,8 @@ class Cards(Group):
         return card
 
     def _append(self) -> None:
-        if self._cls is Answer:
-            self.anchor.document.edit("Add answer", add_answer, self.anchor.place.key)
+        if edit := self.anchor.document.kind.card_edit(self._cls):
+            self.anchor.document.edit(f"Add {self._noun}", edit, self.anchor.place.key)
             self._rows.focus_last()
             if isinstance(box := self.focusWidget(), TextBox):
                 box.selectAll()
@@ -162,7 +154,7 @@ class Cards(Group):
 
 
 def field_for(anchor: Anchor, cls: type[Record], name: str) -> Field:
-    """For one that holds no record."""
+    """For a field that holds no record."""
     is_optional = cls.model_fields[name].default is None
     return _field_for(anchor, name, shape_of_field(cls, name), described_fields(cls)[name], is_optional)
 
@@ -171,7 +163,10 @@ def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional:
     def options() -> list[Option]:
         return options_for(anchor.content, about)
 
-    most = _MOST_ROWS if about.refers == ("blueprints",) or is_simulation(anchor.content) else 1000
+    kind = anchor.document.kind
+    if field := kind.custom_field(anchor, shape, about, is_optional):
+        return field
+    most = _MOST_ROWS if kind.has_many_options(about) else 1000
     sorts = f"{about.having}s" if about.having else " or ".join(about.refers)
     nothing = f"There are no {sorts} to choose from yet."
     if name.endswith("_key"):
@@ -179,12 +174,11 @@ def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional:
     if about.sort in ("color", "icon"):
         return (ColorField if about.sort == "color" else IconField)(anchor, about.title)
     if shape is Comparison:
-        make = CentsConditionField if is_simulation(anchor.content) else ConditionField
-        return make(anchor, about.title, required=not is_optional)
+        return ConditionField(anchor, about.title, required=not is_optional)
     if shape is bool:
         return TickField(anchor, about.title, about.tip, off=None if is_optional else False)
     if shape is int:
-        return _Number(anchor, about, is_optional)
+        return NumberRow(anchor, about, is_optional)
     if get_origin(shape) is Literal:
         return PickField(anchor, about.title, lambda: [(each, humanized(each)) for each in get_args(shape)])
     if get_origin(shape) is dict:
@@ -200,17 +194,21 @@ def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional:
     )
 
 
-class _Number(Group):
+class NumberRow(Group):
+    """A number with its unit beside it, or with its limits when it is outside them."""
+
+    field_class: ClassVar[type[NumberField]] = NumberField
+    field_width: ClassVar[int] = NUMBER_WIDTH
+
     def __init__(self, anchor: Anchor, about: About, is_optional: bool) -> None:
         super().__init__(anchor, spacing=2)
         self._about = about
-        make, width = (MoneyField, MONEY_WIDTH) if about.unit == CENTS else (NumberField, NUMBER_WIDTH)
-        number = self.bind(make(anchor, about.title, "–" * is_optional))
-        number.box.setFixedWidth(width)
+        number = self.bind(self.field_class(anchor, about.title, "–" * is_optional))
+        number.box.setFixedWidth(self.field_width)
         self._unit = label(role="muted")
         self._unit.setContentsMargins(0, 5, 0, 0)
         self._unit.setAlignment(Qt.AlignmentFlag.AlignTop)
-        number.setFixedWidth(width)
+        number.setFixedWidth(self.field_width)
         line = row(number, self._unit)
         line.setStretch(1, 1)
         self.box.addLayout(line)
@@ -224,11 +222,15 @@ class _Number(Group):
             and about.high is not None
             and not about.low <= value <= about.high
         )
-        is_money = about.unit == CENTS
-        spell = currency_of(self.anchor.content).spell if is_money else "{:,}".format
-        limits = f"Must be from {spell(about.low or 0)} to {spell(about.high or 0)}"
-        self._unit.setText(limits if is_out else about.tip if is_money else about.unit)
+        limits = f"Must be from {self._spell(about.low or 0)} to {self._spell(about.high or 0)}"
+        self._unit.setText(limits if is_out else self._unit_text())
         self._unit.setStyleSheet(f"color: {theme.ERROR.name()}" if is_out else "")
+
+    def _spell(self, number: int) -> str:
+        return f"{number:,}"
+
+    def _unit_text(self) -> str:
+        return self._about.unit
 
 
 def _list_of(anchor: Anchor, cls: type[Record]) -> Field:
@@ -270,7 +272,7 @@ class Part(Group):
         self.form: RecordForm | None = None
 
     def _put(self, verb: str, value: Record | None) -> None:
-        add = add_part if is_world(self.anchor.content) else set_field
+        add = self.anchor.document.kind.add_part
         edit = (lambda content, place: add(content, place, value)) if value else remove
         self.anchor.document.edit(f"{verb} {self._about.title.lower()}", edit, self.anchor.place)
 

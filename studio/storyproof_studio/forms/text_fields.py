@@ -9,11 +9,9 @@ from PySide6.QtWidgets import QMenu, QToolButton
 from storyproof.base.errors import EditError
 from storyproof.base.limits import INT_LIMIT_TEXT, MAX_INT
 from storyproof.base.wording import counted
-from storyproof.drafting.parts import Ask
 from storyproof.editing import draft_marks
 from storyproof.editing.fields import set_field, set_number
 from storyproof.editing.texts import give_own_text, set_text, text_at
-from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.envelope import campaign_locale
 from storyproof.model.patch import Patch
@@ -158,9 +156,9 @@ class TextField(TypedField):
         self.anchor.document.edit("Approve", draft_marks.approve, [STRINGS.place(self.anchor.value)])
 
     def _offer_rewrite(self, menu: QMenu, _index: int) -> None:
-        place, drafting = self.anchor.place, self.anchor.document.drafting
-        if place.table == NODES.name and drafting.has_panel and self.stored_text().strip():
-            ask = Ask(task="rewrite", node=place.key, place=place, span=self.box.selected_span())
+        document, drafting = self.anchor.document, self.anchor.document.drafting
+        ask = document.kind.rewrite_request(self.anchor.place, self.box.selected_span())
+        if ask and drafting.has_panel and self.stored_text().strip():
             menu.addSeparator()
             menu.addAction(
                 f"Rewrite {'the selection ' * bool(ask.span)}with AI…", lambda: drafting.wanted.emit(ask)

@@ -1,1 +1,1 @@
-"""The editors, panels and commands of each kind of game."""
+"""The editors, panels and commands of each kind of game. `kind_registry` lists them."""

@@ -1,40 +1,24 @@
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from storyproof.base.wording import counted, humanized, quoted
+from storyproof.base.wording import humanized, quoted
 from storyproof.editing.fields import set_field
-from storyproof.editing.playtests import replace_coverage
-from storyproof.kinds.simulation.actions import END_WEEK
-from storyproof.kinds.simulation.state import WON
-from storyproof.kinds.story.proving.coverage_gaps import Gaps
-from storyproof.kinds.story.tasks import cover_choices
-from storyproof.kinds.world.edits.scripts import script_place
 from storyproof.play.suite import Result, Suite
 from storyproof.runtime.playthrough import PLAYTESTS, Playtest, Playthrough
-from storyproof.runtime.tester_script import steps_in
-from storyproof.workers.proving import DEFAULT_BUDGET
 from storyproof.workers.tasks import replay_playtests
 from storyproof_studio.document.document import Change, Document
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import STRETCH, EmptyState, boxed, button, chip, column, label, row
+from storyproof_studio.widgets.controls import STRETCH, EmptyState, boxed, chip, column, label, row
 from storyproof_studio.widgets.icons import icon, severity_icon
 from storyproof_studio.widgets.tables import Table
 
-_INVITATION = "A playtest is a saved run that tells you when an edit changes it. Save one while you play"
-_COVER = "Write playtests for every choice"
-_MOST_GAPS = 5
-
-
-def _verdict(playthrough: Playthrough) -> str:
-    state = (playthrough.expect or {}).get("state")
-    outcome = state.get("outcome") if isinstance(state, dict) else None
-    return "" if not outcome else ", won" if outcome == WON else ", lost"
+INVITATION = "A playtest is a saved run that tells you when an edit changes it. Save one while you play"
 
 
 class Playtests(QStackedWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        # None if the story or its playtests have changed since they were last replayed.
+        # None if the game or its playtests have changed since they were last replayed.
         self.suite: Suite | None = None
         self._rows: list[Result] = []
         self.table = Table("Playtests", 2)
@@ -50,18 +34,14 @@ class Playtests(QStackedWidget):
             ),
             "delete": chip("Delete", self._delete, icon_name="trash-can-outline"),
         }
-        tip = "It takes the place of the last set that was written this way."
         tools = row(
             chip("Replay all", self.replay_all, icon_name="playlist-play"),
-            *([] if document.kind != "story" else [chip(_COVER, self.cover, tip, "auto-fix")]),
+            *self._own_tools(),
             STRETCH,
             *self._for_row.values(),
             spacing=theme.TIGHT,
         )
-        if document.kind != "story":
-            self.addWidget(EmptyState("", f"{_INVITATION}."))
-        else:
-            self.addWidget(EmptyState("", f"{_INVITATION}, or:", button(_COVER, self.cover, "auto-fix")))
+        self.addWidget(self._empty_page())
         self.addWidget(
             boxed(column(tools, self._summary, self.table, margin=theme.TIGHT, spacing=theme.TIGHT))
         )
@@ -69,6 +49,12 @@ class Playtests(QStackedWidget):
         document.changed.connect(self._document_changed)
         document.proving.changed.connect(self._show_summary)
         self._show()
+
+    def _own_tools(self) -> list[QWidget]:
+        return []
+
+    def _empty_page(self) -> QWidget:
+        return EmptyState("", f"{INVITATION}.")
 
     def replay_all(self) -> None:
         if not self._document.content[PLAYTESTS]:
@@ -78,14 +64,6 @@ class Playtests(QStackedWidget):
         failing = next((number for number, each in enumerate(self._rows) if each.difference), None)
         if failing is not None and (item := self.table.topLevelItem(failing)):
             self.table.setCurrentItem(item)
-
-    def cover(self) -> None:
-        if answer := self._document.ask_worker(self, "Writing playtests", cover_choices(DEFAULT_BUDGET)):
-            playthroughs, undecided = answer
-            self._document.edit("Write playtests", replace_coverage, playthroughs)
-            doubt = " Some questions are undecided, so choices may be left out." if undecided else ""
-            self._document.notified.emit(f"Wrote {counted(len(playthroughs), 'playtest')}.{doubt}")
-            self.replay_all()
 
     def _document_changed(self, change: Change) -> None:
         if change.patch.within(PLAYTESTS) or (self.suite and change.is_mechanical):
@@ -106,16 +84,7 @@ class Playtests(QStackedWidget):
             if each.difference:
                 self.table.add_row([self._name(each), each.difference], severity_icon("error"))
                 continue
-            playthrough = playthroughs[each.number]
-            words = counted(len(playthrough.actions), "choice")
-            if self._document.kind == "simulation":
-                words = counted(sum(action.id == END_WEEK for action in playthrough.actions), "week")
-                words += _verdict(playthrough)
-            words += ", from a hand-set state" * playthrough.is_hand_set
-            if self._document.is_world:
-                words = counted(sum(action.id != "advance" for action in playthrough.actions), "command")
-            if playthrough.script:
-                words = f"A script of {counted(len(list(steps_in(playthrough.script))), 'step')}"
+            words = self._document.playtest.describe(playthroughs[each.number])
             mark = icon("check-circle", theme.GOOD) if self.suite else icon("circle-outline", theme.FAINT)
             self.table.add_row(
                 [self._name(each), f"As before: {words}" if self.suite else words],
@@ -127,16 +96,12 @@ class Playtests(QStackedWidget):
         self._show_buttons()
 
     def _show_summary(self) -> None:
-        proving = self._document.proving
-        if self.suite is None:
-            self._summary.setText("Not replayed since the last change.")
-            return
-        if self._document.kind != "story":
-            self._summary.setText(self.suite.summary)
-            return
-        gaps = Gaps(self._document.content, self.suite, proving.report if proving.is_current else None)
-        missed = f"\nNot covered: {', '.join(lines)}." if (lines := gaps.lines(_MOST_GAPS)) else ""
-        self._summary.setText(f"{self.suite.summary} {gaps.verdict}".strip() + missed)
+        self._summary.setText(
+            self._summary_text(self.suite) if self.suite else "Not replayed since the last change."
+        )
+
+    def _summary_text(self, suite: Suite) -> str:
+        return suite.summary
 
     def _name(self, result: Result) -> str:
         is_one_of_many = len(self._document.content[PLAYTESTS][result.file].playthroughs) > 1
@@ -158,22 +123,8 @@ class Playtests(QStackedWidget):
     def _open(self) -> None:
         if (result := self._current()) and not result.is_unreadable:
             playthrough = self._document.content[PLAYTESTS][result.file].playthroughs[result.number]
-            by_hand = sum(result.step is not None and edit.after <= result.step for edit in playthrough.edits)
             remark = f"The playtest {quoted(self._name(result))}. {result.difference or ''}"
-            if playthrough.script:
-                self._document.selection.reveal(script_place(result.file, result.number))
-                if result.difference and result.tick is not None:
-                    # One tick more, so that a step which fails is come to.
-                    self._document.simulating.load(
-                        playthrough, remark.strip(), result.tick + (result.now is None)
-                    )
-                return
-            if self._document.is_world:
-                self._document.simulating.load(playthrough, remark.strip(), result.tick)
-                return
-            self._document.playing.load(
-                playthrough, remark.strip(), None if result.step is None else result.step + by_hand
-            )
+            self._document.playtest.open_result(playthrough, result, remark.strip())
 
     def _accept(self) -> None:
         if (result := self._current()) and result.now:

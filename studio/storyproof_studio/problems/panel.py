@@ -207,7 +207,7 @@ class Problems(QStackedWidget):
         self._reveal(self.model.findings[index.row()].place)
 
     def _play(self, finding: Finding) -> None:
-        self._document.play_route(read_playthrough(finding.route, finding.where), finding.message)
+        self._document.playtest.load(read_playthrough(finding.route, finding.where), finding.message)
 
     def _reveal(self, place: Place) -> None:
         if is_pack_table(place.table) or self._document.content.at(place.entry) is not None:

@@ -5,11 +5,6 @@ from functools import cached_property
 from typing import Any, Literal, get_args, get_origin
 
 from storyproof.base.wording import humanized
-from storyproof.expressions.condition_syntax import print_condition
-from storyproof.expressions.conditions import Comparison
-from storyproof.kinds.simulation.edits.money_input import currency_of, read_sum
-from storyproof.kinds.simulation.schema import CENTS
-from storyproof.kinds.simulation.vocabulary import DIALECT
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.field_metadata import About, described_fields, shape_of_field
 from storyproof.model.records import Record
@@ -54,10 +49,6 @@ class Column:
             return (
                 content[STRINGS].get(record.name_key) or humanized(value) if record else f"{value} (missing)"
             )
-        if self.shape is Comparison:
-            return print_condition(value, DIALECT)
-        if self.about.unit == CENTS:
-            return currency_of(content).spell(value)
         return humanized(value) if self.is_picked else f"{value}{'%' * self.about.unit.startswith('%')}"
 
     def rank(self, content: Content, value: Any) -> float | str:
@@ -73,6 +64,7 @@ class Column:
         """May raise `EditError`."""
         if self.is_optional and not text.strip():
             return None
-        if self.about.unit == CENTS:
-            return read_sum(currency_of(content), text)
+        return self._read_number(content, text)
+
+    def _read_number(self, content: Content, text: str) -> int:
         return read_whole(text.strip().removesuffix("%"))

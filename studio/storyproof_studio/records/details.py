@@ -1,28 +1,24 @@
 """The campaign's title, language and catalogue entry."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from storyproof.editing.fields import remove, set_field
 from storyproof.editing.texts import set_title
-from storyproof.kinds.simulation.schema import SETTINGS
-from storyproof.kinds.story.schema import STORY
-from storyproof.kinds.world.schema import WORLD
+from storyproof.model.content import Place
 from storyproof.model.envelope import DEFAULT_LOCALE, Source
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.pick_fields import Option, PickField, TickField
 from storyproof_studio.forms.text_fields import TextField, TypedField
-from storyproof_studio.kinds.story.node_field import TargetField
 from storyproof_studio.records.engine_lines import WordingField
 from storyproof_studio.records.page import NAMES
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, chip, heading, icon_button, row, top_row
 
 
-def details_form(anchor: Anchor) -> Field:
-    header, catalog, kind = anchor.at("campaign"), anchor.at("catalog"), anchor.document.kind
-    story = anchor.elsewhere(
-        {"story": STORY.place(), "world": WORLD.place(), "simulation": SETTINGS.place()}[kind]
-    )
+def details_form(settings: Place, anchor: Anchor, own_fields: Sequence[tuple[str, Field]] = ()) -> Field:
+    """`settings` is the kind's record with the description. `own_fields` have labels, and come after that."""
+    header, catalog = anchor.at("campaign"), anchor.at("catalog")
     form = Group(anchor, spacing=theme.PAD)
 
     def add(name: str, field: Field, tip: str = "") -> None:
@@ -37,9 +33,12 @@ def details_form(anchor: Anchor) -> Field:
         "Title",
         TextField(header.at("title_key"), "Title", edit=lambda content, _, title: set_title(content, title)),
     )
-    add("Description", TextField(story.at("description_key"), "Description", "What it is about", 3))
-    if kind == "story":
-        add("Starts at", TargetField(story.at("start_node_id"), "Start"))
+    add(
+        "Description",
+        TextField(anchor.elsewhere(settings).at("description_key"), "Description", "What it is about", 3),
+    )
+    for name, field in own_fields:
+        add(name, field)
     language = PickField(
         catalog.at("locale"),
         "Language",

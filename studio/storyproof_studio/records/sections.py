@@ -30,22 +30,25 @@ class Section(NamedTuple):
 
 
 def collection_of(
-    shelf: RecordOperations, table: str, usual: str, form: Callable[[str, Anchor], Field]
+    operations: RecordOperations, table: str, usual: str, form: Callable[[str, Anchor], Field]
 ) -> Collection:
     """`usual` is the icon of a record that has none of its own."""
-    each = shelf.tables[table]
+    each = operations.tables[table]
 
     def list_all(content: Content) -> list[RecordItem]:
         return [
             RecordItem(
                 Place(table, key),
-                shelf.name_of(content, table, key),
+                operations.name_of(content, table, key),
                 known_icon(getattr(record, "icon", usual)),
             )
             for key, record in sorted(content[each.table].items())
         ]
 
-    add, edits = partial(shelf.add_record, table=table), (shelf.delete_record, shelf.duplicate_record)
+    add, edits = (
+        partial(operations.add_record, table=table),
+        (operations.delete_record, operations.duplicate_record),
+    )
     return Collection(each.title, each.noun, usual, each.purpose, list_all, add, partial(form, table), *edits)
 
 
@@ -53,7 +56,8 @@ def form_section(title: str, icon_name: str, place: Place, build: Callable[[Anch
     return Section(title, icon_name, lambda document: Form(document, place, build, theme.WIDE))
 
 
-DETAILS = form_section("Details", "card-text-outline", ENVELOPE.place(), details_form)
+def details_section(settings: Place) -> Section:
+    return form_section("Details", "card-text-outline", ENVELOPE.place(), partial(details_form, settings))
 
 
 class SectionedData(QWidget):

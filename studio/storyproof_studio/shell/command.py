@@ -2,31 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
 from PySide6.QtGui import QKeySequence
 
-Needs = Literal[
-    "nothing",
-    "project",
-    "nodes",
-    "one node",
-    # One node, outside the string table.
-    "scene",
-    "undo",
-    "redo",
-    "run",
-    "clock",
-    "adventure",
-    "pack",
-    "line",
-    "not strings",
-    "weeks",
-    "back",
-    "forward",
-    "chapter",
-    "chapters",
-]
+# A command is enabled while this returns a true value. None stands for always.
+Needs = Callable[[], object] | None
 
 
 @dataclass(frozen=True)
@@ -36,8 +16,8 @@ class Command:
     run: Callable[[], object]
     keys: tuple[str | QKeySequence.StandardKey, ...] = ()
     icon: str = ""
-    needs: Needs = "project"
-    # Its keys work only in the graph and the outline, because elsewhere they edit text.
-    on_cards: bool = False
-    # The kind of workspace that it is for. Empty for all.
-    kind: str = ""
+    needs: Needs = None
+    # Its keys work only in the kind's own editor, because elsewhere they edit text.
+    is_editor_only: bool = False
+    # In the toolbar it has no text beside its icon.
+    is_icon_only: bool = False

@@ -1,22 +1,13 @@
-"""Getting about by keyboard: the command palette, and going to a node by its name."""
-
-from __future__ import annotations
+"""The command palette."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from storyproof.kinds.story.places import text_preview
-from storyproof.kinds.story.schema import NODES
-from storyproof.model.editor_state import node_title
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.icons import NODE_STYLES, icon
+from storyproof_studio.widgets.icons import icon
 from storyproof_studio.widgets.picker import Pick, Picker, best_matches
-
-if TYPE_CHECKING:
-    from storyproof_studio.document.document import Document
 
 
 def run_from_palette(window: QMainWindow) -> None:
@@ -46,27 +37,3 @@ def _menu_actions(actions: list[QAction], path: tuple[str, ...]) -> Iterator[tup
                 yield from _menu_actions(menu.actions(), (*path, words))
             else:
                 yield (*path, words), action
-
-
-def go_to_node(parent: QWidget, document: Document) -> None:
-    content, nodes = document.content, document.content[NODES]
-    lately = [key for key in document.visits.latest_first() if key in nodes]
-    titles = {key: node_title(content, key) for key in (*lately, *sorted(nodes))}
-
-    def matching(typed: str) -> list[Pick]:
-        return [
-            Pick(
-                key,
-                titles[key],
-                text_preview(content, nodes[key].text_key),
-                NODE_STYLES[nodes[key].kind].icon,
-            )
-            for key in best_matches(typed, titles)
-        ]
-
-    def go(key: str) -> None:
-        # A change on disk may have taken it away meanwhile.
-        if key in document.content[NODES]:
-            document.selection.reveal(NODES.place(key, "text_key"))
-
-    Picker(parent, "Go to node", "Type a node's name", matching, go)

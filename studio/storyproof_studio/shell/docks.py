@@ -1,25 +1,13 @@
 """The docks around the editors, and their first layout."""
 
-from collections.abc import Collection
-
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget
 
+from storyproof_studio.kind_protocol import DockLayout
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, heading, icon_button, row
 
 _Area = Qt.DockWidgetArea
-_AREAS = {
-    "Outline": _Area.LeftDockWidgetArea,
-    "Palette": _Area.LeftDockWidgetArea,
-    "Inspector": _Area.RightDockWidgetArea,
-    "Playtest": _Area.RightDockWidgetArea,
-    "Draft": _Area.RightDockWidgetArea,
-    **dict.fromkeys(
-        ("Problems", "Debugger", "Charts", "Events", "Script", "Saved playtests", "Autoplay"),
-        _Area.BottomDockWidgetArea,
-    ),
-}
 
 
 class Dock(QDockWidget):
@@ -36,6 +24,10 @@ class Dock(QDockWidget):
         self._title, self._no_title = boxed(line), boxed(row())
         self.setTitleBarWidget(self._title)
 
+    def follow(self, other: QDockWidget) -> None:
+        for signal in (other.dockLocationChanged, other.topLevelChanged, other.visibilityChanged):
+            signal.connect(self.fit_title, Qt.ConnectionType.QueuedConnection)
+
     def fit_title(self) -> None:
         has_tab = any(
             other.toggleViewAction().isChecked() for other in self._window.tabifiedDockWidgets(self)
@@ -45,16 +37,22 @@ class Dock(QDockWidget):
             self.setTitleBarWidget(wanted)
 
 
-def make_docks(window: QMainWindow) -> dict[str, QDockWidget]:
-    docks = {name: Dock(name, window) for name in _AREAS}
+def set_up_docking(window: QMainWindow) -> None:
     window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)
     window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
     window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-    for dock in docks.values():
-        for signal in (dock.dockLocationChanged, dock.topLevelChanged, dock.visibilityChanged):
+
+
+def add_docks(window: QMainWindow, docks: dict[str, Dock], layout: DockLayout) -> None:
+    """Makes those of the layout's docks that no earlier project has needed."""
+    for title in layout.titles:
+        if title not in docks:
+            docks[title] = dock = Dock(title, window)
+            dock.hide()
             for other in docks.values():
-                signal.connect(other.fit_title, Qt.ConnectionType.QueuedConnection)
-    return dict(docks)
+                other.follow(dock)
+                if other is not dock:
+                    dock.follow(other)
 
 
 def drop_old_tabs(window: QMainWindow) -> None:
@@ -63,27 +61,27 @@ def drop_old_tabs(window: QMainWindow) -> None:
         QCoreApplication.sendPostedEvents(bar, QEvent.Type.DeferredDelete)
 
 
-def reset_docks(window: QMainWindow, docks: dict[str, QDockWidget], wanted: Collection[str]) -> None:
-    """Each becomes a tab before the next is shown: side by side, they would widen the window."""
-    last_in: dict[Qt.DockWidgetArea, QDockWidget] = {}
-    for dock in docks.values():
+def reset_docks(window: QMainWindow, docks: dict[str, Dock], layout: DockLayout) -> None:
+    """Each dock becomes a tab before the next is shown, because side by side they would widen the window."""
+    for title, dock in docks.items():
         dock.hide()
-    for name, area in _AREAS.items():
-        if name not in wanted:
-            window.removeDockWidget(docks[name])
-            continue
-        docks[name].setFloating(False)
-        window.addDockWidget(area, docks[name])
-        if area in last_in:
-            window.tabifyDockWidget(last_in[area], docks[name])
-        docks[name].show()
-        last_in[area] = docks[name]
+        if title not in layout.titles:
+            window.removeDockWidget(dock)
+    for area, titles in (
+        (_Area.LeftDockWidgetArea, tuple(layout.left)),
+        (_Area.RightDockWidgetArea, layout.right),
+        (_Area.BottomDockWidgetArea, layout.bottom),
+    ):
+        for index, title in enumerate(titles):
+            docks[title].setFloating(False)
+            window.addDockWidget(area, docks[title])
+            if index:
+                window.tabifyDockWidget(docks[titles[index - 1]], docks[title])
+            docks[title].show()
     docks["Problems"].raise_()
-    widths = {"Outline": min(200, window.width() // 6), "Palette": min(230, window.width() // 6)}
-    right = "Inspector" if "Inspector" in wanted else "Draft"
-    widths = {name: width for name, width in widths.items() if name in wanted} | {
-        right: min(420, window.width() // 3)
-    }
+    right = layout.right[0]
+    widths = {title: min(width, window.width() // 6) for title, width in layout.left.items()}
+    widths[right] = min(420, window.width() // 3)
     docks[right].raise_()
     window.resizeDocks([docks[name] for name in widths], list(widths.values()), Qt.Orientation.Horizontal)
     # With nothing beside it, it would take the tables' room before there is any draft.

@@ -5,14 +5,10 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTreeView, QWidget
 
-from storyproof.base.wording import counted, humanized, quoted
+from storyproof.base.wording import counted, humanized
 from storyproof.editing.find_replace import Hit, find_everywhere, replace_hits
-from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import STRINGS, Place
-from storyproof.model.editor_state import CHAPTERS, NOTES, node_title
-from storyproof.model.findings import note
 from storyproof.model.text_keys import text_keys
-from storyproof.registry import kind_of
 from storyproof.text.words import Search
 from storyproof_studio.document.document import Document
 from storyproof_studio.widgets.controls import STRETCH, label, named, row, tooltip
@@ -27,7 +23,7 @@ _LEAD = 22
 
 
 class _Hits(QAbstractTableModel):
-    """Words only the rows that are looked at, since a common word has tens of thousands."""
+    """A row's text is made only when it is shown, because a common word has tens of thousands of hits."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -46,12 +42,10 @@ class _Hits(QAbstractTableModel):
     def field_of(self, hit: Hit) -> Place:
         """Where the writer sees it."""
         table, key = hit.place.table, hit.place.key
-        if table == NOTES.name and hit.place.path == ("title",):
-            return NODES.place(key, "id")
         for user in self._document.texts.users(key) if table == STRINGS.name else ():
             used = text_keys(self._document.content.at(user))
             return user.at(*next(path for path, each in used if each == key))
-        return hit.place
+        return self._document.kind.field_showing(hit.place)
 
     def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.hits)
@@ -87,13 +81,8 @@ class _Hits(QAbstractTableModel):
         return True
 
     def _where(self, hit: Hit) -> str:
-        content = self._document.content
-        if hit.place.table == CHAPTERS.name:
-            where = f"Chapter {quoted(content[CHAPTERS][hit.place.key].title)}"
-        elif hit.place.table == NOTES.name:
-            where = node_title(content, hit.place.key)
-        else:
-            where = kind_of(content).located(content, note("", self.field_of(hit), "")).where
+        place = self.field_of(hit) if hit.place.table == STRINGS.name else hit.place
+        where = self._document.kind.location_text(self._document.content, place)
         is_aside = hit.place.table != STRINGS.name and hit.place.path
         return f"{where} › {humanized(str(hit.place.path[-1])).lower()}" if is_aside else where
 

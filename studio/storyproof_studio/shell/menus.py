@@ -1,9 +1,8 @@
-"""The commands as Qt actions, in the menu bar, the toolbar and the canvas's menu."""
+"""The commands as Qt actions, in the menu bar, the toolbar and context menus."""
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,133 +11,109 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
 from storyproof_studio.files.project_files import Files
-from storyproof_studio.shell.command import Command
-from storyproof_studio.shell.startup import STARTING_MENUS
+from storyproof_studio.kind_protocol import MenuItems
+from storyproof_studio.shell.command import Command, Needs
+from storyproof_studio.shell.startup import starting_menus
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import caption
 from storyproof_studio.widgets.icons import icon
 
 if TYPE_CHECKING:
     from storyproof_studio.shell.workspace import Workspace
 
-_VIEWS = ("graph", "map", "data", "strings", "prose", "playtest", "balance")
-_ICON_ONLY = ("save", "undo", "redo", "back", "forward")
+_COMMON_MENUS = ("&File", "&Edit", "&View", "&Play", "&Translate", "&Draft")
 
 
 class Menus(QObject):
     def __init__(self, window: QMainWindow, commands: list[Command]) -> None:
+        """`commands` are those that need no project."""
         super().__init__(window)
         self._window = window
-        self._commands = commands
         self._workspace: Workspace | None = None
+        self._project_commands: list[Command] = []
         self.actions = {command.id: self._action(command) for command in commands}
-        self.bar = {title.replace("&", ""): window.menuBar().addMenu(title) for title in STARTING_MENUS}
-        self._lay_out(STARTING_MENUS)
+        self.bar = {title: window.menuBar().addMenu(title) for title in _COMMON_MENUS}
         self.toolbar = QToolBar("Toolbar", movable=False, iconSize=QSize(18, 18))
         self.toolbar.setObjectName("toolbar")
         self.toolbar.toggleViewAction().setVisible(False)
         window.addToolBar(self.toolbar)
 
-    def furnish(self, files: Files, workspace: Callable[[], Workspace]) -> None:
-        """Adds the commands that need a project, the first time there is one."""
-        from storyproof_studio.shell.commands import MENUS, TOOLBAR, commands
-
-        if self.toolbar.actions():
-            return
-        more = commands(files, workspace)
-        self._commands += more
-        self.actions |= {command.id: self._action(command) for command in more}
-        self._lay_out(MENUS)
-        self._fill(self.toolbar, TOOLBAR)
-        for name in filter(None, TOOLBAR):
-            tool = self.toolbar.widgetForAction(self.actions[name])
-            if isinstance(tool, QToolButton) and name not in _ICON_ONLY:
-                tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-
-    def _lay_out(self, layout: Mapping[str, Iterable[str | None]]) -> None:
-        """What the window has added to a menu stays at its end."""
-        own = set(self.actions.values())
-        for title, ids in layout.items():
-            menu = self.bar[title.replace("&", "")]
-            others = [each for each in menu.actions() if each not in own and not each.isSeparator()]
-            for action in menu.actions():
-                menu.removeAction(action)
-            self._fill(menu, ids)
-            menu.addActions(others)
-
-    def attach(self, workspace: Workspace | None) -> None:
+    def attach(self, files: Files, workspace: Workspace | None) -> None:
+        """Replaces the last project's commands by those of this workspace."""
+        self._clear()
         self._workspace = workspace
-        if workspace:
-            workspace.document.history.indexChanged.connect(self.refresh)
-            workspace.document.playing.changed.connect(self.refresh)
-            workspace.selection.changed.connect(self.refresh)
-            workspace.editors.currentChanged.connect(self.refresh)
-            workspace.relisted.connect(self.refresh)
-            workspace.document.simulating.changed.connect(self.refresh)
-        kind = workspace.kind if workspace else ""
-        for command in self._commands:
-            self.actions[command.id].setVisible(
-                command.kind in ("", kind) if workspace else command.needs == "nothing"
-            )
-        shown = [each for each in self.toolbar.actions() if each.isVisible() or each.isSeparator()]
-        for before, action in itertools.pairwise(shown):
-            action.setVisible(not (action.isSeparator() and before.isSeparator()))
-        self.bar["Map"].menuAction().setVisible(kind == "world")
-        for title in ("Write", "Organise"):
-            self.bar[title].menuAction().setVisible(kind == "story")
-        for title in ("Edit", "Play", "Translate"):
-            self.bar[title].menuAction().setVisible(workspace is not None)
-        if workspace:
-            self._attach_keys(workspace)
+        if workspace is None:
+            self._lay_out(starting_menus())
+            return
+        # The editors are slow to import, and the welcome page does not need them.
+        from storyproof_studio.shell.commands import project_commands, project_menus, project_toolbar
+
+        document = workspace.document
+        self._project_commands = commands = project_commands(files, workspace)
+        self.actions |= {command.id: self._action(command) for command in commands}
+        for view in workspace.views:
+            self.actions[view].setCheckable(True)
+        self._lay_out(project_menus(document.kind.menus))
+        self._fill(self.toolbar, project_toolbar(document.kind.menus))
+        for command in commands:
+            tool = self.toolbar.widgetForAction(self.actions[command.id])
+            if isinstance(tool, QToolButton) and not command.is_icon_only:
+                tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        workspace.add_editor_actions(
+            [self.actions[command.id] for command in commands if command.is_editor_only]
+        )
+        workspace.menu_requested.connect(self._show_context_menu)
+        for signal in (
+            document.history.indexChanged,
+            document.playtest.changed,
+            document.selection.changed,
+            workspace.editors.currentChanged,
+            workspace.relisted,
+        ):
+            signal.connect(self.refresh)
         self.refresh()
 
-    def _attach_keys(self, workspace: Workspace) -> None:
-        from storyproof_studio.kinds.story.workspace import StoryWorkspace
+    def _clear(self) -> None:
+        """Leaves in each menu only what the window has added to it."""
+        own = set(self.actions.values())
+        for holder in (*self.bar.values(), self.toolbar):
+            for action in holder.actions():
+                if action in own or action.isSeparator():
+                    holder.removeAction(action)
+                if action.isSeparator():
+                    action.deleteLater()
+        for command in self._project_commands:
+            self.actions.pop(command.id).deleteLater()
+        self._project_commands = []
 
-        own = [
-            self.actions[each.id] for each in self._commands if each.on_cards and each.kind == workspace.kind
-        ]
-        if isinstance(workspace, StoryWorkspace):
-            workspace.canvas.menu_wanted.connect(self._show_canvas_menu)
-            workspace.outline.menu_wanted.connect(self._show_canvas_menu)
-            for widget in (workspace.canvas, workspace.outline.list):
-                widget.addActions(own)
-        elif own:
-            workspace.views["map"].addActions(own)
+    def _lay_out(self, layout: Mapping[str, MenuItems]) -> None:
+        """What the window has added to a menu stays at its end."""
+        for title, ids in layout.items():
+            if title not in self.bar:
+                self.bar[title] = QMenu(title, self._window.menuBar())
+                self._window.menuBar().insertMenu(self.bar["&Play"].menuAction(), self.bar[title])
+            others = self.bar[title].actions()
+            self._fill(self.bar[title], ids)
+            # Adding an action again moves it to the end.
+            self.bar[title].addActions(others)
+        for title, menu in self.bar.items():
+            menu.menuAction().setVisible(title in layout)
 
     def do(self, command_id: str) -> None:
         self.actions[command_id].trigger()
 
     def refresh(self) -> None:
-        workspace = self._workspace
-        # This runs at each keystroke, and a hundred commands have only a dozen needs between them.
-        known: dict[object, bool] = {}
-        for command in self._commands:
-            if (need := (command.needs, command.kind)) not in known:
-                known[need] = self._is_available(command)
-            self.actions[command.id].setEnabled(known[need])
-        if workspace is None:
-            return
-        for view in _VIEWS:
-            self.actions[view].setChecked(workspace.view == view)
-        is_running, is_over = workspace.document.simulating.is_running, workspace.document.simulating.is_over
-        title = "&Pause" if is_running else "&Run again" if is_over else "&Run"
-        if self.actions["run"].text() != title:
-            self.actions["run"].setText(title)
-            self.actions["run"].setIcon(icon("pause" if is_running else "play", theme.GOOD))
-        history = workspace.document.history
-        self.actions["undo"].setText(f"&Undo {caption(_continued(history.undoText()))}".strip())
-        self.actions["redo"].setText(f"&Redo {caption(_continued(history.redoText()))}".strip())
-
-    def _is_available(self, command: Command) -> bool:
-        if self._workspace is None:
-            return command.needs == "nothing"
-        from storyproof_studio.shell.commands import is_available
-
-        return is_available(command, self._workspace)
+        # This runs at each keystroke, so each of the conditions that commands share is tested only once.
+        is_met: dict[Needs, bool] = {}
+        for command in self._project_commands:
+            if needs := command.needs:
+                if needs not in is_met:
+                    is_met[needs] = bool(needs())
+                self.actions[command.id].setEnabled(is_met[needs])
+        if self._workspace:
+            self._workspace.update_actions(self.actions)
 
     def _action(self, command: Command) -> QAction:
-        action = QAction(command.title, self._window, checkable=command.id in _VIEWS)
+        action = QAction(command.title, self._window)
         keys: list[QKeySequence] = []
         for key in command.keys:
             spellings = [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
@@ -147,40 +122,26 @@ class Menus(QObject):
         spelt = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText().rstrip('…')}  ({spelt})")
         if command.icon:
-            action.setIcon(
-                icon(command.icon, theme.GOOD if command.id in ("play", "run", "live") else theme.MUTED)
-            )
-        if command.on_cards:
-            action.setShortcutContext(
-                Qt.ShortcutContext.WidgetShortcut
-                if command.kind == "story"
-                else Qt.ShortcutContext.WidgetWithChildrenShortcut
-            )
+            action.setIcon(icon(command.icon, theme.GOOD if command.icon == "play" else theme.MUTED))
         action.triggered.connect(partial(self._run, command))
         return action
 
     def _run(self, command: Command, _checked: bool = False) -> None:
         if self._workspace:
             self._workspace.document.commit_requested.emit()
-        if self._is_available(command):
+        if command.needs is None or command.needs():
             command.run()
         self.refresh()
 
-    def _fill(self, holder: QMenu | QToolBar, ids: Iterable[str | None]) -> None:
+    def _fill(self, holder: QMenu | QToolBar, ids: MenuItems) -> None:
         for name in ids:
             if name is None:
                 holder.addSeparator()
             else:
                 holder.addAction(self.actions[name])
 
-    def _show_canvas_menu(self, where: QPoint) -> None:
-        from storyproof_studio.shell.commands import CANVAS_MENU, CARD_MENU
-
+    def _show_context_menu(self, where: QPoint, ids: MenuItems) -> None:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._fill(menu, CARD_MENU if self._workspace and self._workspace.selection.nodes else CANVAS_MENU)
+        self._fill(menu, ids)
         menu.popup(where)
-
-
-def _continued(title: str) -> str:
-    return title[:1].lower() + title[1:]

@@ -2,31 +2,29 @@
 
 from collections.abc import Callable
 
-from storyproof.base.wording import counted, quoted
+from storyproof.base.wording import quoted
 from storyproof.packs.stack import apply_packs
 from storyproof.text.placeholders import sketch
 from storyproof.workers import proving
-from storyproof_studio.document.document import Document
 from storyproof_studio.files.project_files import Files
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.reskin_window import reskin
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.strings import exchange, pack_dialogs, word_dialogs
 from storyproof_studio.strings.editor import StringsEditor
-from storyproof_studio.widgets.dialogs import tell
 
 
-def translating_commands(files: Files, workspace: Callable[[], Workspace]) -> list[Command]:
+def translating_commands(files: Files, workspace: Workspace) -> list[Command]:
     def for_pack(name: str, title: str, run: Callable[[StringsEditor], object], *keys: str) -> Command:
-        return Command(name, title, lambda: run(workspace().strings), keys, needs="pack")
+        return Command(name, title, lambda: run(workspace.strings), keys, needs=workspace.has_pack)
 
     def for_line(name: str, title: str, run: Callable[[StringsEditor], object], *keys: str) -> Command:
-        return Command(name, title, lambda: run(workspace().strings), keys, needs="line")
+        return Command(name, title, lambda: run(workspace.strings), keys, needs=workspace.has_line)
 
     def new_pack() -> None:
-        workspace().show_view("strings")
-        if pack_dialogs.new_pack(workspace().editors, workspace().document):
-            workspace().strings.line.target.take_focus()
+        workspace.show_view("strings")
+        if pack_dialogs.new_pack(workspace.editors, workspace.document):
+            workspace.strings.line.target.take_focus()
 
     return [
         Command("new_pack", "&New pack…", new_pack),
@@ -105,27 +103,9 @@ def _show_in_game(editor: StringsEditor) -> None:
         is_draft = view_state.entry.text and view_state.entry.state == "draft"
         draft = " A draft is played once Save and next confirms it." if is_draft else ""
         line = quoted(sketch(view_state.source or view_state.entry.text), 40)
-        moves = counted(len(found.route.actions), "choice" if document.kind == "story" else "move")
-        if document.is_world:
-            document.simulating.load(found.route, f"A real route to {line}.{draft}", pack_id=pack_id)
-        else:
-            remark = f"A real route to {line}: {moves}.{draft}"
-            document.playing.load(found.route, remark, pack_id=pack_id, takes_keys=False)
-    elif document.kind == "story":
-        tell(editor, "No player reads this line" if found.is_proved else "No route was found", found.reason)
+        document.playtest.show_line(found.route, line, draft, pack_id)
     else:
-        _go_on_in(document, pack_id)
-        if found.reason:
-            document.notified.emit(f"{found.reason} The game is in this pack, for you to look.")
-
-
-def _go_on_in(document: Document, pack_id: str) -> None:
-    if document.is_world:
-        document.simulating.switch_pack(pack_id)
-        document.simulating.began.emit()
-    else:
-        document.playing.switch_pack(pack_id)
-        document.playing.began.emit() if document.playing.is_wanted else document.playing.start()
+        document.kind.show_unreached_line(editor, document, found, pack_id)
 
 
 MENU = (

@@ -7,20 +7,13 @@ from PySide6.QtWidgets import QDialog, QSplitter, QWidget
 from storyproof.base.errors import StoryproofError
 from storyproof.base.wording import humanized, listed, quoted
 from storyproof.editing.texts import drop_unused_texts
-from storyproof.kinds.story.edits.positions import place_unplaced
-from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.patch import WorkingCopy
 from storyproof.packs.reskin import keep_in_pack
 from storyproof.packs.schema import PACKS, record_groups, records_of
 from storyproof.packs.stack import apply_packs
-from storyproof_studio.document.document import Document
-from storyproof_studio.kinds.story.data.editor import DataEditor
-from storyproof_studio.kinds.story.inspector.panel import Inspector
-from storyproof_studio.kinds.story.outline.panel import Outline
-from storyproof_studio.kinds.world.data import WorldData
+from storyproof_studio.document.document import Document, open_document
 from storyproof_studio.problems.panel import Problems
-from storyproof_studio.records.sections import SectionedData
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import button, column, label, row, rule
 from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
@@ -41,14 +34,6 @@ def _replaced(content: Content, pack_id: str) -> str:
     return f" So far it replaces {listed(names, 'and', most=10)}." if names else ""
 
 
-def _data_view(document: Document) -> DataEditor | SectionedData:
-    if document.kind == "simulation":
-        from storyproof_studio.kinds.simulation.data import SimulationData
-
-        return SimulationData(document, records_only=True)
-    return WorldData(document, records_only=True) if document.is_world else DataEditor(document)
-
-
 class ReskinWindow(QDialog):
     def __init__(self, parent: QWidget, owner: Document, pack_id: str) -> None:
         super().__init__(parent)
@@ -57,11 +42,9 @@ class ReskinWindow(QDialog):
         # The texts of records that the pack removes are no problem of the pack's.
         drop_unused_texts(work, filter(owner.texts.users, owner.content[STRINGS]))
         content = work.patch().apply(content)
-        self.document = document = Document(place_unplaced(content).apply(content), None)
+        self.document = document = open_document(owner.kind.with_layout(content))
         self.setWindowTitle(f"The game under {quoted(owner.content[PACKS][pack_id].name)}")
-        self.data = _data_view(document)
-        if isinstance(self.data, DataEditor):
-            self._add_scenes(self.data)
+        self.data = document.kind.reskin_editor(document)
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         split.addWidget(self.data)
         split.addWidget(Problems(document))
@@ -79,29 +62,6 @@ class ReskinWindow(QDialog):
         QShortcut(QKeySequence.StandardKey.Undo, self, document.undo)
         QShortcut(QKeySequence.StandardKey.Redo, self, document.redo)
         document.notified.connect(self._remark.setText)
-        document.selection.place_revealed.connect(self._reveal)
-
-    def _add_scenes(self, tabs: DataEditor) -> None:
-        document = self.document
-        self.inspector, self._scenes = Inspector(document), QSplitter(childrenCollapsible=False)
-        self._scenes.addWidget(Outline(document))
-        self._scenes.addWidget(self.inspector)
-        self._scenes.setSizes([260, 740])
-        tabs.removeTab(tabs.indexOf(tabs.details))
-        tabs.insertTab(0, self._scenes, "Scenes")
-        tabs.setCurrentIndex(0)
-        document.selection.select(
-            {document.content.one(STORY).start_node_id} & document.content[NODES].keys()
-        )
-
-    def _reveal(self, place: Place) -> None:
-        if isinstance(self.data, SectionedData):
-            self.data.reveal(place)
-        elif place.table == NODES.name:
-            self.data.setCurrentWidget(self._scenes)
-            self.inspector.reveal(place)
-        elif any(page.reveal(place) for page in self.data.pages.values()):
-            self.data.reveal(place)
 
     def accept(self) -> None:
         self.document.commit_requested.emit()

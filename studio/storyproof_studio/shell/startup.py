@@ -2,35 +2,25 @@
 
 import importlib
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QKeySequence
 
 from storyproof_studio.files.project_files import Files
+from storyproof_studio.kind_protocol import MenuItems
+from storyproof_studio.kind_registry import KIND_MODULES, starters
 from storyproof_studio.shell.command import Command
 
 _Key = QKeySequence.StandardKey
 
-# Every menu, in order, as it is until a project is first opened. None is a separator.
-STARTING_MENUS: dict[str, tuple[str | None, ...]] = {
-    "&File": ("new", "new_world", "new_simulation", "open", "open_folder", None, "recover", None),
-    "&Edit": (),
-    "&View": (),
-    "&Write": (),
-    "&Organise": (),
-    "&Map": (),
-    "&Play": (),
-    "&Translate": (),
-    "&Draft": ("model",),
-}
-# One at a time, so that a click waits for one at most.
+# These are imported one at a time, so that a click waits for one import at most.
 _LATER = (
     "numpy",
     "storyproof_studio.document.draft_session",
     "storyproof_studio.document.document",
     "storyproof_studio.shell.workspace",
-    "storyproof_studio.kinds.story.workspace",
-    "storyproof_studio.kinds.world.workspace",
+    *KIND_MODULES.values(),
     "storyproof_studio.shell.commands",
 )
 _STEP_MS = 50
@@ -38,16 +28,30 @@ _STEP_MS = 50
 
 def starting_commands(files: Files, set_up_model: Callable[[], None]) -> list[Command]:
     return [
-        Command("new", "&New story…", files.new, (_Key.New,), "plus", "nothing"),
-        Command("new_world", "New &world…", files.new_world, icon="map-plus", needs="nothing"),
-        Command(
-            "new_simulation", "New si&mulation…", files.new_simulation, icon="calendar-plus", needs="nothing"
+        *(
+            Command(
+                starter.command_id,
+                starter.menu_title,
+                partial(files.new, starter),
+                starter.keys,
+                starter.icon,
+            )
+            for starter in starters().values()
         ),
-        Command("open", "&Open…", files.choose_file, (_Key.Open,), "folder-open-outline", "nothing"),
-        Command("open_folder", "Open &folder…", files.choose_folder, ("Ctrl+Shift+O",), needs="nothing"),
-        Command("recover", "&Recover unsaved work…", files.recover, needs="nothing"),
-        Command("model", "Set up a &model…", set_up_model, needs="nothing"),
+        Command("open", "&Open…", files.choose_file, (_Key.Open,), "folder-open-outline"),
+        Command("open_folder", "Open &folder…", files.choose_folder, ("Ctrl+Shift+O",)),
+        Command("recover", "&Recover unsaved work…", files.recover),
+        Command("model", "Set up a &model…", set_up_model),
     ]
+
+
+def opening_items() -> MenuItems:
+    """The top of the File menu."""
+    return *(starter.command_id for starter in starters().values()), "open", "open_folder", None
+
+
+def starting_menus() -> dict[str, MenuItems]:
+    return {"&File": (*opening_items(), "recover", None), "&View": (), "&Draft": ("model",)}
 
 
 def import_editors_soon(window: QObject, modules: tuple[str, ...] = _LATER) -> None:

@@ -8,12 +8,6 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QStatusBar, QStyle, QStyleOption, QToolButton
 
-from storyproof.base.wording import counted
-from storyproof.kinds import is_story, is_world
-from storyproof.kinds.simulation.schema import SETTINGS
-from storyproof.kinds.story.edits.changes import words_in
-from storyproof.kinds.story.schema import NODES
-from storyproof.kinds.world.schema import WORLD
 from storyproof.model.findings import tally
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import icon_button, label, tooltip
@@ -21,14 +15,8 @@ from storyproof_studio.widgets.icons import icon, severity_icon
 
 if TYPE_CHECKING:
     from storyproof_studio.document.document import Document
-    from storyproof_studio.document.live_checks import Checker, ProofRunner
 
 _MESSAGE_MS = 8000
-_FIRST_STEPS = {
-    "story": "Drag from a dot to link. Right-drag to move the view.",
-    "world": "Pick from the palette and paint. Right-drag to move the view.",
-    "simulation": "Type over a figure in the table to change it. F5 plays, and F9 runs the bots.",
-}
 
 
 class StatusBar(QStatusBar):
@@ -77,39 +65,31 @@ class StatusBar(QStatusBar):
             document.notified.connect(lambda sentence: self.showMessage(sentence, _MESSAGE_MS))
             document.checker.changed.connect(self._show_verdict)
             document.proving.changed.connect(self._show_verdict)
-            self.showMessage(f"{_FIRST_STEPS[document.kind]} F1 shows more.", 2 * _MESSAGE_MS)
+            self.showMessage(f"{document.kind.first_steps} F1 shows more.", 2 * _MESSAGE_MS)
             self._show_verdict()
             document.changed.connect(self._show_size)
             document.selection.changed.connect(self._show_size)
             self._show_size()
 
     def _show_size(self) -> None:
-        if (document := self._document) is None:
-            return
-        content, selected = document.content, document.selection.nodes
-        if world := content[WORLD].get(""):
-            self._size.setText(f"{world.width} × {world.height} tiles")
-            return
-        if rules := content[SETTINGS].get(""):
-            self._size.setText(f"{counted(rules.weeks, 'week')} · {counted(document.texts.words, 'word')}")
-            return
-        parts = [counted(len(content[NODES]), "node")] * bool(content[NODES])
-        parts.append(counted(document.texts.words, "word"))
-        if selected and len(selected) < len(content[NODES]):
-            parts.append(f"{words_in(content, selected):,} {'here' if len(selected) == 1 else 'selected'}")
-        self._size.setText(" · ".join(parts))
+        if document := self._document:
+            self._size.setText(document.kind.size_text(document))
 
     def _show_verdict(self) -> None:
         if self._document is None:
             return
-        checker, proving = self._document.checker, self._document.proving
+        checker, proving, is_proved = (
+            self._document.checker,
+            self._document.proving,
+            self._document.kind.is_proved,
+        )
         findings = proving.findings()
-        self.proof.setText(_proof_words(checker, proving))
+        self.proof.setText(_proof_text(self._document))
         self.proof.setEnabled(proving.is_current or proving.is_running)
-        self._stop.setToolTip("Stop proving" if is_story(checker.content) else "Stop these runs")
+        self._stop.setToolTip("Stop proving" if is_proved else "Stop these runs")
         self._stop.setVisible(proving.is_running)
-        if checker.is_current and not findings and not is_story(checker.content):
-            # A green tick would pass for a proof, and only stories are proved.
+        if checker.is_current and not findings and not is_proved:
+            # A green tick would pass for a proof.
             self.verdict.setIcon(icon("eye-outline"))
             self.verdict.setText("No problems found")
         elif checker.is_current:
@@ -121,14 +101,10 @@ class StatusBar(QStatusBar):
             self.verdict.setText("Checking…" if checker.is_busy else "Not checked")
 
 
-def _proof_words(checker: Checker, proving: ProofRunner) -> str:
-    report = proving.report
-    if proving.is_running and not is_story(checker.content):
-        return "Observing runs…" if is_world(checker.content) else "Bots are playing…"
-    if proving.is_running:
-        left = len(report.proof["undecided"]) if report and proving.is_current else 0
-        return f"Proving: {counted(left, 'question')} left" if left else "Proving…"
-    if report:
+def _proof_text(document: Document) -> str:
+    if document.proving.is_running:
+        return document.kind.progress_text(document)
+    if report := document.proving.report:
         return report.summary
-    verb = "proved" if is_story(checker.content) else "run"
-    return f"Nothing is {verb} until the errors are mended" if checker.is_current else ""
+    verb = "proved" if document.kind.is_proved else "run"
+    return f"Nothing is {verb} until the errors are mended" if document.checker.is_current else ""

@@ -3,17 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from storyproof.kinds.simulation.kind import SimulationKind
-from storyproof.kinds.story.kind import StoryKind
-from storyproof.kinds.world.kind import WorldKind
 from storyproof.project.samples import list_samples
 from storyproof_studio.files.settings import Settings
+from storyproof_studio.kind_registry import KIND_IDS, starters
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -32,29 +29,9 @@ from storyproof_studio.widgets.controls import (
 _WIDTH = 1040
 
 
-class _Look(NamedTuple):
-    start: str
-    start_icon: str
-    purpose: str
-    # Of its samples.
-    icon: str
-
-
-_KINDS = {
-    StoryKind.id: _Look(
-        "New story", "plus", "Scenes and choices, written on a graph.", "book-open-page-variant-outline"
-    ),
-    WorldKind.id: _Look("New world", "map-plus", "A place painted on a map, and run.", "map-outline"),
-    SimulationKind.id: _Look(
-        "New simulation", "calendar-plus", "A life, planned a week at a time.", "calendar-week"
-    ),
-}
-
-
 class Welcome(QWidget):
-    new_wanted = Signal()
-    new_world_wanted = Signal()
-    new_simulation_wanted = Signal()
+    # The `Starter` of a kind.
+    new_wanted = Signal(object)
     open_wanted = Signal()
     sample_wanted = Signal(object)
     project_wanted = Signal(object)
@@ -63,18 +40,19 @@ class Welcome(QWidget):
         super().__init__()
         self._settings = settings
         self._recent = column(spacing=theme.TIGHT + 2)
-        wanted = self.new_wanted, self.new_world_wanted, self.new_simulation_wanted
+        by_kind = starters()
         kinds, samples = row(), QGridLayout()
         samples.setSpacing(theme.GAP)
-        for at, (look, signal) in enumerate(zip(_KINDS.values(), wanted, strict=True)):
-            start = button(look.start, signal.emit, look.start_icon, primary=True)
-            kinds.addLayout(column(start, label(look.purpose, "muted"), spacing=theme.TIGHT), 1)
-            samples.setColumnStretch(at, 1)
-        for at, each in enumerate(sorted(list_samples(), key=lambda each: list(_KINDS).index(each.kind))):
-            tile = _tile(
-                _KINDS[each.kind].icon, each.title, each.description, partial(self.sample_wanted.emit, each)
+        for at, starter in enumerate(by_kind.values()):
+            start = button(
+                f"New {starter.noun}", partial(self.new_wanted.emit, starter), starter.icon, primary=True
             )
-            samples.addWidget(tile, *divmod(at, len(_KINDS)))
+            kinds.addLayout(column(start, label(starter.purpose, "muted"), spacing=theme.TIGHT), 1)
+            samples.setColumnStretch(at, 1)
+        for at, sample in enumerate(sorted(list_samples(), key=lambda sample: KIND_IDS.index(sample.kind))):
+            choose = partial(self.sample_wanted.emit, sample)
+            tile = _tile(by_kind[sample.kind].sample_icon, sample.title, sample.description, choose)
+            samples.addWidget(tile, *divmod(at, len(by_kind)))
         name = label("Storyproof", font=theme.prose_font(3), wrap=False)
         purpose = label("Make a game, see its problems as you go, and play it.", "muted", theme.ui_font(1.15))
         opening = row(

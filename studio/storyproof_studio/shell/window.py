@@ -25,9 +25,10 @@ from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.files.project_files import Files
 from storyproof_studio.files.settings import Settings
 from storyproof_studio.forms.model_dialog import ask_provider
+from storyproof_studio.kind_registry import KIND_IDS, studio_kind
 from storyproof_studio.shell.command_palette import run_from_palette
 from storyproof_studio.shell.crash import CrashReporter
-from storyproof_studio.shell.docks import drop_old_tabs, make_docks, reset_docks
+from storyproof_studio.shell.docks import Dock, add_docks, drop_old_tabs, reset_docks, set_up_docking
 from storyproof_studio.shell.help import show_help
 from storyproof_studio.shell.menus import Menus
 from storyproof_studio.shell.startup import starting_commands
@@ -41,7 +42,6 @@ from storyproof_studio.widgets.icons import icon
 if TYPE_CHECKING:
     from storyproof_studio.shell.workspace import Workspace
 
-_LAYOUTS = {"story": "docks", "world": "worldDocks", "simulation": "simulationDocks"}
 _MOUSE_COMMANDS = {Qt.MouseButton.BackButton: "back", Qt.MouseButton.ForwardButton: "forward"}
 
 
@@ -61,7 +61,8 @@ class Window(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(self._pages)
-        self.docks = make_docks(self)
+        self.docks: dict[str, Dock] = {}
+        set_up_docking(self)
         self._add_window_menus()
         self.setWindowIcon(icon("book-open-page-variant-outline", theme.ACCENT))
         self.setAcceptDrops(True)
@@ -70,8 +71,6 @@ class Window(QMainWindow):
         self.restoreGeometry(settings.blob("geometry"))
 
         self.welcome.new_wanted.connect(self.files.new)
-        self.welcome.new_world_wanted.connect(self.files.new_world)
-        self.welcome.new_simulation_wanted.connect(self.files.new_simulation)
         self.welcome.open_wanted.connect(self.files.choose_file)
         self.welcome.sample_wanted.connect(self.files.open_sample)
         self.welcome.project_wanted.connect(self.files.open)
@@ -86,11 +85,10 @@ class Window(QMainWindow):
         return self.workspace
 
     def _add_window_menus(self) -> None:
-        self.menus.bar["File"].addAction("&Quit", "Ctrl+Q", self.close)
-        view = self.menus.bar["View"]
+        self.menus.bar["&File"].addAction("&Quit", "Ctrl+Q", self.close)
+        view = self.menus.bar["&View"]
         self._panel_menu = view.addMenu("&Panels")
-        self._panel_menu.addActions([dock.toggleViewAction() for dock in self.docks.values()])
-        self._panel_menu.addSeparator()
+        self._panels_end = self._panel_menu.addSeparator()
         self._panel_menu.addAction("&Reset the layout", self._reset_docks)
         themes, self.themes = view.addMenu("&Theme"), QActionGroup(self)
         for name in theme.THEMES:
@@ -100,16 +98,23 @@ class Window(QMainWindow):
             action.setCheckable(True)
             action.setChecked(name == self.settings.theme)
             self.themes.addAction(action)
-        self._spelling = self.menus.bar["Edit"].addAction("Check spellin&g")
+        self._spelling = self.menus.bar["&Edit"].addAction("Check spellin&g")
         self._spelling.setCheckable(True)
         self._spelling.setChecked(self.settings.checks_spelling)
         self._spelling.toggled.connect(self._check_spelling)
         palette = view.addAction(icon("console-line"), "&Command palette…", lambda: run_from_palette(self))
         palette.setShortcuts([QKeySequence("Ctrl+Shift+P")])
-        self.menuBar().addMenu("&Help").addAction(
-            "&Quick reference",
-            "F1",
-            lambda: show_help(self, self.workspace.kind if self.workspace else "story"),
+        self.menuBar().addMenu("&Help").addAction("&Quick reference", "F1", self._show_help)
+
+    def _show_help(self) -> None:
+        kind = self.workspace.document.kind if self.workspace else studio_kind(KIND_IDS[0])
+        show_help(self, kind.help_pages)
+
+    def _list_panels(self, titles: tuple[str, ...]) -> None:
+        for dock in self.docks.values():
+            self._panel_menu.removeAction(dock.toggleViewAction())
+        self._panel_menu.insertActions(
+            self._panels_end, [self.docks[title].toggleViewAction() for title in titles]
         )
 
     def _set_up_model(self) -> None:
@@ -126,7 +131,7 @@ class Window(QMainWindow):
                 tell(self, f"There is no dictionary for {language_name(locale)}", advice)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if command := _MOUSE_COMMANDS.get(event.button()):
+        if (command := _MOUSE_COMMANDS.get(event.button(), "")) in self.menus.actions:
             self.menus.do(command)
 
     def set_theme(self, name: str) -> None:
@@ -137,29 +142,30 @@ class Window(QMainWindow):
         theme.apply_theme(self.settings.theme)
 
     def _reset_docks(self) -> None:
-        reset_docks(self, self.docks, self._open_workspace().panels)
+        reset_docks(self, self.docks, self._open_workspace().document.kind.docks)
         self._open_workspace().fit_panels()
 
     def _show_document(self) -> None:
         if self.workspace:
             self.workspace.show_own_view()
-            self.settings.set_blob(_LAYOUTS[self.workspace.kind], self.saveState())
+            self.settings.set_blob(self.workspace.document.kind.docks.settings_key, self.saveState())
             self._pages.removeWidget(self.workspace.editors)
             self.workspace.dispose()
         document = self.files.document
         self.workspace = None
         if document:
-            self.menus.furnish(self.files, self._open_workspace)
-            self.workspace = _space_for(document.kind)(document, self.docks, self.menus.do, self.connection)
-        self.menus.attach(self.workspace)
+            add_docks(self, self.docks, document.kind.docks)
+            self.workspace = document.kind.workspace_class(
+                document, self.docks, self.menus.do, self.connection
+            )
+        self.menus.attach(self.files, self.workspace)
         self.status.attach(document)
         self._panel_menu.setEnabled(document is not None)
         if document and self.workspace:
             self._reset_docks()
-            self.restoreState(self.settings.blob(_LAYOUTS[self.workspace.kind]))
+            self.restoreState(self.settings.blob(self.workspace.document.kind.docks.settings_key))
             drop_old_tabs(self)
-            for name, dock in self.docks.items():
-                dock.toggleViewAction().setVisible(name in self.workspace.panels)
+            self._list_panels(document.kind.docks.titles)
             self.workspace.fit_panels()
             if "Inspector" in self.workspace.panels:
                 self.workspace.show_panel("Inspector")
@@ -167,7 +173,7 @@ class Window(QMainWindow):
             self._pages.setCurrentIndex(self._pages.addWidget(self.workspace.editors))
             self.workspace.take_focus()
             document.speller.switch(self.settings.checks_spelling)
-            self._follow_settings()
+            self.workspace.follow_settings(self.settings)
             document.history.cleanChanged.connect(self._show_title)
             document.changed.connect(self._show_title)
             self._collector.follow(document)
@@ -176,15 +182,6 @@ class Window(QMainWindow):
                 dock.hide()
         self.menus.toolbar.setVisible(document is not None)
         self._show_title()
-
-    def _follow_settings(self) -> None:
-        from storyproof_studio.kinds.story.workspace import StoryWorkspace
-
-        if isinstance(workspace := self.workspace, StoryWorkspace):
-            workspace.text_size = self.settings.text_size
-            workspace.text_resized.connect(partial(setattr, self.settings, "text_size"))
-            workspace.graph.snap.setChecked(self.settings.snaps)
-            workspace.graph.snap.toggled.connect(partial(setattr, self.settings, "snaps"))
 
     def _show_title(self) -> None:
         document = self.files.document
@@ -209,17 +206,6 @@ class Window(QMainWindow):
         if event.isAccepted():
             self.settings.set_blob("geometry", self.saveGeometry())
             self._collector.close()
-
-
-def _space_for(kind: str) -> type[Workspace]:
-    from storyproof_studio.kinds.story.workspace import StoryWorkspace
-    from storyproof_studio.kinds.world.workspace import WorldWorkspace
-
-    if kind == "simulation":
-        from storyproof_studio.kinds.simulation.workspace import SimulationWorkspace
-
-        return SimulationWorkspace
-    return WorldWorkspace if kind == "world" else StoryWorkspace
 
 
 def _dropped_path(data: QMimeData) -> Path | None:

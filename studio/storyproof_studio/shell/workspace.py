@@ -1,9 +1,10 @@
 """The editors and panels of one open document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QPoint, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QDockWidget, QSizePolicy, QStackedWidget, QWidget
 
 from storyproof.model.content import STRAYS, STRINGS, Place
@@ -11,34 +12,33 @@ from storyproof.packs.schema import is_pack_table
 from storyproof_studio.document.document import Document
 from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.drafts.panel import DraftPanel
+from storyproof_studio.drafts.request_form import RequestForm
+from storyproof_studio.files.settings import Settings
 from storyproof_studio.playtests.panel import Playtests
 from storyproof_studio.problems.panel import Problems
 from storyproof_studio.records.engine_lines import is_reworded_at
 from storyproof_studio.strings.editor import StringsEditor
-from storyproof_studio.widgets.controls import discard
+from storyproof_studio.widgets.controls import caption, discard
 from storyproof_studio.widgets.lazy import Lazy
-
-# The views that need the whole width and height, and the docks that stay beside each.
-_DOCKS_KEPT = {
-    "strings": ("Inspector", "Playtest", "Draft"),
-    "prose": (),
-    "playtest": ("Draft",),
-    "balance": ("Draft",),
-}
 
 
 class Workspace(QObject):
-    """What every kind has. Its first view is its own editor."""
+    """Each kind has a subclass. Its first view is its main editor."""
 
-    # What the commands that are only for it say, and the name of its stored layout.
-    kind: ClassVar[str]
-    # The string table lists other lines.
+    # The views that need the whole width and height, and the docks that stay beside each.
+    wide_views: ClassVar[dict[str, tuple[str, ...]]] = {"strings": ("Inspector", "Playtest", "Draft")}
+    playtests_class: ClassVar[type[Playtests]] = Playtests
+    request_form_class: ClassVar[type[RequestForm]] = RequestForm
+
+    # The position and the `MenuItems` of a context menu to show.
+    menu_requested = Signal(QPoint, object)
+    # The string table now lists different lines.
     relisted = Signal()
 
     def __init__(
         self,
         document: Document,
-        docks: dict[str, QDockWidget],
+        docks: Mapping[str, QDockWidget],
         do: Callable[[str], None],
         connection: ModelConnection,
     ) -> None:
@@ -49,10 +49,10 @@ class Workspace(QObject):
         self._strings = Lazy(lambda: self._make_strings(do))
         # It gets its room from the docks that it puts away, and must not widen the window meanwhile.
         self._strings.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._put_away: list[tuple[QDockWidget, bool]] = []
+        self._hidden_docks: list[tuple[QDockWidget, bool]] = []
         self.editors = QStackedWidget()
-        self.playtests = Playtests(document)
-        self.drafts = DraftPanel(document, connection, do)
+        self.playtests = self.playtests_class(document)
+        self.drafts = DraftPanel(document, connection, do, self.request_form_class)
         self.problems = Problems(document)
         document.drafting.wanted.connect(lambda: self._show_drafts())
         self.views: dict[str, QWidget] = {}
@@ -91,11 +91,11 @@ class Workspace(QObject):
     def show_view(self, name: str) -> None:
         if name == self.view:
             return
-        if self.view in _DOCKS_KEPT:
+        if self.view in self.wide_views:
             self.editors.setCurrentIndex(0)
             self._give_room_back()
-        if name in _DOCKS_KEPT:
-            self._make_room(_DOCKS_KEPT[name])
+        if name in self.wide_views:
+            self._make_room(self.wide_views[name])
         self.editors.setCurrentWidget(self.views[name])
         if name == "strings":
             self.document.notified.emit(
@@ -105,31 +105,52 @@ class Workspace(QObject):
 
     def _make_room(self, kept: tuple[str, ...]) -> None:
         docks = (dock for name, dock in self._docks.items() if name not in kept)
-        self._put_away = [
+        self._hidden_docks = [
             (dock, not dock.visibleRegion().isEmpty())
             for dock in docks
             if dock.toggleViewAction().isChecked()
         ]
-        for dock, _ in self._put_away:
+        for dock, _ in self._hidden_docks:
             dock.hide()
 
     def _give_room_back(self) -> None:
-        for dock, _ in self._put_away:
+        for dock, _ in self._hidden_docks:
             dock.show()
-        for dock, was_in_front in self._put_away:
+        for dock, was_in_front in self._hidden_docks:
             if was_in_front:
                 dock.raise_()
 
     def fit_panels(self) -> None:
-        """Puts away those that this document has no use for."""
+        """Hides the panels that this document has no use for."""
+
+    def follow_settings(self, settings: Settings) -> None:
+        """Applies the user's preferences to the editors, and stores changes to them."""
+
+    def add_editor_actions(self, actions: list[QAction]) -> None:
+        """Makes the keys of the editor-only commands work in the main editor."""
+
+    def update_actions(self, actions: Mapping[str, QAction]) -> None:
+        """Updates the titles and ticks that depend on the workspace's state."""
+        current, history = self.view, self.document.history
+        for view in self.views:
+            actions[view].setChecked(view == current)
+        for name, step in (("undo", history.undoText()), ("redo", history.redoText())):
+            actions[name].setText(f"&{name.title()} {caption(step[:1].lower() + step[1:])}".strip())
+
+    def is_outside_strings(self) -> bool:
+        return self.view != "strings"
+
+    def has_pack(self) -> bool:
+        return self.view == "strings" and bool(self.strings.view_state.pack_id)
+
+    def has_line(self) -> bool:
+        return self.view == "strings" and self.strings.view_state.row is not None
 
     def show_panel(self, name: str) -> None:
         self._docks[name].show()
         self._docks[name].raise_()
 
     def go_to_problems(self) -> None:
-        if self.view == "prose":
-            self.show_own_view()
         self.show_panel("Problems")
         self.problems.take_focus()
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content, Place
 from storyproof.model.patch import Patch
 from storyproof.packs.line_checks import LineChecks
@@ -120,14 +119,8 @@ class StringsState(QObject):
         self.row = row
         if row is not None:
             self._key, place, _ = self.table.lines[row]
-            if (
-                place
-                and place.table == NODES.name
-                and place.key in self.content[NODES]
-                and self._is_watched
-                and selects
-            ):
-                self.document.selection.select([place.key])
+            if place and self._is_watched and selects:
+                self.document.selection.select_owner(self.content, place)
         self.moved.emit()
 
     def _rebuild(self) -> None:

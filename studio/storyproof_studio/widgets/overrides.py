@@ -5,17 +5,26 @@ of `[][0]`, PySide crashes the process. Catching the error and raising it again 
 it reaches the studio's own handler, which offers to save.
 """
 
+import sys
 from collections.abc import Callable
 from functools import partial, wraps
 from types import FunctionType
 from typing import Any
 
+import PySide6
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QIconEngine, QUndoCommand
 
 
+def has_fault(python: tuple[object, ...], pyside: tuple[object, ...]) -> bool:
+    """From Python 3.12 on, an exception is an object as soon as it is raised."""
+    return python == (3, 11) and pyside == (6, 12)
+
+
 def guard_overrides() -> None:
-    """Of every class that the studio defines from now on."""
+    """Guards every class that the studio defines from now on, if these versions have the fault."""
+    if not has_fault(sys.version_info[:2], PySide6.__version_info__[:2]):
+        return
     for base in (QObject, QUndoCommand, QIconEngine):
         setattr(base, "__init_subclass__", classmethod(partial(_guard_class, base)))  # noqa: B010
 

@@ -1,22 +1,34 @@
 """A simulation's Data view."""
 
 from functools import partial
+from typing import Any
 
 from storyproof.editing.record_operations import operations_of
-from storyproof.kinds.simulation.schema import SETTINGS, TABLES, Settings
+from storyproof.expressions.condition_syntax import print_condition
+from storyproof.expressions.conditions import Comparison
+from storyproof.kinds.simulation.edits.money_input import currency_of, read_sum
+from storyproof.kinds.simulation.schema import CENTS, SETTINGS, TABLES, Settings
+from storyproof.kinds.simulation.vocabulary import DIALECT
+from storyproof.model.content import Content
 from storyproof.model.envelope import ENVELOPE
 from storyproof_studio.document.document import Document
 from storyproof_studio.forms.binding import Anchor, Field
 from storyproof_studio.forms.record_form import NamedRecordForm
 from storyproof_studio.forms.schema import RecordForm
+from storyproof_studio.kinds.simulation.icons import SIMULATION_ICONS
 from storyproof_studio.kinds.simulation.money_field import CurrencyField
 from storyproof_studio.kinds.simulation.uses import RecordUses
 from storyproof_studio.records.cells import Column
 from storyproof_studio.records.grid import RecordGrid
 from storyproof_studio.records.page import RecordPage
-from storyproof_studio.records.sections import DETAILS, Section, SectionedData, collection_of, form_section
+from storyproof_studio.records.sections import (
+    Section,
+    SectionedData,
+    collection_of,
+    details_section,
+    form_section,
+)
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.icons import SIMULATION_ICONS
 
 _WHEN = {"condition": "When"}
 # The sections in order, each with the fields that its table shows and their headings.
@@ -58,6 +70,22 @@ _FIGURES = {
 }
 
 
+class _Column(Column):
+    """Adds conditions and sums of money."""
+
+    def words(self, content: Content, value: Any) -> str:
+        if value is not None and self.shape is Comparison:
+            return print_condition(value, DIALECT)
+        if value is not None and self.about.unit == CENTS:
+            return currency_of(content).spell(value)
+        return super().words(content, value)
+
+    def _read_number(self, content: Content, text: str) -> int:
+        if self.about.unit == CENTS:
+            return read_sum(currency_of(content), text)
+        return super()._read_number(content, text)
+
+
 def _record_form(table: str, anchor: Anchor) -> Field:
     form = NamedRecordForm(table, anchor)
     form.box.addSpacing(theme.GAP)
@@ -66,7 +94,7 @@ def _record_form(table: str, anchor: Anchor) -> Field:
 
 
 def _page(table: str, document: Document) -> RecordPage:
-    figures = [Column(TABLES[table].record, *each) for each in _FIGURES[table].items()]
+    figures = [_Column(TABLES[table].record, *each) for each in _FIGURES[table].items()]
     collection = collection_of(operations_of(document.content), table, SIMULATION_ICONS[table], _record_form)
     return RecordPage(document, collection, RecordGrid(document, figures))
 
@@ -85,4 +113,6 @@ class SimulationData(SectionedData):
             for name in _FIGURES
         }
         sections[SETTINGS.name] = form_section("Rules", "cog-outline", SETTINGS.place(), _rules_form)
-        super().__init__(document, sections | ({} if records_only else {ENVELOPE.name: DETAILS}))
+        super().__init__(
+            document, sections | ({} if records_only else {ENVELOPE.name: details_section(SETTINGS.place())})
+        )

@@ -11,11 +11,10 @@ from storyproof.model.patch import Patch
 from storyproof.text.messages import PREFIX, message
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.logic import ConditionField
+from storyproof_studio.forms.schema import NumberRow
 from storyproof_studio.forms.text_fields import NumberField, TypedField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import label
-
-MONEY_WIDTH = 150
 
 
 class MoneyField(NumberField):
@@ -32,6 +31,17 @@ class MoneyField(NumberField):
     def _tidy(self) -> None:
         if self.box.text() != self.stored_text():
             self.box.show_text(self.stored_text())
+
+
+class MoneyRow(NumberRow):
+    field_class = MoneyField
+    field_width = 150
+
+    def _spell(self, number: int) -> str:
+        return currency_of(self.anchor.content).spell(number)
+
+    def _unit_text(self) -> str:
+        return self._about.tip
 
 
 class CurrencyField(TypedField):

@@ -1,16 +1,21 @@
-"""A simulation's run. It follows edits, packs and drafts as a story's does, and goes by weeks."""
+"""A simulation's playtest, which goes by weeks."""
 
+from storyproof.base.wording import counted
+from storyproof.kinds.simulation.actions import END_WEEK
 from storyproof.kinds.simulation.playtest.run import WeeksRun, weeks_run_of
 from storyproof.kinds.simulation.rulebook import lasting_name
 from storyproof.kinds.simulation.schema import TABLES
+from storyproof.kinds.simulation.state import WON
 from storyproof.model.content import Content, Place
 from storyproof.model.patch import Patch
 from storyproof.play.timeline import Chose, Event, Run, state_after
 from storyproof.runtime.playthrough import Playthrough
-from storyproof_studio.document.playtest_session import Playing
+from storyproof_studio.document.timeline_session import TimelineSession
 
 
-class SimulationSession(Playing):
+class SimulationSession(TimelineSession):
+    action_noun = "move"
+
     @property
     def weeks(self) -> WeeksRun | None:
         """The live run."""
@@ -53,7 +58,7 @@ class SimulationSession(Playing):
             if by < 0 and self.run and self.run.position >= run.position:
                 self.go_to_week(week - 1)
 
-    def follow(self, patch: Patch) -> None:
+    def follow_renames(self, patch: Patch) -> None:
         for table in TABLES:
             gone = [each for each in patch.entries if each.table == table and each.after is None]
             new = [each for each in patch.entries if each.table == table and each.before is None]
@@ -70,5 +75,8 @@ class SimulationSession(Playing):
         run = weeks_run_of(content, playthrough)
         return run if stop_after is None else run.go_to(stop_after)
 
-    def _trace(self, run: Run, follow: bool) -> None:
-        """There is no graph to light up."""
+    def _length_text(self, playthrough: Playthrough) -> str:
+        weeks = counted(sum(action.id == END_WEEK for action in playthrough.actions), "week")
+        state = (playthrough.expect or {}).get("state")
+        outcome = state.get("outcome") if isinstance(state, dict) else None
+        return weeks + ("" if not outcome else ", won" if outcome == WON else ", lost")

@@ -12,9 +12,10 @@ from storyproof.model.field_metadata import described_fields
 from storyproof.model.records import Record
 from storyproof.packs.schema import PACKS, pack_at
 from storyproof_studio.forms.binding import Anchor, Field
+from storyproof_studio.kinds.simulation.icons import SIMULATION_ICONS
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import column, heading, label
-from storyproof_studio.widgets.icons import SIMULATION_ICONS, icon
+from storyproof_studio.widgets.icons import icon
 from storyproof_studio.widgets.tables import Table
 
 _MOST_LISTED, _MOST_SHOWN, _PAUSE_MS = 200, 12, 400

@@ -1,37 +1,38 @@
 """The editors and panels of a simulation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import ClassVar
 
 from PySide6.QtWidgets import QDockWidget, QSizePolicy
 
 from storyproof.kinds.simulation.schema import SETTINGS
 from storyproof.model.content import Place
 from storyproof.packs.schema import pack_at, record_groups, records_of
-from storyproof_studio.document.document import Document
 from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.kinds.simulation.balance.panel import BalancePanel
 from storyproof_studio.kinds.simulation.data import SimulationData
+from storyproof_studio.kinds.simulation.document import SimulationDocument
 from storyproof_studio.kinds.simulation.playtest.panel import SimulationPlaytest
-from storyproof_studio.kinds.simulation.session import SimulationSession
 from storyproof_studio.shell.reskin_window import reskin
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.widgets.lazy import Lazy
 
 
 class SimulationWorkspace(Workspace):
-    kind = "simulation"
+    document: SimulationDocument
+    wide_views: ClassVar[dict[str, tuple[str, ...]]] = Workspace.wide_views | dict.fromkeys(
+        ("playtest", "balance"), ("Draft",)
+    )
 
     def __init__(
         self,
-        document: Document,
-        docks: dict[str, QDockWidget],
+        document: SimulationDocument,
+        docks: Mapping[str, QDockWidget],
         do: Callable[[str], None],
         connection: ModelConnection,
     ) -> None:
         super().__init__(document, docks, do, connection)
-        session = document.playing
-        assert isinstance(session, SimulationSession)
-        self.session = session
+        session = document.playtest
         self.data = SimulationData(document)
         self._playtest = Lazy(lambda: SimulationPlaytest(document, session, do))
         self._balance = Lazy(lambda: BalancePanel(document))

@@ -31,7 +31,6 @@ from storyproof_studio.kinds.story.graph.drawing import FULL_CARDS
 from storyproof_studio.kinds.story.graph.image_export import render_png, render_svg
 from storyproof_studio.kinds.story.workspace import StoryWorkspace
 from storyproof_studio.shell.command import Command, Needs
-from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.widgets.controls import caption
 from storyproof_studio.widgets.file_dialogs import ask_output_file
 from storyproof_studio.widgets.jobs import attempt
@@ -39,63 +38,71 @@ from storyproof_studio.widgets.jobs import attempt
 _Key = QKeySequence.StandardKey
 _PICTURES = {"SVG, with its text as text": (".svg",), "PNG": (".png",)}
 
-CLIPBOARD = ("cut_nodes", "copy_nodes", "paste_nodes")
-AT_A_CARD = ("new_chapter", "to_chapter", "fold", "focus_paths", "insert_node")
-MENU = (
-    *("new_chapter", "to_chapter", "fold", "fold_all", "unfold_all", "remove_chapter", None),
-    *(f"mark_{stage}" for stage in STAGE_TITLES),
-    *(None, "insert_node", "split_node", None),
-    *("arrange_some", "align_row", "align_column", "space_row", "space_column", "snap", None),
-    *("focus_paths", "unavoidable", None, "export_picture"),
-)
 
-
-def arranging_commands(workspace: Callable[[], StoryWorkspace]) -> list[Command]:
+def arranging_commands(workspace: StoryWorkspace) -> list[Command]:
     def command(
         name: str,
         title: str,
         run: Callable[[StoryWorkspace], object],
-        needs: Needs = "project",
+        needs: Needs = None,
         key: str = "",
     ) -> Command:
-        return Command(name, title, lambda: run(workspace()), (key,) if key else (), needs=needs)
+        return Command(name, title, lambda: run(workspace), (key,) if key else (), needs=needs)
+
+    def has_chapter() -> bool:
+        return any(current_chapters(workspace))
 
     def on_selection(name: str, title: str, edit: Callable[..., Patch], *more: object) -> Command:
         step = title.replace("&", "")
         return command(
-            name, title, lambda it: it.document.edit(step, edit, it.selection.nodes, *more), "nodes"
+            name,
+            title,
+            lambda it: it.document.edit(step, edit, it.selection.nodes, *more),
+            workspace.has_nodes,
         )
 
     return [
-        Command("cut_nodes", "Cu&t", lambda: _cut(workspace()), (_Key.Cut,), "content-cut", "nodes", True),
-        Command("copy_nodes", "&Copy", lambda: _copy(workspace()), (_Key.Copy,), "", "nodes", True),
+        Command(
+            "cut_nodes",
+            "Cu&t",
+            lambda: _cut(workspace),
+            (_Key.Cut,),
+            "content-cut",
+            workspace.has_nodes,
+            True,
+        ),
+        Command("copy_nodes", "&Copy", lambda: _copy(workspace), (_Key.Copy,), "", workspace.has_nodes, True),
         Command(
             "paste_nodes",
             "Past&e",
-            lambda: _paste(workspace()),
+            lambda: _paste(workspace),
             (_Key.Paste,),
             "content-paste",
-            on_cards=True,
+            is_editor_only=True,
         ),
-        command("new_chapter", "Make a &chapter", _new_chapter, "nodes", "Ctrl+Shift+G"),
-        command("to_chapter", "&Move to a chapter…", _move_to_chapter, "nodes", "Ctrl+Shift+M"),
-        command("fold", "&Fold or unfold the chapter", _fold, "chapter", "Ctrl+["),
-        command("fold_all", "Fold all chapters", partial(_fold_all, folded=True), "chapters"),
-        command("unfold_all", "&Unfold all chapters", partial(_fold_all, folded=False), "chapters"),
-        command("remove_chapter", "&Remove the chapter, keep its nodes", _remove_chapter, "chapter"),
+        command("new_chapter", "Make a &chapter", _new_chapter, workspace.has_nodes, "Ctrl+Shift+G"),
+        command("to_chapter", "&Move to a chapter…", _move_to_chapter, workspace.has_nodes, "Ctrl+Shift+M"),
+        command("fold", "&Fold or unfold the chapter", _fold, has_chapter, "Ctrl+["),
+        command("fold_all", "Fold all chapters", partial(_fold_all, folded=True), workspace.has_chapters),
+        command(
+            "unfold_all", "&Unfold all chapters", partial(_fold_all, folded=False), workspace.has_chapters
+        ),
+        command("remove_chapter", "&Remove the chapter, keep its nodes", _remove_chapter, has_chapter),
         *(
-            command(f"mark_{stage}", f"Mark as {title.lower()}", partial(_mark, stage=stage), "nodes")
+            command(
+                f"mark_{stage}", f"Mark as {title.lower()}", partial(_mark, stage=stage), workspace.has_nodes
+            )
             for stage, title in STAGE_TITLES.items()
         ),
-        command("insert_node", "&Insert a node after this…", _insert, "one node", "Ctrl+Shift+I"),
-        command("split_node", "&Split at the cursor", _split, "one node", "Ctrl+Shift+B"),
-        command("arrange_some", "&Arrange the selection", _arrange_some, "nodes", "Ctrl+Shift+L"),
+        command("insert_node", "&Insert a node after this…", _insert, workspace.has_one_node, "Ctrl+Shift+I"),
+        command("split_node", "&Split at the cursor", _split, workspace.has_one_node, "Ctrl+Shift+B"),
+        command("arrange_some", "&Arrange the selection", _arrange_some, workspace.has_nodes, "Ctrl+Shift+L"),
         on_selection("align_row", "Line up in a ro&w", alignment.align, "row"),
         on_selection("align_column", "Line up in a co&lumn", alignment.align, "column"),
         on_selection("space_row", "Space &evenly across", alignment.distribute, "row"),
         on_selection("space_column", "Space evenly &down", alignment.distribute, "column"),
         command("snap", "S&napping on or off", lambda it: it.graph.snap.click()),
-        command("focus_paths", "Focus on its &paths", _focus, "one node", "Ctrl+Shift+T"),
+        command("focus_paths", "Focus on its &paths", _focus, workspace.has_one_node, "Ctrl+Shift+T"),
         command("unavoidable", "Show what every playthrough passes", _show_unavoidable),
         command("export_picture", "E&xport the graph as a picture…", _export_picture),
     ]
@@ -170,7 +177,7 @@ def _move_to_chapter(workspace: StoryWorkspace) -> None:
     )
 
 
-def current_chapters(workspace: Workspace) -> Iterator[str]:
+def current_chapters(workspace: StoryWorkspace) -> Iterator[str]:
     """The selected chapter, or that of each selected node."""
     content = workspace.document.content
     if key := selected_chapter(workspace.document):

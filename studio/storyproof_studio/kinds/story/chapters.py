@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QIcon
 from storyproof.base.wording import counted
 from storyproof.kinds.story.edits.chapters import fold_chapters, members
 from storyproof.model.editor_state import CHAPTERS, STAGE_TITLES, Chapter, NodeNote, chapter_of
-from storyproof_studio.document.document import Document
+from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.icons import icon
 
@@ -41,26 +41,26 @@ def labels_of(labelled: Chapter | NodeNote) -> list[str]:
     return [*stage, *(f"#{tag}" for tag in labelled.tags or ())]
 
 
-def folded_chapters(document: Document) -> frozenset[str]:
+def folded_chapters(document: StoryDocument) -> frozenset[str]:
     stored = frozenset(key for key, each in document.content[CHAPTERS].items() if each.folded)
     return stored - document.selection.opened
 
 
-def set_folded(document: Document, keys: Collection[str], folded: bool) -> None:
+def set_folded(document: StoryDocument, keys: Collection[str], folded: bool) -> None:
     document.edit("Fold" if folded else "Unfold", fold_chapters, keys, folded)
     document.selection.set_opened(document.selection.opened - set(keys))
 
 
-def open_around(document: Document, node_id: str) -> None:
+def open_around(document: StoryDocument, node_id: str) -> None:
     """Looking into a chapter is no edit: following a playtest must not change the project."""
     if (key := chapter_of(document.content, node_id)) and key in folded_chapters(document):
         document.selection.set_opened(document.selection.opened | {key})
 
 
-def select_chapter(document: Document, key: str) -> None:
+def select_chapter(document: StoryDocument, key: str) -> None:
     document.selection.select(members(document.content)[key], key)
 
 
-def selected_chapter(document: Document) -> str | None:
+def selected_chapter(document: StoryDocument) -> str | None:
     key = document.selection.chapter
     return key if key in document.content[CHAPTERS] else None

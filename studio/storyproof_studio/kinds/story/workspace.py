@@ -1,8 +1,11 @@
 """The editors and panels of a story."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import ClassVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QDockWidget, QWidget
 
 from storyproof.editing.fields import set_field
@@ -11,17 +14,22 @@ from storyproof.kinds.story.edits.positions import arrange
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.model.content import Place
 from storyproof.model.editor_state import CHAPTERS, NOTES
-from storyproof_studio.document.document import Document
 from storyproof_studio.document.model_connection import ModelConnection
+from storyproof_studio.files.settings import Settings
 from storyproof_studio.kinds.story.chapters import select_chapter
 from storyproof_studio.kinds.story.data.editor import DataEditor
 from storyproof_studio.kinds.story.debugger.panel import Debugger
+from storyproof_studio.kinds.story.document import StoryDocument
+from storyproof_studio.kinds.story.draft_form import StoryRequestForm
 from storyproof_studio.kinds.story.graph.editor import ZOOM_STEP, GraphEditor
 from storyproof_studio.kinds.story.inspector.focus_page import ProsePage
 from storyproof_studio.kinds.story.inspector.panel import Inspector
+from storyproof_studio.kinds.story.menus import CANVAS_MENU, CARD_MENU
 from storyproof_studio.kinds.story.outline.panel import Outline
 from storyproof_studio.kinds.story.playtest.autoplay_panel import AutoplayPanel
 from storyproof_studio.kinds.story.playtest.panel import Playtest
+from storyproof_studio.kinds.story.playtest.saved_panel import StoryPlaytests
+from storyproof_studio.kinds.story.selection import StorySelection
 from storyproof_studio.shell.workspace import Workspace
 from storyproof_studio.widgets.jobs import Cancelled, run_job
 from storyproof_studio.widgets.lazy import Lazy
@@ -29,13 +37,19 @@ from storyproof_studio.widgets.text_box import TextBox
 
 
 class StoryWorkspace(Workspace):
-    kind = "story"
+    document: StoryDocument
+    selection: StorySelection
+    playtests: StoryPlaytests
+    wide_views: ClassVar[dict[str, tuple[str, ...]]] = Workspace.wide_views | {"prose": ()}
+    playtests_class = StoryPlaytests
+    request_form_class = StoryRequestForm
+
     text_resized = Signal(int)
 
     def __init__(
         self,
-        document: Document,
-        docks: dict[str, QDockWidget],
+        document: StoryDocument,
+        docks: Mapping[str, QDockWidget],
         do: Callable[[str], None],
         connection: ModelConnection,
     ) -> None:
@@ -59,10 +73,11 @@ class StoryWorkspace(Workspace):
         self._page = Lazy(self._make_page)
         self.text_size = 100
         self._install({"graph": self.graph, "data": self._data, "prose": self._page}, panels)
-        document.playing.began.connect(lambda: self.show_panel("Playtest"))
+        document.playtest.began.connect(lambda: self.show_panel("Playtest"))
         self.selection.node_shown.connect(lambda: self.show_view("graph") if self.view == "data" else None)
-        start = document.content.one(STORY).start_node_id
-        self.selection.select({start} & document.content[NODES].keys())
+        for editor in (self.canvas, self.outline):
+            editor.menu_wanted.connect(self._request_menu)
+        self.selection.select_start(document.content)
 
     @property
     def data(self) -> DataEditor:
@@ -77,6 +92,46 @@ class StoryWorkspace(Workspace):
         page.left.connect(self.toggle_focus)
         page.resized.connect(self.text_resized)
         return page
+
+    def follow_settings(self, settings: Settings) -> None:
+        self.text_size = settings.text_size
+        self.text_resized.connect(partial(setattr, settings, "text_size"))
+        self.graph.snap.setChecked(settings.snaps)
+        self.graph.snap.toggled.connect(partial(setattr, settings, "snaps"))
+
+    def add_editor_actions(self, actions: list[QAction]) -> None:
+        for action in actions:
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        for widget in (self.canvas, self.outline.list):
+            widget.addActions(actions)
+
+    def _request_menu(self, where: QPoint) -> None:
+        self.menu_requested.emit(where, CARD_MENU if self.selection.nodes else CANVAS_MENU)
+
+    def has_nodes(self) -> bool:
+        return bool(self.selection.nodes)
+
+    def has_one_node(self) -> bool:
+        return bool(self.selection.only)
+
+    def has_scene(self) -> bool:
+        return self.has_one_node() and self.is_outside_strings()
+
+    def has_chapters(self) -> bool:
+        return bool(self.document.content[CHAPTERS])
+
+    def has_run(self) -> bool:
+        return self.document.playtest.live_run is not None
+
+    def can_travel(self, by: int) -> bool:
+        return (
+            self.document.navigation.beside(by, self.selection.only, self.document.content[NODES]) is not None
+        )
+
+    def go_to_problems(self) -> None:
+        if self.view == "prose":
+            self.show_own_view()
+        super().go_to_problems()
 
     def take_focus(self) -> None:
         self.canvas.setFocus()
@@ -107,7 +162,7 @@ class StoryWorkspace(Workspace):
     def travel(self, by: int) -> None:
         """Back or forward. Whoever was writing goes on writing there."""
         was_writing = isinstance(QApplication.focusWidget(), TextBox)
-        node_id = self.document.visits.step(by, self.selection.only, self.document.content[NODES])
+        node_id = self.document.navigation.step(by, self.selection.only, self.document.content[NODES])
         if node_id is not None and was_writing:
             self.selection.reveal(NODES.place(node_id, "text_key"))
         elif node_id is not None:

@@ -12,24 +12,22 @@ from storyproof.kinds.story.schema import NODES, ChoiceNode, EndingNode, way_pat
 from storyproof.model.content import Place
 from storyproof_studio.forms.binding import Field
 from storyproof_studio.kinds.story.inspector.node_form import change_kind_aloud
+from storyproof_studio.kinds.story.node_styles import NODE_STYLES, NON_ENDING_KINDS, OUTCOME_TITLES
 from storyproof_studio.kinds.story.workspace import StoryWorkspace
 from storyproof_studio.shell.command import Command, Needs
-from storyproof_studio.widgets.icons import NODE_STYLES, OUTCOME_TITLES
 
 _NEXT_OUTCOME = {"neutral": "win", "win": "loss", "loss": "neutral"}
-_KINDS = [kind for kind in NODE_STYLES if kind != "ending"]
-
-MENU = (
-    *("next_unwritten", None, "needs", "show_if", "effects", None),
-    *("make_ending", *(f"make_{kind}" for kind in _KINDS), None, "fix_here"),
-)
 
 
-def scene_commands(workspace: Callable[[], StoryWorkspace]) -> list[Command]:
+def scene_commands(workspace: StoryWorkspace) -> list[Command]:
     def command(
-        name: str, title: str, run: Callable[[StoryWorkspace], object], *keys: str, needs: Needs = "scene"
+        name: str,
+        title: str,
+        run: Callable[[StoryWorkspace], object],
+        *keys: str,
+        needs: Needs = workspace.has_scene,
     ) -> Command:
-        return Command(name, title, lambda: run(workspace()), keys, needs=needs)
+        return Command(name, title, lambda: run(workspace), keys, needs=needs)
 
     return [
         command(
@@ -38,7 +36,7 @@ def scene_commands(workspace: Callable[[], StoryWorkspace]) -> list[Command]:
             _write_next,
             "Ctrl+Return",
             "Ctrl+Enter",
-            needs="not strings",
+            needs=workspace.is_outside_strings,
         ),
         command("needs", "What the choice n&eeds", partial(_gate, field="requirements"), "Ctrl+R"),
         command("show_if", "&Show the choice if", partial(_gate, field="show_when"), "Ctrl+Shift+R"),
@@ -50,7 +48,7 @@ def scene_commands(workspace: Callable[[], StoryWorkspace]) -> list[Command]:
                 f"Change its kind: {NODE_STYLES[kind].title.lower()}",
                 partial(_become, kind=kind),
             )
-            for kind in _KINDS
+            for kind in NON_ENDING_KINDS
         ),
         command(
             "fix_here", "Fi&x the problem here", lambda it: it.problems.fix_at(_current_place(it)), "Ctrl+."

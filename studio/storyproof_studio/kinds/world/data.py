@@ -12,18 +12,24 @@ from storyproof.kinds.world.schema import PLACEMENTS, TABLES, WORLD, World
 from storyproof.model.envelope import ENVELOPE
 from storyproof_studio.document.document import Document
 from storyproof_studio.forms.binding import Anchor, Group
-from storyproof_studio.forms.record_form import WorldRecordForm
 from storyproof_studio.forms.schema import RecordForm
+from storyproof_studio.kinds.world.icons import WORLD_ICONS
+from storyproof_studio.kinds.world.record_form import WorldRecordForm
 from storyproof_studio.records.page import RecordPage
-from storyproof_studio.records.sections import DETAILS, Section, SectionedData, collection_of, form_section
+from storyproof_studio.records.sections import (
+    Section,
+    SectionedData,
+    collection_of,
+    details_section,
+    form_section,
+)
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import boxed, heading, label, row
-from storyproof_studio.widgets.icons import WORLD_ICONS
 
 
 def _page(table: str, document: Document) -> RecordPage:
-    shelf = operations_of(document.content)
-    return RecordPage(document, collection_of(shelf, table, WORLD_ICONS[table], WorldRecordForm))
+    operations = operations_of(document.content)
+    return RecordPage(document, collection_of(operations, table, WORLD_ICONS[table], WorldRecordForm))
 
 
 class _Rules(Group):
@@ -59,7 +65,9 @@ class WorldData(SectionedData):
         }
         rules = form_section("Rules", "cog-outline", WORLD.place(), _Rules)
         super().__init__(
-            document, sections | ({} if records_only else {WORLD.name: rules, ENVELOPE.name: DETAILS})
+            document,
+            sections
+            | ({} if records_only else {WORLD.name: rules, ENVELOPE.name: details_section(WORLD.place())}),
         )
 
     def is_of_use(self, name: str) -> bool:

@@ -8,10 +8,11 @@ from storyproof.kinds import is_adventure
 from storyproof.kinds.world.places import describe_place
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, TERRAIN_ROWS, ZONE_ROWS, ZONES
 from storyproof.model.content import Place
-from storyproof_studio.document.document import Change, Document
+from storyproof_studio.document.document import Change
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.form import Form
-from storyproof_studio.forms.record_form import WorldRecordForm
+from storyproof_studio.kinds.world.document import WorldDocument
+from storyproof_studio.kinds.world.record_form import WorldRecordForm
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, EmptyState, chip, label, row
 
@@ -26,7 +27,7 @@ class _Titled(WorldRecordForm):
         self._title = label(font=theme.ui_font(1.2, bold=True))
         self.box.insertWidget(0, self._title)
         if table == PLACEMENTS.name:
-            pick = anchor.document.selection.pick
+            pick = anchor.document_as(WorldDocument).selection.pick
             edit = chip(
                 "Edit its blueprint",
                 lambda: pick(BLUEPRINTS.place(anchor.value.blueprint)),
@@ -34,7 +35,9 @@ class _Titled(WorldRecordForm):
             )
             self.box.addLayout(row(edit, STRETCH))
         self._play = chip(
-            "Play from here", lambda: anchor.document.simulating.start(at=anchor.place.key), icon_name="play"
+            "Play from here",
+            lambda: anchor.document_as(WorldDocument).playtest.start(at=anchor.place.key),
+            icon_name="play",
         )
         self.box.insertLayout(1, row(self._play, STRETCH))
 
@@ -45,7 +48,7 @@ class _Titled(WorldRecordForm):
 
 
 class WorldInspector(QStackedWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: WorldDocument) -> None:
         super().__init__()
         self._document = document
         self.forms: dict[str, Form] = {}

@@ -15,13 +15,13 @@ _Key = QKeySequence.StandardKey
 Act = Callable[[Canvas], object]
 
 
-def map_commands(workspace: Callable[[], WorldWorkspace]) -> list[Command]:
+def map_commands(workspace: WorldWorkspace) -> list[Command]:
     def on_map(name: str, title: str, act: Act, *keys: str | _Key, icon: str = "") -> Command:
         def run() -> None:
-            workspace().show_view("map")
-            act(workspace().map.canvas)
+            workspace.show_view("map")
+            act(workspace.map.canvas)
 
-        return Command(f"map_{name}", title, run, keys, icon, on_cards=True)
+        return Command(f"map_{name}", title, run, keys, icon, is_editor_only=True)
 
     def editing(act: Act) -> Act:
         return lambda canvas: canvas.may_edit() and act(canvas)
@@ -33,7 +33,7 @@ def map_commands(workspace: Callable[[], WorldWorkspace]) -> list[Command]:
         canvas.tool_state.toggle_overlay(name)
 
     return [
-        Command("map", "&Map", lambda: workspace().show_view("map"), ("Ctrl+1",), "map-outline"),
+        Command("map", "&Map", lambda: workspace.show_view("map"), ("Ctrl+1",), "map-outline"),
         *(
             on_map(name, each.title, editing(partial(use, name)), each.key, icon=each.icon)
             for name, each in TOOLS.items()
@@ -67,7 +67,7 @@ def map_commands(workspace: Callable[[], WorldWorkspace]) -> list[Command]:
         on_map("zoom_in", "Zoom in", lambda canvas: canvas.zoom_by(ZOOM_STEP), _Key.ZoomIn, "Ctrl+="),
         on_map("zoom_out", "Zoom out", lambda canvas: canvas.zoom_by(1 / ZOOM_STEP), _Key.ZoomOut),
         on_map("fit", "Show the whole map", Canvas.fit, "Ctrl+9", icon="fit-to-screen-outline"),
-        on_map("resize", "Resize the map…", editing(lambda _: workspace().map.ask_for_size()), icon="resize"),
+        on_map("resize", "Resize the map…", editing(lambda _: workspace.map.ask_for_size()), icon="resize"),
     ]
 
 

@@ -1,4 +1,4 @@
-"""A world that is being playtested. It runs in a worker; here are only its pictures and the orders for it."""
+"""A world's playtest. The world runs in a worker, which takes orders and answers with frames."""
 
 import time
 from collections import deque
@@ -8,7 +8,9 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from storyproof.base.errors import StoryproofError
+from storyproof.base.wording import counted
 from storyproof.kinds import is_adventure
+from storyproof.kinds.world.edits.scripts import script_place
 from storyproof.kinds.world.ground import Tile
 from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.messages import MESSAGES
@@ -18,13 +20,14 @@ from storyproof.kinds.world.tasks import run_world
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import RESKINS
 from storyproof.packs.stack import apply_packs
+from storyproof.play.suite import Result
 from storyproof.runtime.kind import Action
 from storyproof.runtime.playthrough import Playthrough
-from storyproof.runtime.tester_script import Script
+from storyproof.runtime.tester_script import Script, steps_in
 from storyproof.validation.validator import errors_in
 from storyproof_studio.document.background_worker import BackgroundWorker
 from storyproof_studio.document.live_checks import Checker
-from storyproof_studio.document.playtest_session import new_seed
+from storyproof_studio.document.playtest_session import PlaytestSession
 
 TICKS_A_SECOND = 5
 # None is as fast as it goes.
@@ -33,31 +36,24 @@ _FRAME_MS = 16
 _AS_MANY_AS_FIT = 100_000
 
 
-class WorldSession(QObject):
-    """One order is with the worker at a time. A restart drops it, so nothing of an old run is ever seen."""
+class WorldSession(PlaytestSession):
+    """The worker has one order at a time. A restart drops that order, so no frame of an old run is shown."""
 
-    # A run began, stopped, paused or failed, or what the tester holds or watches is another.
-    changed = Signal()
-    # There is a new picture.
     frame_changed = Signal()
-    began = Signal()
+    # The Place of a script to open in its editor.
+    script_requested = Signal(object)
     # A sentence on why a command was refused.
     refused = Signal(str)
 
     def __init__(self, checker: Checker, parent: QObject) -> None:
-        super().__init__(parent)
-        self._checker = checker
-        # What the run is played on, in the newest words of its packs. Other edits wait for a restart.
-        self.content = checker.content
-        self.packs: tuple[str, ...] = ()
-        self.seed = new_seed()
+        super().__init__(checker, parent)
         self.frame: Frame | None = None
-        # The one before it; and when this one came and how long until the next, to move people smoothly.
+        # The previous frame and the timing of frames let the map move people smoothly.
         self.previous: Frame | None = None
         self.frame_time, self.interval = 0.0, 1.0
         self.is_wanted = self.is_running = self.is_outdated = self.shows_heat = False
         self.speed: int | None = SPEEDS[0]
-        self.failure = self.remark = self.refusal = ""
+        self.refusal = ""
         self.hides_unseen = False
         # The handle of the entity that was clicked, and the blueprint that the tester is about to build.
         self.watched: int | None = None
@@ -68,7 +64,6 @@ class WorldSession(QObject):
         self.script: Script | None = None
         self.records = False
         self._beginning: Order | None = None
-        self.draft: Content | None = None
         self._orders: deque[Order] = deque()
         self.played_on, self._owed, self._paced_at = checker.content, 0.0, 0.0
         self._background: BackgroundWorker | None = None
@@ -136,6 +131,23 @@ class WorldSession(QObject):
         self.began.emit()
         self._catch_up()
 
+    def show_line(self, route: Playthrough, line: str, advice: str, pack_id: str) -> None:
+        self.load(route, f"A real route to {line}.{advice}", pack_id=pack_id)
+
+    def describe(self, playthrough: Playthrough) -> str:
+        if playthrough.script:
+            return f"A script of {counted(len(list(steps_in(playthrough.script))), 'step')}"
+        return counted(sum(action.id != "advance" for action in playthrough.actions), "command")
+
+    def open_result(self, playthrough: Playthrough, result: Result, remark: str) -> None:
+        if not playthrough.script:
+            self.load(playthrough, remark, result.tick)
+            return
+        self.script_requested.emit(script_place(result.file, result.number))
+        if result.difference and result.tick is not None:
+            # One more tick reaches the step that fails.
+            self.load(playthrough, remark, result.tick + (result.now is None))
+
     def stop(self) -> None:
         if self._background:
             self._background.drop()
@@ -195,7 +207,7 @@ class WorldSession(QObject):
         self.changed.emit()
 
     def switch_pack(self, pack_id: str) -> None:
-        """Other words change nothing. Other records are another game, which starts again."""
+        """The run continues unless the pack changes records, which makes it a different game."""
         reskins, self.packs = self._reskins(), (pack_id,) if pack_id else ()
         if self._reskins() != reskins or not self.frame:
             self.restart(self.is_running)
@@ -258,7 +270,7 @@ class WorldSession(QObject):
         if self.speed is None:
             return Order(ticks=_AS_MANY_AS_FIT)
         now, rate = time.monotonic(), self.speed * TICKS_A_SECOND
-        # What a slow machine could not do is forgiven, not made up for.
+        # Ticks that a slow machine missed are dropped, so that the world never races to catch up.
         self._owed, self._paced_at = min(self._owed + (now - self._paced_at) * rate, 1 + rate / 10), now
         ticks, self._owed = int(self._owed), self._owed % 1
         return Order(ticks=ticks) if ticks else None

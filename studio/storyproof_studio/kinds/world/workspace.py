@@ -1,9 +1,10 @@
 """The editors and panels of a world."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
 from storyproof.kinds import is_adventure
@@ -11,9 +12,9 @@ from storyproof.kinds.world.edits.scripts import script_place
 from storyproof.kinds.world.schema import PLACEMENTS, TERRAIN_ROWS, WORLD, ZONE_ROWS, ZONES
 from storyproof.model.content import Place
 from storyproof.runtime.playthrough import PLAYTESTS
-from storyproof_studio.document.document import Document
 from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.kinds.world.data import WorldData
+from storyproof_studio.kinds.world.document import WorldDocument, WorldSelection
 from storyproof_studio.kinds.world.inspector import WorldInspector
 from storyproof_studio.kinds.world.map.editor import MapEditor
 from storyproof_studio.kinds.world.playtest.adventure import AdventurePlaytest
@@ -21,6 +22,8 @@ from storyproof_studio.kinds.world.playtest.history import Charts, Events
 from storyproof_studio.kinds.world.playtest.panel import WorldPlaytest
 from storyproof_studio.kinds.world.script.panel import ScriptPanel
 from storyproof_studio.shell.workspace import Workspace
+from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.icons import icon
 from storyproof_studio.widgets.lazy import Lazy
 
 _ON_THE_MAP = (PLACEMENTS.name, ZONES.name, TERRAIN_ROWS.name, ZONE_ROWS.name)
@@ -28,12 +31,13 @@ _CHARTED = {"economy", "guests", "weather"}
 
 
 class WorldWorkspace(Workspace):
-    kind = "world"
+    document: WorldDocument
+    selection: WorldSelection
 
     def __init__(
         self,
-        document: Document,
-        docks: dict[str, QDockWidget],
+        document: WorldDocument,
+        docks: Mapping[str, QDockWidget],
         do: Callable[[str], None],
         connection: ModelConnection,
     ) -> None:
@@ -43,14 +47,14 @@ class WorldWorkspace(Workspace):
         self.inspector = WorldInspector(document)
         self.playtest = WorldPlaytest(document, do)
         self.charts, self.events = Charts(document), Events(document)
-        self.adventure, self._playing = AdventurePlaytest(document, do), QStackedWidget()
+        self.adventure, self._playtest_pages = AdventurePlaytest(document, do), QStackedWidget()
         for each in (self.playtest, self.adventure):
-            self._playing.addWidget(each)
+            self._playtest_pages.addWidget(each)
         self._script = Lazy(lambda: ScriptPanel(document))
         panels: dict[str, QWidget] = {
             "Palette": self.map.palette_panel,
             "Inspector": self.inspector,
-            "Playtest": self._playing,
+            "Playtest": self._playtest_pages,
             "Charts": self.charts,
             "Events": self.events,
             "Script": self._script,
@@ -58,8 +62,8 @@ class WorldWorkspace(Workspace):
         self._has_charts = self._wants_charts()
         document.changed.connect(self._follow_modules)
         self._install({"map": self.map, "data": self.data}, panels)
-        document.simulating.began.connect(self._show_run)
-        for signal in (document.changed, document.simulating.changed):
+        document.playtest.began.connect(self._show_run)
+        for signal in (document.changed, document.playtest.changed):
             signal.connect(self._pick_playtest)
         self._pick_playtest()
         self.selection.record_changed.connect(self._show_inspector)
@@ -92,6 +96,19 @@ class WorldWorkspace(Workspace):
             window.resizeDocks([dock], [window.height() // 3], Qt.Orientation.Vertical)
         return self._script.get()
 
+    def add_editor_actions(self, actions: list[QAction]) -> None:
+        for action in actions:
+            action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        self.map.addActions(actions)
+
+    def update_actions(self, actions: Mapping[str, QAction]) -> None:
+        super().update_actions(actions)
+        session = self.document.playtest
+        title = "&Pause" if session.is_running else "&Run again" if session.is_over else "&Run"
+        if actions["run"].text() != title:
+            actions["run"].setText(title)
+            actions["run"].setIcon(icon("pause" if session.is_running else "play", theme.GOOD))
+
     def take_focus(self) -> None:
         self.map.setFocus()
 
@@ -102,12 +119,12 @@ class WorldWorkspace(Workspace):
             self.take_focus()
 
     def _pick_playtest(self) -> None:
-        frame = self.document.simulating.frame
+        frame = self.document.playtest.frame
         is_walked = frame.adventure if frame else is_adventure(self.document.content)
-        self._playing.setCurrentWidget(self.adventure if is_walked else self.playtest)
+        self._playtest_pages.setCurrentWidget(self.adventure if is_walked else self.playtest)
 
     def _show_inspector(self) -> None:
-        if self.selection.record and not self.document.simulating.is_wanted:
+        if self.selection.record and not self.document.playtest.is_wanted:
             self.show_panel("Inspector")
 
     def _reveal_record(self, place: Place) -> None:

@@ -14,9 +14,10 @@ from storyproof.kinds.simulation.playtest.balance import Balance, ending_names
 from storyproof.kinds.simulation.playtest.bots import STYLES
 from storyproof.kinds.simulation.schema import GOALS, NEEDS
 from storyproof.model.content import Content, Place
+from storyproof_studio.kinds.simulation.icons import SIMULATION_ICONS
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, column, heading, label
-from storyproof_studio.widgets.icons import SIMULATION_ICONS, icon
+from storyproof_studio.widgets.icons import icon
 from storyproof_studio.widgets.line_chart import LineChart, Series
 from storyproof_studio.widgets.tables import Table
 

@@ -15,8 +15,9 @@ from storyproof.model.content import Place
 from storyproof.packs.schema import PACKS, is_pack_table
 from storyproof.packs.stack import apply_packs
 from storyproof.workers.client import Worker
-from storyproof_studio.document.document import Change, Document
+from storyproof_studio.document.document import Change
 from storyproof_studio.kinds.simulation.balance.outcome import BotResults, OutcomeView, figures_table
+from storyproof_studio.kinds.simulation.document import SimulationDocument
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     EmptyState,
@@ -39,7 +40,7 @@ _FIGURES = {"won": "Won", "weeks": "Weeks lasted", "worth": "Mean net worth"}
 
 
 class BalancePanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SimulationDocument) -> None:
         super().__init__()
         self._document = document
         self.outcomes: list[OutcomeView] = []
@@ -125,7 +126,7 @@ class BalancePanel(QWidget):
         )
         if game:
             remark = f"A bot's game. {STYLES[style]}: {ending_names(played.content)[ending]}."
-            document.playing.load(game, remark, pack_id=played.pack_id)
+            document.playtest.load(game, remark, pack_id=played.pack_id)
 
     def _reveal(self, played: BotResults, place: Place) -> None:
         if self._document.content.at(place.entry) == played.content.at(place.entry) or (

@@ -39,8 +39,8 @@ class EventPage(QWidget):
         self._answers, self.answers = column(), list[Tile]()
         self._ends = boxed(
             row(
-                button("Play again", lambda: do("live_again"), "restart", primary=True),
-                button("Save as a playtest…", lambda: do("save_weeks"), "bookmark-plus-outline"),
+                button("Play again", lambda: do("play_again"), "restart", primary=True),
+                button("Save as a playtest…", lambda: do("save_run"), "bookmark-plus-outline"),
                 STRETCH,
             )
         )

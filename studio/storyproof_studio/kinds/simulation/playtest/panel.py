@@ -104,7 +104,7 @@ class SimulationPlaytest(QStackedWidget):
             *self._back,
             *self._on,
             icon_button("restart", "Start again", session.start_again),
-            icon_button("bookmark-plus-outline", "Save as a playtest", lambda: do("save_weeks")),
+            icon_button("bookmark-plus-outline", "Save as a playtest", lambda: do("save_run")),
             icon_button("stop", "Stop playing", session.stop),
             chip("Start from any week…", self.choose_start, icon_name="calendar-start"),
             chip("Set values…", self.set_values, "Hidden ones are shown there too.", "tune-variant"),

@@ -4,12 +4,19 @@ from storyproof.kinds.story.schema import STORY
 from storyproof.model.content import Place
 from storyproof.model.envelope import ENVELOPE
 from storyproof_studio.document.document import Change, Document
+from storyproof_studio.forms.binding import Anchor, Field
 from storyproof_studio.forms.form import Form
 from storyproof_studio.kinds.story.data import achievements, cast, variables
+from storyproof_studio.kinds.story.node_field import TargetField
 from storyproof_studio.records.details import details_form
 from storyproof_studio.records.engine_lines import is_reworded_at
 from storyproof_studio.records.page import RecordPage
 from storyproof_studio.widgets import theme
+
+
+def _details_form(anchor: Anchor) -> Field:
+    start = TargetField(anchor.elsewhere(STORY.place("", "start_node_id")), "Start")
+    return details_form(STORY.place(), anchor, [("Starts at", start)])
 
 
 class DataEditor(QTabWidget):
@@ -19,7 +26,7 @@ class DataEditor(QTabWidget):
         for collection in (variables.COLLECTION, achievements.COLLECTION, cast.COLLECTION):
             self.pages[collection.noun] = RecordPage(document, collection)
             self.addTab(self.pages[collection.noun], collection.title)
-        self.details = Form(document, ENVELOPE.place(), details_form, theme.WIDE)
+        self.details = Form(document, ENVELOPE.place(), _details_form, theme.WIDE)
         self.addTab(self.details, "Details")
         self.currentChanged.connect(lambda: self._show_details())
         document.changed.connect(self._document_changed)

@@ -12,6 +12,7 @@ from storyproof.kinds.story.places import describe_place
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.model.content import STRINGS
 from storyproof_studio.forms.binding import Anchor, Field
+from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, chip, column, heading, label, row
 from storyproof_studio.widgets.icons import icon
@@ -74,5 +75,5 @@ class VariableUses(Field):
     def _select_nodes(self) -> None:
         used = (use.place.key for use in self._uses if use.place.table == NODES.name)
         if nodes := [key for key in used if key in self.anchor.content[NODES]]:
-            self.anchor.document.selection.select(nodes)
-            self.anchor.document.selection.node_shown.emit(nodes[0])
+            self.anchor.document_as(StoryDocument).selection.select(nodes)
+            self.anchor.document_as(StoryDocument).selection.node_shown.emit(nodes[0])

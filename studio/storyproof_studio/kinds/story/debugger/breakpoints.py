@@ -7,9 +7,9 @@ from storyproof.kinds.story.playtest.debugger import Breakpoints
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.model.editor_state import node_title
-from storyproof_studio.document.document import Document
 from storyproof_studio.kinds.story.condition_prompt import ask_condition
 from storyproof_studio.kinds.story.debugger.section import section
+from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, column, icon_button, label
 from storyproof_studio.widgets.icons import icon
@@ -17,9 +17,9 @@ from storyproof_studio.widgets.tables import Table
 
 
 class BreakpointList(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: StoryDocument) -> None:
         super().__init__()
-        self._document, self._playing = document, document.playing
+        self._document, self._session = document, document.playtest
         self.table = Table("Breakpoints")
         self._pages = QStackedWidget()
         self._pages.addWidget(
@@ -41,16 +41,16 @@ class BreakpointList(QWidget):
                 self._remove,
             )
         )
-        self._playing.breakpoints_changed.connect(self._show)
-        document.changed.connect(lambda: self._show() if self._playing.breakpoints.nodes else None)
+        self._session.breakpoints_changed.connect(self._show)
+        document.changed.connect(lambda: self._show() if self._session.breakpoints.nodes else None)
         self._show()
 
     def _nodes(self) -> list[str]:
         """One on a deleted node is kept out of sight, in case that is undone."""
-        return sorted(key for key in self._playing.breakpoints.nodes if key in self._document.content[NODES])
+        return sorted(key for key in self._session.breakpoints.nodes if key in self._document.content[NODES])
 
     def _show(self) -> None:
-        breakpoints, mark = self._playing.breakpoints, icon("circle", theme.ERROR)
+        breakpoints, mark = self._session.breakpoints, icon("circle", theme.ERROR)
         self.table.clear()
         for node_id in self._nodes():
             self.table.add_row([node_title(self._document.content, node_id)], mark)
@@ -61,16 +61,16 @@ class BreakpointList(QWidget):
 
     def _add_condition(self) -> None:
         if condition := ask_condition(self, self._document.content, "Stop when this comes true", "Add"):
-            breakpoints = self._playing.breakpoints
-            self._playing.set_breakpoints(
+            breakpoints = self._session.breakpoints
+            self._session.set_breakpoints(
                 replace(breakpoints, conditions=(*breakpoints.conditions, condition))
             )
 
     def _remove_current(self) -> None:
-        nodes, conditions = self._nodes(), list(self._playing.breakpoints.conditions)
+        nodes, conditions = self._nodes(), list(self._session.breakpoints.conditions)
         row = max(self.table.currentIndex().row(), 0)
         if row < len(nodes):
             del nodes[row]
         else:
             del conditions[row - len(nodes)]
-        self._playing.set_breakpoints(Breakpoints(frozenset(nodes), tuple(conditions)))
+        self._session.set_breakpoints(Breakpoints(frozenset(nodes), tuple(conditions)))

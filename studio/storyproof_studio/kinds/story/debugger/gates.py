@@ -9,8 +9,8 @@ from storyproof.kinds.story.playtest.run import rolled, rolls_at
 from storyproof.kinds.story.schema import NODES, RandomNode
 from storyproof.model.editor_state import node_title
 from storyproof.play.timeline import Run
-from storyproof_studio.document.playtest_session import Playing
 from storyproof_studio.kinds.story.debugger.section import section
+from storyproof_studio.kinds.story.session import StorySession
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.icons import icon
 from storyproof_studio.widgets.tables import Table
@@ -24,16 +24,16 @@ _ROLL = Qt.ItemDataRole.UserRole
 
 
 class Gates(QWidget):
-    def __init__(self, playing: Playing) -> None:
+    def __init__(self, session: StorySession) -> None:
         super().__init__()
-        self._playing = playing
+        self._session = session
         self.tree = Table("Choices and dice", nested=True)
         self.tree.itemClicked.connect(self._force)
         self.tree.itemActivated.connect(self._force)
         self.setLayout(section("Choices and dice", self.tree))
 
     def show_run(self, run: Run) -> None:
-        content = self._playing.content
+        content = self._session.content
         self.tree.clear()
         for number, (node_id, taken) in enumerate(rolls_at(run, content, run.position)):
             node = content[NODES][node_id]
@@ -72,5 +72,5 @@ class Gates(QWidget):
         if roll := item.data(0, _ROLL):
             # Not at once, because that would delete the row that is being clicked.
             QTimer.singleShot(
-                0, self, lambda: self._playing.move(lambda run: rolled(run, self._playing.content, *roll))
+                0, self, lambda: self._session.move(lambda run: rolled(run, self._session.content, *roll))
             )

@@ -4,28 +4,28 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
-from storyproof_studio.document.document import Document
 from storyproof_studio.kinds.story.debugger.breakpoints import BreakpointList
 from storyproof_studio.kinds.story.debugger.gates import Gates
 from storyproof_studio.kinds.story.debugger.timeline import Timeline
 from storyproof_studio.kinds.story.debugger.variables import Variables
+from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.widgets.controls import EmptyState, button
 
 _INVITATION = "While you play, this shows the timeline, every variable, and why each choice is open or shut."
 
 
 class Debugger(QSplitter):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: StoryDocument) -> None:
         super().__init__()
-        self._playing = playing = document.playing
-        self.timeline, self.variables, self.gates = Timeline(playing), Variables(playing), Gates(playing)
+        self._session = session = document.playtest
+        self.timeline, self.variables, self.gates = Timeline(session), Variables(session), Gates(session)
         self.breakpoints = BreakpointList(document)
         self._views = QSplitter(childrenCollapsible=False)
         for view in (self.timeline, self.variables, self.gates):
             self._views.addWidget(view)
         self._views.setSizes([2500, 3700, 3800])
         self._pages = QStackedWidget()
-        self._pages.addWidget(EmptyState("", _INVITATION, button("Start playing", playing.start, "play")))
+        self._pages.addWidget(EmptyState("", _INVITATION, button("Start playing", session.start, "play")))
         self._pages.addWidget(self._views)
         self.addWidget(self._pages)
         self.addWidget(self.breakpoints)
@@ -35,11 +35,11 @@ class Debugger(QSplitter):
         for number in range(1, 10):
             key = QShortcut(QKeySequence(str(number)), self)
             key.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-            key.activated.connect(partial(playing.choose, number))
-        playing.changed.connect(self._show)
+            key.activated.connect(partial(session.choose, number))
+        session.changed.connect(self._show)
 
     def _show(self) -> None:
-        run = self._playing.live_run
+        run = self._session.live_run
         self._pages.setCurrentIndex(run is not None)
         if run and self.isVisible():
             for view in (self.timeline, self.variables, self.gates):

@@ -12,8 +12,8 @@ from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
 from storyproof.play.timeline import Run, SetByHand
-from storyproof_studio.document.playtest_session import Playing
 from storyproof_studio.kinds.story.debugger.section import section
+from storyproof_studio.kinds.story.session import StorySession
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import caption, icon_button
 from storyproof_studio.widgets.icons import icon
@@ -21,9 +21,9 @@ from storyproof_studio.widgets.tables import Table
 
 
 class Timeline(QWidget):
-    def __init__(self, playing: Playing) -> None:
+    def __init__(self, session: StorySession) -> None:
         super().__init__()
-        self._playing = playing
+        self._session = session
         self._is_filling = False
         self._shown: tuple[object, ...] = ()
         self.steps = Table("Timeline")
@@ -37,7 +37,7 @@ class Timeline(QWidget):
         self.setLayout(section("Timeline", self.steps, self._branches, onward))
 
     def show_run(self, run: Run) -> None:
-        content = self._playing.content
+        content = self._session.content
         self._is_filling = True
         # Moving along it changes only which row is marked.
         if not self._shown or self._shown[0] is not run.states:
@@ -59,19 +59,19 @@ class Timeline(QWidget):
         if item := self.steps.topLevelItem(run.position):
             self.steps.setCurrentItem(item)
         self._is_filling = False
-        self._branches.setEnabled(bool(self._playing.branches))
+        self._branches.setEnabled(bool(self._session.branches))
 
     def _jump(self) -> None:
         if not self._is_filling and (position := self.steps.currentIndex().row()) >= 0:
-            self._playing.move(lambda run: run.go_to(position))
+            self._session.move(lambda run: run.go_to(position))
 
     def _run_on(self) -> None:
-        self._playing.move(lambda run: run_on(self._playing.content, run, self._playing.breakpoints))
+        self._session.move(lambda run: run_on(self._session.content, run, self._session.breakpoints))
 
     def _list_branches(self) -> None:
-        content = self._playing.content
+        content = self._session.content
         self._menu.clear()
-        for branch in self._playing.branches:
+        for branch in self._session.branches:
             title = node_title(content, branch.replayed_on(content).state.inner.node)
             self._menu.addAction(
                 caption(f"{title}, after {counted(len(branch.events), 'step')}"),
@@ -79,7 +79,7 @@ class Timeline(QWidget):
             )
 
     def _resume(self, branch: Run) -> None:
-        self._playing.move(lambda _: branch.replayed_on(self._playing.content))
+        self._session.move(lambda _: branch.replayed_on(self._session.content))
 
 
 def _describe(content: Content, run: Run, position: int) -> str:

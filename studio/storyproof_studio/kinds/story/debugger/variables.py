@@ -12,8 +12,8 @@ from storyproof.kinds.story.schema import VARIABLES
 from storyproof.model.records import Scalar
 from storyproof.play.timeline import Run, SetByHand
 from storyproof.runtime.game import with_value
-from storyproof_studio.document.playtest_session import Playing
 from storyproof_studio.kinds.story.debugger.section import section
+from storyproof_studio.kinds.story.session import StorySession
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import caption, label
 from storyproof_studio.widgets.dialogs import Dialog
@@ -24,9 +24,9 @@ VALUE = 1
 
 
 class Variables(QWidget):
-    def __init__(self, playing: Playing) -> None:
+    def __init__(self, session: StorySession) -> None:
         super().__init__()
-        self._playing = playing
+        self._session = session
         self._names: list[str] = []
         self.table = Table("Variables in this run", 3)
         self.table.itemClicked.connect(lambda item, column: self._ask(item) if column == VALUE else None)
@@ -34,7 +34,7 @@ class Variables(QWidget):
         self.setLayout(section("Variables", self.table))
 
     def show_run(self, run: Run) -> None:
-        content, state = self._playing.content, run.state.inner
+        content, state = self._session.content, run.state.inner
         changes, scrolled = last_changes(content, run), self.table.verticalScrollBar().value()
         self._names = sorted(content[VARIABLES])
         self.table.clear()
@@ -62,7 +62,7 @@ class Variables(QWidget):
         # Enter acts on the current cell, and leaves the value's to the mouse.
         self.table.setCurrentItem(item, 0)
         name = self._names[self.table.indexOfTopLevelItem(item)]
-        variable = self._playing.content[VARIABLES][name]
+        variable = self._session.content[VARIABLES][name]
         if variable.type == "int":
             self._ask_number(name, item.text(VALUE))
             return
@@ -89,9 +89,9 @@ class Variables(QWidget):
             self._set(name, int(box.text()))
 
     def _objection(self, name: str, text: str) -> str:
-        assert self._playing.run
+        assert self._session.run
         try:
-            with_value(self._playing.run.state, name, int(text))
+            with_value(self._session.run.state, name, int(text))
         except ValueError:
             return "Type a whole number."
         except StoryproofError as error:
@@ -99,7 +99,7 @@ class Variables(QWidget):
         return ""
 
     def _set(self, name: str, value: Scalar) -> None:
-        self._playing.move(
+        self._session.move(
             lambda run: (
                 run if run.state.inner.variables.get(name) == value else run.then(SetByHand(name, value))
             )

@@ -17,7 +17,6 @@ from storyproof.kinds.story.edits import nodes, splice
 from storyproof.kinds.story.edits.positions import CARD_HEAD, CARD_ROW, CARD_WIDTH, free_spot
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.model.editor_state import CHAPTERS, Position, position
-from storyproof_studio.document.document import Document
 from storyproof_studio.kinds.story.chapters import (
     folded_chapters,
     labels_of,
@@ -25,6 +24,7 @@ from storyproof_studio.kinds.story.chapters import (
     selected_chapter,
     set_folded,
 )
+from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.kinds.story.graph.drawing import FULL_CARDS, TITLED_BOXES
 from storyproof_studio.kinds.story.graph.geometry import INLET
 from storyproof_studio.kinds.story.graph.gestures import BoxSelect, DrawLink, Gesture, MoveCards, Pan
@@ -46,7 +46,7 @@ class Canvas(GraphView):
     menu_wanted = Signal(QPoint)
     escaped = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: StoryDocument) -> None:
         super().__init__(document)
         self._gesture: Gesture | None = None
         self._button = Qt.MouseButton.NoButton

@@ -21,7 +21,7 @@ from storyproof.kinds.story.syntax import DIALECT, print_effects
 from storyproof.model.content import Content
 from storyproof.model.editor_state import NOTES, STAGE_TITLES, node_title
 from storyproof_studio.kinds.story.chapters import STAGE_ICONS
-from storyproof_studio.widgets.icons import OUTCOME_TITLES
+from storyproof_studio.kinds.story.node_styles import OUTCOME_TITLES
 
 _EFFECTS = "lightning-bolt"
 

@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPainte
 
 from storyproof.kinds.story.edits.positions import CARD_HEAD, CARD_ROW, CARD_WIDTH
 from storyproof_studio.kinds.story.graph.card_text import CardText, Exit, Status
+from storyproof_studio.kinds.story.node_styles import NODE_STYLES
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.icons import NODE_STYLES, icon, severity_icon
+from storyproof_studio.widgets.icons import icon, severity_icon
 
 RADIUS = 8
 # Room around a card for its ports.

@@ -26,8 +26,9 @@ from storyproof_studio.kinds.story.graph.cards import (
 from storyproof_studio.kinds.story.graph.frames import Frames, paint_folded, paint_title, summary
 from storyproof_studio.kinds.story.graph.geometry import KINDS, GraphGeometry, Indexes, Mask
 from storyproof_studio.kinds.story.graph.link_paths import ARROW, LinkPaths
+from storyproof_studio.kinds.story.node_styles import NODE_STYLES
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.icons import NODE_STYLES, severity_icon
+from storyproof_studio.widgets.icons import severity_icon
 
 FULL_CARDS = 0.45
 TITLED_BOXES = 0.2

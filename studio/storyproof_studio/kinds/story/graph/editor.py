@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from storyproof_studio.document.document import Document
+from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.kinds.story.graph.canvas import Canvas
 from storyproof_studio.kinds.story.graph.minimap import Minimap
 from storyproof_studio.kinds.story.graph.spotlight import Spotlight
@@ -14,7 +14,7 @@ ZOOM_STEP = 1.25
 
 
 class GraphEditor(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: StoryDocument) -> None:
         super().__init__()
         self.canvas = canvas = Canvas(document)
         self.minimap = Minimap(canvas)

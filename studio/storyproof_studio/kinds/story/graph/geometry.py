@@ -12,7 +12,7 @@ from storyproof.kinds.story.schema import NODES, ways
 from storyproof.model.content import Content
 from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS
 from storyproof.model.patch import Patch
-from storyproof_studio.widgets.icons import NODE_STYLES
+from storyproof_studio.kinds.story.node_styles import NODE_STYLES
 
 Indexes = NDArray[np.intp]
 Mask = NDArray[np.bool_]

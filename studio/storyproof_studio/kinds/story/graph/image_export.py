@@ -15,9 +15,9 @@ from storyproof.model.envelope import campaign_title
 from storyproof_studio.kinds.story.graph.card_text import CardText
 from storyproof_studio.kinds.story.graph.cards import RADIUS, card_font, wash, write, write_lines
 from storyproof_studio.kinds.story.graph.drawing import Drawing
+from storyproof_studio.kinds.story.node_styles import NODE_STYLES
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.camera import Camera
-from storyproof_studio.widgets.icons import NODE_STYLES
 
 LONGEST_SIDE = 16_000
 MOST_PIXELS = 24_000_000

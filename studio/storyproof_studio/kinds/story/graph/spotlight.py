@@ -5,6 +5,7 @@ from collections.abc import Collection
 from PySide6.QtWidgets import QFrame
 
 from storyproof.base.wording import counted, quoted
+from storyproof.kinds.story.edits.changes import renamed_node
 from storyproof.kinds.story.edits.paths import before_and_after
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.model.editor_state import node_title
@@ -56,8 +57,8 @@ class Spotlight(QFrame):
         patch = change.patch
         if self.isHidden() or not (patch.within(STORY) or any(map(reshapes, patch.within(NODES)))):
             return
-        if change.renamed and change.renamed[0] == self.node_id:
-            self.node_id = change.renamed[1]
+        if (renamed := renamed_node(change.patch)) and renamed[0] == self.node_id:
+            self.node_id = renamed[1]
         if self.node_id is not None and self.node_id in self._canvas.document.content[NODES]:
             self.focus_on(self.node_id)
         else:

@@ -1,12 +1,12 @@
 from collections import defaultdict
 
-from storyproof_studio.document.document import Document
+from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.kinds.story.graph.card_text import Status
 
 
-def statuses_of(document: Document) -> dict[str, Status]:
+def statuses_of(document: StoryDocument) -> dict[str, Status]:
     """Only for the cards that have anything to show."""
-    report, breakpoints = document.proving.report, document.playing.breakpoints.nodes
+    report, breakpoints = document.proving.report, document.playtest.breakpoints.nodes
     # Findings come worst first.
     worst = {each.node: each.severity for each in reversed(document.proving.findings()) if each.node}
     unreached = set(report.proof["unreachableNodes"] if report else ())

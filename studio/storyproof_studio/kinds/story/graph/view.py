@@ -11,8 +11,9 @@ from storyproof.kinds.story.edits.changes import nodes_touched
 from storyproof.kinds.story.schema import NODES, STORY, ways
 from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS
 from storyproof.model.patch import EntryChange, Patch
-from storyproof_studio.document.document import Change, Document
+from storyproof_studio.document.document import Change
 from storyproof_studio.kinds.story.chapters import folded_chapters, open_around
+from storyproof_studio.kinds.story.document import StoryDocument, moves_start
 from storyproof_studio.kinds.story.graph.cards import BLEED, card_font, write
 from storyproof_studio.kinds.story.graph.draft_preview import DraftPreview
 from storyproof_studio.kinds.story.graph.drawing import FULL_CARDS, Drawing
@@ -39,7 +40,7 @@ class GraphView(QWidget):
     # Cards were added, moved or marked.
     scene_changed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: StoryDocument) -> None:
         super().__init__()
         self.document = document
         self.selection = document.selection
@@ -66,7 +67,7 @@ class GraphView(QWidget):
         for signal in (
             document.checker.changed,
             document.proving.changed,
-            document.playing.breakpoints_changed,
+            document.playtest.breakpoints_changed,
         ):
             signal.connect(self._findings_changed)
         self.selection.heat_changed.connect(self._heat_changed)
@@ -169,7 +170,7 @@ class GraphView(QWidget):
         if (
             is_regrouped
             or patch.within(POSITIONS)
-            or change.moves_start
+            or moves_start(change.patch)
             or any(map(reshapes, patch.within(NODES)))
         ):
             if not patch.touches_only([POSITIONS.name, CHAPTERS.name]):

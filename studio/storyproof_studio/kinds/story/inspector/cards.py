@@ -5,8 +5,9 @@ from storyproof.kinds.story.places import character_name
 from storyproof.kinds.story.schema import CAST
 from storyproof.model.content import Content, Place
 from storyproof_studio.forms.binding import Anchor, Field, Group, labelled
-from storyproof_studio.forms.logic import ConditionField, EffectsField
+from storyproof_studio.forms.logic import ConditionField
 from storyproof_studio.forms.text_fields import NameField, NumberField, TextField
+from storyproof_studio.kinds.story.inspector.effects_field import EffectsField
 from storyproof_studio.kinds.story.inspector.extras import Extra, Extras, item_menu
 from storyproof_studio.kinds.story.inspector.prose import ProseField
 from storyproof_studio.kinds.story.node_field import TargetField

@@ -11,10 +11,10 @@ from storyproof.kinds.story.places import character_name
 from storyproof.kinds.story.schema import NODES, Choice, way_path, ways
 from storyproof.model.content import Place
 from storyproof.model.editor_state import node_title
-from storyproof_studio.document.document import Document
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.form import Form
 from storyproof_studio.forms.text_fields import NameField, TextField
+from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.kinds.story.inspector.prose import ProseField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
@@ -112,7 +112,7 @@ class ProsePage(QWidget):
     left = Signal()
     resized = Signal(int)
 
-    def __init__(self, document: Document, size: int) -> None:
+    def __init__(self, document: StoryDocument, size: int) -> None:
         super().__init__()
         self._document, self.text_size = document, size
         self.form = Form(document, NODES.place(), _PageForm, theme.WIDE, is_centred=True)

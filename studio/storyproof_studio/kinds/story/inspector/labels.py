@@ -10,6 +10,7 @@ from storyproof_studio.forms.binding import Anchor, Group
 from storyproof_studio.forms.pick_fields import Option, PickField
 from storyproof_studio.forms.text_fields import NameField, TypedField
 from storyproof_studio.kinds.story.chapters import TINTS, folded_chapters, set_folded, sizes, stage_icon
+from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import heading, label
 from storyproof_studio.widgets.icons import icon
@@ -66,7 +67,7 @@ class NodeLabels(Group):
 class ChapterForm(Group):
     def __init__(self, anchor: Anchor) -> None:
         super().__init__(anchor)
-        document = anchor.document
+        document = anchor.document_as(StoryDocument)
         title = self.add(NameField(anchor.at("title"), "Chapter name", set_label))
         title.box.setProperty("role", "title")
         title.box.setFont(theme.ui_font(1.35, bold=True))
@@ -97,4 +98,6 @@ class ChapterForm(Group):
         super().refresh(origin)
 
     def _show_fold(self) -> None:
-        self._folded.setChecked(self.anchor.place.key in folded_chapters(self.anchor.document))
+        self._folded.setChecked(
+            self.anchor.place.key in folded_chapters(self.anchor.document_as(StoryDocument))
+        )

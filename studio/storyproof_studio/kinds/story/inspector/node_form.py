@@ -10,11 +10,10 @@ from storyproof.kinds.story.schema import NODES, ways
 from storyproof.model.content import Content
 from storyproof.model.editor_state import NOTES, node_title
 from storyproof.model.patch import Patch
-from storyproof_studio.document.document import Document
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
-from storyproof_studio.forms.logic import EffectsField
 from storyproof_studio.forms.pick_fields import PickField, TickField
 from storyproof_studio.forms.text_fields import NameField
+from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.kinds.story.inspector.cards import (
     ChoiceCard,
     OutcomeCard,
@@ -22,13 +21,14 @@ from storyproof_studio.kinds.story.inspector.cards import (
     onward_card,
     passage_card,
 )
+from storyproof_studio.kinds.story.inspector.effects_field import EffectsField
 from storyproof_studio.kinds.story.inspector.extras import Extra, Extras
 from storyproof_studio.kinds.story.inspector.labels import NodeLabels
 from storyproof_studio.kinds.story.inspector.prose import ProseField
 from storyproof_studio.kinds.story.inspector.unconverted import Unconverted
+from storyproof_studio.kinds.story.node_styles import NODE_STYLES, OUTCOME_TITLES
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, chip, heading, row
-from storyproof_studio.widgets.icons import NODE_STYLES, OUTCOME_TITLES
 
 _PROSE_HINT = "What does the player read here?\nType [[Open the door->cellar]] to add a choice."
 _ON_ENTER = Extra("On entry", "on_enter", EffectsField, "What changes each time the player enters this node.")
@@ -59,7 +59,9 @@ class NodeForm(Group):
                 anchor.at("kind"),
                 "Kind of node",
                 lambda: [(kind, look.title) for kind, look in NODE_STYLES.items()],
-                lambda content, place, kind: change_kind_aloud(anchor.document, content, place.key, kind),
+                lambda content, place, kind: change_kind_aloud(
+                    anchor.document_as(StoryDocument), content, place.key, kind
+                ),
                 icon_of=lambda kind: NODE_STYLES[kind].icon,
             )
         )
@@ -104,7 +106,7 @@ class NodeForm(Group):
         self._passages.focus_last()
 
 
-def change_kind_aloud(document: Document, content: Content, node_id: str, kind: str) -> Patch:
+def change_kind_aloud(document: StoryDocument, content: Content, node_id: str, kind: str) -> Patch:
     """Says what the new kind cannot hold."""
     patch = change_kind(content, node_id, kind)
     for entry in patch.within(NODES):

@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QStackedWidget
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Place
 from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS
-from storyproof_studio.document.document import Change, Document
+from storyproof_studio.document.document import Change
 from storyproof_studio.forms.form import Form
 from storyproof_studio.kinds.story.chapters import select_chapter, selected_chapter
+from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.kinds.story.inspector.labels import ChapterForm
 from storyproof_studio.kinds.story.inspector.node_form import NodeForm
 from storyproof_studio.widgets.controls import EmptyState
@@ -18,7 +19,7 @@ _NOTHING_SELECTED = "Click a card to write it.\nDouble-click the canvas to add o
 class Inspector(QStackedWidget):
     left = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: StoryDocument) -> None:
         super().__init__()
         self._document = document
         self._empty = EmptyState("cursor-default-click-outline")

@@ -10,12 +10,13 @@ from storyproof.base.wording import counted
 from storyproof.kinds.story.edits.chapters import NodeWords
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.model.editor_state import CHAPTERS, NOTES, Chapter, NodeNote, chapter_of, node_title
-from storyproof_studio.document.document import Document
 from storyproof_studio.kinds.story.chapters import folded_chapters, labels_of, sizes, stage_icon, tint_of
+from storyproof_studio.kinds.story.document import StoryDocument
+from storyproof_studio.kinds.story.node_styles import NODE_STYLES
 from storyproof_studio.kinds.story.outline.rows import OutlineRow
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import tooltip
-from storyproof_studio.widgets.icons import NODE_STYLES, icon
+from storyproof_studio.widgets.icons import icon
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -25,7 +26,7 @@ _ICON = 16
 class OutlineModel(QStringListModel):
     """The list of blanks only gives the count, which a view asks for twice for every row."""
 
-    def __init__(self, document: Document, parent: QWidget) -> None:
+    def __init__(self, document: StoryDocument, parent: QWidget) -> None:
         super().__init__(parent)
         self.document = document
         self.rows: list[OutlineRow] = []

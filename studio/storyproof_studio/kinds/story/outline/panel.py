@@ -9,13 +9,14 @@ from storyproof.kinds.story.edits.chapters import all_tags, members
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS, STAGE_TITLES, chapter_of
 from storyproof.model.patch import EntryChange
-from storyproof_studio.document.document import Change, Document
+from storyproof_studio.document.document import Change
 from storyproof_studio.kinds.story.chapters import (
     folded_chapters,
     select_chapter,
     selected_chapter,
     set_folded,
 )
+from storyproof_studio.kinds.story.document import StoryDocument, moves_start
 from storyproof_studio.kinds.story.outline.model import OutlineModel, RowPainter
 from storyproof_studio.kinds.story.outline.rows import OutlineFilter, OutlineRow, list_rows
 from storyproof_studio.widgets import theme
@@ -52,7 +53,7 @@ class Outline(QWidget):
     # A point of the screen.
     menu_wanted = Signal(QPoint)
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: StoryDocument) -> None:
         super().__init__()
         self._document = document
         self._is_following = False
@@ -98,7 +99,7 @@ class Outline(QWidget):
         if is_relabelled:
             self._offer_filters()
         is_moved = patch.within(POSITIONS) and len(self._model.rows) < _MANY_ROWS * len(patch.entries)
-        if comes_or_goes or is_relabelled or is_moved or change.moves_start:
+        if comes_or_goes or is_relabelled or is_moved or moves_start(change.patch):
             self._fill()
         elif patch.within(NODES):
             self.list.viewport().update()

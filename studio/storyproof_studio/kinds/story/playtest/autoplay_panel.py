@@ -5,7 +5,8 @@ from storyproof.base.wording import counted
 from storyproof.kinds.story.playtest.autoplay import Autoplay
 from storyproof.kinds.story.schema import NODES, EndingNode
 from storyproof.kinds.story.tasks import run_autoplay
-from storyproof_studio.document.document import Change, Document
+from storyproof_studio.document.document import Change
+from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.charts import Bar, BarChart, Histogram
 from storyproof_studio.widgets.controls import (
@@ -26,7 +27,7 @@ _OUTCOMES = {"win": (" (win)", theme.GOOD), "loss": (" (loss)", theme.WARNING)}
 
 
 class AutoplayPanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: StoryDocument) -> None:
         super().__init__()
         self._document = document
         self.result: Autoplay | None = None

@@ -14,6 +14,7 @@ from storyproof.runtime.view import Ending, Offer, View
 from storyproof.text.emphasis import without_emphasis
 from storyproof.text.languages import is_right_to_left
 from storyproof.text.placeholders import plain_value
+from storyproof_studio.kinds.story.node_styles import OUTCOME_TITLES
 from storyproof_studio.kinds.story.playtest.transcript import Transcript
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
@@ -29,7 +30,6 @@ from storyproof_studio.widgets.controls import (
     scrolling,
     tooltip,
 )
-from storyproof_studio.widgets.icons import OUTCOME_TITLES
 from storyproof_studio.widgets.prose import directed, prose_html, rich_label
 
 

@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from storyproof.base.errors import StoryproofError
 from storyproof.base.wording import counted, quoted
-from storyproof.editing.playtests import add_playtest
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import Condition
 from storyproof.kinds.story.playtest.bug_report import fingerprint, read_bug_report, write_bug_report
@@ -15,16 +14,13 @@ from storyproof.kinds.story.playtest.run import run_of
 from storyproof.kinds.story.schema import NODES, PassThrough
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.kinds.story.tasks import node_route
-from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
 from storyproof.model.envelope import ENVELOPE
 from storyproof.packs.stack import apply_packs
-from storyproof.runtime.playthrough import Playthrough
 from storyproof.workers import proving
-from storyproof.workers.tasks import record_playtest
-from storyproof_studio.document.document import Document
 from storyproof_studio.kinds.story.condition_prompt import ask_condition
-from storyproof_studio.widgets.controls import named
+from storyproof_studio.kinds.story.document import StoryDocument
+from storyproof_studio.playtests.save_dialog import save_as_playtest
 from storyproof_studio.widgets.dialogs import Dialog, sentence, tell
 
 # A tester is waiting, and any real route will do.
@@ -32,10 +28,10 @@ _SECONDS_FOR_SHORTEST = 1
 _BY_HAND = "Start there with a hand-set state"
 
 
-def play_from_selected(parent: QWidget, document: Document, condition: Condition | None = None) -> None:
+def play_from_selected(parent: QWidget, document: StoryDocument, condition: Condition | None = None) -> None:
     content, node_id = document.content, document.selection.only
     assert node_id is not None
-    packs = document.playing.packs
+    packs = document.playtest.packs
     title = quoted(node_title(content, node_id))
     found = document.work(
         parent,
@@ -60,7 +56,7 @@ def play_from_selected(parent: QWidget, document: Document, condition: Condition
         if isinstance(played_on[NODES][node_id], PassThrough):
             stop = quoted(node_title(played_on, run_of(played_on, found.route).state.inner.node))
             remark += f" A player has no choice at {title}, so the story goes straight on to {stop}."
-        document.playing.load(found.route, remark)
+        document.playtest.load(found.route, remark)
         return
     offer = (
         "You can start there anyway, with every variable at its starting value, and set them in the debugger."
@@ -70,59 +66,39 @@ def play_from_selected(parent: QWidget, document: Document, condition: Condition
         Dialog(parent, heading, sentence(f"{found.reason}\n\n{offer}"), answers=("Cancel", _BY_HAND)).ask()
         == _BY_HAND
     ):
-        document.playing.start(node_id)
+        document.playtest.start(node_id)
 
 
-def play_from_selected_when(parent: QWidget, document: Document) -> None:
+def play_from_selected_when(parent: QWidget, document: StoryDocument) -> None:
     title = quoted(node_title(document.content, document.selection.only or ""))
     if condition := ask_condition(parent, document.content, f"Play from {title}, with…", "Find a route"):
         play_from_selected(parent, document, condition)
 
 
-def toggle_breakpoints(document: Document) -> None:
-    breakpoints, selected = document.playing.breakpoints, document.selection.nodes
+def toggle_breakpoints(document: StoryDocument) -> None:
+    breakpoints, selected = document.playtest.breakpoints, document.selection.nodes
     nodes = breakpoints.nodes - selected if selected <= breakpoints.nodes else breakpoints.nodes | selected
-    document.playing.set_breakpoints(replace(breakpoints, nodes=nodes))
+    document.playtest.set_breakpoints(replace(breakpoints, nodes=nodes))
 
 
-def save_run(parent: QWidget, document: Document) -> bool:
-    run, content = document.playing.live_run, document.playing.content
+def save_run(parent: QWidget, document: StoryDocument) -> bool:
+    run, content = document.playtest.live_run, document.playtest.content
     assert run
     usual = f"To {node_title(content, run.state.inner.node)}"
     return save_as_playtest(parent, document, usual, content, run.as_playthrough(content))
 
 
-def save_as_playtest(
-    parent: QWidget, document: Document, usual: str, content: Content, playthrough: Playthrough
-) -> bool:
-    """`usual` is the name that is offered, and `content` what it was played on."""
-    name = named(QLineEdit(usual), "Playtest name")
-    dialog = Dialog(parent, "Save this run as a playtest", name, answers=("Cancel", "Add playtest"))
-    name.selectAll()
-    name.setFocus()
-    if dialog.ask() != "Add playtest":
-        return False
-    words = name.text()
-    recorded = document.work(
-        parent,
-        "Recording the playtest",
-        lambda worker, progress: worker.watch(content, record_playtest(playthrough), progress),
+def copy_bug_report(document: StoryDocument) -> None:
+    assert document.playtest.live_run
+    QGuiApplication.clipboard().setText(
+        write_bug_report(document.playtest.content, document.playtest.live_run)
     )
-    if recorded:
-        document.edit("Add playtest", add_playtest, words, recorded)
-        document.notified.emit("Added the playtest. It is saved with the project.")
-    return recorded is not None
-
-
-def copy_bug_report(document: Document) -> None:
-    assert document.playing.live_run
-    QGuiApplication.clipboard().setText(write_bug_report(document.playing.content, document.playing.live_run))
     document.notified.emit(
         "Copied. Whoever has this story can land in the same state with Play ▸ Paste a bug report."
     )
 
 
-def paste_bug_report(parent: QWidget, document: Document) -> None:
+def paste_bug_report(parent: QWidget, document: StoryDocument) -> None:
     content, remark = document.content, "From a bug report."
     try:
         report = read_bug_report(QGuiApplication.clipboard().text())
@@ -139,4 +115,4 @@ def paste_bug_report(parent: QWidget, document: Document) -> None:
     except StoryproofError as error:
         tell(parent, "The bug report cannot be used", str(error))
         return
-    document.playing.load(report.playthrough, remark)
+    document.playtest.load(report.playthrough, remark)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEve
 
 from storyproof.kinds import is_adventure
 from storyproof.kinds.world.ground import Tile
-from storyproof_studio.document.document import Document
+from storyproof_studio.kinds.world.document import WorldDocument
 from storyproof_studio.kinds.world.map.adventure_painter import AdventurePainter, offer_starts
 from storyproof_studio.kinds.world.map.badges import paint_remark
 from storyproof_studio.kinds.world.map.brushes import Brush, Eraser, Fill, LineTool, Rectangle
@@ -40,7 +40,7 @@ class Canvas(MapView):
     # The pointer is over another tile, or has left.
     pointed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: WorldDocument) -> None:
         super().__init__(document)
         self.select, self._paste, self._player = Select(self), Paste(self), PlayTool(self)
         self._tools = {name: each(self) for name, each in TOOLS.items()} | {
@@ -148,7 +148,7 @@ class Canvas(MapView):
             and self.scene.ground.has(*self.tile)
         ):
             offer_starts(
-                self, self.document.simulating, self.scene, self.tile, event.globalPosition().toPoint()
+                self, self.document.playtest, self.scene, self.tile, event.globalPosition().toPoint()
             )
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -196,7 +196,7 @@ class Canvas(MapView):
 
     def _escape(self) -> None:
         """One thing at a time: the stroke, then the tool, then the selection."""
-        world = self.document.simulating
+        world = self.document.playtest
         if self._is_dragging:
             self._give_up()
         elif self.live:

@@ -62,7 +62,7 @@ class PlayTool(Tool):
     cursor = Qt.CursorShape.ArrowCursor
 
     def press(self, point: QPointF) -> bool:
-        world, view = self.document.simulating, self.view
+        world, view = self.document.playtest, self.view
         if world.building:
             placed = self.centred(world.building, view.tile_at(point))
             world.command("build", blueprint=placed.blueprint, x=placed.x, y=placed.y, turns=placed.turns)
@@ -83,7 +83,7 @@ class PlayTool(Tool):
         return False
 
     def paint(self, painter: QPainter, tile: Tile | None) -> str:
-        if tile is None or not (blueprint := self.document.simulating.building):
+        if tile is None or not (blueprint := self.document.playtest.building):
             return ""
         placed = self.centred(blueprint, tile)
         return (

@@ -9,7 +9,7 @@ from storyproof.kinds.world.edits.painting import resize
 from storyproof.kinds.world.edits.shapes import Region
 from storyproof.kinds.world.schema import PLACEMENTS, ZONES
 from storyproof.model.content import Place
-from storyproof_studio.document.document import Document
+from storyproof_studio.kinds.world.document import WorldDocument
 from storyproof_studio.kinds.world.map.bars import Footer, ToolBar
 from storyproof_studio.kinds.world.map.canvas import Canvas
 from storyproof_studio.kinds.world.map.marks import row_rect
@@ -21,7 +21,7 @@ from storyproof_studio.widgets.controls import column, rule
 
 
 class MapEditor(QWidget):
-    def __init__(self, document: Document, do: Callable[[str], None]) -> None:
+    def __init__(self, document: WorldDocument, do: Callable[[str], None]) -> None:
         super().__init__()
         self._document = document
         self.canvas = canvas = Canvas(document)
@@ -42,7 +42,7 @@ class MapEditor(QWidget):
         self.setFocusProxy(canvas)
         self.palette_panel.picked.connect(lambda: do("map"))
         self.palette_panel.picked.connect(canvas.setFocus)
-        document.simulating.changed.connect(self._offer_keys)
+        document.playtest.changed.connect(self._offer_keys)
 
     def reveal(self, place: Place) -> None:
         canvas, scene = self.canvas, self.canvas.scene
@@ -63,5 +63,5 @@ class MapEditor(QWidget):
 
     def _offer_keys(self) -> None:
         """R and Escape must reach the map as soon as there is something to build."""
-        if self._document.simulating.building and self.isVisible():
+        if self._document.playtest.building and self.isVisible():
             self.canvas.setFocus()

@@ -98,12 +98,12 @@ class Legend(QFrame):
         self.setAccessibleName("Legend")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setMaximumWidth(280)
-        for signal in (view.overlay.changed, view.tool_state.changed, view.document.simulating.frame_changed):
+        for signal in (view.overlay.changed, view.tool_state.changed, view.document.playtest.frame_changed):
             signal.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        answer, picture = self._view.overlay.answer, self._view.document.simulating.frame
+        answer, picture = self._view.overlay.answer, self._view.document.playtest.frame
         keys = (
             [(answer.title, answer.legend)]
             if answer

@@ -10,7 +10,8 @@ from storyproof.kinds.world.edits.regions import LAYERS, OBJECTS
 from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.schema import BLUEPRINTS, TABLES, TERRAINS, ZONES, Blueprint
 from storyproof.model.content import Content, Place
-from storyproof_studio.document.document import Change, Document
+from storyproof_studio.document.document import Change
+from storyproof_studio.kinds.world.document import WorldDocument
 from storyproof_studio.kinds.world.map.badges import blank, paint_badge
 from storyproof_studio.kinds.world.map.marks import ROW_TABLES
 from storyproof_studio.kinds.world.map.scene import known_color
@@ -120,7 +121,7 @@ class Palette(QWidget):
     # Something was clicked, and the keys should go back to the map.
     picked = Signal()
 
-    def __init__(self, document: Document, tool_state: ToolState) -> None:
+    def __init__(self, document: WorldDocument, tool_state: ToolState) -> None:
         super().__init__()
         self._document, self._tool_state = document, tool_state
         self._entries: tuple[str, list[Entry]] | None = None

@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from storyproof.kinds.world.edits.regions import LAYERS, OBJECTS, Clip
 from storyproof.model.content import Place
-from storyproof_studio.document.document import Change, Document
+from storyproof_studio.document.document import Change
+from storyproof_studio.kinds.world.document import WorldDocument
 
 PAINTERS = ("brush", "line", "rectangle", "fill")
 LARGEST_BRUSH = 25
@@ -15,7 +16,7 @@ LARGEST_BRUSH = 25
 class ToolState(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document, parent: QObject) -> None:
+    def __init__(self, document: WorldDocument, parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
         self.tool, self.layer = "select", "terrain"

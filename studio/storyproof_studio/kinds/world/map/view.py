@@ -12,7 +12,8 @@ from storyproof.kinds.world.ground import Ground, Tile
 from storyproof.kinds.world.schema import PLACEMENTS, TERRAINS, WORLD, ZONES
 from storyproof.model.art import ART_ROWS
 from storyproof.model.content import Place
-from storyproof_studio.document.document import Change, Document
+from storyproof_studio.document.document import Change
+from storyproof_studio.kinds.world.document import WorldDocument
 from storyproof_studio.kinds.world.map.adventure_painter import AdventurePainter
 from storyproof_studio.kinds.world.map.badges import LEAST_BADGE, box_of, paint_outline
 from storyproof_studio.kinds.world.map.labels import label_spots, paint_labels, paint_links
@@ -37,7 +38,7 @@ class MapView(QWidget):
     # `scene` is another, or a run began or ended.
     scene_changed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: WorldDocument) -> None:
         super().__init__()
         self.document, self.tool_state = document, ToolState(document, self)
         self._edited = self.scene = MapScene.of(document.content, Ground(document.content))
@@ -65,7 +66,7 @@ class MapView(QWidget):
         document.changed.connect(self._document_changed)
         for signal in (self.tool_state.changed, self.overlay.changed, document.selection.record_changed):
             signal.connect(self._refresh)
-        for signal in (document.simulating.frame_changed, document.simulating.changed):
+        for signal in (document.playtest.frame_changed, document.playtest.changed):
             signal.connect(self._follow_run)
         for signal in (document.checker.changed, document.proving.changed):
             signal.connect(self._findings_changed)
@@ -141,7 +142,7 @@ class MapView(QWidget):
         self._refresh()
 
     def _follow_run(self) -> None:
-        world = self.document.simulating
+        world = self.document.playtest
         if world.frame:
             self.live = self.live or (AdventurePainter if world.frame.adventure else RunPainter)(
                 world, world.frame

@@ -16,8 +16,8 @@ from storyproof.kinds.world.playtest.frames import Frame
 from storyproof.kinds.world.schema import WORLD
 from storyproof.model.envelope import campaign_locale
 from storyproof.text.languages import is_right_to_left
-from storyproof_studio.document.document import Document
 from storyproof_studio.forms.pack_picker import PackPicker
+from storyproof_studio.kinds.world.document import WorldDocument
 from storyproof_studio.kinds.world.playtest.character_tabs import CharacterTabs, condition_text
 from storyproof_studio.kinds.world.playtest.throttled_panel import ThrottledPanel
 from storyproof_studio.widgets import theme
@@ -43,7 +43,7 @@ _INVITATION = (
 
 
 class AdventurePlaytest(ThrottledPanel):
-    def __init__(self, document: Document, do: Callable[[str], None]) -> None:
+    def __init__(self, document: WorldDocument, do: Callable[[str], None]) -> None:
         super().__init__(document, 150)
         world = self.world
         self._waiting = EmptyState("timer-sand", "", button("Stop", world.stop))

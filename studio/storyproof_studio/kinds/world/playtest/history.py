@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QTreeWidgetItem
 from storyproof.kinds.world.kernel.state import Notice
 from storyproof.kinds.world.messages import NOTICES
 from storyproof.kinds.world.notices import notice_text, time_text
-from storyproof_studio.document.document import Document
+from storyproof_studio.kinds.world.document import WorldDocument
+from storyproof_studio.kinds.world.icons import WORLD_ICONS
 from storyproof_studio.kinds.world.playtest.figure_names import figure_title
 from storyproof_studio.kinds.world.playtest.throttled_panel import ThrottledPanel
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import EmptyState, boxed, row
-from storyproof_studio.widgets.icons import WORLD_ICONS, icon
+from storyproof_studio.widgets.icons import icon
 from storyproof_studio.widgets.line_chart import LineChart
 from storyproof_studio.widgets.tables import Table
 
@@ -26,7 +27,7 @@ _COLORS = {
 
 
 class Charts(ThrottledPanel):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: WorldDocument) -> None:
         super().__init__(document, 400)
         self.charts = {name: LineChart(f"Chart of {name}", color) for name, color in _COLORS.items()}
         for chart in self.charts.values():
@@ -53,7 +54,7 @@ class Charts(ThrottledPanel):
 
 
 class Events(ThrottledPanel):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: WorldDocument) -> None:
         super().__init__(document, 300)
         self.table = Table("Events", 2)
         self.table.itemClicked.connect(self._go_to)

@@ -9,8 +9,8 @@ from storyproof.kinds.world.notices import notice_text, time_text
 from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.playtest.frames import Frame
 from storyproof.kinds.world.schema import INCIDENTS
-from storyproof_studio.document.document import Document
 from storyproof_studio.forms.pack_picker import PackPicker
+from storyproof_studio.kinds.world.document import WorldDocument
 from storyproof_studio.kinds.world.playtest.entity_card import EntityCard
 from storyproof_studio.kinds.world.playtest.farming import FarmCard, FieldList
 from storyproof_studio.kinds.world.playtest.figure_names import figure_title
@@ -39,7 +39,7 @@ _FIGURES = ("money", "guests", "satisfaction", "harvest")
 
 
 class WorldPlaytest(ThrottledPanel):
-    def __init__(self, document: Document, do: Callable[[str], None]) -> None:
+    def __init__(self, document: WorldDocument, do: Callable[[str], None]) -> None:
         """`do` runs one of the window's commands."""
         super().__init__(document, 150)
         world = self.world

@@ -4,13 +4,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from storyproof_studio.document.document import Document
+from storyproof_studio.kinds.world.document import WorldDocument
 
 
 class ThrottledPanel(QStackedWidget):
-    def __init__(self, document: Document, every_ms: int) -> None:
+    def __init__(self, document: WorldDocument, every_ms: int) -> None:
         super().__init__()
-        self.document, self.world = document, document.simulating
+        self.document, self.world = document, document.playtest
         self._soon = QTimer(self, singleShot=True, interval=every_ms)
         self._soon.timeout.connect(self._refresh_if_seen)
         self.world.frame_changed.connect(self._hear)

@@ -17,11 +17,12 @@ from storyproof.packs.stack import apply_packs
 from storyproof.runtime.playthrough import PLAYTESTS, Playthrough
 from storyproof.runtime.tester_script import Script, numbered
 from storyproof.workers.tasks import record_playtest
-from storyproof_studio.document.document import Change, Document
+from storyproof_studio.document.document import Change
 from storyproof_studio.forms.binding import Anchor, Group
 from storyproof_studio.forms.form import Form
 from storyproof_studio.forms.schema import RecordForm
 from storyproof_studio.forms.text_fields import NameField
+from storyproof_studio.kinds.world.document import WorldDocument
 from storyproof_studio.kinds.world.script.form import StepForm
 from storyproof_studio.kinds.world.script.runner import ScriptRuns
 from storyproof_studio.kinds.world.script.steps import StepList
@@ -62,7 +63,7 @@ def _settings(anchor: Anchor) -> Group:
 
 
 class ScriptPanel(QStackedWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: WorldDocument) -> None:
         super().__init__()
         self._document, self._places = document, list[Place]()
         self.place: Place | None = None
@@ -123,7 +124,7 @@ class ScriptPanel(QStackedWidget):
         name.selectAll()
         name.setFocus()
         if dialog.ask() == "Add script":
-            world = self._document.simulating
+            world = self._document.playtest
             start_at = world.frame.playthrough.start_at if world.frame and world.frame.playthrough else None
             empty = Playthrough(world.seed, (), start_at=start_at, script=Script())
             patch = self._document.edit("Add script", add_playtest, name.text(), empty)
@@ -136,7 +137,7 @@ class ScriptPanel(QStackedWidget):
 
     def run_or_stop(self) -> None:
         if self.runs.is_running:
-            self._document.simulating.stop_script()
+            self._document.playtest.stop_script()
         elif self.place:
             self.runs.run(self.place, SPEEDS[self.speed.currentIndex()])
 
@@ -230,7 +231,7 @@ class ScriptPanel(QStackedWidget):
             self.status.style().polish(self.status)
 
     def _status(self, standing: ScriptStatus | None, playthrough: Playthrough) -> tuple[str, bool]:
-        world, trail, problems = self._document.simulating, self.steps.trail, self.steps.problems
+        world, trail, problems = self._document.playtest, self.steps.trail, self.steps.problems
         if self.runs.is_recording:
             is_ready = world.frame and not self.runs.is_running
             return _RECORDING if is_ready else "Playing up to the end of the script…", False

@@ -8,7 +8,7 @@ from storyproof.editing.fields import set_field
 from storyproof.kinds.world.playtest.scripts.status import ScriptStatus
 from storyproof.model.content import Place
 from storyproof.runtime.tester_script import MOST_STEPS, Script, ScriptStep, steps_in
-from storyproof_studio.document.document import Document
+from storyproof_studio.kinds.world.document import WorldDocument
 
 
 @dataclass
@@ -25,9 +25,9 @@ class _Recording:
 class ScriptRuns(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document, parent: QObject) -> None:
+    def __init__(self, document: WorldDocument, parent: QObject) -> None:
         super().__init__(parent)
-        self._document, self._world = document, document.simulating
+        self._document, self._world = document, document.playtest
         self._recording: _Recording | None = None
         for signal in (self._world.frame_changed, self._world.changed):
             signal.connect(self._follow)

@@ -21,7 +21,7 @@ from storyproof.kinds.world.playtest.scripts.wording import problems_in, step_te
 from storyproof.model.content import Place
 from storyproof.model.patch import Patch
 from storyproof.runtime.tester_script import BLOCKS, Script, ScriptStep, Trail, numbered, steps_in
-from storyproof_studio.document.document import Document
+from storyproof_studio.kinds.world.document import WorldDocument
 from storyproof_studio.kinds.world.script.form import new_step
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import tooltip
@@ -38,7 +38,7 @@ _DROP = QAbstractItemView.DropIndicatorPosition
 class StepList(QTreeWidget):
     picked = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: WorldDocument) -> None:
         super().__init__()
         self._document = document
         self.script: Place | None = None

@@ -1,0 +1,53 @@
+"""A story's quick reference."""
+
+from storyproof_studio.shell.help import CANVAS_KEYS, STRING_TABLE_KEYS
+
+_SECTIONS = {
+    "On the canvas": (
+        *CANVAS_KEYS,
+        ("Double-click", "Add a node, or write the one clicked"),
+        ("Drag from a dot", "Link to a card, or to a new node on empty space"),
+        ("Arrows, Enter", "Go from card to card, and write one"),
+    ),
+    "From scene to scene": (
+        ("Ctrl+Enter", "The next scene that has no text"),
+        ("Ctrl+R  Ctrl+Shift+R  Ctrl+Shift+F", "The last choice's Needs; Show if; Effects"),
+        ("Ctrl+E", "Make it an ending; again for a win, or a loss"),
+        ("Ctrl+.  Ctrl+4", "Fix the problem here; go to the problems"),
+        ("Escape", "From a field to the text, and on to the graph"),
+    ),
+    "Chapters and layout": (
+        ("Ctrl+Shift+G  Ctrl+Shift+M  Ctrl+[", "Make a chapter; move to one; fold it"),
+        ("Ctrl+L  Ctrl+Shift+L", "Arrange everything; the selection"),
+        ("Ctrl+Shift+I  Ctrl+Shift+B", "Insert a node after this; split at the cursor"),
+        ("Ctrl+C  Ctrl+X  Ctrl+V  Ctrl+D", "Copy, cut, paste and duplicate nodes"),
+        ("Ctrl+Shift+T", "Focus on what leads to a node and follows it"),
+    ),
+    "Anywhere": (
+        ("Ctrl+Shift+P  Ctrl+P", "Any command, by its name; any node, by its name"),
+        ("Alt+Left  Alt+Right  F11", "Back; forward; the prose alone"),
+        ("Ctrl+F  Ctrl+H", "Find in the outline; find and replace"),
+    ),
+    "In a text": (
+        ("[[Open the door->cellar]]", "Adds a choice, and the node if it is new"),
+        ("*italic*  **bold**", "Emphasis"),
+        ("{coins}", "Prints a variable that players can see"),
+        ("{coins, plural, one {# coin} other {# coins}}", "Words that follow a number"),
+        ("{mood, select, calm {Hm.} other {Oh!}}", "Words that follow a value"),
+    ),
+    "In a condition or an effect": (
+        ("coins >= 3 and not lamp", "Compare with == != < <= > >=; join with and, or, not"),
+        ("mood in [calm, wary]", "One of several values"),
+        ("visited.cellar  turn > 10  achieved.hero", "What the player has done so far"),
+        ("coins -= 3, lamp = true, mood = wary", "Effects"),
+        ("Tab, Ctrl+Space", "Take a suggestion, or ask for some"),
+    ),
+    "In the string table": STRING_TABLE_KEYS,
+}
+# One page of all the sections would not fit a small screen.
+_PAGES = {
+    "&Writing": ("In a text", "From scene to scene", "Anywhere"),
+    "&Organising": ("On the canvas", "Chapters and layout"),
+    "&Logic and translating": ("In a condition or an effect", "In the string table"),
+}
+HELP_PAGES = {tab: {title: _SECTIONS[title] for title in titles} for tab, titles in _PAGES.items()}

@@ -1,0 +1,20 @@
+"""The field for effects, typed as `coins -= 3`."""
+
+from storyproof.editing.completion import Typed
+from storyproof.kinds.story.edits.typed_effects import read_effects
+from storyproof.kinds.story.syntax import print_effects
+from storyproof_studio.forms.binding import Anchor
+from storyproof_studio.forms.logic import LogicField
+
+
+class EffectsField(LogicField):
+    is_effects = True
+
+    def __init__(self, anchor: Anchor, name: str) -> None:
+        super().__init__(anchor, name, "coins -= 3, lamp = true")
+
+    def read(self, text: str) -> Typed:
+        return read_effects(self.anchor.content, text)
+
+    def stored_text(self) -> str:
+        return print_effects(self.anchor.value or ())

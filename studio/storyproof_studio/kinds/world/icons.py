@@ -1,0 +1,25 @@
+"""The icon of each of a world's tables."""
+
+WORLD_ICONS = {
+    "blueprints": "home-city-outline",
+    "quests": "script-text-outline",
+    "topics": "comment-text-outline",
+    "factions": "account-group-outline",
+    "abilities": "auto-fix",
+    "delays": "timer-outline",
+    "slots": "hanger",
+    "crops": "barley",
+    "weathers": "weather-partly-rainy",
+    "needs": "food-apple-outline",
+    "objectives": "flag-outline",
+    "failures": "skull-outline",
+    "incidents": "weather-lightning",
+    "achievements": "trophy-outline",
+    "terrains": "texture-box",
+    "zones": "vector-square",
+    "stats": "gauge",
+    "resources": "cash",
+    "statuses": "timer-sand",
+    "globals": "counter",
+    "placements": "map-marker-outline",
+}
