@@ -54,6 +54,11 @@ def test_every_relative_link_and_anchor_resolves():
     assert broken == []
 
 
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/README.md"
+    assert set(PAGES) - {target for target, _ in links_of(index)} == {index}
+
+
 def test_the_example_with_saves_goes_on_where_it_stopped(tmp_path):
     shutil.copytree(SAMPLE, tmp_path / "my-story")
     for moves in (2, 4):
