@@ -12,6 +12,7 @@ from storyproof.narrative.program import (
     Branch,
     ChoicePoint,
     Choose,
+    Count,
     Declaration,
     End,
     Gate,
@@ -37,7 +38,7 @@ def binary(left, operator, right):
 
 
 def link(target, *ops):
-    return Link(target, (*ops, Add(TURN, 1)))
+    return Link(target, (*ops, Count(TURN)))
 
 
 def option(name, target, *ops, **gates):
@@ -52,7 +53,7 @@ def program(exits, variables=None, achievements=(), on_enter=None, lines=None):
     """It starts at its first block. Each block says its own name, and then any other lines."""
     blocks = {
         key: Block(
-            (Add(Ref("visited", key), 1), *(on_enter or {}).get(key, ())),
+            (Count(Ref("visited", key)), *(on_enter or {}).get(key, ())),
             (Say(key), *(lines or {}).get(key, ())),
             exit,
         )

@@ -22,6 +22,7 @@ from storyproof.narrative.program import (
     VARIABLE,
     Add,
     Block,
+    Count,
     Op,
     Program,
     Set,
@@ -29,12 +30,12 @@ from storyproof.narrative.program import (
     tests_in,
 )
 
+Net = Set | Add
 
-def net_ops(ops: tuple[Op, ...], program: Program) -> list[Op]:
+
+def net_ops(ops: tuple[Op, ...], program: Program) -> list[Net]:
     """What a list comes to: one op for each thing that it changes, all reading the state before the list."""
-    if len(ops) == 1 and isinstance(ops[0], Add) and ops[0].amount:
-        return [*ops]
-    nets: dict[Ref, Op] = {}
+    nets: dict[Ref, Net] = {}
     for op in ops:
         before = nets.get(op.ref)
         match op:
@@ -45,13 +46,20 @@ def net_ops(ops: tuple[Op, ...], program: Program) -> list[Op]:
                 nets[op.ref] = Set(op.ref, _plus(before.value, op.amount))
             case Add():
                 nets[op.ref] = Add(op.ref, op.amount + (before.amount if isinstance(before, Add) else 0))
+            case Count():
+                nets[op.ref] = Add(op.ref, 1 + (before.amount if isinstance(before, Add) else 0))
             case _:
                 assert_never(op)
     kept = (op for op in nets.values() if op.ref.scope != TEMPORARY and (isinstance(op, Set) or op.amount))
     return [_clamped(op, program) for op in kept]
 
 
-def _value_of(op: Op) -> Expr:
+def only_counts(ops: tuple[Op, ...]) -> bool:
+    """True of most lists, which need no further look."""
+    return len(ops) == 1 and isinstance(ops[0], Count)
+
+
+def _value_of(op: Net) -> Expr:
     return op.value if isinstance(op, Set) else _plus(op.ref, op.amount)
 
 
@@ -61,7 +69,7 @@ def _plus(expr: Expr, amount: int) -> Expr:
     return Binary("add", expr, Constant(amount))
 
 
-def _clamped(op: Op, program: Program) -> Op:
+def _clamped(op: Net, program: Program) -> Net:
     value = op.value.value if isinstance(op, Set) and isinstance(op.value, Constant) else None
     if type(value) is int and op.ref.scope == VARIABLE:
         return Set(op.ref, Constant(program.variables[op.ref.name].clamped(value)))
@@ -73,7 +81,7 @@ class Usage:
     # What is read, in the order met, each with the numbers that it is compared with.
     reads: dict[Ref, set[int]] = field(default_factory=dict)
     # The net ops of each list, but for those of the counters.
-    changes: list[Op] = field(default_factory=list)
+    changes: list[Net] = field(default_factory=list)
     # The tests that do more than compare one reference with a constant.
     relations: list[Binary] = field(default_factory=list)
     # What takes part in such a test, or in an assignment of more than a constant.
@@ -128,7 +136,7 @@ def usage_of_tests(tests: Iterable[Expr]) -> Usage:
 def usage_of_block(block: Block, program: Program) -> Usage:
     usage = usage_of_tests(tests_in(block))
     for _, ops in op_lists(block):
-        for op in net_ops(ops, program):
+        for op in () if only_counts(ops) else net_ops(ops, program):
             if op.ref.scope in COUNTERS:
                 continue
             usage.changes.append(op)

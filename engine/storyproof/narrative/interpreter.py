@@ -13,6 +13,7 @@ from storyproof.narrative.program import (
     Branch,
     ChoicePoint,
     Choose,
+    Count,
     End,
     Exit,
     Op,
@@ -87,7 +88,10 @@ class Turn:
         state = self.state
         unclamped: dict[Ref, Any] = {}
         for op in ops:
-            if isinstance(op, Add):
+            if isinstance(op, Count):
+                state.count(op.ref)
+                self.changed.append(op.ref)
+            elif isinstance(op, Add):
                 before: Any = unclamped[op.ref] if op.ref in unclamped else state.read(op.ref)
                 unclamped[op.ref] = before + op.amount
             elif isinstance(op, Set):
@@ -95,7 +99,7 @@ class Turn:
             else:
                 assert_never(op)
         for ref, value in unclamped.items():
+            self.changed.append(ref)
             state.write(
                 ref, self._program.variables[ref.name].clamped(value) if ref.scope == VARIABLE else value
             )
-        self.changed += unclamped

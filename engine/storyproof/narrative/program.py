@@ -17,7 +17,6 @@ SETTLE_GUARD = 64
 # The scopes of a story's references. A temporary lasts only to the end of its list of ops.
 VARIABLE, VISITED, ACHIEVED, TAKEN, TEMPORARY = "var", "visited", "achieved", "taken", "temporary"
 TURN, ENDING = Ref("turn"), Ref("ending")
-# These start at 0, and a program only ever adds 1 to them.
 COUNTERS = (VISITED, TURN.scope)
 
 
@@ -31,8 +30,14 @@ class Add(NamedTuple):
     amount: int
 
 
+class Count(NamedTuple):
+    """Adds 1 to a counter: the turn, or the visits to a node."""
+
+    ref: Ref
+
+
 # A list of ops runs in order. Only then is each variable that it changed clamped to its range.
-Op = Set | Add
+Op = Set | Add | Count
 
 
 class Say(NamedTuple):

@@ -62,14 +62,16 @@ class StoryState:
             return (name, part) in self.spent
         return self.turn if scope == TURN.scope else self.ending
 
+    def count(self, counter: Ref) -> None:
+        if counter.scope == VISITED:
+            self.visited = self.visited.insert(counter.name, self.visited.get(counter.name, 0) + 1)
+        else:
+            self.turn += 1
+
     def write(self, ref: Ref, value: Any) -> None:
-        """A temporary is not kept. Only the interpreter sets achievements and the ending."""
+        """A temporary is not kept."""
         scope, name, part = ref
-        if scope == TURN.scope:
-            self.turn = value
-        elif scope == VISITED:
-            self.visited = self.visited.insert(name, value)
-        elif scope == VARIABLE:
+        if scope == VARIABLE:
             self.variables = self.variables.insert(name, value)
         elif scope == TAKEN:
             self.spent = self.spent.insert((name, part)) if value else self.spent.discard((name, part))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, assert_never
 
 from storyproof.expressions.tree import TRUE, Constant, Expr, Ref, substituted
-from storyproof.narrative.analysis import net_ops, usage_of_tests
+from storyproof.narrative.analysis import net_ops, only_counts, usage_of_tests
 from storyproof.narrative.program import (
     ACHIEVED,
     ENDING,
@@ -203,6 +203,8 @@ class PointMaker:
 
     def _slot_ops(self, ops: tuple[Op, ...]) -> list[SlotOp]:
         """A counter that nothing reads has no slot."""
+        if only_counts(ops) and ops[0].ref not in self._slots:
+            return []
         simple: list[SlotOp] = []
         computed: list[tuple[Slot, Expr]] = []
         for op in net_ops(ops, self._program):

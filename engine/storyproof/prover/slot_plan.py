@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from storyproof.expressions.tree import Constant, Ref
-from storyproof.narrative.analysis import Usage
-from storyproof.narrative.program import COUNTERS, ENDING, SETTLE_GUARD, VARIABLE, Add, Op, Program, Set
+from storyproof.narrative.analysis import Net, Usage
+from storyproof.narrative.program import COUNTERS, ENDING, SETTLE_GUARD, VARIABLE, Add, Program, Set
 from storyproof.prover.domains import FLAG, Domain, computed_domain, number_domain
 from storyproof.prover.logic import relation_flag
 
@@ -16,7 +16,7 @@ BEGUN, DEPTH = Ref("begun"), Ref("depth")
 def domains_for(program: Program, usages: Iterable[Usage], flags: Iterable[Ref]) -> dict[Ref, Domain]:
     """Numbers first, then flags in the order in which the story meets them. That keeps BDDs small."""
     constants: defaultdict[Ref, set[int]] = defaultdict(set)
-    changes: defaultdict[Ref, list[Op]] = defaultdict(list)
+    changes: defaultdict[Ref, list[Net]] = defaultdict(list)
     computed: set[Ref] = set()
     refs: dict[Ref, None] = {}
     for usage in usages:

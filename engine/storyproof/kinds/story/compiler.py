@@ -38,6 +38,7 @@ from storyproof.narrative.program import (
     Branch,
     ChoicePoint,
     Choose,
+    Count,
     Declaration,
     End,
     Exit,
@@ -50,7 +51,7 @@ from storyproof.narrative.program import (
     Set,
 )
 
-_NEXT_TURN = (Add(TURN, 1),)
+_NEXT_TURN = (Count(TURN),)
 
 
 def compile_story(content: Content) -> Program:
@@ -109,7 +110,7 @@ def _block(node: Node) -> Block:
         lines.append(
             Say(passage.text_key, passage.speaker, compile_condition(passage.when), ("passages", index))
         )
-    ops = (Add(Ref(VISITED, node.id), 1), *_ops(node.on_enter))
+    ops = (Count(Ref(VISITED, node.id)), *_ops(node.on_enter))
     return Block(ops, tuple(lines), _exit(node), ("on_enter",))
 
 

@@ -51,6 +51,7 @@ function availability(choice, state) {
 const OPS = {
   Set: ({ value }, read) => evaluate(value, read),
   Add: ({ ref, amount }, read) => evaluate(ref, read) + BigInt(amount),
+  Count: ({ ref }, read) => evaluate(ref, read) + 1n,
 };
 
 // The index of the link that each exit follows, for those that a game passes through.
