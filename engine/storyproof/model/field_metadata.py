@@ -60,8 +60,9 @@ def referring_fields(cls: type[Record]) -> dict[str, About]:
 def references(record: Record) -> list[tuple[Path, str, About]]:
     """Lists each key of another record that the record's own fields hold."""
     found: list[tuple[Path, str, About]] = []
+    values = record.__dict__
     for field, about in referring_fields(type(record)).items():
-        if type(value := record.__dict__[field]) is str and not record.flaws:
+        if type(value := values[field]) is str and not values["flaws"]:
             found.append(((field,), value, about))
         elif value is not None:
             found += [((field, *steps), key, about) for steps, key in _items(record, field, takes_keys=True)]

@@ -33,6 +33,10 @@ class Vocabulary:
     def endings(self) -> set[str]:
         return {node.ending_id for node in self.nodes.values() if type(node) is EndingNode}
 
+    @cached_property
+    def _damaged(self) -> set[str]:
+        return {name for name, variable in self.variables.items() if variable.flaws}
+
     def fields(self) -> list[str]:
         return [
             *(f"var.{name}" for name in sorted(self.variables)),
@@ -65,15 +69,15 @@ class Vocabulary:
 
     def effect_problem(self, effect: Effect) -> Problem | None:
         for path, name, about in references(effect):
-            if VARIABLES.name in about.refers:
-                if name not in self.variables:
-                    return self.undeclared(name, str(path[0]))
-                if self.variables[name].flaws:
-                    # A damaged declaration has its own error, and its type cannot be trusted.
-                    return None
-        return self._type_problem(effect)
+            if VARIABLES.name in about.refers and name not in self.variables:
+                return self.undeclared(name, str(path[0]))
+        return self.type_problem(effect)
 
-    def _type_problem(self, effect: Effect) -> Problem | None:
+    def type_problem(self, effect: Effect) -> Problem | None:
+        """Checks an effect whose variables are all declared."""
+        # A damaged declaration has its own error, and its type cannot be trusted.
+        if self._damaged and any(name in self._damaged for _, name, _ in references(effect)):
+            return None
         match effect:
             case Adjust(var=name):
                 if self.variables[name].type == "int":

@@ -1,6 +1,6 @@
 """The checks that read each record once: all of Tier 1, and Tier 2's notes on what is empty or unused."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 from storyproof.base.wording import did_you_mean, nearest, quoted
@@ -65,6 +65,12 @@ class RecordChecker:
         self._content = content
         self._strings = content[STRINGS]
         self._vocabulary = Vocabulary(content)
+        # For each table that a field can refer to: its keys, and how to report a key that it lacks.
+        self._targets: dict[str, tuple[Container[str], Callable[..., Finding]]] = {
+            VARIABLES.name: (content[VARIABLES], RecordChecker._missing_variable),
+            NODES.name: (content[NODES], RecordChecker._missing_node),
+            CAST.name: (content[CAST], RecordChecker._missing_speaker),
+        }
         # The result for the entry that is being checked.
         self._result = RecordResult()
 
@@ -97,7 +103,7 @@ class RecordChecker:
                     result.findings.append(raw_logic_finding(part.raw_text, place, _PARSERS[type(part)]))
                 else:
                     result.findings += flaw_findings(part, place, _VALUE_CODES.get(type(part), {}))
-            result.findings += self._texts(part, place)
+            self._check_texts(part, place)
             result.findings += self._record(part, place)
         return result
 
@@ -120,28 +126,23 @@ class RecordChecker:
         elif cls in EFFECT_CLASSES:
             dangling = self._references(record, place)
             if not record.flaws:
-                yield from dangling or _as_findings(self._vocabulary.effect_problem(record), place)
+                yield from dangling or _as_findings(self._vocabulary.type_problem(record), place)
         else:
             yield from self._references(record, place)
             if not place.path and isinstance(record, NodeBase):
                 yield from identifiers.node_findings(record, place)
-                if isinstance(record, RandomNode):
+                if type(record) is RandomNode:
                     yield from weight_findings(record, place)
 
     def _references(self, record: Record, place: Place) -> list[Finding]:
         """Notes the variables that the record names, and reports each name that leads nowhere."""
         findings = []
         for path, key, about in references(record):
-            (table,) = about.refers
-            if table == VARIABLES.name:
+            keys, report_missing = self._targets[about.refers[0]]
+            if key not in keys:
+                findings.append(report_missing(self, key, place.at(*path)))
+            if VARIABLES.name in about.refers:
                 self._result.variables.add(key)
-            if key not in self._content.tables.get(table, ()):
-                report = {
-                    VARIABLES.name: self._missing_variable,
-                    NODES.name: self._missing_node,
-                    CAST.name: self._missing_speaker,
-                }
-                findings.append(report[table](key, place.at(*path)))
         return findings
 
     def _missing_variable(self, name: str, place: Place) -> Finding:
@@ -164,16 +165,16 @@ class RecordChecker:
         add = Fix(f"Add {quoted(speaker)} to the cast", "add_speaker")
         return error("dangling_reference", place, message, add, use_near(near))
 
-    def _texts(self, record: Record, place: Place) -> Iterator[Finding]:
+    def _check_texts(self, record: Record, place: Place) -> None:
         for path, key in own_text_keys(record):
             self._result.keys.add(key)
             text = self._strings.get(key)
             if text is None:
                 self._result.missing_keys.append((place.at(*path), key))
             elif has_braces(text):
-                yield from self._braces(text, place.at(*path), isinstance(record, _TEMPLATED))
+                self._result.findings += self._braces(text, place.at(*path), isinstance(record, _TEMPLATED))
             elif not text.strip() and (message := _empty_text_message(record, path[0])):
-                yield note("empty_text", place.at(*path), message)
+                self._result.findings.append(note("empty_text", place.at(*path), message))
 
     def _braces(self, text: str, place: Place, is_templated: bool) -> Iterator[Finding]:
         self._result.has_braces = True
