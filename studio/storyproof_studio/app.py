@@ -132,7 +132,7 @@ def unless_about_the_screen(_level: object, _context: object, message: str) -> N
 
 
 def wait_until_idle(window: Window, proved: bool = False) -> None:
-    """Until the checker has answered, and the prover too if asked, and the window shows it."""
+    """Waits until the window shows the checker's result, and with `proved` the prover's too."""
     loop = QEventLoop()
     while True:
         document = window.files.document

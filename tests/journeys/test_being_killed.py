@@ -10,7 +10,7 @@ from storyproof.model.editor_state import POSITIONS
 from storyproof.packs.schema import entries_of
 from storyproof.project.folder import open_project
 from storyproof.project.reload import problems
-from storyproof_studio.files.recovery import leftovers, read_leftover
+from storyproof_studio.files.recovery import crash_journals, read_crash_journal
 from storyproof_studio.files.settings import Settings
 from tests.support.stories import ROOT
 
@@ -45,8 +45,8 @@ def test_fifty_kills_leave_every_file_whole_and_lose_at_most_the_last_second(tmp
         project, settings = open_project(folder / "story"), Settings(folder / "studio.ini")
         assert (problems(project), list(project.path.rglob(".*"))) == ({}, []), seed
         content, on_disk = project.content, edits_in(project.content)
-        for leftover in leftovers(settings.recovery_folder):
-            _, merge = read_leftover(leftover, settings.versions_folder, silently)
+        for crash_journal in crash_journals(settings.recovery_folder):
+            _, merge = read_crash_journal(crash_journal, settings.versions_folder, silently)
             assert merge.clashes == (), seed
             content = merge.resolved()
         killed = float((folder / "killed").read_text())

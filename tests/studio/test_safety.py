@@ -9,7 +9,7 @@ from storyproof.editing.fields import set_field
 from storyproof.kinds.world.edits.starter import starter_world
 from storyproof.model.content import STRINGS
 from storyproof.project.folder import create_project, open_project
-from storyproof_studio.files.recovery import leftovers
+from storyproof_studio.files.recovery import crash_journals
 from storyproof_studio.files.window_locks import WindowLock
 from tests.support.stories import saved, story
 
@@ -56,7 +56,7 @@ def test_work_is_offered_back_and_merged_with_what_changed_since(edited):
     start(edited, "Recover")
     assert (edited.content[STRINGS]["start"], edited.content[STRINGS]["end"]) == ("Mine", "Theirs")
     assert (edited.document.is_modified, on_disk(edited)["start"]) == (True, "Text of start")
-    assert leftovers(edited.settings.recovery_folder) == []
+    assert crash_journals(edited.settings.recovery_folder) == []
     crash(edited)
     start(edited, "Recover")
     edited.press("Ctrl+S")
@@ -86,7 +86,7 @@ def test_work_whose_project_is_gone_is_recovered_on_its_last_version(edited):
 
 def test_the_journal_of_a_live_window_is_not_offered(edited):
     until(edited, edited.window.files.backups.journal.file.exists)
-    assert leftovers(edited.settings.recovery_folder) == []
+    assert crash_journals(edited.settings.recovery_folder) == []
 
 
 def test_declined_work_waits_in_the_menu_for_a_month(edited, monkeypatch):
@@ -96,10 +96,10 @@ def test_declined_work_waits_in_the_menu_for_a_month(edited, monkeypatch):
     start(edited)
     edited.will_answer("Not now")
     edited.menu("File", "Recover unsaved work…")
-    assert len(leftovers(edited.settings.recovery_folder)) == 1
+    assert len(crash_journals(edited.settings.recovery_folder)) == 1
     later = time.time() + 31 * 86_400
     monkeypatch.setattr(time, "time", lambda: later)
-    assert leftovers(edited.settings.recovery_folder) == []
+    assert crash_journals(edited.settings.recovery_folder) == []
 
 
 def test_a_journal_that_cannot_be_written_says_so_and_catches_up(writer):

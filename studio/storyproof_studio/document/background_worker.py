@@ -1,4 +1,4 @@
-"""A worker process, kept busy with the newest request by a thread so that the window never waits."""
+"""A worker process that a thread feeds with the newest request, so that the window never waits."""
 
 import queue
 import threading
@@ -10,15 +10,15 @@ from PySide6.QtCore import QObject, Signal
 from storyproof.base.errors import StoryproofError
 from storyproof.workers.client import Stopped, Worker
 
-# Given the worker, a way to send news, and a way to ask whether the request has been dropped.
+# Takes the worker, a function that sends progress, and one that says whether the request was dropped.
 Work = Callable[[Worker, Callable[[Any], None], Callable[[], bool]], Any]
 
 
 class BackgroundWorker(QObject):
-    """Nothing from a request that was dropped or replaced is ever heard."""
+    """A request that was dropped or replaced emits no more signals."""
 
     news = Signal(object)
-    # The result, or the `StoryproofError` that stood in its way.
+    # Carries the result, or the `StoryproofError` that the work raised.
     done = Signal(object)
     _heard = Signal(object, bool, object)
 

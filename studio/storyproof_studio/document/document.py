@@ -36,7 +36,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Change:
     patch: Patch
-    # The field that made it, so that it can ignore its own echo. None for undo and redo.
+    # The field that made the change, which can then ignore it. None for undo and redo.
     origin: object
     # Whether the change may alter how the game plays, and not only its words.
     is_mechanical: bool
@@ -133,7 +133,7 @@ class Document(QObject):
         self._worker.close()
 
     def work(self, parent: QWidget, title: str, work: Callable[[Worker, Progress], T]) -> T | None:
-        """None if it was cancelled, or failed and has said why."""
+        """Runs work behind a progress dialog. Returns None if it was cancelled, or failed and said why."""
         self.commit_requested.emit()
         return attempt(parent, title, "That could not be done", lambda progress: work(self._worker, progress))
 

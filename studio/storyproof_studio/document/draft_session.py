@@ -1,4 +1,4 @@
-"""The draft that is being made or reviewed. The model and the judging run beside the window."""
+"""The AI draft that is being made or reviewed. The model and the checks run in the background."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,10 +21,10 @@ _MOST_SHOWN = 4000
 
 
 class DraftSession(QObject):
-    """`proposal` is judged as it stands, against the newest content, only while `is_current`."""
+    """The verdict in `proposal` applies to the newest content only while `is_current` is true."""
 
     changed = Signal()
-    # There is another draft, or none.
+    # The draft was replaced or discarded.
     replaced = Signal()
     streamed = Signal()
     # An `Ask`, for the panel to offer. Nothing is sent until the writer says so there.
@@ -38,7 +38,7 @@ class DraftSession(QObject):
         self.is_asking = self.is_current = self.has_panel = False
         # What is being done, and the answer so far.
         self.stage, self.share, self.stream = "", 0.0, ""
-        # Why there is no draft, and why the one that there is cannot be accepted any more.
+        # `failure` says why there is no draft. `refusal` says why the draft can no longer be accepted.
         self.failure = self.refusal = ""
         self._is_stopping = False
         self._background: BackgroundWorker | None = None
@@ -57,7 +57,7 @@ class DraftSession(QObject):
         )
 
     def ask(self, ask: Ask, connect: Callable[[], Model]) -> None:
-        """A draft under review stays until another has come."""
+        """Requests a draft. A draft under review stays until the new one arrives."""
         content = self._content
         self._quiet.stop()
         self.is_asking, self._is_stopping, self.is_current = True, False, False
@@ -110,7 +110,7 @@ class DraftSession(QObject):
         if self._background is None:
             self._background = BackgroundWorker(self)
             self._judge = Judge(self._background.worker)
-            self._background.news.connect(self._hear)
+            self._background.news.connect(self._on_progress)
             self._background.done.connect(self._receive)
         judge = self._judge
         assert judge
@@ -127,7 +127,7 @@ class DraftSession(QObject):
 
         self._background.request(work)
 
-    def _hear(self, news: str | tuple[str, float]) -> None:
+    def _on_progress(self, news: str | tuple[str, float]) -> None:
         if isinstance(news, str):
             self.stream = (self.stream + news)[-_MOST_SHOWN:]
         elif not self._is_stopping:

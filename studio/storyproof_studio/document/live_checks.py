@@ -1,4 +1,4 @@
-"""The three tiers, kept up with the edits: the checker first, then the prover."""
+"""Runs the three tiers of checks after each edit: the checker first, then the prover."""
 
 import contextlib
 from collections.abc import Callable
@@ -24,7 +24,7 @@ _PATIENT_BUDGET = 10 * DEFAULT_BUDGET
 
 
 class Checker(QObject):
-    """`findings` are those of the newest content while `is_current`, and else the last that were."""
+    """While `is_current` is false, `findings` still describe an earlier version of the content."""
 
     changed = Signal()
 
@@ -40,7 +40,7 @@ class Checker(QObject):
         self.background.done.connect(self._receive)
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self._ask)
-        # Sending it the content would slow the opening of the window.
+        # The first check is delayed, because sending the content to the worker would slow the opening.
         self._quiet.start()
 
     @property
@@ -97,7 +97,7 @@ class ProofRunner(QObject):
         # The content that the report's sentences were worded from.
         self._worded_from: Content | None = None
         self.background = BackgroundWorker(self)
-        self.background.news.connect(self._hear)
+        self.background.news.connect(self._on_progress)
         self.background.done.connect(self._finish)
         checker.changed.connect(self._catch_up)
 
@@ -120,7 +120,7 @@ class ProofRunner(QObject):
             so_far = self.report if self.is_current and self.report else Report([])
             self.is_running, self.is_stopped = False, True
             content = self._checker.content
-            self._hear(testing_of(content).cut_short(so_far, content, "You stopped it."))
+            self._on_progress(testing_of(content).cut_short(so_far, content, "You stopped it."))
 
     def try_harder(self) -> None:
         if self._checker.can_play:
@@ -129,7 +129,7 @@ class ProofRunner(QObject):
             self._start(_PATIENT_BUDGET, again=True)
 
     def findings(self) -> list[Finding]:
-        """Those of all three tiers, worst first, less the traps that Tier 2 has already named."""
+        """The findings of all three tiers, worst first, without the traps that Tier 2 has reported."""
         proved = self.report.findings if self.report else []
         findings = [
             *merged(self._checker.findings, proved, keeps_repeats=False),
@@ -162,16 +162,16 @@ class ProofRunner(QObject):
             self.is_running = True
             self.changed.emit()
 
-    def _hear(self, report: Report) -> None:
+    def _on_progress(self, report: Report) -> None:
         self.report, self.is_current = _without_undecided(report) if self.is_running else report, True
         self.changed.emit()
 
     def _finish(self, report: Report) -> None:
         self.is_running = False
-        self._hear(report)
+        self._on_progress(report)
         self._catch_up()
 
 
 def _without_undecided(report: Report) -> Report:
-    """While the prover runs, what is undecided is only not decided yet."""
+    """Hides undecided questions, because the running prover may still decide them."""
     return replace(report, findings=[each for each in report.findings if each.code != "undecided"])

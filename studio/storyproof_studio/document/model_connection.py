@@ -1,4 +1,4 @@
-"""The model that this person has set up. No project has a say in it."""
+"""The model that the user has set up. A project cannot change it."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,7 @@ class ModelConnection(QObject):
         self.changed.emit()
 
     def connector(self) -> Callable[[], Client]:
-        """The keychain may take a while, so it is asked only where the result is called."""
+        """Returns a function that connects later, because reading the keychain can be slow."""
         provider, keys = self.provider, self.keys
         assert provider
         return lambda: Client(provider, keys.get(provider.base_url))

@@ -1,4 +1,4 @@
-"""The game that is being playtested, as far as every kind has one."""
+"""What the playtest sessions of all kinds have in common."""
 
 import secrets
 

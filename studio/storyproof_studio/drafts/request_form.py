@@ -106,7 +106,7 @@ class RequestForm(QWidget):
         self.prompt.setFocus()
 
     def _change_task(self) -> None:
-        """Each task keeps its own words, or a wish for a scene would be sent as advice to a translator."""
+        """Each task keeps its own prompt, so that a prompt for a scene is never sent with a translation."""
         self._prompts[self._prompt_for] = self.prompt.text()
         self._prompt_for = self.task.currentData()
         self.prompt.show_text(self._prompts.get(self._prompt_for, ""))

@@ -99,7 +99,7 @@ class DraftReview(QWidget):
             clear(self._findings)
             added = added_texts(proposal)
             for finding, text in added[:_MOST_FINDINGS]:
-                # A pack's name in Arabic would otherwise turn the whole sentence round.
+                # Without this mark, a pack's name in Arabic would reverse the whole sentence.
                 words = label(f"\N{LEFT-TO-RIGHT MARK}{text}")
                 line = top_row(
                     glyph(SEVERITY_ICONS[finding.severity], theme.SEVERITY_COLORS[finding.severity], 15),

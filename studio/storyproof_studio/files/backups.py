@@ -1,4 +1,4 @@
-"""What keeps an open document's work safe: its journal, its saved versions, and an eye on its files."""
+"""Protects an open document's work with a journal, saved versions and a file watcher."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from storyproof.project.folder import Project
 from storyproof.project.merge import Merge, merge
 from storyproof.project.reload import is_stale, placed_like, reread
 from storyproof.project.versions import Snapshot, Versions
-from storyproof_studio.files.conflict_dialog import settle_clashes
+from storyproof_studio.files.conflict_dialog import resolve_conflicts
 from storyproof_studio.files.file_watcher import DiskWatcher
 from storyproof_studio.files.journal_writer import Journal
 from storyproof_studio.files.settings import Settings
@@ -49,7 +49,7 @@ class Backups(QObject):
         self._follow_project()
 
     def keep_version(self, project: Project) -> None:
-        """On any one thread at a time. A version that cannot be kept is no reason not to save."""
+        """Call this from one thread at a time. A failure to keep a version does not stop the save."""
         versions = Versions(self._settings.versions_folder, project.campaign_file)
 
         def pack(snapshot: Snapshot, earlier: threading.Thread | None) -> None:
@@ -67,7 +67,7 @@ class Backups(QObject):
             self._packing.join()
 
     def catch_up(self) -> bool:
-        """Takes in what has changed on disk. False if it could not, and has said why, or was put off."""
+        """Merges changes made on disk. Returns False if that failed or the user postponed it."""
         document = self._document
         document.commit_requested.emit()
         self._watcher.take_as_told()
@@ -89,7 +89,7 @@ class Backups(QObject):
             "Its changes are taken in as soon as it can be read.",
             is_unasked=True,
         )
-        if not found or (merged := settle_clashes(self._window, found[1], "Decide later")) is None:
+        if not found or (merged := resolve_conflicts(self._window, found[1], "Decide later")) is None:
             return False
         fresh, had_edits = found[0], document.is_modified
         merged = placed_like(merged, document.content)
@@ -97,7 +97,7 @@ class Backups(QObject):
         document.project = fresh
         document.apply("Take the changes on disk", patch)
         if Patch.between(fresh.content, merged):
-            # No step of the history is what the files now hold.
+            # No step of the undo history matches the files any more.
             document.history.resetClean()
         else:
             document.history.setClean()

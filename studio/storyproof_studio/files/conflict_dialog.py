@@ -1,4 +1,4 @@
-"""Asking whose change stands, where the writer and the files on disk have changed the same thing."""
+"""Asks which change to keep when the writer and the files on disk have changed the same thing."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QLayout, QRadioButton, QWidget
@@ -15,7 +15,7 @@ from storyproof_studio.widgets.text_diff import marked
 _MOST_LISTED = 100
 
 
-def settle_clashes(parent: QWidget, merge: Merge, put_off: str) -> Content | None:
+def resolve_conflicts(parent: QWidget, merge: Merge, put_off: str) -> Content | None:
     """The merged content, or None if the writer pressed `put_off`."""
     if not merge.clashes:
         return merge.resolved()

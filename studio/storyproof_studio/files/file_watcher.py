@@ -1,4 +1,4 @@
-"""Hearing that a project's files were changed by something else."""
+"""Notices when another program changes a project's files."""
 
 import contextlib
 import os
@@ -12,14 +12,14 @@ from storyproof.project.files import Stamp
 from storyproof.project.folder import Project, stamps_now
 from storyproof.project.reload import is_stale
 
-# Git changes one file after another.
+# The watcher waits for a pause, because Git changes files one after another.
 _QUIET_MS = 300
-# Network folders send no word of changes, and a system watches only so many files.
+# The watcher also polls, because network folders send no notifications and watches are limited.
 _POLL_MS = 5000
 
 
 class DiskWatcher(QObject):
-    # Once for each state of the files, and never in the middle of a dialog, a menu or a drag.
+    # Emitted once for each state of the files, and never during a dialog, a menu or a drag.
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:

@@ -27,7 +27,7 @@ class _Rows(QAbstractTableModel):
     def __init__(self, pairings: Sequence[Pairing], parent: QWidget) -> None:
         super().__init__(parent)
         self.pairings = pairings
-        # Only those that differ from the guess.
+        # This holds only the choices that differ from the importer's guess.
         self.chosen: dict[str, str] = {}
         self._icons: dict[str, QIcon] = {}
 
@@ -72,7 +72,7 @@ def _icon_of(pairing: Pairing) -> QIcon:
         return icon("image-off-outline" if pairing.picture else "layers-outline", theme.MUTED)
     side = max(2 * _PICTURE, picture.width(), picture.height())
     made = QIcon(picture := picture.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio))
-    # Or the style would tint it.
+    # Without its own picture for this mode, the style would tint a selected icon.
     made.addPixmap(picture, QIcon.Mode.Selected)
     return made
 
@@ -116,7 +116,7 @@ class PairingDialog(Dialog):
         return [at for each in spans for at in range(each.top(), each.bottom() + 1)]
 
     def _offer(self) -> None:
-        """What all the picked rows can become."""
+        """Offers the choices that suit all the selected rows."""
         picked = [self.rows.pairings[at] for at in self._selected()]
         lists = list({id(each.options): each.options for each in picked}.values())
         values = {self.rows.value(each) for each in picked}
@@ -132,6 +132,6 @@ class PairingDialog(Dialog):
 
 
 def ask_mapping(parent: QWidget, name: str, pairings: Sequence[Pairing]) -> dict[str, str] | None:
-    """What the person changed, or None if they gave up."""
+    """Returns the pairings that the user changed, or None if the user cancelled."""
     dialog = PairingDialog(parent, name, pairings)
     return dialog.rows.chosen if dialog.ask() == _IMPORT else None

@@ -22,7 +22,7 @@ _MOST_GROWTH = 8_000_000
 
 
 class Journal(QObject):
-    # A sentence, once for each spell in which the journal cannot be written.
+    # Carries a message, once for each period in which the journal cannot be written.
     failed = Signal(str)
 
     def __init__(self, folder: Path, project: Project | None, parent: QObject) -> None:
@@ -30,7 +30,7 @@ class Journal(QObject):
         self.file = folder / f"{secrets.token_hex(8)}.journal"
         self._lock = take_lock(self.file.with_suffix(".lock"))
         self._project = project
-        # An edit waits only for the list, and never for the disk.
+        # There are two locks, so that an edit never waits for the disk.
         self._listing, self._writing = threading.Lock(), threading.Lock()
         self._waiting: list[Patch] = []
         self._content: Content | None = None
@@ -52,7 +52,7 @@ class Journal(QObject):
             return self._write_waiting()
 
     def restart(self, project: Project | None, content: Content) -> bool:
-        """The files are now this project's, and the journal is to hold how the content differs from them."""
+        """Starts the journal again, holding only how the content differs from this project's files."""
         with self._writing:
             self._project, self._size_at_start = project, None
             with self._listing:
@@ -60,7 +60,7 @@ class Journal(QObject):
             return self._write_waiting()
 
     def close(self) -> None:
-        """The work was saved or given up."""
+        """Call this once the work has been saved or discarded."""
         self._closed.set()
         self._thread.join()
         with contextlib.suppress(OSError):

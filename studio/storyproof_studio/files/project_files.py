@@ -34,12 +34,17 @@ from storyproof.project.samples import Sample
 from storyproof.project.versions import Versions
 from storyproof.registry import kind_noun
 from storyproof_studio.files.backups import Backups
-from storyproof_studio.files.conflict_dialog import settle_clashes
+from storyproof_studio.files.conflict_dialog import resolve_conflicts
 from storyproof_studio.files.export import export, readable_types
 from storyproof_studio.files.import_dialogs import opened, show_losses
 from storyproof_studio.files.import_mapping import ask_mapping
 from storyproof_studio.files.project_prompts import ask_folder
-from storyproof_studio.files.recovery import CrashJournal, choose_leftover, leftovers, read_leftover
+from storyproof_studio.files.recovery import (
+    CrashJournal,
+    choose_crash_journal,
+    crash_journals,
+    read_crash_journal,
+)
 from storyproof_studio.files.settings import Settings
 from storyproof_studio.files.unsaved_prompts import may_leave
 from storyproof_studio.files.version_browser import browse_versions
@@ -80,7 +85,7 @@ def load(
 
 
 class Files(QObject):
-    # `document` is another, or None.
+    # `document` has been replaced, possibly by None.
     switched = Signal()
     saved = Signal()
 
@@ -97,27 +102,27 @@ class Files(QObject):
         return self._settings.projects_folder
 
     def start(self, path: Path | None) -> None:
-        """Offers what a crash has left, and else opens the path."""
-        offered = [each for each in leftovers(self._settings.recovery_folder) if not each.is_declined]
-        chosen = choose_leftover(self._window, offered) if offered else None
+        """Offers to recover work after a crash. If none is recovered, opens the path."""
+        offered = [each for each in crash_journals(self._settings.recovery_folder) if not each.is_declined]
+        chosen = choose_crash_journal(self._window, offered) if offered else None
         if not (chosen and self._recover(chosen)) and path:
             self.open(path)
 
     def recover(self) -> None:
-        if not (offered := leftovers(self._settings.recovery_folder)):
+        if not (offered := crash_journals(self._settings.recovery_folder)):
             tell(self._window, "There is nothing to recover", "No crash has left any unsaved work behind.")
-        elif (chosen := choose_leftover(self._window, offered)) and self.may_discard():
+        elif (chosen := choose_crash_journal(self._window, offered)) and self.may_discard():
             self._recover(chosen)
 
-    def _recover(self, leftover: CrashJournal) -> bool:
+    def _recover(self, crash_journal: CrashJournal) -> bool:
         found = attempt(
             self._window,
             "Recovering",
             "The work could not be recovered yet",
-            partial(read_leftover, leftover, self._settings.versions_folder),
+            partial(read_crash_journal, crash_journal, self._settings.versions_folder),
             " It is kept, under File › Recover unsaved work.",
         )
-        if not found or (content := settle_clashes(self._window, found[1], "Not now")) is None:
+        if not found or (content := resolve_conflicts(self._window, found[1], "Not now")) is None:
             return False
         project, content = found[0], placed_like(content, found[1].theirs)
         start = project.content if project else content
@@ -126,12 +131,12 @@ class Files(QObject):
         self.document.apply("Recover unsaved work", Patch.between(start, content))
         if project is None:
             self.document.history.resetClean()
-        # Only when the work is in another journal.
+        # The old journal is removed only once the new journal holds the work.
         if self.backups.journal.restart(project, content):
-            leftover.remove()
+            crash_journal.remove()
         is_new = self.document.is_modified
         self.document.notified.emit("Recovered. Save to keep it." if is_new else "All of it had been saved.")
-        self._tell_of_files()
+        self._warn_about_files()
         return True
 
     def browse_versions(self) -> None:
@@ -176,7 +181,7 @@ class Files(QObject):
                     "It is open, but not all of it could be read",
                     "\n".join(loaded.remarks),
                 )
-            self._tell_of_files()
+            self._warn_about_files()
 
     def _remapped(self, path: Path, loaded: Loaded) -> Loaded | None:
         """Lets the person overrule the import's guesses."""
@@ -185,7 +190,7 @@ class Files(QObject):
             return None if chosen is None else loaded
         return opened(self._window, path, partial(load, mapping=chosen))
 
-    def _tell_of_files(self) -> None:
+    def _warn_about_files(self) -> None:
         assert self.document and self.backups
         if self.document.project and self.document.project.interruption:
             tell(self._window, "A save was interrupted", self.document.project.interruption)
@@ -242,7 +247,7 @@ class Files(QObject):
         assert document and backups
 
         def write(progress: Progress) -> Project:
-            # Or a crash just after the save would offer back older words than the files have.
+            # Without this flush, a crash just after the save would offer older text than the files have.
             backups.journal.flush()
             if document.project:
                 backups.keep_version(document.project)

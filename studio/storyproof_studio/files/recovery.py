@@ -37,7 +37,7 @@ class CrashJournal:
         return self.file.suffix == _DECLINED
 
     def decline(self) -> None:
-        """Its days are counted from now."""
+        """Marks the journal as declined. It expires counting from now."""
         with contextlib.suppress(OSError):
             self.file.rename(
                 self.file.with_name(f"{self.file.stem.split('.')[0]}.{time.time():.0f}{_DECLINED}")
@@ -48,8 +48,8 @@ class CrashJournal:
             self.file.unlink()
 
 
-def leftovers(folder: Path) -> list[CrashJournal]:
-    """The newest first. It clears away stale locks, and what was declined long ago."""
+def crash_journals(folder: Path) -> list[CrashJournal]:
+    """Lists the journals, newest first. Also deletes stale locks and journals declined long ago."""
     found = []
     for file in sorted(folder.glob("*")):
         with contextlib.suppress(OSError, FileError, ValueError):
@@ -69,7 +69,7 @@ def _is_expired(file: Path) -> bool:
     return file.suffix == ".saving" and file.stat().st_mtime < long_ago
 
 
-def choose_leftover(parent: QWidget, offered: list[CrashJournal]) -> CrashJournal | None:
+def choose_crash_journal(parent: QWidget, offered: list[CrashJournal]) -> CrashJournal | None:
     listing = named(QListWidget(), "Unsaved work")
     listing.ensurePolished()
     for each in offered:
@@ -92,14 +92,14 @@ def choose_leftover(parent: QWidget, offered: list[CrashJournal]) -> CrashJourna
     return chosen if answer == "Recover" else None
 
 
-def read_leftover(
-    leftover: CrashJournal, versions_folder: Path, progress: Progress
+def read_crash_journal(
+    crash_journal: CrashJournal, versions_folder: Path, progress: Progress
 ) -> tuple[Project | None, Merge]:
-    """The project as it is on disk now, if it is, and the journal's edits merged into that."""
-    edits, file, project = read_edits(leftover.file), leftover.heading.project, None
+    """Returns the project on disk, if there is one, and the journal's edits merged into it."""
+    edits, file, project = read_edits(crash_journal.file), crash_journal.heading.project, None
     if file is None:
         if not edits.within(ENVELOPE):
-            raise FileError(f"{leftover.file}: the journal is damaged.")
+            raise FileError(f"{crash_journal.file}: the journal is damaged.")
         content = Content({})
     elif not stamp(file) and (kept := Versions(versions_folder, file).all()):
         content = read_version(kept[0], progress)

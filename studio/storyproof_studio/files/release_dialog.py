@@ -1,4 +1,4 @@
-"""Release version: the number, the renames that saves will follow, and where those on removed nodes go."""
+"""The Release dialog: the version number, the renames, and where saves on removed nodes go."""
 
 from collections import Counter
 

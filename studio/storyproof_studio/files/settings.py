@@ -70,7 +70,7 @@ class Settings:
 
     @property
     def text_size(self) -> int:
-        """Of the focus mode, in percent."""
+        """The text size of the focus mode, in percent."""
         stored = str(self._store.value("textSize"))
         return int(stored) if stored in map(str, TEXT_SIZES) else 100
 

@@ -1,4 +1,4 @@
-"""The questions that stand between a person and losing their work."""
+"""The prompts that stop the user from losing unsaved work."""
 
 from __future__ import annotations
 

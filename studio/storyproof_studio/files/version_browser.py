@@ -48,7 +48,7 @@ def browse_versions(parent: QWidget, document: Document, versions: list[Version]
 class _Browser(Dialog):
     def __init__(self, parent: QWidget, current: Content, versions: list[Version]) -> None:
         listing, page = named(QListWidget(), "Versions"), named(QTextBrowser(), "Differences")
-        # Or the rows are measured without their padding.
+        # An unpolished list would measure its rows without their padding.
         listing.ensurePolished()
         listing.addItems([moment(each.saved_at) for each in versions])
         listing.setFixedSize(200, 440)

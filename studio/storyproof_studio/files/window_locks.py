@@ -1,4 +1,4 @@
-"""Which windows are alive, told by lock files that a crash or a kill leaves stale."""
+"""Lock files that show which windows are running. A crash or a kill leaves a stale lock."""
 
 import contextlib
 import secrets
@@ -10,7 +10,7 @@ from storyproof.project.versions import project_key
 
 
 def take_lock(file: Path) -> QLockFile | None:
-    """None if a live window has it, or it cannot be made."""
+    """Returns None if a running window holds the lock, or the lock cannot be created."""
     with contextlib.suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
     lock = QLockFile(str(file))

@@ -16,7 +16,7 @@ from storyproof_studio.widgets.controls import boxed, column, discard, label, ro
 D = TypeVar("D", bound=Document)
 F = TypeVar("F", bound="Field")
 
-# Given the content, a field's place and its new value.
+# An edit takes the content, a field's place and the field's new value.
 Edit = Callable[[Content, Place, Any], Patch]
 
 
@@ -28,7 +28,7 @@ class Anchor:
         self._locate = locate
 
     def document_as(self, cls: type[D]) -> D:
-        """For a field that only one kind has."""
+        """The document with its kind's type, for a field that only one kind has."""
         assert isinstance(self.document, cls)
         return self.document
 
@@ -81,7 +81,7 @@ class Group(Field):
         self.setLayout(self.box)
 
     def bind(self, field: F) -> F:
-        """For a field that the caller lays out itself."""
+        """Adds a field that the caller lays out itself."""
         self.fields.append(field)
         return field
 
@@ -90,7 +90,7 @@ class Group(Field):
         return field
 
     def add_labelled(self, name: str, field: Field, width: int = 64, tip: str = "") -> QWidget:
-        """Gives the whole row."""
+        """Returns the row that holds the label and the field."""
         self.box.addWidget(line := labelled(name, self.bind(field), width, tip))
         return line
 

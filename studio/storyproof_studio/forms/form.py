@@ -47,7 +47,7 @@ class Form(QScrollArea):
         self._follow.start()
 
     def follow_typing(self, change: Change) -> bool:
-        """Whether the change is only to a text that one of its fields alone shows, and has shown."""
+        """Whether the change only affects the text of one field, which already shows it."""
         field, (first, *others) = change.origin, change.patch.entries
         if (
             others

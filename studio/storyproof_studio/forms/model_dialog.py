@@ -45,7 +45,7 @@ def ask_provider(parent: QWidget, current: Provider | None, keys: Keys) -> Provi
 
 
 class _ThreadTask(QObject):
-    """One piece of work at a time, on a thread. What comes of work that was stopped is dropped."""
+    """Runs one task at a time on a thread. The result of a stopped task is dropped."""
 
     def __init__(self, parent: QObject, failed: Callable[[str], None]) -> None:
         super().__init__(parent)
@@ -90,7 +90,7 @@ class _ThreadTask(QObject):
 
 
 def _note(lines: int) -> QLabel:
-    """Has room kept for it, so that the dialog holds still."""
+    """A label with reserved space, so that the dialog does not change size."""
     note = sentence("")
     note.setProperty("role", "muted")
     note.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -126,7 +126,7 @@ class ModelDialog(Dialog):
         self.remember.setChecked(True)
         self.model = named(QComboBox(editable=True), "Model")
         self.model.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        # Or “llama3” could not be typed where there is a “llama3.2”.
+        # With a completer, “llama3” could not be typed when the list has “llama3.2”.
         self.model.setCompleter(None)  # type: ignore[arg-type]
         self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.refresh = button("Refresh", self._list_models)
@@ -164,7 +164,7 @@ class ModelDialog(Dialog):
             form.addRow(label(name, wrap=False), field)
 
     def provider(self) -> Provider | None:
-        """None while the address is no good."""
+        """Returns None while the address is invalid."""
         with suppress(AddressError):
             return self._read()
         return None
@@ -202,7 +202,7 @@ class ModelDialog(Dialog):
         self._changed()
 
     def _changed(self) -> None:
-        """What was said of other settings no longer holds."""
+        """Clears the messages about the previous settings."""
         self._call.stop()
         self._say("")
 
@@ -252,7 +252,7 @@ class ModelDialog(Dialog):
         chosen = self.model.currentText()
         self.model.clear()
         self.model.addItems(names)
-        # The first of many is as likely to draw pictures as to write.
+        # A long list is not preselected, because its first model may not write text.
         self.model.setCurrentIndex(self.model.findText(chosen))
         self.model.setEditText(chosen or (names[0] if len(names) == 1 else ""))
         count = {0: "no models yet", 1: "one model"}.get(len(names), f"{len(names)} models to choose from")

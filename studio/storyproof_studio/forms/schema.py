@@ -102,7 +102,7 @@ class SparseForm(RecordForm):
         self.box.addLayout(row(menu_chip("Add an effect", self._offers), STRETCH))
 
     def is_shown(self, name: str) -> bool:
-        # Once shown it stays, or a field would vanish as it is emptied.
+        # A field stays once it is shown. Otherwise it would vanish when it is emptied.
         if self.anchor.at(name).written is not None:
             self._asked_for.add(self.anchor.at(name).place)
         return self.anchor.at(name).place in self._asked_for
@@ -263,7 +263,7 @@ class Part(Group):
     def __init__(self, anchor: Anchor, cls: type[Record], about: About) -> None:
         super().__init__(anchor, spacing=0)
         self._cls, self._about = cls, about
-        # A part with a field that has no usual value is made by something else.
+        # A part with a required field cannot be added here, because it has no default.
         self._is_free = not any(each.is_required() for each in cls.model_fields.values())
         add = chip(about.title, lambda: self._put("Add", cls()), about.tip)
         self._offer = boxed(row(add, label(about.tip, "muted"), spacing=theme.GAP))

@@ -177,7 +177,7 @@ class TextField(TypedField):
 
 
 class NameField(TypedField):
-    """Stored only when it is finished, because each half-typed name would be a rename."""
+    """Stores its text only when editing ends, because each half-typed name would be a rename."""
 
     def __init__(
         self,
@@ -219,7 +219,7 @@ class NumberField(TypedField):
     """Text that is no number is stored as it is, and is an error until it is mended."""
 
     def __init__(self, anchor: Anchor, name: str, hint: str = "") -> None:
-        """With a hint, it may be left empty."""
+        """A field that has a hint may be left empty."""
         super().__init__(anchor, name, hint)
         self._is_optional = bool(hint)
 

@@ -18,7 +18,7 @@ _Role = Qt.ItemDataRole
 
 
 def quick_fix(finding: Finding) -> Fix | None:
-    """The fix for one click or key. Accepting a trap is a decision, so it is only among the details."""
+    """The fix that one click or key applies. Accepting a trap is a decision, so it is never that fix."""
     return next((fix for fix in finding.fixes if not is_mark(fix)), None)
 
 

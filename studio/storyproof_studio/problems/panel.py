@@ -124,7 +124,7 @@ class Problems(QStackedWidget):
         self.setCurrentWidget(self._split if findings and not checker.failure else self._empty)
 
     def _unfinished(self) -> list[Finding]:
-        """The validator cannot know of these, since they never reach the content."""
+        """Findings for unreadable typing, which the validator cannot see because it is not in the content."""
         return [
             kind_of(self._document.content).located(
                 self._document.content,
@@ -138,7 +138,7 @@ class Problems(QStackedWidget):
         return self.model.findings[index.row()] if index.isValid() else None
 
     def _row_changed(self) -> None:
-        # During a click they wait for its end, or the columns would move under the pointer.
+        # The columns are not resized during a click, because they would move under the pointer.
         if QApplication.mouseButtons() == Qt.MouseButton.NoButton:
             self._show_details()
 

@@ -17,7 +17,7 @@ from storyproof_studio.forms.text_fields import read_whole
 class Column:
     cls: type[Record]
     field: str
-    # Shorter than the form's.
+    # The heading, which is shorter than the field's title in the form.
     title: str
 
     @cached_property

@@ -20,7 +20,7 @@ def is_reworded_at(place: Place) -> bool:
 
 
 class WordingField(TypedField):
-    """One box for whichever line is picked. Emptied, the line is the engine's again."""
+    """One box edits whichever line is picked. Emptying the box restores the engine's wording."""
 
     def __init__(self, anchor: Anchor) -> None:
         self.lines = lines = named(Combo(), "The engine's line")

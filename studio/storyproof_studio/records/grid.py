@@ -39,7 +39,7 @@ _NARROWEST_NAME, _WIDEST_FIGURE = 150, 240
 
 
 class _Records(QAbstractTableModel):
-    """The rows are sorted when the header is clicked, and not again, so that none moves as it is edited."""
+    """Rows are sorted only when a heading is clicked, so that a row does not move while it is edited."""
 
     def __init__(self, document: Document, columns: Sequence[Column], parent: QWidget) -> None:
         super().__init__(parent)
@@ -243,7 +243,7 @@ class RecordGrid(QTableView):
         super().updateGeometries()
 
     def _open(self, index: QModelIndex) -> None:
-        """What cannot be edited here is edited in the form."""
+        """A value that cannot be edited in its cell is opened in the form."""
         if index.flags() & _Flag.ItemIsEditable:
             if self.state() != QTableView.State.EditingState:
                 self.edit(index)

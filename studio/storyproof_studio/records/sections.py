@@ -84,7 +84,7 @@ class SectionedData(QWidget):
         self._show()
 
     def is_of_use(self, name: str) -> bool:
-        """A section that is not is left out of the list."""
+        """A section that is of no use is left out of the list."""
         return True
 
     def _show(self, origin: object = None) -> RecordPage | Form:

@@ -1,4 +1,4 @@
-"""What a writer sees of a bug: a dialog, and a way to save."""
+"""The dialog that reports a bug and offers to save."""
 
 import sys
 import traceback
@@ -22,7 +22,7 @@ class CrashReporter(QObject):
         super().__init__(window)
         self._window, self._save, self._can_save = window, save, can_save
         self._dialog: Dialog | None = None
-        # A fault in painting comes back with every frame, so one that was waved away is not shown again.
+        # A painting error repeats with every frame, so an error that was dismissed is not shown again.
         self._ignored: set[str] = set()
         self._raised.connect(self._show, Qt.ConnectionType.QueuedConnection)
 

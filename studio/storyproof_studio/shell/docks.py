@@ -11,7 +11,7 @@ _Area = Qt.DockWidgetArea
 
 
 class Dock(QDockWidget):
-    """Among tabs it has no title bar, since its tab says the same."""
+    """A tabbed dock has no title bar, because its tab shows the title."""
 
     def __init__(self, name: str, window: QMainWindow) -> None:
         super().__init__(name, window)
@@ -84,6 +84,6 @@ def reset_docks(window: QMainWindow, docks: dict[str, Dock], layout: DockLayout)
     widths[right] = min(420, window.width() // 3)
     docks[right].raise_()
     window.resizeDocks([docks[name] for name in widths], list(widths.values()), Qt.Orientation.Horizontal)
-    # With nothing beside it, it would take the tables' room before there is any draft.
+    # Alone on its side, the Draft dock starts hidden, so that the tables have the room.
     docks["Draft"].setVisible(right != "Draft")
     window.resizeDocks([docks["Problems"]], [min(230, window.height() // 4)], Qt.Orientation.Vertical)

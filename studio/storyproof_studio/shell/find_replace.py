@@ -40,7 +40,7 @@ class _Hits(QAbstractTableModel):
         self.endResetModel()
 
     def field_of(self, hit: Hit) -> Place:
-        """Where the writer sees it."""
+        """The place of the field in which the writer sees the hit."""
         table, key = hit.place.table, hit.place.key
         for user in self._document.texts.users(key) if table == STRINGS.name else ():
             used = text_keys(self._document.content.at(user))

@@ -1,4 +1,4 @@
-"""Telling of the plugins that did not load."""
+"""Reports the plugins that failed to load."""
 
 from PySide6.QtWidgets import QWidget
 

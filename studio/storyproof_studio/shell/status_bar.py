@@ -49,7 +49,7 @@ class StatusBar(QStatusBar):
         return self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, self._room().width())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Qt's own cuts a long message off in the middle of a letter."""
+        """Elides a long message, which Qt would cut off in the middle of a letter."""
         option = QStyleOption()
         option.initFrom(self)
         with QPainter(self) as painter:

@@ -66,7 +66,7 @@ class Window(QMainWindow):
         self._add_window_menus()
         self.setWindowIcon(icon("book-open-page-variant-outline", theme.ACCENT))
         self.setAcceptDrops(True)
-        # Less the frame, which would push the status bar off a small screen.
+        # The margin is for the window's frame, which would push the status bar off a small screen.
         self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1500, 940)))
         self.restoreGeometry(settings.blob("geometry"))
 

@@ -47,7 +47,7 @@ class Workspace(QObject):
         self.selection = document.selection
         self._docks = docks
         self._strings = Lazy(lambda: self._make_strings(do))
-        # It gets its room from the docks that it puts away, and must not widen the window meanwhile.
+        # The string table takes its room from the docks that it hides, and must not widen the window.
         self._strings.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._hidden_docks: list[tuple[QDockWidget, bool]] = []
         self.editors = QStackedWidget()
@@ -93,9 +93,9 @@ class Workspace(QObject):
             return
         if self.view in self.wide_views:
             self.editors.setCurrentIndex(0)
-            self._give_room_back()
+            self._restore_docks()
         if name in self.wide_views:
-            self._make_room(self.wide_views[name])
+            self._hide_docks(self.wide_views[name])
         self.editors.setCurrentWidget(self.views[name])
         if name == "strings":
             self.document.notified.emit(
@@ -103,7 +103,7 @@ class Workspace(QObject):
             )
             self.strings.line.target.take_focus()
 
-    def _make_room(self, kept: tuple[str, ...]) -> None:
+    def _hide_docks(self, kept: tuple[str, ...]) -> None:
         docks = (dock for name, dock in self._docks.items() if name not in kept)
         self._hidden_docks = [
             (dock, not dock.visibleRegion().isEmpty())
@@ -113,7 +113,7 @@ class Workspace(QObject):
         for dock, _ in self._hidden_docks:
             dock.hide()
 
-    def _give_room_back(self) -> None:
+    def _restore_docks(self) -> None:
         for dock, _ in self._hidden_docks:
             dock.show()
         for dock, was_in_front in self._hidden_docks:

@@ -254,7 +254,7 @@ class StringsGrid(QTableView):
         self._counting.start(wait)
 
     def _count_next(self) -> None:
-        """A pack at a turn, since a long table takes a moment."""
+        """Counts one pack at a time, because counting a long table is slow."""
         if self._uncounted:
             self.lines.count_progress(self._uncounted.pop())
             self._counting.start(0)

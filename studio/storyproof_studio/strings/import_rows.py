@@ -117,7 +117,7 @@ def _difference(change: Change) -> str:
 
 
 class RowDetails(QWidget):
-    """The whole of both texts, since nobody can decide between two beginnings."""
+    """Shows both texts in full, because their beginnings are not enough to choose between them."""
 
     def __init__(self) -> None:
         super().__init__()

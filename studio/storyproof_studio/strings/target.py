@@ -45,7 +45,7 @@ class Target(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        """It takes the keys only to keep its boxes' place in the order of Tab."""
+        """The widget accepts the focus only to keep its boxes' place in the tab order."""
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
             self.focusNextPrevChild(event.reason() == Qt.FocusReason.TabFocusReason)
 

@@ -73,7 +73,7 @@ class StringsState(QObject):
         return self.document.checker.packs.failing.get(pack_id, {})
 
     def watch(self, is_watched: bool) -> None:
-        """Out of sight it does not follow edits, so that writing pays nothing for it."""
+        """While the table is hidden it does not follow edits, so that it does not slow down writing."""
         self._is_watched = is_watched
         if is_watched and not self._is_current:
             self._rebuild()
@@ -107,7 +107,7 @@ class StringsState(QObject):
         return is_inside
 
     def reveal(self, pack_id: str, key: str) -> None:
-        """The filter gives way if it hides the line."""
+        """Clears the filter if it hides the line."""
         if pack_id in self.table.stacks and (row := self.table.row_of.get(key)) is not None:
             self.go_to(None, pack_id)
             if row not in self.rows:

@@ -33,7 +33,7 @@ class Camera:
         return replace(self, left=self.left + round(by.x()), top=self.top + round(by.y()))
 
     def pinning(self, in_scene: QPointF, in_view: QPointF, zoom: float | None = None) -> "Camera":
-        """With a point of the scene at a point of the view."""
+        """The camera that puts a point of the scene at a point of the view."""
         zoom = min(max(zoom or self.zoom, LEAST_ZOOM), self.most_zoom)
         corner = in_scene * zoom - in_view
         return Camera(zoom, round(corner.x()), round(corner.y()), self.most_zoom)

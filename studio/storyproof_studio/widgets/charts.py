@@ -118,7 +118,7 @@ class Meters(QWidget):
         self.update()
 
     def names_width(self) -> int:
-        """The bars give way to a long name, up to a point."""
+        """The bars shrink to fit a long name, up to a limit."""
         longest = max((self.fontMetrics().horizontalAdvance(each[0]) + 1 for each in self.levels), default=0)
         return min(max(longest, self.width() // 3), self.width() * 9 // 20)
 

@@ -35,7 +35,7 @@ def label(text: str = "", role: str = "", font: QFont | None = None, wrap: bool 
     widget.setWordWrap(wrap)
     widget.setProperty("role", role)
     if wrap:
-        # Or one long word would hold its panel open.
+        # Without a minimum, one long word would stop its panel from shrinking.
         widget.setMinimumWidth(40)
     if font:
         widget.setFont(font)
@@ -107,7 +107,7 @@ def menu_chip(text: str, offers: Callable[[], list[tuple[str, Callable[[], objec
 
 
 def glyph(icon_name: str, color: QColor = theme.MUTED, size: int = 18) -> QWidget:
-    """An icon that only stands there. A label's pixmap would not follow the theme."""
+    """An icon that cannot be clicked. A label's pixmap would not follow the theme."""
     widget = QToolButton()
     widget.setIcon(icon(icon_name, color))
     widget.setIconSize(QSize(size, size))
@@ -220,6 +220,6 @@ W = TypeVar("W", bound=QWidget)
 
 
 def named(widget: W, name: str) -> W:
-    """For screen readers."""
+    """Sets the widget's name for screen readers."""
     widget.setAccessibleName(name)
     return widget

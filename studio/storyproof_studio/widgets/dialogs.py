@@ -31,7 +31,7 @@ class Dialog(QDialog):
         self.buttons[answers[-1]].setFocus()
 
     def ignore_typing(self) -> None:
-        """For one that may come up under someone who is typing, whose space or Enter must not answer it."""
+        """Stops Space and Enter from answering a dialog that opens while the user is typing."""
         for each in self.buttons.values():
             each.setDefault(False)
         self.title.setFocus()

@@ -15,7 +15,7 @@ class Collector(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
-        # A frame takes the interpreter dozens of times, and each time would wait this long for a busy thread.
+        # Painting a frame takes the GIL dozens of times, and each time waits this long for a busy thread.
         sys.setswitchinterval(0.0002)
         self._has_leftovers = False
         self._timer = QTimer(self, interval=250)
@@ -23,7 +23,7 @@ class Collector(QObject):
         self._timer.start()
 
     def follow(self, document: QObject) -> None:
-        """Records have no cycles, so an edit frees them without it. A closed project's editors do have."""
+        """Records have no cycles and need no collector, but the editors of a closed project do."""
         gc.freeze()
         document.destroyed.connect(self._note_leftovers)
 

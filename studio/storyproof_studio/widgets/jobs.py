@@ -15,8 +15,8 @@ from storyproof_studio.widgets.dialogs import Dialog, tell
 
 T = TypeVar("T")
 
-# Most work is done by then, and a dialog would only flash.
-_PATIENCE_SECONDS = 0.12
+# Most work finishes within this time, and then a dialog would only flash.
+_DIALOG_DELAY_SECONDS = 0.12
 
 
 class Cancelled(Exception):
@@ -43,7 +43,7 @@ def run_job(parent: QWidget, title: str, work: Callable[[Progress], T]) -> T:
 
     thread = threading.Thread(target=run, name=title)
     thread.start()
-    thread.join(_PATIENCE_SECONDS)
+    thread.join(_DIALOG_DELAY_SECONDS)
     if thread.is_alive():
         _ProgressDialog(parent, title, outcome.done, lambda: latest, cancelled.set).ask()
     return outcome.result()
@@ -68,7 +68,7 @@ def attempt(
 
 
 class _ProgressDialog(Dialog):
-    """Stays until the work has stopped, so that a save which finished after all is known to have."""
+    """Stays open until the work has stopped, so that a save that finishes despite Cancel is noticed."""
 
     def __init__(
         self,

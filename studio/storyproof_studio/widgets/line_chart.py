@@ -14,7 +14,7 @@ _Align = Qt.AlignmentFlag
 
 
 class Series(NamedTuple):
-    """It may stop before the times do."""
+    """A series may have fewer values than there are times."""
 
     name: str
     color: QColor
@@ -22,7 +22,7 @@ class Series(NamedTuple):
 
 
 class LineChart(QWidget):
-    """With a mark at the present, if there is one. A click then asks for that time."""
+    """A chart that can mark the current time. A click on such a chart asks to go to that time."""
 
     picked = Signal(int)
 

@@ -62,7 +62,7 @@ class Picker(QWidget):
         self._fill()
         self.show()
         window.activateWindow()
-        # For this reason a text box keeps its selection.
+        # A text box keeps its selection when it loses the focus to a popup.
         self.box.setFocus(Qt.FocusReason.PopupFocusReason)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -38,5 +38,5 @@ class Suggestions(QListWidget):
 
     @property
     def word(self) -> str:
-        """The marked one, or the first."""
+        """The highlighted completion, or else the first."""
         return self.item(max(self.currentRow(), 0)).text()

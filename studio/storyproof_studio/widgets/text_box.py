@@ -38,7 +38,7 @@ class TextBox(QTextEdit):
     edited = Signal()
     # The person pressed Enter in a box of one line, or left the box.
     finished = Signal()
-    # After `finished`, if it was Enter.
+    # Emitted after `finished` if the user pressed Enter.
     confirmed = Signal()
     # The menu, and the index in the text at which it was asked for.
     menu_opening = Signal(QMenu, int)
@@ -130,7 +130,7 @@ class TextBox(QTextEdit):
         self.setTextCursor(self._span_cursor(index, index))
 
     def replace_span(self, span: tuple[int, int], words: str) -> None:
-        """As if it were typed."""
+        """Replaces part of the text as if the user had typed it."""
         self.setTextCursor(self._span_cursor(*span))
         self.insertPlainText(words)
 
@@ -171,7 +171,7 @@ class TextBox(QTextEdit):
         if (
             event.type() == QEvent.Type.KeyPress
             and isinstance(event, QKeyEvent)
-            and self._steers_completions(event.key())
+            and self._handles_completion_key(event.key())
         ):
             return True
         return super().event(event)
@@ -245,7 +245,7 @@ class TextBox(QTextEdit):
             beside = self.cursorRect(self._span_cursor(start, start))
             self._suggestions = Suggestions(self, words, beside, self._complete)
 
-    def _steers_completions(self, key: int) -> bool:
+    def _handles_completion_key(self, key: int) -> bool:
         """Tab takes the marked completion or the first; Enter takes only a marked one."""
         suggestions = self._suggestions
         if suggestions is None:

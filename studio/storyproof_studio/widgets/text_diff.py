@@ -1,16 +1,16 @@
-"""Two texts as one, with the words that went struck out and those that came underlined."""
+"""A diff of two texts, with removed words struck out and added words underlined."""
 
 from html import escape
 
 from storyproof.packs.search import word_changes
 from storyproof_studio.widgets import theme
 
-# Of a stretch that is the same in both, so much is shown at each end.
+# An unchanged stretch shows this many characters at each end.
 _CONTEXT = 90
 
 
 def marked(before: str, after: str) -> str:
-    """As HTML."""
+    """Returns the diff as HTML."""
     looks = {
         "same": "",
         "gone": f"color: {theme.ERROR.name()}; text-decoration: line-through",

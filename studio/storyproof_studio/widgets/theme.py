@@ -1,4 +1,4 @@
-"""One palette in two lights, one spacing scale, and the fonts."""
+"""The light and dark palettes, the spacing scale and the fonts."""
 
 from string import Template
 

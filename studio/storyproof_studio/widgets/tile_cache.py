@@ -20,15 +20,15 @@ class TileCache:
         self._draw = draw
         self._tiles: dict[tuple[int, int], QPixmap] = {}
         self._zoom = self._density = 1.0
-        # Those of other zooms, with the areas that they show.
+        # The tiles of earlier zoom levels, with the areas that they show.
         self._former: list[tuple[QRectF, QPixmap]] = []
 
     def forget(self, rect: QRectF | None = None) -> None:
-        """Those that show any of a rectangle of the scene, or all."""
+        """Drops the tiles that show any part of a rectangle of the scene, or all tiles."""
         self.forget_if(lambda area: rect is None or area.intersects(rect))
 
     def renew(self) -> None:
-        """Each stays in view until there has been time to draw it again."""
+        """Marks tiles as stale. Each stays in view until there is time to draw it again."""
         self._former += [(self._area(*key), tile) for key, tile in self._tiles.items()]
         self._tiles = {}
 

@@ -15,7 +15,7 @@ def simulation_commands(workspace: SimulationWorkspace) -> list[Command]:
         return workspace.view == "playtest" and session.live_run is not None
 
     def play() -> None:
-        """A game under way goes on, since a year is a lot to lose."""
+        """Continues a game that is under way, so that the tester does not lose it."""
         if (run := session.run) and not run.state.ended:
             workspace.show_view("playtest")
         else:

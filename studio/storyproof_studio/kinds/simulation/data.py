@@ -32,7 +32,7 @@ from storyproof_studio.widgets import theme
 
 _WHEN = {"condition": "When"}
 # The sections in order, each with the fields that its table shows and their headings.
-_FIGURES = {
+_COLUMNS = {
     "jobs": {
         "place": "Place",
         "wage": "Wage",
@@ -94,7 +94,7 @@ def _record_form(table: str, anchor: Anchor) -> Field:
 
 
 def _page(table: str, document: Document) -> RecordPage:
-    figures = [_Column(TABLES[table].record, *each) for each in _FIGURES[table].items()]
+    figures = [_Column(TABLES[table].record, *each) for each in _COLUMNS[table].items()]
     collection = collection_of(operations_of(document.content), table, SIMULATION_ICONS[table], _record_form)
     return RecordPage(document, collection, RecordGrid(document, figures))
 
@@ -110,7 +110,7 @@ class SimulationData(SectionedData):
         """A pack may replace the rules, so they count as a record."""
         sections = {
             name: Section(TABLES[name].title, SIMULATION_ICONS[name], partial(_page, name))
-            for name in _FIGURES
+            for name in _COLUMNS
         }
         sections[SETTINGS.name] = form_section("Rules", "cog-outline", SETTINGS.place(), _rules_form)
         super().__init__(

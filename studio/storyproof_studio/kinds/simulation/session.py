@@ -29,21 +29,21 @@ class SimulationSession(TimelineSession):
         self._begin(lambda content: WeeksRun(self.seed, week, events=edits).replayed_on(content), "")
 
     def start_again(self) -> None:
-        """From the week and the state that were chosen, if any were."""
+        """Restarts from the chosen week and state, if the tester chose any."""
         if isinstance(run := self.run, WeeksRun):
             self.start_from(run.start_node, run.events[: run.hand_set_start])
         else:
             self.start()
 
     def act(self, action: str) -> str:
-        """Gives the reason if it is refused, which leaves the timeline as it was."""
+        """Returns the reason if the action is refused, and then leaves the timeline unchanged."""
         if self.weeks and isinstance(refusal := state_after(self.weeks.state, Chose(action)), str):
             return refusal
         self.move(lambda run: run.take(action))
         return ""
 
     def go_to_week(self, week: int) -> None:
-        """To its start, or as near as the timeline reaches."""
+        """Goes to the start of the week, or as near as the timeline reaches."""
         if run := self.weeks:
             starts = run.go_to(len(run.events)).week_starts()
             reached = (at for at, state in starts if state.week + bool(state.outcome) >= week)
@@ -51,7 +51,7 @@ class SimulationSession(TimelineSession):
             self.move(lambda run: run.go_to(position))
 
     def step_week(self, by: int) -> None:
-        """Back goes first to the start of this week."""
+        """A step back goes first to the start of the current week."""
         if run := self.weeks:
             week = run.state.inner.week + run.state.ended
             self.go_to_week(week + max(by, 0))

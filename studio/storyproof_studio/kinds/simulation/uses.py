@@ -22,7 +22,7 @@ _MOST_LISTED, _MOST_SHOWN, _PAUSE_MS = 200, 12, 400
 
 
 def _field_titles(content: Content, place: Place) -> str:
-    """As the form has them, from the outside in."""
+    """The titles that the form gives the fields on the path, outermost first."""
     holders = (content.at(place.entry.at(*place.path[:depth])) for depth in range(len(place.path)))
     found = (
         described_fields(type(each)).get(str(step))

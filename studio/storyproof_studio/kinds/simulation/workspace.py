@@ -37,7 +37,7 @@ class SimulationWorkspace(Workspace):
         self._playtest = Lazy(lambda: SimulationPlaytest(document, session, do))
         self._balance = Lazy(lambda: BalancePanel(document))
         for view in (self._playtest, self._balance):
-            # Their room comes from the docks that they put away, so they must not stretch the window.
+            # These views take their room from the docks that they hide, and must not stretch the window.
             view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._install({"data": self.data, "playtest": self._playtest, "balance": self._balance}, {})
         session.began.connect(lambda: self.show_view("playtest"))

@@ -52,7 +52,7 @@ def set_folded(document: StoryDocument, keys: Collection[str], folded: bool) -> 
 
 
 def open_around(document: StoryDocument, node_id: str) -> None:
-    """Looking into a chapter is no edit: following a playtest must not change the project."""
+    """Opens folded chapters without an edit, because following a playtest must not change the project."""
     if (key := chapter_of(document.content, node_id)) and key in folded_chapters(document):
         document.selection.set_opened(document.selection.opened | {key})
 

@@ -1,4 +1,4 @@
-"""The nodes that the writer has been at, to go back and forward through as in a browser."""
+"""The nodes that the writer has visited, with back and forward as in a browser."""
 
 from collections.abc import Container
 
@@ -19,7 +19,7 @@ class NavigationHistory:
         self._nodes = [new if each == old else each for each in self._nodes]
 
     def latest_first(self) -> list[str]:
-        """Less the one that the writer is at."""
+        """The visited nodes, without the current one."""
         here = self._nodes[self._at] if self._nodes else None
         return [each for each in reversed(self._nodes) if each != here]
 

@@ -22,8 +22,8 @@ def titles_like(content: Content, typed: str) -> list[str]:
     ]
 
 
-def news_of_nodes(content: Content, added: list[str]) -> str:
-    """Says that a name made a node, in case it was meant for one that is there."""
+def new_node_notice(content: Content, added: list[str]) -> str:
+    """A message that a typed name created a node, in case an existing node was meant."""
     if not added:
         return ""
     others = [node_title(content, key) for key in content[NODES].keys() - set(added)]
@@ -33,7 +33,7 @@ def news_of_nodes(content: Content, added: list[str]) -> str:
 
 
 class TargetField(NameField):
-    """A name that no node has yet makes one."""
+    """Typing a name that no node has creates that node."""
 
     def __init__(self, anchor: Anchor, name: str = "Target") -> None:
         def completions(typed: str) -> tuple[int, list[str]]:
@@ -47,7 +47,7 @@ class TargetField(NameField):
     def patch_for(self, text: str) -> Patch:
         patch = super().patch_for(text)
         if added := added_nodes(patch):
-            self.anchor.document.notified.emit(news_of_nodes(patch.apply(self.anchor.content), added))
+            self.anchor.document.notified.emit(new_node_notice(patch.apply(self.anchor.content), added))
         return patch
 
     def stored_problem(self) -> tuple[str, tuple[int, int] | None]:

@@ -153,14 +153,14 @@ class StoryWorkspace(Workspace):
                 self.page.reveal(NODES.place(node_id, "text_key"))
 
     def zoom(self, steps: int) -> None:
-        """The focus mode's text, or else the graph. No steps is the actual size."""
+        """Zooms the focus mode's text, or else the graph. Zero steps restores the actual size."""
         if self.view == "prose":
             self.page.resize_text(steps)
         else:
             self.canvas.zoom_by(ZOOM_STEP**steps if steps else 1 / self.canvas.camera.zoom)
 
     def travel(self, by: int) -> None:
-        """Back or forward. Whoever was writing goes on writing there."""
+        """Goes back or forward. If a text box had the focus, the new node's text gets it."""
         was_writing = isinstance(QApplication.focusWidget(), TextBox)
         node_id = self.document.navigation.step(by, self.selection.only, self.document.content[NODES])
         if node_id is not None and was_writing:

@@ -1,4 +1,4 @@
-"""The Write menu: all that a scene needs, without a hand leaving the keyboard."""
+"""The Write menu: keyboard commands for everything that a scene needs."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,7 +11,7 @@ from storyproof.kinds.story.edits.unwritten import next_unwritten, unwritten_nod
 from storyproof.kinds.story.schema import NODES, ChoiceNode, EndingNode, way_path, ways
 from storyproof.model.content import Place
 from storyproof_studio.forms.binding import Field
-from storyproof_studio.kinds.story.inspector.node_form import change_kind_aloud
+from storyproof_studio.kinds.story.inspector.node_form import change_kind_with_notice
 from storyproof_studio.kinds.story.node_styles import NODE_STYLES, NON_ENDING_KINDS, OUTCOME_TITLES
 from storyproof_studio.kinds.story.workspace import StoryWorkspace
 from storyproof_studio.shell.command import Command, Needs
@@ -66,7 +66,7 @@ def _write_next(workspace: StoryWorkspace) -> None:
 
 
 def _current_place(workspace: StoryWorkspace) -> Place:
-    """That of the field with the keyboard, if it is the selected node's, or else the node's own."""
+    """The place of the focused field if it belongs to the selected node, or else the node's place."""
     node, widget = NODES.place(workspace.selection.only or ""), QApplication.focusWidget()
     while widget is not None and not isinstance(widget, Field):
         widget = widget.parentWidget()
@@ -74,7 +74,7 @@ def _current_place(workspace: StoryWorkspace) -> Place:
 
 
 def _current_way(workspace: StoryWorkspace) -> Place | None:
-    """The way out that has the keyboard, or else the last, which is the one just typed."""
+    """The exit that has the keyboard focus, or else the last exit, which was just typed."""
     here = _current_place(workspace)
     node = workspace.document.content[NODES][here.key]
     places = [here.entry.at(*way_path(node, index)) for index in range(len(ways(node)))]
@@ -100,7 +100,7 @@ def _effects(workspace: StoryWorkspace) -> None:
 
 def _become(workspace: StoryWorkspace, kind: str) -> None:
     document = workspace.document
-    document.edit("Change kind", partial(change_kind_aloud, document), workspace.selection.only, kind)
+    document.edit("Change kind", partial(change_kind_with_notice, document), workspace.selection.only, kind)
 
 
 def _end(workspace: StoryWorkspace) -> None:
@@ -111,6 +111,6 @@ def _end(workspace: StoryWorkspace) -> None:
         document.edit("Change outcome", set_field, NODES.place(node_id, "outcome"), outcome)
         document.notified.emit(f"This ending is {OUTCOME_TITLES[outcome].lower()}.")
     else:
-        # News of lost links, if there is any, takes its place.
+        # A message about lost links, if there is one, replaces this message.
         document.notified.emit("This is an ending. Do it again for a win, and again for a loss.")
         _become(workspace, "ending")

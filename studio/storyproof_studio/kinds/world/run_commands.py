@@ -29,7 +29,7 @@ def running_commands(workspace: WorldWorkspace) -> list[Command]:
             world.start()
 
     def play_from_here() -> None:
-        """The tile under the pointer, or else what is picked."""
+        """Starts at the tile under the pointer, or else at the selected object or zone."""
         canvas, picked = workspace.map.canvas, workspace.selection.record
         placed = workspace.document.content[PLACEMENTS].get(canvas.picked_object or "")
         tile = (

@@ -30,7 +30,7 @@ from storyproof_studio.document.live_checks import Checker
 from storyproof_studio.document.playtest_session import PlaytestSession
 
 TICKS_A_SECOND = 5
-# None is as fast as it goes.
+# A speed of None is as fast as possible.
 SPEEDS = (1, 2, 4, 16, 64, None)
 _FRAME_MS = 16
 _AS_MANY_AS_FIT = 100_000
@@ -60,7 +60,7 @@ class WorldSession(PlaytestSession):
         self.building: str | None = None
         # The tile of a farm that was clicked.
         self.tile: Tile | None = None
-        # The script that this run began with; and whether what the tester does after it is noted as steps.
+        # The script that this run began with, and whether the tester's later commands are recorded as steps.
         self.script: Script | None = None
         self.records = False
         self._beginning: Order | None = None
@@ -86,7 +86,7 @@ class WorldSession(PlaytestSession):
 
     @property
     def is_adventure(self) -> bool:
-        """Its time passes only with the player's moves."""
+        """In an adventure, time passes only with the player's moves."""
         return is_adventure(self.content if self.frame else self._checker.content)
 
     @property
@@ -108,7 +108,7 @@ class WorldSession(PlaytestSession):
         self.load(Playthrough(self.seed, (), start_at=at, packs=self._reskins()), running=running)
 
     def restart(self, running: bool = True) -> None:
-        """From where this run began."""
+        """Starts again from where this run began."""
         playthrough = self.frame and self.frame.playthrough
         self.start(running, playthrough.start_at if playthrough else None)
 
@@ -121,7 +121,7 @@ class WorldSession(PlaytestSession):
         draft: Content | None = None,
         pack_id: str = "",
     ) -> None:
-        """It stops at that tick, or at its end."""
+        """Plays up to `tick`, or to the end of the playthrough."""
         self.stop()
         self.packs = (pack_id,) if pack_id else self.packs
         self.packs = self.packs if self._reskins() == playthrough.packs else playthrough.packs
@@ -180,7 +180,7 @@ class WorldSession(PlaytestSession):
         self._order(Order(ticks=1))
 
     def scrub(self, tick: int) -> None:
-        """Only the last of many in a row is carried out."""
+        """Goes to a tick. Of several requests in a row, only the last is carried out."""
         self.set_running(False)
         if self._orders and self._orders[-1].go_to is not None:
             self._orders.pop()

@@ -89,7 +89,7 @@ class WorldWorkspace(Workspace):
             self.fit_panels()
 
     def script_panel(self) -> ScriptPanel:
-        """Shown, with room for some steps."""
+        """Shows the Script panel, tall enough for several steps, and returns it."""
         self.show_panel("Script")
         dock = self._docks["Script"]
         if isinstance(window := dock.parentWidget(), QMainWindow) and dock.height() < window.height() // 3:

@@ -1,4 +1,4 @@
-"""What one set of games showed: how they ended, their charts, and what no bot came to."""
+"""The results of a set of bot games: the endings, the charts, and what no bot reached."""
 
 from collections.abc import Callable
 from functools import partial
@@ -34,7 +34,7 @@ class BotResults(NamedTuple):
     balance: Balance
 
     def spell_sum(self, cents: float) -> str:
-        """A mean, so in whole units."""
+        """Formats a mean amount of money, in whole units."""
         currency = currency_of(self.content)
         return currency.spell(int(round(cents, -2 if currency.point else 0)))
 
@@ -43,7 +43,7 @@ def figures_table(name: str, styles: list[str], rows: int) -> Table:
     """With a column for each style, in its line's colour."""
     table = Table(name, 1 + len(styles))
     table.setHeaderHidden(False)
-    # One word each, or two tables side by side leave no room for their rows' names.
+    # Each heading is one word, so that two tables side by side have room for their row names.
     table.setHeaderLabels(["", *(STYLES[style].split()[0] for style in styles)])
     for at, style in enumerate(styles, 1):
         table.headerItem().setIcon(at, icon("circle", STYLE_COLORS[style]))

@@ -141,7 +141,7 @@ class SimulationPlaytest(QStackedWidget):
             self._session.move(lambda run: reduce(Run.then, dialog.edits, run))
 
     def take_focus(self) -> None:
-        """Whoever is typing a sum goes on typing."""
+        """Leaves the focus alone while the tester is typing an amount."""
         wanted = self.planner if self._middle.currentWidget() is self.planner else self.scene
         if wanted.isVisible() and not wanted.isAncestorOf(self.window().focusWidget() or self):
             wanted.setFocus()

@@ -24,7 +24,7 @@ _WHAT_IT_MEANS = "A player may never get to a state that is set by hand. A saved
 
 
 class StateDialog(Dialog):
-    """`edits` are only the values that were changed, and the engine has taken every one."""
+    """`edits` holds only the values that were changed. The engine has accepted them all."""
 
     def __init__(self, parent: QWidget, game: GameState, asks_week: bool) -> None:
         self._game, self._desk = game, (desk := PlannerView(game))

@@ -1,4 +1,4 @@
-"""How things stand for the player."""
+"""The player's current status."""
 
 import html
 

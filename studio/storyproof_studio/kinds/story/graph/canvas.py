@@ -1,4 +1,4 @@
-"""The graph under the writer's hands: mouse, wheel and keys."""
+"""The graph's input: mouse, wheel and keys."""
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -42,7 +42,7 @@ _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifie
 
 
 class Canvas(GraphView):
-    # A point of the screen.
+    # Carries a position on the screen.
     menu_wanted = Signal(QPoint)
     escaped = Signal()
 
@@ -61,7 +61,7 @@ class Canvas(GraphView):
         self.selection.opened_changed.connect(self._abandon_gesture)
 
     def centre(self) -> Position:
-        """The corner of a card in the middle of the view."""
+        """The top left corner that would put a card in the middle of the view."""
         centre = self.camera.to_scene(self.middle)
         return position(centre.x() - CARD_WIDTH / 2, centre.y() - CARD_HEAD)
 
@@ -80,7 +80,7 @@ class Canvas(GraphView):
             self.selection.reveal(NODES.place(new, "id"))
 
     def _held_at(self, point: QPointF) -> tuple[list[str], str | None] | None:
-        """The nodes of the card or the title that is there, and their chapter if they are one."""
+        """The nodes of the card or chapter title at a point, and their chapter if they form one."""
         scene = self.drawing.scene
         if (frame := self.drawing.frames.title_at(self.camera.to_scene(point), self.camera.zoom)) is not None:
             return scene.members[scene.chapters[frame]], scene.chapters[frame]
@@ -91,7 +91,7 @@ class Canvas(GraphView):
         set_folded(self.document, [chapter], chapter not in folded_chapters(self.document))
 
     def _add_at(self, point: QPointF) -> None:
-        """On the link that is there, if one is."""
+        """Adds a node, inserting it into the link at that point if there is one."""
         scene, zoom = self.drawing.scene, self.camera.zoom
         corner = position(point.x() - CARD_WIDTH / 2, point.y() - INLET)
         link = self.drawing.routes.link_at(point, 6 / zoom) if zoom >= TITLED_BOXES else None

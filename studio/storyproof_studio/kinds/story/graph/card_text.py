@@ -34,9 +34,9 @@ class Mark:
 
 @dataclass(frozen=True)
 class Status:
-    """What the checks and the tester have to say of a card."""
+    """The findings and the playtest marks that a card shows."""
 
-    # That of its worst finding.
+    # The severity of the card's worst finding.
     severity: str | None = None
     is_unreached: bool = False
     dead_ways: frozenset[int] = frozenset()

@@ -32,7 +32,7 @@ def card_font(pixels: int, bold: bool = False, prose: bool = False) -> QFont:
 
 
 def wash(color: QColor, strength: float) -> QColor:
-    """The colour, thinned with the card's own."""
+    """The colour, blended with the card's background."""
     mixed = (
         base + (tint - base) * strength for base, tint in zip(_rgb(theme.SURFACE), _rgb(color), strict=True)
     )
@@ -82,7 +82,7 @@ def paint_card(painter: QPainter, face: CardText, height: float, status: Status)
 
 
 def veil() -> QColor:
-    """Laid over what no player reaches."""
+    """The overlay for cards that no player reaches."""
     color = QColor(theme.CANVAS)
     color.setAlpha(150)
     return color
@@ -174,7 +174,7 @@ def _paint_adder(painter: QPainter, centre: QPointF) -> None:
 
 
 def _paint_marks(painter: QPainter, marks: list[QIcon], right: float, middle: float, size: int) -> float:
-    """Gives where they start."""
+    """Returns where the marks start."""
     for mark in reversed(marks):
         right -= size + 1
         mark.paint(painter, QRect(round(right), round(middle - size / 2), size, size))

@@ -41,7 +41,7 @@ class DraftPreview:
         return whole
 
     def _link(self, start: QPointF, end: QPointF) -> QPainterPath:
-        """One that leads back goes under the draft, not across its words."""
+        """A link that leads back is routed below the draft, clear of its text."""
         if end.x() > start.x():
             return curve(start, end)
         left, right, lane = end.x() - _STUB, start.x() + _STUB, self.bounds().bottom() + _STUB

@@ -33,7 +33,7 @@ from storyproof_studio.widgets.icons import severity_icon
 FULL_CARDS = 0.45
 TITLED_BOXES = 0.2
 _MOST_PIXMAP_BYTES = 64_000_000
-# In pixels. Too short for a chapter's counts.
+# A title narrower than this many pixels leaves out the chapter's counts.
 _SHORT_TITLE = 240
 _DIMMED = 0.18
 _FEW_SHAPES = 100
@@ -59,7 +59,7 @@ class Drawing:
         self.rebuild()
 
     def rebuild(self, patch: Patch | None = None) -> None:
-        """Given the patch that was the last change, it may spare itself most of the work."""
+        """If the last change's patch is given, only the affected parts may need rebuilding."""
         if not (patch and self.scene.follow(self.content, self.folded, patch)):
             self.scene: GraphGeometry = GraphGeometry(self.content, self.folded)
         self.frames = Frames(self.scene)
@@ -82,14 +82,14 @@ class Drawing:
         return self.statuses.get(node_id, _PLAIN)
 
     def forget(self, node_ids: set[str] | None = None) -> None:
-        """What these cards say, or what all do, has changed."""
+        """Drops the cached text of these cards, or of all cards."""
         self.words.forget(node_ids)
         for node_id in list(self._faces) if node_ids is None else node_ids:
             self._faces.pop(node_id, None)
             self._pixmaps.pop(node_id, None)
 
     def looks_the_same(self, node_id: str) -> bool:
-        """As it does when the typing is further down its text than a card shows."""
+        """Whether the card is unchanged, as when the edit is past the part of the text that it shows."""
         is_alone = node_id in self._faces and not self.scene.is_folded[self.scene.index[node_id]]
         return is_alone and self._faces[node_id] == face_of(self.content, node_id)
 
@@ -124,7 +124,7 @@ class Drawing:
             )
 
     def paint_titles(self, painter: QPainter, rect: QRectF, zoom: float, selected: str | None) -> None:
-        """Those of chapters. They are drawn in pixels, to be readable at any zoom."""
+        """Paints the chapters' titles in view pixels, so that they are readable at any zoom."""
         to_view = painter.transform()
         painter.save()
         painter.resetTransform()
@@ -138,7 +138,7 @@ class Drawing:
         painter.restore()
 
     def _short_title(self, key: str, box: QRectF, is_selected: bool, density: float) -> QPixmap:
-        """Kept as a picture, because a hundred may be in view."""
+        """The title is cached as a picture, because a hundred may be in view."""
         chapter, size = self.content[CHAPTERS][key], box.size().toSize()
         look = chapter, size, is_selected, density, theme.SURFACE.rgb()
         if key not in self._titles or self._titles[key][0] != look:
@@ -322,7 +322,7 @@ class Drawing:
 
 
 def _distinct(shapes: NDArray[np.float64], zoom: float) -> Indexes:
-    """The rows that do not fall on the same pixels as an earlier one, as thousands do from far away."""
+    """Drops the rows that fall on the same pixels as an earlier row, as thousands do when zoomed out."""
     if len(shapes) < _FEW_SHAPES:
         return np.arange(len(shapes))
     pixels = np.floor(shapes * zoom).astype(np.int64)

@@ -25,7 +25,7 @@ _LEAST_FOLDED_WIDTH, _LEGIBLE_FOLDED_WIDTH = 6, 108
 
 
 class Frames:
-    """Indexed as the scene's chapters are."""
+    """The frames have the same indexes as the scene's chapters."""
 
     def __init__(self, scene: GraphGeometry) -> None:
         self._scene = scene

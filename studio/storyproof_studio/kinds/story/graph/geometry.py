@@ -51,7 +51,7 @@ class GraphGeometry:
         self.measure_links()
 
     def follow(self, content: Content, folded: frozenset[str], patch: Patch) -> bool:
-        """Takes in moved cards and changed links. False for more than that, which needs a new scene."""
+        """Applies moved cards and changed links. Returns False if the geometry must be rebuilt instead."""
         entries = *patch.within(POSITIONS), *patch.within(NODES)
         if (
             folded != self._folded
@@ -115,7 +115,7 @@ class GraphGeometry:
         return [self.ids[card]] if chapter is None else self.members[chapter]
 
     def as_shown(self, cards: Mask) -> Mask:
-        """With each folded chapter that holds any of the cards."""
+        """Adds each folded chapter that holds any of the cards."""
         if not (hidden := cards & self.is_folded).any():
             return cards
         return np.asarray(cards | np.isin(self.chapter, self.chapter[hidden]))
@@ -152,7 +152,7 @@ class GraphGeometry:
         )
 
     def card_at(self, point: QPointF) -> int | None:
-        """The one on top."""
+        """The topmost card at the point."""
         found = np.flatnonzero(self.cards_in(QRectF(point, point)))
         return int(found[-1]) if len(found) else None
 

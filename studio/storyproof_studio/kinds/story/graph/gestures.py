@@ -18,7 +18,7 @@ from storyproof_studio.widgets import theme
 
 
 class Gesture:
-    """It ends in one of `click`, if the pointer never moved far, `drop` and `cancel`."""
+    """A gesture ends in `drop`, in `cancel`, or in `click` if the pointer never moved far."""
 
     def __init__(self, view: GraphView, point: QPointF) -> None:
         self.view = view
@@ -73,7 +73,7 @@ class BoxSelect(Gesture):
 
 
 class MoveCards(Gesture):
-    """Held by a card, or by a chapter's title or folded card."""
+    """Drags a card, a chapter's title or a folded chapter."""
 
     def __init__(
         self, view: GraphView, point: QPointF, held: list[str], chapter: str | None, adds: bool

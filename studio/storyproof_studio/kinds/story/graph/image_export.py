@@ -94,7 +94,7 @@ def render_svg(content: Content, folded: frozenset[str], progress: Progress) -> 
 
 
 def _paint_plain_card(painter: QPainter, rect: QRectF, face: CardText, is_whole: bool) -> None:
-    """No icons: they are letters of a font that whoever opens the file does not have."""
+    """Leaves out icons, because they come from a font that the file's reader may not have."""
     color = theme.GOOD if face.is_start else NODE_STYLES[face.kind].color
     painter.setPen(QPen(color, 1.2))
     painter.setBrush(wash(color, 0.06))

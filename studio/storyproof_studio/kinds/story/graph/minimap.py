@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from storyproof_studio.kinds.story.graph.view import GraphView
 from storyproof_studio.widgets import theme
 
-# So that a story of three cards does not fill the map with three slabs.
+# A minimum area keeps a story of three cards from filling the minimap.
 _LEAST_AREA = QRectF(0, 0, 2400, 1100)
 
 

@@ -12,7 +12,7 @@ _REACH = 8
 def snapped(
     corner: QPointF, xs: NDArray[np.float64], ys: NDArray[np.float64], zoom: float
 ) -> tuple[QPointF, list[QLineF]]:
-    """Given the corners of the other cards in view. Also gives lines to those that it is in line with."""
+    """Snaps to the corners of the other cards in view. Also returns guide lines to the aligned cards."""
     beside, level = _nearest(corner.x(), xs, zoom), _nearest(corner.y(), ys, zoom)
     settled = QPointF(
         round(corner.x() / GRID) * GRID if beside is None else xs[beside],

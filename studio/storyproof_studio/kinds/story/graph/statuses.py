@@ -5,7 +5,7 @@ from storyproof_studio.kinds.story.graph.card_text import Status
 
 
 def statuses_of(document: StoryDocument) -> dict[str, Status]:
-    """Only for the cards that have anything to show."""
+    """Only the cards that have something to show get a status."""
     report, breakpoints = document.proving.report, document.playtest.breakpoints.nodes
     # Findings come worst first.
     worst = {each.node: each.severity for each in reversed(document.proving.findings()) if each.node}

@@ -1,4 +1,4 @@
-"""The graph on the screen: what is drawn, and where the camera is. `Canvas` adds the hands."""
+"""The graph on the screen: what is drawn, and where the camera is. `Canvas` adds the input."""
 
 import math
 
@@ -137,7 +137,7 @@ class GraphView(QWidget):
         self.show_cards(frozenset(self.drawing.scene.members.get(key, ())))
 
     def light(self, node_ids: frozenset[str] | None) -> None:
-        """Dims all but these."""
+        """Dims every node except these."""
         self.drawing.lit = node_ids
         self.drawing.measure_statuses()
         self._tiles.forget()
@@ -153,7 +153,7 @@ class GraphView(QWidget):
 
     def _rebuild(self, patch: Patch | None = None) -> None:
         if self._lifted is not None:
-            # Cards in hand stand where the pointer left them. Only a patch that moves them all says better.
+            # Dragged cards stay where the pointer left them, unless the patch moves them all.
             held = {self.drawing.scene.ids[card] for card in np.flatnonzero(self._lifted)}
             patch = patch if patch and held <= {each.key for each in patch.within(POSITIONS)} else None
         self._lifted = None
@@ -277,7 +277,7 @@ class GraphView(QWidget):
             self.paint_gesture(painter)
 
     def paint_gesture(self, painter: QPainter) -> None:
-        """What the hands are doing, in the scene's coordinates."""
+        """Paints the current gesture, in the scene's coordinates."""
 
     def _paint_highlights(self, painter: QPainter, visible: QRectF) -> None:
         drawing, zoom = self.drawing, self.camera.zoom

@@ -31,7 +31,7 @@ class Extras(Group):
         super().__init__(anchor, spacing=theme.TIGHT + 1)
         self._extras = extras
         self._rows: dict[str, tuple[Field, QWidget]] = {}
-        # Those that stay open though they are empty, and the place that is true for.
+        # The optional fields that stay open while empty, and the place for which they were opened.
         self._open: set[str] = set()
         self._place: Place | None = None
         self._lines = column(spacing=theme.TIGHT + 1)

@@ -130,7 +130,7 @@ class ProsePage(QWidget):
         document.selection.changed.connect(self._show)
 
     def resize_text(self, steps: int) -> None:
-        """No steps goes back to the usual size."""
+        """Zero steps restores the usual size."""
         size = self.text_size + steps * theme.TEXT_SIZES.step if steps else 100
         if size in theme.TEXT_SIZES:
             self.text_size = size

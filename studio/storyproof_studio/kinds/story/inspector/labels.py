@@ -89,7 +89,7 @@ class ChapterForm(Group):
         document.selection.opened_changed.connect(self._show_fold)
 
     def refresh(self, origin: object = None) -> None:
-        # Its own fields change no count.
+        # An edit in this form's own fields changes no count.
         if origin is None:
             content = self.anchor.content
             inside = members(content)[self.anchor.place.key]

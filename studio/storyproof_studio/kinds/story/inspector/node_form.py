@@ -59,7 +59,7 @@ class NodeForm(Group):
                 anchor.at("kind"),
                 "Kind of node",
                 lambda: [(kind, look.title) for kind, look in NODE_STYLES.items()],
-                lambda content, place, kind: change_kind_aloud(
+                lambda content, place, kind: change_kind_with_notice(
                     anchor.document_as(StoryDocument), content, place.key, kind
                 ),
                 icon_of=lambda kind: NODE_STYLES[kind].icon,
@@ -106,8 +106,8 @@ class NodeForm(Group):
         self._passages.focus_last()
 
 
-def change_kind_aloud(document: StoryDocument, content: Content, node_id: str, kind: str) -> Patch:
-    """Says what the new kind cannot hold."""
+def change_kind_with_notice(document: StoryDocument, content: Content, node_id: str, kind: str) -> Patch:
+    """Changes a node's kind, and tells the writer what the new kind cannot hold."""
     patch = change_kind(content, node_id, kind)
     for entry in patch.within(NODES):
         before, after = ([way for way in ways(node) if way.goto] for node in (entry.before, entry.after))

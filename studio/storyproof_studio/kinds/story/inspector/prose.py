@@ -14,7 +14,7 @@ from storyproof.kinds.story.edits.links import (
 from storyproof.kinds.story.edits.nodes import added_nodes
 from storyproof_studio.forms.binding import Anchor
 from storyproof_studio.forms.text_fields import TextField
-from storyproof_studio.kinds.story.node_field import news_of_nodes, titles_like
+from storyproof_studio.kinds.story.node_field import new_node_notice, titles_like
 from storyproof_studio.widgets.controls import chip
 
 
@@ -99,5 +99,5 @@ class ProseField(TextField):
         self._ending = _Ending(shown, with_words) if with_words != shown else None
         labels = listed((quoted(link.label) for link in links), "and")
         document.notified.emit(
-            f"Added the choice {labels}. {news_of_nodes(document.content, added_nodes(patch))}"
+            f"Added the choice {labels}. {new_node_notice(document.content, added_nodes(patch))}"
         )

@@ -24,7 +24,7 @@ _ICON = 16
 
 
 class OutlineModel(QStringListModel):
-    """The list of blanks only gives the count, which a view asks for twice for every row."""
+    """The blank string list only supplies the row count, which a view asks for twice for every row."""
 
     def __init__(self, document: StoryDocument, parent: QWidget) -> None:
         super().__init__(parent)

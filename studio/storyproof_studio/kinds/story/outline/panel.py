@@ -50,7 +50,7 @@ class _List(QListView):
 class Outline(QWidget):
     """Chapters and their nodes, in the order of the canvas."""
 
-    # A point of the screen.
+    # Carries a position on the screen.
     menu_wanted = Signal(QPoint)
 
     def __init__(self, document: StoryDocument) -> None:

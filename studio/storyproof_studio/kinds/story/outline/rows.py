@@ -22,7 +22,7 @@ class OutlineRow(NamedTuple):
 
 @dataclass(frozen=True)
 class OutlineFilter:
-    """Empty fields ask for nothing."""
+    """An empty field matches every node."""
 
     words: str = ""
     status: str = ""
@@ -60,7 +60,10 @@ def _node_rows(
     groups = [ids]
     if wanted.words:
         named = dict.fromkeys(each for each in ids if wanted.words in node_title(content, each).casefold())
-        groups = [list(named), _saying(content, [each for each in ids if each not in named], wanted.words)]
+        groups = [
+            list(named),
+            _containing(content, [each for each in ids if each not in named], wanted.words),
+        ]
     return [OutlineRow(each) for group in groups for each in _in_reading_order(content, group)]
 
 
@@ -81,7 +84,7 @@ def _in_reading_order(content: Content, ids: list[str]) -> list[str]:
     return [each[-1] for each in sorted(order)]
 
 
-def _saying(content: Content, ids: list[str], words: str) -> list[str]:
+def _containing(content: Content, ids: list[str], words: str) -> list[str]:
     nodes, strings, notes, found = content[NODES], content[STRINGS], content[NOTES], []
     for node_id in ids:
         texts = [strings.get(key, "") for key in TEXT_FIELDS.values(nodes[node_id])]

@@ -107,7 +107,7 @@ class Playtest(QStackedWidget):
         self.setCurrentWidget(self._game if run else self._blocked if session.is_wanted else self._idle)
 
     def _take_keys(self) -> None:
-        """Unless the tester is steering from the debugger."""
+        """Takes the keyboard focus, unless the tester is working in the debugger."""
         focused = self.window().focusWidget()
         if focused is None or not focused.property("keeps_focus"):
             self.stage.setFocus()

@@ -64,7 +64,7 @@ class Stage(QWidget):
             Qt.LayoutDirection.RightToLeft if self._is_mirrored else Qt.LayoutDirection.LeftToRight
         )
         if self.isAncestorOf(self.window().focusWidget() or self.window()):
-            # The button that has the keyboard is about to go.
+            # The button that has the keyboard focus is about to be deleted.
             self.setFocus()
         self.transcript.show_run(run)
         clear(self._offers)

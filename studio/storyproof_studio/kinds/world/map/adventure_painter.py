@@ -1,4 +1,4 @@
-"""An adventure on the map: its actors, what the player has yet to see, and the hands that play it."""
+"""An adventure on the map: its actors, its fog of war, and the player's input."""
 
 import time
 from dataclasses import replace
@@ -37,7 +37,7 @@ class AdventurePainter(RunPainter):
         return self.frame.adventure
 
     def spots_of(self, people: People) -> CrowdPositions:
-        """Each is in the middle of its tile, unless it shares one."""
+        """Each actor stands in the middle of its tile, unless it shares the tile."""
         order = np.argsort(people.handle)
         tile = people.x[order] + 1j * people.y[order]
         _, which, counts = np.unique(tile, return_inverse=True, return_counts=True)
@@ -75,7 +75,7 @@ class AdventurePainter(RunPainter):
             )
 
     def paint_over_labels(self, painter: QPainter, camera: Camera) -> None:
-        """The actors, since a zone's name would hide one who is in a small room."""
+        """Paints the actors over the labels, because a zone's name would hide an actor in a small room."""
         character, is_secret = self.character, self._world.hides_unseen
         rings = dict.fromkeys(character.foes.values(), RED) | {self._world.watched: BLUE}
         side, spots = max(camera.zoom * 0.92, LEAST_BADGE), self._spots
@@ -105,7 +105,7 @@ class AdventurePainter(RunPainter):
             painter.drawRect(camera.transform.mapRect(QRectF(x, y, 1, 1)).adjusted(-3, -3, 3, 3))
 
     def labelled(self, spots: dict[str, QPointF]) -> dict[str, QPointF]:
-        """Less the names that would hide the player, or give a place away."""
+        """Leaves out the names that would hide the player or reveal an unseen place."""
         (x, y), known = self.character.tile, self.character.known
         return {
             key: spot
@@ -115,7 +115,7 @@ class AdventurePainter(RunPainter):
         }
 
     def step(self, across: int, down: int) -> None:
-        """Into a foe, it is an attack."""
+        """A step into a foe is an attack."""
         x, y = self.character.tile
         if self._world.is_behind:
             return
@@ -125,7 +125,7 @@ class AdventurePainter(RunPainter):
             self._world.command(f"move:{_DIRECTIONS[across, down]}")
 
     def click(self, tile: Tile) -> None:
-        """On an actor it is to watch it, on a thing to take or use it, and else to walk there."""
+        """A click watches an actor, takes or uses an object, or else walks to the tile."""
         world, people = self._world, self.frame.people
         there = people.handle[(people.x == tile[0]) & (people.y == tile[1])].tolist()
         handle = self.scene.thing_at(QPointF(tile[0] + 0.5, tile[1] + 0.5))

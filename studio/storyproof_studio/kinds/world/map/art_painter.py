@@ -18,9 +18,9 @@ from storyproof_studio.kinds.world.map.sprites import Sprites
 from storyproof_studio.kinds.world.map.terrain import image_of
 from storyproof_studio.widgets.camera import Camera
 
-# More tiles of odd sizes than this in one square are seen from so far that each can keep to its cell.
+# With more odd-sized tiles than this in a square, the view is so far out that each fills its cell.
 _MOST_LOOSE = 700
-# So can one that is out by only so many pixels, until a tile is `_CLOSE` pixels wide.
+# A tile that is off by at most `_UNSEEN` pixels fills its cell too, until tiles are `_CLOSE` pixels wide.
 _UNSEEN, _CLOSE = 4, 10
 _LARGEST_ATLAS = 4_000_000
 _LONGEST_REACH = 64
@@ -73,7 +73,7 @@ def pose_of(content: Content, figure: Figure, x: int, y: int) -> Pose | None:
 
 
 class ArtPainter:
-    """It numbers the tiles that it meets, mirrored ones apart, as pieces. Piece 0 is none."""
+    """Numbers each tile that it meets as a piece. A mirrored tile is another piece, and 0 is no piece."""
 
     def __init__(self, art: Art, files: Mapping[str, bytes]) -> None:
         self.art, self.files, self._sprites = art, files, Sprites(art, files)
@@ -181,7 +181,7 @@ class ArtPainter:
             painter.drawImage(box.translated(x * zoom, y * zoom), picture)
 
     def _take_loose(self, pieces: Ints, zoom: float) -> list[tuple[int, int, int]]:
-        """Takes out those that must be drawn one by one, as (y, x, piece)."""
+        """Removes and returns the pieces that must be drawn one by one, as (y, x, piece)."""
         is_loose = np.array(self._misfits) * zoom > min(_UNSEEN, max(_CLOSE - zoom, 0))
         if not is_loose.any():
             return []
@@ -219,8 +219,8 @@ class ArtPainter:
 _at_work: WeakSet[ArtPainter] = WeakSet()
 
 
-def artist_for(content: Content) -> ArtPainter | None:
-    """The same one for as long as the art is the same, with all that it has cut and scaled."""
+def art_painter_for(content: Content) -> ArtPainter | None:
+    """Reuses one painter, with its cached sprites, for as long as the art is unchanged."""
     art, files = content[ART].get(""), content[IMAGES]
     if art is None:
         return None

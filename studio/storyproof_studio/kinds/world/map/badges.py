@@ -93,7 +93,7 @@ def paint_thing(painter: QPainter, thing: MapObject, camera: Camera) -> None:
 
 
 def paint_pin(painter: QPainter, thing: MapObject, camera: Camera) -> None:
-    """For an object that its own picture shows: only where it stands."""
+    """Marks where an object stands, for an object that has its own picture."""
     box, color = box_of(thing, camera), QColor(thing.color)
     if thing.shape.is_solid:
         _paint_entrances(painter, thing, camera)

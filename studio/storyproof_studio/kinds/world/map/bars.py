@@ -27,7 +27,7 @@ def _button(
     button.setIconSize(QSize(19, 19))
     button.setToolTip(tip)
     button.setCheckable(checkable)
-    # A click leaves the keys with the map.
+    # A click leaves the keyboard focus on the map.
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return button
 
@@ -84,7 +84,7 @@ class ToolBar(QWidget):
         layout = row(self._editing, self._running, self._doing, views, margin=theme.TIGHT)
         layout.setStretchFactor(self._doing, 1)
         self.setLayout(layout)
-        # Or the map would jump as options come and go.
+        # A fixed height keeps the map from jumping as options appear and disappear.
         self.setFixedHeight(resize.sizeHint().height() + 2 * theme.TIGHT)
         tool_state.changed.connect(self._refresh)
         canvas.scene_changed.connect(self._refresh)

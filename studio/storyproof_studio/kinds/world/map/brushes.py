@@ -47,7 +47,7 @@ class Stroke(Tool):
 
     def _bar(self) -> str:
         noun = "zone" if self.tool_state.layer == "zones" else "terrain"
-        return self.tool_state.bar_to(self.tool_state.layer) or (
+        return self.tool_state.edit_blocker(self.tool_state.layer) or (
             "" if self.ink else f"Pick a {noun} in the palette to paint with."
         )
 
@@ -62,7 +62,7 @@ class Stroke(Tool):
     def drag(self, tile: Tile) -> None:
         self.covered, self.last = self.tiles(tile), tile
         self._board = self.board(self.tool_state.layer).paint(self.covered, self.ink or NOTHING)
-        self.view.try_out(self.view.scene.trying(self._board))
+        self.view.preview_edit(self.view.scene.trying(self._board))
 
     def release(self) -> None:
         board = self._board

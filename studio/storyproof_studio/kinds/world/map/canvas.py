@@ -1,4 +1,4 @@
-"""The map under the hands: mouse, wheel and keys."""
+"""The map's input: mouse, wheel and keys."""
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
@@ -62,7 +62,7 @@ class Canvas(MapView):
         self.scene_changed.connect(self._take_tool)
 
     def may_edit(self) -> bool:
-        """Says why not. Whatever was under way is given up."""
+        """Cancels the current gesture. If the map cannot be edited, tells the user why."""
         self._give_up()
         return not self.tool.refuses(f"{PAINTING_IS_OFF} Shift+F5 stops it." if self.live else None)
 
@@ -106,7 +106,7 @@ class Canvas(MapView):
             self.pointed.emit()
         self.update()
 
-    def paint_hands(self, painter: QPainter) -> None:
+    def paint_tool(self, painter: QPainter) -> None:
         self.remark = self.tool.paint(painter, None if self._grip is not None else self.tile)
         if self.pointer is None or self._grip is not None:
             self.remark = ""
@@ -195,7 +195,7 @@ class Canvas(MapView):
         self._show_cursor()
 
     def _escape(self) -> None:
-        """One thing at a time: the stroke, then the tool, then the selection."""
+        """Each press cancels one thing: the stroke, then the tool, then the selection."""
         world = self.document.playtest
         if self._is_dragging:
             self._give_up()

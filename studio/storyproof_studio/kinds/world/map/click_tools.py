@@ -16,7 +16,7 @@ class PlaceTool(Tool):
     title, key, icon, tip = "Place objects", "O", "home-plus-outline", "Click to place it. R turns it."
 
     def _bar(self) -> str:
-        return self.tool_state.bar_to(OBJECTS) or (
+        return self.tool_state.edit_blocker(OBJECTS) or (
             "" if self.tool_state.holding else "Pick an object in the palette to place."
         )
 
@@ -31,7 +31,7 @@ class PlaceTool(Tool):
         if tile is None or self._bar() or not self.tool_state.holding:
             return self._bar()
         placed = self.centred(self.tool_state.holding, tile)
-        # Or what was just placed would at once be said to be in its own way.
+        # Otherwise the object that was just placed would be reported as blocking itself.
         return (
             "" if placed in self.document.content[PLACEMENTS].values() else self.paint_ghost(painter, placed)
         )
@@ -57,7 +57,7 @@ class EyedropperTool(Tool):
 
 
 class PlayTool(Tool):
-    """In hand during a run, whatever else was."""
+    """The active tool during a run, whichever tool was chosen."""
 
     cursor = Qt.CursorShape.ArrowCursor
 

@@ -1,4 +1,4 @@
-"""The people of a run: where each is drawn, between two pictures, and how."""
+"""The people of a run: their positions between two frames, and how they are drawn."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -19,7 +19,7 @@ from storyproof_studio.kinds.world.map.scene import MapScene
 from storyproof_studio.kinds.world.map.terrain import image_of
 from storyproof_studio.widgets.camera import Camera
 
-# More than so many in view are plain dots.
+# With more people than this in view, they are drawn as plain dots.
 _MOST_BADGES = 1200
 # In tiles.
 _TALLEST = 2
@@ -27,7 +27,7 @@ _GOLDEN = 0.618034
 
 
 class CrowdPositions(NamedTuple):
-    """Those who are out of doors, in order of handle. `at` is x + yj, in tiles."""
+    """The people who are outdoors, in order of handle. `at` is x + yj, in tiles."""
 
     handle: Ints
     at: Ints
@@ -38,7 +38,7 @@ def spots_of(people: People, scene: MapScene) -> CrowdPositions:
     shown = np.flatnonzero(people.phase != INSIDE)
     shown = shown[np.argsort(people.handle[shown])]
     handle, tile = people.handle[shown], people.x[shown] + 1j * people.y[shown]
-    # Each keeps to a side of the way, so that those on one tile can be told apart.
+    # Each person has a small offset, so that people on one tile can be told apart.
     aside = ((handle * _GOLDEN % 1 - 0.5) + 1j * (handle * 0.7548777 % 1 - 0.5)) * 0.56
     if len(waiting := np.flatnonzero(people.phase[shown] == QUEUEING)):
         aside[waiting] = _fanned(tile[waiting], scene)
@@ -62,7 +62,7 @@ def _fanned(tiles: Ints, scene: MapScene) -> Ints:
 
 
 def origins(now: CrowdPositions, before: CrowdPositions | None) -> Ints:
-    """Where each comes from. A newcomer is simply there."""
+    """Each person's previous position. A newcomer starts at their current position."""
     if before is None or not len(before.handle):
         return now.at
     index = np.searchsorted(before.handle, now.handle).clip(max=len(before.handle) - 1)
@@ -119,7 +119,7 @@ def paint_people(
 def _paint_dots(
     painter: QPainter, x: Ints, y: Ints, blueprint: Ints, looks: Sequence[tuple[str, str]], side: int
 ) -> None:
-    """All in one picture, since a call for each would take too long."""
+    """Draws all the dots into one image, because a call for each would be too slow."""
     left, top = int(x.min()), int(y.min())
     pixels = np.zeros((y.max() - top + side, x.max() - left + side), np.uint32)
     corners, width = (y - top) * pixels.shape[1] + x - left, pixels.shape[1]

@@ -135,7 +135,7 @@ class FarmPainter:
             weather.looks if weather else "clear",
             ground.intersected(QRectF(0, 0, size.width(), size.height())),
         )
-        # As one veil, since each covers the whole view.
+        # They are combined into one overlay, because each covers the whole view.
         dark, veil = darkness(figures["hour"], figures["minute"]), _VEILS.get(looks, QColor(0, 0, 0, 0))
         if alpha := round(veil.alpha() + dark * (_DARKEST - veil.alpha() / 3)):
             veil = _mixed(veil, _NIGHT, dark * _DARKEST / (dark * _DARKEST + veil.alpha()))

@@ -9,15 +9,15 @@ from storyproof.kinds.world.playtest.frames import Site
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS
 from storyproof.model.art import FIGURES, Figure
 from storyproof.model.content import Content
-from storyproof_studio.kinds.world.map.art_painter import Pose, artist_for, pose_of
+from storyproof_studio.kinds.world.map.art_painter import Pose, art_painter_for, pose_of
 from storyproof_studio.widgets.camera import Camera
 
 
 class Figures:
-    """A placed object keeps its own picture, and one that comes into play has that of another of its sort."""
+    """A placed object keeps its own picture. A spawned one borrows that of another of its sort."""
 
     def __init__(self, content: Content) -> None:
-        self._content, self._artist, self._usual = content, artist_for(content), usual_figures(content)
+        self._content, self._artist, self._usual = content, art_painter_for(content), usual_figures(content)
         figures, placements = content[FIGURES] if self._artist else {}, sorted(content[PLACEMENTS].items())
         # A placed object's handle is its index here.
         self._own = [

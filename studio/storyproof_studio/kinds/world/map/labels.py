@@ -50,7 +50,7 @@ def label_spots(scene: MapScene, placed: Iterable[MapObject] = ()) -> dict[str, 
 def paint_labels(
     painter: QPainter, scene: MapScene, spots: Mapping[str, QPointF], camera: Camera, shut: Collection[str]
 ) -> dict[str, QRectF]:
-    """Gives where each went. One that would cover another is left out."""
+    """Returns where each label went. A label that would cover another is left out."""
     boxes: dict[str, QRectF] = {}
     density, view = (
         painter.device().devicePixelRatioF(),

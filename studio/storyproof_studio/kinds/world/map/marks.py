@@ -13,7 +13,7 @@ from storyproof_studio.kinds.world.map.scene import MapScene
 from storyproof_studio.widgets.camera import Camera
 
 ROW_TABLES = (TERRAIN_ROWS.name, ZONE_ROWS.name)
-# The ground is much the same in both themes, so these are too.
+# These colours ignore the theme, because the ground looks much the same in both themes.
 RED, AMBER, BLUE = QColor("#d92d2d"), QColor("#ffc233"), QColor("#2f55e0")
 _LOOKS = {
     "error": ("close-thick", RED),

@@ -21,7 +21,7 @@ _HEAT = (
 
 
 class Minimap(QWidget):
-    """It is put away while the whole map is in view."""
+    """The minimap is hidden while the whole map is in view."""
 
     def __init__(self, view: MapView) -> None:
         super().__init__()

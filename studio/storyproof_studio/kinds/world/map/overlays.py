@@ -92,7 +92,7 @@ QUESTIONS = {
 
 
 class Overlay(QObject):
-    """Only the newest question is ever answered. The last answer stands until then."""
+    """Only the newest query is computed. The last result stays on show until then."""
 
     changed = Signal()
 

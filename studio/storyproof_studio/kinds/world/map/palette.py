@@ -35,7 +35,7 @@ from storyproof_studio.widgets.text_box import TextBox
 _KEY = Qt.ItemDataRole.UserRole
 _SWATCH, _MARK = QSize(42, 28), QSize(22, 22)
 _LAYER_ICONS = {"terrain": "texture-box", "zones": "vector-square", OBJECTS: "home-city-outline"}
-# Sharp on any screen.
+# Swatches are drawn at this pixel ratio, so that they are sharp on any screen.
 _DENSITY = 2
 
 # Its id, name, colour, pattern or icon, and sort.
@@ -112,7 +112,7 @@ def _picture(layer: str, color: str, look: str, sort: str) -> QIcon:
         else:
             paint_badge(painter, box, look, QColor(color), is_round=sort in (*_SORTS[3:6], "A vehicle"))
     made = QIcon(picture)
-    # Or Qt would tint the one that is picked.
+    # Without its own picture for this mode, Qt would tint the selected icon.
     made.addPixmap(picture, QIcon.Mode.Selected)
     return made
 
@@ -161,11 +161,11 @@ class Palette(QWidget):
         for each in (title, eye, lock):
             each.setCheckable(True)
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            each.clicked.connect(self._give_keys_back)
+            each.clicked.connect(self._return_focus)
         return boxed(row(title, eye, lock, spacing=2))
 
-    def _give_keys_back(self) -> None:
-        """Unless it was a key that pressed the button."""
+    def _return_focus(self) -> None:
+        """Returns the keyboard focus to the map, unless the button was pressed with a key."""
         if not isinstance(QApplication.focusWidget(), QToolButton):
             self.picked.emit()
 
@@ -209,7 +209,7 @@ class Palette(QWidget):
         self._document.commit_requested.emit()
         key = added_key(self._document.edit(f"Add {TABLES[table].noun}", add_record, table), table)
         self._tool_state.take(layer, key)
-        # Or what is typed next would be taken for the keys of tools.
+        # The focus moves to the name, so that typing is not taken for the tools' shortcuts.
         self._document.selection.reveal(Place(table, key, ("name_key",)))
         if isinstance(name := QApplication.focusWidget(), TextBox):
             name.selectAll()

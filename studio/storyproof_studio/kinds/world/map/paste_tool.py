@@ -22,7 +22,7 @@ class Paste(Tool):
             self._target = size.put_at(
                 tile[0] - size.width // 2, tile[1] - size.height // 2, scene.terrain.shape
             )
-            self.view.try_out(scene.trying(self._pasted(clip, self._target)))
+            self.view.preview_edit(scene.trying(self._pasted(clip, self._target)))
 
     def nudge(self, across: int, down: int) -> None:
         if at := self._target:

@@ -1,4 +1,4 @@
-"""A run on the map. It only reads the pictures."""
+"""Paints a run on the map. It only reads the frames."""
 
 import time
 from collections import Counter
@@ -46,7 +46,7 @@ _PICTURES_FROM = 10
 
 
 class RunPainter:
-    """One run, from its first picture on. Its scene has each site under its handle."""
+    """Paints one run, from its first frame on. Its scene has each site under the site's handle."""
 
     def __init__(self, world: WorldSession, frame: Frame) -> None:
         self._world, self.frame = world, frame
@@ -73,7 +73,7 @@ class RunPainter:
         now, totals = time.monotonic(), Counter[Signal]()
         for each in frame.signals:
             totals[each._replace(amount=0)] += each.amount
-        # One at a time on a tile, or at speed they would be a smear.
+        # A tile shows one at a time, because at high speed they would smear.
         recent = {each._replace(amount=0) for at, each in self._signals if now - at < _SIGNAL_SECONDS / 2}
         new = [(now, each._replace(amount=amount)) for each, amount in totals.items() if each not in recent]
         self._signals = [*self._signals, *new][-_MOST_SIGNALS:]
@@ -162,7 +162,7 @@ class RunPainter:
                 paint_outline(painter, camera.transform.mapRect(QRectF(*tile, 1, 1)), BLUE)
 
     def paint_over_labels(self, painter: QPainter, camera: Camera) -> None:
-        """The vehicles, since a zone's name would hide one that is parked in a small yard."""
+        """Paints the vehicles over the labels, because a zone's name would hide one in a small yard."""
         if not (farm := self.frame.farm):
             return
         spots, at = self._spots, self.positions()
@@ -194,7 +194,7 @@ class RunPainter:
         heat = self.frame.heat
         if heat is not None and (part := region_of(camera.visible(size)).within(heat.shape)):
             if self._heat is None:
-                # By the root, since one doorway would outshine all the rest.
+                # The square root keeps one busy doorway from outshining everything else.
                 shares = np.sqrt(heat.astype(np.float32) / max(int(heat.max()), 1))
                 self._heat = _HEAT_INKS.take(
                     np.ceil(np.sqrt(shares) * len(HEAT_COLORS)).astype(np.uint8), mode="clip"

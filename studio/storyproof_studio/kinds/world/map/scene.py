@@ -16,7 +16,7 @@ from storyproof.kinds.world.rows import Grid
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TERRAINS, ZONES, Placement
 from storyproof.model.art import FIGURES, Figure
 from storyproof.model.content import Content
-from storyproof_studio.kinds.world.map.art_painter import ArtPainter, Pose, artist_for, pose_of
+from storyproof_studio.kinds.world.map.art_painter import ArtPainter, Pose, art_painter_for, pose_of
 from storyproof_studio.kinds.world.map.patterns import VOID
 from storyproof_studio.kinds.world.map.terrain import Look
 from storyproof_studio.widgets import theme
@@ -57,7 +57,7 @@ def thing_of(content: Content, placed: Placement, figure: Figure | None = None) 
 @dataclass(frozen=True, eq=False)
 class MapScene:
     content: Content
-    # The content's own, whatever is being tried out.
+    # The content's own ground, even while an edit is being previewed.
     ground: Ground
     terrain: Grid
     zone: Grid
@@ -82,7 +82,7 @@ class MapScene:
             (Look(VOID, theme.HOVER.name()), *looks),
             (_UNKNOWN, *(known_color(content[ZONES][key].color) for key in ground.zones[1:])),
             art_grid(content),
-            artist_for(content),
+            art_painter_for(content),
         )
 
     @property

@@ -54,15 +54,15 @@ class Select(Tool):
         if self._doing == "boxing":
             self.view.region = Region.between(self._start, tile).within(self._extent)
         elif self._doing == "moving" and self.view.region:
-            self.view.try_out(scene.trying(self._moved(self.view.region)[0]))
+            self.view.preview_edit(scene.trying(self._moved(self.view.region)[0]))
         elif self._doing == "carrying":
             others = {key: each for key, each in scene.things.items() if key != self.view.picked_object}
-            self.view.try_out(replace(scene, things=others))
+            self.view.preview_edit(replace(scene, things=others))
 
     def release(self) -> None:
         doing, view = self._doing, self.view
         self._doing = None
-        view.try_out(None)
+        view.preview_edit(None)
         if doing == "boxing" and view.region is None:
             zone = None if "zones" in self.tool_state.hidden else view.scene.zone_at(self._start)
             self.document.selection.pick(ZONES.place(zone) if zone else None)
@@ -93,7 +93,7 @@ class Select(Tool):
             self.nudge(0, 0, turns=1)
 
     def nudge(self, across: int, down: int, turns: int = 0) -> None:
-        """As a drag of so many tiles would."""
+        """Moves the selection as a drag of that many tiles would."""
         self._start, self._last, self._turned = (0, 0), (across, down), turns
         if self.view.region and not turns:
             self._doing = None if self._is_barred() else "moving"
@@ -125,7 +125,7 @@ class Select(Tool):
             if not self._is_barred():
                 self.document.apply(f"{verb} a part of the map", board.clear(region).patch())
         elif key := self.view.picked_object:
-            if not self.refuses(self.tool_state.bar_to(OBJECTS)):
+            if not self.refuses(self.tool_state.edit_blocker(OBJECTS)):
                 self.document.apply(f"{verb} object", board.remove([key]).patch())
         else:
             self.refuses(_NOTHING_SELECTED)
@@ -146,7 +146,7 @@ class Select(Tool):
         content = self.document.content
         is_known = content[PLACEMENTS][key].blueprint in content[BLUEPRINTS]
         return not self.refuses(
-            self.tool_state.bar_to(OBJECTS) if is_known else "Say what it is in the Inspector first."
+            self.tool_state.edit_blocker(OBJECTS) if is_known else "Say what it is in the Inspector first."
         )
 
     def _shifted(self, x: int, y: int) -> Tile:

@@ -47,7 +47,7 @@ class Sprites:
         return (sheet.height, sheet.width) if tile & DIAGONAL else (sheet.width, sheet.height)
 
     def scaled(self, tile: int, width: int, height: int) -> QImage:
-        """No larger than it was made, since the painter enlarges for nothing."""
+        """Never scales a sprite up, because the painter enlarges it at no cost."""
         if (key := (tile, width, height)) not in self._scaled:
             picture = self._cut(tile)
             self._scaled[key] = self._counted(

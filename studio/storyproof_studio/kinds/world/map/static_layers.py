@@ -157,7 +157,7 @@ class StaticLayers:
 
 
 def _widened(area: QRectF) -> QRectF:
-    """By as much as a badge, an entrance or a shadow reaches beyond its object."""
+    """Grows an area by as much as a badge, an entrance or a shadow reaches beyond its object."""
     reach = 1 + LEAST_BADGE * area.width() / TILE
     return area.adjusted(-reach, -reach, reach, reach)
 

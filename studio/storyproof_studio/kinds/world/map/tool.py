@@ -38,13 +38,13 @@ class Tool:
         pass
 
     def cancel(self) -> None:
-        self.view.try_out(None)
+        self.view.preview_edit(None)
 
     def turn(self) -> None:
         self.tool_state.set(turns=(self.tool_state.turns + 1) % 4)
 
     def paint(self, painter: QPainter, tile: Tile | None) -> str:
-        """`tile` is under the pointer. Gives the sentence to show there, if any."""
+        """`tile` is under the pointer. Returns the hint to show there, if any."""
         return ""
 
     def board(self, *layers: str) -> Board:
@@ -61,7 +61,7 @@ class Tool:
         return placed.edited(x=tile[0] - (size.width - 1) // 2, y=tile[1] - (size.height - 1) // 2)
 
     def paint_ghost(self, painter: QPainter, placed: Placement, moved: str | None = None) -> str:
-        """Gives why it cannot stand there, if it cannot."""
+        """Returns why the object cannot stand there, if it cannot."""
         scene, camera = self.view.scene, self.view.camera
         thing, why = thing_of(scene.content, placed), refusal(scene.content, scene.ground, placed, moved)
         painter.setOpacity(0.75)

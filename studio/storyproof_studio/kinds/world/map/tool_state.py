@@ -1,4 +1,4 @@
-"""What the map maker is holding: a tool, what it paints, and how the layers are set."""
+"""The map editor's active tool, what it paints, and the layers' settings."""
 
 from typing import Any
 
@@ -41,7 +41,7 @@ class ToolState(QObject):
         return [each for each in LAYERS if each not in self.hidden | self.locked]
 
     def set(self, **values: Any) -> None:
-        # A hollow wall is no sign that the next zone should be hollow.
+        # Changing the layer turns filling back on, because a hollow wall does not imply a hollow zone.
         self.is_filled |= values.get("layer", self.layer) != self.layer
         for name, value in values.items():
             setattr(self, name, value)
@@ -54,7 +54,7 @@ class ToolState(QObject):
         )
 
     def work_on(self, layer: str) -> None:
-        """The eraser stays in hand. Other tools give way to one that fits."""
+        """Switches to a layer. The eraser stays active, and any other tool is replaced by one that fits."""
         self.set(layer=layer, tool="eraser" if self.tool == "eraser" else self._tool_for(layer))
 
     def take(self, layer: str, key: str) -> None:
@@ -67,7 +67,7 @@ class ToolState(QObject):
     def toggle_overlay(self, name: str) -> None:
         self.set(overlay=None if self.overlay == name else name)
 
-    def bar_to(self, layer: str) -> str:
+    def edit_blocker(self, layer: str) -> str:
         """Why the layer cannot be changed, if it cannot."""
         if layer in self.locked:
             return f"The {layer} layer is locked. Click its padlock in the palette."
@@ -84,7 +84,7 @@ class ToolState(QObject):
             self.set(held=self.held | {"zones": picked.key}, layer="zones", tool=tool)
 
     def _follow(self, change: Change) -> None:
-        """A record that goes as another comes was renamed."""
+        """If one record is removed as another is added, the record was renamed."""
         for layer, table in LAYERS.items():
             entries = [each for each in change.patch.entries if each.table == table]
             added = [each.key for each in entries if each.before is None]

@@ -1,4 +1,4 @@
-"""The map on the screen: what is drawn, and where the camera is. `Canvas` adds the hands."""
+"""The map on the screen: what is drawn, and where the camera is. `Canvas` adds the input."""
 
 import math
 
@@ -35,7 +35,7 @@ _GROUND_TABLES = (*ROW_TABLES, WORLD.name, TERRAINS.name, ZONES.name)
 
 class MapView(QWidget):
     camera_moved = Signal()
-    # `scene` is another, or a run began or ended.
+    # `scene` was replaced, or a run began or ended.
     scene_changed = Signal()
 
     def __init__(self, document: WorldDocument) -> None:
@@ -127,8 +127,8 @@ class MapView(QWidget):
         )
         return _whole(min(across, down, _CLOSEST_FIT))
 
-    def try_out(self, scene: MapScene | None) -> None:
-        """Shows an edit that is not made yet."""
+    def preview_edit(self, scene: MapScene | None) -> None:
+        """Previews an edit that has not been made yet."""
         self._trial = scene
         self.update()
 
@@ -213,12 +213,12 @@ class MapView(QWidget):
                 self.marks.paint(painter, scene, camera, labels)
                 if thing := scene.things.get(self.picked_object or ""):
                     paint_outline(painter, box_of(thing, camera).adjusted(-2, -2, 2, 2), BLUE)
-            self.paint_hands(painter)
+            self.paint_tool(painter)
         if not self.is_sharp or (live and live.is_moving):
             self._frame.start()
 
-    def paint_hands(self, painter: QPainter) -> None:
-        """What the tool is about to do."""
+    def paint_tool(self, painter: QPainter) -> None:
+        """Paints what the tool is about to do."""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._exact_zoom is None:

@@ -81,7 +81,7 @@ class CharacterTabs(QTabWidget):
         area = self._areas[index := self.currentIndex()]
         for character in self._character:
             parts = list(list(self._pages.values())[index](self._world.content, character))
-            # A move's own button may be the one that asks for this, so it must outlive the click.
+            # The clicked button may have triggered this rebuild, so it must outlive the click.
             had_focus, old = area.isAncestorOf(self.window().focusWidget()), area.takeWidget()
             old.hide()
             old.deleteLater()
@@ -95,7 +95,7 @@ class CharacterTabs(QTabWidget):
         layout.setContentsMargins(theme.GAP, theme.TIGHT, theme.GAP, theme.TIGHT)
         tile = Tile(offer.label, layout, partial(self._world.command, offer.id))
         tile.setEnabled(offer.enabled)
-        # A click leaves the arrow keys with the map.
+        # A click leaves the keyboard focus on the map, for the arrow keys.
         tile.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         return tile
 

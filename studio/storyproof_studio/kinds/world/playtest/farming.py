@@ -46,7 +46,7 @@ def _names(content: Content, table: str) -> dict[str, str]:
 
 
 class FarmCard(QWidget):
-    """What was clicked."""
+    """The vehicle or the tile that was clicked."""
 
     def __init__(self, world: WorldSession) -> None:
         super().__init__()

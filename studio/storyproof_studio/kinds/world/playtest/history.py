@@ -31,7 +31,7 @@ class Charts(ThrottledPanel):
         super().__init__(document, 400)
         self.charts = {name: LineChart(f"Chart of {name}", color) for name, color in _COLORS.items()}
         for chart in self.charts.values():
-            # Until a run says which of them it has. All together they would widen the window.
+            # Charts stay hidden until a run needs them, because together they would widen the window.
             chart.hide()
             chart.picked.connect(self.world.scrub)
             chart.setToolTip("Click to go to that time.")

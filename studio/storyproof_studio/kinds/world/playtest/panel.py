@@ -35,7 +35,7 @@ from storyproof_studio.widgets.controls import (
 from storyproof_studio.widgets.icons import icon
 
 _INVITATION = "Run the world on its map, and play it. Click anyone to see what they are about."
-_FIGURES = ("money", "guests", "satisfaction", "harvest")
+_COLUMNS = ("money", "guests", "satisfaction", "harvest")
 
 
 class WorldPlaytest(ThrottledPanel):
@@ -135,7 +135,7 @@ class WorldPlaytest(ThrottledPanel):
         self.figures.setText(
             " · ".join(
                 f"{figure_title(content, name)} {frame.figures[name]:,}"
-                for name in _FIGURES
+                for name in _COLUMNS
                 if name in frame.figures
             )
         )

@@ -1,4 +1,4 @@
-"""A panel that follows a run, but no more often than can be read."""
+"""A panel that follows a run, and refreshes only as often as a person can read it."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent

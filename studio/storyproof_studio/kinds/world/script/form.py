@@ -55,7 +55,7 @@ def choices(content: Content, step: ScriptStep, name: str) -> list[Option]:
 
 
 def new_step(content: Content, verb: Any, like: ScriptStep | None) -> ScriptStep:
-    """Filled in so that it can be run. It is for the same one as `like`, if it can be."""
+    """Makes a step that can be run. It has the same subject as `like`, if that is possible."""
     step, form = ScriptStep(do=verb, times=2 if verb == "repeat" else None), VERBS[verb]
     for name in form.required:
         if name == "direction":
@@ -88,7 +88,7 @@ class _Subject(Anchor):
 
 
 class _Pick(PickField):
-    """What is no longer there is shown by its name, like the rest."""
+    """A record that no longer exists is still shown by its name."""
 
     def __init__(
         self, anchor: Anchor, title: str, options: Callable[[], list[Option]], edit: Edit = set_field

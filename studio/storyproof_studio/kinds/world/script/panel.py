@@ -107,7 +107,7 @@ class ScriptPanel(QStackedWidget):
         self.addWidget(boxed(column(tools, body, self.status, margin=theme.TIGHT, spacing=2)))
         self.status.setIndent(theme.GAP)
         steps.picked.connect(self._show_form)
-        # No more often than can be read.
+        # Refreshes are throttled to a rate that a person can read.
         self._soon = QTimer(self, singleShot=True, interval=60)
         self._soon.timeout.connect(self._show_run)
         self.runs.changed.connect(lambda: self._soon.isActive() or self._soon.start())
@@ -215,7 +215,7 @@ class ScriptPanel(QStackedWidget):
         runs, content = self.runs, self._document.content
         if not (self.place and self.isVisible() and content.at(self.place)):
             return
-        standing = runs.standing_of(self.place)
+        standing = runs.status_of(self.place)
         self.steps.mark(standing)
         for tool, words, name in (
             (self._run, *(("Stop script", "stop") if runs.is_running else ("Run script", "play"))),

@@ -40,8 +40,8 @@ class ScriptRuns(QObject):
     def is_recording(self) -> bool:
         return self._recording is not None
 
-    def standing_of(self, place: Place) -> ScriptStatus | None:
-        """None unless the run is of the script as it is now."""
+    def status_of(self, place: Place) -> ScriptStatus | None:
+        """Returns None unless the current run is of the script as it is now."""
         world = self._world
         return (
             world.frame.script if world.frame and world.script == self._document.content.at(place) else None

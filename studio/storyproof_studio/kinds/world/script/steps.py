@@ -133,7 +133,7 @@ class StepList(QTreeWidget):
             self.pick(then)
 
     def add(self, verb: str) -> None:
-        """Into the picked step if it is an empty Repeat or If, or else after it."""
+        """Adds a step inside the selected step if that is an empty Repeat or If, or else after it."""
         trail, picked = self.trail, self.step_at(self.trail)
         if picked and picked.do in ("repeat", "if") and not picked.steps:
             trail = (*trail, 0)
@@ -163,7 +163,7 @@ class StepList(QTreeWidget):
             self._move((*trail[:-1], trail[-1] + (2 if by > 0 else -1)))
 
     def nest(self) -> None:
-        """Into the step above if that can hold others, or else into a new Repeat."""
+        """Moves a step into the step above if that can hold steps, or else into a new Repeat."""
         if not (trail := self.trail):
             return
         above = (*trail[:-1], trail[-1] - 1)
