@@ -33,11 +33,7 @@ class Basics(Module):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self.state = {
-            "globals:values": np.array(
-                [each.initial for _, each in sorted(plan.content[GLOBALS].items())], np.int64
-            )
-        }
+        self.state = {"globals:values": np.array([each.initial for each in plan.records(GLOBALS)], np.int64)}
         self.verbs = {
             "place_all": self._place_all,
             "remove": self._remove,
@@ -55,7 +51,7 @@ class Basics(Module):
 
     def _place_all(self, draft: Draft, request: Act) -> Iterator[Event]:
         plan = self.plan
-        placed = [each for _, each in sorted(plan.content[PLACEMENTS].items())]
+        placed = plan.records(PLACEMENTS)
         blueprints = np.array([plan.numbers["blueprints"][each.blueprint] for each in placed], np.intp)
         cells = np.array([plan.cells.at(each.x, each.y) for each in placed], np.intp)
         yield Event("spawned", draft.spawn(blueprints, cells, [each.turns for each in placed]), {})

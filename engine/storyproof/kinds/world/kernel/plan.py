@@ -1,7 +1,7 @@
 """A campaign prepared for running: its records as arrays, and the functions that its modules register."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,10 +19,11 @@ from storyproof.kinds.world.schema import (
     WORLD,
     Blueprint,
 )
-from storyproof.model.content import Content
+from storyproof.model.content import Content, Table
 
 # Slow things, such as needs and objectives, are updated once a beat. A beat is this many minutes.
 BEAT_MINUTES = 5
+T = TypeVar("T")
 
 
 class Reading(NamedTuple):
@@ -48,7 +49,7 @@ class Plan:
         self.numbers = {
             name: {key: number for number, key in enumerate(ids)} for name, ids in self.ids.items()
         }
-        self.blueprints = [content[BLUEPRINTS][key] for key in self.ids["blueprints"]]
+        self.blueprints = self.records(BLUEPRINTS)
         self.tags = sorted({tag for each in self.blueprints for tag in each.tags or ()})
         self.stat_ranges = {key: (each.min * POINT, each.max * POINT) for key, each in content[STATS].items()}
         self.stat_ranges |= dict.fromkeys(content[NEEDS], (0, 100 * POINT))
@@ -74,6 +75,10 @@ class Plan:
         self.commands: dict[str, list[Callable[..., Act | None]]] = {}
         self.systems: list[Callable[..., Iterable[Act]]] = []
         self.reviews: list[Callable[..., Iterable[Act]]] = []
+
+    def records(self, table: Table[T]) -> list[T]:
+        """Returns the table's records, indexed by record number."""
+        return [record for _, record in sorted(self.content[table].items())]
 
     def per_blueprint(self, value: Callable[[Blueprint], Any], dtype: Any = np.int64) -> Ints:
         """Returns an array indexed by blueprint number. An extra 0 at the end keeps it from being empty."""

@@ -8,9 +8,7 @@ from storyproof.kinds.world.kernel.acts import Act, act
 from storyproof.kinds.world.kernel.module import Module
 from storyproof.kinds.world.kernel.plan import Plan, Reading
 from storyproof.kinds.world.kernel.state import Event
-from storyproof.kinds.world.schema import (
-    Day,
-)
+from storyproof.kinds.world.schema import Day
 
 
 class DayCycle(Module):

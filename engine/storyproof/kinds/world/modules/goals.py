@@ -11,13 +11,7 @@ from storyproof.kinds.world.kernel.plan import BEAT_MINUTES, Plan, Reading
 from storyproof.kinds.world.kernel.state import Event, Outcome, WorldState
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.places import name_of
-from storyproof.kinds.world.schema import (
-    ACHIEVEMENTS,
-    FAILURES,
-    OBJECTIVES,
-    Failure,
-    Objective,
-)
+from storyproof.kinds.world.schema import ACHIEVEMENTS, FAILURES, OBJECTIVES, Failure, Objective
 from storyproof.model.content import STRINGS
 from storyproof.runtime.view import Stat, View
 from storyproof.text.messages import message
@@ -33,11 +27,8 @@ class Objectives(Module):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._objectives = [each for _, each in sorted(plan.content[OBJECTIVES].items())]
-        self._watched: list[Objective | Failure] = [
-            *self._objectives,
-            *(each for _, each in sorted(plan.content[FAILURES].items())),
-        ]
+        self._objectives = plan.records(OBJECTIVES)
+        self._watched: list[Objective | Failure] = [*self._objectives, *plan.records(FAILURES)]
         self.state = {_HELD: zeros(len(self._watched)), _DONE: zeros(len(self._objectives))}
         self.verbs = {"hold": self._hold, "meet": self._meet, "fail": self._fail}
         self.formulas = {"view": self._view}
@@ -103,7 +94,7 @@ class Achievements(Module):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._conditions = [each.condition for _, each in sorted(plan.content[ACHIEVEMENTS].items())]
+        self._conditions = [each.condition for each in plan.records(ACHIEVEMENTS)]
         # The tick at which each achievement was unlocked, or 0.
         self.state = {UNLOCKED: zeros(len(self._conditions))}
         self.verbs = {"unlock": self._unlock}

@@ -39,7 +39,7 @@ _GIVE_UP_PENALTY = 5 * POINT
 # A visit raises the mood by one point for this many points of need that it meets.
 _NEED_PER_MOOD = 5
 # The reputation is a moving average of the moods of about this many departing guests.
-_REPUTATION_WINDOW = 30
+_WINDOW = 30
 
 
 class Guests(Module):
@@ -121,12 +121,9 @@ class Guests(Module):
 
     def _each_minute(self, now: Now) -> Iterator[Act]:
         """Guests act once a minute. Only their walking happens at every tick."""
-        for system in (
-            (self._admit_arrivals, self._raise_needs, self._admit_queues, self._act_when_due)
-            if now.is_new_minute
-            else ()
-        ):
-            yield from system(now)
+        if now.is_new_minute:
+            for system in (self._admit_arrivals, self._raise_needs, self._admit_queues, self._act_when_due):
+                yield from system(now)
 
     def _admit_arrivals(self, now: Now) -> Iterator[Act]:
         low, high = self.plan.stat_ranges[self._rules.mood]
@@ -239,9 +236,7 @@ class Guests(Module):
     def _depart(self, draft: Draft, request: Act) -> Iterator[Event]:
         totals, count = draft.write(_TOTALS), len(request.who)
         moods = int(draft[self._mood][request.who].sum(dtype=np.int64))
-        totals[_REPUTATION] = (int(totals[_REPUTATION]) * _REPUTATION_WINDOW + moods) // (
-            _REPUTATION_WINDOW + count
-        )
+        totals[_REPUTATION] = (int(totals[_REPUTATION]) * _WINDOW + moods) // (_WINDOW + count)
         draft.write(PHASE)[request.who] = 0
         yield request.event("departed")
 

@@ -24,7 +24,7 @@ class Incidents(Module):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._incidents = [each for _, each in sorted(plan.content[INCIDENTS].items())]
+        self._incidents = plan.records(INCIDENTS)
         self._is_guest = plan.per_blueprint(lambda each: each.guest is not None, bool)
         self.state = {_ACTIVE: zeros(len(self._incidents)), _NOT_BEFORE: zeros(len(self._incidents))}
         self.verbs = {"begin_incident": self._begin, "end_incident": self._end}

@@ -42,11 +42,7 @@ class Staffing(Module):
             "assign": self._assign,
             "pay_wages": self._pay_wages,
         }
-        self.listeners = {
-            "spawned": self._on_spawned,
-            "assigned": self._on_assigned,
-            "fired": self._on_fired,
-        }
+        self.listeners = {"spawned": self._on_spawned, "assigned": self._on_assigned, "fired": self._on_fired}
         self.formulas = {"room": self._staffed_room}
         self.systems = (self._work,)
         self.commands = {

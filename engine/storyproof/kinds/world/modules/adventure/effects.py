@@ -113,8 +113,7 @@ class EffectRunner(AdventureModule):
 
     def _summon(self, draft: Draft, request: Act) -> Iterator[Event]:
         room = min(
-            MOST_ACTORS - len(draft.living(self.is_actor)),
-            MOST_THINGS - int(np.count_nonzero(draft["life"])),
+            MOST_ACTORS - len(draft.living(self.is_actor)), MOST_THINGS - int(np.count_nonzero(draft["life"]))
         )
         if (count := min(request.args["count"], room)) > 0:
             number = self.plan.numbers["blueprints"][request.args["name"]]

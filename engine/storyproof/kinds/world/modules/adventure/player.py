@@ -35,8 +35,7 @@ from storyproof.kinds.world.modules.adventure.navigation import Barriers, naviga
 from storyproof.kinds.world.modules.adventure.sight import Sight
 from storyproof.kinds.world.modules.adventure.talk import Talk
 from storyproof.kinds.world.modules.adventure.view import AdventureView
-
-DIRECTIONS = ("north", "east", "south", "west")
+from storyproof.kinds.world.modules.routes import DIRECTIONS, cells_named
 
 
 class Adventure(AdventureModule):
@@ -100,8 +99,7 @@ class Adventure(AdventureModule):
             if (zone := plan.numbers["zones"].get(params.word("zone"), 0)) not in self.known_zones(now):
                 raise Refused("not_known")
             return self.intend(now, Deed(TRAVEL, zone=zone))
-        x, y = params.number("x", 0, plan.ground.width - 1), params.number("y", 0, plan.ground.height - 1)
-        if not now[SEEN][cell := plan.cells.at(x, y)]:
+        if not now[SEEN][cell := int(cells_named(plan, params)[0])]:
             raise Refused("not_known")
         return self.intend(now, Deed(TRAVEL, cell=cell))
 

@@ -28,7 +28,7 @@ class Quests(AdventureModule):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._quests = [each for _, each in sorted(plan.content[QUESTS].items())]
+        self._quests = plan.records(QUESTS)
         self.state = {name: zeros(len(self._quests)) for name in (STAGE, FAILED)}
         self.verbs = {"next_stage": self._next_stage, "fail_quest": self._fail}
         self.reviews = (self._review,)

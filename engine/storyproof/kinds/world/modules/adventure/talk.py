@@ -33,7 +33,7 @@ class Talk(AdventureModule):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._topics = [each for _, each in sorted(plan.content[TOPICS].items())]
+        self._topics = plan.records(TOPICS)
         self.state = {_SAID: zeros(len(self._topics)), _GREETED: zeros(len(plan.blueprints))}
         self.verbs = {"talk": self._talk}
         self.listeners = {"talked": self._on_event}

@@ -27,13 +27,8 @@ BARE, STUBBLE, DEAD, SEED, SPROUT = range(5)
 GROWING_STAGES = 6
 RIPE = SPROUT + GROWING_STAGES
 # `_TALLY` counts each zone's growing tiles, and then each zone's ripe tiles. For each crop, `_YIELD` is in
-# hundredths and `_LOSS_REPORTED` is the last day on which a loss was reported.
-_TALLY, _YIELD, _LOSS_REPORTED, _WITHERED = (
-    "fields:tally",
-    "fields:yield",
-    "fields:mourned",
-    "fields:withered",
-)
+# hundredths and `_LOSS_DAY` is the last day on which a loss was reported.
+_TALLY, _YIELD, _LOSS_DAY, _WITHERED = ("fields:tally", "fields:yield", "fields:mourned", "fields:withered")
 
 
 class Plot(NamedTuple):
@@ -63,7 +58,7 @@ class Fields(Module):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         content, ground, cells = plan.content, plan.ground, plan.cells
-        self.crops = [each for _, each in sorted(content[CROPS].items())]
+        self.crops = plan.records(CROPS)
         zones = ((plan.numbers["zones"][key], each.field) for key, each in sorted(content[ZONES].items()))
         self.fields = {number: field for number, field in zones if field}
         soils = [None, *(content[TERRAINS][key].soil for key in ground.terrains[1:])]
@@ -77,7 +72,7 @@ class Fields(Module):
         self.state = {
             **{name: np.zeros(cells.count, np.int8) for name in (CROP, STAGE)},
             **{name: np.zeros(cells.count, np.int32) for name in (_WARMTH, _RAIN)},
-            **{name: zeros(len(self.crops) + 1) for name in (_YIELD, _LOSS_REPORTED)},
+            **{name: zeros(len(self.crops) + 1) for name in (_YIELD, _LOSS_DAY)},
             _AGE: np.zeros(cells.count, np.int16),
             _TALLY: zeros(2 * self._zones),
             _WITHERED: zeros(),
@@ -186,6 +181,6 @@ class Fields(Module):
         if len(kinds):
             draft.write(_WITHERED)[0] += len(kinds)
             for number in np.unique(kinds).tolist():
-                if draft[_LOSS_REPORTED][number] != (day := draft.read("day")):
-                    draft.write(_LOSS_REPORTED)[number] = day
+                if draft[_LOSS_DAY][number] != (day := draft.read("day")):
+                    draft.write(_LOSS_DAY)[number] = day
                     draft.notify(code, "crops", number - 1)

@@ -14,14 +14,7 @@ from storyproof.kinds.world.kernel.params import Params, Refused
 from storyproof.kinds.world.kernel.plan import Plan
 from storyproof.kinds.world.kernel.state import Event
 from storyproof.kinds.world.modules.farming.fields import Fields
-from storyproof.kinds.world.modules.farming.vehicles import (
-    FIELD,
-    RAISED,
-    REAPING,
-    TOOL,
-    Vehicles,
-    order_act,
-)
+from storyproof.kinds.world.modules.farming.vehicles import FIELD, RAISED, REAPING, TOOL, Vehicles, order_act
 from storyproof.kinds.world.modules.farming.view import FarmView
 from storyproof.kinds.world.modules.routes import cells_named, heading, routes_of
 

@@ -32,7 +32,7 @@ class WeatherCycle(Module):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         self._climate = plan.world.weather or Climate()
-        self._weathers = [each for _, each in sorted(plan.content[WEATHERS].items())]
+        self._weathers = plan.records(WEATHERS)
         self.state = {_SKY: zeros(5)}
         self.verbs = {"turn_weather": self._turn}
         self.listeners = {"began": lambda now, event: [act("turn_weather")]}
