@@ -77,7 +77,7 @@ def mapper(writer):
     writer.will_answer("Import")
     writer.open(village(writer.folder / "in"))
     mapper = Mapper(writer, is_open=True)
-    mapper.canvas.hand.set(hidden=frozenset({"zones"}))
+    mapper.canvas.tool_state.set(hidden=frozenset({"zones"}))
     return mapper
 
 

@@ -100,7 +100,7 @@ def settle(mapper, world):
 def test_an_adventures_pictures_show_in_play_and_go_with_what_they_stand_for(writer):
     mapper, world = playing(writer, starter_adventure("Test"), {"player": PINK, "stick": CYAN})
     # A zone's tint would lie over the items.
-    mapper.canvas.hand.set(hidden=frozenset({"zones"}))
+    mapper.canvas.tool_state.set(hidden=frozenset({"zones"}))
     settle(mapper, world)
     assert (color(mapper, 3.5, 5.5), color(mapper, 11.5, 2.5)) == (PINK, CYAN)
     for move in ("take:stick", "move:west", "drop:stick", "move:west"):
