@@ -3,10 +3,9 @@ from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QListWidget
 
 from storyproof.editing.fields import set_field
-from storyproof.kinds import is_adventure
 from storyproof.kinds.world.adventure.schema import QUESTS, TOPICS
 from storyproof.kinds.world.edits.adventure_starter import starter_adventure
-from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, WORLD, ZONES
+from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, WORLD, ZONES, is_adventure
 from storyproof.play.suite import run_playtests
 from storyproof.project.folder import create_project, open_project
 from storyproof.runtime.playthrough import PLAYTESTS

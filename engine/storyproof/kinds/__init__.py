@@ -14,9 +14,3 @@ def is_simulation(content: Content) -> bool:
 
 def is_world(content: Content) -> bool:
     return kind_noun(content) == "world"
-
-
-def is_adventure(content: Content) -> bool:
-    from storyproof.kinds.world.schema import WORLD
-
-    return is_world(content) and "adventure" in content.one(WORLD).modules

@@ -7,7 +7,7 @@ from storyproof.expressions.conditions import Condition
 from storyproof.kinds.world.adventure import schema as adventure
 from storyproof.kinds.world.adventure.schema import AdventureRules, CombatRules
 from storyproof.kinds.world.farming import schema as farming
-from storyproof.model.content import Table
+from storyproof.model.content import Content, Table
 from storyproof.model.field_metadata import About, TableInfo
 from storyproof.model.records import Many, Record
 
@@ -330,3 +330,7 @@ TABLES = {
     )
 }
 NOUNS = {name: each.noun for name, each in TABLES.items()}
+
+
+def is_adventure(content: Content) -> bool:
+    return any("adventure" in world.modules for world in content[WORLD].values())

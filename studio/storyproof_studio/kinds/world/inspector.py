@@ -4,9 +4,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
-from storyproof.kinds import is_adventure
 from storyproof.kinds.world.places import describe_place
-from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, TERRAIN_ROWS, ZONE_ROWS, ZONES
+from storyproof.kinds.world.schema import (
+    BLUEPRINTS,
+    PLACEMENTS,
+    TABLES,
+    TERRAIN_ROWS,
+    ZONE_ROWS,
+    ZONES,
+    is_adventure,
+)
 from storyproof.model.content import Place
 from storyproof_studio.document.document import Change
 from storyproof_studio.forms.binding import Anchor

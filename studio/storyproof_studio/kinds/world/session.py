@@ -8,14 +8,18 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from storyproof.base.errors import StoryproofError
+<<<<<<< HEAD
 from storyproof.base.wording import counted
 from storyproof.kinds import is_adventure
 from storyproof.kinds.world.edits.scripts import script_place
+=======
+>>>>>>> 619421c (Hold the engine to its new layers)
 from storyproof.kinds.world.ground import Tile
 from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.messages import MESSAGES
 from storyproof.kinds.world.notices import refusal_text
 from storyproof.kinds.world.playtest.frames import Frame, Order
+from storyproof.kinds.world.schema import is_adventure
 from storyproof.kinds.world.tasks import run_world
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import RESKINS

@@ -7,9 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
-from storyproof.kinds import is_adventure
 from storyproof.kinds.world.edits.scripts import script_place
-from storyproof.kinds.world.schema import PLACEMENTS, TERRAIN_ROWS, WORLD, ZONE_ROWS, ZONES
+from storyproof.kinds.world.schema import PLACEMENTS, TERRAIN_ROWS, WORLD, ZONE_ROWS, ZONES, is_adventure
 from storyproof.model.content import Place
 from storyproof.runtime.playthrough import PLAYTESTS
 from storyproof_studio.document.model_connection import ModelConnection

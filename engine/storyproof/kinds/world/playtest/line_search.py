@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from storyproof.kinds import is_adventure
 from storyproof.kinds.world.messages import NOTICES
 from storyproof.kinds.world.playtest.explorer_bot import curious_moves
 from storyproof.kinds.world.playtest.run import WorldRun
 from storyproof.kinds.world.rules import ADVANCE
+from storyproof.kinds.world.schema import is_adventure
 from storyproof.model.content import Content, Place
 from storyproof.play.line_search import SEEDS, LineSearch, Moment
 from storyproof.runtime.kind import Action
