@@ -3,10 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from storyproof.drafting.drafter import Proposal
-from storyproof.kinds import is_adventure
 from storyproof.kinds.world.edits.records import add_part
 from storyproof.kinds.world.relevance import is_field_of_use
-from storyproof.kinds.world.schema import WORLD
+from storyproof.kinds.world.schema import WORLD, is_adventure
 from storyproof.model.content import Content, Place
 from storyproof.model.field_metadata import About
 from storyproof.model.patch import Patch

@@ -1,7 +1,6 @@
 """The commands that playtest a world."""
 
-from storyproof.kinds import is_adventure
-from storyproof.kinds.world.schema import PLACEMENTS, ZONES
+from storyproof.kinds.world.schema import PLACEMENTS, ZONES, is_adventure
 from storyproof_studio.kinds.world.session import SPEEDS
 from storyproof_studio.kinds.world.workspace import WorldWorkspace
 from storyproof_studio.playtests.save_dialog import save_as_playtest
