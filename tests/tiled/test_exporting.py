@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 
 from storyproof.formats import FileError
-from storyproof.kinds import is_world
+from storyproof.kinds.world.kind import WorldKind
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS
 from storyproof.model.art import ART_TABLES, FIGURES
 from storyproof.model.content import Content
 from storyproof.project.folder import open_project
 from storyproof.project.samples import list_samples
+from storyproof.registry import kind_id_of
 from storyproof.validation.campaign_json import write_campaign
 from storyproof.validation.validator import check_content
 from tests.support.exporting import export_file
@@ -157,7 +158,11 @@ def test_a_story_is_not_exported(tmp_path):
 
 def test_the_frozen_project_and_export_still_read_alike():
     project = open_project(FIXTURES / "formats/art-1").content
-    assert is_world(project) and codes(project, 1) == [] and project[PLACEMENTS].keys() == {"start", "oak"}
+    assert (
+        kind_id_of(project) == WorldKind.id
+        and codes(project, 1) == []
+        and project[PLACEMENTS].keys() == {"start", "oak"}
+    )
     found = imported(FIXTURES / "formats/tiled-1/village.tmx").content
     assert (essence(found), found[FIGURES]) == (essence(project), project[FIGURES])
     assert all(art_of(project).values())

@@ -7,12 +7,12 @@ from typing import Any
 from storyproof.base.identifiers import key_part, unique
 from storyproof.base.json_text import parse_json_text
 from storyproof.formats import FileError
-from storyproof.kinds import is_world
 from storyproof.kinds.world.kind import WorldKind
 from storyproof.kinds.world.schema import TABLES
 from storyproof.model.content import STRAYS
 from storyproof.model.records import walk
 from storyproof.model.text_keys import entries
+from storyproof.registry import kind_id_of
 from storyproof.text.names import word_slug
 from storyproof.validation.campaign_json import read_campaign, starter_envelope, write_campaign
 
@@ -39,7 +39,7 @@ class WorldDraft:
             raise FileError(f"{where} was not written by this version of Storyproof.")
         content = read_campaign(raw.get("campaign"), where)
         if (
-            not is_world(content)
+            kind_id_of(content) != WorldKind.id
             or any(part.flaws for _, record in entries(content) for _, part in walk(record))
             or content[STRAYS]
         ):

@@ -11,12 +11,13 @@ from PIL import ImageDraw
 
 from storyproof.base.wording import quoted
 from storyproof.formats import FileError, Loss, Story
-from storyproof.kinds import is_world
 from storyproof.kinds.world.edits.art import art_grid, layers_of
 from storyproof.kinds.world.ground import Ground, placed_shapes
+from storyproof.kinds.world.kind import WorldKind
 from storyproof.model.art import ART, FIGURES, FLIPS, TILE_BITS, Figure, Sheet, picture_size
 from storyproof.model.content import Content
 from storyproof.project.editor_file import read_editor_state
+from storyproof.registry import kind_id_of
 from storyproof.validation.campaign_json import read_campaign
 from storyproof_plugins.tiled.draft import CARRIED_FORMAT
 from storyproof_plugins.tiled.fields import plain
@@ -40,7 +41,7 @@ def _compact(value: Any) -> str:
 class Writer:
     def __init__(self, story: Story, folder: str) -> None:
         content = read_campaign(story.campaign, "the campaign")
-        if not is_world(content):
+        if kind_id_of(content) != WorldKind.id:
             raise FileError("Only a world can be exported as a Tiled map, and this is another kind of game.")
         editor = read_editor_state(story.editor, "the editor's file") if story.editor else {}
         self._content, self._ground = Content({**content.tables, **editor}), Ground(content)

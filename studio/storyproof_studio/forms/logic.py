@@ -4,12 +4,6 @@ from storyproof.editing import completion
 from storyproof.editing.fields import set_field
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf
-<<<<<<< HEAD
-=======
-from storyproof.kinds.story.edits.typed_effects import read_effects
-from storyproof.kinds.story.syntax import print_effects
-from storyproof.kinds.world.schema import is_adventure
->>>>>>> 619421c (Hold the engine to its new layers)
 from storyproof.model.patch import Patch
 from storyproof.registry import kind_of
 from storyproof_studio.forms.binding import Anchor

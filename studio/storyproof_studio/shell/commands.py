@@ -2,12 +2,6 @@
 
 from PySide6.QtGui import QKeySequence
 
-<<<<<<< HEAD
-=======
-from storyproof.kinds.story.schema import NODES
-from storyproof.kinds.world.schema import is_adventure
-from storyproof.model.editor_state import CHAPTERS
->>>>>>> 619421c (Hold the engine to its new layers)
 from storyproof_studio.files.project_files import Files
 from storyproof_studio.files.release_dialog import release
 from storyproof_studio.kind_protocol import MenuItems, MenuLayout

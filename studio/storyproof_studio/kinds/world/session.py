@@ -8,12 +8,8 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from storyproof.base.errors import StoryproofError
-<<<<<<< HEAD
 from storyproof.base.wording import counted
-from storyproof.kinds import is_adventure
 from storyproof.kinds.world.edits.scripts import script_place
-=======
->>>>>>> 619421c (Hold the engine to its new layers)
 from storyproof.kinds.world.ground import Tile
 from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.messages import MESSAGES

@@ -4,12 +4,8 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
 
 from storyproof.kinds.world.ground import Tile
-<<<<<<< HEAD
-from storyproof_studio.kinds.world.document import WorldDocument
-=======
 from storyproof.kinds.world.schema import is_adventure
-from storyproof_studio.document.document import Document
->>>>>>> 619421c (Hold the engine to its new layers)
+from storyproof_studio.kinds.world.document import WorldDocument
 from storyproof_studio.kinds.world.map.adventure_painter import AdventurePainter, offer_starts
 from storyproof_studio.kinds.world.map.badges import paint_remark
 from storyproof_studio.kinds.world.map.brushes import Brush, Eraser, Fill, LineTool, Rectangle
