@@ -94,7 +94,7 @@ def playing(writer, content, sprites):
 
 def settle(mapper, world):
     live = mapper.canvas.live
-    mapper.wait_for(lambda: not world.is_busy and live.picture is world.picture and not live.is_moving)
+    mapper.wait_for(lambda: not world.is_busy and live.frame is world.frame and not live.is_moving)
 
 
 def test_an_adventures_pictures_show_in_play_and_go_with_what_they_stand_for(writer):
@@ -122,7 +122,7 @@ def test_guests_who_arrive_and_buildings_that_are_built_have_the_picture_of_thei
     patch = {"placements": {"cleaner": None, "first": {"blueprint": "visitor", "x": 30, "y": 20}}}
     mapper, world = playing(writer, starter(patch), {"first": PINK, "kiosk": CYAN})
     world.command("build", blueprint="kiosk", x=30, y=3)
-    mapper.wait_for(lambda: len(world.picture.people.handle) > 2)
+    mapper.wait_for(lambda: len(world.frame.people.handle) > 2)
     assert set(colors_of_walkers(mapper, world)) == {PINK}
     assert color(mapper, 30.3, 3.3) == color(mapper, 32.7, 4.7) == CYAN
 
