@@ -4,7 +4,7 @@ from typing import Annotated
 
 import pytest
 
-from storyproof.editing.references import Use, find_uses, mentions, move_record, referenced_keys
+from storyproof.editing.references import Use, find_uses, move_record, referenced_keys
 from storyproof.expressions.conditions import Comparison, Condition, Not
 from storyproof.model.content import Content, Place
 from storyproof.model.field_metadata import About
@@ -12,6 +12,7 @@ from storyproof.model.patch import WorkingCopy
 from storyproof.model.record_json import read_record
 from storyproof.model.records import Many, Record
 from storyproof.model.text_keys import TEXT_FIELDS, text_keys
+from storyproof.validation.mentions import mentions
 
 SCOPES = ["var"]
 

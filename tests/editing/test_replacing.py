@@ -2,7 +2,7 @@ import pytest
 
 from storyproof.base.errors import EditError
 from storyproof.editing.find_replace import find_everywhere, replace_hits
-from storyproof.editing.references import mentions, referenced_keys
+from storyproof.editing.references import referenced_keys
 from storyproof.editing.texts import set_text, text_at
 from storyproof.kinds.story.edits.starter import starter_story
 from storyproof.kinds.story.edits.usage import variable_uses
@@ -14,6 +14,7 @@ from storyproof.model.text_keys import TEXT_FIELDS, text_keys
 from storyproof.project.folder import open_project
 from storyproof.project.samples import find_sample
 from storyproof.text.words import Search, word_spans
+from storyproof.validation.mentions import mentions
 
 TEXT = NODES.place("start", "text_key")
 

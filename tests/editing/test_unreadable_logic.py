@@ -19,7 +19,7 @@ from storyproof.model.record_json import write_record
 from storyproof.model.records import walk
 from storyproof.model.text_keys import entries
 from storyproof.project.folder import open_project
-from storyproof.project.journal import Heading, read_edits, start_journal
+from storyproof.project.journal import JournalHeader, read_edits, start_journal
 from storyproof.runtime.tester_script import Script, ScriptStep, read_script
 from storyproof.validation.validator import check_content, compile_content
 from tests.support.commands import run
@@ -65,7 +65,7 @@ def test_a_storys_logic_is_in_the_file_and_the_journal(place, text, tmp_path):
     content = typed(content_of(crossing()), place, text)
     (finding,) = assert_kept(content, place, text, "unreadable_logic")
     assert "Expected" in finding.message and finding.fixes == ()
-    start_journal(tmp_path / "journal", Heading("A test", None), Patch.between(Content({}), content))
+    start_journal(tmp_path / "journal", JournalHeader("A test", None), Patch.between(Content({}), content))
     assert read_edits(tmp_path / "journal").apply(Content({})) == content
     assert codes(typed(reopened(content), place, "coins > 1" if text == GATE else "coins = 1"), 1) == []
 

@@ -8,7 +8,7 @@ from storyproof.editing.fields import set_field
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.patch import Patch
 from storyproof.project.folder import open_project
-from storyproof.project.journal import Heading, extend_journal, read_edits, read_heading, start_journal
+from storyproof.project.journal import JournalHeader, extend_journal, read_edits, read_heading, start_journal
 from storyproof.project.samples import list_samples
 from storyproof.project.value_json import read_value
 from tests.support.damage import opened
@@ -19,7 +19,7 @@ NOTHING = Content({})
 
 
 def begun(file, content):
-    start_journal(file, Heading("A test", None), Patch.between(NOTHING, content))
+    start_journal(file, JournalHeader("A test", None), Patch.between(NOTHING, content))
     return file
 
 
@@ -67,7 +67,7 @@ def test_a_newer_journal_and_a_foreign_class_are_refused(tmp_path):
 def test_the_frozen_journals_are_read(name, title):
     file = FIXTURES / f"formats/journal-1/{name}.journal"
     content = read_edits(file).apply(NOTHING)
-    assert read_heading(file) == Heading(title, None)
+    assert read_heading(file) == JournalHeader(title, None)
     assert content[STRINGS]["last"] == "The last words."
     if name == "story":
         expected = open_project(FIXTURES / "formats/packs-1").content

@@ -10,7 +10,7 @@ _pauses: list[None] = []
 
 @contextlib.contextmanager
 def paused_collector() -> Iterator[None]:
-    """Collecting would double or triple its time."""
+    """Pauses garbage collection, which would double or triple the time of bulk work."""
     was_on = gc.isenabled()
     gc.disable()
     _pauses.append(None)

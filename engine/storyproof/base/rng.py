@@ -57,7 +57,7 @@ class Dice:
         self._generator: Pcg32 | None = None
 
     def seed_of_its_own(self) -> int:
-        """For a game that keeps its chance in its state."""
+        """Gives a seed for a game that keeps its own random generator in its state."""
         generator = stream(self._seed, self._name)
         return generator.next() << 32 | generator.next()
 

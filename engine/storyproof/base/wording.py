@@ -52,7 +52,7 @@ def did_you_mean(near: str | None) -> str:
 
 
 def differing(old: str, new: str, longest: int = 60) -> tuple[str, str]:
-    """Both quoted, from a little before where they first differ."""
+    """Quotes both texts, starting a little before their first difference."""
     pairs = enumerate(zip(old, new, strict=False))
     same = next((count for count, (was, now) in pairs if was != now), min(len(old), len(new)))
     start = old.rfind(" ", 0, max(same - 12, 0)) + 1 if max(len(old), len(new)) > longest else 0

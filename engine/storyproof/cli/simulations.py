@@ -9,7 +9,7 @@ from storyproof.kinds.simulation.places import describe_place, name_of
 from storyproof.kinds.simulation.playtest.balance import Balance, compare, ending_names
 from storyproof.kinds.simulation.playtest.bot_pool import play_bots
 from storyproof.kinds.simulation.playtest.bots import STYLES
-from storyproof.kinds.simulation.reports import Teller
+from storyproof.kinds.simulation.reports import ReportWriter
 from storyproof.kinds.simulation.rulebook import Rulebook
 from storyproof.kinds.simulation.schema import GOALS, NEEDS
 from storyproof.model.content import Content
@@ -47,12 +47,12 @@ def _say_table(rows: Sequence[Sequence[Any]]) -> None:
     say("")
 
 
-def _whole_sum(teller: Teller, cents: float) -> str:
+def _whole_sum(teller: ReportWriter, cents: float) -> str:
     return teller.currency.spell(round(cents / 100) * 100 if teller.currency.point else round(cents))
 
 
 def _say_figures(content: Content, balance: Balance) -> None:
-    tallies, teller = list(balance.styles.values()), Teller(Rulebook(content))
+    tallies, teller = list(balance.styles.values()), ReportWriter(Rulebook(content))
     rows = [["", *(STYLES[style] for style in balance.styles)]]
     for key, name in ending_names(content).items():
         rows.append([name, *(f"{each.endings[key] / each.runs:.0%}" for each in tallies)])
@@ -69,7 +69,7 @@ def _say_figures(content: Content, balance: Balance) -> None:
 
 
 def _say_comparison(games: Sequence[tuple[str, Content]], results: Sequence[Balance]) -> None:
-    tellers = [Teller(Rulebook(content)) for _, content in games]
+    tellers = [ReportWriter(Rulebook(content)) for _, content in games]
     titles = {"won": "won", "weeks": "weeks lasted", "worth": "mean worth"}
     rows = [["", *(name for name, _ in games)]]
     for style, figure, *values in compare(*results):

@@ -10,7 +10,7 @@ from storyproof.drafting.messages import Message, ModelError, Reply, Request
 from storyproof.drafting.providers import Provider
 from storyproof.drafting.quirks import Quirks
 from storyproof.drafting.redaction import Scrubber
-from storyproof.drafting.server_errors import Complaint, Faults
+from storyproof.drafting.server_errors import ErrorExplainer, ServerFailure
 from storyproof.drafting.streams import StreamedReply, documents
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Client:
         self.provider = provider
         self._key = (key or "").strip()
         self._transport = transport
-        self._faults = Faults(provider, self._key)
+        self._faults = ErrorExplainer(provider, self._key)
         self._quirks = Quirks(provider)
 
     def answer(self, request: Request, hear: Callable[[str], None], should_stop: Callable[[], bool]) -> Reply:
@@ -67,7 +67,7 @@ class Client:
             parameters = self._quirks.parameters(request)
             try:
                 return await send(api, parameters)
-            except Complaint as complaint:
+            except ServerFailure as complaint:
                 self._quirks.learn(complaint)
                 if self._quirks.parameters(request) == parameters:
                     raise

@@ -8,7 +8,7 @@ import httpx2
 import openai
 
 from storyproof.drafting.providers import Provider
-from storyproof.drafting.server_errors import Complaint, Faults
+from storyproof.drafting.server_errors import ErrorExplainer, ServerFailure
 from storyproof.workers.client import Stopped
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ def exchange(
     should_stop: Callable[[], bool],
     transport: httpx2.AsyncBaseTransport | None,
 ) -> T:
-    faults = Faults(provider, key)
+    faults = ErrorExplainer(provider, key)
 
     async def talk() -> T:
         try:
@@ -40,7 +40,7 @@ def exchange(
 
     try:
         return _run(talk, should_stop)
-    except Complaint as complaint:
+    except ServerFailure as complaint:
         failure = faults.of(complaint)
     except (openai.APIConnectionError, httpx2.RequestError) as error:
         cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
@@ -92,7 +92,7 @@ async def _check_status(response: httpx2.Response) -> None:
         body += chunk
         if len(body) > _LONGEST_COMPLAINT:
             break
-    raise Complaint(response.status_code, body.decode(errors="replace"))
+    raise ServerFailure(response.status_code, body.decode(errors="replace"))
 
 
 def _run(work: Callable[[], Awaitable[T]], should_stop: Callable[[], bool]) -> T:

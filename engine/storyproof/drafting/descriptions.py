@@ -4,12 +4,12 @@ import json
 
 from storyproof.base.wording import counted, humanized, listed, quoted
 from storyproof.drafting.drafter import Proposal
-from storyproof.drafting.task import Task
+from storyproof.drafting.task import DraftTask
 from storyproof.drafting.verdict import Verdict
 from storyproof.model.findings import Finding, tally
 
 
-def request_text(task: Task) -> str:
+def request_text(task: DraftTask) -> str:
     """All that the first request holds. A repair adds the model's answer and the findings."""
     batches = task.batches()
     request = batches[0].request()

@@ -11,7 +11,7 @@ from storyproof.base.wording import humanized, quoted
 from storyproof.drafting.messages import Message, Model, ModelError, Tokens
 from storyproof.drafting.parts import Part
 from storyproof.drafting.schemas import shape_of
-from storyproof.drafting.task import Task, clipped
+from storyproof.drafting.task import DraftTask, clipped
 from storyproof.drafting.verdict import Judge, Verdict
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.patch import Patch
@@ -28,7 +28,7 @@ class TargetChanged(EditError):
 
 @dataclass(frozen=True)
 class Proposal:
-    task: Task
+    task: DraftTask
     parts: tuple[Part, ...]
     # What the patch was made from, and judged against.
     content: Content
@@ -52,7 +52,7 @@ class Drafter:
     progress: Callable[[str, float], None] = lambda *_: None
     hear: Callable[[str], None] = lambda _: None
 
-    def draft(self, model: Model, task: Task) -> Proposal:
+    def draft(self, model: Model, task: DraftTask) -> Proposal:
         """Raises `ModelError` or `Stopped`, unless some batches are finished: those are the proposal."""
         batches, done, interruption = task.batches(), list[Proposal](), None
         for number, batch in enumerate(batches):
@@ -85,7 +85,7 @@ class Drafter:
             repair_failure=next((each.repair_failure for each in done if each.repair_failure), None),
         )
 
-    def review(self, task: Task, content: Content, parts: Sequence[Part]) -> Proposal:
+    def review(self, task: DraftTask, content: Content, parts: Sequence[Part]) -> Proposal:
         """The parts as they are now, on the project as it is now. Raises `TargetChanged`."""
         if not all(same(content.at(place), task.content.at(place)) for place in task.watched_for(parts)):
             raise TargetChanged("What this draft was made for has changed since. Undo that, or ask again.")
@@ -101,7 +101,7 @@ class Drafter:
             self.judge.judge(content, patch, task.ask.finding, self.should_stop),
         )
 
-    def _best(self, model: Model, task: Task, which: str, share: float) -> Proposal:
+    def _best(self, model: Model, task: DraftTask, which: str, share: float) -> Proposal:
         first = request = task.request()
         tries, tokens, complaint = list[Proposal | None](), Tokens(), ""
         failure = None

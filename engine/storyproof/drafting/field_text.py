@@ -7,7 +7,7 @@ from typing import Any, get_origin
 from storyproof.base.errors import EditError
 from storyproof.base.wording import quoted
 from storyproof.drafting.record_fields import Leaf
-from storyproof.editing.completion import Typed, read_condition
+from storyproof.editing.completion import ParsedInput, read_condition
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf, Comparison
 from storyproof.model.content import STRINGS, Content
@@ -57,7 +57,7 @@ def _plain(value: Any) -> str:
     )
 
 
-def parsed_value(typed: Typed, text: str) -> Any:
+def parsed_value(typed: ParsedInput, text: str) -> Any:
     """Drafted logic is read exactly as a writer's typing is, but it must parse."""
     if not typed.parsed:
         raise EditError(f"{quoted(text)} cannot be read. {typed.problem}")
@@ -65,7 +65,7 @@ def parsed_value(typed: Typed, text: str) -> Any:
 
 
 def read_text(content: Content, leaf: Leaf, text: str) -> Any:
-    """What is not of its type stays text."""
+    """Text that does not fit the field's type is returned as text, for the checks to report."""
 
     def number(word: str) -> int | str:
         return int(word) if re.fullmatch(r"\s*-?[0-9]{1,15}\s*", word) else word

@@ -31,7 +31,7 @@ class Keys:
         return False
 
     def forget(self, base_url: str) -> None:
-        """A key in the environment stays."""
+        """A key that comes from an environment variable is not forgotten."""
         import keyring
 
         owner = origin(base_url)

@@ -6,7 +6,7 @@ from typing import Any
 
 from storyproof.drafting.messages import Request
 from storyproof.drafting.providers import Provider
-from storyproof.drafting.server_errors import Complaint
+from storyproof.drafting.server_errors import ServerFailure
 
 # OpenAI counts a model's thinking against the limit. All its models that keep to a schema allow this many.
 _OPENAI_TOKENS = 16_000
@@ -42,7 +42,7 @@ class Quirks:
             self._limit_name: most,
         }
 
-    def learn(self, complaint: Complaint) -> None:
+    def learn(self, complaint: ServerFailure) -> None:
         if complaint.status not in (400, 422):
             return
         if "max_tokens" in complaint.body and "max_completion_tokens" in complaint.body:

@@ -13,7 +13,7 @@ from storyproof.drafting.field_text import NONE, answer_as_text, read_text, valu
 from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.record_fields import Leaf
 from storyproof.drafting.schemas import Schema, group, one_of, several, whole, words
-from storyproof.drafting.task import Task, clipped, finding_brief
+from storyproof.drafting.task import DraftTask, clipped, finding_brief
 from storyproof.editing.record_operations import operations_of
 from storyproof.editing.texts import add_text
 from storyproof.expressions.conditions import Comparison
@@ -36,7 +36,7 @@ class Sort(NamedTuple):
     parts: tuple[str, ...] = ()
 
 
-class DraftRecord(Task):
+class DraftRecord(DraftTask):
     """A kind subclasses it to say what can be drafted, and which fields a model is asked for."""
 
     title = "Draft a record"

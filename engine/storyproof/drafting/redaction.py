@@ -23,7 +23,7 @@ class Scrubber:
         return text
 
     def complaint(self, text: str) -> str:
-        """For an error, where even a short key is hidden."""
+        """Scrubs the text of an error, in which even a short key is hidden."""
         text = self.text(text)
         return re.sub(rf"(?<!\w){re.escape(self._key)}(?!\w)", _MARK, text) if self._key else text
 

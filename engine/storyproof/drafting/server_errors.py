@@ -19,7 +19,7 @@ _NO_MODEL = re.compile(
 )
 
 
-class Complaint(Exception):
+class ServerFailure(Exception):
     """A server's own account of a failure. It may hold the key, so it never leaves the client."""
 
     def __init__(self, status: int, body: str) -> None:
@@ -28,14 +28,14 @@ class Complaint(Exception):
         self.body = body
 
 
-class Faults:
+class ErrorExplainer:
     def __init__(self, provider: Provider, key: str) -> None:
         self._provider = provider
         self._has_key = bool(key)
         self._scrubber = Scrubber(key)
         self._server = "OpenAI" if provider.is_openai else f"The server at {origin(provider.base_url)}"
 
-    def of(self, complaint: Complaint) -> ModelError:
+    def of(self, complaint: ServerFailure) -> ModelError:
         status, body = complaint.status, complaint.body.lower()
         is_page = body.lstrip().startswith("<")
         if 300 <= status < 400:

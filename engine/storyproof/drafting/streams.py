@@ -5,14 +5,16 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from typing import Any
 
 from storyproof.drafting.messages import Tokens
-from storyproof.drafting.server_errors import Complaint, Faults
+from storyproof.drafting.server_errors import ErrorExplainer, ServerFailure
 
 # A stream wraps each token in some 300 bytes.
 MOST_BYTES = 32_000_000
 MOST_LETTERS = 500_000
 
 
-async def documents(chunks: AsyncIterator[bytes], faults: Faults) -> AsyncGenerator[dict[str, Any], None]:
+async def documents(
+    chunks: AsyncIterator[bytes], faults: ErrorExplainer
+) -> AsyncGenerator[dict[str, Any], None]:
     """Each event of a stream, or the one document of a server that does not stream."""
     pending, size = bytearray(), 0
     is_stream: bool | None = None
@@ -32,7 +34,7 @@ async def documents(chunks: AsyncIterator[bytes], faults: Faults) -> AsyncGenera
             for line in lines:
                 field, _, data = line.partition(b":")
                 if field == b"error":
-                    raise Complaint(200, data.decode(errors="replace"))
+                    raise ServerFailure(200, data.decode(errors="replace"))
                 if field != b"data" or not data.strip():
                     continue
                 if data.strip() == b"[DONE]":
@@ -50,7 +52,7 @@ async def documents(chunks: AsyncIterator[bytes], faults: Faults) -> AsyncGenera
         raise faults.not_a_model_server()
 
 
-def _document(data: bytearray, faults: Faults) -> dict[str, Any]:
+def _document(data: bytearray, faults: ErrorExplainer) -> dict[str, Any]:
     try:
         document = json.loads(data)
     except (ValueError, RecursionError):
@@ -58,14 +60,14 @@ def _document(data: bytearray, faults: Faults) -> dict[str, Any]:
     if not isinstance(document, dict):
         raise faults.broken_stream()
     if document.get("error"):
-        raise Complaint(200, data.decode(errors="replace"))
+        raise ServerFailure(200, data.decode(errors="replace"))
     return document
 
 
 class StreamedReply:
     """An answer, put together from its pieces."""
 
-    def __init__(self, hear: Callable[[str], None], faults: Faults) -> None:
+    def __init__(self, hear: Callable[[str], None], faults: ErrorExplainer) -> None:
         self.tokens = Tokens()
         self._hear = hear
         self._faults = faults
@@ -108,6 +110,6 @@ class StreamedReply:
 
 
 def _field(parent: object, name: str, kind: type) -> Any:
-    """Empty where it is missing or of the wrong type."""
+    """Gives an empty value if the field is missing or has the wrong type."""
     value = parent.get(name) if isinstance(parent, dict) else None
     return value if isinstance(value, kind) else kind()

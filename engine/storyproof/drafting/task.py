@@ -37,7 +37,7 @@ def finding_brief(content: Content, finding: Finding) -> str:
     return "\n".join(lines)
 
 
-class Task:
+class DraftTask:
     """Making one raises `EditError` if the ask makes no sense for the content."""
 
     title: ClassVar[str]
@@ -67,7 +67,7 @@ class Task:
         """Given all the parts, kept or not. Raises `EditError` for a value that cannot be read."""
         raise NotImplementedError
 
-    def batches(self) -> Sequence["Task"]:
+    def batches(self) -> Sequence["DraftTask"]:
         return [self]
 
     def watched_for(self, parts: Sequence[Part]) -> list[Place]:

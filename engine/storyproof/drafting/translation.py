@@ -8,7 +8,7 @@ from storyproof.base.errors import EditError
 from storyproof.base.wording import quoted
 from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, words
-from storyproof.drafting.task import Task, clipped
+from storyproof.drafting.task import DraftTask, clipped
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.patch import WorkingCopy
 from storyproof.packs.line_checks import LineChecks
@@ -20,7 +20,7 @@ from storyproof.text.languages import language_name, plural_examples
 _LINES_A_BATCH, _MOST_EXAMPLES = 10, 4
 
 
-class Translate(Task):
+class Translate(DraftTask):
     title = "Translate a pack"
 
     def __init__(self, content: Content, ask: Ask) -> None:
@@ -50,7 +50,7 @@ class Translate(Task):
         self._examples = [row for row, status in enumerate(statuses) if status in ("translated", "reviewed")]
         self.watched = [PACKS.place(pack_id, "locale")]
 
-    def batches(self) -> Sequence[Task]:
+    def batches(self) -> Sequence[DraftTask]:
         batches: list[Translate] = []
         room = 0
         for row in self._rows:

@@ -19,7 +19,7 @@ _BEFORE_A_VALUE = {"==", "!=", "=", "<", "<=", ">", ">=", "+=", "-=", "contains"
 
 
 @dataclass(frozen=True)
-class Typed:
+class ParsedInput:
     """A field's text, read. If it has not `parsed`, its value holds the text as it was typed."""
 
     parsed: bool
@@ -28,25 +28,25 @@ class Typed:
     span: Span = (0, 0)
 
 
-def read_condition(content: Content, text: str) -> Typed:
+def read_condition(content: Content, text: str) -> ParsedInput:
     if not text.strip():
-        return Typed(True)
+        return ParsedInput(True)
     vocabulary = kind_of(content).words(content)
     try:
         condition, spots = parse_condition(text, vocabulary.dialect)
     except TypingError as error:
-        return Typed(False, read_record((Comparison,), text), str(error), error.span)
+        return ParsedInput(False, read_record((Comparison,), text), str(error), error.span)
     return with_first_problem(
         condition, ((vocabulary.comparison_problem(each), spot) for each, spot in spots)
     )
 
 
-def with_first_problem(value: Any, problems: Iterable[tuple[Problem | None, Spot]]) -> Typed:
+def with_first_problem(value: Any, problems: Iterable[tuple[Problem | None, Spot]]) -> ParsedInput:
     for problem, spot in problems:
         if problem:
             span = {"value": spot.value, "operator": spot.sign, "op": spot.sign}.get(problem.field, spot.name)
-            return Typed(True, value, problem.message, span)
-    return Typed(True, value)
+            return ParsedInput(True, value, problem.message, span)
+    return ParsedInput(True, value)
 
 
 def completions(content: Content, before_cursor: str, for_effects: bool) -> tuple[int, list[str]]:

@@ -29,7 +29,7 @@ def is_drafted(content: Content, key: str) -> bool:
 
 
 def drafted_lines(content: Content) -> list[Place]:
-    """Each is an entry of the strings, or of a pack."""
+    """Each place is an entry of the campaign's strings or of a pack."""
     own = [STRINGS.place(key) for key in sorted(content[LINE_NOTES]) if is_drafted(content, key)]
     tables = map(entries_of, sorted(content[PACKS]))
     return own + [

@@ -75,7 +75,7 @@ def _tidy(renames: Renames) -> Renames:
 
 
 def migrations_of(content: Content) -> dict[str, Renames]:
-    """By the version that each comes from, the latest first."""
+    """Gives the migrations by the version that each starts from, latest first."""
     # What is on the clipboard has no envelope.
     latest = content.at(ENVELOPE.place("", "campaign", "migration"))
     found: dict[str, Renames] = {}

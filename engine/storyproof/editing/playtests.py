@@ -23,7 +23,7 @@ def add_playtest(content: Content, name: str, playthrough: Playthrough) -> Patch
 
 
 def replace_coverage(content: Content, playthroughs: Sequence[Playthrough]) -> Patch:
-    """They take the place of the last set that was made this way."""
+    """The playthroughs replace the last generated set of coverage playtests."""
     work, digits = WorkingCopy(content), max(len(str(len(playthroughs))), 2)
     for file, playtest in content[PLAYTESTS].items():
         if _is_generated(file, playtest):
@@ -36,7 +36,7 @@ def replace_coverage(content: Content, playthroughs: Sequence[Playthrough]) -> P
 
 
 def _is_generated(file: str, playtest: Playtest) -> bool:
-    """One that has been renamed or added to is the tester's own."""
+    """A generated playtest becomes the tester's own once they rename it or add to it."""
     is_named_so = file.startswith(_COVERAGE) and file.removeprefix(_COVERAGE).removesuffix(".json").isdigit()
     return is_named_so and [each.is_generated for each in playtest.playthroughs] == [True]
 

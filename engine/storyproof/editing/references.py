@@ -9,32 +9,21 @@ from typing import Literal, NamedTuple
 
 from storyproof.expressions.conditions import Comparison
 from storyproof.model.content import STRINGS, Content, Place
-from storyproof.model.field_metadata import FieldFinder, references, referring_fields, with_references_renamed
+from storyproof.model.field_metadata import references, with_references_renamed
 from storyproof.model.patch import WorkingCopy
 from storyproof.model.records import Record, rewrite, walk
 from storyproof.model.text_keys import TEXT_FIELDS, is_game_table
 from storyproof.packs.edits import rewrite_entries
 from storyproof.packs.schema import pack_records, tables_with_keys_of
 from storyproof.text.placeholders import template
+from storyproof.validation.mentions import mentions, spellings
 
 Change = Callable[[Record], Record]
-
-_NAMING_FIELDS = FieldFinder(lambda cls: ("field",) if cls is Comparison else referring_fields(cls), True)
 
 
 class Use(NamedTuple):
     verb: Literal["Changes", "Prints", "Reads"]
     place: Place
-
-
-def spellings(keys: Iterable[str], scopes: Collection[str]) -> set[str]:
-    """Gives the keys as fields and conditions write them, for `mentions`."""
-    return {prefix + key for key in keys for prefix in ("", *(f"{scope}." for scope in scopes))}
-
-
-def mentions(record: Record, names: Set[str]) -> bool:
-    """Quickly rules out a record that cannot use the names. It does not tell one table from another."""
-    return not names.isdisjoint(_NAMING_FIELDS.values(record))
 
 
 def records_mentioning(content: Content, names: Set[str]) -> Iterator[tuple[Place, Record]]:

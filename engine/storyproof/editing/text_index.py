@@ -32,7 +32,7 @@ class TextIndex:
                         self._users[text_key].append(Place(table, key))
 
     def users(self, text_key: str) -> list[Place]:
-        """A record stands here once for each time it uses the text."""
+        """A record is listed once for each time that it uses the text."""
         return self._users.get(text_key, [])
 
 

@@ -88,7 +88,7 @@ def _rival(plugin: Format, others: Iterable[Format]) -> Format | None:
 
 
 def find_format(file: Path, ability: Ability, name: str | None = None) -> Format:
-    """By name if there is one, else by the file's extension."""
+    """Finds the format by name if one is given, or else by the file's extension."""
     able = installed().able_to(ability)
     for each in able:
         if (

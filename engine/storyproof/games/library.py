@@ -27,7 +27,7 @@ class Edition:
     content_notice: str
 
 
-class Shelved:
+class LibraryEntry:
     def __init__(self, path: Path) -> None:
         self.path, self.content = path, open_project(path).content
         self._editions = Editions(self.content, str(path))
@@ -55,21 +55,21 @@ class Shelved:
 
 class Library:
     def __init__(self, paths: Iterable[Path]) -> None:
-        self.by_id: dict[str, Shelved] = {}
-        for each in map(Shelved, {path.resolve(): path for path in paths}.values()):
+        self.by_id: dict[str, LibraryEntry] = {}
+        for each in map(LibraryEntry, {path.resolve(): path for path in paths}.values()):
             if (first := self.by_id.setdefault(each.info.id, each)) is not each:
                 raise FileError(
                     f"{first.path} and {each.path} are both {quoted(each.info.id)}; give only one."
                 )
 
-    def __getitem__(self, campaign_id: str) -> Shelved:
+    def __getitem__(self, campaign_id: str) -> LibraryEntry:
         if campaign_id not in self.by_id:
             known = f" There is {listed(self.by_id, 'and')}." if self.by_id else ""
             hint = did_you_mean(nearest(campaign_id[:200], self.by_id)) or known
             raise StoryproofError(f"There is no campaign called {quoted(campaign_id)} here.{hint}")
         return self.by_id[campaign_id]
 
-    def some(self, campaign_id: str | None) -> list[Shelved]:
+    def some(self, campaign_id: str | None) -> list[LibraryEntry]:
         return list(self.by_id.values()) if campaign_id is None else [self[campaign_id]]
 
 

@@ -10,7 +10,7 @@ from storyproof.base.errors import ContentError, SaveError
 from storyproof.base.rng import Dice
 from storyproof.base.wording import listed, quoted
 from storyproof.editing.migrations import migration_from
-from storyproof.games.library import Edition, Shelved
+from storyproof.games.library import Edition, LibraryEntry
 from storyproof.games.saves import Save, json_or_none
 from storyproof.runtime.game import GameState, advance, new_game, player_view
 from storyproof.runtime.kind import Action
@@ -33,7 +33,11 @@ class LoadedGame:
 
 
 def revive(
-    shelved: Shelved, save: Save, snapshot: Any, packs: Sequence[str] | None, past: Callable[[], list[str]]
+    shelved: LibraryEntry,
+    save: Save,
+    snapshot: Any,
+    packs: Sequence[str] | None,
+    past: Callable[[], list[str]],
 ) -> LoadedGame:
     """With no `packs`, under those that it was played with. `past` gives its actions, if they are needed."""
     edition, notice = _edition(shelved, save, packs)
@@ -69,7 +73,7 @@ def revive(
     return LoadedGame(edition, game(inner), False, notice=f"{notice} {was} It has been carried over.".strip())
 
 
-def _edition(shelved: Shelved, save: Save, packs: Sequence[str] | None) -> tuple[Edition, str]:
+def _edition(shelved: LibraryEntry, save: Save, packs: Sequence[str] | None) -> tuple[Edition, str]:
     """Packs of text alone may come and go. One that replaces records makes another game."""
     gone = [each for each in save.packs if not shelved.has_pack(each)] if packs is None else []
     edition = shelved.under([each for each in save.packs if each not in gone] if packs is None else packs)

@@ -119,7 +119,7 @@ class Store:
         return written[-1]
 
     def actions(self, row: StoredGame) -> list[str]:
-        """Oldest first."""
+        """Gives the actions, oldest first."""
         query = """WITH RECURSIVE past AS (
                 SELECT * FROM moves WHERE id = ?
                 UNION SELECT moves.* FROM moves JOIN past ON moves.id = past.previous)

@@ -85,6 +85,6 @@ ART_TABLES = (ART.name, ART_ROWS.name, FIGURES.name, IMAGES.name)
 
 
 def picture_size(png: bytes) -> tuple[int, int]:
-    """(0, 0) for what is not a PNG."""
+    """Gives (0, 0) if the data is not a PNG."""
     is_png = png.startswith(b"\x89PNG\r\n\x1a\n")
     return (int.from_bytes(png[16:20]), int.from_bytes(png[20:24])) if is_png else (0, 0)

@@ -25,7 +25,7 @@ class Catalog(Record):
 
 
 class Migration(Record):
-    """From the names of one earlier version straight to today's."""
+    """Maps the names of one earlier version straight to the current names."""
 
     from_version: str
     node_map: dict[str, str] | None = None

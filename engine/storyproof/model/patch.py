@@ -45,7 +45,7 @@ class Patch:
         return bool(self.entries)
 
     def apply(self, content: Content) -> Content:
-        """Refuses, whole, a patch that was made from other content."""
+        """A patch that was made from other content is refused, and none of it is applied."""
         work = WorkingCopy(content)
         for table, key, before, after in self.entries:
             if not same(work.at(Place(table, key)), before):

@@ -10,7 +10,7 @@ from storyproof.model.records import Path, Record, fields_of, walk
 
 
 def is_game_table(name: str) -> bool:
-    """As against the editor's and the packs'."""
+    """Whether the table holds the game itself, and not the editor's state or a pack."""
     return name not in EDITOR_TABLES and not name.startswith("packs")
 
 

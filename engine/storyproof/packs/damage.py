@@ -73,7 +73,7 @@ def _are_many(marks: Sequence[Sign], encoding: str | None) -> bool:
 
 
 def is_spoilt_copy(text: str, original: str) -> bool:
-    """For a cell that nobody was to change, such as the source."""
+    """Detects damage in a cell that nobody should have changed, such as the source."""
     return text != original and bool(
         _is_error(text, original)
         or ("?" in text and _is_squeezed_from(text, original))

@@ -72,7 +72,7 @@ def free_pack_id(content: Content, wanted: str) -> str:
 
 
 def dependencies(content: Content, pack_ids: Iterable[str]) -> tuple[Dependency, ...] | None:
-    """On the packs as they are now."""
+    """Gives dependencies on the current versions of the packs."""
     wanted = list(dict.fromkeys(pack_ids))
     for each in wanted:
         require_pack(content, each)

@@ -84,7 +84,7 @@ class LineChecks:
         self._terms = {term.source.strip().casefold(): term for term in terms if term.source.strip()}
 
     def problems(self, row: int) -> list[Problem]:
-        """Dismissed ones too."""
+        """Includes the problems that have been dismissed."""
         return [*self.alone(row), *self.among_others(row)]
 
     def alone(self, row: int) -> list[Problem]:
@@ -200,7 +200,7 @@ class LineChecks:
 
 
 def shown_length(text: str) -> int:
-    """Of its longest forms. A placeholder counts as two letters."""
+    """Measures the text in its longest forms. A placeholder counts as two letters."""
 
     def longest(parts: list[Part]) -> str:
         return "".join(

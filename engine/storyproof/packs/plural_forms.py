@@ -106,7 +106,7 @@ def form_label(forms: Forms, selector: str, locale: str) -> str:
 
 
 def placeholders_in(text: str) -> list[str]:
-    """As they would be typed, in the order that they stand."""
+    """Gives the placeholders as they would be typed, in the text's order."""
     names = [each.name for each in template(text).placeholders if each.style != "select"]
     return [f"{{{name}}}" for name in dict.fromkeys(names)]
 

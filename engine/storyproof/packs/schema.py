@@ -78,7 +78,7 @@ def records_of(pack_id: str, group: str) -> Table[Record | Removed]:
 
 
 def originals_of(pack_id: str, group: str) -> Table[Record | Removed]:
-    """What each of those records replaced when it was made."""
+    """Holds the campaign's records as they were when the pack replaced them."""
     return Table(f"{_PREFIX}{pack_id}:{group}{_WAS}")
 
 

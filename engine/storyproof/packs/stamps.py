@@ -73,7 +73,7 @@ class Receipt(NamedTuple):
 
 
 def receipts(content: Content, pack_id: str, key: str) -> list[Receipt]:
-    """The oldest first."""
+    """Gives the receipts, oldest first."""
     found = re.findall(_RECEIPT, content[history_of(pack_id)].get(key, ""))
     return [Receipt(sheet, Stamp.parse(stamp), sign == "+") for sheet, sign, stamp in found]
 

@@ -144,7 +144,7 @@ class StringTable:
         return None
 
     def text_in(self, pack_id: str, key: str) -> str:
-        """As the translator has it so far, drafts included."""
+        """Gives the translator's text so far, even if it is a draft."""
         entry, below = self.content[entries_of(pack_id)].get(key), self.inherited(pack_id, key)
         return (entry and entry.text) or (below[1].text if below else self.content[STRINGS].get(key, ""))
 

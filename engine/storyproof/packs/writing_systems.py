@@ -29,7 +29,7 @@ def scripts_in(text: str) -> set[str]:
 
 
 def words_in(text: str) -> list[tuple[str, str]]:
-    """Each run of letters of one script, after that script."""
+    """Gives each run of letters as a pair of its script and its letters."""
     return [(script, "".join(letters)) for script, letters in groupby(text, script_of) if script]
 
 

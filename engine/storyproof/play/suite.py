@@ -18,7 +18,7 @@ from storyproof.runtime.playthrough import PLAYTESTS, Playthrough
 
 
 @dataclass(frozen=True)
-class Result:
+class PlaytestResult:
     file: str
     # Which of the file's playthroughs.
     number: int = 0
@@ -34,7 +34,7 @@ class Result:
 
 @dataclass
 class Suite:
-    results: list[Result] = field(default_factory=list)
+    results: list[PlaytestResult] = field(default_factory=list)
     # What the playtests enter and take, out of how much there is. Hand-set and reskinned ones do not count.
     nodes: set[str] = field(default_factory=set)
     choices: set[tuple[str, int]] = field(default_factory=set)
@@ -42,7 +42,7 @@ class Suite:
     all_choices: int = 0
 
     @property
-    def failures(self) -> list[Result]:
+    def failures(self) -> list[PlaytestResult]:
         return [each for each in self.results if each.difference]
 
     @property
@@ -78,7 +78,7 @@ def run_playtests(content: Content, campaign: Campaign, progress: Progress) -> S
     editions = Editions(content, f"The {kind_noun(content)}")
     for done, (file, playtest) in enumerate(sorted(playtests.items())):
         if playtest.problem:
-            suite.results.append(Result(file, difference=playtest.problem, is_unreadable=True))
+            suite.results.append(PlaytestResult(file, difference=playtest.problem, is_unreadable=True))
         for number, playthrough in enumerate(playtest.playthroughs):
             pulse = partial(progress, "Replaying playtests", done / len(playtests))
             pulse()
@@ -88,12 +88,12 @@ def run_playtests(content: Content, campaign: Campaign, progress: Progress) -> S
                 )
                 steps = list(play(game, playthrough, pulse))
             except StoryproofError as error:
-                suite.results.append(Result(file, number, 0, str(error)))
+                suite.results.append(PlaytestResult(file, number, 0, str(error)))
                 continue
             at, tick, difference = _compare(played_on, playthrough, outcome := outcome_of(steps))
             is_playable = difference and not any(step.rejection for step in steps)
             suite.results.append(
-                Result(
+                PlaytestResult(
                     file,
                     number,
                     at,

@@ -104,7 +104,7 @@ class Run:
         raise NotImplementedError
 
     def as_playthrough(self, content: Content) -> Playthrough:
-        """As far as the tester has come."""
+        """The playthrough ends at the tester's current position."""
         raise NotImplementedError
 
 

@@ -23,7 +23,7 @@ class Difference(NamedTuple):
     after: str
 
 
-class Namer:
+class PlaceNamer:
     """Says what an entry is, by the first of the contents that has it."""
 
     def __init__(self, *contents: Content) -> None:
@@ -64,8 +64,8 @@ def _located(content: Content, place: Place) -> str:
 
 
 def compare(old: Content, new: Content, most: int) -> tuple[list[Difference], int]:
-    """The first so many differences, and how many more there are."""
-    patch, namer = Patch.between(old, new), Namer(new, old)
+    """Gives the first `most` differences, and how many more there are."""
+    patch, namer = Patch.between(old, new), PlaceNamer(new, old)
     changed = sorted(
         (entry for entry in patch.entries if entry.table != POSITIONS.name),
         key=lambda entry: (entry.table != STRINGS.name, entry[:2]),

@@ -29,7 +29,7 @@ from storyproof.project.files import (
     write_atomically,
 )
 from storyproof.project.folder import Project, require_outside_projects
-from storyproof.project.nearby_files import Beside
+from storyproof.project.nearby_files import NearbyFiles
 from storyproof.validation.campaign_json import read_campaign, write_campaign
 from storyproof.validation.validator import playable_campaign
 
@@ -63,7 +63,9 @@ def read_foreign(
     progress("Reading the file", 0)
     with _lent(within(progress, 0, 0.7)) as lent, blaming(plugin, file):
         assert plugin.read
-        read, losses = plugin.read(replace(source, beside=Beside(file, plugin.reads_beside), progress=lent))
+        read, losses = plugin.read(
+            replace(source, beside=NearbyFiles(file, plugin.reads_beside), progress=lent)
+        )
     if mapping and not read.mapping:
         raise FileError(f"{file}: {plugin.title} has nothing for a mapping to adjust.")
     content = read_campaign(read.campaign, str(file), within(progress, 0.7, 0.8))
@@ -119,7 +121,7 @@ def is_foreign(path: Path) -> bool:
 
 
 def read_mapping(file: Path) -> dict[str, str]:
-    """The mapping alone, or all that `import --json` printed."""
+    """The file may hold the mapping alone, or all that `import --json` printed."""
     raw = parse_json(read_bytes(file), str(file))
     raw = raw["mapping"] if isinstance(raw, dict) and is_object(raw.get("mapping")) else raw
     if not isinstance(raw, dict):

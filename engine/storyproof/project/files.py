@@ -83,7 +83,7 @@ def write_new(path: Path, data: bytes, like: Path | None = None) -> None:
 
 
 def stamp(path: Path) -> Stamp:
-    """What changes when a file does. None if there is no file."""
+    """Gives a value that changes whenever the file does, or None if there is no file."""
     try:
         status = path.stat()
     except OSError:

@@ -58,7 +58,7 @@ class Project:
 
     @property
     def path(self) -> Path:
-        """What a person calls the project."""
+        """The path by which a person knows the project."""
         return self.campaign_file.parent if self.campaign_file.name == CAMPAIGN_FILE else self.campaign_file
 
     @property
@@ -144,7 +144,7 @@ def laid_out(project: Project, progress: Progress = silently) -> Project:
 
 
 def _files_to_write(project: Project, content: Content) -> dict[Path, Callable[[], bytes] | None]:
-    """Each with what makes its bytes, or None if it is to go."""
+    """Maps each file to a function that makes its bytes, or to None if it is to be deleted."""
     patch = Patch.between(project.content, content)
     if not stamp(project.campaign_file):
         # The whole folder may be gone.

@@ -15,13 +15,13 @@ JOURNAL_FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Heading:
+class JournalHeader:
     title: str
     # The campaign file. None for a project that was never saved, whose first edits make it from nothing.
     project: Path | None
 
 
-def start_journal(file: Path, heading: Heading, patch: Patch) -> None:
+def start_journal(file: Path, heading: JournalHeader, patch: Patch) -> None:
     project = heading.project and str(heading.project)
     top = {"formatVersion": JOURNAL_FORMAT, "title": heading.title, "project": project}
     write_atomically(file, f"{json.dumps(top)}\n".encode() + _line(patch))
@@ -41,14 +41,14 @@ def _line(patch: Patch) -> bytes:
     return f"{json.dumps(entries, separators=(',', ':'))}\n".encode()
 
 
-def read_heading(file: Path) -> Heading:
+def read_heading(file: Path) -> JournalHeader:
     with explained(file, "cannot be read"), file.open("rb") as lines:
         first = lines.readline()
     with contextlib.suppress(ValueError, TypeError, KeyError):
         top = json.loads(first)
         if top["formatVersion"] != JOURNAL_FORMAT:
             raise FileError(f"{file} was written by another version of Storyproof.")
-        return Heading(str(top["title"]), Path(top["project"]) if top["project"] else None)
+        return JournalHeader(str(top["title"]), Path(top["project"]) if top["project"] else None)
     raise FileError(f"{file} is not a recovery journal.")
 
 

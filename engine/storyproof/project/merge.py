@@ -34,7 +34,7 @@ class Merge:
     clashes: tuple[Clash, ...]
 
     def resolved(self, take_theirs: Collection[Place] = ()) -> Content:
-        """Mine wins the other clashes."""
+        """My side wins each clash that is not in `take_theirs`."""
         work, index = WorkingCopy(self.agreed), cache(lambda is_theirs: TextIndex(sides[is_theirs]))
         sides = self.mine, self.theirs
         for place, _, mine, theirs in self.clashes:
@@ -75,7 +75,7 @@ def merge(base: Content, mine: Content, theirs: Content) -> Merge:
 
 
 def merge_edits(edits: Patch, theirs: Content) -> Merge:
-    """For edits whose content is gone, as a journal's are."""
+    """Merges edits whose base content is no longer known, such as those of a journal."""
     base, mine = WorkingCopy(theirs), WorkingCopy(theirs)
     base.apply(edits.inverse())
     mine.apply(edits)

@@ -14,7 +14,7 @@ MOST_BYTES = 50_000_000
 MOST_FILES = 10_000
 
 
-class Beside:
+class NearbyFiles:
     def __init__(self, file: Path, extensions: Collection[str]) -> None:
         self._folder = self._ceiling = file.resolve().parent
         self._extensions = extensions
@@ -28,7 +28,7 @@ class Beside:
             self._ceiling = above
 
     def __call__(self, name: str) -> bytes:
-        """Every refusal begins with the name."""
+        """The message of every error begins with the file's name."""
         far = FileError(f"{name} is not near enough to be read; put a copy beside the imported file.")
         if PureWindowsPath(name).anchor or ":" in name or "\0" in name:
             raise far

@@ -24,7 +24,7 @@ from storyproof.text.languages import language_name, language_of
 def export_strings(
     content: Content, pack_id: str, file: Path, format_name: str | None = None, progress: Progress = silently
 ) -> tuple[int, tuple[Loss, ...]]:
-    """Gives the number of lines too."""
+    """Also gives the number of lines that were exported."""
     require_pack(content, pack_id)
     plugin, table, units = find_format(file, "write_strings", format_name), StringTable(content), []
     for row, status in enumerate(table.statuses[pack_id]):

@@ -56,7 +56,7 @@ class Versions:
         self._folder = root / project_key(campaign_file)
 
     def all(self) -> list[Version]:
-        """The newest first."""
+        """Gives the versions, newest first."""
         found = []
         for file in files_in(self._folder, ".zip"):
             with contextlib.suppress(OSError):
@@ -98,7 +98,7 @@ class Versions:
 
 
 def _plain_name(project: Project, file: Path) -> str:
-    """As in a project folder, though the project be a bare file."""
+    """Names the file as a project folder would, even if the project is a bare file."""
     if file == project.campaign_file:
         return CAMPAIGN_FILE
     name = file.relative_to(project.campaign_file.parent).as_posix()
@@ -106,7 +106,7 @@ def _plain_name(project: Project, file: Path) -> str:
 
 
 def read_version(version: Version, progress: Progress = silently) -> Content:
-    """Without the files that could not be read then either."""
+    """Leaves out the files that were already unreadable when the version was kept."""
     with explained(version.file, "cannot be read"), tempfile.TemporaryDirectory() as scratch:
         try:
             with zipfile.ZipFile(version.file) as archive:

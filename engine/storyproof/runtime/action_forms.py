@@ -12,7 +12,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Param:
-    """It is one of its options, or with none a whole number."""
+    """A parameter's value is one of its options, or a whole number if it has no options."""
 
     name: str
     hint: str = ""

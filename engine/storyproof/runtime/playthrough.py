@@ -48,7 +48,7 @@ class Playthrough:
     script: Script | None = None
 
     def edited(self, **changes: Any) -> "Playthrough":
-        """What was expected of it no longer holds."""
+        """The copy has no expected outcome, since the edit may change it."""
         return replace(self, **changes, expect=None)
 
     @property

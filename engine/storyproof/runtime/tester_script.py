@@ -68,7 +68,7 @@ class Script(Record):
 
 
 def steps_in(parent: Script | ScriptStep, trail: Trail = ()) -> Iterator[tuple[Trail, ScriptStep]]:
-    """In reading order."""
+    """Gives the steps in reading order."""
     for index, step in enumerate(parent.steps or ()):
         yield (*trail, index), step
         yield from steps_in(step, (*trail, index))

@@ -78,7 +78,7 @@ def translation_problem(text: str, source: str, names: Collection[str], fills: s
 
 
 def translation_findings(text: str, source: str, place: Place, names: Collection[str]) -> list[Finding]:
-    """For a line that takes placeholders."""
+    """Checks the translation of a line that takes placeholders."""
     problem = translation_problem(text, source, names, None)
     return [warning(UNREADABLE_CODE, place, problem)] if problem else []
 

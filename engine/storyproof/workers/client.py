@@ -30,7 +30,7 @@ _GRACE_SECONDS = 1
 
 
 class Stopped(Exception):
-    """The caller asked for it."""
+    """The task was stopped because its caller asked."""
 
 
 class WorkerLost(StoryproofError):

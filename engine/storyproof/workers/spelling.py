@@ -56,7 +56,7 @@ def _read(file: Path) -> Any:
 
 
 def misspelt(locale: str, words: Iterable[str]) -> set[str] | None:
-    """None if the language has no dictionary."""
+    """Gives None if the language has no dictionary."""
     if (file := find_dictionary(locale)) is None:
         return None
     knows = _read(file).lookup

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from storyproof.drafting.drafter import Drafter, Proposal, TargetChanged
 from storyproof.drafting.messages import Model
 from storyproof.drafting.parts import Ask, Part
-from storyproof.drafting.task import Task
+from storyproof.drafting.task import DraftTask
 from storyproof.drafting.tasks import task_for
 from storyproof.drafting.verdict import Judge
 from storyproof.model.content import Content
@@ -101,7 +101,7 @@ class DraftSession(QObject):
 
     def _review(self) -> None:
         assert self.proposal
-        task: Task = self.proposal.task
+        task: DraftTask = self.proposal.task
         content, parts = self._content, list(self.parts)
         self._is_stopping = False
         self._request(lambda drafter: drafter.review(task, content, parts))

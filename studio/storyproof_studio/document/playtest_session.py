@@ -5,7 +5,7 @@ import secrets
 from PySide6.QtCore import QObject, Signal
 
 from storyproof.model.content import Content
-from storyproof.play.suite import Result
+from storyproof.play.suite import PlaytestResult
 from storyproof.runtime.playthrough import Playthrough
 from storyproof_studio.document.live_checks import Checker
 
@@ -54,7 +54,7 @@ class PlaytestSession(QObject):
         """How long a saved playthrough is, in a few words."""
         raise NotImplementedError
 
-    def open_result(self, playthrough: Playthrough, result: Result, remark: str) -> None:
+    def open_result(self, playthrough: Playthrough, result: PlaytestResult, remark: str) -> None:
         """Plays a saved playthrough as far as the first step that differs."""
         raise NotImplementedError
 

@@ -14,7 +14,7 @@ from storyproof.model.findings import Finding
 from storyproof.packs.pseudo import PSEUDO_PACKS
 from storyproof.packs.schema import PACKS
 from storyproof.packs.stack import apply_packs
-from storyproof.play.suite import Result
+from storyproof.play.suite import PlaytestResult
 from storyproof.play.timeline import Run
 from storyproof.runtime.playthrough import Playthrough
 from storyproof.validation.validator import errors_in
@@ -110,7 +110,7 @@ class TimelineSession(PlaytestSession):
     def _length_text(self, playthrough: Playthrough) -> str:
         return counted(len(playthrough.actions), self.action_noun)
 
-    def open_result(self, playthrough: Playthrough, result: Result, remark: str) -> None:
+    def open_result(self, playthrough: Playthrough, result: PlaytestResult, remark: str) -> None:
         step = result.step
         stop_after = None if step is None else step + sum(edit.after <= step for edit in playthrough.edits)
         self.load(playthrough, remark, stop_after)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QButtonGroup, QLayout, QRadioButton, QWidget
 
 from storyproof.base.wording import counted
 from storyproof.model.content import Content
-from storyproof.project.diff import Namer, worded
+from storyproof.project.diff import PlaceNamer, worded
 from storyproof.project.merge import Merge
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, button, column, label, row, scrolling
@@ -19,7 +19,7 @@ def resolve_conflicts(parent: QWidget, merge: Merge, put_off: str) -> Content | 
     """The merged content, or None if the writer pressed `put_off`."""
     if not merge.clashes:
         return merge.resolved()
-    namer, page = Namer(merge.mine, merge.theirs), boxed(listing := column(spacing=theme.WIDE))
+    namer, page = PlaceNamer(merge.mine, merge.theirs), boxed(listing := column(spacing=theme.WIDE))
     groups: list[QButtonGroup] = []
 
     def add(title: str, mine: str, theirs: str) -> None:

@@ -13,7 +13,7 @@ from storyproof.model.envelope import campaign_title
 from storyproof.model.patch import Patch
 from storyproof.project.files import explained
 from storyproof.project.folder import Project
-from storyproof.project.journal import Heading, extend_journal, start_journal
+from storyproof.project.journal import JournalHeader, extend_journal, start_journal
 from storyproof_studio.files.window_locks import take_lock
 
 _BATCH_SECONDS = 0.2
@@ -98,7 +98,9 @@ class Journal(QObject):
         project, self._size_at_start = self._project, None
         if edits := Patch.between(project.content if project else Content({}), content):
             self.file.parent.mkdir(parents=True, exist_ok=True)
-            heading = Heading(campaign_title(content), project.campaign_file.absolute() if project else None)
+            heading = JournalHeader(
+                campaign_title(content), project.campaign_file.absolute() if project else None
+            )
             start_journal(self.file, heading, edits)
             self._size_at_start = self.file.stat().st_size
         else:

@@ -13,7 +13,7 @@ from storyproof.model.content import Content
 from storyproof.model.envelope import ENVELOPE
 from storyproof.project.files import stamp
 from storyproof.project.folder import Project, laid_out, open_project
-from storyproof.project.journal import Heading, read_edits, read_heading
+from storyproof.project.journal import JournalHeader, read_edits, read_heading
 from storyproof.project.merge import Merge, merge_edits
 from storyproof.project.reload import require_readable
 from storyproof.project.versions import Versions, read_version
@@ -29,7 +29,7 @@ _DECLINED = ".declined"
 @dataclass(frozen=True)
 class CrashJournal:
     file: Path
-    heading: Heading
+    heading: JournalHeader
     written_at: float
 
     @property

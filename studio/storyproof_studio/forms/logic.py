@@ -20,10 +20,10 @@ class LogicField(TypedField):
         super().__init__(anchor, name, hint, completions=self._completions)
         self.box.setFont(theme.code_font())
 
-    def read(self, text: str) -> completion.Typed:
+    def read(self, text: str) -> completion.ParsedInput:
         return completion.read_condition(self.anchor.content, text)
 
-    def value_of(self, typed: completion.Typed) -> object:
+    def value_of(self, typed: completion.ParsedInput) -> object:
         return typed.value
 
     def patch_for(self, text: str) -> Patch:
@@ -48,7 +48,7 @@ class ConditionField(LogicField):
             return ""
         return print_condition(condition, kind_of(content).words(content).dialect)
 
-    def value_of(self, typed: completion.Typed) -> object:
+    def value_of(self, typed: completion.ParsedInput) -> object:
         return typed.value or (AllOf(all=()) if self._is_required else None)
 
     def stored_problem(self) -> tuple[str, tuple[int, int] | None]:

@@ -2,7 +2,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from storyproof.base.wording import humanized, quoted
 from storyproof.editing.fields import set_field
-from storyproof.play.suite import Result, Suite
+from storyproof.play.suite import PlaytestResult, Suite
 from storyproof.runtime.playthrough import PLAYTESTS, Playtest, Playthrough
 from storyproof.workers.tasks import replay_playtests
 from storyproof_studio.document.document import Change, Document
@@ -20,7 +20,7 @@ class Playtests(QStackedWidget):
         self._document = document
         # None if the game or its playtests have changed since they were last replayed.
         self.suite: Suite | None = None
-        self._rows: list[Result] = []
+        self._rows: list[PlaytestResult] = []
         self.table = Table("Playtests", 2)
         self.table.itemActivated.connect(self._open)
         self.table.itemSelectionChanged.connect(self._show_buttons)
@@ -73,7 +73,7 @@ class Playtests(QStackedWidget):
     def _show(self) -> None:
         playtests = self._document.content[PLAYTESTS]
         unplayed = (
-            Result(file, number, None, playtest.problem, playtest.problem is not None)
+            PlaytestResult(file, number, None, playtest.problem, playtest.problem is not None)
             for file, playtest in sorted(playtests.items())
             for number in range(len(playtest.playthroughs) or 1)
         )
@@ -103,13 +103,13 @@ class Playtests(QStackedWidget):
     def _summary_text(self, suite: Suite) -> str:
         return suite.summary
 
-    def _name(self, result: Result) -> str:
+    def _name(self, result: PlaytestResult) -> str:
         is_one_of_many = len(self._document.content[PLAYTESTS][result.file].playthroughs) > 1
         return humanized(result.file.rpartition(".")[0]) + (
             f" #{result.number + 1}" if is_one_of_many else ""
         )
 
-    def _current(self) -> Result | None:
+    def _current(self) -> PlaytestResult | None:
         items = self.table.selectedItems()
         return self._rows[self.table.indexOfTopLevelItem(items[0])] if items else None
 
@@ -135,7 +135,7 @@ class Playtests(QStackedWidget):
         if result := self._current():
             self._replace(result, "Delete playtest")
 
-    def _replace(self, result: Result, title: str, *new: Playthrough) -> None:
+    def _replace(self, result: PlaytestResult, title: str, *new: Playthrough) -> None:
         old = self._document.content[PLAYTESTS][result.file].playthroughs
         kept = (*old[: result.number], *new, *old[result.number + 1 :])
         self._document.edit(title, set_field, PLAYTESTS.place(result.file), Playtest(kept) if kept else None)

@@ -85,7 +85,7 @@ class Player:
             self._move(action_in(typed, self._games.actions(self._game.id)))
 
     def _adventure(self, typed: str) -> None:
-        """What players of text adventures type out of habit."""
+        """Handles the commands that players of text adventures type out of habit."""
         if typed.lower() in ("i", "inventory"):
             self._screen.stats(self._view.stats)
         elif typed.lower() in ("north", "east", "south", "west"):

@@ -44,7 +44,7 @@ class Screen:
                 import readline  # noqa: F401 (importing it gives `input` editing and a history)
 
     def ask(self) -> str | None:
-        """None at the end of input."""
+        """Gives None at the end of input."""
         if self.is_interactive:
             self.line()
         try:
@@ -101,7 +101,7 @@ class Screen:
             self.rows((words("★", "yellow"), _award(each)) for each in awards)
 
     def forms(self, forms: Sequence[Form]) -> None:
-        """A param is explained where it first stands."""
+        """Each parameter is explained only in the first form that has it."""
         explained: set[Param] = set()
         for form in forms:
             names = (f"[{each.name.upper()}]" if each.optional else each.name.upper() for each in form.params)

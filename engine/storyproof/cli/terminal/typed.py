@@ -18,7 +18,7 @@ def number_in(typed: str) -> int | None:
 
 
 def offer_named(typed: str, offers: Sequence[Offer]) -> Offer | None:
-    """By its id, or its words in any case."""
+    """Finds an offer by its id, or by its label in upper or lower case."""
     by_label = (each for each in offers if _bare(without_emphasis(each.label)) == _bare(typed))
     return next((each for each in offers if each.id == typed), None) or next(by_label, None)
 

@@ -9,5 +9,5 @@ def stream_of(system: str, name: str = "") -> int:
 
 
 def draw(seed: int, source: int, week: int, bound: int) -> int:
-    """From 0 to `bound` - 1."""
+    """Draws a number from 0 to `bound` - 1."""
     return splitmix64(splitmix64(seed ^ source) + week) * bound >> 64

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from storyproof.kinds.simulation.chance import draw, stream_of
 from storyproof.kinds.simulation.ledger import Ledger
-from storyproof.kinds.simulation.rulebook import Ready, Rulebook
+from storyproof.kinds.simulation.rulebook import CompiledRecord, Rulebook
 from storyproof.kinds.simulation.schema import Answer, Event, Remark
 from storyproof.kinds.simulation.state import Outcome, SimulationState, Values
 
@@ -13,8 +13,10 @@ _WHETHER, _WHICH, _NARRATOR = map(stream_of, ("whether an event", "which event",
 _Weighted = TypeVar("_Weighted", Event, Remark)
 
 
-def _pick(week: Ledger, source: int, among: list[Ready[_Weighted]]) -> list[Ready[_Weighted]]:
-    """One by weight, if there are any."""
+def _pick(
+    week: Ledger, source: int, among: list[CompiledRecord[_Weighted]]
+) -> list[CompiledRecord[_Weighted]]:
+    """Picks one by weight, if there are any."""
     left = draw(week.before.seed, source, week.values["week"], sum(each.record.weight for each in among))
     for each in among:
         if (left := left - each.record.weight) < 0:
@@ -22,7 +24,7 @@ def _pick(week: Ledger, source: int, among: list[Ready[_Weighted]]) -> list[Read
     return []
 
 
-def _can_happen(event: Ready[Event], values: Values) -> bool:
+def _can_happen(event: CompiledRecord[Event], values: Values) -> bool:
     return event.test(values) and not (event.record.once and values[f"seen.{event.id}"])
 
 
@@ -45,7 +47,7 @@ def due_events(week: Ledger) -> list[str]:
 
 
 def go_on(week: Ledger, events: Sequence[str]) -> SimulationState:
-    """Until an event wants an answer, or the week is over."""
+    """Goes on until an event needs an answer, or the week is over."""
     for index, key in enumerate(events):
         event = week.book.events[key]
         # An earlier event of this week may have taken away its grounds.
@@ -66,13 +68,13 @@ def _schedule(week: Ledger, cause: Event | Answer) -> None:
         week.follow_ups.append((week.values["week"] + (cause.follow_up_weeks or 1), cause.follow_up))
 
 
-def answer_refusal(answer: Ready[Answer], values: Values) -> str | None:
+def answer_refusal(answer: CompiledRecord[Answer], values: Values) -> str | None:
     if not answer.test(values):
         return "requirement_unmet"
     return "cannot_afford" if (answer.record.price or 0) > values["money"] else None
 
 
-def give_answer(book: Rulebook, state: SimulationState, answer: Ready[Answer]) -> SimulationState:
+def give_answer(book: Rulebook, state: SimulationState, answer: CompiledRecord[Answer]) -> SimulationState:
     week = Ledger(book, state._replace(told=len(state.report)), state.report)
     week.tell("answered", "events", state.events[0], answer=answer.id)
     week.pay(answer.record.price or 0)

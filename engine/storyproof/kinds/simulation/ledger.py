@@ -1,6 +1,6 @@
 """A week in the making. Every change goes through here, and so is entered under its reason."""
 
-from storyproof.kinds.simulation.rulebook import Doing, Rulebook
+from storyproof.kinds.simulation.rulebook import CompiledEffects, Rulebook
 from storyproof.kinds.simulation.state import STRIKES, Cause, ReportLine, SimulationState, Values
 
 
@@ -27,7 +27,7 @@ class Ledger:
         self._cause, self._changes = Cause(reason, table, key), {}
 
     def add(self, field: str, amount: int) -> None:
-        """Within the field's range."""
+        """The result is clamped to the field's range."""
         initial, low, high, _, _, is_hidden = self._fields[field]
         old = self.values[field]
         new = old + amount
@@ -41,14 +41,14 @@ class Ledger:
                 self._changes[field] = self._changes.get(field, 0) + new - old
 
     def pay(self, cents: int) -> None:
-        """What there is no money for is owed."""
+        """Any part that the player cannot pay becomes debt."""
         if (short := cents - self.values["money"]) > 0:
             self.add("money", short - cents)
             self.add("arrears", short)
         elif cents:
             self.add("money", -cents)
 
-    def apply(self, doing: Doing, times: int = 1) -> None:
+    def apply(self, doing: CompiledEffects, times: int = 1) -> None:
         if doing.money:
             self.pay(-doing.money * times)
         for field, amount in doing.shifts:
@@ -59,7 +59,7 @@ class Ledger:
             self.move(doing.home)
 
     def take_job(self, job: str) -> None:
-        """An empty id for none."""
+        """An empty id leaves the player with no job."""
         if job != self.job:
             self._swap("job", self.job, job)
             self.job, wage = job, self.book.jobs[job].record.wage if job else 0
@@ -76,7 +76,7 @@ class Ledger:
                 self.add(f"{prefix}.{key}", by)
 
     def current(self) -> Values:
-        """The values, fit for a condition to be asked of."""
+        """Gives the values, brought up to date so that a condition can be tested on them."""
         self.values["worth"] = worth_of(self.values)
         return self.values
 

@@ -26,7 +26,7 @@ def sign_of(number: int, signed: bool) -> str:
 
 
 def currency_like(example: str) -> Currency | None:
-    """From `$1,234.56`, `1 234,56 лв.` or `¥123,456`."""
+    """Reads a currency from an example, such as `$1,234.56`, `1 234,56 лв.` or `¥123,456`."""
     found = _EXAMPLE.fullmatch(example)
     return found and Currency(found[1], found[2] or found[4] or "", found[3] or "", found[5])
 

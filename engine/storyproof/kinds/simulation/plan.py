@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from storyproof.kinds.simulation.chance import draw
-from storyproof.kinds.simulation.rulebook import Ready, Rulebook
+from storyproof.kinds.simulation.rulebook import CompiledRecord, Rulebook
 from storyproof.kinds.simulation.schema import MOST_HOURS
 from storyproof.kinds.simulation.state import EXTRA_HOURS, LedgerEntry, SimulationState
 from storyproof.kinds.simulation.vocabulary import RICHEST
@@ -32,7 +32,7 @@ _ONE_OF = {"move": "move", "apply": "job", "quit": "job"}
 
 
 class Terms(NamedTuple):
-    """Of doing something once, this week."""
+    """The terms of doing something once in the current week."""
 
     hours: int = 0
     price: int = 0
@@ -147,7 +147,7 @@ class Planner:
             item.doing.money for key, item in book.items.items() if self._values[f"item.{key}"]
         )
 
-    def subject(self, verb: str, key: str) -> Ready[Any] | None:
+    def subject(self, verb: str, key: str) -> CompiledRecord[Any] | None:
         """The record that an entry is about."""
         if verb in ("work", "quit"):
             return self.book.jobs.get(self.state.job)
@@ -182,7 +182,7 @@ class Planner:
             terms if verb == "repair" or ready.test(values) else terms._replace(refusal="requirement_unmet")
         )
 
-    def _own_terms(self, verb: str, key: str, ready: Ready[Any]) -> Terms:
+    def _own_terms(self, verb: str, key: str, ready: CompiledRecord[Any]) -> Terms:
         values, record, state = self._values, ready.record, self.state
         if verb == "do":
             refusal = "too_soon" if values["week"] <= values[ready.rest] else None
@@ -204,7 +204,7 @@ class Planner:
         return Terms(record.hours, self._local(price, record), record.place)
 
     def _local(self, price: int, record: Any) -> int:
-        """As it is at the record's place, this week."""
+        """Adjusts the price for the record's place and the current week."""
         if not (price and record.place):
             return price
         place = self.book.places[record.place]
@@ -214,7 +214,7 @@ class Planner:
 
 
 def planner_for(book: Rulebook, state: SimulationState) -> Planner:
-    """Holding the state's own plan."""
+    """Gives a planner that starts with the state's own plan."""
     planner = Planner(book, state)
     planner.add_all(state.plan)
     return planner

@@ -26,7 +26,7 @@ _BOUNDS = {
 }
 
 
-class Told(NamedTuple):
+class WordedLine(NamedTuple):
     """A line of the report, in words."""
 
     reason: str
@@ -36,7 +36,7 @@ class Told(NamedTuple):
     changes: tuple[str, ...]
 
 
-class Teller:
+class ReportWriter:
     def __init__(self, book: Rulebook) -> None:
         self._book, self._content, self._strings = book, book.content, book.content[STRINGS]
         self._printable = printable_fields(book.readings)
@@ -74,13 +74,13 @@ class Teller:
     def times(self, name: str, count: int) -> str:
         return self.say("times", name=name, number=count) if count > 1 else name
 
-    def told(self, line: ReportLine, values: Values) -> Told:
+    def told(self, line: ReportLine, values: Values) -> WordedLine:
         cause = line.cause
         name, prose = self.name(cause.table, cause.key), self.prose(self._prose_key(cause), values)
         if cause.answer:
             name = self.prose(self._book.answers[cause.key][cause.answer].record.label_key, values)
         title = self.times(self.say(cause.reason, name=name), cause.times)
-        return Told(cause.reason, title, prose, tuple(self._changes(line)))
+        return WordedLine(cause.reason, title, prose, tuple(self._changes(line)))
 
     def _prose_key(self, cause: Cause) -> str | None:
         if cause.answer:

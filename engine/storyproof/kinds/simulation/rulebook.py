@@ -57,7 +57,7 @@ def shifts_of(effects: Effects | None) -> Iterator[tuple[str, int]]:
 
 
 @dataclass(frozen=True, slots=True)
-class Doing:
+class CompiledEffects:
     """One record's effects."""
 
     shifts: tuple[tuple[str, int], ...]
@@ -67,20 +67,20 @@ class Doing:
     home: str | None
 
     @staticmethod
-    def of(effects: Effects | None) -> "Doing":
+    def of(effects: Effects | None) -> "CompiledEffects":
         some = effects or Effects()
-        return Doing(
+        return CompiledEffects(
             tuple(shifts_of(some)), some.money or 0, some.job or ("" if some.lose_job else None), some.home
         )
 
 
 @dataclass(frozen=True, slots=True)
-class Ready(Generic[R]):
+class CompiledRecord(Generic[R]):
     id: str
     record: R
     # Whichever condition it has.
     test: Test
-    doing: Doing
+    doing: CompiledEffects
     # Its own stream of chance, and the value that holds its cooldown.
     source: int
     rest: str
@@ -98,15 +98,15 @@ def lasting_name(record: Any) -> str:
     return str(getattr(record, "name_key", None) or getattr(record, "text_key", ""))
 
 
-def _ready(table: str, key: str, record: R) -> Ready[R]:
-    doing = Doing.of(getattr(record, "effects", None) or getattr(record, "when_low", None))
+def _ready(table: str, key: str, record: R) -> CompiledRecord[R]:
+    doing = CompiledEffects.of(getattr(record, "effects", None) or getattr(record, "when_low", None))
     source = stream_of(table, lasting_name(record))
-    return Ready(key, record, as_test(condition_of(record)), doing, source, rest_field(table, key))
+    return CompiledRecord(key, record, as_test(condition_of(record)), doing, source, rest_field(table, key))
 
 
 class Rulebook:
     def __init__(self, content: Content) -> None:
-        def ready(table: Table[R]) -> dict[str, Ready[R]]:
+        def ready(table: Table[R]) -> dict[str, CompiledRecord[R]]:
             ordered = sorted(content[table].items(), key=lambda each: (lasting_name(each[1]), each[0]))
             return {key: _ready(table.name, key, record) for key, record in ordered}
 
@@ -119,20 +119,24 @@ class Rulebook:
         self.events, self.remarks = ready(schema.EVENTS), ready(schema.REMARKS)
         self.goals, self.failures = ready(schema.GOALS), ready(schema.FAILURES)
         self.achievements = ready(schema.ACHIEVEMENTS)
-        self.rewards = {key: Doing.of(each.record.reward) for key, each in self.courses.items()}
-        self.answers: dict[str, dict[str, Ready[Answer]]] = {
+        self.rewards = {key: CompiledEffects.of(each.record.reward) for key, each in self.courses.items()}
+        self.answers: dict[str, dict[str, CompiledRecord[Answer]]] = {
             key: {answer.id: _ready("answers", answer.id, answer) for answer in each.record.answers or ()}
             for key, each in self.events.items()
         }
         self.readings = readings(content)
-        resting: list[Ready[Any]] = [*self.activities.values(), *self.events.values(), *self.remarks.values()]
+        resting: list[CompiledRecord[Any]] = [
+            *self.activities.values(),
+            *self.events.values(),
+            *self.remarks.values(),
+        ]
         # Every value of a state.
         self.fields = self.readings | {
             STRIKES: Reading(0, 0, schema.MOST_WEEKS + 1, is_hidden=True),
             EXTRA_HOURS: Reading(0, -schema.MOST_HOURS, schema.MOST_HOURS),
             **{each.rest: Reading(0, 0, 2 * schema.MOST_WEEKS, is_hidden=True) for each in resting},
         }
-        self.drift = Doing(tuple(each for each in self._drifts() if each[1]), 0, None, None)
+        self.drift = CompiledEffects(tuple(each for each in self._drifts() if each[1]), 0, None, None)
 
     def _drifts(self) -> Iterator[tuple[str, int]]:
         yield from ((f"var.{key}", each.record.drift) for key, each in self.needs.items())

@@ -8,7 +8,7 @@ from storyproof.kinds.simulation.actions import ADD, ANSWER, CLEAR, END_WEEK, RE
 from storyproof.kinds.simulation.events import answer_refusal, give_answer
 from storyproof.kinds.simulation.migration import migrated
 from storyproof.kinds.simulation.plan import BANK_VERBS, Planner, in_order, planner_for
-from storyproof.kinds.simulation.reports import Teller
+from storyproof.kinds.simulation.reports import ReportWriter
 from storyproof.kinds.simulation.rulebook import Rulebook
 from storyproof.kinds.simulation.snapshots import load_state, save_state
 from storyproof.kinds.simulation.state import LedgerEntry, SimulationState
@@ -31,7 +31,7 @@ class SimulationRules:
 
     def __init__(self, content: Content) -> None:
         self.book = Rulebook(content)
-        self.teller = Teller(self.book)
+        self.teller = ReportWriter(self.book)
 
     def start(self, dice: Dice, at: str | None = None) -> SimulationState:
         """`at` is the number of a week."""

@@ -65,7 +65,7 @@ class Effects(Record):
 
 
 class Need(Record):
-    """From 0 to 100, where more is better."""
+    """A need runs from 0 to 100, and more is better."""
 
     name_key: Name
     initial: Annotated[int, About("Starts at", low=0, high=100)] = 70

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from storyproof.kinds.simulation.actions import ADD, ANSWER, CLEAR, END_WEEK, REMOVE, REPEAT, Move
 from storyproof.kinds.simulation.events import answer_refusal
 from storyproof.kinds.simulation.plan import BANK_VERBS, VERB_TABLES, Planner, planner_for
-from storyproof.kinds.simulation.reports import Teller, Told
+from storyproof.kinds.simulation.reports import ReportWriter, WordedLine
 from storyproof.kinds.simulation.rulebook import Rulebook, condition_of
 from storyproof.kinds.simulation.schema import SIDES
 from storyproof.kinds.simulation.state import LedgerEntry, SimulationState
@@ -37,13 +37,13 @@ class GoalStanding(NamedTuple):
 
 
 class Viewer:
-    def __init__(self, book: Rulebook, teller: Teller, state: SimulationState) -> None:
+    def __init__(self, book: Rulebook, teller: ReportWriter, state: SimulationState) -> None:
         self._book, self._teller, self._state, self._values = book, teller, state, state.values
         self._say, self._money = teller.say, teller.currency.spell
         self._planner = planner_for(book, state)
         self.preview = self._planner.preview()
 
-    def report(self) -> list[Told]:
+    def report(self) -> list[WordedLine]:
         values = {**self._values, "week": self._state.reported_week}
         return [self._teller.told(line, values) for line in self._state.report]
 
@@ -148,7 +148,7 @@ class Viewer:
         fields = (*always, *(field for field in if_any if values[field]))
         yield from (stat(field) for field in fields if not book.fields[field].is_hidden)
 
-    def _paragraphs(self, told: Told) -> Iterator[Paragraph]:
+    def _paragraphs(self, told: WordedLine) -> Iterator[Paragraph]:
         changes = ", ".join(told.changes)
         if told.reason == "remarked":
             yield Paragraph(told.prose, told.title)
@@ -164,7 +164,7 @@ class Viewer:
         )
 
     def _texts(self) -> list[str]:
-        """Of the scene, when no event is waiting."""
+        """Gives the scene's texts for when no event is waiting."""
         state, settings, say = self._state, self._book.settings, self._say
         if not state.outcome:
             title = say("plan_title", number=state.week, total=settings.weeks)

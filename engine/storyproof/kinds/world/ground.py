@@ -119,7 +119,7 @@ class Lots:
 
 
 def placed_shapes(content: Content) -> dict[str, Shape]:
-    """By id, in order, less those whose blueprint is unknown."""
+    """Gives the shapes in order of id, leaving out objects whose blueprint is unknown."""
     blueprints = content[BLUEPRINTS]
     return {
         key: shape_of(blueprints[each.blueprint], each.x, each.y, each.turns)
@@ -129,7 +129,7 @@ def placed_shapes(content: Content) -> dict[str, Shape]:
 
 
 def lots_of(ground: Ground, shapes: dict[str, Shape]) -> Lots:
-    """Numbered in the order of `shapes`."""
+    """The lots are numbered in the order of `shapes`."""
     lots = Lots(ground)
     for number, shape in enumerate(shapes.values()):
         lots.add(number, shape)

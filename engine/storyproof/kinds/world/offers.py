@@ -24,13 +24,13 @@ def waits(plan: Plan) -> tuple[Offer, ...]:
 
 
 def in_ticks(plan: Plan, action: Action) -> Action:
-    """A wait as the `advance` that it stands for."""
+    """Turns a wait into the `advance` action that it stands for."""
     minutes = _WAIT_MINUTES.get(action.id)
     return Action(ADVANCE, {"ticks": minutes * plan.minute}) if minutes else action
 
 
 def forms_of(plan: Plan, state: WorldState) -> Iterator[Form]:
-    """Only those that have something to be done to."""
+    """Leaves out the forms that have nothing to act on."""
     now = Now.of(plan, state)
     zones = tuple(Option(key, name_of(plan.content, ZONES.name, key)) for key in sorted(plan.content[ZONES]))
     zone = _one_of("zone", zones)

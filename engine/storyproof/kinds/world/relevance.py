@@ -47,7 +47,7 @@ def is_field_of_use(record: Record, field: str, modules: Collection[str]) -> boo
 
 
 def is_field_read(cls: type[Record], field: str, modules: Collection[str]) -> bool:
-    """By any of these modules."""
+    """Whether any of these modules reads the field."""
     return (_FIELDS.get(cls, {}).get(field) or (_reader(field) if cls is Blueprint else None)) in (
         None,
         *modules,

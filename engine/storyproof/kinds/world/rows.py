@@ -18,7 +18,7 @@ _RUN = re.compile(r"([^\s*]+)(?:\*([0-9]{1,6}))?")
 
 @lru_cache(maxsize=4096)
 def runs_of(row: str) -> tuple[tuple[str, int], ...] | None:
-    """None if it cannot be read."""
+    """Gives None if the row cannot be read."""
     found = [_RUN.fullmatch(word) for word in row.split()]
     return tuple((each[1], int(each[2] or 1)) for each in found if each) if all(found) else None
 
@@ -31,7 +31,7 @@ def decode(rows: Mapping[str, str], names: Sequence[str], width: int, height: in
 
 @lru_cache(maxsize=4096)
 def _line(row: str, names: tuple[str, ...], width: int) -> Grid:
-    """Kept, because a stroke leaves most rows as they were."""
+    """This is cached, because a brush stroke leaves most rows unchanged."""
     x, line, index = 0, np.zeros(width, np.int16), {name: number for number, name in enumerate(names)}
     for name, count in runs_of(row) or ():
         line[x : x + count] = index.get(name, 0)

@@ -71,7 +71,7 @@ class Stat(Record):
 
 
 class Need(Record):
-    """Also a stat, from 0 to 100."""
+    """A need is also a stat, which runs from 0 to 100."""
 
     name_key: Name
     felt_from: Annotated[int, About("Felt from", "Below this, a guest does nothing about it.", 0, 100)] = 30

@@ -175,5 +175,5 @@ class RowMerge:
 
 
 def _plain(text: str) -> str:
-    """Without what a spreadsheet or an editor may change unasked."""
+    """Removes the differences that a spreadsheet or an editor may make unasked."""
     return " ".join(normalized(text).split())

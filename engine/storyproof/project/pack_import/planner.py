@@ -29,7 +29,7 @@ class _Match(NamedTuple):
 
 
 class ImportPlanner:
-    """It is used once."""
+    """A planner makes one plan, and cannot be reused."""
 
     def __init__(self, content: Content, pack_id: str, read: Strings, path: str) -> None:
         self._content, self._pack_id, self._read, self._path = content, pack_id, read, path

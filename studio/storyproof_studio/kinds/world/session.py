@@ -20,7 +20,7 @@ from storyproof.kinds.world.tasks import run_world
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import RESKINS
 from storyproof.packs.stack import apply_packs
-from storyproof.play.suite import Result
+from storyproof.play.suite import PlaytestResult
 from storyproof.runtime.kind import Action
 from storyproof.runtime.playthrough import Playthrough
 from storyproof.runtime.tester_script import Script, steps_in
@@ -139,7 +139,7 @@ class WorldSession(PlaytestSession):
             return f"A script of {counted(len(list(steps_in(playthrough.script))), 'step')}"
         return counted(sum(action.id != "advance" for action in playthrough.actions), "command")
 
-    def open_result(self, playthrough: Playthrough, result: Result, remark: str) -> None:
+    def open_result(self, playthrough: Playthrough, result: PlaytestResult, remark: str) -> None:
         if not playthrough.script:
             self.load(playthrough, remark, result.tick)
             return

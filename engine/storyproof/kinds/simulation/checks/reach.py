@@ -11,7 +11,7 @@ from storyproof.base.wording import quoted
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
 from storyproof.expressions.evaluation import compare
-from storyproof.kinds.simulation.rulebook import Doing, Rulebook, condition_of
+from storyproof.kinds.simulation.rulebook import CompiledEffects, Rulebook, condition_of
 from storyproof.kinds.simulation.schema import MOST_HOURS, TABLES
 from storyproof.kinds.simulation.state import EXTRA_HOURS
 from storyproof.kinds.simulation.vocabulary import DIALECT
@@ -113,7 +113,7 @@ class Reach:
         table, key = place.table, place.key
         for effects in (getattr(record, name, None) for name in ("effects", "reward")):
             if effects:
-                self._apply(doing := Doing.of(effects))
+                self._apply(doing := CompiledEffects.of(effects))
                 self._given += _gifts(doing)
         if follow_up := getattr(record, "follow_up", None):
             self._led_to.add(Place("events", follow_up))
@@ -130,7 +130,7 @@ class Reach:
             self._push(f"lessons.{key}", 1)
             self._spans["courses"] = 0, self._spans["courses"][1] + 1
 
-    def _apply(self, doing: Doing) -> None:
+    def _apply(self, doing: CompiledEffects) -> None:
         for field, amount in doing.shifts:
             self._push(field, amount)
 
@@ -174,7 +174,7 @@ class Reach:
         return next((self.culprit(part) for part in parts if not self.can(part)), condition)
 
 
-def _gifts(doing: Doing) -> list[Place]:
+def _gifts(doing: CompiledEffects) -> list[Place]:
     items = (field[5:] for field, amount in doing.shifts if field.startswith("item.") and amount > 0)
     return [
         Place("jobs", doing.job or ""),

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from storyproof.drafting.record_fields import Leaf, Notation
 from storyproof.drafting.records import DraftRecord, Sort
-from storyproof.drafting.task import Task
+from storyproof.drafting.task import DraftTask
 from storyproof.drafting.translation import Translate
 from storyproof.kinds.simulation.edits.money_input import currency_of, read_sum
 from storyproof.kinds.simulation.schema import CENTS, TABLES, Answer, Effects
@@ -46,7 +46,7 @@ class DraftSimulationRecord(DraftRecord):
         return super().is_asked(cls, name, parts, was)
 
 
-PART: dict[str, type[Task]] = {
+PART: dict[str, type[DraftTask]] = {
     "record": DraftSimulationRecord,
     "translate": Translate,
     "fix": DraftSimulationRecord,

@@ -35,7 +35,7 @@ def read_sum(currency: Currency, text: str) -> int:
 
 
 def sums_in(condition: Condition | None) -> list[int]:
-    """The cents that it compares money with."""
+    """Gives the sums, in cents, that the condition compares money with."""
     parts = (part for _, part in (walk(condition) if condition else ()) if isinstance(part, Comparison))
     sums = (each.value for each in parts if each.field in MONEY_FIELDS)
     return list(dict.fromkeys(each for each in sums if type(each) is int and each))

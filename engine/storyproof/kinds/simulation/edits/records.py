@@ -34,7 +34,7 @@ from storyproof.text.placeholders import rename_placeholder
 
 
 def free_id(content: Content, table: str, name: str) -> str:
-    """One that no pack's record has either."""
+    """Gives an id that neither the campaign nor any pack uses."""
     groups = VARIABLE_TABLES if table in VARIABLE_TABLES else (table,)
     tables = (each for group in groups for each in tables_with_keys_of(content, group))
     taken = {key for each in tables for key in content.tables.get(each, {})}

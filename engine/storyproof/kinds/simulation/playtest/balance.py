@@ -127,7 +127,7 @@ def ending_names(content: Content) -> dict[str, str]:
     return {WON: "Won", OUT_OF_TIME: "Out of time", **failures}
 
 
-class Contrast(NamedTuple):
+class ComparedFigure(NamedTuple):
     """One figure of one style, in each of two games. A share is from 0 to 1, and money is in cents."""
 
     style: str
@@ -137,7 +137,7 @@ class Contrast(NamedTuple):
     second: float
 
 
-def compare(first: Balance, second: Balance) -> list[Contrast]:
+def compare(first: Balance, second: Balance) -> list[ComparedFigure]:
     """Of two packs, say, that were played with the same seeds. Worth and needs are means over every week."""
 
     def figures(tally: Tally) -> dict[str, float]:
@@ -148,5 +148,8 @@ def compare(first: Balance, second: Balance) -> list[Contrast]:
 
     both = ((style, figures(each), figures(second.styles[style])) for style, each in first.styles.items())
     return [
-        Contrast(style, name, one[name], two[name]) for style, one, two in both for name in one if name in two
+        ComparedFigure(style, name, one[name], two[name])
+        for style, one, two in both
+        for name in one
+        if name in two
     ]

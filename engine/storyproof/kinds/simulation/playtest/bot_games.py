@@ -9,7 +9,7 @@ from storyproof.kinds.simulation.actions import ADD, ANSWER, END_WEEK, Move
 from storyproof.kinds.simulation.events import answer_refusal, give_answer
 from storyproof.kinds.simulation.overrides import first_state
 from storyproof.kinds.simulation.plan import Planner
-from storyproof.kinds.simulation.playtest.bot_goals import Lore
+from storyproof.kinds.simulation.playtest.bot_goals import BotKnowledge
 from storyproof.kinds.simulation.playtest.bots import Bot
 from storyproof.kinds.simulation.rulebook import Rulebook
 from storyproof.kinds.simulation.state import LedgerEntry, SimulationState
@@ -75,7 +75,7 @@ class BotTable:
 
     def __init__(self, content: Content) -> None:
         self.book = Rulebook(content)
-        self._lore, self._charted = Lore(self.book), charted_fields(self.book)
+        self._lore, self._charted = BotKnowledge(self.book), charted_fields(self.book)
 
     def weeks(self, style: str, seed: str) -> Iterator[SimulationState]:
         """The state after each week. The plan and the answers are in its `last_plan` and its report."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
-from storyproof.kinds.simulation.rulebook import Doing, Ready, Rulebook, condition_of
+from storyproof.kinds.simulation.rulebook import CompiledEffects, CompiledRecord, Rulebook, condition_of
 from storyproof.kinds.simulation.schema import Job
 from storyproof.kinds.simulation.state import Values
 
@@ -14,7 +14,7 @@ _WAYS = {"greater_or_equal": (1, 0), "greater_than": (1, 1), "less_or_equal": (-
 _DEEPEST = 6
 
 
-class Aim(NamedTuple):
+class FieldGoal(NamedTuple):
     field: str
     # 1 for at least the target, and -1 for at most.
     way: int
@@ -28,16 +28,16 @@ class Means(NamedTuple):
     """Something that moves a field. An event has no verb: it can only be invited."""
 
     verb: str
-    ready: Ready[Any]
+    ready: CompiledRecord[Any]
     gain: int
-    needs: tuple[Aim, ...]
+    needs: tuple[FieldGoal, ...]
 
 
 def weekly_pay(job: Job) -> int:
     return job.wage * job.max_shifts
 
 
-class Lore:
+class BotKnowledge:
     """Worked out once for a campaign. It takes in hidden values too, as a player who knows the game would."""
 
     def __init__(self, book: Rulebook) -> None:
@@ -60,7 +60,7 @@ class Lore:
         for each in self.means.values():
             each.sort(key=self._dearness)
 
-    def aims(self, condition: Condition | None, be: bool = True, margin: int = 6) -> Iterator[Aim]:
+    def aims(self, condition: Condition | None, be: bool = True, margin: int = 6) -> Iterator[FieldGoal]:
         """`margin` is how far past its target a value that drifts is kept."""
         match condition:
             case Not(not_=inner):
@@ -75,12 +75,12 @@ class Lore:
                 if be == (operator == "not_equals"):
                     way, past = -way, 1 - past
                 past += margin * (type(value) is int and reading.table in ("needs", "attributes", "people"))
-                yield Aim(field, way, min(max(value + way * past, reading.low), reading.high))
+                yield FieldGoal(field, way, min(max(value + way * past, reading.low), reading.high))
 
-    def _gains(self) -> Iterator[tuple[str, Ready[Any], list[tuple[str, int]]]]:
+    def _gains(self) -> Iterator[tuple[str, CompiledRecord[Any], list[tuple[str, int]]]]:
         book = self.book
 
-        def of(doing: Doing) -> list[tuple[str, int]]:
+        def of(doing: CompiledEffects) -> list[tuple[str, int]]:
             gifts = [(f"{name}.{key}", 1) for name, key in (("job", doing.job), ("home", doing.home)) if key]
             return [*(each for each in doing.shifts if each[1]), *gifts]
 
@@ -102,18 +102,18 @@ class Lore:
         price = getattr(record, "price", 0) or getattr(record, "fee", 0)
         return not means.verb, (getattr(record, "hours", 0) + price / self.hourly + 0.5) / means.gain
 
-    def steps(self, aims: list[Aim], values: Values) -> tuple[list[tuple[str, str]], dict[str, int]]:
+    def steps(self, aims: list[FieldGoal], values: Values) -> tuple[list[tuple[str, str]], dict[str, int]]:
         """What to do about the aims, back through requirements; and which way each field is wanted."""
         steps: list[tuple[str, str]] = []
         wanted: dict[str, int] = {}
 
-        def pursue(aim: Aim, depth: int) -> None:
+        def pursue(aim: FieldGoal, depth: int) -> None:
             if aim.field in wanted or depth > _DEEPEST or aim.is_met(values):
                 return
             wanted[aim.field] = aim.way
             if aim.field == "wage":
                 for job in [each for each in self.jobs if each.record.wage >= aim.target][-1:]:
-                    pursue(Aim(f"job.{job.id}", 1, 1), depth + 1)
+                    pursue(FieldGoal(f"job.{job.id}", 1, 1), depth + 1)
             left = [each for each in self.means.get((aim.field, aim.way), ()) if not _is_spent(each, values)]
             able = [each for each in left if each.verb and each.ready.test(values)]
             for means in able[:2] or left[:1]:
@@ -123,7 +123,7 @@ class Lore:
                 if means.verb == "apply" and means.ready.record.vacancy < 25:
                     for job in self.jobs:
                         if job.record.promotion and job.record.promotion.job == means.ready.id:
-                            pursue(Aim(f"job.{job.id}", 1, 1), depth + 1)
+                            pursue(FieldGoal(f"job.{job.id}", 1, 1), depth + 1)
 
         for aim in aims:
             pursue(aim, 0)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from storyproof.base.rng import stream
 from storyproof.kinds.simulation.events import answer_refusal
 from storyproof.kinds.simulation.plan import BANK_VERBS, VERB_TABLES, Planner
-from storyproof.kinds.simulation.playtest.bot_goals import Aim, Lore
+from storyproof.kinds.simulation.playtest.bot_goals import BotKnowledge, FieldGoal
 from storyproof.kinds.simulation.playtest.careful_bot import CarefulWeek
-from storyproof.kinds.simulation.rulebook import Ready
+from storyproof.kinds.simulation.rulebook import CompiledRecord
 from storyproof.kinds.simulation.schema import Answer
 from storyproof.kinds.simulation.state import SimulationState
 
@@ -22,7 +22,7 @@ _RICHES = ("money", "savings", "worth")
 
 
 class Bot:
-    def __init__(self, lore: Lore, style: str, seed: str) -> None:
+    def __init__(self, lore: BotKnowledge, style: str, seed: str) -> None:
         self._lore, self._book, self._style = lore, lore.book, style
         self._chance = stream(seed, "bot")
         self._wanted: dict[str, int] = {}
@@ -51,28 +51,28 @@ class Bot:
             if verb != "quit" or not below(5):
                 planner.add(verb, key, sum_)
 
-    def _aims(self, state: SimulationState) -> Iterator[Aim]:
+    def _aims(self, state: SimulationState) -> Iterator[FieldGoal]:
         lore, is_seeking = self._lore, self._style == "goal_seeking"
         yield from lore.cautions if self._style != "greedy" else ()
         if self._style == "studious":
             left = [key for key in self._book.courses if not state.values[f"course.{key}"]]
-            yield from (Aim(f"course.{key}", 1, 1) for key in left)
+            yield from (FieldGoal(f"course.{key}", 1, 1) for key in left)
         elif is_seeking:
             yield from lore.goals
             wants_riches = any(aim.field in _RICHES and not aim.is_met(state.values) for aim in lore.goals)
             # A better job must have time to pay for what it takes to get.
             if wants_riches and lore.jobs and 3 * state.week < 2 * self._book.settings.weeks:
-                yield Aim("wage", 1, lore.jobs[0].record.wage)
+                yield FieldGoal("wage", 1, lore.jobs[0].record.wage)
 
-    def answer(self, state: SimulationState) -> Ready[Answer]:
+    def answer(self, state: SimulationState) -> CompiledRecord[Answer]:
         answers = self._book.answers[state.events[0]].values()
         able = [each for each in answers if not answer_refusal(each, state.values)]
         if self._style == "random" or (self._style != "goal_seeking" and not self._chance.below(4)):
             return able[self._chance.below(len(able))]
         return max(able, key=lambda each: self._merit(each, state))
 
-    def _merit(self, answer: Ready[Answer], state: SimulationState) -> float:
-        """In hours."""
+    def _merit(self, answer: CompiledRecord[Answer], state: SimulationState) -> float:
+        """The merit is measured in hours."""
         doing, hourly, fields = answer.doing, self._lore.hourly, self._book.fields
         merit = (doing.money - (answer.record.price or 0)) / hourly
         if doing.job is not None:

@@ -3,15 +3,15 @@
 from typing import Any
 
 from storyproof.kinds.simulation.plan import Planner
-from storyproof.kinds.simulation.playtest.bot_goals import Aim, Lore, weekly_pay
-from storyproof.kinds.simulation.rulebook import Doing, Ready
+from storyproof.kinds.simulation.playtest.bot_goals import BotKnowledge, FieldGoal, weekly_pay
+from storyproof.kinds.simulation.rulebook import CompiledEffects, CompiledRecord
 
 # How far above low each style keeps its needs.
 _COMFORT = {"greedy": 10, "studious": 25, "goal_seeking": 25}
 
 
 class CarefulWeek:
-    def __init__(self, lore: Lore, planner: Planner, style: str, wanted: dict[str, int]) -> None:
+    def __init__(self, lore: BotKnowledge, planner: Planner, style: str, wanted: dict[str, int]) -> None:
         self._lore, self._book, self._planner, self._style = lore, lore.book, planner, style
         self._state, self._values, self._wanted = planner.state, planner.state.values, wanted
         self._job, self._home = self._book.jobs.get(self._state.job), self._book.homes[self._state.home]
@@ -46,7 +46,7 @@ class CarefulWeek:
         self._economise()
         self._bank()
 
-    def _expect(self, doing: Doing) -> None:
+    def _expect(self, doing: CompiledEffects) -> None:
         for field, amount in doing.shifts:
             if field in self._slack:
                 self._slack[field] += amount
@@ -87,12 +87,14 @@ class CarefulWeek:
         return planner.cost(verb, key)[1] <= max(planner.money_left + savings - max(due + cushion, 0), 0)
 
     def _find_work(self) -> None:
-        def is_wanted(job: Ready[Any]) -> bool:
+        def is_wanted(job: CompiledRecord[Any]) -> bool:
             return self._wanted.get(f"job.{job.id}") == 1
 
         step = self._job and self._job.record.promotion
         is_on_a_ladder = bool(step and self._wanted.get(f"job.{step.job}") == 1)
-        is_goal = Aim(f"job.{self._state.job}", 1, 1) in self._lore.goals and self._style == "goal_seeking"
+        is_goal = (
+            FieldGoal(f"job.{self._state.job}", 1, 1) in self._lore.goals and self._style == "goal_seeking"
+        )
         for job in () if is_goal else self._lore.jobs:
             is_better = weekly_pay(job.record) > self._pay or not self._job
             is_sought = is_wanted(job) and (is_better or not is_on_a_ladder)

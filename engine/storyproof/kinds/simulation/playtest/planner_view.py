@@ -18,7 +18,7 @@ _LABELS = {"resentment": "Resentment ({})", "done": "Times done: {}", "seen": "T
 _HOW_OFTEN = dict.fromkeys(("buy", "repair", "move"), " a week") | {"apply": " a shift"}
 
 
-class Offered(NamedTuple):
+class OfferedOption(NamedTuple):
     option: Option
     # What a player could see it do.
     effects: str
@@ -74,16 +74,16 @@ class PlannerView:
             if self.foreseen[f"var.{key}"] < need.record.low
         ]
 
-    def offers(self) -> list[Offered]:
+    def offers(self) -> list[OfferedOption]:
         options = self.viewer.options()
         return [
             self._offered(each) for each in options if each.entry.verb in BANK_VERBS or each.entry.count == 1
         ]
 
-    def _offered(self, option: Option) -> Offered:
+    def _offered(self, option: Option) -> OfferedOption:
         planner, (verb, key, _) = self._planner, option.entry
         if (subject := planner.subject(verb, key)) is None:
-            return Offered(option, "", 0, int(not option.reason))
+            return OfferedOption(option, "", 0, int(not option.reason))
         doing, room = subject.doing, 0
         changes = {"money": doing.money} | {
             field: by for field, by in doing.shifts if not self.book.fields[field].is_hidden
@@ -97,7 +97,7 @@ class PlannerView:
         if verb == "study":
             taken = self.state.values[f"lessons.{key}"]
             parts.insert(0, f"Lesson {taken + 1} of {self.book.courses[key].record.lessons}")
-        return Offered(option, ": ".join(parts), planner.counts.get((verb, key), 0), room)
+        return OfferedOption(option, ": ".join(parts), planner.counts.get((verb, key), 0), room)
 
     def plan(self) -> list[tuple[str, str]]:
         """Each line's words, and the action that takes it out."""
@@ -116,7 +116,7 @@ class PlannerView:
         return teller.say(outcome.id), teller.prose(key, self.state.values)
 
     def settables(self) -> list[Settable]:
-        """Hidden values too, so this is for no player."""
+        """This includes hidden values, so it must never be shown to a player."""
         found = []
         for name, field in settable(self.book).items():
             reading, prefix = self.book.fields[field], field.partition(".")[0]

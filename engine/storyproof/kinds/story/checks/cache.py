@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from storyproof.editing.references import mentions, spellings
 from storyproof.kinds.story.schema import (
     ACHIEVEMENTS,
     CAST,
@@ -19,6 +18,7 @@ from storyproof.kinds.story.schema import (
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.editor_state import NOTES
 from storyproof.model.findings import Finding
+from storyproof.validation.mentions import mentions, spellings
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from typing import Any
 from storyproof.base.errors import EditError
 from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, one_of, several, words
-from storyproof.drafting.task import Task, clipped, finding_brief
+from storyproof.drafting.task import DraftTask, clipped, finding_brief
 from storyproof.editing.texts import set_text, text_at
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf, Comparison
@@ -51,7 +51,7 @@ _FIELDS = {
 }
 
 
-class FixStory(Task):
+class FixStory(DraftTask):
     title = "Fix a problem"
 
     def __init__(self, content: Content, ask: Ask) -> None:

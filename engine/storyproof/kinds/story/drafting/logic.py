@@ -43,7 +43,7 @@ def _steps(variables: Mapping[str, Variable], number_signs: tuple[str, ...], sig
 
 
 def logic_fields(variables: Mapping[str, Variable], gated: bool = True) -> dict[str, Schema]:
-    """None at all where the story has no variables."""
+    """Gives no fields if the story has no variables."""
     needs, effects = _steps(variables, (">=", "<=", "=="), "=="), _steps(variables, ("+=", "-="), "=")
     fields = {"needs": several(any_of(needs), 2)} if needs and gated else {}
     return fields | ({"effects": several(any_of(effects), 2)} if effects else {})

@@ -8,7 +8,7 @@ from storyproof.base.identifiers import unique
 from storyproof.base.wording import quoted
 from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, one_of, several, words
-from storyproof.drafting.task import Task
+from storyproof.drafting.task import DraftTask
 from storyproof.editing.fields import append
 from storyproof.editing.texts import add_text, set_text, text_at
 from storyproof.kinds.story.drafting import scenes
@@ -27,7 +27,7 @@ MOST_AT_ONCE = 8
 _LONGEST_REWRITE = 8000
 
 
-class AtNode(Task):
+class AtNode(DraftTask):
     def __init__(self, content: Content, ask: Ask) -> None:
         super().__init__(content, ask)
         if ask.node is None or ask.node not in content[NODES]:

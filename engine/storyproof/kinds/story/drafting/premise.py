@@ -6,7 +6,7 @@ from typing import Any
 from storyproof.base.errors import EditError
 from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, words
-from storyproof.drafting.task import Task
+from storyproof.drafting.task import DraftTask
 from storyproof.editing.texts import set_text, set_title
 from storyproof.kinds.story.drafting import scenes
 from storyproof.kinds.story.drafting.logic import LOGIC, add_choice, choice_schema, choice_slots
@@ -51,7 +51,7 @@ def _renamed(answer: Any, name: str) -> Any:
     return rename_placeholder(answer, _STAT, name) if isinstance(answer, str) else answer
 
 
-class Premise(Task):
+class Premise(DraftTask):
     title = "Start from a premise"
     most_tokens = 3600
 

@@ -21,7 +21,7 @@ FIELDS = (
 
 
 def scene_schema(variables: Mapping[str, Variable], ahead: list[str]) -> Schema:
-    """With nothing ahead, it is an ending."""
+    """A scene with nowhere to lead is an ending."""
     ways = (
         {
             "onward": choice_schema(variables, None),

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from storyproof.editing.references import records_mentioning, spellings
+from storyproof.editing.references import records_mentioning
 from storyproof.expressions.conditions import Comparison
 from storyproof.expressions.evaluation import ORDERINGS
 from storyproof.expressions.tree import Ref
@@ -22,6 +22,7 @@ from storyproof.model.field_metadata import references, values_for
 from storyproof.model.records import Scalar, walk
 from storyproof.packs.schema import pack_records
 from storyproof.text.placeholders import template
+from storyproof.validation.mentions import spellings
 
 # The value of an enum before any effect has set it.
 UNSET = "unset"

@@ -7,7 +7,7 @@ from storyproof.base.identifiers import LONGEST_SLUG, slug, unique
 from storyproof.base.wording import quoted
 from storyproof.editing.migrations import note_renames
 from storyproof.editing.playtests import follow_rename
-from storyproof.editing.references import move_entry, move_record, rewrite_records, rewrite_texts, spellings
+from storyproof.editing.references import move_entry, move_record, rewrite_records, rewrite_texts
 from storyproof.expressions.conditions import Comparison
 from storyproof.expressions.evaluation import compare
 from storyproof.expressions.tokens import is_plain_word
@@ -30,6 +30,7 @@ from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.model.records import Record
 from storyproof.packs.schema import tables_with_keys_of
 from storyproof.text.placeholders import rename_placeholder, rename_selector
+from storyproof.validation.mentions import spellings
 
 
 def rename_node(content: Content, old: str, title: str) -> Patch:

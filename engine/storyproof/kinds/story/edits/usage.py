@@ -1,6 +1,6 @@
 """Where a story reads, changes and prints a variable."""
 
-from storyproof.editing.references import Use, find_uses, mentions, spellings, texts_printing
+from storyproof.editing.references import Use, find_uses, texts_printing
 from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import Condition
 from storyproof.kinds.story.places import text_preview
@@ -8,6 +8,7 @@ from storyproof.kinds.story.schema import EFFECT_CLASSES, NODES, SCOPES, STORY, 
 from storyproof.kinds.story.syntax import DIALECT, print_effects
 from storyproof.model.content import Content, Place
 from storyproof.model.records import record_classes
+from storyproof.validation.mentions import mentions, spellings
 
 _LOGIC_CLASSES = EFFECT_CLASSES.union(record_classes(Condition))
 

@@ -16,7 +16,7 @@ TEXT, SPEECH = "text", "speech"
 
 
 def phrase_of(content: Content, table: str, key: str) -> str:
-    """What it is called inside a sentence."""
+    """Gives what the thing is called inside a sentence."""
     if table == STRINGS.name:
         return content[STRINGS].get(key, "")
     phrase_key = getattr(content.tables.get(table, {}).get(key), "phrase_key", None)
@@ -49,7 +49,7 @@ def listed(content: Content, words: list[str]) -> str:
 
 
 def sentence(content: Content, code: str, details: Iterable[tuple[str, str, str]] = ()) -> str:
-    """One that starts with a placeholder gets a capital."""
+    """A sentence that starts with a placeholder gets a capital letter."""
     text = spoken(content, code, details)
     starts_with_name = (content[STRINGS].get(PREFIX + code) or LINES.get(code, "")).startswith("{")
     return text[:1].upper() + text[1:] if starts_with_name else text

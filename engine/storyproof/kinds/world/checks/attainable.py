@@ -58,7 +58,7 @@ class Attainable:
     def supposing(
         self, facts: Iterable[str] = (), doors: Collection[str] = (), zones: Iterable[str] = ()
     ) -> "Attainable":
-        """A copy that has gone on as far as it can, given these."""
+        """Gives a copy of the analysis, run to its end under these assumptions."""
         more = copy(self)
         more.facts, more.stages = {*self.facts, *facts}, dict(self.stages)
         more.shut, more.barred = self.shut - set(doors), self.barred - set(zones)
@@ -72,7 +72,7 @@ class Attainable:
         return more
 
     def may(self, condition: Condition | None, wanted: bool = True) -> bool:
-        """Whether it might hold, or with `wanted` false, might not."""
+        """Whether the condition might come out as `wanted`."""
         match condition:
             case AllOf(all=parts) | AnyOf(any=parts):
                 every = all if isinstance(condition, AllOf) == wanted else any
@@ -84,7 +84,7 @@ class Attainable:
         return wanted or condition is not None
 
     def _values(self, field: str) -> Iterable[int | bool] | None:
-        """None for any."""
+        """Gives None if any value is possible."""
         name, _, key = field.partition(".")
         if name == "stage":
             return range(self.stages[key] + 1)

@@ -40,7 +40,7 @@ def obstacle_text(content: Content, obstacle: Obstacle, keys: list[str]) -> str:
 def _row_findings(
     content: Content, ground: Ground, table: Table[str], names: list[str], noun: str
 ) -> Iterator[Finding]:
-    """Only the first row with each fault."""
+    """Reports only the first row that has each fault."""
     rows, told = content[table], set[str]()
     if len(rows) != ground.height:
         message = f"The map is {ground.height} tiles high, and this layer has {counted(len(rows), 'row')}."

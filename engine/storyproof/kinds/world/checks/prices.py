@@ -74,7 +74,7 @@ def _sale(place: Place, record: Record) -> Sale | None:
 
 
 def _losses(effects: Effects) -> dict[str, int]:
-    """By the reading that says how much of it the player has."""
+    """Each loss is keyed by the reading that says how much of that thing the player has."""
     resources = {f"purse.{key}": -by for key, by in (effects.resources or {}).items() if by < 0}
     return resources | {f"has.{key}": count for key, count in (effects.takes or {}).items()}
 

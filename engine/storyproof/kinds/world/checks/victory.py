@@ -12,12 +12,12 @@ _OF_A_GAME = {"adventure", "guests", "fields", "objectives"}
 
 
 def main_quests(content: Content) -> set[str]:
-    """Completing any one of them wins."""
+    """Completing any one of these quests wins the game."""
     return {key for key, quest in content[QUESTS].items() if quest.main}
 
 
 def needed_objectives(content: Content) -> set[str]:
-    """Meeting all of them wins, if there are any."""
+    """Meeting all of these objectives wins the game, if there are any."""
     return {key for key, objective in content[OBJECTIVES].items() if not objective.optional}
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from storyproof.drafting.record_fields import Leaf
 from storyproof.drafting.records import DraftRecord, Sort
-from storyproof.drafting.task import Task
+from storyproof.drafting.task import DraftTask
 from storyproof.drafting.translation import Translate
 from storyproof.kinds.world.relevance import is_field_read
 from storyproof.kinds.world.schema import BLUEPRINTS, PLACEMENTS, TABLES, WORLD
@@ -52,4 +52,8 @@ class DraftWorldRecord(DraftRecord):
             yield from super().field_leaves(cls, name, parts, was, path)
 
 
-PART: dict[str, type[Task]] = {"record": DraftWorldRecord, "translate": Translate, "fix": DraftWorldRecord}
+PART: dict[str, type[DraftTask]] = {
+    "record": DraftWorldRecord,
+    "translate": Translate,
+    "fix": DraftWorldRecord,
+}

@@ -50,7 +50,7 @@ def _remember(row: str, line: Piles) -> None:
 
 
 def art_grid(content: Content) -> Piles | None:
-    """None for a map with no art."""
+    """Gives None for a map with no art."""
     if not content[ART]:
         return None
     world, rows = content.one(WORLD), content[ART_ROWS]
@@ -72,7 +72,7 @@ def wipe_art(work: WorkingCopy, tiles: NDArray[np.bool_]) -> None:
 
 
 def layers_of(grid: Piles | None, count: int) -> NDArray[np.uint32]:
-    """[layer, y, x]"""
+    """The array is indexed by layer, y and x."""
     piles, at = np.unique(np.zeros((1, 1), np.int32) if grid is None else grid, return_inverse=True)
     table = np.array([(tiles_of(each) + [0] * count)[:count] for each in piles.tolist()], np.uint32)
     return table.T[:, at]

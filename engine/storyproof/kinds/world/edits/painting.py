@@ -38,7 +38,7 @@ def layer_of(ground: Ground, layer: Layer) -> tuple[Grid, list[str]]:
 
 
 def put_rows(work: WorkingCopy, layer: Layer, grid: Grid, names: list[str], rows: Iterable[int]) -> None:
-    """A layer that lacks rows gets them all."""
+    """If the layer is missing any rows, all of its rows are written."""
     for y in rows if len(work[ROWS[layer]]) >= len(grid) else range(len(grid)):
         work.put(ROWS[layer], str(y), encode(grid[y], names))
 

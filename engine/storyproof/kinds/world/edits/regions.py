@@ -44,7 +44,7 @@ class Clip:
 
 
 def covered_by(content: Content, placed: Placement) -> Region:
-    """One tile, if its blueprint is unknown."""
+    """An object whose blueprint is unknown covers one tile."""
     if (blueprint := content[BLUEPRINTS].get(placed.blueprint)) is None:
         return Region(placed.x, placed.y, 1, 1)
     return Region(*shape_of(blueprint, placed.x, placed.y, placed.turns)[:4])
@@ -73,7 +73,7 @@ class Board:
         return Clip(region, grids, objects, dict(self.figures), art)
 
     def clear(self, region: Region) -> "Board":
-        """It leaves the commonest terrain round about, and not a hole."""
+        """Fills the region with the commonest terrain around it, so that no hole is left."""
         for layer in self._painted:
             grid = self.grids[layer]
             around = grid[rectangle(grid.shape, region.grown(1)) & ~rectangle(grid.shape, region)]

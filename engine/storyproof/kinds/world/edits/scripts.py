@@ -39,12 +39,12 @@ def _insert(work: WorkingCopy, script: Place, trail: Trail, steps: Sequence[Scri
 
 
 def insert_steps(content: Content, script: Place, trail: Trail, steps: Sequence[ScriptStep]) -> Patch:
-    """The first of them gets that trail."""
+    """The first new step goes at the position that the trail gives."""
     return _insert(WorkingCopy(content), script, trail, steps) if steps else Patch()
 
 
 def after_removing(removed: Trail, trail: Trail) -> Trail:
-    """What becomes of a trail."""
+    """Gives where a trail points once a step has been removed."""
     depth = len(removed) - 1
     is_later = trail[:depth] == removed[:depth] and len(trail) > depth and trail[depth] > removed[depth]
     return (*trail[:depth], trail[depth] - 1, *trail[depth + 1 :]) if is_later else trail

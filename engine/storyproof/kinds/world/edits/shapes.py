@@ -47,7 +47,7 @@ class Region(NamedTuple):
         return Region(x, y, width, height) if width > 0 and height > 0 else None
 
     def put_at(self, x: int, y: int, extent: Extent) -> "Region":
-        """As near there as it can be without leaving the map."""
+        """Places it as near to that tile as it can be without leaving the map."""
         return self._replace(
             x=max(min(x, extent[1] - self.width), 0), y=max(min(y, extent[0] - self.height), 0)
         )
@@ -71,7 +71,7 @@ def nib_region(tile: Tile, size: int) -> Region:
 
 
 def steps(start: Tile, end: Tile) -> Iterator[Tile]:
-    """Never diagonal, because nobody could walk along such a path."""
+    """No step is diagonal, because nobody could walk along such a path."""
     across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
     right, below = (1 if end[0] > start[0] else -1), (1 if end[1] > start[1] else -1)
     x = y = 0

@@ -29,7 +29,7 @@ from storyproof.kinds.world.paths import Ints
 from storyproof.kinds.world.playtest.run import WorldRun
 
 
-class Someone(NamedTuple):
+class CharacterStatus(NamedTuple):
     handle: int
     blueprint: str
     # Each with its ceiling, if it is health.
@@ -40,7 +40,7 @@ class Someone(NamedTuple):
     equipped: frozenset[str]
 
 
-class Thoughts(NamedTuple):
+class MindStatus(NamedTuple):
     # The name of a `Want`, and the table and id of what it is about.
     wants: str
     about: tuple[str, str] | None
@@ -51,7 +51,7 @@ class Thoughts(NamedTuple):
 
 @dataclass(frozen=True)
 class CharacterSheet:
-    player: Someone
+    player: CharacterStatus
     tile: Tile
     # The tiles that the last move went over.
     walked: tuple[Tile, ...]
@@ -71,12 +71,12 @@ class CharacterSheet:
     moved_at: tuple[int, ...]
     # [y, x]: 0 where the player has never seen, 1 where it has, and 2 where it sees now.
     known: Ints = field(repr=False)
-    watched: Someone | None = None
-    thoughts: Thoughts | None = None
+    watched: CharacterStatus | None = None
+    thoughts: MindStatus | None = None
 
 
 def lying_about(now: Now, slots: Ints) -> Ints:
-    """Less what is carried, and the doors that are open."""
+    """Leaves out carried items and open doors."""
     shown: Ints = (
         slots[(now[HOLDER][slots] == 0) & (now[OPEN][slots] == 0)] if HOLDER in now.arrays else slots
     )
@@ -130,9 +130,9 @@ def _minutes_until(now: Now, tick: int) -> int:
     return max(-((now.tick - int(tick)) // now.plan.minute), 0)
 
 
-def _someone(viewing: AdventureView, now: Now, who: int) -> Someone:
+def _someone(viewing: AdventureView, now: Now, who: int) -> CharacterStatus:
     held, ends = viewing.held(now, who), {key: now[f"status.{key}"][who] for key in now.plan.ids["statuses"]}
-    return Someone(
+    return CharacterStatus(
         int(handles(now.arrays, who)),
         viewing.id_of(now, who),
         {
@@ -148,7 +148,7 @@ def _someone(viewing: AdventureView, now: Now, who: int) -> Someone:
     )
 
 
-def _thoughts(viewing: AdventureView, now: Now, who: int) -> Thoughts | None:
+def _thoughts(viewing: AdventureView, now: Now, who: int) -> MindStatus | None:
     if (
         not isinstance(minds := now.plan.modules.get(Minds.name), Minds)
         or not viewing.blueprint(now, who).mind
@@ -165,4 +165,4 @@ def _thoughts(viewing: AdventureView, now: Now, who: int) -> Thoughts | None:
             _tile(now, now[NOTICED_AT][who]),
             _minutes_until(now, now[FORGETS][who]),
         )
-    return Thoughts(want.name, about, noticed, viewing.is_foe(now, who, viewing.player))
+    return MindStatus(want.name, about, noticed, viewing.is_foe(now, who, viewing.player))

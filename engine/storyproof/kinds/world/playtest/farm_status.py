@@ -13,7 +13,7 @@ from storyproof.kinds.world.modules.farming.weather import WeatherCycle
 from storyproof.kinds.world.paths import Ints
 
 
-class Driven(NamedTuple):
+class VehicleStatus(NamedTuple):
     """A vehicle. With its tool down it is reaping, or else sowing its `crop`."""
 
     tile: Tile
@@ -35,7 +35,7 @@ class Farm:
     tallies: Mapping[str, tuple[int, int, int]] = field(default_factory=dict)
     yields: Mapping[str, int] = field(default_factory=dict)
     # By handle.
-    vehicles: Mapping[int, Driven] = field(default_factory=dict)
+    vehicles: Mapping[int, VehicleStatus] = field(default_factory=dict)
     # The tile that was asked about.
     plot: tuple[Tile, Plot] | None = None
 
@@ -57,12 +57,12 @@ def farm_of(now: Now, tile: Tile | None) -> Farm | None:
     )
 
 
-def _driven(now: Now, who: int) -> Driven:
+def _driven(now: Now, who: int) -> VehicleStatus:
     plan = now.plan
     cell, facing, zone, tool, target = (
         int(now[name][who]) for name in ("cell", "turns", FIELD, TOOL, TARGET)
     )
-    return Driven(
+    return VehicleStatus(
         plan.cells.tile(cell),
         facing,
         Vehicles.of(plan).part(now, who).width,

@@ -47,7 +47,7 @@ class People(NamedTuple):
     phase: Ints
 
 
-class Hitch(NamedTuple):
+class ClosureReason(NamedTuple):
     cause: Literal["hours", "incident", "staff"]
     # The incident, or the zone that is short of staff. A building outside every zone has none.
     key: str | None = None
@@ -70,7 +70,7 @@ class Site(NamedTuple):
     dirt: int = 0
     served: int = 0
     # What keeps an open building from serving, if something does.
-    hitch: Hitch | None = None
+    hitch: ClosureReason | None = None
 
 
 class Signal(NamedTuple):
@@ -82,8 +82,8 @@ class Signal(NamedTuple):
     amount: int = 0
 
 
-class Considered(NamedTuple):
-    """In points of need. `bar` is why it is ruled out, or empty."""
+class SiteScore(NamedTuple):
+    """How a guest scored a site, in points of need. `bar` says why it is ruled out, if it is."""
 
     site: int
     total: float
@@ -109,7 +109,7 @@ class Person:
     zone: str | None
     path: tuple[Tile, ...]
     # For a guest, best first: as at its last choice, if that was watched, and else as they stand now.
-    considered: tuple[Considered, ...]
+    considered: tuple[SiteScore, ...]
     considered_at: int
 
 

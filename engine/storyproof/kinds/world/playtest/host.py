@@ -18,7 +18,7 @@ from storyproof.kinds.world.playtest.adventure_status import lying_about, sheet_
 from storyproof.kinds.world.playtest.building_status import hitch_of
 from storyproof.kinds.world.playtest.farm_status import farm_of
 from storyproof.kinds.world.playtest.frames import Frame, Order, People, Signal, Site
-from storyproof.kinds.world.playtest.person_status import Watcher, placement_of
+from storyproof.kinds.world.playtest.person_status import GuestWatcher, placement_of
 from storyproof.kinds.world.playtest.run import WorldRun
 from storyproof.kinds.world.playtest.scripts.live_script import ScriptedRun
 from storyproof.kinds.world.playtest.scripts.recorder import Recorder
@@ -34,7 +34,7 @@ class Host:
     def __init__(self, pulse: Callable[[], None]) -> None:
         self._pulse = pulse
         self._run: WorldRun | None = None
-        self._watcher = Watcher()
+        self._watcher = GuestWatcher()
         self._scripted: ScriptedRun | None = None
         self._recorder: Recorder | None = None
         self._begun_as: Playthrough | None = None
@@ -50,7 +50,7 @@ class Host:
         if order.restart:
             self._run, self._watcher = (
                 WorldRun(content, order.restart.seed, order.restart.start_at),
-                Watcher(),
+                GuestWatcher(),
             )
             self._run.go_to(self._run.follow(order.restart), self._pulse)
             self._scripted = ScriptedRun(self._run, order.restart.script) if order.restart.script else None
@@ -165,7 +165,7 @@ class Host:
 
 
 def _column(now: Now, name: str) -> Ints:
-    """Zeros, where its module is not in use."""
+    """Gives zeros if the column's module is not in use."""
     return now.arrays.get(name, np.zeros(len(now["life"]), np.int32))
 
 

@@ -11,7 +11,7 @@ from storyproof.kinds.world.modules.staff import ZONE
 from storyproof.kinds.world.modules.terrain import GOAL, Walking
 from storyproof.kinds.world.modules.utility import EXCLUSIONS, IDLE, PHASE, TARGET
 from storyproof.kinds.world.paths import THERE
-from storyproof.kinds.world.playtest.frames import Considered, Person
+from storyproof.kinds.world.playtest.frames import Person, SiteScore
 from storyproof.kinds.world.playtest.run import WorldRun
 
 _LONGEST_PATH = 1500
@@ -22,11 +22,11 @@ def placement_of(plan: Plan, handle: int) -> str | None:
     return placed[handle] if handle < len(placed) else None
 
 
-class Watcher:
+class GuestWatcher:
     """Remembers how the watched guest's last choice was scored."""
 
     def __init__(self) -> None:
-        self._choice: tuple[int, int, tuple[Considered, ...]] | None = None
+        self._choice: tuple[int, int, tuple[SiteScore, ...]] | None = None
 
     def note(self, run: WorldRun, before: WorldState, handle: int | None) -> None:
         slot = None if handle is None or PHASE not in before.arrays else slot_of(before.arrays, handle)
@@ -77,7 +77,7 @@ def _path(now: Now, slot: int) -> tuple[Tile, ...]:
     return tuple(map(now.plan.cells.tile, cells))
 
 
-def _considered(now: Now, slot: int) -> tuple[Considered, ...]:
+def _considered(now: Now, slot: int) -> tuple[SiteScore, ...]:
     scores = Guests.of(now.plan).utility.scores(now, np.array([slot]))
     parts = [
         np.broadcast_to(each, scores.need.shape)[0] / 100
@@ -85,7 +85,7 @@ def _considered(now: Now, slot: int) -> tuple[Considered, ...]:
     ]
     bars = [np.broadcast_to(each, scores.need.shape)[0] for each in scores.exclusions]
     found = [
-        Considered._make(
+        SiteScore._make(
             (
                 handle,
                 *(float(each[index]) for each in parts),

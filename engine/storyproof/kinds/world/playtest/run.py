@@ -131,7 +131,7 @@ class WorldRun:
         return state.tick
 
     def as_playthrough(self) -> Playthrough:
-        """As far as the tester has come."""
+        """The playthrough ends at the tester's current tick."""
         actions, done = [], 0
         for tick in [*sorted(each for each in self.commands if each <= self.state.tick), self.state.tick + 1]:
             actions += [

@@ -4,7 +4,7 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem
 
-from storyproof.kinds.simulation.playtest.planner_view import Offered, PlannerView
+from storyproof.kinds.simulation.playtest.planner_view import OfferedOption, PlannerView
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import tooltip
 from storyproof_studio.widgets.icons import icon
@@ -50,7 +50,7 @@ class Offers(Table):
 
     def __init__(self) -> None:
         super().__init__("What can be planned", MOST + 1)
-        self.offers: list[Offered] = []
+        self.offers: list[OfferedOption] = []
         self.setStyleSheet("QTreeWidget::item { padding: 4px 3px; }")
         self.setAllColumnsShowFocus(True)
         header = self.header()
@@ -67,11 +67,11 @@ class Offers(Table):
             signal.connect(self._pressed)
 
     @property
-    def current(self) -> Offered | None:
+    def current(self) -> OfferedOption | None:
         number = self.currentIndex().row()
         return self.offers[number] if 0 <= number < len(self.offers) else None
 
-    def show_offers(self, desk: PlannerView, offers: list[Offered]) -> None:
+    def show_offers(self, desk: PlannerView, offers: list[OfferedOption]) -> None:
         self.offers = offers
         while self.topLevelItemCount() > len(offers):
             self.takeTopLevelItem(len(offers))
@@ -85,7 +85,7 @@ class Offers(Table):
             self.setColumnWidth(TITLE, wanted)
         super().updateGeometries()
 
-    def _fill(self, item: QTreeWidgetItem, desk: PlannerView, offer: Offered) -> None:
+    def _fill(self, item: QTreeWidgetItem, desk: PlannerView, offer: OfferedOption) -> None:
         option, effects = offer.option, offer.effects
         reason = "" if offer.planned else option.reason
         words = {
@@ -130,7 +130,7 @@ class Offers(Table):
             self._act(column)
 
 
-def _action(offer: Offered, column: int) -> str | None:
+def _action(offer: OfferedOption, column: int) -> str | None:
     if column == LESS and offer.planned:
         return offer.removing
     if column == MORE and offer.room:

@@ -7,7 +7,7 @@ from storyproof.base.errors import EditError
 from storyproof.kinds.simulation.actions import ADD, CLEAR, END_WEEK, REPEAT, Move
 from storyproof.kinds.simulation.edits.money_input import read_sum
 from storyproof.kinds.simulation.plan import BANK_VERBS
-from storyproof.kinds.simulation.playtest.planner_view import Offered, PlannerView
+from storyproof.kinds.simulation.playtest.planner_view import OfferedOption, PlannerView
 from storyproof.kinds.simulation.state import LedgerEntry
 from storyproof_studio.kinds.simulation.playtest.offers import Offers, verb_icon
 from storyproof_studio.widgets import theme
@@ -46,7 +46,7 @@ class PlannerWidget(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._desk: PlannerView | None = None
-        self._offered: list[Offered] = []
+        self._offered: list[OfferedOption] = []
         self.tabs = named(QTabBar(expanding=False), "Sorts of thing to plan")
         for name in _TABS:
             self.tabs.addTab(name)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from storyproof.kinds.simulation.playtest.planner_view import PlannerView
 from storyproof.kinds.simulation.playtest.run import WeeksRun
-from storyproof.kinds.simulation.reports import Told
+from storyproof.kinds.simulation.reports import WordedLine
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import column, heading, named, rule
 from storyproof_studio.widgets.line_chart import LineChart, Series
@@ -25,7 +25,7 @@ def _prose(text: str) -> str:
     return f"<div style='font-family: {families}'>{prose_html(text)}</div>" if text else ""
 
 
-def _line_html(narration: Told) -> str:
+def _line_html(narration: WordedLine) -> str:
     colors = dict.fromkeys(_BAD_NEWS, theme.ERROR) | dict.fromkeys(_GOOD_NEWS, theme.GOOD)
     color = (colors | {"happened": theme.ACCENT, "remarked": theme.MUTED}).get(narration.reason, theme.TEXT)
     title = f"<span style='color: {color.name()}; font-weight: 600'>{html.escape(narration.title)}</span>"

@@ -1,6 +1,6 @@
 """The field for effects, typed as `coins -= 3`."""
 
-from storyproof.editing.completion import Typed
+from storyproof.editing.completion import ParsedInput
 from storyproof.kinds.story.edits.typed_effects import read_effects
 from storyproof.kinds.story.syntax import print_effects
 from storyproof_studio.forms.binding import Anchor
@@ -13,7 +13,7 @@ class EffectsField(LogicField):
     def __init__(self, anchor: Anchor, name: str) -> None:
         super().__init__(anchor, name, "coins -= 3, lamp = true")
 
-    def read(self, text: str) -> Typed:
+    def read(self, text: str) -> ParsedInput:
         return read_effects(self.anchor.content, text)
 
     def stored_text(self) -> str:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 from storyproof.kinds.world.farming.schema import CROPS, WEATHERS
 from storyproof.kinds.world.modules.farming.fields import DEAD, GROWING_STAGES, RIPE, SEED, SPROUT, STUBBLE
 from storyproof.kinds.world.paths import Ints
-from storyproof.kinds.world.playtest.farm_status import Driven, Farm
+from storyproof.kinds.world.playtest.farm_status import Farm, VehicleStatus
 from storyproof.kinds.world.playtest.frames import Frame
 from storyproof.model.content import STRINGS, Content
 from storyproof_studio.kinds.world.map.badges import INK, WHITE, paint_badge, paint_outline, pill, square
@@ -166,7 +166,7 @@ def vehicle_size(zoom: float) -> float:
 def paint_vehicle(
     painter: QPainter,
     at: QPointF,
-    vehicle: Driven,
+    vehicle: VehicleStatus,
     look: tuple[str, str],
     camera: Camera,
     is_watched: bool,

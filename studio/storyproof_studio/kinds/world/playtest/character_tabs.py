@@ -12,7 +12,7 @@ from storyproof.kinds.world.adventure.schema import ABILITIES, FACTIONS, QUESTS,
 from storyproof.kinds.world.modules.adventure.deeds import Rank
 from storyproof.kinds.world.modules.adventure.view import offer_of
 from storyproof.kinds.world.places import name_of
-from storyproof.kinds.world.playtest.adventure_status import CharacterSheet, Someone
+from storyproof.kinds.world.playtest.adventure_status import CharacterSheet, CharacterStatus
 from storyproof.kinds.world.schema import BLUEPRINTS, STATS
 from storyproof.model.content import STRINGS, Content
 from storyproof.runtime.view import Offer
@@ -33,7 +33,9 @@ _WANTS = {
 }
 
 
-def condition_text(content: Content, someone: Someone, stats: Iterable[str], more: Iterable[str] = ()) -> str:
+def condition_text(
+    content: Content, someone: CharacterStatus, stats: Iterable[str], more: Iterable[str] = ()
+) -> str:
     parts = []
     for key in stats:
         (value, most), table = someone.stats[key], STATS.name if key in content[STATS] else "needs"

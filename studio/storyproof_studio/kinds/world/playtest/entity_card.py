@@ -6,7 +6,7 @@ from storyproof.base.wording import counted, listed, quoted
 from storyproof.kinds.world.modules.utility import IDLE, INSIDE, LEAVING, QUEUEING, WALKING
 from storyproof.kinds.world.notices import time_text
 from storyproof.kinds.world.places import name_of
-from storyproof.kinds.world.playtest.frames import Frame, Hitch, Person, Site
+from storyproof.kinds.world.playtest.frames import ClosureReason, Frame, Person, Site
 from storyproof.kinds.world.schema import BLUEPRINTS, INCIDENTS, NEEDS, RESOURCES, STATS, STATUSES, ZONES
 from storyproof_studio.kinds.world.session import WorldSession
 from storyproof_studio.widgets import theme
@@ -113,7 +113,7 @@ class EntityCard(QWidget):
         if not self.price.hasFocus():
             self.price.setValue(site.price)
 
-    def _hitch_text(self, hitch: Hitch | None) -> str:
+    def _hitch_text(self, hitch: ClosureReason | None) -> str:
         content = self._world.content
         match hitch:
             case ("hours", _):

@@ -10,7 +10,7 @@ from storyproof.kinds.world.ground import Ground, Tile
 from storyproof.kinds.world.modules.farming.fields import DEAD, RIPE, SEED, STUBBLE, Plot
 from storyproof.kinds.world.modules.routes import DIRECTIONS
 from storyproof.kinds.world.places import name_of
-from storyproof.kinds.world.playtest.farm_status import Driven, Farm
+from storyproof.kinds.world.playtest.farm_status import Farm, VehicleStatus
 from storyproof.kinds.world.playtest.frames import Frame, Person
 from storyproof.kinds.world.schema import BLUEPRINTS, TERRAINS, WORLD, ZONES
 from storyproof.model.content import Content
@@ -81,7 +81,7 @@ class FarmCard(QWidget):
         elif plot:
             self._show_plot(*plot)
 
-    def _show_vehicle(self, person: Person, vehicle: Driven) -> None:
+    def _show_vehicle(self, person: Person, vehicle: VehicleStatus) -> None:
         content = self._world.content
         self.title.setText(name_of(content, BLUEPRINTS.name, person.blueprint))
         crop, where = (

@@ -9,7 +9,7 @@ from storyproof.kinds.world.modules.adventure.gates import Gates
 from storyproof.kinds.world.modules.adventure.navigation import navigation_of
 from storyproof.kinds.world.modules.routes import DIRECTIONS
 from storyproof.kinds.world.modules.steering import STEER
-from storyproof.kinds.world.playtest.scripts.step_actions import Failed, Stage, Ticks, given
+from storyproof.kinds.world.playtest.scripts.step_actions import Stage, StepFailed, Ticks, given
 from storyproof.runtime.kind import Action
 from storyproof.runtime.tester_script import ScriptStep
 
@@ -54,7 +54,7 @@ def _persist(stage: Stage, step: ScriptStep, who: int, direction: str | None = N
         if not is_searching and (step.once or not is_halted or step.do == "explore"):
             return
         tries += is_halted
-    raise Failed(f"It is stuck: it was interrupted {_MOST_TRIES} times.")
+    raise StepFailed(f"It is stuck: it was interrupted {_MOST_TRIES} times.")
 
 
 def _action(stage: Stage, step: ScriptStep, who: int, direction: str | None) -> Action:
@@ -78,7 +78,7 @@ def _targets(stage: Stage, step: ScriptStep, who: int) -> list[int]:
     holders = (own,) if step.do in _OF_HELD else (0,) if step.do in ("take", "approach") else (0, own)
     those = stage.those(step.thing or "", step.which)
     if not (found := [each for each in those if each != who and stage.of(each, HOLDER) in holders]):
-        raise Failed(
+        raise StepFailed(
             "It does not carry one." if step.do in _OF_HELD else "There is none to be had on the map."
         )
     return sorted(stage.nearest_first(who, found), key=lambda each: not stage.of(each, HOLDER))

@@ -21,7 +21,7 @@ class ScriptedRun:
 
     @property
     def standing(self) -> ScriptStatus:
-        """As it was at the tick that the run stands at."""
+        """Gives the script's status as it was at the run's current tick."""
         tick = self._run.state.tick
         if tick >= self._reached or self.tester.standing.status == "stopped":
             return self.tester.standing
@@ -42,7 +42,7 @@ class ScriptedRun:
             pulse()
 
     def step(self) -> bool:
-        """One tick. False if the script is over."""
+        """Runs one tick, or gives False if the script is over."""
         if self._run.state.tick < self._reached:
             return self._run.step()
         has_ticked = self.tester.tick(self._take)

@@ -17,8 +17,8 @@ from storyproof.kinds.world.places import name_of
 from storyproof.kinds.world.playtest.scripts.actor_steps import errand
 from storyproof.kinds.world.playtest.scripts.status import ScriptStatus
 from storyproof.kinds.world.playtest.scripts.step_actions import (
-    Failed,
     Stage,
+    StepFailed,
     Ticks,
     drive,
     manage,
@@ -73,7 +73,7 @@ class Tester:
                 raise StopIteration
             action = next(self._ticks)
             if stage.state.tick - self._began >= self._script.limit:
-                raise Failed(
+                raise StepFailed(
                     f"It is still going after {counted(self._script.limit, 'tick')}, the script's limit."
                 )
             while True:
@@ -84,7 +84,7 @@ class Tester:
                     action = self._ticks.throw(refused)
         except StopIteration:
             self.standing = ScriptStatus("passed")
-        except Failed as failed:
+        except StepFailed as failed:
             self.standing = ScriptStatus("failed", self.standing.trail, failed.args[0])
         except Refused as refused:
             why = refusal_text(stage.plan.content, refused)
@@ -96,12 +96,12 @@ class Tester:
     def _at(self, trail: Trail) -> None:
         self.standing, self._spare = ScriptStatus("running", trail), self._spare - 1
         if self._spare < 0:
-            raise Failed("It goes round and round with hardly any time passing. Put a wait in the loop.")
+            raise StepFailed("It goes round and round with hardly any time passing. Put a wait in the loop.")
 
     def _run_all(self) -> Ticks:
         for trail, problem in problems_in(self._stage.plan.content, self._script).items():
             self._at(trail)
-            raise Failed(problem)
+            raise StepFailed(problem)
         for index, step in enumerate(self._script.steps):
             yield from self._run(step, (index,))
 
@@ -114,7 +114,7 @@ class Tester:
             if each[0] >= first and each[1].do in GROUPS["Expecting"]
         ]
         if state.status == "lost" and all(step.do != "expect_loss" for _, step in left):
-            raise Failed(self._ending())
+            raise StepFailed(self._ending())
         for index, step in left:
             self._at((index,))
             self._expect(step)
@@ -156,17 +156,17 @@ class Tester:
                     if stage.plan.zone_at[cell]
                     else "no zone"
                 )
-                raise Failed("It is at {}, {}, in {}.".format(*stage.plan.cells.tile(cell), name))
+                raise StepFailed("It is at {}, {}, in {}.".format(*stage.plan.cells.tile(cell), name))
         elif step.do != "expect":
             if stage.state.status != ("won" if step.do == "expect_win" else "lost"):
-                raise Failed(self._ending())
+                raise StepFailed(self._ending())
         elif step.condition and not now.holds(step.condition):
             fields = (part.field for _, part in parts_of(step.condition) if isinstance(part, Comparison))
             values = (
                 f"{field_text(stage.plan.content, each)} is {str(now.read(each)).lower()}"
                 for each in dict.fromkeys(fields)
             )
-            raise Failed(f"It does not hold: {listed(values, 'and', most=4) or 'it never can'}.")
+            raise StepFailed(f"It does not hold: {listed(values, 'and', most=4) or 'it never can'}.")
 
     def _act(self, step: ScriptStep) -> Ticks:
         stage, who = self._stage, self._stage.subject(step)

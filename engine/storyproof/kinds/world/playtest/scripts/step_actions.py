@@ -26,7 +26,7 @@ from storyproof.runtime.tester_script import ScriptStep
 Ticks = Generator[Action | None, None, None]
 
 
-class Failed(Exception):
+class StepFailed(Exception):
     """Its argument says why, in a sentence."""
 
 
@@ -55,11 +55,11 @@ class Stage:
         found: list[int] = handles(self.state.arrays, self.now.living(is_it)).tolist()
         if len(found) < (number or 1):
             name = quoted(name_of(self.plan.content, "blueprints", blueprint))
-            raise Failed(f"There is no {name}{f' #{number}' * bool(number)} now.")
+            raise StepFailed(f"There is no {name}{f' #{number}' * bool(number)} now.")
         return [found[number - 1]] if number else found
 
     def subject(self, step: ScriptStep) -> int | None:
-        """Its handle, if it names one."""
+        """Gives the handle of the entity that the step names, if it names one."""
         if step.who:
             return self.plan.numbers["placements"][step.who]
         if step.any and step.number:
@@ -89,7 +89,7 @@ class Stage:
         return sorted(others, key=steps)
 
     def events(self, slot: int, *kinds: str) -> list[Event]:
-        """Of the last tick."""
+        """Gives the events of the last tick."""
         return [each for each in self.state.events if each.kind in kinds and slot in each.who]
 
     def face(self, who: int, word: str | None) -> int:
@@ -99,7 +99,7 @@ class Stage:
 
     def goal(self, step: ScriptStep) -> Ints:
         if step.zone is None and not self.plan.ground.has(step.x or 0, step.y or 0):
-            raise Failed("That tile is off the map.")
+            raise StepFailed("That tile is off the map.")
         return cells_named(self.plan, Params(self.now, given(step, "zone", "x", "y")))
 
     def _ways(self, layout: Layout, goal: bytes, barred: bytes) -> tuple[Ints, Ints]:
@@ -116,14 +116,14 @@ def passing(is_going_on: Callable[[], object]) -> Ticks:
 
 
 def waiting(stage: Stage, step: ScriptStep, who: int | None) -> Ticks:
-    """One that it names stands still meanwhile."""
+    """An entity that the step names stands still during the wait."""
     for tick in range(ticks := step.ticks or 1):
         is_held = who not in (None, stage.player) and not tick % LONGEST_HOLD
         yield Action(STEER, {"entity": who, "ticks": min(ticks - tick, LONGEST_HOLD)}) if is_held else None
 
 
 def walk(stage: Stage, step: ScriptStep, who: int) -> Ticks:
-    """For a guest or a member of staff, tile by tile."""
+    """Walks a guest or a member of staff, tile by tile."""
 
     def stride(direction: int) -> Ticks:
         yield Action(STEER, {"entity": who, "direction": DIRECTIONS[direction]})
@@ -158,7 +158,7 @@ def visit(stage: Stage, step: ScriptStep, who: int) -> Ticks:
     yield Action(STEER, {"entity": who, "target": site})
     while not (step.once or stage.events(slot, "visit_ended")):
         if stage.events(slot, "gave_up", "resting", "removed"):
-            raise Failed(f"The guest gave up after {counted(stage.state.tick - began, 'tick')}.")
+            raise StepFailed(f"The guest gave up after {counted(stage.state.tick - began, 'tick')}.")
         yield None
 
 
@@ -177,7 +177,7 @@ def drive(stage: Stage, step: ScriptStep, who: int | None) -> Ticks:
         if not Vehicles.of(stage.plan).is_busy(stage.now, slot):
             return
         yield None
-    raise Failed("The money for seed ran out.")
+    raise StepFailed("The money for seed ran out.")
 
 
 def manage(stage: Stage, step: ScriptStep, who: int | None) -> Ticks:

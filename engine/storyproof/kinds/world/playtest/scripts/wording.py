@@ -20,7 +20,7 @@ _UNITS = {"tiles": "tile", "ticks": "tick", "times": "time"}
 
 
 def object_name(content: Content, key: str) -> str:
-    """With where it starts, if there are others like it."""
+    """The name includes where the object starts, if there are others like it."""
     placed = content[PLACEMENTS].get(key)
     alike = sum(each.blueprint == placed.blueprint for each in content[PLACEMENTS].values()) if placed else 0
     return (
