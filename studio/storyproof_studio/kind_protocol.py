@@ -190,6 +190,7 @@ class StudioKind(ABC, Generic[D, W]):
 
     def add_part(self, content: Content, place: Place, part: Record) -> Patch:
         """Sets a field that holds an optional record."""
+        # The welcome page imports this module, and needs no edits.
         from storyproof.editing.fields import set_field
 
         return set_field(content, place, part)

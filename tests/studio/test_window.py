@@ -47,7 +47,8 @@ def test_a_closed_project_leaves_the_memory(writer, sample):
 
 
 def test_the_welcome_page_does_not_wait_for_the_editors():
-    code = "import sys, storyproof_studio.app; print(*sys.modules)"
+    code = "import sys, storyproof_studio.app, storyproof_studio.kind_registry as kinds\n"
+    code += "kinds.starters(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "storyproof_studio.shell.welcome" in loaded.stdout.split()
     assert {"numpy", "storyproof_studio.document.document", "storyproof_studio.strings"}.isdisjoint(

@@ -18,7 +18,7 @@ from storyproof.model.patch import Patch
 from storyproof.model.records import same
 from storyproof.model.text_keys import is_game_table
 from storyproof.project.folder import Project
-from storyproof.registry import kind_of
+from storyproof.registry import kind_id_of
 from storyproof.runtime.playthrough import PLAYTESTS
 from storyproof.workers.client import Worker
 from storyproof.workers.task import Task
@@ -62,7 +62,7 @@ class Document(QObject):
     def __init__(self, content: Content, project: Project | None, texts: TextIndex | None = None) -> None:
         super().__init__()
         self.content = content
-        self.kind = studio_kind(kind_of(content).id)
+        self.kind = studio_kind(kind_id_of(content))
         # None until it is first saved.
         self.project = project
         self.texts = texts or TextIndex(content)
@@ -166,7 +166,7 @@ class Document(QObject):
 def open_document(
     content: Content, project: Project | None = None, texts: TextIndex | None = None
 ) -> Document:
-    document: Document = studio_kind(kind_of(content).id).document_class(content, project, texts)
+    document: Document = studio_kind(kind_id_of(content)).document_class(content, project, texts)
     return document
 
 

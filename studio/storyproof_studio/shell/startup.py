@@ -7,9 +7,10 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QKeySequence
 
+from storyproof.registry import KINDS
 from storyproof_studio.files.project_files import Files
 from storyproof_studio.kind_protocol import MenuItems
-from storyproof_studio.kind_registry import KIND_MODULES, starters
+from storyproof_studio.kind_registry import kind_module, starters
 from storyproof_studio.shell.command import Command
 
 _Key = QKeySequence.StandardKey
@@ -20,7 +21,7 @@ _LATER = (
     "storyproof_studio.document.draft_session",
     "storyproof_studio.document.document",
     "storyproof_studio.shell.workspace",
-    *KIND_MODULES.values(),
+    *map(kind_module, KINDS),
     "storyproof_studio.shell.commands",
 )
 _STEP_MS = 50

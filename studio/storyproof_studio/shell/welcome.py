@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from storyproof.project.samples import list_samples
 from storyproof_studio.files.settings import Settings
-from storyproof_studio.kind_registry import KIND_IDS, starters
+from storyproof_studio.kind_registry import starters
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -49,7 +49,9 @@ class Welcome(QWidget):
             )
             kinds.addLayout(column(start, label(starter.purpose, "muted"), spacing=theme.TIGHT), 1)
             samples.setColumnStretch(at, 1)
-        for at, sample in enumerate(sorted(list_samples(), key=lambda sample: KIND_IDS.index(sample.kind))):
+        for at, sample in enumerate(
+            sorted(list_samples(), key=lambda sample: list(by_kind).index(sample.kind))
+        ):
             choose = partial(self.sample_wanted.emit, sample)
             tile = _tile(by_kind[sample.kind].sample_icon, sample.title, sample.description, choose)
             samples.addWidget(tile, *divmod(at, len(by_kind)))

@@ -19,13 +19,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from storyproof.model.envelope import campaign_locale, campaign_title
+from storyproof.registry import KINDS
 from storyproof.text.languages import language_name
 from storyproof.workers.spelling import find_dictionary, own_folder
 from storyproof_studio.document.model_connection import ModelConnection
 from storyproof_studio.files.project_files import Files
 from storyproof_studio.files.settings import Settings
 from storyproof_studio.forms.model_dialog import ask_provider
-from storyproof_studio.kind_registry import KIND_IDS, studio_kind
+from storyproof_studio.kind_registry import studio_kind
 from storyproof_studio.shell.command_palette import run_from_palette
 from storyproof_studio.shell.crash import CrashReporter
 from storyproof_studio.shell.docks import Dock, add_docks, drop_old_tabs, reset_docks, set_up_docking
@@ -107,7 +108,7 @@ class Window(QMainWindow):
         self.menuBar().addMenu("&Help").addAction("&Quick reference", "F1", self._show_help)
 
     def _show_help(self) -> None:
-        kind = self.workspace.document.kind if self.workspace else studio_kind(KIND_IDS[0])
+        kind = self.workspace.document.kind if self.workspace else studio_kind(next(iter(KINDS)))
         show_help(self, kind.help_pages)
 
     def _list_panels(self, titles: tuple[str, ...]) -> None:
