@@ -1,13 +1,40 @@
+import contextlib
 import os
 import sys
 
 import pytest
+
+from tests.support import fork_server
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # No test may come by the keys of whoever runs it.
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 for variable in ("OPENAI_API_KEY", "STORYPROOF_API_KEY"):
     os.environ.pop(variable, None)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all",
+        action="store_true",
+        help="Run the slow tests too, and start every command and worker as a user's would start.",
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if "real_model" in item.fixturenames:
+            item.add_marker("slow")
+    if not config.getoption("--all"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _fork_server(pytestconfig):
+    is_wanted = fork_server.IS_SUPPORTED and not pytestconfig.getoption("--all")
+    with fork_server.running() if is_wanted else contextlib.nullcontext():
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
