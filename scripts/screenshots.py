@@ -114,5 +114,5 @@ if __name__ == "__main__":
     photograph("simulating", "light", simulating, "rent-is-due")
     # Each tutorial is a test that takes its own pictures.
     tutorials = sorted(ROOT.glob("tests/journeys/test_tutorial_*.py"))
-    command = [sys.executable, "-m", "pytest", "-q", *tutorials]
+    command = [sys.executable, "-m", "pytest", "-q", "--all", *tutorials]
     subprocess.run(command, cwd=ROOT, env=os.environ | {"STORYPROOF_PICTURES": str(IMAGES)}, check=True)

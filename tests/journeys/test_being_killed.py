@@ -30,6 +30,7 @@ def edits_in(content):
 
 @pytest.mark.timeout(600)
 @pytest.mark.skipif(sys.platform != "linux", reason="it forks after importing Qt")
+@pytest.mark.slow
 def test_fifty_kills_leave_every_file_whole_and_lose_at_most_the_last_second(tmp_path):
     command = [sys.executable, "-P", str(ROOT / "tests/support/victims.py"), str(tmp_path)]
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}

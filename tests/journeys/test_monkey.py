@@ -18,6 +18,7 @@ SEED = int(os.environ.get("STORYPROOF_MONKEY_SEED", "1"))
 
 @pytest.mark.timeout(400)
 @pytest.mark.parametrize(("sample", "actions"), [("keep-warm", 1200), ("beach-resort", 800)])
+@pytest.mark.slow
 def test_random_actions_raise_nothing_and_undo_back_to_the_start(
     look, qtbot, tmp_path, monkeypatch, sample, actions
 ):

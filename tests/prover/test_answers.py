@@ -46,6 +46,7 @@ def test_puzzles_and_published_campaigns(file):
 
 
 @pytest.mark.parametrize("name", MADE)
+@pytest.mark.slow
 def test_large_and_hard_stories_within_the_default_budget(name, tmp_path):
     maker = SHARED.parent / "tools/make_story.py"
     subprocess.run([sys.executable, maker, *name.split("-"), tmp_path / "story.json"], check=True)

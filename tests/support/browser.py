@@ -12,20 +12,24 @@ from tests.support.exporting import export_file
 
 # With the flags that Playwright adds, these keep the browser itself off the network.
 FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
+_PAUSE_MS = 600
+_IS_READ = 'document.querySelector("#page:not(.paused)")'
 
 
 @contextlib.contextmanager
-def chromium(flags=FLAGS, **options):
+def chromium():
     from playwright.sync_api import sync_playwright
 
+    with sync_playwright() as playwright:
+        yield launch(playwright.chromium)
+
+
+def launch(browser_type, flags=FLAGS, **options):
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         pytest.skip("chromium is not on PATH")
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=flags, chromium_sandbox=not is_root, **options
-        )
+    return browser_type.launch(executable_path=program, args=flags, chromium_sandbox=not is_root, **options)
 
 
 def exported(content, file, *packs):
@@ -40,8 +44,12 @@ def book_text(file):
 class Tab:
     """A page, with everything that it asked for or complained of."""
 
-    def __init__(self, context):
+    def __init__(self, context, in_real_time=False):
+        self.in_real_time = in_real_time
         self.page = page = context.new_page()
+        if not in_real_time:
+            # This clock runs as the real one does, and can also be put forward.
+            context.clock.resume()
         self.opened, self.requests, self.complaints = set(), [], []
         page.set_default_timeout(20_000)
         page.on("request", lambda request: self.requests.append(request.url))
@@ -86,7 +94,9 @@ class Tab:
 
     def read(self):
         """Waits out the pause that follows a new scene or question, as a player who reads it does."""
-        self.page.wait_for_selector("#page:not(.paused)")
+        if not self.in_real_time and self.page.evaluate(f"() => !({_IS_READ})"):
+            self.page.clock.fast_forward(_PAUSE_MS)
+        self.page.wait_for_function(f"() => {_IS_READ}", polling=10)
         return self
 
     def press(self, *keys):

@@ -6,7 +6,7 @@ from tests.support.stories import content_of
 
 
 # No wider: Playwright keeps an event loop running in this thread, which would be in other tests' way.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     with chromium() as browser:
         yield browser
@@ -17,7 +17,8 @@ def runtime(browser):
     """A blank page with the runtime's files and no player."""
     page = browser.new_page()
     page.add_script_tag(content="\n".join(['"use strict";', *map(asset, RUNTIME)]))
-    return page
+    yield page
+    page.close()
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +26,8 @@ def profile(browser):
     """Shared, because a window costs more than a test. Its blank tab keeps the window open."""
     context = browser.new_context(locale="en-US", offline=True)
     context.new_page()
-    return context
+    yield context
+    context.close()
 
 
 @pytest.fixture
@@ -54,10 +56,12 @@ def new_tab(browser):
     """In a profile of its own."""
     tabs = []
 
-    def make(**options):
-        tabs.append(Tab(browser.new_context(**{"locale": "en-US", "offline": True} | options)))
+    def make(in_real_time=False, **options):
+        context = browser.new_context(**{"locale": "en-US", "offline": True} | options)
+        tabs.append(Tab(context, in_real_time))
         return tabs[-1]
 
     yield make
     for tab in tabs:
         tab.close()
+        tab.page.context.close()

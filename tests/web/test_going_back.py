@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from tests.support.browser import FLAGS, Tab, chromium
+from tests.support.browser import FLAGS, Tab, launch
 from tests.web.stairs import stairs
 
 
@@ -20,12 +20,12 @@ def site(tmp_path):
         server.shutdown()
 
 
-def test_a_cached_page_comes_back_at_the_further_game(site, publish):
+def test_a_cached_page_comes_back_at_the_further_game(browser, site, publish):
     for name in ("first.html", "second.html"):
         publish(stairs(), name)
     flags = [f"{flag}, EXCLUDE 127.0.0.1" if "resolver" in flag else flag for flag in FLAGS]
-    with chromium(flags, ignore_default_args=["--disable-back-forward-cache"]) as browser:
-        tab = Tab(browser.new_context()).visit(f"{site}/first.html")
+    with launch(browser.browser_type, flags, ignore_default_args=["--disable-back-forward-cache"]) as caching:
+        tab = Tab(caching.new_context(), in_real_time=True).visit(f"{site}/first.html")
         tab.press("1")
         tab.page.evaluate("""addEventListener("pageshow", (event) => setTimeout(() =>
           console.log(event.persisted, document.querySelector("#scene > :last-child").textContent)))""")

@@ -55,7 +55,7 @@ def file(tmp_path_factory):
 @pytest.fixture
 def tab(new_tab, file):
     """Past the first scene, whose description would move the choices."""
-    tab = new_tab(viewport={"width": 390, "height": 800}, has_touch=True).open(file)
+    tab = new_tab(in_real_time=True, viewport={"width": 390, "height": 800}, has_touch=True).open(file)
     tab.press("1")
     return tab.read()
 
