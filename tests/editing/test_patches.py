@@ -18,6 +18,7 @@ from storyproof.project.editor_file import write_editor_state
 from tests.support.damage import opened
 from tests.support.edits import random_edit
 from tests.support.generated import random_story
+from tests.support.slow import seed_cases
 from tests.support.stories import content_of, flag, story, text_of
 
 
@@ -25,7 +26,7 @@ def files(content):
     return text_of(content), dump_json(write_editor_state(content))
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seed_cases(range(25)))
 def test_any_sequence_of_edits_undoes_and_redoes_exactly(seed):
     rng, content = random.Random(seed), content_of(random_story(seed))
     first = content = place_unplaced(content).apply(content)

@@ -12,6 +12,7 @@ from storyproof.packs.schema import entries_of, history_of
 from storyproof.project.pack_exchange import export_strings, plan_import
 from tests.support.packs import edited, entry_of, ferry, packed, status_of
 from tests.support.returnedfiles import rework
+from tests.support.slow import seed_cases
 
 LINES = {
     "start": {"text": "Река.", "state": "reviewed", "note": "Дунав"},
@@ -197,7 +198,7 @@ def test_an_unticked_row_is_offered_again(sheet):
     assert (sheet.texts("start.work"), sheet.take_in()) == (["Работи"], {"start.work": "changed"})
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seed_cases(range(25)))
 def test_no_order_of_work_loses_words_typed_in_the_pack(tmp_path, seed):
     """Only a file that went out with those very words may replace them, and no words ever come back."""
     chance, desk = random.Random(seed), Desk(tmp_path / "0.csv")

@@ -31,6 +31,7 @@ from tests.support.packs import (
     status_of,
     text_in,
 )
+from tests.support.slow import seed_cases
 from tests.support.stories import END, SAMPLE, SHOWN, badge, go, one_of, scene, story
 
 WIDE, RIVER = "The river is wide.", "Реката е широка."
@@ -194,7 +195,7 @@ def listing(table):
     return {line: rest for line, *rest in rows if any(rest)}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seed_cases(range(12)))
 def test_what_follows_edits_equals_what_is_made_afresh(seed):
     packs = {"bg": {}, "mk": {"dependsOn": on("bg")}, "en": {"records": fare(1)}}
     rng, content, checker = random.Random(seed), packed(ferry(), packs), PackChecker()

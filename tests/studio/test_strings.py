@@ -12,6 +12,7 @@ from storyproof.project.pack_exchange import export_strings
 from storyproof_studio.shell.window import Window
 from tests.support.packs import entry_of, fare, ferry, on, project_with, status_of
 from tests.support.returnedfiles import rework
+from tests.support.slow import seed_cases
 
 RIVER = "Реката е широка."
 
@@ -471,7 +472,7 @@ Return Shift+Down Right Ctrl+P Alt+1 Ctrl+Shift+C Ctrl+Shift+K Ctrl+Z Ctrl+Z Ctr
 Ctrl+3"""
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seed_cases(range(3)))
 def test_any_keys_leave_the_fields_showing_the_pack_and_can_be_undone(translating, seed):
     rng, packs = random.Random(seed), {"bg": {"strings": {"gone": "Няма"}}, "en": {"records": fare(1)}}
     it = translating(None, **packs, pl={"dependsOn": on("bg")})

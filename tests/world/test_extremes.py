@@ -21,6 +21,7 @@ from storyproof.model.records import rewrite
 from storyproof.runtime.playthrough import Playthrough
 from storyproof.validation.validator import check_content
 from tests.support.generated_worlds import random_command, random_world
+from tests.support.slow import seed_cases
 from tests.support.stories import content_of, text_of
 from tests.support.worlds import Game, at, lane, world
 
@@ -56,7 +57,7 @@ def at_the_limits(seed):
     return text_of(Content({**content.tables, **changed}))
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seed_cases(range(30)))
 def test_numbers_at_their_limits(seed):
     game, rng = Game(at_the_limits(seed)), random.Random(seed)
     for _ in range(13):

@@ -24,6 +24,7 @@ from storyproof.validation.validator import check_content, compile_content
 from tests.support.adventures import cond
 from tests.support.damage import opened
 from tests.support.farms import OF_FARMS, SAMPLE, SOWN, Farming, farm, random_farm, random_order
+from tests.support.slow import seed_cases
 from tests.support.stories import codes, content_of, saved
 from tests.support.worlds import Game, merged
 
@@ -154,7 +155,7 @@ def test_an_automatic_vehicle_sows_and_harvests_while_its_field_says_so():
     ]
 
 
-@pytest.mark.parametrize("seed", range(0, 24, 2))
+@pytest.mark.parametrize("seed", seed_cases(range(0, 24, 2)))
 def test_vehicles_cover_all_that_they_can_reach_of_any_field(seed):
     raw = merged(random_farm(seed), {"campaign": {"content": {"weathers": {"gale": None}}}})
     game = Farming(raw)
@@ -191,7 +192,7 @@ def test_the_generated_farms_do_everything():
     assert any(game.read("withered") for game, *_ in games)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seed_cases(range(4)))
 def test_batches_and_saves_change_nothing(seed):
     _, states, actions = played(seed)
     game, rng = Game(random_farm(seed), str(seed)), random.Random(seed)

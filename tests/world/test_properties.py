@@ -26,11 +26,12 @@ from storyproof.kinds.world.paths import FAR, NO_WAY, THERE, Cells, spread
 from storyproof.kinds.world.schema import ZONES
 from storyproof.runtime.playthrough import Playthrough, playthrough_json
 from tests.support.generated_worlds import random_command, random_world
+from tests.support.slow import seed_cases
 from tests.support.stories import saved
 from tests.support.worlds import Game, lane
 
 SEEDS = range(12)
-every_world = pytest.mark.parametrize("seed", SEEDS)
+every_world = pytest.mark.parametrize("seed", seed_cases(SEEDS))
 
 
 @cache
@@ -194,7 +195,7 @@ def test_a_world_has_grown_and_its_seed_matters():
     assert [state_hash(each) == state_hash(visitors[0]) for each in visitors] == [True, True, False]
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seed_cases(range(25)))
 def test_fields_are_shortest_paths(seed):
     rng = np.random.default_rng(seed)
     width, height = rng.integers(1, 14, 2).tolist()

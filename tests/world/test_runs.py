@@ -18,6 +18,7 @@ from storyproof.validation.validator import playable_campaign
 from storyproof.workers.client import Worker
 from tests.support.generated_worlds import random_command, random_world
 from tests.support.packs import edited
+from tests.support.slow import seed_cases
 from tests.support.stories import campaign_of, content_of
 from tests.support.worlds import Game, lane, when
 
@@ -32,7 +33,7 @@ def hash_after(content, playthrough):
     return replay(playable_campaign(content, ""), playthrough)["state"]["hash"]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seed_cases(range(4)))
 def test_scrubbing_and_branching_equal_a_straight_run(seed):
     content, rng = content_of(random_world(seed)), random.Random(seed)
     run = WorldRun(content, "7")

@@ -27,6 +27,7 @@ from tests.support.adventures import adventure, cond, random_steps, shuffled_sam
 from tests.support.commands import run
 from tests.support.farms import farm, random_farm, random_order, scripted, step
 from tests.support.generated_worlds import random_command, random_world
+from tests.support.slow import seed_cases
 from tests.support.stories import ROOT, content_of, saved
 from tests.support.worlds import at, lane
 
@@ -233,7 +234,7 @@ def test_a_recording_of_any_farm_or_park_replays_to_the_same_hash():
     }
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", seed_cases(range(2)))
 def test_a_recording_of_any_adventure_replays_to_the_same_hash(seed):
     raw, rng = shuffled_sample(seed), random.Random(seed)
     moves = [move for _, move in random_steps(raw, seed, 30) if move]
