@@ -1,4 +1,4 @@
-"""How much of each story converts, for docs/writing/twine.md: python benchmarks/twine.py FILE..."""
+"""How much of each story converts: python benchmarks/twine.py FILE..."""
 
 import sys
 import time

@@ -98,6 +98,17 @@ def test_the_fix_key_declares_every_value_and_never_swaps_one_for_its_like(fresh
     assert fresh.content[NODES] == before[NODES] and "male" in fresh.content[VARIABLES]["gender"].values
 
 
+def test_the_fix_key_leaves_a_near_match_to_the_writer(fresh):
+    fresh.press("Ctrl+R")
+    fresh.type("visited.fort")
+    before = fresh.content
+    fresh.press("Ctrl+.")
+    fresh.qtbot.waitUntil(
+        lambda: "Did you mean “ford”?" in fresh.window.status.currentMessage(), timeout=30_000
+    )
+    assert fresh.content is before
+
+
 def test_a_fix_that_waited_for_the_checks_is_dropped_if_the_typing_went_on(fresh):
     fresh.press("Ctrl+R")
     fresh.type("coin")

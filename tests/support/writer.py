@@ -58,8 +58,6 @@ class Writer:
             self.document.commit_requested.emit()
             self.document.history.setClean()
             self.document.drafting.discard()
-            for place in self.document.unfinished():
-                self.document.set_unfinished(place, None)
         self.window.close()
         self.window.deleteLater()
         QTest.qWait(1)

@@ -13,7 +13,10 @@ from storyproof.formats.discovery import Ability, installed
 def formats(as_json: bool) -> int:
     """List the formats that can be read and written, and fail if a plugin has a problem."""
     found = installed()
-    can = {each.name: [name for name in get_args(Ability) if getattr(each, name)] for each in found.formats}
+    can = {
+        each.name: [name for name in get_args(Ability) if each in found.able_to(name)]
+        for each in found.formats
+    }
     if as_json:
         rows = [
             {"name": each.name, "title": each.title, "extensions": each.extensions, "can": can[each.name]}

@@ -59,7 +59,8 @@ def _revive(work: WorkingCopy, side: Content, owner: Place, chosen: Collection[P
 
 
 def merge(base: Content, mine: Content, theirs: Content) -> Merge:
-    work, clashes, editing = WorkingCopy(theirs), [], editing_of(theirs)
+    # Their side is empty for a project that was never saved.
+    work, clashes, editing = WorkingCopy(theirs), [], editing_of(mine)
     for table, key, before, after in Patch.between(base, mine).entries:
         place = Place(table, key)
         other = theirs.at(place)

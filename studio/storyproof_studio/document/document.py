@@ -11,11 +11,10 @@ from PySide6.QtWidgets import QWidget
 from storyproof.base.errors import EditError
 from storyproof.base.progress import Progress
 from storyproof.editing.text_index import TextIndex
-from storyproof.model.content import STRAYS, STRINGS, Content, Place
+from storyproof.model.content import STRAYS, STRINGS, Content
 from storyproof.model.editor_state import POSITIONS
 from storyproof.model.envelope import ENVELOPE
 from storyproof.model.patch import Patch
-from storyproof.model.records import same
 from storyproof.model.text_keys import is_game_table
 from storyproof.project.folder import Project
 from storyproof.registry import kind_id_of
@@ -57,7 +56,6 @@ class Document(QObject):
     notified = Signal(str)
     # Fields that store their text only when editing ends must store it now.
     commit_requested = Signal()
-    unfinished_changed = Signal()
 
     def __init__(self, content: Content, project: Project | None, texts: TextIndex | None = None) -> None:
         super().__init__()
@@ -74,7 +72,6 @@ class Document(QObject):
         self.speller.notified.connect(self.notified)
         # This worker runs the tasks that the user waits for.
         self._worker = Worker()
-        self._unfinished: dict[Place, tuple[str, object]] = {}
 
     @property
     def is_modified(self) -> bool:
@@ -94,21 +91,6 @@ class Document(QObject):
             return Patch()
         self.apply(title, patch)
         return patch
-
-    def unfinished(self) -> dict[Place, str]:
-        """Conditions and effects that were typed but cannot be read, and so are no part of the content."""
-        return {
-            place: text
-            for place, (text, stored) in self._unfinished.items()
-            if self.content.at(place.parent) is not None and same(self.content.at(place), stored)
-        }
-
-    def set_unfinished(self, place: Place, text: str | None) -> None:
-        if text is not None:
-            self._unfinished[place] = text, self.content.at(place)
-        elif self._unfinished.pop(place, None) is None:
-            return
-        self.unfinished_changed.emit()
 
     def undo(self) -> None:
         self._move_in_history("Undid", self.history.undoText(), self.history.undo)

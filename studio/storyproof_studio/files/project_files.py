@@ -265,8 +265,7 @@ class Files(QObject):
             self.document.saved_as(project)
             backups.follow_files()
             self._settings.remember(project.path, campaign_title(project.content))
-            but = ", without the unfinished text listed under Problems" if self.document.unfinished() else ""
-            self.document.notified.emit(f"Saved in {project.path}{but}.")
+            self.document.notified.emit(f"Saved in {project.path}.")
             self.saved.emit()
         return project is not None
 

@@ -4,13 +4,11 @@ from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QSplitter, QStackedWidget, QTreeView
 
-from storyproof.base.wording import quoted
 from storyproof.drafting.parts import Ask
-from storyproof.editing.fixes import apply_fix
+from storyproof.editing.fixes import apply_fix, keystroke_fix
 from storyproof.model.content import Content, Place
-from storyproof.model.findings import Finding, Fix, warning
+from storyproof.model.findings import Finding, Fix
 from storyproof.packs.schema import is_pack_table
-from storyproof.registry import kind_of
 from storyproof.runtime.playthrough import read_playthrough
 from storyproof.validation.catalogue import catalogue
 from storyproof_studio.document.document import Document
@@ -28,8 +26,7 @@ from storyproof_studio.widgets.controls import (
 )
 
 _MOST_MEASURED, _ICON_ROOM = 100, 52
-_UNFINISHED = "unfinished"
-_FINISH_IT = "What was there before stays in force, and is what gets saved. Finish it, or press Escape in it."
+_NOT_PROVED = "No problems found. This kind of game is tried, not proved, so a player may still get stuck."
 _STOPPED = "What was found so far stands. The rest is unknown until you go on, or change how the game plays."
 
 
@@ -65,7 +62,6 @@ class Problems(QStackedWidget):
         self.addWidget(self._split)
         document.checker.changed.connect(self._show_findings)
         document.proving.changed.connect(self._show_findings)
-        document.unfinished_changed.connect(self._show_findings)
         self._show_findings()
 
     def take_focus(self) -> None:
@@ -75,7 +71,7 @@ class Problems(QStackedWidget):
                 self.list.setCurrentIndex(self.model.index(0, WHERE))
 
     def fix_at(self, place: Place) -> None:
-        """Applies the first fix for that field, or else for its record."""
+        """Applies the fix for that field, or else for its record, if the fix only adds something."""
         self._wanted = self._document.content, place
         self._fix_wanted()
 
@@ -90,10 +86,13 @@ class Problems(QStackedWidget):
         fixable = [
             each for each in document.checker.findings if each.fixes and place.entry.contains(each.place)
         ]
-        if finding := min(fixable, key=lambda each: not place.contains(each.place), default=None):
-            self._apply(finding, finding.fixes[0])
-        else:
+        finding = min(fixable, key=lambda finding: not place.contains(finding.place), default=None)
+        if finding is None:
             document.notified.emit("Nothing here has a ready fix.")
+        elif fix := keystroke_fix(finding):
+            self._apply(finding, fix)
+        else:
+            document.notified.emit(f"{finding.message} Pick its fix under Problems.")
 
     def _show_findings(self) -> None:
         checker = self._document.checker
@@ -102,7 +101,7 @@ class Problems(QStackedWidget):
         proving = self._document.proving
         self.model.stale_tiers = (() if checker.is_current else (1, 2)) + (() if proving.is_current else (3,))
         self.model.is_proof_stopped = proving.is_stopped
-        findings = [*self._unfinished(), *proving.findings()]
+        findings = proving.findings()
         if findings != self.model.findings:
             current, scrolled = self._current(), self.list.verticalScrollBar().value()
             self.model.show(findings)
@@ -118,20 +117,11 @@ class Problems(QStackedWidget):
             )
         elif checker.is_current:
             so_far = "" if proving.is_current and not proving.is_running else " so far"
-            self._empty.message.setText(f"No problems{so_far}. Anything wrong will show here as you write.")
+            clean = f"No problems{so_far}. Anything wrong will show here as you write."
+            self._empty.message.setText(clean if so_far or self._document.kind.is_proved else _NOT_PROVED)
         elif not self._empty.message.text():
             self._empty.message.setText("Checking…")
         self.setCurrentWidget(self._split if findings and not checker.failure else self._empty)
-
-    def _unfinished(self) -> list[Finding]:
-        """Findings for unreadable typing, which the validator cannot see because it is not in the content."""
-        return [
-            kind_of(self._document.content).located(
-                self._document.content,
-                warning(_UNFINISHED, place, f"{quoted(text)} cannot be read, so it is not applied."),
-            )
-            for place, text in self._document.unfinished().items()
-        ]
 
     def _current(self) -> Finding | None:
         index = self.list.currentIndex()
@@ -149,10 +139,7 @@ class Problems(QStackedWidget):
         if finding:
             self._message.setText(finding.message)
             is_stopped = self.model.action(finding) == GO_ON
-            if finding.code == _UNFINISHED:
-                self._explanation.setText(_FINISH_IT)
-            else:
-                self._explanation.setText(_STOPPED if is_stopped else catalogue()[finding.code].explanation)
+            self._explanation.setText(_STOPPED if is_stopped else catalogue()[finding.code].explanation)
             for fix in finding.fixes:
                 self._fixes.addWidget(
                     chip(fix.label, partial(self._apply, finding, fix), icon_name="auto-fix")
@@ -164,7 +151,7 @@ class Problems(QStackedWidget):
                 self._fixes.addWidget(
                     chip(words, partial(self._reveal, finding.cause), icon_name="arrow-right")
                 )
-            if self._document.drafting.has_panel and finding.code not in ("undecided", _UNFINISHED):
+            if self._document.drafting.has_panel and finding.code != "undecided":
                 ask = partial(self._document.drafting.wanted.emit, Ask(task="fix", finding=finding))
                 self._fixes.addWidget(chip("Fix with AI", ask, icon_name="creation"))
             if finding.code == "undecided":

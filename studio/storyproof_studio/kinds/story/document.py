@@ -1,7 +1,6 @@
 """An open story."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from storyproof.editing.text_index import TextIndex
 from storyproof.kinds.story.edits.changes import nodes_touched, renamed_node, renamed_variable
@@ -51,10 +50,6 @@ class StoryDocument(Document):
             self.playtest.follow_node_rename(old, new)
             self.navigation.follow_rename(old, new)
             selected = frozenset(new if node == old else node for node in selected)
-            self._unfinished = {
-                replace(place, key=new) if NODES.place(old).contains(place) else place: typed
-                for place, typed in self._unfinished.items()
-            }
         if variable := renamed_variable(patch):
             self.playtest.follow_variable_rename(*variable)
         if patch.within(NODES):

@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Self
 
 from storyproof.base.errors import StoryproofError
-from storyproof.kinds.story.schema import NODES, RandomNode
+from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
 from storyproof.model.envelope import RESKINS
+from storyproof.narrative.state import Move
 from storyproof.play.replay import LoadedDice
 from storyproof.play.timeline import Chose, Event, Run, SetByHand, state_after
 from storyproof.runtime.game import START_STREAM, start_with
@@ -42,7 +43,7 @@ class StoryRun(Run):
                 edits.append(HandEdit(len(actions), event.name, event.value))
         is_forced = self.start_rolls or any(isinstance(each, Chose) and each.rolls for each in self.past)
         rolls = (
-            (way for position in range(self.position + 1) for _, way in rolls_at(self, content, position))
+            (roll.way for position in range(self.position + 1) for roll in rolls_at(self, position))
             if is_forced
             else ()
         )
@@ -54,17 +55,16 @@ class StoryRun(Run):
 
 def rolled(run: Run, content: Content, number: int, outcome: int) -> Run:
     """The run with one of its last step's random nodes forced to go another way."""
-    rolls = (*(way for _, way in rolls_at(run, content, run.position)[:number]), outcome)
+    rolls = (*(roll.way for roll in rolls_at(run, run.position)[:number]), outcome)
     last = run.past[-1] if run.position else None
     if not isinstance(last, Chose):
         return replace(run, start_rolls=rolls, events=(), cursor=None).replayed_on(content)
     return run.go_to(run.position - 1).then(replace(last, rolls=rolls))
 
 
-def rolls_at(run: Run, content: Content, position: int) -> list[tuple[str, int]]:
-    """Each random node that a step went through, with the outcome that it took."""
-    moves, nodes = run.states[position].inner.moves, content[NODES]
-    return [(move.before.node, move.way) for move in moves if isinstance(nodes[move.before.node], RandomNode)]
+def rolls_at(run: Run, position: int) -> list[Move]:
+    """The moves of a step that chance decided."""
+    return [move for move in run.states[position].inner.moves if move.is_roll]
 
 
 def run_of(content: Content, playthrough: Playthrough) -> StoryRun:
@@ -84,7 +84,7 @@ def run_of(content: Content, playthrough: Playthrough) -> StoryRun:
         if isinstance(after := state_after(state, event), str):
             return replace(run, events=tuple(events), states=tuple(states), blocked=after)
         if isinstance(event, Chose):
-            used = sum(isinstance(content[NODES][move.before.node], RandomNode) for move in after.inner.moves)
+            used = sum(move.is_roll for move in after.inner.moves)
             events[index], rolls = replace(event, rolls=rolls[:used]), rolls[used:]
         states.append(state := after)
     return replace(run, events=tuple(events), states=tuple(states))

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 from storyproof.kinds.story.places import text_preview
 from storyproof.kinds.story.playtest.debugger import Clause, choice_statuses
 from storyproof.kinds.story.playtest.run import rolled, rolls_at
-from storyproof.kinds.story.schema import NODES, RandomNode
 from storyproof.model.editor_state import node_title
+from storyproof.narrative.program import Random
 from storyproof.play.timeline import Run
 from storyproof_studio.kinds.story.debugger.section import section
 from storyproof_studio.kinds.story.session import StorySession
@@ -35,15 +35,13 @@ class Gates(QWidget):
     def show_run(self, run: Run) -> None:
         content = self._session.content
         self.tree.clear()
-        for number, (node_id, taken) in enumerate(rolls_at(run, content, run.position)):
-            node = content[NODES][node_id]
-            assert isinstance(node, RandomNode)
+        for number, (before, exit, taken) in enumerate(rolls_at(run, run.position)):
+            assert isinstance(exit, Random)
             roll = self.tree.add_row(
-                [f"Rolled at {node_title(content, node_id)}"], icon("dice-5-outline", theme.LOOP)
+                [f"Rolled at {node_title(content, before.node)}"], icon("dice-5-outline", theme.LOOP)
             )
-            total = sum(each.weight for each in node.transitions)
-            for index, way in enumerate(node.transitions):
-                words = f"{node_title(content, way.goto)} ({way.weight} in {total})"
+            for index, (link, weight) in enumerate(zip(exit.links, exit.weights, strict=True)):
+                words = f"{node_title(content, link.target)} ({weight} in {sum(exit.weights)})"
                 if index == taken:
                     self.tree.add_row([words], icon("radiobox-marked"), roll)
                 else:

@@ -8,7 +8,6 @@ from storyproof.base.wording import counted
 from storyproof.expressions.tokens import spell_value
 from storyproof.kinds.story.places import text_preview
 from storyproof.kinds.story.playtest.debugger import run_on
-from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
 from storyproof.play.timeline import Run, SetByHand
@@ -90,5 +89,4 @@ def _describe(content: Content, run: Run, position: int) -> str:
     if isinstance(event := run.events[position - 1], SetByHand):
         return f"{event.name} = {spell_value(event.value)}, by hand"
     first = state.moves[0]
-    label_key = content.at(NODES.place(first.before.node, "choices", first.way, "label_key"))
-    return f"{text_preview(content, label_key)} → {title}"
+    return f"{text_preview(content, first.exit.choices[first.way].label_key)} → {title}"
