@@ -43,7 +43,7 @@ def check_json(
 ) -> dict[str, Any]:
     failing = ("error", "warning") if strict else ("error",)
     return {
-        "ok": not any(each.severity in failing or is_trap(each) for each in findings),
-        "findings": [finding_json(each, project.campaign_file.name) for each in findings],
+        "ok": not any(finding.severity in failing or is_trap(finding) for finding in findings),
+        "findings": [finding_json(finding, project.campaign_file.name) for finding in findings],
         **({"proof": report.proof} if report and not report.observed else {}),
     }

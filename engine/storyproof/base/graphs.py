@@ -16,7 +16,7 @@ def reversed_links(links: Links) -> dict[str, list[str]]:
 def reach(links: Links, sources: Iterable[str], seen: set[str] | None = None) -> list[str]:
     """The search stops at nodes that are in `seen`, and adds the nodes that it finds to it."""
     seen = set() if seen is None else seen
-    found = [each for each in sources if each not in seen]
+    found = [source for source in sources if source not in seen]
     seen.update(found)
     for key in found:
         for target in links[key]:

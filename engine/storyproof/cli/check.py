@@ -58,9 +58,9 @@ def check(
     if as_json:
         print_json(result)
     else:
-        for each in findings:
-            severity = click.style(each.severity, fg=_COLOURS[each.severity])
-            click.echo(f"{severity} {plain(f'{each.where}: {each.message}')} [{each.code}]")
+        for finding in findings:
+            severity = click.style(finding.severity, fg=_COLOURS[finding.severity])
+            click.echo(f"{severity} {plain(f'{finding.where}: {finding.message}')} [{finding.code}]")
         proved = (
             f" {report.summary}."
             if report

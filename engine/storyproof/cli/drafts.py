@@ -149,14 +149,14 @@ def _ask(project: Project, task: str, given: dict[str, Any], progress: Progress)
 def _finding(
     project: Project, node: str | None, code: str | None, pack: str | None, progress: Progress
 ) -> Finding:
-    for each in check_project(project.content, 3, DEFAULT_BUDGET, progress, [pack] if pack else [])[0]:
+    for finding in check_project(project.content, 3, DEFAULT_BUDGET, progress, [pack] if pack else [])[0]:
         if (
-            node in (None, each.node)
-            and code in (None, each.code)
-            and pack == each.pack
-            and each.code != "undecided"
+            node in (None, finding.node)
+            and code in (None, finding.code)
+            and pack == finding.pack
+            and finding.code != "undecided"
         ):
-            return each
+            return finding
     raise StoryproofError("There is no such problem to fix. `storyproof check` lists them.")
 
 
@@ -168,7 +168,9 @@ def _client(base_url: str | None, model: str | None, timeout: float) -> "Client"
     if not (base_url or model):
         raise StoryproofError(_NO_MODEL)
     base_url = base_url or PRESETS["openai"].base_url
-    preset = next((name for name, each in PRESETS.items() if each.base_url == base_url.rstrip("/")), "other")
+    preset = next(
+        (name for name, preset in PRESETS.items() if preset.base_url == base_url.rstrip("/")), "other"
+    )
     provider, key = Provider(base_url, model or "", preset, timeout), Keys().get(base_url)
     if not model:
         if len(models := Client(provider, key).models(lambda: False)) != 1:
@@ -190,7 +192,7 @@ def _print(proposal: "Proposal", project: Project, is_applied: bool) -> None:
                 for part in proposal.parts
             ],
             "nodes": editing_of(project.content).added_nodes(proposal.patch),
-            "findings": [finding_json(each, project.campaign_file.name) for each in verdict.added],
+            "findings": [finding_json(finding, project.campaign_file.name) for finding in verdict.added],
             "unreadable": verdict.unreadable,
             "endingsCutOff": verdict.cut_off,
             "fixed": verdict.is_gone,
@@ -205,13 +207,13 @@ def _say(proposal: "Proposal", project: Project, is_applied: bool) -> None:
 
     for part in proposal.parts:
         say(part.title)
-        for slot in (each for each in part.slots.values() if each.text or each.before):
+        for slot in (slot for slot in part.slots.values() if slot.text or slot.before):
             before = slot.worded(slot.before or "") or "nothing"
             was = f" (was: {before})" if slot.before not in (None, slot.text) else ""
             name = quoted(slot.source) if slot.source else slot.label
             say(f"    {name}: {slot.worded(slot.text) or 'nothing'}{was}")
-    for each, text in added_texts(proposal):
-        say(f"{each.severity} {text} [{each.code}]")
+    for finding, text in added_texts(proposal):
+        say(f"{finding.severity} {text} [{finding.code}]")
     say(f"{verdict_text(proposal.verdict, proposal.task.ask.finding is not None)} {cost_text(proposal)}")
     say(f"Saved in {project.path}." if is_applied else "Nothing was changed.")
 
@@ -224,7 +226,7 @@ def drafted(path: Path, approve: bool, as_json: bool) -> None:
     """List the lines that a model wrote, and that no person has edited or approved."""
     project = opened(path, silently)
     places = draft_marks.drafted_lines(project.content)
-    texts = (project.content.at(each) for each in places)
+    texts = (project.content.at(place) for place in places)
     lines = [
         {"key": place.key, "pack": pack_at(place), "text": getattr(text, "text", text)}
         for place, text in zip(places, texts, strict=True)
@@ -234,8 +236,8 @@ def drafted(path: Path, approve: bool, as_json: bool) -> None:
     if as_json:
         print_json(lines)
         return
-    for each in lines:
-        say(f"{each['key']}{f' ({pack})' if (pack := each['pack']) else ''}: {quoted(each['text'])}")
+    for line in lines:
+        say(f"{line['key']}{f' ({pack})' if (pack := line['pack']) else ''}: {quoted(line['text'])}")
     say(f"{counted(len(lines), 'AI-drafted line')}{', now approved' * approve}.")
 
 

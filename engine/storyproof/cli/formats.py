@@ -14,20 +14,25 @@ def formats(as_json: bool) -> int:
     """List the formats that can be read and written, and fail if a plugin has a problem."""
     found = installed()
     can = {
-        each.name: [name for name in get_args(Ability) if each in found.able_to(name)]
-        for each in found.formats
+        plugin.name: [name for name in get_args(Ability) if plugin in found.able_to(name)]
+        for plugin in found.formats
     }
     if as_json:
         rows = [
-            {"name": each.name, "title": each.title, "extensions": each.extensions, "can": can[each.name]}
-            for each in found.formats
+            {
+                "name": plugin.name,
+                "title": plugin.title,
+                "extensions": plugin.extensions,
+                "can": can[plugin.name],
+            }
+            for plugin in found.formats
         ]
         print_json({"formats": rows, "failures": found.failures})
     else:
         width = max(map(len, can), default=0)
-        for each in found.formats:
-            abilities = ", ".join(can[each.name]).replace("_", " ")
-            say(f"{each.name:{width}}  {each.title} ({', '.join(each.extensions)}): {abilities}")
+        for plugin in found.formats:
+            abilities = ", ".join(can[plugin.name]).replace("_", " ")
+            say(f"{plugin.name:{width}}  {plugin.title} ({', '.join(plugin.extensions)}): {abilities}")
     return FAILED if found.failures else 0
 
 

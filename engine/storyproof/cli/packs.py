@@ -52,11 +52,11 @@ def status(path: Path, as_json: bool) -> int:
     packs = [_status_json(table, pack_id) for pack_id in table.stacks]
     if as_json:
         print_json(packs)
-    for each in () if as_json else packs:
-        rest = ", ".join(f"{each[name]:,} {name}" for name in STATUSES if each[name])
-        words = f"{each['words']['done']:,} of {counted(each['words']['total'], 'word')}"
-        lines = f"{each['done']:,} of {each['total']:,} lines"
-        say(f"{each['id']} ({each['name']}, {each['locale']}): {lines}, {words}; {rest}.")
+    for other in () if as_json else packs:
+        rest = ", ".join(f"{other[name]:,} {name}" for name in STATUSES if other[name])
+        words = f"{other['words']['done']:,} of {counted(other['words']['total'], 'word')}"
+        lines = f"{other['done']:,} of {other['total']:,} lines"
+        say(f"{other['id']} ({other['name']}, {other['locale']}): {lines}, {words}; {rest}.")
     if not packs and not as_json:
         say("There are no packs yet. `storyproof pack new` makes one.")
     for finding in (errors := structure_findings(content)):
@@ -68,9 +68,9 @@ def _status_json(table: StringTable, pack_id: str) -> dict[str, Any]:
     header, (lines, words) = table.content[PACKS][pack_id], table.progress(pack_id)
 
     def counts(of: Any) -> dict[str, int]:
-        done = sum(of[each] for each in DONE)
-        return {"total": done + sum(of[each] for each in TO_DO), "done": done} | {
-            each: of[each] for each in STATUSES
+        done = sum(of[status] for status in DONE)
+        return {"total": done + sum(of[status] for status in TO_DO), "done": done} | {
+            status: of[status] for status in STATUSES
         }
 
     return {
@@ -78,7 +78,7 @@ def _status_json(table: StringTable, pack_id: str) -> dict[str, Any]:
         "name": header.name,
         "version": header.version,
         "locale": header.locale,
-        "dependsOn": [each.id for each in header.depends_on or ()],
+        "dependsOn": [dependency.id for dependency in header.depends_on or ()],
         "changesRecords": bool(record_groups(table.content, pack_id)),
         **counts(lines),
         "words": counts(words),

@@ -43,11 +43,11 @@ def samples(as_json: bool) -> None:
     """List the sample projects."""
     found = list_samples()
     if as_json:
-        print_json([{"name": each.name, "kind": each.kind, "title": each.title} for each in found])
+        print_json([{"name": sample.name, "kind": sample.kind, "title": sample.title} for sample in found])
         return
-    width = max((len(each.name) for each in found), default=0)
-    for each in found:
-        say(f"{each.name:{width}}  {each.kind:11}  {each.title}")
+    width = max((len(sample.name) for sample in found), default=0)
+    for sample in found:
+        say(f"{sample.name:{width}}  {sample.kind:11}  {sample.title}")
 
 
 @click.command()
@@ -150,7 +150,7 @@ def _details(imported: Imported) -> dict[str, object]:
     if imported.counts:
         details["counts"] = dict(imported.counts)
     if imported.mapping:
-        details["mapping"] = {each.key: each.value for each in imported.mapping}
+        details["mapping"] = {pairing.key: pairing.value for pairing in imported.mapping}
     return details
 
 

@@ -25,9 +25,11 @@ def autoplay_simulation(
     with progress_bar() as progress:
         results = [play_bots(content, runs, seed, styles or BOT_STYLES, progress) for _, content in games]
     if as_json:
-        first, *others = (each.as_json(content) for each, (_, content) in zip(results, games, strict=True))
+        first, *others = (
+            balance.as_json(content) for balance, (_, content) in zip(results, games, strict=True)
+        )
         if others:
-            first |= {"against": others[0], "comparison": [each._asdict() for each in compare(*results)]}
+            first |= {"against": others[0], "comparison": [figure._asdict() for figure in compare(*results)]}
         print_json(first)
         return
     if len(games) == 1:
@@ -55,15 +57,15 @@ def _say_figures(content: Content, balance: Balance) -> None:
     tallies, teller = list(balance.styles.values()), ReportWriter(Rulebook(content))
     rows = [["", *(STYLES[style] for style in balance.styles)]]
     for key, name in ending_names(content).items():
-        rows.append([name, *(f"{each.endings[key] / each.runs:.0%}" for each in tallies)])
+        rows.append([name, *(f"{tally.endings[key] / tally.runs:.0%}" for tally in tallies)])
     for key in sorted(content[GOALS]):
-        shares = (f"{each.goals_met[key] / each.runs:.0%}" for each in tallies)
+        shares = (f"{tally.goals_met[key] / tally.runs:.0%}" for tally in tallies)
         rows.append([f"Ever met: {name_of(content, GOALS.name, key)}", *shares])
-    worths = [each.means("worth") for each in tallies]
+    worths = [tally.means("worth") for tally in tallies]
     for week in sorted(
         {max(balance.weeks * step // _CHARTED_WEEKS, 1) for step in range(1, _CHARTED_WEEKS + 1)}
     ):
-        sums = (_whole_sum(teller, each[week - 1]) if week <= len(each) else "–" for each in worths)
+        sums = (_whole_sum(teller, worth[week - 1]) if week <= len(worth) else "–" for worth in worths)
         rows.append([f"Mean worth after week {week}", *sums])
     _say_table(rows)
 

@@ -58,10 +58,10 @@ def test(path: Path, cover: bool, budget: float, as_json: bool) -> int:
         print_json(_suite_json(content, suite))
     else:
         _say_suite(content, suite, report, cover)
-    for each in suite.failures:
-        if each.is_unreadable:
-            warn(str(each.difference))
-    if any(each.is_unreadable for each in suite.failures):
+    for result in suite.failures:
+        if result.is_unreadable:
+            warn(str(result.difference))
+    if any(result.is_unreadable for result in suite.failures):
         return UNUSABLE
     return 0 if _passes(suite) else FAILED
 
@@ -74,8 +74,13 @@ def _suite_json(content: Content, suite: Suite) -> dict[str, object]:
     return {
         "ok": _passes(suite),
         "playtests": [
-            {"file": each.file, "ok": not each.difference, "step": each.step, "difference": each.difference}
-            for each in suite.results
+            {
+                "file": result.file,
+                "ok": not result.difference,
+                "step": result.step,
+                "difference": result.difference,
+            }
+            for result in suite.results
         ],
         "coverage": coverage_json(content, suite),
     }
@@ -90,13 +95,13 @@ def _say_suite(content: Content, suite: Suite, report: Report | None, is_coverin
         )
         say(f"There are no playtests yet, so nothing was tested. Save a run in the studio{cover}.")
         return
-    for each in suite.results:
-        name = each.file + (
-            f" #{each.number + 1}" if len(content[PLAYTESTS][each.file].playthroughs) > 1 else ""
+    for result in suite.results:
+        name = result.file + (
+            f" #{result.number + 1}" if len(content[PLAYTESTS][result.file].playthroughs) > 1 else ""
         )
         say(
-            f"{'UNREAD ' if each.is_unreadable else 'DIFFERS'} {name}: {each.difference}"
-            if each.difference
+            f"{'UNREAD ' if result.is_unreadable else 'DIFFERS'} {name}: {result.difference}"
+            if result.difference
             else f"ok      {name}"
         )
     say_coverage(content, suite, report)
@@ -135,7 +140,7 @@ def autoplay_(
         content, campaign = editions.under(packs)
     if kind_noun(content) == "simulation":
         stacks = (packs, against) if against else (packs,)
-        games = [(" + ".join(each) or "No pack", editions.under(each)[0]) for each in stacks]
+        games = [(" + ".join(stack) or "No pack", editions.under(stack)[0]) for stack in stacks]
         autoplay_simulation(games, runs, seed, styles, as_json)
         return
     require_story(content, path, "autoplay")

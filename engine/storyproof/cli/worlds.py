@@ -52,8 +52,8 @@ def simulate(path: Path, ticks: int, batch: int, seed: str, packs: tuple[str, ..
         )
         return
     view = player_view(game)
-    say("\n".join(each.text for each in view.scene.paragraphs))
-    say(", ".join(f"{each.label} {each.value:,}" for each in view.stats))
+    say("\n".join(paragraph.text for paragraph in view.scene.paragraphs))
+    say(", ".join(f"{stat.label} {stat.value:,}" for stat in view.stats))
     say(f"After {counted(done, 'tick')} the game is {game.inner.status}, with {counted(agents, 'agent')}.")
     say(f"Hash: {result['hash']}")
 

@@ -85,13 +85,13 @@ class Client:
     def models(self, should_stop: Callable[[], bool]) -> list[str]:
         async def ask(api: "AsyncOpenAI") -> list[dict[str, Any]]:
             async with api.models.with_streaming_response.list() as response:
-                return [each async for each in documents(response.iter_bytes(), self._faults)]
+                return [document async for document in documents(response.iter_bytes(), self._faults)]
 
         listing = next(iter(self._exchange(ask, should_stop)), {})
         # Ollama has null for a list of none.
         if "data" not in listing or not isinstance(listing["data"], list | None):
             raise self._faults.not_a_model_server()
-        names = (each.get("id") for each in listing["data"] or () if isinstance(each, dict))
+        names = (model.get("id") for model in listing["data"] or () if isinstance(model, dict))
         scrubber = Scrubber(self._key)
         return sorted({scrubber.text(name) for name in names if isinstance(name, str)}, key=str.casefold)
 

@@ -13,7 +13,7 @@ def request_text(task: DraftTask) -> str:
     """All that the first request holds. A repair adds the model's answer and the findings."""
     batches = task.batches()
     request = batches[0].request()
-    sections = [f"[{each.role}]\n{each.text}" for each in request.messages]
+    sections = [f"[{message.role}]\n{message.text}" for message in request.messages]
     sections.append(f"[the schema of the answer]\n{json.dumps(request.schema, ensure_ascii=False)}")
     sections += [f"[and {counted(len(batches) - 1, 'more request')} like it, for the other lines]"] * (
         len(batches) > 1
@@ -27,7 +27,7 @@ def verdict_text(verdict: Verdict, was_to_fix: bool) -> str:
     lines = [f"It adds {tally(verdict.added)}."]
     lines += ["It cannot be accepted until it is edited."] * (not verdict.is_acceptable)
     if verdict.cut_off:
-        endings = listed((quoted(humanized(each)) for each in verdict.cut_off), "and")
+        endings = listed((quoted(humanized(lost)) for lost in verdict.cut_off), "and")
         lines.append(f"It would cut off the ending{'s' * (len(verdict.cut_off) > 1)} {endings}.")
     if was_to_fix:
         said = {
@@ -46,8 +46,8 @@ def added_texts(proposal: Proposal) -> list[tuple[Finding, str]]:
     """Findings that read alike are told once. A translated line is named by its source."""
     sources = {part.id: slot.source for part in proposal.parts for slot in part.slots.values() if slot.source}
     alike: dict[tuple[str, str], list[Finding]] = {}
-    for each in proposal.verdict.added:
-        alike.setdefault((each.where, each.message), []).append(each)
+    for finding in proposal.verdict.added:
+        alike.setdefault((finding.where, finding.message), []).append(finding)
     told = []
     for first, *others in alike.values():
         line = f", {quoted(sources[first.place.key])}" if first.place.key in sources else ""

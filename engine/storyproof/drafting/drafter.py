@@ -73,16 +73,18 @@ class Drafter:
         whole = done[0]
         if len(batches) > 1:
             whole = replace(self, should_stop=lambda: False).review(
-                task, task.content, [part for each in done for part in each.parts]
+                task, task.content, [part for proposal in done for part in proposal.parts]
             )
         return replace(
             whole,
             task=task,
-            tokens=Tokens(*map(sum, zip(*(each.tokens for each in done), strict=True))),
-            repairs=sum(each.repairs for each in done),
-            passed_at_first=all(each.passed_at_first for each in done),
+            tokens=Tokens(*map(sum, zip(*(proposal.tokens for proposal in done), strict=True))),
+            repairs=sum(proposal.repairs for proposal in done),
+            passed_at_first=all(proposal.passed_at_first for proposal in done),
             interruption=interruption,
-            repair_failure=next((each.repair_failure for each in done if each.repair_failure), None),
+            repair_failure=next(
+                (proposal.repair_failure for proposal in done if proposal.repair_failure), None
+            ),
         )
 
     def review(self, task: DraftTask, content: Content, parts: Sequence[Part]) -> Proposal:
@@ -134,7 +136,7 @@ class Drafter:
             raise ModelError(
                 "unusable", f"The model did not give what was asked for, in three tries. {complaint}"
             )
-        best = min(filter(None, tries), key=lambda each: each.verdict.badness)
+        best = min(filter(None, tries), key=lambda proposal: proposal.verdict.badness)
         return replace(
             best,
             tokens=tokens,
@@ -153,7 +155,7 @@ def _read(text: str, schema: Any) -> Any:
         answer = json.loads(
             text[text.find("{") : text.rfind("}") + 1],
             strict=False,
-            parse_float=lambda each: round(float(each)),
+            parse_float=lambda number: round(float(number)),
         )
         json.dumps(answer, ensure_ascii=False).encode()
     except (ValueError, RecursionError, OverflowError):
@@ -164,17 +166,17 @@ def _read(text: str, schema: Any) -> Any:
 
 
 def _complaint(proposal: Proposal) -> str:
-    verdict, rewritten = proposal.verdict, {each.key for each in proposal.patch.within(STRINGS)}
+    verdict, rewritten = proposal.verdict, {change.key for change in proposal.patch.within(STRINGS)}
     # That the translations of a line no longer match it is for a translator to mend.
     mendable = [
-        each
-        for each in verdict.added
-        if each.severity == "error" or not (each.pack and each.place.key in rewritten)
+        finding
+        for finding in verdict.added
+        if finding.severity == "error" or not (finding.pack and finding.place.key in rewritten)
     ]
     lines = [verdict.unreadable] if verdict.unreadable else []
-    lines += [f"{each.where}: {each.message}" for each in mendable[:_MOST_COMPLAINTS]]
+    lines += [f"{finding.where}: {finding.message}" for finding in mendable[:_MOST_COMPLAINTS]]
     lines += [
-        f"No player could get the ending {quoted(humanized(each))} any more." for each in verdict.cut_off[:3]
+        f"No player could get the ending {quoted(humanized(lost))} any more." for lost in verdict.cut_off[:3]
     ]
     lines += ["The problem that was to be mended is still there."] * (verdict.is_gone is False)
-    return "\n".join(f"- {clipped(each, 400)}" for each in lines)
+    return "\n".join(f"- {clipped(line, 400)}" for line in lines)

@@ -31,11 +31,11 @@ def answer_as_text(content: Content, leaf: Leaf, value: Any) -> str:
                 else f"{name} {sign} {json.dumps(number)}"
             )
 
-        return " and ".join(test(each["variable"], each["sign"], each["value"]) for each in value)
+        return " and ".join(test(item["variable"], item["sign"], item["value"]) for item in value)
     if leaf.notation and type(value) is int:
         return leaf.notation.spell(content, value)
     if get_origin(leaf.shape) is dict:
-        value = {each["id"]: each["amount"] for each in value}
+        value = {item["id"]: item["amount"] for item in value}
     return _plain(None if value == NONE and leaf.about.refers else value)
 
 
@@ -70,7 +70,7 @@ def read_text(content: Content, leaf: Leaf, text: str) -> Any:
     def number(word: str) -> int | str:
         return int(word) if re.fullmatch(r"\s*-?[0-9]{1,15}\s*", word) else word
 
-    items = [each.strip() for each in text.split(",") if each.strip()]
+    items = [part.strip() for part in text.split(",") if part.strip()]
     if leaf.shape is Comparison:
         condition = parsed_value(read_condition(content, text), text) or (
             None if leaf.is_optional else AllOf(all=())
@@ -81,9 +81,9 @@ def read_text(content: Content, leaf: Leaf, text: str) -> Any:
     if leaf.notation:
         return leaf.notation.read(content, text)
     if get_origin(leaf.shape) is dict:
-        if not all(":" in each for each in items):
+        if not all(":" in item for item in items):
             raise EditError(f"{quoted(leaf.about.title)} is written like “hunger: 40, thirst: 10”.")
-        return {key.strip(): number(amount) for key, _, amount in (each.partition(":") for each in items)}
+        return {key.strip(): number(amount) for key, _, amount in (item.partition(":") for item in items)}
     if get_origin(leaf.shape) is tuple:
         return items
     return (

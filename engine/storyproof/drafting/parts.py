@@ -49,7 +49,7 @@ class Slot:
     def worded(self, text: str) -> str:
         """Its text, or its former text, as a person reads it."""
         if self.sort == "code" and self.options:
-            items = (each.partition(":") for each in text.split(",") if each.strip())
+            items = (part.partition(":") for part in text.split(",") if part.strip())
             text = ", ".join(
                 f"{self.options.get(key.strip(), key.strip())} {amount.strip()}".strip()
                 for key, _, amount in items

@@ -32,7 +32,7 @@ class Quirks:
         schema = _without(request.schema, self._is_unwanted)
         return {
             "model": self._provider.model,
-            "messages": [{"role": each.role, "content": each.text} for each in request.messages],
+            "messages": [{"role": message.role, "content": message.text} for message in request.messages],
             "response_format": {
                 "type": "json_schema",
                 "json_schema": {"name": "draft", "strict": True, "schema": schema},
@@ -55,7 +55,7 @@ class Quirks:
         """Ollama drops what does not fit without a word. The only sign is how few tokens it read."""
         if self._provider.preset != "ollama" or not tokens_read:
             return False
-        letters = sum(len(" ".join(each.text.split())) for each in request.messages)
+        letters = sum(len(" ".join(message.text.split())) for message in request.messages)
         is_full = any(abs(tokens_read - window) <= 2 for window in _OLLAMA_WINDOWS)
         # English has about four letters to a token, and other languages have fewer.
         return letters > tokens_read * (4 if is_full else 6.5)
@@ -73,14 +73,14 @@ class Quirks:
 
 def _without(schema: Any, is_unwanted: Callable[[str, Any], bool]) -> Any:
     if isinstance(schema, list | tuple):
-        return [_without(each, is_unwanted) for each in schema]
+        return [_without(item, is_unwanted) for item in schema]
     if not isinstance(schema, Mapping):
         return schema
     kept = {}
     for keyword, value in schema.items():
         if keyword in ("properties", "$defs"):
             # These are names, and one may well be “maximum”.
-            kept[keyword] = {name: _without(each, is_unwanted) for name, each in value.items()}
+            kept[keyword] = {name: _without(item, is_unwanted) for name, item in value.items()}
         elif keyword in ("enum", "const"):
             kept[keyword] = value
         elif not is_unwanted(keyword, value):

@@ -63,7 +63,7 @@ class DraftRecord(DraftTask):
         self._fields = kind_of(content).words(content).fields()[: 2 * _MOST_OPTIONS]
         self._listed = self._operations.tables[self._table]
         self._leaves = [
-            each for each in self.leaves(self._listed.record, parts, self._old) if self._schema_of(each)
+            leaf for leaf in self.leaves(self._listed.record, parts, self._old) if self._schema_of(leaf)
         ]
 
     def record_to_mend(self, finding: Finding) -> Place:
@@ -106,9 +106,9 @@ class DraftRecord(DraftTask):
             if self.is_of_sort(record, self._noun)
         ]
         examples = [
-            f"- {self._shown(key, each)}"
-            for key, each in kin[: self.ask.budget // 1500]
-            if each is not self._old
+            f"- {self._shown(key, record)}"
+            for key, record in kin[: self.ask.budget // 1500]
+            if record is not self._old
         ]
         sections = [f"Others of its sort, to match in scale:\n{chr(10).join(examples)}"] if examples else []
         if self._place and self._old and self.ask.finding:
@@ -208,7 +208,7 @@ class DraftRecord(DraftTask):
         if about.sort == "color":
             return COLOR_NAMES
         if about.sort == "icon" or get_origin(leaf.shape) is Literal:
-            return {each: humanized(each.replace("-", " ")) for each in get_args(leaf.shape) or ICONS}
+            return {arg: humanized(arg.replace("-", " ")) for arg in get_args(leaf.shape) or ICONS}
         if leaf.shape is not str or not about.refers:
             return {}
         allowed = referents(content, about)
@@ -235,7 +235,7 @@ class DraftRecord(DraftTask):
                     holder = holder.setdefault(json_name(step), [] if isinstance(inner, int) else {})
                     continue
                 if step == len(holder):
-                    holder.append({"id": unique(word_slug(text, "answer"), {each["id"] for each in holder})})
+                    holder.append({"id": unique(word_slug(text, "answer"), {item["id"] for item in holder})})
                 holder = holder[step]
             if leaf.is_text and holder.get(field):
                 work.put(STRINGS, holder[field], text)

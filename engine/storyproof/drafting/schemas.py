@@ -48,7 +48,7 @@ def with_shared_parts(schema: Schema) -> Schema:
 
     def visit(piece: Schema) -> Schema:
         if "properties" in piece:
-            return piece | {"properties": {name: visit(each) for name, each in piece["properties"].items()}}
+            return piece | {"properties": {name: visit(other) for name, other in piece["properties"].items()}}
         if "items" not in piece:
             return piece
         if "anyOf" not in (item := piece["items"]):
@@ -58,18 +58,18 @@ def with_shared_parts(schema: Schema) -> Schema:
         return piece | {"items": {"$ref": f"#/$defs/item{shared.index(item)}"}}
 
     visited = visit(schema)
-    return visited | ({"$defs": {f"item{at}": each for at, each in enumerate(shared)}} if shared else {})
+    return visited | ({"$defs": {f"item{at}": piece for at, piece in enumerate(shared)}} if shared else {})
 
 
 def shape_of(schema: Mapping[str, Any]) -> Schema:
     """With no rule about values. Those are for the validator to judge, as it would a writer's."""
-    shape = {name: each for name, each in schema.items() if name not in _VALUE_RULES}
+    shape = {name: piece for name, piece in schema.items() if name not in _VALUE_RULES}
     if "properties" in shape:
-        shape["properties"] = {name: shape_of(each) for name, each in shape["properties"].items()}
+        shape["properties"] = {name: shape_of(piece) for name, piece in shape["properties"].items()}
         if shape["properties"].keys() == {"variable", "sign", "value"}:
             shape["properties"]["value"] = {"type": ["string", "integer", "boolean"]}
     if "$defs" in shape:
-        shape["$defs"] = {name: shape_of(each) for name, each in shape["$defs"].items()}
+        shape["$defs"] = {name: shape_of(piece) for name, piece in shape["$defs"].items()}
     if "items" in shape:
         shape["items"] = shape_of(shape["items"])
     if "anyOf" in shape:

@@ -31,7 +31,7 @@ def clipped(text: str, most: int) -> str:
 def finding_brief(content: Content, finding: Finding) -> str:
     lines = [f"The problem, at {finding.where}: {finding.message}", catalogue()[finding.code].explanation]
     if finding.route:
-        actions = [str(each) for each in finding.route["actions"]]
+        actions = [str(action) for action in finding.route["actions"]]
         route = ", ".join(["…"] * (len(actions) > _MOST_ACTIONS) + actions[-_MOST_ACTIONS:]) or "none"
         lines.append(f"A player gets there by these choices: {clipped(route, 900)}.")
     return "\n".join(lines)
@@ -98,7 +98,7 @@ class DraftTask:
         ]
         for _, key, _, text in work.patch().within(STRINGS):
             if text and not any(
-                each and (each == text or (self.ask.span and each in text)) for each in by_hand
+                edit and (edit == text or (self.ask.span and edit in text)) for edit in by_hand
             ):
                 draft_marks.mark(work, key)
         return work.patch()

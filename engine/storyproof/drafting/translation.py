@@ -141,7 +141,7 @@ class Translate(DraftTask):
 
     def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
         table = entries_of(self._pack_id)
-        for part in (each for each in parts if each.is_kept and each["text"].strip()):
+        for part in (part for part in parts if part.is_kept and part["text"].strip()):
             slot, old = part.slots["text"], work[table].get(part.id)
             work.put(
                 table,

@@ -66,7 +66,7 @@ class Judge:
         self, content: Content, patch: Patch, finding: Finding | None, should_stop: Callable[[], bool]
     ) -> Verdict:
         is_mechanical = any(
-            is_game_table(each.table) and each.table != STRINGS.name for each in patch.entries
+            is_game_table(entry.table) and entry.table != STRINGS.name for entry in patch.entries
         )
         deep = is_mechanical or bool(finding and finding.tier == 3)
         if self._before is None or self._before[0] is not content or self._before[1] != deep:
@@ -74,16 +74,16 @@ class Judge:
         before, after = self._before[2], self._look(patch.apply(content), deep, should_stop)
         known = set(map(_identity, before.findings))
         added = [
-            each
-            for each in after.findings
-            if each.severity != "note"
-            and each.code not in _TALLIES
-            and _identity(each) not in known
+            finding
+            for finding in after.findings
+            if finding.severity != "note"
+            and finding.code not in _TALLIES
+            and _identity(finding) not in known
             # What Tier 3 finds once it can run at last was most likely there all along.
-            and (each.tier < 3 or before.report)
+            and (finding.tier < 3 or before.report)
         ]
         lost = [
-            set(each.report.proof["unattainableEndings"]) if each.report else None for each in (before, after)
+            set(seen.report.proof["unattainableEndings"]) if seen.report else None for seen in (before, after)
         ]
         cut_off = sorted(lost[1] - lost[0]) if lost[0] is not None and lost[1] is not None else []
         is_proved = not deep or bool(before.report and after.report)
@@ -112,7 +112,9 @@ def _is_gone(finding: Finding, after: _Seen) -> bool | None:
     place, report = finding.place, after.report
     if finding.code in _TALLIES:
         return None
-    if finding.tier == 3 and (report is None or any(each.code == "undecided" for each in report.findings)):
+    if finding.tier == 3 and (
+        report is None or any(finding.code == "undecided" for finding in report.findings)
+    ):
         return None
     if report and place.key in report.proof.get(_PROOF_KEYS.get(finding.code, ""), ()):
         return False
@@ -120,6 +122,6 @@ def _is_gone(finding: Finding, after: _Seen) -> bool | None:
     if finding.tier == 3 and report and place.key in report.proof["unreachableNodes"]:
         return False
     return not any(
-        (each.code, each.place.entry, each.place.path[:2]) == (finding.code, place.entry, place.path[:2])
-        for each in after.findings
+        (other.code, other.place.entry, other.place.path[:2]) == (finding.code, place.entry, place.path[:2])
+        for other in after.findings
     )

@@ -37,7 +37,7 @@ def read_condition(content: Content, text: str) -> ParsedInput:
     except TypingError as error:
         return ParsedInput(False, read_record((Comparison,), text), str(error), error.span)
     return with_first_problem(
-        condition, ((vocabulary.comparison_problem(each), spot) for each, spot in spots)
+        condition, ((vocabulary.comparison_problem(comparison), spot) for comparison, spot in spots)
     )
 
 
@@ -65,7 +65,7 @@ def _candidates(vocabulary: Words, tokens: list[Token], for_effects: bool) -> li
     if last in _BEFORE_A_VALUE or brackets[-1:] == ["["]:
         return _values(_subject_type(vocabulary, tokens))
     if not tokens or last in ("and", "or", "not", "(", ",", ";"):
-        fields = (each for each in vocabulary.fields() if each.startswith("var.") or not for_effects)
+        fields = (field for field in vocabulary.fields() if field.startswith("var.") or not for_effects)
         return [vocabulary.dialect.spell(field) for field in fields]
     return [] if for_effects else ["and", "or"]
 
@@ -88,5 +88,5 @@ def _values(value_type: ValueType | None) -> list[str]:
     return (
         ["true", "false"]
         if value_type.name == "bool"
-        else [spell_value(each) for each in sorted(value_type.values)]
+        else [spell_value(option) for option in sorted(value_type.values)]
     )

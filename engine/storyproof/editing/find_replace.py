@@ -24,21 +24,21 @@ class Hit(NamedTuple):
 def find_everywhere(content: Content, search: Search) -> list[Hit]:
     """Conditions, effects and placeholders are not prose: renaming a variable changes those."""
     has, nodes = search.pattern.search, editing_of(content).node_ids(content)
-    texts = sorted(each for each in content[STRINGS].items() if has(each[1]))
+    texts = sorted(entry for entry in content[STRINGS].items() if has(entry[1]))
     titles = sorted((key, title) for key in nodes if has(title := node_title(content, key)))
     hits = [
         *(Hit(Place(STRINGS.name, key), text) for key, text in texts),
         *(Hit(Place(NOTES.name, key, _TITLE), title) for key, title in titles),
         *(Hit(place, text) for place in _asides(content, nodes) if (text := content.at(place)) and has(text)),
     ]
-    return [each for each in hits if "{" not in each.text or search.spans(each.text)]
+    return [hit for hit in hits if "{" not in hit.text or search.spans(hit.text)]
 
 
 def _asides(content: Content, nodes: Collection[str]) -> Iterator[Place]:
     yield from (ENVELOPE.place("", "catalog", name) for name in ("title", "description", "content_notice"))
     yield VOICE.place()
     yield from (CHAPTERS.place(key, name) for key in sorted(content[CHAPTERS]) for name in ("title", "note"))
-    noted = (key for key, each in content[NOTES].items() if each.note and key in nodes)
+    noted = (key for key, note in content[NOTES].items() if note.note and key in nodes)
     yield from (NOTES.place(key, "note") for key in sorted(noted))
 
 

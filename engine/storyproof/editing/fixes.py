@@ -82,7 +82,7 @@ def drop_flaw(content: Content, place: Place, flaw: Flaw) -> Patch:
 def _reread(content: Content, place: Place, flaw: Flaw, name: str, value: Any) -> Patch:
     """Reads the record again as if its file had `name: value` where it has the flaw."""
     record: Record = content.at(place.parent)
-    raw = write_record(record.edited(flaws=tuple(each for each in record.flaws if each != flaw)))
+    raw = write_record(record.edited(flaws=tuple(other for other in record.flaws if other != flaw)))
     mended = with_members(raw, {name: value})
     return fields.set_field(content, place.parent, read_record(_classes_at(content, place.parent), mended))
 

@@ -36,7 +36,7 @@ def note_renames(work: WorkingCopy, what: str, names: Mapping[str, str], variabl
     A node that is deleted is renamed to `GONE`, and one that is put back to its own name.
     """
     release, sort = release_of(work), VALUE_SORT + variable if what == "value" else what
-    renames = {key: dict(each) for key, each in (release.renamed or {}).items()}
+    renames = {key: dict(names) for key, names in (release.renamed or {}).items()}
     since = renames.setdefault(sort, {})
     origins = {now: then for then, now in since.items()}
     # Before the first release, anything may have been in players' hands. Values are too few to sift.
@@ -55,7 +55,9 @@ def note_renames(work: WorkingCopy, what: str, names: Mapping[str, str], variabl
     changed = release.edited(renamed=_tidy(_values_moved(renames, what, names)) or None)
     work.put(RELEASE, "", None if changed == Release() else changed)
     before = migrations_of(work)
-    if (after := {version: _followed(each, sort, followed) for version, each in before.items()}) != before:
+    if (
+        after := {version: _followed(renames, sort, followed) for version, renames in before.items()}
+    ) != before:
         put_migrations(work, after)
 
 
@@ -67,11 +69,11 @@ def _followed(renames: Renames, sort: str, names: Mapping[str, str]) -> Renames:
 
 def _values_moved(renames: Renames, sort: str, names: Mapping[str, str]) -> Renames:
     moved = {VALUE_SORT + old: VALUE_SORT + new for old, new in names.items() if sort == "variable"}
-    return {moved.get(key, key): each for key, each in renames.items()}
+    return {moved.get(key, key): rename for key, rename in renames.items()}
 
 
 def _tidy(renames: Renames) -> Renames:
-    return {sort: dict(sorted(each.items())) for sort, each in sorted(renames.items()) if each}
+    return {sort: dict(sorted(rename.items())) for sort, rename in sorted(renames.items()) if rename}
 
 
 def migrations_of(content: Content) -> dict[str, Renames]:
@@ -80,25 +82,27 @@ def migrations_of(content: Content) -> dict[str, Renames]:
     latest = content.at(ENVELOPE.place("", "campaign", "migration"))
     found: dict[str, Renames] = {}
     waiting = [latest] if latest else []
-    for each in waiting:
-        waiting += each.earlier or ()
-        if each.flaws and any(flaw.kind != "null" for flaw in each.flaws):
+    for migration in waiting:
+        waiting += migration.earlier or ()
+        if migration.flaws and any(flaw.kind != "null" for flaw in migration.flaws):
             # Writing it anew would drop what the file had wrong.
             return {}
-        maps = {sort: getattr(each, field) or {} for sort, field in _FIELDS.items()}
-        values = {VALUE_SORT + name: names for name, names in (each.value_map or {}).items()}
-        found.setdefault(each.from_version, _tidy(maps | values))
+        maps = {sort: getattr(migration, field) or {} for sort, field in _FIELDS.items()}
+        values = {VALUE_SORT + name: names for name, names in (migration.value_map or {}).items()}
+        found.setdefault(migration.from_version, _tidy(maps | values))
     return found
 
 
 def put_migrations(work: WorkingCopy, migrations: Mapping[str, Renames]) -> None:
-    latest, *earlier = (_migration(version, each) for version, each in migrations.items())
+    latest, *earlier = (_migration(version, renames) for version, renames in migrations.items())
     work.set(ENVELOPE.place("", "campaign", "migration"), latest.edited(earlier=tuple(earlier) or None))
 
 
 def _migration(version: str, renames: Renames) -> Migration:
     renames = _tidy(renames)
-    values = {sort.removeprefix(VALUE_SORT): each for sort, each in renames.items() if sort not in _FIELDS}
+    values = {
+        sort.removeprefix(VALUE_SORT): rename for sort, rename in renames.items() if sort not in _FIELDS
+    }
     maps = {field: renames.get(sort) for sort, field in _FIELDS.items()}
     return Migration(from_version=version).edited(value_map=values or None, **maps)
 
@@ -125,7 +129,7 @@ def migration_from(content: Content, version: str) -> Migration | None:
     # A save may be from before an unreleased rename or after it. A name that is in use is taken as it is.
     names = names_in(content) if release.renamed else {}
     since = {
-        sort: {old: new for old, new in each.items() if new != GONE and old not in names.get(sort, ())}
-        for sort, each in (release.renamed or {}).items()
+        sort: {old: new for old, new in other.items() if new != GONE and old not in names.get(sort, ())}
+        for sort, other in (release.renamed or {}).items()
     }
     return _migration(version, composed(earlier, since))

@@ -30,7 +30,7 @@ def replace_coverage(content: Content, playthroughs: Sequence[Playthrough]) -> P
             work.put(PLAYTESTS, file, None)
     taken = {file.lower() for file in work[PLAYTESTS]}
     names = (f"{_COVERAGE}{number:0{digits}}.json" for number in count(1))
-    for playthrough, name in zip(playthroughs, (each for each in names if each not in taken), strict=False):
+    for playthrough, name in zip(playthroughs, (name for name in names if name not in taken), strict=False):
         work.put(PLAYTESTS, name, Playtest((replace(playthrough, is_generated=True),)))
     return work.patch()
 
@@ -38,7 +38,7 @@ def replace_coverage(content: Content, playthroughs: Sequence[Playthrough]) -> P
 def _is_generated(file: str, playtest: Playtest) -> bool:
     """A generated playtest becomes the tester's own once they rename it or add to it."""
     is_named_so = file.startswith(_COVERAGE) and file.removeprefix(_COVERAGE).removesuffix(".json").isdigit()
-    return is_named_so and [each.is_generated for each in playtest.playthroughs] == [True]
+    return is_named_so and [playthrough.is_generated for playthrough in playtest.playthroughs] == [True]
 
 
 def follow_rename(work: WorkingCopy, what: str, old: str, new: str, variable: str = "") -> None:
@@ -51,7 +51,7 @@ def follow_rename(work: WorkingCopy, what: str, old: str, new: str, variable: st
         return {swap(key): value for key, value in table.items()} if isinstance(table, dict) else table
 
     def items(change: Callable[[Any], Any]) -> Callable[[Any], Any]:
-        return lambda values: [change(each) for each in values] if isinstance(values, list) else values
+        return lambda values: [change(item) for item in values] if isinstance(values, list) else values
 
     def fields(**changes: Callable[[Any], Any]) -> Callable[[Any], Any]:
         def change(record: Any) -> Any:
@@ -85,8 +85,8 @@ def follow_rename(work: WorkingCopy, what: str, old: str, new: str, variable: st
         "achievement": fields(state=fields(unlockedAchievements=items(swap))),
     }[what]
 
-    def follow(each: Playthrough) -> Playthrough:
-        edits = each.edits
+    def follow(playthrough: Playthrough) -> Playthrough:
+        edits = playthrough.edits
         if what == "variable":
             edits = tuple(edit._replace(name=swap(edit.name)) for edit in edits)
         elif what == "value":
@@ -94,10 +94,10 @@ def follow_rename(work: WorkingCopy, what: str, old: str, new: str, variable: st
                 edit._replace(value=swap(edit.value)) if edit.name == variable else edit for edit in edits
             )
         return replace(
-            each,
-            expect=in_expect(each.expect),
+            playthrough,
+            expect=in_expect(playthrough.expect),
             edits=edits,
-            start_at=swap(each.start_at) if what == "node" else each.start_at,
+            start_at=swap(playthrough.start_at) if what == "node" else playthrough.start_at,
         )
 
     for file, playtest in list(work[PLAYTESTS].items()):

@@ -48,7 +48,9 @@ def texts_printing(content: Content, name: str) -> set[str]:
     return {
         key
         for key, text in content[STRINGS].items()
-        if name in text and "{" in text and any(each.name == name for each in template(text).placeholders)
+        if name in text
+        and "{" in text
+        and any(placeholder.name == name for placeholder in template(text).placeholders)
     }
 
 

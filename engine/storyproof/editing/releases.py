@@ -44,17 +44,19 @@ def plan_release(content: Content) -> ReleasePlan:
     version, noted = content.one(ENVELOPE).campaign.version, release.renamed or {}
     last = version if release.version is None else release.version
     renames = {
-        sort: {old: new for old, new in each.items() if new in now.get(sort, ())}
-        for sort, each in noted.items()
+        sort: {old: new for old, new in names.items() if new in now.get(sort, ())}
+        for sort, names in noted.items()
     }
-    renames = {sort: each for sort, each in renames.items() if each}
+    renames = {sort: rename for sort, rename in renames.items() if rename}
 
     def lost(sort: str) -> set[str]:
         known, renamed = {*(release.names or {}).get(sort, ()), *noted.get(sort, ())}, renames.get(sort, {})
         return known - renamed.keys() - (now[sort] - set(renamed.values()))
 
     # An earlier migration may lead to a node that was removed with no note taken.
-    stranded = {node for each in migrations_of(content).values() for node in each.get("node", {}).values()}
+    stranded = {
+        node for renames in migrations_of(content).values() for node in renames.get("node", {}).values()
+    }
     stranded -= {GONE, *now["node"], *noted.get("node", {}).values()}
     removed = (lost("node") - set(release.passed_through or ())) | stranded
     suggested = version
@@ -113,12 +115,12 @@ def release_version(content: Content, version: str, landings: Mapping[str, str])
 
 def _baseline(content: Content, version: str) -> Release:
     names = {
-        sort: tuple(sorted(each)) for sort, each in names_in(content).items() if each and ":" not in sort
+        sort: tuple(sorted(names)) for sort, names in names_in(content).items() if names and ":" not in sort
     }
     # No save of this version stands on these. One of an earlier version might, from before a change of kind.
     last = release_of(content)
     stood_on = set((last.names or {}).get("node", ())) - set(last.passed_through or ())
-    stood_on = {(last.renamed or {}).get("node", {}).get(each, each) for each in stood_on}
+    stood_on = {(last.renamed or {}).get("node", {}).get(node, node) for node in stood_on}
     passing = editing_of(content).passing_nodes(content) - stood_on
     return Release(version=version, names=names, passed_through=tuple(sorted(passing)) or None)
 

@@ -77,7 +77,9 @@ def comparison_problem(comparison: Comparison, subject: str, value_type: ValueTy
         if not value_type.accepts(item):
             near = value_type.near(item)
             mended = (
-                tuple(near if each == item else each for each in value) if isinstance(value, tuple) else near
+                tuple(near if other == item else other for other in value)
+                if isinstance(value, tuple)
+                else near
             )
             message = value_type.refusal(subject, item)
             return Problem("invalid_condition", "value", message, (use_near(near, mended),), item)

@@ -25,9 +25,9 @@ class Installed:
 
     def able_to(self, ability: Ability) -> list[Format]:
         return [
-            each
-            for each in self.formats
-            if getattr(each, ability) or (ability == "write" and each.write_with_files)
+            plugin
+            for plugin in self.formats
+            if getattr(plugin, ability) or (ability == "write" and plugin.write_with_files)
         ]
 
 
@@ -38,7 +38,7 @@ def installed() -> Installed:
     # Storyproof's own come first, so that no stranger's takes their name or their files.
     for entry in sorted(
         entry_points(group=GROUP),
-        key=lambda each: (not each.value.startswith("storyproof_plugins."), each.name),
+        key=lambda point: (not point.value.startswith("storyproof_plugins."), point.name),
     ):
         package = f" of {entry.dist.name}" if entry.dist else ""
         subject = f"The format plugin “{entry.name}”{package}"
@@ -69,10 +69,11 @@ def _load(entry: EntryPoint) -> Format:
         plugin = entry.load()
     if not isinstance(plugin, Format):
         raise TypeError("it is not a storyproof.formats.Format")
-    if not all(isinstance(each, str) and each for each in (plugin.name, plugin.title)):
+    if not all(isinstance(name, str) and name for name in (plugin.name, plugin.title)):
         raise TypeError("it needs a name and a title")
     if not isinstance(plugin.extensions, tuple | list) or not all(
-        isinstance(each, str) and each.startswith(".") and each == each.lower() for each in plugin.extensions
+        isinstance(extension, str) and extension.startswith(".") and extension == extension.lower()
+        for extension in plugin.extensions
     ):
         raise TypeError('its extensions should be in lower case with the dot, as in (".txt",)')
     return plugin
@@ -90,13 +91,13 @@ def _rival(plugin: Format, others: Iterable[Format]) -> Format | None:
 def find_format(file: Path, ability: Ability, name: str | None = None) -> Format:
     """Finds the format by name if one is given, or else by the file's extension."""
     able = installed().able_to(ability)
-    for each in able:
+    for plugin in able:
         if (
-            (name == each.name or f".{name}" in each.extensions)
+            (name == plugin.name or f".{name}" in plugin.extensions)
             if name
-            else file.suffix.lower() in each.extensions
+            else file.suffix.lower() in plugin.extensions
         ):
-            return each
+            return plugin
     asked = (
         f"the format “{name}”"
         if name
@@ -104,7 +105,7 @@ def find_format(file: Path, ability: Ability, name: str | None = None) -> Format
         if file.suffix
         else "a file with no extension"
     )
-    known = listed((f"{each.name} ({', '.join(each.extensions)})" for each in able), "and")
+    known = listed((f"{plugin.name} ({', '.join(plugin.extensions)})" for plugin in able), "and")
     verb, _, what = ability.partition("_")
     what = what and f"strings {'from' if verb == 'read' else 'as'} "
     refusal = f"{file}: Storyproof cannot {verb} {what}{asked}; it {verb}s {known}."

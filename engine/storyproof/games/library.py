@@ -56,10 +56,10 @@ class LibraryEntry:
 class Library:
     def __init__(self, paths: Iterable[Path]) -> None:
         self.by_id: dict[str, LibraryEntry] = {}
-        for each in map(LibraryEntry, {path.resolve(): path for path in paths}.values()):
-            if (first := self.by_id.setdefault(each.info.id, each)) is not each:
+        for entry in map(LibraryEntry, {path.resolve(): path for path in paths}.values()):
+            if (first := self.by_id.setdefault(entry.info.id, entry)) is not entry:
                 raise FileError(
-                    f"{first.path} and {each.path} are both {quoted(each.info.id)}; give only one."
+                    f"{first.path} and {entry.path} are both {quoted(entry.info.id)}; give only one."
                 )
 
     def __getitem__(self, campaign_id: str) -> LibraryEntry:

@@ -75,8 +75,8 @@ def revive(
 
 def _edition(shelved: LibraryEntry, save: Save, packs: Sequence[str] | None) -> tuple[Edition, str]:
     """Packs of text alone may come and go. One that replaces records makes another game."""
-    gone = [each for each in save.packs if not shelved.has_pack(each)] if packs is None else []
-    edition = shelved.under([each for each in save.packs if each not in gone] if packs is None else packs)
+    gone = [pack for pack in save.packs if not shelved.has_pack(pack)] if packs is None else []
+    edition = shelved.under([pack for pack in save.packs if pack not in gone] if packs is None else packs)
     # A pack of its own that has since gained or lost records is only an edit.
     if edition.packs != save.packs and tuple(edition.campaign.reskins) != save.reskins:
         played = f"with {listed(map(quoted, save.reskins), 'and')}" if save.reskins else "with no reskin"

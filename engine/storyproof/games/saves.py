@@ -63,14 +63,18 @@ class Save(Record):
     @property
     def scenes(self) -> tuple[Scene, ...]:
         return tuple(
-            Scene(tuple(Paragraph(each.text, each.speaker) for each in scene.paragraphs))
+            Scene(tuple(Paragraph(told.text, told.speaker) for told in scene.paragraphs))
             for scene in self.passed
         )
 
 
 def stored_scenes(scenes: tuple[Scene, ...]) -> tuple[Passed, ...]:
     return tuple(
-        Passed(paragraphs=tuple(Told(text=each.text, speaker=each.speaker) for each in scene.paragraphs))
+        Passed(
+            paragraphs=tuple(
+                Told(text=paragraph.text, speaker=paragraph.speaker) for paragraph in scene.paragraphs
+            )
+        )
         for scene in scenes
     )
 

@@ -40,7 +40,7 @@ class Games:
         self._store = Store(default_store() if store is None else Path(store))
 
     def list_campaigns(self) -> list[CampaignInfo]:
-        return [each.info for each in self._shelf.some(None)]
+        return [entry.info for entry in self._shelf.some(None)]
 
     def create(self, campaign_id: str, *, seed: str | None = None, packs: Sequence[str] = ()) -> GameInfo:
         edition = self._shelf[campaign_id].under(packs)
@@ -81,8 +81,8 @@ class Games:
                 return Result(info, before, step.rejection if step else _MOVED_ON)
             after = replace(live, state=step.state, passed=())
             if written := self._write(row, after, text):
-                view, had = after.view, {each.id for each in before.achievements}
-                unlocked = tuple(each for each in view.achievements if each.id not in had)
+                view, had = after.view, {award.id for award in before.achievements}
+                unlocked = tuple(award for award in view.achievements if award.id not in had)
                 return Result(written, view, None, unlocked)
 
     def save(self, game_id: str, name: str = "") -> GameInfo:
@@ -104,12 +104,14 @@ class Games:
     def profile(self, campaign_id: str | None = None) -> list[Earned]:
         found: dict[tuple[str, str], Earned] = {}
         for shelved in self._shelf.some(campaign_id):
-            for each in self._store.unlocked(shelved.info.id):
-                migration = migration_from(shelved.content, each.version)
-                key = ((migration and migration.achievement_map) or {}).get(each.id, each.id)
-                first = found.get((each.campaign, key))
-                when = first.when if first else datetime.fromtimestamp(each.earned, UTC)
-                found[each.campaign, key] = Earned(each.campaign, key, each.name, each.description, when)
+            for unlocked in self._store.unlocked(shelved.info.id):
+                migration = migration_from(shelved.content, unlocked.version)
+                key = ((migration and migration.achievement_map) or {}).get(unlocked.id, unlocked.id)
+                first = found.get((unlocked.campaign, key))
+                when = first.when if first else datetime.fromtimestamp(unlocked.earned, UTC)
+                found[unlocked.campaign, key] = Earned(
+                    unlocked.campaign, key, unlocked.name, unlocked.description, when
+                )
         return list(found.values())
 
     def _list(self, sort: Sort, campaign_id: str | None) -> list[GameInfo]:
@@ -119,7 +121,7 @@ class Games:
                 # One that cannot be read must not hide the rest.
                 with contextlib.suppress(SaveError):
                     found.append(read_save(text).info(row_id))
-        return sorted(found, key=lambda each: each.changed, reverse=True)
+        return sorted(found, key=lambda info: info.changed, reverse=True)
 
     def _open(
         self, sort: Sort, row_id: str, packs: Sequence[str] | None = None
@@ -150,7 +152,7 @@ class Games:
         is_written = self._store.put(
             replace(row, save=write_save(save), state=snapshot),
             action,
-            [_unlocked(save, each) for each in view.achievements],
+            [_unlocked(save, award) for award in view.achievements],
             _kept_from_before(row, save),
         )
         return save.info(row.id, live.notice) if is_written else None

@@ -103,7 +103,7 @@ class Store:
             if action is not None:
                 move = db.execute("INSERT INTO moves VALUES (NULL, ?, ?)", (row.last_move, action))
                 row = replace(row, last_move=move.lastrowid)
-            written = [replace(each, revision=each.revision + 1) for each in (*also, row)]
+            written = [replace(game, revision=game.revision + 1) for game in (*also, row)]
             db.executemany(
                 "INSERT OR REPLACE INTO games VALUES "
                 "(:id, :sort, :campaign, :revision, :last_move, :save, :state)",

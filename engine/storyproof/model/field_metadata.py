@@ -48,8 +48,8 @@ class TableInfo:
 
 @cache
 def described_fields(cls: type[Record]) -> dict[str, About]:
-    found = ((name, each) for name in fields_of(cls) for each in cls.model_fields[name].metadata)
-    return {name: each for name, each in found if isinstance(each, About)}
+    found = ((name, mark) for name in fields_of(cls) for mark in cls.model_fields[name].metadata)
+    return {name: about for name, about in found if isinstance(about, About)}
 
 
 @cache
@@ -105,15 +105,19 @@ def values_for(record: Record, variable: str) -> dict[str, Any]:
 
 def referents(content: Content, about: About) -> dict[str, Any]:
     """Gives the records that a field may name."""
-    records = (each for table in about.refers for each in sorted(content.tables.get(table, {}).items()))
-    return {key: each for key, each in records if not about.having or getattr(each, about.having) is not None}
+    records = (entry for table in about.refers for entry in sorted(content.tables.get(table, {}).items()))
+    return {
+        key: record
+        for key, record in records
+        if not about.having or getattr(record, about.having) is not None
+    }
 
 
 def shape_of_field(cls: type[Record], name: str) -> Any:
     """Gives a field's type without `| None` and its metadata. For a condition, that is `Comparison`."""
     shape: Any = cls.model_fields[name].annotation
     while get_origin(shape) in (Annotated, Union, UnionType):
-        shape = next(each for each in get_args(shape) if each is not NoneType)
+        shape = next(arg for arg in get_args(shape) if arg is not NoneType)
     return shape
 
 

@@ -61,7 +61,8 @@ def use_near(near: str | None, value: Any = None) -> Fix | None:
 def tally(findings: Iterable[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
     return (
-        listed((counted(counts[each], each) for each in SEVERITIES if counts[each]), "and") or "no problems"
+        listed((counted(counts[severity], severity) for severity in SEVERITIES if counts[severity]), "and")
+        or "no problems"
     )
 
 

@@ -81,13 +81,13 @@ def _signature(cls: type[Record]) -> tuple[frozenset[str], dict[str, tuple[str, 
 
 @cache
 def _by_kind(classes: tuple[type[R], ...]) -> dict[str, type[R]]:
-    return {word: each for each in classes for word in _signature(each)[1].get("kind", ())}
+    return {word: candidate for candidate in classes for word in _signature(candidate)[1].get("kind", ())}
 
 
 def _most_like(classes: tuple[type[R], ...], members: dict[str, Any]) -> type[R]:
     if type(kind := members.get("kind")) is str and kind in (known := _by_kind(classes)):
         return known[kind]
-    return max(classes, key=lambda each: _resemblance(each, members))
+    return max(classes, key=lambda candidate: _resemblance(candidate, members))
 
 
 def _resemblance(cls: type[Record], members: dict[str, Any]) -> tuple[int, int]:
@@ -109,7 +109,7 @@ def _salvage(cls: type[R], members: dict[str, Any], flaws: list[Flaw], siblings:
             values[name] = nested
         else:
             words = tuple(
-                dict.fromkeys(word for each in siblings for word in _signature(each)[1].get(name, ()))
+                dict.fromkeys(word for sibling in siblings for word in _signature(sibling)[1].get(name, ()))
             )
             expected = listed(words, most=12) or _describe(field.annotation)
             kind: Literal["mistyped", "missing"] = "mistyped" if name in members else "missing"

@@ -28,7 +28,7 @@ class Rewriting(Content):
             key: last if (last := known.get(key)) and last[0] is record else (record, write_record(record))
             for key, record in self[table].items()
         }
-        return [(key, each[1]) for key, each in fresh.items()]
+        return [(key, item[1]) for key, item in fresh.items()]
 
 
 def object_member(members: dict[str, Any], name: str, where: str) -> Any:

@@ -33,7 +33,7 @@ def own_text_keys(record: Record) -> Iterator[tuple[Path, str]]:
     for name in _key_fields(type(record)):
         key = record.__dict__[name]
         if type(key) is dict:
-            yield from (((name, value), each) for value, each in key.items())
+            yield from (((name, value), text_key) for value, text_key in key.items())
         elif key is not None and not record.lacks(name):
             yield (name,), key
 

@@ -91,13 +91,17 @@ def _carried(program: Program, saved: _Snapshot, node_id: str, migration: Migrat
         if (new := _renamed(migration.node_map, old)) in nodes:
             visited[new] += count
     known = {rule.id for rule in program.achievements}
-    earned = dict.fromkeys(_renamed(migration.achievement_map, each) for each in saved.unlocked_achievements)
+    earned = dict.fromkeys(
+        _renamed(migration.achievement_map, achievement) for achievement in saved.unlocked_achievements
+    )
     return StoryState(
         node_id,
         HashTrieMap(variables),
         saved.turn,
         HashTrieMap(dict(visited)),
-        HashTrieMap({each: place for place, each in enumerate(filter(known.__contains__, earned))}),
+        HashTrieMap(
+            {achievement: place for place, achievement in enumerate(filter(known.__contains__, earned))}
+        ),
         HashTrieSet(
             (new, choice)
             for old, choice in saved.taken_choices

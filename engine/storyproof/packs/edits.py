@@ -74,9 +74,11 @@ def free_pack_id(content: Content, wanted: str) -> str:
 def dependencies(content: Content, pack_ids: Iterable[str]) -> tuple[Dependency, ...] | None:
     """Gives dependencies on the current versions of the packs."""
     wanted = list(dict.fromkeys(pack_ids))
-    for each in wanted:
-        require_pack(content, each)
-    return tuple(Dependency(id=each, version=content[PACKS][each].version) for each in wanted) or None
+    for pack_id in wanted:
+        require_pack(content, pack_id)
+    return (
+        tuple(Dependency(id=pack_id, version=content[PACKS][pack_id].version) for pack_id in wanted) or None
+    )
 
 
 def put_pack(content: Content, pack_id: str, pack: Pack) -> Patch:
@@ -96,9 +98,9 @@ def put_pack(content: Content, pack_id: str, pack: Pack) -> Patch:
 
 def delete_pack(content: Content, pack_id: str) -> Patch:
     above = [
-        each.name
-        for each in content[PACKS].values()
-        if pack_id in (need.id for need in each.depends_on or ())
+        pack.name
+        for pack in content[PACKS].values()
+        if pack_id in (need.id for need in pack.depends_on or ())
     ]
     if above:
         raise EditError(f"This pack cannot go while it is built on by {listed(map(quoted, above), 'and')}.")

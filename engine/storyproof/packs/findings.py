@@ -73,23 +73,23 @@ def check_with_packs(
         applied = apply_packs(content, pack_ids)
     except StackError:
         return None, findings
-    stack = stack_of(content, [each for each in pack_ids if each in content[PACKS]])
+    stack = stack_of(content, [pack_id for pack_id in pack_ids if pack_id in content[PACKS]])
     reskinned, checker = with_records(content, stack), PackChecker()
     own = [
-        _blamed(content, stack, each)
-        for each in check_content(reskinned, tier)
-        if each.code != "unused_string" or reskinned is content
+        _blamed(content, stack, finding)
+        for finding in check_content(reskinned, tier)
+        if finding.code != "unused_string" or reskinned is content
     ]
     for pack_id in stack:
         own += [
-            each
-            for each in checker.of_lines(content, pack_id)[0]
-            if each.tier <= tier and (each.code != "translation_missing" or pack_id in pack_ids)
+            finding
+            for finding in checker.of_lines(content, pack_id)[0]
+            if finding.tier <= tier and (finding.code != "translation_missing" or pack_id in pack_ids)
         ]
     if stack and not errors_in(own):
         # A pack may hide a variable that another's line prints.
         own += check_content(applied, tier=1)
-    findings = sorted([*findings, *own], key=lambda each: SEVERITIES.index(each.severity))
+    findings = sorted([*findings, *own], key=lambda finding: SEVERITIES.index(finding.severity))
     return None if errors_in(own) else applied, findings
 
 
@@ -123,28 +123,31 @@ class PackChecker:
         report = PackReport(structure_findings(content))
         if not content[PACKS]:
             return report
-        own = {(each.code, each.place, each.message) for each in known}
+        own = {(finding.code, finding.place, finding.message) for finding in known}
         for pack_id, pack in sorted(content[PACKS].items()):
             lines, report.failing[pack_id] = self.of_lines(content, pack_id, most)
             report.findings.extend(lines)
             stack = self.table(content).stacks[pack_id]
-            if any(record_groups(content, each) for each in stack) and not errors_in(lines):
+            if any(record_groups(content, below) for below in stack) and not errors_in(lines):
                 report.findings.extend(
                     replace(
-                        each,
-                        where=f"{pack.name} › {each.where}",
+                        finding,
+                        where=f"{pack.name} › {finding.where}",
                         fixes=(),
                         pack=pack_id,
                         place=PACKS.place(pack_id),
                     )
-                    for each in check_content(_played_or_reskinned(content, stack))
-                    if (each.code, each.place, each.message) not in own and each.code != "unused_string"
+                    for finding in check_content(_played_or_reskinned(content, stack))
+                    if (finding.code, finding.place, finding.message) not in own
+                    and finding.code != "unused_string"
                 )
-        errors = {each.pack: each for each in reversed(report.findings) if each.severity == "error"}
+        errors = {
+            finding.pack: finding for finding in reversed(report.findings) if finding.severity == "error"
+        }
         for pack_id in content[PACKS]:
             try:
                 report.obstacles.update(
-                    (pack_id, errors[each]) for each in stack_of(content, [pack_id]) if each in errors
+                    (pack_id, errors[below]) for below in stack_of(content, [pack_id]) if below in errors
                 )
             except StackError as error:
                 report.obstacles[pack_id] = _stack_finding(content, error)
@@ -159,12 +162,16 @@ class PackChecker:
         for row, problems in self._problems(table, pack_id):
             entry = table.entry(pack_id, row)
             assert entry
-            problems = [each for each in problems if each.is_error or each.code not in entry.dismissed]
+            problems = [
+                problem for problem in problems if problem.is_error or problem.code not in entry.dismissed
+            ]
             if problems:
-                failing[table.lines[row].key] = tuple(each.check for each in problems)
+                failing[table.lines[row].key] = tuple(problem.check for problem in problems)
             # A draft is not played, and is not yet said to be right.
-            for each in problems if entry.state != "draft" else ():
-                by_code[each.code, "error" if each.stops_pack else "warning"].append((row, each.message))
+            for problem in problems if entry.state != "draft" else ():
+                by_code[problem.code, "error" if problem.stops_pack else "warning"].append(
+                    (row, problem.message)
+                )
         findings = []
         for (code, severity), rows in by_code.items():
             shown, rest = rows[:most], rows[len(rows[:most]) :]
@@ -180,7 +187,7 @@ class PackChecker:
 
     def _problems(self, table: StringTable, pack_id: str) -> Iterator[tuple[int, list[Problem]]]:
         content, checks = table.content, LineChecks(table, pack_id)
-        printable = [each.printable for each in table.texts_in.values()]
+        printable = [texts.printable for texts in table.texts_in.values()]
         basis = content[PACKS], content[LINE_NOTES], campaign_locale(content), printable
         if basis != self._basis:
             self._basis, self._known = basis, {}

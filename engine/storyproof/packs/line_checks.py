@@ -80,7 +80,7 @@ class LineChecks:
         self._pack, self._texts = packs[pack_id], table.texts_in[pack_id]
         self._language = language_of(self._pack.locale)
         self._is_translation = not is_same_language(table.content, pack_id)
-        terms = (term for each in table.stacks[pack_id] for term in packs[each].glossary or ())
+        terms = (term for other in table.stacks[pack_id] for term in packs[other].glossary or ())
         self._terms = {term.source.strip().casefold(): term for term in terms if term.source.strip()}
 
     def problems(self, row: int) -> list[Problem]:
@@ -128,15 +128,15 @@ class LineChecks:
     def _placeholders(self, row: int, source: str, text: str) -> Iterator[Problem]:
         line, parsed, original = self._table.lines[row], template(text), template(source)
         errors = list(self._texts.errors(text, line.place)) if line.place and line.has_placeholders else []
-        yield from (Problem(each.code, each.message, is_error=True) for each in errors)
+        yield from (Problem(finding.code, finding.message, is_error=True) for finding in errors)
         fills = fills_of(line, kind_of(self._table.content).messages)
         if fills is not None and (why := translation_problem(text, source, self._texts.printable, fills)):
             yield Problem(UNREADABLE_CODE, why, is_error=True)
             return
         if parsed.problem or any(error.code == UNREADABLE_CODE for error in errors):
             return
-        named, printed = {each.name for each in parsed.placeholders}, _printed(parsed.parts)
-        wanted = {each.name for each in original.placeholders}
+        named, printed = {placeholder.name for placeholder in parsed.placeholders}, _printed(parsed.parts)
+        wanted = {placeholder.name for placeholder in original.placeholders}
         for name in sorted((wanted - named) | (_printed(original.parts) - printed)):
             yield Problem("placeholder_lost", f"The source has {{{name}}}, and this does not.")
         if errors:
@@ -153,16 +153,20 @@ class LineChecks:
     def _missing_forms(self, placeholder: Placeholder, originals: list[Placeholder]) -> str:
         have = {case.selector for case in placeholder.cases}
         if placeholder.style == "select":
-            twins = [each for each in originals if each.name == placeholder.name and each.style == "select"]
+            twins = [
+                original
+                for original in originals
+                if original.name == placeholder.name and original.style == "select"
+            ]
             wanted = [case.selector for case in twins[0].cases] if len(twins) == 1 else []
-            return listed(quoted(each) for each in wanted if each not in have and each != "other")
+            return listed(quoted(form) for form in wanted if form not in have and form != "other")
         variable = self._texts.printable.get(placeholder.name)
         low = -200 if variable is None or variable.low is None else variable.low
         high = max(low, 0) + 200 if variable is None or variable.high is None else variable.high
         rule, lacking = plural_rule(self._pack.locale), dict[str, int]()
         first = max(low, min(high - 200, 0))
         for number in sorted(
-            range(first, min(high, first + 400) + 1), key=lambda each: (each < 0, abs(each))
+            range(first, min(high, first + 400) + 1), key=lambda number: (number < 0, abs(number))
         ):
             category = rule(abs(number))
             is_usual = category in plural_examples(self._pack.locale)
@@ -179,8 +183,8 @@ class LineChecks:
         if self._is_translation and text == source and re.search(r"[^\W\d_]{2}", _prose(source)):
             yield Problem("same_as_source", "This is the same as the source.")
         for term in self.terms_in(source):
-            options = [each.strip() for each in term.target.split(";") if each.strip()]
-            if options and not any(each.casefold() in text.casefold() for each in options):
+            options = [part.strip() for part in term.target.split(";") if part.strip()]
+            if options and not any(option.casefold() in text.casefold() for option in options):
                 message = f"The glossary has {quoted(term.source)} as {listed(map(quoted, options))}."
                 yield Problem("glossary_term", message)
 

@@ -85,7 +85,7 @@ def _group(raw: Any, where: str) -> dict[str, Any]:
 def _header(raw: dict[str, Any], where: str) -> Pack:
     header = read_record((Pack,), raw)
     for path, record in walk(header):
-        for flaw in sorted(record.flaws, key=lambda each: each.kind != "unknown"):
+        for flaw in sorted(record.flaws, key=lambda flaw: flaw.kind != "unknown"):
             field = ".".join(json_name(str(step)) for step in path) + "." * bool(path) + flaw.name
             if flaw.kind == "unknown":
                 hint = did_you_mean(nearest(flaw.name, [*fields_of(type(record)).values(), *_OWN_FIELDS]))
@@ -96,7 +96,7 @@ def _header(raw: dict[str, Any], where: str) -> Pack:
                 raise FileError(f"{where}{field} should be {flaw.expected}, not {describe_json(flaw.value)}.")
     if standard_code(header.locale) is None:
         raise FileError(f"{where}locale is {quoted(header.locale)}, which is no known language.")
-    for version in (header.version, *(each.version for each in header.depends_on or ())):
+    for version in (header.version, *(dependency.version for dependency in header.depends_on or ())):
         if version is not None and not VERSION.fullmatch(version):
             raise FileError(f"{where}version should be like 1.0.0, not {quoted(version)}.")
     return header

@@ -29,7 +29,7 @@ def split_forms(text: str) -> list[Piece]:
     position = 0
     for part in template(text).parts if "{" in text else ():
         if isinstance(part, Placeholder) and part.cases:
-            cases: dict[str, str | None] = {each.selector: text[slice(*each.body)] for each in part.cases}
+            cases: dict[str, str | None] = {case.selector: text[slice(*case.body)] for case in part.cases}
             if len(cases) < len(part.cases):
                 return [text]
             pieces += [
@@ -57,11 +57,11 @@ def _joined(forms: Forms) -> str:
 def with_all_forms(forms: Forms, locale: str, printable: Mapping[str, Printable]) -> Forms:
     """With a place for each form that the language or the variable has."""
     if forms.style == "plural":
-        wanted = [*(each for each in forms.cases if each.startswith("=")), *plural_examples(locale)]
+        wanted = [*(case for case in forms.cases if case.startswith("=")), *plural_examples(locale)]
     else:
         wanted = [*(printable[forms.name].values if forms.name in printable else ()), "other"]
-    order = sorted(dict.fromkeys([*wanted, *forms.cases]), key=lambda each: each == "other")
-    written = [text for each in order if (text := forms.cases.get(each)) is not None]
+    order = sorted(dict.fromkeys([*wanted, *forms.cases]), key=lambda form: form == "other")
+    written = [text for form in order if (text := forms.cases.get(form)) is not None]
     # It was only a copy of the last form, and will be made again.
     spare = (
         forms.style == "plural" and "other" not in wanted and written[-2:] == [forms.cases.get("other")] * 2
@@ -69,7 +69,7 @@ def with_all_forms(forms: Forms, locale: str, printable: Mapping[str, Printable]
     return Forms(
         forms.name,
         forms.style,
-        {each: forms.cases.get(each) for each in order if not (spare and each == "other")},
+        {form: forms.cases.get(form) for form in order if not (spare and form == "other")},
     )
 
 
@@ -77,13 +77,13 @@ def blank_like(source: str) -> list[Piece]:
     """The source's plurals and selects with no words in them, and none of its language's own forms."""
     return [
         Forms(
-            each.name,
-            each.style,
-            {key: None for key in each.cases if each.style == "select" or key[0] == "="},
+            piece.name,
+            piece.style,
+            {key: None for key in piece.cases if piece.style == "select" or key[0] == "="},
         )
-        if isinstance(each, Forms)
+        if isinstance(piece, Forms)
         else ""
-        for each in split_forms(source)
+        for piece in split_forms(source)
     ]
 
 
@@ -100,37 +100,43 @@ def form_label(forms: Forms, selector: str, locale: str) -> str:
         return f"Exactly {selector[1:]}"
     if forms.style == "select":
         return "Otherwise" if selector == "other" else selector
-    numbers = [each for each in plural_examples(locale).get(selector, ()) if f"={each}" not in forms.cases]
+    numbers = [
+        example for example in plural_examples(locale).get(selector, ()) if f"={example}" not in forms.cases
+    ]
     examples = ", ".join(map(str, numbers[:3])) + "…" * (len(numbers) > 3)
     return f"{selector.title()} ({examples or 'not used'})"
 
 
 def placeholders_in(text: str) -> list[str]:
     """Gives the placeholders as they would be typed, in the text's order."""
-    names = [each.name for each in template(text).placeholders if each.style != "select"]
+    names = [placeholder.name for placeholder in template(text).placeholders if placeholder.style != "select"]
     return [f"{{{name}}}" for name in dict.fromkeys(names)]
 
 
 def sample_values(text: str, locale: str, printable: Mapping[str, Printable]) -> list[dict[str, Scalar]]:
     """Enough to show each form once. Each has the variables that the text names."""
-    placeholders = [each for each in template(text).placeholders if each.name in printable]
-    usual = {each.name: printable[each.name].initial for each in placeholders}
+    placeholders = [
+        placeholder for placeholder in template(text).placeholders if placeholder.name in printable
+    ]
+    usual = {placeholder.name: printable[placeholder.name].initial for placeholder in placeholders}
     samples = []
-    for each in placeholders:
+    for placeholder in placeholders:
         values: list[Scalar] = []
-        if each.style == "plural":
+        if placeholder.style == "plural":
             exact = [
-                int(case.selector[1:]) for case in each.cases if re.fullmatch(r"=-?\d{1,15}", case.selector)
+                int(case.selector[1:])
+                for case in placeholder.cases
+                if re.fullmatch(r"=-?\d{1,15}", case.selector)
             ]
             firsts = (
                 next((n for n in numbers if n not in exact), None)
                 for numbers in plural_examples(locale).values()
             )
             values += sorted([*exact, *(number for number in firsts if number is not None)])
-        elif each.style:
-            is_flag = isinstance(usual[each.name], bool)
-            values += (True, False) if is_flag else printable[each.name].values
-        samples += [usual | {each.name: value} for value in values]
+        elif placeholder.style:
+            is_flag = isinstance(usual[placeholder.name], bool)
+            values += (True, False) if is_flag else printable[placeholder.name].values
+        samples += [usual | {placeholder.name: value} for value in values]
     unique = {repr(sorted(sample.items())): sample for sample in samples or [usual]}
     return [*unique.values()][:_MOST_SAMPLES]
 

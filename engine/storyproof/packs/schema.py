@@ -122,7 +122,9 @@ def pack_records(content: Content) -> Iterator[tuple[Place, Record]]:
             for of in (records_of, originals_of)
         ):
             yield from (
-                (table.place(key), each) for key, each in content[table].items() if isinstance(each, Record)
+                (table.place(key), record)
+                for key, record in content[table].items()
+                if isinstance(record, Record)
             )
 
 

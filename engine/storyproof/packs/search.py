@@ -125,35 +125,35 @@ def memory_matches(content: Content, pack_id: str, key: str, source: str) -> lis
     packs, pack = content[PACKS], content[PACKS][pack_id]
     kin = [
         other
-        for other, each in sorted(packs.items())
+        for other, other_pack in sorted(packs.items())
         if other != pack_id
-        and language_of(each.locale) == language_of(pack.locale)
-        and not (each.is_reskin or pack.is_reskin)
+        and language_of(other_pack.locale) == language_of(pack.locale)
+        and not (other_pack.is_reskin or pack.is_reskin)
     ]
     matches: dict[str, Match] = {}
     for other in (pack_id, *kin) if source else ():
         entries: Sequence[Entry] = [
             entry
-            for each, entry in content[entries_of(other)].items()
-            if entry.text and entry.state != "draft" and (each != key or other != pack_id)
+            for line_key, entry in content[entries_of(other)].items()
+            if entry.text and entry.state != "draft" and (line_key != key or other != pack_id)
         ]
         if not entries:
             continue
         scores = process.cdist(
-            [source], [each.source for each in entries], scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS
+            [source], [entry.source for entry in entries], scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS
         )[0]
         for index in (-scores).argsort(kind="stable")[: 4 * _MOST_MATCHES]:
             entry, known = entries[index], matches.get(entries[index].text)
             if scores[index] and (known is None or known.likeness < int(scores[index])):
                 matches[entry.text] = Match(int(scores[index]), entry.source, entry.text, other)
-    return sorted(matches.values(), key=lambda each: -each.likeness)[:_MOST_MATCHES]
+    return sorted(matches.values(), key=lambda match: -match.likeness)[:_MOST_MATCHES]
 
 
 def word_changes(old: str, new: str) -> list[tuple[str, str]]:
     """The stretches of both texts in order, each "same", "gone" or "new"."""
-    before, after = (re.findall(r"(?:[\u3040-\u9fff]|\w+|\S)\s*|\s+", each) for each in (old, new))
+    before, after = (re.findall(r"(?:[\u3040-\u9fff]|\w+|\S)\s*|\s+", text) for text in (old, new))
     # A word is the same whether or not a space follows it.
-    words = [[each.rstrip() or each for each in side] for side in (before, after)]
+    words = [[piece.rstrip() or piece for piece in side] for side in (before, after)]
     stretches = []
     for tag, start, end, new_start, new_end in SequenceMatcher(
         None, words[0], words[1], len(before) > 2000
@@ -165,5 +165,5 @@ def word_changes(old: str, new: str) -> list[tuple[str, str]]:
         for was, now in zip(gone, come, strict=True):
             kept = was if was == now else was.rstrip()
             stretches += [("same", kept), ("gone", was[len(kept) :]), ("new", now[len(kept) :])]
-    runs = groupby((each for each in stretches if each[1]), lambda each: each[0])
+    runs = groupby((stretch for stretch in stretches if stretch[1]), lambda pair: pair[0])
     return [(kind, "".join(text for _, text in run)) for kind, run in runs]

@@ -53,7 +53,7 @@ def stack_of(content: Content, pack_ids: Iterable[str]) -> list[str]:
             wanted = content[PACKS][path[-1]].depends_on or ()
             for dependency in wanted:
                 _require_dependency(content, path, dependency)
-            if waiting := next((each.id for each in wanted if each.id not in stack), None):
+            if waiting := next((dependency.id for dependency in wanted if dependency.id not in stack), None):
                 path.append(waiting)
             else:
                 stack.setdefault(path.pop())
@@ -161,7 +161,9 @@ def apply_packs(content: Content, pack_ids: Sequence[str]) -> Content:
         locale = MIRRORED_LOCALE if is_mirrored else locale
     listing = {key.removeprefix(CATALOG_PREFIX): strings.pop(key) for key in catalog}
     foreign = {
-        key: each for key, each in written_in.items() if each != locale and "plural" in strings.get(key, "")
+        key: written
+        for key, written in written_in.items()
+        if written != locale and "plural" in strings.get(key, "")
     }
     tables: dict[str, dict[str, Any]] = {
         STRINGS.name: strings,

@@ -52,13 +52,13 @@ def find_line_in_play(content: Content, key: str, goes_on: Callable[[], bool]) -
 
     The content must pass Tier 1.
     """
-    marks = {each: source_of(content, each) + _MARK for each in _stand_ins(content, key)}
+    marks = {stand_in: source_of(content, stand_in) + _MARK for stand_in in _stand_ins(content, key)}
     marked = Content({**content.tables, STRINGS.name: {**content[STRINGS], **marks}})
     saved = [
-        each
+        playthrough
         for _, playtest in sorted(content[PLAYTESTS].items())
-        for each in playtest.playthroughs
-        if not each.is_hand_set and each.packs == tuple(content[RESKINS])
+        for playthrough in playtest.playthroughs
+        if not playthrough.is_hand_set and playthrough.packs == tuple(content[RESKINS])
     ]
     for seen, so_far in _search_of(content).moments(marked, saved):
         if _MARK in repr(seen):
@@ -72,4 +72,4 @@ def _stand_ins(content: Content, key: str) -> Iterator[str]:
     yield key
     for table in _search_of(content).shown_by_name:
         records = content.tables.get(table, {}).values()
-        yield from (each.name_key for each in records if each.description_key == key)
+        yield from (record.name_key for record in records if record.description_key == key)

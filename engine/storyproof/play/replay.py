@@ -135,7 +135,7 @@ def _difference(where: str, expected: Any, found: Any) -> str | None:
         return None
     else:
         return f"{where}: expected {_spell(expected)}, found {_spell(found)}"
-    return next(filter(None, (_difference(*each) for each in inner)), None)
+    return next(filter(None, (_difference(*item) for item in inner)), None)
 
 
 def _spell(value: Any) -> str:

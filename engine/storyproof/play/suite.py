@@ -43,7 +43,7 @@ class Suite:
 
     @property
     def failures(self) -> list[PlaytestResult]:
-        return [each for each in self.results if each.difference]
+        return [result for result in self.results if result.difference]
 
     @property
     def summary(self) -> str:

@@ -59,7 +59,7 @@ class Run:
 
     @property
     def is_hand_set(self) -> bool:
-        return self.start_node is not None or any(isinstance(each, SetByHand) for each in self.past)
+        return self.start_node is not None or any(isinstance(event, SetByHand) for event in self.past)
 
     def go_to(self, position: int) -> Self:
         return replace(self, cursor=None if position >= len(self.events) else max(position, 0))
@@ -87,15 +87,15 @@ class Run:
 
     def renamed(self, old: str, new: str) -> "Run":
         events = tuple(
-            replace(each, node=new) if isinstance(each, Chose) and each.node == old else each
-            for each in self.events
+            replace(event, node=new) if isinstance(event, Chose) and event.node == old else event
+            for event in self.events
         )
         return replace(self, start_node=new if self.start_node == old else self.start_node, events=events)
 
     def with_variable_renamed(self, old: str, new: str) -> "Run":
         events = (
-            replace(each, name=new) if isinstance(each, SetByHand) and each.name == old else each
-            for each in self.events
+            replace(event, name=new) if isinstance(event, SetByHand) and event.name == old else event
+            for event in self.events
         )
         return replace(self, events=tuple(events))
 

@@ -54,7 +54,9 @@ def read_art(raw: Any, where: str) -> Tables:
     return {
         ART.name: {"": art},
         ART_ROWS.name: {str(y): row for y, row in enumerate(rows) if re.search(r"(?<![*0-9])[0-9]", row)},
-        FIGURES.name: {key: _record(Figure, each, f"{where}.figures.{key}") for key, each in figures.items()},
+        FIGURES.name: {
+            key: _record(Figure, figure, f"{where}.figures.{key}") for key, figure in figures.items()
+        },
     }
 
 
@@ -63,7 +65,7 @@ def _record(cls: type[R], raw: Any, where: str) -> R:
         return cls.model_validate(raw, by_name=False)
     except ValidationError as error:
         first = error.errors()[0]
-        path = "".join(f"[{each}]" if isinstance(each, int) else f".{each}" for each in first["loc"])
+        path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"])
         raise FileError(f"{where}{path} is wrong: {first['msg'][:1].lower()}{first['msg'][1:]}.") from None
 
 
@@ -73,7 +75,7 @@ def write_art(content: Content) -> dict[str, Any]:
     return {
         **write_record(content.one(ART)),
         "rows": [rows.get(str(y), "") for y in range(max(map(int, rows), default=-1) + 1)],
-        "figures": {key: each for key, each in figures.items() if key in owners},
+        "figures": {key: figure for key, figure in figures.items() if key in owners},
     }
 
 
@@ -84,7 +86,7 @@ def is_image_name(name: str) -> bool:
 def image_files(folder: Path) -> list[Path]:
     """Not by way of a link, which could lead anywhere: Save As would copy what it found there."""
     files = [] if folder.is_symlink() else files_in(folder, ".png")
-    return [each for each in files if not each.is_symlink()]
+    return [path for path in files if not path.is_symlink()]
 
 
 def missing_images(content: Content) -> list[str]:

@@ -31,7 +31,9 @@ class PlaceNamer:
         self._uses: dict[int, dict[str, Place]] = {}
 
     def where(self, place: Place) -> str:
-        content = next((each for each in self._contents if each.at(place) is not None), self._contents[0])
+        content = next(
+            (content for content in self._contents if content.at(place) is not None), self._contents[0]
+        )
         if pack_id := pack_at(place):
             pack = content[PACKS].get(pack_id)
             inside = [] if place.table == PACKS.name else [self._text(place.key)]
@@ -74,16 +76,18 @@ def compare(old: Content, new: Content, most: int) -> tuple[list[Difference], in
         Difference(namer.where(Place(table, key)), *_briefly(before, after))
         for table, key, before, after in changed[:most]
     ]
-    found.sort(key=lambda each: each.where)
+    found.sort(key=lambda difference: difference.where)
     if moved := sum(bool(entry.before and entry.after) for entry in patch.within(POSITIONS)):
         found.append(Difference("The canvas", *[f"{counted(moved, 'card')} in another place."] * 2))
-    return [each for each in found if each.before or each.after], max(len(changed) - most, 0)
+    return [difference for difference in found if difference.before or difference.after], max(
+        len(changed) - most, 0
+    )
 
 
 def _briefly(before: Any, after: Any) -> list[str]:
     """A whole record that came or went needs no list of its fields."""
     if (before is None or after is None) and isinstance(before or after, Record):
-        return ["" if each is None else "All of it" for each in (before, after)]
+        return ["" if side is None else "All of it" for side in (before, after)]
     return worded(before, after)
 
 
@@ -103,7 +107,10 @@ def _plain(value: Any) -> str:
     if isinstance(value, Entry):
         return f"{value.text} ({'; '.join(filter(None, (value.state, value.note)))})"
     if isinstance(value, Playtest):
-        runs = (", ".join(action.id for action in each.actions) or "No moves" for each in value.playthroughs)
+        runs = (
+            ", ".join(action.id for action in playthrough.actions) or "No moves"
+            for playthrough in value.playthroughs
+        )
         return value.problem or "\n".join(runs)
     if isinstance(value, bytes):
         return f"An image of {counted(len(value), 'byte')}"

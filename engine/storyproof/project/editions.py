@@ -26,7 +26,7 @@ def editions_of(
     """`first` is known to be playable. Any other that is not is left out, and reported."""
     editions, losses = [_edition(content, tuple(first), apply_packs(content, first))], []
     pack_ids = sorted({*content[PACKS], *content[UNREADABLE_PACKS]})
-    others = [packs for packs in ((), *((each,) for each in pack_ids)) if packs != tuple(first)]
+    others = [packs for packs in ((), *((pack_id,) for pack_id in pack_ids)) if packs != tuple(first)]
     for done, packs in enumerate(others):
         progress("Applying the packs", 0.5 + 0.4 * done / len(others))
         where = f"the pack {quoted(packs[0])}" if packs else "the story in its own words"
@@ -59,7 +59,7 @@ def _edition(content: Content, packs: tuple[str, ...], applied: Content) -> Edit
         is_reskin=bool(top and top.is_reskin),
         campaign=write_campaign(applied),
         strings=strings,
-        locales={key: each for key, each in written_in.items() if each != locale and key in strings}
+        locales={key: written for key, written in written_in.items() if written != locale and key in strings}
         | dict(applied[STRING_LOCALES]),
         reskins=dict(applied[RESKINS]),
         program=partial(_program, applied),

@@ -52,7 +52,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
     if not isinstance(voice := raw.get(_VOICE) or "", str):
         raise FileError(f"{source}: the field {_VOICE} should be text.")
     words = raw.get(_WORDS) or []
-    if not isinstance(words, list) or not all(isinstance(each, str) for each in words):
+    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
         raise FileError(f"{source}: the field {_WORDS} should be a list of texts.")
     release = {"": raw[_RELEASE]} if raw.get(_RELEASE) else {}
     corners = _read_entries(raw, _POSITIONS, Position, source)
@@ -62,7 +62,7 @@ def read_editor_state(raw: Any, source: str) -> Tables:
         CHAPTERS.name: _read_entries(raw, _CHAPTERS, Chapter, source),
         LINE_NOTES.name: _read_entries(raw, _LINES, LineNote, source),
         VOICE.name: {"": voice} if voice else {},
-        OWN_WORDS.name: dict.fromkeys((each.casefold() for each in words), True),
+        OWN_WORDS.name: dict.fromkeys((word.casefold() for word in words), True),
         RELEASE.name: _read_entries({_RELEASE: release}, _RELEASE, Release, source),
         **read_art(raw.get(_ART), f"{source}: the field {_ART}"),
     }

@@ -104,10 +104,10 @@ def _lent(progress: Progress) -> Iterator[Progress]:
 
 
 def _claimant(file: Path, source: Source) -> Format | None:
-    for each in installed().able_to("read") if file.suffix.lower() == ".json" else ():
-        with blaming(each, file):
-            if each.recognizes and each.recognizes(source):
-                return each
+    for plugin in installed().able_to("read") if file.suffix.lower() == ".json" else ():
+        with blaming(plugin, file):
+            if plugin.recognizes and plugin.recognizes(source):
+                return plugin
     return None
 
 
@@ -116,7 +116,7 @@ def is_foreign(path: Path) -> bool:
     if path.suffix.lower() == ".json":
         return bool(stamp(path) and _claimant(path, Source(read_bytes(path), str(path))))
     return not path.is_dir() and any(
-        path.suffix.lower() in each.extensions for each in installed().able_to("read")
+        path.suffix.lower() in plugin.extensions for plugin in installed().able_to("read")
     )
 
 
@@ -217,7 +217,7 @@ def _folder_for(file: Path) -> str:
 def _require_plain_names(
     plugin: Format, file: Path, names: Iterable[str], is_plain: Callable[[str], object]
 ) -> None:
-    for name in (each for each in names if not is_plain(each)):
+    for name in (name for name in names if not is_plain(name)):
         raise FileError(f"{file}: the plugin for {plugin.title} gave a file the name {quoted(name)}.")
 
 

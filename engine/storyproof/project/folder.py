@@ -92,11 +92,14 @@ def open_project(path: Path, progress: Progress = silently) -> Project:
     with paused_collector():
         project = Project(file, Content({}), interruption=_SETTLED[settled])
         stamps = stamps_now(project)
-        playtests = [each for each in stamps if each.parent == project.playtests_folder]
-        packs = [each for each in stamps if each.parent == project.packs_folder]
+        playtests = [path for path in stamps if path.parent == project.playtests_folder]
+        packs = [path for path in stamps if path.parent == project.packs_folder]
         content = read_campaign(parse_json(read_bytes(file), str(file)), str(file), progress)
         content = Content(
-            {**content.tables, PLAYTESTS.name: {each.name: read_playtest(each) for each in playtests}}
+            {
+                **content.tables,
+                PLAYTESTS.name: {playtest.name: read_playtest(playtest) for playtest in playtests},
+            }
         )
         content = with_packs(content, packs, progress)
         return _with_editor_state(replace(project, content=content, stamps=stamps))
@@ -106,7 +109,7 @@ def stamps_now(project: Project) -> dict[Path, Stamp]:
     playtests = files_in(project.playtests_folder, ".json", ".jsonl")
     packs = files_in(project.packs_folder, ".json")
     files = project.campaign_file, project.editor_file, *playtests, *packs, *image_files(project.art_folder)
-    return {each: stamp(each) for each in files}
+    return {path: stamp(path) for path in files}
 
 
 def _campaign_file(path: Path) -> Path:
@@ -132,7 +135,7 @@ def _with_editor_state(project: Project) -> Project:
     except FileError as error:
         return replace(project, editor_problem=str(error))
     images = read_images(
-        (each for each in project.stamps if each.parent == project.art_folder), Content(tables)
+        (path for path in project.stamps if path.parent == project.art_folder), Content(tables)
     )
     return replace(project, content=Content({**project.content.tables, **tables, IMAGES.name: images}))
 
@@ -157,12 +160,12 @@ def _files_to_write(project: Project, content: Content) -> dict[Path, Callable[[
         files[project.campaign_file] = lambda: _spaced(dump_json(write_campaign(again)))
     if not changed.isdisjoint(EDITOR_TABLES):
         files[project.editor_file] = lambda: dump_json(write_editor_state(again))
-    for entry in (each for each in patch.within(IMAGES) if is_image_name(each.key)):
+    for entry in (change for change in patch.within(IMAGES) if is_image_name(change.key)):
         files[project.art_folder / entry.key] = None if entry.after is None else partial(bytes, entry.after)
     for entry in patch.within(PLAYTESTS):
         if entry.after is None or entry.after.playthroughs:
             files[project.playtests_folder / entry.key] = entry.after and partial(write_playtest, entry.after)
-    touched = {pack_at(Place(*each[:2])) for each in patch.entries if is_pack_table(each.table)}
+    touched = {pack_at(Place(*change[:2])) for change in patch.entries if is_pack_table(change.table)}
     for pack_id in sorted(filter(None, touched - content[UNREADABLE_PACKS].keys())):
         is_kept = pack_id in content[PACKS]
         files[project.packs_folder / f"{pack_id}.json"] = (
@@ -253,7 +256,7 @@ def require_vacant(folder: Path) -> None:
     require_portable(folder)
     with explained(folder, "cannot be used"):
         settle(folder / CAMPAIGN_FILE)
-        if folder.exists() and (not folder.is_dir() or {each.name for each in folder.iterdir()} - _CLUTTER):
+        if folder.exists() and (not folder.is_dir() or {path.name for path in folder.iterdir()} - _CLUTTER):
             raise FileError(f"{folder} already exists and is not an empty folder; choose another name.")
 
 

@@ -72,7 +72,9 @@ def merge(base: Content, mine: Content, theirs: Content) -> Merge:
             work.set(place, my_way)
         else:
             clashes.append(Clash(place, before, my_way, their_way))
-    return Merge(mine, theirs, Content(work.tables), tuple(sorted(clashes, key=lambda each: str(each.place))))
+    return Merge(
+        mine, theirs, Content(work.tables), tuple(sorted(clashes, key=lambda clash: str(clash.place)))
+    )
 
 
 def merge_edits(edits: Patch, theirs: Content) -> Merge:
@@ -90,11 +92,11 @@ def _joined(base: Any, winner: Any, other: Any, is_entry: bool = True) -> Any:
     if same(base, other) or same(winner, other):
         return winner
     sides = base, winner, other
-    if all(type(each) is tuple and _has_ids(each) for each in sides):
+    if all(type(side) is tuple and _has_ids(side) for side in sides):
         return _joined_items(*sides)
     # Half of one condition and half of another is what neither wrote, so only what has a name is taken apart.
     is_divisible = isinstance(base, Record) and (is_entry or hasattr(base, "id"))
-    if not is_divisible or any(type(each) is not type(base) or each.flaws for each in sides):
+    if not is_divisible or any(type(side) is not type(base) or side.flaws for side in sides):
         return winner
     cls: type[Record] = type(base)
     changes = {
@@ -118,8 +120,8 @@ def _joined_items(base: tuple[Any, ...], winner: tuple[Any, ...], other: tuple[A
 
     def is_rearranged(ids: Collection[str]) -> bool:
         return list(ids) != [
-            *(each for each in was if each in ids),
-            *(each for each in ids if each not in was),
+            *(item_id for item_id in was if item_id in ids),
+            *(item_id for item_id in ids if item_id not in was),
         ]
 
     if is_rearranged(won):
@@ -127,7 +129,9 @@ def _joined_items(base: tuple[Any, ...], winner: tuple[Any, ...], other: tuple[A
     elif is_rearranged(lost):
         order = [*lost, *won]
     else:
-        first, second = sorted([each for each in side if each not in was] for side in (won, lost))
+        first, second = sorted([item_id for item_id in side if item_id not in was] for side in (won, lost))
         order = [*was, *first, *second]
-    items = (_joined(was.get(each), won.get(each), lost.get(each)) for each in dict.fromkeys(order))
+    items = (
+        _joined(was.get(item_id), won.get(item_id), lost.get(item_id)) for item_id in dict.fromkeys(order)
+    )
     return tuple(item for item in items if item is not None)

@@ -37,7 +37,7 @@ class NearbyFiles:
             if not file.is_relative_to(self._ceiling):
                 raise far
             steps = Path(os.path.relpath(file, self._folder)).parts
-            if any(each.startswith(".") and each != ".." for each in steps):
+            if any(step.startswith(".") and step != ".." for step in steps):
                 raise FileError(f"{name} is hidden, or in a hidden folder.")
             if file.suffix.lower() not in self._extensions:
                 raise FileError(

@@ -88,8 +88,8 @@ def plan_import(
     if read.target_locale and language_of(read.target_locale) != language_of(locale):
         languages = f"{language_name(read.target_locale)}, and the pack is in {language_name(locale)}"
         losses = (Loss("the whole file", f"It says that it is in {languages}."), *losses)
-    if len(read.columns) > 1 and read.units and not any(each.target for each in read.units):
-        others = listed(quoted(each) for each in read.columns if each != read.column)
+    if len(read.columns) > 1 and read.units and not any(unit.target for unit in read.units):
+        others = listed(quoted(column) for column in read.columns if column != read.column)
         losses = (
             Loss(f"the column {quoted(read.column or '')}", f"It is empty. Did you mean {others}?"),
             *losses,

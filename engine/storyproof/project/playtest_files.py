@@ -12,17 +12,20 @@ from storyproof.runtime.playthrough import PLAYTHROUGH_FORMAT, Playtest, playthr
 def read_playtest(file: Path) -> Playtest:
     """One that cannot be read does not keep its project from opening."""
     try:
-        return Playtest(tuple(each for _, each in read_playthroughs(read_bytes(file), str(file))))
+        return Playtest(
+            tuple(playthrough for _, playthrough in read_playthroughs(read_bytes(file), str(file)))
+        )
     except FileError as error:
         return Playtest((), str(error))
 
 
 def write_playtest(playtest: Playtest) -> bytes:
     values = [
-        {"formatVersion": PLAYTHROUGH_FORMAT, **playthrough_json(each)} for each in playtest.playthroughs
+        {"formatVersion": PLAYTHROUGH_FORMAT, **playthrough_json(playthrough)}
+        for playthrough in playtest.playthroughs
     ]
     return (
         dump_json(values[0])
         if len(values) == 1
-        else "".join(f"{json.dumps(each)}\n" for each in values).encode()
+        else "".join(f"{json.dumps(item)}\n" for item in values).encode()
     )

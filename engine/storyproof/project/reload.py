@@ -36,7 +36,7 @@ def problems(project: Project) -> dict[str, str]:
     return {
         **({"editor": project.editor_problem} if project.editor_problem else {}),
         **{f"packs/{name}": problem for name, problem in project.content[UNREADABLE_PACKS].items()},
-        **{f"playtests/{name}": each.problem for name, each in playtests.items() if each.problem},
+        **{f"playtests/{name}": playtest.problem for name, playtest in playtests.items() if playtest.problem},
     }
 
 

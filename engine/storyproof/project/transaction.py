@@ -130,7 +130,7 @@ def _plans(main: Path) -> list[tuple[Path, int]]:
     pattern = re.compile(rf"\.{re.escape(main.name)}\.([0-9]{{1,9}})\.sav(ing|ed)")
     try:
         return [
-            (each, int(found[1])) for each in main.parent.iterdir() if (found := pattern.fullmatch(each.name))
+            (path, int(found[1])) for path in main.parent.iterdir() if (found := pattern.fullmatch(path.name))
         ]
     except OSError:
         return []

@@ -32,7 +32,7 @@ def write_value(value: Any) -> Any:
         given = value.model_fields_set if value.flaws else value.model_fields_set - {"flaws"}
         members = {name: item for name, item in value.__dict__.items() if name in given}
     elif is_dataclass(value):
-        members = {each.name: getattr(value, each.name) for each in fields(value)}
+        members = {field.name: getattr(value, field.name) for field in fields(value)}
     else:
         members = vars(value) if isinstance(value, RepeatedKeys) else value._asdict()
     return {_TAG: _name(type(value)), **{name: write_value(item) for name, item in members.items()}}
@@ -65,4 +65,4 @@ def _name(cls: type) -> str:
 
 
 def _descendants(cls: type[Record]) -> list[type]:
-    return [each for child in cls.__subclasses__() for each in (child, *_descendants(child))]
+    return [subclass for child in cls.__subclasses__() for subclass in (child, *_descendants(child))]

@@ -62,7 +62,7 @@ class Versions:
             with contextlib.suppress(OSError):
                 if name := re.fullmatch(r"([0-9]{1,19})-\w+", file.stem):
                     found.append(Version(file, int(name[1]) / 1e9, file.stat().st_size))
-        return sorted(found, key=lambda each: each.saved_at, reverse=True)
+        return sorted(found, key=lambda version: version.saved_at, reverse=True)
 
     def snapshot(self, project: Project) -> Snapshot | None:
         """Quick, unlike keeping it. None if it is kept already, or the files are no longer this project's."""
@@ -88,7 +88,9 @@ class Versions:
     def _thin(self) -> None:
         """Those closest in time go first, so that a habit of saving often does not push out last week."""
         kept = self.all()
-        while len(kept) > MOST_VERSIONS or (len(kept) > 1 and sum(each.size for each in kept) > MOST_BYTES):
+        while len(kept) > MOST_VERSIONS or (
+            len(kept) > 1 and sum(version.size for version in kept) > MOST_BYTES
+        ):
             crowded = min(
                 range(_NEVER_THINNED, len(kept) - 1),
                 key=lambda index: kept[index - 1].saved_at - kept[index + 1].saved_at,
@@ -114,13 +116,13 @@ def read_version(version: Version, progress: Progress = silently) -> Content:
         except (zipfile.BadZipFile, zlib.error, EOFError):
             raise FileError(f"{version.file} is damaged.") from None
         content = open_project(Path(scratch), progress).content
-    playtests = {name: each for name, each in content[PLAYTESTS].items() if not each.problem}
+    playtests = {name: playtest for name, playtest in content[PLAYTESTS].items() if not playtest.problem}
     return Content({**content.tables, UNREADABLE_PACKS.name: {}, PLAYTESTS.name: playtests})
 
 
 def restorable(old: Content, current: Content) -> Content:
     """The old content, leaving alone the files that cannot be read now."""
-    unread = {name: each for name, each in current[PLAYTESTS].items() if each.problem}
+    unread = {name: playtest for name, playtest in current[PLAYTESTS].items() if playtest.problem}
     return Content(
         {
             **old.tables,

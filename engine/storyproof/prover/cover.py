@@ -39,7 +39,7 @@ def covering_steps(solver: Solver, progress: Progress) -> list[Step]:
         while onward := _settled(model, _nearest(model, step, takes_wanted)):
             strike_off(onward, step)
             step = onward
-        ending = _nearest(model, step, lambda each: model.points[each.point].ending is not None)
+        ending = _nearest(model, step, lambda step: model.points[step.point].ending is not None)
         strike_off(ending, step)
         runs.append(ending or step)
     return _without_spare(runs)
@@ -51,7 +51,7 @@ def _step_before(solver: Solver, edge: Edge) -> Step | None:
     step = solver.yes.get(Question("enter", edge.source))
     if step and edge.test and not edge.test(step.state):
         # It has no gate but `once`, so it was open on the first visit.
-        return next(each for each in step.path() if each.point == edge.source)
+        return next(other for other in step.path() if other.point == edge.source)
     return step
 
 
@@ -74,12 +74,12 @@ def _settled(model: Model, step: Step | None) -> Step | None:
     return (
         step
         if model.points[step.point].is_stop
-        else _nearest(model, step, lambda each: model.points[each.point].is_stop)
+        else _nearest(model, step, lambda step: model.points[step.point].is_stop)
     )
 
 
 def _without_spare(runs: list[Step]) -> list[Step]:
-    choices = [{each.edge for each in run.path() if each.edge and each.edge.is_action} for run in runs]
+    choices = [{step.edge for step in run.path() if step.edge and step.edge.is_action} for run in runs]
     uses, kept = Counter(edge for taken in choices for edge in taken), []
     for run, taken in zip(runs, choices, strict=True):
         if all(uses[edge] > 1 for edge in taken):

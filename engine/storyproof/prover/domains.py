@@ -74,10 +74,13 @@ def number_domain(
         return Domain(high - low, low, low=low, high=high)
     if max(map(abs, (*starts, *amounts))) >= _HUGE:
         low, high = -MAX_INT if low is None else low, MAX_INT if high is None else high
-    rise, fall = sum(each for each in amounts if each > 0), -sum(each for each in amounts if each < 0)
+    rise, fall = (
+        sum(amount for amount in amounts if amount > 0),
+        -sum(amount for amount in amounts if amount < 0),
+    )
     least, most = low if fall else min(starts), high if rise else max(starts)
     anchor = min(starts)
-    step = math.gcd(*amounts, *(each - anchor for each in (*starts, least, most) if each is not None)) or 1
+    step = math.gcd(*amounts, *(mark - anchor for mark in (*starts, least, most) if mark is not None)) or 1
 
     def margin(back: int) -> int:
         """Wider than a story with no loop can come back from. Rounded, so that edits seldom move it."""

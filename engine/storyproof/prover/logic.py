@@ -55,17 +55,17 @@ class Latch(NamedTuple):
 
 def latching(latches: tuple[Latch, ...]) -> Change:
     """All of them as one change. They run at every stop, so it remembers its answers."""
-    changes, known, mask = [each.change() for each in latches], dict[int, int](), 0
-    for each in latches:
-        mask |= each.slot.mask | mask_of(each.when)
+    changes, known, mask = [latch.change() for latch in latches], dict[int, int](), 0
+    for latch in latches:
+        mask |= latch.slot.mask | mask_of(latch.when)
 
     def change(state: State) -> State:
         if (after := known.get(before := state & mask)) is None:
             if len(known) > _MOST_REMEMBERED:
                 known.clear()
             after = before
-            for each in changes:
-                after = each(after)
+            for other in changes:
+                after = other(after)
             known[before] = after
         return state | after
 

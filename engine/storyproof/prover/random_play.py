@@ -21,7 +21,7 @@ class RandomPlay:
         # The last steps of walks that came to no ending.
         self.stranded: list[Step] = []
         self._open = {
-            key: [each for each in point.questions if each[1] is not False]
+            key: [question for question in point.questions if question[1] is not False]
             for key, point in model.points.items()
         }
         self._open_flags = sum(model.latched.values())
@@ -38,10 +38,10 @@ class RandomPlay:
         else:
             here[self._visits % _KEPT_AT_A_POINT] = step
         if asked := self._open[step.point]:
-            answered = [each for each in asked if each[2](state)]
-            for each in answered:
-                self.yes[each[0]] = step
-                asked.remove(each)
+            answered = [entry for entry in asked if entry[2](state)]
+            for entry in answered:
+                self.yes[entry[0]] = step
+                asked.remove(entry)
         if state & self._open_flags and self.model.points[step.point].is_stop:
             for question, flag in self.model.latched.items():
                 if state & flag & self._open_flags:

@@ -114,7 +114,7 @@ class Search:
             if tried > 4 and tried & tried - 1 and point != start.point:
                 return []
             steps = [*self.played.at.get(point, ()), *([start] if point == start.point else [])]
-            inside = {each for each in {step.state & mask for step in steps} if contains(states, each)}
+            inside = {masked for masked in {step.state & mask for step in steps} if contains(states, masked)}
             return [step for step in steps if step.state & mask in inside] if inside else []
 
         for points in (list(growth.sets), growth.spread(self.schedule, self.mover(mask, surely), clock)):
@@ -152,7 +152,7 @@ class Search:
                 elif (edge.target, state) not in seen:
                     seen.add((edge.target, state))
                     onward.append((lower, Step(edge.target, state, edge, step)))
-            stack += sorted(onward, key=lambda each: -each[0])
+            stack += sorted(onward, key=lambda pair: -pair[0])
             if not onward:
                 blame, wrong_turns = blame or blocked, wrong_turns + 1
         return None, blame

@@ -84,7 +84,9 @@ class Solver:
         return question not in self.yes and question not in self.never
 
     def open_questions(self) -> list[Question]:
-        return [each for each in self.questions if each not in self.yes and each not in self.never]
+        return [
+            question for question in self.questions if question not in self.yes and question not in self.never
+        ]
 
     def obstacle(self, question: Question) -> str:
         return self._obstacles.get(question, self._no_time)
@@ -109,8 +111,8 @@ class Solver:
                 self.played.explore(clock, patience=300 if self._is_warm else 3000)
             for attempt in itertools.count():
                 self._round(questions, clock, allowance)
-                left = [each for each in questions if self.is_open(each)]
-                is_stuck = all(each in self._obstacles for each in left)
+                left = [question for question in questions if self.is_open(question)]
+                is_stuck = all(question in self._obstacles for question in left)
                 if not left or (is_stuck and attempt):
                     return
                 allowance *= 4
@@ -240,7 +242,7 @@ class Solver:
                 self.never.add(question)
             elif stuck := self.yes.get(Question("dead_end", question.subject)):
                 self.yes[question] = stuck
-        left = {each.subject: each for each in self.stands if self.is_open(each)}
+        left = {stand.subject: stand for stand in self.stands if self.is_open(stand)}
         try:
             if left:
                 self.locks.work_out(
@@ -248,19 +250,19 @@ class Solver:
                 )
         except (OutOfTime, DDMemoryError):
             self._find_locks_by_play(
-                clock.part(2 * allowance), lambda: all(each in self.yes for each in left.values())
+                clock.part(2 * allowance), lambda: all(question in self.yes for question in left.values())
             )
             raise
         while left:
             possible, certain = self.locks.goal(left, certain=False), self.locks.goal(left, certain=True)
             self.never.update(left.pop(key) for key in left.keys() - possible.sets.keys())
             self._note_played_locks(certain)
-            if all(each not in self.yes for each in left.values()):
+            if all(question not in self.yes for question in left.values()):
                 if (found := self.ask("certain locks", certain, clock.part(allowance))) is None:
                     break
                 self.yes[left[found.point]] = found
                 self.played.walk(found)
-            left = {key: each for key, each in left.items() if each not in self.yes}
+            left = {key: question for key, question in left.items() if question not in self.yes}
         else:
             return
         for key, question in left.items():

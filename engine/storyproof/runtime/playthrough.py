@@ -112,12 +112,12 @@ def read_playthrough(raw: Any, where: str) -> Playthrough:
         raise refuse("startAt", "a node's id")
     if edits is not None and not isinstance(edits, list):
         raise refuse("edits", "a list")
-    if packs is not None and not (isinstance(packs, list) and all(isinstance(each, str) for each in packs)):
+    if packs is not None and not (isinstance(packs, list) and all(isinstance(pack, str) for pack in packs)):
         raise refuse("packs", "a list of packs' ids")
     if not isinstance(actions, list):
         raise refuse("actions", "a list")
     if rolls is not None and not (
-        isinstance(rolls, list) and all(type(each) is int and each >= 0 for each in rolls)
+        isinstance(rolls, list) and all(type(roll) is int and roll >= 0 for roll in rolls)
     ):
         raise refuse("rolls", "a list of whole numbers from 0 up")
     if expect is not None and not isinstance(expect, dict):
@@ -151,7 +151,8 @@ def _read_action(raw: Any, where: str) -> Action:
 
 def playthrough_json(playthrough: Playthrough) -> dict[str, Any]:
     actions = [
-        {"id": each.id, "params": each.params} if each.params else each.id for each in playthrough.actions
+        {"id": action.id, "params": action.params} if action.params else action.id
+        for action in playthrough.actions
     ]
     edits = [{"after": after, "var": name, "value": value} for after, name, value in playthrough.edits]
     optional = {

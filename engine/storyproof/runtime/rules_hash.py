@@ -8,7 +8,7 @@ from storyproof.model.records import Record, fields_of, same
 from storyproof.model.text_keys import is_game_table
 from storyproof.runtime.playthrough import PLAYTESTS
 
-_NO_RULES = {each.name for each in (STRINGS, STRAYS, ENVELOPE, RESKINS, STRING_LOCALES, PLAYTESTS)}
+_NO_RULES = {table.name for table in (STRINGS, STRAYS, ENVELOPE, RESKINS, STRING_LOCALES, PLAYTESTS)}
 
 
 def mechanics_of(content: Content) -> dict[str, Any]:
@@ -29,5 +29,5 @@ def _plain(value: Any) -> Any:
             if given[name] is not None and not same(given[name], fields[name].default)
         }
     if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
-    return [_plain(each) for each in value] if isinstance(value, tuple) else value
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value

@@ -54,7 +54,7 @@ def locales_by_name() -> dict[str, str]:
     names = {}
     for code in locale_identifiers():
         language, *rest = code.split("_")
-        parts = [english.territories.get(each) or english.scripts.get(each) for each in rest]
+        parts = [english.territories.get(subtag) or english.scripts.get(subtag) for subtag in rest]
         if language in english.languages and all(parts):
             detail = f" ({', '.join(map(str, parts))})" if parts else ""
             names[f"{english.languages[language]}{detail}"] = code.replace("_", "-")

@@ -26,7 +26,7 @@ class LineContext:
     def __str__(self) -> str:
         speaker = [f"Said by {self.speaker}"] if self.speaker else []
         return "\n".join(
-            [f"{self.scene}: {self.role}", *speaker, *(f"Comes after {each}" for each in self.leads_here)]
+            [f"{self.scene}: {self.role}", *speaker, *(f"Comes after {lead}" for lead in self.leads_here)]
         )
 
 

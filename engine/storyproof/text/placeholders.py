@@ -168,14 +168,26 @@ def respell(text: str, spans: list[Span], word: str) -> str:
 def rename_placeholder(text: str, old: str, new: str) -> str:
     if "{" not in text:
         return text
-    return respell(text, [each.span for each in template(text).placeholders if each.name == old], new)
+    return respell(
+        text,
+        [placeholder.span for placeholder in template(text).placeholders if placeholder.name == old],
+        new,
+    )
 
 
 def rename_selector(text: str, name: str, old: str, new: str) -> str:
     if "{" not in text:
         return text
-    selects = [each for each in template(text).placeholders if each.name == name and each.style == "select"]
-    return respell(text, [case.span for each in selects for case in each.cases if case.selector == old], new)
+    selects = [
+        placeholder
+        for placeholder in template(text).placeholders
+        if placeholder.name == name and placeholder.style == "select"
+    ]
+    return respell(
+        text,
+        [case.span for placeholder in selects for case in placeholder.cases if case.selector == old],
+        new,
+    )
 
 
 def sketch(text: str) -> str:
@@ -192,7 +204,9 @@ def sketch(text: str) -> str:
 def syntax_spans(text: str) -> list[Span]:
     """Where the names, styles and selectors of placeholders stand: the words that are not prose."""
     spans = []
-    for each in template(text).placeholders if "{" in text else ():
-        spans.append((each.span[0], each.cases[0].span[0] if each.cases else each.span[1]))
-        spans += [case.span for case in each.cases]
+    for placeholder in template(text).placeholders if "{" in text else ():
+        spans.append(
+            (placeholder.span[0], placeholder.cases[0].span[0] if placeholder.cases else placeholder.span[1])
+        )
+        spans += [case.span for case in placeholder.cases]
     return spans

@@ -43,7 +43,7 @@ def word_count(text: str) -> int:
     if text.isascii():
         return len(words)
     return (
-        sum(max(sum("\u3040" <= each <= "\u9fff" for each in word), 1) for word in words)
+        sum(max(sum("\u3040" <= letter <= "\u9fff" for letter in word), 1) for word in words)
         if max(text) >= "\u3040"
         else len(words)
     )
@@ -54,16 +54,16 @@ def _outside_syntax(pattern: re.Pattern[str], text: str) -> list[Span]:
     if not found or "{" not in text:
         return found
     syntax = _untouchable(text)
-    return [each for each in found if not any(start < each[1] and each[0] < end for start, end in syntax)]
+    return [match for match in found if not any(start < match[1] and match[0] < end for start, end in syntax)]
 
 
 def _untouchable(text: str) -> list[tuple[int, int]]:
     """The words of its syntax, with their braces and each # that stands for a number."""
     spans = [(start - 1, end + 1) for start, end in syntax_spans(text)]
-    for each in template(text).placeholders if spans else ():
-        for case in each.cases:
+    for placeholder in template(text).placeholders if spans else ():
+        for case in placeholder.cases:
             spans.append((case.span[1], case.body[0]))
             spans += [part.span for part in case.parts if not isinstance(part, str)]
-            is_last = case is each.cases[-1]
+            is_last = case is placeholder.cases[-1]
             spans.append((case.body[1], (text.find("}", case.body[1] + 1) if is_last else case.body[1]) + 1))
     return spans

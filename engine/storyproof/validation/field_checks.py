@@ -25,7 +25,7 @@ def about_findings(
             yield error("invalid_shape", place.at(field), message, Fix("Make it grey", "set", "#888888"))
         if about.low is not None and about.high is not None:
             numbers: dict[Path, int] = (
-                {(field, key): each for key, each in value.items()}
+                {(field, key): item for key, item in value.items()}
                 if isinstance(value, dict)
                 else {(field,): value}
             )
@@ -38,7 +38,9 @@ def about_findings(
                         "out_of_range", place.at(*path), message, Fix(f"Use {within:,}", "set", within)
                     )
     for path, name, about in references(record):
-        known = {key: each for table in about.refers for key, each in content.tables.get(table, {}).items()}
+        known = {
+            key: record for table in about.refers for key, record in content.tables.get(table, {}).items()
+        }
         noun, spot = listed(nouns[table] for table in about.refers), place.at(*path)
         remove = (
             Fix("Remove it", "set")

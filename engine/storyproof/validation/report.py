@@ -48,7 +48,7 @@ class Report:
         proof = self.proof
         if self.observed:
             return self.observed
-        if any(each["question"] == "all" for each in proof["undecided"]):
+        if any(question["question"] == "all" for question in proof["undecided"]):
             return "Not proved"
         if proof["undecided"] and (faults := self._faults()):
             return " · ".join([f"{counted(len(proof['undecided']), 'question')} undecided", *faults])
@@ -73,7 +73,7 @@ class Report:
 
     def _found(self, code: str) -> list[Finding]:
         """A soft lock is one finding, however many nodes it holds."""
-        return [each for each in self.findings if each.code == code]
+        return [finding for finding in self.findings if finding.code == code]
 
     def _faults(self) -> list[str]:
         counts = (

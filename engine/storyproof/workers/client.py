@@ -73,7 +73,9 @@ class Worker:
         process = self._running()
         content = Content({name: table for name, table in content.tables.items() if name != POSITIONS.name})
         try:
-            changes = [(each.table, each.key, each.after) for each in replaced_entries(self._known, content)]
+            changes = [
+                (entry.table, entry.key, entry.after) for entry in replaced_entries(self._known, content)
+            ]
             _send(process, (changes, task))
             self._known = content
             kind, value = self._wait(process, news, should_stop, seconds, idle)

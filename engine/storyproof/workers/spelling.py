@@ -32,9 +32,9 @@ def own_folder() -> Path:
 
 def find_dictionary(locale: str) -> Path | None:
     """That of the region if there is one, or else any of the language."""
-    named = (Path(each) for each in os.environ.get("DICPATH", "").split(os.pathsep) if each)
+    named = (Path(part) for part in os.environ.get("DICPATH", "").split(os.pathsep) if part)
     found: dict[str, Path] = {}
-    for folder in (own_folder(), *named, *(Path(each).expanduser() for each in _SYSTEM_FOLDERS)):
+    for folder in (own_folder(), *named, *(Path(folder).expanduser() for folder in _SYSTEM_FOLDERS)):
         for file in sorted(folder.glob("*.dic")):
             if file.with_suffix(".aff").exists():
                 found.setdefault(file.stem.lower().replace("-", "_"), file)
@@ -67,4 +67,4 @@ def suggestions(locale: str, word: str) -> list[str]:
     if (file := find_dictionary(locale)) is None or len(word) > _LONGEST_WORD:
         return []
     found = itertools.islice(_read(file).suggest(word.replace("’", "'")), _MOST_SUGGESTIONS)
-    return [each.replace("'", "’") if "’" in word else each for each in found]
+    return [dictionary.replace("'", "’") if "’" in word else dictionary for dictionary in found]

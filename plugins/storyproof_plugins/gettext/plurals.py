@@ -31,7 +31,9 @@ class Forms:
     def joined(self, variable: str, texts: Sequence[str]) -> str:
         cases = {selector: texts[index] for selector, index in self.indexes.items()}
         repeats = {selector for selector in self.rare if cases[selector] == cases["other"]}
-        return join_plural(variable, {each: text for each, text in cases.items() if each not in repeats})
+        return join_plural(
+            variable, {selector: text for selector, text in cases.items() if selector not in repeats}
+        )
 
     def split(self, variable: str, text: str) -> list[str] | None:
         """Returns the forms, or None if `joined` would not give exactly this text back."""
@@ -92,7 +94,9 @@ def plural_forms(header: str, locale: str | None) -> Forms:
     votes: dict[str, Counter[int]] = defaultdict(Counter)
     for number, index in index_of.items():
         votes[rule(number)][index] += 1
-    indexes = {each: votes[each].most_common(1)[0][0] for each in PLURAL_CATEGORIES if each in votes}
+    indexes = {
+        category: votes[category].most_common(1)[0][0] for category in PLURAL_CATEGORIES if category in votes
+    }
     # In Russian and Polish `other` is for fractions, which only some files have a form for.
     unreached = set(range(count)) - set(index_of.values())
     indexes.setdefault("other", max(unreached, default=Counter(index_of.values()).most_common(1)[0][0]))

@@ -39,9 +39,9 @@ def book_of(editions: Sequence[Edition]) -> dict[str, Any]:
                 "locales": dict(edition.locales),
             }
         )
-    source = next((each for each in editions if not each.packs), first)
-    locales = {locale for each in editions for locale in (each.locale, *each.locales.values())}
-    texts = sorted({text for each in editions for text in each.strings.values() if "{" in text})
+    source = next((edition for edition in editions if not edition.packs), first)
+    locales = {locale for edition in editions for locale in (edition.locale, *edition.locales.values())}
+    texts = sorted({text for edition in editions for text in edition.strings.values() if "{" in text})
     return {
         "header": {key: value for key, value in first.campaign["campaign"].items() if key != "content"},
         "catalog": source.campaign["catalog"] | {"locale": source.locale},

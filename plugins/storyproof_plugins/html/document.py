@@ -15,7 +15,7 @@ RUNTIME = tuple(
 )
 _PAGE = tuple(f"page/{name}.js" for name in ("storage", "slots", "input", "drawing", "player"))
 # JSON has these only inside strings. Without “<”, nothing can end the element or start a comment in it.
-_ESCAPES = str.maketrans({each: f"\\u{ord(each):04x}" for each in "<>&\u2028\u2029"})
+_ESCAPES = str.maketrans({character: f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"})
 _GENERATOR = b'<meta name="generator" content="Storyproof">\n'
 _DIGEST = re.compile(rb'<meta name="digest" content="\w*">\n')
 _BOOK = re.compile(rb'<script [^<>]*id="book"[^<>]*>([^<]*)</script>')

@@ -68,7 +68,7 @@ class _Script:
             yield ScriptLine(
                 "prose", f"{strings[achievement.name_key]}: {strings[achievement.description_key]}"
             )
-        labelled = [each for _, each in sorted(content[VARIABLES].items()) if each.label_key]
+        labelled = [variable for _, variable in sorted(content[VARIABLES].items()) if variable.label_key]
         yield ScriptLine("heading", "Stats" if labelled else "")
         for variable in labelled:
             values = ", ".join(strings[key] for key in (variable.value_keys or {}).values())
@@ -102,7 +102,7 @@ def _gates(way: Way, node: Node) -> tuple[str, ...]:
             marks = ("Only once" * bool(way.once), "Last resort" * bool(way.fallback))
             return _clause("Shown if", way.show_when), _clause("Needs", way.requirements), *marks
         case Transition():
-            return (f"{way.weight} in {sum(getattr(each, 'weight', 0) for each in ways(node))}",)
+            return (f"{way.weight} in {sum(getattr(way, 'weight', 0) for way in ways(node))}",)
         case Case():
             return (_clause("If", way.when),)
         case Otherwise():

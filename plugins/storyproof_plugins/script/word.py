@@ -45,9 +45,9 @@ def word_file(lines: list[ScriptLine], locale: str) -> bytes:
                 continue
             if is_right_to_left(locale):
                 properties.append(OxmlElement("w:bidi"))
-            for each in emphasis_runs(text):
-                run = paragraph.add_run(text[each.start : each.end])
-                if each.italic or each.bold:
-                    run.italic, run.bold = each.italic, each.bold
+            for text_run in emphasis_runs(text):
+                run = paragraph.add_run(text[text_run.start : text_run.end])
+                if text_run.italic or text_run.bold:
+                    run.italic, run.bold = text_run.italic, text_run.bold
     document.save(file := io.BytesIO())
     return file.getvalue()

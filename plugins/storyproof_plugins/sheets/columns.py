@@ -60,12 +60,14 @@ class Header:
     likeness: int
 
     def with_role(self, role: str) -> list[Column]:
-        return sorted((each for each in self.columns if each.role == role), key=lambda each: each.rank)
+        return sorted(
+            (column for column in self.columns if column.role == role), key=lambda column: column.rank
+        )
 
     @property
     def choices(self) -> list[Column]:
         """The columns that could hold the translations."""
-        return [each for each in self.columns if each.role in ("target", None)]
+        return [column for column in self.columns if column.role in ("target", None)]
 
 
 def letter(index: int) -> str:
@@ -75,15 +77,19 @@ def letter(index: int) -> str:
 def find_header(rows: Sequence[Row], source: Source) -> Header | None:
     languages = Languages((source.source_locale, source.target_locale))
     headers = (_as_header(row, languages) for row in rows[: MOST_TITLE_ROWS + 1] if len(row.cells) > 1)
-    return max((each for each in headers if each.likeness), key=lambda each: each.likeness, default=None)
+    return max(
+        (header for header in headers if header.likeness), key=lambda header: header.likeness, default=None
+    )
 
 
 def _as_header(row: Row, languages: Languages) -> Header:
     headings = {index: " ".join(text.split()) for index, text in row.cells.items() if text.strip()}
     columns = [_column(index, heading, languages) for index, heading in headings.items()]
-    key = min((each for each in columns if each.role == "key"), key=lambda each: each.rank, default=None)
-    texts = [each for each in columns if each.role in ("source", "target") or each.locale]
-    has_roles = {"source", "target"} <= {each.role for each in texts}
+    key = min(
+        (column for column in columns if column.role == "key"), key=lambda column: column.rank, default=None
+    )
+    texts = [column for column in columns if column.role in ("source", "target") or column.locale]
+    has_roles = {"source", "target"} <= {column.role for column in texts}
     likeness = (4 if texts else 1) if key else 3 if has_roles else 2 if len(texts) > 1 else 0
     repeats = Counter(headings.values())
     for position, column in enumerate(columns):
@@ -95,7 +101,7 @@ def _as_header(row: Row, languages: Languages) -> Header:
         columns[position] = column
     if likeness == 2 and texts[0].index == 1 and not (columns[0].index == 0 and columns[0].role):
         # Game engines take the column before the languages for the keys, whatever its heading.
-        columns = [Column(0, "", "key"), *(each for each in columns if each.index)]
+        columns = [Column(0, "", "key"), *(column for column in columns if column.index)]
     return Header(row.number, columns, likeness if len(headings) > 1 else 0)
 
 
@@ -129,27 +135,31 @@ def _locale_for(role: str, parts: list[str], languages: Languages) -> str | None
 def choose_texts(header: Header, source: Source) -> tuple[Column | None, Column | None]:
     """Returns the source column and the target column. If two columns fit equally, neither is chosen."""
     original = next(iter(header.with_role("source")), None)
-    others = [each for each in header.choices if not each.role]
+    others = [column for column in header.choices if not column.role]
     original = original or _nearest(others, source.source_locale, farthest=0)
-    others = [each for each in others if each is not original]
+    others = [column for column in others if column is not original]
     targets = header.with_role("target")
     if source.column is not None:
-        exact = (each for each in header.choices if each.heading == source.column)
+        exact = (column for column in header.choices if column.heading == source.column)
         wanted = " ".join(source.column.casefold().split())
-        alike = (each for each in header.choices if each.heading.casefold() == wanted)
+        alike = (column for column in header.choices if column.heading.casefold() == wanted)
         target = next(exact, None) or next(alike, None)
     elif targets:
         target = targets[0] if len(targets) == 1 else _nearest(targets, source.target_locale)
     else:
         target = _nearest(others, source.target_locale, farthest=0)
-    original = original or _nearest([each for each in others if each is not target], source.source_locale)
+    original = original or _nearest(
+        [column for column in others if column is not target], source.source_locale
+    )
     if source.column is None and not targets:
-        target = target or _nearest([each for each in others if each is not original], source.target_locale)
+        target = target or _nearest(
+            [column for column in others if column is not original], source.target_locale
+        )
     return original, target
 
 
 def _nearest(columns: Sequence[Column], locale: str | None, farthest: int = 3) -> Column | None:
     for far in range(farthest + 1):
-        if found := [each for each in columns if distance(each.locale, locale) == far]:
+        if found := [column for column in columns if distance(column.locale, locale) == far]:
             return found[0] if len(found) == 1 else None
     return None

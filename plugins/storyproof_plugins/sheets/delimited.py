@@ -54,13 +54,15 @@ def read_delimited(source: Source) -> tuple[Strings, list[Loss]]:
     if named := _SEPARATOR_LINE.match(text):
         # Spreadsheets do not count this line as a row.
         text, delimiters = text[named.end() :], named[1]
-    headers = [(header, each) for each in delimiters if (header := _header(text, each, source))]
+    headers = [
+        (header, delimiter) for delimiter in delimiters if (header := _header(text, delimiter, source))
+    ]
     if not headers:
         raise no_table(source)
-    header, delimiter = max(headers, key=lambda each: (each[0].likeness, len(each[0].columns)))
+    header, delimiter = max(headers, key=lambda pair: (pair[0].likeness, len(pair[0].columns)))
 
     heading, *records = (
-        each for each in _all_records(text, delimiter, header, source.name) if each.number >= header.row
+        record for record in _all_records(text, delimiter, header, source.name) if record.number >= header.row
     )
     if records and not records[-1].line_end and records[-1].width < heading.width:
         raise FileError(f"{source.name}, row {records[-1].number}: the file is cut off in this row.")
@@ -105,15 +107,17 @@ def _all_records(text: str, delimiter: str, header: Header, name: str) -> list[_
 
 def _has_space_after_delimiters(text: str, delimiter: str, header: Header) -> bool:
     """As in `key, source, target`. Otherwise a space at the start of a cell is part of its text."""
-    records = islice((each for each in _records(text, delimiter) if each.number >= header.row), 2)
-    spaces = [[cell.startswith(" ") for index, cell in each.cells.items() if index] for each in records]
+    records = islice((record for record in _records(text, delimiter) if record.number >= header.row), 2)
+    spaces = [[cell.startswith(" ") for index, cell in record.cells.items() if index] for record in records]
     return all(spaces[0]) and any(spaces[-1])
 
 
 def _unquoted_records(text: str, header: Header) -> list[_Record]:
     """Some programs write tab-separated text with no quoting at all. Then every line is a full row."""
-    records = [each for each in _records(text, "\t", quoting=csv.QUOTE_NONE) if each.number >= header.row]
-    return records if len({each.width for each in records}) == 1 else []
+    records = [
+        record for record in _records(text, "\t", quoting=csv.QUOTE_NONE) if record.number >= header.row
+    ]
+    return records if len({record.width for record in records}) == 1 else []
 
 
 def _records(text: str, delimiter: str, **dialect: Any) -> Iterator[_Record]:
@@ -132,8 +136,12 @@ def _records(text: str, delimiter: str, **dialect: Any) -> Iterator[_Record]:
 
 def _overlong(records: list[_Record], width: int) -> set[int]:
     """Finds rows that a stray delimiter may have shifted. Empty cells that end every row are harmless."""
-    is_even = len(records) > 1 and len({each.width for each in records}) == 1
-    return {each.number for each in records if (max(each.cells) >= width if is_even else each.width > width)}
+    is_even = len(records) > 1 and len({record.width for record in records}) == 1
+    return {
+        record.number
+        for record in records
+        if (max(record.cells) >= width if is_even else record.width > width)
+    }
 
 
 def _row(record: _Record, line_end: str) -> Row:

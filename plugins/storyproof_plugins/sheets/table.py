@@ -42,7 +42,7 @@ def no_table(source: Source) -> FileError:
 
 def read_table(header: Header, rows: Sequence[Row], source: Source) -> tuple[Strings, list[Loss]]:
     original, target = choose_texts(header, source)
-    headings = tuple(each.heading for each in header.choices)
+    headings = tuple(column.heading for column in header.choices)
     if target is None:
         if source.column is not None:
             known = f"; there is {listed(map(quoted, headings), 'and')}" if headings else ""
@@ -53,7 +53,7 @@ def read_table(header: Header, rows: Sequence[Row], source: Source) -> tuple[Str
         return Strings(units=[], columns=headings), []
 
     rows = [row for row in rows if row.number > header.row and any(map(str.strip, row.cells.values()))]
-    indexes = {role: [each.index for each in header.with_role(role)] for role in ROLES}
+    indexes = {role: [column.index for column in header.with_role(role)] for role in ROLES}
     indexes |= {"source": [original.index] if original else [], "target": [target.index]}
     losses = _unheaded_columns(header, rows)
     strings = Strings(
@@ -67,7 +67,7 @@ def read_table(header: Header, rows: Sequence[Row], source: Source) -> tuple[Str
 
 
 def _unheaded_columns(header: Header, rows: Sequence[Row]) -> list[Loss]:
-    headed = {each.index for each in header.columns}
+    headed = {column.index for column in header.columns}
     filled: dict[int, list[int]] = {}
     for row in rows:
         for index in row.cells.keys() - headed:

@@ -45,14 +45,14 @@ class ArtCollector:
             self._report.allow_cancel()
             # People hide exported art to paint the terrain under it, so it is kept even when hidden.
             if not layer.is_visible and OURS not in layer.properties:
-                if layer.image or any(each.tile for each in layer.items) or np.any(layer.cells):
+                if layer.image or any(map_object.tile for map_object in layer.items) or np.any(layer.cells):
                     self._report.add(layer.title, "It is hidden, so its art is not kept.")
                 continue
             if (cells := self._sliced(layer) if layer.image else self._cells(layer)) is not None:
                 x, y = (0, 0) if layer.image else (_near(layer.x), _near(layer.y))
                 layers.append(ArtLayer(name=layer.name, opacity=round(layer.opacity * 100), x=x, y=y))
                 grids.append(cells)
-            for item in sorted(layer.items, key=lambda each: each.y * layer.is_drawn_by_y):
+            for item in sorted(layer.items, key=lambda map_object: map_object.y * layer.is_drawn_by_y):
                 if item in keys and item.is_visible and item.tile and self._number(item.tile):
                     figure = self._figure(item, layer, placements[keys[item]])
                     figures[keys[item]] = figure.edited(above=len(layers), order=len(figures))
@@ -67,7 +67,7 @@ class ArtCollector:
         return {
             **write_record(art),
             "rows": rows_of_layers(grids),
-            "figures": {key: write_record(each) for key, each in figures.items()},
+            "figures": {key: write_record(figure) for key, figure in figures.items()},
         }
 
     def _add(self, name: str, image: Image.Image, **fields: Any) -> int:

@@ -30,7 +30,7 @@ def read_cells(layer: FieldGroup, holder: FieldGroup, width: int, height: int) -
     else:
         words = data.strip().rstrip(",").split(",", wanted + 1) if isinstance(data, str) else data
         try:
-            cells = np.array([_gid(each) for each in words[: wanted + 1]], np.uint32)
+            cells = np.array([_gid(word) for word in words[: wanted + 1]], np.uint32)
         except (ValueError, TypeError, KeyError, OverflowError):
             raise holder.error(f"{what} has a tile that is not a whole number of 32 bits") from None
     if len(cells) != wanted:

@@ -69,9 +69,9 @@ class FieldGroup:
 
     def nodes(self, name: str) -> list["FieldGroup"]:
         values = self.raw[name] if name in self else []
-        if not isinstance(values, list) or not all(isinstance(each, dict) for each in values):
+        if not isinstance(values, list) or not all(isinstance(item, dict) for item in values):
             raise self._wrong(name, "a list of groups of fields")
-        return [FieldGroup(each, self.file, f"{self._path}{name}[{at}].") for at, each in enumerate(values)]
+        return [FieldGroup(item, self.file, f"{self._path}{name}[{at}].") for at, item in enumerate(values)]
 
     @property
     def type_name(self) -> str:
@@ -83,7 +83,7 @@ class FieldGroup:
         # Before Tiled 1.2, properties were a plain JSON object.
         if isinstance(old := self.raw.get("properties"), dict):
             return {plain(name): value for name, value in old.items()}
-        return {each.text("name"): each.raw.get("value") for each in self.nodes("properties")}
+        return {group.text("name"): group.raw.get("value") for group in self.nodes("properties")}
 
 
 def plain(text: str) -> str:

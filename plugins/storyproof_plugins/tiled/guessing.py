@@ -47,7 +47,7 @@ ADDED_ART = Guess(BENEATH, "It was added to an exported map, so it is art")
 
 def words_of(name: str) -> list[str]:
     """Splits a name into words and their singulars: `DeepWaters2` gives deep, waters and water."""
-    words = [each.lower() for each in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+    words = [match.lower() for match in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
     return [form for word in words for form in dict.fromkeys((word, word.removesuffix("s")))]
 
 
@@ -60,7 +60,7 @@ def _family(name: str) -> str | None:
 def _blocking(properties: dict[str, Any]) -> tuple[bool, str] | None:
     for name, value in properties.items():
         words = set(words_of(name)) - {"is", "can", "has", "ha", "i", "ge"}
-        stems = {each.removesuffix("s") for each in words}
+        stems = {word.removesuffix("s") for word in words}
         if len(stems) == 1 and words & (_BLOCKING | _FREE) and not isinstance(value, dict | list):
             # In old maps a property had no value, and its presence meant true.
             holds = is_true(value) or value == ""
@@ -73,7 +73,7 @@ def is_understood(name: str, value: Any) -> bool:
 
 
 def _by_color(color: tuple[int, int, int]) -> str:
-    hue, saturation, value = colorsys.rgb_to_hsv(*(each / 255 for each in color))
+    hue, saturation, value = colorsys.rgb_to_hsv(*(channel / 255 for channel in color))
     if saturation < 0.16:
         return "snow" if value > 0.88 else "path" if value > 0.3 else GROUND
     if 0.48 < hue < 0.68 and saturation > 0.35 and value > 0.4:
@@ -86,7 +86,7 @@ class Terrains:
 
     def __init__(self, carried: dict[str, dict[str, Any]], names: dict[str, str]) -> None:
         self.records, self.names, self.carried = dict(carried), dict(names), set(carried)
-        for key in (each for each in _USUAL if each not in carried):
+        for key in (usual for usual in _USUAL if usual not in carried):
             self._add(key, humanized(key), key, _USUAL[key][2])
 
     def _add(self, key: str, name: str, family: str, cost: int, color: str = "") -> None:
@@ -163,7 +163,10 @@ def guess_tile(tile: Tile, layer: Layer, terrains: Terrains, pictures: Pictures)
     names = [
         (properties.get("terrain"), "Its property “terrain”"),
         (details.type_name, "Its class"),
-        *((properties.get(each), f"Its property {quoted(each)}") for each in _TERRAIN_PROPERTIES[1:]),
+        *(
+            (properties.get(property_name), f"Its property {quoted(property_name)}")
+            for property_name in _TERRAIN_PROPERTIES[1:]
+        ),
         (details.painted_as, "Its terrain set"),
     ]
     for name, reason in names:
@@ -177,7 +180,7 @@ def guess_tile(tile: Tile, layer: Layer, terrains: Terrains, pictures: Pictures)
         (BENEATH if cover < 0.6 and cost is None else None, "It is mostly see-through"),
         (color and _by_color(color), "Its colour"),
     ]
-    family, reason = next(((each, why) for each, why in hints if each), (GROUND, "Nothing says what it is"))
+    family, reason = next(((hint, why) for hint, why in hints if hint), (GROUND, "Nothing says what it is"))
     if blocks:
         return Guess(family if terrains.blocks(family) else "trees" if family == "grass" else "wall", why)
     if family == BENEATH and blocks is None:

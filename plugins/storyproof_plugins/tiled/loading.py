@@ -28,10 +28,10 @@ Chunk = tuple[int, int, Cells]
 def load(root: FieldGroup, library: TilesetLibrary, report: ImportReport) -> Map:
     _require_orthogonal_map(root)
     is_infinite = root.flag("infinite")
-    width, height = (1 if is_infinite else root.integer(each, None, 1) for each in ("width", "height"))
+    width, height = (1 if is_infinite else root.integer(field, None, 1) for field in ("width", "height"))
     if max(width, height) > LONGEST_SIDE:
         raise root.error(f"the map is {width:,} × {height:,}, {_SIDE_LIMIT}")
-    across, down = (root.integer(each, None, 1, LARGEST_PICTURE) for each in ("tilewidth", "tileheight"))
+    across, down = (root.integer(field, None, 1, LARGEST_PICTURE) for field in ("tilewidth", "tileheight"))
     if len(entries := root.nodes("tilesets")) > _MOST_TILESETS:
         raise root.error(f"the map has {len(entries):,} tilesets, past the limit of {_MOST_TILESETS:,}")
     numbering = GidTable(library, entries)
@@ -41,7 +41,7 @@ def load(root: FieldGroup, library: TilesetLibrary, report: ImportReport) -> Map
     if is_infinite:
         loader.crop(root)
     loader.lay_chunks()
-    used = [np.unique(each.cells & TILE_BITS) for each in tiled.layers if each.cells is not None]
+    used = [np.unique(layer.cells & TILE_BITS) for layer in tiled.layers if layer.cells is not None]
     if len(gids := np.unique(np.concatenate([[0], *used]))[1:].tolist()) > _MOST_TILES:
         raise root.error(f"the map uses {len(gids):,} different tiles, past the limit of {_MOST_TILES:,}")
     tiled.tiles = {gid: numbering.tile(gid) for gid in gids}
@@ -115,12 +115,12 @@ class _Loader:
         if layer.type_name == "tilelayer":
             holders = node.nodes("chunks") if "chunks" in node else [node] if node.raw.get("data") else []
             self._spend(node, "chunks", len(holders), _MOST_CHUNKS)
-            self._chunks[layer] = [chunk for each in holders if (chunk := self._chunk(node, each))]
+            self._chunks[layer] = [chunk for group in holders if (chunk := self._chunk(node, group))]
         elif layer.type_name == "objectgroup":
             self._spend(node, "objects", len(nodes := node.nodes("objects")), _MOST_OBJECTS)
-            for each in nodes:
+            for group in nodes:
                 self._report.allow_cancel()
-                layer.items.append(read_item(each, layer, self._numbering, self._library))
+                layer.items.append(read_item(group, layer, self._numbering, self._library))
             for at, item in enumerate(layer.items, self._spent["objects"] - len(nodes) + 1):
                 # Before Tiled 0.11, objects had no ids.
                 item.number = item.number or at
@@ -143,7 +143,7 @@ class _Loader:
         self._spend(holder, "cells in all its layers", width * height, _MOST_CELLS)
         cells = read_cells(layer, holder, width, height)
         ys, xs = (np.flatnonzero((cells & TILE_BITS).any(axis=axis)).tolist() for axis in (1, 0))
-        x, y = (holder.integer(each, least=-(2**31)) for each in "xy")
+        x, y = (holder.integer(axis, least=-(2**31)) for axis in "xy")
         return (x + xs[0], y + ys[0], cells[ys[0] : ys[-1] + 1, xs[0] : xs[-1] + 1]) if xs else None
 
     def crop(self, root: FieldGroup) -> None:
@@ -165,11 +165,11 @@ class _Loader:
         if not corners or np.ptp(wider, axis=0).max() <= LONGEST_SIDE:
             corners = wider or [(0, 0), (1, 1)]
         self._left, self._top = map(int, np.min(corners, axis=0))
-        tiled.width, tiled.height = (min(int(each), LONGEST_SIDE) for each in np.ptp(corners, axis=0))
-        moving: list[MapObject | Layer] = [*tiled.items, *(each for each in tiled.layers if each.image)]
-        for each in moving:
-            each.x -= self._left * tiled.tile_width
-            each.y -= self._top * tiled.tile_height
+        tiled.width, tiled.height = (min(int(span), LONGEST_SIDE) for span in np.ptp(corners, axis=0))
+        moving: list[MapObject | Layer] = [*tiled.items, *(layer for layer in tiled.layers if layer.image)]
+        for other in moving:
+            other.x -= self._left * tiled.tile_width
+            other.y -= self._top * tiled.tile_height
         self._report.add(
             "the map",
             f"It was infinite, and is now the {tiled.width} × {tiled.height} tiles that were in use. "

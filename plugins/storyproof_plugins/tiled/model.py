@@ -47,7 +47,7 @@ class MapObject:
 
     def on_map(self, points: Any) -> Points:
         """Converts points from the object's own axes, with 0 at its top left corner, to the map's."""
-        cos, sin = (round(each(math.radians(self.rotation)), 12) for each in (math.cos, math.sin))
+        cos, sin = (round(wave(math.radians(self.rotation)), 12) for wave in (math.cos, math.sin))
         turned = (np.asarray(points, float) + self.corner) @ np.array([[cos, sin], [-sin, cos]])
         return np.asarray(turned + np.array([self.x, self.y]))
 

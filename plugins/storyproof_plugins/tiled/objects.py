@@ -42,19 +42,19 @@ def read_item(own: FieldGroup, layer: Layer, numbering: GidTable, library: Tiles
 
 
 def _form_of(node: FieldGroup) -> Form | None:
-    return next((each for each in _FORMS if each in node and node.raw[each] is not False), None)
+    return next((form for form in _FORMS if form in node and node.raw[form] is not False), None)
 
 
 def _filled_in(own: FieldGroup, template: FieldGroup) -> FieldGroup:
     hidden = (*(_FORMS if _form_of(own) else ()), *(("type", "class") if own.type_name else ()))
-    return own.over({name: each for name, each in template.raw.items() if name not in hidden})
+    return own.over({name: item for name, item in template.raw.items() if name not in hidden})
 
 
 def _points(node: FieldGroup, form: str) -> Points:
     raw = node.raw[form]
     try:
-        pairs = [each.split(",") for each in raw.split()] if isinstance(raw, str) else None
-        points = np.array([(each["x"], each["y"]) for each in raw] if pairs is None else pairs, float)
+        pairs = [part.split(",") for part in raw.split()] if isinstance(raw, str) else None
+        points = np.array([(item["x"], item["y"]) for item in raw] if pairs is None else pairs, float)
         if not len(points) or (points.shape[1:] == (2,) and (abs(points) < 2**32).all()):
             return points.reshape(-1, 2)
     except (ValueError, TypeError, KeyError, OverflowError):

@@ -20,7 +20,7 @@ def polygons(mask: Mask) -> list[list[Corner]]:
         for y, x in np.argwhere(mask & ~sides[way]).tolist()
     }
     loops = _loops(edges)
-    if not (holes := [each for each in loops if _area(each) < 0]):
+    if not (holes := [loop for loop in loops if _area(loop) < 0]):
         return loops
     for hole in holes:
         x, y = min(hole, key=lambda corner: corner[::-1])
@@ -38,7 +38,7 @@ def _loops(edges: Edges) -> list[list[Corner]]:
             seen.add((x, y, way))
             x, y = x + _WAYS[way][0], y + _WAYS[way][1]
             # Turning right first keeps apart the parts that touch only at a corner.
-            onward = next(each % 4 for each in (way + 1, way, way + 3) if (x, y, each % 4) in edges)
+            onward = next(turn % 4 for turn in (way + 1, way, way + 3) if (x, y, turn % 4) in edges)
             corners += [(x, y)] * (onward != way)
             way = onward
         if corners:

@@ -24,19 +24,22 @@ _OTHER = "object"
 
 def place_items(tiled: Map, draft: WorldDraft, report: ImportReport) -> dict[str, MapObject]:
     """Fills the draft's placements, and returns each one's object. The terrain must be laid first."""
-    items = [each for each in tiled.items if each.is_placed]
-    for each in items[MOST_OBJECTS:]:
-        report.add(each.title, f"It is left out, as a world has {MOST_OBJECTS:,} objects at most.")
+    items = [map_object for map_object in tiled.items if map_object.is_placed]
+    for map_object in items[MOST_OBJECTS:]:
+        report.add(map_object.title, f"It is left out, as a world has {MOST_OBJECTS:,} objects at most.")
     items, sorts, ids = items[:MOST_OBJECTS], Ids(draft.table("blueprints"), "thing"), Ids((), "thing")
-    wanted = {each: _wanted(each, _blueprint(each, sorts, draft, report), tiled, draft) for each in items}
+    wanted = {
+        map_object: _wanted(map_object, _blueprint(map_object, sorts, draft, report), tiled, draft)
+        for map_object in items
+    }
     # Named objects get their ids first, so that a generated id never takes a name.
     keys = {
-        each: ids.make(each.name.strip() or wanted[each]["blueprint"], draft.is_carried)
-        for each in sorted(items, key=lambda each: not each.name.strip())
+        map_object: ids.make(map_object.name.strip() or wanted[map_object]["blueprint"], draft.is_carried)
+        for map_object in sorted(items, key=lambda item: not item.name.strip())
     }
     content = read_campaign(draft.campaign, "the map")
     lots, placed, sites = Lots(Ground(content)), dict[str, MapObject](), 0
-    waiting = [(each, False) for each in sorted(items, key=keys.__getitem__)]
+    waiting = [(map_object, False) for map_object in sorted(items, key=keys.__getitem__)]
     for item, may_move in waiting:
         report.allow_cancel()
         fields = wanted[item]
@@ -60,7 +63,7 @@ def place_items(tiled: Map, draft: WorldDraft, report: ImportReport) -> dict[str
             fields["x"], fields["y"] = spot
         lots.add(len(placed), shape_of(blueprint, fields["x"], fields["y"], fields["turns"]))
         placed[keys[item]], sites = item, sites + is_site
-    draft.world["placements"] = {key: wanted[each] for key, each in placed.items()}
+    draft.world["placements"] = {key: wanted[map_object] for key, map_object in placed.items()}
     return placed
 
 

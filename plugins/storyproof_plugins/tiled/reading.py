@@ -55,14 +55,15 @@ def _read(source: Source, unsound: str) -> tuple[Story, list[Loss]]:
             raise _InvalidWorld(error) from None
     carried = draft.table("terrains")
     terrains = Terrains(
-        carried, {key: draft.strings.get(each["nameKey"], key) for key, each in carried.items()}
+        carried,
+        {key: draft.strings.get(carried_value["nameKey"], key) for key, carried_value in carried.items()},
     )
     report.begin("Reading the shapes", 0.3)
     covers = covers_of(tiled, source.name, report)
     report.begin("Turning tiles into terrain", 0.4)
     mapper = TerrainMapper(tiled, terrains, pictures, source.mapping, report)
     mapper.lay(covers)
-    for key in (each for each in mapper.names[1:] if each not in carried):
+    for key in (name for name in mapper.names[1:] if name not in carried):
         draft.add("terrains", key, terrains.names[key], **terrains.records[key])
     report.begin("Laying out the zones", 0.6)
     zones, zone_names = lay_zones(tiled, covers, draft, report)
@@ -76,7 +77,9 @@ def _read(source: Source, unsound: str) -> tuple[Story, list[Loss]]:
     draft = _without_errors(draft, report) if draft.is_carried else draft
     report.begin("Gathering the art", 0.8)
     placements, collector = draft.table("placements"), ArtCollector(tiled, pictures, report)
-    art = collector.collect({key: each for key, each in placed.items() if key in placements}, placements)
+    art = collector.collect(
+        {key: map_object for key, map_object in placed.items() if key in placements}, placements
+    )
     _report_the_rest(tiled, report)
     editor = art and {"formatVersion": 1, "art": art}
     story = Story(
@@ -89,9 +92,9 @@ def _without_errors(draft: WorldDraft, report: ImportReport) -> WorldDraft:
     """A record may name an object that has since been deleted in Tiled."""
     content = read_campaign(draft.campaign, "the map")
     while errors := errors_in(check_content(content, tier=1)):
-        if not (faulty := {each.place.entry: each for each in errors if each.place.table in TABLES}) or any(
-            content.at(place) is None for place in faulty
-        ):
+        if not (
+            faulty := {finding.place.entry: finding for finding in errors if finding.place.table in TABLES}
+        ) or any(content.at(place) is None for place in faulty):
             raise _InvalidWorld(
                 f"The property “storyproof” has an error. {errors[0].where}: {errors[0].message}"
             )
@@ -106,14 +109,17 @@ def _report_the_rest(tiled: Map, report: ImportReport) -> None:
         for name in names:
             report.add(quoted(name), f"Custom properties of {owner} are not kept.")
 
-    unread([each for each in tiled.properties if each != OURS], "the map")
+    unread([property_name for property_name in tiled.properties if property_name != OURS], "the map")
     for layer in tiled.layers:
         unread([name for name, value in layer.properties.items() if not is_understood(name, value)], "layers")
     for item in tiled.items:
-        unread([each for each in item.properties if each not in (OURS, "turns")], "objects")
+        unread(
+            [property_name for property_name in item.properties if property_name not in (OURS, "turns")],
+            "objects",
+        )
         if item.form == "text":
             report.add(item.title, "A world has no place for text on its map.")
-    for tile in (*tiled.tiles.values(), *(each.tile for each in tiled.items if each.tile)):
+    for tile in (*tiled.tiles.values(), *(map_object.tile for map_object in tiled.items if map_object.tile)):
         unread(
             [name for name, value in tile.details.properties.items() if not is_understood(name, value)],
             "tiles",
@@ -123,16 +129,16 @@ def _report_the_rest(tiled: Map, report: ImportReport) -> None:
 
 
 def _counts(tiled: Map) -> dict[str, int]:
-    grids, items = [each.cells for each in tiled.layers if each.cells is not None], tiled.items
-    forms = Counter(each.form for each in items)
+    grids, items = [layer.cells for layer in tiled.layers if layer.cells is not None], tiled.items
+    forms = Counter(map_object.form for map_object in items)
     return {
         "tile layers": len(grids),
-        "cells": sum(int(np.count_nonzero(each)) for each in grids),
-        "flipped cells": sum(int(np.count_nonzero(each & FLIPS)) for each in grids),
-        "object layers": sum(each.type_name == "objectgroup" for each in tiled.layers),
+        "cells": sum(int(np.count_nonzero(grid)) for grid in grids),
+        "flipped cells": sum(int(np.count_nonzero(grid & FLIPS)) for grid in grids),
+        "object layers": sum(layer.type_name == "objectgroup" for layer in tiled.layers),
         "objects": len(items),
         **{"tile objects" if form == "tile" else f"{form}s": count for form, count in sorted(forms.items())},
-        "objects from templates": sum(bool(each.template) for each in items),
-        "flipped objects": sum(bool(each.flips) for each in items),
-        "rotated objects": sum(bool(each.rotation) for each in items),
+        "objects from templates": sum(bool(map_object.template) for map_object in items),
+        "flipped objects": sum(bool(map_object.flips) for map_object in items),
+        "rotated objects": sum(bool(map_object.rotation) for map_object in items),
     }

@@ -32,6 +32,6 @@ class ImportReport:
 def _together(places: list[str]) -> str:
     """Joins titles, as in: the layers “Sky” and “Hills”."""
     noun = re.match(r"(the )?[a-z]+ (?=[“0-9])", places[0])
-    if noun and len(places) > 1 and all(each.startswith(noun[0]) for each in places):
-        return f"{noun[0].rstrip()}s {listed((each[noun.end() :] for each in places), 'and', _MOST_NAMED)}"
+    if noun and len(places) > 1 and all(place.startswith(noun[0]) for place in places):
+        return f"{noun[0].rstrip()}s {listed((place[noun.end() :] for place in places), 'and', _MOST_NAMED)}"
     return listed(places, "and", _MOST_NAMED)

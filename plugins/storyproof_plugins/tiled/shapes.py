@@ -25,7 +25,9 @@ def covers_of(tiled: Map, file: str, report: ImportReport) -> dict[Layer, list[C
     covers: dict[Layer, list[Cover]] = {}
     work = 0
     for layer in tiled.layers:
-        for item in (each for each in layer.items if not each.is_placed and each.form != "text"):
+        for item in (
+            map_object for map_object in layer.items if not map_object.is_placed and map_object.form != "text"
+        ):
             report.allow_cancel()
             points = _outline(item) / tiled.tile_size
             low, high = np.floor(points.min(axis=0)), np.floor(points.max(axis=0)) + 1
@@ -85,8 +87,8 @@ def _inside(points: Points, box: Region) -> Mask:
     """Fills by the even-odd rule: each edge flips the tiles to its right in every row that it crosses."""
     ends = np.concatenate([points[1:], points[:1]])
     first, last = (
-        np.clip(np.ceil(each(points[:, 1], ends[:, 1]) - 0.5), 0, box.height).astype(int)
-        for each in (np.minimum, np.maximum)
+        np.clip(np.ceil(nout(points[:, 1], ends[:, 1]) - 0.5), 0, box.height).astype(int)
+        for nout in (np.minimum, np.maximum)
     )
     edge, step = _expand_counts(last - first)
     row, start, span = first[edge] + step, points[edge], (ends - points)[edge]

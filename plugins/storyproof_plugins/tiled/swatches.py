@@ -24,13 +24,13 @@ Fields = dict[str, Any]
 
 
 def _darker(color: str, by: float) -> tuple[int, ...]:
-    return tuple(round(each * (1 - by)) for each in ImageColor.getrgb(color))
+    return tuple(round(channel * (1 - by)) for channel in ImageColor.getrgb(color))
 
 
 def draw_terrain(pen: ImageDraw.ImageDraw, terrain: Fields) -> None:
     pen.rectangle((0, 0, _SIDE, _SIDE), terrain["color"])
     for stroke in _STROKES.get(terrain["pattern"], ()):
-        pen.line([each * _SIDE / 16 for each in stroke], _darker(terrain["color"], 0.2), 3)
+        pen.line([point * _SIDE / 16 for point in stroke], _darker(terrain["color"], 0.2), 3)
 
 
 def draw_blueprint(pen: ImageDraw.ImageDraw, blueprint: Fields) -> None:

@@ -70,10 +70,10 @@ class TerrainMapper:
             for key in terrains.records
         }
         options = {
-            specials: {each: _SPECIAL[each] for each in specials} | titles
+            specials: {special: _SPECIAL[special] for special in specials} | titles
             for specials in {specials for _, specials in self._pairings}
         }
-        return [replace(each, options=options[specials]) for each, specials in self._pairings]
+        return [replace(pairing, options=options[specials]) for pairing, specials in self._pairings]
 
     def _pair(
         self,
@@ -107,8 +107,8 @@ class TerrainMapper:
         masks, values = {}, {}
         for layer in self._map.layers:
             mask = np.zeros(self.grid.shape, bool) if layer.cells is None else layer.cells != 0
-            for each in covers.get(layer, ()):
-                mask[each.area] |= each.mask
+            for cover in covers.get(layer, ()):
+                mask[cover.area] |= cover.mask
             if count := int(mask.sum()):
                 specials = (BY_TILES,) * (layer.cells is not None) + (BENEATH, NO_GROUND)
                 title = f"{'Shapes' if layer.cells is None else 'Layer'} {quoted(layer.name)}"
@@ -119,7 +119,7 @@ class TerrainMapper:
         mixed = [layer for layer in by_tiles if layer in self._added and self._guess(layer).value == BY_TILES]
         gids, numbers = self._tile_numbers(by_tiles, mixed)
         blocks = self._terrains.blocks
-        for layer in sorted(values, key=lambda each: blocks(values[each])):
+        for layer in sorted(values, key=lambda layer: blocks(values[layer])):
             mask, value = masks[layer], values[layer]
             if layer.cells is not None and value == BY_TILES:
                 new = numbers[np.searchsorted(gids, layer.cells & TILE_BITS)]
@@ -133,8 +133,10 @@ class TerrainMapper:
             if layer not in mixed and (bare := masks[layer] & (self.grid == _UNDECIDED)).any():
                 self.grid[bare] = self._number(GROUND)
         self._fill_the_rest()
-        known = {each.key for each, _ in self._pairings} | {tile.key for tile in self._map.tiles.values()}
-        for key in (each for each in self._asked if each not in known and each != EMPTY):
+        known = {pairing.key for pairing, _ in self._pairings} | {
+            tile.key for tile in self._map.tiles.values()
+        }
+        for key in (asked for asked in self._asked if asked not in known and asked != EMPTY):
             hint = did_you_mean(nearest(key, known)) if len(self._asked) < 100 else ""
             self._report.add(f"{quoted(key)} in the mapping", f"The map has no such tile or layer.{hint}")
 
@@ -154,7 +156,7 @@ class TerrainMapper:
             for gid, count in zip(gids.tolist(), counts.tolist(), strict=True):
                 uses.setdefault(self._map.tiles[gid], Counter())[layer] += count
         numbers = {}
-        for tile, used in sorted(uses.items(), key=lambda each: -each[1].total()):
+        for tile, used in sorted(uses.items(), key=lambda pair: -pair[1].total()):
             self._report.allow_cancel()
             guess = guess_tile(tile, used.most_common(1)[0][0], self._terrains, self._pictures)
             if used.keys() <= set(mixed) and not self._terrains.is_own_tile(tile):
@@ -167,14 +169,14 @@ class TerrainMapper:
             numbers[tile] = self._number(value)
         tiles = self._map.tiles
         return [0, *tiles], np.array(
-            [_UNDECIDED, *(numbers.get(each, _UNDECIDED) for each in tiles.values())], np.int16
+            [_UNDECIDED, *(numbers.get(tile, _UNDECIDED) for tile in tiles.values())], np.int16
         )
 
     def _fill_the_rest(self) -> None:
         if not (empty := self.grid == _UNDECIDED).any():
             return
         tiled = self._map
-        spots = (tiled.spot_of(each) for each in tiled.items if each.is_placed)
+        spots = (tiled.spot_of(map_object) for map_object in tiled.items if map_object.is_placed)
         free = [at for at, name in enumerate(self.names) if at and not self._terrains.blocks(name)]
         if self._terrains.carried:
             guess = Guess(NO_GROUND, "It was exported as that")

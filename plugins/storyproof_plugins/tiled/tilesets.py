@@ -123,9 +123,9 @@ class TilesetLibrary:
         return self._templates[path]
 
     def _read(self, node: FieldGroup, folder: str) -> Tileset:
-        width, height = (node.integer(each, most=LARGEST_PICTURE) for each in ("tilewidth", "tileheight"))
+        width, height = (node.integer(field, most=LARGEST_PICTURE) for field in ("tilewidth", "tileheight"))
         shift, far = node.node("tileoffset"), LARGEST_PICTURE
-        tiles = {number: _details(each, folder, width * height) for number, each in _tiles_of(node)}
+        tiles = {number: _details(group, folder, width * height) for number, group in _tiles_of(node)}
         _name_by_terrain_sets(node, tiles)
         return Tileset(
             self._free(node.text("name") or "tiles"),
@@ -145,7 +145,7 @@ class TilesetLibrary:
 
 def _tiles_of(tileset: FieldGroup) -> list[tuple[int, FieldGroup]]:
     if isinstance(tileset.raw.get("tiles"), list):
-        return [(each.integer("id", None), each) for each in tileset.nodes("tiles")]
+        return [(group.integer("id", None), group) for group in tileset.nodes("tiles")]
     # Before Tiled 1.2, JSON kept the tiles and their properties in two objects keyed by tile number.
     tiles, properties = tileset.node("tiles"), tileset.node("tileproperties")
     return [
@@ -156,12 +156,14 @@ def _tiles_of(tileset: FieldGroup) -> list[tuple[int, FieldGroup]]:
 
 
 def _details(tile: FieldGroup, folder: str, area: int) -> TileDetails:
-    x, y, width, height = (tile.integer(each, most=LARGEST_PICTURE) for each in ("x", "y", "width", "height"))
+    x, y, width, height = (
+        tile.integer(field, most=LARGEST_PICTURE) for field in ("x", "y", "width", "height")
+    )
     size = width or tile.integer("imagewidth"), height or tile.integer("imageheight")
     area = size[0] * size[1] or area or 1
     solid = sum(
-        0.5 if "polygon" in each else abs(each.number("width") * each.number("height")) / area
-        for each in tile.node("objectgroup").nodes("objects")
+        0.5 if "polygon" in group else abs(group.number("width") * group.number("height")) / area
+        for group in tile.node("objectgroup").nodes("objects")
     )
     image, corner = joined(folder, tile.text("image")), (x, y) if width and height else None
     return TileDetails(tile.type_name, tile.properties, solid, "", "animation" in tile, image, size, corner)
@@ -170,15 +172,15 @@ def _details(tile: FieldGroup, folder: str, area: int) -> TileDetails:
 def _name_by_terrain_sets(tileset: FieldGroup, tiles: dict[int, TileDetails]) -> None:
     def name(number: int, corners: Any, names: dict[str, str]) -> None:
         words = corners if isinstance(corners, list) else str(corners).split(",")
-        if found := [names[str(each)] for each in words[:8] if str(each) in names]:
+        if found := [names[str(word)] for word in words[:8] if str(word) in names]:
             tiles.setdefault(number, TileDetails()).painted_as = max(found, key=found.count)
 
-    old = {str(at): each.text("name") for at, each in enumerate(tileset.nodes("terrains"))}
+    old = {str(at): group.text("name") for at, group in enumerate(tileset.nodes("terrains"))}
     for number, tile in _tiles_of(tileset) if old else ():
         name(number, tile.raw.get("terrain"), old)
-    for each in tileset.nodes("wangsets"):
-        names = {str(at): color.text("name") for at, color in enumerate(each.nodes("colors"), 1)}
-        for tile in each.nodes("wangtiles"):
+    for group in tileset.nodes("wangsets"):
+        names = {str(at): color.text("name") for at, color in enumerate(group.nodes("colors"), 1)}
+        for tile in group.nodes("wangtiles"):
             name(tile.integer("tileid"), tile.raw.get("wangid"), names)
 
 
@@ -186,9 +188,9 @@ class GidTable:
     """Resolves the global tile ids of a map or a template to tiles."""
 
     def __init__(self, library: TilesetLibrary, entries: list[FieldGroup], folder: str = "") -> None:
-        entries = sorted(entries, key=lambda each: each.integer("firstgid", 1))
-        self._firsts = [0, *(each.integer("firstgid", 1) for each in entries)]
-        self._tilesets = [library.unknown, *(library.tileset(each, folder) for each in entries)]
+        entries = sorted(entries, key=lambda group: group.integer("firstgid", 1))
+        self._firsts = [0, *(group.integer("firstgid", 1) for group in entries)]
+        self._tilesets = [library.unknown, *(library.tileset(group, folder) for group in entries)]
 
     def tile(self, gid: int) -> Tile:
         at = bisect_right(self._firsts, gid & TILE_BITS) - 1

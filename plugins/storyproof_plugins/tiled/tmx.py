@@ -51,7 +51,9 @@ def _fields(element: etree._Element) -> XmlFields:
     if own == "property":
         fields.setdefault("value", element.text or "")
         return fields
-    children = [each for child in element for each in (child if local_name(child) in _WRAPPERS else [child])]
+    children = [
+        other for child in element for other in (child if local_name(child) in _WRAPPERS else [child])
+    ]
     lists: dict[str, list[XmlFields]] = {}
     for child in children:
         name = local_name(child)
@@ -64,7 +66,9 @@ def _fields(element: etree._Element) -> XmlFields:
             fields.update({new: child.get(old) for old, new in _IMAGE.items()}, image=child.get("source", ""))
         elif name == "data":
             fields.update(encoding=child.get("encoding"), compression=child.get("compression"))
-            if chunks := [_with_cells(_attributes(each), each) for each in child.iterchildren("{*}chunk")]:
+            if chunks := [
+                _with_cells(_attributes(element), element) for element in child.iterchildren("{*}chunk")
+            ]:
                 fields["chunks"] = chunks
             else:
                 _with_cells(fields, child)
@@ -77,7 +81,9 @@ def _fields(element: etree._Element) -> XmlFields:
 
 
 def _with_cells(fields: XmlFields, holder: etree._Element) -> XmlFields:
-    fields["data"] = ",".join(each.get("gid", "0") for each in holder) if len(holder) else holder.text or ""
+    fields["data"] = (
+        ",".join(element.get("gid", "0") for element in holder) if len(holder) else holder.text or ""
+    )
     return fields
 
 
@@ -100,16 +106,16 @@ def _element(tag: str, fields: dict[str, Any]) -> etree._Element:
         if name == "layers":
             for layer in value:
                 tag = next(tag for tag, sort in _LAYERS.items() if sort == layer["type"])
-                element.append(_element(tag, {key: each for key, each in layer.items() if key != "type"}))
+                element.append(_element(tag, {key: item for key, item in layer.items() if key != "type"}))
         elif name == "data":
             rows = (value[at : at + fields["width"]] for at in range(0, len(value), fields["width"]))
             text = ",\n".join(",".join(map(str, row)) for row in rows)
             etree.SubElement(element, "data", encoding="csv").text = f"\n{text}\n"
         elif name == "polygon":
-            etree.SubElement(element, name, points=" ".join(f"{each['x']},{each['y']}" for each in value))
+            etree.SubElement(element, name, points=" ".join(f"{item['x']},{item['y']}" for item in value))
         elif isinstance(value, list):
             holder = etree.SubElement(element, name) if name in _WRAPPERS else element
-            holder.extend([_element(singular[name], each) for each in value])
+            holder.extend([_element(singular[name], item) for item in value])
         elif isinstance(value, dict):
             element.append(_element(name, value))
         elif name not in _IMAGE.values():

@@ -60,17 +60,17 @@ class Writer:
         self._add_art()
         first = self._add_plain("terrains", draw_terrain)
         cells = np.where(ground.terrain, ground.terrain.astype(int) + first - 1, 0)
-        figures = sorted(self._figures().items(), key=lambda each: (each[1].above, each[1].order))
+        figures = sorted(self._figures().items(), key=lambda pair: (pair[1].above, pair[1].order))
         layers = [
             {"properties": [_text(OURS, PLAIN)]} | self._tile_layer("Terrain", cells),
             *self._art_layers(figures),
             _object_layer("Zones", list(self._zones()), color="#3f5bd0"),
             _object_layer("Objects", list(self._plain_objects(dict(figures)))),
         ]
-        objects = [each for layer in layers for each in layer.get("objects", ())]
+        objects = [item for layer in layers for item in layer.get("objects", ())]
         for numbered in (layers, objects):
-            for number, each in enumerate(numbered, 1):
-                each["id"] = number
+            for number, item in enumerate(numbered, 1):
+                item["id"] = number
         return {
             "type": "map",
             "version": "1.8",
@@ -90,7 +90,7 @@ class Writer:
 
     def _carried(self) -> Fields:
         campaign = self._story.campaign
-        layers = {name: each for name, each in self._world["map"].items() if name not in ("terrain", "zones")}
+        layers = {name: rows for name, rows in self._world["map"].items() if name not in ("terrain", "zones")}
         header = campaign["campaign"] | {"content": self._world | {"map": layers, "placements": {}}}
         return {"formatVersion": CARRIED_FORMAT, "campaign": campaign | {"campaign": header}}
 
@@ -103,8 +103,8 @@ class Writer:
         """Adds the swatches in the order of their ids, and returns the number of the first tile."""
         first, records = self._next, sorted(self._world[table].items())
         if records:
-            width, height = (min(each, _LARGEST_SWATCH) for each in self._size)
-            sheet = sheet_of([each for _, each in records], draw, (width, height))
+            width, height = (min(side, _LARGEST_SWATCH) for side in self._size)
+            sheet = sheet_of([record for _, record in records], draw, (width, height))
             columns, rows = sheet.width // width, sheet.height // height
             self._tilesets.append(
                 {"firstgid": first, "name": table.title(), "tilewidth": width, "tileheight": height}
@@ -131,13 +131,13 @@ class Writer:
         # Consecutive single images make one collection.
         for shared, group in groupby(self._drawn, kind):
             first = (sheets := list(group))[0]
-            images = [self._image(each.image, self._story.art[each.image]) for each in sheets]
+            images = [self._image(sheet.image, self._story.art[sheet.image]) for sheet in sheets]
             tileset: Fields = {
                 "firstgid": first.first,
                 "name": first.image.rpartition("-")[0] or "Art",
-                "tilewidth": max(each.width for each in sheets),
-                "tileheight": max(each.height for each in sheets),
-                "tilecount": sum(each.count for each in sheets),
+                "tilewidth": max(sheet.width for sheet in sheets),
+                "tileheight": max(sheet.height for sheet in sheets),
+                "tilecount": sum(sheet.count for sheet in sheets),
                 "margin": first.margin,
                 "spacing": first.spacing,
                 "tileoffset": {"x": first.x, "y": first.y},
@@ -145,23 +145,23 @@ class Writer:
             }
             if isinstance(shared, tuple):
                 tiles = [
-                    {"id": each.first - first.first} | image
-                    for each, image in zip(sheets, images, strict=True)
+                    {"id": sheet.first - first.first} | image
+                    for sheet, image in zip(sheets, images, strict=True)
                 ]
                 self._tilesets.append(tileset | {"name": "Pictures", "columns": 0, "tiles": tiles})
             else:
                 self._tilesets.append(tileset | {"columns": first.columns} | images[0])
 
     def _is_drawn(self, numbers: Any) -> Any:
-        edges = [edge for each in self._drawn for edge in (each.first, each.first + each.count)]
+        edges = [edge for sheet in self._drawn for edge in (sheet.first, sheet.first + sheet.count)]
         return np.searchsorted(edges, numbers & TILE_BITS, "right") % 2 == 1
 
     def _figures(self) -> dict[str, Figure]:
         figures = self._content[FIGURES].items()
         return {
-            key: each
-            for key, each in figures
-            if key in self._world["placements"] and self._is_drawn(each.tile)
+            key: figure
+            for key, figure in figures
+            if key in self._world["placements"] and self._is_drawn(figure.tile)
         }
 
     def _tile_layer(self, name: str, cells: Any) -> Fields:
@@ -172,9 +172,9 @@ class Writer:
         layers = self._art.layers if self._art else ()
         grids = layers_of(art_grid(self._content), len(layers))
         for at in range(len(layers) + 1):
-            here = (each for each in figures if min(each[1].above, len(layers)) == at)
-            for opacity, group in groupby(here, lambda each: each[1].opacity):
-                objects = [self._figure(key, each) for key, each in group]
+            here = (figure for figure in figures if min(figure[1].above, len(layers)) == at)
+            for opacity, group in groupby(here, lambda pair: pair[1].opacity):
+                objects = [self._figure(key, figure) for key, figure in group]
                 yield _object_layer("Objects with art", objects, opacity=opacity / 100)
             if at < len(layers):
                 layer, cells = layers[at], np.where(self._is_drawn(grids[at]), grids[at], 0)
@@ -200,7 +200,7 @@ class Writer:
 
     def _placement(self, key: str, x: float, y: float, offset: tuple[int, int] | None = None) -> Fields:
         fields = dict(self._world["placements"][key])
-        blueprint, _, _, turns = (fields.pop(each) for each in ("blueprint", "x", "y", "turns"))
+        blueprint, _, _, turns = (fields.pop(field) for field in ("blueprint", "x", "y", "turns"))
         properties = [
             *([_text(OURS, _compact({"fields": fields, "offset": offset}))] if fields or offset else []),
             *([{"name": "turns", "type": "int", "value": turns}] if turns else []),

@@ -17,13 +17,13 @@ def lay_zones(
     tiled: Map, covers: Mapping[Layer, list[Cover]], draft: WorldDraft, report: ImportReport
 ) -> tuple[Grid, list[str]]:
     """Where they overlap, a smaller shape wins, so that a room within a house is not lost."""
-    shapes = [(layer, each) for layer in covers for each in covers[layer] if each.mask.any()]
-    for each in (each for group in covers.values() for each in group if not each.mask.any()):
-        report.add(each.item.title, "It lies off the map.")
+    shapes = [(layer, cover) for layer in covers for cover in covers[layer] if cover.mask.any()]
+    for other in (cover for group in covers.values() for cover in group if not cover.mask.any()):
+        report.add(other.item.title, "It lies off the map.")
     known = draft.table("zones")
-    names = [_name(layer, each, is_shared=False) for layer, each in shapes]
+    names = [_name(layer, cover, is_shared=False) for layer, cover in shapes]
     if len({*names, *known}) > MOST_ZONES:
-        shared = [_name(layer, each, is_shared=True) for layer, each in shapes]
+        shared = [_name(layer, cover, is_shared=True) for layer, cover in shapes]
         for (layer, _), name, new in zip(shapes, names, shared, strict=True):
             if name != new:
                 report.add(
@@ -33,11 +33,11 @@ def lay_zones(
     numbers = {name: at for at, name in enumerate(dict.fromkeys(["", *names]))}
     grid = np.zeros((tiled.height, tiled.width), np.int32)
     order = sorted(
-        zip(names, (each for _, each in shapes), strict=True),
-        key=lambda each: (each[1].item.form != "polyline", -int(each[1].mask.sum())),
+        zip(names, (cover for _, cover in shapes), strict=True),
+        key=lambda pair: (pair[1].item.form != "polyline", -int(pair[1].mask.sum())),
     )
-    for name, each in order:
-        grid[each.area][each.mask] = numbers[name]
+    for name, cover in order:
+        grid[cover.area][cover.mask] = numbers[name]
     present, keys, ids = set(np.unique(grid).tolist()), [NOTHING], Ids(known, "zone")
     renumbered = np.zeros(len(numbers), np.int16)
     for name, number in numbers.items():
@@ -46,15 +46,15 @@ def lay_zones(
                 draft.add("zones", key := ids.make(name), humanized(name))
             renumbered[number] = len(keys)
             keys.append(key)
-    for name, each in order:
-        own = grid[each.area][each.mask] == numbers[name]
+    for name, cover in order:
+        own = grid[cover.area][cover.mask] == numbers[name]
         if not own.all():
             fate = "Some of its tiles went" if own.any() else "All its tiles went"
-            report.add(each.item.title, f"{fate} to another shape, as a tile is in one zone at most.")
+            report.add(cover.item.title, f"{fate} to another shape, as a tile is in one zone at most.")
         if own.any() and not renumbered[numbers[name]]:
-            report.add(each.item.title, f"It is left out, as a world has {MOST_ZONES} zones at most.")
-        elif each.item.form == "polyline":
-            report.add(each.item.title, "A line becomes a zone of the tiles that it passes through.")
+            report.add(cover.item.title, f"It is left out, as a world has {MOST_ZONES} zones at most.")
+        elif cover.item.form == "polyline":
+            report.add(cover.item.title, "A line becomes a zone of the tiles that it passes through.")
     return renumbered[grid], keys
 
 

@@ -53,7 +53,7 @@ RANDOM = ("pick", "range")
 
 def op(name: str, *args: Expr) -> Op:
     if name in ("and", "or"):
-        args = tuple(part for each in args for part in (each.args if is_op(each, name) else [each]))  # type: ignore[union-attr]
+        args = tuple(part for expr in args for part in (expr.args if is_op(expr, name) else [expr]))  # type: ignore[union-attr]
     return Op(name, args)
 
 
@@ -72,12 +72,12 @@ def parts(expr: Expr) -> Iterator[Expr]:
 def rewritten(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     """Applies a change to each subexpression, innermost first."""
     if isinstance(expr, Op) and expr.args:
-        expr = Op(expr.name, tuple(rewritten(each, change) for each in expr.args))
+        expr = Op(expr.name, tuple(rewritten(arg, change) for arg in expr.args))
     return change(expr)
 
 
 def given(expr: Expr, part: Expr, value: Expr) -> Expr:
-    return rewritten(expr, lambda each: value if each == part else _folded(each))
+    return rewritten(expr, lambda expr: value if expr == part else _folded(expr))
 
 
 def folded(expr: Expr) -> Expr:
@@ -140,8 +140,8 @@ def _folded(expr: Expr) -> Expr:
     if expr.name == "visits" and isinstance(first, Lit):
         return Visits(printed(first.value))
     if expr.name == "contains" and isinstance(first, Op) and first.name == "list":
-        return _folded(op("or", FALSE, *(_folded(op("==", expr.args[1], each)) for each in first.args)))
-    values = [each.value for each in expr.args if isinstance(each, Lit)]
+        return _folded(op("or", FALSE, *(_folded(op("==", expr.args[1], arg)) for arg in first.args)))
+    values = [lit.value for lit in expr.args if isinstance(lit, Lit)]
     if expr.name not in _FUNCTIONS or len(values) < len(expr.args):
         return expr
     try:

@@ -79,12 +79,12 @@ def read_published(text: str, name: str, wanted: str | None) -> StoryFile:
 
 
 def pick(tales: dict[str, StoryFile], name: str, wanted: str | None) -> StoryFile:
-    titles = listed((f"“{each}”" for each in tales), "and", most=200)
+    titles = listed((f"“{tale}”" for tale in tales), "and", most=200)
     if wanted is None:
         if len(tales) > 1:
             raise SeveralStories(f"{name} holds {len(tales)} stories: {titles}.", tuple(tales))
         return next(iter(tales.values()))
-    alike = [each for each in tales if each.casefold() == wanted.strip().casefold()]
+    alike = [tale for tale in tales if tale.casefold() == wanted.strip().casefold()]
     if not alike:
         hint = did_you_mean(nearest(wanted, tales))
         raise FileError(f"{name} has no story called {quoted(wanted)}, only {titles}.{hint}")

@@ -199,39 +199,44 @@ def mapped(body: Body, change: Callable[[Statement], Body]) -> Body:
 def kept_of(body: Body, *kinds: type) -> Body:
     """Keeps only the statements of these kinds, with their conditions, and those that are reported."""
     kept: Body = []
-    for each in body:
-        if isinstance(each, If | Chance | Unconverted | Widget):
-            kept.append(with_bodies(each, lambda inner: kept_of(inner, *kinds)))
-        elif isinstance(each, (*kinds, Remark)):
-            kept.append(each)
+    for statement in body:
+        if isinstance(statement, If | Chance | Unconverted | Widget):
+            kept.append(with_bodies(statement, lambda inner: kept_of(inner, *kinds)))
+        elif isinstance(statement, (*kinds, Remark)):
+            kept.append(statement)
     return kept
 
 
 def silenced(body: Body) -> Body:
     """Removes the visible output. Links outside the prose stay, as they stand for delays or controls."""
     kept = kept_of(body, Set, Goto, Include, Link)
-    return mapped(kept, lambda each: [] if isinstance(each, Link) and each.is_inline else [each])
+    return mapped(
+        kept, lambda statement: [] if isinstance(statement, Link) and statement.is_inline else [statement]
+    )
 
 
 def is_blank(body: Body) -> bool:
-    return all(isinstance(each, Mark) or (isinstance(each, Text) and not each.text.strip()) for each in body)
+    return all(
+        isinstance(statement, Mark) or (isinstance(statement, Text) and not statement.text.strip())
+        for statement in body
+    )
 
 
 def ways_out(body: Body) -> Body:
     """Keeps the exits of unconverted code: its links, and a link for each goto, with no conditions."""
     links: Body = []
-    for each in body:
-        if isinstance(each, Link):
-            links.append(replace(each, is_inline=False))
-        elif isinstance(each, Goto):
-            links.append(Link([], [each], each.snippet, is_inline=False))
+    for statement in body:
+        if isinstance(statement, Link):
+            links.append(replace(statement, is_inline=False))
+        elif isinstance(statement, Goto):
+            links.append(Link([], [statement], statement.snippet, is_inline=False))
         else:
-            links += [link for inner in bodies(each) for link in ways_out(inner)]
+            links += [link for inner in bodies(statement) for link in ways_out(inner)]
     return links
 
 
 def held(value: Expr, snippet: Snippet, name: str = "_rolled") -> tuple[Body, Expr]:
     """Stores a random value that is read more than once, so that it is rolled only once."""
-    if any(is_op(each, *RANDOM) for each in parts(value)):
+    if any(is_op(expr, *RANDOM) for expr in parts(value)):
         return [Set(name, value, snippet)], Var(name)
     return [], value

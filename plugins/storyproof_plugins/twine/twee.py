@@ -30,7 +30,7 @@ def read_twee(text: str, name: str) -> StoryFile:
     def refusal(at: int, cause: str) -> FileError:
         return FileError(f"{name}, line {text.count(chr(10), 0, at) + 1}: {cause}.")
 
-    for header, end in zip(headers, [*(each.start() for each in headers[1:]), len(text)], strict=True):
+    for header, end in zip(headers, [*(match.start() for match in headers[1:]), len(text)], strict=True):
         body = re.sub(r"(?m)^\\(?=\\*::)", "", text[header.end() : end]).strip("\n").rstrip()
         passage, is_whole = _passage(header[1], body)
         if header is headers[-1] and not body and (not is_whole or header.end() == len(text)):
@@ -58,7 +58,7 @@ def read_twee(text: str, name: str) -> StoryFile:
             len(text.rstrip()),
             f"the file is cut off in the middle of a link or macro of {quoted(passage.name)}",
         )
-    if tale.start and tale.start.strip() not in {each.name.strip() for each in tale.passages}:
+    if tale.start and tale.start.strip() not in {passage.name.strip() for passage in tale.passages}:
         raise FileError(
             f"{name}: the story starts at {quoted(tale.start)}, which is not in the file. "
             "The file is cut off, or is one of several parts."
@@ -99,6 +99,6 @@ def write_passage(passage: Passage) -> str:
     if passage.tags:
         heading.append(f"[{escaped(' '.join(passage.tags))}]")
     if passage.position:
-        position = ",".join(f"{round(each, 1):.12g}" for each in passage.position)
+        position = ",".join(f"{round(axis, 1):.12g}" for axis in passage.position)
         heading.append(json.dumps({"position": position, "size": "100,100"}, separators=(",", ":")))
     return f"{' '.join(heading)}\n{passage.text}\n"

@@ -66,7 +66,7 @@ def read(root: etree._Element, encoding: str) -> tuple[Strings, list[Loss]]:
         for file in files
         if (locale := file.get("target-language")) and locale.lower() != locales[0].lower()
     ]
-    losses += [Loss(place(each), "A binary unit was left out.") for each in root.iter(ns + "bin-unit")]
+    losses += [Loss(place(element), "A binary unit was left out.") for element in root.iter(ns + "bin-unit")]
     strings = Strings(
         units=[_read_unit(element, ns, losses) for element in root.iter(ns + "trans-unit")],
         title=files[0].get("original", ""),

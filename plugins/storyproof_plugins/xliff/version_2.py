@@ -112,12 +112,12 @@ def _read_unit(element: etree._Element, ns: str, losses: list[Loss]) -> Unit:
 
 
 def _grandchildren(element: etree._Element, tag: str) -> list[etree._Element]:
-    return [each for child in element.iterchildren(tag) for each in child]
+    return [other for child in element.iterchildren(tag) for other in child]
 
 
 def _read_segments(unit: etree._Element, ns: str, losses: list[Loss]) -> tuple[str, str, State]:
     data = _grandchildren(unit, ns + "originalData")
-    inline = InlineReader({each.get("id", "?"): InlineReader().text(each) for each in data})
+    inline = InlineReader({element.get("id", "?"): InlineReader().text(element) for element in data})
     sources: list[str] = []
     targets: list[tuple[int, str]] = []
     states: list[State] = []
@@ -142,7 +142,7 @@ def _read_segments(unit: etree._Element, ns: str, losses: list[Loss]) -> tuple[s
         losses.append(
             Loss(place(unit), "A segment with no translation keeps its source, so this is a draft.")
         )
-    targets.sort(key=lambda each: each[0])
+    targets.sort(key=lambda pair: pair[0])
     return (
         "".join(sources),
         "".join(text for _, text in targets),

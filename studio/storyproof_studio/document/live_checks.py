@@ -135,7 +135,7 @@ class ProofRunner(QObject):
             *merged(self._checker.findings, proved, keeps_repeats=False),
             *self._checker.packs.findings,
         ]
-        return sorted(findings, key=lambda each: SEVERITIES.index(each.severity))
+        return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
     def _catch_up(self) -> None:
         checker = self._checker
@@ -174,4 +174,4 @@ class ProofRunner(QObject):
 
 def _without_undecided(report: Report) -> Report:
     """Hides undecided questions, because the running prover may still decide them."""
-    return replace(report, findings=[each for each in report.findings if each.code != "undecided"])
+    return replace(report, findings=[finding for finding in report.findings if finding.code != "undecided"])

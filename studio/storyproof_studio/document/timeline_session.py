@@ -135,9 +135,9 @@ class TimelineSession(PlaytestSession):
             self.draft or self._checker.content,
             {} if self.draft else self._checker.packs.obstacles,
         )
-        if self.run and not all(each in content[PACKS] or each in PSEUDO_PACKS for each in self.packs):
+        if self.run and not all(pack in content[PACKS] or pack in PSEUDO_PACKS for pack in self.packs):
             self.packs = ()
-        for error in (obstacles[each] for each in self.packs if each in obstacles):
+        for error in (obstacles[pack] for pack in self.packs if pack in obstacles):
             raise ContentError(f"The pack has an error to mend first. {error.where}: {error.message}")
         return apply_packs(content, self.packs)
 
@@ -151,7 +151,7 @@ class TimelineSession(PlaytestSession):
             if old.events != new.events[: len(old.events)] and old.events:
                 self.branches = [
                     old.go_to(len(old.events)),
-                    *(each for each in self.branches if each.events != new.events),
+                    *(run for run in self.branches if run.events != new.events),
                 ][:_MOST_BRANCHES]
             self.remark = ""
             self._show(new, follow=True)

@@ -62,9 +62,9 @@ class PartCard(QFrame):
         self._body_box.setEnabled(self.part.is_kept)
         if not self._is_editing:
             slots = (
-                each
-                for each in self.part.slots.values()
-                if (each.text or each.before) and each.text != each.before
+                slot
+                for slot in self.part.slots.values()
+                if (slot.text or slot.before) and slot.text != slot.before
             )
             self._body.addWidget(rich_label("".join(map(slot_html, slots)) or "As it was."))
         for name, slot in self.part.slots.items() if self._is_editing else ():

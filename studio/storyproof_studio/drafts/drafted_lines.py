@@ -75,9 +75,9 @@ class DraftedLines(QWidget):
 
     def _approve_one(self) -> None:
         self._approve(
-            [self._lines[self.table.indexOfTopLevelItem(each)] for each in self.table.selectedItems()]
+            [self._lines[self.table.indexOfTopLevelItem(item)] for item in self.table.selectedItems()]
         )
 
     def _approve(self, lines: list[Place]) -> None:
         still = set(draft_marks.drafted_lines(self._document.content))
-        self._document.edit("Approve", draft_marks.approve, [each for each in lines if each in still])
+        self._document.edit("Approve", draft_marks.approve, [place for place in lines if place in still])

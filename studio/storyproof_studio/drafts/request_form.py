@@ -43,8 +43,8 @@ class RequestForm(QWidget):
         # A context menu or a finding can give details of a request that this form has no field for.
         self._given, self._given_for = Ask(task=""), document.content
         self.task = named(QComboBox(), "Task")
-        for name, each in tasks_for(document.content).items():
-            self.task.addItem("Fix a problem" if name == "fix" else each.title, name)
+        for name, task in tasks_for(document.content).items():
+            self.task.addItem("Fix a problem" if name == "fix" else task.title, name)
         self.task.currentIndexChanged.connect(self._change_task)
         self._prompts: dict[str, str] = {}
         self._prompt_for = self.task.currentData()

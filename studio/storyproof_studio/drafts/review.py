@@ -93,8 +93,8 @@ class DraftReview(QWidget):
         self.accept.setText(
             "Accept" if kept == len(drafting.parts) else f"Accept {kept:,} of {len(drafting.parts):,}"
         )
-        for each in (self.accept, self.play):
-            each.setEnabled(drafting.can_accept)
+        for answer_button in (self.accept, self.play):
+            answer_button.setEnabled(drafting.can_accept)
         if drafting.is_current:
             clear(self._findings)
             added = added_texts(proposal)

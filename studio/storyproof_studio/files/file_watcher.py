@@ -45,7 +45,7 @@ class DiskWatcher(QObject):
                 project.playtests_folder,
                 project.art_folder,
             )
-            if paths := [str(each) for each in (*folders, *project.stamps) if os.path.lexists(each)]:
+            if paths := [str(path) for path in (*folders, *project.stamps) if os.path.lexists(path)]:
                 self._watcher.addPaths(paths)
             self._poll.start()
             self._look_soon()

@@ -62,7 +62,7 @@ def show_losses(window: QWidget, title: str, advice: str, losses: Sequence[Loss]
     line.setTopMargin(theme.TIGHT)
     line.setLeftMargin(theme.PAD)
     cursor.beginEditBlock()
-    for where, alike in groupby(losses, lambda each: each.where):
+    for where, alike in groupby(losses, lambda loss: loss.where):
         if cursor.position():
             cursor.insertBlock(heading)
         cursor.insertText(where[:1].upper() + where[1:], bold)

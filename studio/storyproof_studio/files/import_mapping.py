@@ -40,8 +40,8 @@ class _Rows(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         return _HEADINGS[section] if role == _Role.DisplayRole else None
 
-    def value(self, each: Pairing) -> str:
-        return self.chosen.get(each.key, each.value)
+    def value(self, pairing: Pairing) -> str:
+        return self.chosen.get(pairing.key, pairing.value)
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
         each, column = self.pairings[index.row()], index.column()
@@ -60,9 +60,9 @@ class _Rows(QAbstractTableModel):
         return None
 
     def choose(self, rows: Sequence[int], value: str) -> None:
-        for each in (self.pairings[at] for at in rows):
-            self.chosen.pop(each.key, None)
-            self.chosen |= {each.key: value} if value != each.value else {}
+        for pairing in (self.pairings[at] for at in rows):
+            self.chosen.pop(pairing.key, None)
+            self.chosen |= {pairing.key: value} if value != pairing.value else {}
         self.dataChanged.emit(self.index(0, 0), self.index(len(self.pairings) - 1, len(_HEADINGS) - 1))
 
 
@@ -107,22 +107,22 @@ class PairingDialog(Dialog):
         table.doubleClicked.connect(self.choice.showPopup)
         self.choice.activated.connect(lambda: self.rows.choose(self._selected(), self.choice.currentData()))
         table.setCurrentIndex(
-            self.rows.index(next((at for at, each in enumerate(pairings) if each.picture), 0), 0)
+            self.rows.index(next((at for at, pairing in enumerate(pairings) if pairing.picture), 0), 0)
         )
         table.setFocus()
 
     def _selected(self) -> list[int]:
         spans = self.table.selectionModel().selection().toList()
-        return [at for each in spans for at in range(each.top(), each.bottom() + 1)]
+        return [at for span in spans for at in range(span.top(), span.bottom() + 1)]
 
     def _offer(self) -> None:
         """Offers the choices that suit all the selected rows."""
         picked = [self.rows.pairings[at] for at in self._selected()]
-        lists = list({id(each.options): each.options for each in picked}.values())
-        values = {self.rows.value(each) for each in picked}
+        lists = list({id(pairing.options): pairing.options for pairing in picked}.values())
+        values = {self.rows.value(pairing) for pairing in picked}
         self.choice.clear()
         for value, title in lists[0].items() if lists else ():
-            if all(value in each for each in lists):
+            if all(value in combo for combo in lists):
                 self.choice.addItem(title, value)
         self.choice.setCurrentIndex(self.choice.findData(values.pop()) if len(values) == 1 else -1)
         self.choice.setEnabled(bool(picked))

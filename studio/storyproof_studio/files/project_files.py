@@ -103,7 +103,9 @@ class Files(QObject):
 
     def start(self, path: Path | None) -> None:
         """Offers to recover work after a crash. If none is recovered, opens the path."""
-        offered = [each for each in crash_journals(self._settings.recovery_folder) if not each.is_declined]
+        offered = [
+            journal for journal in crash_journals(self._settings.recovery_folder) if not journal.is_declined
+        ]
         chosen = choose_crash_journal(self._window, offered) if offered else None
         if not (chosen and self._recover(chosen)) and path:
             self.open(path)

@@ -59,7 +59,7 @@ def crash_journals(folder: Path) -> list[CrashJournal]:
                 file.unlink()
             elif file.suffix in (".journal", _DECLINED) and not is_held(file.with_suffix(".lock")):
                 found.append(CrashJournal(file, read_heading(file), file.stat().st_mtime))
-    return sorted(found, key=lambda each: each.written_at, reverse=True)
+    return sorted(found, key=lambda journal: journal.written_at, reverse=True)
 
 
 def _is_expired(file: Path) -> bool:
@@ -72,10 +72,12 @@ def _is_expired(file: Path) -> bool:
 def choose_crash_journal(parent: QWidget, offered: list[CrashJournal]) -> CrashJournal | None:
     listing = named(QListWidget(), "Unsaved work")
     listing.ensurePolished()
-    for each in offered:
-        project = each.heading.project
+    for journal in offered:
+        project = journal.heading.project
         where = Project(project, Content({})).path if project else "Never saved"
-        listing.addItem(f"{' '.join(each.heading.title.split())}\n{moment(each.written_at)}  ·  {where}")
+        listing.addItem(
+            f"{' '.join(journal.heading.title.split())}\n{moment(journal.written_at)}  ·  {where}"
+        )
     listing.setCurrentRow(0)
     listing.setFixedSize(600, min(len(offered), 5) * listing.sizeHintForRow(0) + 24)
     answer = Dialog(

@@ -89,13 +89,13 @@ class Settings:
     def recent(self) -> list[tuple[Path, str]]:
         """Each project's path and title, the latest first."""
         stored = self._store.value("recent")
-        words = [str(each) for each in stored] if isinstance(stored, list) else []
+        words = [str(entry) for entry in stored] if isinstance(stored, list) else []
         return [(Path(path), title) for path, title in zip(words[::2], words[1::2], strict=False)]
 
     def remember(self, path: Path, title: str) -> None:
         path = path.resolve()
-        recent = [(path, title), *(each for each in self.recent if each[0] != path)]
-        self._set("recent", [str(part) for each in recent[:_MOST_RECENT] for part in each])
+        recent = [(path, title), *(entry for entry in self.recent if entry[0] != path)]
+        self._set("recent", [str(part) for entry in recent[:_MOST_RECENT] for part in entry])
 
     @property
     def projects_folder(self) -> Path:

@@ -50,7 +50,7 @@ class _Browser(Dialog):
         listing, page = named(QListWidget(), "Versions"), named(QTextBrowser(), "Differences")
         # An unpolished list would measure its rows without their padding.
         listing.ensurePolished()
-        listing.addItems([moment(each.saved_at) for each in versions])
+        listing.addItems([moment(version.saved_at) for version in versions])
         listing.setFixedSize(200, 440)
         page.setFixedSize(600, 440)
         hint = label("What restoring would change: struck words go, and underlined ones come back.", "muted")

@@ -36,11 +36,13 @@ class _ForEach(Group):
         # A row stays once it is shown, or it would vanish as its number is retyped.
         self._asked_for |= {self.anchor.at(key).place for key in keys}
         is_long = len(options) > self._most
-        rest = [each for each in options if is_long and self.anchor.at(each[0]).place not in self._asked_for]
+        rest = [
+            option for option in options if is_long and self.anchor.at(option[0]).place not in self._asked_for
+        ]
         if (options, rest) != self._shown:
             self._shown, self.fields = (options, rest), []
             clear(self.box)
-            self.add_rows([each for each in options if each not in rest])
+            self.add_rows([option for option in options if option not in rest])
             if rest:
                 self.box.addWidget(boxed(row(self._adder(rest), STRETCH)))
             if not options:

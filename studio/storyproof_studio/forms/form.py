@@ -67,7 +67,7 @@ class Form(QScrollArea):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Tab goes down the page. Qt's own order is that of creation, and rows come and go."""
-        stops = [each for each in self._page.findChildren(QWidget) if _is_tab_stop(each)]
+        stops = [widget for widget in self._page.findChildren(QWidget) if _is_tab_stop(widget)]
         stops = _in_reading_order(stops, self._page)
         focused = QApplication.focusWidget()
         index = stops.index(focused) + (1 if forward else -1) if focused in stops else -1
@@ -97,7 +97,7 @@ def _in_reading_order(widgets: list[QWidget], page: QWidget) -> list[QWidget]:
             # A card's menu comes after its fields.
             corners[widget] = card.mapTo(page, card.rect().bottomRight() - QPoint(0, theme.WIDE))
     lines, top = {}, -theme.WIDE
-    for widget in sorted(widgets, key=lambda each: corners[each].y()):
+    for widget in sorted(widgets, key=lambda widget: corners[widget].y()):
         # Controls on one line differ a little in height.
         top = lines[widget] = corners[widget].y() if corners[widget].y() > top + theme.PAD else top
-    return sorted(widgets, key=lambda each: (lines[each], corners[each].x()))
+    return sorted(widgets, key=lambda widget: (lines[widget], corners[widget].x()))

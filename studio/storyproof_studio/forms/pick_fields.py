@@ -54,15 +54,15 @@ class PickField(Field):
     def refresh(self, origin: object = None) -> None:
         value = self._absent if self.anchor.value is None else self.anchor.value
         options = list(self._options())
-        if not any(same(value, each) for each, _ in options):
+        if not any(same(value, option) for option, _ in options):
             options.append((value, f"{value} (not one of these)"))
         if options != self._shown:
             self._shown = options
             self.combo.clear()
-            for each, words in options:
-                self.combo.addItem(self._icon_of(each), words)
+            for option, words in options:
+                self.combo.addItem(self._icon_of(option), words)
         self.combo.setCurrentIndex(
-            next(index for index, (each, _) in enumerate(options) if same(value, each))
+            next(index for index, (option, _) in enumerate(options) if same(value, option))
         )
 
     def _picked(self, index: int) -> None:

@@ -39,8 +39,8 @@ _MOST_ROWS = 5
 
 def options_for(content: Content, about: About) -> list[Option]:
     return [
-        (key, content[STRINGS].get(each.name_key) or humanized(key))
-        for key, each in referents(content, about).items()
+        (key, content[STRINGS].get(referent.name_key) or humanized(key))
+        for key, referent in referents(content, about).items()
     ]
 
 
@@ -180,7 +180,7 @@ def _field_for(anchor: Anchor, name: str, shape: Any, about: About, is_optional:
     if shape is int:
         return NumberRow(anchor, about, is_optional)
     if get_origin(shape) is Literal:
-        return PickField(anchor, about.title, lambda: [(each, humanized(each)) for each in get_args(shape)])
+        return PickField(anchor, about.title, lambda: [(arg, humanized(arg)) for arg in get_args(shape)])
     if get_origin(shape) is dict:
         return AmountsField(anchor, about.title, options, nothing, most)
     if get_origin(shape) is not tuple:
@@ -264,7 +264,7 @@ class Part(Group):
         super().__init__(anchor, spacing=0)
         self._cls, self._about = cls, about
         # A part with a required field cannot be added here, because it has no default.
-        self._is_free = not any(each.is_required() for each in cls.model_fields.values())
+        self._is_free = not any(field.is_required() for field in cls.model_fields.values())
         add = chip(about.title, lambda: self._put("Add", cls()), about.tip)
         self._offer = boxed(row(add, label(about.tip, "muted"), spacing=theme.GAP))
         self._offer.layout().setStretch(1, 1)  # type: ignore[union-attr]

@@ -38,7 +38,7 @@ class SpellingHighlighter(ProseHighlighter):
 
     def _offer(self, menu: QMenu, index: int) -> None:
         text = self._box.text()
-        span = next((each for each in self._wrong(text) if each[0] <= index <= each[1]), None)
+        span = next((span for span in self._wrong(text) if span[0] <= index <= span[1]), None)
         if span is None:
             return
         word, top = text[span[0] : span[1]], menu.actions()[0]

@@ -51,7 +51,7 @@ class _Gallery(Field):
 
 class ColorField(_Gallery):
     def __init__(self, anchor: Anchor, name: str) -> None:
-        super().__init__(anchor, name, {each: swatch(each) for each in COLORS}, 8)
+        super().__init__(anchor, name, {color: swatch(color) for color in COLORS}, 8)
         self.menu.addAction("Another colour…", self._mix)
         self.setLayout(row(self.button, STRETCH))
 
@@ -65,7 +65,7 @@ class ColorField(_Gallery):
 
 class IconField(_Gallery):
     def __init__(self, anchor: Anchor, name: str) -> None:
-        super().__init__(anchor, name, {each: icon(known_icon(each), theme.TEXT) for each in ICONS}, 12)
+        super().__init__(anchor, name, {other: icon(known_icon(other), theme.TEXT) for other in ICONS}, 12)
         self._typed = TypedField(anchor, "Icon name", "Any Material Design icon")
         self.setLayout(row(self.button, self._typed, spacing=theme.TIGHT))
 

@@ -61,7 +61,7 @@ class Playtests(QStackedWidget):
             return
         self.suite = self._document.ask_worker(self, "Replaying the playtests", replay_playtests())
         self._show()
-        failing = next((number for number, each in enumerate(self._rows) if each.difference), None)
+        failing = next((number for number, result in enumerate(self._rows) if result.difference), None)
         if failing is not None and (item := self.table.topLevelItem(failing)):
             self.table.setCurrentItem(item)
 
@@ -79,15 +79,15 @@ class Playtests(QStackedWidget):
         )
         self._rows = self.suite.results if self.suite else list(unplayed)
         self.table.clear()
-        for each in self._rows:
-            playthroughs = playtests[each.file].playthroughs
-            if each.difference:
-                self.table.add_row([self._name(each), each.difference], severity_icon("error"))
+        for result in self._rows:
+            playthroughs = playtests[result.file].playthroughs
+            if result.difference:
+                self.table.add_row([self._name(result), result.difference], severity_icon("error"))
                 continue
-            words = self._document.playtest.describe(playthroughs[each.number])
+            words = self._document.playtest.describe(playthroughs[result.number])
             mark = icon("check-circle", theme.GOOD) if self.suite else icon("circle-outline", theme.FAINT)
             self.table.add_row(
-                [self._name(each), f"As before: {words}" if self.suite else words],
+                [self._name(result), f"As before: {words}" if self.suite else words],
                 mark,
                 last_color=theme.MUTED,
             )

@@ -84,7 +84,9 @@ class Problems(QStackedWidget):
             document.notified.emit("Nothing was fixed, because the story changed while it was being checked.")
             return
         fixable = [
-            each for each in document.checker.findings if each.fixes and place.entry.contains(each.place)
+            finding
+            for finding in document.checker.findings
+            if finding.fixes and place.entry.contains(finding.place)
         ]
         finding = min(fixable, key=lambda finding: not place.contains(finding.place), default=None)
         if finding is None:
@@ -163,7 +165,7 @@ class Problems(QStackedWidget):
         has_details = not self._details.isHidden()
         width = self.width() * (0.6 if has_details else 1)
         findings = self.model.findings
-        places, actions = {each.where for each in findings}, set(map(self.model.action, findings))
+        places, actions = {finding.where for finding in findings}, set(map(self.model.action, findings))
         self.list.setColumnWidth(WHERE, self._width_for(places, min(width * 0.3, 280)))
         self.list.setColumnWidth(FIX, self._width_for(actions, min(width * 0.3, 230)))
         self.list.setColumnHidden(FIX, not any(actions) or (has_details and width < 500))

@@ -39,7 +39,7 @@ class Column:
     def options(self, content: Content) -> list[Option]:
         if self.about.refers:
             return [*[(None, "None")] * self.is_optional, *options_for(content, self.about)]
-        return [(each, humanized(each)) for each in get_args(self.shape)]
+        return [(arg, humanized(arg)) for arg in get_args(self.shape)]
 
     def words(self, content: Content, value: Any) -> str:
         if value is None or self.shape is bool:

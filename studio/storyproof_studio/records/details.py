@@ -105,5 +105,5 @@ def _languages() -> list[Option]:
     names, known = Locale("en").languages, set(localedata.locale_identifiers())
     return sorted(
         ((code.replace("_", "-"), name) for code, name in names.items() if code in known),
-        key=lambda each: each[1],
+        key=lambda pair: pair[1],
     )

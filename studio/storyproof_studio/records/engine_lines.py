@@ -63,7 +63,8 @@ class WordingField(TypedField):
     def stored_problem(self) -> tuple[str, tuple[int, int] | None]:
         usual = kind_of(self.anchor.content).messages.get(self.anchor.place.key, "")
         known, used = (
-            {each.name for each in template(text).placeholders} for text in (usual, self.stored_text())
+            {placeholder.name for placeholder in template(text).placeholders}
+            for text in (usual, self.stored_text())
         )
         odd = listed((f"{{{name}}}" for name in sorted(used - known)), "or")
         return odd and f"This line has no {odd}.", None

@@ -209,7 +209,7 @@ class RecordGrid(QTableView):
             self.setCurrentIndex(self._records.index(row, column))
 
     def show_records(self, listed: list[RecordItem]) -> None:
-        if [each.place for each in listed] == [each.place for each in self._records.listed]:
+        if [item.place for item in listed] == [item.place for item in self._records.listed]:
             self._records.listed = listed
         else:
             self._arrange(listed)

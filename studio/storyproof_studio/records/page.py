@@ -77,7 +77,7 @@ class RecordPage(QStackedWidget):
             )
         )
         self._split.addWidget(self.form)
-        self._split.setSizes([round(1000 * each) for each in (self.list.share, 4 - self.list.share)])
+        self._split.setSizes([round(1000 * share) for share in (self.list.share, 4 - self.list.share)])
         self._empty = EmptyState(
             collection.icon, collection.invitation, button(add, self._add, "plus", primary=True)
         )
@@ -104,7 +104,7 @@ class RecordPage(QStackedWidget):
     def _fill(self, origin: object = None) -> None:
         listed = self.collection.list_all(self._document.content)
         if listed != self._listed:
-            places, old = [each.place for each in listed], {each.place for each in self._listed}
+            places, old = [item.place for item in listed], {item.place for item in self._listed}
             new = [place for place in places if place not in old]
             # What has just been added or renamed is what the writer is working on.
             wanted = new[0] if len(new) == 1 else self.form.place

@@ -38,7 +38,7 @@ class RecordList(QListWidget):
     def show_records(self, listed: list[RecordItem]) -> None:
         while self.count() > len(listed):
             self.takeItem(0)
-        for index, each in enumerate(listed):
+        for index, record_item in enumerate(listed):
             item = self.item(index) or QListWidgetItem(self)
-            item.setText(each.words)
-            item.setIcon(icon(each.icon))
+            item.setText(record_item.words)
+            item.setIcon(icon(record_item.icon))

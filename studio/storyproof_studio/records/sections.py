@@ -70,8 +70,8 @@ class SectionedData(QWidget):
         self.sections, self._stack = QListWidget(), QStackedWidget()
         self.sections.setAccessibleName("Sections")
         self.sections.setIconSize(QSize(17, 17))
-        for each in sections.values():
-            QListWidgetItem(icon(each.icon), each.title, self.sections)
+        for section in sections.values():
+            QListWidgetItem(icon(section.icon), section.title, self.sections)
         self.sections.setFixedWidth(self.sections.sizeHintForColumn(0) + theme.WIDE)
         self.sections.setCurrentRow(0)
         self.sections.currentRowChanged.connect(lambda: self._show())
@@ -88,9 +88,9 @@ class SectionedData(QWidget):
         return True
 
     def _show(self, origin: object = None) -> RecordPage | Form:
-        for index, each in enumerate(self._names):
+        for index, page_name in enumerate(self._names):
             self.sections.setRowHidden(
-                index, not self.is_of_use(each) and index != self.sections.currentRow()
+                index, not self.is_of_use(page_name) and index != self.sections.currentRow()
             )
         name = self._names[self.sections.currentRow()]
         if name not in self.pages:

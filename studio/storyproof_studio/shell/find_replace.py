@@ -44,7 +44,7 @@ class _Hits(QAbstractTableModel):
         table, key = hit.place.table, hit.place.key
         for user in self._document.texts.users(key) if table == STRINGS.name else ():
             used = text_keys(self._document.content.at(user))
-            return user.at(*next(path for path, each in used if each == key))
+            return user.at(*next(path for path, text_key in used if text_key == key))
         return self._document.kind.field_showing(hit.place)
 
     def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
@@ -157,7 +157,7 @@ def _preview(model: _Hits, number: int) -> str:
 
 
 def _replace(parent: QWidget, document: Document, model: _Hits) -> None:
-    hits, content = [each for each in model.hits if each.place not in model.left_out], document.content
+    hits, content = [hit for hit in model.hits if hit.place not in model.left_out], document.content
     patch = attempt(
         parent,
         "Replacing",

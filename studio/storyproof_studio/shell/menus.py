@@ -117,7 +117,7 @@ class Menus(QObject):
         keys: list[QKeySequence] = []
         for key in command.keys:
             spellings = [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
-            keys += [each for each in spellings if each not in keys]
+            keys += [sequence for sequence in spellings if sequence not in keys]
         action.setShortcuts(keys)
         spelt = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText().rstrip('…')}  ({spelt})")

@@ -13,6 +13,6 @@ _LONGEST = 400
 def report_plugins(window: QWidget) -> None:
     found = attempt(window, "Looking for formats", "The formats could not be loaded", lambda _: installed())
     if found and found.failures:
-        lines = [each[:_LONGEST] for each in found.failures[:_MOST_SHOWN]]
+        lines = [failure[:_LONGEST] for failure in found.failures[:_MOST_SHOWN]]
         advice = "Everything else works as usual. Update or remove the plugin to be rid of this message."
         tell(window, "A plugin has a problem", "\n\n".join([*lines, advice]))

@@ -30,7 +30,7 @@ def _replaced(content: Content, pack_id: str) -> str:
         for group in record_groups(content, pack_id)
         for key in sorted(content[records_of(pack_id, group)])
     )
-    names = [humanized(each.key) for each in places]
+    names = [humanized(place.key) for place in places]
     return f" So far it replaces {listed(names, 'and', most=10)}." if names else ""
 
 

@@ -32,7 +32,7 @@ class Advice(QWidget):
         view_state = self._view_state
         assert view_state.checks and view_state.row is not None
         found, dismissed = view_state.checks.problems(view_state.row), view_state.entry.dismissed
-        self.problems = [each for each in found if each.is_error or each.code not in dismissed]
+        self.problems = [problem for problem in found if problem.is_error or problem.code not in dismissed]
         if (shown := (found, dismissed)) != self._shown:
             self._shown = shown
             clear(self._list)
@@ -68,7 +68,7 @@ class Advice(QWidget):
         is_shown = (
             ("{" in text or "*" in text)
             and table.lines[view_state.row].has_placeholders
-            and not any(each.is_error for each in self.problems)
+            and not any(problem.is_error for problem in self.problems)
         )
         self._preview_box.setVisible(is_shown)
         printable, rows = table.texts_in[view_state.pack_id].printable, []

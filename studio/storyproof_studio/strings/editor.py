@@ -85,7 +85,7 @@ class StringsEditor(QStackedWidget):
         view_state.moved.connect(self._fitting.start)
         view_state.edited.connect(lambda: self._fitting.start())
         keys: dict[str, Callable[[], object]] = {
-            f"Alt+{each + 1}": partial(self.line.aids.use_match, each) for each in range(5)
+            f"Alt+{number + 1}": partial(self.line.aids.use_match, number) for number in range(5)
         }
         for chord, action in (keys | {"Escape": self.grid.setFocus}).items():
             QShortcut(chord, self, action, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
@@ -144,7 +144,7 @@ class StringsEditor(QStackedWidget):
         patch = self.view_state.edit(title, edits.confirm, keys, state)
         if len(keys) > 1:
             self._document.notified.emit(f"{title}: {counted(len(patch.entries), 'line')}.")
-        elif errors := [each for each in self.line.advice.problems if each.is_error]:
+        elif errors := [problem for problem in self.line.advice.problems if problem.is_error]:
             self._document.notified.emit(
                 f"The pack cannot be played until this is mended. {errors[0].message}"
             )
@@ -158,5 +158,5 @@ class StringsEditor(QStackedWidget):
         self.view_state.edit("Copy the source", edits.translate, self.view_state.key, self.view_state.source)
 
     def dismiss_check(self) -> None:
-        for problem in [each for each in self.line.advice.problems if not each.is_error][:1]:
+        for problem in [problem for problem in self.line.advice.problems if not problem.is_error][:1]:
             self.line.advice.dismiss(problem.code)

@@ -19,7 +19,7 @@ from storyproof_studio.widgets.jobs import attempt
 
 
 def export_pack(parent: QWidget, view_state: StringsState, folder: Path) -> None:
-    formats = sorted(installed().able_to("write_strings"), key=lambda each: each.name != "xlsx")
+    formats = sorted(installed().able_to("write_strings"), key=lambda plugin: plugin.name != "xlsx")
     types = {plugin.title: plugin.extensions for plugin in formats}
     if not (answer := ask_output_file(parent, "Export the lines", folder / view_state.pack_id, types)):
         return
@@ -37,13 +37,13 @@ def export_pack(parent: QWidget, view_state: StringsState, folder: Path) -> None
             tell(
                 parent,
                 "Exported, but not all of it fits",
-                "\n".join(f"{each.where}: {each.message}" for each in done[1][:12]),
+                "\n".join(f"{loss.where}: {loss.message}" for loss in done[1][:12]),
             )
 
 
 def choose_import(parent: QWidget, view_state: StringsState, folder: Path) -> None:
     patterns = dict.fromkeys(
-        f"*{suffix}" for each in installed().able_to("read_strings") for suffix in each.extensions
+        f"*{suffix}" for plugin in installed().able_to("read_strings") for suffix in plugin.extensions
     )
     name, _ = QFileDialog.getOpenFileName(
         parent, "Import translations", str(folder), f"Translations ({' '.join(patterns)})"

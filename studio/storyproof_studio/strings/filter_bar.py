@@ -12,7 +12,7 @@ from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import label, named, row
 from storyproof_studio.widgets.icons import icon
 
-_STATES: list[tuple[Status, ...]] = [(), TO_DO, *((each,) for each in STATUS_LOOKS)]
+_STATES: list[tuple[Status, ...]] = [(), TO_DO, *((status,) for status in STATUS_LOOKS)]
 _CHECKS = {"": "With or without problems", ANY_PROBLEM: "With any problem", **CHECKS}
 
 

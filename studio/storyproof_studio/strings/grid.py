@@ -79,8 +79,10 @@ class _Lines(QAbstractTableModel):
 
     def count_progress(self, pack_id: str) -> None:
         lines, words = self._view_state.table.progress(pack_id)
-        done, left = (sum(words[each] for each in group) for group in (DONE, TO_DO))
-        share = 100 * sum(lines[each] for each in DONE) // sum(lines[each] for each in (*DONE, *TO_DO))
+        done, left = (sum(words[status] for status in group) for group in (DONE, TO_DO))
+        share = (
+            100 * sum(lines[status] for status in DONE) // sum(lines[status] for status in (*DONE, *TO_DO))
+        )
         count = f"{counted(left, 'word')} to do" if left else counted(done, "word")
         self._progress[pack_id] = f"{share}% · {count}"
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)

@@ -164,11 +164,11 @@ class LineEditor(QSplitter):
         if not self._forms.isEnabled():
             return
         printable, text = view_state.table.texts_in[view_state.pack_id].printable, view_state.entry.text
-        used = {each.name for each in split_forms(text) if isinstance(each, Forms)}
+        used = {forms.name for forms in split_forms(text) if isinstance(forms, Forms)}
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name in sorted(
-            printable.keys() - used, key=lambda each: (f"{{{each}" not in view_state.source, each)
+            printable.keys() - used, key=lambda name: (f"{{{name}" not in view_state.source, name)
         ):
             sort = "A form for each value of" if printable[name].values else "Plural forms by"
             formed = in_forms(text, name, view_state.pack.locale, printable)

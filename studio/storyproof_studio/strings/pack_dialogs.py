@@ -50,9 +50,13 @@ class _Form(QFormLayout):
         self.version = named(QLineEdit(pack.version if pack else "1.0.0"), "Version")
         self.credit = named(QLineEdit((pack and pack.credit) or "", placeholderText="Who made it"), "Credit")
         self.is_reskin = _ticked(_RESKIN, bool(pack and pack.is_reskin))
-        self._needs = {each.id: each for each in (pack and pack.depends_on) or ()}
-        others = [each for each in dict.fromkeys([*self._needs, *sorted(content[PACKS])]) if each != pack_id]
-        self.bases = {each: _ticked(self._base_title(each), each in self._needs) for each in others}
+        self._needs = {dependency.id: dependency for dependency in (pack and pack.depends_on) or ()}
+        others = [
+            pack_id
+            for pack_id in dict.fromkeys([*self._needs, *sorted(content[PACKS])])
+            if pack_id != pack_id
+        ]
+        self.bases = {other: _ticked(self._base_title(other), other in self._needs) for other in others}
         self.language.editTextChanged.connect(lambda: None if pack else self._suggest_base())
         self.verdict = label(role="error")
         self.setVerticalSpacing(theme.GAP)
@@ -80,7 +84,7 @@ class _Form(QFormLayout):
 
     def on_change(self, heard: Callable[[], None]) -> None:
         signals = [self.language.editTextChanged, self.name.textChanged, self.version.textChanged]
-        for signal in (*signals, *(each.toggled for each in self.bases.values())):
+        for signal in (*signals, *(box.toggled for box in self.bases.values())):
             signal.connect(lambda _: heard())
 
     def pack(self) -> Pack:
@@ -92,8 +96,10 @@ class _Form(QFormLayout):
         self.name.setPlaceholderText(usual[:1].upper() + usual[1:])
         packs = self._content[PACKS]
         needs = tuple(
-            Dependency(id=each, version=packs[each].version) if each in packs else self._needs[each]
-            for each, box in self.bases.items()
+            Dependency(id=pack_id, version=packs[pack_id].version)
+            if pack_id in packs
+            else self._needs[pack_id]
+            for pack_id, box in self.bases.items()
             if box.isChecked()
         )
         return Pack(

@@ -55,7 +55,7 @@ class Target(QWidget):
         printable = view_state.table.texts_in[view_state.pack_id].printable
         pieces = [text] if self.is_raw else split_forms(text) if text else blank_like(view_state.source)
         self._pieces = [
-            each if isinstance(each, str) else with_all_forms(each, locale, printable) for each in pieces
+            piece if isinstance(piece, str) else with_all_forms(piece, locale, printable) for piece in pieces
         ]
         self._run = self, object()
         slots = [
@@ -145,12 +145,12 @@ class Target(QWidget):
         box, piece = self.boxes[self._last_used], self._piece_of(self._last_used)
         counted = f"{{{piece.name}}}" if isinstance(piece, Forms) and piece.style == "plural" else None
         wanted = ["#"] * bool(counted) + [
-            each for each in placeholders_in(self._view_state.source) if each != counted
+            placeholder for placeholder in placeholders_in(self._view_state.source) if placeholder != counted
         ]
         have = box.text() if isinstance(piece, Forms) else self._view_state.entry.text
-        return next((each for each in wanted if each not in have), wanted[0] if wanted else None)
+        return next((form for form in wanted if form not in have), wanted[0] if wanted else None)
 
     def _piece_of(self, number: int) -> Piece:
-        return [each for each in self._pieces for _ in (each.cases if isinstance(each, Forms) else [0])][
+        return [piece for piece in self._pieces for _ in (piece.cases if isinstance(piece, Forms) else [0])][
             number
         ]

@@ -127,8 +127,10 @@ class StringsState(QObject):
         self.table, self._is_current = StringTable(self.content), True
         self._finder = Finder(self.table)
         packs = list(self.table.stacks)
-        new = [each for each in packs if each not in self._known_packs]
-        self.shown = sorted({each for each in self.shown if each in packs} | set(new[:_SHOWN_AT_FIRST]))
+        new = [pack for pack in packs if pack not in self._known_packs]
+        self.shown = sorted(
+            {pack_id for pack_id in self.shown if pack_id in packs} | set(new[:_SHOWN_AT_FIRST])
+        )
         self.pack_id = new[0] if new else self.pack_id if self.pack_id in packs else next(iter(packs), "")
         self.shown = sorted({*self.shown, self.pack_id} - {""})
         self._known_packs = set(packs)

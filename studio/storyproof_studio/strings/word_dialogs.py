@@ -27,7 +27,7 @@ def edit_glossary(parent: QWidget, view_state: StringsState) -> None:
     grid.setSpacing(theme.TIGHT)
 
     def add_row(*words: str) -> None:
-        rows.append([named(QLineEdit(each), name) for each, name in zip(words, _TERM_FIELDS, strict=True)])
+        rows.append([named(QLineEdit(text), name) for text, name in zip(words, _TERM_FIELDS, strict=True)])
         for number, box in enumerate(rows[-1]):
             box.setCursorPosition(0)
             grid.addWidget(box, len(rows), number)
@@ -64,7 +64,7 @@ def find_and_replace(parent: QWidget, view_state: StringsState) -> None:
     match_case, whole_words = QCheckBox("Match case"), QCheckBox("Whole words")
     summary, results = label(role="muted"), Table("Replacements", 2)
     results.setFixedSize(680, 240)
-    keys = [view_state.table.lines[each].key for each in view_state.rows]
+    keys = [view_state.table.lines[row].key for row in view_state.rows]
     body = row(old, new), row(match_case, whole_words, STRETCH), results, summary
     dialog = Dialog(
         parent, f"Replace in {quoted(view_state.pack.name)}", *body, answers=("Cancel", "Replace all")

@@ -119,13 +119,15 @@ class Meters(QWidget):
 
     def names_width(self) -> int:
         """The bars shrink to fit a long name, up to a limit."""
-        longest = max((self.fontMetrics().horizontalAdvance(each[0]) + 1 for each in self.levels), default=0)
+        longest = max(
+            (self.fontMetrics().horizontalAdvance(level[0]) + 1 for level in self.levels), default=0
+        )
         return min(max(longest, self.width() // 3), self.width() * 9 // 20)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         metrics, pitch = self.fontMetrics(), self.fontMetrics().height()
         names = self.names_width()
-        figures = max(map(metrics.horizontalAdvance, ["0,000", *(f"  {each}" for each in self._figures)]))
+        figures = max(map(metrics.horizontalAdvance, ["0,000", *(f"  {figure}" for figure in self._figures)]))
         with QPainter(self) as painter:
             for index, (name, value, low, high, color) in enumerate(self.levels):
                 line = QRectF(0, index * pitch, self.width(), pitch)

@@ -212,7 +212,7 @@ class EmptyState(QWidget):
         self.message = label(text, "muted")
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         mark = row(STRETCH, *([glyph(icon_name, theme.FAINT, 32)] if icon_name else []), STRETCH)
-        actions = (row(STRETCH, each, STRETCH) for each in buttons)
+        actions = (row(STRETCH, widget, STRETCH) for widget in buttons)
         self.setLayout(column(STRETCH, mark, self.message, *actions, STRETCH, margin=theme.PAD))
 
 

@@ -32,8 +32,8 @@ class Dialog(QDialog):
 
     def ignore_typing(self) -> None:
         """Stops Space and Enter from answering a dialog that opens while the user is typing."""
-        for each in self.buttons.values():
-            each.setDefault(False)
+        for answer_button in self.buttons.values():
+            answer_button.setDefault(False)
         self.title.setFocus()
 
     def _close_with(self, answer: str) -> None:

@@ -117,7 +117,9 @@ class LineChart(QWidget):
     def reading(self, time: int) -> str:
         at = self.times.index(time) if time in self.times else len(self.times)
         values = (
-            f"{each.name}: {self._spell(each.values[at])}" for each in self.lines if at < len(each.values)
+            f"{series.name}: {self._spell(series.values[at])}"
+            for series in self.lines
+            if at < len(series.values)
         )
         return "\n".join([f"{self._unit} {time:,}", *values])
 

@@ -32,7 +32,7 @@ def guard_overrides() -> None:
 def _guard_class(base: Any, cls: type, **options: Any) -> None:
     super(base, cls).__init_subclass__(**options)
     if cls.__module__.startswith("storyproof_studio."):
-        of_qt = next(each for each in cls.__mro__ if each.__module__.startswith("PySide6."))
+        of_qt = next(base for base in cls.__mro__ if base.__module__.startswith("PySide6."))
         for name, method in list(vars(cls).items()):
             if isinstance(method, FunctionType) and not name.startswith("_") and hasattr(of_qt, name):
                 setattr(cls, name, _guarded(method))

@@ -32,7 +32,7 @@ class Table(QTreeWidget):
         under: QTreeWidgetItem | None = None,
         last_color: QColor | None = None,
     ) -> QTreeWidgetItem:
-        item = QTreeWidgetItem(under or self.invisibleRootItem(), [" ".join(each.split()) for each in words])
+        item = QTreeWidgetItem(under or self.invisibleRootItem(), [" ".join(word.split()) for word in words])
         for column, text in enumerate(words):
             item.setToolTip(column, tooltip(text))
         if icon:

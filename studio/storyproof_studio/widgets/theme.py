@@ -160,10 +160,10 @@ def _palette() -> QPalette:
         ((role.HighlightedText,), ON_ACCENT),
         ((role.PlaceholderText,), FAINT),
     ):
-        for each in roles:
-            palette.setColor(each, color)
-    for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, FAINT)
+        for color_role in roles:
+            palette.setColor(color_role, color)
+    for color_role in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, color_role, FAINT)
     return palette
 
 

@@ -34,7 +34,7 @@ class TileCache:
 
     def forget_if(self, is_stale: Callable[[QRectF], bool]) -> None:
         self._tiles = {key: tile for key, tile in self._tiles.items() if not is_stale(self._area(*key))}
-        self._former = [each for each in self._former if not is_stale(each[0])]
+        self._former = [cache for cache in self._former if not is_stale(cache[0])]
 
     def paint(
         self, painter: QPainter, camera: Camera, size: QSize, may_stretch: bool, seconds: float = math.inf

@@ -46,7 +46,7 @@ class _Tools:
     def list_campaigns(self) -> Campaigns:
         """List the campaigns that can be played, with the latest unfinished games and saves."""
         games = self._games
-        unfinished = [each for each in games.list_games() if not each.ended]
+        unfinished = [game for game in games.list_games() if not game.ended]
         return Campaigns.model_validate(
             {
                 "campaigns": games.list_campaigns(),
@@ -79,7 +79,7 @@ class _Tools:
         """Make a move, and get what follows. One that is refused is an error, and changes nothing."""
         result = self._games.submit(game_id, Action(choice_id, params or {}))
         if why := result.rejection:
-            offered = listed((each.id for each in result.view.choices if each.enabled), most=30)
+            offered = listed((offer.id for offer in result.view.choices if offer.enabled), most=30)
             hint = f" You can choose {offered}." if offered else ""
             raise StoryproofError(f"{why.message} ({why.code}) Nothing has changed.{hint}")
         return self._turn(result.game, result.view, result.unlocked)

@@ -97,7 +97,9 @@ class Player:
 
     def _looks_for_things(self) -> bool:
         """An adventure's “look” is a move. A story's choice may have that id without the player knowing."""
-        return self._campaign.kind == "world-graph" and any(each.id == "look" for each in self._view.choices)
+        return self._campaign.kind == "world-graph" and any(
+            offer.id == "look" for offer in self._view.choices
+        )
 
     def _move(self, action: str | Action) -> None:
         result = self._games.submit(self._game.id, action, moves=self._game.moves)
@@ -134,7 +136,7 @@ class Player:
         self._say_if_over()
 
     def _say_if_over(self) -> None:
-        if not any(each.enabled for each in self._view.choices) and not self._games.actions(self._game.id):
+        if not any(offer.enabled for offer in self._view.choices) and not self._games.actions(self._game.id):
             stuck = "" if self._view.ending else "There is no way on from here. "
             self._screen.note(f"{stuck}Type “new”, “load” or “quit”.")
 
@@ -144,7 +146,7 @@ class Player:
     def _unfinished(self) -> GameInfo | None:
         current = self._game.id if self._is_introduced else ""
         games = self._games.list_games()
-        return next((each for each in games if each.moves and not each.ended and each.id != current), None)
+        return next((game for game in games if game.moves and not game.ended and game.id != current), None)
 
     def _resume(self) -> None:
         if (game := self._unfinished()) is None:
@@ -165,13 +167,13 @@ class Player:
     def _saves(self) -> None:
         saves = self._numbered_saves()
         self._screen.rows(
-            (words(f"{number:2}.", "bold"), words(_about(each))) for number, each in enumerate(saves, 1)
+            (words(f"{number:2}.", "bold"), words(_about(info))) for number, info in enumerate(saves, 1)
         )
         self._screen.note("Type “load” and a number or a name." if saves else "You have no saves yet.")
 
     def _load(self, name: str) -> None:
         saves, wanted = self._numbered_saves(), " ".join(name.casefold().split())
-        found = [each for each in saves if wanted in ("", each.name.casefold(), each.id)]
+        found = [info for info in saves if wanted in ("", info.name.casefold(), info.id)]
         if not found and (number := number_in(name)):
             found = saves[number - 1 : number]
         if not found:
@@ -183,8 +185,8 @@ class Player:
 
     def _achievements(self) -> None:
         now = self._view.achievements
-        others = (each for each in self._games.profile() if each.id not in {award.id for award in now})
-        before = [Award(each.id, each.name, each.description) for each in others]
+        others = (earned for earned in self._games.profile() if earned.id not in {award.id for award in now})
+        before = [Award(earned.id, earned.name, earned.description) for earned in others]
         self._screen.awards("In this game", now)
         self._screen.awards("In other games", before)
         if not now and not before:

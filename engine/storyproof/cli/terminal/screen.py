@@ -57,7 +57,7 @@ class Screen:
         return typed
 
     def line(self, *parts: Text | str) -> None:
-        text = Text.assemble(*(words(each) if isinstance(each, str) else each for each in parts))
+        text = Text.assemble(*(words(part) if isinstance(part, str) else part for part in parts))
         # A program that reads a pipe wants each paragraph whole.
         self._console.print(text, width=self._width, soft_wrap=not self._console.is_terminal)
 
@@ -84,31 +84,33 @@ class Screen:
             self.line(words(f"★ {self.words['achievement']}: ", "bold yellow"), _award(award))
         if view.stats:
             self.line()
-            self.note(" · ".join(f"{each.label}: {self._value(each)}" for each in view.stats))
+            self.note(" · ".join(f"{stat.label}: {self._value(stat)}" for stat in view.stats))
         self.line()
         if view.ending:
             self.note(f"— {self.words['the_end']} —", _OUTCOMES[view.ending.outcome])
-        self.rows(_choice(number, each) for number, each in enumerate(view.choices, 1))
+        self.rows(_choice(number, offer) for number, offer in enumerate(view.choices, 1))
 
     def stats(self, stats: Sequence[Stat]) -> None:
-        self.rows((words(f"{each.label}:", "bold"), words(self._value(each))) for each in stats)
+        self.rows((words(f"{stat.label}:", "bold"), words(self._value(stat))) for stat in stats)
         if not stats:
             self.note("This game shows no stats.")
 
     def awards(self, heading: str, awards: Sequence[Award]) -> None:
         if awards:
             self.note(heading)
-            self.rows((words("★", "yellow"), _award(each)) for each in awards)
+            self.rows((words("★", "yellow"), _award(award)) for award in awards)
 
     def forms(self, forms: Sequence[Form]) -> None:
         """Each parameter is explained only in the first form that has it."""
         explained: set[Param] = set()
         for form in forms:
-            names = (f"[{each.name.upper()}]" if each.optional else each.name.upper() for each in form.params)
+            names = (
+                f"[{param.name.upper()}]" if param.optional else param.name.upper() for param in form.params
+            )
             self.line(words(form.id, _ACCENT), " ", " ".join(names))
-            for param in (each for each in form.params if each not in explained):
+            for param in (param for param in form.params if param not in explained):
                 explained.add(param)
-                options = [f"{each.value} ({each.label})" for each in param.options]
+                options = [f"{option.value} ({option.label})" for option in param.options]
                 more = [f"{len(options) - _MOST_OPTIONS:,} more"] if len(options) > _MOST_OPTIONS else []
                 hint = "; ".join(options[:_MOST_OPTIONS] + more) or param.hint
                 self.rows([(words(f"  {param.name.upper()}", "dim"), words(hint))])
@@ -118,9 +120,12 @@ class Screen:
         return min(self._console.width, _WIDEST)
 
     def _scene(self, scene: Scene) -> None:
-        for each in scene.paragraphs:
+        for paragraph in scene.paragraphs:
             self.line()
-            self.line(words(f"{each.speaker}: " if each.speaker else "", "bold magenta"), prose(each.text))
+            self.line(
+                words(f"{paragraph.speaker}: " if paragraph.speaker else "", "bold magenta"),
+                prose(paragraph.text),
+            )
 
     def _value(self, stat: Stat) -> str:
         is_bare_flag = type(stat.value) is bool and stat.text in ("true", "false")

@@ -19,15 +19,15 @@ def number_in(typed: str) -> int | None:
 
 def offer_named(typed: str, offers: Sequence[Offer]) -> Offer | None:
     """Finds an offer by its id, or by its label in upper or lower case."""
-    by_label = (each for each in offers if _bare(without_emphasis(each.label)) == _bare(typed))
-    return next((each for each in offers if each.id == typed), None) or next(by_label, None)
+    by_label = (offer for offer in offers if _bare(without_emphasis(offer.label)) == _bare(typed))
+    return next((offer for offer in offers if offer.id == typed), None) or next(by_label, None)
 
 
 def offer_abridged(typed: str, offers: Sequence[Offer]) -> Offer | None:
     """“take spear” for “Take the eel spear”, if it fits no other."""
     wanted = _bare(typed).split()
-    labels = ((each, _bare(without_emphasis(each.label)).split()) for each in offers)
-    fitting = [each for each, label in labels if label[:1] == wanted[:1] and set(wanted) <= set(label)]
+    labels = ((offer, _bare(without_emphasis(offer.label)).split()) for offer in offers)
+    fitting = [offer for offer, label in labels if label[:1] == wanted[:1] and set(wanted) <= set(label)]
     return fitting[0] if len(fitting) == 1 and len(wanted) > 1 else None
 
 
@@ -37,28 +37,28 @@ def action_in(typed: str, forms: Sequence[Form]) -> Action:
         name, *given = shlex.split(typed) or [""]
     except ValueError:
         return Action(typed)
-    name = name.lower() if any(each.id == name.lower() for each in forms) else name
-    named = dict(each.split("=", 1) for each in given if "=" in each)
-    bare = [each for each in given if "=" not in each]
-    fitting = [each for each in forms if each.id == name]
+    name = name.lower() if any(form.id == name.lower() for form in forms) else name
+    named = dict(word.split("=", 1) for word in given if "=" in word)
+    bare = [word for word in given if "=" not in word]
+    fitting = [form for form in forms if form.id == name]
     if not fitting:
-        return Action(typed) if bare else Action(name, {key: _value(each) for key, each in named.items()})
+        return Action(typed) if bare else Action(name, {key: _value(item) for key, item in named.items()})
     readings = []
     for form in fitting:
-        vacant = [each.name for each in form.params if each.name not in named]
+        vacant = [param.name for param in form.params if param.name not in named]
         if len(bare) <= len(vacant):
             readings.append(_reading(form, named | dict(zip(vacant, bare, strict=False))))
     if not readings:
         raise StoryproofError(
             f"{name} takes {counted(len(fitting[0].params), 'value')}; “actions” lists them."
         )
-    return Action(name, max(readings, key=lambda each: each[0])[1])
+    return Action(name, max(readings, key=lambda pair: pair[0])[1])
 
 
 def _reading(form: Form, given: dict[str, str]) -> tuple[int, dict[str, Any]]:
     """How many of the values are among the form's options, and the params."""
     options = {
-        (each.name, str(option.value)): option.value for each in form.params for option in each.options
+        (param.name, str(option.value)): option.value for param in form.params for option in param.options
     }
     params = {key: options.get((key, text), _value(text)) for key, text in given.items()}
     return sum(pair in options for pair in given.items()), params

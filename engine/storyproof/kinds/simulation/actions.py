@@ -36,7 +36,7 @@ def read_action(action: Action) -> Move | str:
         names = ["id"] if name == ANSWER else ["what", *["id"] * bool(VERB_TABLES.get(words[0])), "count"]
         if params or len(words) > len(names):
             return "invalid_params"
-        params = {each: _typed(each, word) for each, word in zip(names, words, strict=False)}
+        params = {name: _typed(name, word) for name, word in zip(names, words, strict=False)}
     return _move(name, params) or "invalid_params"
 
 

@@ -17,10 +17,10 @@ def _pick(
     week: Ledger, source: int, among: list[CompiledRecord[_Weighted]]
 ) -> list[CompiledRecord[_Weighted]]:
     """Picks one by weight, if there are any."""
-    left = draw(week.before.seed, source, week.values["week"], sum(each.record.weight for each in among))
-    for each in among:
-        if (left := left - each.record.weight) < 0:
-            return [each]
+    left = draw(week.before.seed, source, week.values["week"], sum(event.record.weight for event in among))
+    for event in among:
+        if (left := left - event.record.weight) < 0:
+            return [event]
     return []
 
 
@@ -33,16 +33,21 @@ def due_events(week: Ledger) -> list[str]:
     values, events = week.current(), week.book.events
     now = values["week"]
     due = [key for when, key in week.follow_ups if when <= now and _can_happen(events[key], values)]
-    week.follow_ups = [each for each in week.follow_ups if each[0] > now]
+    week.follow_ups = [follow_up for follow_up in week.follow_ups if follow_up[0] > now]
     is_eventful = draw(week.before.seed, _WHETHER, now, 100) < week.book.settings.event_chance
     triggers = ("always", "by_chance") if is_eventful else ("always",)
     able = [
-        each
-        for each in events.values()
-        if each.record.trigger in triggers and now > values[each.rest] and _can_happen(each, values)
+        record
+        for record in events.values()
+        if record.record.trigger in triggers and now > values[record.rest] and _can_happen(record, values)
     ]
-    due += [each.id for each in able if each.record.trigger == "always"]
-    due += [each.id for each in _pick(week, _WHICH, [each for each in able if each.id not in due])]
+    due += [record.id for record in able if record.record.trigger == "always"]
+    due += [
+        record.id
+        for record in _pick(
+            week, _WHICH, [compiled_record for compiled_record in able if compiled_record.id not in due]
+        )
+    ]
     return list(dict.fromkeys(due))
 
 
@@ -85,12 +90,14 @@ def give_answer(book: Rulebook, state: SimulationState, answer: CompiledRecord[A
 
 def _close(week: Ledger) -> SimulationState:
     book, values, had = week.book, week.current(), week.before.achievements
-    earned = [key for key, each in book.achievements.items() if key not in had and each.test(values)]
+    earned = [key for key, record in book.achievements.items() if key not in had and record.test(values)]
     for key in earned:
         week.tell("unlocked", "achievements", key)
     if (outcome := _outcome(book, values)) is None:
         now = values["week"]
-        apt = [each for each in book.remarks.values() if now > values[each.rest] and each.test(values)]
+        apt = [
+            record for record in book.remarks.values() if now > values[record.rest] and record.test(values)
+        ]
         for remark in _pick(week, _NARRATOR, apt):
             week.tell("remarked", "remarks", remark.id)
             week.values[remark.rest] = now + remark.record.cooldown

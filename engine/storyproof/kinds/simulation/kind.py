@@ -32,7 +32,7 @@ class SimulationKind(Kind):
     catalogues = ("checks/catalogue.toml",)
     replaceable: Mapping[str, tuple[type[Record], ...]] = {
         SETTINGS.name: (Settings,),
-        **{name: (each.record,) for name, each in TABLES.items()},
+        **{name: (table.record,) for name, table in TABLES.items()},
     }
 
     def currency_problem(self, example: str) -> str | None:
@@ -40,11 +40,11 @@ class SimulationKind(Kind):
 
     def records(self, content: Content, group: str) -> Mapping[str, Record]:
         found = content.tables.get(group, {})
-        return {key or _GAME: each for key, each in found.items()} if group == SETTINGS.name else found
+        return {key or _GAME: record for key, record in found.items()} if group == SETTINGS.name else found
 
     def with_records(self, content: Content, group: str, records: Mapping[str, Record]) -> Content:
         if group == SETTINGS.name:
-            renamed = {"" if key == _GAME else key: each for key, each in records.items()}
+            renamed = {"" if key == _GAME else key: record for key, record in records.items()}
             records = {"": content.one(SETTINGS), **renamed}
         return Content({**content.tables, group: records})
 

@@ -29,23 +29,23 @@ def migrated(
         raise ContentError("The event that was waiting for an answer no longer asks for one.")
     if old.values.get("week", 0) > book.settings.weeks:
         raise ContentError("The game is now over before the week that was saved.")
-    values = {field: each.initial for field, each in book.fields.items()}
-    for field, each in book.fields.items():
-        if type(value := old.values.get(field)) is type(each.initial) and value is not None:
-            values[field] = value if type(value) is bool else min(max(value, each.low), each.high)
+    values = {field: reading.initial for field, reading in book.fields.items()}
+    for field, reading in book.fields.items():
+        if type(value := old.values.get(field)) is type(reading.initial) and value is not None:
+            values[field] = value if type(value) is bool else min(max(value, reading.low), reading.high)
     for key, course in book.courses.items():
         if values[f"course.{key}"]:
             values[f"lessons.{key}"] = course.record.lessons
-    report = [each for each in old.report[: -1 if old.events else None] if is_line(book, each)]
+    report = [line for line in old.report[: -1 if old.events else None] if is_line(book, line)]
     earned = dict.fromkeys(achievements.get(key, key) for key in old.achievements)
     state = old._replace(
         values=derived(book, old._replace(values=values)),
-        plan=tuple(each for each in old.plan if is_entry(book, each)),
-        last_plan=tuple(each for each in old.last_plan if is_entry(book, each)),
+        plan=tuple(entry for entry in old.plan if is_entry(book, entry)),
+        last_plan=tuple(entry for entry in old.last_plan if is_entry(book, entry)),
         report=(*report, *(ReportLine(Cause("happened", "events", key), {}) for key in old.events[:1])),
         told=len(report),
         events=tuple(key for key in old.events if key in book.events),
-        follow_ups=tuple(each for each in old.follow_ups if each[1] in book.events),
+        follow_ups=tuple(follow_up for follow_up in old.follow_ups if follow_up[1] in book.events),
         achievements=tuple(key for key in earned if key in book.achievements),
     )
     return load_state(book, save_state(state._replace(plan=planner_for(book, state).plan)))
@@ -67,7 +67,7 @@ def _renamed(state: SimulationState, variables: Mapping[str, str]) -> Simulation
         return ids.get((table, old), old)
 
     def plan(entries: tuple[LedgerEntry, ...]) -> tuple[LedgerEntry, ...]:
-        return tuple(each._replace(id=key(VERB_TABLES.get(each.verb, ""), each.id)) for each in entries)
+        return tuple(entry._replace(id=key(VERB_TABLES.get(entry.verb, ""), entry.id)) for entry in entries)
 
     # A renamed value outranks one that was saved under its new name.
     values = {field: value for field, value in state.values.items() if field not in fields}
@@ -77,6 +77,6 @@ def _renamed(state: SimulationState, variables: Mapping[str, str]) -> Simulation
         home=key("homes", state.home),
         plan=plan(state.plan),
         last_plan=plan(state.last_plan),
-        events=tuple(key("events", each) for each in state.events),
-        follow_ups=tuple((week, key("events", each)) for week, each in state.follow_ups),
+        events=tuple(key("events", event) for event in state.events),
+        follow_ups=tuple((week, key("events", follow_up)) for week, follow_up in state.follow_ups),
     )

@@ -15,7 +15,7 @@ _DERIVED = ("week", "worth", "wage", "employed", "courses", "shifts")
 
 
 def first_state(book: Rulebook, seed: int, week: str | None) -> SimulationState:
-    values, last = {field: each.initial for field, each in book.fields.items()}, book.settings.weeks
+    values, last = {field: reading.initial for field, reading in book.fields.items()}, book.settings.weeks
     if week is not None:
         if not (week.isascii() and week.isdigit() and len(week) < 6 and 1 <= int(week) <= last):
             raise ContentError(f"A game can start at a week from 1 to {last:,}, not at {quoted(week)}.")
@@ -25,8 +25,8 @@ def first_state(book: Rulebook, seed: int, week: str | None) -> SimulationState:
 
 def settable(book: Rulebook) -> dict[str, str]:
     """The field of each name that can be set, besides `job` and `home`. Names are as in conditions."""
-    fields = (each for each in book.readings if each not in _DERIVED)
-    return {DIALECT.spell(each): each for each in fields if not each.startswith(("job.", "home."))}
+    fields = (reading for reading in book.readings if reading not in _DERIVED)
+    return {DIALECT.spell(field): field for field in fields if not field.startswith(("job.", "home."))}
 
 
 def with_value(book: Rulebook, state: SimulationState, name: str, value: Scalar) -> SimulationState:

@@ -93,7 +93,7 @@ class ReportWriter:
             reading, prefix = self._book.fields[field], field.partition(".")[0]
             is_named = (reading.table, reading.key) == (line.cause.table, line.cause.key)
             if prefix in ("job", "home"):
-                has_next = any(each.startswith(prefix) and by > 0 for each, by in line.changes.items())
+                has_next = any(key.startswith(prefix) and by > 0 for key, by in line.changes.items())
                 if not is_named and (amount > 0 or (amount and not has_next)):
                     yield f"{self.say(prefix)}: {self.label(field) if amount > 0 else self.say('none')}"
             elif amount:

@@ -107,7 +107,7 @@ def _ready(table: str, key: str, record: R) -> CompiledRecord[R]:
 class Rulebook:
     def __init__(self, content: Content) -> None:
         def ready(table: Table[R]) -> dict[str, CompiledRecord[R]]:
-            ordered = sorted(content[table].items(), key=lambda each: (lasting_name(each[1]), each[0]))
+            ordered = sorted(content[table].items(), key=lambda pair: (lasting_name(pair[1]), pair[0]))
             return {key: _ready(table.name, key, record) for key, record in ordered}
 
         self.content, self.settings = content, content.one(schema.SETTINGS)
@@ -119,10 +119,10 @@ class Rulebook:
         self.events, self.remarks = ready(schema.EVENTS), ready(schema.REMARKS)
         self.goals, self.failures = ready(schema.GOALS), ready(schema.FAILURES)
         self.achievements = ready(schema.ACHIEVEMENTS)
-        self.rewards = {key: CompiledEffects.of(each.record.reward) for key, each in self.courses.items()}
+        self.rewards = {key: CompiledEffects.of(course.record.reward) for key, course in self.courses.items()}
         self.answers: dict[str, dict[str, CompiledRecord[Answer]]] = {
-            key: {answer.id: _ready("answers", answer.id, answer) for answer in each.record.answers or ()}
-            for key, each in self.events.items()
+            key: {answer.id: _ready("answers", answer.id, answer) for answer in event.record.answers or ()}
+            for key, event in self.events.items()
         }
         self.readings = readings(content)
         resting: list[CompiledRecord[Any]] = [
@@ -134,13 +134,16 @@ class Rulebook:
         self.fields = self.readings | {
             STRIKES: Reading(0, 0, schema.MOST_WEEKS + 1, is_hidden=True),
             EXTRA_HOURS: Reading(0, -schema.MOST_HOURS, schema.MOST_HOURS),
-            **{each.rest: Reading(0, 0, 2 * schema.MOST_WEEKS, is_hidden=True) for each in resting},
+            **{
+                compiled_record.rest: Reading(0, 0, 2 * schema.MOST_WEEKS, is_hidden=True)
+                for compiled_record in resting
+            },
         }
-        self.drift = CompiledEffects(tuple(each for each in self._drifts() if each[1]), 0, None, None)
+        self.drift = CompiledEffects(tuple(drift for drift in self._drifts() if drift[1]), 0, None, None)
 
     def _drifts(self) -> Iterator[tuple[str, int]]:
-        yield from ((f"var.{key}", each.record.drift) for key, each in self.needs.items())
-        yield from ((f"var.{key}", each.record.drift) for key, each in self.attributes.items())
+        yield from ((f"var.{key}", record.record.drift) for key, record in self.needs.items())
+        yield from ((f"var.{key}", record.record.drift) for key, record in self.attributes.items())
         for key, person in self.people.items():
             yield f"affinity.{key}", person.record.affinity_drift
             yield f"resentment.{key}", person.record.resentment_drift

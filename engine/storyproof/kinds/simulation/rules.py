@@ -67,7 +67,7 @@ class SimulationRules:
         if move.name == ADD:
             planner = planner_for(self.book, state)
             return planner.add(*move.entry) or tuple(in_order(planner.plan))
-        counts, (verb, key, count) = {each[:2]: each.count for each in state.plan}, move.entry
+        counts, (verb, key, count) = {entry[:2]: entry.count for entry in state.plan}, move.entry
         if counts.get((verb, key), 0) < max(count, 1):
             return "not_planned"
         counts[verb, key] -= count or counts[verb, key]

@@ -273,8 +273,8 @@ FAILURES = Table[Milestone]("failures")
 ACHIEVEMENTS = Table[Milestone]("achievements")
 
 TABLES = {
-    each.table.name: each
-    for each in (
+    info.table.name: info
+    for info in (
         TableInfo(NEEDS, Need, "need", "Needs", "What runs down unless the player sees to it."),
         TableInfo(ATTRIBUTES, Attribute, "attribute", "Attributes", "A skill, a standing or a secret count."),
         TableInfo(FLAGS, Flag, "flag", "Flags", "A yes or no that the game remembers."),
@@ -292,6 +292,6 @@ TABLES = {
         TableInfo(ACHIEVEMENTS, Milestone, "achievement", "Achievements", "Earned once, and kept."),
     )
 }
-NOUNS = {name: each.noun for name, each in TABLES.items()}
+NOUNS = {name: table.noun for name, table in TABLES.items()}
 # A condition names their records by id alone, so no two of them may share one.
 VARIABLE_TABLES = (NEEDS.name, ATTRIBUTES.name, FLAGS.name)

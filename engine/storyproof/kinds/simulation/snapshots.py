@@ -41,14 +41,14 @@ def save_state(state: SimulationState) -> dict[str, Any]:
         "values": dict(state.values),
         "job": state.job,
         "home": state.home,
-        "plan": [list(each) for each in state.plan],
-        "lastPlan": [list(each) for each in state.last_plan],
+        "plan": [list(entry) for entry in state.plan],
+        "lastPlan": [list(entry) for entry in state.last_plan],
         "report": [
-            [list(cause), [list(each) for each in changes.items()]] for cause, changes in state.report
+            [list(cause), [list(change) for change in changes.items()]] for cause, changes in state.report
         ],
         "told": state.told,
         "events": list(state.events),
-        "followUps": [list(each) for each in state.follow_ups],
+        "followUps": [list(follow_up) for follow_up in state.follow_ups],
         "achievements": list(state.achievements),
         "outcome": state.outcome and list(state.outcome),
     }
@@ -71,12 +71,12 @@ def load_state(book: Rulebook, raw: Any) -> SimulationState:
         _require(key in book.achievements, "achievements")
     if state.outcome and state.outcome.failure:
         _require(state.outcome.failure in book.failures and not state.outcome.is_won, "outcome")
-    _require(all(is_entry(book, each) for each in (*state.plan, *state.last_plan)), "plan")
+    _require(all(is_entry(book, entry) for entry in (*state.plan, *state.last_plan)), "plan")
     _require(not Planner(book, state).add_all(state.plan), "plan")
-    _require(all(is_line(book, each) for each in state.report), "report")
+    _require(all(is_line(book, line) for line in state.report), "report")
     _require(0 <= state.told <= len(state.report), "told")
     if state.events:
-        waiting = [each.cause for each in state.report[-1:]] == [Cause("happened", "events", state.events[0])]
+        waiting = [line.cause for line in state.report[-1:]] == [Cause("happened", "events", state.events[0])]
         _require(waiting and bool(book.answers[state.events[0]]), "events")
     return state
 

@@ -20,16 +20,16 @@ def read_simulation(raw: Any, where: str) -> Tables:
         (Settings,), json_object([pair for pair in pairs_of(raw) if pair[0] not in TABLES])
     )
     tables: Tables = {SETTINGS.name: {"": settings}}
-    for name, each in TABLES.items():
+    for name, table in TABLES.items():
         entries = {} if members.get(name) is None else object_member(members, name, where)
         if (count := len(split_repeats(entries)[0])) > MOST_RECORDS:
             raise FileError(f"{where}{name} has {count:,} entries, past the limit of {MOST_RECORDS:,}.")
-        read_table(tables, each.table, entries, partial(read_record, (each.record,)))
+        read_table(tables, table.table, entries, partial(read_record, (table.record,)))
         for key, record in tables[name].items():
             refuse_deep_conditions(record, f"{where}{name}.{key}")
     return tables
 
 
 def write_simulation(content: Content) -> Any:
-    filled = {name: write_table(content, each.table, write_record) for name, each in TABLES.items()}
+    filled = {name: write_table(content, table.table, write_record) for name, table in TABLES.items()}
     return with_members(write_record(content.one(SETTINGS)), filled)

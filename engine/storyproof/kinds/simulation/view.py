@@ -74,7 +74,9 @@ class Viewer:
         for verb in ("do", "study", "apply", "buy", "repair", "move"):
             entries += [LedgerEntry(verb, key) for key in getattr(self._book, VERB_TABLES[verb])]
         entries += [LedgerEntry(verb, "", cents) for verb in BANK_VERBS for cents in self._sums(verb)]
-        shown = (each for each in (*entries, LedgerEntry("quit")) if planner.refusal(*each) not in _UNSHOWN)
+        shown = (
+            entry for entry in (*entries, LedgerEntry("quit")) if planner.refusal(*entry) not in _UNSHOWN
+        )
         return list(map(self.option, shown))
 
     def _sums(self, verb: str) -> list[int]:
@@ -110,12 +112,16 @@ class Viewer:
         yield Offer(END_WEEK, say("end_week"))
         if not state.plan and repeated_plan(self._book, state):
             yield Offer(REPEAT, say("plan_repeat"))
-        for each in self.options():
+        for option in self.options():
             yield Offer(
-                Move(ADD, each.entry).id, self._with_costs(each.title, each.hours, each.price), each.reason
+                Move(ADD, option.entry).id,
+                self._with_costs(option.title, option.hours, option.price),
+                option.reason,
             )
         for entry in state.plan:
-            code = Planner(self._book, state).add_all(each for each in state.plan if each != entry)
+            code = Planner(self._book, state).add_all(
+                ledger_entry for ledger_entry in state.plan if ledger_entry != entry
+            )
             label = say("plan_remove", name=self.title(entry))
             yield Offer(Move(REMOVE, entry._replace(count=0)).id, label, code and say(code))
         if state.plan:
@@ -158,9 +164,9 @@ class Viewer:
 
     def _goal_lines(self) -> str:
         return "\n".join(
-            self._say("goal_met" if each.is_met else "goal_open", name=each.name)
-            + (each.description and f" — {each.description}")
-            for each in self.goals()
+            self._say("goal_met" if goal.is_met else "goal_open", name=goal.name)
+            + (goal.description and f" — {goal.description}")
+            for goal in self.goals()
         )
 
     def _texts(self) -> list[str]:

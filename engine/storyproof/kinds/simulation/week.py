@@ -168,7 +168,7 @@ def _drift(week: Ledger) -> None:
     week.because("drift")
     week.apply(week.book.drift)
     for need in [
-        each for key, each in week.book.needs.items() if week.values[f"var.{key}"] < each.record.low
+        record for key, record in week.book.needs.items() if week.values[f"var.{key}"] < record.record.low
     ]:
         week.tell("ran_low", "needs", need.id)
         week.apply(need.doing)

@@ -43,7 +43,7 @@ class StoryKind(Kind):
 
     def records(self, content: Content, group: str) -> Mapping[str, Record]:
         if group == _ACHIEVEMENTS:
-            return {each.id: each for each in content.one(STORY).achievements}
+            return {achievement.id: achievement for achievement in content.one(STORY).achievements}
         return content.tables.get(group, {})
 
     def with_records(self, content: Content, group: str, records: Mapping[str, Record]) -> Content:

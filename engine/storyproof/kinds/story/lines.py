@@ -35,17 +35,17 @@ class StoryTexts:
         self._content, self._nodes = content, content[NODES]
         self.printable: Mapping[str, Printable] = {
             name: Printable(
-                each.initial,
+                variable.initial,
                 {
-                    value: (each.value_keys or {}).get(value)
-                    for value in (("true", "false") if each.type == "bool" else each.values or ())
+                    value: (variable.value_keys or {}).get(value)
+                    for value in (("true", "false") if variable.type == "bool" else variable.values or ())
                 },
-                each.min,
-                each.max,
-                each.label_key or "",
+                variable.min,
+                variable.max,
+                variable.label_key or "",
             )
-            for name, each in sorted(content[VARIABLES].items())
-            if each.visible
+            for name, variable in sorted(content[VARIABLES].items())
+            if variable.visible
         }
 
     def lines(self) -> Iterator[SourceLine]:
@@ -92,7 +92,7 @@ class StoryTexts:
             return node_title(self._content, source) + (words and f" › {quoted(words)}")
 
         sources = self._ways_into.get(place.key, []) if place.table == NODES.name else []
-        leads = tuple(dict.fromkeys(lead(*each) for each in sources[:_MOST_LEADS]))
+        leads = tuple(dict.fromkeys(lead(*source) for source in sources[:_MOST_LEADS]))
         more = (f"{len(sources) - _MOST_LEADS:,} more",) if len(sources) > _MOST_LEADS else ()
         return leads + more
 

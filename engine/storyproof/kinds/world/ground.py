@@ -44,9 +44,9 @@ def shape_of(blueprint: Blueprint, x: int, y: int, turns: int) -> Shape:
         return Shape(x, y, 1, 1, ((x, y),), is_solid=False)
     width, height = footprint.width, footprint.height
     doors = [
-        {"north": (at, -1), "east": (width, at), "south": (at, height), "west": (-1, at)}[each.side]
-        for each in footprint.entrances
-        for at in [each.offset]
+        {"north": (at, -1), "east": (width, at), "south": (at, height), "west": (-1, at)}[entrance.side]
+        for entrance in footprint.entrances
+        for at in [entrance.offset]
     ]
     for _ in range(turns % 4):
         doors, width, height = [(height - 1 - down, across) for across, down in doors], height, width
@@ -63,8 +63,10 @@ class Ground:
         self.terrain = decode(content[TERRAIN_ROWS], self.terrains, self.width, self.height)
         self.zone = decode(content[ZONE_ROWS], self.zones, self.width, self.height)
         records = [terrains[name] for name in self.terrains[1:]]
-        self.cost = np.array([0, *(min(max(each.cost, 0), 99) for each in records)], np.int8)[self.terrain]
-        self.buildable = np.array([False, *(each.buildable for each in records)])[self.terrain]
+        self.cost = np.array([0, *(min(max(terrain.cost, 0), 99) for terrain in records)], np.int8)[
+            self.terrain
+        ]
+        self.buildable = np.array([False, *(terrain.buildable for terrain in records)])[self.terrain]
 
     def has(self, x: int, y: int) -> bool:
         return 0 <= x < self.width and 0 <= y < self.height
@@ -122,9 +124,9 @@ def placed_shapes(content: Content) -> dict[str, Shape]:
     """Gives the shapes in order of id, leaving out objects whose blueprint is unknown."""
     blueprints = content[BLUEPRINTS]
     return {
-        key: shape_of(blueprints[each.blueprint], each.x, each.y, each.turns)
-        for key, each in sorted(content[PLACEMENTS].items())
-        if each.blueprint in blueprints
+        key: shape_of(blueprints[placement.blueprint], placement.x, placement.y, placement.turns)
+        for key, placement in sorted(content[PLACEMENTS].items())
+        if placement.blueprint in blueprints
     }
 
 

@@ -22,7 +22,7 @@ class WorldKind(Kind):
     message_roles = ((REFUSALS, REFUSAL_ROLE), (NOTICES, "News"), (WAITS, "A move on offer"))
     catalogues = ("checks/catalogue.toml", "checks/adventure_catalogue.toml", "checks/farming_catalogue.toml")
     replaceable: Mapping[str, tuple[type[Record], ...]] = {
-        name: (each.record,) for name, each in TABLES.items()
+        name: (table.record,) for name, table in TABLES.items()
     }
 
     def messages_in(self, content: Content) -> dict[str, str]:

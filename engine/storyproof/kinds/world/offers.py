@@ -34,17 +34,19 @@ def forms_of(plan: Plan, state: WorldState) -> Iterator[Form]:
     now = Now.of(plan, state)
     zones = tuple(Option(key, name_of(plan.content, ZONES.name, key)) for key in sorted(plan.content[ZONES]))
     zone = _one_of("zone", zones)
-    building = _one_of("entity", _entities(now, lambda each: each.building is not None))
-    worker = _one_of("entity", _entities(now, lambda each: each.staff is not None))
-    vehicle = _one_of("entity", _entities(now, lambda each: each.vehicle is not None))
-    way = _one_of("direction", tuple(Option(each, each) for each in DIRECTIONS))
+    building = _one_of("entity", _entities(now, lambda blueprint: blueprint.building is not None))
+    worker = _one_of("entity", _entities(now, lambda blueprint: blueprint.staff is not None))
+    vehicle = _one_of("entity", _entities(now, lambda blueprint: blueprint.vehicle is not None))
+    way = _one_of("direction", tuple(Option(direction, direction) for direction in DIRECTIONS))
     crop = _one_of(
         "crop", tuple(Option(key, name_of(plan.content, "crops", key)) for key in plan.ids["crops"])
     )
     buildable = _one_of(
-        "blueprint", _priced(plan, lambda each: each.building.cost if each.building else None)
+        "blueprint", _priced(plan, lambda blueprint: blueprint.building.cost if blueprint.building else None)
     )
-    hirable = _one_of("blueprint", _priced(plan, lambda each: each.staff.cost if each.staff else None))
+    hirable = _one_of(
+        "blueprint", _priced(plan, lambda blueprint: blueprint.staff.cost if blueprint.staff else None)
+    )
     x, y = Param("x", f"0 to {plan.world.width - 1}"), Param("y", f"0 to {plan.world.height - 1}")
     if "wait" not in plan.commands:
         yield Form(ADVANCE, (Param("ticks", f"{60 * plan.minute} to the hour"),))
@@ -53,7 +55,7 @@ def forms_of(plan: Plan, state: WorldState) -> Iterator[Form]:
         ("build", buildable, x, y, Param("turns", "quarters clockwise, 0 to 3", optional=True)),
         ("demolish", building),
         ("set_price", building, Param("price", "0 or more")),
-        *((name, each) for name in ("open", "close") for each in shuttable),
+        *((name, param) for name in ("open", "close") for param in shuttable),
         ("hire", hirable, zone),
         ("assign", worker, zone),
         ("fire", worker),

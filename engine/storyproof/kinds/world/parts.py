@@ -19,13 +19,13 @@ def clashing_parts(blueprint: Blueprint) -> dict[str, str]:
     found: dict[str, str] = {}
     for part, (who, others) in _CLASHES.items():
         if getattr(blueprint, part) and part not in found:
-            found |= {each: who for each in others if getattr(blueprint, each)}
+            found |= {other: who for other in others if getattr(blueprint, other)}
     return found
 
 
 def can_have(blueprint: Blueprint, part: str) -> bool:
     if part == "mind":
         return blueprint.actor is not None
-    rivals = [each for each, (_, others) in _CLASHES.items() if part in others]
+    rivals = [other for other, (_, others) in _CLASHES.items() if part in others]
     rivals += _CLASHES[part][1] if part in _CLASHES else ()
-    return not any(getattr(blueprint, each) for each in rivals)
+    return not any(getattr(blueprint, rival) for rival in rivals)

@@ -56,12 +56,12 @@ def spread(cells: Cells, cost: Ints, goals: Sequence[Ints], barred: Ints | None 
     def settle(found: Ints, time: int) -> None:
         distance[found] = min(time, FAR - 1)
         entering = cost_of[found] if len(costs) > 1 else None
-        for each in costs:
-            if len(part := found if entering is None else found[entering == each]):
-                waiting[time + each].append(part)
+        for other in costs:
+            if len(part := found if entering is None else found[entering == other]):
+                waiting[time + other].append(part)
 
     starts = [
-        np.unique(each[cost[each] > 0]).astype(np.int64) + row * cells.count for row, each in enumerate(goals)
+        np.unique(goal[cost[goal] > 0]).astype(np.int64) + row * cells.count for row, goal in enumerate(goals)
     ]
     step[first := np.concatenate([np.zeros(0, np.int64), *starts])] = THERE
     settle(first, 0)

@@ -89,7 +89,7 @@ class WorldTexts:
     def __init__(self, content: Content) -> None:
         self._content = content
         self._is_narrated = "adventure" in content.one(WORLD).modules
-        names = sorted({name for each in NAMES.values() for name in each}) if self._is_narrated else ()
+        names = sorted({name for other in NAMES.values() for name in other}) if self._is_narrated else ()
         self.printable: Mapping[str, Printable] = {name: self._example(name) for name in names}
 
     def _example(self, name: str) -> Printable:
@@ -121,7 +121,7 @@ class WorldTexts:
         if not place.key:
             return LineContext(self.scene(place), humanized(field.removesuffix("_key")))
         name, speaker = name_of(content, place.table, place.key), None
-        steps = (each for each in (*reversed(place.path), place.table) if each in _ROLES)
+        steps = (step for step in (*reversed(place.path), place.table) if step in _ROLES)
         role = _ROLES.get(next(steps, "") if field == "text_key" else field, "{field} of {name}")
         if place.table == "topics" and field in _TALK:
             listener = content.at(place.entry.at("speaker"))

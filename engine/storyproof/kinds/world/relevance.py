@@ -31,7 +31,7 @@ _FIELDS: dict[type[Record], dict[str, str]] = {
 
 
 def _reader(name: str) -> str | None:
-    return next((each.name for each in MODULES.values() if name in each.reads), None)
+    return next((module.name for module in MODULES.values() if name in module.reads), None)
 
 
 def is_table_of_use(table: str, modules: Collection[str]) -> bool:

@@ -20,7 +20,7 @@ _RUN = re.compile(r"([^\s*]+)(?:\*([0-9]{1,6}))?")
 def runs_of(row: str) -> tuple[tuple[str, int], ...] | None:
     """Gives None if the row cannot be read."""
     found = [_RUN.fullmatch(word) for word in row.split()]
-    return tuple((each[1], int(each[2] or 1)) for each in found if each) if all(found) else None
+    return tuple((match[1], int(match[2] or 1)) for match in found if match) if all(found) else None
 
 
 def decode(rows: Mapping[str, str], names: Sequence[str], width: int, height: int) -> Grid:

@@ -98,7 +98,7 @@ class WorldRules:
             for key, value in zip(self.plan.ids["globals"], state.arrays["globals:values"], strict=True)
             if content[GLOBALS][key].visible
         ]
-        news = (notice_text(content, each) for each in state.log[-_NEWS:])
+        news = (notice_text(content, notice) for notice in state.log[-_NEWS:])
         view = View(
             passed=(),
             scene=Scene(tuple(map(Paragraph, (time_text(content, state.tick), *news)))),

@@ -19,8 +19,8 @@ def outline_of(content: Content) -> str:
 def _without_numbers(value: Any) -> Any:
     if isinstance(value, dict):
         return {
-            key: each if key in _FIXED else _without_numbers(each)
-            for key, each in value.items()
-            if key in _FIXED or type(each) is not int
+            key: item if key in _FIXED else _without_numbers(item)
+            for key, item in value.items()
+            if key in _FIXED or type(item) is not int
         }
-    return [_without_numbers(each) for each in value] if isinstance(value, list) else value
+    return [_without_numbers(item) for item in value] if isinstance(value, list) else value

@@ -179,7 +179,7 @@ class Blueprint(Record):
 
     @property
     def walks(self) -> bool:
-        return any(each is not None for each in (self.guest, self.staff, self.actor, self.vehicle))
+        return any(part is not None for part in (self.guest, self.staff, self.actor, self.vehicle))
 
     @property
     def is_fixed(self) -> bool:
@@ -298,8 +298,8 @@ FAILURES = Table[Failure]("failures")
 ACHIEVEMENTS = Table[Achievement]("achievements")
 
 TABLES = {
-    each.table.name: each
-    for each in (
+    info.table.name: info
+    for info in (
         TableInfo(
             BLUEPRINTS,
             Blueprint,
@@ -329,7 +329,7 @@ TABLES = {
         TableInfo(PLACEMENTS, Placement, "object", "Objects", "An object stands on the map at the start."),
     )
 }
-NOUNS = {name: each.noun for name, each in TABLES.items()}
+NOUNS = {name: table.noun for name, table in TABLES.items()}
 
 
 def is_adventure(content: Content) -> bool:

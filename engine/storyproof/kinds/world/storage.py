@@ -15,7 +15,7 @@ from storyproof.model.record_json import read_record, write_record
 from storyproof.model.table_json import Tables, object_member, read_table, write_table
 
 _MAP = "map"
-_ONLY_IF_FILLED = {each.table.name for each in (*ADVENTURE_TABLES, *FARMING_TABLES)}
+_ONLY_IF_FILLED = {info.table.name for info in (*ADVENTURE_TABLES, *FARMING_TABLES)}
 _LAYERS = {"terrain": TERRAIN_ROWS, "zones": ZONE_ROWS}
 
 
@@ -25,9 +25,9 @@ def read_world(raw: Any, where: str) -> Tables:
         if name == _MAP or name in TABLES:
             raise FileError(f"{where}{name} is written twice; keep one.")
     tables: Tables = {}
-    for name, each in TABLES.items():
+    for name, table in TABLES.items():
         entries = {} if members.get(name) is None else object_member(members, name, where)
-        read_table(tables, each.table, entries, partial(read_record, (each.record,)))
+        read_table(tables, table.table, entries, partial(read_record, (table.record,)))
     world = read_record(
         (World,), json_object([pair for pair in pairs_of(raw) if pair[0] not in (_MAP, *TABLES)])
     )
@@ -63,6 +63,6 @@ def write_world(content: Content) -> Any:
         name: [content[table][key] for key in sorted(content[table], key=int)]
         for name, table in _LAYERS.items()
     }
-    filled = {name: write_table(content, each.table, write_record) for name, each in TABLES.items()}
+    filled = {name: write_table(content, info.table, write_record) for name, info in TABLES.items()}
     filled = {name: table for name, table in filled.items() if table or name not in _ONLY_IF_FILLED}
     return with_members(write_record(content.one(WORLD)), {**filled, _MAP: layers})

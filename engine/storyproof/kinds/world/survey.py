@@ -24,7 +24,9 @@ class Survey:
         self.blueprints = {
             key: content[BLUEPRINTS][content[PLACEMENTS][key].blueprint] for key in self.shapes
         }
-        self.spawns = [key for key, each in self.blueprints.items() if each.spawn and each.spawn.guests]
+        self.spawns = [
+            key for key, blueprint in self.blueprints.items() if blueprint.spawn and blueprint.spawn.guests
+        ]
         self.cost = lots_of(self.ground, self.shapes).cost
         self._cells = Cells(self.ground.width, self.ground.height)
 
@@ -54,7 +56,9 @@ class Survey:
             around = around[(cost[around] > 0) & (zone_at[around] != number)]
             open_ground = spread(cells, cost * (zone_at == 0), [around]).distance[0] < FAR
             beyond = np.unique(open_ground.nonzero()[0][:, None] + cells.offsets[:4])
-            direct, distant = (set(zone_at[each[cost[each] > 0]].tolist()) for each in (around, beyond))
+            direct, distant = (
+                set(zone_at[found_zone[cost[found_zone] > 0]].tolist()) for found_zone in (around, beyond)
+            )
             links += [
                 ZoneLink(names[number], names[other], other in direct)
                 for other in sorted(direct | distant)

@@ -10,10 +10,12 @@ from storyproof.kinds.world.schema import NOUNS, WORLD
 from storyproof.model.content import Content
 from storyproof.model.findings import Fix, use_near
 
-READINGS = {field: each for module in modules_named(MODULES) for field, each in module.readings.items()}
+READINGS = {field: reading for module in modules_named(MODULES) for field, reading in module.readings.items()}
 DIALECT = Dialect(
-    bare_fields=frozenset(field for field, each in READINGS.items() if not each.table),
-    counters=tuple(f"{field}." for field, each in READINGS.items() if each.table and not each.is_flag),
+    bare_fields=frozenset(field for field, reading in READINGS.items() if not reading.table),
+    counters=tuple(
+        f"{field}." for field, reading in READINGS.items() if reading.table and not reading.is_flag
+    ),
 )
 _NAMED = {"use": "thing to use", "mind": "actor with a mind"}
 
@@ -30,11 +32,13 @@ class Vocabulary:
     def __init__(self, content: Content) -> None:
         self._content = content
         modules = modules_named(content.one(WORLD).modules)
-        self._readings = {field: each for module in modules for field, each in module.readings.items()}
+        self._readings = {field: reading for module in modules for field, reading in module.readings.items()}
 
     def fields(self) -> list[str]:
-        plain = [field for field, each in self._readings.items() if not each.table]
-        tables = ((field, self._content.tables.get(each.table, {})) for field, each in self._readings.items())
+        plain = [field for field, reading in self._readings.items() if not reading.table]
+        tables = (
+            (field, self._content.tables.get(reading.table, {})) for field, reading in self._readings.items()
+        )
         keyed = (f"{field}.{key}" for field, table in tables for key in sorted(table))
         return [*plain, *filter(self.type_of, keyed)]
 
@@ -55,7 +59,7 @@ class Vocabulary:
             return comparison_problem(comparison, DIALECT.spell(field), value_type)
         name, _, key = field.partition(".")
         for module in MODULES.values() if name not in self._readings else ():
-            if any(name in each.readings for each in (module, *module.helpers)):
+            if any(name in other.readings for other in (module, *module.helpers)):
                 message = f"{quoted(name)} belongs to the rules {quoted(module.title)}, which are not in use."
                 return Problem(
                     "unknown_condition_field",
@@ -63,7 +67,7 @@ class Vocabulary:
                     message,
                     (Fix("Use those rules", "use_module", module.name),),
                 )
-        spellings = {DIALECT.spell(each): each for each in self.fields()}
+        spellings = {DIALECT.spell(field): field for field in self.fields()}
         near = nearest(DIALECT.spell(field), spellings)
         fix, table = (
             use_near(near, spellings.get(near or "")),
@@ -71,7 +75,7 @@ class Vocabulary:
         )
         if table and key and name != "var":
             # By the id alone, or the word before the dot would make every id look alike.
-            ids = {each[len(name) + 1 :]: each for each in self.fields() if each.startswith(f"{name}.")}
+            ids = {field[len(name) + 1 :]: field for field in self.fields() if field.startswith(f"{name}.")}
             near = ids.get(nearest(key, ids, least=60) or "")
             fix = use_near(near, near)
             having = self._readings[name].having

@@ -79,7 +79,7 @@ class Lowering:
             size += sum(1 for _ in walk(pages[name]))
             self._require_room(size)
         self._progress("Finding the variables", 0.4)
-        as_flags(pages, [each.text for each in self._tale.passages if "script" in each.tags])
+        as_flags(pages, [passage.text for passage in self._tale.passages if "script" in passage.tags])
         starting = memory.starting_values(
             pages, list(dict.fromkeys([*self.parsed.playing("startup"), self._start]))
         )
@@ -101,7 +101,7 @@ class Lowering:
     def _weave(self, pages: memory.Pages, variables: Variables) -> None:
         report, pieces = self._report, self._pages.only_included()
         resolver = Resolver(variables, Logic(variables, self._visits_field), report, self._pages.find)
-        scenes = {each: None for each in pages if self.parsed.role(each) == "scene" and each not in pieces}
+        scenes = {page: None for page in pages if self.parsed.role(page) == "scene" and page not in pieces}
         offered: set[Snippet] = set()
         scripts = {}
         for name, body in telling(pages.items(), self._progress, "Converting the passages", 0.5, 0.9):
@@ -115,17 +115,17 @@ class Lowering:
             if name in scenes and (script := resolver.leaving or (tag and tag[0])):
                 scripts[name] = script
         texts = (
-            each.text
-            for each in self._tale.passages
-            if "script" in each.tags or _SCRIPT_TAG.search(each.text)
+            passage.text
+            for passage in self._tale.passages
+            if "script" in passage.tags or _SCRIPT_TAG.search(passage.text)
         )
-        if self._start not in scripts and any(each.strip() for each in texts):
+        if self._start not in scripts and any(text.strip() for text in texts):
             # A title page that the story's own code leads on from.
             scripts[self._start] = "The story's JavaScript"
         add_junction(self._graph, list(scenes), self._start, scripts, report)
         for report.passage, body in self.parsed.bodies.items():
             for link in (
-                each for each in walk(body) if isinstance(each, Link) and each.snippet not in offered
+                link for link in walk(body) if isinstance(link, Link) and link.snippet not in offered
             ):
                 report.lose_link(link.snippet)
 
@@ -134,7 +134,7 @@ class Lowering:
         return name and f"visited.{self._graph.entry(name).id}"
 
     def _add_stubs(self, weaver: Weaver) -> None:
-        for target in (each for each in weaver.targets if each not in self._passages):
+        for target in (target for target in weaver.targets if target not in self._passages):
             is_early = len(self._stubs) < _MOST_HINTS
             hint = did_you_mean(nearest(target, self._passages)) if is_early else ""
             self._report.say(
@@ -145,27 +145,30 @@ class Lowering:
 
     def _account_for(self, name: str) -> None:
         report, statements = self._report, list(walk(self.parsed.bodies[name]))
-        remarks = [each for each in statements if isinstance(each, Remark)]
+        remarks = [statement for statement in statements if isinstance(statement, Remark)]
         for remark in remarks:
             report.say(remark.message, remark.source)
         if self.parsed.role(name) == "sidebar":
             report.say("There is no side bar here, so nothing leads to this passage")
-            for each in (each for each in statements if isinstance(each, Set | Link)):
-                report.unconverted(each.snippet, "The side bar's links and changes are not part of the game")
+            for other in (statement for statement in statements if isinstance(statement, Set | Link)):
+                report.unconverted(other.snippet, "The side bar's links and changes are not part of the game")
         # Such as those in comments, and in text that is shown as it is.
-        sources = [*(each.text for each in self.parsed.snippets_of[name]), *(each.source for each in remarks)]
+        sources = [
+            *(snippet.text for snippet in self.parsed.snippets_of[name]),
+            *(remark.source for remark in remarks),
+        ]
         known = set(re.findall(LINK, "\n".join(sources)))
         for link in re.findall(LINK, self._passages[name].text):
             if link not in known:
                 report.say("This is not a link in Twine, or not one that is converted", link)
         for opened in _UNCLOSED_LINK.findall(self._passages[name].text):
-            if not any(opened in each for each in sources):
+            if not any(opened in source for source in sources):
                 report.say("This link is never closed, so it is shown as it is", opened)
 
     def _note_scripts(self) -> list[Snippet]:
         self._report.passage = self._pages.first
-        codes = (each.text.strip() for each in self._tale.passages if "script" in each.tags)
-        scripts = [Snippet(each) for each in codes if each]
-        for each in scripts:
-            self._report.unconverted(each, f"The story's {SCRIPT}")
+        codes = (passage.text.strip() for passage in self._tale.passages if "script" in passage.tags)
+        scripts = [Snippet(code) for code in codes if code]
+        for snippet in scripts:
+            self._report.unconverted(snippet, f"The story's {SCRIPT}")
         return scripts

@@ -58,14 +58,20 @@ def all_of(*conditions: Condition) -> Condition:
     parts = dict.fromkeys(kept.values())
     for opposite in map(negated, parts):
         needed = opposite.parts if isinstance(opposite, Group) and opposite.needs_all else [opposite]
-        if all(each in parts for each in needed):
+        if all(condition in parts for condition in needed):
             return NEVER
     # A number that is known to equal something needs no other test.
-    fixed = {each.field: each.number for each in parts if isinstance(each, Compare) and each.sign == "=="}
+    fixed = {
+        compare.field: compare.number
+        for compare in parts
+        if isinstance(compare, Compare) and compare.sign == "=="
+    }
     needless = [
-        each for each in parts if isinstance(each, Compare) and each.sign == "!=" and each.field in fixed
+        compare
+        for compare in parts
+        if isinstance(compare, Compare) and compare.sign == "!=" and compare.field in fixed
     ]
-    left = tuple(each for each in parts if each not in needless)
+    left = tuple(part for part in parts if part not in needless)
     return left[0] if len(left) == 1 else Group(True, left)
 
 
@@ -88,8 +94,8 @@ def condition_json(condition: Condition) -> dict[str, Any]:
         return {"all" if condition.needs_all else "any": list(map(condition_json, condition.parts))}
     if isinstance(condition, Compare):
         return {"field": condition.field, "operator": _OPERATORS[condition.sign], "value": condition.number}
-    inside = [each for each in condition.every if each in condition.values]
-    outside = [each for each in condition.every if each not in condition.values]
+    inside = [part for part in condition.every if part in condition.values]
+    outside = [part for part in condition.every if part not in condition.values]
     values, operators = (
         (inside, ("equals", "in")) if len(inside) <= len(outside) else (outside, ("not_equals", "not_in"))
     )

@@ -43,10 +43,18 @@ def _played(tale: StoryFile, report: ImportReport) -> dict[str, Passage]:
 
 
 def starting_passage(tale: StoryFile, parsed: Parsed, report: ImportReport) -> str:
-    scenes = [each for each in parsed.passages if parsed.role(each) != "startup"] or list(parsed.passages)
+    scenes = [passage for passage in parsed.passages if parsed.role(passage) != "startup"] or list(
+        parsed.passages
+    )
     wanted = tale.start or "Start"
-    if named := [each for each in scenes if each.strip() == wanted.strip()]:
+    if named := [scene for scene in scenes if scene.strip() == wanted.strip()]:
         return wanted if wanted in named else named[0]
-    start = min(scenes, key=lambda each: (each.strip().lower() != "start", parsed.role(each) != "scene"))
+    start = min(
+        scenes,
+        key=lambda passage_name: (
+            passage_name.strip().lower() != "start",
+            parsed.role(passage_name) != "scene",
+        ),
+    )
     report.say(f"No passage is marked as the start, so the story starts at {quoted(start)}")
     return start

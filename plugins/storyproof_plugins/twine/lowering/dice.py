@@ -36,9 +36,9 @@ _MOST_WEIGHT = 2**32
 
 
 def with_rolls(body: Body) -> Body:
-    if not any(_first_roll(expr) for each in walk(body) for expr in expressions(each)):
+    if not any(_first_roll(expr) for statement in walk(body) for expr in expressions(statement)):
         return body
-    return _rolled(body, Counter(part for each in walk(body) for part in _reads(each)))
+    return _rolled(body, Counter(part for statement in walk(body) for part in _reads(statement)))
 
 
 def _reads(statement: Statement) -> list[Expr]:
@@ -48,13 +48,13 @@ def _reads(statement: Statement) -> list[Expr]:
 def _rolled(body: Body, reads: Counter[Expr]) -> Body:
     held_body = [new for old in body for new in _hold(with_bodies(old, lambda inner: _rolled(inner, reads)))]
     done: Body = []
-    for each in held_body:
+    for other in held_body:
         before = done[-1] if done else None
-        if isinstance(each, If) and isinstance(before, Set) and (chance := _as_chance(before, each, reads)):
+        if isinstance(other, If) and isinstance(before, Set) and (chance := _as_chance(before, other, reads)):
             done[-1] = chance
         else:
-            done.append(each)
-    return [_spread(each, _MOST_OUTCOMES) for each in done]
+            done.append(other)
+    return [_spread(statement, _MOST_OUTCOMES) for statement in done]
 
 
 def _hold(statement: Statement) -> Body:
@@ -72,7 +72,7 @@ def _hold(statement: Statement) -> Body:
 
 
 def _first_roll(expr: Expr) -> Op | None:
-    return next((each for each in parts(expr) if isinstance(each, Op) and each.name in RANDOM), None)
+    return next((op for op in parts(expr) if isinstance(op, Op) and op.name in RANDOM), None)
 
 
 def _once(expr: Expr, roll: Op, value: Expr) -> Expr:
@@ -81,7 +81,7 @@ def _once(expr: Expr, roll: Op, value: Expr) -> Expr:
         return value
     if not isinstance(expr, Op):
         return expr
-    at = next(at for at, each in enumerate(expr.args) if roll in parts(each))
+    at = next(at for at, arg in enumerate(expr.args) if roll in parts(arg))
     return Op(expr.name, (*expr.args[:at], _once(expr.args[at], roll, value), *expr.args[at + 1 :]))
 
 
@@ -89,20 +89,18 @@ def _outcomes(roll: Expr, tests: list[Expr] | None = None) -> list[tuple[int, Ex
     """If `tests` only compare a large roll with numbers, one outcome stands for each stretch between."""
     match roll:
         case Op("pick", options):
-            return [(1, each) for each in options]
+            return [(1, expr) for expr in options]
         case Op("range", (Lit(int(one)), Lit(int(other)))):
             low, end = min(one, other), max(one, other) + 1
             if end - low <= _MOST_OUTCOMES:
-                return [(1, Lit(each)) for each in range(low, end)]
-            pieces = [each for test in tests or () for each in parts(test)]
-            is_plain = all(
-                is_op(each, *COMPARISONS, "and", "or", "not") for each in pieces if isinstance(each, Op)
-            )
+                return [(1, Lit(number)) for number in range(low, end)]
+            pieces = [expr for test in tests or () for expr in parts(test)]
+            is_plain = all(is_op(op, *COMPARISONS, "and", "or", "not") for op in pieces if isinstance(op, Op))
             if tests and is_plain and end - low <= _MOST_WEIGHT:
                 marks = (
-                    int(each.value)
-                    for each in pieces
-                    if isinstance(each, Lit) and isinstance(each.value, int | float)
+                    int(lit.value)
+                    for lit in pieces
+                    if isinstance(lit, Lit) and isinstance(lit.value, int | float)
                 )
                 cuts = {low, end, *(cut for mark in marks for cut in (mark, mark + 1) if low < cut < end)}
                 return [(stop - start, Lit(start)) for start, stop in pairwise(sorted(cuts))]
@@ -120,15 +118,15 @@ def _as_chance(roll: Set, choice: If, reads: Counter[Expr]) -> Chance | None:
     taken = []
     for weight, value in outcomes:
         answers = [given(test, name, value) for test in tests]
-        if not all(isinstance(each, Lit) for each in answers):
+        if not all(isinstance(answer, Lit) for answer in answers):
             return None
         taken.append(
             (
                 weight,
-                next((at for at, each in enumerate(answers) if isinstance(each, Lit) and each.value), None),
+                next((at for at, lit in enumerate(answers) if isinstance(lit, Lit) and lit.value), None),
             )
         )
-    runs = [(sum(weight for weight, _ in run), at) for at, run in groupby(taken, key=lambda each: each[1])]
+    runs = [(sum(weight for weight, _ in run), at) for at, run in groupby(taken, key=lambda pair: pair[1])]
     if not {at for _, at in runs} >= set(range(len(tests))):
         return None
     return Chance(tuple((weight, [] if at is None else choice.arms[at].body) for weight, at in runs))
@@ -141,7 +139,7 @@ def _spread(statement: Statement, room: int) -> Statement:
 
     def as_if(value: Expr) -> Statement:
         return with_expressions(
-            statement, lambda each: folded(_once(each, roll, value)) if each is exprs[0] else each
+            statement, lambda expr: folded(_once(expr, roll, value)) if expr is exprs[0] else expr
         )
 
     if not 0 < len(outcomes := _outcomes(roll)) <= room:

@@ -27,13 +27,13 @@ def _when(condition: Condition) -> Json | None:
 def _effects(effects: list[Effect]) -> list[Json]:
     return [
         {
-            "op": "increment" if each.value > 0 else "decrement",
-            "var": each.variable.name,
-            "by": abs(each.value),
+            "op": "increment" if effect.value > 0 else "decrement",
+            "var": effect.variable.name,
+            "by": abs(effect.value),
         }
-        if each.adds
-        else {"op": "set", "var": each.variable.name, "value": each.value}
-        for each in effects
+        if effect.adds
+        else {"op": "set", "var": effect.variable.name, "value": effect.value}
+        for effect in effects
     ]
 
 
@@ -45,12 +45,16 @@ class CampaignFile:
 
     def json(self, title: str, start: str, variables: list[Variable]) -> Json:
         used = {field for node in self._graph.nodes.values() for field in node.fields()}
-        variables = [each for each in variables if each.field in used or each.label or each.is_the_authors]
+        variables = [
+            variable
+            for variable in variables
+            if variable.field in used or variable.label or variable.is_the_authors
+        ]
         content = {
             "descriptionKey": self._key("campaign.description", ""),
             "startNodeId": start,
-            "variables": {each.name: self._variable(each) for each in variables},
-            "nodes": {each.id: self._node(each) for each in self._graph.nodes.values()},
+            "variables": {variable.name: self._variable(variable) for variable in variables},
+            "nodes": {node.id: self._node(node) for node in self._graph.nodes.values()},
             "achievements": [],
         }
         header = {"id": kebab(title), "kindId": "story-graph", "version": "1.0.0"}
@@ -94,7 +98,8 @@ class CampaignFile:
             kind=node.kind,
             textKey=self._key(f"{key}.text", text),
             passages=[
-                _present(textKey=self._key(f"{key}.passage", each), when=_when(when)) for when, each in prose
+                _present(textKey=self._key(f"{key}.passage", paragraph), when=_when(when))
+                for when, paragraph in prose
             ],
             onEnter=_effects(node.effects),
         )
@@ -112,12 +117,13 @@ class CampaignFile:
                 ids = Names()
                 return made | {"choices": [move | self._choice(way, key, ids) for way, move in paired]}
         tags = self._passages[node.passage].tags if node.passage in self._passages else ()
-        named = (each.removeprefix(ENDING_TAG) for each in tags if each.startswith(ENDING_TAG))
+        named = (tag.removeprefix(ENDING_TAG) for tag in tags if tag.startswith(ENDING_TAG))
         ending = next(
-            (each for each in named if each and each.isprintable()), self._graph.entries[node.passage].id
+            (variable for variable in named if variable and variable.isprintable()),
+            self._graph.entries[node.passage].id,
         )
         return made | _present(
-            endingId=ending, outcome=next((each for each in tags if each in ("win", "loss")), None)
+            endingId=ending, outcome=next((tag for tag in tags if tag in ("win", "loss")), None)
         )
 
     def _choice(self, way: Way, key: str, ids: Names) -> Json:

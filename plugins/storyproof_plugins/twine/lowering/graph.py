@@ -39,12 +39,12 @@ class Node:
 
     def fields(self) -> set[str]:
         """Those that it tests or changes."""
-        effects = [*self.effects, *(each for way in self.ways for each in way.effects)]
+        effects = [*self.effects, *(effect for way in self.ways for effect in way.effects)]
         tests = [
             *(when for when, _ in self.prose),
-            *(each for way in self.ways for each in (way.when, way.needs)),
+            *(gate for way in self.ways for gate in (way.when, way.needs)),
         ]
-        return {each.variable.field for each in effects}.union(*map(fields_of, tests))
+        return {effect.variable.field for effect in effects}.union(*map(fields_of, tests))
 
 
 class Graph:

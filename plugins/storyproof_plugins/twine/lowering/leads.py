@@ -37,22 +37,24 @@ class _Lead:
     def followed(self, body: Body) -> Body:
         done: Body = []
         outright: dict[str, int] = {}
-        for each in body:
-            number = _number(each.value) if isinstance(each, Set) else None
-            is_plain = isinstance(each, Text) or (isinstance(each, Set) and isinstance(each.value, Lit))
+        for statement in body:
+            number = _number(statement.value) if isinstance(statement, Set) else None
+            is_plain = isinstance(statement, Text) or (
+                isinstance(statement, Set) and isinstance(statement.value, Lit)
+            )
             if outright and not is_plain:
                 raise _Unknown
-            done.append(with_bodies(each, self.followed))
-            if not isinstance(each, Set) or each.name not in (self.first, self.second):
+            done.append(with_bodies(statement, self.followed))
+            if not isinstance(statement, Set) or statement.name not in (self.first, self.second):
                 continue
             if number is None:
-                step = (_step(each) or 0) * (1 if each.name == self.first else -1)
-                done.append(Set(self.own.name, op("+", self.own, Lit(step)), each.snippet))
+                step = (_step(statement) or 0) * (1 if statement.name == self.first else -1)
+                done.append(Set(self.own.name, op("+", self.own, Lit(step)), statement.snippet))
                 continue
-            outright[each.name] = number
+            outright[statement.name] = number
             if len(outright) == 2:
                 lead = outright.pop(self.first) - outright.pop(self.second)
-                done.append(Set(self.own.name, Lit(lead), each.snippet))
+                done.append(Set(self.own.name, Lit(lead), statement.snippet))
         if outright:
             raise _Unknown
         return done
@@ -61,15 +63,15 @@ class _Lead:
 def _scores(pages: Pages, starting: dict[str, Lit]) -> set[str]:
     """The numbers that are counted up or down, and only ever by fixed amounts."""
     changes: defaultdict[str, list[Set]] = defaultdict(list)
-    for each in sets_in(pages):
-        changes[each.name].append(each)
+    for assignment in sets_in(pages):
+        changes[assignment.name].append(assignment)
     return {
         name
         for name, sets in changes.items()
         if name[0] != "_"
         and _number(starting.get(name, Lit(0))) is not None
         and any(map(_step, sets))
-        and all(_step(each) is not None or _number(each.value) is not None for each in sets)
+        and all(_step(assignment) is not None or _number(assignment.value) is not None for assignment in sets)
     }
 
 
@@ -89,7 +91,7 @@ def track_leads(pages: Pages, starting: dict[str, Lit]) -> None:
             pages |= {name: lead.followed(body) for name, body in pages.items()}
         except _Unknown:
             continue
-        one, other = (_number(starting.get(each, Lit(0))) or 0 for each in (lead.first, lead.second))
+        one, other = (_number(starting.get(variable, Lit(0))) or 0 for variable in (lead.first, lead.second))
         starting[lead.own.name] = Lit(one - other)
         kept.add(lead)
 

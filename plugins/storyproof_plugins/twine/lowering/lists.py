@@ -54,7 +54,7 @@ class _List:
         verbs = {verb for verb, _ in self.changes}
         self._is_a_set = "dataset" in verbs
         self.length, self.made = Var(f"{self.name}.length"), Var(f"{self.name}.is made")
-        repeats = "push" in verbs or any(len(set(each)) < len(each) for _, each in self.changes)
+        repeats = "push" in verbs or any(len(set(change)) < len(change) for _, change in self.changes)
         # Taking a thing out takes all its copies, and a flag does not say how many those are.
         self.can_count = self._is_a_set or not (repeats and "delete" in verbs)
 
@@ -65,7 +65,9 @@ class _List:
         if isinstance(thing, Lit):
             return self._flag(printed(thing.value)) if printed(thing.value) in self.members else FALSE
         return op(
-            "or", FALSE, *(op("and", op("==", thing, Lit(each)), self._flag(each)) for each in self.members)
+            "or",
+            FALSE,
+            *(op("and", op("==", thing, Lit(member)), self._flag(member)) for member in self.members),
         )
 
     def effects(self, statement: Set, verb: str, members: list[str]) -> Body:
@@ -75,7 +77,7 @@ class _List:
         if verb in ("list", "dataset"):
             count = len(set(members) if self._is_a_set else members)
             return [
-                *(put(self._flag(each), Lit(each in members)) for each in self.members),
+                *(put(self._flag(member), Lit(member in members)) for member in self.members),
                 *([put(self.length, Lit(count))] if self.is_counted else []),
                 *([put(self.made, TRUE)] if self.is_asked_for else []),
             ]
@@ -103,25 +105,26 @@ def _change(statement: Set) -> Change | None:
             verb, members = "unique", ()
         case _:
             return None
-    texts = [each.value for each in members if isinstance(each, Lit) and isinstance(each.value, str)]
+    texts = [lit.value for lit in members if isinstance(lit, Lit) and isinstance(lit.value, str)]
     return (verb, texts) if len(texts) == len(members) else None
 
 
 def _changed_by_code(pages: Pages, scripts: list[str]) -> set[str]:
     code = set(scripts)
-    for each in (each for body in pages.values() for each in walk(body)):
-        if isinstance(each, Unconverted):
-            code.add(each.snippet.text)
-        elif any(UNKNOWN in parts(expr) for expr in expressions(each)):
-            code |= {part.snippet.text for part in (each.arms if isinstance(each, If) else [each])}  # type: ignore[union-attr]
+    for statement in (statement for body in pages.values() for statement in walk(body)):
+        if isinstance(statement, Unconverted):
+            code.add(statement.snippet.text)
+        elif any(UNKNOWN in parts(expr) for expr in expressions(statement)):
+            pieces = statement.arms if isinstance(statement, If) else [statement]
+            code |= {piece.snippet.text for piece in pieces}  # type: ignore[union-attr]
     return {"".join(found) for text in code for found in _CHANGING.findall(text)}
 
 
 def _convertible(pages: Pages, scripts: list[str]) -> dict[str, _List]:
     """Only those that something looks into, and whose every change is known."""
     changes: defaultdict[str, list[Change | None]] = defaultdict(list)
-    for each in sets_in(pages):
-        changes[each.name].append(_change(each))
+    for assignment in sets_in(pages):
+        changes[assignment.name].append(_change(assignment))
     lists = [_List(name, list(filter(None, found))) for name, found in changes.items() if all(found)]
     if not lists:
         return {}
@@ -152,10 +155,10 @@ def as_flags(pages: Pages, scripts: list[str]) -> None:
                 return lists[name].made
         return part
 
-    def effects(each: Statement) -> Body:
-        if isinstance(each, Set) and each.name in lists and (change := _change(each)):
-            return lists[each.name].effects(each, *change)
-        return [each]
+    def effects(statement: Statement) -> Body:
+        if isinstance(statement, Set) and statement.name in lists and (change := _change(statement)):
+            return lists[statement.name].effects(statement, *change)
+        return [statement]
 
     for name, body in pages.items() if lists else ():
         pages[name] = changed(mapped(body, effects), question)

@@ -75,7 +75,7 @@ class Logic:
         return condition
 
     def constants(self, expr: Expr) -> list[tuple[Condition, Lit]]:
-        cases = self._cases(self._begin(expr), lambda each: isinstance(each, Lit))
+        cases = self._cases(self._begin(expr), lambda expr: isinstance(expr, Lit))
         return [(condition, value) for condition, value in cases if isinstance(value, Lit)]
 
     def assignment(self, name: str, value: Expr) -> Steps:
@@ -101,7 +101,7 @@ class Logic:
             return isinstance(expr, Lit) or expr == own or (total is not None and total[0] == {own: 1})
 
         cases = self._cases(self._begin(value), is_effect)
-        return chosen([(condition, self._effect(variable, own, each)) for condition, each in cases])
+        return chosen([(condition, self._effect(variable, own, expr)) for condition, expr in cases])
 
     def _effect(self, variable: Variable, own: Var, value: Expr) -> Steps:
         if isinstance(value, Lit):
@@ -136,21 +136,21 @@ class Logic:
 
     def _split(self, expr: Expr) -> list[tuple[Condition, Expr]]:
         """On its first `?`, or else on each value of a variable that has few."""
-        if choice := next((each for each in parts(expr) if isinstance(each, Op) and each.name == "?"), None):
+        if choice := next((part for part in parts(expr) if isinstance(part, Op) and part.name == "?"), None):
             test = self._test(choice.args[0])
             cases = [
                 (test, given(expr, choice, choice.args[1])),
                 (negated(test), given(expr, choice, choice.args[2])),
             ]
         else:
-            named = [(self.variable(each.name), each) for each in parts(expr) if isinstance(each, Var)]
-            if not (finite := [each for each in named if each[0].values]):
+            named = [(self.variable(var.name), var) for var in parts(expr) if isinstance(var, Var)]
+            if not (finite := [variable for variable in named if variable[0].values]):
                 raise Unconvertible(
                     "A number that is counted can only be compared with, or changed by, a fixed one"
                     if named
                     else _KINDS
                 )
-            variable, own = min(finite, key=lambda each: len(each[0].values or ()))
+            variable, own = min(finite, key=lambda entry: len(entry[0].values or ()))
             stored = tuple(dict.fromkeys(map(variable.stored, variable.values or ())))
             cases = [
                 (
@@ -204,14 +204,14 @@ class Logic:
             case Op("+" | "-", (left, right)) if (first := self._sum(left)) and (second := self._sum(right)):
                 sign = 1 if expr.name == "+" else -1
                 counts = {
-                    each: first[0].get(each, 0) + sign * second[0].get(each, 0)
-                    for each in first[0] | second[0]
+                    possible: first[0].get(possible, 0) + sign * second[0].get(possible, 0)
+                    for possible in first[0] | second[0]
                 }
-                return {each: count for each, count in counts.items() if count}, first[1] + sign * second[1]
+                return {value: count for value, count in counts.items() if count}, first[1] + sign * second[1]
         return None
 
 
 def chosen(cases: list[tuple[Condition, Steps]]) -> Steps:
     """Of cases that leave nothing out."""
-    cases = [each for each in cases if each[0] != NEVER] or cases
+    cases = [case for case in cases if case[0] != NEVER] or cases
     return fork([*cases[:-1], (ALWAYS, cases[-1][1])])

@@ -44,15 +44,17 @@ _TURNS = Var("passages seen")
 
 
 def used_in(body: Body) -> Iterator[Expr]:
-    return (part for each in walk(body) for expr in expressions(each) for part in parts(expr))
+    return (part for statement in walk(body) for expr in expressions(statement) for part in parts(expr))
 
 
 def sets_in(pages: Pages) -> list[Set]:
-    return [each for body in pages.values() for each in walk(body) if isinstance(each, Set)]
+    return [statement for body in pages.values() for statement in walk(body) if isinstance(statement, Set)]
 
 
 def changed(body: Body, change: Callable[[Expr], Expr]) -> Body:
-    return mapped(body, lambda each: [with_expressions(each, lambda expr: folded(rewritten(expr, change)))])
+    return mapped(
+        body, lambda statement: [with_expressions(statement, lambda expr: folded(rewritten(expr, change)))]
+    )
 
 
 def starting_values(pages: Pages, opening: list[str]) -> dict[str, Lit]:
@@ -61,20 +63,22 @@ def starting_values(pages: Pages, opening: list[str]) -> dict[str, Lit]:
     touched: set[str] = set()
     for name in opening:
         rest: Body = []
-        for each in pages[name]:
-            is_first = isinstance(each, Set) and each.name not in touched and each.name[0] != "_"
+        for statement in pages[name]:
+            is_first = (
+                isinstance(statement, Set) and statement.name not in touched and statement.name[0] != "_"
+            )
             if (
-                isinstance(each, Set)
+                isinstance(statement, Set)
                 and is_first
-                and isinstance(each.value, Lit)
-                and each.value.kind is not float
+                and isinstance(statement.value, Lit)
+                and statement.value.kind is not float
             ):
-                values[each.name] = each.value
+                values[statement.name] = statement.value
                 if name != opening[-1]:
                     continue
-            rest.append(each)
-            touched |= {part.name for part in used_in([each]) if isinstance(part, Var)}
-            touched |= {inner.name for inner in walk([each]) if isinstance(inner, Set)}
+            rest.append(statement)
+            touched |= {part.name for part in used_in([statement]) if isinstance(part, Var)}
+            touched |= {inner.name for inner in walk([statement]) if isinstance(inner, Set)}
         pages[name] = rest
     return {name: value for name, value in values.items() if value != NOTHING}
 
@@ -90,13 +94,19 @@ def count_printed_visits(pages: Pages, find: Callable[[str], str | None]) -> Non
     """A condition can read the engine's count, but a text can only show a variable."""
     counts: dict[str, Var] = {}
 
-    def counted(each: Statement) -> Body:
-        if isinstance(each, Print) and isinstance(each.value, Visits) and (name := find(each.value.passage)):
-            return [replace(each, value=counts.setdefault(name, Var(f"visits to {name}")))]
-        return [each]
+    def counted(statement: Statement) -> Body:
+        if (
+            isinstance(statement, Print)
+            and isinstance(statement.value, Visits)
+            and (name := find(statement.value.passage))
+        ):
+            return [replace(statement, value=counts.setdefault(name, Var(f"visits to {name}")))]
+        return [statement]
 
     for name, body in pages.items():
-        if any(isinstance(each, Print) and isinstance(each.value, Visits) for each in walk(body)):
+        if any(
+            isinstance(statement, Print) and isinstance(statement.value, Visits) for statement in walk(body)
+        ):
             pages[name] = mapped(body, counted)
     for name, count in counts.items():
         pages[name] = [Set(count.name, op("+", count, Lit(1)), _OURS), *pages[name]]
@@ -105,37 +115,39 @@ def count_printed_visits(pages: Pages, find: Callable[[str], str | None]) -> Non
 def spell_out_limits(pages: Pages, starting: dict[str, Lit]) -> None:
     """A limit that never changes, as in `Math.min($health + 5, $most)`, is as good as a number."""
     sets = sets_in(pages)
-    changing = {each.name for each in sets if each.value != starting.get(each.name)}
-    fixed: dict[Expr, Expr] = {Var(name): each for name, each in starting.items() if name not in changing}
+    changing = {assignment.name for assignment in sets if assignment.value != starting.get(assignment.name)}
+    fixed: dict[Expr, Expr] = {Var(name): lit for name, lit in starting.items() if name not in changing}
 
     def spelled(part: Expr) -> Expr:
         if isinstance(part, Op) and part.name in ("min", "max"):
-            return Op(part.name, tuple(fixed.get(each, each) for each in part.args))
+            return Op(part.name, tuple(fixed.get(expr, expr) for expr in part.args))
         return part
 
-    if any(is_op(each.value, "min", "max") for each in sets):
+    if any(is_op(assignment.value, "min", "max") for assignment in sets):
         pages |= {name: changed(body, spelled) for name, body in pages.items()}
 
 
 def forget_temporaries(pages: Pages) -> None:
-    known = {each.name for each in sets_in(pages)}
-    for name, body in pages.items() if any(each[0] == "_" for each in known) else ():
+    known = {assignment.name for assignment in sets_in(pages)}
+    for name, body in pages.items() if any(variable[0] == "_" for variable in known) else ():
         stale: dict[str, None] = {}
         fresh: set[str] = set()
-        for each in body:
-            reads = (part.name for part in used_in([each]) if isinstance(part, Var) and part.name[0] == "_")
+        for statement in body:
+            reads = (
+                part.name for part in used_in([statement]) if isinstance(part, Var) and part.name[0] == "_"
+            )
             stale |= {read: None for read in reads if read in known and read not in fresh}
-            fresh |= {each.name} if isinstance(each, Set) else set()
+            fresh |= {statement.name} if isinstance(statement, Set) else set()
         pages[name] = [
-            *(Set(each, NOTHING, _OURS) for each in stale if not each.startswith("_rolled")),
+            *(Set(variable, NOTHING, _OURS) for variable in stale if not variable.startswith("_rolled")),
             *body,
         ]
 
 
 def track_what_is_set(pages: Pages, starting: dict[str, Lit], is_unset_zero: bool) -> None:
     kinds: defaultdict[str, set[type]] = defaultdict(set)
-    for each in sets_in(pages):
-        kinds[each.name].add(each.value.kind if isinstance(each.value, Lit) else Op)
+    for assignment in sets_in(pages):
+        kinds[assignment.name].add(assignment.value.kind if isinstance(assignment.value, Lit) else Op)
     asked: set[str] = set()
 
     def flag(part: Expr) -> Expr:
@@ -154,10 +166,10 @@ def track_what_is_set(pages: Pages, starting: dict[str, Lit], is_unset_zero: boo
                 return Lit(value is not None)
         return part
 
-    def flagged(each: Statement) -> Body:
-        if isinstance(each, Set) and each.name in asked:
-            return [each, Set(f"{each.name} is set", Lit(each.value != NOTHING), _OURS)]
-        return [each]
+    def flagged(statement: Statement) -> Body:
+        if isinstance(statement, Set) and statement.name in asked:
+            return [statement, Set(f"{statement.name} is set", Lit(statement.value != NOTHING), _OURS)]
+        return [statement]
 
     for name, body in pages.items():
         if any(is_op(part, "defined") or (is_unset_zero and part == Lit(0)) for part in used_in(body)):
@@ -175,15 +187,15 @@ class WayBack:
         self._askers = {name for name, body in pages.items() if PREVIOUS in used_in(body)}
         self._sources: defaultdict[str, set[str]] = defaultdict(set)
         self._assigned: defaultdict[Expr, list[Expr]] = defaultdict(list)
-        for each in sets_in(pages):
-            self._assigned[Var(each.name)].append(each.value)
+        for assignment in sets_in(pages):
+            self._assigned[Var(assignment.name)].append(assignment.value)
 
     def track(self) -> None:
         if not self._askers:
             return
         self._sources[self._start].add("")
         for name, body in self._pages.items():
-            for target in (target for each in walk(body) for target in self._targets(each, name)):
+            for target in (target for statement in walk(body) for target in self._targets(statement, name)):
                 self._sources[target].add(name)
         for name, body in self._pages.items():
             self._pages[name] = mapped(body, partial(self._tracked, name))
@@ -194,9 +206,13 @@ class WayBack:
         values = (
             value for part in parts(statement.target) for value in (part, *self._assigned.get(part, ()))
         )
-        names = (each.value for value in values for each in parts(value) if isinstance(each, Lit))
-        found = {self._find(each) for each in names if isinstance(each, str)}
-        return sorted(each for each in found if each and each in self._askers and each != here)
+        names = (lit.value for value in values for lit in parts(value) if isinstance(lit, Lit))
+        found = {self._find(name) for name in names if isinstance(name, str)}
+        return sorted(
+            found_name
+            for found_name in found
+            if found_name and found_name in self._askers and found_name != here
+        )
 
     def _came_from(self, name: str) -> Expr:
         sources = self._sources[name]
@@ -211,6 +227,6 @@ class WayBack:
                 before += mark if isinstance(statement.target, Lit) else [If((Arm(test, mark, _OURS),))]
         back = self._came_from(here)
         if isinstance(statement, Link) and here == self._start and isinstance(back, Var):
-            goes_back = any(isinstance(each, Goto) and each.target == back for each in statement.body)
+            goes_back = any(isinstance(other, Goto) and other.target == back for other in statement.body)
             statement = replace(statement, when=op("and", statement.when, back)) if goes_back else statement
         return [*before, with_expressions(statement, lambda expr: given(expr, PREVIOUS, back))]

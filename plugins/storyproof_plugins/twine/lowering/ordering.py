@@ -40,8 +40,8 @@ class Ordering:
         self._flags: list[Variable] = []
         self.offers: list[Offer] = []
         steps = self._parted(self._lifted(steps, ALWAYS, _clicked(steps)))
-        self.offers = [replace(each, body=self._parted(each.body)) for each in self.offers]
-        self.steps: Steps = [*(Effect(each, False) for each in self._flags), *steps]
+        self.offers = [replace(offer, body=self._parted(offer.body)) for offer in self.offers]
+        self.steps: Steps = [*(Effect(variable, False) for variable in self._flags), *steps]
 
     def _flag(self) -> Variable:
         self._flags.append(self._variables.helper(f"page_flag_{len(self._flags) + 1}"))
@@ -103,30 +103,34 @@ class Ordering:
             ]
         if has([step], Jump) or not all(_is_logic_first(body) for _, body in step.arms):
             return [step]
-        logic = [[each for each in body if has([each], Effect, Roll)] for _, body in step.arms]
-        prose = [[each for each in body if not has([each], Effect, Roll)] for _, body in step.arms]
+        logic = [[step for step in body if has([step], Effect, Roll)] for _, body in step.arms]
+        prose = [[step for step in body if not has([step], Effect, Roll)] for _, body in step.arms]
         if isinstance(step, Fork) and tested(step).isdisjoint(writes([step])):
             return [with_arms(step, logic), with_arms(step, prose)]
         if not is_mid_sentence and not _ends_mid_sentence([step], False):
             return [step]
         flags = [self._flag() for _ in step.arms[:-1]]
         marks: list[Steps] = [
-            [Effect(each, each is flag) for each in flags[: at + 1]] for at, flag in enumerate([*flags, None])
+            [Effect(variable, variable is flag) for variable in flags[: at + 1]]
+            for at, flag in enumerate([*flags, None])
         ]
-        tests = [*(is_true(each.field) for each in flags), ALWAYS]
+        tests = [*(is_true(variable.field) for variable in flags), ALWAYS]
         marked = with_arms(step, [[*mark, *body] for mark, body in zip(marks, logic, strict=True)])
         return [marked, *fork(list(zip(tests, prose, strict=True)))]
 
 
 def _clicked(steps: Steps) -> set[str]:
     """What a click that stays on the page may change."""
-    return writes([each for each in every(steps) if isinstance(each, Offer)])
+    return writes([offer for offer in every(steps) if isinstance(offer, Offer)])
 
 
 def _without_words(step: Fork | Roll) -> Fork | Roll:
     def logic(body: Steps) -> Steps:
-        kept = (each for each in body if has([each], Effect, Jump, Roll))
-        return [_without_words(each) if isinstance(each, Fork | Roll) else each for each in kept]
+        kept = (step for step in body if has([step], Effect, Jump, Roll))
+        return [
+            _without_words(kept_step) if isinstance(kept_step, Fork | Roll) else kept_step
+            for kept_step in kept
+        ]
 
     return with_arms(step, [logic(body) for _, body in step.arms])
 

@@ -66,15 +66,15 @@ class Pages:
         used = {
             part
             for body in everything
-            for each in walk(body)
-            for expr in expressions(each)
+            for statement in walk(body)
+            for expr in expressions(statement)
             for part in parts(expr)
         }
         # Going to a passage is the same as including it, unless something can tell that it was visited.
         self._can_go_on = not (self._headers or self._footers or used & {HERE, PREVIOUS, TURNS})
-        self._can_go_on &= not any(is_op(each, "visits") for each in used)
-        self._asks_where = HERE in used or any(is_op(each, "tags") for each in used)
-        self._counted = {None} | {self.find(each.passage) for each in used if isinstance(each, Visits)}
+        self._can_go_on &= not any(is_op(included, "visits") for included in used)
+        self._asks_where = HERE in used or any(is_op(included, "tags") for included in used)
+        self._counted = {None} | {self.find(visits.passage) for visits in used if isinstance(visits, Visits)}
 
     @property
     def first(self) -> str:
@@ -91,9 +91,9 @@ class Pages:
         """The passages that are pieces of others, and so no endings. It is known once every page is made."""
         found: dict[type, set[str | None]] = {Goto: set(), Include: set()}
         for body in (*self._bodies.values(), *self._parsed.widgets.values()):
-            for each in walk(body):
-                if isinstance(each, Goto | Include) and isinstance(each.target, Lit):
-                    found[type(each)].add(self.find(printed(each.target.value)))
+            for statement in walk(body):
+                if isinstance(statement, Goto | Include) and isinstance(statement.target, Lit):
+                    found[type(statement)].add(self.find(printed(statement.target.value)))
         return found[Include] - found[Goto] - self._gone_on_to - {self._start}
 
     def page(self, name: str) -> Body:
@@ -106,7 +106,7 @@ class Pages:
             own = [*shown, Goto(Lit(later), Snippet(""), "include")]
         elif role == "scene":
             header, footer = self._framing(self._headers, name), self._framing(self._footers, name)
-            if any(isinstance(each, Goto) and each.manner != "include" for each in own):
+            if any(isinstance(statement, Goto) and statement.manner != "include" for statement in own):
                 header, footer = silenced(header), silenced(footer)
             own = [*header, *own, *_PLAIN, *footer]
         if self._parsed.story_format in ("SugarCube", "Snowman"):
@@ -141,10 +141,10 @@ class Pages:
     def _going_on(self, body: Body) -> Body:
         """An include that ends a page with no links of its own becomes a move, and is not copied."""
         last = next((at for at in range(len(body) - 1, -1, -1) if not is_blank([body[at]])), None)
-        if last is None or any(self._offers(each) for each in walk(body[:last])):
+        if last is None or any(self._offers(statement) for statement in walk(body[:last])):
             return body
         before = next(
-            (each.text for each in reversed(body[:last]) if isinstance(each, Text) and each.text.strip(" ")),
+            (text.text for text in reversed(body[:last]) if isinstance(text, Text) and text.text.strip(" ")),
             "\n",
         )
         match body[last]:
@@ -164,16 +164,16 @@ class Pages:
             and isinstance(statement.target, Lit)
         ):
             inner = self._parsed.widgets.get(printed(statement.target.value), [])
-            return any(isinstance(each, Link | Include) for each in walk(inner))
+            return any(isinstance(statement, Link | Include) for statement in walk(inner))
         return isinstance(statement, Link | Include)
 
     def _inlined(self, body: Body, within: tuple[str, ...], level: int) -> Body:
         done: Body = []
-        for each in body:
-            if isinstance(each, Include):
-                done += self._included(each, within, level + 1)
+        for statement in body:
+            if isinstance(statement, Include):
+                done += self._included(statement, within, level + 1)
             else:
-                done.append(with_bodies(each, lambda inner: self._inlined(inner, within, level + 1)))
+                done.append(with_bodies(statement, lambda inner: self._inlined(inner, within, level + 1)))
         return done
 
     def _included(self, include: Include, within: tuple[str, ...], level: int) -> Body:
@@ -225,24 +225,26 @@ def _with_arguments(body: Body, arguments: tuple[Expr, ...]) -> Body:
             return arguments[int(key)] if int(key) < len(arguments) else NOTHING
         return Lit(len(arguments)) if key == "length" else UNKNOWN
 
-    return mapped(body, lambda each: [with_expressions(each, lambda expr: folded(rewritten(expr, argument)))])
+    return mapped(
+        body, lambda statement: [with_expressions(statement, lambda expr: folded(rewritten(expr, argument)))]
+    )
 
 
 def _finishing_first(body: Body, after: Body) -> Body:
     """SugarCube leaves a passage only when all of it has run, so what is set after a goto still counts."""
-    if not any(isinstance(each, Goto) for each in walk(body)):
+    if not any(isinstance(statement, Goto) for statement in walk(body)):
         return body
     done: Body = []
-    for each in reversed(body):
-        if isinstance(each, Text | Mark):
-            done.append(each)
+    for statement in reversed(body):
+        if isinstance(statement, Text | Mark):
+            done.append(statement)
             continue
-        later = [] if isinstance(each, Link) else after
-        if isinstance(each, Goto):
-            done += [each, *reversed(after)]
+        later = [] if isinstance(statement, Link) else after
+        if isinstance(statement, Goto):
+            done += [statement, *reversed(after)]
         else:
-            done.append(with_bodies(each, partial(_finishing_first, after=later)))
-        sets = kept_of([each], Set)
+            done.append(with_bodies(statement, partial(_finishing_first, after=later)))
+        sets = kept_of([statement], Set)
         if any(isinstance(inner, Set) for inner in walk(sets)):
             after = [*sets, *after]
     return done[::-1]

@@ -14,12 +14,12 @@ _CELL = 256
 def positions(graph: Graph, passages: dict[str, Passage]) -> dict[str, dict[str, int]]:
     """A passage with no position gets none, and is laid out later. Its further nodes go below its first."""
     corners = {
-        name: tuple(round(min(max(each * MAP_SCALE, -CANVAS_EDGE), CANVAS_EDGE)) for each in passage.position)
+        name: tuple(round(min(max(axis * MAP_SCALE, -CANVAS_EDGE), CANVAS_EDGE)) for axis in passage.position)
         for name, passage in passages.items()
         if passage.position
     }
-    nodes = [each for each in graph.nodes.values() if each.passage in corners]
-    nodes.sort(key=lambda each: (graph.entries[each.passage] is not each, corners[each.passage][1]))
+    nodes = [node for node in graph.nodes.values() if node.passage in corners]
+    nodes.sort(key=lambda node: (graph.entries[node.passage] is not node, corners[node.passage][1]))
     cells: defaultdict[tuple[int, int], list[tuple[int, int, int]]] = defaultdict(list)
     lowest: dict[tuple[int, ...], int] = {}
     placed = {}

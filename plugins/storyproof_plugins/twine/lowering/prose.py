@@ -33,7 +33,7 @@ class _Paragraphs:
             elif isinstance(step, Fork) and has_words([step]):
                 wordings = self._add_fork(step, guard, wordings)
             elif isinstance(step, Fork):
-                space = "".join(each.text for each in every([step]) if isinstance(each, Words))
+                space = "".join(words.text for words in every([step]) if isinstance(words, Words))
                 wordings = self._add_words(Words("\n" if "\n" in space else space[:1]), guard, wordings)
         return wordings
 
@@ -41,7 +41,7 @@ class _Paragraphs:
         for index, line in enumerate(
             [words.text.replace("\n", " ")] if self._is_label else words.text.split("\n")
         ):
-            if index and [each for each, _ in wordings] != [guard]:
+            if index and [condition for condition, _ in wordings] != [guard]:
                 wordings = self.close(guard, wordings)
             more = [Words("\n")] if index else []
             if line:
@@ -63,12 +63,12 @@ class _Paragraphs:
             wordings = self.close(guard, wordings)
         after: list[Wording] = []
         for test, body in exclusive(step):
-            within = [(all_of(each, test), list(so_far)) for each, so_far in wordings]
-            possible = [each for each in within if each[0] != NEVER]
+            within = [(all_of(condition, test), list(so_far)) for condition, so_far in wordings]
+            possible = [step for step in within if step[0] != NEVER]
             # Words that no player can see are still the writer's.
             if possible or (has_words(body) and not self._is_label):
                 after += self.add(body, all_of(guard, test), possible or [(NEVER, [])])
-        is_empty = not any(each.text.strip() for _, so_far in after for each in so_far)
+        is_empty = not any(words.text.strip() for _, so_far in after for words in so_far)
         return [(guard, [])] if is_empty and not self._is_label else after
 
     def close(self, guard: Condition, wordings: list[Wording]) -> list[Wording]:
@@ -100,8 +100,8 @@ def paragraphs(steps: Steps, is_label: bool = False) -> list[Paragraph]:
 
 def _text(words: list[Words], is_label: bool) -> str:
     lines: list[list[Words]] = [[]]
-    for each in words:
-        lines.append([]) if each.text == "\n" else lines[-1].append(each)
+    for word in words:
+        lines.append([]) if word.text == "\n" else lines[-1].append(word)
     kept = (line if is_label else _without_menu(line) for line in lines)
     runs = [run for line in kept if line is not None for run in (*_spaced(line), Words("\n"))]
     return re.sub(r"\n{3,}", "\n\n", _marked_up(runs)).strip("\n")
@@ -109,17 +109,17 @@ def _text(words: list[Words], is_label: bool) -> str:
 
 def _without_menu(line: list[Words]) -> list[Words] | None:
     """A link in a sentence keeps its words there. Links that stand alone are only the choices."""
-    if not any(each.is_link for each in line):
+    if not any(words.is_link for words in line):
         return line
     last = max(
-        (at for at, each in enumerate(line) if not each.is_link and re.search(r"[^\W\d]", each.text)),
+        (at for at, words in enumerate(line) if not words.is_link and re.search(r"[^\W\d]", words.text)),
         default=None,
     )
     if last is None:
         return None
     menu = next((at for at in range(last, len(line)) if line[at].is_link), len(line))
     is_after_sentence = re.search(
-        r"""[.!?。！？]["”’»)]*\s*$""", "".join(each.text for each in line[last:menu])
+        r"""[.!?。！？]["”’»)]*\s*$""", "".join(step.text for step in line[last:menu])
     )
     return line[:menu] if is_after_sentence else line
 
@@ -128,13 +128,13 @@ def _spaced(line: list[Words]) -> list[Words]:
     """Spaces as a browser shows them, each a run of its own so that emphasis can close before it."""
     runs: list[Words] = []
     for (italic, bold, is_placeholder), alike in groupby(
-        line, lambda each: (each.italic, each.bold, each.is_placeholder)
+        line, lambda words: (words.italic, words.bold, words.is_placeholder)
     ):
         if is_placeholder:
-            runs += (Words(f"{{{each.text}}}", italic, bold, True) for each in alike)
+            runs += (Words(f"{{{words.text}}}", italic, bold, True) for words in alike)
             continue
         text = _PLACEHOLDER_START.sub(
-            f"{{{_WORD_JOINER}", _SPACE.sub(" ", "".join(each.text for each in alike))
+            f"{{{_WORD_JOINER}", _SPACE.sub(" ", "".join(words.text for words in alike))
         )
         for piece in filter(None, re.split(r"(^\s+|(?<!\s)\s+$)", text)):
             if piece != " " or (runs and runs[-1].text != " "):
@@ -144,16 +144,16 @@ def _spaced(line: list[Words]) -> list[Words]:
 
 def _marked_up(runs: list[Words]) -> str:
     """Tries the text as it is, then with its own stars made harmless, then with no emphasis."""
-    if not any(each.italic or each.bold or "*" in each.text for each in runs):
+    if not any(words.italic or words.bold or "*" in words.text for words in runs):
         return _starred(runs)
-    harmless = [replace(each, text=re.sub(r"\*+", rf"\g<0>{_HAIR_SPACE}", each.text)) for each in runs]
+    harmless = [replace(words, text=re.sub(r"\*+", rf"\g<0>{_HAIR_SPACE}", words.text)) for words in runs]
     for attempt in (runs, harmless):
         text = _starred(attempt)
         wanted = _letters((run.text, run.italic, run.bold) for run in attempt)
         shown = _letters((text[run.start : run.end], run.italic, run.bold) for run in emphasis_runs(text))
         if "*" not in text or wanted == shown:
             return text
-    return "".join(each.text for each in harmless)
+    return "".join(words.text for words in harmless)
 
 
 def _letters(runs: Iterable[tuple[str, bool, bool]]) -> tuple[str, str]:
@@ -173,7 +173,7 @@ def _starred(runs: list[Words]) -> str:
         wanted = [mark for mark, is_on in (("**", run.bold), ("*", run.italic)) if is_on]
         while not set(marks) <= set(wanted):
             pieces.append(marks.pop())
-        opening = [each for each in wanted if each not in marks]
+        opening = [wanted_step for wanted_step in wanted if wanted_step not in marks]
         pieces += [space, *opening, run.text]
         marks, space = marks + opening, ""
     return "".join(pieces)

@@ -40,8 +40,8 @@ class ImportReport:
         self._lines[self.passage].setdefault(message, {})[source] = None
 
     def share(self, snippets: Iterable[Snippet], kind: str) -> Share:
-        counted = [each for each in snippets if each.kind == kind]
-        return Share(sum(each not in self._failed for each in counted), len(counted))
+        counted = [snippet for snippet in snippets if snippet.kind == kind]
+        return Share(sum(snippet not in self._failed for snippet in counted), len(counted))
 
     def lose_link(self, snippet: Snippet) -> None:
         if snippet not in self._failed:
@@ -60,5 +60,5 @@ class ImportReport:
 
 
 def _sentence(message: str, sources: Iterable[str]) -> str:
-    quotes = [quoted(each, _LONGEST_QUOTE) for each in sources if each]
+    quotes = [quoted(source, _LONGEST_QUOTE) for source in sources if source]
     return f"{message}: {listed(quotes, 'and', most=len(quotes))}" if quotes else f"{message.rstrip('.')}."

@@ -70,9 +70,13 @@ class Resolver:
     def _ways_in_data(self, body: Body) -> Steps:
         """An author's own macro may make a page's only links, out of a table that the page sets up."""
         statements = list(walk(body))
-        if not any(isinstance(each, Unconverted | Widget) for each in statements):
+        if not any(isinstance(statement, Unconverted | Widget) for statement in statements):
             return []
-        tables = (each for each in statements if isinstance(each, Set) and is_op(each.value, "list"))
+        tables = (
+            statement
+            for statement in statements
+            if isinstance(statement, Set) and is_op(statement.value, "list")
+        )
         named = (
             (self._find(part.value), table.snippet)
             for table in tables
@@ -83,14 +87,16 @@ class Resolver:
 
     def _steps(self, body: Body) -> Steps:
         steps: Steps = []
-        for each in body:
+        for statement in body:
             try:
-                steps += self._statement(each)
+                steps += self._statement(statement)
             except Unconvertible as why:
-                assert isinstance(each, Set | Print | Goto | Link)
-                self.leaving = each.snippet.text if isinstance(each, Goto | Link) else self.leaving
-                steps += self._words(GAP) if isinstance(each, Print) else []
-                steps += self._set_aside(each.snippet, str(why), is_searched=not isinstance(each, Set | Link))
+                assert isinstance(statement, Set | Print | Goto | Link)
+                self.leaving = statement.snippet.text if isinstance(statement, Goto | Link) else self.leaving
+                steps += self._words(GAP) if isinstance(statement, Print) else []
+                steps += self._set_aside(
+                    statement.snippet, str(why), is_searched=not isinstance(statement, Set | Link)
+                )
         return steps
 
     def _statement(self, statement: Statement) -> Steps:
@@ -123,10 +129,12 @@ class Resolver:
             return steps
         self._report.unconverted(call, "Part of this widget is not converted")
         matters = (
-            isinstance(each, Link | Goto) or (isinstance(each, Set) and each.name[0] != "_")
-            for each in walk(body)
+            isinstance(statement, Link | Goto) or (isinstance(statement, Set) and statement.name[0] != "_")
+            for statement in walk(body)
         )
-        says_nothing = all(each.text.strip() in ("", GAP) for each in every(steps) if isinstance(each, Words))
+        says_nothing = all(
+            words.text.strip() in ("", GAP) for words in every(steps) if isinstance(words, Words)
+        )
         # What is left of it may be only the workings of the part that is missing.
         if says_nothing and not any(matters) and not has(steps, Offer):
             return self._words(GAP) if has_words(steps) else []
@@ -147,7 +155,7 @@ class Resolver:
         }
         if leaves or reason.startswith("This macro"):
             ways = {
-                self._find(each): each for each in re.findall(r"""["']([^"'\n]+)["']""", snippet.text)
+                self._find(match): match for match in re.findall(r"""["']([^"'\n]+)["']""", snippet.text)
             } | ways
         return [Offer([Words(label)], [Jump(target)], snippet) for target, label in ways.items() if target]
 
@@ -164,19 +172,17 @@ class Resolver:
             return self._print(value.args[0], snippet)
         if isinstance(value, Op) and value.name == "+" and self._is_text(value):
             if any(
-                isinstance(each, Lit) and re.search(r"\[\[|<<|\(\w[\w-]*:", printed(each.value))
-                for each in parts(value)
+                isinstance(expr, Lit) and re.search(r"\[\[|<<|\(\w[\w-]*:", printed(expr.value))
+                for expr in parts(value)
             ):
                 raise Unconvertible("Markup that is put together while the story plays is not converted")
-            return [step for each in value.args for step in self._print(each, snippet)]
+            return [step for expr in value.args for step in self._print(expr, snippet)]
         if isinstance(value, Op) and value.name == "?":
             test = self._logic.condition(value.args[0])
             return chosen(
                 [(test, self._print(value.args[1], snippet)), (ALWAYS, self._print(value.args[2], snippet))]
             )
-        return chosen(
-            [(test, self._words(printed(each.value))) for test, each in self._logic.constants(value)]
-        )
+        return chosen([(test, self._words(printed(lit.value))) for test, lit in self._logic.constants(value)])
 
     def _placeholder(self, variable: Variable) -> Steps:
         variable.label = variable.label or humanized(
@@ -210,7 +216,8 @@ class Resolver:
         for index, (test, arm) in enumerate(zip(tests, arms, strict=True)):
             body = arm.body
             if test is None or (
-                index > first_unknown and any(isinstance(each, Goto) for each in walk(kept_of(body, Goto)))
+                index > first_unknown
+                and any(isinstance(statement, Goto) for statement in walk(kept_of(body, Goto)))
             ):
                 offered += self._steps(ways_out(body))
                 body = _without_ways(body)
@@ -219,7 +226,9 @@ class Resolver:
         return [*fork(resolved), *offered]
 
     def _goto(self, goto: Goto) -> Steps:
-        if goto.manner == "undo" and any(not each.startswith("before ") for each in self._variables.assigned):
+        if goto.manner == "undo" and any(
+            not variable.startswith("before ") for variable in self._variables.assigned
+        ):
             self._report.unconverted(
                 goto.snippet, "This goes back to the last passage, but does not undo changes"
             )
@@ -242,7 +251,7 @@ class Resolver:
         offer = Offer(label, body, link.snippet, link.once, when, needs, self._steps(link.reason))
         self._style = style
         does_nothing = is_blank(link.body) or not any(
-            not isinstance(each, Words) or each.text.strip() for each in body
+            not isinstance(step, Words) or step.text.strip() for step in body
         )
         return [
             *in_prose,
@@ -251,14 +260,14 @@ class Resolver:
 
 
 def _without_ways(body: Body) -> Body:
-    return mapped(body, lambda each: [] if isinstance(each, Goto | Link) else [each])
+    return mapped(body, lambda statement: [] if isinstance(statement, Goto | Link) else [statement])
 
 
 def _as_link(label: Steps) -> Steps:
     return [
-        replace(each, is_link=True)
-        if isinstance(each, Words)
-        else with_arms(each, [_as_link(body) for _, body in each.arms])
-        for each in label
-        if isinstance(each, Words | Fork | Roll)
+        replace(words, is_link=True)
+        if isinstance(words, Words)
+        else with_arms(words, [_as_link(body) for _, body in words.arms])
+        for words in label
+        if isinstance(words, Words | Fork | Roll)
     ]

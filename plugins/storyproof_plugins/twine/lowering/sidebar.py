@@ -9,14 +9,14 @@ _CAPTION = "StoryCaption"
 
 
 def show_stats(pages: Pages, variables: Variables) -> None:
-    others = (each for name, body in pages.items() if name != _CAPTION for each in walk(body))
-    printed_in_story = {_shown(each)[0] for each in others if isinstance(each, Print)}
+    others = (statement for name, body in pages.items() if name != _CAPTION for statement in walk(body))
+    printed_in_story = {_shown(other)[0] for other in others if isinstance(other, Print)}
     label = ""
-    for each in pages.get(_CAPTION, ()):
-        if isinstance(each, Text):
-            label = (label + each.text).rpartition("\n")[2]
-        elif not isinstance(each, Mark):
-            name, labels = _shown(each)
+    for statement in pages.get(_CAPTION, ()):
+        if isinstance(statement, Text):
+            label = (label + statement.text).rpartition("\n")[2]
+        elif not isinstance(statement, Mark):
+            name, labels = _shown(statement)
             if name and label.strip().endswith(":") and (variable := variables.get(name)):
                 variable.label = label.strip(" \t:•") or variable.label
                 if variable.type == "enum" and name not in printed_in_story:
@@ -32,10 +32,12 @@ def _shown(statement: Statement) -> tuple[str | None, dict[str, str]]:
     names, labels = set(), {}
     for arm in statement.arms if isinstance(statement, If) else ():
         match arm.test:
-            case Op("==", (Var(name), Lit(value))) if all(isinstance(each, Text) for each in arm.body):
+            case Op("==", (Var(name), Lit(value))) if all(
+                isinstance(statement, Text) for statement in arm.body
+            ):
                 names.add(name)
                 labels[printed(value)] = "".join(
-                    each.text for each in arm.body if isinstance(each, Text)
+                    text.text for text in arm.body if isinstance(text, Text)
                 ).strip()
             case _:
                 return None, {}

@@ -26,7 +26,7 @@ def add_junction(
         for way in node.ways
         if graph.nodes[way.goto].passage != node.passage
     }
-    orphans = [each for each in scenes if each not in linked and each != start]
+    orphans = [scene for scene in scenes if scene not in linked and scene != start]
     stranded = [
         node for node in graph.nodes.values() if node.passage in scripts and node.stops and not node.ways
     ]
@@ -37,8 +37,8 @@ def add_junction(
         [Words("In Twine, a script may choose the next passage. No link leads to these.")]
     )
     junction.ways = [
-        Way(graph.entry(each).id, label=paragraphs([Words(each)], is_label=True)[0][1] or CONTINUE)
-        for each in orphans
+        Way(graph.entry(orphan).id, label=paragraphs([Words(orphan)], is_label=True)[0][1] or CONTINUE)
+        for orphan in orphans
     ]
     for node in stranded:
         report.passage = node.passage

@@ -91,29 +91,29 @@ def every(steps: Steps) -> Iterator[Step]:
 
 
 def has(steps: Steps, *kinds: type) -> bool:
-    return any(isinstance(each, kinds) for each in every(steps))
+    return any(isinstance(step, kinds) for step in every(steps))
 
 
 def has_words(steps: Steps) -> bool:
-    return any(isinstance(each, Words) and each.text.strip() for each in every(steps))
+    return any(isinstance(step, Words) and step.text.strip() for step in every(steps))
 
 
 def always_leaves(steps: Steps) -> bool:
     return any(
-        isinstance(each, Jump)
-        or (isinstance(each, Fork | Roll) and all(always_leaves(body) for _, body in each.arms))
-        for each in steps
+        isinstance(step, Jump)
+        or (isinstance(step, Fork | Roll) and all(always_leaves(body) for _, body in step.arms))
+        for step in steps
     )
 
 
 def writes(steps: Steps) -> set[str]:
     """Also by a click that stays on the page."""
     fields = set()
-    for each in every(steps):
-        if isinstance(each, Effect):
-            fields.add(each.variable.field)
-        elif isinstance(each, Offer) and not always_leaves(each.body):
-            fields |= writes(each.body)
+    for step in every(steps):
+        if isinstance(step, Effect):
+            fields.add(step.variable.field)
+        elif isinstance(step, Offer) and not always_leaves(step.body):
+            fields |= writes(step.body)
     return fields
 
 
@@ -123,9 +123,9 @@ def tested(step: Fork) -> set[str]:
 
 def reads(steps: Steps) -> set[str]:
     fields = set()
-    for each in every(steps):
-        if isinstance(each, Fork):
-            fields |= tested(each)
-        elif isinstance(each, Words) and each.is_placeholder:
-            fields.add(f"var.{each.text}")
+    for step in every(steps):
+        if isinstance(step, Fork):
+            fields |= tested(step)
+        elif isinstance(step, Words) and step.is_placeholder:
+            fields.add(f"var.{step.text}")
     return fields

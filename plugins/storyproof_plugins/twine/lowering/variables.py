@@ -59,7 +59,7 @@ class Variable:
 def unclamped(value: Expr) -> tuple[Expr, Bounds]:
     limits: dict[str, int] = {}
     while isinstance(value, Op) and value.name in {"min", "max"} - limits.keys() and len(value.args) == 2:
-        inner, limit = sorted(value.args, key=lambda each: isinstance(each, Lit))
+        inner, limit = sorted(value.args, key=lambda value: isinstance(value, Lit))
         if not isinstance(limit, Lit) or type(limit.value) is not int:
             break
         limits[value.name], value = limit.value, inner
@@ -73,7 +73,10 @@ class Variables:
         self._assigned: defaultdict[str, list[Expr]] = defaultdict(list)
         self._compared: defaultdict[str, list[Lit]] = defaultdict(list)
         self._counters: set[str] = set()
-        for name, value in [*starting.items(), *((each.name, each.value) for each in sets_in(pages))]:
+        for name, value in [
+            *starting.items(),
+            *((assignment.name, assignment.value) for assignment in sets_in(pages)),
+        ]:
             self._assigned[name].append(value)
             if _counts(name, value):
                 self._counters.add(name)
@@ -115,9 +118,9 @@ class Variables:
         for _ in range(_ROUNDS):
             before = sum(map(len, self._values.values()))
             for name, values in self._assigned.items():
-                for value in (each for each in dict.fromkeys(values) if not _counts(name, each)):
+                for value in (value for value in dict.fromkeys(values) if not _counts(name, value)):
                     if isinstance(value, Lit) or len(self._values[name]) < MOST_VALUES:
-                        found = (each for each in self._possible(value) if each.kind in (bool, int, str))
+                        found = (lit for lit in self._possible(value) if lit.kind in (bool, int, str))
                         self._values[name] |= dict.fromkeys(found)
             if before == sum(map(len, self._values.values())):
                 return
@@ -133,30 +136,28 @@ class Variables:
                 return [*self._possible(then), *self._possible(otherwise)]
             case Op("and" | "or", args):
                 # JavaScript gives one of the operands, and not true or false.
-                return [each for part in args for each in self._possible(part)]
+                return [lit for part in args for lit in self._possible(part)]
             case Op(name) if name in TESTS:
                 return [FALSE, TRUE]
             case Op(name, (_, *_) as args):
-                options = [self._possible(each) for each in args]
+                options = [self._possible(expr) for expr in args]
                 every = product(*options) if prod(map(len, options)) <= MOST_VALUES else ()
-                return [
-                    each for each in (folded(Op(name, given)) for given in every) if isinstance(each, Lit)
-                ]
+                return [lit for lit in (folded(Op(name, given)) for given in every) if isinstance(lit, Lit)]
         return []
 
     def _declared(self, name: str) -> Variable | None:
         values, counts = list(self._values.get(name, ())), name in self._counters
-        if any(is_op(each, "and", "or") for each in self._assigned.get(name, ())) and not values:
+        if any(is_op(expr, "and", "or") for expr in self._assigned.get(name, ())) and not values:
             values = [FALSE]
         if not values and not counts:
             is_part = "." in name or name in self._owners or name.endswith(" is set")
-            if is_part or any(each != NOTHING for each in self._assigned.get(name, ())):
+            if is_part or any(expr != NOTHING for expr in self._assigned.get(name, ())):
                 return None
         kind = _type(values or ([Lit(0)] if counts else self._compared[name]))
         initial = self._starting.get(name, _BLANKS[kind])
         values = [initial, *values, *([FALSE, TRUE] if kind == "bool" else [])]
         values += [_BLANKS[kind]] if NOTHING in self._assigned.get(name, ()) else []
-        values += [each for each in self._compared[name] if kind == "enum" and each.kind is str]
+        values += [lit for lit in self._compared[name] if kind == "enum" and lit.kind is str]
         plain = name.lstrip("_").replace(".", "_")
         variable = Variable(
             self._names.new(plain if is_plain_word(plain) else word_slug(plain, "variable")),
@@ -171,26 +172,26 @@ class Variables:
 
     def _make_counter(self, variable: Variable, name: str) -> None:
         """A number that is always clamped alike has those limits for its own."""
-        clamps = {unclamped(each)[1] for each in self._assigned[name] if _counts(name, each)}
+        clamps = {unclamped(expr)[1] for expr in self._assigned[name] if _counts(name, expr)}
         low, high = clamps.pop() if len(clamps) == 1 else (None, None)
-        numbers = [variable.stored(each) for each in variable.values or ()]
+        numbers = [variable.stored(lit) for lit in variable.values or ()]
         variable.values = None
         if (low is None or low <= min(numbers)) and (high is None or high >= max(numbers)):
             variable.bounds = low, high
             if low is not None and high is not None and high - low < MOST_VALUES:
-                variable.values = [Lit(each) for each in range(low, high + 1)]
+                variable.values = [Lit(number) for number in range(low, high + 1)]
 
 
 def _counts(name: str, value: Expr) -> bool:
     """Whether it makes the variable's new value by sums on its old one."""
-    sums = (each for each in parts(value) if is_op(each, "+", "-", "*", "/", "%"))
-    if any(is_op(each, "list", "dataset") for each in parts(value)):
+    sums = (expr for expr in parts(value) if is_op(expr, "+", "-", "*", "/", "%"))
+    if any(is_op(expr, "list", "dataset") for expr in parts(value)):
         return False
-    return not is_op(value, *TESTS) and any(Var(name) in parts(each) for each in sums)
+    return not is_op(value, *TESTS) and any(Var(name) in parts(amount) for amount in sums)
 
 
 def _type(values: list[Lit]) -> TypeName:
-    kinds = {each.kind for each in values} - {float, type(None)}
-    if kinds <= {bool} or (kinds == {bool, int} and all(each.value in (0, 1) for each in values)):
+    kinds = {lit.kind for lit in values} - {float, type(None)}
+    if kinds <= {bool} or (kinds == {bool, int} and all(lit.value in (0, 1) for lit in values)):
         return "bool"
     return "int" if kinds == {int} else "enum"

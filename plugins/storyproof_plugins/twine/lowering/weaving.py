@@ -58,9 +58,9 @@ class Weaver:
             return
         staying = [
             step
-            for each in page.offers
-            if not always_leaves(each.body) and each.needs != NEVER
-            for step in each.body
+            for offer in page.offers
+            if not always_leaves(offer.body) and offer.needs != NEVER
+            for step in offer.body
         ]
         if staying and (has_words(staying) or not flow.read.isdisjoint(writes(staying))):
             self._move_on(flow)
@@ -72,7 +72,7 @@ class Weaver:
             hub.ways += self._choices(offer, hub)
         if may_end and not hub.ways:
             hub.kind = "ending"
-        elif may_end and not any(has(each.body, Jump) for each in page.offers):
+        elif may_end and not any(has(offer.body, Jump) for offer in page.offers):
             (end := self._graph.further(self._passage)).kind = "ending"
             hub.ways.append(Way(end.id, label=THE_END))
 
@@ -82,13 +82,13 @@ class Weaver:
         flow = _Flow(loose=[first])
         self._run(offer.body, flow)
         self._lead(flow, hub.id)
-        fallback = next((each.passage for each in every(offer.body) if isinstance(each, Jump)), CONTINUE)
+        fallback = next((jump.passage for jump in every(offer.body) if isinstance(jump, Jump)), CONTINUE)
         wordings: list[tuple[Condition, str, str]] = [
             (all_of(offer.when, labelled, explained), fallback if label in ("", GAP) else label, reason)
             for labelled, label in paragraphs(offer.label, is_label=True) or [(ALWAYS, "")]
             for explained, reason in paragraphs(offer.reason, is_label=True) or [(ALWAYS, "")]
         ]
-        possible = [each for each in wordings if each[0] != NEVER] or wordings[:1]
+        possible = [wording for wording in wordings if wording[0] != NEVER] or wordings[:1]
         return [
             replace(first, when=when, label=label, reason=reason, effects=list(first.effects))
             for when, label, reason in possible
@@ -125,7 +125,7 @@ class Weaver:
         effects = flow.loose[0].effects if len(flow.loose) == 1 else self._open(flow).effects
         # A list of effects is clamped once, and Twine clamps each.
         if effect.variable.bounds != (None, None) and any(
-            each.variable is effect.variable for each in effects
+            other.variable is effect.variable for other in effects
         ):
             if flow.node:
                 self._move_on(flow, keeps_prose=True)
@@ -135,7 +135,7 @@ class Weaver:
         effects.append(effect)
 
     def _branch(self, step: Fork | Roll, flow: _Flow) -> None:
-        stays_in_sight = any(isinstance(each, Jump) and each.keeps_page for each in every([step]))
+        stays_in_sight = any(isinstance(other, Jump) and other.keeps_page for other in every([step]))
         waits = not (has_words([step]) or stays_in_sight or always_leaves([step])) and flow.read.isdisjoint(
             writes([step])
         )

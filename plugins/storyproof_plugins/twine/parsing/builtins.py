@@ -29,9 +29,9 @@ def called(name: str, arguments: list[Expr]) -> Expr:
         case ".includes", [Op("trail"), passage]:
             return op(">", op("visits", passage), Lit(0))
         case ".includesAll" | ".includesAny", [owner, _, *_]:
-            things = (part for each in arguments[1:] for part in _members(each))
+            things = (part for expr in arguments[1:] for part in _members(expr))
             return op(
-                "and" if name.endswith("All") else "or", *(op("contains", owner, each) for each in things)
+                "and" if name.endswith("All") else "or", *(op("contains", owner, thing) for thing in things)
             )
         case _, [_, *_] if name in _SAME:
             return op(_SAME[name], *arguments)
@@ -42,7 +42,7 @@ def called(name: str, arguments: list[Expr]) -> Expr:
         case "random" | "_.random", [low, high]:
             return op("range", low, high)
         case "either" | "_.sample" | ".random", [_, *_]:
-            flat = [part for each in arguments for part in _members(each)]
+            flat = [part for expr in arguments for part in _members(expr)]
             return (
                 op("pick", *flat)
                 if (flat and not isinstance(arguments[0], Var)) or len(flat) > 1
@@ -55,8 +55,8 @@ def called(name: str, arguments: list[Expr]) -> Expr:
         case "visited", [passage]:
             return op("visits", passage)
         case "hasVisited" | "visited", [_, *_]:
-            passages = [part for each in arguments for part in _members(each)]
-            return op("and", *(op(">", op("visits", each), Lit(0)) for each in passages))
+            passages = [part for expr in arguments for part in _members(expr)]
+            return op("and", *(op(">", op("visits", passage), Lit(0)) for passage in passages))
     return UNKNOWN
 
 

@@ -75,12 +75,12 @@ class Chapbook(Markdown):
     def parse(self) -> Body:
         sections = re.split(r"(?m)^--[ \t]*$", self.text, maxsplit=1)
         body = (
-            [each for line in sections[0].split("\n") for each in self._variable(line)]
+            [statement for line in sections[0].split("\n") for statement in self._variable(line)]
             if sections[1:]
             else []
         )
         modifiers, start, text, last_test = "", 0, sections[-1], None
-        lines = [each for each in _MODIFIER.finditer(text) if _KNOWN.match(each[1].strip())]
+        lines = [match for match in _MODIFIER.finditer(text) if _KNOWN.match(match[1].strip())]
         for line in [*lines, None]:
             block = text[start : line.start() if line else None]
             more, last_test = self._block(modifiers, block.strip("\n"), last_test)
@@ -108,14 +108,16 @@ class Chapbook(Markdown):
         if found[1].startswith(("config.", "sound.")):
             return [Remark(line, "Chapbook's settings, header and footer are left out")]
         snippet = self.context.snippet(line)
-        sets: Body = [Set(*each, snippet) for each in assignments(found[1], expression(found[3], naming))]
+        sets: Body = [
+            Set(*assignment, snippet) for assignment in assignments(found[1], expression(found[3], naming))
+        ]
         return [If((Arm(expression(found[2], naming), sets, snippet),))] if found[2] else sets
 
     def _block(self, modifiers: str, text: str, last_test: Expr | None) -> tuple[Body, Expr | None]:
         source = f"[{modifiers}]"
         each_one = re.findall(rf"(?:{STRING}|[^;])+", modifiers)
-        found = [_KNOWN.match(each.strip()) for each in each_one]
-        words = {each[1].lower(): each[2] for each in found if each}
+        found = [_KNOWN.match(statement.strip()) for statement in each_one]
+        words = {match[1].lower(): match[2] for match in found if match}
         if "javascript" in words:
             return [self.unconverted(f"{source}\n{text}", SCRIPT)], last_test
         if words.keys() & {"css", "note", "note to self", "n.b.", "todo", "fixme"}:
@@ -131,7 +133,7 @@ class Chapbook(Markdown):
             "else": op("not", last_test or TRUE),
         }
         tests |= {word: expression(words[word], naming) for word in ("if", "unless") if word in words}
-        if (word := next((each for each in words if each in tests), None)) is None:
+        if (word := next((word for word in words if word in tests), None)) is None:
             return body, last_test
         test = op("not", tests[word]) if word == "unless" else tests[word]
         return [If((Arm(test, body, self.context.snippet(source)),))], test
@@ -185,7 +187,7 @@ class Chapbook(Markdown):
         match name.removesuffix(" for"), value, fields.get("choices"):
             case "cycling link" | "dropdown menu", Lit(str(variable)), Op("list", (first, *_) as choices):
                 snippet = self.context.snippet(source)
-                listed = options(variable, [(words(each), each) for each in choices], snippet)
+                listed = options(variable, [(words(expr), expr) for expr in choices], snippet)
                 start = Set(variable, op("?", op("defined", Var(variable)), Var(variable), first), snippet)
                 return [start, Print(Var(variable), snippet), *listed]
             case "cycling link", _, Op("list", (first, *_)):

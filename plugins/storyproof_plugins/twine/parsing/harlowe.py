@@ -61,7 +61,7 @@ class Harlowe(HarloweMacros):
         elif is_blank(body[at + 1 :]):
             body[at:] = [If((*earlier.arms, replace(arm, test=test)))]
         else:
-            passed = (Arm(each.test, [], each.snippet) for each in earlier.arms)
+            passed = (Arm(arm.test, [], arm.snippet) for arm in earlier.arms)
             body.append(If((*passed, replace(arm, test=test))))
 
     def verbatim(self, token: re.Match[str]) -> Body:
@@ -144,7 +144,7 @@ class Harlowe(HarloweMacros):
                 hook = self.macro(inner) if inner else None
         if hook is None:
             return self.command(first)
-        for call in sorted(calls, key=lambda each: each.name in ("if", "unless", "elseif", "else")):
+        for call in sorted(calls, key=lambda call: call.name in ("if", "unless", "elseif", "else")):
             hook = self.changed(call, hook, self.text[token.start() : self.at])
         return hook
 

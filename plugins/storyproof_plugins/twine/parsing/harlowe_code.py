@@ -55,15 +55,15 @@ def macro_name(text: str) -> str:
 def call_at(text: str, start: int) -> tuple[Op, int] | None:
     """Returns the macro call that starts at this position, and its end, or None if it is never closed."""
     tokens, level = [], 0
-    for each in _TOKEN.finditer(text, start):
-        tokens.append(Token(str(each.lastgroup), each[0]))
-        level += (each[0][0] == "(") - (each[0] == ")")
+    for match in _TOKEN.finditer(text, start):
+        tokens.append(Token(str(match.lastgroup), match[0]))
+        level += (match[0][0] == "(") - (match[0] == ")")
         if level == 0:
             try:
                 arguments = tuple(folded(shallow(value)) for value in _Reader(tokens[1:]).arguments())
             except (Unreadable, RecursionError):
                 arguments = (UNKNOWN,)
-            return Op(macro_name(tokens[0].text), arguments), each.end()
+            return Op(macro_name(tokens[0].text), arguments), match.end()
     return None
 
 
@@ -88,7 +88,12 @@ class _Reader(Cursor):
         # As in “$a > 1 and < 5”.
         left = IT if self._last and self.peek().text in ("<", "<=", ">", ">=", "is") else self._unary()
         while found := next(
-            (each for each in _OPERATORS if each[1] >= least and self.accept(*each[0].split())), None
+            (
+                operator
+                for operator in _OPERATORS
+                if operator[1] >= least and self.accept(*operator[0].split())
+            ),
+            None,
         ):
             sign, binding = found
             if sign in ("+", "-", "*", "/") and self.accept("="):

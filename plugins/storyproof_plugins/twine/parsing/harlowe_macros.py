@@ -62,7 +62,7 @@ class Call:
 
 
 def is_changer(name: str) -> bool:
-    return any(each.fullmatch(name) for each in (STYLE, _CLICKED, _CHANGERS))
+    return any(pattern.fullmatch(name) for pattern in (STYLE, _CLICKED, _CHANGERS))
 
 
 class HarloweMacros(Scanner):
@@ -87,12 +87,12 @@ class HarloweMacros(Scanner):
         """Applies one changer macro to a hook. `source` is the text of both."""
         name, first = call.name, call.args[0] if call.args else UNKNOWN
         if STYLE.fullmatch(name):
-            styles: list[Style] = [each for each in ("italic", "bold") if Lit(each) in call.args]
+            styles: list[Style] = [style for style in ("italic", "bold") if Lit(style) in call.args]
             remarks: Body = [] if styles else [Remark(call.source, STYLING)]
             return [
-                *(Mark(each, True) for each in styles),
+                *(Mark(style, True) for style in styles),
                 *hook,
-                *(Mark(each, False) for each in styles),
+                *(Mark(style, False) for style in styles),
                 *remarks,
             ]
         if name in _TESTS:
@@ -110,7 +110,11 @@ class HarloweMacros(Scanner):
         if _CLICKED.fullmatch(name):
             snippet = self.context.snippet(call.source, "link")
             way: Body = [Goto(call.args[-1], snippet)] if name == "linkrevealgoto" and call.args else []
-            label = [each for each in self._words(first, snippet) if isinstance(each, Text | Print | Mark)]
+            label = [
+                statement
+                for statement in self._words(first, snippet)
+                if isinstance(statement, Text | Print | Mark)
+            ]
             repeats = name.endswith(("repeat", "rerun"))
             once, is_inline = None if repeats else "a visit", name.startswith("link")
             return [Link(list(label), [*hook, *way], snippet, once, is_inline=is_inline)]  # type: ignore[arg-type]
@@ -120,7 +124,7 @@ class HarloweMacros(Scanner):
         if name == "replace":
             return [Unconverted(snippet, REWRITING, hook)]
         is_loop = name in ("for", "loop", "live")
-        words = [each for each in hook if isinstance(each, Text) and not is_loop]
+        words = [text for text in hook if isinstance(text, Text) and not is_loop]
         reason = "Loops are not converted" if is_loop else "This macro is not converted"
         return [Unconverted(snippet, reason, [*words, *ways_out(hook)])]
 
@@ -140,7 +144,7 @@ class HarloweMacros(Scanner):
         snippet = self.context.snippet(source, "link" if is_link else "logic")
         match name, args:
             case "set" | "put", _:
-                return [each for change in args for each in self._set(change, snippet)]
+                return [statement for change in args for statement in self._set(change, snippet)]
             case "goto" | "redirect", (target,):
                 return [Goto(target, snippet)]
             case "undo", _:
@@ -150,18 +154,18 @@ class HarloweMacros(Scanner):
             case "print", (value,):
                 return self._words(value, snippet)
             case "show", _:
-                return [each for hook in args for each in self._words(hook, snippet)]
+                return [statement for hook in args for statement in self._words(hook, snippet)]
             case "linkundo", (label, *_):
                 return [Link(self._words(label, snippet), [Goto(PREVIOUS, snippet, "undo")], snippet)]
             case "linkshow", (label, *hooks):
-                shown = [each for hook in hooks for each in self._words(hook, snippet)]
+                shown = [statement for hook in hooks for statement in self._words(hook, snippet)]
                 return [Link(self._words(label, snippet), shown, snippet, once="a visit")]
             case _, (label, *_) if is_link:
                 words = self._words(label, snippet)
                 return [Link(words, [Goto(args[-1], snippet)], snippet, is_inline=name.startswith("link"))]
             case "cyclinglink" | "seqlink" | "dropdown", (Op("bind", (Var(variable),)), first, *more):
                 listed = options(
-                    variable, [(self._words(each, snippet), each) for each in (first, *more)], snippet
+                    variable, [(self._words(macro, snippet), macro) for macro in (first, *more)], snippet
                 )
                 return [Set(variable, first, snippet), Print(Var(variable), snippet), *listed]
             case "checkbox", (Op("bind", (Var(variable),)), Lit(str(label))):
@@ -180,10 +184,10 @@ class HarloweMacros(Scanner):
     def _set(self, change: Expr, snippet: Snippet) -> Body:
         match change:
             case Op("to", (Var(name), _)) if name in self.context.styles:
-                self.context.snippets[:] = [each for each in self.context.snippets if each is not snippet]
+                self.context.snippets[:] = [other for other in self.context.snippets if other is not snippet]
                 return [Remark(snippet.text, STYLING)]
             case Op("to", (Var(name), Op("(prompt:)", (_, Lit() as default, *_)))):
                 return [Set(name, default, snippet), Unconverted(snippet, TYPING)]
             case Op("to", (Var(name), value)):
-                return [Set(*each, snippet) for each in assignments(name, value)]
+                return [Set(*assignment, snippet) for assignment in assignments(name, value)]
         return [Unconverted(snippet, "This assignment cannot be read")]

@@ -211,4 +211,4 @@ def assignments(name: str, value: Expr) -> list[tuple[str, Expr]]:
         return [(name, value)]
     pairs = zip(value.args[::2], value.args[1::2], strict=False)
     named = ((printed(key.value) if isinstance(key, Lit) else "?", inner) for key, inner in pairs)
-    return [each for key, inner in named for each in assignments(f"{name}.{key}", inner)]
+    return [assignment for key, inner in named for assignment in assignments(f"{name}.{key}", inner)]

@@ -100,7 +100,7 @@ class Clause:
 
     @property
     def values(self) -> list[Expr]:
-        return [_argument(each) for each in self.words if each != ","]
+        return [_argument(word) for word in self.words if word != ","]
 
 
 class Macros(Scanner, ABC):
@@ -114,7 +114,9 @@ class Macros(Scanner, ABC):
         return name in (*_CLICKED, *_SILENT) or (self.is_silent and name not in _REWRITING)
 
     def add(self, body: Body, more: Body) -> None:
-        body += [each for each in more if not (self.is_silent and isinstance(each, Text | Print))]
+        body += [
+            statement for statement in more if not (self.is_silent and isinstance(statement, Text | Print))
+        ]
 
     def meaning(self, clauses: list[Clause], source: str) -> Body:
         first = clauses[0]
@@ -132,7 +134,7 @@ class Macros(Scanner, ABC):
             return silenced(body) if name in _SILENT else body
         if name == "widget" and first.words:
             self.context.widgets[first.words[0].strip("\"'")] = body
-            return [each for each in walk(body) if isinstance(each, Remark)]
+            return [remark for remark in walk(body) if isinstance(remark, Remark)]
         if name in ("if", "switch"):
             return self._if(clauses) if name == "if" else self._switch(clauses)
         if name in ("print", "=", "-"):
@@ -152,23 +154,25 @@ class Macros(Scanner, ABC):
             target = self.link_argument(first.words[0])[1] if is_link else values[0]
             return [Goto(target, snippet) if name == "goto" else Include(target, snippet)]
         if name == "unset":
-            names = (expression(each, naming) for each in re.split(r"[\s,]+", first.code))
-            return [Set(each.name, NOTHING, snippet) for each in names if isinstance(each, Var)]
+            names = (expression(part, naming) for part in re.split(r"[\s,]+", first.code))
+            return [Set(var.name, NOTHING, snippet) for var in names if isinstance(var, Var)]
         if name in _REVEALING and values:
             return [Link(self._words(values[0], snippet), body, snippet, once="a visit")]
         if name in _REWRITING:
             shown = If((Arm(TRUE, body, snippet),))
             return [Unconverted(snippet, REWRITING, body) if name == "replace" else shown]
         if name == "timed":
-            return timed([each for clause in clauses for each in clause.body], first.source, snippet)
+            return timed(
+                [statement for clause in clauses for statement in clause.body], first.source, snippet
+            )
         variable = expression(str(values[0].value), naming) if values and isinstance(values[0], Lit) else None
         if isinstance(variable, Var) and (control := self._control(clauses, variable, snippet)):
             return control
         if name in ("for", "repeat"):
             return [Unconverted(snippet, "Loops are not converted", ways_out(body))]
-        is_stray = name[0] == "/" or any(name in each for each in CHILDREN.values())
+        is_stray = name[0] == "/" or any(name in child for child in CHILDREN.values())
         reason = "This tag belongs to no open macro" if is_stray else "This macro is not converted"
-        words = [each for each in body if isinstance(each, Text)]
+        words = [text for text in body if isinstance(text, Text)]
         return [Unconverted(snippet, reason, [*words, *ways_out(body)])]
 
     def _words(self, value: Expr, snippet: Snippet) -> Body:
@@ -180,19 +184,19 @@ class Macros(Scanner, ABC):
 
     def _if(self, clauses: list[Clause]) -> Body:
         arms = []
-        for each in clauses:
-            code = each.code.removeprefix("if ") if each.name == "else" else each.code
-            test = expression(code, naming) if code or each.name != "else" else TRUE
-            arms.append(Arm(test, each.body, self.context.snippet(each.source)))
-        match [[each for each in arm.body if not is_blank([each])] for arm in arms]:
+        for clause in clauses:
+            code = clause.code.removeprefix("if ") if clause.name == "else" else clause.code
+            test = expression(code, naming) if code or clause.name != "else" else TRUE
+            arms.append(Arm(test, clause.body, self.context.snippet(clause.source)))
+        match [[statement for statement in arm.body if not is_blank([statement])] for arm in arms]:
             case [[Link() as link], [Link(needs=Lit(False)) as locked]] if arms[1].test == TRUE:
                 return [replace(link, needs=arms[0].test, reason=locked.reason)]
         return [If(tuple(arms))]
 
     def locked(self, words: Body) -> Body:
         """Reads a disabled button, whose `<small>` text gives the reason."""
-        cut = next((at for at, each in enumerate(words) if each is SMALL), len(words))
-        if any(isinstance(each, Link) for each in words):
+        cut = next((at for at, word in enumerate(words) if word is SMALL), len(words))
+        if any(isinstance(statement, Link) for statement in words):
             return words
         return [Link(words[:cut], [], Snippet(""), needs=Lit(False), reason=words[cut:])]
 
@@ -200,15 +204,15 @@ class Macros(Scanner, ABC):
         snippet, subject = self.context.snippet(clauses[0].source), expression(clauses[0].code, naming)
         first, subject = held(subject, snippet)
         arms = []
-        for each in clauses[1:]:
-            tests = [op("==", subject, value) for value in each.values] if each.name == "case" else [TRUE]
-            arms.append(Arm(op("or", Lit(False), *tests), each.body, snippet))
+        for clause in clauses[1:]:
+            tests = [op("==", subject, value) for value in clause.values] if clause.name == "case" else [TRUE]
+            arms.append(Arm(op("or", Lit(False), *tests), clause.body, snippet))
         return [*first, If(tuple(arms))] if arms else []
 
     def _link(self, clause: Clause, snippet: Snippet) -> Body:
         name, words = clause.name, clause.words
         if name == "actions":
-            ways = (self._label_and_way([each], snippet, is_named=True) for each in words)
+            ways = (self._label_and_way([word], snippet, is_named=True) for word in words)
             return [Link(label, way, snippet, once="a game", is_inline=False) for label, way in ways]
         if name == "choice" and len(words) > 1 and not words[0].startswith("["):
             words = [words[1], words[0]]
@@ -228,11 +232,13 @@ class Macros(Scanner, ABC):
             return label, [*setter, Goto(target, snippet)]
         if words and words[0].lower().startswith("[img["):
             named = words[0][:-2].split("][")[1:2]
-            return [], [Goto(self.target(each), snippet) for each in named]
-        values = [_argument(each) for each in words]
+            return [], [Goto(self.target(argument), snippet) for argument in named]
+        values = [_argument(word) for word in words]
         has_target = len(words) > 1 and words[1] not in ("class", "id")
         targets = values[1:2] if has_target else values[:1] if is_named else []
-        return self._words(values[0], snippet) if values else [], [Goto(each, snippet) for each in targets]
+        return self._words(values[0], snippet) if values else [], [
+            Goto(target, snippet) for target in targets
+        ]
 
     def _control(self, clauses: list[Clause], variable: Var, snippet: Snippet) -> Body:
         name, values, words = variable.name, clauses[0].values[1:], clauses[0].words
@@ -249,16 +255,20 @@ class Macros(Scanner, ABC):
                 label = [Text(beside)] if beside else self._words(value, snippet)
                 return [*start, *options(name, [(list(label), value)], snippet)]
             case "listbox" | "cycle", _ if clauses[1:] and all(
-                each.name == "option" and each.words for each in clauses[1:]
+                clause.name == "option" and clause.words for clause in clauses[1:]
             ):
                 listed = [
-                    [value for value in each.values if value != Lit("selected")] for each in clauses[1:]
+                    [value for value in clause.values if value != Lit("selected")] for clause in clauses[1:]
                 ]
-                picked = next((at for at, each in enumerate(clauses[1:]) if "selected" in each.words), 0)
+                picked = next((at for at, clause in enumerate(clauses[1:]) if "selected" in clause.words), 0)
                 start = [] if "autoselect" in words else [Set(name, listed[picked][-1], snippet)]
                 return [
                     *start,
-                    *options(name, [(self._words(each[0], snippet), each[-1]) for each in listed], snippet),
+                    *options(
+                        name,
+                        [(self._words(argument[0], snippet), argument[-1]) for argument in listed],
+                        snippet,
+                    ),
                 ]
             case "textbox" | "numberbox" | "textarea", [default, *_]:
                 return [Set(name, default, snippet), Unconverted(snippet, TYPING)]

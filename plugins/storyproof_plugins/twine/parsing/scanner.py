@@ -263,7 +263,7 @@ class Scanner:
                 list(label), fields["data-passage"], self.text[token.start() : self.at], first
             )
         if name in ("input", "select", "textarea") or any(
-            each.startswith("on") or each.endswith("data-passage") for each in fields
+            field.startswith("on") or field.endswith("data-passage") for field in fields
         ):
             return [self.unconverted(token[0], SCRIPT)]
         if name in ("img", "audio", "video", "iframe", "embed", "object", "canvas"):
@@ -274,6 +274,6 @@ class Scanner:
 
 
 def timed(body: Body, source: str, snippet: Snippet) -> Body:
-    if any(isinstance(each, Goto) for each in walk(kept_of(body, Goto))):
+    if any(isinstance(statement, Goto) for statement in walk(kept_of(body, Goto))):
         body = [Link([Text("Continue")], body, snippet, once="a visit", is_inline=False)]
     return [*body, Remark(source, TIMING)]

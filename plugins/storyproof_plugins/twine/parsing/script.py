@@ -100,7 +100,7 @@ class Script(Expressions):
         match value:
             case None:
                 snippet = self._snippet(start)
-                return [Set(name, each, snippet) for name, each in changes]
+                return [Set(name, expr, snippet) for name, expr in changes]
             case Op("goto", (target, *_)):
                 return [Goto(target, self._snippet(start))]
             case Op("push" | "unique" | "delete", (Var(name), *_)):

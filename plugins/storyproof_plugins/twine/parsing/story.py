@@ -39,7 +39,7 @@ _SIDEBAR = (
     "Share",
     "Subtitle",
 )
-_SUGARCUBE_NAMES: dict[str, Role] = {f"Story{each}": "sidebar" for each in _SIDEBAR}
+_SUGARCUBE_NAMES: dict[str, Role] = {f"Story{passage_name}": "sidebar" for passage_name in _SIDEBAR}
 _SUGARCUBE_NAMES |= {"StoryInit": "startup", "PassageReady": "header", "PassageHeader": "header"}
 _SUGARCUBE_NAMES |= {"PassageFooter": "footer", "PassageDone": "footer"}
 SPECIAL_NAMES = (*_SUGARCUBE_NAMES, "StoryTitle", "StoryData")
@@ -62,34 +62,35 @@ class Parsed:
 
     @property
     def snippets(self) -> list[Snippet]:
-        return [each for snippets in self.snippets_of.values() for each in snippets]
+        return [snippet for snippets in self.snippets_of.values() for snippet in snippets]
 
     def role(self, name: str) -> Role:
         tags = _TAGS.get(self.story_format, {})
         named = _SUGARCUBE_NAMES.get(name) if self.story_format == "SugarCube" else None
-        return named or next((tags[each] for each in self.passages[name].tags if each in tags), "scene")
+        return named or next((tags[tag] for tag in self.passages[name].tags if tag in tags), "scene")
 
     def playing(self, role: Role) -> list[str]:
         """Returns the passages that have this role, in the order that Twine runs them."""
         late = ("StoryInit", "PassageHeader", "PassageDone")
         return sorted(
-            (each for each in self.passages if self.role(each) == role), key=lambda each: (each in late, each)
+            (passage for passage in self.passages if self.role(passage) == role),
+            key=lambda passage_name: (passage_name in late, passage_name),
         )
 
 
 def known_format(name: str) -> str | None:
-    return next((each for each in PARSERS if name.strip().lower().startswith(each.lower())), None)
+    return next((parser for parser in PARSERS if name.strip().lower().startswith(parser.lower())), None)
 
 
 def guessed_format(passages: dict[str, Passage]) -> str:
-    text = "\n".join(each.text for each in passages.values())
+    text = "\n".join(passage.text for passage in passages.values())
     counts = {name: len(re.findall(signs, text)) for name, signs in _SIGNS.items()}
     counts["SugarCube"] += len(passages.keys() & _SUGARCUBE_NAMES.keys())
     return max(counts, key=lambda name: counts[name])
 
 
 def parse_story(passages: dict[str, Passage], story_format: str, progress: Progress) -> Parsed:
-    parsed, text = Parsed(story_format, passages), "\n".join(each.text for each in passages.values())
+    parsed, text = Parsed(story_format, passages), "\n".join(passage.text for passage in passages.values())
     widgets = set(re.findall(r"""<<widget\s+["']?([\w-]+)""", text))
     held = re.findall(r"\$(\w+)\s+to\s+(\([\w-]+:)", text)
     styles = {name for name, macro in held if STYLE.fullmatch(macro_name(macro))}

@@ -85,7 +85,7 @@ class SugarCube(Macros):
         value = self._computed(text)
         if isinstance(value, Lit):
             return self.parse_other(str(value.value))
-        if value and any(isinstance(each, Var | Op) for each in parts(value)):
+        if value and any(isinstance(expr, Var | Op) for expr in parts(value)):
             return [Print(value, self.context.snippet(text))]
         # A label is not at the start of a line, where some marks mean more.
         return self.parse_other(f" {text}")

@@ -32,7 +32,9 @@ END = Token("end", "")
 def tokenize(pattern: re.Pattern[str], text: str, start: int = 0, end: int | None = None) -> list[Token]:
     found = pattern.finditer(text, start, len(text) if end is None else end)
     return [
-        Token(str(each.lastgroup), each[0], *each.span()) for each in found if each.lastgroup != "comment"
+        Token(str(match.lastgroup), match[0], *match.span())
+        for match in found
+        if match.lastgroup != "comment"
     ]
 
 
@@ -81,6 +83,6 @@ def shallow(expr: Expr) -> Expr:
     """Rejects a very deep expression, because later steps recurse over it."""
     level = [expr]
     for _ in range(_MOST_LEVELS):
-        if not (level := [part for each in level if isinstance(each, Op) for part in each.args]):
+        if not (level := [part for expr in level if isinstance(expr, Op) for part in expr.args]):
             return expr
     return UNKNOWN

@@ -21,13 +21,15 @@ def literal(value: Any) -> str:
     if not isinstance(value, str):
         return json.dumps(value)
     return re.sub(
-        r"[<>\[\]\u2028\u2029]", lambda each: f"\\u{ord(each[0]):04x}", json.dumps(value, ensure_ascii=False)
+        r"[<>\[\]\u2028\u2029]",
+        lambda match: f"\\u{ord(match[0]):04x}",
+        json.dumps(value, ensure_ascii=False),
     )
 
 
 def joined(word: str, tests: list[str]) -> str:
     neutral = "true" if word == "and" else "false"
-    tests = [each for each in tests if each != neutral] or [neutral]
+    tests = [test for test in tests if test != neutral] or [neutral]
     return tests[0] if len(tests) == 1 else f" {word} ".join(map(grouped, tests))
 
 

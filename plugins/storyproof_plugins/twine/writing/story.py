@@ -62,7 +62,10 @@ class _Writer:
     def _name(self, key: str) -> str:
         """Without what would be read as part of a link."""
         title = re.sub(r"""[\[\]{}|<>$\\"`]|^[_']+""", " ", self._note(key).get("title") or humanized(key))
-        return " ".join("".join(each if each.isprintable() else " " for each in title).split()) or "Passage"
+        return (
+            " ".join("".join(character if character.isprintable() else " " for character in title).split())
+            or "Passage"
+        )
 
     def _stops_after(self, start: str) -> set[str]:
         seen, waiting = {start}, [start]
@@ -99,22 +102,22 @@ class _Writer:
         ]
 
     def _caption(self) -> list[Passage]:
-        shown = {name: each for name, each in sorted(self._variables.items()) if each.visible}
+        shown = {name: variable for name, variable in sorted(self._variables.items()) if variable.visible}
         lines = [
-            f"{self._texts.plain(each.label_key or '')}: {self._texts.stat(name)}<br>"
-            for name, each in shown.items()
+            f"{self._texts.plain(variable.label_key or '')}: {self._texts.stat(name)}<br>"
+            for name, variable in shown.items()
         ]
-        for each in self._achievements:
-            name, about = map(self._texts.markup, (each.name_key, each.description_key))
+        for achievement in self._achievements:
+            name, about = map(self._texts.markup, (achievement.name_key, achievement.description_key))
             words = f"<p><strong>{name}</strong><br>{about}</p>"
-            lines.append(chain([(self._code.field(f"achieved.{each.id}"), words)]))
+            lines.append(chain([(self._code.field(f"achieved.{achievement.id}"), words)]))
         return [Passage("StoryCaption", "\n".join(lines), ("nobr",))] if lines else []
 
     def _widgets(self) -> list[Passage]:
         lines = []
-        for each in self._achievements:
-            earned = self._code.field(f"achieved.{each.id}")
-            lines.append(chain([(self._code.test(each.condition), f"<<set {earned} to true>>")]))
+        for achievement in self._achievements:
+            earned = self._code.field(f"achieved.{achievement.id}")
+            lines.append(chain([(self._code.test(achievement.condition), f"<<set {earned} to true>>")]))
         text = "\n".join(['<<widget "achievements">>', *lines, "<</widget>>"])
         return [Passage(_WIDGETS, text, ("widget", "nobr"))] if lines else []
 
@@ -123,12 +126,12 @@ class _Writer:
 
     def _passage(self, key: str, node: Node) -> Passage:
         lines = [self._count(f"visited.{key}") + self._code.effects(node.on_enter)]
-        tags = [re.sub(r"\s+", "-", each) for each in self._note(key).get("tags", ())]
-        tags = [each for each in tags if each not in SPECIAL_TAGS and not each.startswith(ENDING_TAG)]
+        tags = [re.sub(r"\s+", "-", tag) for tag in self._note(key).get("tags", ())]
+        tags = [tag for tag in tags if tag not in SPECIAL_TAGS and not tag.startswith(ENDING_TAG)]
         if isinstance(node, EndingNode):
             tags += [
                 ENDING_TAG + re.sub(r"\s+", "-", node.ending_id),
-                *(each for each in ("win", "loss") if each == node.outcome),
+                *(outcome for outcome in ("win", "loss") if outcome == node.outcome),
             ]
             if "ending" in self._code.names:
                 lines.append(f"<<set {self._code.names['ending']} to {literal(node.ending_id)}>>")
@@ -193,14 +196,15 @@ class _Writer:
     def _choice(self, key: str, node: ChoiceNode, choice: Choice) -> str:
         shown, label = self._shown(key, choice), self._texts.markup(choice.label_key)
         if choice.fallback:
-            others = (each for each in node.choices if not each.fallback)
+            others = (choice for choice in node.choices if not choice.fallback)
             open_ones = [
-                joined("and", [self._shown(key, each), self._code.test(each.requirements)]) for each in others
+                joined("and", [self._shown(key, other), self._code.test(other.requirements)])
+                for other in others
             ]
             shown = joined("and", [shown, opposite(joined("or", open_ones))])
         marks = [self._spent(key, choice)] if choice.once else []
         marks += [self._begun()] if key in self._first_stops else []
-        body = self._move(choice) + "".join(f"<<set {each} to true>>" for each in marks)
+        body = self._move(choice) + "".join(f"<<set {mark} to true>>" for mark in marks)
         name = self.names[choice.goto]
         if _PLAIN_LABEL.fullmatch(label):
             link = f"<<link [[{label}|{name}]]>>{body}<</link>>" if body else f"[[{label}|{name}]]"

@@ -39,8 +39,10 @@ class Texts:
         return escaped(self._strings[key])
 
     def _parts(self, parts: list[Part]) -> str:
-        slots = (self._placeholder(each) for each in parts if isinstance(each, Placeholder))
-        text = "".join(each.replace(_SLOT, "") if isinstance(each, str) else _SLOT for each in parts)
+        slots = (
+            self._placeholder(placeholder) for placeholder in parts if isinstance(placeholder, Placeholder)
+        )
+        text = "".join(part.replace(_SLOT, "") if isinstance(part, str) else _SLOT for part in parts)
         pieces = []
         for run in emphasis_runs(text):
             piece = re.sub(
@@ -63,9 +65,11 @@ class Texts:
         variable, held = self._variables[name], self._code.field(f"var.{name}")
         labels = {value: self._strings[key] for value, key in (variable.value_keys or {}).items()}
         values = variable.values or ()
-        if not any(labels.values()) and all(escaped(each) == each for each in values):
+        if not any(labels.values()) and all(escaped(value) == value for value in values):
             return f"<<= {held}>>"
-        return chain([(f"{held} is {literal(each)}", escaped(labels.get(each) or each)) for each in values])
+        return chain(
+            [(f"{held} is {literal(value)}", escaped(labels.get(value) or value)) for value in values]
+        )
 
     def _placeholder(self, placeholder: Placeholder) -> str:
         if not placeholder.cases:
@@ -73,7 +77,7 @@ class Texts:
         variable, held = self._variables[placeholder.name], self._code.field(f"var.{placeholder.name}")
         arms = []
         for case in sorted(
-            placeholder.cases, key=lambda each: (each.selector == "other", each.selector[0] != "=")
+            placeholder.cases, key=lambda case: (case.selector == "other", case.selector[0] != "=")
         ):
             if case.selector == "other":
                 test = "true"
@@ -91,9 +95,9 @@ def _plural_test(held: str, variable: Variable, rule: Callable[[int], str], form
     """Past 100, a language's plural forms repeat with the last two digits."""
     low, high = variable.min, variable.max
     is_short = low is not None and high is not None and high - low <= _MOST_LISTED
-    repeating = [] if is_short else [each for each in range(100) if rule(each + 100) == form]
+    repeating = [] if is_short else [number for number in range(100) if rule(number + 100) == form]
     numbers = range(low, high + 1) if low is not None and high is not None and is_short else range(-99, 100)
-    listed = f"{[each for each in numbers if rule(abs(each)) == form]}.includes({held})"
+    listed = f"{[number for number in numbers if rule(abs(number)) == form]}.includes({held})"
     if not repeating:
         return listed
     return joined(

@@ -94,7 +94,7 @@ def _record_form(table: str, anchor: Anchor) -> Field:
 
 
 def _page(table: str, document: Document) -> RecordPage:
-    figures = [_Column(TABLES[table].record, *each) for each in _COLUMNS[table].items()]
+    figures = [_Column(TABLES[table].record, *column) for column in _COLUMNS[table].items()]
     collection = collection_of(operations_of(document.content), table, SIMULATION_ICONS[table], _record_form)
     return RecordPage(document, collection, RecordGrid(document, figures))
 

@@ -60,8 +60,8 @@ class SimulationSession(TimelineSession):
 
     def follow_renames(self, patch: Patch) -> None:
         for table in TABLES:
-            gone = [each for each in patch.entries if each.table == table and each.after is None]
-            new = [each for each in patch.entries if each.table == table and each.before is None]
+            gone = [entry for entry in patch.entries if entry.table == table and entry.after is None]
+            new = [entry for entry in patch.entries if entry.table == table and entry.before is None]
             is_rename = len(gone) == len(new) == 1 and lasting_name(gone[0].before) == lasting_name(
                 new[0].after
             )

@@ -25,11 +25,11 @@ def _field_titles(content: Content, place: Place) -> str:
     """The titles that the form gives the fields on the path, outermost first."""
     holders = (content.at(place.entry.at(*place.path[:depth])) for depth in range(len(place.path)))
     found = (
-        described_fields(type(each)).get(str(step))
-        for each, step in zip(holders, place.path, strict=True)
-        if isinstance(each, Record)
+        described_fields(type(record)).get(str(step))
+        for record, step in zip(holders, place.path, strict=True)
+        if isinstance(record, Record)
     )
-    return " › ".join(each.title for each in found if each and each.sort != "cards")
+    return " › ".join(use.title for use in found if use and use.sort != "cards")
 
 
 def _where(content: Content, place: Place) -> str:
@@ -60,7 +60,7 @@ class RecordUses(Field):
     def _fill(self) -> None:
         content, place = self.anchor.content, self.anchor.place
         uses = [
-            *sorted(uses_of(content, place), key=lambda each: (each.table, each.key)),
+            *sorted(uses_of(content, place), key=lambda place: (place.table, place.key)),
             *uses_of(content, place, in_packs=True),
         ]
         self._table.clear()

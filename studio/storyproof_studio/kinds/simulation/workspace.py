@@ -62,7 +62,7 @@ class SimulationWorkspace(Workspace):
         """A pack's record is shown in the game as that pack makes it."""
         pack_id = pack_at(place) or ""
         groups = {
-            records_of(pack_id, each).name: each for each in record_groups(self.document.content, pack_id)
+            records_of(pack_id, group).name: group for group in record_groups(self.document.content, pack_id)
         }
         if group := groups.get(place.table):
             key = "" if group == SETTINGS.name else place.key

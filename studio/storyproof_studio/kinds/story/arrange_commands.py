@@ -169,7 +169,7 @@ def _move_to_chapter(workspace: StoryWorkspace) -> None:
         )
         workspace.selection.select(workspace.selection.nodes)
 
-    titled = sorted((each.title, key) for key, each in workspace.document.content[CHAPTERS].items())
+    titled = sorted((chapter.title, key) for key, chapter in workspace.document.content[CHAPTERS].items())
     options: list[tuple[str, Callable[[], object]]] = [(title, partial(move, key)) for title, key in titled]
     _offer(
         workspace,
@@ -183,7 +183,7 @@ def current_chapters(workspace: StoryWorkspace) -> Iterator[str]:
     if key := selected_chapter(workspace.document):
         yield key
     elif content[CHAPTERS]:
-        yield from filter(None, (chapter_of(content, each) for each in workspace.selection.nodes))
+        yield from filter(None, (chapter_of(content, node) for node in workspace.selection.nodes))
 
 
 def _fold(workspace: StoryWorkspace) -> None:
@@ -221,7 +221,7 @@ def _insert(workspace: StoryWorkspace) -> None:
     else:
         insert = partial(workspace.canvas.insert_node, node_id)
         _offer(
-            workspace, [(f"On {quoted(each.words)}", partial(insert, way)) for way, each in enumerate(exits)]
+            workspace, [(f"On {quoted(exit.words)}", partial(insert, way)) for way, exit in enumerate(exits)]
         )
 
 
@@ -258,7 +258,7 @@ def _show_unavoidable(workspace: StoryWorkspace) -> None:
         partial(paths.unavoidable, content),
     )
     if found:
-        names = listed((quoted(node_title(content, each), 30) for each in found), "and", 5)
+        names = listed((quoted(node_title(content, finding), 30) for finding in found), "and", 5)
         workspace.show_view("graph")
         workspace.graph.spotlight.light(found, f"Every playthrough that ends passes {names}.")
         workspace.canvas.show_cards(frozenset(found))

@@ -42,7 +42,7 @@ def labels_of(labelled: Chapter | NodeNote) -> list[str]:
 
 
 def folded_chapters(document: StoryDocument) -> frozenset[str]:
-    stored = frozenset(key for key, each in document.content[CHAPTERS].items() if each.folded)
+    stored = frozenset(key for key, chapter in document.content[CHAPTERS].items() if chapter.folded)
     return stored - document.selection.opened
 
 

@@ -72,7 +72,7 @@ class StoryRequestForm(RequestForm):
     def _scenes(self, typed: str) -> tuple[int, list[str]]:
         content = self._document.content
         titles = (node_title(content, key) for key in content[NODES])
-        return 0, sorted(each for each in titles if typed.casefold() in each.casefold())[:50]
+        return 0, sorted(title for title in titles if typed.casefold() in title.casefold())[:50]
 
     def ask(self) -> Ask:
         ask = super().ask()

@@ -16,12 +16,12 @@ class NavigationHistory:
             self._at = len(self._nodes) - 1
 
     def follow_rename(self, old: str, new: str) -> None:
-        self._nodes = [new if each == old else each for each in self._nodes]
+        self._nodes = [new if node == old else node for node in self._nodes]
 
     def latest_first(self) -> list[str]:
         """The visited nodes, without the current one."""
         here = self._nodes[self._at] if self._nodes else None
-        return [each for each in reversed(self._nodes) if each != here]
+        return [node for node in reversed(self._nodes) if node != here]
 
     def beside(self, by: int, here: str | None, existing: Container[str]) -> int | None:
         """Where a step back (-1) or forward (1) would lead. Deleted nodes are skipped."""

@@ -28,7 +28,7 @@ def new_node_notice(content: Content, added: list[str]) -> str:
         return ""
     others = [node_title(content, key) for key in content[NODES].keys() - set(added)]
     title = node_title(content, added[0])
-    near = nearest(title, others) or min((each for each in others if each.startswith(title)), default=None)
+    near = nearest(title, others) or min((other for other in others if other.startswith(title)), default=None)
     return f"{quoted(title)} is a new node.{did_you_mean(near)}"
 
 

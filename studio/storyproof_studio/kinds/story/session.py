@@ -43,7 +43,7 @@ class StorySession(TimelineSession):
 
     def follow_node_rename(self, old: str, new: str) -> None:
         self.run = self.run.renamed(old, new) if self.run else None
-        self.branches = [each.renamed(old, new) for each in self.branches]
+        self.branches = [run.renamed(old, new) for run in self.branches]
         if old in self.breakpoints.nodes:
             self.set_breakpoints(replace(self.breakpoints, nodes=self.breakpoints.nodes - {old} | {new}))
 
@@ -53,8 +53,8 @@ class StorySession(TimelineSession):
             return part.edited(field=f"var.{new}") if is_it else part
 
         self.run = self.run.with_variable_renamed(old, new) if self.run else None
-        self.branches = [each.with_variable_renamed(old, new) for each in self.branches]
-        conditions = tuple(rewrite(each, change) for each in self.breakpoints.conditions)
+        self.branches = [run.with_variable_renamed(old, new) for run in self.branches]
+        conditions = tuple(rewrite(condition, change) for condition in self.breakpoints.conditions)
         self.set_breakpoints(replace(self.breakpoints, conditions=conditions))
 
     def _new_run(self, at: str | None) -> Run:

@@ -78,7 +78,7 @@ def _current_way(workspace: StoryWorkspace) -> Place | None:
     here = _current_place(workspace)
     node = workspace.document.content[NODES][here.key]
     places = [here.entry.at(*way_path(node, index)) for index in range(len(ways(node)))]
-    return next((each for each in places if each.contains(here)), places[-1] if places else None)
+    return next((place for place in places if place.contains(here)), places[-1] if places else None)
 
 
 def _gate(workspace: StoryWorkspace, field: str) -> None:

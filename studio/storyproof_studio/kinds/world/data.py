@@ -38,7 +38,7 @@ class _Rules(Group):
         self.add(RecordForm(anchor, World, skip=("description_key",)))
         self.box.addSpacing(theme.GAP)
         self.box.addWidget(heading("Rules in use"))
-        self._ticks = {name: QCheckBox(each.title) for name, each in MODULES.items()}
+        self._ticks = {name: QCheckBox(module.title) for name, module in MODULES.items()}
         for name, tick in self._ticks.items():
             tick.setMinimumWidth(190)
             tick.clicked.connect(partial(self._toggle, name))
@@ -59,8 +59,8 @@ class _Rules(Group):
 class WorldData(SectionedData):
     def __init__(self, document: Document, records_only: bool = False) -> None:
         sections = {
-            name: Section(each.title, WORLD_ICONS[name], partial(_page, name))
-            for name, each in TABLES.items()
+            name: Section(table.title, WORLD_ICONS[name], partial(_page, name))
+            for name, table in TABLES.items()
             if name != PLACEMENTS.name
         }
         rules = form_section("Rules", "cog-outline", WORLD.place(), _Rules)

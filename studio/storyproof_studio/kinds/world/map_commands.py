@@ -35,8 +35,8 @@ def map_commands(workspace: WorldWorkspace) -> list[Command]:
     return [
         Command("map", "&Map", lambda: workspace.show_view("map"), ("Ctrl+1",), "map-outline"),
         *(
-            on_map(name, each.title, editing(partial(use, name)), each.key, icon=each.icon)
-            for name, each in TOOLS.items()
+            on_map(name, tool.title, editing(partial(use, name)), tool.key, icon=tool.icon)
+            for name, tool in TOOLS.items()
         ),
         on_map("larger", "Larger brush", lambda canvas: canvas.tool_state.grow(1), "]"),
         on_map("smaller", "Smaller brush", lambda canvas: canvas.tool_state.grow(-1), "["),
@@ -53,8 +53,8 @@ def map_commands(workspace: WorldWorkspace) -> list[Command]:
         on_map("delete", "Delete", editing(lambda canvas: canvas.select.delete()), _Key.Delete, "Backspace"),
         on_map("all", "Select all", editing(Canvas.select_all), _Key.SelectAll),
         *(
-            on_map(name, each.title, partial(overlay, name), each.key, icon=each.icon)
-            for name, each in QUESTIONS.items()
+            on_map(name, question.title, partial(overlay, name), question.key, icon=question.icon)
+            for name, question in QUESTIONS.items()
         ),
         on_map(
             "grid",
@@ -79,5 +79,5 @@ _GROUPS = (
     ("zoom_in", "zoom_out", "fit", "resize"),
 )
 MENU: tuple[str | None, ...] = tuple(
-    each for group in _GROUPS for each in (None, *(f"map_{name}" for name in group))
+    command for group in _GROUPS for command in (None, *(f"map_{name}" for name in group))
 )[1:]

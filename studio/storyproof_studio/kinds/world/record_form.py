@@ -18,7 +18,7 @@ class WorldRecordForm(NamedRecordForm):
         if origin is None:
             content = self.anchor.content
             users = [
-                describe_place(content, each)
-                for each in self._operations.users_of(content, self.anchor.place)
+                describe_place(content, place)
+                for place in self._operations.users_of(content, self.anchor.place)
             ]
             self._uses.setText(f"Used by {listed(users, 'and', most=5)}." if users else "")

@@ -47,8 +47,8 @@ class WorldWorkspace(Workspace):
         self.playtest = WorldPlaytest(document, do)
         self.charts, self.events = Charts(document), Events(document)
         self.adventure, self._playtest_pages = AdventurePlaytest(document, do), QStackedWidget()
-        for each in (self.playtest, self.adventure):
-            self._playtest_pages.addWidget(each)
+        for panel in (self.playtest, self.adventure):
+            self._playtest_pages.addWidget(panel)
         self._script = Lazy(lambda: ScriptPanel(document))
         panels: dict[str, QWidget] = {
             "Palette": self.map.palette_panel,

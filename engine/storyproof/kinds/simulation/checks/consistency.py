@@ -62,9 +62,10 @@ def _range_findings(content: Content) -> Iterator[Finding]:
             yield error(
                 "out_of_range", Place(table, max(records)), f"There are over {MOST_RECORDS:,} {table}."
             )
-    for key, each in content[schema.ATTRIBUTES].items():
-        if not each.min <= each.initial <= each.max:
-            message = f"It starts at {each.initial:,}, which is not from {each.min:,} to {each.max:,}."
+    for key, attribute in content[schema.ATTRIBUTES].items():
+        if not attribute.min <= attribute.initial <= attribute.max:
+            limits = f"from {attribute.min:,} to {attribute.max:,}"
+            message = f"It starts at {attribute.initial:,}, which is not {limits}."
             yield error("out_of_range", schema.ATTRIBUTES.place(key, "initial"), message)
     for key, job in content[schema.JOBS].items():
         if job.min_shifts > job.max_shifts:
@@ -90,6 +91,6 @@ def _answer_findings(event: schema.Event, place: Place) -> Iterator[Finding]:
             message = f"An id is letters, digits and _ alone, not {quoted(answer.id)}."
             yield error("invalid_identifier", spot, message, fix)
         ids.add(answer.id)
-    if answers and all(each.price or each.requires for each in answers):
+    if answers and all(answer.price or answer.requires for answer in answers):
         message = "Every answer has a price or a requirement, so a player could be left with none."
         yield error("no_free_answer", place, message)

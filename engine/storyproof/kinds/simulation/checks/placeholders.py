@@ -22,8 +22,8 @@ def printable_fields(readings: Mapping[str, Reading]) -> dict[str, str]:
     """The field of each number that has a plain name. The hidden ones are among them."""
     return {
         field.removeprefix("var."): field
-        for field, each in readings.items()
-        if type(each.initial) is int and each.table in ("", "needs", "attributes")
+        for field, reading in readings.items()
+        if type(reading.initial) is int and reading.table in ("", "needs", "attributes")
     }
 
 
@@ -33,7 +33,7 @@ def placeholder_findings(text: str, place: Place, readings: Mapping[str, Reading
         yield error("invalid_shape", place, str(parsed.problem))
         return
     fields = printable_fields(readings) if parsed.placeholders else {}
-    for name in dict.fromkeys(each.name for each in parsed.placeholders):
+    for name in dict.fromkeys(placeholder.name for placeholder in parsed.placeholders):
         if (reading := readings.get(fields.get(name, f"var.{name}"))) and reading.is_hidden:
             message = f"The text prints {{{name}}}, which is hidden from players."
             yield error("non_visible_variable_in_text", place, message)
@@ -42,8 +42,8 @@ def placeholder_findings(text: str, place: Place, readings: Mapping[str, Reading
             message = f"The text prints {{{name}}}, and there is no such number.{did_you_mean(near)}"
             use = Fix(f"Use {quoted(near)}", "replace_placeholder", (name, near)) if near else None
             yield error("undeclared_variable", place, message, use)
-    for each in parsed.placeholders:
-        if each.style and each.name in fields and (problem := _form_problem(each)):
+    for placeholder in parsed.placeholders:
+        if placeholder.style and placeholder.name in fields and (problem := _form_problem(placeholder)):
             yield error("invalid_condition", place, problem)
 
 
@@ -53,9 +53,8 @@ def _form_problem(placeholder: Placeholder) -> str | None:
         return f"{name} is a sum of money, so it can only be printed."
     if placeholder.style != "plural":
         return f"{name} is a whole number, so it needs plural, not {placeholder.style}."
-    for each in selectors:
-        if each not in PLURAL_CATEGORIES and not re.fullmatch(r"=(0|-?[1-9][0-9]*)", each):
-            return (
-                f"The plural of {name} has a form for {quoted(each)}, not one of {listed(PLURAL_CATEGORIES)}."
-            )
+    for selector in selectors:
+        if selector not in PLURAL_CATEGORIES and not re.fullmatch(r"=(0|-?[1-9][0-9]*)", selector):
+            allowed = listed(PLURAL_CATEGORIES)
+            return f"The plural of {name} has a form for {quoted(selector)}, not one of {allowed}."
     return None if "other" in selectors else f"The plural of {name} needs a last form: other {{…}}."

@@ -54,7 +54,9 @@ _UNOFFERED = {
 class Reach:
     def __init__(self, book: Rulebook) -> None:
         self._book, settings = book, book.settings
-        self._spans = {field: (int(each.initial), int(each.initial)) for field, each in book.fields.items()}
+        self._spans = {
+            field: (int(reading.initial), int(reading.initial)) for field, reading in book.fields.items()
+        }
         # The records and answers that are not yet known to be possible.
         self.waiting: dict[Place, Any] = {
             Place(table, key): record
@@ -64,7 +66,7 @@ class Reach:
         }
         for key, event in book.events.items():
             answers = enumerate(event.record.answers or ())
-            self.waiting |= {Place("events", key, ("answers", index)): each for index, each in answers}
+            self.waiting |= {Place("events", key, ("answers", index)): answer for index, answer in answers}
         self._led_to: set[Place] = set()
         for field in _FREE:
             self._push(field, 1, -1)
@@ -75,7 +77,10 @@ class Reach:
         self._given += [Place("items", key) for key in settings.belongings or ()]
         for doing in (need.doing for need in book.needs.values()):
             self._given += _gifts(doing)
-        while found := [*self._given, *(at for at, each in self.waiting.items() if self._is_open(at, each))]:
+        while found := [
+            *self._given,
+            *(at for at, waiting in self.waiting.items() if self._is_open(at, waiting)),
+        ]:
             self._given = []
             for place in found:
                 if record := self.waiting.pop(place, None):
@@ -149,22 +154,25 @@ class Reach:
         for part, wanted in _conjuncts(condition, be):
             if isinstance(part, Comparison):
                 literals.setdefault(part.field, []).append((part, wanted))
-            elif not any(self.can(each, wanted) for each in _parts(part)):
+            elif not any(self.can(condition, wanted) for condition in _parts(part)):
                 return False
-        return all(self._has_value(field, each) for field, each in literals.items())
+        return all(self._has_value(field, literal) for field, literal in literals.items())
 
     def _has_value(self, field: str, literals: list[_Literal]) -> bool:
         """If any value suits them all, one at or beside a number that they name does."""
         (low, high), cast = self._spans[field], type(self._book.fields[field].initial)
         named = (
             number
-            for each, _ in literals
-            for number in (each.value if isinstance(each.value, tuple) else (each.value,))
+            for comparison, _ in literals
+            for number in (comparison.value if isinstance(comparison.value, tuple) else (comparison.value,))
             if isinstance(number, int)
         )
         tries = {low, high, *(number + step for number in named for step in (-1, 0, 1))}
         return any(
-            all(compare(cast(value), each.operator, each.value) == wanted for each, wanted in literals)
+            all(
+                compare(cast(value), comparison.operator, comparison.value) == wanted
+                for comparison, wanted in literals
+            )
             for value in tries
             if low <= value <= high
         )

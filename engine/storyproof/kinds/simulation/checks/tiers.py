@@ -24,7 +24,9 @@ def check_simulation(content: Content, tier: int) -> list[Finding]:
         *line_brace_findings(content, SimulationTexts(content), MESSAGES),
     ]
     # What can be reached is only worked out from records that make sense.
-    if tier >= 2 and all(each.severity != "error" for each in findings):
+    if tier >= 2 and all(finding.severity != "error" for finding in findings):
         findings += reach_findings(content)
-    findings.sort(key=lambda each: (SEVERITIES.index(each.severity), each.place.table, each.place.key))
-    return [located(content, each) for each in findings if each.tier <= tier]
+    findings.sort(
+        key=lambda finding: (SEVERITIES.index(finding.severity), finding.place.table, finding.place.key)
+    )
+    return [located(content, finding) for finding in findings if finding.tier <= tier]

@@ -37,5 +37,5 @@ def read_sum(currency: Currency, text: str) -> int:
 def sums_in(condition: Condition | None) -> list[int]:
     """Gives the sums, in cents, that the condition compares money with."""
     parts = (part for _, part in (walk(condition) if condition else ()) if isinstance(part, Comparison))
-    sums = (each.value for each in parts if each.field in MONEY_FIELDS)
-    return list(dict.fromkeys(each for each in sums if type(each) is int and each))
+    sums = (comparison.value for comparison in parts if comparison.field in MONEY_FIELDS)
+    return list(dict.fromkeys(example for example in sums if type(example) is int and example))

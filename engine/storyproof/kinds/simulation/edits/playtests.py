@@ -24,7 +24,7 @@ _HOLDERS = {
 
 def follow_in_playtests(work: WorkingCopy, place: Place, new: str, fields: Mapping[str, str]) -> None:
     for file, playtest in list(work[PLAYTESTS].items()):
-        runs = tuple(renamed(each, place, new, fields) for each in playtest.playthroughs)
+        runs = tuple(renamed(playthrough, place, new, fields) for playthrough in playtest.playthroughs)
         work.put(PLAYTESTS, file, replace(playtest, playthroughs=runs))
 
 
@@ -32,23 +32,27 @@ def renamed(playthrough: Playthrough, place: Place, new: str, fields: Mapping[st
     old, holder = place.key, _HOLDERS.get(place.table)
     names = {DIALECT.spell(was): DIALECT.spell(now) for was, now in fields.items()}
 
-    def action(each: Action) -> Action:
-        move = read_action(each)
+    def action(other: Action) -> Action:
+        move = read_action(other)
         if isinstance(move, str) or (VERB_TABLES.get(move.entry.verb), move.entry.id) != (place.table, old):
-            return each
-        if each.params:
-            return Action(each.id, {**each.params, "id": new})
+            return other
+        if other.params:
+            return Action(other.id, {**other.params, "id": new})
         return Action(move._replace(entry=move.entry._replace(id=new)).id)
 
-    def edit(each: HandEdit) -> HandEdit:
-        is_value = (each.name, each.value) == (holder, old)
-        return each._replace(value=new) if is_value else each._replace(name=names.get(each.name, each.name))
+    def edit(hand_edit: HandEdit) -> HandEdit:
+        is_value = (hand_edit.name, hand_edit.value) == (holder, old)
+        return (
+            hand_edit._replace(value=new)
+            if is_value
+            else hand_edit._replace(name=names.get(hand_edit.name, hand_edit.name))
+        )
 
     def expected(value: Any, member: str = "") -> Any:
         if isinstance(value, dict):
-            return {fields.get(key, key): expected(each, key) for key, each in value.items()}
+            return {fields.get(key, key): expected(item, key) for key, item in value.items()}
         if isinstance(value, list):
-            return [expected(each, member) for each in value]
+            return [expected(item, member) for item in value]
         return new if (member, value) == (holder, old) else value
 
     return replace(

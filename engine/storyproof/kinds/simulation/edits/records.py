@@ -36,8 +36,8 @@ from storyproof.text.placeholders import rename_placeholder
 def free_id(content: Content, table: str, name: str) -> str:
     """Gives an id that neither the campaign nor any pack uses."""
     groups = VARIABLE_TABLES if table in VARIABLE_TABLES else (table,)
-    tables = (each for group in groups for each in tables_with_keys_of(content, group))
-    taken = {key for each in tables for key in content.tables.get(each, {})}
+    tables = (table for group in groups for table in tables_with_keys_of(content, group))
+    taken = {key for table in tables for key in content.tables.get(table, {})}
     return unique(word_slug(name, NOUNS[table]), {*taken, *RESERVED.get(table, ())})
 
 
@@ -55,7 +55,7 @@ def add_record(content: Content, table: str, name: str = "", **fields: Any) -> P
 
 
 def add_answer(content: Content, event: str, label: str = "", **fields: Any) -> Patch:
-    work, taken = WorkingCopy(content), {each.id for each in content[EVENTS][event].answers or ()}
+    work, taken = WorkingCopy(content), {answer.id for answer in content[EVENTS][event].answers or ()}
     key = unique(word_slug(label, "answer"), taken)
     label_key = add_text(work, "event", event, f"{key}_label", label or "New answer")
     append(work, EVENTS.place(event, "answers"), Answer(id=key, label_key=label_key, **fields))
@@ -80,7 +80,7 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
     move_record(work, place, new, _scopes(table))
     if table in VARIABLE_TABLES and old not in RESERVED[table]:
         texts = (*entries(content), *pack_records(content))
-        keys = {key for at, each in texts for path, key in text_keys(each) if is_prose(at.at(*path))}
+        keys = {key for at, record in texts for path, key in text_keys(record) if is_prose(at.at(*path))}
         rewrite_texts(work, lambda text: rename_placeholder(text, old, new), keys)
     follow_in_playtests(work, place, new, fields)
     if table == ACHIEVEMENTS.name:
@@ -92,7 +92,7 @@ def rename_record(content: Content, place: Place, name: str) -> Patch:
 
 def uses_of(content: Content, place: Place, in_packs: bool = False) -> list[Place]:
     """Each field that names the record: a reference, a comparison, or a text that prints it."""
-    replacements = (each for each in pack_records(content) if not each[0].table.endswith(":was"))
+    replacements = (record for record in pack_records(content) if not record[0].table.endswith(":was"))
     texts = texts_printing(content, place.key) if place.table in VARIABLE_TABLES else ()
     uses = find_uses(replacements if in_packs else entries(content), place, _scopes(place.table), texts)
     return [use.place for use in uses if use.verb != "Prints" or is_prose(use.place)]
@@ -104,7 +104,7 @@ def _scopes(table: str) -> list[str]:
 
 def users_of(content: Content, place: Place) -> list[Place]:
     """The records that name this one."""
-    return list(dict.fromkeys(each.entry for each in uses_of(content, place)))
+    return list(dict.fromkeys(other.entry for other in uses_of(content, place)))
 
 
 def delete_record(content: Content, place: Place) -> Patch:

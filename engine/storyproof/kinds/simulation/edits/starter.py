@@ -73,7 +73,7 @@ def starter_simulation(title: str) -> Content:
             fields[f"{role}Key"] = f"{stem}.{role}"
             strings[f"{stem}.{role}"] = fields.pop(role)
         if "answers" in record:
-            fields["answers"] = [keyed(each, f"{stem}.{each['id']}") for each in record["answers"]]
+            fields["answers"] = [keyed(answer, f"{stem}.{answer['id']}") for answer in record["answers"]]
         return fields
 
     tables = {

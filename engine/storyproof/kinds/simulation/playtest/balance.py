@@ -32,8 +32,8 @@ class Balance:
     @cached_property
     def total(self) -> Tally:
         total = Tally()
-        for each in self.styles.values():
-            total.take(each)
+        for tally in self.styles.values():
+            total.take(tally)
         return total
 
     def goals_never_met(self, content: Content) -> list[str]:
@@ -60,7 +60,7 @@ class Balance:
             "money": list(map(round, tally.means("money"))),
             "worth": list(map(round, tally.means("worth"))),
             "needs": {
-                key: [round(each, 1) for each in tally.means(f"var.{key}")] for key in sorted(content[NEEDS])
+                key: [round(mean, 1) for mean in tally.means(f"var.{key}")] for key in sorted(content[NEEDS])
             },
         }
 
@@ -86,11 +86,14 @@ class Balance:
 
     def findings(self, content: Content) -> list[Finding]:
         """What Tier 2 has already shown to be impossible is not said again."""
-        known = [each.place for each in check_content(content) if each.severity == "warning"]
+        known = [finding.place for finding in check_content(content) if finding.severity == "warning"]
         blamed = {
-            Place(each.table, each.key, each.path[:2] * (each.path[:1] == ("answers",))) for each in known
+            Place(place.table, place.key, place.path[:2] * (place.path[:1] == ("answers",)))
+            for place in known
         }
-        return [located(content, each) for each in self._findings(content) if each.place not in blamed]
+        return [
+            located(content, finding) for finding in self._findings(content) if finding.place not in blamed
+        ]
 
     def _findings(self, content: Content) -> Iterator[Finding]:
         def observed(code: str, place: Place, words: str, severity: Severity = "warning") -> Finding:
@@ -117,7 +120,7 @@ class Balance:
     def summary(self) -> str:
         if self.total.runs < self.asked:
             return f"Not fully observed · {_NOT_PROVED}"
-        best = max(each.win_rate for each in self.styles.values())
+        best = max(tally.win_rate for tally in self.styles.values())
         won = f"the best bot won {best:.0%}" if best else "no bot won"
         return f"Observed in {counted(self.total.runs, 'game')}: {won} · {_NOT_PROVED}"
 
@@ -146,7 +149,7 @@ def compare(first: Balance, second: Balance) -> list[ComparedFigure]:
         means = {name: sum(tally.sums[name, week] for week in tally.lived) / weeks for name in names}
         return {"won": tally.win_rate, "weeks": weeks / max(tally.runs, 1), **means}
 
-    both = ((style, figures(each), figures(second.styles[style])) for style, each in first.styles.items())
+    both = ((style, figures(tally), figures(second.styles[style])) for style, tally in first.styles.items())
     return [
         ComparedFigure(style, name, one[name], two[name])
         for style, one, two in both

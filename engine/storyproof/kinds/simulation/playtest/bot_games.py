@@ -58,7 +58,8 @@ class Tally:
     def shares(self, counts: Counter[int], weeks: int, so_far: bool = False) -> list[float]:
         totals = [counts[week] for week in range(1, weeks + 1)]
         return [
-            (sum(totals[: at + 1]) if so_far else each) / max(self.runs, 1) for at, each in enumerate(totals)
+            (sum(totals[: at + 1]) if so_far else total) / max(self.runs, 1)
+            for at, total in enumerate(totals)
         ]
 
 
@@ -130,7 +131,7 @@ class BotTable:
             held.update([("items", key, "") for key in book.items if values[f"item.{key}"]])
             met.update([key for key, goal in book.goals.items() if key not in met and goal.test(values)])
         assert state.outcome
-        held |= {(each.table, each.key, each.answer) for each in causes}
+        held |= {(cause.table, cause.key, cause.answer) for cause in causes}
         held.add(("failures", state.outcome.failure, ""))
         tally.runs += 1
         tally.endings[state.outcome.id] += 1

@@ -46,9 +46,9 @@ class BotKnowledge:
         wages = sorted(job.record.wage // job.record.hours for job in self.jobs)
         # What an hour is worth, for weighing time against money.
         self.hourly = max(wages[len(wages) // 2] if wages else book.settings.money // 20, 1)
-        self.goals = [aim for each in book.goals.values() for aim in self.aims(each.record.condition)]
+        self.goals = [aim for record in book.goals.values() for aim in self.aims(record.record.condition)]
         self.cautions = [
-            aim for each in book.failures.values() for aim in self.aims(each.record.condition, False, 15)
+            aim for record in book.failures.values() for aim in self.aims(record.record.condition, False, 15)
         ]
         self.means: defaultdict[tuple[str, int], list[Means]] = defaultdict(list)
         for verb, ready, gains in self._gains():
@@ -57,8 +57,8 @@ class BotKnowledge:
                 needs += tuple(self.aims(place.record.open_when, margin=0))
             for field, gain in gains:
                 self.means[field, 1 if gain > 0 else -1].append(Means(verb, ready, abs(gain), needs))
-        for each in self.means.values():
-            each.sort(key=self._dearness)
+        for mean in self.means.values():
+            mean.sort(key=self._dearness)
 
     def aims(self, condition: Condition | None, be: bool = True, margin: int = 6) -> Iterator[FieldGoal]:
         """`margin` is how far past its target a value that drifts is kept."""
@@ -82,7 +82,7 @@ class BotKnowledge:
 
         def of(doing: CompiledEffects) -> list[tuple[str, int]]:
             gifts = [(f"{name}.{key}", 1) for name, key in (("job", doing.job), ("home", doing.home)) if key]
-            return [*(each for each in doing.shifts if each[1]), *gifts]
+            return [*(shift for shift in doing.shifts if shift[1]), *gifts]
 
         for key, activity in book.activities.items():
             yield "do", activity, [*of(activity.doing), (f"done.{key}", 1)]
@@ -95,7 +95,7 @@ class BotKnowledge:
         yield from (("apply", job, [(f"job.{key}", 1)]) for key, job in book.jobs.items())
         for key, event in book.events.items():
             doings = (event.doing, *(answer.doing for answer in book.answers[key].values()))
-            yield "", event, [*(each for doing in doings for each in of(doing)), (f"seen.{key}", 1)]
+            yield "", event, [*(effect for doing in doings for effect in of(doing)), (f"seen.{key}", 1)]
 
     def _dearness(self, means: Means) -> tuple[bool, float]:
         record = means.ready.record
@@ -112,10 +112,12 @@ class BotKnowledge:
                 return
             wanted[aim.field] = aim.way
             if aim.field == "wage":
-                for job in [each for each in self.jobs if each.record.wage >= aim.target][-1:]:
+                for job in [record for record in self.jobs if record.record.wage >= aim.target][-1:]:
                     pursue(FieldGoal(f"job.{job.id}", 1, 1), depth + 1)
-            left = [each for each in self.means.get((aim.field, aim.way), ()) if not _is_spent(each, values)]
-            able = [each for each in left if each.verb and each.ready.test(values)]
+            left = [
+                means for means in self.means.get((aim.field, aim.way), ()) if not _is_spent(means, values)
+            ]
+            able = [means for means in left if means.verb and means.ready.test(values)]
             for means in able[:2] or left[:1]:
                 steps.append((means.verb, means.ready.id))
                 for need in means.needs:

@@ -66,10 +66,10 @@ class Bot:
 
     def answer(self, state: SimulationState) -> CompiledRecord[Answer]:
         answers = self._book.answers[state.events[0]].values()
-        able = [each for each in answers if not answer_refusal(each, state.values)]
+        able = [record for record in answers if not answer_refusal(record, state.values)]
         if self._style == "random" or (self._style != "goal_seeking" and not self._chance.below(4)):
             return able[self._chance.below(len(able))]
-        return max(able, key=lambda each: self._merit(each, state))
+        return max(able, key=lambda record: self._merit(record, state))
 
     def _merit(self, answer: CompiledRecord[Answer], state: SimulationState) -> float:
         """The merit is measured in hours."""

@@ -75,7 +75,7 @@ class CarefulWeek:
         while low:
             field = min(low, key=slack.__getitem__)
             means = self._lore.means.get((field, 1), ())
-            is_helped = any(each.verb == "do" and self._add("do", each.ready.id) for each in means)
+            is_helped = any(mean.verb == "do" and self._add("do", mean.ready.id) for mean in means)
             if not is_helped or slack[field] >= floor:
                 low.remove(field)
 

@@ -24,7 +24,7 @@ class SimulationLineSearch(LineSearch):
     def moments(self, content: Content, saved: Sequence[Playthrough]) -> Iterator[Moment]:
         campaign, bots = campaign_from_checked(content), BotTable(content)
         made_up = (bots.playthrough(style, str(seed)) for seed in range(1, SEEDS + 1) for style in STYLES)
-        for game in (each for games in (saved, made_up) for each in games):
+        for game in (playthrough for games in (saved, made_up) for playthrough in games):
             taken: list[Action] = []
             for action, step in zip((None, *game.actions), play(campaign, game), strict=False):
                 if step.rejection:

@@ -77,7 +77,9 @@ class PlannerView:
     def offers(self) -> list[OfferedOption]:
         options = self.viewer.options()
         return [
-            self._offered(each) for each in options if each.entry.verb in BANK_VERBS or each.entry.count == 1
+            self._offered(option)
+            for option in options
+            if option.entry.verb in BANK_VERBS or option.entry.count == 1
         ]
 
     def _offered(self, option: Option) -> OfferedOption:
@@ -102,7 +104,7 @@ class PlannerView:
     def plan(self) -> list[tuple[str, str]]:
         """Each line's words, and the action that takes it out."""
         return [
-            (self.viewer.title(each), Move(REMOVE, each._replace(count=0)).id) for each in self.state.plan
+            (self.viewer.title(entry), Move(REMOVE, entry._replace(count=0)).id) for entry in self.state.plan
         ]
 
     def ending(self) -> tuple[str, str]:

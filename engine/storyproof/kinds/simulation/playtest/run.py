@@ -50,7 +50,7 @@ class WeeksRun(Run):
     def hand_set_start(self) -> int:
         """The position after what was set by hand before anything was played."""
         events = self.events[: len(self.states) - 1]
-        return next((at for at, each in enumerate(events) if isinstance(each, Chose)), len(events))
+        return next((at for at, event in enumerate(events) if isinstance(event, Chose)), len(events))
 
     def with_record_renamed(self, place: Place, new: str) -> "WeeksRun":
         fields = dict(zip(fields_about(place.table, place.key), fields_about(place.table, new), strict=True))
@@ -68,7 +68,7 @@ class WeeksRun(Run):
 def _events(playthrough: Playthrough) -> tuple[Event, ...]:
     events: list[Event] = []
     for count, action in enumerate((*playthrough.actions, None)):
-        events += [SetByHand(each.name, each.value) for each in playthrough.edits if each.after == count]
+        events += [SetByHand(edit.name, edit.value) for edit in playthrough.edits if edit.after == count]
         if action:
             move = read_action(action)
             events.append(Chose(action.id if isinstance(move, str) else move.id))

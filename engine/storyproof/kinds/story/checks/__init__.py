@@ -19,5 +19,7 @@ def check_story(content: Content, tier: int, cache: CheckCache | None = None) ->
             cache.graph_findings = list(graph_findings(content))
         findings += cache.graph_findings
     # The sort is stable, so the findings of one record stay in its own order.
-    findings.sort(key=lambda each: (SEVERITIES.index(each.severity), each.place.table, each.place.key))
+    findings.sort(
+        key=lambda finding: (SEVERITIES.index(finding.severity), finding.place.table, finding.place.key)
+    )
     return [located(content, finding) for finding in findings]

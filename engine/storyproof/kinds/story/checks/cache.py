@@ -36,7 +36,7 @@ class RecordResult:
     @property
     def is_cacheable(self) -> bool:
         """A result with an error is never kept, because the error's advice depends on the whole story."""
-        return not self.missing_keys and all(each.severity != "error" for each in self.findings)
+        return not self.missing_keys and all(finding.severity != "error" for finding in self.findings)
 
 
 class CheckCache:
@@ -75,7 +75,9 @@ class CheckCache:
             old[CAST].keys() - content[CAST].keys()
         )
         if is_story_changed and old[STORY]:
-            gone |= spellings((each.id for each in old.one(STORY).achievements), SCOPES[ACHIEVEMENTS])
+            gone |= spellings(
+                (achievement.id for achievement in old.one(STORY).achievements), SCOPES[ACHIEVEMENTS]
+            )
         if any(type(before.get(key)) is EndingNode for key in edited):
             gone.add("ending")
         if gone:

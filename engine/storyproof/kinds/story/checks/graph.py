@@ -19,7 +19,7 @@ def graph_findings(content: Content) -> Iterator[Finding]:
         for key, targets in graph.items():
             if not missing.isdisjoint(targets):
                 broken.add(key)
-                targets[:] = [each for each in targets if each not in missing]
+                targets[:] = [target for target in targets if target not in missing]
     backward = reversed_links(graph)
     endings = {key for key, node in nodes.items() if type(node) is EndingNode}
     stops = endings | {key for key, node in nodes.items() if type(node) is ChoiceNode}

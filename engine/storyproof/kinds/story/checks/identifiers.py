@@ -26,7 +26,7 @@ def list_findings(records: Sequence[Choice | Achievement], noun: str, place: Pla
         if record.lacks("id"):
             continue
         if record.id in seen:
-            free = unique(record.id, {each.id for each in records})
+            free = unique(record.id, {record.id for record in records})
             message = f"An earlier {noun} has the same id, {quoted(record.id)}."
             yield error(
                 "duplicate_id", place.at(index, "id"), message, Fix("Give this one its own", "set", free)

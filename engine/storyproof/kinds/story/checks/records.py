@@ -76,7 +76,7 @@ class RecordChecker:
 
     def findings(self) -> Iterator[Finding]:
         yield from stray_findings(self._content, _NOUNS)
-        others = Content({name: each for name, each in self._content.tables.items() if name != NODES.name})
+        others = Content({name: table for name, table in self._content.tables.items() if name != NODES.name})
         results = [self._entry(entry, record) for entry, record in entries(others)]
         for key, node in self._content[NODES].items():
             if (result := self._cached.get(key)) is None:
@@ -184,7 +184,7 @@ class RecordChecker:
 
     def _missing_and_unused(self, results: list[RecordResult]) -> Iterator[Finding]:
         unused = sorted(set(self._strings).difference(DEFAULTS, *[result.keys for result in results]))
-        missing = [each for result in results for each in result.missing_keys]
+        missing = [key for result in results for key in result.missing_keys]
         claimed = set()
         for place, key in missing:
             near = nearest(key, unused) if len(unused) * len(missing) < 1_000_000 else None

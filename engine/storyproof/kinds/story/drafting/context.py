@@ -60,9 +60,11 @@ class Surroundings:
         behind = [key for key, _ in reversed(self._route)]
         self.targets = list(dict.fromkeys([*ahead, *further, *behind, *self._focus]))[:_MOST_TARGETS]
         parts = [part for key in (*self._focus, *behind, *self.targets) for _, part in walk(nodes[key])]
-        named = [each.var for each in parts if isinstance(each, Assign | Adjust)]
+        named = [effect.var for effect in parts if isinstance(effect, Assign | Adjust)]
         named += [
-            each.field[4:] for each in parts if isinstance(each, Comparison) and each.field.startswith("var.")
+            comparison.field[4:]
+            for comparison in parts
+            if isinstance(comparison, Comparison) and comparison.field.startswith("var.")
         ]
         declared = content[VARIABLES]
         ranked = dict.fromkeys(
@@ -72,7 +74,7 @@ class Surroundings:
             name: declared[name] for name in ranked if name in declared and not declared[name].flaws
         }
         self.variables = dict(list(self.variables.items())[:_MOST_VARIABLES])
-        speakers = [getattr(each, "speaker", None) for each in parts]
+        speakers = [getattr(record, "speaker", None) for record in parts]
         self.cast = [
             key for key in dict.fromkeys([*speakers, *sorted(content[CAST])]) if key and key in content[CAST]
         ][:_MOST_CAST]
@@ -121,7 +123,7 @@ class Surroundings:
             if isinstance(way, Case)
             else ()
         )
-        notes = [f"needs {print_condition(each, DIALECT)}" for each in gates if each]
+        notes = [f"needs {print_condition(condition, DIALECT)}" for condition in gates if condition]
         notes += [f"does {print_effects(way.effects)}"] if way.effects else []
         label = f"“{self._words(way.label_key, 100)}”" if isinstance(way, Choice) else "it goes on"
         return clipped(f"{label} to {way.goto}" + (f" ({'; '.join(notes)})" if notes else ""), 300)
@@ -129,7 +131,8 @@ class Surroundings:
     def _scene(self, key: str, budget: int) -> str:
         node = self._content[NODES][key]
         said = [
-            f"{each.speaker or 'Narrator'}: {self._words(each.text_key, 200)}" for each in node.passages or ()
+            f"{passage.speaker or 'Narrator'}: {self._words(passage.text_key, 200)}"
+            for passage in node.passages or ()
         ]
         out = [
             f"- {f'{way.id}: ' if isinstance(way, Choice) else ''}{self._way(way)}"

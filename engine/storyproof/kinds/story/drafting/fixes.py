@@ -59,14 +59,14 @@ class FixStory(DraftTask):
         assert ask.finding
         self._finding = finding = ask.finding
         nodes = content[NODES]
-        places = [each for each in (finding.place, finding.cause) if each]
-        named = _variables_in([content.at(Place(each.table, each.key, each.path[:2])) for each in places])
+        places = [place for place in (finding.place, finding.cause) if place]
+        named = _variables_in([content.at(Place(place.table, place.key, place.path[:2])) for place in places])
         setters = (
             key
             for key, node in nodes.items()
-            if any(isinstance(each, Assign | Adjust) and each.var in named for _, each in walk(node))
+            if any(isinstance(record, Assign | Adjust) and record.var in named for _, record in walk(node))
         )
-        focus = [each.key for each in places if each.table == NODES.name and each.key in nodes]
+        focus = [place.key for place in places if place.table == NODES.name and place.key in nodes]
         is_achievement = (
             isinstance(content.at(STORY.place("", *finding.place.path[:2])), Achievement)
             and finding.place.table == STORY.name
@@ -110,7 +110,7 @@ class FixStory(DraftTask):
         self._choosers = [key for key in self._focus if isinstance(nodes[key], ChoiceNode | AutoNode)]
         self.watched = [*map(NODES.place, self._focus), finding.place.entry]
         self.watched += [
-            STRINGS.place(key) for key in (content.at(each) for each in self._texts.values()) if key
+            STRINGS.place(key) for key in (content.at(text) for text in self._texts.values()) if key
         ]
 
     def context(self) -> str:
@@ -134,7 +134,7 @@ class FixStory(DraftTask):
             )
         if self._gates:
             fields["gates"] = group(
-                at=one_of(self._gates), **{name: each for name, each in logic.items() if name == "needs"}
+                at=one_of(self._gates), **{name: schema for name, schema in logic.items() if name == "needs"}
             )
         if self._ways and "effects" in logic:
             fields["effects"] = group(at=one_of(self._ways), effects=logic["effects"])
@@ -142,61 +142,65 @@ class FixStory(DraftTask):
             fields["links"] = group(at=one_of(self._ways), goto=one_of(targets))
         if self._choosers:
             fields["new_choices"] = choice_schema(variables, targets, at=one_of(self._choosers))
-        return group(plan=words(300), **{name: several(each, _MOST_CHANGES) for name, each in fields.items()})
+        return group(
+            plan=words(300), **{name: several(field, _MOST_CHANGES) for name, field in fields.items()}
+        )
 
     def parts(self, answer: Any) -> list[Part]:
         content, parts = self.content, []
         readers: dict[str, tuple[dict[str, Place], Callable[[Any, Place], Slot]]] = {
             "gates": (
                 self._gates,
-                lambda each, at: Slot(
-                    "Needs", spelt(each.get("needs"), " and "), "code", _gate_text(content, at)
+                lambda change, at: Slot(
+                    "Needs", spelt(change.get("needs"), " and "), "code", _gate_text(content, at)
                 ),
             ),
             "effects": (
                 self._ways,
-                lambda each, at: Slot(
+                lambda change, at: Slot(
                     "Effects",
-                    spelt(each["effects"], ", "),
+                    spelt(change["effects"], ", "),
                     "code",
                     print_effects(content.at(at).effects or ()),
                 ),
             ),
             "links": (
                 self._ways,
-                lambda each, at: Slot(
-                    "Leads to", each["goto"], "pick", content.at(at).goto, options=self._targets
+                lambda change, at: Slot(
+                    "Leads to", change["goto"], "pick", content.at(at).goto, options=self._targets
                 ),
             ),
             "texts": (
                 self._texts,
-                lambda each, at: Slot("Text", each["text"].strip(), "prose", text_at(content, at)),
+                lambda change, at: Slot("Text", change["text"].strip(), "prose", text_at(content, at)),
             ),
         }
         asked = self.schema()["properties"]
         for field, (places, read) in readers.items():
-            for name, each in (
-                {each["at"]: each for each in answer[field][:_MOST_CHANGES]}.items() if field in asked else ()
+            for name, other in (
+                {change["at"]: change for change in answer[field][:_MOST_CHANGES]}.items()
+                if field in asked
+                else ()
             ):
                 if name not in places:
                     raise EditError(f"There is no “{clipped(name, 60)}” to change in {field}.")
-                if (slot := read(each, places[name])).text != slot.before:
+                if (slot := read(other, places[name])).text != slot.before:
                     parts.append(
                         Part(f"{field} {name}", describe_place(content, places[name]), {"value": slot})
                     )
-        for number, each in enumerate(
+        for number, change in enumerate(
             answer["new_choices"][:_MOST_CHANGES] if "new_choices" in asked else ()
         ):
-            if each["at"] not in self._choosers:
-                raise EditError(f"No choice can be added to “{clipped(each['at'], 60)}”.")
-            title = f"New choice in “{node_title(content, each['at'])}”"
-            parts.append(Part(f"new_{number} {each['at']}", title, choice_slots(each, self._targets)))
+            if change["at"] not in self._choosers:
+                raise EditError(f"No choice can be added to “{clipped(change['at'], 60)}”.")
+            title = f"New choice in “{node_title(content, change['at'])}”"
+            parts.append(Part(f"new_{number} {change['at']}", title, choice_slots(change, self._targets)))
         if not parts:
             raise EditError("The answer changes nothing.")
         return parts
 
     def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
-        for part in (each for each in parts if each.is_kept):
+        for part in (part for part in parts if part.is_kept):
             field, _, name = part.id.partition(" ")
             if field == "gates":
                 place, gate = self._gates[name], typed_logic(work, part["value"])
@@ -214,9 +218,11 @@ class FixStory(DraftTask):
 
 
 def _variables_in(holders: list[Any]) -> set[str]:
-    parts = (part for each in holders if isinstance(each, Record) for _, part in walk(each))
+    parts = (part for record in holders if isinstance(record, Record) for _, part in walk(record))
     return {
-        each.field[4:] for each in parts if isinstance(each, Comparison) and each.field.startswith("var.")
+        comparison.field[4:]
+        for comparison in parts
+        if isinstance(comparison, Comparison) and comparison.field.startswith("var.")
     }
 
 

@@ -26,10 +26,17 @@ LOGIC = (
 def _steps(variables: Mapping[str, Variable], number_signs: tuple[str, ...], sign: str) -> list[Schema]:
     """Variables that take the same values share a branch, which keeps the schema small."""
     alike: dict[tuple[Any, ...], list[str]] = {}
-    for name, each in variables.items():
-        low, high = -_WIDEST if each.min is None else each.min, _WIDEST if each.max is None else each.max
+    for name, variable in variables.items():
+        low, high = (
+            -_WIDEST if variable.min is None else variable.min,
+            _WIDEST if variable.max is None else variable.max,
+        )
         span = (1, max(min(high - low, _WIDEST), 1)) if sign == "=" else (low, max(high, low))
-        shape = ("int", *span) if each.type == "int" else (each.type, *(each.values or ())[:_MOST_VALUES])
+        shape = (
+            ("int", *span)
+            if variable.type == "int"
+            else (variable.type, *(variable.values or ())[:_MOST_VALUES])
+        )
         alike.setdefault(shape, []).append(name)
     return [
         group(
@@ -57,8 +64,8 @@ def choice_schema(variables: Mapping[str, Variable], targets: list[str] | None, 
 
 def spelt(steps: list[dict[str, Any]] | None, joiner: str) -> str:
     return joiner.join(
-        f"{DIALECT.spell('var.' + each['variable'])} {each['sign']} {spell_value(each['value'])}"
-        for each in steps or ()
+        f"{DIALECT.spell('var.' + step['variable'])} {step['sign']} {spell_value(step['value'])}"
+        for step in steps or ()
     )
 
 

@@ -58,7 +58,7 @@ class Expand(AtNode):
         super().__init__(content, ask)
         self._require_choices()
         onward = (way.goto for way in ways(content[NODES][self.node]) if way.goto in content[NODES])
-        self.rejoin = ask.rejoin or next((each for each in onward if each != self.node), None)
+        self.rejoin = ask.rejoin or next((option for option in onward if option != self.node), None)
         if self.rejoin and self.rejoin not in content[NODES]:
             raise EditError(f"There is no scene {quoted(self.rejoin)} to rejoin.")
         self.ids = [unique(f"new_scene_{letter}", content[NODES]) for letter in "abcdefgh"[: self.count]]
@@ -138,13 +138,13 @@ class Choices(AtNode):
     def parts(self, answer: Any) -> list[Part]:
         choices = enumerate(answer["choices"][: self.count])
         return [
-            Part(f"choice_{number}", "New choice", choice_slots(each, self.around.titles()))
-            for number, each in choices
+            Part(f"choice_{number}", "New choice", choice_slots(choice, self.around.titles()))
+            for number, choice in choices
         ]
 
     def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
         work.apply(change_kind(work, self.node, "choice"))
-        for part in (each for each in parts if each.is_kept):
+        for part in (part for part in parts if part.is_kept):
             add_choice(work, self.node, part, part["goto"])
         clear_below(work, self.node)
 
@@ -154,7 +154,7 @@ class Dialogue(AtNode):
 
     def __init__(self, content: Content, ask: Ask) -> None:
         super().__init__(content, ask)
-        self._new, self._narrator = (unique(each, self.around.cast) for each in ("newcomer", "narrator"))
+        self._new, self._narrator = (unique(role, self.around.cast) for role in ("newcomer", "narrator"))
 
     def instructions(self) -> str:
         return (
@@ -181,17 +181,17 @@ class Dialogue(AtNode):
                     f"line_{number}",
                     "New line",
                     {
-                        "speaker": Slot("Speaker", each["speaker"], "pick", options=speakers),
-                        "text": Slot("Text", each["text"].strip(), "prose"),
+                        "speaker": Slot("Speaker", line["speaker"], "pick", options=speakers),
+                        "text": Slot("Text", line["text"].strip(), "prose"),
                     },
                 )
-                for number, each in enumerate(lines)
+                for number, line in enumerate(lines)
             ),
         ]
 
     def build(self, work: WorkingCopy, parts: Sequence[Part]) -> None:
         place = NODES.place(self.node, "passages")
-        for part in (each for each in parts[1:] if each.is_kept):
+        for part in (part for part in parts[1:] if part.is_kept):
             speaker = None if part["speaker"] in (self._new, self._narrator) else part["speaker"]
             append(
                 work,

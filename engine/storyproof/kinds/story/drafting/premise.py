@@ -43,11 +43,11 @@ def _renamed(answer: Any, name: str) -> Any:
     """The schema has to name the variable before the model has."""
     if isinstance(answer, dict):
         return {
-            key: name if (key, each) == ("variable", _STAT) else _renamed(each, name)
-            for key, each in answer.items()
+            key: name if (key, item) == ("variable", _STAT) else _renamed(item, name)
+            for key, item in answer.items()
         }
     if isinstance(answer, list):
-        return [_renamed(each, name) for each in answer]
+        return [_renamed(item, name) for item in answer]
     return rename_placeholder(answer, _STAT, name) if isinstance(answer, str) else answer
 
 
@@ -128,7 +128,7 @@ class Premise(DraftTask):
         work.apply(set_text(work, VARIABLES.place(variable, "label_key"), about["stat_name"]))
         became = scenes.add_scenes(work, chain, "")
         work.set(STORY.place("", "start_node_id"), became[_SCENES[0]])
-        if other_way.is_kept and (kept := [each.id for each in chain if each.is_kept and each.id in _SCENES]):
+        if other_way.is_kept and (kept := [part.id for part in chain if part.is_kept and part.id in _SCENES]):
             add_choice(work, became[kept[-1]], other_way, became.get(other_way["goto"], other_way["goto"]))
         work.apply(rename_variable(Content(work.tables), variable, _variable_for(about["stat_name"])))
         work.apply(arrange(work))

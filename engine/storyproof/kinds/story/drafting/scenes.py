@@ -61,7 +61,7 @@ def add_scenes(work: WorkingCopy, scenes: Sequence[Part], after: str) -> dict[st
     for part in reversed(scenes):
         if not part.is_kept:
             became[part.id] = became.get(part["0.goto"], part["0.goto"])
-    for part in (each for each in scenes if each.is_kept):
+    for part in (scene for scene in scenes if scene.is_kept):
         key = became[part.id]
         for prefix in (name.removesuffix("label") for name in part.slots if name.endswith(".label")):
             # A choice is left out by emptying its words.

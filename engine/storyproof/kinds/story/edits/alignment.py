@@ -44,8 +44,10 @@ def _along(content: Content, node_ids: Collection[str], axis: Axis) -> list[tupl
     """Lists the cards in order, each as its start along the axis and across it, its length and its id."""
     corners = {key: corner_of(content, key) for key in node_ids}
     if axis == "row":
-        return sorted((each.x, each.y, CARD_WIDTH, key) for key, each in corners.items())
-    return sorted((each.y, each.x, card_height(content[NODES][key]), key) for key, each in corners.items())
+        return sorted((position.x, position.y, CARD_WIDTH, key) for key, position in corners.items())
+    return sorted(
+        (position.y, position.x, card_height(content[NODES][key]), key) for key, position in corners.items()
+    )
 
 
 def _corner(axis: Axis, along: float, across: float) -> tuple[float, float]:

@@ -27,7 +27,7 @@ def members(content: Content) -> dict[str, list[str]]:
 
 def add_chapter(content: Content, node_ids: Collection[str]) -> Patch:
     chapters, work = content[CHAPTERS], WorkingCopy(content)
-    titles, number = {each.title for each in chapters.values()}, len(chapters) + 1
+    titles, number = {chapter.title for chapter in chapters.values()}, len(chapters) + 1
     while f"Chapter {number}" in titles:
         number += 1
     # The key comes from a node and never changes, so chapters made on two branches do not clash.
@@ -74,13 +74,13 @@ def set_label(content: Content, place: Place, value: Any) -> Patch:
 
 def set_tags(content: Content, place: Place, typed: str) -> Patch:
     """Sets the tags from a text that has commas between them."""
-    tags = (" ".join(each.split()) for each in typed.split(","))
+    tags = (" ".join(part.split()) for part in typed.split(","))
     return set_label(content, place, tuple(dict.fromkeys(filter(None, tags))))
 
 
 def all_tags(content: Content) -> list[str]:
-    tagged = [each.tags for each in content[NOTES].values()] + [
-        each.tags for each in content[CHAPTERS].values()
+    tagged = [note.tags for note in content[NOTES].values()] + [
+        chapter.tags for chapter in content[CHAPTERS].values()
     ]
     return sorted({tag for tags in tagged if tags for tag in tags}, key=lambda tag: (tag.casefold(), tag))
 

@@ -77,7 +77,7 @@ def write_clip(content: Content, node_ids: Collection[str]) -> str:
         LINE_NOTES.name: some(LINE_NOTES, keys),
     }
     written = {
-        name: {key: write_record(each) for key, each in table.items()} for name, table in tables.items()
+        name: {key: write_record(record) for key, record in table.items()} for name, table in tables.items()
     }
     return dump_json({_MARK: CLIP_FORMAT, **written, STRINGS.name: some(STRINGS, keys)}).decode()
 

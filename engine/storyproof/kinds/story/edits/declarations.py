@@ -83,7 +83,9 @@ def _replace_variable(content: Content, name: str, new: Variable) -> Patch:
 def add_achievement(content: Content, name: str) -> Patch:
     """Adds an achievement that any ending unlocks."""
     work = WorkingCopy(content)
-    new_id = unique(slug(name, "achievement"), {each.id for each in content.one(STORY).achievements})
+    new_id = unique(
+        slug(name, "achievement"), {achievement.id for achievement in content.one(STORY).achievements}
+    )
     achievement = Achievement(
         id=new_id,
         name_key=add_text(work, "achievement", new_id, "name", name),
@@ -102,7 +104,9 @@ def adopt_achievement_name(content: Content, index: int) -> Patch:
     default_id = slug(NEW_ACHIEVEMENT, "")
     if not achievements[index].id.startswith(default_id) or wanted == default_id:
         return Patch()
-    return rename_achievement(content, index, unique(wanted, {each.id for each in achievements}))
+    return rename_achievement(
+        content, index, unique(wanted, {achievement.id for achievement in achievements})
+    )
 
 
 def add_character(content: Content, name: str, character_id: str | None = None) -> Patch:

@@ -127,7 +127,7 @@ def _wrapped(points: Points, forward: Links, heights: Mapping[str, int], pitch: 
     cut_links = list(itertools.accumulate(steps))
 
     def extent(names: list[str]) -> tuple[float, float]:
-        return min(points[each][1] for each in names), max(points[each][1] + heights[each] for each in names)
+        return min(points[name][1] for name in names), max(points[name][1] + heights[name] for name in names)
 
     spans = sorted(bottom - top for top, bottom in map(extent, columns))
     # A row is as tall as its tallest column, so the estimate uses the 90th percentile.

@@ -92,7 +92,7 @@ def delete_nodes(content: Content, node_ids: Collection[str]) -> Patch:
     for node_id in node_ids:
         for table in (NODES.name, POSITIONS.name, NOTES.name):
             work.set(Place(table, node_id), None)
-    stopping_points = (each for each in node_ids if not isinstance(content[NODES][each], PassThrough))
+    stopping_points = (node for node in node_ids if not isinstance(content[NODES][node], PassThrough))
     note_renames(work, "node", dict.fromkeys(stopping_points, GONE))
     drop_unused_texts(work, (key for node_id in node_ids for _, key in text_keys(content[NODES][node_id])))
     return work.patch()

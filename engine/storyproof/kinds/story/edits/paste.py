@@ -79,8 +79,8 @@ def _free_ids(content: Content, clip: Content) -> dict[str, str]:
 
 def _corners(content: Content, clip: Content, near: Position) -> dict[str, Position]:
     old = {key: corner_of(clip, key) for key in clip[NODES]}
-    left, top = min(each.x for each in old.values()), min(each.y for each in old.values())
-    within = {key: (each.x - left, each.y - top) for key, each in old.items()}
+    left, top = min(name.x for name in old.values()), min(name.y for name in old.values())
+    within = {key: (name.x - left, name.y - top) for key, name in old.items()}
     spot = free_area(content, near.x, near.y, block_size(clip, within))
     return {key: position(x + spot.x, y + spot.y) for key, (x, y) in within.items()}
 
@@ -104,8 +104,8 @@ def _bring_variables(work: WorkingCopy, clip: Content, summary: list[str]) -> Co
         ours, new = work[VARIABLES].get(name), name
         if ours and ours.type == theirs.type and set(theirs.values or ()) <= set(ours.values or ()):
             if not all(
-                same(getattr(ours, each), getattr(theirs, each))
-                for each in ("initial", "min", "max", "visible")
+                same(getattr(ours, field), getattr(theirs, field))
+                for field in ("initial", "min", "max", "visible")
             ):
                 shared.append(name)
             continue
@@ -125,7 +125,7 @@ def _bring_variables(work: WorkingCopy, clip: Content, summary: list[str]) -> Co
 
 def _bring_cast(work: WorkingCopy, clip: Content, summary: list[str]) -> Content:
     """Reuses a character who has the same name. Gives the clip with any new ids."""
-    known = {work[STRINGS].get(each.name_key): key for key, each in sorted(work[CAST].items())}
+    known = {work[STRINGS].get(character.name_key): key for key, character in sorted(work[CAST].items())}
     added = []
     for key, theirs in sorted(clip[CAST].items()):
         name = clip[STRINGS].get(theirs.name_key, "")

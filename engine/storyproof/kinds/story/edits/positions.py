@@ -40,7 +40,7 @@ def arrange(content: Content, progress: Progress = silently) -> Patch:
 
 def shift_cards(content: Content, node_ids: Collection[str], across: float, down: float) -> Patch:
     corners = {key: corner_of(content, key) for key in node_ids}
-    return move_cards(content, {key: (each.x + across, each.y + down) for key, each in corners.items()})
+    return move_cards(content, {key: (corner.x + across, corner.y + down) for key, corner in corners.items()})
 
 
 def corner_of(content: Content, node_id: str) -> Position:
@@ -152,7 +152,7 @@ def clear_below(work: WorkingCopy, node_id: str) -> None:
         if abs(corner.x - top.x) < CARD_WIDTH and corner.y > top.y and key in nodes
     ]
     bottom = top.y + card_height(nodes[node_id])
-    for key in sorted(column, key=lambda each: (corners[each].y, each)):
+    for key in sorted(column, key=lambda node: (corners[node].y, node)):
         if corners[key].y >= bottom + ROW_GAP // 2:
             return
         work.put(POSITIONS, key, position(corners[key].x, bottom + ROW_GAP))

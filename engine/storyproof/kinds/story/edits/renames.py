@@ -143,11 +143,11 @@ def rename_achievement(content: Content, index: int, new: str) -> Patch:
     old = achievements[index].id
     if new == old:
         return Patch()
-    if not new.strip() or any(each.id == new for each in achievements):
+    if not new.strip() or any(achievement.id == new for achievement in achievements):
         raise EditError("An achievement needs an id that no other one has.")
     work = WorkingCopy(content)
     work.set(STORY.place("", "achievements", index, "id"), new)
-    if not any(each.id == old for each in work.one(STORY).achievements):
+    if not any(achievement.id == old for achievement in work.one(STORY).achievements):
         _move(work, Place(ACHIEVEMENTS, old), new)
         _note_rename(work, "achievement", old, new)
     return work.patch()

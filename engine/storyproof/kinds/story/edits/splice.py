@@ -32,8 +32,8 @@ def split_node(content: Content, node_id: str, cursor: int) -> Patch:
     if not head or not tail:
         raise EditError("Put the cursor in the node's text, where the second node should start.")
     whole, halves = template(text), (template(head), template(tail))
-    is_cut = sum(len(each.placeholders) for each in halves) < len(whole.placeholders)
-    if not whole.problem and (is_cut or any(each.problem for each in halves)):
+    is_cut = sum(len(halve.placeholders) for halve in halves) < len(whole.placeholders)
+    if not whole.problem and (is_cut or any(halve.problem for halve in halves)):
         raise EditError("The cursor is inside {braces}. Move it before or after them.")
     work = WorkingCopy(content)
     if sum(key == node.text_key for _, record in entries(content) for _, key in text_keys(record)) > 1:

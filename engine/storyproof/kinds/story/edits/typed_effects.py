@@ -16,4 +16,4 @@ def read_effects(content: Content, text: str) -> ParsedInput:
         return ParsedInput(False, (read_record((Assign,), text),), str(error), error.span)
     vocabulary = Vocabulary(content)
     effects = tuple(effect for effect, _ in spots) or None
-    return with_first_problem(effects, ((vocabulary.effect_problem(each), spot) for each, spot in spots))
+    return with_first_problem(effects, ((vocabulary.effect_problem(effect), spot) for effect, spot in spots))

@@ -118,7 +118,7 @@ def _clauses(condition: Condition, state: StoryState, lead: str = "") -> Iterato
         words,
         is_true,
         "" if parts else values,
-        tuple(each for part in parts for each in _clauses(part, state)),
+        tuple(clause for part in parts for clause in _clauses(part, state)),
     )
 
 
@@ -139,7 +139,7 @@ class Breakpoints:
                 return f"the story entered {title}"
             for condition in self.conditions:
                 if _holds_if_known(condition, moment) and not any(
-                    _holds_if_known(condition, each) for each in before
+                    _holds_if_known(condition, earlier) for earlier in before
                 ):
                     return f"{print_condition(condition, DIALECT)} came true at {title}"
             before = [moment]

@@ -41,7 +41,7 @@ class StoryRun(Run):
                 actions.append(Action(event.action))
             else:
                 edits.append(HandEdit(len(actions), event.name, event.value))
-        is_forced = self.start_rolls or any(isinstance(each, Chose) and each.rolls for each in self.past)
+        is_forced = self.start_rolls or any(isinstance(event, Chose) and event.rolls for event in self.past)
         rolls = (
             (roll.way for position in range(self.position + 1) for roll in rolls_at(self, position))
             if is_forced
@@ -75,7 +75,7 @@ def run_of(content: Content, playthrough: Playthrough) -> StoryRun:
     run, rolls = StoryRun(seed, playthrough.start_at, rolls[: dice.used]), rolls[dice.used :]
     events: list[Event] = []
     for count in range(len(playthrough.actions) + 1):
-        events += [SetByHand(each.name, each.value) for each in playthrough.edits if each.after == count]
+        events += [SetByHand(edit.name, edit.value) for edit in playthrough.edits if edit.after == count]
         events += [Chose(action.id) for action in playthrough.actions[count : count + 1]]
     states = [state]
     for index, event in enumerate(events):

@@ -30,11 +30,11 @@ _ONLY_IN_REFUSED_STEPS = "that happens only in steps that the settle guard refus
 
 
 def clauses_of(*conditions: Condition | None) -> Iterator[Condition]:
-    for each in conditions:
-        if isinstance(each, AllOf):
-            yield from clauses_of(*each.all)
-        elif each:
-            yield each
+    for condition in conditions:
+        if isinstance(condition, AllOf):
+            yield from clauses_of(*condition.all)
+        elif condition:
+            yield condition
 
 
 class Causes:
@@ -153,11 +153,13 @@ class _Inquiry:
             if len(clauses) == 1 or not self._can_hold([clause]):
                 return f"it needs {print_condition(clause, DIALECT)}{self._instead(clause)}"
         for clause in list(clauses):
-            fewer = [each for each in clauses if each is not clause]
+            fewer = [condition for condition in clauses if condition is not clause]
             if len(fewer) > 1 and not self._can_hold(fewer):
                 clauses = fewer
         # In a long list, the comparisons say more than the flags.
-        texts = sorted((print_condition(each, DIALECT) for each in clauses), key=lambda text: " " not in text)
+        texts = sorted(
+            (print_condition(condition, DIALECT) for condition in clauses), key=lambda text: " " not in text
+        )
         words = listed((f"“{text}”" for text in texts), "and", most=5)
         return f"it needs {words}, which never hold together{self._here}{self._scarce(clauses)}"
 

@@ -55,8 +55,12 @@ class Reporter:
     def report(self, content: Content, clock: Clock | None) -> Report:
         """With no clock, it searches for no causes."""
         verdicts = Verdicts(compile_story(content), self.solver)
-        findings = [located(content, each) for each in _Wording(self, content, verdicts, clock).findings()]
-        dead_ways = frozenset((each.subject, each.part) for each in verdicts.never if each.kind == "way")
+        findings = [
+            located(content, finding) for finding in _Wording(self, content, verdicts, clock).findings()
+        ]
+        dead_ways = frozenset(
+            (question.subject, question.part) for question in verdicts.never if question.kind == "way"
+        )
         model = self.solver.model
         refused = frozenset(
             (edge.source, edge.way)
@@ -103,13 +107,13 @@ class _Wording:
         dead = [
             finding
             for question in sorted(
-                self._verdicts.never, key=lambda each: self._model.order.place[each.subject]
+                self._verdicts.never, key=lambda question: self._model.order.place[question.subject]
             )
             for finding in (self._dead_way if question.kind == "way" else self._dead_passage)(question)
         ]
-        yield from (each for each in dead if not each.cause)
+        yield from (finding for finding in dead if not finding.cause)
         yield from self._shut_nodes()
-        yield from (each for each in dead if each.cause)
+        yield from (finding for finding in dead if finding.cause)
         yield from self._endings()
         yield from self._achievements()
         yield from self._undecided()
@@ -128,7 +132,7 @@ class _Wording:
 
     def _find_what_is_cut_off(self) -> None:
         unreached = self._verdicts.unreached - self._verdicts.unlinked
-        for key in sorted(unreached, key=lambda each: (self._model.order.loop_of[each], each)):
+        for key in sorted(unreached, key=lambda node: (self._model.order.loop_of[node], node)):
             if edges := [
                 edge for edge in self._model.edges_into(key) if edge.source in self._verdicts.entered
             ]:
@@ -214,7 +218,7 @@ class _Wording:
     def _endings(self) -> Iterator[Finding]:
         verdicts = self._verdicts
         for name in verdicts.lost_endings:
-            key = min(verdicts.endings[name], key=lambda each: each not in self._entrance_of)
+            key = min(verdicts.endings[name], key=lambda node: node not in self._entrance_of)
             edges = self._closed.get(self._entrance_of.get(key, ""))
             cause = self._way_place(edges[0]) if edges else None
             if edges and cause:
@@ -238,10 +242,13 @@ class _Wording:
             yield with_mark(self._content, finding, "unwinnable", wins)
 
     def _achievements(self) -> Iterator[Finding]:
-        for index, each in enumerate(self._content.one(STORY).achievements):
-            if each.id in self._verdicts.lost_achievements:
+        for index, achievement in enumerate(self._content.one(STORY).achievements):
+            if achievement.id in self._verdicts.lost_achievements:
                 why = self._reporter.causes.of(
-                    self._content, Question("achievement", each.id), [each.condition], self._clock
+                    self._content,
+                    Question("achievement", achievement.id),
+                    [achievement.condition],
+                    self._clock,
                 )
                 yield proved(
                     "achievement_unattainable",
@@ -274,7 +281,7 @@ class _Wording:
         locks = [yes[Question("soft_lock", key)] for key in verdicts.locks if key not in verdicts.dead_ends]
         loop_of = self._model.order.loop_of
         by_loop: dict[int, object] = {}
-        for step in sorted(locks, key=lambda each: self._model.order.place[each.point]):
+        for step in sorted(locks, key=lambda step: self._model.order.place[step.point]):
             # One loop is one trap, and so is all that follows one point of no return.
             if loop_of[step.point] not in by_loop:
                 by_loop[loop_of[step.point]] = (
@@ -286,7 +293,7 @@ class _Wording:
             is_marked = is_intended(self._content, step.point, "soft_lock")
             groups.setdefault((by_loop[loop_of[step.point]], is_marked), []).append(step)
         for first, *others in groups.values():
-            also = f" The same holds at {self._titles(each.point for each in others)}." if others else ""
+            also = f" The same holds at {self._titles(other.point for other in others)}." if others else ""
             finding = self._trap(
                 "soft_lock", shortened(first), "A player can be here with no ending left in reach."
             )
@@ -338,13 +345,13 @@ class _Wording:
         # A question comes with an ending's name where it stands for that ending.
         by_reason: defaultdict[str, list[tuple[str | None, Question]]] = defaultdict(list)
         for ending, question in (
-            *((None, each) for each in verdicts.undecided),
+            *((None, question) for question in verdicts.undecided),
             *verdicts.open_endings.items(),
         ):
             by_reason[verdicts.reason(question)].append((ending, question))
         for reason, questions in by_reason.items():
             keys = dict.fromkeys(
-                each.subject for _, each in questions if each.kind not in ("achievement", "trip")
+                question.subject for _, question in questions if question.kind not in ("achievement", "trip")
             )
             place, count = (
                 NODES.place(next(iter(keys), self._model.start.point)),
@@ -364,7 +371,11 @@ class _Wording:
         if kind == "trip":
             return "Can the settle guard trip?"
         if kind == "achievement":
-            badge = next(each for each in self._content.one(STORY).achievements if each.id == subject)
+            badge = next(
+                achievement
+                for achievement in self._content.one(STORY).achievements
+                if achievement.id == subject
+            )
             return f"Can a player earn {quoted(achievement_name(self._content, badge))}?"
         if kind == "way":
             place = self._way_place(self._model.points[subject].edges[part])

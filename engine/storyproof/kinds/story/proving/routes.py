@@ -23,7 +23,7 @@ Picks = dict[str, list[tuple[tuple[int, ...], int]]]
 
 def playthrough_to(content: Content, step: Step, seeds: int = 500) -> Playthrough:
     """With a seed that rolls as the route needs, if one is among the first so many, and else with `rolls`."""
-    edges = [each.edge for each in step.path() if each.edge and each.point != TRIPPED]
+    edges = [other.edge for other in step.path() if other.edge and other.point != TRIPPED]
     actions: list[Action] = []
     picks: Picks = {}
     for edge in edges:

@@ -31,7 +31,7 @@ def hedged_report(content: Content, report: Report) -> Report:
             f"The import could not convert {what}. It is never run, and the proof's verdicts leave it out."
         )
         findings.append(located(content, Finding(3, "warning", _CODE, message, NODES.place(key))))
-    findings += [replace(each, message=f"{each.message} {_HEDGE}") for each in report.findings]
+    findings += [replace(finding, message=f"{finding.message} {_HEDGE}") for finding in report.findings]
     return replace(report, findings=findings, proof=report.proof | {"unconvertedNodes": list(unconverted)})
 
 

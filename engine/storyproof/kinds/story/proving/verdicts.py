@@ -19,12 +19,16 @@ class Verdicts:
     def __init__(self, program: Program, solver: Solver) -> None:
         self._blocks = blocks = program.blocks
         self._solver = solver
-        self.entered = {each.subject for each in solver.yes if each.kind == "enter"}
+        self.entered = {question.subject for question in solver.yes if question.kind == "enter"}
         self.unlinked = blocks.keys() - solver.model.points.keys()
-        self.unreached = self.unlinked | {each.subject for each in solver.never if each.kind == "enter"}
+        self.unreached = self.unlinked | {
+            question.subject for question in solver.never if question.kind == "enter"
+        }
         # What never happens at a node that is reached.
         self.never = sorted(
-            each for each in solver.never if each.kind in ("way", "line") and each.subject in self.entered
+            question
+            for question in solver.never
+            if question.kind in ("way", "line") and question.subject in self.entered
         )
         self.endings: dict[str, list[str]] = {}
         self.wins: list[str] = []
@@ -36,19 +40,25 @@ class Verdicts:
         self.lost_endings = sorted(
             name for name, keys in self.endings.items() if self.unreached.issuperset(keys)
         )
-        self.lost_achievements = sorted(each.subject for each in solver.never if each.kind == "achievement")
-        self.dead_ends = sorted(each.subject for each in solver.yes if each.kind == "dead_end")
+        self.lost_achievements = sorted(
+            question.subject for question in solver.never if question.kind == "achievement"
+        )
+        self.dead_ends = sorted(question.subject for question in solver.yes if question.kind == "dead_end")
         self.locks = sorted(
-            {*self.dead_ends, *(each.subject for each in solver.yes if each.kind == "soft_lock")}
+            {*self.dead_ends, *(question.subject for question in solver.yes if question.kind == "soft_lock")}
         )
         # Where the same dice refuse every choice, and nothing else traps a player.
         self.stuck = sorted(solver.fatal_draws.keys() - set(self.locks))
         # A choice that is never offered is dead only if its node is reached, so it waits for that verdict.
-        waiting = (each for each in solver.never if each.kind == "way" and each.subject not in self.entered)
+        waiting = (
+            question
+            for question in solver.never
+            if question.kind == "way" and question.subject not in self.entered
+        )
         self.undecided = [
-            each
-            for each in (*solver.open_questions(), *sorted(waiting))
-            if each.kind == "achievement" or each.subject not in self.unreached
+            question
+            for question in (*solver.open_questions(), *sorted(waiting))
+            if question.kind == "achievement" or question.subject not in self.unreached
         ]
         # Each ending that is undecided, with the question about one of its nodes that it waits for.
         self.open_endings = {
@@ -62,7 +72,9 @@ class Verdicts:
         return self._solver.obstacle(Question("enter", question.subject) if is_waiting else question)
 
     def proof(self) -> dict[str, list[Any]]:
-        undecided = [{**self._subject(each), "reason": self.reason(each)} for each in self.undecided]
+        undecided = [
+            {**self._subject(question), "reason": self.reason(question)} for question in self.undecided
+        ]
         undecided += [
             {"question": "unattainableEndings", "id": name, "reason": self.reason(question)}
             for name, question in self.open_endings.items()
@@ -70,7 +82,9 @@ class Verdicts:
         subjects = map(self._subject, self.never)
         return {
             "unreachableNodes": sorted(self.unreached),
-            "deadChoices": sorted(each["id"] for each in subjects if each["question"] == "deadChoices"),
+            "deadChoices": sorted(
+                subject["id"] for subject in subjects if subject["question"] == "deadChoices"
+            ),
             "unattainableEndings": self.lost_endings,
             "unattainableAchievements": self.lost_achievements,
             "deadEndNodes": self.dead_ends,

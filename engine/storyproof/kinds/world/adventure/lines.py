@@ -12,7 +12,8 @@ from storyproof.text.placeholders import PLURAL_CATEGORIES, template
 
 # By key, the placeholders that a line may use.
 NAMES = {
-    key: sorted({each.name for each in template(text).placeholders}) for key, text in keyed(LINES).items()
+    key: sorted({placeholder.name for placeholder in template(text).placeholders})
+    for key, text in keyed(LINES).items()
 }
 KEYS = NAMES.keys()
 
@@ -22,21 +23,27 @@ def line_findings(text: str, place: Place) -> Iterator[Finding]:
     if parsed.problem:
         yield error("invalid_shape", place, str(parsed.problem))
         return
-    for each in parsed.placeholders:
+    for placeholder in parsed.placeholders:
         style, selectors = (
-            "plural" if each.name in NUMBERS else "select",
-            [case.selector for case in each.cases],
+            "plural" if placeholder.name in NUMBERS else "select",
+            [case.selector for case in placeholder.cases],
         )
-        if each.name not in names:
+        if placeholder.name not in names:
             known = f" It has {listed((f'{{{name}}}' for name in names), 'and') or 'none'}."
-            hint = did_you_mean(nearest(each.name, names)) or known
-            yield error("unknown_placeholder", place, f"The line {place.key} has no {{{each.name}}}.{hint}")
-        elif each.style and each.style != style:
-            yield error("invalid_condition", place, f"{quoted(each.name)} needs {style}, not {each.style}.")
-        elif each.style and "other" not in selectors:
-            message = f"The {style} of {quoted(each.name)} needs a last form: other {{…}}."
+            hint = did_you_mean(nearest(placeholder.name, names)) or known
+            yield error(
+                "unknown_placeholder", place, f"The line {place.key} has no {{{placeholder.name}}}.{hint}"
+            )
+        elif placeholder.style and placeholder.style != style:
+            yield error(
+                "invalid_condition",
+                place,
+                f"{quoted(placeholder.name)} needs {style}, not {placeholder.style}.",
+            )
+        elif placeholder.style and "other" not in selectors:
+            message = f"The {style} of {quoted(placeholder.name)} needs a last form: other {{…}}."
             yield error("invalid_shape", place, message)
-        elif each.style == "plural":
+        elif placeholder.style == "plural":
             for odd in (one for one in selectors if one not in PLURAL_CATEGORIES):
                 if not re.fullmatch(r"=(0|[1-9][0-9]*)", odd):
                     message = f"A plural has no form {quoted(odd)}. It has {listed(PLURAL_CATEGORIES)}."

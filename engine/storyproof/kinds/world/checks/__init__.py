@@ -32,14 +32,16 @@ def check_world(content: Content, tier: int) -> list[Finding]:
     if min(world.width, world.height) >= 1:
         findings += map_findings(content, ground := Ground(content))
         findings += reach_findings(content, ground) if tier >= 2 else ()
-        if tier >= 2 and "adventure" in world.modules and all(each.tier > 1 for each in findings):
+        if tier >= 2 and "adventure" in world.modules and all(finding.tier > 1 for finding in findings):
             findings += lock_findings(content, ground)
             findings += price_findings(content)
         if (
             tier >= 2
             and "fields" in world.modules
-            and all(each.severity != "error" or each.tier > 1 for each in findings)
+            and all(finding.severity != "error" or finding.tier > 1 for finding in findings)
         ):
             findings += field_findings(content, ground)
-    findings.sort(key=lambda each: (SEVERITIES.index(each.severity), each.place.table, each.place.key))
-    return [located(content, each) for each in findings if each.tier <= tier]
+    findings.sort(
+        key=lambda finding: (SEVERITIES.index(finding.severity), finding.place.table, finding.place.key)
+    )
+    return [located(content, finding) for finding in findings if finding.tier <= tier]

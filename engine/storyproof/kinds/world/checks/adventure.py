@@ -47,9 +47,10 @@ def _blueprint_findings(content: Content, blueprint: Blueprint, place: Place) ->
 
 def _placed_findings(content: Content) -> Iterator[Finding]:
     placed = {
-        key: content[BLUEPRINTS].get(each.blueprint) for key, each in sorted(content[PLACEMENTS].items())
+        key: content[BLUEPRINTS].get(placement.blueprint)
+        for key, placement in sorted(content[PLACEMENTS].items())
     }
-    actors = {key: each.actor for key, each in placed.items() if each and each.actor}
+    actors = {key: blueprint.actor for key, blueprint in placed.items() if blueprint and blueprint.actor}
     players = [PLACEMENTS.place(key) for key, actor in actors.items() if actor.player]
     if not players:
         message = "There is no player on the map. Place an actor that has “This is the player” ticked."

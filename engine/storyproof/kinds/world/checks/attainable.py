@@ -22,7 +22,7 @@ from storyproof.model.content import Content
 _FLAGS = {
     "wears": "has",
     "at": "visited",
-    **{each: each for each in ("visited", "met", "knows", "status", "completed")},
+    **{scope: scope for scope in ("visited", "met", "knows", "status", "completed")},
 }
 _COUNTS = ("has", "said", "used", "opened", "defeated")
 
@@ -35,24 +35,28 @@ class Attainable:
         self._cells, survey = Cells(ground.width, ground.height), Survey(content, ground)
         self.placed, self._shapes = survey.blueprints, survey.shapes
         self._walkable, self.zone_at = self._cells.of_grid(survey.cost) > 0, self._cells.of_grid(ground.zone)
-        self._player = next(key for key, each in self.placed.items() if each.actor and each.actor.player)
-        self.facts = {f"var.{key}" for each in content[INCIDENTS].values() for key in each.globals or ()}
+        self._player = next(
+            key for key, blueprint in self.placed.items() if blueprint.actor and blueprint.actor.player
+        )
+        self.facts = {
+            f"var.{key}" for incident in content[INCIDENTS].values() for key in incident.globals or ()
+        }
         self.stages = dict.fromkeys(content[QUESTS], 0)
         # The doors that stay shut, by object, and the zones that stay barred.
-        self.shut = {key for key, each in self.placed.items() if each.door}
-        self.barred = {key for key, each in content[ZONES].items() if each.entry and each.entry.when}
+        self.shut = {key for key, blueprint in self.placed.items() if blueprint.door}
+        self.barred = {key for key, zone in content[ZONES].items() if zone.entry and zone.entry.when}
         self.barred -= {ground.zones[self.zone_at[self._cell(self._player)]]}
         # Where the player can walk, and where others can, whom no zone keeps out.
         self.region = self._roamed = np.arange(self._cells.count) == self._cell(self._player)
         self._bars: tuple[int, int] | None = None
-        aimed = [each.range for each in content[ABILITIES].values()]
-        blasts = [each.radius or 0 for each in content[DELAYS].values()]
+        aimed = [ability.range for ability in content[ABILITIES].values()]
+        blasts = [delay.radius or 0 for delay in content[DELAYS].values()]
         self._range = max([1, *aimed]) + sum(blasts)
-        minds = [each.mind for each in content[BLUEPRINTS].values() if each.mind]
-        goals = [goal for each in minds for goal in each.goals or ()]
-        self._fetched = {each.thing for each in goals if each.wants == "fetch"}
-        self._has_brawls = any(each.wants == "hunt" for each in goals) or any(
-            each.enemies for each in content[FACTIONS].values()
+        minds = [blueprint.mind for blueprint in content[BLUEPRINTS].values() if blueprint.mind]
+        goals = [goal for mind in minds for goal in mind.goals or ()]
+        self._fetched = {goal.thing for goal in goals if goal.wants == "fetch"}
+        self._has_brawls = any(goal.wants == "hunt" for goal in goals) or any(
+            faction.enemies for faction in content[FACTIONS].values()
         )
 
     def supposing(
@@ -76,11 +80,11 @@ class Attainable:
         match condition:
             case AllOf(all=parts) | AnyOf(any=parts):
                 every = all if isinstance(condition, AllOf) == wanted else any
-                return every(self.may(each, wanted) for each in parts)
+                return every(self.may(part, wanted) for part in parts)
             case Not(not_=inner):
                 return self.may(inner, not wanted)
             case Comparison() if (values := self._values(condition.field)) is not None:
-                return any(compare(each, condition.operator, condition.value) == wanted for each in values)
+                return any(compare(value, condition.operator, condition.value) == wanted for value in values)
         return wanted or condition is not None
 
     def _values(self, field: str) -> Iterable[int | bool] | None:
@@ -114,19 +118,19 @@ class Attainable:
 
     def around(self, mask: Ints, steps: int = 1) -> Ints:
         for _ in range(min(steps, self.ground.width + self.ground.height)):
-            mask = np.logical_or.reduce([np.roll(mask, each) for each in self._cells.offsets[:5]])
+            mask = np.logical_or.reduce([np.roll(mask, offset) for offset in self._cells.offsets[:5]])
         return mask
 
     def _walk(self) -> None:
         if self._bars == (bars := (len(self.shut), len(self.barred))):
             return
         self._bars, free = bars, self._walkable.copy()
-        free[[self._cell(each) for each in self.shut]] = False
-        is_barred = np.array([each in self.barred for each in self.ground.zones])[self.zone_at]
+        free[[self._cell(door) for door in self.shut]] = False
+        is_barred = np.array([zone in self.barred for zone in self.ground.zones])[self.zone_at]
         self.region = self._flooded(self.region, free & ~is_barred)
         self._roamed = self._flooded(self._roamed, free) if self.barred else self.region
         self.near, self._in_range = self.around(self.region), self.around(self.region, self._range)
-        self.facts |= {f"visited.{self.ground.zones[each]}" for each in np.unique(self.zone_at[self.region])}
+        self.facts |= {f"visited.{self.ground.zones[zone]}" for zone in np.unique(self.zone_at[self.region])}
 
     def _flooded(self, mask: Ints, free: Ints) -> Ints:
         new = free & ~mask
@@ -157,11 +161,11 @@ class Attainable:
                 and blueprint.mind
                 and (self._has_brawls or is_near or self.is_in(key, self._in_range))
             ):
-                facts.update(f"cast.{each}" for each in self._abilities(blueprint))
+                facts.update(f"cast.{ability}" for ability in self._abilities(blueprint))
             if key in self.shut and self.may_open(key) and (is_near or f"swung.{name}" in facts):
                 self.shut.remove(key)
                 facts.add(f"opened.{name}")
-        self.barred = {each for each in self.barred if not self.may_enter(each)}
+        self.barred = {zone for zone in self.barred if not self.may_enter(zone)}
         for effects in list(self._effects()):
             self._take(effects)
 
@@ -175,29 +179,33 @@ class Attainable:
     def _effects(self) -> Iterator[Effects | None]:
         """Those that might take place by now. It notes the facts that bring them about."""
         content, facts = self.content, self.facts
-        for key, each in content[BLUEPRINTS].items():
+        for key, blueprint in content[BLUEPRINTS].items():
             is_met, is_had = f"met.{key}" in facts, f"has.{key}" in facts
-            if each.actor and is_met:
-                facts.update(f"has.{item}" for item in each.actor.carries or ())
-                facts.update((f"defeated.{key}", *(f"cast.{ability}" for ability in self._abilities(each))))
+            if blueprint.actor and is_met:
+                facts.update(f"has.{item}" for item in blueprint.actor.carries or ())
                 facts.update(
-                    f"knows.{ability}" for ability in each.actor.abilities or () if each.actor.player
+                    (f"defeated.{key}", *(f"cast.{ability}" for ability in self._abilities(blueprint)))
                 )
-            if each.item and is_had:
-                facts.update(f"knows.{ability}" for ability in each.item.grants or ())
-                yield each.item.on_take
-            if each.use and (is_met or is_had) and self.may(each.use.when):
+                facts.update(
+                    f"knows.{ability}"
+                    for ability in blueprint.actor.abilities or ()
+                    if blueprint.actor.player
+                )
+            if blueprint.item and is_had:
+                facts.update(f"knows.{ability}" for ability in blueprint.item.grants or ())
+                yield blueprint.item.on_take
+            if blueprint.use and (is_met or is_had) and self.may(blueprint.use.when):
                 facts.add(f"used.{key}")
-                yield each.use.effects
-            yield each.actor.on_defeat if each.actor and f"defeated.{key}" in facts else None
-            yield each.door.on_open if each.door and f"opened.{key}" in facts else None
+                yield blueprint.use.effects
+            yield blueprint.actor.on_defeat if blueprint.actor and f"defeated.{key}" in facts else None
+            yield blueprint.door.on_open if blueprint.door and f"opened.{key}" in facts else None
         for key, topic in content[TOPICS].items():
             if f"met.{topic.speaker}" in facts and self.may(topic.when):
                 facts.add(f"said.{key}")
                 yield topic.effects
         for key, quest in content[QUESTS].items():
             stages = quest.stages or ()
-            conditions = [quest.starts_when, *(each.done_when for each in stages)]
+            conditions = [quest.starts_when, *(stage.done_when for stage in stages)]
             while (stage := self.stages[key]) < len(conditions) and self.may(conditions[stage]):
                 self.stages[key] += 1
                 yield stages[stage - 1].effects if stage else None
@@ -205,11 +213,11 @@ class Attainable:
         for key, ability in content[ABILITIES].items():
             if not facts.isdisjoint((f"knows.{key}", f"cast.{key}")) and self.may(ability.when):
                 yield ability.effects
-        yield from (each.effects for key, each in content[DELAYS].items() if f"set.{key}" in facts)
+        yield from (delay.effects for key, delay in content[DELAYS].items() if f"set.{key}" in facts)
         yield from (
-            each.entry.first
-            for key, each in content[ZONES].items()
-            if each.entry and f"visited.{key}" in facts
+            zone.entry.first
+            for key, zone in content[ZONES].items()
+            if zone.entry and f"visited.{key}" in facts
         )
 
     def _take(self, effects: Effects | None) -> None:

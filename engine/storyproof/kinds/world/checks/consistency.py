@@ -54,7 +54,9 @@ def _module_findings(content: Content) -> Iterator[Finding]:
             yield error("dangling_reference", place, message, use_near(near), Fix("Remove it", "set"))
             continue
         lacking = [
-            f"the rules {quoted(MODULES[each].title)}" for each in module.needs if each not in world.modules
+            f"the rules {quoted(MODULES[needed].title)}"
+            for needed in module.needs
+            if needed not in world.modules
         ]
         lacking += ["their settings"] if module.settings and getattr(world, module.settings) is None else []
         if lacking:
@@ -66,9 +68,9 @@ def _module_findings(content: Content) -> Iterator[Finding]:
         ]
         places += [
             BLUEPRINTS.place(key, part)
-            for key, each in sorted(content[BLUEPRINTS].items())
+            for key, blueprint in sorted(content[BLUEPRINTS].items())
             for part in module.reads
-            if getattr(each, part, None)
+            if getattr(blueprint, part, None)
         ]
         if places and name not in world.modules:
             message = f"This does nothing while the rules {quoted(module.title)} are not in use."
@@ -77,12 +79,15 @@ def _module_findings(content: Content) -> Iterator[Finding]:
 
 def _limit_findings(content: Content) -> Iterator[Finding]:
     blueprints = content[BLUEPRINTS]
-    placed = (blueprints.get(each.blueprint) for each in content[PLACEMENTS].values())
+    placed = (blueprints.get(placement.blueprint) for placement in content[PLACEMENTS].values())
     counts = {
         "zones": (len(content[ZONES]), MOST_ZONES),
-        "different tags": (len({tag for each in blueprints.values() for tag in each.tags or ()}), MOST_TAGS),
+        "different tags": (
+            len({tag for blueprint in blueprints.values() for tag in blueprint.tags or ()}),
+            MOST_TAGS,
+        ),
         "buildings and exits": (
-            sum(bool(each and (each.building or each.exit)) for each in placed),
+            sum(bool(blueprint and (blueprint.building or blueprint.exit)) for blueprint in placed),
             MOST_SITES,
         ),
         "blueprints": (len(blueprints), MOST_SORTS),
@@ -124,7 +129,7 @@ def _blueprint_findings(blueprint: Blueprint, place: Place) -> Iterator[Finding]
 
 
 def _tag_findings(content: Content) -> Iterator[Finding]:
-    tags = {tag for each in content[BLUEPRINTS].values() for tag in each.tags or ()}
+    tags = {tag for blueprint in content[BLUEPRINTS].values() for tag in blueprint.tags or ()}
     for key, zone in content[ZONES].items():
         for field in ("only_tags", "refused_tags"):
             for index, tag in enumerate(getattr(zone, field) or ()):
@@ -142,21 +147,24 @@ def _tag_findings(content: Content) -> Iterator[Finding]:
 
 
 def _need_findings(content: Content) -> Iterator[Finding]:
-    blueprints, placed = content[BLUEPRINTS], {each.blueprint for each in content[PLACEMENTS].values()}
+    blueprints, placed = (
+        content[BLUEPRINTS],
+        {placement.blueprint for placement in content[PLACEMENTS].values()},
+    )
     served = {
         need
-        for key, each in blueprints.items()
-        if each.building and (key in placed or each.building.cost is not None)
-        for need, amount in (each.building.satisfies or {}).items()
+        for key, blueprint in blueprints.items()
+        if blueprint.building and (key in placed or blueprint.building.cost is not None)
+        for need, amount in (blueprint.building.satisfies or {}).items()
         if amount > 0
     }
     for need in sorted(content[NEEDS].keys() - served):
         feeling = [
             key
-            for key, each in sorted(blueprints.items())
-            if each.guest and (each.guest.needs or {}).get(need)
+            for key, blueprint in sorted(blueprints.items())
+            if blueprint.guest and (blueprint.guest.needs or {}).get(need)
         ]
-        eased = any((each.effects or {}).get(need, 0) < 0 for each in content[ZONES].values())
+        eased = any((zone.effects or {}).get(need, 0) < 0 for zone in content[ZONES].values())
         if feeling and not eased:
             who = listed((quoted(name_of(content, BLUEPRINTS.name, key)) for key in feeling), "and", most=3)
             message = f"It rises in {who}, and nothing that stands on the map or can be built meets it."

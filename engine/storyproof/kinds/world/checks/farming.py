@@ -17,10 +17,10 @@ from storyproof.model.findings import Finding, Fix, error, warning
 
 def farming_findings(content: Content) -> Iterator[Finding]:
     world, blueprints = content.one(WORLD), content[BLUEPRINTS]
-    placed = (blueprints.get(each.blueprint) for each in content[PLACEMENTS].values())
+    placed = (blueprints.get(placement.blueprint) for placement in content[PLACEMENTS].values())
     for noun, count, most in (
         ("crops", len(content[CROPS]), MOST_CROPS),
-        ("vehicles", sum(bool(each and each.vehicle) for each in placed), MOST_VEHICLES),
+        ("vehicles", sum(bool(blueprint and blueprint.vehicle) for blueprint in placed), MOST_VEHICLES),
     ):
         if count > most:
             yield error(
@@ -40,12 +40,12 @@ def field_findings(content: Content, ground: Ground) -> Iterator[Finding]:
     """Tier 1 must pass. The weather is taken at its kindest, so that “never” is sure."""
     modules, soils = content.one(WORLD).modules, [content[TERRAINS][key].soil for key in ground.terrains[1:]]
     survey = Survey(content, ground)
-    is_soil = np.array([False, *(each is not None for each in soils)])[ground.terrain] & (survey.cost > 0)
-    moisture = np.array([0, *(each.moisture if each else 0 for each in soils)])[ground.terrain]
+    is_soil = np.array([False, *(soil is not None for soil in soils)])[ground.terrain] & (survey.cost > 0)
+    moisture = np.array([0, *(soil.moisture if soil else 0 for soil in soils)])[ground.terrain]
     for key, crop in sorted(content[CROPS].items()):
         if why := _why_never_ripe(content, crop, int(moisture[is_soil].max()) if is_soil.any() else 100):
             yield warning("crop_never_ripens", CROPS.place(key), f"It can never ripen: {why}.")
-    vehicles = {key: each.vehicle for key, each in survey.blueprints.items() if each.vehicle}
+    vehicles = {key: blueprint.vehicle for key, blueprint in survey.blueprints.items() if blueprint.vehicle}
     reach: dict[tuple[str, ...], Ints] = {}
     for key, zone in sorted(content[ZONES].items()):
         if not zone.field or not (tiles := ground.zone == ground.zones.index(key)).any():
@@ -56,7 +56,7 @@ def field_findings(content: Content, ground: Ground) -> Iterator[Finding]:
             )
             continue
         for duty in ("sows", "harvests")[zone.field.sown :] if "vehicles" in modules else ():
-            able = tuple(name for name, each in vehicles.items() if getattr(each, duty))
+            able = tuple(name for name, vehicle in vehicles.items() if getattr(vehicle, duty))
             if able not in reach:
                 reach[able] = survey.distances_from(able) < FAR
             if missed := int((tiles & ~reach[able]).sum()):
@@ -70,12 +70,12 @@ def field_findings(content: Content, ground: Ground) -> Iterator[Finding]:
 
 def _why_never_ripe(content: Content, crop: Crop, moisture: int) -> str | None:
     climate, weathers = content.one(WORLD).weather or Climate(), content[WEATHERS].values()
-    warmer = [each.warmth + climate.variety for each in weathers]
+    warmer = [weather.warmth + climate.variety for weather in weathers]
     # When no weather's condition holds, there is none.
-    warmer += [0] * all(each.when is not None for each in weathers)
+    warmer += [0] * all(weather.when is not None for weather in weathers)
     # Two years, for a growing season that runs over the end of one.
     best = usual_temperature(climate, np.arange(2 * 24 * climate.year)) + max(warmer)
-    rain = max((each.rain for each in weathers), default=0) * moisture
+    rain = max((weather.rain for weather in weathers), default=0) * moisture
     if best.max() <= crop.base:
         return f"it grows above {crop.base} °C, and it is never warmer than {best.max()} °C"
     if crop.rain and not rain:

@@ -23,7 +23,7 @@ def lock_findings(content: Content, ground: Ground) -> Iterator[Finding]:
     found = Attainable(content, ground).supposing(_fact_of_having(content, key) for key in missing)
     tried = set[Place]()
     while len(tried) < _MOST_LOCKS and (
-        place := next((each for each in _locks(found) if each not in tried), None)
+        place := next((lock for lock in _locks(found) if lock not in tried), None)
     ):
         tried.add(place)
         is_door = place.table == PLACEMENTS.name
@@ -43,7 +43,7 @@ def _fact_of_having(content: Content, key: str) -> str:
 def _locks(found: Attainable) -> Iterator[Place]:
     """The doors and zones that the player can come up to, and not pass."""
     yield from (PLACEMENTS.place(key) for key in sorted(found.shut) if found.can_get_at(key))
-    beside = {found.ground.zones[each] for each in set(found.zone_at[found.near].tolist())}
+    beside = {found.ground.zones[zone] for zone in set(found.zone_at[found.near].tolist())}
     yield from map(ZONES.place, sorted(found.barred & beside))
 
 
@@ -63,13 +63,13 @@ def _locked_in(before: Attainable, beyond: Attainable, place: Place) -> str:
 
 def _rest(found: Attainable) -> Iterator[Finding]:
     content, ground = found.content, found.ground
-    painted = {ground.zones[each] for each in set(found.zone_at.tolist()) - {0}}
+    painted = {ground.zones[zone] for zone in set(found.zone_at.tolist()) - {0}}
     cut_off = {key for key in painted if f"visited.{key}" not in found.facts}
     # A zone of water or wall is there to be looked at.
-    cut_off &= {ground.zones[each] for each in set(ground.zone[ground.cost > 0].tolist())}
+    cut_off &= {ground.zones[zone] for zone in set(ground.zone[ground.cost > 0].tolist())}
     for key in sorted(cut_off):
         yield warning("unreachable_zone", ZONES.place(key), "The player can never get into it.")
-    speakers = {each.speaker for each in content[TOPICS].values()}
+    speakers = {topic.speaker for topic in content[TOPICS].values()}
     for key, blueprint in found.placed.items():
         placed = content[PLACEMENTS][key]
         matters = blueprint.item or blueprint.use or placed.blueprint in speakers

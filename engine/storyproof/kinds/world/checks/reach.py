@@ -62,7 +62,7 @@ def _spawn_findings(content: Content, survey: Survey, reached: Ints) -> Iterator
         if "zones" in content.one(WORLD).modules
         else []
     )
-    exits = [key for key, each in survey.blueprints.items() if each.exit]
+    exits = [key for key, blueprint in survey.blueprints.items() if blueprint.exit]
     known: dict[tuple[int, ...], list[Ints]] = {}
     for key in survey.spawns:
         spawn, trapped = survey.blueprints[key].spawn, []
@@ -72,10 +72,10 @@ def _spawn_findings(content: Content, survey: Survey, reached: Ints) -> Iterator
                 number for number, zone in enumerate(zones, 1) if guest and is_unwelcome(zone, guest)
             )
             regions = known.setdefault(barred, [])
-            if (region := next((each for each in regions if survey.touches(key, each)), None)) is None:
+            if (region := next((region for region in regions if survey.touches(key, region)), None)) is None:
                 regions.append(region := survey.distances_from([key], barred) < FAR)
                 reached |= region
-            trapped += [] if any(survey.touches(each, region) for each in exits) else [name]
+            trapped += [] if any(survey.touches(cell, region) for cell in exits) else [name]
         if trapped:
             who = quoted(name_of(content, BLUEPRINTS.name, trapped[0]))
             why = "cannot walk to any exit" if exits else "cannot leave: the map has no exit"

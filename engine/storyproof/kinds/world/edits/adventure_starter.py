@@ -121,9 +121,9 @@ _PLACED = {
 def with_texts_keyed(raw: Any, strings: dict[str, str], *path: str) -> Any:
     """Moves the text of each field that ends in Key into `strings`."""
     if isinstance(raw, list):
-        return [with_texts_keyed(each, strings, *path, str(number)) for number, each in enumerate(raw, 1)]
+        return [with_texts_keyed(item, strings, *path, str(number)) for number, item in enumerate(raw, 1)]
     if isinstance(raw, dict):
-        return {name: with_texts_keyed(each, strings, *path, name) for name, each in raw.items()}
+        return {name: with_texts_keyed(item, strings, *path, name) for name, item in raw.items()}
     if not path[-1].endswith("Key"):
         return raw
     strings[key := ".".join(map(key_part, (*path[:-1], path[-1].removesuffix("Key"))))] = raw

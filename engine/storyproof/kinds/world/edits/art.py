@@ -25,7 +25,7 @@ _adding = threading.Lock()
 
 
 def tiles_of(pile: int) -> list[int]:
-    return [int(each) for each in _words[pile].split("+")] if pile else []
+    return [int(part) for part in _words[pile].split("+")] if pile else []
 
 
 def _line(row: str, width: int) -> Piles:
@@ -74,7 +74,7 @@ def wipe_art(work: WorkingCopy, tiles: NDArray[np.bool_]) -> None:
 def layers_of(grid: Piles | None, count: int) -> NDArray[np.uint32]:
     """The array is indexed by layer, y and x."""
     piles, at = np.unique(np.zeros((1, 1), np.int32) if grid is None else grid, return_inverse=True)
-    table = np.array([(tiles_of(each) + [0] * count)[:count] for each in piles.tolist()], np.uint32)
+    table = np.array([(tiles_of(pile) + [0] * count)[:count] for pile in piles.tolist()], np.uint32)
     return table.T[:, at]
 
 
@@ -82,7 +82,7 @@ def rows_of_layers(layers: Sequence[NDArray[np.uint32]]) -> list[str]:
     rows = []
     for cells in np.stack(layers, axis=2) if layers else ():
         starts = np.flatnonzero(np.r_[True, (cells[1:] != cells[:-1]).any(axis=1)])
-        words = [_word(each) for each in cells[starts].tolist()]
+        words = [_word(cell) for cell in cells[starts].tolist()]
         rows.append(encode(np.repeat(np.arange(len(starts)), np.diff([*starts, len(cells)])), words))
     return rows
 

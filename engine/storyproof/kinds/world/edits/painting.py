@@ -61,7 +61,7 @@ def mend_rows(content: Content) -> Patch:
 
 
 def _replace_layer(work: WorkingCopy, layer: Layer, grid: Grid, names: list[str]) -> None:
-    for key in [each for each in work[ROWS[layer]] if int(each) >= len(grid)]:
+    for key in [key for key in work[ROWS[layer]] if int(key) >= len(grid)]:
         work.put(ROWS[layer], key, None)
     put_rows(work, layer, grid, names, range(len(grid)))
 
@@ -119,8 +119,8 @@ class Resize:
     def losses(self, content: Content) -> list[str]:
         ground = Ground(content)
         before, after = (
-            np.bincount(each.ravel(), minlength=len(ground.zones))
-            for each in (ground.zone, self.moved(ground.zone))
+            np.bincount(grid.ravel(), minlength=len(ground.zones))
+            for grid in (ground.zone, self.moved(ground.zone))
         )
         tiles = int(np.count_nonzero(ground.terrain)) - int(np.count_nonzero(self.moved(ground.terrain)))
         zones = [

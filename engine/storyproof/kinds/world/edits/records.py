@@ -66,7 +66,8 @@ def free_id(content: Content, table: str, name: str) -> str:
     # A need is a stat too.
     tables = (STATS.name, NEEDS.name) if table in (STATS.name, NEEDS.name) else (table,)
     return unique(
-        word_slug(name, TABLES[table].noun), {key for each in tables for key in content.tables.get(each, {})}
+        word_slug(name, TABLES[table].noun),
+        {key for table in tables for key in content.tables.get(table, {})},
     )
 
 
@@ -134,19 +135,19 @@ def follow_in_playtests(work: WorkingCopy, table: str, old: str, new: str) -> No
         params = SHORTHANDS.get(name, ())
         words[: len(params)] = map(followed, params, words)
         return Action(
-            ":".join((name, *words)), {key: followed(key, each) for key, each in action.params.items()}
+            ":".join((name, *words)), {key: followed(key, param) for key, param in action.params.items()}
         )
 
     change = renaming(table, {old: new}, _readings_of(table))
     for file, playtest in list(work[PLAYTESTS].items()):
         runs = (
             replace(
-                each,
-                actions=tuple(map(follow, each.actions)),
-                start_at=followed("zone", each.start_at),
-                script=each.script and rewrite(each.script, change),
+                playthrough,
+                actions=tuple(map(follow, playthrough.actions)),
+                start_at=followed("zone", playthrough.start_at),
+                script=playthrough.script and rewrite(playthrough.script, change),
             )
-            for each in playtest.playthroughs
+            for playthrough in playtest.playthroughs
         )
         work.put(PLAYTESTS, file, replace(playtest, playthroughs=tuple(runs)))
 
@@ -154,7 +155,7 @@ def follow_in_playtests(work: WorkingCopy, table: str, old: str, new: str) -> No
 def _readings_of(table: str) -> list[str]:
     from storyproof.kinds.world.vocabulary import READINGS
 
-    return [field for field, each in READINGS.items() if each.table == table]
+    return [field for field, reading in READINGS.items() if reading.table == table]
 
 
 def _rewrite_rows(work: WorkingCopy, table: str, old: str, new: str) -> None:
@@ -202,16 +203,16 @@ def use_module(content: Content, name: str, is_used: bool) -> Patch:
     work, world = WorkingCopy(content), content.one(WORLD)
     if not is_used:
         if above := [
-            quoted(each.title)
-            for each in MODULES.values()
-            if name in each.needs and each.name in world.modules
+            quoted(module.title)
+            for module in MODULES.values()
+            if name in module.needs and module.name in world.modules
         ]:
             raise EditError(f"These rules are needed by {listed(above, 'and')}.")
-        work.set(WORLD.place("", "modules"), tuple(each for each in world.modules if each != name))
+        work.set(WORLD.place("", "modules"), tuple(module for module in world.modules if module != name))
         return work.patch()
     wanted = [name]
-    for each in wanted:
-        wanted += MODULES[each].needs
+    for key in wanted:
+        wanted += MODULES[key].needs
     work.set(WORLD.place("", "modules"), tuple(dict.fromkeys((*world.modules, *wanted))))
     settings: dict[str, Callable[[], Record]] = {
         "day": Day,
@@ -245,8 +246,12 @@ def _combat(work: WorkingCopy) -> CombatRules:
 def _provide_player(work: WorkingCopy) -> None:
     from storyproof.kinds.world.edits.adventure import place_near_middle
 
-    players = [key for key, each in sorted(work[BLUEPRINTS].items()) if each.actor and each.actor.player]
-    if not any(each.blueprint in players for each in work[PLACEMENTS].values()):
+    players = [
+        key
+        for key, blueprint in sorted(work[BLUEPRINTS].items())
+        if blueprint.actor and blueprint.actor.player
+    ]
+    if not any(placement.blueprint in players for placement in work[PLACEMENTS].values()):
         players = players or [
             _create(work, BLUEPRINTS.name, "Player", icon="account", actor=Actor(player=True))
         ]

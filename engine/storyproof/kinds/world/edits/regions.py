@@ -33,12 +33,14 @@ class Clip:
 
     def renamed(self, layer: str, old: str, new: str) -> "Clip":
         grids = {
-            each: (grid, [new if (each, name) == (layer, old) else name for name in names])
-            for each, (grid, names) in self.grids.items()
+            other: (grid, [new if (other, name) == (layer, old) else name for name in names])
+            for other, (grid, names) in self.grids.items()
         }
         objects = {
-            key: each.edited(blueprint=new) if (OBJECTS, each.blueprint) == (layer, old) else each
-            for key, each in self.objects.items()
+            key: placement.edited(blueprint=new)
+            if (OBJECTS, placement.blueprint) == (layer, old)
+            else placement
+            for key, placement in self.objects.items()
         }
         return replace(self, grids=grids, objects=objects)
 
@@ -93,11 +95,15 @@ class Board:
                     art = np.zeros(grid.shape, np.int32) if clip.art is None else clip.art
                     stamp(self.art, x, y, art, where=(numbers[grid] != 0) | (art != 0))
         whole = Region(0, 0, self._ground.width, self._ground.height)
-        for key, each in sorted(clip.objects.items()) if OBJECTS in self._layers else ():
-            placed = each.edited(x=each.x + x - clip.region.x, y=each.y + y - clip.region.y)
-            if each.blueprint in self._content[BLUEPRINTS] and whole.holds(covered_by(self._content, placed)):
+        for key, placement in sorted(clip.objects.items()) if OBJECTS in self._layers else ():
+            placed = placement.edited(x=placement.x + x - clip.region.x, y=placement.y + y - clip.region.y)
+            if placement.blueprint in self._content[BLUEPRINTS] and whole.holds(
+                covered_by(self._content, placed)
+            ):
                 taken = {*self.objects, *clip.objects}
-                self.objects[new := unique(each.blueprint, taken) if key in self.objects else key] = placed
+                self.objects[new := unique(placement.blueprint, taken) if key in self.objects else key] = (
+                    placed
+                )
                 self.figures.pop(new, None)
                 self.figures |= {new: clip.figures[key]} if key in clip.figures else {}
         return self
@@ -114,7 +120,7 @@ class Board:
             self.art[tiles] = 0
         objects = self.objects.items() if OBJECTS in self._layers else ()
         return self.remove(
-            [key for key, each in objects if tiles[covered_by(self._content, each).area].any()]
+            [key for key, placement in objects if tiles[covered_by(self._content, placement).area].any()]
         )
 
     def remove(self, keys: Iterable[str]) -> "Board":
@@ -142,6 +148,7 @@ class Board:
         objects = self.objects.items() if OBJECTS in self._layers else ()
         return [
             key
-            for key, each in objects
-            if each.blueprint in self._content[BLUEPRINTS] and region.holds(covered_by(self._content, each))
+            for key, placement in objects
+            if placement.blueprint in self._content[BLUEPRINTS]
+            and region.holds(covered_by(self._content, placement))
         ]

@@ -17,8 +17,8 @@ def scripts_in(content: Content) -> list[Place]:
     return [
         script_place(file, number)
         for file, playtest in sorted(content[PLAYTESTS].items())
-        for number, each in enumerate(playtest.playthroughs)
-        if each.script
+        for number, playthrough in enumerate(playtest.playthroughs)
+        if playthrough.script
     ]
 
 
@@ -32,7 +32,7 @@ def _insert(work: WorkingCopy, script: Place, trail: Trail, steps: Sequence[Scri
         raise EditError("Only Repeat, Until and If have steps inside them.")
     others = work.at(parent).steps or ()
     work.set(parent.at("steps"), (*others[: trail[-1]], *steps, *others[trail[-1] :]))
-    depths = [len(each) for each, _ in steps_in(work.at(script))]
+    depths = [len(trail) for trail, _ in steps_in(work.at(script))]
     if len(depths) > MOST_STEPS or max(depths, default=0) > DEEPEST:
         raise EditError(f"A script has {MOST_STEPS:,} steps at most, nested {DEEPEST} deep at most.")
     return work.patch()

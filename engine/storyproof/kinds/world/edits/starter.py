@@ -67,7 +67,7 @@ def starter_world(title: str) -> Content:
         "economy": {"currency": "money"},
         "guests": {"mood": "mood"},
         **{
-            table: {key: {"nameKey": f"{table}.{key}.name", **each} for key, each in records.items()}
+            table: {key: {"nameKey": f"{table}.{key}.name", **record} for key, record in records.items()}
             for table, records in _RECORDS.items()
         },
         "placements": {

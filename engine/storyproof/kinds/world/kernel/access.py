@@ -114,7 +114,7 @@ class Draft(Now):
         slots: Ints = free[: len(blueprints)]
         values = {"life": ALIVE, "blueprint": blueprints, "cell": cells, "turns": turns}
         for name, value in (
-            values | {name: each[blueprints] for name, each in self.plan.initial.items()}
+            values | {name: array[blueprints] for name, array in self.plan.initial.items()}
         ).items():
             self.write(name)[slots] = value
         return slots

@@ -33,7 +33,9 @@ class Basics(Module):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self.state = {"globals:values": np.array([each.initial for each in plan.records(GLOBALS)], np.int64)}
+        self.state = {
+            "globals:values": np.array([record.initial for record in plan.records(GLOBALS)], np.int64)
+        }
         self.verbs = {
             "place_all": self._place_all,
             "remove": self._remove,
@@ -52,9 +54,11 @@ class Basics(Module):
     def _place_all(self, draft: Draft, request: Act) -> Iterator[Event]:
         plan = self.plan
         placed = plan.records(PLACEMENTS)
-        blueprints = np.array([plan.numbers["blueprints"][each.blueprint] for each in placed], np.intp)
-        cells = np.array([plan.cells.at(each.x, each.y) for each in placed], np.intp)
-        yield Event("spawned", draft.spawn(blueprints, cells, [each.turns for each in placed]), {})
+        blueprints = np.array(
+            [plan.numbers["blueprints"][placement.blueprint] for placement in placed], np.intp
+        )
+        cells = np.array([plan.cells.at(placement.x, placement.y) for placement in placed], np.intp)
+        yield Event("spawned", draft.spawn(blueprints, cells, [placement.turns for placement in placed]), {})
         yield request.event("began")
 
     def _remove(self, draft: Draft, request: Act) -> Iterator[Event]:

@@ -43,15 +43,15 @@ class Plan:
         self.zone_at = self.cells.of_grid(self.ground.zone)
         self.minute = self.world.ticks_per_minute
         # Each table's ids, indexed by record number. Zone 0 stands for no zone.
-        self.ids = {name: sorted(content[each.table]) for name, each in TABLES.items()} | {
+        self.ids = {name: sorted(content[table.table]) for name, table in TABLES.items()} | {
             "zones": self.ground.zones
         }
         self.numbers = {
             name: {key: number for number, key in enumerate(ids)} for name, ids in self.ids.items()
         }
         self.blueprints = self.records(BLUEPRINTS)
-        self.tags = sorted({tag for each in self.blueprints for tag in each.tags or ()})
-        self.stat_ranges = {key: (each.min * POINT, each.max * POINT) for key, each in content[STATS].items()}
+        self.tags = sorted({tag for blueprint in self.blueprints for tag in blueprint.tags or ()})
+        self.stat_ranges = {key: (stat.min * POINT, stat.max * POINT) for key, stat in content[STATS].items()}
         self.stat_ranges |= dict.fromkeys(content[NEEDS], (0, 100 * POINT))
         self.initial = self._initial_columns()
         self.columns: dict[str, Any] = {
@@ -82,7 +82,7 @@ class Plan:
 
     def per_blueprint(self, value: Callable[[Blueprint], Any], dtype: Any = np.int64) -> Ints:
         """Returns an array indexed by blueprint number. An extra 0 at the end keeps it from being empty."""
-        return np.array([*(value(each) or 0 for each in self.blueprints), 0], dtype)
+        return np.array([*(value(blueprint) or 0 for blueprint in self.blueprints), 0], dtype)
 
     def tag_bits(self, tags: Iterable[str] | None) -> int:
         return sum(1 << self.tags.index(tag) for tag in set(tags or ()) if tag in self.tags)
@@ -90,14 +90,16 @@ class Plan:
     def _initial_columns(self) -> dict[str, Ints]:
         def stat(name: str) -> Ints:
             usual = self.content[STATS][name].initial if name in self.content[STATS] else 0
-            values = self.per_blueprint(lambda each: (each.stats or {}).get(name, usual) * POINT, np.int32)
+            values = self.per_blueprint(
+                lambda blueprint: (blueprint.stats or {}).get(name, usual) * POINT, np.int32
+            )
             return values.clip(*self.stat_ranges[name])
 
         def resource(name: str) -> Ints:
-            return self.per_blueprint(lambda each: (each.resources or {}).get(name))
+            return self.per_blueprint(lambda blueprint: (blueprint.resources or {}).get(name))
 
         return {
-            "tags": self.per_blueprint(lambda each: self.tag_bits(each.tags)),
+            "tags": self.per_blueprint(lambda blueprint: self.tag_bits(blueprint.tags)),
             **{f"stat.{name}": stat(name) for name in self.stat_ranges},
             **{f"resource.{name}": resource(name) for name in self.content[RESOURCES]},
         }

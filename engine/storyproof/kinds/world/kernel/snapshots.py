@@ -22,7 +22,7 @@ def save_state(state: WorldState) -> dict[str, Any]:
         "hash": state.hash,
         "outcome": state.outcome and list(state.outcome),
         "pending": list(map(list, state.pending)),
-        "log": [[*each[:4], *map(list, each.details)] for each in state.log],
+        "log": [[*notice[:4], *map(list, notice.details)] for notice in state.log],
         "arrays": {
             name: base64.b64encode(array.astype(array.dtype.newbyteorder("<")).tobytes()).decode()
             for name, array in state.arrays.items()
@@ -36,8 +36,8 @@ def load_state(plan: Plan, saved: Any) -> WorldState:
         if saved["formatVersion"] != STATE_FORMAT or saved["arrays"].keys() != blank.keys():
             raise ContentError(_FOREIGN)
         arrays = {
-            name: np.frombuffer(base64.b64decode(saved["arrays"][name]), each.dtype.newbyteorder("<"))
-            for name, each in blank.items()
+            name: np.frombuffer(base64.b64decode(saved["arrays"][name]), array.dtype.newbyteorder("<"))
+            for name, array in blank.items()
         }
         digests = {name: digest_of(array) for name, array in arrays.items()}
         tick, seed, outcome = (
@@ -46,7 +46,7 @@ def load_state(plan: Plan, saved: Any) -> WorldState:
             saved["outcome"] and Outcome(*saved["outcome"]),
         )
         pending = tuple(map(Pending._make, saved["pending"]))
-        log = tuple(Notice._make((*each[:4], tuple(map(tuple, each[4:])))) for each in saved["log"])
+        log = tuple(Notice._make((*entry[:4], tuple(map(tuple, entry[4:])))) for entry in saved["log"])
         if hash_of(tick, seed, digests, pending, outcome) == saved["hash"]:
             if any(len(arrays[name]) != len(blank[name]) for name in blank.keys() - plan.columns.keys()):
                 raise ContentError(_FOREIGN)

@@ -79,7 +79,7 @@ def digest_of(array: Ints) -> bytes:
 def hash_of(
     tick: int, seed: int, digests: Mapping[str, bytes], pending: tuple[Pending, ...], outcome: Outcome | None
 ) -> str:
-    head = repr((tick, seed, [tuple(each) for each in pending], outcome and tuple(outcome))).encode()
+    head = repr((tick, seed, [tuple(other) for other in pending], outcome and tuple(outcome))).encode()
     return hashlib.sha256(head + b"".join(digests.values())).hexdigest()
 
 

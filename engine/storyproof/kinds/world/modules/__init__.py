@@ -23,8 +23,8 @@ from storyproof.kinds.world.modules.terrain import Walking
 from storyproof.kinds.world.modules.zones import Zones
 
 MODULES: dict[str, type[Module]] = {
-    each.name: each
-    for each in (
+    module.name: module
+    for module in (
         DayCycle,
         Walking,
         Zones,
@@ -46,7 +46,7 @@ MODULES: dict[str, type[Module]] = {
         Objectives,
     )
 }
-ADVENTURE = tuple(name for name, each in MODULES.items() if Adventure.name in (name, *each.needs))
+ADVENTURE = tuple(name for name, module in MODULES.items() if Adventure.name in (name, *module.needs))
 FARMING = (WeatherCycle.name, Fields.name, Orders.name)
 MANAGEMENT = tuple(name for name in MODULES if name not in (*ADVENTURE, *FARMING))
 
@@ -54,8 +54,8 @@ MANAGEMENT = tuple(name for name in MODULES if name not in (*ADVENTURE, *FARMING
 def modules_named(names: Collection[str]) -> list[type[Module]]:
     return [
         Basics,
-        *(part for name, each in MODULES.items() if name in names for part in (each, *each.helpers)),
+        *(part for name, module in MODULES.items() if name in names for part in (module, *module.helpers)),
     ]
 
 
-SHORTHANDS = {name: params for each in modules_named(MODULES) for name, params in each.shorthands.items()}
+SHORTHANDS = {name: params for module in modules_named(MODULES) for name, params in module.shorthands.items()}

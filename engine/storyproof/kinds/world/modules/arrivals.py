@@ -21,19 +21,23 @@ class Arrivals:
     def __init__(self, plan: Plan) -> None:
         assert plan.world.guests
         self._plan, self._rules, self._purse = plan, plan.world.guests, purse_of(plan)
-        self._is_spawn = plan.per_blueprint(lambda each: bool(each.spawn and each.spawn.guests), bool)
+        self._is_spawn = plan.per_blueprint(
+            lambda blueprint: bool(blueprint.spawn and blueprint.spawn.guests), bool
+        )
         # For each spawn blueprint: its settings, its guests' blueprints, and their cumulative weights.
         self._spawns = {
             number: (
-                each.spawn,
-                np.array([plan.numbers["blueprints"][name] for name in sorted(each.spawn.guests)]),
-                np.cumsum([weight for _, weight in sorted(each.spawn.guests.items())]),
+                blueprint.spawn,
+                np.array([plan.numbers["blueprints"][name] for name in sorted(blueprint.spawn.guests)]),
+                np.cumsum([weight for _, weight in sorted(blueprint.spawn.guests.items())]),
             )
-            for number, each in enumerate(plan.blueprints)
-            if each.spawn and each.spawn.guests
+            for number, blueprint in enumerate(plan.blueprints)
+            if blueprint.spawn and blueprint.spawn.guests
         }
-        self._variety = plan.per_blueprint(lambda each: each.guest and each.guest.variety)
-        self._stay = plan.per_blueprint(lambda each: each.guest and each.guest.stay) * plan.minute
+        self._variety = plan.per_blueprint(lambda blueprint: blueprint.guest and blueprint.guest.variety)
+        self._stay = (
+            plan.per_blueprint(lambda blueprint: blueprint.guest and blueprint.guest.stay) * plan.minute
+        )
 
     def due(self, now: Now, appeal: int, room: int) -> Iterator[Act]:
         """`appeal` is a percentage of the usual rate, and `room` is how many more guests the world holds."""

@@ -39,11 +39,11 @@ class Buildings(Module):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self.is_building = plan.per_blueprint(lambda each: each.building is not None, bool)
+        self.is_building = plan.per_blueprint(lambda blueprint: blueprint.building is not None, bool)
         self._price, self._capacity, self._upkeep, self._mess = (
             building_figures(plan, name) for name in ("price", "capacity", "upkeep", "mess")
         )
-        self._walks = plan.per_blueprint(lambda each: each.walks, bool)
+        self._walks = plan.per_blueprint(lambda blueprint: blueprint.walks, bool)
         self.columns = {PRICE: np.int32, CLOSED: np.int8, DIRT: np.int32, SERVED: np.int64, ROOM: np.int32}
         self.state = {_SERVED_BY_KIND: zeros(len(self.is_building))}
         self.verbs = {
@@ -165,7 +165,9 @@ class Buildings(Module):
 
     def _room(self, now: Now) -> Ints:
         buildings = self.slots(now)
-        in_hours = self.plan.per_blueprint(lambda each: each.building and now.holds(each.building.open_when))
+        in_hours = self.plan.per_blueprint(
+            lambda blueprint: blueprint.building and now.holds(blueprint.building.open_when)
+        )
         kinds = now["blueprint"][buildings]
         room: Ints = now.formula(
             "room", self._capacity[kinds] * in_hours[kinds] * (now[CLOSED][buildings] == 0), buildings
@@ -204,4 +206,4 @@ class Buildings(Module):
 
 
 def building_figures(plan: Plan, field: str) -> Ints:
-    return plan.per_blueprint(lambda each: each.building and getattr(each.building, field))
+    return plan.per_blueprint(lambda blueprint: blueprint.building and getattr(blueprint.building, field))

@@ -39,24 +39,30 @@ class Objectives(Module):
 
     def _view(self, now: Now, view: View, state: WorldState) -> View:
         content, stats = self.plan.content, []
-        for key, each in sorted(content[OBJECTIVES].items(), key=lambda pair: (pair[1].optional, pair[0])):
+        for key, objective in sorted(
+            content[OBJECTIVES].items(), key=lambda pair: (pair[1].optional, pair[0])
+        ):
             is_done = self.read(now, "done", key)
             code = (
-                "objective_done" if is_done else "objective_optional" if each.optional else "objective_open"
+                "objective_done"
+                if is_done
+                else "objective_optional"
+                if objective.optional
+                else "objective_open"
             )
             text = message(content[STRINGS], code, MESSAGES)
             stats.append(Stat(f"done.{key}", name_of(content, OBJECTIVES.name, key), is_done, text))
         return replace(view, stats=(*view.stats, *stats))
 
     def _watch(self, now: Now) -> Iterator[Act]:
-        for number, each in enumerate(self._watched if now.is_beat else ()):
-            if isinstance(each, Objective) and now[_DONE][number]:
+        for number, objective in enumerate(self._watched if now.is_beat else ()):
+            if isinstance(objective, Objective) and now[_DONE][number]:
                 continue
             before = int(now[_HELD][number])
-            beats = before + 1 if now.holds(each.condition) else 0
-            if beats and before * BEAT_MINUTES >= each.minutes:
-                if isinstance(each, Objective):
-                    yield act("meet", subject=number, earns=each.reward, account="rewards")
+            beats = before + 1 if now.holds(objective.condition) else 0
+            if beats and before * BEAT_MINUTES >= objective.minutes:
+                if isinstance(objective, Objective):
+                    yield act("meet", subject=number, earns=objective.reward, account="rewards")
                 else:
                     yield act("fail", subject=number)
             elif beats != before:
@@ -70,7 +76,11 @@ class Objectives(Module):
         done = draft.write(_DONE)
         done[request.args["subject"]] = 1
         draft.notify("objective_met", "objectives", request.args["subject"])
-        needed = [is_done for is_done, each in zip(done, self._objectives, strict=True) if not each.optional]
+        needed = [
+            is_done
+            for is_done, objective in zip(done, self._objectives, strict=True)
+            if not objective.optional
+        ]
         if needed and all(needed) and not draft.outcome:
             draft.outcome = Outcome("win", "won")
             draft.notify("won")
@@ -94,7 +104,7 @@ class Achievements(Module):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._conditions = [each.condition for each in plan.records(ACHIEVEMENTS)]
+        self._conditions = [achievement.condition for achievement in plan.records(ACHIEVEMENTS)]
         # The tick at which each achievement was unlocked, or 0.
         self.state = {UNLOCKED: zeros(len(self._conditions))}
         self.verbs = {"unlock": self._unlock}

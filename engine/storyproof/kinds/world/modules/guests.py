@@ -59,14 +59,16 @@ class Guests(Module):
         self._purse = purse_of(plan)
         self._rules, self._mood = plan.world.guests, f"stat.{plan.world.guests.mood}"
         self.utility, self._arrivals = Utility(plan), Arrivals(plan)
-        self.is_guest = plan.per_blueprint(lambda each: each.guest is not None, bool)
-        self._is_exit = plan.per_blueprint(lambda each: each.exit, bool)
-        self._patience = plan.per_blueprint(lambda each: each.guest and each.guest.patience) * plan.minute
+        self.is_guest = plan.per_blueprint(lambda blueprint: blueprint.guest is not None, bool)
+        self._is_exit = plan.per_blueprint(lambda blueprint: blueprint.exit, bool)
+        self._patience = (
+            plan.per_blueprint(lambda blueprint: blueprint.guest and blueprint.guest.patience) * plan.minute
+        )
         self._rises = {name: _rises(plan, name) for name in plan.ids["needs"]}
         self._gifts = [
-            (number, each.building.gives)
-            for number, each in enumerate(plan.blueprints)
-            if each.building and each.building.gives
+            (number, blueprint.building.gives)
+            for number, blueprint in enumerate(plan.blueprints)
+            if blueprint.building and blueprint.building.gives
         ]
         self.columns = {
             PHASE: np.int8,
@@ -284,4 +286,7 @@ class Guests(Module):
 
 
 def _rises(plan: Plan, need: str) -> Ints:
-    return plan.per_blueprint(lambda each: each.guest and (each.guest.needs or {}).get(need)) * PER_BEAT
+    return (
+        plan.per_blueprint(lambda blueprint: blueprint.guest and (blueprint.guest.needs or {}).get(need))
+        * PER_BEAT
+    )

@@ -25,7 +25,7 @@ class Incidents(Module):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         self._incidents = plan.records(INCIDENTS)
-        self._is_guest = plan.per_blueprint(lambda each: each.guest is not None, bool)
+        self._is_guest = plan.per_blueprint(lambda blueprint: blueprint.guest is not None, bool)
         self.state = {_ACTIVE: zeros(len(self._incidents)), _NOT_BEFORE: zeros(len(self._incidents))}
         self.verbs = {"begin_incident": self._begin, "end_incident": self._end}
         self.listeners = {"incident_began": self._on_incident_began}
@@ -36,7 +36,9 @@ class Incidents(Module):
         return bool(now[_ACTIVE][self.plan.numbers["incidents"][key]])
 
     def active(self, now: Now) -> list[Incident]:
-        return [each for each, is_on in zip(self._incidents, now[_ACTIVE].tolist(), strict=True) if is_on]
+        return [
+            incident for incident, is_on in zip(self._incidents, now[_ACTIVE].tolist(), strict=True) if is_on
+        ]
 
     def _roll(self, now: Now) -> Iterator[Act]:
         for number, incident in enumerate(self._incidents if now.is_on_the_hour else ()):
@@ -74,6 +76,8 @@ class Incidents(Module):
 
     def _room(self, now: Now, room: Ints, buildings: Ints) -> Ints:
         shut = [
-            self.plan.numbers["blueprints"][name] for each in self.active(now) for name in each.closes or ()
+            self.plan.numbers["blueprints"][name]
+            for incident in self.active(now)
+            for name in incident.closes or ()
         ]
         return np.where(np.isin(now["blueprint"][buildings], shut), 0, room) if shut else room

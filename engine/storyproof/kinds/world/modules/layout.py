@@ -25,12 +25,14 @@ class Layout:
             self.lots.add(slot, self.shapes[-1])
         self.cost = plan.cells.of_grid(self.lots.cost)
         self._doors = [
-            np.array([plan.cells.at(*door) for door in each.entrances], np.intp) for each in self.shapes
+            np.array([plan.cells.at(*door) for door in shape.entrances], np.intp) for shape in self.shapes
         ]
         # The cell of each site's first entrance, which decides the site's zone.
-        self.door = np.array([each[0] if len(each) else 0 for each in self._doors], np.intp)
+        self.door = np.array([door[0] if len(door) else 0 for door in self._doors], np.intp)
         self.zone = plan.zone_at[self.door]
-        is_goal = plan.per_blueprint(lambda each: bool(each.building or each.exit), bool)[self.blueprints]
+        is_goal = plan.per_blueprint(lambda blueprint: bool(blueprint.building or blueprint.exit), bool)[
+            self.blueprints
+        ]
         self._goal_sites = is_goal.nonzero()[0]
         # For each site's slot: its index in `sites`, and its row in the flow fields.
         self.index, self.row = (np.zeros(int(sites.max(initial=0)) + 1, np.intp) for _ in range(2))
@@ -49,7 +51,7 @@ class Layout:
         """Returns the flow fields to each building and exit, for a walker barred from the masked zones."""
         if (key := barred.tobytes()) not in self._fields:
             zone_at = self._plan.zone_at
-            goals = [self._doors[each] for each in self._goal_sites]
+            goals = [self._doors[site] for site in self._goal_sites]
             self._keep(
                 key,
                 spread(

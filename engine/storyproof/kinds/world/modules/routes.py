@@ -56,7 +56,7 @@ class Routes:
 
     def region(self, cell: int) -> Ints:
         """Returns a mask of the cells that can be reached from this cell."""
-        if (known := next((each for each in self._regions if each[cell]), None)) is None:
+        if (known := next((region for region in self._regions if region[cell]), None)) is None:
             known = self._steps_to(cell) != NO_WAY
             self._regions = [known, *self._regions[:_MOST_REGIONS]]
         return known

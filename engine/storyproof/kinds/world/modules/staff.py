@@ -27,14 +27,16 @@ class Staffing(Module):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self.is_staff = plan.per_blueprint(lambda each: each.staff is not None, bool)
-        self._wage = plan.per_blueprint(lambda each: each.staff and each.staff.wage)
-        self._serves = plan.per_blueprint(lambda each: each.staff and each.staff.duty == "serve")
+        self.is_staff = plan.per_blueprint(lambda blueprint: blueprint.staff is not None, bool)
+        self._wage = plan.per_blueprint(lambda blueprint: blueprint.staff and blueprint.staff.wage)
+        self._serves = plan.per_blueprint(
+            lambda blueprint: blueprint.staff and blueprint.staff.duty == "serve"
+        )
         self._cleans = plan.per_blueprint(
-            lambda each: each.staff and each.staff.duty == "clean" and each.staff.cleaning
+            lambda blueprint: blueprint.staff and blueprint.staff.duty == "clean" and blueprint.staff.cleaning
         )
         self._needed = building_figures(plan, "staff_needed")
-        self._is_gate = plan.per_blueprint(lambda each: bool(each.exit or each.spawn), bool)
+        self._is_gate = plan.per_blueprint(lambda blueprint: bool(blueprint.exit or blueprint.spawn), bool)
         self.columns = {ZONE: np.int16}
         self.verbs = {
             "hire": self._hire,

@@ -21,7 +21,7 @@ from storyproof.kinds.world.paths import FAR, Ints
 STEER = "steer"
 LONGEST_HOLD = 30_000
 _DEEDS = {"go": TRAVEL, "approach": TRAVEL, "explore": EXPLORE, "rest": "wait"} | {
-    each: each for each in ("use", "take", "drop", "equip", "unequip", "look", "attack", "cast")
+    verb: verb for verb in ("use", "take", "drop", "equip", "unequip", "look", "attack", "cast")
 }
 _NEEDS_NO_TARGET = ("go", "explore", "rest", "look", "cast")
 
@@ -33,7 +33,7 @@ class Steering(Module):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._walks = plan.per_blueprint(lambda each: each.walks, bool)
+        self._walks = plan.per_blueprint(lambda blueprint: blueprint.walks, bool)
         self.verbs = {"pose": self._pose}
         self.listeners = dict.fromkeys(("moved", "posed"), self._on_event)
         self.commands = {STEER: self._command}

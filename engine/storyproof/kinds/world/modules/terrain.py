@@ -27,7 +27,7 @@ class Walking(Module):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self.is_site = plan.per_blueprint(lambda each: each.is_fixed, bool)
+        self.is_site = plan.per_blueprint(lambda blueprint: blueprint.is_fixed, bool)
         self._layouts: dict[int, Layout] = {}
         self._nothing_barred = np.zeros((len(self.is_site), len(plan.ids["zones"])), bool)
         self._classes: dict[bytes, tuple[Ints, Ints]] = {}

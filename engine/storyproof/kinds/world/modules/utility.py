@@ -48,16 +48,16 @@ class Utility:
         # How much of each need a visit meets, indexed by blueprint.
         self.meets = {name: _amounts(plan, name) * POINT for name, _ in self.needs}
         self.minutes = building_figures(plan, "minutes")
-        self._thrift = plan.per_blueprint(lambda each: each.guest and each.guest.thrift)
+        self._thrift = plan.per_blueprint(lambda blueprint: blueprint.guest and blueprint.guest.thrift)
 
     def scores(self, now: Now, who: Ints) -> Scores:
         plan, rules, buildings = self._plan, self._rules, Buildings.of(self._plan).slots(now)
         kinds, prices, room = now["blueprint"][buildings], now[PRICE][buildings], now[ROOM][buildings]
         by_kind = np.zeros((len(who), len(self.minutes)), np.int64)
-        for name, each in self.needs:
+        for name, other in self.needs:
             level = now[f"stat.{name}"][who]
-            felt = level * (level >= each.felt_from * POINT)
-            by_kind += np.minimum(felt[:, None], np.maximum(self.meets[name], 0)) * each.weight
+            felt = level * (level >= other.felt_from * POINT)
+            by_kind += np.minimum(felt[:, None], np.maximum(self.meets[name], 0)) * other.weight
         need = by_kind[:, kinds] * (2 * FILTHY - now[DIRT][buildings]) // (2 * FILTHY * POINT)
         ticks = Walking.of(plan).distances(now, who, buildings)
         queues = np.bincount(now[TARGET][now[PHASE] == QUEUEING], minlength=len(now[PHASE]))[buildings]
@@ -95,4 +95,6 @@ class Utility:
 
 
 def _amounts(plan: Plan, need: str) -> Ints:
-    return plan.per_blueprint(lambda each: each.building and (each.building.satisfies or {}).get(need))
+    return plan.per_blueprint(
+        lambda blueprint: blueprint.building and (blueprint.building.satisfies or {}).get(need)
+    )

@@ -30,9 +30,9 @@ class Zones(Module):
         self._zones = [
             (number, plan.content[ZONES][key]) for number, key in enumerate(plan.ids["zones"]) if number
         ]
-        self._is_guest = plan.per_blueprint(lambda each: each.guest is not None, bool)
+        self._is_guest = plan.per_blueprint(lambda blueprint: blueprint.guest is not None, bool)
         self._capacity = np.array(
-            [MOST_ENTITIES, *(each.capacity or MOST_ENTITIES for _, each in self._zones)]
+            [MOST_ENTITIES, *(zone.capacity or MOST_ENTITIES for _, zone in self._zones)]
         )
         self._unwelcome = np.zeros((len(self._is_guest), len(self._capacity)), bool)
         for number, zone in self._zones:
@@ -89,8 +89,8 @@ class Zones(Module):
         yield act("set_hours")
 
     def _set_hours(self, draft: Draft, request: Act) -> Iterator[Event]:
-        for each in self._watch_hours(draft):
-            yield from self._keep_hours(draft, each)
+        for hour in self._watch_hours(draft):
+            yield from self._keep_hours(draft, hour)
 
     def _each_beat(self, now: Now) -> Iterator[Act]:
         if not now.is_beat:

@@ -89,7 +89,7 @@ def sheet_of(run: WorldRun, walked: tuple[Tile, ...], watched: int | None) -> Ch
         return None
     who, abilities = viewing.player, plan.modules.get(Abilities.name)
     known = (
-        [plan.ids["abilities"][each] for each in abilities.known(now, who)]
+        [plan.ids["abilities"][ability] for ability in abilities.known(now, who)]
         if isinstance(abilities, Abilities)
         else []
     )
@@ -106,16 +106,16 @@ def sheet_of(run: WorldRun, walked: tuple[Tile, ...], watched: int | None) -> Ch
         {key: _minutes_until(now, now[READY.format(key)][who] - 1) for key in known},
         {key: (int(stage), bool(has_failed)) for key, stage, has_failed in quests if stage},
         {
-            key: int(each)
-            for key, each in zip(plan.ids["factions"], now.arrays.get(STANDING, ()), strict=False)
+            key: int(standing)
+            for key, standing in zip(plan.ids["factions"], now.arrays.get(STANDING, ()), strict=False)
         },
         {
-            _tile(now, now["cell"][each]): int(handles(now.arrays, each))
-            for each in viewing.in_view(now)
-            if "attack" in plan.verbs and viewing.is_foe(now, each, who)
+            _tile(now, now["cell"][thing]): int(handles(now.arrays, thing))
+            for thing in viewing.in_view(now)
+            if "attack" in plan.verbs and viewing.is_foe(now, thing, who)
         },
         frozenset(handles(now.arrays, now[SEEN_AT].nonzero()[0]).tolist()),
-        tuple(sorted(each for each in run.commands if each <= now.tick)),
+        tuple(sorted(command for command in run.commands if command <= now.tick)),
         plan.cells.as_grid(now[SEEN] + Sight.of(plan).field(now)),
         None if slot is None else _someone(viewing, now, slot),
         None if slot is None else _thoughts(viewing, now, slot),
@@ -143,8 +143,8 @@ def _someone(viewing: AdventureView, now: Now, who: int) -> CharacterStatus:
             for key in now.plan.stat_ranges
         },
         {key: _minutes_until(now, end) for key, end in ends.items() if end},
-        Counter(viewing.id_of(now, each) for each in held),
-        frozenset(viewing.id_of(now, each) for each in held if now[WORN][each]),
+        Counter(viewing.id_of(now, thing) for thing in held),
+        frozenset(viewing.id_of(now, thing) for thing in held if now[WORN][thing]),
     )
 
 

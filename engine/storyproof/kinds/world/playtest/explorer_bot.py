@@ -14,9 +14,9 @@ def curious_moves(run: WorldRun, most: int) -> Iterator[None]:
     tried = Counter[str]()
     for _ in range(most):
         now = Now.of(run.plan, run.state)
-        moves = [each for each in now.formula("moves", []) if each.rank < Rank.BELONGINGS]
-        moves.sort(key=lambda each: (each.rank > Rank.AIM, tried[each.id], now.draw(each.id, 0, 1000)))
-        if (done := next((each for each in moves if not run.command(Action(each.id))), None)) is None:
+        moves = [move for move in now.formula("moves", []) if move.rank < Rank.BELONGINGS]
+        moves.sort(key=lambda move: (move.rank > Rank.AIM, tried[move.id], now.draw(move.id, 0, 1000)))
+        if (done := next((move for move in moves if not run.command(Action(move.id))), None)) is None:
             return
         tried[done.id] += 1
         run.finish()

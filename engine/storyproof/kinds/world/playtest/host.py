@@ -111,7 +111,7 @@ class Host:
     ) -> Frame:
         run = self.run
         plan, state, now = run.plan, run.state, Now.of(run.plan, run.state)
-        walks = plan.per_blueprint(lambda each: each.walks, bool)
+        walks = plan.per_blueprint(lambda blueprint: blueprint.walks, bool)
         people, samples = now.living(walks), run.samples
         x, y = plan.cells.tile(now["cell"][people])
 
@@ -141,7 +141,7 @@ class Host:
             tuple(_sites(now, lying_about(now, now.living(~walks)))),
             state.log,
             {
-                name: np.array([each[name] for each in samples.values()])
+                name: np.array([sample[name] for sample in samples.values()])
                 for name in ("tick", *_CHARTED)
                 if name in samples[0]
             },
@@ -172,7 +172,7 @@ def _column(now: Now, name: str) -> Ints:
 def _sites(now: Now, slots: Ints) -> Iterator[Site]:
     plan, phases, targets = now.plan, _column(now, PHASE), _column(now, TARGET)
     inside, queue = (
-        np.bincount(targets[phases == each], minlength=len(phases)) for each in (INSIDE, QUEUEING)
+        np.bincount(targets[phases == phase], minlength=len(phases)) for phase in (INSIDE, QUEUEING)
     )
     price, closed, room, dirt, served = (
         _column(now, name)
@@ -180,7 +180,11 @@ def _sites(now: Now, slots: Ints) -> Iterator[Site]:
     )
     columns = now["blueprint"], now["turns"], price, closed, room, inside, queue, dirt // POINT, served
     rows = np.array(
-        [handles(now.arrays, slots), *plan.cells.tile(now["cell"][slots]), *(each[slots] for each in columns)]
+        [
+            handles(now.arrays, slots),
+            *plan.cells.tile(now["cell"][slots]),
+            *(column[slots] for column in columns),
+        ]
     )
     for slot, row in zip(slots.tolist(), rows.T.tolist(), strict=True):
         handle, x, y, blueprint, turns, asked, is_closed, *rest = row
@@ -204,5 +208,5 @@ def _signals(run: WorldRun, state: WorldState) -> Iterator[Signal]:
             x, y = run.plan.cells.tile(state.arrays["cell"][event.who])
             amounts = event.args["amount"].tolist() if event.kind == "paid" else [0] * len(x)
             yield from (
-                Signal(event.kind, *each) for each in zip(x.tolist(), y.tolist(), amounts, strict=True)
+                Signal(event.kind, *tile) for tile in zip(x.tolist(), y.tolist(), amounts, strict=True)
             )

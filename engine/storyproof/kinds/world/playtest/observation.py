@@ -111,13 +111,15 @@ class Observations:
             if self.awaits_win and not (is_explained or self.unfinished & main_quests(self.content)):
                 message = f"Its goals were each met, but it was not won in {self.extent}."
                 found.append(observed("never_won", WORLD.place(), f"{message} Save a playtest that wins it."))
-        return [located(self.content, each) for each in found]
+        return [located(self.content, finding) for finding in found]
 
 
 def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Observations:
     """The content must pass Tier 1."""
     modules, blueprints = content.one(WORLD).modules, content[BLUEPRINTS]
-    buildings = {key for key, each in content[PLACEMENTS].items() if blueprints[each.blueprint].building}
+    buildings = {
+        key for key, placement in content[PLACEMENTS].items() if blueprints[placement.blueprint].building
+    }
     seen = Observations(
         content,
         buildings if "guests" in modules else set(),
@@ -129,10 +131,13 @@ def observe(content: Content, budget: float, pulse: Callable[[], None]) -> Obser
     # A reskin of an adventure is most often the same game in other clothes.
     packs = [tuple(content[RESKINS]), *[()] * is_adventure]
     playtests = [
-        (each, script_place(key, number) if each.script and each.packs == packs[0] else None)
+        (
+            playthrough,
+            script_place(key, number) if playthrough.script and playthrough.packs == packs[0] else None,
+        )
         for key, file in sorted(content[PLAYTESTS].items())
-        for number, each in enumerate(file.playthroughs)
-        if (each.actions or each.script) and each.packs in packs
+        for number, playthrough in enumerate(file.playthroughs)
+        if (playthrough.actions or playthrough.script) and playthrough.packs in packs
     ]
     unattended = [(Playthrough(seed, ()), None) for seed in _DAYS if "guests" in modules or not is_adventure]
     deadline = time.monotonic() + budget

@@ -80,18 +80,18 @@ def _path(now: Now, slot: int) -> tuple[Tile, ...]:
 def _considered(now: Now, slot: int) -> tuple[SiteScore, ...]:
     scores = Guests.of(now.plan).utility.scores(now, np.array([slot]))
     parts = [
-        np.broadcast_to(each, scores.need.shape)[0] / 100
-        for each in (scores.total, scores.need, scores.walk, scores.price, scores.queue, scores.whim)
+        np.broadcast_to(score, scores.need.shape)[0] / 100
+        for score in (scores.total, scores.need, scores.walk, scores.price, scores.queue, scores.whim)
     ]
-    bars = [np.broadcast_to(each, scores.need.shape)[0] for each in scores.exclusions]
+    bars = [np.broadcast_to(exclusion, scores.need.shape)[0] for exclusion in scores.exclusions]
     found = [
         SiteScore._make(
             (
                 handle,
-                *(float(each[index]) for each in parts),
+                *(float(part[index]) for part in parts),
                 next((words for words, bar in zip(EXCLUSIONS, bars, strict=True) if bar[index]), ""),
             )
         )
         for index, handle in enumerate(handles(now.arrays, scores.buildings).tolist())
     ]
-    return tuple(sorted(found, key=lambda each: (bool(each.bar), -each.total)))
+    return tuple(sorted(found, key=lambda score: (bool(score.bar), -score.total)))

@@ -53,7 +53,7 @@ class WorldRun:
         self.keyframes = {0: Keyframe(self.state, self.heat.copy())}
         self.samples = {0: self.rules.figures(self.state)}
         self._keyframe_gap, self._sample_gap = 64, 5
-        self._is_guest = self.plan.per_blueprint(lambda each: each.guest is not None, bool)
+        self._is_guest = self.plan.per_blueprint(lambda blueprint: blueprint.guest is not None, bool)
 
     def step(self) -> bool:
         """One tick, along the recorded commands where there are any. False at the end of the game."""
@@ -88,9 +88,9 @@ class WorldRun:
 
     def _forget_what_lies_ahead(self) -> None:
         self.newest = now = self.state.tick
-        self.commands = {tick: each for tick, each in self.commands.items() if tick <= now}
-        self.keyframes = {tick: each for tick, each in self.keyframes.items() if tick <= now}
-        self.samples = {tick: each for tick, each in self.samples.items() if tick <= now}
+        self.commands = {tick: action for tick, action in self.commands.items() if tick <= now}
+        self.keyframes = {tick: keyframe for tick, keyframe in self.keyframes.items() if tick <= now}
+        self.samples = {tick: sample for tick, sample in self.samples.items() if tick <= now}
         self._carried_on = {tick for tick in self._carried_on if tick <= now}
 
     def finish(self) -> None:
@@ -99,7 +99,7 @@ class WorldRun:
             self.step()
 
     def go_to(self, tick: int, pulse: Callable[[], None] = lambda: None) -> None:
-        nearest = max(each for each in self.keyframes if each <= max(tick, 0))
+        nearest = max(keyframe for keyframe in self.keyframes if keyframe <= max(tick, 0))
         if not nearest <= self.state.tick <= tick:
             self.state, self.heat = self.keyframes[nearest].state, self.keyframes[nearest].heat.copy()
         while self.state.tick < tick and self.step():
@@ -111,7 +111,7 @@ class WorldRun:
             return self._follow_by_playing(playthrough)
         tick = 0
         expected = (playthrough.expect or {}).get("steps")
-        for number, action in enumerate(in_ticks(self.plan, each) for each in playthrough.actions):
+        for number, action in enumerate(in_ticks(self.plan, action) for action in playthrough.actions):
             step = expected[number] if isinstance(expected, list) and number < len(expected) else None
             if isinstance(step, dict) and "rejected" in step:
                 continue
@@ -133,7 +133,10 @@ class WorldRun:
     def as_playthrough(self) -> Playthrough:
         """The playthrough ends at the tester's current tick."""
         actions, done = [], 0
-        for tick in [*sorted(each for each in self.commands if each <= self.state.tick), self.state.tick + 1]:
+        for tick in [
+            *sorted(command for command in self.commands if command <= self.state.tick),
+            self.state.tick + 1,
+        ]:
             actions += [
                 Action(ADVANCE, {"ticks": min(MOST_TICKS, tick - 1 - start)})
                 for start in range(done, tick - 1, MOST_TICKS)
@@ -158,10 +161,12 @@ class WorldRun:
             if len(self.keyframes) > MOST_KEYFRAMES:
                 self._keyframe_gap *= 2
                 self.keyframes = {
-                    at: each for at, each in self.keyframes.items() if not at % self._keyframe_gap
+                    at: keyframe for at, keyframe in self.keyframes.items() if not at % self._keyframe_gap
                 }
         if not tick % self._sample_gap:
             self.samples[tick] = self.rules.figures(state)
             if len(self.samples) > MOST_SAMPLES:
                 self._sample_gap *= 2
-                self.samples = {at: each for at, each in self.samples.items() if not at % self._sample_gap}
+                self.samples = {
+                    at: sample for at, sample in self.samples.items() if not at % self._sample_gap
+                }

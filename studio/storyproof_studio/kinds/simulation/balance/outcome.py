@@ -93,11 +93,11 @@ class OutcomeView(QWidget):
         table = figures_table("How the games ended", list(styles), len(endings) + len(content[GOALS]))
         for key, name in endings.items():
             item = table.add_row(
-                [name, *(f"{each.endings[key] / each.runs:.0%}" for each in styles.values())]
+                [name, *(f"{tally.endings[key] / tally.runs:.0%}" for tally in styles.values())]
             )
             item.setData(0, _DATA, key)
         for key in sorted(content[GOALS]):
-            shares = (f"{each.goals_met[key] / each.runs:.0%}" for each in styles.values())
+            shares = (f"{tally.goals_met[key] / tally.runs:.0%}" for tally in styles.values())
             table.add_row([f"Ever met: {name_of(content, GOALS.name, key)}", *shares])
         table.itemActivated.connect(self._open_game)
         return table
@@ -105,7 +105,7 @@ class OutcomeView(QWidget):
     def _open_game(self, item: QTreeWidgetItem, at: int) -> None:
         styles, ending = self.played.balance.styles, item.data(0, _DATA)
         wanted = list(styles)[at - 1 : at] if at else list(styles)
-        if style := next((each for each in wanted if ending in styles[each].firsts), None):
+        if style := next((figure for figure in wanted if ending in styles[figure].firsts), None):
             self.game_wanted.emit(style, ending)
 
     def _make_charts(self) -> list[LineChart]:
@@ -116,19 +116,21 @@ class OutcomeView(QWidget):
             title: str, pick: Callable[[Any], list[float]], spell: Callable[[float], str], top: int
         ) -> LineChart:
             chart = self.charts[title] = LineChart(f"Chart: {title}", unit="Week")
-            lines = [Series(STYLES[style], STYLE_COLORS[style], pick(each)) for style, each in series.items()]
+            lines = [
+                Series(STYLES[style], STYLE_COLORS[style], pick(tally)) for style, tally in series.items()
+            ]
             chart.show_lines(title, list(range(1, balance.weeks + 1)), lines, None, spell, (0, top))
             chart.setFixedHeight(_CHART_HEIGHT)
             return chart
 
-        def need(key: str, each: Any) -> list[float]:
-            return list(each["needs"][key])
+        def need(key: str, tally: Any) -> list[float]:
+            return list(tally["needs"][key])
 
         return [
-            add("Won so far", lambda each: each["won"], "{:.0%}".format, 1),
-            add("Still playing", lambda each: each["playing"], "{:.0%}".format, 1),
-            add("Mean money in hand", lambda each: each["money"], self.played.spell_sum, 1),
-            add("Mean net worth", lambda each: each["worth"], self.played.spell_sum, 1),
+            add("Won so far", lambda week: week["won"], "{:.0%}".format, 1),
+            add("Still playing", lambda week: week["playing"], "{:.0%}".format, 1),
+            add("Mean money in hand", lambda week: week["money"], self.played.spell_sum, 1),
+            add("Mean net worth", lambda week: week["worth"], self.played.spell_sum, 1),
             *(
                 add(f"Mean: {name_of(content, NEEDS.name, key)}", partial(need, key), "{:.0f}".format, 100)
                 for key in sorted(content[NEEDS])[:_MOST_CHARTS]

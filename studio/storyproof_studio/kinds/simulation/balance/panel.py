@@ -90,8 +90,8 @@ class BalancePanel(QWidget):
     def play(self) -> None:
         self._document.commit_requested.emit()
         content, runs, seed = self._document.content, self._runs.value(), self._seed.text()
-        combos = (each for each in (self._first, self._second) if each.currentData() is not None)
-        games = {each.currentData(): each.currentText() for each in combos}
+        combos = (box for box in (self._first, self._second) if box.currentData() is not None)
+        games = {combo.currentData(): combo.currentText() for combo in combos}
 
         def work(worker: Worker, progress: Progress) -> list[BotResults]:
             def tell(at: int, name: str, _doing: str, share: float) -> None:
@@ -108,7 +108,7 @@ class BalancePanel(QWidget):
             self._show(played)
 
     def _show(self, played: list[BotResults]) -> None:
-        self.outcomes = [OutcomeView(each, 4 // len(played)) for each in played]
+        self.outcomes = [OutcomeView(results, 4 // len(played)) for results in played]
         sides = row(*self.outcomes, spacing=2 * theme.WIDE)
         for outcome in self.outcomes:
             sides.setStretchFactor(outcome, 1)
@@ -140,8 +140,8 @@ class BalancePanel(QWidget):
     def _document_changed(self, change: Change) -> None:
         if change.patch.within(PACKS):
             self._list_packs()
-        has_pack = any(each.played.pack_id for each in self.outcomes)
-        is_pack_changed = has_pack and any(is_pack_table(each.table) for each in change.patch.entries)
+        has_pack = any(outcome.played.pack_id for outcome in self.outcomes)
+        is_pack_changed = has_pack and any(is_pack_table(entry.table) for entry in change.patch.entries)
         if self.outcomes and (change.is_mechanical or is_pack_changed):
             self.summary.setText("The simulation has changed since these games. Run the bots again.")
 

@@ -54,7 +54,7 @@ class EventPage(QWidget):
     def show_desk(self, desk: PlannerView) -> None:
         state = desk.state
         clear(self._answers)
-        self.answers = [self._tile(number, each) for number, each in enumerate(desk.viewer.answers(), 1)]
+        self.answers = [self._tile(number, offer) for number, offer in enumerate(desk.viewer.answers(), 1)]
         for tile in self.answers:
             self._answers.addWidget(tile)
         self._ends.setVisible(state.outcome is not None)

@@ -75,8 +75,8 @@ class Offers(Table):
         self.offers = offers
         while self.topLevelItemCount() > len(offers):
             self.takeTopLevelItem(len(offers))
-        for number, each in enumerate(offers):
-            self._fill(self.topLevelItem(number) or QTreeWidgetItem(self), desk, each)
+        for number, option in enumerate(offers):
+            self._fill(self.topLevelItem(number) or QTreeWidgetItem(self), desk, option)
         self.updateGeometries()
 
     def updateGeometries(self) -> None:

@@ -135,9 +135,11 @@ class PlannerWidget(QWidget):
     def _show_tab(self) -> None:
         assert self._desk
         verbs = list(_TABS.values())[self.tabs.currentIndex()][0]
-        offers = [each for each in self._offered if each.option.entry.verb in verbs]
+        offers = [option for option in self._offered if option.option.entry.verb in verbs]
         if verbs != BANK_VERBS:
-            offers.sort(key=lambda each: (verbs.index(each.option.entry.verb), each.option.title.casefold()))
+            offers.sort(
+                key=lambda option: (verbs.index(option.option.entry.verb), option.option.title.casefold())
+            )
         self.offers.show_offers(self._desk, offers)
         self._bank.setVisible(verbs == BANK_VERBS)
         self._describe()

@@ -21,7 +21,7 @@ _CHART_HEIGHT = 112
 
 
 def _prose(text: str) -> str:
-    families = ", ".join(f'"{each}"' for each in theme.prose_font().families())
+    families = ", ".join(f'"{family}"' for family in theme.prose_font().families())
     return f"<div style='font-family: {families}'>{prose_html(text)}</div>" if text else ""
 
 
@@ -30,7 +30,7 @@ def _line_html(narration: WordedLine) -> str:
     color = (colors | {"happened": theme.ACCENT, "remarked": theme.MUTED}).get(narration.reason, theme.TEXT)
     title = f"<span style='color: {color.name()}; font-weight: 600'>{html.escape(narration.title)}</span>"
     # A figure stays on the line of its name.
-    figures = ", ".join("\N{NO-BREAK SPACE}".join(each.rsplit(" ", 1)) for each in narration.changes)
+    figures = ", ".join("\N{NO-BREAK SPACE}".join(change.rsplit(" ", 1)) for change in narration.changes)
     changes = f"<span style='color: {theme.MUTED.name()}'>{html.escape(figures)}</span>"
     return f"<div style='margin-top: 5px'>{title} &nbsp;{changes}</div>{_prose(narration.prose)}"
 
@@ -44,7 +44,7 @@ class WeekReport(QWidget):
         self.page = named(QTextBrowser(openLinks=False), "The week's report")
         self.page.setProperty("role", "page")
         self.money, self.needs = (
-            LineChart(f"Chart of {each}", unit="After week") for each in ("money", "needs")
+            LineChart(f"Chart of {chart}", unit="After week") for chart in ("money", "needs")
         )
         for chart in (self.money, self.needs):
             chart.setFixedHeight(_CHART_HEIGHT)
@@ -83,7 +83,11 @@ class WeekReport(QWidget):
 
         def lines(fields: list[str]) -> list[Series]:
             return [
-                Series(teller.label(field), color, [each.values[field] for each in states])
+                Series(
+                    teller.label(field),
+                    color,
+                    [simulation_state.values[field] for simulation_state in states],
+                )
                 for field, color in zip(fields, cycle(theme.SERIES))
             ]
 

@@ -39,12 +39,12 @@ class StateDialog(Dialog):
         self._add_choice("job", "jobs", {"": desk.teller.say("none")}, desk.state.job)
         self._add_choice("home", "homes", {}, desk.state.home)
         order = {name: at for at, name in enumerate(("", *TABLES))}
-        values = sorted(desk.settables(), key=lambda each: order[each.table])
-        for at, each in enumerate(values[:_MOST_ROWS]):
-            if each.table and each.table != values[at - 1].table:
-                form.addRow(title := heading(TABLES[each.table].title))
+        values = sorted(desk.settables(), key=lambda settable: order[settable.table])
+        for at, settable in enumerate(values[:_MOST_ROWS]):
+            if settable.table and settable.table != values[at - 1].table:
+                form.addRow(title := heading(TABLES[settable.table].title))
                 title.setContentsMargins(0, theme.GAP, 0, 0)
-            self._add_value(each)
+            self._add_value(settable)
         if len(values) > _MOST_ROWS:
             form.addRow(
                 label(f"The other {len(values) - _MOST_ROWS:,} can be set in a playtest's file.", "muted")
@@ -71,22 +71,22 @@ class StateDialog(Dialog):
         combo.activated.connect(lambda: self._pick(name, now, combo.currentData()))
         self._form.addRow(label(teller.say(name)), combo)
 
-    def _add_value(self, each: Settable) -> None:
+    def _add_value(self, settable: Settable) -> None:
         box: QCheckBox | QLineEdit
-        if isinstance(each.value, bool):
+        if isinstance(settable.value, bool):
             box = QCheckBox()
-            box.setChecked(each.value)
-            box.toggled.connect(partial(self._pick, each.name, each.value))
+            box.setChecked(settable.value)
+            box.toggled.connect(partial(self._pick, settable.name, settable.value))
         else:
-            is_money = each.field in MONEY_FIELDS
+            is_money = settable.field in MONEY_FIELDS
             box = QLineEdit(
-                self._desk.teller.currency.spell(int(each.value)) if is_money else str(each.value)
+                self._desk.teller.currency.spell(int(settable.value)) if is_money else str(settable.value)
             )
-            box.textEdited.connect(partial(self._type, each))
-        words = label(each.label + ", hidden" * each.is_hidden)
+            box.textEdited.connect(partial(self._type, settable))
+        words = label(settable.label + ", hidden" * settable.is_hidden)
         words.setFixedWidth(280)
         words.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        self._form.addRow(words, named(box, each.label))
+        self._form.addRow(words, named(box, settable.label))
 
     def _pick(self, name: str, was: Scalar, value: Scalar) -> None:
         self._picked[name] = value
@@ -94,12 +94,12 @@ class StateDialog(Dialog):
             del self._picked[name]
         self._judge()
 
-    def _type(self, each: Settable, text: str) -> None:
-        self._typed[each] = text
+    def _type(self, settable: Settable, text: str) -> None:
+        self._typed[settable] = text
         self._judge()
 
-    def _read(self, each: Settable, text: str) -> int:
-        if each.field in MONEY_FIELDS:
+    def _read(self, settable: Settable, text: str) -> int:
+        if settable.field in MONEY_FIELDS:
             if (cents := read_sum(self._desk.teller.currency, text)) < 0:
                 raise EditError("It cannot be below nothing.")
             return cents
@@ -112,20 +112,20 @@ class StateDialog(Dialog):
         return week
 
     def _judge(self) -> None:
-        edits, problem = [SetByHand(*each) for each in self._picked.items()], ""
+        edits, problem = [SetByHand(*pair) for pair in self._picked.items()], ""
         try:
             self.week = self._read_week()
         except EditError as error:
             problem = f"Week: {error}"
-        for each, text in self._typed.items():
+        for settable, text in self._typed.items():
             try:
-                edit = SetByHand(each.name, self._read(each, text))
+                edit = SetByHand(settable.name, self._read(settable, text))
                 if isinstance(refusal := state_after(self._game, edit), str):
-                    raise EditError(refusal.replace(f"“{each.name}”", "It"))
+                    raise EditError(refusal.replace(f"“{settable.name}”", "It"))
             except EditError as error:
-                problem = f"{each.label}: {error}"
+                problem = f"{settable.label}: {error}"
             else:
-                edits += [edit] * (edit.value != each.value)
+                edits += [edit] * (edit.value != settable.value)
         self.edits = tuple(edits)
         self._problem.setText(problem)
         self.buttons[self._go].setEnabled(not problem)

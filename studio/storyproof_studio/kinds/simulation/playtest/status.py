@@ -40,20 +40,20 @@ class PlayerStatus(QWidget):
         self.accounts, self.meters = rich_label(), Meters("Needs and attributes")
         self.meters.setToolTip("Now, and as the plan would leave it if nothing else happens.")
         self._sections = {name: (heading(name), rich_label()) for name in ("Goals", "People", "So far")}
-        sections = (column(*each, spacing=2) for each in self._sections.values())
+        sections = (column(*section, spacing=2) for section in self._sections.values())
         top = column(self.money, self.accounts, spacing=0)
         self.setLayout(column(top, self.meters, *sections, STRETCH, margin=theme.PAD, spacing=theme.PAD))
 
     def show_desk(self, desk: PlannerView) -> None:
         book, teller, values = desk.book, desk.teller, desk.state.values
-        stats = {each.name: each for each in desk.viewer.stats()}
+        stats = {stat.name: stat for stat in desk.viewer.stats()}
         self.money.setText(stats["money"].text)
         names = (*ACCOUNTS[1:], "job", "home")
         self.accounts.setText(
-            _pairs([(stats[each].label, stats[each].text) for each in names if each in stats])
+            _pairs([(stats[name].label, stats[name].text) for name in names if name in stats])
         )
         levels: list[Level] = []
-        shown = [each for each in (*book.needs, *book.attributes) if each in stats]
+        shown = [key for key in (*book.needs, *book.attributes) if key in stats]
         for key in shown:
             reading, value = book.fields[f"var.{key}"], values[f"var.{key}"]
             need = book.needs.get(key)
@@ -61,13 +61,13 @@ class PlayerStatus(QWidget):
             levels.append((stats[key].label, value, reading.low, reading.high, color))
         self.meters.show_levels(levels, [desk.foreseen[f"var.{key}"] for key in shown])
         people = [
-            (teller.name("people", key), " · ".join(each.text for each in sides))
+            (teller.name("people", key), " · ".join(side.text for side in sides))
             for key in book.people
             if (sides := [stats[name] for side in _SIDES if (name := f"{side}.{key}") in stats])
         ]
         gained = [
-            (each.label, each.text)
-            for name, each in stats.items()
+            (stat.label, stat.text)
+            for name, stat in stats.items()
             if name in book.flags or name.startswith(("item.", "course.", "lessons."))
         ]
         gained += [(teller.name("achievements", key), "★") for key in desk.state.achievements]
@@ -75,5 +75,5 @@ class PlayerStatus(QWidget):
         texts = goals_html(desk), _pairs(people) and key + _pairs(people), _pairs(gained)
         for (title, words), text in zip(self._sections.values(), texts, strict=True):
             words.setText(text)
-            for each in (title, words):
-                each.setVisible(bool(text))
+            for part in (title, words):
+                part.setVisible(bool(text))

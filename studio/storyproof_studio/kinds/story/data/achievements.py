@@ -42,8 +42,10 @@ def _form(anchor: Anchor) -> Field:
 
 def _list_achievements(content: Content) -> list[RecordItem]:
     return [
-        RecordItem(STORY.place("", "achievements", index), achievement_name(content, each), "trophy-outline")
-        for index, each in enumerate(content.one(STORY).achievements)
+        RecordItem(
+            STORY.place("", "achievements", index), achievement_name(content, achievement), "trophy-outline"
+        )
+        for index, achievement in enumerate(content.one(STORY).achievements)
     ]
 
 

@@ -117,8 +117,8 @@ def _value_row(anchor: Anchor) -> Field:
 
 def _list_variables(content: Content) -> list[RecordItem]:
     return [
-        RecordItem(VARIABLES.place(name), name, _TYPES[each.type][1])
-        for name, each in sorted(content[VARIABLES].items())
+        RecordItem(VARIABLES.place(name), name, _TYPES[variable.type][1])
+        for name, variable in sorted(content[VARIABLES].items())
     ]
 
 

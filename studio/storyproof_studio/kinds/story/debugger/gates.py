@@ -49,9 +49,9 @@ class Gates(QWidget):
                         [f"Force {words}"], icon("radiobox-blank", theme.ACCENT), roll, theme.ACCENT
                     )
                     item.setData(0, _ROLL, (number, index))
-        for each in choice_statuses(content, run.state.inner):
-            words = f"{each.state.title()}: {text_preview(content, each.label_key)}"
-            self._add_clauses(each.clauses, self.tree.add_row([words], icon(_STANDING_ICONS[each.state])))
+        for status in choice_statuses(content, run.state.inner):
+            words = f"{status.state.title()}: {text_preview(content, status.label_key)}"
+            self._add_clauses(status.clauses, self.tree.add_row([words], icon(_STANDING_ICONS[status.state])))
         if not self.tree.topLevelItemCount():
             self.tree.add_row(
                 ["The game has ended." if run.state.ended else "This node has no choices."],

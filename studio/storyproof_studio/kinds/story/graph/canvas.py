@@ -230,7 +230,9 @@ class Canvas(GraphView):
         row = int((self.camera.to_scene(point).y() - self.drawing.scene.y[card] - CARD_HEAD) // CARD_ROW)
         if 0 <= row < len(face.exits) and self.camera.zoom >= FULL_CARDS:
             return "\n".join((face.exits[row].words, *(mark.meaning for mark in face.exits[row].marks)))
-        problems = [each.message for each in self.document.proving.findings() if each.node == node_id]
+        problems = [
+            finding.message for finding in self.document.proving.findings() if finding.node == node_id
+        ]
         return "\n".join((face.title, *(mark.meaning for mark in face.marks), *problems[:5]))
 
     def paint_gesture(self, painter: QPainter) -> None:

@@ -102,7 +102,7 @@ def _exit(content: Content, node: Node, way: Way) -> Exit:
         if way.fallback:
             marks.append(Mark("lifebuoy", "Shown only when no other choice can be taken"))
     elif isinstance(way, Transition) and isinstance(node, RandomNode):
-        words = f"{way.weight} in {sum(each.weight for each in node.transitions)}"
+        words = f"{way.weight} in {sum(transition.weight for transition in node.transitions)}"
     elif isinstance(way, Case):
         words = f"If {print_condition(way.when, DIALECT)}"
     else:

@@ -70,11 +70,13 @@ class Drawing:
         scene, statuses = self.scene, self.statuses
         self._lit = None if self.lit is None else scene.as_shown(scene.mask_of(self.lit))
         self._wrong = scene.mask_of(
-            frozenset(key for key, each in statuses.items() if each.severity == "error")
+            frozenset(key for key, status in statuses.items() if status.severity == "error")
         )
-        self._unreached = scene.mask_of(frozenset(key for key, each in statuses.items() if each.is_unreached))
+        self._unreached = scene.mask_of(
+            frozenset(key for key, status in statuses.items() if status.is_unreached)
+        )
         self._dead_links = self._unreached[scene.source]
-        with_dead_ways = scene.mask_of(frozenset(key for key, each in statuses.items() if each.dead_ways))
+        with_dead_ways = scene.mask_of(frozenset(key for key, status in statuses.items() if status.dead_ways))
         for link in np.flatnonzero(with_dead_ways[scene.source]).tolist():
             self._dead_links[link] |= scene.way[link] in statuses[scene.ids[scene.source[link]]].dead_ways
 

@@ -102,7 +102,7 @@ def paint_title(painter: QPainter, rect: QRectF, chapter: Chapter, counts: str, 
     font, room = card_font(size, True), rect.adjusted(size * 0.7, 0, -size / 2, 0)
     write(painter, room, chapter.title, font, theme.TEXT)
     room.setLeft(room.left() + QFontMetricsF(font).horizontalAdvance(chapter.title) + size)
-    details, font = [each for each in (counts, *labels_of(chapter)) if each], card_font(max(size - 3, 11))
+    details, font = [part for part in (counts, *labels_of(chapter)) if part], card_font(max(size - 3, 11))
     while details and QFontMetricsF(font).horizontalAdvance("  ·  ".join(details)) >= room.width():
         details.pop()
     write(painter, room, "  ·  ".join(details), font, theme.MUTED)

@@ -57,14 +57,15 @@ class GraphGeometry:
             folded != self._folded
             or any((*patch.within(NOTES), *patch.within(CHAPTERS)))
             or any(
-                each.before is None or each.after is None or each.key not in self.index for each in entries
+                change.before is None or change.after is None or change.key not in self.index
+                for change in entries
             )
-            or self.is_folded[[self.index[each.key] for each in entries]].any()
+            or self.is_folded[[self.index[change.key] for change in entries]].any()
         ):
             return False
         for entry in patch.within(POSITIONS):
             self.x[self.index[entry.key]], self.y[self.index[entry.key]] = entry.after.x, entry.after.y
-        if changed := [self.index[each.key] for each in patch.within(NODES)]:
+        if changed := [self.index[change.key] for change in patch.within(NODES)]:
             kept = ~np.isin(self.source, changed)
             old = np.stack([self.source[kept], self.way[kept], self.target[kept]], axis=1)
             links = np.concatenate([old, self._read_cards(content, changed)])
@@ -77,7 +78,7 @@ class GraphGeometry:
         nodes, index = content[NODES], self.index
         records = [nodes[self.ids[card]] for card in cards]
         exits = [ways(node) for node in records]
-        counts = np.array([len(each) for each in exits], np.intp)
+        counts = np.array([len(exit) for exit in exits], np.intp)
         self.height[cards] = CARD_HEAD + CARD_ROW * counts + CARD_FOOT
         self.kind[cards] = [KINDS.index(node.kind) for node in records]
         self.ports[cards] = np.where(self.kind[cards] == KINDS.index("ending"), 0, counts + 1)
@@ -98,7 +99,7 @@ class GraphGeometry:
         self.is_folded = np.zeros(len(self.ids), bool)
         self.is_shown = np.ones(len(self.ids), bool)
         for number, (key, inside) in enumerate(self.members.items()):
-            cards = [self.index[each] for each in inside]
+            cards = [self.index[card] for card in inside]
             self.chapter[cards] = number
             if key in folded:
                 self.x[cards], self.y[cards] = self.x[cards].min(), self.y[cards].min()
@@ -130,7 +131,7 @@ class GraphGeometry:
 
     def mask_of(self, node_ids: frozenset[str]) -> Mask:
         mask = np.zeros(len(self.ids), bool)
-        mask[[self.index[each] for each in node_ids if each in self.index]] = True
+        mask[[self.index[node] for node in node_ids if node in self.index]] = True
         return mask
 
     def links_touching(self, cards: Mask) -> Mask:
@@ -140,7 +141,7 @@ class GraphGeometry:
         return QRectF(self.x[card], self.y[card], CARD_WIDTH, self.height[card])
 
     def bounds(self, cards: Mask | None = None) -> QRectF:
-        x, y, height = (each if cards is None else each[cards] for each in (self.x, self.y, self.height))
+        x, y, height = (array if cards is None else array[cards] for array in (self.x, self.y, self.height))
         if not len(x):
             return QRectF(0, 0, CARD_WIDTH, CARD_HEAD)
         return QRectF(QPointF(x.min(), y.min()), QPointF(x.max() + CARD_WIDTH, (y + height).max()))

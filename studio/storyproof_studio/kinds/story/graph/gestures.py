@@ -59,7 +59,7 @@ class BoxSelect(Gesture):
 
     def drop(self) -> None:
         self.view.selection.select(
-            self._kept | {each for card in self._caught() for each in self.scene.nodes_of(card)}
+            self._kept | {other for card in self._caught() for other in self.scene.nodes_of(card)}
         )
 
     def paint(self, painter: QPainter) -> None:

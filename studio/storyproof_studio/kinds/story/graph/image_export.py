@@ -46,7 +46,7 @@ def render_png(content: Content, folded: frozenset[str], progress: Progress) -> 
         painter.setTransform(camera.transform)
         drawing.paint_frames(painter, area, None)
         cards, links = (
-            np.arange(len(each)) // _AT_ONCE for each in (drawing.scene.ids, drawing.scene.source)
+            np.arange(len(array)) // _AT_ONCE for array in (drawing.scene.ids, drawing.scene.source)
         )
         for batch in range(batches := math.ceil(len(links) / _AT_ONCE)):
             progress("Drawing the links", batch / batches)
@@ -104,7 +104,7 @@ def _paint_plain_card(painter: QPainter, rect: QRectF, face: CardText, is_whole:
     if is_whole:
         excerpt = QRectF(line.topLeft() + QPointF(0, 30), line.bottomRight() + QPointF(0, 58))
         write_lines(painter, excerpt, face.excerpt, card_font(12, prose=True), theme.MUTED, 16)
-        for row, words in enumerate([each.words for each in face.exits] or [face.outcome]):
+        for row, words in enumerate([exit.words for exit in face.exits] or [face.outcome]):
             write(
                 painter, line.translated(0, CARD_HEAD - 5 + row * CARD_ROW), words, card_font(12), theme.TEXT
             )

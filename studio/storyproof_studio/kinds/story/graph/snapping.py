@@ -19,7 +19,7 @@ def snapped(
         round(corner.y() / GRID) * GRID if level is None else ys[level],
     )
     return settled, [
-        QLineF(settled, QPointF(xs[each], ys[each])) for each in (beside, level) if each is not None
+        QLineF(settled, QPointF(xs[guide], ys[guide])) for guide in (beside, level) if guide is not None
     ]
 
 

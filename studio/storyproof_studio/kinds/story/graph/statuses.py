@@ -8,7 +8,9 @@ def statuses_of(document: StoryDocument) -> dict[str, Status]:
     """Only the cards that have something to show get a status."""
     report, breakpoints = document.proving.report, document.playtest.breakpoints.nodes
     # Findings come worst first.
-    worst = {each.node: each.severity for each in reversed(document.proving.findings()) if each.node}
+    worst = {
+        finding.node: finding.severity for finding in reversed(document.proving.findings()) if finding.node
+    }
     unreached = set(report.proof["unreachableNodes"] if report else ())
     dead_ways = defaultdict(set)
     for node_id, way in report.dead_ways if report else ():

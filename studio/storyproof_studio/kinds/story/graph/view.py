@@ -155,7 +155,7 @@ class GraphView(QWidget):
         if self._lifted is not None:
             # Dragged cards stay where the pointer left them, unless the patch moves them all.
             held = {self.drawing.scene.ids[card] for card in np.flatnonzero(self._lifted)}
-            patch = patch if patch and held <= {each.key for each in patch.within(POSITIONS)} else None
+            patch = patch if patch and held <= {change.key for change in patch.within(POSITIONS)} else None
         self._lifted = None
         self.drawing.content, self.drawing.folded = self.document.content, folded_chapters(self.document)
         self.drawing.rebuild(patch)
@@ -179,9 +179,9 @@ class GraphView(QWidget):
         else:
             # Any node of a folded chapter stands where its card does.
             piles = {
-                drawing.scene.members[each.key][0]
-                for each in patch.within(CHAPTERS)
-                if each.key in drawing.scene.members
+                drawing.scene.members[entry_change.key][0]
+                for entry_change in patch.within(CHAPTERS)
+                if entry_change.key in drawing.scene.members
             }
             self._redraw_cards(nodes_touched(self.document.texts, patch) | piles)
 
@@ -330,8 +330,8 @@ def _regroups(entry: EntryChange) -> bool:
     if entry.table == CHAPTERS.name and None in (entry.before, entry.after):
         return True
     return any(
-        getattr(entry.before, each, None) != getattr(entry.after, each, None)
-        for each in ("chapter", "folded", "color")
+        getattr(entry.before, field, None) != getattr(entry.after, field, None)
+        for field in ("chapter", "folded", "color")
     )
 
 

@@ -61,7 +61,7 @@ class OutcomeCard(Group):
 
     def refresh(self, origin: object = None) -> None:
         super().refresh(origin)
-        weights = [each.weight for each in self.anchor.content.at(self.anchor.place.parent)]
+        weights = [sibling.weight for sibling in self.anchor.content.at(self.anchor.place.parent)]
         self._chance.setText(
             f"{self.anchor.value.weight / sum(weights):.0%} chance" if min(weights) > 0 else ""
         )
@@ -86,7 +86,7 @@ def passage_card(anchor: Anchor) -> Field:
     def speaker(speaker_anchor: Anchor, name: str) -> Field:
         def cast(typed: str) -> tuple[int, list[str]]:
             names = sorted(character_name(anchor.content, key) for key in anchor.content[CAST])
-            return 0, [each for each in names if typed.casefold() in each.casefold()]
+            return 0, [name for name in names if typed.casefold() in name.casefold()]
 
         return NameField(speaker_anchor, name, set_speaker, _speaker_name, "A character, old or new", cast)
 

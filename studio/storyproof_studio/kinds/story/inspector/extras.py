@@ -69,7 +69,7 @@ class Extras(Group):
     def _row(self, extra: Extra) -> tuple[Field, QWidget]:
         if extra.field not in self._rows:
             field = self.bind(extra.make(self.anchor.at(extra.field), extra.name))
-            earlier = sum(each.field in self._rows for each in self._extras[: self._extras.index(extra)])
+            earlier = sum(other.field in self._rows for other in self._extras[: self._extras.index(extra)])
             self._lines.insertWidget(earlier, line := labelled(extra.name, field, tip=extra.tip))
             self._rows[extra.field] = field, line
         return self._rows[extra.field]

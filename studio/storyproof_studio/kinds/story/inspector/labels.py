@@ -56,7 +56,9 @@ class NodeLabels(Group):
 
     def _chapters(self) -> list[Option]:
         chapters, own = self.anchor.content[CHAPTERS], self.anchor.at("chapter").value
-        titled = sorted(((key, each.title) for key, each in chapters.items()), key=lambda pair: pair[::-1])
+        titled = sorted(
+            ((key, chapter.title) for key, chapter in chapters.items()), key=lambda pair: pair[::-1]
+        )
         return [(None if own in chapters else own, "None"), *titled]
 
     def refresh(self, origin: object = None) -> None:
@@ -76,10 +78,10 @@ class ChapterForm(Group):
         color = PickField(
             anchor.at("color"),
             "Colour",
-            lambda: [(each, each.title()) for each in COLORS],
+            lambda: [(color, color.title()) for color in COLORS],
             set_label,
             "grey",
-            lambda each: icon("square-rounded", TINTS[each]),
+            lambda tint: icon("square-rounded", TINTS[tint]),
         )
         self.add_labelled("Colour", color)
         _add_labels(self)

@@ -44,7 +44,7 @@ class _Snippet(Group):
     def refresh(self, origin: object = None) -> None:
         if (text := self.anchor.value) != self._source.toPlainText():
             self._source.setPlainText(text)
-            lines = sum(1 + len(each) // _LINE_LENGTH for each in text[:1000].split("\n"))
+            lines = sum(1 + len(part) // _LINE_LENGTH for part in text[:1000].split("\n"))
             spacing = QFontMetrics(theme.code_font()).lineSpacing()
             self._source.setFixedHeight(min(lines, _MOST_LINES) * spacing + 22)
 

@@ -105,7 +105,7 @@ class Outline(QWidget):
             self.list.viewport().update()
         else:
             # A keystroke changes only its chapter's count of words.
-            for key in {chapter_of(self._document.content, each) for each in touched}:
+            for key in {chapter_of(self._document.content, node) for node in touched}:
                 if key in self._model.chapter_rows:
                     self.list.update(self._model.index(self._model.chapter_rows[key]))
 
@@ -139,11 +139,11 @@ class Outline(QWidget):
 
     def _selected_rows(self) -> set[OutlineRow]:
         spans = self.list.selectionModel().selection()
-        return {each for span in spans.toList() for each in self._model.rows[span.top() : span.bottom() + 1]}
+        return {row for span in spans.toList() for row in self._model.rows[span.top() : span.bottom() + 1]}
 
     def _nodes_of(self, rows: set[OutlineRow]) -> set[str]:
         inside = self._model.members
-        return {each for row in rows for each in (inside.get(row.key, ()) if row.is_chapter else [row.key])}
+        return {node for row in rows for node in (inside.get(row.key, ()) if row.is_chapter else [row.key])}
 
     def _follow_selection(self) -> None:
         if self._is_following:
@@ -190,9 +190,7 @@ class Outline(QWidget):
     def _open_first(self) -> None:
         rows = self._model.rows
         if rows:
-            self._open(
-                self._model.index(next((at for at, each in enumerate(rows) if not each.is_chapter), 0))
-            )
+            self._open(self._model.index(next((at for at, row in enumerate(rows) if not row.is_chapter), 0)))
 
     def _fold_current(self, folded: bool) -> None:
         """As in a tree, Left on a node goes to its chapter."""
@@ -216,4 +214,4 @@ class Outline(QWidget):
 def _relabels(entry: EntryChange) -> bool:
     """Typing a note changes no row."""
     fields = ("title", "chapter", "status", "tags", "color", "folded")
-    return any(getattr(entry.before, each, None) != getattr(entry.after, each, None) for each in fields)
+    return any(getattr(entry.before, field, None) != getattr(entry.after, field, None) for field in fields)

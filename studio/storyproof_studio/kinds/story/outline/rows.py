@@ -38,11 +38,11 @@ class OutlineFilter:
 def list_rows(content: Content, wanted: OutlineFilter, folded: frozenset[str]) -> list[OutlineRow]:
     """Nodes in no chapter come first. A search or a filter looks inside folded chapters."""
     chapters, inside = content[CHAPTERS], members(content)
-    taken = {each for node_ids in inside.values() for each in node_ids}
-    rows = _node_rows(content, [each for each in content[NODES] if each not in taken], wanted, None)
+    taken = {node for node_ids in inside.values() for node in node_ids}
+    rows = _node_rows(content, [node for node in content[NODES] if node not in taken], wanted, None)
     # A chapter stands where its first node does, and the empty ones last.
     firsts = {min(ids, key=partial(_place, content)): key for key, ids in inside.items() if ids}
-    ordered = [firsts[each] for each in _in_reading_order(content, list(firsts))]
+    ordered = [firsts[node] for node in _in_reading_order(content, list(firsts))]
     for key in (*ordered, *(key for key, ids in inside.items() if not ids)):
         is_shut = key in folded and wanted == OutlineFilter()
         found = [] if is_shut else _node_rows(content, inside[key], wanted, chapters[key])
@@ -56,15 +56,15 @@ def _node_rows(
 ) -> list[OutlineRow]:
     notes = content[NOTES]
     if wanted.status or wanted.tag:
-        ids = [each for each in ids if wanted.fits(notes.get(each, _NO_NOTE), chapter)]
+        ids = [node for node in ids if wanted.fits(notes.get(node, _NO_NOTE), chapter)]
     groups = [ids]
     if wanted.words:
-        named = dict.fromkeys(each for each in ids if wanted.words in node_title(content, each).casefold())
+        named = dict.fromkeys(node for node in ids if wanted.words in node_title(content, node).casefold())
         groups = [
             list(named),
-            _containing(content, [each for each in ids if each not in named], wanted.words),
+            _containing(content, [node for node in ids if node not in named], wanted.words),
         ]
-    return [OutlineRow(each) for group in groups for each in _in_reading_order(content, group)]
+    return [OutlineRow(node) for group in groups for node in _in_reading_order(content, group)]
 
 
 def _place(content: Content, node_id: str) -> tuple[bool, int, int, str]:
@@ -81,7 +81,7 @@ def _in_reading_order(content: Content, ids: list[str]) -> list[str]:
         if y - above >= BAND_GAP and y - above >= card_height(nodes[last]) + BAND_GAP:
             band += 1
         order.append((key != start, band, x, y, key))
-    return [each[-1] for each in sorted(order)]
+    return [node[-1] for node in sorted(order)]
 
 
 def _containing(content: Content, ids: list[str], words: str) -> list[str]:

@@ -67,9 +67,9 @@ def _aside(words: str, color: str) -> str:
 
 def _scene_html(scene: Scene) -> list[str]:
     return [
-        (_aside(html.escape(each.speaker), theme.TEAL.name()) + "<br>" if each.speaker else "")
-        + prose_html(each.text)
-        for each in scene.paragraphs
+        (_aside(html.escape(paragraph.speaker), theme.TEAL.name()) + "<br>" if paragraph.speaker else "")
+        + prose_html(paragraph.text)
+        for paragraph in scene.paragraphs
     ]
 
 
@@ -93,5 +93,6 @@ def _step_html(view: View, before: View | None, event: Event | None, campaign: C
         )
     direction = "dir='rtl'" if is_right_to_left(campaign.locale) else ""
     return "".join(
-        f"<p {direction} style='margin: 0 0 8px 0; line-height: 112%'>{each}</p>" for each in paragraphs
+        f"<p {direction} style='margin: 0 0 8px 0; line-height: 112%'>{paragraph}</p>"
+        for paragraph in paragraphs
     )

@@ -47,7 +47,7 @@ class AdventurePainter(RunPainter):
     def _read_sites(self, frame: Frame) -> None:
         if self._world.hides_unseen and (character := frame.adventure):
             frame = replace(
-                frame, sites=tuple(each for each in frame.sites if each.handle in character.spotted)
+                frame, sites=tuple(site for site in frame.sites if site.handle in character.spotted)
             )
         super()._read_sites(frame)
 
@@ -59,7 +59,7 @@ class AdventurePainter(RunPainter):
         at, walked, progress = super().positions(), self.character.walked, self._progress()
         if len(walked) > 1 and progress < 1:
             step, part = divmod(progress * (len(walked) - 1), 1)
-            last, following = (complex(*each) for each in walked[int(step) :][:2])
+            last, following = (complex(*tile) for tile in walked[int(step) :][:2])
             at[self._spots.handle == self.character.player.handle] = (
                 last + (following - last) * part + 0.5 + 0.5j
             )
@@ -129,11 +129,11 @@ class AdventurePainter(RunPainter):
         world, people = self._world, self.frame.people
         there = people.handle[(people.x == tile[0]) & (people.y == tile[1])].tolist()
         handle = self.scene.thing_at(QPointF(tile[0] + 0.5, tile[1] + 0.5))
-        if others := [each for each in there if each != self.character.player.handle]:
+        if others := [thing for thing in there if thing != self.character.player.handle]:
             world.watch(others[0])
         # The map shows a hidden item before the player has found it.
         elif handle is not None and int(handle) in self.character.spotted:
-            site = next(each for each in self.frame.sites if str(each.handle) == handle)
+            site = next(site for site in self.frame.sites if str(site.handle) == handle)
             part = world.content[BLUEPRINTS][site.blueprint]
             verb = "take" if part.item else "use" if part.use or part.door else "look"
             if self.character.known[tile[1], tile[0]] > 1:

@@ -65,7 +65,7 @@ def pose_of(content: Content, figure: Figure, x: int, y: int) -> Pose | None:
     )
     unit, number = QRectF(0, 0, 1, 1), figure.tile & TILE_BITS
     for sheet in (
-        each for each in art.sheets if (each.x or each.y) and 0 <= number - each.first < each.count
+        sheet for sheet in art.sheets if (sheet.x or sheet.y) and 0 <= number - sheet.first < sheet.count
     ):
         unit.translate(sheet.x / sheet.width, sheet.y / sheet.height)
     bounds = pose.transform.mapRect(unit)
@@ -85,11 +85,13 @@ class ArtPainter:
         # [pile, layer], and -1 for a pile not met yet.
         self._table = np.full((0, max(len(art.layers), 1)), -1, np.int32)
         least = min(art.tile_width, art.tile_height)
-        spills = (max(each.width, each.height) - least + max(abs(each.x), abs(each.y)) for each in art.sheets)
+        spills = (
+            max(sheet.width, sheet.height) - least + max(abs(sheet.x), abs(sheet.y)) for sheet in art.sheets
+        )
         self._spill = min(math.ceil(max([0, *spills]) / least), _LONGEST_REACH)
         # How many tiles away a change in one cell may show.
         self.reach = self._spill + math.ceil(
-            max([0, *(max(abs(each.x), abs(each.y)) for each in art.layers)]) / least
+            max([0, *(max(abs(layer.x), abs(layer.y)) for layer in art.layers)]) / least
         )
 
     def has(self, tile: int) -> bool:
@@ -114,7 +116,7 @@ class ArtPainter:
         if (pieces := self._table[:, layer][piles]).min() >= 0:
             return pieces
         for pile in np.unique(piles[pieces < 0]).tolist():
-            self._table[pile] = [self._piece(each) for each in (tiles_of(pile) + [0] * depth)[:depth]]
+            self._table[pile] = [self._piece(tile) for tile in (tiles_of(pile) + [0] * depth)[:depth]]
         return self._table[:, layer][piles]
 
     def draw(
@@ -122,15 +124,15 @@ class ArtPainter:
     ) -> None:
         left, top, right, bottom = area.left(), area.top(), area.right(), area.bottom()
         near = sorted(
-            each
-            for each in poses
-            if each.edges[0] < right
-            and each.edges[2] > left
-            and each.edges[1] < bottom
-            and each.edges[3] > top
+            pose
+            for pose in poses
+            if pose.edges[0] < right
+            and pose.edges[2] > left
+            and pose.edges[1] < bottom
+            and pose.edges[3] > top
         )
         for at in range(len(self.art.layers) + 1):
-            for pose in (each for each in near if each.above == at):
+            for pose in (pose for pose in near if pose.above == at):
                 self.draw_figure(painter, camera, pose, QPointF())
             if grid is not None and at < len(self.art.layers):
                 self._draw_layer(painter, camera, area, grid, at)
@@ -198,7 +200,7 @@ class ArtPainter:
         if len(tiles) * side * side > _LARGEST_ATLAS:
             used, cells = np.unique(cells, return_inverse=True)
             blank = np.zeros((side, side), np.uint32)
-            atlas = np.array([square(tiles[each], side) if each else blank for each in used.tolist()])
+            atlas = np.array([square(tiles[tile], side) if tile else blank for tile in used.tolist()])
         else:
             if self._atlas.shape[:2] != (len(tiles), side):
                 self._atlas = np.zeros((len(tiles), side, side), np.uint32)
@@ -224,6 +226,10 @@ def art_painter_for(content: Content) -> ArtPainter | None:
     art, files = content[ART].get(""), content[IMAGES]
     if art is None:
         return None
-    if not (artist := next((each for each in _at_work if each.art is art and each.files is files), None)):
+    if not (
+        artist := next(
+            (painter for painter in _at_work if painter.art is art and painter.files is files), None
+        )
+    ):
         _at_work.add(artist := ArtPainter(art, files))
     return artist

@@ -144,7 +144,7 @@ def _paint_entrances(painter: QPainter, thing: MapObject, camera: Camera) -> Non
         )
         middle, aside = QPointF(x + 0.5, y + 0.5), QPointF(inward.y(), inward.x()) * 0.3
         corners = (middle + inward * 0.42, middle - inward * 0.02 + aside, middle - inward * 0.02 - aside)
-        painter.drawPolygon(QPolygonF([camera.to_view(each) for each in corners]))
+        painter.drawPolygon(QPolygonF([camera.to_view(point) for point in corners]))
 
 
 @lru_cache(maxsize=512)

@@ -38,18 +38,21 @@ class ToolBar(QWidget):
         self._canvas, tool_state = canvas, canvas.tool_state
         self._tools = {
             name: _button(
-                each.icon,
-                each.title,
-                f"{each.title}  ({each.key})\n{each.tip}",
+                tool.icon,
+                tool.title,
+                f"{tool.title}  ({tool.key})\n{tool.tip}",
                 partial(tool_state.use, name),
             )
-            for name, each in TOOLS.items()
+            for name, tool in TOOLS.items()
         }
         self._overlays = {
             name: _button(
-                each.icon, each.title, f"{each.title}  ({each.key})", partial(tool_state.toggle_overlay, name)
+                question.icon,
+                question.title,
+                f"{question.title}  ({question.key})",
+                partial(tool_state.toggle_overlay, name),
             )
-            for name, each in QUESTIONS.items()
+            for name, question in QUESTIONS.items()
         }
         self._grid = _button("grid", "Grid", "Grid  (G)", partial(do, "map_grid"))
         self._art = _button("image-outline", "Tileset art", "Tileset art  (A)", partial(do, "map_art"))
@@ -70,8 +73,8 @@ class ToolBar(QWidget):
         resize = _button(
             "resize", "Resize the map", "Resize the map…", partial(do, "map_resize"), checkable=False
         )
-        for each in (self._size, self._filled, self._keeps):
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for control in (self._size, self._filled, self._keeps):
+            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._doing = label(role="muted", wrap=False)
         self._doing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         options = row(self._sizing, self._filled, self._keeps, self._turn)
@@ -168,4 +171,4 @@ class Footer(QWidget):
         if answer and answer.ticks is not None and answer.ticks.shape == scene.terrain.shape:
             ticks = int(answer.ticks[tile[1], tile[0]])
             parts.append(f"{counted(ticks, 'tick')} away" if ticks < FAR else "No way there")
-        self.readout.setText("  ·  ".join(" ".join(each.split()) for each in parts if each))
+        self.readout.setText("  ·  ".join(" ".join(part.split()) for part in parts if part))

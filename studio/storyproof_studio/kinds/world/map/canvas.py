@@ -43,7 +43,7 @@ class Canvas(MapView):
     def __init__(self, document: WorldDocument) -> None:
         super().__init__(document)
         self.select, self._paste, self._player = Select(self), Paste(self), PlayTool(self)
-        self._tools = {name: each(self) for name, each in TOOLS.items()} | {
+        self._tools = {name: tool(self) for name, tool in TOOLS.items()} | {
             "select": self.select,
             "paste": self._paste,
         }

@@ -54,10 +54,10 @@ def _fanned(tiles: Ints, scene: MapScene) -> Ints:
     )
     away = {
         complex(x, y): complex((x >= left + width) - (x < left), (y >= top + height) - (y < top))
-        for left, top, width, height, entrances, _ in (each.shape for each in scene.things.values())
+        for left, top, width, height, entrances, _ in (thing.shape for thing in scene.things.values())
         for x, y in entrances
     }
-    outward = np.array([away.get(each) or 1j for each in doors.tolist()])[which]
+    outward = np.array([away.get(door) or 1j for door in doors.tolist()])[which]
     return np.asarray(outward * np.sqrt(rank) * 0.42 * np.exp(2.2j * (rank * _GOLDEN % 1 - 0.5)))
 
 
@@ -111,9 +111,9 @@ def paint_people(
         _paint_dots(painter, x + (side - dot) // 2, y + (side - dot) // 2, blueprint, looks, dot)
         return
     density = painter.device().devicePixelRatioF()
-    badges = {each: _badge(*looks[each], side, density) for each in np.unique(blueprint).tolist()}
-    for left, top, each in zip((x - 1).tolist(), (y - 1).tolist(), blueprint.tolist(), strict=True):
-        painter.drawPixmap(left, top, badges[each])
+    badges = {sort: _badge(*looks[sort], side, density) for sort in np.unique(blueprint).tolist()}
+    for left, top, sort in zip((x - 1).tolist(), (y - 1).tolist(), blueprint.tolist(), strict=True):
+        painter.drawPixmap(left, top, badges[sort])
 
 
 def _paint_dots(

@@ -94,11 +94,11 @@ def darkness(hour: int, minute: int) -> float:
 
 class FarmPainter:
     def __init__(self, content: Content) -> None:
-        self._colors = ["#000000", *(known_color(each.color) for _, each in sorted(content[CROPS].items()))]
+        self._colors = ["#000000", *(known_color(crop.color) for _, crop in sorted(content[CROPS].items()))]
         self._inks = np.array(
             [
-                [tint(stage_color(each, stage), _cover(stage)) for stage in range(RIPE + 1)]
-                for each in self._colors
+                [tint(stage_color(color, stage), _cover(stage)) for stage in range(RIPE + 1)]
+                for color in self._colors
             ],
             np.uint32,
         )
@@ -119,7 +119,7 @@ class FarmPainter:
         if not (present % (RIPE + 1)).any():
             return
         atlas = np.array(
-            [_plants(self._colors[each // (RIPE + 1)], each % (RIPE + 1), side) for each in present.tolist()]
+            [_plants(self._colors[crop // (RIPE + 1)], crop % (RIPE + 1), side) for crop in present.tolist()]
         )
         # A row of a tile's pixels is taken as one item, which is several times quicker.
         lines = (present.searchsorted(looks) * side)[:, None, :] + np.arange(side)[:, None]

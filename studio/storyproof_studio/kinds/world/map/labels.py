@@ -78,7 +78,7 @@ def paint_links(
     painter: QPainter, links: Iterable[ZoneLink], spots: Mapping[str, QPointF], camera: Camera, picked: str
 ) -> None:
     """Open ground joins every zone round it to every other, so a picked zone shows only its own of those."""
-    for link in sorted(links, key=lambda each: each.is_direct):
+    for link in sorted(links, key=lambda zone_link: zone_link.is_direct):
         is_wanted = link.is_direct or picked not in spots or picked in (link.one, link.other)
         if is_wanted and link.one in spots and link.other in spots:
             line = QLineF(camera.to_view(spots[link.one]), camera.to_view(spots[link.other]))

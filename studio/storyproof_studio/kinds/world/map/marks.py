@@ -27,9 +27,9 @@ class Marks:
     def __init__(self, findings: Iterable[Finding] = ()) -> None:
         """The findings come worst first."""
         self.found: dict[Place, list[Finding]] = {}
-        for each in findings:
-            if each.place.table in (PLACEMENTS.name, ZONES.name, *ROW_TABLES) and not each.pack:
-                self.found.setdefault(each.place.entry, []).append(each)
+        for finding in findings:
+            if finding.place.table in (PLACEMENTS.name, ZONES.name, *ROW_TABLES) and not finding.pack:
+                self.found.setdefault(finding.place.entry, []).append(finding)
         self._boxes: dict[Place, QRectF] = {}
 
     def paint(self, painter: QPainter, scene: MapScene, camera: Camera, labels: Mapping[str, QRectF]) -> None:
@@ -48,9 +48,12 @@ class Marks:
 
     def words_at(self, point: QPointF) -> str:
         found = [
-            each for place, box in self._boxes.items() if box.contains(point) for each in self.found[place]
+            finding
+            for place, box in self._boxes.items()
+            if box.contains(point)
+            for finding in self.found[place]
         ]
-        return "\n".join(f"{each.where}: {each.message}" for each in found[:4])
+        return "\n".join(f"{finding.where}: {finding.message}" for finding in found[:4])
 
 
 def row_rect(place: Place, scene: MapScene) -> QRectF | None:

@@ -55,8 +55,8 @@ class Minimap(QWidget):
     def _draw(self) -> QPixmap:
         scene, picture = self._view.scene, blank(self.width(), self.height(), self.devicePixelRatioF())
         step, from_map = max(min(scene.terrain.shape) // _LARGEST.height(), 1), self._from_map()
-        grounds = [tint(each.color, 1) for each in scene.looks]
-        zones = [0, *(tint(each, 0.3) for each in scene.zone_colors[1:])]
+        grounds = [tint(look.color, 1) for look in scene.looks]
+        zones = [0, *(tint(zone_color, 0.3) for zone_color in scene.zone_colors[1:])]
         with QPainter(picture) as painter:
             painter.setPen(theme.BORDER)
             painter.setBrush(theme.SURFACE)

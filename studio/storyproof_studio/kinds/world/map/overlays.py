@@ -42,7 +42,9 @@ def _links(content: Content, survey: Survey, start: str | None) -> OverlayData:
 def _walks(content: Content, survey: Survey, start: str | None) -> tuple[str, Ints] | None:
     if start in survey.shapes:
         return describe_place(content, PLACEMENTS.place(start)), survey.distances_from([start])
-    if players := [key for key, each in survey.blueprints.items() if each.actor and each.actor.player]:
+    if players := [
+        key for key, blueprint in survey.blueprints.items() if blueprint.actor and blueprint.actor.player
+    ]:
         return "the player", survey.distances_from(players)
     return ("the spawns", survey.distances_from(survey.spawns)) if survey.spawns else None
 
@@ -63,13 +65,13 @@ def _distance(content: Content, survey: Survey, start: str | None) -> OverlayDat
     origin, ticks = walks
     furthest = int(ticks.max(initial=0, where=ticks < FAR))
     width = next(
-        each * ten
+        factor * ten
         for ten in (1, 10, 100, 1000, 10_000)
-        for each in (1, 2, 3, 5)
-        if each * ten * len(_BANDS) > furthest
+        for factor in (1, 2, 3, 5)
+        if factor * ten * len(_BANDS) > furthest
     )
     bands = _BANDS[: furthest // width + 1]
-    inks = np.array([*(tint(each, 0.88) for each in bands), tint(_BLOCKED, 0.8)], np.uint32)
+    inks = np.array([*(tint(band, 0.88) for band in bands), tint(_BLOCKED, 0.8)], np.uint32)
     legend = [(color, f"Under {(number + 1) * width:,}") for number, color in enumerate(bands)]
     wash = inks[np.where(ticks < FAR, ticks // width, len(bands))]
     return OverlayData(

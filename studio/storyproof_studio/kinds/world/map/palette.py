@@ -73,22 +73,22 @@ def _sort_of(blueprint: Blueprint) -> str:
 def _entries(content: Content, layer: str) -> list[Entry]:
     if layer == OBJECTS:
         found = [
-            (key, each.color, known_icon(each.icon), _sort_of(each))
-            for key, each in content[BLUEPRINTS].items()
+            (key, blueprint.color, known_icon(blueprint.icon), _sort_of(blueprint))
+            for key, blueprint in content[BLUEPRINTS].items()
         ]
     elif layer == "zones":
-        found = [(key, each.color, "", "") for key, each in content[ZONES].items()]
+        found = [(key, zone.color, "", "") for key, zone in content[ZONES].items()]
     else:
         found = [
-            (key, each.color, each.pattern, "" if each.cost else "Nobody can walk here")
-            for key, each in content[TERRAINS].items()
+            (key, terrain.color, terrain.pattern, "" if terrain.cost else "Nobody can walk here")
+            for key, terrain in content[TERRAINS].items()
         ]
     entries = [
         (key, name_of(content, LAYERS[layer], key), known_color(color), look, sort)
         for key, color, look, sort in found
     ]
     return sorted(
-        entries, key=lambda each: (each[4] in _SORTS and _SORTS.index(each[4]), each[1].casefold(), each[0])
+        entries, key=lambda row: (row[4] in _SORTS and _SORTS.index(row[4]), row[1].casefold(), row[0])
     )
 
 
@@ -158,10 +158,10 @@ class Palette(QWidget):
             "lock", f"Lock {layer}", lambda: tool_state.set(locked=tool_state.locked ^ {layer})
         )
         self._switches[layer] = title, eye, lock
-        for each in (title, eye, lock):
-            each.setCheckable(True)
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            each.clicked.connect(self._return_focus)
+        for button in (title, eye, lock):
+            button.setCheckable(True)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.clicked.connect(self._return_focus)
         return boxed(row(title, eye, lock, spacing=2))
 
     def _return_focus(self) -> None:
@@ -197,7 +197,7 @@ class Palette(QWidget):
                 item = QListWidgetItem(_picture(layer, color, look, sort), " ".join(name.split()), self.list)
                 item.setData(_KEY, key)
                 item.setToolTip(tooltip(f"{name}\n{sort}".strip()))
-        keys, held = [each[0] for each in entries], self._tool_state.holding
+        keys, held = [entry[0] for entry in entries], self._tool_state.holding
         self.list.setCurrentRow(keys.index(held) if held in keys else -1)
 
     def _take(self) -> None:

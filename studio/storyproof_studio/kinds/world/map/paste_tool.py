@@ -38,7 +38,7 @@ class Paste(Tool):
         if clip and target:
             patch = self._pasted(clip, target).patch()
             self.document.apply("Paste", patch)
-            added = [each.key for each in patch.within(PLACEMENTS)]
+            added = [change.key for change in patch.within(PLACEMENTS)]
             self.view.region = target.within(self.view.scene.terrain.shape) if clip.grids else None
             self.document.selection.pick(PLACEMENTS.place(added[0]) if added and not clip.grids else None)
             self.refuses(

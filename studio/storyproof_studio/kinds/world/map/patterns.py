@@ -11,7 +11,7 @@ def shade(color: QColor, by: float) -> QColor:
     """Towards white above 0, and towards black below."""
     goal, share = (1.0 if by > 0 else 0.0), abs(by)
     red, green, blue = (
-        each + (goal - each) * share for each in (color.redF(), color.greenF(), color.blueF())
+        channel + (goal - channel) * share for channel in (color.redF(), color.greenF(), color.blueF())
     )
     return QColor.fromRgbF(red, green, blue)
 

@@ -32,8 +32,8 @@ class ResizeDialog(Dialog):
     def __init__(self, parent: QWidget, scene: MapScene) -> None:
         ground, form = scene.ground, QFormLayout()
         width, height = (
-            named(QSpinBox(minimum=1, maximum=LONGEST_SIDE, suffix=" tiles"), each)
-            for each in ("Width", "Height")
+            named(QSpinBox(minimum=1, maximum=LONGEST_SIDE, suffix=" tiles"), side)
+            for side in ("Width", "Height")
         )
         fill, losses, verdict = (
             named(QComboBox(), "New tiles"),

@@ -35,7 +35,7 @@ from storyproof_studio.widgets.icons import known_icon
 
 HEAT_COLORS = ("#ffe14d", "#ff9a1f", "#e8401c", "#8f0a4a")
 _HEAT_INKS = np.array(
-    [0, *(tint(each, 0.5 + 0.11 * step) for step, each in enumerate(HEAT_COLORS))], np.uint32
+    [0, *(tint(color, 0.5 + 0.11 * step) for step, color in enumerate(HEAT_COLORS))], np.uint32
 )
 _SIGNAL_SECONDS, _MOST_SIGNALS = 0.9, 60
 _DIRTY = 50
@@ -71,11 +71,13 @@ class RunPainter:
             before = self.spots_of(previous.people) if previous else self._spots
         self._from = origins(self._spots, before)
         now, totals = time.monotonic(), Counter[Signal]()
-        for each in frame.signals:
-            totals[each._replace(amount=0)] += each.amount
+        for signal in frame.signals:
+            totals[signal._replace(amount=0)] += signal.amount
         # A tile shows one at a time, because at high speed they would smear.
-        recent = {each._replace(amount=0) for at, each in self._signals if now - at < _SIGNAL_SECONDS / 2}
-        new = [(now, each._replace(amount=amount)) for each, amount in totals.items() if each not in recent]
+        recent = {signal._replace(amount=0) for at, signal in self._signals if now - at < _SIGNAL_SECONDS / 2}
+        new = [
+            (now, signal._replace(amount=amount)) for signal, amount in totals.items() if signal not in recent
+        ]
         self._signals = [*self._signals, *new][-_MOST_SIGNALS:]
 
     def spots_of(self, people: People) -> CrowdPositions:
@@ -91,11 +93,11 @@ class RunPainter:
         content = self._world.content
         if content is not self._figured:
             self._figured, self._figures = content, Figures(content)
-        if (made_from := (content, [each[:5] for each in frame.sites])) != self._made_from:
+        if (made_from := (content, [site[:5] for site in frame.sites])) != self._made_from:
             self._made_from = made_from
             placed = {
-                str(each.handle): Placement(blueprint=each.blueprint, x=each.x, y=each.y, turns=each.turns)
-                for each in frame.sites
+                str(site.handle): Placement(blueprint=site.blueprint, x=site.x, y=site.y, turns=site.turns)
+                for site in frame.sites
             }
             figures = {
                 str(site.handle): figure for site in frame.sites if (figure := self._figures.of_site(site))
@@ -103,8 +105,8 @@ class RunPainter:
             shown = Content({**content.tables, PLACEMENTS.name: placed, FIGURES.name: figures})
             self.scene = MapScene.of(shown, self.scene.ground)
             self._looks = [
-                (known_icon(each.icon), known_color(each.color))
-                for _, each in sorted(content[BLUEPRINTS].items())
+                (known_icon(blueprint.icon), known_color(blueprint.color))
+                for _, blueprint in sorted(content[BLUEPRINTS].items())
             ]
 
     @property
@@ -114,7 +116,7 @@ class RunPainter:
     @property
     def is_moving(self) -> bool:
         now = time.monotonic()
-        self._signals = [each for each in self._signals if now - each[0] < _SIGNAL_SECONDS]
+        self._signals = [signal for signal in self._signals if now - signal[0] < _SIGNAL_SECONDS]
         return bool(self._signals) or self._progress() < 1
 
     def _progress(self) -> float:

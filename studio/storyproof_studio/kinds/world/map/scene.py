@@ -46,7 +46,7 @@ def known_color(color: str) -> str:
 
 def thing_of(content: Content, placed: Placement, figure: Figure | None = None) -> MapObject:
     name = name_of(content, BLUEPRINTS.name, placed.blueprint)
-    x, y = (min(max(each, -_FURTHEST), _FURTHEST) for each in (placed.x, placed.y))
+    x, y = (min(max(axis, -_FURTHEST), _FURTHEST) for axis in (placed.x, placed.y))
     if (blueprint := content[BLUEPRINTS].get(placed.blueprint)) is None:
         return MapObject(Shape(x, y, 1, 1, (), is_solid=False), name, "help", _UNKNOWN, walks=False)
     shape = shape_of(blueprint, x, y, placed.turns)
@@ -71,7 +71,7 @@ class MapScene:
     @staticmethod
     def of(content: Content, ground: Ground, things: Mapping[str, MapObject] | None = None) -> "MapScene":
         terrains = (content[TERRAINS][key] for key in ground.terrains[1:])
-        looks = (Look(each.pattern, known_color(each.color)) for each in terrains)
+        looks = (Look(terrain.pattern, known_color(terrain.color)) for terrain in terrains)
         placed, figures = content[PLACEMENTS], content[FIGURES]
         return MapScene(
             content,
@@ -93,9 +93,9 @@ class MapScene:
         placed = self.content[PLACEMENTS]
         things = {
             key: self.things[key]
-            if placed.get(key) is each
-            else thing_of(self.content, each, board.figures.get(key))
-            for key, each in board.objects.items()
+            if placed.get(key) is placement
+            else thing_of(self.content, placement, board.figures.get(key))
+            for key, placement in board.objects.items()
         }
         art = self.art if board.art is None else board.art
         return replace(

@@ -56,7 +56,7 @@ class Select(Tool):
         elif self._doing == "moving" and self.view.region:
             self.view.preview_edit(scene.trying(self._moved(self.view.region)[0]))
         elif self._doing == "carrying":
-            others = {key: each for key, each in scene.things.items() if key != self.view.picked_object}
+            others = {key: thing for key, thing in scene.things.items() if key != self.view.picked_object}
             self.view.preview_edit(replace(scene, things=others))
 
     def release(self) -> None:

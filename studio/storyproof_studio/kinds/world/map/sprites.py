@@ -18,7 +18,7 @@ _MOST_KEPT = 24_000_000
 class Sprites:
     def __init__(self, art: Art, files: Mapping[str, bytes]) -> None:
         self.art, self._files = art, files
-        self._firsts = [each.first for each in art.sheets]
+        self._firsts = [sheet.first for sheet in art.sheets]
         self._images: dict[str, QImage] = {}
         self._room, self._kept = MOST_PIXELS, 0
         self._scaled: dict[tuple[int, int, int], QImage] = {}

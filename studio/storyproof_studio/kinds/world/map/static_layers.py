@@ -62,7 +62,10 @@ class StaticLayers:
             changed = (old.terrain != scene.terrain) | (old.zone != scene.zone)
             changed |= old.art is not scene.art and old.art != scene.art
             things = {*old.things.values()} ^ {*scene.things.values()}
-            moved = [*(each.rect for each in things), *(each.pose.bounds for each in things if each.pose)]
+            moved = [
+                *(thing.rect for thing in things),
+                *(thing.pose.bounds for thing in things if thing.pose),
+            ]
             reach = max(2, scene.artist.reach if scene.artist else 0)
 
             def is_stale(area: QRectF) -> bool:
@@ -92,12 +95,12 @@ class StaticLayers:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             left, top, width, height = region_of(_widened(area))
             near = [
-                each
-                for each in scene.things.values()
-                if -each.shape.width < each.shape.x - left < width
-                and -each.shape.height < each.shape.y - top < height
+                map_object
+                for map_object in scene.things.values()
+                if -map_object.shape.width < map_object.shape.x - left < width
+                and -map_object.shape.height < map_object.shape.y - top < height
             ]
-            for thing in sorted(near, key=lambda each: not each.shape.is_solid):
+            for thing in sorted(near, key=lambda map_object: not map_object.shape.is_solid):
                 if thing.pose not in posed:
                     paint_thing(painter, thing, camera)
                 elif self.style.has_pins:
@@ -109,7 +112,7 @@ class StaticLayers:
         if not (scene.artist and self.style.has_art):
             return set()
         things = () if OBJECTS in hidden else scene.things.values()
-        poses = {each.pose for each in things if each.pose and scene.artist.has(each.pose.tile)}
+        poses = {thing.pose for thing in things if thing.pose and scene.artist.has(thing.pose.tile)}
         scene.artist.draw(painter, camera, area, None if "terrain" in hidden else scene.art, poses)
         return poses
 

@@ -35,7 +35,7 @@ def tint(color: QColor | str, alpha: float) -> int:
     """As a premultiplied pixel."""
     color = QColor(color)
     parts = (255, color.red(), color.green(), color.blue())
-    return int.from_bytes(bytes(round(each * alpha) for each in parts))
+    return int.from_bytes(bytes(round(part * alpha) for part in parts))
 
 
 def _pictures(look: Look, side: int) -> Ints:
@@ -90,8 +90,8 @@ def _soften(tiles: Ints, around: Ints, looks: tuple[Look, ...]) -> None:
     """`around` is the terrain of the tiles and of a border round them."""
     # What is built keeps its straight edge. Among the rest, the rank is also the terrain's number.
     ranks = [
-        (NATURAL.index(each.pattern) + 1) * len(looks) + number if each.pattern in NATURAL else 0
-        for number, each in enumerate(looks)
+        (NATURAL.index(look.pattern) + 1) * len(looks) + number if look.pattern in NATURAL else 0
+        for number, look in enumerate(looks)
     ]
     rank, (rows, columns, side, _) = np.array(ranks)[around], tiles.shape
     corners = [
@@ -102,8 +102,8 @@ def _soften(tiles: Ints, around: Ints, looks: tuple[Look, ...]) -> None:
     own, highest = rank[1:-1, 1:-1], beside.max(axis=0)
     if (edge := (own > 0) & (highest > own)).any():
         sets = np.packbits(beside[:, edge] == highest[edge], axis=0, bitorder="little")[0]
-        colors = np.array([QColor(each.color).rgb() for each in looks], np.uint32)[highest[edge] % len(looks)]
-        shares = np.stack([_fringe(side, each) for each in sets.tolist()])
+        colors = np.array([QColor(look.color).rgb() for look in looks], np.uint32)[highest[edge] % len(looks)]
+        shares = np.stack([_fringe(side, corners) for corners in sets.tolist()])
         tiles[edge] = _blend(tiles[edge], colors[:, None, None], shares)
 
 

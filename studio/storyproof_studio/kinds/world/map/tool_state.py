@@ -38,7 +38,7 @@ class ToolState(QObject):
 
     @property
     def open_layers(self) -> list[str]:
-        return [each for each in LAYERS if each not in self.hidden | self.locked]
+        return [layer for layer in LAYERS if layer not in self.hidden | self.locked]
 
     def set(self, **values: Any) -> None:
         # Changing the layer turns filling back on, because a hollow wall does not imply a hollow zone.
@@ -86,9 +86,9 @@ class ToolState(QObject):
     def _follow(self, change: Change) -> None:
         """If one record is removed as another is added, the record was renamed."""
         for layer, table in LAYERS.items():
-            entries = [each for each in change.patch.entries if each.table == table]
-            added = [each.key for each in entries if each.before is None]
-            for gone in (each.key for each in entries if each.after is None):
+            entries = [entry for entry in change.patch.entries if entry.table == table]
+            added = [entry.key for entry in entries if entry.before is None]
+            for gone in (entry.key for entry in entries if entry.after is None):
                 new = added[0] if len(added) == 1 else None
                 if self.clip and new:
                     self.clip = self.clip.renamed(layer, gone, new)

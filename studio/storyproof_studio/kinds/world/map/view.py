@@ -134,7 +134,7 @@ class MapView(QWidget):
 
     def _document_changed(self, change: Change) -> None:
         content, old = self.document.content, self._edited
-        is_repainted = any(each.table in _GROUND_TABLES for each in change.patch.entries)
+        is_repainted = any(entry.table in _GROUND_TABLES for entry in change.patch.entries)
         ground = Ground(content) if is_repainted else old.ground
         things = old.things if change.patch.touches_only((*ROW_TABLES, ART_ROWS.name)) else None
         self._edited, self._trial = MapScene.of(content, ground, things), None

@@ -134,9 +134,11 @@ class AdventurePlaytest(ThrottledPanel):
         turns = groupby(frame.log, lambda notice: bisect_right(character.moved_at, notice.tick))
         for turn, notices in turns:
             is_new = turn == len(character.moved_at)
-            for each in paragraphs(content, notices):
-                speaker = f"<b style='color: {theme.TEAL.name()}'>{html.escape(each.speaker or '')}</b><br>"
-                words = speaker * bool(each.speaker) + prose_html(each.text)
+            for paragraph in paragraphs(content, notices):
+                speaker = (
+                    f"<b style='color: {theme.TEAL.name()}'>{html.escape(paragraph.speaker or '')}</b><br>"
+                )
+                words = speaker * bool(paragraph.speaker) + prose_html(paragraph.text)
                 parts.append((theme.TEXT if is_new else theme.MUTED, words))
         parts += [] if frame.outcome else [(theme.ACCENT, prose_html(here_text(content, character.here)))]
         return "".join(

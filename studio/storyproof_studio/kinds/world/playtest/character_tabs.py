@@ -41,7 +41,7 @@ def condition_text(
         (value, most), table = someone.stats[key], STATS.name if key in content[STATS] else "needs"
         parts.append(f"{name_of(content, table, key)} {value:,}" + ("" if most is None else f"/{most:,}"))
     statuses = (f"{name_of(content, 'statuses', key)} ({left} min)" for key, left in someone.statuses.items())
-    return " · ".join(each.replace(" ", "\u00a0") for each in (*parts, *more, *statuses))
+    return " · ".join(part.replace(" ", "\u00a0") for part in (*parts, *more, *statuses))
 
 
 def _bold(text: str) -> QWidget:
@@ -89,7 +89,7 @@ class CharacterTabs(QTabWidget):
             old.deleteLater()
             area.setWidget(boxed(column(*parts, STRETCH, margin=theme.GAP, spacing=theme.TIGHT)))
             if had_focus:
-                next((each for each in parts if isinstance(each, Tile) and each.isEnabled()), self).setFocus()
+                next((tile for tile in parts if isinstance(tile, Tile) and tile.isEnabled()), self).setFocus()
 
     def _tile(self, offer: Offer) -> QWidget:
         lines = [label(offer.label), *([label(offer.reason, "muted")] if offer.reason else [])]
@@ -104,14 +104,14 @@ class CharacterTabs(QTabWidget):
     def _about(self, content: Content, character: CharacterSheet, table: str, key: str) -> Iterator[QWidget]:
         """The moves that have to do with one record."""
         for move, why in character.moves:
-            if any(each[1:] == (table, key) for each in move.details):
+            if any(detail[1:] == (table, key) for detail in move.details):
                 yield self._tile(offer_of(content, move, why))
 
     def _moves(self, content: Content, character: CharacterSheet) -> Iterator[QWidget]:
         yield from (
-            self._tile(offer_of(content, *each))
-            for each in character.moves
-            if each[0].rank != Rank.BELONGINGS
+            self._tile(offer_of(content, *move))
+            for move in character.moves
+            if move[0].rank != Rank.BELONGINGS
         )
         yield label(
             "Arrow keys walk. Click the map to go somewhere, or to watch someone."
@@ -147,7 +147,7 @@ class CharacterTabs(QTabWidget):
                 wait and f"Ready in {counted(wait, 'minute')}.",
             ]
             yield _bold(name_of(content, ABILITIES.name, key))
-            yield label(" ".join(str(each) for each in facts if each), "muted")
+            yield label(" ".join(str(fact) for fact in facts if fact), "muted")
             yield from self._about(content, character, ABILITIES.name, key)
         yield from [] if character.abilities else [label("The player has none yet.", "muted")]
 
@@ -156,8 +156,8 @@ class CharacterTabs(QTabWidget):
             stages = content[QUESTS][key].stages or ()
             state = " (failed)" if has_failed else " (complete)" * (stage > len(stages))
             yield _bold(name_of(content, QUESTS.name, key) + state)
-            for number, each in enumerate(stages[:stage], 1):
-                task = content[STRINGS].get(each.task_key or "") or f"Stage {number}"
+            for number, other in enumerate(stages[:stage], 1):
+                task = content[STRINGS].get(other.task_key or "") or f"Stage {number}"
                 yield label(f"✓ {task}", "muted") if number < stage else label(task)
         yield from [] if character.quests else [label("No quest has begun.", "muted")]
 
@@ -192,6 +192,6 @@ class CharacterTabs(QTabWidget):
                 )
         mind = content[BLUEPRINTS][someone.blueprint].mind
         for title, keys in (("Fears", mind and mind.fears), ("Carries", someone.carried)):
-            facts[title] = listed((name_of(content, BLUEPRINTS.name, each) for each in keys or ()), "and")
+            facts[title] = listed((name_of(content, BLUEPRINTS.name, key) for key in keys or ()), "and")
         yield from (label(f"{title}: {words}") for title, words in facts.items() if words)
         yield from self._about(content, character, BLUEPRINTS.name, someone.blueprint)

@@ -75,7 +75,7 @@ class EntityCard(QWidget):
         handle = self._world.watched
         person = frame.watched if frame.watched and frame.watched.handle == handle else None
         self._subject = subject = person or next(
-            (each for each in frame.sites if each.handle == handle), None
+            (site for site in frame.sites if site.handle == handle), None
         )
         subject = None if frame.farm and handle in frame.farm.vehicles else subject
         self.setVisible(subject is not None)
@@ -140,7 +140,7 @@ class EntityCard(QWidget):
 
     def _show_guest(self, person: Person, frame: Frame) -> None:
         content = self._world.content
-        names = {each.handle: name_of(content, BLUEPRINTS.name, each.blueprint) for each in frame.sites}
+        names = {site.handle: name_of(content, BLUEPRINTS.name, site.blueprint) for site in frame.sites}
         doing = _DOING.get(person.phase, "Standing").format(names.get(person.target or 0, ""))
         doing += f", {counted(len(person.path) - 1, 'tile')} to go" if len(person.path) > 1 else ""
         has = [
@@ -149,8 +149,8 @@ class EntityCard(QWidget):
         has += [name_of(content, STATUSES.name, key) for key in person.statuses]
         self.doing.setText(f"{doing}. {listed(has, 'and')}")
         stats = [
-            (name_of(content, STATS.name, key), person.stats[key], each.min, each.max, theme.GOOD)
-            for key, each in sorted(content[STATS].items())
+            (name_of(content, STATS.name, key), person.stats[key], stat.min, stat.max, theme.GOOD)
+            for key, stat in sorted(content[STATS].items())
         ]
         needs = [
             (name_of(content, NEEDS.name, key), person.stats[key], 0, 100, theme.HEAT)
@@ -166,23 +166,23 @@ class EntityCard(QWidget):
         if person.considered != self._listed:
             self._listed, scrolled = person.considered, self.scores.verticalScrollBar().value()
             self.scores.clear()
-            for each in person.considered[:_MOST_CONSIDERED]:
+            for score in person.considered[:_MOST_CONSIDERED]:
                 figures = [
                     f"{value:.0f}"
                     for value in (
-                        each.total,
-                        each.need,
-                        0 - each.walk,
-                        0 - each.price,
-                        0 - each.queue,
-                        each.whim,
+                        score.total,
+                        score.need,
+                        0 - score.walk,
+                        0 - score.price,
+                        0 - score.queue,
+                        score.whim,
                     )
                 ]
                 item = self.scores.add_row(
-                    [names.get(each.site, "Demolished"), *([] if each.bar else figures)]
+                    [names.get(score.site, "Demolished"), *([] if score.bar else figures)]
                 )
-                if each.bar:
-                    item.setText(0, f"{item.text(0)}: {each.bar}")
+                if score.bar:
+                    item.setText(0, f"{item.text(0)}: {score.bar}")
                     item.setFirstColumnSpanned(True)
                     item.setForeground(0, theme.MUTED)
             self.scores.verticalScrollBar().setValue(scrolled)

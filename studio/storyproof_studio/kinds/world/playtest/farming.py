@@ -206,6 +206,6 @@ class FieldList(QWidget):
         )
         line.setStretch(0, 1)
         self._lines.addWidget(boxed(line))
-        for each in (sow, harvest):
-            each.setVisible("vehicles" in content.one(WORLD).modules)
+        for button in (sow, harvest):
+            button.setVisible("vehicles" in content.one(WORLD).modules)
         return state, sow, harvest

@@ -44,8 +44,8 @@ class ManagementControls(QWidget):
         if frame.objectives_met != self._met:
             self._met = frame.objectives_met
             self._list_objectives(content, self._met)
-        for key, each in self.builds.items():
-            each.setChecked(key == self._world.building)
+        for key, build in self.builds.items():
+            build.setChecked(key == self._world.building)
         for key, tick in self.zones.items():
             most = content[ZONES][key].capacity
             crowd = f"{frame.crowds[key]:,}" + (f" of {most:,}" if most else "")
@@ -55,17 +55,17 @@ class ManagementControls(QWidget):
 
     def _list_objectives(self, content: Content, met: frozenset[str]) -> None:
         clear(self._objectives)
-        objectives = sorted(content[OBJECTIVES].items(), key=lambda each: (each[1].optional, each[0]))
+        objectives = sorted(content[OBJECTIVES].items(), key=lambda pair: (pair[1].optional, pair[0]))
         if objectives:
             self._objectives.addWidget(heading("Objectives"))
-        for key, each in objectives:
+        for key, objective in objectives:
             mark = (
                 glyph("check-circle", theme.GOOD, 15)
                 if key in met
                 else glyph("circle-outline", theme.FAINT, 15)
             )
-            words = label(name_of(content, OBJECTIVES.name, key) + " (optional)" * each.optional)
-            words.setToolTip(tooltip(content[STRINGS].get(each.description_key or "", "")))
+            words = label(name_of(content, OBJECTIVES.name, key) + " (optional)" * objective.optional)
+            words.setToolTip(tooltip(content[STRINGS].get(objective.description_key or "", "")))
             line = top_row(mark, words)
             line.setStretchFactor(words, 1)
             self._objectives.addWidget(boxed(line))
@@ -74,20 +74,20 @@ class ManagementControls(QWidget):
         clear(self._offers)
         modules, blueprints = content.one(WORLD).modules, sorted(content[BLUEPRINTS].items())
         self.builds = {
-            key: self._offer_of(content, key, each, each.building.cost)
-            for key, each in blueprints
-            if "buildings" in modules and each.building and each.building.cost is not None
+            key: self._offer_of(content, key, blueprint, blueprint.building.cost)
+            for key, blueprint in blueprints
+            if "buildings" in modules and blueprint.building and blueprint.building.cost is not None
         }
-        for key, each in self.builds.items():
-            each.setCheckable(True)
-            each.clicked.connect(partial(self._hold, key))
+        for key, build in self.builds.items():
+            build.setCheckable(True)
+            build.clicked.connect(partial(self._hold, key))
         hires = {
-            key: self._offer_of(content, key, each, each.staff.cost)
-            for key, each in blueprints
-            if each.staff and "staff" in modules and content[ZONES]
+            key: self._offer_of(content, key, blueprint, blueprint.staff.cost)
+            for key, blueprint in blueprints
+            if blueprint.staff and "staff" in modules and content[ZONES]
         }
-        for key, each in hires.items():
-            each.setMenu(menu := QMenu(each))
+        for key, hire in hires.items():
+            hire.setMenu(menu := QMenu(hire))
             for zone in sorted(content[ZONES]):
                 menu.addAction(
                     caption(f"For {name_of(content, ZONES.name, zone)}"),
@@ -102,7 +102,7 @@ class ManagementControls(QWidget):
             ("Hire", [*hires.values()], 2),
             ("Zones that are open", [*self.zones.values()], 1),
         )
-        for title, widgets, across in (each for each in sections if each[1]):
+        for title, widgets, across in (section for section in sections if section[1]):
             grid = QGridLayout()
             grid.setContentsMargins(0, 0, 0, 0)
             grid.setSpacing(theme.TIGHT)

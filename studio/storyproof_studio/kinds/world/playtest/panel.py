@@ -149,7 +149,7 @@ class WorldPlaytest(ThrottledPanel):
     def _notice(self, frame: Frame) -> str:
         world, content = self.world, self.world.content
         lines = [world.remark]
-        lines += [notice_text(content, each) for each in frame.log[-8:] if each.code in ("won", "lost")]
+        lines += [notice_text(content, notice) for notice in frame.log[-8:] if notice.code in ("won", "lost")]
         if frame.incidents:
             names = (name_of(content, INCIDENTS.name, key) for key in frame.incidents)
             lines.append(f"Going on: {listed(names, 'and')}.")

@@ -27,11 +27,17 @@ _USUAL: dict[str, Any] = {"x": 0, "y": 0, "ticks": 10, "price": 5}
 def subjects(content: Content, verb: str) -> list[Option]:
     """Each is the field that names it, with its id."""
     sort, usual = VERBS[verb].subject, without_subject(content, verb)
-    able = {key: each for key, each in sorted(content[BLUEPRINTS].items()) if sort and sort(each)}
-    others = {key: each for key, each in able.items() if not (each.actor and each.actor.player)}
-    placed = [key for key, each in sorted(content[PLACEMENTS].items()) if each.blueprint in others]
+    able = {
+        key: blueprint for key, blueprint in sorted(content[BLUEPRINTS].items()) if sort and sort(blueprint)
+    }
+    others = {
+        key: blueprint for key, blueprint in able.items() if not (blueprint.actor and blueprint.actor.player)
+    }
+    placed = [key for key, placement in sorted(content[PLACEMENTS].items()) if placement.blueprint in others]
     # Those that can come during a game have no object to name them by.
-    coming = [key for key, each in others.items() if each.guest or each.staff or each.building]
+    coming = [
+        key for key, blueprint in others.items() if blueprint.guest or blueprint.staff or blueprint.building
+    ]
     return [
         *([(_NOBODY, usual)] if usual else []),
         *((("who", key), object_name(content, key)) for key in placed),
@@ -41,16 +47,16 @@ def subjects(content: Content, verb: str) -> list[Option]:
 
 def choices(content: Content, step: ScriptStep, name: str) -> list[Option]:
     if name == "direction":
-        return [(each, humanized(each)) for each in get_args(Direction)]
+        return [(arg, humanized(arg)) for arg in get_args(Direction)]
     tests: dict[str, Callable[[str], object]] = {
         "thing": lambda key: VERBS[step.do].thing(content[BLUEPRINTS][key]),
         "topic": lambda key: content[TOPICS][key].speaker == step.thing,
         "zone": lambda key: step.do not in GROUPS["Farming"] or content[ZONES][key].field,
     }
     return [
-        each
-        for each in options_for(content, described_fields(ScriptStep)[name])
-        if name not in tests or tests[name](each[0])
+        option
+        for option in options_for(content, described_fields(ScriptStep)[name])
+        if name not in tests or tests[name](option[0])
     ]
 
 
@@ -63,7 +69,7 @@ def new_step(content: Content, verb: Any, like: ScriptStep | None) -> ScriptStep
         elif name in _USUAL or described_fields(ScriptStep)[name].refers:
             first = _USUAL[name] if name in _USUAL else next(iter(choices(content, step, name)), [None])[0]
             step = step.edited(**{name: first})
-    offered = [each for each, _ in subjects(content, verb)] if form.subject else []
+    offered = [subject for subject, _ in subjects(content, verb)] if form.subject else []
     wanted = _subject(like) if like and verb != "wait" else _NOBODY
     return _given(step, wanted if wanted in offered else next(iter(offered), _NOBODY))
 
@@ -96,7 +102,7 @@ class _Pick(PickField):
         def with_own() -> list[Option]:
             listed, value = options(), anchor.value
             words = humanized((value[1] if isinstance(value, tuple) else value) or "Pick one…")
-            return listed if any(value == each for each, _ in listed) else [*listed, (value, words)]
+            return listed if any(value == subject for subject, _ in listed) else [*listed, (value, words)]
 
         super().__init__(anchor, title, with_own, edit)
 

@@ -73,7 +73,7 @@ class ScriptPanel(QStackedWidget):
         self.scripts.setMinimumContentsLength(12)
         self.scripts.activated.connect(lambda index: self.open(self._places[index]))
         self.speed = named(QComboBox(), "Speed of the script")
-        self.speed.addItems([f"{each}×" if each else "Max" for each in SPEEDS])
+        self.speed.addItems([f"{speed}×" if speed else "Max" for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(16))
         self.speed.activated.connect(lambda index: self.runs.change_speed(SPEEDS[index]))
         self._run = chip("Run script", self.run_or_stop, icon_name="play")
@@ -166,7 +166,7 @@ class ScriptPanel(QStackedWidget):
         menu.clear()
         modules = self._document.content.one(WORLD).modules
         for number, (title, group) in enumerate(GROUPS.items()):
-            if verbs := [each for each in group if is_offered(each, modules)]:
+            if verbs := [step_path for step_path in group if is_offered(step_path, modules)]:
                 menu.addSeparator()
                 into = menu if number < 3 else menu.addMenu(title)
                 for verb in verbs:
@@ -185,10 +185,10 @@ class ScriptPanel(QStackedWidget):
         self.place = self.place if self.place in self._places else next(iter(self._places), None)
         self.setCurrentIndex(self.place is not None)
         self.scripts.clear()
-        for each in self._places:
-            is_one_of_many = len(content[PLAYTESTS][each.key].playthroughs) > 1
+        for place in self._places:
+            is_one_of_many = len(content[PLAYTESTS][place.key].playthroughs) > 1
             self.scripts.addItem(
-                humanized(each.key.rpartition(".")[0]) + f" #{int(each.path[1]) + 1}" * is_one_of_many
+                humanized(place.key.rpartition(".")[0]) + f" #{int(place.path[1]) + 1}" * is_one_of_many
             )
         self.scripts.setCurrentIndex(self._places.index(self.place) if self.place else -1)
         self.steps.show_script(self.place)
@@ -207,8 +207,8 @@ class ScriptPanel(QStackedWidget):
                 self._forms.addWidget(self._made[is_step])
             self._made[is_step].show_place(place, origin)
             self._forms.setCurrentWidget(self._made[is_step])
-            for each in (*self._for_step, self._settings):
-                each.setEnabled(is_step)
+            for tool_button in (*self._for_step, self._settings):
+                tool_button.setEnabled(is_step)
             self._show_run()
 
     def _show_run(self) -> None:

@@ -87,17 +87,18 @@ class StepList(QTreeWidget):
         self.blockSignals(True)
         self.clear()
         self.items_by_trail, self.problems, self.marked = {}, problems_in(content, script), None
-        for each, step in steps_in(script):
+        for step_path, step in steps_in(script):
             item = QTreeWidgetItem(
-                self.items_by_trail.get(each[:-1], self), [f"{numbered(each)}   {step_text(content, step)}"]
+                self.items_by_trail.get(step_path[:-1], self),
+                [f"{numbered(step_path)}   {step_text(content, step)}"],
             )
-            item.setToolTip(0, tooltip(self.problems.get(each, "")))
-            item.setData(0, Qt.ItemDataRole.UserRole, list(each))
+            item.setToolTip(0, tooltip(self.problems.get(step_path, "")))
+            item.setData(0, Qt.ItemDataRole.UserRole, list(step_path))
             item.setFlags(
                 item.flags() if step.do in BLOCKS else item.flags() & ~Qt.ItemFlag.ItemIsDropEnabled
             )
-            self.items_by_trail[each] = item
-            self._unmark(each)
+            self.items_by_trail[step_path] = item
+            self._unmark(step_path)
         self.expandAll()
         self.pick(trail)
         self.blockSignals(False)
@@ -141,7 +142,7 @@ class StepList(QTreeWidget):
             trail = (
                 (*trail[:-1], trail[-1] + 1)
                 if trail
-                else (sum(len(each) == 1 for each in self.items_by_trail),)
+                else (sum(len(trail) == 1 for trail in self.items_by_trail),)
             )
         self._edit("Add a step", trail, insert_steps, trail, [new_step(self._document.content, verb, picked)])
 
@@ -153,7 +154,7 @@ class StepList(QTreeWidget):
         if self.script and (trail := self.trail):
             self._document.edit("Delete a step", set_field, step_place(self.script, trail), None)
             near = (trail, (*trail[:-1], trail[-1] - 1), trail[:-1])
-            self.pick(next((each for each in near if each in self.items_by_trail), ()))
+            self.pick(next((step_path for step_path in near if step_path in self.items_by_trail), ()))
 
     def _move(self, before: Trail) -> None:
         self._edit("Move a step", after_removing(self.trail, before), move_step, self.trail, before)
@@ -190,7 +191,7 @@ class StepList(QTreeWidget):
         event.setDropAction(Qt.DropAction.IgnoreAction)
         self.setState(QAbstractItemView.State.NoState)
         if not onto:
-            before: Trail = (sum(len(each) == 1 for each in self.items_by_trail),)
+            before: Trail = (sum(len(trail) == 1 for trail in self.items_by_trail),)
         elif side == _DROP.OnItem:
             before = (*onto, self.items_by_trail[onto].childCount())
         else:

@@ -53,10 +53,10 @@ class Abilities(AdventureModule):
 
     def known(self, now: Now, who: int) -> list[int]:
         actor = self.blueprint(now, who).actor
-        items = (self.blueprint(now, each).item for each in self.in_effect(now, who))
+        items = (self.blueprint(now, source).item for source in self.in_effect(now, who))
         keys = {
             *((actor and actor.abilities) or ()),
-            *(key for each in items if each for key in each.grants or ()),
+            *(key for item in items if item for key in item.grants or ()),
         }
         return [
             number
@@ -72,7 +72,7 @@ class Abilities(AdventureModule):
         if number not in self.known(now, self.player):
             raise Refused("not_known")
         targets = self.named(now, params, self.in_view(now)) if self.abilities[number][1].range else [NONE]
-        return self.intend(now, *(Deed("cast", each, number) for each in targets))
+        return self.intend(now, *(Deed("cast", target, number) for target in targets))
 
     def _reach(self, now: Now, reach: int | None, deed: Deed) -> int | None:
         return self.abilities[deed.number][1].range if deed.verb == "cast" else reach
@@ -93,23 +93,28 @@ class Abilities(AdventureModule):
         return None if now.holds(ability.when) else Reason("not_now")
 
     def _modifier(self, now: Now, total: int, who: int, stat: str) -> int:
-        lasting = (each for key, each in self.abilities if each.modifiers and self.is_active(now, who, key))
-        return total + sum((each.modifiers or {}).get(stat, 0) for each in lasting)
+        lasting = (
+            ability for key, ability in self.abilities if ability.modifiers and self.is_active(now, who, key)
+        )
+        return total + sum((ability.modifiers or {}).get(stat, 0) for ability in lasting)
 
     def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
-        moves, actors = list(moves), [each for each in self.in_view(now) if self.blueprint(now, each).actor]
+        moves, actors = (
+            list(moves),
+            [thing for thing in self.in_view(now) if self.blueprint(now, thing).actor],
+        )
         for key, ability in (self.abilities[number] for number in self.known(now, self.player)):
             about = ("ability", "abilities", key)
             if not ability.range:
                 moves.append(Move(Rank.USE, f"cast:{key}", "cast", (about,)))
-            for each in actors if ability.range else ():
-                rank = Rank.AIM if self.is_foe(now, each, self.player) else Rank.OFFEND
+            for actor in actors if ability.range else ():
+                rank = Rank.AIM if self.is_foe(now, actor, self.player) else Rank.OFFEND
                 moves.append(
                     Move(
                         rank,
-                        f"cast:{key}:{self.id_of(now, each)}",
+                        f"cast:{key}:{self.id_of(now, actor)}",
                         "cast_at",
-                        (about, self.detail(now, each)),
+                        (about, self.detail(now, actor)),
                     )
                 )
         return moves

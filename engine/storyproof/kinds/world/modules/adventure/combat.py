@@ -62,7 +62,7 @@ class Combat(AdventureModule):
 
     def _command(self, now: Now, params: Params) -> Act:
         return self.intend(
-            now, *(Deed("attack", each) for each in self.named(now, params, self.in_view(now)))
+            now, *(Deed("attack", thing) for thing in self.named(now, params, self.in_view(now)))
         )
 
     def _hindrance(self, now: Now, why: Reason | None, who: int, deed: Deed) -> Reason | None:
@@ -77,13 +77,13 @@ class Combat(AdventureModule):
     def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
         return moves + [
             Move(
-                Rank.ATTACK if self.is_foe(now, each, self.player) else Rank.OFFEND,
-                f"attack:{self.id_of(now, each)}",
+                Rank.ATTACK if self.is_foe(now, thing, self.player) else Rank.OFFEND,
+                f"attack:{self.id_of(now, thing)}",
                 "attack",
-                (self.detail(now, each),),
+                (self.detail(now, thing),),
             )
-            for each in self.in_view(now)
-            if self.blueprint(now, each).actor
+            for thing in self.in_view(now)
+            if self.blueprint(now, thing).actor
         ]
 
     def _damage(self, now: Now, force: int, who: int, target: int) -> int:

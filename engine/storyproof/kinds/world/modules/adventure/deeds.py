@@ -95,7 +95,7 @@ class AdventureModule(Module):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         self.rules = plan.world.adventure or AdventureRules()
-        self.is_actor = plan.per_blueprint(lambda each: each.actor is not None, bool)
+        self.is_actor = plan.per_blueprint(lambda blueprint: blueprint.actor is not None, bool)
         placed = (plan.content[PLACEMENTS][key].blueprint for key in plan.ids["placements"])
         actors = (plan.content[BLUEPRINTS][key].actor for key in placed)
         # The player's slot is fixed, because placements are the first entities and it is never removed.
@@ -116,12 +116,12 @@ class AdventureModule(Module):
 
     def held(self, now: Now, who: int, blueprint: str | None = None) -> list[int]:
         slots = ((now[HOLDER] == who + 1) & (now["life"] == ALIVE)).nonzero()[0].tolist()
-        return [each for each in slots if blueprint in (None, self.id_of(now, each))]
+        return [slot for slot in slots if blueprint in (None, self.id_of(now, slot))]
 
     def in_effect(self, now: Now, who: int) -> list[int]:
         """Returns the carried items that apply: the equipped ones, and those that need no equipment slot."""
-        items = ((each, self.blueprint(now, each).item) for each in self.held(now, who))
-        return [each for each, item in items if item and (now[WORN][each] or not item.slot)]
+        items = ((thing, self.blueprint(now, thing).item) for thing in self.held(now, who))
+        return [thing for thing, item in items if item and (now[WORN][thing] or not item.slot)]
 
     def in_view(self, now: Now) -> list[int]:
         return list(((now[IN_VIEW] > 0) & (now["life"] == ALIVE)).nonzero()[0].tolist())
@@ -166,9 +166,9 @@ class AdventureModule(Module):
         else:
             key = params.word("thing")
             found = self.entities_of(now, key) if key in self.plan.numbers["blueprints"] else []
-        if not (found := [each for each in found if each in among]):
+        if not (found := [thing for thing in found if thing in among]):
             raise Refused(code)
-        return sorted(found, key=lambda each: self.steps(now["cell"][each], now["cell"][self.player]))
+        return sorted(found, key=lambda thing: self.steps(now["cell"][thing], now["cell"][self.player]))
 
     def steps(self, cell: Any, other: Any) -> int:
         (x, y), (across, down) = self.plan.cells.tile(int(cell)), self.plan.cells.tile(int(other))

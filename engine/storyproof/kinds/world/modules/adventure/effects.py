@@ -64,17 +64,17 @@ class EffectRunner(AdventureModule):
         return bool(now[f"status.{key}"][self.player])
 
     def _modifier(self, now: Now, total: int, who: int, stat: str) -> int:
-        borne = (each for key, each in self._statuses if each.modifiers and now[f"status.{key}"][who])
-        return total + sum((each.modifiers or {}).get(stat, 0) for each in borne)
+        borne = (status for key, status in self._statuses if status.modifiers and now[f"status.{key}"][who])
+        return total + sum((status.modifiers or {}).get(stat, 0) for status in borne)
 
     def _hindrance(self, now: Now, why: Reason | None, who: int, deed: Deed) -> Reason | None:
-        is_stunned = any(each.stuns and now[f"status.{key}"][who] for key, each in self._statuses)
+        is_stunned = any(status.stuns and now[f"status.{key}"][who] for key, status in self._statuses)
         return Reason("stunned") if is_stunned and deed.verb != "wait" else why
 
     def _affect(self, draft: Draft, request: Act) -> Iterator[Event]:
         victims = request.args["victims"]
         cell = request.args.get("cell") or int(draft["cell"][victims[0]])
-        living = tuple(each for each in victims if draft["life"][each] == ALIVE)
+        living = tuple(victim for victim in victims if draft["life"][victim] == ALIVE)
         yield Event("affected", request.who, {**request.args, "victims": living, "cell": cell})
 
     def _on_event(self, now: Now, event: Event) -> Iterator[Act]:
@@ -138,15 +138,15 @@ class EffectRunner(AdventureModule):
         spot, is_players = divmod(rest, 2)
         delay = self.plan.content[DELAYS][self.plan.ids["delays"][number]]
         if delay.radius is None:
-            victims, cell = [each for each in [from_reference(draft, spot)] if each != NONE], 0
+            victims, cell = [slot for slot in [from_reference(draft, spot)] if slot != NONE], 0
         else:
             shut, cell = frozenset(Gates.of(self.plan).shut(draft)), spot
             exposed = navigation_of(draft).seen_from(cell, max(delay.radius, 1), shut)
             victims = [
-                each
-                for each in draft.living(self.is_actor).tolist()
-                if int(draft["cell"][each]) in exposed
-                and self.steps(draft["cell"][each], cell) <= delay.radius
+                actor
+                for actor in draft.living(self.is_actor).tolist()
+                if int(draft["cell"][actor]) in exposed
+                and self.steps(draft["cell"][actor], cell) <= delay.radius
             ]
         if delay.effects and (victims or cell):
             by = self.player if is_players else NONE

@@ -62,7 +62,7 @@ class Errands(AdventureModule):
         if not now[UNTIL][who] or (now[_TARGET][who] and target == NONE):
             return None
         return Deed(
-            _VERBS[now[_VERB][who]], target, *(int(now[each][who]) for each in (_NUMBER, _CELL, _ZONE))
+            _VERBS[now[_VERB][who]], target, *(int(now[column][who]) for column in (_NUMBER, _CELL, _ZONE))
         )
 
     def is_within_reach(self, now: Now, who: int, deed: Deed) -> bool:
@@ -156,7 +156,7 @@ class Errands(AdventureModule):
 
     def _advance(self, now: Now) -> Iterator[Act]:
         ready = ((now[UNTIL] > 0) & (now["cooldown"] == 0)).nonzero()[0].tolist()
-        for who in sorted(ready, key=lambda each: each != self.player):
+        for who in sorted(ready, key=lambda actor: actor != self.player):
             deed, step = self.errand(now, who), None
             if deed and now.tick < now[UNTIL][who] and not self.hindrance(now, who, deed):
                 step = self._step(now, who, deed)
@@ -184,7 +184,7 @@ class Errands(AdventureModule):
 
     def _on_sighted(self, now: Now, event: Event) -> Iterator[Act]:
         if deed := self.errand(now, self.player):
-            if any(self.is_foe(now, each, self.player) for each in event.args["new"]):
+            if any(self.is_foe(now, handle, self.player) for handle in event.args["new"]):
                 yield act("end_errand", one(self.player), is_halted=deed.verb != EXPLORE)
             elif deed.verb == EXPLORE and event.args["new"]:
                 yield act("end_errand", one(self.player), is_halted=False)

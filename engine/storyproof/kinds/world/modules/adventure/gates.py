@@ -40,8 +40,8 @@ class Gates(AdventureModule):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._is_door = plan.per_blueprint(lambda each: each.door is not None, bool)
-        zones = ((plan.numbers["zones"][key], each.entry) for key, each in plan.content[ZONES].items())
+        self._is_door = plan.per_blueprint(lambda blueprint: blueprint.door is not None, bool)
+        zones = ((plan.numbers["zones"][key], zone.entry) for key, zone in plan.content[ZONES].items())
         self._entries = {number: entry for number, entry in zones if entry}
         self.columns = {OPEN: np.int8}
         self.state = {VISITED: zeros(len(plan.ids["zones"])), _ZONE: zeros()}
@@ -103,14 +103,14 @@ class Gates(AdventureModule):
 
     def _command(self, now: Now, params: Params) -> Act | None:
         things = self.named(now, params, [*self.held(now, self.player), *self.in_view(now)])
-        doors = [each for each in things if each in self.shut(now).values()]
-        return self.intend(now, *(Deed("open_door", each) for each in doors)) if doors else None
+        doors = [thing for thing in things if thing in self.shut(now).values()]
+        return self.intend(now, *(Deed("open_door", door) for door in doors)) if doors else None
 
     def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
-        doors = [each for each in self.in_view(now) if each in self.shut(now).values()]
+        doors = [thing for thing in self.in_view(now) if thing in self.shut(now).values()]
         return moves + [
-            Move(Rank.OPEN, f"use:{self.id_of(now, each)}", "open", (self.detail(now, each),))
-            for each in doors
+            Move(Rank.OPEN, f"use:{self.id_of(now, door)}", "open", (self.detail(now, door),))
+            for door in doors
         ]
 
     def _open(self, draft: Draft, request: Act) -> Iterator[Event]:

@@ -74,12 +74,12 @@ class Items(AdventureModule):
 
     def _command(self, verb: str, now: Now, params: Params) -> Act:
         # A spare copy is dropped before the equipped one.
-        held = sorted(self.held(now, self.player), key=lambda each: int(now[WORN][each]))
+        held = sorted(self.held(now, self.player), key=lambda thing: int(now[WORN][thing]))
         if verb in _HELD_ITEM_VERBS:
             things = sorted(self.named(now, params, held, "not_carried"), key=held.index)
         else:
             things = self.named(now, params, held * (verb == "use") + self.in_view(now))
-        return self.intend(now, *(Deed(verb, each) for each in things))
+        return self.intend(now, *(Deed(verb, thing) for thing in things))
 
     def _hindrance(self, now: Now, why: Reason | None, who: int, deed: Deed) -> Reason | None:
         if why or deed.verb not in self.commands:
@@ -101,7 +101,7 @@ class Items(AdventureModule):
         return None if may else Reason("not_allowed")
 
     def _modifier(self, now: Now, total: int, who: int, stat: str) -> int:
-        items = (self.blueprint(now, each).item for each in self.in_effect(now, who))
+        items = (self.blueprint(now, source).item for source in self.in_effect(now, who))
         return total + sum((item.modifiers or {}).get(stat, 0) for item in items if item)
 
     def _moves(self, now: Now, moves: list[Move]) -> list[Move]:
@@ -145,9 +145,9 @@ class Items(AdventureModule):
 
     def _in_slot(self, now: Now, who: int, item: int) -> list[int]:
         """Returns the equipped items that occupy this item's equipment slot."""
-        slots = {each: self.blueprint(now, each).item for each in self.held(now, who)}
-        names = {each: part and part.slot for each, part in slots.items()}
-        return [each for each in slots if now[WORN][each] and names[each] == names[item]]
+        slots = {thing: self.blueprint(now, thing).item for thing in self.held(now, who)}
+        names = {thing: part and part.slot for thing, part in slots.items()}
+        return [slot for slot in slots if now[WORN][slot] and names[slot] == names[item]]
 
     def _equip(self, draft: Draft, request: Act) -> Iterator[Event]:
         item = request.args["deed"].target
@@ -183,7 +183,7 @@ class Items(AdventureModule):
 
     def _take_away(self, draft: Draft, request: Act) -> Iterator[Event]:
         held = self.held(draft, int(request.who[0]), request.args["item"])
-        if items := sorted(held, key=lambda each: int(draft[WORN][each]))[: request.args["count"]]:
+        if items := sorted(held, key=lambda thing: int(draft[WORN][thing]))[: request.args["count"]]:
             yield from self.plan.verbs["remove"](draft, act("remove", np.array(items)))
             yield Event("gave", request.who, {**request.args, "count": len(items)})
 

@@ -53,7 +53,7 @@ class Minds(AdventureModule):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._thinks = plan.per_blueprint(lambda each: bool(each.mind and each.actor), bool)
+        self._thinks = plan.per_blueprint(lambda blueprint: bool(blueprint.mind and blueprint.actor), bool)
         self.columns = {**dict.fromkeys((NOTICED, NOTICED_AT, FORGETS, _HOME), np.int64), _FLEEING: np.int8}
         self.verbs = {
             "settle": self._settle,
@@ -79,20 +79,20 @@ class Minds(AdventureModule):
         return self.blueprint(now, who).mind or Mind()
 
     def _thinkers(self, now: Now) -> list[int]:
-        return [each for each in now.living(self._thinks).tolist() if each != self.player]
+        return [thinker for thinker in now.living(self._thinks).tolist() if thinker != self.player]
 
     def _is_foe(self, now: Now, is_foe: bool, who: int, other: int) -> bool:
         if is_foe or not (mind := self.blueprint(now, who).mind):
             return is_foe
-        hunts = (each for each in mind.goals or () if each.wants == "hunt")
+        hunts = (goal for goal in mind.goals or () if goal.wants == "hunt")
         return (mind.hostile and other == self.player) or any(
-            each.thing == self.id_of(now, other) and now.holds(each.when) for each in hunts
+            goal.thing == self.id_of(now, other) and now.holds(goal.when) for goal in hunts
         )
 
     def _fears(self, now: Now, who: int, other: int) -> bool:
         fears = self.mind(now, who).fears
         return bool(fears) and any(
-            self.id_of(now, each) in (fears or ()) for each in (other, *self.held(now, other))
+            self.id_of(now, thing) in (fears or ()) for thing in (other, *self.held(now, other))
         )
 
     def _in_sight(self, now: Now, who: int, shut: frozenset[int]) -> list[int]:
@@ -101,7 +101,7 @@ class Minds(AdventureModule):
         seen = navigation_of(now).seen_from(here, self.mind(now, who).sight, shut)
         near = navigation_of(now).mask(list(seen))[cells] & (now["life"] == ALIVE) & (now[HOLDER] == 0)
         return sorted(
-            set(near.nonzero()[0].tolist()) - {who}, key=lambda each: (self.steps(here, cells[each]), each)
+            set(near.nonzero()[0].tolist()) - {who}, key=lambda cell: (self.steps(here, cells[cell]), cell)
         )
 
     def _urgency(self, now: Now, who: int, other: int) -> int:
@@ -114,8 +114,8 @@ class Minds(AdventureModule):
         shut, stealth = frozenset(Gates.of(self.plan).shut(now)), self.rules.stealth
         for who in self._thinkers(now):
             known, around = from_reference(now, now[NOTICED][who]), self._in_sight(now, who, shut)
-            urgency = {each: self._urgency(now, who, each) for each in around}
-            best = max(around, key=lambda each: (urgency[each], each == known), default=NONE)
+            urgency = {neighbor: self._urgency(now, who, neighbor) for neighbor in around}
+            best = max(around, key=lambda cell: (urgency[cell], cell == known), default=NONE)
             if best not in (NONE, known) and urgency[best] > (
                 0 if known == NONE else self._urgency(now, who, known)
             ):
@@ -163,9 +163,9 @@ class Minds(AdventureModule):
                 deed = self._attack_deed(now, who, other) if is_seen else Deed(TRAVEL, cell=spot)
                 return Intent("fight" if is_seen else "search", deed, other)
         wants = (
-            self._intent_for(now, who, each)
-            for each in self.mind(now, who).goals or ()
-            if now.holds(each.when)
+            self._intent_for(now, who, goal)
+            for goal in self.mind(now, who).goals or ()
+            if now.holds(goal.when)
         )
         return next(filter(None, wants), Intent("rest"))
 
@@ -193,11 +193,17 @@ class Minds(AdventureModule):
 
     def _neighbours(self, now: Now, who: int) -> list[int]:
         cost = navigation_of(now).cost(Gates.of(self.plan).barriers(now, who))
-        return [each for each in (now["cell"][who] + self.plan.cells.offsets[:4]).tolist() if cost[each]]
+        return [
+            neighbor
+            for neighbor in (now["cell"][who] + self.plan.cells.offsets[:4]).tolist()
+            if cost[neighbor]
+        ]
 
     def _away_from(self, now: Now, who: int, spot: int) -> int | None:
         steps = self.steps(now["cell"][who], spot)
-        further = [each for each in self._neighbours(now, who) if self.steps(each, spot) > steps]
+        further = [
+            neighbour for neighbour in self._neighbours(now, who) if self.steps(neighbour, spot) > steps
+        ]
         is_near = steps < self.mind(now, who).sight
         return further[now.draw("flee", who, len(further))] if further and is_near else None
 
@@ -207,7 +213,9 @@ class Minds(AdventureModule):
         if goal.wants == "guard":
             return Intent("guard", Deed(TRAVEL, cell=int(now[_HOME][who])))
         if goal.wants == "wander":
-            steps = [each for each in self._neighbours(now, who) if zone_at[each] == zone_at[here]]
+            steps = [
+                neighbour for neighbour in self._neighbours(now, who) if zone_at[neighbour] == zone_at[here]
+            ]
             drawn = now.draw("wander", who, _WANDER_OUTCOMES)
             return Intent("wander", Deed(TRAVEL, cell=steps[drawn]) if drawn < len(steps) else None)
         if goal.wants == "go":
@@ -218,7 +226,9 @@ class Minds(AdventureModule):
         around = self._in_sight(now, who, frozenset(Gates.of(self.plan).shut(now)))
         if goal.wants == "follow":
             around = around + self.entities_of(now, goal.thing or "")
-        for other in (each for each in around if self.id_of(now, each) == goal.thing and each != who):
+        for other in (
+            neighbor for neighbor in around if self.id_of(now, neighbor) == goal.thing and neighbor != who
+        ):
             deed = Deed("take" if goal.wants == "fetch" else TRAVEL, other)
             if not Errands.of(self.plan).hindrance(now, who, deed):
                 return Intent(goal.wants, deed, other)

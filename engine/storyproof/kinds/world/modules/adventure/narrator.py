@@ -70,7 +70,7 @@ class Narrator(AdventureModule):
             "entered_zone": self._entry,
             "sighted": self._sighting,
             "found": lambda now, event: _line(
-                "found", *(self.detail(now, each, "things") for each in event.who)
+                "found", *(self.detail(now, handle, "things") for handle in event.who)
             ),
             "affected": self._effects,
             "swayed": self._standing,
@@ -186,9 +186,11 @@ class Narrator(AdventureModule):
     def _sighting(self, now: Now, event: Event) -> Narration:
         """Only newly seen foes are announced, because the view lists everything else."""
         foes = [
-            each for each in event.args["new"] if now[SEEN_AT][each] and self.is_foe(now, each, self.player)
+            handle
+            for handle in event.args["new"]
+            if now[SEEN_AT][handle] and self.is_foe(now, handle, self.player)
         ]
-        yield from _line("sighted", *(self.detail(now, each, "things") for each in foes)) if foes else ()
+        yield from _line("sighted", *(self.detail(now, foe, "things") for foe in foes)) if foes else ()
 
     def _effects(self, now: Now, event: Event) -> Narration:
         if (key := event.args["effects"].text_key) and Sight.of(self.plan).field(now)[event.args["cell"]]:

@@ -47,9 +47,11 @@ class Navigation:
     def __init__(self, plan: Plan, layout: Layout) -> None:
         self._cells, self._zone_at, self._cost = plan.cells, plan.zone_at, layout.cost
         terrains = (plan.content[TERRAINS][key] for key in plan.ground.terrains[1:])
-        is_clear = np.array([False, *(bool(each.see_through) for each in terrains)])[plan.ground.terrain]
+        is_clear = np.array([False, *(bool(terrain.see_through) for terrain in terrains)])[
+            plan.ground.terrain
+        ]
         self._is_opaque = (layout.cost == 0) & ~plan.cells.of_grid(is_clear)
-        is_door = plan.per_blueprint(lambda each: each.door is not None, bool)[layout.blueprints]
+        is_door = plan.per_blueprint(lambda blueprint: blueprint.door is not None, bool)[layout.blueprints]
         self.doors = frozenset(layout.door[is_door].tolist())
         self._regions: list[tuple[Barriers, Ints]] = []
         self.cost = lru_cache(maxsize=16)(self._cost_past)
@@ -87,7 +89,7 @@ class Navigation:
             return self.mask([])
         if cell in self.doors:
             inner = set((cell + self._cells.offsets).tolist()) - self.doors
-            rooms = (self.room(each) for each in inner if self._zone_at[each] == zone and self._cost[each])
+            rooms = (self.room(cell) for cell in inner if self._zone_at[cell] == zone and self._cost[cell])
             return reduce(np.logical_or, rooms, self.mask([]))
         others = frozenset(range(int(self._zone_at.max()) + 1)) - {zone}
         floor = self.region(cell, Barriers(self.doors, others))

@@ -107,10 +107,10 @@ class Adventure(AdventureModule):
         things = self.named(now, params, now[SEEN_AT].nonzero()[0].tolist())
         # A thing that may have moved is sought where it was last seen.
         deeds = (
-            Deed(TRAVEL, each)
-            if now[IN_VIEW][each] or self.blueprint(now, each).is_fixed
-            else Deed(TRAVEL, cell=int(now[SEEN_AT][each]))
-            for each in things
+            Deed(TRAVEL, thing)
+            if now[IN_VIEW][thing] or self.blueprint(now, thing).is_fixed
+            else Deed(TRAVEL, cell=int(now[SEEN_AT][thing]))
+            for thing in things
         )
         return self.intend(now, *deeds)
 

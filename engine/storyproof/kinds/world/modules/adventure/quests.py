@@ -83,7 +83,7 @@ class Factions(AdventureModule):
         super().__init__(plan)
         self._factions = plan.content[FACTIONS]
         self.state = {
-            STANDING: np.array([each.standing for _, each in sorted(self._factions.items())], np.int64)
+            STANDING: np.array([faction.standing for _, faction in sorted(self._factions.items())], np.int64)
         }
         self.verbs = {"sway": self._sway}
         self.listeners = {"affected": self._on_affected, "provoked": self._on_provoked}

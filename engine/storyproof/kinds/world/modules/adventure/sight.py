@@ -36,8 +36,10 @@ class Sight(AdventureModule):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._starts_hidden = plan.per_blueprint(lambda each: each.item and each.item.hidden, bool)
-        self._is_large = plan.per_blueprint(lambda each: each.footprint is not None, bool)
+        self._starts_hidden = plan.per_blueprint(
+            lambda blueprint: blueprint.item and blueprint.item.hidden, bool
+        )
+        self._is_large = plan.per_blueprint(lambda blueprint: blueprint.footprint is not None, bool)
         self._last: tuple[object, Ints] | None = None
         self.columns = {IN_VIEW: np.int8, SEEN_AT: np.int32, _FOUND: np.int8}
         self.state = {SEEN: np.zeros(plan.cells.count, np.int8)}
@@ -114,12 +116,12 @@ class Sight(AdventureModule):
             Move(Rank.LOOK, "look", "look"),
             *(
                 Move(
-                    Rank.LOOK if now[IN_VIEW][each] else Rank.BELONGINGS,
-                    f"look:{self.id_of(now, each)}",
+                    Rank.LOOK if now[IN_VIEW][thing] else Rank.BELONGINGS,
+                    f"look:{self.id_of(now, thing)}",
                     "look_at",
-                    (self.detail(now, each),),
+                    (self.detail(now, thing),),
                 )
-                for each in things
-                if self.plan.content[STRINGS].get(self.blueprint(now, each).description_key or "")
+                for thing in things
+                if self.plan.content[STRINGS].get(self.blueprint(now, thing).description_key or "")
             ),
         ]

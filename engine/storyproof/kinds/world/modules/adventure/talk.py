@@ -62,7 +62,7 @@ class Talk(AdventureModule):
             topic = self.plan.numbers["topics"].get(params.word("topic"), NONE)
             if topic not in self._open_topics(now, people[0]):
                 raise Refused("not_known")
-        return self.intend(now, *(Deed("talk", each, topic) for each in people))
+        return self.intend(now, *(Deed("talk", person, topic) for person in people))
 
     def _hindrance(self, now: Now, why: Reason | None, who: int, deed: Deed) -> Reason | None:
         if why or deed.verb != "talk":
@@ -80,8 +80,8 @@ class Talk(AdventureModule):
                 key, about = self.id_of(now, slot), self.detail(now, slot)
                 topics = [self.plan.ids["topics"][number] for number in self._open_topics(now, slot)]
                 moves += [
-                    Move(Rank.TALK, f"talk:{key}:{each}", "say", (about, ("topic", "topics", each)))
-                    for each in topics
+                    Move(Rank.TALK, f"talk:{key}:{topic}", "say", (about, ("topic", "topics", topic)))
+                    for topic in topics
                 ]
                 if actor.greeting_key and not topics:
                     moves.append(

@@ -26,16 +26,16 @@ _SUMS = ("told.gained", "told.spent")
 def _summed(notices: Iterable[Notice]) -> list[Notice]:
     """Adds up repeated gains or losses, such as a poison's −1 at each step of a walk."""
     found: list[Notice] = []
-    for each in notices:
+    for notice in notices:
         if (
-            each.code in _SUMS
+            notice.code in _SUMS
             and found
-            and (found[-1].code, found[-1].details[:1]) == (each.code, each.details[:1])
+            and (found[-1].code, found[-1].details[:1]) == (notice.code, notice.details[:1])
         ):
-            total = int(found.pop().details[1][2]) + int(each.details[1][2])
-            found.append(each._replace(details=(each.details[0], ("amount", "", str(total)))))
+            total = int(found.pop().details[1][2]) + int(notice.details[1][2])
+            found.append(notice._replace(details=(notice.details[0], ("amount", "", str(total)))))
         else:
-            found.append(each)
+            found.append(notice)
     return found
 
 
@@ -75,7 +75,7 @@ class AdventureView(AdventureModule):
 
     def _view(self, now: Now, view: View, state: WorldState) -> View:
         told = Scene(
-            paragraphs(self.plan.content, (each for each in state.log if each.tick >= now[SINCE][0]))
+            paragraphs(self.plan.content, (notice for notice in state.log if notice.tick >= now[SINCE][0]))
         )
         view = replace(view, stats=(*self._stats(now), *view.stats))
         if state.outcome:
@@ -85,19 +85,19 @@ class AdventureView(AdventureModule):
             view,
             passed=(told,) * bool(told.paragraphs),
             scene=Scene((Paragraph(here_text(content, self.here(now))),)),
-            choices=tuple(offer_of(content, *each) for each in self.moves(now, state)),
+            choices=tuple(offer_of(content, *move) for move in self.moves(now, state)),
         )
 
     def here(self, now: Now) -> tuple[Detail, ...]:
         """Returns the player's zone, if any, and the things in view."""
         zone = int(self.plan.zone_at[now["cell"][self.player]])
-        things = (self.detail(now, each, "things") for each in self.in_view(now) if not now[OPEN][each])
+        things = (self.detail(now, thing, "things") for thing in self.in_view(now) if not now[OPEN][thing])
         return (*[("zone", "zones", self.plan.ids["zones"][zone])] * bool(zone), *things)
 
     def moves(self, now: Now, state: WorldState) -> Iterator[tuple[Move, Refused | None]]:
         """Each move is tried as a command, so that the moves offered and accepted cannot differ."""
         moves: dict[str, Move] = {}
-        for move in sorted(now.formula("moves", []), key=lambda each: each.rank):
+        for move in sorted(now.formula("moves", []), key=lambda move: move.rank):
             moves.setdefault(move.id, move)
         return zip(moves.values(), refusals(self.plan, state, map(Action, moves)), strict=True)
 
@@ -139,8 +139,8 @@ class AdventureView(AdventureModule):
 
     def _carried(self, now: Now) -> Iterator[str]:
         content, held = self.plan.content, self.held(now, self.player)
-        worn = {self.id_of(now, each) for each in held if now[WORN][each]}
-        for key, count in Counter(self.id_of(now, each) for each in held).items():
+        worn = {self.id_of(now, thing) for thing in held if now[WORN][thing]}
+        for key, count in Counter(self.id_of(now, thing) for thing in held).items():
             name = name_of(content, "blueprints", key)
             if count > 1:
                 name = spoken(content, "shown.several", [("amount", "", str(count))], thing=name)

@@ -59,14 +59,14 @@ class Fields(Module):
         super().__init__(plan)
         content, ground, cells = plan.content, plan.ground, plan.cells
         self.crops = plan.records(CROPS)
-        zones = ((plan.numbers["zones"][key], each.field) for key, each in sorted(content[ZONES].items()))
+        zones = ((plan.numbers["zones"][key], zone.field) for key, zone in sorted(content[ZONES].items()))
         self.fields = {number: field for number, field in zones if field}
         soils = [None, *(content[TERRAINS][key].soil for key in ground.terrains[1:])]
         is_open = cells.of_grid(lots_of(ground, placed_shapes(content)).cost) > 0
         terrain = cells.of_grid(ground.terrain)
-        self.fertility = np.array([each.fertility if each else 0 for each in soils])[terrain] * is_open
+        self.fertility = np.array([soil.fertility if soil else 0 for soil in soils])[terrain] * is_open
         self.is_soil = self.fertility > 0
-        self._moisture = np.array([each.moisture if each else 0 for each in soils], np.int32)[terrain]
+        self._moisture = np.array([soil.moisture if soil else 0 for soil in soils], np.int32)[terrain]
         self._zones = len(plan.ids["zones"])
         self._soil_in = np.bincount(plan.zone_at[self.is_soil], minlength=self._zones)
         self.state = {
@@ -99,7 +99,7 @@ class Fields(Module):
 
     def plot(self, now: Now, cell: int) -> Plot:
         stage, crop = int(now[STAGE][cell]), int(now[CROP][cell])
-        warmth, rain, age = (int(now[each][cell]) * (stage > SEED) for each in (_WARMTH, _RAIN, _AGE))
+        warmth, rain, age = (int(now[column][cell]) * (stage > SEED) for column in (_WARMTH, _RAIN, _AGE))
         return Plot(stage, self.plan.ids["crops"][crop - 1] if crop else None, warmth // 24, rain // 100, age)
 
     def can_afford(self, now: Now, crop: int, tiles: int) -> bool:
@@ -157,14 +157,14 @@ class Fields(Module):
             draft.write(name)[cells] = total = np.minimum(draft[name][cells] * (before > SEED) + by, most)
             return np.asarray(total)
 
-        to_warm, to_water = of_crop(lambda each: 24 * each.warmth), of_crop(lambda each: 100 * each.rain)
-        warmth = gain(_WARMTH, of_crop(lambda each: max(degrees - each.base, 0)), to_warm)
+        to_warm, to_water = of_crop(lambda crop: 24 * crop.warmth), of_crop(lambda crop: 100 * crop.rain)
+        warmth = gain(_WARMTH, of_crop(lambda crop: max(degrees - crop.base, 0)), to_warm)
         rain = gain(_RAIN, self._moisture[cells] * request.args["rain"], to_water)
         age = gain(_AGE, before == RIPE, np.iinfo(np.int16).max - 1)
         watered = np.where(to_water, GROWING_STAGES * rain // np.maximum(to_water, 1), GROWING_STAGES)
         stage = SPROUT + np.minimum(GROWING_STAGES * warmth // to_warm, watered)
-        is_frozen = of_crop(lambda each: each.frost is not None and degrees < each.frost) > 0
-        is_spoilt = age >= of_crop(lambda each: each.keeps or np.iinfo(np.int32).max)
+        is_frozen = of_crop(lambda crop: crop.frost is not None and degrees < crop.frost) > 0
+        is_spoilt = age >= of_crop(lambda crop: crop.keeps or np.iinfo(np.int32).max)
         stage[is_frozen | is_spoilt] = DEAD
         draft.write(STAGE)[cells] = stage
         ripe, tally = self._by_zone(cells[stage == RIPE]), draft.write(_TALLY)

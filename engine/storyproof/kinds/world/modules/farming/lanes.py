@@ -20,7 +20,7 @@ def next_spot(
     lanes = np.minimum(ys - ys % width + width // 2, len(todo) - 1)
     # Where the middle of the lane is blocked, the vehicle drives over the tile itself.
     lanes = np.where(is_open[lanes, xs], lanes, ys)
-    others = [each for each in taken if each != y]
+    others = [lane for lane in taken if lane != y]
     best = (abs(xs - x) + 2 * abs(lanes - y) + _OCCUPIED_PENALTY * np.isin(lanes, others)).argmin()
     to_x, to_y = int(xs[best]), int(lanes[best])
     if to_y != y or not 0 <= x < todo.shape[1]:

@@ -55,16 +55,18 @@ class Orders(Module):
             able = [self._vehicle(params)]
         else:
             idle = (
-                each for each in now.living(vehicles.is_vehicle).tolist() if not vehicles.is_busy(now, each)
+                vehicle
+                for vehicle in now.living(vehicles.is_vehicle).tolist()
+                if not vehicles.is_busy(now, vehicle)
             )
-            able = [each for each in idle if vehicles.can(now, each, tool)]
-        if zone not in fields.fields or not all(vehicles.can(now, each, tool) for each in able):
+            able = [vehicle for vehicle in idle if vehicles.can(now, vehicle, tool)]
+        if zone not in fields.fields or not all(vehicles.can(now, vehicle, tool) for vehicle in able):
             raise Refused("not_allowed")
         if not fields.tally(now, zone)[0 if is_sowing else 2]:
             raise Refused("nothing_to_sow" if is_sowing else "nothing_ripe")
         if is_sowing and not fields.can_afford(now, tool, 1):
             raise Refused("cannot_afford")
-        for who in sorted(able, key=lambda each: vehicles.distance(now, each, zone)):
+        for who in sorted(able, key=lambda vehicle: vehicles.distance(now, vehicle, zone)):
             if vehicles.work_in(now, who, zone, tool)[0].any():
                 return order_act(who, zone, tool)
         raise Refused("no_road" if able else "no_vehicle")

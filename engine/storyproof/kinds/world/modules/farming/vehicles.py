@@ -36,8 +36,8 @@ class Vehicles(Module):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self.is_vehicle = plan.per_blueprint(lambda each: each.vehicle is not None, bool)
-        self._fuel = plan.per_blueprint(lambda each: each.vehicle and each.vehicle.fuel)
+        self.is_vehicle = plan.per_blueprint(lambda blueprint: blueprint.vehicle is not None, bool)
+        self._fuel = plan.per_blueprint(lambda blueprint: blueprint.vehicle and blueprint.vehicle.fuel)
         self._boxes: dict[int, tuple[slice, slice]] = {}
         self.columns = {FIELD: np.int16, TOOL: np.int8, TARGET: np.int32}
         self.verbs = {
@@ -65,7 +65,7 @@ class Vehicles(Module):
         if field not in self._boxes:
             ys, xs = (self.plan.ground.zone == field).nonzero()
             down, across = (
-                slice(each.min(), each.max() + 1) if len(each) else slice(0, 0) for each in (ys, xs)
+                slice(axis.min(), axis.max() + 1) if len(axis) else slice(0, 0) for axis in (ys, xs)
             )
             self._boxes[field] = down, across
         return self._boxes[field]
@@ -73,8 +73,8 @@ class Vehicles(Module):
     def work_in(self, now: Now, who: int, field: int, tool: int) -> tuple[Ints, Ints]:
         """Returns two masks over the field's bounding box: the reachable work, and the reachable tiles."""
         zone, stage, is_soil, is_open = (
-            self.plan.cells.as_grid(each)[self._box(field)]
-            for each in (
+            self.plan.cells.as_grid(array)[self._box(field)]
+            for array in (
                 self.plan.zone_at,
                 now[STAGE],
                 Fields.of(self.plan).is_soil,
@@ -104,13 +104,13 @@ class Vehicles(Module):
             if self.part(now, who).automatic and not (self.is_busy(now, who) or now[TOOL][who]):
                 wanted = sorted(
                     self._available_jobs(now, who),
-                    key=lambda each: (
-                        each[1] != REAPING,
-                        staffed_fields.count(each[0]),
-                        self.distance(now, who, each[0]),
+                    key=lambda order: (
+                        order[1] != REAPING,
+                        staffed_fields.count(order[0]),
+                        self.distance(now, who, order[0]),
                     ),
                 )
-                if job := next((each for each in wanted if self.work_in(now, who, *each)[0].any()), None):
+                if job := next((order for order in wanted if self.work_in(now, who, *order)[0].any()), None):
                     staffed_fields.append(job[0])
                     yield order_act(who, *job)
 

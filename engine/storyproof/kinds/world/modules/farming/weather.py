@@ -74,5 +74,5 @@ class WeatherCycle(Module):
         yield request.event("weather_turned")
 
     def _next_kind(self, now: Now) -> int:
-        sums = list(accumulate(each.weight * now.holds(each.when) for each in self._weathers))
+        sums = list(accumulate(weather.weight * now.holds(weather.when) for weather in self._weathers))
         return bisect_right(sums, now.draw("weather", 0, sums[-1])) + 1 if any(sums) else 0

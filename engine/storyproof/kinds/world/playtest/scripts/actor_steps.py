@@ -47,7 +47,7 @@ def _persist(stage: Stage, step: ScriptStep, who: int, direction: str | None = N
             yield Action(f"move:{way}")
         is_halted = False
         while True:
-            is_halted |= any(each.args["is_halted"] for each in stage.events(slot, "errand_ended"))
+            is_halted |= any(event.args["is_halted"] for event in stage.events(slot, "errand_ended"))
             if not (stage.of(who, UNTIL) or stage.of(who, "cooldown") > 1):
                 break
             yield None
@@ -77,18 +77,18 @@ def _targets(stage: Stage, step: ScriptStep, who: int) -> list[int]:
     own = stage.slot(who) + 1
     holders = (own,) if step.do in _OF_HELD else (0,) if step.do in ("take", "approach") else (0, own)
     those = stage.those(step.thing or "", step.which)
-    if not (found := [each for each in those if each != who and stage.of(each, HOLDER) in holders]):
+    if not (found := [thing for thing in those if thing != who and stage.of(thing, HOLDER) in holders]):
         raise StepFailed(
             "It does not carry one." if step.do in _OF_HELD else "There is none to be had on the map."
         )
-    return sorted(stage.nearest_first(who, found), key=lambda each: not stage.of(each, HOLDER))
+    return sorted(stage.nearest_first(who, found), key=lambda thing: not stage.of(thing, HOLDER))
 
 
 def _way_towards(stage: Stage, step: ScriptStep, who: int) -> str | None:
     """A tester knows where things are. The player walks towards what it has not seen, until it has."""
     plan, now = stage.plan, stage.now
     if step.thing:
-        deeds = [Deed(TRAVEL, stage.slot(each)) for each in _targets(stage, step, who)]
+        deeds = [Deed(TRAVEL, stage.slot(target)) for target in _targets(stage, step, who)]
     elif step.zone:
         deeds = [Deed(TRAVEL, zone=plan.numbers["zones"][step.zone])]
     elif step.do == "go_to":

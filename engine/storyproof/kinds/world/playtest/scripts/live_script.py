@@ -25,7 +25,7 @@ class ScriptedRun:
         tick = self._run.state.tick
         if tick >= self._reached or self.tester.standing.status == "stopped":
             return self.tester.standing
-        index = bisect_right(self._trails, tick, key=lambda each: each[0])
+        index = bisect_right(self._trails, tick, key=lambda pair: pair[0])
         return ScriptStatus("running", self._trails[index - 1][1] if index else ())
 
     @property

@@ -28,10 +28,10 @@ class Recorder:
         """For a command that has just been carried out, with all that happened meanwhile."""
         stage = Stage(self._run.rules, before)
         is_halted = any(
-            each.kind == "errand_ended" and stage.player in each.who and each.args["is_halted"]
-            for each in events
+            event.kind == "errand_ended" and stage.player in event.who and event.args["is_halted"]
+            for event in events
         )
-        self._taken = {tick: each for tick, each in self._taken.items() if tick <= before.tick}
+        self._taken = {tick: taken for tick, taken in self._taken.items() if tick <= before.tick}
         self._taken[before.tick + 1] = _Taken(_step_of(stage, action, is_halted), self._run.state.tick)
 
     def steps(self) -> tuple[ScriptStep, ...]:

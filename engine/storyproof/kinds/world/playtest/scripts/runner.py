@@ -109,9 +109,9 @@ class Tester:
         """The game is over. Of the steps that are left, the outermost expectations are still looked at."""
         state, first = self._stage.state, self.standing.trail[0] + 1 if self.standing.trail else 0
         left = [
-            each
-            for each in enumerate(self._script.steps)
-            if each[0] >= first and each[1].do in GROUPS["Expecting"]
+            step
+            for step in enumerate(self._script.steps)
+            if step[0] >= first and step[1].do in GROUPS["Expecting"]
         ]
         if state.status == "lost" and all(step.do != "expect_loss" for _, step in left):
             raise StepFailed(self._ending())
@@ -122,7 +122,7 @@ class Tester:
     def _ending(self) -> str:
         state = self._stage.state
         with suppress(StopIteration):
-            lost = next(each for each in reversed(state.log) if each.code == "lost")
+            lost = next(notice for notice in reversed(state.log) if notice.code == "lost")
             return f"{notice_text(self._stage.plan.content, lost).rstrip('.')}."
         return f"The game is {state.status}." if state.outcome else "The game is still going on."
 
@@ -163,8 +163,8 @@ class Tester:
         elif step.condition and not now.holds(step.condition):
             fields = (part.field for _, part in parts_of(step.condition) if isinstance(part, Comparison))
             values = (
-                f"{field_text(stage.plan.content, each)} is {str(now.read(each)).lower()}"
-                for each in dict.fromkeys(fields)
+                f"{field_text(stage.plan.content, field)} is {str(now.read(field)).lower()}"
+                for field in dict.fromkeys(fields)
             )
             raise StepFailed(f"It does not hold: {listed(values, 'and', most=4) or 'it never can'}.")
 

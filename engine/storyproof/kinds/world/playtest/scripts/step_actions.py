@@ -83,14 +83,14 @@ class Stage:
 
     def nearest_first(self, who: int, others: list[int]) -> list[int]:
         def steps(other: int) -> int:
-            (x, y), (to_x, to_y) = (self.plan.cells.tile(self.of(each, "cell")) for each in (who, other))
+            (x, y), (to_x, to_y) = (self.plan.cells.tile(self.of(party, "cell")) for party in (who, other))
             return int(abs(x - to_x) + abs(y - to_y))
 
         return sorted(others, key=steps)
 
     def events(self, slot: int, *kinds: str) -> list[Event]:
         """Gives the events of the last tick."""
-        return [each for each in self.state.events if each.kind in kinds and slot in each.who]
+        return [event for event in self.state.events if event.kind in kinds and slot in event.who]
 
     def face(self, who: int, word: str | None) -> int:
         """The point of the compass that the word comes to, which the entity faces from now on."""
@@ -142,7 +142,7 @@ def walk(stage: Stage, step: ScriptStep, who: int) -> Ticks:
         # With no way round, it walks up to the zone that keeps it out, and is told so there.
         ways = stage.ways(walker.layout(stage.now), goal, barred.tobytes())
         direction = next(
-            (int(first) for each in ways if (first := each[stage.of(who, "cell")]) != NO_WAY), NO_WAY
+            (int(first) for way in ways if (first := way[stage.of(who, "cell")]) != NO_WAY), NO_WAY
         )
         if direction == NO_WAY:
             raise Refused("no_path")
@@ -172,7 +172,7 @@ def drive(stage: Stage, step: ScriptStep, who: int | None) -> Ticks:
     yield Action("drive" if is_travel or step.do == "move" else step.do, params)
     if step.once or step.do == "turn":
         return
-    slot = next(int(each.who[0]) for each in stage.state.events if each.kind == "vehicle_ordered")
+    slot = next(int(event.who[0]) for event in stage.state.events if event.kind == "vehicle_ordered")
     while not stage.events(slot, "ran_out_of_seed"):
         if not Vehicles.of(stage.plan).is_busy(stage.now, slot):
             return

@@ -9,31 +9,31 @@ from storyproof.kinds.world.schema import Blueprint
 Sort = Callable[[Blueprint], object]
 
 
-def _walks(each: Blueprint) -> object:
-    return each.walks
+def _walks(blueprint: Blueprint) -> object:
+    return blueprint.walks
 
 
-def _actor(each: Blueprint) -> object:
-    return each.actor
+def _actor(blueprint: Blueprint) -> object:
+    return blueprint.actor
 
 
-def _vehicle(each: Blueprint) -> object:
-    return each.vehicle
+def _vehicle(blueprint: Blueprint) -> object:
+    return blueprint.vehicle
 
 
-def _building(each: Blueprint) -> object:
-    return each.building
+def _building(blueprint: Blueprint) -> object:
+    return blueprint.building
 
 
-def _staff(each: Blueprint) -> object:
-    return each.staff
+def _staff(blueprint: Blueprint) -> object:
+    return blueprint.staff
 
 
-def _item(each: Blueprint) -> object:
-    return each.item
+def _item(blueprint: Blueprint) -> object:
+    return blueprint.item
 
 
-def _anything(each: Blueprint) -> object:
+def _anything(blueprint: Blueprint) -> object:
     return True
 
 
@@ -51,11 +51,11 @@ class VerbForm(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        return [each.rstrip("?") for each in self.fields.split()]
+        return [part.rstrip("?") for part in self.fields.split()]
 
     @property
     def required(self) -> list[str]:
-        return [each for each in self.fields.split() if not each.endswith("?")]
+        return [part for part in self.fields.split() if not part.endswith("?")]
 
 
 def _deed(title: str, icon: str, thing: Sort, module: str = "adventure") -> VerbForm:
@@ -97,8 +97,10 @@ GROUPS: dict[str, dict[str, VerbForm]] = {
         "expect_loss": VerbForm("Expect a loss", "skull-outline", "Expect the game to be lost"),
     },
     "Doing": {
-        "use": _deed("Use", "gesture-tap", lambda each: each.use or each.door or each.building)._replace(
-            modules=("adventure", "guests"), subject=lambda each: each.actor or each.guest
+        "use": _deed(
+            "Use", "gesture-tap", lambda blueprint: blueprint.use or blueprint.door or blueprint.building
+        )._replace(
+            modules=("adventure", "guests"), subject=lambda blueprint: blueprint.actor or blueprint.guest
         ),
         "take": _deed("Take", "hand-back-right-outline", _item),
         "drop": _deed("Put down", "tray-arrow-down", _item),
@@ -111,7 +113,7 @@ GROUPS: dict[str, dict[str, VerbForm]] = {
             "Talk to {thing}[: {topic}]",
             "thing which? topic? once?",
             _ADVENTURE,
-            lambda each: each.actor and each.actor.player,
+            lambda blueprint: blueprint.actor and blueprint.actor.player,
             _actor,
         ),
         "attack": _deed("Attack", "sword", _actor, "combat"),
@@ -174,4 +176,4 @@ VERBS = {verb: form for group in GROUPS.values() for verb, form in group.items()
 
 
 def is_offered(verb: str, modules: Collection[str]) -> bool:
-    return not VERBS[verb].modules or any(each in modules for each in VERBS[verb].modules)
+    return not VERBS[verb].modules or any(module in modules for module in VERBS[verb].modules)

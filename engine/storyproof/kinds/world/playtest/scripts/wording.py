@@ -22,7 +22,11 @@ _UNITS = {"tiles": "tile", "ticks": "tick", "times": "time"}
 def object_name(content: Content, key: str) -> str:
     """The name includes where the object starts, if there are others like it."""
     placed = content[PLACEMENTS].get(key)
-    alike = sum(each.blueprint == placed.blueprint for each in content[PLACEMENTS].values()) if placed else 0
+    alike = (
+        sum(placement.blueprint == placed.blueprint for placement in content[PLACEMENTS].values())
+        if placed
+        else 0
+    )
     return (
         describe_place(content, PLACEMENTS.place(key))
         if alike > 1
@@ -41,7 +45,9 @@ def field_text(content: Content, field: str) -> str:
 
 def _condition_text(content: Content, condition: Condition) -> str:
     fields = {
-        DIALECT.spell(each.field): each.field for _, each in walk(condition) if isinstance(each, Comparison)
+        DIALECT.spell(comparison.field): comparison.field
+        for _, comparison in walk(condition)
+        if isinstance(comparison, Comparison)
     }
     return re.sub(
         r"[\w.]+",
@@ -95,7 +101,7 @@ def subject_of(content: Content, step: ScriptStep) -> Blueprint | None:
 def problems_in(content: Content, script: Script) -> dict[Trail, str]:
     vocabulary = Vocabulary(content)
     found = ((trail, next(_problems(content, step, vocabulary), None)) for trail, step in steps_in(script))
-    own = next((each.message for each in about_findings(content, script, Place(""), NOUNS)), None)
+    own = next((finding.message for finding in about_findings(content, script, Place(""), NOUNS)), None)
     return {trail: problem for trail, problem in (((), own), *found) if problem}
 
 
@@ -107,7 +113,7 @@ def _problems(content: Content, step: ScriptStep, vocabulary: Vocabulary) -> Ite
     for name in titles:
         if getattr(step, name) is not None and name not in taken:
             yield f"{quoted(form.title)} takes no {quoted(name)}."
-    yield from (each.message for each in about_findings(content, step, Place(""), NOUNS))
+    yield from (finding.message for finding in about_findings(content, step, Place(""), NOUNS))
     if form.subject:
         if (subject := subject_of(content, step)) and not form.subject(subject):
             yield f"{quoted(form.title)} is not something that this one can do."
