@@ -19,6 +19,7 @@ COIN = story(
 )
 
 
+@pytest.mark.slow
 def test_every_sample_can_be_copied_and_checked(tmp_path):
     samples = json.loads(run("samples", "--json").stdout)
     assert samples == [

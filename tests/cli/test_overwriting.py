@@ -71,6 +71,7 @@ def test_a_maps_images_that_were_painted_over_are_kept(tmp_path):
     assert "terrains.png already exists" in refused.stderr
 
 
+@pytest.mark.slow
 def test_a_screenshot_replaces_only_a_screenshot(tmp_path):
     def shoot(*more):
         return run("--screenshot", picture, *more, program="storyproof-studio").returncode

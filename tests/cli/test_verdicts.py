@@ -10,6 +10,7 @@ from storyproof.project.folder import open_project
 from storyproof.project.samples import list_samples
 from tests.support.commands import run
 from tests.support.packs import fare, ferry, project_with
+from tests.support.slow import slow_where
 from tests.support.stories import END, FIXTURES, crossing, endless_count, flag, go, saved, scene, story
 
 LOCKED = {"key": flag()}
@@ -108,7 +109,11 @@ def test_testing_nothing_fails(tmp_path):
     assert (run("test", file, "--cover").returncode, run("test", file).returncode) == (0, 0)
 
 
-@pytest.mark.parametrize("sample", list_samples(), ids=lambda sample: sample.name)
+@pytest.mark.parametrize(
+    "sample",
+    slow_where(lambda sample: sample.kind == "world-graph", list_samples()),
+    ids=lambda sample: sample.name,
+)
 def test_every_sample_has_playtests_that_pass(sample):
     assert run("test", sample.folder).returncode == 0
 

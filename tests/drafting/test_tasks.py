@@ -163,6 +163,7 @@ def test_two_hundred_variables_keep_to_the_strict_rules(task):
     assert_strict(task_for(content, Ask(task=task, node="start", count=8)).request().schema)
 
 
+@pytest.mark.slow
 def test_ten_thousand_nodes_cost_no_more_than_the_budget():
     nodes = {
         f"n{at}": scene(*(go(f"c{by}", f"n{min(at + by, 9999)}") for by in (1, 2))) for at in range(9999)

@@ -15,12 +15,14 @@ from storyproof.validation.validator import check_content, compile_content
 from tests.support.damage import damaged, every_pair, opened
 from tests.support.generated import random_actions
 from tests.support.simulations import OF_OTHER_KINDS
+from tests.support.slow import slow_case
 from tests.support.stories import codes, content_of, story, text_of
 
 
-def test_a_damaged_campaign_saves_with_nothing_lost_and_plays_only_if_it_can():
+@pytest.mark.parametrize("seeds", [90, slow_case(900)])
+def test_a_damaged_campaign_saves_with_nothing_lost_and_plays_only_if_it_can(seeds):
     broken = 0
-    for seed, content in opened(range(900)):
+    for seed, content in opened(range(seeds)):
         assert every_pair(text_of(content)) == every_pair(damaged(seed)), seed
         place_unplaced(content)
         campaign = compile_content(content).campaign
@@ -31,9 +33,10 @@ def test_a_damaged_campaign_saves_with_nothing_lost_and_plays_only_if_it_can():
             continue
         for action in random_actions(seed) if state else ():
             player_view(state := advance(state, action).state)
-    assert broken > 600
+    assert broken > seeds * 2 // 3
 
 
+@pytest.mark.slow
 def test_every_fix_applies_and_removes_its_finding():
     applied = set()
     parts = (json.loads(f"{{{each.example}}}") for each in catalogue().values() if each not in OF_OTHER_KINDS)

@@ -18,7 +18,7 @@ from storyproof.project.editor_file import write_editor_state
 from tests.support.damage import opened
 from tests.support.edits import random_edit
 from tests.support.generated import random_story
-from tests.support.slow import seed_cases
+from tests.support.slow import seed_cases, slow_case
 from tests.support.stories import content_of, flag, story, text_of
 
 
@@ -73,9 +73,10 @@ def test_a_patch_made_from_other_content_is_refused():
         patch.apply(set_field(content, STRINGS.place("start"), "Theirs").apply(content))
 
 
-def test_a_checker_that_remembers_finds_what_a_fresh_one_does():
-    contents = [content_of(random_story(seed)) for seed in range(25)]
-    for seed, content in enumerate([*contents, *(each for _, each in opened(range(25)))]):
+@pytest.mark.parametrize("seeds", [3, slow_case(25)])
+def test_a_checker_that_remembers_finds_what_a_fresh_one_does(seeds):
+    contents = [content_of(random_story(seed)) for seed in range(seeds)]
+    for seed, content in enumerate([*contents, *(each for _, each in opened(range(seeds)))]):
         rng, memory = random.Random(seed), CheckCache()
         content = place_unplaced(content).apply(content)
         for _ in range(40):

@@ -24,6 +24,7 @@ from storyproof.runtime.tester_script import Script, ScriptStep, read_script
 from storyproof.validation.validator import check_content, compile_content
 from tests.support.commands import run
 from tests.support.packs import edited
+from tests.support.slow import slow_where
 from tests.support.stories import END, ROOT, codes, content_of, crossing, go, saved, scene, story, text_of
 
 GATE, EFFECTS = "logic + 2 >=", "coins -= 3, lamp"
@@ -89,7 +90,9 @@ def test_every_condition_of_a_world_or_a_simulation(name):
         assert_kept(typed(content, place, GATE), place, GATE, "unreadable_logic")
 
 
-@pytest.mark.parametrize("name", OTHER_KINDS)
+@pytest.mark.parametrize(
+    "name", slow_where(lambda name: name in ("beach-resort", "rent-is-due"), OTHER_KINDS)
+)
 def test_every_number_of_a_world_or_a_simulation(name):
     content = open_project(ROOT / "campaigns" / name).content
     for field in fields_of_shape(content, lambda shape: shape in (int, dict[str, int])):

@@ -186,6 +186,7 @@ def test_a_repeat_is_read_but_cannot_be_written():
 
 
 @needs_msgfmt
+@pytest.mark.slow
 def test_msgfmt_accepts_every_language(tmp_path):
     units = [Unit(key="k", source=COINS, target=""), Unit(key="l", source="a\n", target="\nb")]
     units.append(Unit(key="m", source=COINS, target="{coins, plural, one {a} other {b}}"))

@@ -44,6 +44,7 @@ def with_broken(tmp_path):
     return install(tmp_path, "broken", {name: code for name, (code, _) in BROKEN.items()})
 
 
+@pytest.mark.slow
 def test_the_documented_plugin_reads_and_writes(tmp_path):
     page = (ROOT / "docs/developing/plugins.md").read_text("utf-8")
     options = install(tmp_path, "pages", {"pages": re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0]})

@@ -289,6 +289,7 @@ def test_the_sheet_with_the_table_is_found():
 
 
 @pytest.mark.parametrize("cell", ["", '<c r="B{0}" s="1"/>', '<c r="B{0}" s="1"></c>'])
+@pytest.mark.slow
 def test_formatting_down_to_the_last_row_is_no_content(cell):
     rows = [["key", "target"], *([f"k{number}", f"Line {number}"] for number in range(8))]
     empty = "".join(
@@ -301,6 +302,7 @@ def test_formatting_down_to_the_last_row_is_no_content(cell):
     assert strings.units[-1].where == "row 1048576"
 
 
+@pytest.mark.slow
 def test_no_row_is_lost_among_empty_ones():
     chance, workbook, wanted = random.Random(1), workbook_of(["key", "target"]), []
     for number in range(2, 6000):

@@ -47,6 +47,7 @@ def test_the_api_the_terminal_and_mcp_play_the_sample_alike_to_an_ending(tmp_pat
     assert hidden and [each for each in (SEED, *hidden) if each in everything] == []
 
 
+@pytest.mark.slow
 def test_every_tool_and_its_errors(tmp_path):
     raw = vault()
     raw["strings"]["cellar"] = "Half a pair: \ud800"

@@ -1,5 +1,7 @@
 """A tester records a sowing, writes the rest of the script, keeps it, and finds what a later edit breaks."""
 
+import pytest
+
 from storyproof.kinds.world.farming.schema import CROPS
 from storyproof.project.folder import create_project
 from tests.support.adventures import cond
@@ -9,6 +11,7 @@ from tests.support.scripting import Scripter
 from tests.support.stories import content_of
 
 
+@pytest.mark.slow
 def test_a_farm_is_won_by_a_script(writer):
     folder = writer.folder / "farm"
     create_project(folder, content_of(farm(objectives={"rich": {"condition": cond("yield.oats >= 18")}})))

@@ -1,10 +1,12 @@
 """The steps of docs/testing/tutorial.md."""
 
+import pytest
 from PySide6.QtGui import QGuiApplication
 
 ASK = "Ask why she lived so far from her sister"
 
 
+@pytest.mark.slow
 def test_the_testers_tutorial(writer):
     def playtest():
         writer.settle()

@@ -1,6 +1,7 @@
 """The steps of docs/translating/tutorial.md."""
 
 import openpyxl
+import pytest
 
 from storyproof_studio.widgets.text_box import TextBox
 from tests.support.packs import entry_of
@@ -16,6 +17,7 @@ def checks(writer):
     return [each.code for each in writer.workspace.strings.line.advice.problems]
 
 
+@pytest.mark.slow
 def test_the_translators_tutorial(writer, tmp_path):
     writer.click("Keep Warm")
     writer.settle()

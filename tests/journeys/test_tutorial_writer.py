@@ -1,10 +1,13 @@
 """The steps of docs/writing/tutorial.md."""
 
+import pytest
+
 import storyproof
 from storyproof.kinds.story.schema import NODES
 from tests.support.stories import CLEAN
 
 
+@pytest.mark.slow
 def test_the_writers_tutorial(writer, tmp_path):
     writer.window.resize(1366, 860)
     writer.will_answer("Start writing", "The Toll")

@@ -7,6 +7,8 @@ import sys
 import tracemalloc
 from dataclasses import asdict, replace
 
+import pytest
+
 from storyproof import ContentError, advance, new_game, player_view, state_hash
 from storyproof.base.canonical_json import canonical_json
 from tests.support.generated import random_actions, random_story
@@ -50,6 +52,7 @@ def test_replay_is_byte_identical_and_leaves_earlier_states_alone():
         assert [as_bytes(each) for each in states] == again
 
 
+@pytest.mark.slow
 def test_replay_is_byte_identical_in_other_processes():
     command = [
         sys.executable,

@@ -41,6 +41,7 @@ def is_shown(content, key, route):
     return "MARK" in repr(player_view(last.state))
 
 
+@pytest.mark.slow
 def test_show_in_game_finds_a_route_that_shows_each_line():
     content = apply_packs(CONTENT, ["bg"])
     keys = sorted(content[STRINGS].keys() - DEFAULTS.keys())

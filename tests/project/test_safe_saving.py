@@ -135,6 +135,7 @@ def test_a_save_never_overwrites_what_it_has_not_read(project):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
+@pytest.mark.slow
 def test_of_two_saves_at_once_none_succeeds_and_is_lost(project):
     context = multiprocessing.get_context("fork")
 

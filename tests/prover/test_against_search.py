@@ -23,6 +23,7 @@ from storyproof.validation.validator import campaign_from_checked, check_content
 from tests.support import exhaustive
 from tests.support.edits import random_edit
 from tests.support.generated import random_story
+from tests.support.slow import slow_case
 from tests.support.stories import content_of
 
 # STORYPROOF_SEEDS=3000 makes a long soak of it.
@@ -79,7 +80,7 @@ def check_witness(content, question, step):
         assert here
 
 
-@pytest.mark.parametrize("method", ["as shipped", "backward only", "forward"])
+@pytest.mark.parametrize("method", ["as shipped", slow_case("backward only"), slow_case("forward")])
 def test_bounded_stories_get_the_same_answers(method, monkeypatch):
     if method != "as shipped":
         monkeypatch.setattr(RandomPlay, "walk", lambda *_: 100)
@@ -102,6 +103,7 @@ def test_bounded_stories_get_the_same_answers(method, monkeypatch):
 
 
 @pytest.mark.parametrize("plays", [True, False])
+@pytest.mark.slow
 def test_unbounded_stories_are_never_answered_wrongly_and_seldom_left_open(plays, monkeypatch):
     if not plays:
         monkeypatch.setattr(RandomPlay, "walk", lambda *_: 100)
@@ -120,6 +122,7 @@ def test_unbounded_stories_are_never_answered_wrongly_and_seldom_left_open(plays
     assert tally["undecided"] < tally["yes"] / 200
 
 
+@pytest.mark.slow
 def test_routes_have_the_fewest_actions():
     compared = 0
     for seed, content, found in searched(SEEDS[:60]):
@@ -135,9 +138,10 @@ def test_routes_have_the_fewest_actions():
     assert compared > 400
 
 
-def test_after_edits_it_answers_as_a_fresh_one_does():
+@pytest.mark.parametrize("seeds", [4, slow_case(40)])
+def test_after_edits_it_answers_as_a_fresh_one_does(seeds):
     compared = 0
-    for seed in SEEDS[:40]:
+    for seed in SEEDS[:seeds]:
         rng, content, warm = (
             random.Random(seed),
             content_of(random_story(seed, size=12, unbounded=seed % 4 == 0)),
@@ -157,10 +161,11 @@ def test_after_edits_it_answers_as_a_fresh_one_does():
             if not again.proof["undecided"] and not fresh.proof["undecided"]:
                 assert (again.proof, again.dead_ways) == (fresh.proof, fresh.dead_ways), seed
                 compared += 1
-    assert compared > 250
+    assert compared > 250 * seeds // 40
 
 
 @pytest.mark.parametrize("most_states", [1, 1500])
+@pytest.mark.slow
 def test_a_shortened_route_still_ends_in_its_trap(most_states, monkeypatch):
     monkeypatch.setattr(short_routes, "_MOST_STATES", most_states)
     codes = Counter()

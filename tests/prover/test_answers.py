@@ -14,6 +14,7 @@ from storyproof.project.folder import open_project
 from storyproof.prover.fixpoint import Clock
 from storyproof.validation.validator import campaign_from_checked
 from storyproof.workers.proving import DEFAULT_BUDGET
+from tests.support.slow import slow_where
 from tests.support.stories import SHARED, needs_shared
 
 pytestmark = needs_shared
@@ -33,7 +34,9 @@ def test_no_answer_is_left_out():
     assert {file.stem for file in SHARED.glob("answers/*.json")} == {*MADE, *(file.stem for file in STORED)}
 
 
-@pytest.mark.parametrize("file", STORED, ids=lambda file: file.stem)
+@pytest.mark.parametrize(
+    "file", slow_where(lambda file: "lucifer" in file.stem, STORED), ids=lambda file: file.stem
+)
 def test_puzzles_and_published_campaigns(file):
     content, (proof, shortest) = open_project(file).content, answers(file.stem)
     assert Prover().prove(content, DEFAULT_BUDGET).proof == proof

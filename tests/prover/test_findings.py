@@ -280,6 +280,7 @@ def test_a_long_count_is_settled():
     assert report.proof == NOTHING_WRONG
 
 
+@pytest.mark.slow
 def test_a_few_undecided_questions_are_spelt_out_beside_what_is_proved():
     raw = endless_count()
     nodes = raw["campaign"]["content"]["nodes"]

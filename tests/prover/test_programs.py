@@ -80,6 +80,7 @@ def test_the_forward_search_agrees():
             assert bool(forward.ask(solver.goal_of(question), Clock(60))) == (question in seen), seed
 
 
+@pytest.mark.slow
 def test_no_verdict_on_an_unbounded_program_is_wrong(no_random_play):
     nevers = 0
     for seed in range(12):

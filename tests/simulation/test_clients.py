@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from storyproof import Action, Games, advance, load_campaign, new_game, player_view
 from storyproof.editing.releases import release_version
 from storyproof.kinds.simulation.edits.records import add_record, rename_record
@@ -24,6 +26,7 @@ def test_the_terminal_plays_a_playtest_alike_across_two_sittings(tmp_path):
     assert not re.search("gossip|resentment|Какво се говори", first.stdout + second.stdout)
 
 
+@pytest.mark.slow
 def test_mcp_plans_saves_and_loads(tmp_path):
     async def script(client, call):
         turn = await call("start_game", campaign_id="rent-is-due", seed=3)

@@ -85,6 +85,7 @@ def test_requirements_that_nothing_can_meet(condition, can):
     assert ("requirement_unmeetable" not in codes(content_of(raw))) == can
 
 
+@pytest.mark.slow
 def test_a_damaged_simulation_saves_as_it_was_and_plays_if_it_passes():
     broken = played = 0
     for seed, content in opened(range(150), lambda seed: json.loads(json.dumps(random_life(seed % 3)))):

@@ -41,6 +41,7 @@ def actions_of(game):
     return tuple(reversed(list(game.log)))
 
 
+@pytest.mark.slow
 def test_a_replay_passes_through_the_same_states():
     for seed in SEEDS:
         games = walk(seed)
@@ -167,6 +168,7 @@ def test_a_bot_plays_only_as_a_player_could(style):
         assert steps[-1].state.inner == list(table.weeks(style, "s"))[-1]
 
 
+@pytest.mark.slow
 def test_no_bot_comes_to_what_tier_2_calls_impossible():
     claims = 0
     for seed in range(40):

@@ -38,6 +38,7 @@ def test_the_sample_is_won_and_lost_in_both_packs():
 
 
 @pytest.mark.parametrize("packs", [(), ("--pack", "bg")])
+@pytest.mark.slow
 def test_the_sample_passes_a_strict_check(packs):
     result = run("check", SAMPLE, "--strict", "--budget", 600, *packs)
     assert (result.returncode, "Observed in 200 games" in result.stdout) == (0, True)

@@ -192,6 +192,7 @@ def test_stages_and_effects_are_edited_in_forms(tester):
     assert tester.problems(2) == []
 
 
+@pytest.mark.slow
 def test_a_key_placed_behind_its_door_is_marked_there(tester):
     tester.click_tile(9, 10)
     tester.press("Delete")

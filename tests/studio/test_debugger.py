@@ -166,6 +166,7 @@ def test_with_no_route_it_says_why_and_offers_a_hand_set_state(game):
     assert game.rows("Timeline") == ["0. Start → Gate"]
 
 
+@pytest.mark.slow
 def test_a_bug_report_lands_in_the_same_state_or_says_why_not(game):
     game.click("Walk")
     set_coins(game, 7)

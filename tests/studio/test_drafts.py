@@ -193,6 +193,7 @@ def test_stop_hangs_up(ready, model_server):
     assert ready.workspace.drafts.request_form.problem.text() == "You stopped it. Nothing was changed."
 
 
+@pytest.mark.slow
 def test_each_failure_has_its_own_sentence_and_changes_nothing(ready, model_server):
     offer(ready)
     before, causes = ready.content, {}
@@ -250,6 +251,7 @@ def test_a_target_that_is_not_there_is_shown_and_can_be_picked_again(ready, mode
     assert "error" not in finish(ready) and ready.find("Accept").isEnabled()
 
 
+@pytest.mark.slow
 def test_a_pack_is_translated_and_played(writer, model_server, tmp_path):
     writer.window.connection.use(model_server.provider)
     writer.open(project_with(tmp_path / "ferry", ferry(quay="A quay."), {"bg": {}}))
@@ -268,6 +270,7 @@ def test_a_pack_is_translated_and_played(writer, model_server, tmp_path):
     assert len(draft_marks.drafted_lines(writer.content)) == 40
 
 
+@pytest.mark.slow
 def test_a_record_is_drafted_for_a_world(writer, model_server):
     writer.window.connection.use(model_server.provider)
     writer.open(text_of(starter_world("Fair")))

@@ -169,6 +169,7 @@ def test_a_variable_lists_where_it_is_used_and_leads_there(writer):
 
 
 @pytest.mark.skipif(not find_dictionary("en"), reason="No English dictionary is installed")
+@pytest.mark.slow
 def test_a_misspelt_word_is_marked_and_can_be_mended_or_added(story, qtbot):
     def marked():
         box = story.find("Text", cls=TextBox)

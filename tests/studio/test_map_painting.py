@@ -185,6 +185,7 @@ def test_overlays_answer_only_the_newest_question(writer, mapper):
     assert not mapper.editor.legend.isVisible()
 
 
+@pytest.mark.slow
 def test_what_is_kept_between_frames_is_what_would_be_drawn_afresh(writer, mapper):
     for layer, name in (("terrain", "Water"), ("zones", "Park"), ("objects", "Gate")):
         mapper.take(layer, name)

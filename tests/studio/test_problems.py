@@ -80,6 +80,7 @@ def test_the_checker_is_another_process_and_comes_back_when_killed(writer):
         os.kill(second, 0)
 
 
+@pytest.mark.slow
 def test_damaged_campaigns_show_every_problem_and_change_nothing(writer):
     for _, content in opened(range(14)):
         writer.open(text_of(content))

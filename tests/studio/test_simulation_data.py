@@ -63,6 +63,7 @@ def test_the_names_of_a_simulations_people_are_spelt_right(qtbot):
     speller.close()
 
 
+@pytest.mark.slow
 def test_figures_are_sorted_and_edited_in_the_table_and_the_form(writer):
     open_starter(writer)
     sort_by(writer, "Jobs", "Wage")

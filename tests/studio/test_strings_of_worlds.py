@@ -1,7 +1,10 @@
+import pytest
+
 from storyproof.model.content import STRINGS
 from storyproof.project.samples import find_sample
 
 
+@pytest.mark.slow
 def test_the_narrator_is_reworded_and_the_line_shown_in_a_pack(writer):
     writer.window.files.open_sample(find_sample("silent-bell"))
     writer.settle()

@@ -179,6 +179,7 @@ def test_the_outline_finds_by_name_and_text(writer):
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="there is no virtual screen")
 @pytest.mark.parametrize("view", ["data", "strings"])
+@pytest.mark.slow
 def test_a_real_window_on_a_real_screen(tmp_path, view):
     arguments = [
         "-a",

@@ -121,6 +121,7 @@ def test_the_players_commands(tester):
     ]
 
 
+@pytest.mark.slow
 def test_a_saved_run_names_the_first_tick_that_differs(tester):
     run_to(tester, 200)
     tester.will_answer("Add playtest", "Morning")

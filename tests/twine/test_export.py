@@ -65,6 +65,7 @@ def play_both(raw, seeds, steps, editor=None):
     return pages
 
 
+@pytest.mark.slow
 def test_generated_stories_play_the_same():
     assert sum(play_both(random_story(seed, unbounded=seed % 2), range(4), 12) for seed in range(60)) > 800
 

@@ -20,6 +20,7 @@ def site(tmp_path):
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_a_cached_page_comes_back_at_the_further_game(browser, site, publish):
     for name in ("first.html", "second.html"):
         publish(stairs(), name)

@@ -106,6 +106,7 @@ def test_a_second_tap_does_not_answer_an_unread_question(tab):
     assert (tab.read().scene, tab.question[:7]) == (["Step 1."], "Give up")
 
 
+@pytest.mark.slow
 def test_a_burst_of_presses_is_one_choice_and_so_is_a_held_key(tab):
     hand = Hand(tab)
     for at in range(0, 1200, 100):

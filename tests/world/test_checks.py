@@ -21,6 +21,7 @@ from storyproof.workers.task import TaskContext
 from storyproof.workers.tasks import tier_3
 from tests.support.damage import damaged, every_pair, opened
 from tests.support.generated_worlds import random_world
+from tests.support.slow import slow_case, slow_where
 from tests.support.stories import codes, content_of, text_of
 from tests.support.worlds import OF_WORLDS, at, lane, starter, when
 
@@ -43,12 +44,17 @@ def some_world(seed):
 WORLDS = [json.dumps(random_world(seed)) for seed in range(3)]
 
 
+@pytest.mark.slow
 def test_the_world_that_the_examples_start_from_is_clean():
     assert codes(starter({})) == []
     assert [finding.code for finding in observe(starter({}), 60, lambda: None).findings()] == ["wins_itself"]
 
 
-@pytest.mark.parametrize("entry", OF_WORLDS, ids=lambda each: each.code)
+@pytest.mark.parametrize(
+    "entry",
+    slow_where(lambda entry: entry.tier == 3 and entry.code != "wins_itself", OF_WORLDS),
+    ids=lambda each: each.code,
+)
 def test_each_example_in_the_catalogue_earns_its_finding(entry):
     findings = check_content(content := example(entry))
     assert {each.code for each in findings if each.tier == 1} <= {entry.code}
@@ -58,16 +64,17 @@ def test_each_example_in_the_catalogue_earns_its_finding(entry):
     }
 
 
-def test_a_damaged_world_saves_with_nothing_lost_and_runs_if_it_passes():
+@pytest.mark.parametrize("seeds", [60, slow_case(300)])
+def test_a_damaged_world_saves_with_nothing_lost_and_runs_if_it_passes(seeds):
     broken = ran = 0
-    for seed, content in opened(range(300), some_world):
+    for seed, content in opened(range(seeds), some_world):
         again = content_of(text_of(content))
         assert (text_of(again), codes(again, 1)) == (text_of(content), codes(content, 1)), seed
         assert not lost(every_pair(damaged(seed, some_world)), every_pair(text_of(content))), seed
         if campaign := compile_content(content).campaign:
             player_view(advance(new_game(campaign, "1"), Action("advance", {"ticks": 65})).state)
         broken, ran = broken + (not campaign), ran + bool(campaign)
-    assert broken > 200 and ran > 10
+    assert broken > seeds * 2 // 3 and ran > seeds // 30
 
 
 def lost(before, after):
@@ -85,6 +92,7 @@ def lost(before, after):
     return not is_within(json.loads(before), json.loads(after))
 
 
+@pytest.mark.slow
 def test_every_fix_applies_and_removes_its_finding():
     applied = set()
     others = [

@@ -120,6 +120,7 @@ def test_sixty_ticks_a_minute():
     assert (game.ticks_of("visit_ended", 130), game.read("minute")) == ([121], 2)
 
 
+@pytest.mark.slow
 def test_every_set_of_modules_that_passes_runs_and_can_be_watched():
     base, ran = (
         content_of(

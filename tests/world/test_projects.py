@@ -137,6 +137,7 @@ def test_the_frozen_example_keeps_its_hashes_and_tells_when_it_does_not(tmp_path
 
 
 @pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.slow
 def test_a_sample_is_clean_and_its_playtests_end_as_they_did(name):
     content = open_project(ROOT / "campaigns" / name).content
     assert check_content(content) == []

@@ -49,6 +49,7 @@ def played(seed):
     return game, states, actions, refused
 
 
+@pytest.mark.slow
 def test_the_generated_games_do_everything():
     games = [played(seed) for seed in SEEDS]
     assert {name for game, *_ in games for name in game.books} == set(ACCOUNTS)
@@ -74,6 +75,7 @@ def test_batches_of_any_size_and_refused_commands_change_nothing(seed):
     assert state_hash(game.game) == state_hash(whole.game)
 
 
+@pytest.mark.slow
 def test_another_process_gets_the_same_hashes(tmp_path):
     for seed, hash_seed in ((0, "1"), (1, "2")):
         _, states, actions, _ = played(seed)

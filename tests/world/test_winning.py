@@ -72,6 +72,7 @@ def test_a_late_win_is_noted_though_a_playtest_has_already_met_the_objective():
     assert "no move made, by Day 4" in finding.message
 
 
+@pytest.mark.slow
 def test_a_win_that_takes_a_move_is_not_noted():
     content = content_of(lane(objectives={"hire": {"condition": when("staff >= 1")}}))
     hire = {"id": "hire", "params": {"blueprint": "waiter", "zone": "bar"}}
