@@ -4,8 +4,10 @@ from typing import get_args
 
 import pytest
 
-from storyproof.expressions.condition_syntax import parse_condition, print_condition
-from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Count, Exists, Not, Query, holds
+from storyproof.expressions.compiling import holds
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Count, Exists, Not, Query
+from storyproof.expressions.parsing import parse_condition
+from storyproof.expressions.printing import print_condition
 from storyproof.expressions.tokens import TypingError
 from storyproof.expressions.tree import Operator
 from storyproof.kinds.story.syntax import DIALECT, parse_effects, print_effects

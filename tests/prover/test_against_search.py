@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from storyproof.editing.fields import set_field
-from storyproof.expressions.conditions import holds
+from storyproof.expressions.compiling import holds
 from storyproof.kinds.story.proving.node_routes import find_route
 from storyproof.kinds.story.proving.prove import Prover
 from storyproof.kinds.story.proving.routes import playthrough_to, playthrough_to_stuck

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QSize, Qt
 
-from storyproof.expressions.condition_syntax import print_condition
+from storyproof.expressions.printing import print_condition
 from storyproof.kinds.world.edits.starter import starter_world
 from storyproof.kinds.world.schema import BLUEPRINTS, NEEDS, OBJECTIVES, WORLD, ZONE_ROWS, ZONES
 from storyproof.kinds.world.vocabulary import DIALECT

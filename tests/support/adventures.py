@@ -6,7 +6,7 @@ import tomllib
 from itertools import groupby
 
 from storyproof import advance, new_game, player_view
-from storyproof.expressions.condition_syntax import parse_condition
+from storyproof.expressions.parsing import parse_condition
 from storyproof.kinds.world.edits.adventure_starter import with_texts_keyed
 from storyproof.kinds.world.ground import Ground, lots_of, placed_shapes
 from storyproof.kinds.world.modules import ADVENTURE

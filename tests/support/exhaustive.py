@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from storyproof import ContentError
 from storyproof.base.rng import Dice
-from storyproof.expressions.conditions import Comparison, holds
+from storyproof.expressions.compiling import holds
+from storyproof.expressions.conditions import Comparison
 from storyproof.expressions.tree import Ref
 from storyproof.kinds.story.schema import NODES, STORY, VARIABLES
 from storyproof.model.records import walk

@@ -5,7 +5,7 @@ import random
 import tomllib
 
 from storyproof import advance, new_game, player_view
-from storyproof.expressions.condition_syntax import parse_condition
+from storyproof.expressions.parsing import parse_condition
 from storyproof.kinds.simulation.edits.starter import starter_simulation
 from storyproof.kinds.simulation.schema import TABLES
 from storyproof.kinds.simulation.vocabulary import DIALECT

@@ -8,7 +8,7 @@ import pytest
 
 from storyproof import advance, new_game
 from storyproof.base.json_text import dump_json, parse_json
-from storyproof.expressions.condition_syntax import parse_condition
+from storyproof.expressions.parsing import parse_condition
 from storyproof.kinds.story.syntax import DIALECT, parse_effects
 from storyproof.model.record_json import write_record
 from storyproof.validation.campaign_json import read_campaign, write_campaign

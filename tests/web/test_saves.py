@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from storyproof.kinds.story.compiler import compile_story
+from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.narrative.program_json import program_json
 from storyproof.project.folder import open_project
 from tests.support.browser import book_text, exported

@@ -52,18 +52,18 @@ class Dice:
     """The chance that one step of a game may use. Most steps use none, so it is seeded on demand."""
 
     def __init__(self, seed: str, name: str) -> None:
-        self._seed = seed
+        self.seed = seed
         self._name = name
         self._generator: Pcg32 | None = None
 
     def seed_of_its_own(self) -> int:
         """Gives a seed for a game that keeps its own random generator in its state."""
-        generator = stream(self._seed, self._name)
+        generator = stream(self.seed, self._name)
         return generator.next() << 32 | generator.next()
 
     def pick(self, weights: Sequence[int]) -> int:
         """The index of one of the weights."""
-        self._generator = self._generator or stream(self._seed, self._name)
+        self._generator = self._generator or stream(self.seed, self._name)
         draw = self._generator.below(sum(weights))
         index = 0
         while draw >= weights[index]:

@@ -8,8 +8,8 @@ from storyproof.base.errors import EditError
 from storyproof.base.wording import quoted
 from storyproof.drafting.record_fields import Leaf
 from storyproof.editing.completion import ParsedInput, read_condition
-from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf, Comparison
+from storyproof.expressions.printing import print_condition
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.record_json import write_record
 from storyproof.registry import kind_of

@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from storyproof.expressions.condition_syntax import Spot, parse_condition, read_field
 from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.dialect import read_field
+from storyproof.expressions.parsing import Spot, parse_condition
+from storyproof.expressions.term_types import Words, term_problem
 from storyproof.expressions.tokens import Span, Token, Tokens, TypingError, spell_value, tokenize
 from storyproof.expressions.value_types import Problem, ValueType
 from storyproof.model.content import Content
 from storyproof.model.record_json import read_record
 from storyproof.registry import kind_of
-from storyproof.runtime.kind import Words
 
 _MOST_COMPLETIONS = 200
 _BEFORE_A_VALUE = {"==", "!=", "=", "<", "<=", ">", ">=", "+=", "-=", "contains", "in", "["}
@@ -36,15 +37,19 @@ def read_condition(content: Content, text: str) -> ParsedInput:
         condition, spots = parse_condition(text, vocabulary.dialect)
     except TypingError as error:
         return ParsedInput(False, read_record((Comparison,), text), str(error), error.span)
-    return with_first_problem(
-        condition, ((vocabulary.comparison_problem(comparison), spot) for comparison, spot in spots)
-    )
+    return with_first_problem(condition, ((term_problem(term, vocabulary), spot) for term, spot in spots))
 
 
 def with_first_problem(value: Any, problems: Iterable[tuple[Problem | None, Spot]]) -> ParsedInput:
     for problem, spot in problems:
         if problem:
-            span = {"value": spot.value, "operator": spot.sign, "op": spot.sign}.get(problem.field, spot.name)
+            span = (
+                spot.value
+                if problem.field in ("value", "right", "term")
+                else spot.sign
+                if problem.field in ("operator", "op", "sign")
+                else spot.name
+            )
             return ParsedInput(True, value, problem.message, span)
     return ParsedInput(True, value)
 

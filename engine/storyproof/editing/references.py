@@ -7,7 +7,7 @@ it under a scope, as in `var.coins`; each kind says which scopes go with which t
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Set
 from typing import Literal, NamedTuple
 
-from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.conditions import FIELD_READERS
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.field_metadata import references, with_references_renamed
 from storyproof.model.patch import WorkingCopy
@@ -38,7 +38,7 @@ def records_mentioning(content: Content, names: Set[str]) -> Iterator[tuple[Plac
 def referenced_keys(record: Record, table: str, scopes: Collection[str]) -> Iterator[str]:
     """Gives the keys of a table that the record's fields and conditions name."""
     for _, part in walk(record):
-        if type(part) is Comparison and part.ref.scope in scopes:
+        if isinstance(part, FIELD_READERS) and part.ref.scope in scopes:
             yield part.ref.name
         yield from (key for _, key, about in references(part) if table in about.refers)
 
@@ -64,7 +64,7 @@ def find_uses(
     fields = {f"{scope}.{target.key}" for scope in scopes}
     for entry, record in records:
         for path, part in walk(record):
-            if type(part) is Comparison and part.field in fields:
+            if isinstance(part, FIELD_READERS) and part.field in fields:
                 yield Use("Reads", entry.at(*path))
             for inner, key, about in references(part):
                 if key == target.key and target.table in about.refers:
@@ -79,7 +79,7 @@ def renaming(table: str, new_keys: Mapping[str, str], scopes: Collection[str]) -
     fields = {f"{scope}.{old}": f"{scope}.{new}" for old, new in new_keys.items() for scope in scopes}
 
     def change(record: Record) -> Record:
-        if type(record) is Comparison and record.field in fields:
+        if isinstance(record, FIELD_READERS) and record.field in fields:
             return record.edited(field=fields[record.field])
         return with_references_renamed(record, table, new_keys)
 

@@ -1,18 +1,15 @@
-"""Conditions as a file holds them, and the expressions that they stand for."""
+"""Conditions and other terms, as a file holds them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Annotated, Any, assert_never
+from typing import Annotated, Literal, assert_never
 
 from pydantic import Field
 
 from storyproof.base.errors import FileError
-from storyproof.base.identity_cache import cached_by_identity
 from storyproof.base.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH
-from storyproof.expressions.evaluation import evaluate
-from storyproof.expressions.tree import TRUE, Binary, Chain, Constant, Expr, Negation, Operand, Operator, Ref
-from storyproof.model.records import Many, Record, walk
+from storyproof.expressions.tree import Operand, Operator, Ref
+from storyproof.model.records import Many, Record, Scalar, walk
 
 
 class Comparison(Record):
@@ -54,46 +51,80 @@ class Count(Record):
     value: Operand = None
 
 
-Condition = Annotated[Comparison | AllOf | AnyOf | Not | Exists | Count, Field(union_mode="left_to_right")]
+class Relation(Record):
+    """A comparison that is more than one of a field with a constant, such as `logic + 2 >= nerve`."""
+
+    left: Term
+    operator: Operator
+    right: Term
 
 
-def compile_condition(condition: Condition | None) -> Expr:
-    """The condition must pass Tier 1. Where there is none, nothing stands in the way."""
-    if condition is None:
-        return TRUE
-    # `isinstance` is slow on records, so the commonest case does without it.
-    if type(condition) is Comparison:
-        return Binary(condition.operator, Ref.of(condition.field), Constant(condition.value))
-    match condition:
-        case AllOf():
-            return Chain(True, tuple(map(compile_condition, condition.all)))
-        case AnyOf():
-            return Chain(False, tuple(map(compile_condition, condition.any)))
-        case Not():
-            return Negation(compile_condition(condition.not_))
-        case Comparison() | Exists() | Count():
-            raise ValueError("No kind has collections, so Tier 1 refuses a condition that asks about one")
-        case _:
-            assert_never(condition)
+Condition = Annotated[
+    Comparison | AllOf | AnyOf | Not | Exists | Count | Relation, Field(union_mode="left_to_right")
+]
 
 
-_compiled = cached_by_identity(compile_condition)
+class Value(Record):
+    keeps_typing = True
+
+    value: Scalar | Many[Scalar]
 
 
-def holds(condition: Condition, read: Callable[[Ref], Any]) -> bool:
-    return bool(evaluate(_compiled(condition), read))
+class Read(Record):
+    field: str
+
+    @property
+    def ref(self) -> Ref:
+        return Ref.of(self.field)
 
 
-def depth(condition: Condition) -> int:
-    match condition:
-        case AllOf(all=parts) | AnyOf(any=parts):
-            return 1 + max(map(depth, parts), default=0)
+class Operation(Record):
+    op: Literal["+", "-", "*", "/", "%", "min", "max", "abs", "count", "random"]
+    args: Many[Term]
+
+
+class Roll(Record):
+    """The sum of several dice, as in `2d6`."""
+
+    dice: int
+    sides: int
+
+
+# Anything that has a value. A condition's value is true or false.
+Term = Annotated[
+    Value | Read | Operation | Roll | Comparison | AllOf | AnyOf | Not | Exists | Count | Relation,
+    Field(union_mode="left_to_right"),
+]
+# The records that name something by a field, such as `var.coins`.
+FIELD_READERS = (Comparison, Read)
+
+
+def parts_of(term: Term) -> tuple[Term, ...]:
+    match term:
+        case AllOf(all=parts) | AnyOf(any=parts) | Operation(args=parts):
+            return parts
         case Not(not_=inner) | Exists(exists=Query(where=inner)) | Count(count=Query(where=inner)):
-            return 1 + depth(inner)
-    return 1
+            return (inner,)
+        case Relation():
+            return term.left, term.right
+        case Comparison() | Value() | Read() | Roll():
+            return ()
+        case _:
+            assert_never(term)
+
+
+def depth(term: Term) -> int:
+    return 1 + max(map(depth, parts_of(term)), default=0)
+
+
+def is_dice(record: Record) -> bool:
+    return type(record) is Roll or (type(record) is Operation and record.op == "random")
 
 
 def refuse_deep_conditions(record: Record, where: str) -> None:
     for _, part in walk(record):
-        if type(part) in (AllOf, AnyOf, Not, Exists, Count) and depth(part) > MAX_DEPTH:  # type: ignore[arg-type]
+        if isinstance(part, _NESTING) and depth(part) > MAX_DEPTH:
             raise FileError(f"{where} has a condition that nests past {DEPTH_LIMIT_TEXT}.")
+
+
+_NESTING = (AllOf, AnyOf, Not, Exists, Count, Relation, Operation)

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable
-from typing import Any, assert_never
+from typing import Any, assert_never, cast
 
 from storyproof.expressions.tree import Binary, Chain, Constant, Expr, Negation, Operand, Operator, Ref
 from storyproof.model.records import same
@@ -12,6 +12,24 @@ ORDERINGS: dict[str, Callable[[int, int], bool]] = {
     "less_or_equal": operator.le,
     "greater_than": operator.gt,
     "greater_or_equal": operator.ge,
+}
+
+
+def _divide(left: int, right: int) -> int:
+    """It truncates toward zero, and gives 0 for a division by zero."""
+    return right and abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+
+
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "divide": _divide,
+    "remainder": lambda left, right: right and left - right * _divide(left, right),
+    "min": min,
+    "max": max,
+    "distance": lambda left, right: abs(left - right),
+    "matches": lambda left, right: left.lower() == right.lower(),
 }
 
 
@@ -35,7 +53,8 @@ def evaluate(expr: Expr, read: Callable[[Ref], Any]) -> Any:
 
 def combine(expr: Binary, left: Any, right: Any) -> Any:
     """Its value, given those of its two sides."""
-    return left + right if expr.operator == "add" else compare(left, expr.operator, right)
+    calculate = _ARITHMETIC.get(expr.operator)
+    return calculate(left, right) if calculate else compare(left, cast(Operator, expr.operator), right)
 
 
 def compare(actual: Any, operator: Operator, wanted: Operand) -> bool:

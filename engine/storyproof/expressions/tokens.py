@@ -8,6 +8,7 @@ from typing import NoReturn
 from storyproof.base.errors import StoryproofError
 from storyproof.base.limits import INT_LIMIT_TEXT, MAX_INT
 from storyproof.base.wording import quoted
+from storyproof.expressions.tree import Operator
 from storyproof.model.records import Scalar
 
 WORD = r"[^\W\d]\w*"
@@ -15,6 +16,19 @@ KEYWORDS = frozenset(
     {"and", "or", "not", "in", "contains", "has_tag", "has_flag", "true", "false", "none", "where"}
 )
 
+SIGNS: dict[Operator, str] = {
+    "equals": "==",
+    "not_equals": "!=",
+    "less_than": "<",
+    "less_or_equal": "<=",
+    "greater_than": ">",
+    "greater_or_equal": ">=",
+    "in": "in",
+    "not_in": "not in",
+    "contains": "contains",
+    "has_tag": "has_tag",
+    "has_flag": "has_flag",
+}
 Span = tuple[int, int]
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -22,10 +36,20 @@ _TOKEN = re.compile(
     rf"""(?P<name>{WORD}(?:\.(?:\w+|{_STRING}))*)
        | (?P<number>[-+]?[0-9][\w.]*)
        | (?P<string>{_STRING}|'[^']*'|“[^”]*”)
-       | (?P<symbol>[-+<>=!]=|&&|\|\||\+\+|--|\S)""",
+       | (?P<symbol>[-+*/<>=!]=|&&|\|\||\+\+|--|\S)""",
     re.VERBOSE,
 )
-_SPELLINGS = {"&&": "and", "||": "or", "!": "not", "≥": ">=", "≤": "<=", "≠": "!="}
+_SPELLINGS = {
+    "&&": "and",
+    "||": "or",
+    "!": "not",
+    "≥": ">=",
+    "≤": "<=",
+    "≠": "!=",
+    "×": "*",
+    "÷": "/",
+    "−": "-",
+}
 
 
 class TypingError(StoryproofError):
@@ -89,6 +113,20 @@ class Tokens:
 
     def ahead_is(self, text: str) -> bool:
         return self.next.kind != "end" and self._tokens[self._index + 1].text == text
+
+    def peek(self, distance: int) -> Token:
+        return self._tokens[min(self._index + distance, len(self._tokens) - 1)]
+
+    def split_sign(self) -> None:
+        """Reads `-1` as `-` and `1`, as it must be read in `coins -1`."""
+        token = self.next
+        if token.kind == "number" and token.text[0] in "+-":
+            start, end = token.span
+            sign, digits = (
+                Token("symbol", token.text[0], (start, start + 1)),
+                Token("number", token.text[1:], (start + 1, end)),
+            )
+            self._tokens[self._index : self._index + 1] = sign, digits
 
     def take(self) -> Token:
         self._index += 1

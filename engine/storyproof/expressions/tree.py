@@ -1,7 +1,7 @@
 """Typed expressions: what a condition means, apart from how a file or a writer spells it."""
 
 from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple, assert_never
+from typing import Literal, NamedTuple, assert_never, get_args
 
 from storyproof.model.records import Many, Scalar
 
@@ -18,6 +18,10 @@ Operator = Literal[
     "has_tag",
     "has_flag",
 ]
+# `distance` is the size of the difference, and `matches` is equality of texts whatever their case.
+Arithmetic = Literal[
+    "add", "subtract", "multiply", "divide", "remainder", "min", "max", "distance", "matches"
+]
 # None means absent.
 Operand = Scalar | Many[Scalar] | None
 
@@ -27,7 +31,7 @@ class Ref(NamedTuple):
 
     scope: str
     name: str = ""
-    # Which part of the named thing, such as one choice of a node.
+    # Which part of the named thing, such as one choice of a node or one member of a set.
     part: str = ""
 
     @classmethod
@@ -46,7 +50,7 @@ class Constant(NamedTuple):
 
 
 class Binary(NamedTuple):
-    operator: Operator | Literal["add"]
+    operator: Operator | Arithmetic
     left: "Expr"
     right: "Expr"
 
@@ -64,6 +68,7 @@ class Chain(NamedTuple):
 
 Expr = Constant | Ref | Binary | Negation | Chain
 TRUE = Constant(True)
+_TESTS = frozenset((*get_args(Operator), "matches"))
 
 
 def walk_expr(expr: Expr) -> Iterator[Expr]:
@@ -87,10 +92,10 @@ def refs_in(expr: Expr) -> list[Ref]:
     return list(dict.fromkeys(part for part in walk_expr(expr) if isinstance(part, Ref)))
 
 
-def compared_with(expr: Binary) -> tuple[Ref, Operator, Operand] | None:
-    """Its parts, if it compares a reference with a constant, as most conditions do."""
-    if isinstance(expr.left, Ref) and isinstance(expr.right, Constant) and expr.operator != "add":
-        return expr.left, expr.operator, expr.right.value
+def compared_with(expr: Binary) -> tuple[Ref, Operand] | None:
+    """Its two sides, if it compares a reference with a constant, as most conditions do."""
+    if isinstance(expr.left, Ref) and isinstance(expr.right, Constant) and expr.operator in _TESTS:
+        return expr.left, expr.right.value
     return None
 
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from storyproof.base.wording import did_you_mean, listed, nearest, quoted
-from storyproof.expressions.condition_syntax import SIGNS
 from storyproof.expressions.conditions import Comparison
 from storyproof.expressions.evaluation import ORDERINGS
-from storyproof.expressions.tokens import spell_value
+from storyproof.expressions.tokens import SIGNS, spell_value
 from storyproof.model.findings import Fix, use_near
 from storyproof.model.records import Scalar
 
-TypeName = Literal["bool", "int", "enum"]
+TypeName = Literal["bool", "int", "enum", "set", "text"]
+# What a variable can hold. A set holds its members in the order of their declaration.
+Held = Scalar | tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -35,19 +36,33 @@ class ValueType:
     def __str__(self) -> str:
         if self.name == "enum":
             return f"one of {listed(map(spell_value, sorted(self.values)))}" if self.values else "never set"
-        return "true or false" if self.name == "bool" else "a whole number"
+        if self.name == "set":
+            return (
+                f"a set of {listed(map(spell_value, sorted(self.values)), 'and')}" if self.values else "a set"
+            )
+        return {"bool": "true or false", "int": "a whole number", "text": "text"}[self.name]
 
     def accepts(self, value: object) -> bool:
         if self.name == "enum":
             return isinstance(value, str) and value in self.values
-        return type(value) is (bool if self.name == "bool" else int)
+        if self.name == "set":
+            return isinstance(value, tuple) and all(member in self.values for member in value)
+        return type(value) is {"bool": bool, "int": int, "text": str}[self.name]
 
-    def near(self, value: Scalar) -> str | None:
+    def near(self, value: object) -> str | None:
         return nearest(value, self.values) if isinstance(value, str) else None
 
-    def refusal(self, subject: str, value: Scalar) -> str:
+    def refusal(self, subject: str, value: Scalar | tuple[Scalar, ...]) -> str:
         hint = did_you_mean(self.near(value))
         return f"{quoted(subject)} is {self}, so it cannot be {spell_value(value)}.{hint}"
+
+
+def member_problem(code: str, subject: str, value_type: ValueType, member: Scalar) -> Problem | None:
+    if member in value_type.values:
+        return None
+    near = value_type.near(member)
+    message = f"The set {quoted(subject)} has no member {spell_value(member)}.{did_you_mean(near)}"
+    return Problem(code, "value", message, (use_near(near),), member)
 
 
 def comparison_problem(comparison: Comparison, subject: str, value_type: ValueType) -> Problem | None:
@@ -57,6 +72,14 @@ def comparison_problem(comparison: Comparison, subject: str, value_type: ValueTy
     def problem(field: str, message: str) -> Problem:
         return Problem("invalid_condition", field, message)
 
+    if value_type.name == "set":
+        if operator != "has_flag" or not isinstance(value, str):
+            return problem("operator", f"{quoted(subject)} is a set. Ask with “in”, or use count({subject}).")
+        return member_problem("invalid_condition", subject, value_type, value)
+    if value_type.name == "text" and value is None:
+        return problem("value", f"{sign} needs a piece of text.")
+    if operator == "has_flag":
+        return problem("operator", f"{quoted(subject)} is {value_type}, so nothing can be in it.")
     needs = "int" if operator in ORDERINGS else "enum" if operator == "contains" else value_type.name
     if needs != value_type.name or operator in ("has_tag", "has_flag"):
         return problem("operator", f"{quoted(subject)} is {value_type}, so {sign} cannot be used on it.")

@@ -105,7 +105,7 @@ class Usage:
             case Ref():
                 self.reads.setdefault(test, set())
             case Binary() if plain := compared_with(test):
-                values = plain[2] if isinstance(plain[2], tuple) else (plain[2],)
+                values = plain[1] if isinstance(plain[1], tuple) else (plain[1],)
                 self.reads.setdefault(plain[0], set()).update(value for value in values if type(value) is int)
             case Binary():
                 self.relations.append(test)

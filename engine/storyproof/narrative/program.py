@@ -3,21 +3,25 @@
 A `path` is the map back to the records: it says where in its node that part was written.
 """
 
-from collections.abc import Mapping
-from typing import Literal, NamedTuple, assert_never
+from collections.abc import Collection, Mapping
+from typing import Any, Literal, NamedTuple, assert_never
 
 from storyproof.base.limits import MAX_INT
 from storyproof.expressions.tree import TRUE, Expr, Ref
-from storyproof.expressions.value_types import ValueType
-from storyproof.model.records import Path, Scalar
+from storyproof.expressions.value_types import Held, ValueType
+from storyproof.model.records import Path
 
-# This many moves in a row with no choice are one too many.
+# For a story that names none: this many moves in a row with no choice are one too many.
 SETTLE_GUARD = 64
 
 # The scopes of a story's references. A temporary lasts only to the end of its list of ops.
 VARIABLE, VISITED, ACHIEVED, TAKEN, TEMPORARY = "var", "visited", "achieved", "taken", "temporary"
+# How often a line has been shown, a pool's last pick, and what a die has just shown.
+SEEN, PICKED, ROLLED = "seen", "picked", "rolled"
 TURN, ENDING = Ref("turn"), Ref("ending")
-COUNTERS = (VISITED, TURN.scope)
+COUNTERS = (VISITED, SEEN, TURN.scope)
+# A block's key is its node's id, and for any but the node's first, this and a label. No id has a line break.
+INSIDE = "\n"
 
 
 class Set(NamedTuple):
@@ -31,7 +35,7 @@ class Add(NamedTuple):
 
 
 class Count(NamedTuple):
-    """Adds 1 to a counter: the turn, or the visits to a node."""
+    """Adds 1 to a counter: the turn, the visits to a node, or the showings of a line."""
 
     ref: Ref
 
@@ -40,12 +44,24 @@ class Count(NamedTuple):
 Op = Set | Add | Count
 
 
+class Invocation(NamedTuple):
+    name: str
+    args: tuple[Expr, ...] = ()
+    path: Path = ()
+
+
 class Say(NamedTuple):
     """A line, which is shown if its test holds once its block has been entered."""
 
-    text_key: str
+    # None for a line that only carries commands.
+    text_key: str | None
     speaker: str | None = None
     test: Expr = TRUE
+    # What its variations count. None stands for the visits to its node.
+    counter: Ref | None = None
+    tags: tuple[str, ...] = ()
+    commands: tuple[Invocation, ...] = ()
+    runs_on: bool = False
     path: Path = ()
 
 
@@ -53,8 +69,13 @@ class Link(NamedTuple):
     """A way from one block to another."""
 
     target: str
-    ops: tuple[Op, ...]
+    ops: tuple[Op, ...] = ()
     path: Path = ()
+
+    @property
+    def enters_node(self) -> bool:
+        """Only such links count toward the settle guard."""
+        return INSIDE not in self.target
 
 
 class Gate(NamedTuple):
@@ -77,6 +98,8 @@ class Choose(NamedTuple):
 
     links: tuple[Link, ...]
     choices: tuple[ChoicePoint, ...]
+    # What the variations of its labels count. None stands for the visits to its node.
+    counter: Ref | None = None
 
 
 class Branch(NamedTuple):
@@ -87,8 +110,36 @@ class Branch(NamedTuple):
 
 
 class Random(NamedTuple):
+    """With tests, only links whose test holds take part, and one more link is for when none does."""
+
     links: tuple[Link, ...]
     weights: tuple[int, ...]
+    tests: tuple[Expr, ...] = ()
+
+
+class Input(NamedTuple):
+    """The player types a value for the variable, and the game follows the one link."""
+
+    links: tuple[Link, ...]
+    id: str
+    ref: Ref
+    prompt_key: str
+
+
+class Call(NamedTuple):
+    """Follows the one link, and a return then comes back to the block `resume`.
+
+    If the target is already being called, the frames above its own are dropped, and no new one is added.
+    """
+
+    links: tuple[Link, ...]
+    resume: str
+
+
+class Return(NamedTuple):
+    """Goes back to the latest call. The one link is for when there is none."""
+
+    links: tuple[Link, ...]
 
 
 class End(NamedTuple):
@@ -97,7 +148,7 @@ class End(NamedTuple):
     links: tuple[Link, ...] = ()
 
 
-Exit = Choose | Branch | Random | End
+Exit = Choose | Input | Branch | Random | Call | Return | End
 
 
 class Block(NamedTuple):
@@ -105,39 +156,49 @@ class Block(NamedTuple):
     ops: tuple[Op, ...]
     lines: tuple[Say, ...]
     exit: Exit
-    # Where its ops were written.
+    # The lines just before it. They stand in for the scene in a state that has lost its last step.
+    recap: tuple[Say, ...] = ()
+    # Where its ops were written, or the step that it starts.
     path: Path = ()
 
     @property
     def is_stop(self) -> bool:
         """Whether a step ends here, and does not pass through."""
-        return isinstance(self.exit, Choose | End)
+        return isinstance(self.exit, Choose | Input | End)
 
 
 class Declaration(NamedTuple):
-    """A variable. The type of its initial value is its own."""
+    """A variable. The type of its initial value is its own, and a string with no `values` is text."""
 
-    initial: Scalar
+    initial: Held
     values: tuple[str, ...] = ()
     low: int | None = None
     high: int | None = None
     # None for a variable that players do not see.
     label_key: str | None = None
     value_keys: Mapping[str, str] = {}
+    is_set_by_game: bool = False
+    # With this it is a named value, and no part of a state.
+    formula: Expr | None = None
 
     @property
     def value_type(self) -> ValueType:
         if isinstance(self.initial, str):
-            return ValueType("enum", self.values)
+            return ValueType("enum" if self.values else "text", self.values)
+        if isinstance(self.initial, tuple):
+            return ValueType("set", self.values)
         return ValueType("bool" if isinstance(self.initial, bool) else "int")
 
     @property
     def bounds(self) -> tuple[int, int]:
         return -MAX_INT if self.low is None else self.low, MAX_INT if self.high is None else self.high
 
-    def clamped(self, value: Scalar) -> Scalar:
+    def clamped(self, value: Any) -> Any:
+        """The nearest value that it can hold. A set's members are put in the order of their declaration."""
         if type(value) is not int:
-            return value
+            return (
+                tuple(member for member in self.values if member in value) if type(value) is tuple else value
+            )
         low, high = self.bounds
         return low if value < low else high if value > high else value
 
@@ -153,12 +214,28 @@ class AchievementRule(NamedTuple):
 
 class Program(NamedTuple):
     start: str
-    # By the id of the node that each was compiled from.
     blocks: Mapping[str, Block]
     variables: Mapping[str, Declaration]
     achievements: tuple[AchievementRule, ...] = ()
     # The key of each speaker's name.
     speakers: Mapping[str, str] = {}
+    # The key of each phrase's text.
+    phrases: Mapping[str, str] = {}
+    # The conditions of conditional words, by how a text spells them.
+    text_tests: Mapping[str, Expr] = {}
+    # The nodes at which the host game may start a conversation.
+    entries: Collection[str] = ()
+    settle_guard: int = SETTLE_GUARD
+
+    @property
+    def stored(self) -> dict[str, Declaration]:
+        """The variables that a state holds."""
+        return {name: variable for name, variable in self.variables.items() if variable.formula is None}
+
+
+def node_of(key: str) -> str:
+    """The id of the node that a block belongs to."""
+    return key.partition(INSIDE)[0]
 
 
 def tests_in(block: Block) -> list[Expr]:
@@ -166,9 +243,9 @@ def tests_in(block: Block) -> list[Expr]:
     match exit := block.exit:
         case Choose():
             return tests + [gate.test for choice in exit.choices for gate in choice.gates]
-        case Branch():
+        case Branch() | Random():
             return [*tests, *exit.tests]
-        case Random() | End():
+        case Input() | Call() | Return() | End():
             return tests
         case _:
             assert_never(exit)

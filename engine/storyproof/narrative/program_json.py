@@ -1,6 +1,6 @@
 """A program as compact JSON, for an interpreter in another language."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 from storyproof.narrative.program import Program
@@ -18,6 +18,8 @@ def program_json(program: Program) -> dict[str, Any]:
             return value
         if type(value) is tuple:
             return [encode(item) for item in value]
+        if isinstance(value, Set):
+            return sorted(value)
         if isinstance(value, Mapping):
             return {"Map": [[key, encode(item)] for key, item in sorted(value.items())]}
         name, defaults = type(value).__name__, value._field_defaults

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, assert_never
 
-from storyproof.expressions.evaluation import ORDERINGS, compare
+from storyproof.expressions.evaluation import ORDERINGS, combine
 from storyproof.expressions.tree import (
     Binary,
     Chain,
@@ -11,7 +11,6 @@ from storyproof.expressions.tree import (
     Expr,
     Negation,
     Operand,
-    Operator,
     Ref,
     compared_with,
 )
@@ -159,10 +158,12 @@ def encoded(test: Expr, layout: Layout, ending: str | None = None) -> Formula:
         case Constant():
             return bool(test.value)
         case Binary() if plain := compared_with(test):
-            ref, operator, value = plain
-            if ref == ENDING:
-                return compare(ending, operator, value)
-            return _comparison(layout.slots[ref], operator, value)
+            ref, value = plain
+            return (
+                bool(combine(test, ending, value))
+                if ref == ENDING
+                else _comparison(layout.slots[ref], test, value)
+            )
         case Binary():
             return is_set(layout.slots[relation_flag(test)])
         case Ref():
@@ -175,11 +176,11 @@ def encoded(test: Expr, layout: Layout, ending: str | None = None) -> Formula:
             assert_never(test)
 
 
-def _comparison(slot: Slot, operator: Operator, value: Operand) -> Formula:
-    domain = slot.domain
+def _comparison(slot: Slot, test: Binary, value: Operand) -> Formula:
+    domain, operator = slot.domain, test.operator
     if domain.names:
         return within(
-            slot, ((code, code) for code, name in enumerate(domain.names) if compare(name, operator, value))
+            slot, ((code, code) for code, name in enumerate(domain.names) if combine(test, name, value))
         )
     if operator in ORDERINGS:
         assert type(value) is int

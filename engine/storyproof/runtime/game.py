@@ -89,10 +89,10 @@ def start_with(campaign: Campaign, seed: str, dice: Dice, at: str | None = None)
 
 
 def advance_with(state: GameState, action: str | Action, dice: Dice) -> Step:
-    if state.ended:
-        return _refused(state, rejection("session_ended"))
     if isinstance(action, str):
         action = Action(action)
+    if state.ended and not (action.is_hosts and state.campaign.rules.counts_actions):
+        return _refused(state, rejection("session_ended"))
     inner = state.campaign.rules.advance(state.inner, action, dice)
     if isinstance(inner, Rejection):
         return _refused(state, inner)
@@ -108,7 +108,7 @@ def with_value(state: GameState, name: str, value: Scalar) -> GameState:
 
 
 def player_view(state: GameState) -> View:
-    return state.campaign.rules.view(state.inner)
+    return state.campaign.rules.view(state.inner, state.seed)
 
 
 def state_hash(state: GameState) -> str:

@@ -6,9 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from storyproof.base.progress import Progress
 from storyproof.base.rng import Dice
-from storyproof.expressions.condition_syntax import Dialect
-from storyproof.expressions.conditions import Comparison
-from storyproof.expressions.value_types import Problem, ValueType
+from storyproof.expressions.term_types import Words
 from storyproof.model.content import Content
 from storyproof.model.envelope import Migration
 from storyproof.model.findings import Finding
@@ -19,12 +17,19 @@ from storyproof.runtime.view import View
 from storyproof.text.lines import Texts
 
 S = TypeVar("S")
+# The ids of the host game's actions. They take the params `name` and `value`, and `node`.
+HOST_SET, HOST_ENTER = "@set", "@enter"
 
 
 @dataclass(frozen=True)
 class Action:
     id: str
     params: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_hosts(self) -> bool:
+        """Whether it is one that only the game around a story may take, and no player."""
+        return bool(self.params) and self.id in (HOST_SET, HOST_ENTER)
 
 
 class Rules(Protocol[S]):
@@ -43,7 +48,8 @@ class Rules(Protocol[S]):
 
     def has_ended(self, state: S) -> bool: ...
 
-    def view(self, state: S) -> View: ...
+    def view(self, state: S, seed: str) -> View:
+        """The seed is the game's, for words that are shuffled."""
 
     def snapshot(self, state: S) -> dict[str, Any]:
         """The whole state as JSON."""
@@ -65,18 +71,6 @@ class Rules(Protocol[S]):
 
     def position(self, state: S) -> dict[str, Any]:
         """What a replay records after each step, as JSON."""
-
-
-class Words(Protocol):
-    """What one campaign's conditions may ask about."""
-
-    dialect: Dialect
-
-    def fields(self) -> list[str]: ...
-
-    def type_of(self, field: str) -> ValueType | None: ...
-
-    def comparison_problem(self, comparison: Comparison) -> Problem | None: ...
 
 
 class Kind(Protocol):

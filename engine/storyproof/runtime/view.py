@@ -7,9 +7,25 @@ from storyproof.model.records import Scalar
 
 
 @dataclass(frozen=True)
+class Command:
+    """Something for the host game to do, such as `give_item("rope", 2)`."""
+
+    name: str
+    args: tuple[Scalar, ...] = ()
+
+
+@dataclass(frozen=True)
 class Paragraph:
+    """One with no text is there only for its commands or tags."""
+
     text: str
     speaker: str | None = None
+    # The line's key in the string table.
+    id: str = ""
+    # Each is a name, or a name and a value, as in `music:organ`.
+    tags: tuple[str, ...] = ()
+    # To be carried out before the text is shown.
+    commands: tuple[Command, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -18,7 +34,7 @@ class Scene:
 
     @property
     def text(self) -> str:
-        return "\n\n".join(paragraph.text for paragraph in self.paragraphs)
+        return "\n\n".join(paragraph.text for paragraph in self.paragraphs if paragraph.text)
 
 
 @dataclass(frozen=True)
@@ -38,7 +54,7 @@ class Offer:
 class Stat:
     name: str
     label: str
-    value: Scalar
+    value: Scalar | tuple[str, ...]
     text: str
 
 
@@ -56,6 +72,18 @@ class Ending:
 
 
 @dataclass(frozen=True)
+class Prompt:
+    """A question that the player answers by typing, with the action `Action(id, {"answer": ...})`."""
+
+    id: str
+    text: str
+    type: Literal["text", "number"]
+    # The range of a number, or of a text's length.
+    min: int
+    max: int
+
+
+@dataclass(frozen=True)
 class View:
     # The scenes that the last step went through without stopping, in order.
     passed: tuple[Scene, ...]
@@ -64,3 +92,5 @@ class View:
     stats: tuple[Stat, ...]
     achievements: tuple[Award, ...]
     ending: Ending | None
+    # While there is one, there are no choices.
+    prompt: Prompt | None = None

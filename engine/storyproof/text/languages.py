@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -68,3 +70,25 @@ def plural_examples(code: str) -> dict[str, list[int]]:
     for number in _NUMBERS:
         found[rule(number)].append(number)
     return {category: found[category] for category in PLURAL_CATEGORIES if category in found}
+
+
+@cache
+def list_patterns(locale: str) -> dict[str, str]:
+    """CLDR's patterns for a list with "and": `2`, `start`, `middle` and `end`, each with {0} and {1}."""
+    from babel import Locale, UnknownLocaleError
+
+    for code in (locale.replace("-", "_"), language_of(locale)):
+        with suppress(UnknownLocaleError, ValueError):
+            patterns = Locale.parse(code).list_patterns["standard"]
+            return {part: patterns[part] for part in ("2", "start", "middle", "end")}
+    return list_patterns("en")
+
+
+def joined_list(items: Sequence[str], locale: str) -> str:
+    if len(items) < 2:
+        return "".join(items)
+    patterns = list_patterns(locale)
+    text = patterns["2" if len(items) == 2 else "start"].format(*items[:2])
+    for position, item in enumerate(items[2:], 3):
+        text = patterns["end" if position == len(items) else "middle"].format(text, item)
+    return text

@@ -8,6 +8,7 @@ REJECTIONS = {
     "session_ended": "The game has ended.",
     "unknown_action": "There is no such choice here.",
     "requirement_unmet": "You cannot do that yet.",
+    "invalid_answer": "That answer cannot be used here.",
     "settle_guard_tripped": "The story goes round in a circle without ever stopping for a choice.",
 }
 REFUSAL_ROLE = "Why a move is refused"

@@ -1,5 +1,8 @@
 """Placeholders in a writer's text: `{coins}`, `{coins, plural, ...}` and `{mood, select, ...}`.
 
+A story's text may also have alternatives: variations such as `{cycle: once|twice}`, and conditional words
+such as `{if gold > 9: rich|poor}`. A backslash before their opening brace makes it a plain character.
+
 Any other brace, and every apostrophe, is a plain character.
 """
 
@@ -9,6 +12,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from typing import Any
 
 from storyproof.base.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH
 from storyproof.base.wording import did_you_mean, nearest
@@ -20,7 +24,10 @@ PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _OPENING = re.compile(rf"\{{(?:({WORD})\}}|\s*({WORD})\s*,\s*(plural|select)\s*,)")
 _ODD_OPENING = re.compile(rf"\{{\s*{WORD}\s*,\s*(\w+)\s*,[^{{}}]*\{{")
 _STYLES = ("plural", "select")
-_SPECIAL = re.compile(r"[{}#]")
+VARIATIONS = ("order", "cycle", "once", "shuffle")
+# A condition may have a colon only inside quotation marks.
+ALTERNATIVES = re.compile(rf'\{{(?:({"|".join(VARIATIONS)})|if\s+((?:"(?:[^"\\]|\\.)*+"|[^:{{}}"])++)): ?')
+_SPECIAL = re.compile(r"[{}#|]")
 _CASE = re.compile(r"\s*([^\s{}][^{}]*?)\s*\{")
 _CLOSING = re.compile(r"\s*\}")
 
@@ -44,7 +51,21 @@ class Placeholder:
     cases: list[Case] = field(default_factory=list)
 
 
-Part = str | Placeholder
+@dataclass(frozen=True)
+class Alternatives:
+    # One of `VARIATIONS`, or "if".
+    style: str
+    # The condition of an "if", as it was typed.
+    test: str
+    # Where the condition stands, or else the style.
+    span: Span
+    # Its place among the alternatives of its text.
+    number: int
+    # An option's `span` is the sign before it.
+    options: list[Case] = field(default_factory=list)
+
+
+Part = str | Placeholder | Alternatives
 
 
 class Template:
@@ -54,6 +75,7 @@ class Template:
         self.text = text
         self.parts: list[Part] = []
         self.placeholders: list[Placeholder] = []
+        self.alternatives: list[Alternatives] = []
         # Where the braces of its placeholders stand.
         self.syntax_braces: set[int] = set()
         self.problem: TypingError | None = None
@@ -62,14 +84,21 @@ class Template:
         except TypingError as problem:
             self.parts, self.problem = [text], problem
 
-    def _read(self, position: int, parts: list[Part], counted: str | None, level: int) -> int:
-        """Reads to the end of the text, or inside a case to its closing brace."""
+    def _read(
+        self, position: int, parts: list[Part], counted: str | None, level: int, is_option: bool = False
+    ) -> int:
+        """Reads to the end of the text, of a case, or of an option, which a `|` also ends."""
         plain_braces = 0
         while special := _SPECIAL.search(self.text, position):
             parts.append(self.text[position : special.start()])
             position = special.end()
             if opening := _OPENING.match(self.text, special.start()):
                 position = self._read_placeholder(opening, parts, counted, level)
+            elif opening := ALTERNATIVES.match(self.text, special.start()):
+                if self.text[: special.start()].endswith("\\"):
+                    parts[-1], plain_braces = f"{str(parts[-1])[:-1]}{{", plain_braces + 1
+                else:
+                    position = self._read_alternatives(opening, parts, counted, level)
             elif (odd := _ODD_OPENING.match(self.text, special.start())) and (
                 near := nearest(odd[1], _STYLES)
             ):
@@ -78,13 +107,37 @@ class Template:
                 )
             elif special[0] == "#" and counted:
                 parts.append(Placeholder(counted, special.span(), "number"))
-            elif special[0] == "}" and level and not plain_braces:
+            elif special[0] in ("}|" if is_option else "}") and level and not plain_braces:
                 return position
             else:
-                plain_braces += {"{": 1, "}": -1, "#": 0}[special[0]]
+                plain_braces += {"{": 1, "}": -1}.get(special[0], 0)
                 parts.append(special[0])
         parts.append(self.text[position:])
-        return len(self.text)
+        return len(self.text) + is_option
+
+    def _read_alternatives(
+        self, opening: re.Match[str], parts: list[Part], counted: str | None, level: int
+    ) -> int:
+        span = opening.span(1 if opening[1] else 2)
+        found = Alternatives(opening[1] or "if", (opening[2] or "").strip(), span, len(self.alternatives))
+        if level >= MAX_DEPTH:
+            raise TypingError(f"This text nests past {DEPTH_LIMIT_TEXT}.", span)
+        parts.append(found)
+        self.alternatives.append(found)
+        start, position = opening.start(), opening.end()
+        while not found.options or self.text[position - 1 : position] == "|":
+            found.options.append(option := Case("", (start, position)))
+            position = self._read(position, option.parts, counted, level + 1, is_option=True)
+            option.body, start = (option.span[1], position - 1), position - 1
+        if position > len(self.text):
+            example = "{if lamp: lit|dark}" if found.test else f"{{{found.style}: once|twice}}"
+            raise TypingError(f"This “{found.style}” is not closed. Write it like {example}.", span)
+        if found.test and len(found.options) > 2:
+            raise TypingError(
+                "An “if” has at most two parts: one for when it holds, and one for when not.", span
+            )
+        self.syntax_braces |= {opening.start(), position - 1}
+        return position
 
     def _read_placeholder(
         self, opening: re.Match[str], parts: list[Part], counted: str | None, level: int
@@ -126,12 +179,22 @@ def plain_value(value: Scalar) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def render(text: str, values: Mapping[str, Scalar], label: Callable[[str], str], locale: str) -> str:
-    """`label` gives what a variable prints as."""
+def render(
+    text: str,
+    values: Mapping[str, Any],
+    label: Callable[[str], str],
+    locale: str,
+    choose: Callable[[Alternatives], int] = lambda _: 0,
+) -> str:
+    """`label` gives what a name prints as. `choose` gives the index of an option, or of none."""
 
     def spell(part: Part) -> str:
         if isinstance(part, str):
             return part
+        if isinstance(part, Alternatives):
+            return "".join(
+                spell(inner) for option in part.options[choose(part) :][:1] for inner in option.parts
+            )
         if not part.style:
             return label(part.name)
         value = values[part.name]
@@ -191,11 +254,13 @@ def rename_selector(text: str, name: str, old: str, new: str) -> str:
 
 
 def sketch(text: str) -> str:
-    """The text at a glance, with only the last form of each plural and select."""
+    """The text at a glance, with only the last form of each plural and select, and each first option."""
 
     def spell(part: Part) -> str:
         if isinstance(part, str):
             return part
+        if isinstance(part, Alternatives):
+            return "".join(map(spell, part.options[0].parts))
         return "".join(map(spell, part.cases[-1].parts)) if part.cases else f"{{{part.name}}}"
 
     return "".join(map(spell, template(text).parts)) if "{" in text else text
@@ -209,4 +274,6 @@ def syntax_spans(text: str) -> list[Span]:
             (placeholder.span[0], placeholder.cases[0].span[0] if placeholder.cases else placeholder.span[1])
         )
         spans += [case.span for case in placeholder.cases]
+    for alternatives in template(text).alternatives if "{" in text else ():
+        spans += [option.span for option in alternatives.options]
     return spans

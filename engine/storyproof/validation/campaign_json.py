@@ -24,7 +24,9 @@ from storyproof.validation.base_format import fits_base_format
 
 BASE_FORMAT = 2
 EXTENDED_FORMAT = "storyproof/1"
-_READABLE = (1, BASE_FORMAT, EXTENDED_FORMAT)
+# For a campaign that uses steps, arithmetic or any other part of the story language.
+LANGUAGE_FORMAT = "storyproof/2"
+_READABLE = (1, BASE_FORMAT, EXTENDED_FORMAT, LANGUAGE_FORMAT)
 
 
 def read_campaign(raw: Any, source: str, progress: Progress = silently) -> Content:

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterable, Set
 
-from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.conditions import FIELD_READERS
 from storyproof.model.field_metadata import FieldFinder, referring_fields
 from storyproof.model.records import Record
 
-_NAMING_FIELDS = FieldFinder(lambda cls: ("field",) if cls is Comparison else referring_fields(cls), True)
+_NAMING_FIELDS = FieldFinder(lambda cls: ("field",) if cls in FIELD_READERS else referring_fields(cls), True)
 
 
 def spellings(keys: Iterable[str], scopes: Collection[str]) -> set[str]:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from storyproof.base.wording import quoted
-from storyproof.expressions.condition_syntax import parse_condition
 from storyproof.expressions.conditions import Comparison, Count, Exists
+from storyproof.expressions.parsing import parse_condition
+from storyproof.expressions.term_types import Words
 from storyproof.model.content import STRAYS, STRINGS, Content, Place
 from storyproof.model.envelope import Catalog, Header
 from storyproof.model.findings import Finding, Fix, error, note
 from storyproof.model.records import Record, walk
 from storyproof.model.text_keys import entries, own_text_keys
-from storyproof.runtime.kind import Words
 from storyproof.validation.envelope_checks import campaign_findings
 from storyproof.validation.field_checks import about_findings
 from storyproof.validation.flaw_checks import flaw_findings, raw_logic_finding, stray_findings

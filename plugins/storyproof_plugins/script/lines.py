@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple, assert_never
 
 from storyproof.base.wording import counted, humanized
-from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import Condition
+from storyproof.expressions.printing import print_condition
 from storyproof.formats import FileError, Story
 from storyproof.kinds.story.kind import StoryKind
 from storyproof.kinds.story.lines import reading_order

@@ -2,8 +2,8 @@
 
 from storyproof.editing import completion
 from storyproof.editing.fields import set_field
-from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf
+from storyproof.expressions.printing import print_condition
 from storyproof.model.patch import Patch
 from storyproof.registry import kind_of
 from storyproof_studio.forms.binding import Anchor

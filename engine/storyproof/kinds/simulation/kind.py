@@ -2,6 +2,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from storyproof.base.progress import Progress
+from storyproof.expressions.term_types import Words
 from storyproof.kinds.simulation.checks.tiers import check_simulation
 from storyproof.kinds.simulation.messages import MESSAGES, REASONS, REFUSALS, VERBS
 from storyproof.kinds.simulation.money import currency_problem
@@ -13,7 +14,7 @@ from storyproof.model.content import Content
 from storyproof.model.findings import Finding
 from storyproof.model.records import Record
 from storyproof.model.table_json import Tables
-from storyproof.runtime.kind import Kind, Rules, Words
+from storyproof.runtime.kind import Kind, Rules
 from storyproof.text.messages import REFUSAL_ROLE
 
 # What a pack's file calls the one record of the rules.

@@ -82,7 +82,7 @@ class SimulationRules:
         """The parts of the view, for a client that lays them out itself."""
         return Viewer(self.book, self.teller, state)
 
-    def view(self, state: SimulationState) -> View:
+    def view(self, state: SimulationState, seed: str) -> View:
         return self.viewer(state).view()
 
     def forms(self, state: SimulationState) -> tuple[Form, ...]:

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from storyproof.base.wording import did_you_mean, nearest, quoted
-from storyproof.expressions.condition_syntax import Dialect
 from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.dialect import Dialect
 from storyproof.expressions.value_types import Problem, ValueType, comparison_problem
 from storyproof.kinds.simulation.schema import MOST_HOURS, MOST_WEEKS, NOUNS, SETTINGS, SIDES, VARIABLE_TABLES
 from storyproof.model.content import Content

@@ -3,7 +3,7 @@ from typing import Any
 
 from storyproof.base.progress import Progress
 from storyproof.kinds.story.checks import check_story
-from storyproof.kinds.story.compiler import compile_story
+from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.lines import StoryTexts
 from storyproof.kinds.story.places import located
 from storyproof.kinds.story.schema import (

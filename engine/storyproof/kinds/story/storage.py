@@ -1,18 +1,18 @@
 """Reads a file's `content` into a story's tables, and writes it back."""
 
+from functools import partial
 from typing import Any
 
 from storyproof.base.errors import FileError
 from storyproof.base.json_text import is_object, split_repeats, with_members
 from storyproof.base.limits import MAX_NODES
 from storyproof.base.progress import Progress
-from storyproof.expressions.conditions import Comparison, refuse_deep_conditions
+from storyproof.expressions.conditions import Comparison, Value, refuse_deep_conditions
 from storyproof.kinds.story.schema import (
-    CAST,
     NODES,
+    OPTIONAL_TABLES,
     STORY,
     VARIABLES,
-    Character,
     Node,
     Story,
     Variable,
@@ -25,7 +25,7 @@ from storyproof.model.table_json import Tables, object_member, read_table, write
 
 _NODE_CLASSES = record_classes(Node)
 _CONDITIONS = FieldFinder(
-    lambda cls: [name for name in fields_of(cls) if shape_of_field(cls, name) is Comparison]
+    lambda cls: [name for name in fields_of(cls) if shape_of_field(cls, name) in (Comparison, Value)]
 )
 
 
@@ -48,9 +48,10 @@ def read_story(raw: Any, where: str, progress: Progress) -> Tables:
     emptied: dict[str, Any] = {"nodes": {}, "variables": {}}
     variables = object_member(members, "variables", where)
     read_table(tables, VARIABLES, variables, lambda value: read_record((Variable,), value))
-    if is_object(members.get("cast")):
-        read_table(tables, CAST, members["cast"], lambda value: read_record((Character,), value))
-        emptied["cast"] = {}
+    for table, cls in OPTIONAL_TABLES.items():
+        if is_object(members.get(table.name)):
+            read_table(tables, table, members[table.name], partial(read_record, (cls,)))
+            emptied[table.name] = {}
     read_table(tables, NODES, nodes, read_counted)
     story = read_record((Story,), with_members(raw, emptied))
     tables[STORY.name] = {"": story}
@@ -58,6 +59,8 @@ def read_story(raw: Any, where: str, progress: Progress) -> Tables:
         for condition in _CONDITIONS.values(node):
             if type(condition) is not Comparison:
                 refuse_deep_conditions(condition, f"{where}nodes.{node_id}")
+    for name, variable in tables[VARIABLES.name].items():
+        refuse_deep_conditions(variable, f"{where}variables.{name}")
     for index, achievement in enumerate(story.achievements):
         refuse_deep_conditions(achievement, f"{where}achievements[{index}]")
     return tables
@@ -73,6 +76,7 @@ def write_story(content: Content) -> Any:
         "variables": write_table(content, VARIABLES, write_record),
         "nodes": write_table(content, NODES, write_record),
     }
-    if content[CAST] or story.cast is not None:
-        filled["cast"] = write_table(content, CAST, write_record)
+    for table in OPTIONAL_TABLES:
+        if content[table] or getattr(story, table.name) is not None:
+            filled[table.name] = write_table(content, table, write_record)
     return with_members(write_record(story), filled)

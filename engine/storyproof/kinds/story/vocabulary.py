@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import assert_never
 
 from storyproof.base.wording import did_you_mean, nearest, quoted
-from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.conditions import Comparison, Value
+from storyproof.expressions.term_types import mismatch, type_of_term
 from storyproof.expressions.tokens import is_plain_word
 from storyproof.expressions.tree import Ref
-from storyproof.expressions.value_types import Problem, ValueType, comparison_problem
-from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, Adjust, Assign, Effect, EndingNode
+from storyproof.expressions.value_types import Problem, ValueType, comparison_problem, member_problem
+from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, Adjust, Assign, Compute, Effect, EndingNode
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.model.content import Content
 from storyproof.model.field_metadata import references
@@ -22,11 +23,10 @@ _EFFECT_CODE = "invalid_consequence_value"
 
 
 class Vocabulary:
-    dialect = DIALECT
-
     def __init__(self, content: Content) -> None:
         self.variables = content[VARIABLES]
         self.nodes = content[NODES]
+        self.dialect = replace(DIALECT, type_of=self.type_of)
         self.achievements = {achievement.id for achievement in content.one(STORY).achievements}
 
     @cached_property
@@ -78,7 +78,12 @@ class Vocabulary:
         # A damaged declaration has its own error, and its type cannot be trusted.
         if self._damaged and any(name in self._damaged for _, name, _ in references(effect)):
             return None
+        if self.variables[effect.var].formula:
+            message = f"{quoted(effect.var)} is a named value, which is worked out and cannot be changed."
+            return Problem(_EFFECT_CODE, "var", message)
         match effect:
+            case Compute():
+                return self._compute_problem(effect)
             case Adjust(var=name):
                 if self.variables[name].type == "int":
                     return None
@@ -94,8 +99,32 @@ class Vocabulary:
             case _:
                 assert_never(effect)
 
+    def _compute_problem(self, effect: Compute) -> Problem | None:
+        variable, name, sign, term = self.variables[effect.var], effect.var, effect.sign, effect.term
+        wanted = variable.value_type
+        if effect.percent and (variable.type != "int" or sign not in ("+=", "-=")):
+            return Problem(_EFFECT_CODE, "sign", "A percentage is added to a number or taken from it.")
+        if effect.percent == "fair" and (variable.max if sign == "+=" else variable.min) is None:
+            limit = "highest" if sign == "+=" else "lowest"
+            message = f"A fair step goes part of the way to a limit, and {quoted(name)} has no {limit} value."
+            return Problem(_EFFECT_CODE, "term", message)
+        if variable.type == "set" and sign in ("+=", "-="):
+            if isinstance(term, Value) and isinstance(term.value, str):
+                if (problem := member_problem(_EFFECT_CODE, name, wanted, term.value)) is None:
+                    return None
+                use = use_near(near, Value(value=near)) if (near := wanted.near(term.value)) else None
+                return replace(problem, field="term", fixes=(self.value_adder(name, term.value), use))
+            found = type_of_term(term, self)
+            wanted = ValueType("enum", wanted.values) if found and found.name != "set" else wanted
+        elif sign != "=" and variable.type != "int":
+            return Problem(
+                _EFFECT_CODE, "sign", f"{quoted(name)} is {wanted}, so {quoted(sign)} cannot be used on it."
+            )
+        why = mismatch(term, wanted, self)
+        return Problem(_EFFECT_CODE, "term", f"This does not fit {quoted(name)}. {why}") if why else None
+
     def value_adder(self, name: str, value: Scalar) -> Fix | None:
-        if self.variables[name].type != "enum" or not isinstance(value, str):
+        if self.variables[name].type not in ("enum", "set") or not isinstance(value, str):
             return None
         return Fix(f"Add {quoted(value)} to its values", "add_value", (name, value))
 

@@ -2,6 +2,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from storyproof.base.progress import Progress
+from storyproof.expressions.term_types import Words
 from storyproof.kinds.world.messages import MESSAGES, NOTICES, REFUSALS, WAITS, messages_under
 from storyproof.kinds.world.places import WorldTexts, located
 from storyproof.kinds.world.schema import TABLES, WORLD
@@ -10,7 +11,7 @@ from storyproof.model.content import Content
 from storyproof.model.findings import Finding
 from storyproof.model.records import Record
 from storyproof.model.table_json import Tables
-from storyproof.runtime.kind import Kind, Rules, Words
+from storyproof.runtime.kind import Kind, Rules
 from storyproof.text.messages import REFUSAL_ROLE
 
 

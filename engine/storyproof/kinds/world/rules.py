@@ -88,7 +88,7 @@ class WorldRules:
             field: int(now.read(field)) for field, reading in self.plan.readings.items() if not reading.table
         }
 
-    def view(self, state: WorldState) -> View:
+    def view(self, state: WorldState, seed: str) -> View:
         content, economy, figures = self.plan.content, self.plan.world.economy, self.figures(state)
         labels = {"money": name_of(content, RESOURCES.name, economy.currency) if economy else ""}
         labels |= {name: message(content[STRINGS], name, MESSAGES) for name in ("guests", "satisfaction")}

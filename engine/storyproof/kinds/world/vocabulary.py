@@ -1,8 +1,8 @@
 """What a world's conditions may ask about: the readings of the modules that it uses."""
 
 from storyproof.base.wording import did_you_mean, nearest, quoted
-from storyproof.expressions.condition_syntax import Dialect
 from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.dialect import Dialect
 from storyproof.expressions.evaluation import compare
 from storyproof.expressions.value_types import Problem, ValueType, comparison_problem
 from storyproof.kinds.world.modules import MODULES, modules_named

@@ -4,8 +4,8 @@ from functools import partial
 from typing import Any
 
 from storyproof.editing.record_operations import operations_of
-from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.printing import print_condition
 from storyproof.kinds.simulation.edits.money_input import currency_of, read_sum
 from storyproof.kinds.simulation.schema import CENTS, SETTINGS, TABLES, Settings
 from storyproof.kinds.simulation.vocabulary import DIALECT

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from storyproof.base.wording import quoted
-from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
 from storyproof.expressions.evaluation import compare
+from storyproof.expressions.printing import print_condition
 from storyproof.kinds.simulation.rulebook import CompiledEffects, Rulebook, condition_of
 from storyproof.kinds.simulation.schema import MOST_HOURS, TABLES
 from storyproof.kinds.simulation.state import EXTRA_HOURS

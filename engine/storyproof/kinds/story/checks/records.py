@@ -4,8 +4,8 @@ from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 from storyproof.base.wording import did_you_mean, nearest, quoted
-from storyproof.expressions.condition_syntax import parse_condition
 from storyproof.expressions.conditions import Comparison, Count, Exists
+from storyproof.expressions.parsing import parse_condition
 from storyproof.expressions.value_types import Problem
 from storyproof.kinds.story.checks import identifiers
 from storyproof.kinds.story.checks.cache import CheckCache, RecordResult

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from storyproof.base.wording import quoted
 from storyproof.expressions.tokens import spell_value
-from storyproof.kinds.story.compiler import declaration
+from storyproof.kinds.story.compiler.story import declaration
 from storyproof.kinds.story.schema import Variable
 from storyproof.model.content import Place
 from storyproof.model.findings import Finding, Fix, error

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from storyproof.drafting.task import clipped
-from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.printing import print_condition
 from storyproof.expressions.tokens import spell_value
 from storyproof.kinds.story.places import character_name
 from storyproof.kinds.story.schema import (

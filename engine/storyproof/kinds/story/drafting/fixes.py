@@ -8,8 +8,8 @@ from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, one_of, several, words
 from storyproof.drafting.task import DraftTask, clipped, finding_brief
 from storyproof.editing.texts import set_text, text_at
-from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import AllOf, Comparison
+from storyproof.expressions.printing import print_condition
 from storyproof.kinds.story.drafting.context import Surroundings
 from storyproof.kinds.story.drafting.logic import (
     LOGIC,

@@ -21,6 +21,7 @@ from storyproof.kinds.story.schema import (
     EndingNode,
     Passage,
     RandomNode,
+    ReturnNode,
     Transition,
     way_path,
 )
@@ -168,6 +169,8 @@ def _add_way(work: WorkingCopy, node_id: str, target: str, label: str | None) ->
             append(work, NODES.place(node_id, "cases"), Case(when=AllOf(all=()), goto=target))
         case EndingNode():
             raise EditError("An ending has no ways out. Change its kind first.")
+        case ReturnNode():
+            raise EditError("A return goes back to its caller, and has no ways out. Change its kind first.")
         case _:
             assert_never(node)
     clear_below(work, node_id)

@@ -1,8 +1,8 @@
 """Where a story reads, changes and prints a variable."""
 
 from storyproof.editing.references import Use, find_uses, texts_printing
-from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import Condition
+from storyproof.expressions.printing import print_condition
 from storyproof.kinds.story.places import text_preview
 from storyproof.kinds.story.schema import EFFECT_CLASSES, NODES, SCOPES, STORY, VARIABLES
 from storyproof.kinds.story.syntax import DIALECT, print_effects

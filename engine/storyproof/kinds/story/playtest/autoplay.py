@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from storyproof.base.progress import Progress
 from storyproof.base.rng import stream
 from storyproof.base.wording import humanized, quoted
-from storyproof.kinds.story.compiler import compile_story
+from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.playtest.loop_detection import LoopDetector
 from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title

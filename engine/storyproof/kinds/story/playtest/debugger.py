@@ -6,12 +6,13 @@ from typing import assert_never
 
 from storyproof.base.rng import stream
 from storyproof.base.wording import quoted
-from storyproof.expressions.condition_syntax import print_condition
-from storyproof.expressions.conditions import AllOf, AnyOf, Condition, compile_condition, holds
+from storyproof.expressions.compiling import compile_term, holds
+from storyproof.expressions.conditions import AllOf, AnyOf, Condition
 from storyproof.expressions.evaluation import evaluate
+from storyproof.expressions.printing import print_condition
 from storyproof.expressions.tokens import spell_value
 from storyproof.expressions.tree import refs_in
-from storyproof.kinds.story.compiler import compile_story
+from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.places import describe_place
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.story.syntax import DIALECT
@@ -112,7 +113,7 @@ def _clauses(condition: Condition, state: StoryState, lead: str = "") -> Iterato
         if isinstance(condition, AnyOf)
         else ()
     )
-    refs = refs_in(compile_condition(condition))
+    refs = refs_in(compile_term(condition))
     values = ", ".join(f"{DIALECT.spell(ref.field)} is {spell_value(state.read(ref))}" for ref in refs)
     yield Clause(
         words,

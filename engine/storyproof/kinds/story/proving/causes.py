@@ -6,12 +6,13 @@ from functools import cached_property
 from oxidd.util import DDMemoryError
 
 from storyproof.base.wording import listed, quoted
-from storyproof.expressions.condition_syntax import print_condition
-from storyproof.expressions.conditions import AllOf, Comparison, Condition, Not, compile_condition
+from storyproof.expressions.compiling import compile_term
+from storyproof.expressions.conditions import AllOf, Comparison, Condition, Not
 from storyproof.expressions.evaluation import ORDERINGS
+from storyproof.expressions.printing import print_condition
 from storyproof.expressions.tokens import spell_value
 from storyproof.expressions.tree import Ref, refs_in
-from storyproof.kinds.story.compiler import compile_story
+from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.places import describe_place
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.story.syntax import DIALECT
@@ -123,7 +124,7 @@ def _setters_by_ref(content: Content, order: Mapping[str, int]) -> dict[Ref, lis
 
 
 def _refs_in(clauses: list[Condition]) -> list[Ref]:
-    return refs_in(compile_condition(AllOf(all=tuple(clauses))))
+    return refs_in(compile_term(AllOf(all=tuple(clauses))))
 
 
 def _reads_achievements(clauses: list[Condition]) -> bool:
@@ -179,7 +180,7 @@ class _Inquiry:
 
     def _can_hold(self, clauses: list[Condition]) -> bool:
         endings = {self._model.points[key].ending for key in self._points}
-        test = compile_condition(AllOf(all=tuple(clauses)))
+        test = compile_term(AllOf(all=tuple(clauses)))
         return (
             self._ask({ending: encoded(test, self._model.layout, ending) for ending in endings}) is not None
         )
@@ -215,7 +216,7 @@ class _Inquiry:
         if (
             slot.domain.step > 1
             and inner.operator in ("equals", "in")
-            and encoded(compile_condition(clause), self._model.layout) is False
+            and encoded(compile_term(clause), self._model.layout) is False
             and not slot.domain.is_exact(slot.domain.top)
         ):
             return f"; {name} only ever moves in steps of {slot.domain.step}, and never comes to that"

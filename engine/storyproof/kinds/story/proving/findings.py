@@ -7,7 +7,7 @@ from typing import Any
 
 from storyproof.base.wording import counted, humanized, listed, quoted
 from storyproof.expressions.tokens import spell_value
-from storyproof.kinds.story.compiler import compile_story
+from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.places import achievement_name, describe_place, located
 from storyproof.kinds.story.proving.causes import Causes
 from storyproof.kinds.story.proving.routes import playthrough_to, playthrough_to_stuck

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from storyproof.base.identifiers import unique
 from storyproof.expressions.conditions import AllOf, Condition, Not
 from storyproof.expressions.tree import TRUE, Binary, Constant, Expr, Ref
-from storyproof.kinds.story.compiler import compile_story
+from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.proving.node_routes import find_route
 from storyproof.kinds.story.proving.routes import playthrough_to
 from storyproof.kinds.story.schema import NODES

@@ -5,9 +5,10 @@ import contextlib
 from oxidd.util import DDMemoryError
 
 from storyproof.base.wording import quoted
-from storyproof.expressions.conditions import Condition, compile_condition
+from storyproof.expressions.compiling import compile_term
+from storyproof.expressions.conditions import Condition
 from storyproof.expressions.tree import Chain, Expr
-from storyproof.kinds.story.compiler import compile_story
+from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.places import describe_place
 from storyproof.kinds.story.proving.causes import Causes
 from storyproof.kinds.story.proving.routes import playthrough_to
@@ -33,7 +34,7 @@ def find_route(
     last_resort: Expr | None = None,
 ) -> RouteResult:
     """The condition must hold on entering the node, and so must the gate of a last resort if one is given."""
-    tests = (*([compile_condition(condition)] if condition else []), *([last_resort] if last_resort else []))
+    tests = (*([compile_term(condition)] if condition else []), *([last_resort] if last_resort else []))
     probe = Probe(node_id, Chain(True, tests)) if tests else None
     solver = Solver(Lowering().model(compile_story(content), probe))
     title = quoted(node_title(content, node_id))

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from storyproof.base.gc_pause import paused_collector
-from storyproof.kinds.story.compiler import compile_story
+from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.proving.findings import Reporter
 from storyproof.model.content import Content
 from storyproof.prover.fixpoint import Clock

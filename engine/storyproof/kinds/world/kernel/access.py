@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from storyproof.expressions.conditions import Condition, holds
+from storyproof.expressions.compiling import holds
+from storyproof.expressions.conditions import Condition
 from storyproof.expressions.tree import Ref
 from storyproof.kinds.world.kernel.acts import EVERY, NOBODY, Act
 from storyproof.kinds.world.kernel.plan import BEAT_MINUTES, Plan

@@ -36,14 +36,14 @@ class WorldLineSearch(LineSearch):
             while True:
                 is_new = not run.rules.is_busy(run.state) if is_narrated else run.state.log[-1:] != news
                 news = run.state.log[-1:]
-                yield is_new and run.rules.view(run.state), run.as_playthrough
+                yield is_new and run.rules.view(run.state, ""), run.as_playthrough
                 if run.state.tick >= end or not run.step():
                     break
         for seed in range(1, SEEDS + 1) if is_narrated else ():
             run = WorldRun(content, str(seed))
-            yield run.rules.view(run.state), run.as_playthrough
+            yield run.rules.view(run.state, ""), run.as_playthrough
             for _ in curious_moves(run, _CURIOUS_MOVES):
-                yield run.rules.view(run.state), run.as_playthrough
+                yield run.rules.view(run.state, ""), run.as_playthrough
 
 
 PART = WorldLineSearch()

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from storyproof.expressions.condition_syntax import print_condition
+from storyproof.expressions.printing import print_condition
 from storyproof.kinds.story.playtest.debugger import Breakpoints
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.story.syntax import DIALECT

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from storyproof.expressions.condition_syntax import print_condition
+from storyproof.expressions.printing import print_condition
 from storyproof.kinds.story.places import text_preview
 from storyproof.kinds.story.schema import (
     NODES,

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from storyproof.base.errors import StoryproofError
 from storyproof.base.wording import counted, quoted
-from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import Condition
+from storyproof.expressions.printing import print_condition
 from storyproof.kinds.story.playtest.bug_report import fingerprint, read_bug_report, write_bug_report
 from storyproof.kinds.story.playtest.run import run_of
 from storyproof.kinds.story.schema import NODES, PassThrough

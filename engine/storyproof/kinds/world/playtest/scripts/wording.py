@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from storyproof.base.wording import counted, quoted
-from storyproof.expressions.condition_syntax import print_condition
 from storyproof.expressions.conditions import Comparison, Condition, Count, Exists
+from storyproof.expressions.printing import print_condition
 from storyproof.kinds.world.places import describe_place, name_of
 from storyproof.kinds.world.playtest.scripts.verbs import VERBS, is_offered
 from storyproof.kinds.world.schema import BLUEPRINTS, NOUNS, PLACEMENTS, WORLD, Blueprint

@@ -1,0 +1,165 @@
+"""The type of a term, and what is wrong with one whose parts do not fit together."""
+
+from typing import Protocol, assert_never
+
+from storyproof.base.limits import MAX_DICE, MAX_SIDES
+from storyproof.base.rng import DRAW_LIMIT
+from storyproof.base.wording import quoted
+from storyproof.expressions.conditions import (
+    AllOf,
+    AnyOf,
+    Comparison,
+    Count,
+    Exists,
+    Not,
+    Operation,
+    Read,
+    Relation,
+    Roll,
+    Term,
+    Value,
+)
+from storyproof.expressions.dialect import Dialect
+from storyproof.expressions.evaluation import ORDERINGS
+from storyproof.expressions.printing import print_condition
+from storyproof.expressions.tokens import SIGNS
+from storyproof.expressions.value_types import Problem, ValueType
+from storyproof.model.records import Scalar
+
+NUMBER, TRUTH = ValueType("int"), ValueType("bool")
+_CODE = "invalid_condition"
+# The fewest and the most values that each operation takes.
+_ARITIES = {"-": (1, None), "abs": (1, 1), "count": (1, 1), "random": (2, 2)}
+
+
+class Words(Protocol):
+    """What one campaign's conditions may ask about."""
+
+    dialect: Dialect
+
+    def fields(self) -> list[str]: ...
+
+    def type_of(self, field: str) -> ValueType | None: ...
+
+    def comparison_problem(self, comparison: Comparison) -> Problem | None: ...
+
+
+def type_of_term(term: Term, words: Words) -> ValueType | None:
+    """None if it cannot be told, because of a problem that is reported elsewhere."""
+    if term.flaws:
+        return None
+    match term:
+        case Value():
+            return _type_of_value(term.value)
+        case Read():
+            return words.type_of(term.field)
+        case Operation() | Roll():
+            return NUMBER
+        case Comparison() | AllOf() | AnyOf() | Not() | Exists() | Count() | Relation():
+            return TRUTH
+        case _:
+            assert_never(term)
+
+
+def _type_of_value(value: Scalar | tuple[Scalar, ...]) -> ValueType:
+    if isinstance(value, tuple):
+        return ValueType("set", tuple(map(str, value)))
+    return (
+        ValueType("enum", (value,))
+        if isinstance(value, str)
+        else TRUTH
+        if isinstance(value, bool)
+        else NUMBER
+    )
+
+
+def mismatch(term: Term, wanted: ValueType, words: Words) -> str | None:
+    """Why the term cannot stand where a value of that type is wanted."""
+    found = type_of_term(term, words)
+    if found is None or (wanted.accepts(term.value) if isinstance(term, Value) else _fits(found, wanted)):
+        return None
+    text = quoted(print_condition(term, words.dialect).strip('"'))
+    return f"{text} is not {wanted}." if isinstance(term, Value) else f"{text} is {found}, not {wanted}."
+
+
+def _fits(found: ValueType, wanted: ValueType) -> bool:
+    return found.name == wanted.name and set(found.values) <= set(wanted.values)
+
+
+def term_problem(term: Term, words: Words) -> Problem | None:
+    """What is wrong with this record itself. Each record inside it is to be asked in turn."""
+    match term:
+        case Comparison():
+            return words.comparison_problem(term)
+        case Read():
+            return (
+                None
+                if words.type_of(term.field)
+                else words.comparison_problem(words.dialect.alone(term.field))
+            )
+        case Relation():
+            return _relation_problem(term, words)
+        case Operation():
+            return _operation_problem(term, words)
+        case Roll():
+            fits = (
+                0 < term.dice <= MAX_DICE
+                and 1 < term.sides <= MAX_SIDES
+                and term.sides**term.dice <= DRAW_LIMIT
+            )
+            message = (
+                f"A roll has 1 to {MAX_DICE} dice of 2 to {MAX_SIDES:,} sides, "
+                f"which may fall in at most {DRAW_LIMIT:,} ways."
+            )
+            return None if fits else Problem(_CODE, "dice", message)
+        case Value() | AllOf() | AnyOf() | Not() | Exists() | Count():
+            return None
+        case _:
+            assert_never(term)
+
+
+def _relation_problem(relation: Relation, words: Words) -> Problem | None:
+    left, right = type_of_term(relation.left, words), type_of_term(relation.right, words)
+    operator, sign = relation.operator, quoted(SIGNS[relation.operator])
+    if left is None or right is None:
+        return None
+    if operator in ORDERINGS:
+        sides = (("left", relation.left), ("right", relation.right))
+        wrong = ((side, why) for side, term in sides if (why := mismatch(term, NUMBER, words)))
+        return next((Problem(_CODE, side, f"{sign} compares numbers. {why}") for side, why in wrong), None)
+    if (
+        operator in ("in", "not_in")
+        and isinstance(relation.right, Value)
+        and isinstance(relation.right.value, tuple)
+    ):
+        fits = left.name not in ("set", "text") and all(map(left.accepts, relation.right.value))
+        return None if fits else Problem(_CODE, "right", f"Each item of this list must be {left}.")
+    if operator in ("in", "not_in"):
+        if right.name != "set" or not isinstance(relation.right, Read):
+            return Problem(_CODE, "right", f"{sign} needs a set, or a list such as [1, 2].")
+        fits = left.name == "enum" and not set(left.values).isdisjoint(right.values)
+        return None if fits else Problem(_CODE, "left", f"This is {left}, so it is never in {right}.")
+    if operator not in ("equals", "not_equals"):
+        return Problem(_CODE, "operator", f"{sign} needs a variable on its left and a value on its right.")
+    if {left.name, right.name} & {"set", "text"}:
+        message = "Text can be compared only with a fixed value, and a set only with “in” or count()."
+        return Problem(_CODE, "operator", message)
+    if left.name != right.name or (left.name == "enum" and set(left.values).isdisjoint(right.values)):
+        return Problem(
+            _CODE, "operator", f"One side is {left} and the other is {right}, so they are never equal."
+        )
+    return None
+
+
+def _operation_problem(operation: Operation, words: Words) -> Problem | None:
+    op, args = operation.op, operation.args
+    fewest, most = _ARITIES.get(op, (2, None))
+    if not fewest <= len(args) <= (most or len(args)):
+        count = {1: "one value", 2: "two values"}[fewest] + ("" if most else " or more")
+        return Problem(_CODE, "op", f"{quoted(op)} takes {count}.")
+    if op == "count":
+        found = type_of_term(args[0], words)
+        is_set = found is None or (found.name == "set" and isinstance(args[0], Read))
+        return None if is_set else Problem(_CODE, "args", f"“count” needs a set, and this is {found}.")
+    why = next(filter(None, (mismatch(arg, NUMBER, words) for arg in args)), None)
+    return Problem(_CODE, "args", f"{quoted(op)} works on numbers. {why}") if why else None
