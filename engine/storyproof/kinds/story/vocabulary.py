@@ -10,7 +10,17 @@ from storyproof.expressions.term_types import mismatch, type_of_term
 from storyproof.expressions.tokens import is_plain_word
 from storyproof.expressions.tree import Ref
 from storyproof.expressions.value_types import Problem, ValueType, comparison_problem, member_problem
-from storyproof.kinds.story.schema import NODES, STORY, VARIABLES, Adjust, Assign, Compute, Effect, EndingNode
+from storyproof.kinds.story.schema import (
+    NODES,
+    PHRASES,
+    STORY,
+    VARIABLES,
+    Adjust,
+    Assign,
+    Compute,
+    Effect,
+    EndingNode,
+)
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.model.content import Content
 from storyproof.model.field_metadata import references
@@ -26,6 +36,7 @@ class Vocabulary:
     def __init__(self, content: Content) -> None:
         self.variables = content[VARIABLES]
         self.nodes = content[NODES]
+        self.phrases = content[PHRASES]
         self.dialect = replace(DIALECT, type_of=self.type_of)
         self.achievements = {achievement.id for achievement in content.one(STORY).achievements}
 

@@ -20,24 +20,26 @@ def placeholder_findings(
     named = set()
     for placeholder in parsed.placeholders:
         variable = vocabulary.variables.get(placeholder.name)
-        if placeholder.name not in named:
+        if (use := (placeholder.name, bool(variable) and placeholder.style == "select")) not in named:
             yield from _name_findings(placeholder, place, vocabulary)
         if variable and placeholder.style and not parsed.problem and not variable.flaws:
             yield from _case_findings(placeholder, place, vocabulary)
-        named.add(placeholder.name)
-    used |= named
+        named.add(use)
+        used.add(placeholder.name)
 
 
 def _name_findings(placeholder: Placeholder, place: Place, vocabulary: Vocabulary) -> Iterator[Finding]:
     name = placeholder.name
     variable = vocabulary.variables.get(name)
+    if variable is None and name in vocabulary.phrases:
+        return
     if variable is None:
         near = nearest(name, vocabulary.variables)
         message = f"The text prints {{{name}}}, and there is no such variable.{did_you_mean(near)}"
         use = Fix(f"Use {quoted(near)}", "replace_placeholder", (name, near)) if near else None
         declare = Fix(f"Declare {quoted(name)}", "show_variable", name)
         yield error("undeclared_variable", place, message, declare, use)
-    elif not variable.visible:
+    elif not (variable.visible or variable.printable or placeholder.style == "select"):
         message = f"The text prints {{{name}}}, which is hidden from players."
         show = Fix(f"Let players see {quoted(name)}", "show_variable", name)
         yield error("non_visible_variable_in_text", place, message, show)

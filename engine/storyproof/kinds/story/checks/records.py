@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 from storyproof.base.wording import did_you_mean, nearest, quoted
-from storyproof.expressions.conditions import Comparison, Count, Exists
+from storyproof.expressions.conditions import Comparison, Count, Exists, Read
 from storyproof.expressions.parsing import parse_condition
 from storyproof.expressions.value_types import Problem
 from storyproof.kinds.story.checks import identifiers
@@ -14,17 +14,24 @@ from storyproof.kinds.story.checks.variables import variable_findings
 from storyproof.kinds.story.checks.weights import weight_findings
 from storyproof.kinds.story.schema import (
     CAST,
+    COMMANDS,
     EFFECT_CLASSES,
     NODES,
+    PHRASES,
+    TAGS,
     VARIABLES,
     Achievement,
     Adjust,
+    AskStep,
     Assign,
     Choice,
+    ChoiceBase,
     ChoiceNode,
     EndingNode,
+    LineStep,
     NodeBase,
     Passage,
+    Phrase,
     RandomNode,
     Story,
     Transition,
@@ -43,7 +50,14 @@ from storyproof.text.messages import DEFAULTS
 from storyproof.validation.envelope_checks import campaign_findings
 from storyproof.validation.flaw_checks import flaw_findings, raw_logic_finding, stray_findings
 
-_NOUNS = {NODES.name: "node", VARIABLES.name: "variable", CAST.name: "character"}
+_NOUNS = {
+    NODES.name: "node",
+    VARIABLES.name: "variable",
+    CAST.name: "character",
+    PHRASES.name: "phrase",
+    TAGS.name: "tag",
+    COMMANDS.name: "command",
+}
 _VALUE_CODES: dict[type, dict[str, str]] = {
     Transition: {"weight": "invalid_transition_weight"},
     Assign: {"value": "invalid_consequence_value"},
@@ -56,7 +70,7 @@ _PARSERS: dict[type, Callable[[str], object]] = {
     Assign: parse_effects,
 }
 # Placeholders are filled in the texts of these records. Names and titles are printed as they are.
-_TEMPLATED = (NodeBase, Passage, Choice, Achievement)
+_TEMPLATED = (NodeBase, Passage, ChoiceBase, Achievement, LineStep, AskStep, Phrase)
 
 
 class RecordChecker:
@@ -70,6 +84,8 @@ class RecordChecker:
             VARIABLES.name: (content[VARIABLES], RecordChecker._missing_variable),
             NODES.name: (content[NODES], RecordChecker._missing_node),
             CAST.name: (content[CAST], RecordChecker._missing_speaker),
+            TAGS.name: (content[TAGS], RecordChecker._missing_declaration),
+            COMMANDS.name: (content[COMMANDS], RecordChecker._missing_declaration),
         }
         # The result for the entry that is being checked.
         self._result = RecordResult()
@@ -114,6 +130,9 @@ class RecordChecker:
                 self._result.variables.add(ref.name)
             if not record.flaws:
                 yield from _as_findings(self._vocabulary.comparison_problem(record), place)
+        elif cls is Read:
+            if (ref := record.ref).scope == "var":
+                self._result.variables.add(ref.name)
         elif cls is Exists or cls is Count:
             yield error("invalid_condition", place, "A story has no collections to search or count.")
         elif cls is Variable:
@@ -164,6 +183,9 @@ class RecordChecker:
         message = f"The speaker {quoted(speaker)} is not in the cast.{did_you_mean(near)}"
         add = Fix(f"Add {quoted(speaker)} to the cast", "add_speaker")
         return error("dangling_reference", place, message, add, use_near(near))
+
+    def _missing_declaration(self, name: str, place: Place) -> Finding:
+        return error("dangling_reference", place, f"There is no {place.path[-1]} called {quoted(name)}.")
 
     def _check_texts(self, record: Record, place: Place) -> None:
         for path, key in own_text_keys(record):

@@ -12,7 +12,7 @@ from storyproof.model.findings import Finding, Fix, error
 from storyproof.model.records import Scalar
 
 _CODE = "invalid_variable"
-_FIELDS_OF_TYPE = {"min": "int", "max": "int", "values": "enum", "value_keys": "enum"}
+_FIELDS_OF_TYPE = {"min": ("int",), "max": ("int",), "values": ("enum", "set"), "value_keys": ("enum", "set")}
 
 
 def variable_findings(variable: Variable, place: Place) -> Iterator[Finding]:
@@ -23,9 +23,9 @@ def variable_findings(variable: Variable, place: Place) -> Iterator[Finding]:
         )
     if variable.lacks("type"):
         return
-    for field, owner in _FIELDS_OF_TYPE.items():
-        if getattr(variable, field) not in (None, (), {}) and variable.type != owner:
-            what = "A number range" if owner == "int" else "A list of values"
+    for field, owners in _FIELDS_OF_TYPE.items():
+        if getattr(variable, field) not in (None, (), {}) and variable.type not in owners:
+            what = "A number range" if "int" in owners else "A list of values"
             message = f"{what} does not suit a variable that is {variable.value_type}."
             yield error(_CODE, place.at(field), message, Fix("Remove it", "set"))
     if variable.type == "enum":
