@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from storyproof.base.wording import counted
+from storyproof.model.content import Place
 from storyproof.model.findings import Finding
 from storyproof.runtime.playthrough import Playthrough
 
@@ -32,6 +33,9 @@ class Report:
     refused_ways: frozenset[tuple[str, int]] = frozenset()
     # A world is observed and not proved. It has this for a summary, and no proof.
     observed: str = ""
+    # Where each choice was written that can never be taken, and each that the settle guard always refuses.
+    dead_places: frozenset[Place] = frozenset()
+    refused_places: frozenset[Place] = frozenset()
 
     @property
     def share_settled(self) -> float:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from storyproof.expressions.conditions import Comparison
 from storyproof.kinds.story.playtest.debugger import Breakpoints
 from storyproof.kinds.story.playtest.run import StoryRun, run_of
-from storyproof.model.content import Content
+from storyproof.model.content import Content, Place
 from storyproof.model.records import rewrite
 from storyproof.play.timeline import Run
 from storyproof.runtime.game import player_view
@@ -20,6 +20,8 @@ from storyproof_studio.kinds.story.selection import StorySelection, Trail
 
 class StorySession(TimelineSession):
     breakpoints_changed = Signal()
+    # A `Place`. The Playtest panel looks for the route, because that needs dialogs.
+    place_requested = Signal(object)
     action_noun = "choice"
     _selection: StorySelection
 
@@ -30,6 +32,10 @@ class StorySession(TimelineSession):
     def stop(self) -> None:
         self._selection.set_trail(Trail())
         super().stop()
+
+    def play_from_place(self, place: Place) -> None:
+        """Plays a real route to where a node, a step or an inner choice runs."""
+        self.place_requested.emit(place)
 
     def choose(self, number: int) -> None:
         """By its number on the stage, from 1."""
