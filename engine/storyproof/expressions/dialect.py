@@ -39,6 +39,9 @@ class Dialect:
     def is_value(self, word: str, subject: str) -> bool:
         """Whether a bare word that is set against the field `subject` is a value, and no variable."""
         subject_type = self.type_of(subject)
+        if subject_type and subject_type.name == "int":
+            # No word is a value of a number, so it is a variable, though it may not be declared yet.
+            return False
         is_listed = subject_type is not None and word in subject_type.values
         return is_listed or not self.type_of(word if word in self.bare_fields else f"var.{word}")
 
