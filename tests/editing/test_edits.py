@@ -138,7 +138,7 @@ def test_the_layout_runs_left_to_right_but_for_the_link_that_loops():
         ("mood not in [calm, w", False, ["wary"]),
         ("not achieved.", False, ["achieved.a0", "achieved.a1", "achieved.a2"]),
         ("coins > 1 ", False, ["and", "or"]),
-        ("coins += 1, lamp = ", True, ["true", "false"]),
+        ("coins += 1, lamp = ", True, ["true", "false", "key"]),
         ("coins += 1, t", True, ["trust"]),
     ],
 )

@@ -1,22 +1,25 @@
-"""Help for typing conditions and effects: what could come next, and what is wrong where."""
+"""Help for typing conditions, terms and effects: what is wrong where, and what could come next."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
-from storyproof.expressions.conditions import Comparison
-from storyproof.expressions.dialect import read_field
-from storyproof.expressions.parsing import Spot, parse_condition
-from storyproof.expressions.term_types import Words, term_problem
-from storyproof.expressions.tokens import Span, Token, Tokens, TypingError, spell_value, tokenize
+from storyproof.editing.suggestions import Suggester
+from storyproof.expressions.conditions import Comparison, Operation, Read, Term, Value, is_dice
+from storyproof.expressions.parsing import Spot, parse_condition, parse_term
+from storyproof.expressions.term_types import NUMBER, Words, mismatch, term_problem
+from storyproof.expressions.tokens import Span, TypingError, tokenize
 from storyproof.expressions.value_types import Problem, ValueType
 from storyproof.model.content import Content
 from storyproof.model.record_json import read_record
+from storyproof.model.records import Path
 from storyproof.registry import kind_of
 
 _MOST_COMPLETIONS = 200
-_BEFORE_A_VALUE = {"==", "!=", "=", "<", "<=", ">", ">=", "+=", "-=", "contains", "in", "["}
+
+# A message, and the part of the text that it is about.
+Underline = tuple[str, Span]
 
 
 @dataclass(frozen=True)
@@ -29,69 +32,69 @@ class ParsedInput:
     span: Span = (0, 0)
 
 
-def read_condition(content: Content, text: str) -> ParsedInput:
+def read_condition(content: Content, text: str, path: Path = ()) -> ParsedInput:
+    """`path` leads from a record to the condition, and decides whether it may roll dice."""
     if not text.strip():
         return ParsedInput(True)
-    vocabulary = kind_of(content).words(content)
+    words = kind_of(content).words(content)
     try:
-        condition, spots = parse_condition(text, vocabulary.dialect)
+        condition, spots = parse_condition(text, words.dialect)
     except TypingError as error:
         return ParsedInput(False, read_record((Comparison,), text), str(error), error.span)
-    return with_first_problem(condition, ((term_problem(term, vocabulary), spot) for term, spot in spots))
+    return with_first_problem(condition, term_underlines(spots, words, words.dice_refusal(path)))
 
 
-def with_first_problem(value: Any, problems: Iterable[tuple[Problem | None, Spot]]) -> ParsedInput:
-    for problem, spot in problems:
-        if problem:
-            span = (
-                spot.value
-                if problem.field in ("value", "right", "term")
-                else spot.sign
-                if problem.field in ("operator", "op", "sign")
-                else spot.name
-            )
-            return ParsedInput(True, value, problem.message, span)
-    return ParsedInput(True, value)
+def read_term(content: Content, text: str, path: Path = (), wanted: ValueType | None = None) -> ParsedInput:
+    """As `read_condition`, for a term of the `wanted` type, or else of any."""
+    if not text.strip():
+        return ParsedInput(True)
+    words = kind_of(content).words(content)
+    try:
+        term, spots = parse_term(text, words.dialect)
+    except TypingError as error:
+        return ParsedInput(False, read_record((Value,), text), str(error), error.span)
+    typed = with_first_problem(term, term_underlines(spots, words, words.dice_refusal(path)))
+    if typed.problem and isinstance(term, Read) and wanted and wanted.name == "text":
+        return replace(typed, problem=f"{typed.problem} Put text in quotation marks.")
+    if not typed.problem and wanted and (why := mismatch(term, wanted, words)):
+        return replace(typed, problem=why, span=(len(text) - len(text.lstrip()), len(text.rstrip())))
+    return typed
 
 
-def completions(content: Content, before_cursor: str, for_effects: bool) -> tuple[int, list[str]]:
+def with_first_problem(value: Any, underlines: Iterable[Underline]) -> ParsedInput:
+    return ParsedInput(True, value, *next(iter(underlines), ("", (0, 0))))
+
+
+def term_underlines(
+    spots: list[tuple[Term, Spot]], words: Words, dice_refusal: str | None
+) -> Iterator[Underline]:
+    for term, spot in spots:
+        if dice_refusal and is_dice(term):
+            yield dice_refusal, spot.name
+        elif problem := term_problem(term, words):
+            if isinstance(term, Operation) and term.op != "count":
+                wrong = next((arg for arg in term.args if mismatch(arg, NUMBER, words)), None)
+                spot = replace(spot, name=next((at.name for part, at in spots if part is wrong), spot.name))
+            yield underline(problem, spot)
+
+
+def underline(problem: Problem, spot: Spot) -> Underline:
+    if problem.field in ("value", "right", "term"):
+        return problem.message, spot.value
+    return problem.message, spot.sign if problem.field in ("operator", "op", "sign") else spot.name
+
+
+def completions(
+    content: Content, before_cursor: str, for_effects: bool, path: Path = ()
+) -> tuple[int, list[str]]:
     """Where the word at the cursor starts, and the words that could stand there."""
     start = len(before_cursor) - len(re.split(r"[^\w.]", before_cursor)[-1])
-    typed = before_cursor[start:].casefold()
-    words = _candidates(kind_of(content).words(content), tokenize(before_cursor[:start]), for_effects)
-    matches = [word for word in words if typed in word.casefold()]
+    typed, tokens = before_cursor[start:].casefold(), tokenize(before_cursor[:start])
+    if typed[:1].isdigit() or any(token.text in ('"', "“") for token in tokens):
+        return start, []
+    words = kind_of(content).words(content)
+    suggester = Suggester(words, has_dice=for_effects or not words.dice_refusal(path))
+    found = suggester.in_effects(tokens) if for_effects else suggester.in_term(tokens)
+    matches = [word for word in dict.fromkeys(found) if typed in word.casefold()]
     matches.sort(key=lambda word: not word.casefold().startswith(typed))
     return start, matches[:_MOST_COMPLETIONS]
-
-
-def _candidates(vocabulary: Words, tokens: list[Token], for_effects: bool) -> list[str]:
-    last = tokens[-1].text if tokens else ""
-    brackets = [token.text for token in tokens if token.text in ("[", "]")]
-    if last in _BEFORE_A_VALUE or brackets[-1:] == ["["]:
-        return _values(_subject_type(vocabulary, tokens))
-    if not tokens or last in ("and", "or", "not", "(", ",", ";"):
-        fields = (field for field in vocabulary.fields() if field.startswith("var.") or not for_effects)
-        return [vocabulary.dialect.spell(field) for field in fields]
-    return [] if for_effects else ["and", "or"]
-
-
-def _subject_type(vocabulary: Words, tokens: list[Token]) -> ValueType | None:
-    """The type of the name before the last operator."""
-    signs = [index for index, token in enumerate(tokens) if token.text in _BEFORE_A_VALUE - {"["}]
-    names = [token for token in tokens[: signs[-1] if signs else 0] if token.kind == "name"]
-    try:
-        return (
-            vocabulary.type_of(read_field(Tokens(names[-1].text), vocabulary.dialect, "")) if names else None
-        )
-    except TypingError:
-        return None
-
-
-def _values(value_type: ValueType | None) -> list[str]:
-    if value_type is None or value_type.name == "int":
-        return []
-    return (
-        ["true", "false"]
-        if value_type.name == "bool"
-        else [spell_value(option) for option in sorted(value_type.values)]
-    )

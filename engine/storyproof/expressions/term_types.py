@@ -24,7 +24,7 @@ from storyproof.expressions.evaluation import ORDERINGS
 from storyproof.expressions.printing import print_condition
 from storyproof.expressions.tokens import SIGNS
 from storyproof.expressions.value_types import Problem, ValueType
-from storyproof.model.records import Scalar
+from storyproof.model.records import Path, Scalar
 
 NUMBER, TRUTH = ValueType("int"), ValueType("bool")
 _CODE = "invalid_condition"
@@ -42,6 +42,12 @@ class Words(Protocol):
     def type_of(self, field: str) -> ValueType | None: ...
 
     def comparison_problem(self, comparison: Comparison) -> Problem | None: ...
+
+    def dice_refusal(self, path: Path) -> str | None:
+        """Why the condition or term at this path of a record may not roll dice, if it may not."""
+
+    def can_change(self, field: str) -> bool:
+        """Whether a typed effect may change it."""
 
 
 def type_of_term(term: Term, words: Words) -> ValueType | None:

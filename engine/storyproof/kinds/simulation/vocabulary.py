@@ -1,6 +1,7 @@
 """What a simulation's conditions may ask about. A state holds one value for each of these fields."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from storyproof.expressions.value_types import Problem, ValueType, comparison_pr
 from storyproof.kinds.simulation.schema import MOST_HOURS, MOST_WEEKS, NOUNS, SETTINGS, SIDES, VARIABLE_TABLES
 from storyproof.model.content import Content
 from storyproof.model.findings import use_near
+from storyproof.model.records import Path
 
 # Interest stops here, well within what JSON holds exactly.
 RICHEST = 10**15
@@ -96,9 +98,8 @@ def _spans(content: Content, table: str, key: str, record: Any) -> Iterator[tupl
 
 
 class Vocabulary:
-    dialect = DIALECT
-
     def __init__(self, content: Content) -> None:
+        self.dialect = replace(DIALECT, type_of=self.type_of)
         self.readings = readings(content)
 
     def fields(self) -> list[str]:
@@ -111,6 +112,12 @@ class Vocabulary:
     @cached_property
     def spellings(self) -> dict[str, str]:
         return {DIALECT.spell(field): field for field in self.readings}
+
+    def dice_refusal(self, path: Path) -> str:
+        return "The conditions of a simulation cannot roll dice. To leave something to chance, use an event."
+
+    def can_change(self, field: str) -> bool:
+        return False
 
     def comparison_problem(self, comparison: Comparison) -> Problem | None:
         spelt = DIALECT.spell(comparison.field)

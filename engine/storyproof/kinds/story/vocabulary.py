@@ -25,7 +25,7 @@ from storyproof.kinds.story.syntax import DIALECT
 from storyproof.model.content import Content
 from storyproof.model.field_metadata import references
 from storyproof.model.findings import Fix, use_near
-from storyproof.model.records import Scalar
+from storyproof.model.records import Path, Scalar
 
 _NUMBER = ValueType("int")
 _TRUTH = ValueType("bool")
@@ -77,6 +77,16 @@ class Vocabulary:
         if problem and problem.value is not None and ref.scope == "var":
             return replace(problem, fixes=(self.value_adder(ref.name, problem.value), *problem.fixes))
         return problem
+
+    def dice_refusal(self, path: Path) -> str | None:
+        # The lists hold a branch node's cases, the arms of an if, and lines among steps.
+        if path[-1:] == ("when",) and path[-3:-2] in (("cases",), ("arms",), ("steps",), ("otherwise",)):
+            return None
+        return "Dice cannot be rolled here, only in an effect or a branch. Roll into a variable first."
+
+    def can_change(self, field: str) -> bool:
+        ref = Ref.of(field)
+        return ref.scope == "var" and ref.name in self.variables and not self.variables[ref.name].formula
 
     def effect_problem(self, effect: Effect) -> Problem | None:
         for path, name, about in references(effect):

@@ -1,5 +1,7 @@
 """What a world's conditions may ask about: the readings of the modules that it uses."""
 
+from dataclasses import replace
+
 from storyproof.base.wording import did_you_mean, nearest, quoted
 from storyproof.expressions.conditions import Comparison
 from storyproof.expressions.dialect import Dialect
@@ -9,6 +11,7 @@ from storyproof.kinds.world.modules import MODULES, modules_named
 from storyproof.kinds.world.schema import NOUNS, WORLD
 from storyproof.model.content import Content
 from storyproof.model.findings import Fix, use_near
+from storyproof.model.records import Path
 
 READINGS = {field: reading for module in modules_named(MODULES) for field, reading in module.readings.items()}
 DIALECT = Dialect(
@@ -27,9 +30,8 @@ def holds_at_nothing(comparison: Comparison) -> bool:
 
 
 class Vocabulary:
-    dialect = DIALECT
-
     def __init__(self, content: Content) -> None:
+        self.dialect = replace(DIALECT, type_of=self.type_of)
         self._content = content
         modules = modules_named(content.one(WORLD).modules)
         self._readings = {field: reading for module in modules for field, reading in module.readings.items()}
@@ -52,6 +54,12 @@ class Vocabulary:
         if reading.having and getattr(self._content.tables[reading.table][key], reading.having) is None:
             return None
         return ValueType("bool" if reading.is_flag else "int")
+
+    def dice_refusal(self, path: Path) -> str:
+        return "The conditions of a world cannot roll dice. To leave something to chance, use an incident."
+
+    def can_change(self, field: str) -> bool:
+        return False
 
     def comparison_problem(self, comparison: Comparison) -> Problem | None:
         field = comparison.field

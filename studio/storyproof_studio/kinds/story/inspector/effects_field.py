@@ -17,4 +17,4 @@ class EffectsField(LogicField):
         return read_effects(self.anchor.content, text)
 
     def stored_text(self) -> str:
-        return print_effects(self.anchor.value or ())
+        return print_effects(self.anchor.value or (), self.dialect)
