@@ -9,6 +9,8 @@ from storyproof.base.file_names import is_reserved
 from storyproof.base.identifiers import slug, unique
 from storyproof.model.content import Content
 from storyproof.model.patch import Patch, WorkingCopy
+from storyproof.narrative.program import PICKED
+from storyproof.runtime.kind import Action
 from storyproof.runtime.playthrough import PLAYTESTS, Playtest, Playthrough
 
 _COVERAGE = "coverage_"
@@ -41,7 +43,9 @@ def _is_generated(file: str, playtest: Playtest) -> bool:
     return is_named_so and [playthrough.is_generated for playthrough in playtest.playthroughs] == [True]
 
 
-def follow_rename(work: WorkingCopy, what: str, old: str, new: str, variable: str = "") -> None:
+def renaming_playthroughs(
+    what: str, old: str, new: str, variable: str = ""
+) -> Callable[[Playthrough], Playthrough]:
     """`what` is "node", "variable", "value" (of `variable`), "ending" or "achievement"."""
 
     def swap(value: Any) -> Any:
@@ -61,29 +65,61 @@ def follow_rename(work: WorkingCopy, what: str, old: str, new: str, variable: st
 
         return change
 
-    def spent(pairs: Any) -> Any:
-        return (
-            sorted(
-                items(lambda pair: [swap(pair[0]), *pair[1:]] if isinstance(pair, list) and pair else pair)(
-                    pairs
-                ),
-                key=str,
-            )
-            if isinstance(pairs, list)
-            else pairs
-        )
+    def at_places(*places: int) -> Callable[[Any], Any]:
+        def change(row: Any) -> Any:
+            if not isinstance(row, list):
+                return row
+            return [swap(item) if place in places else item for place, item in enumerate(row)]
 
+        return change
+
+    def in_order(change: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        def ordered(rows: Any) -> Any:
+            if not (isinstance(rows, list) and all(isinstance(row, list) for row in rows)):
+                return rows
+            return sorted(map(change, rows), key=lambda row: list(map(str, row)))
+
+        return ordered
+
+    def remembered(row: list[Any]) -> Any:
+        return at_places(1)(row) if row[:1] == [PICKED] else row
+
+    def choice(name: Any) -> Any:
+        """A shared choice is named after the node where it was written."""
+        is_shared = isinstance(name, str) and name.rpartition("/")[0] == old
+        return new + name[len(old) :] if is_shared else name
+
+    def held(value: Any) -> Any:
+        return type(value)(map(swap, value)) if isinstance(value, list | tuple) else swap(value)
+
+    position = fields(node=swap, offered=items(choice), disabled=items(choice))
     in_expect = {
         "node": fields(
-            start=fields(node=swap),
-            steps=items(fields(node=swap)),
-            state=fields(currentNodeId=swap, visitedCounts=keys, takenChoices=spent),
+            start=position,
+            steps=items(position),
+            state=fields(
+                currentNodeId=swap,
+                visitedCounts=keys,
+                takenChoices=in_order(at_places(0)),
+                calls=items(at_places(0, 1)),
+                memory=in_order(remembered),
+            ),
         ),
         "variable": fields(state=fields(variables=keys)),
-        "value": fields(state=fields(variables=fields(**{variable: swap}))),
+        "value": fields(state=fields(variables=fields(**{variable: held}))),
         "ending": fields(state=fields(endingId=swap)),
         "achievement": fields(state=fields(unlockedAchievements=items(swap))),
     }[what]
+
+    def follow_action(action: Action) -> Action:
+        if not action.is_hosts:
+            return replace(action, id=choice(action.id)) if what == "node" else action
+        changes: dict[str, Callable[[Any], Any]] = {"node": {"node": swap}, "variable": {"name": swap}}.get(
+            what, {}
+        )
+        if what == "value" and action.params.get("name") == variable:
+            changes = {"value": held}
+        return replace(action, params=fields(**changes)(dict(action.params)))
 
     def follow(playthrough: Playthrough) -> Playthrough:
         edits = playthrough.edits
@@ -91,14 +127,20 @@ def follow_rename(work: WorkingCopy, what: str, old: str, new: str, variable: st
             edits = tuple(edit._replace(name=swap(edit.name)) for edit in edits)
         elif what == "value":
             edits = tuple(
-                edit._replace(value=swap(edit.value)) if edit.name == variable else edit for edit in edits
+                edit._replace(value=held(edit.value)) if edit.name == variable else edit for edit in edits
             )
         return replace(
             playthrough,
+            actions=tuple(map(follow_action, playthrough.actions)),
             expect=in_expect(playthrough.expect),
             edits=edits,
             start_at=swap(playthrough.start_at) if what == "node" else playthrough.start_at,
         )
 
+    return follow
+
+
+def follow_rename(work: WorkingCopy, what: str, old: str, new: str, variable: str = "") -> None:
+    follow = renaming_playthroughs(what, old, new, variable)
     for file, playtest in list(work[PLAYTESTS].items()):
         work.put(PLAYTESTS, file, replace(playtest, playthroughs=tuple(map(follow, playtest.playthroughs))))

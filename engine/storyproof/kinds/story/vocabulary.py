@@ -38,7 +38,7 @@ class Vocabulary:
         self.nodes = content[NODES]
         self.phrases = content[PHRASES]
         self.dialect = replace(DIALECT, type_of=self.type_of)
-        self.achievements = {achievement.id for achievement in content.one(STORY).achievements}
+        self.achievements = {earned.id for story in content[STORY].values() for earned in story.achievements}
 
     @cached_property
     def endings(self) -> set[str]:

@@ -1,27 +1,39 @@
 """Adds and changes variables, achievements and characters."""
 
+import re
+
+from storyproof.base.errors import EditError
 from storyproof.base.identifiers import slug, unique
 from storyproof.base.wording import humanized
 from storyproof.editing.fields import append, set_field
+from storyproof.editing.references import renaming, rewrite_records
 from storyproof.editing.texts import add_text, drop_unused_texts
 from storyproof.expressions.conditions import Comparison
 from storyproof.expressions.value_types import TypeName
 from storyproof.kinds.story.checks.variables import plain_start
 from storyproof.kinds.story.edits.inference import UNSET, inferred_variable, variable_like
-from storyproof.kinds.story.edits.renames import check_value_name, rename_achievement
+from storyproof.kinds.story.edits.renames import check_value_name, rename_achievement, rename_character
+from storyproof.kinds.story.edits.text_conditions import follow_in_texts
 from storyproof.kinds.story.places import achievement_name, character_name
-from storyproof.kinds.story.schema import CAST, STORY, VARIABLES, Achievement, Character, Variable
+from storyproof.kinds.story.schema import CAST, PHRASES, STORY, VARIABLES, Achievement, Character, Variable
 from storyproof.model.content import Content, Place
 from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.model.records import Scalar
 from storyproof.model.text_keys import text_keys
+from storyproof.packs.schema import tables_with_keys_of
+from storyproof.text.names import word_slug
 
-NEW_ACHIEVEMENT = "New achievement"
+NEW_ACHIEVEMENT, NEW_CHARACTER = "New achievement", "New character"
+# The ids that characters get before they have a name to make one from.
+_NAMELESS = re.compile(r"(new_)?character(_[0-9]+)?")
 
 
 def add_variable(content: Content, name: str, like: Scalar) -> Patch:
     """Declares a variable that can hold the value `like`."""
-    return set_field(content, VARIABLES.place(unique(name, content[VARIABLES])), variable_like(like))
+    work = WorkingCopy(content)
+    work.put(VARIABLES, unique(name, {*content[VARIABLES], *content[PHRASES]}), variable_like(like))
+    follow_in_texts(content, work)
+    return work.patch()
 
 
 def declare_variable(content: Content, name: str) -> Patch:
@@ -39,6 +51,8 @@ def set_variable_type(content: Content, name: str, type_name: TypeName) -> Patch
     new = (
         new.edited(values=new.values or (UNSET,))
         if type_name == "enum"
+        else new.edited(values=new.values or ())
+        if type_name == "set"
         else new.edited(values=None, value_keys=None)
     )
     if not new.value_type.accepts(new.initial):
@@ -59,7 +73,10 @@ def set_visible(content: Content, name: str, visible: bool) -> Patch:
 def add_value(content: Content, name: str, value: str) -> Patch:
     variable = content[VARIABLES][name]
     check_value_name(variable.values or (), value)
-    return _replace_variable(content, name, variable.edited(values=(*(variable.values or ()), value)))
+    work = WorkingCopy(content)
+    work.put(VARIABLES, name, variable.edited(values=(*(variable.values or ()), value)))
+    follow_in_texts(content, work)
+    return work.patch()
 
 
 def remove_value(content: Content, name: str, index: int) -> Patch:
@@ -67,9 +84,11 @@ def remove_value(content: Content, name: str, index: int) -> Patch:
     values = tuple(value for place, value in enumerate(old.values or ()) if place != index)
     labels = {value: key for value, key in (old.value_keys or {}).items() if value in values}
     new = old.edited(values=values, value_keys=labels or None)
-    return _replace_variable(
-        content, name, new if old.initial in values else new.edited(initial=plain_start(new))
-    )
+    if isinstance(old.initial, tuple):
+        new = new.edited(initial=tuple(member for member in old.initial if member in values))
+    elif old.initial not in values:
+        new = new.edited(initial=plain_start(new))
+    return _replace_variable(content, name, new)
 
 
 def _replace_variable(content: Content, name: str, new: Variable) -> Patch:
@@ -111,8 +130,31 @@ def adopt_achievement_name(content: Content, index: int) -> Patch:
 
 def add_character(content: Content, name: str, character_id: str | None = None) -> Patch:
     work = WorkingCopy(content)
-    new_id = unique(character_id or slug(name, "character"), content[CAST])
+    new_id = unique(character_id or word_slug(name, "character"), content[CAST])
     work.put(CAST, new_id, Character(name_key=add_text(work, "cast", new_id, "name", name)))
+    return work.patch()
+
+
+def adopt_character_name(content: Content, character_id: str) -> Patch:
+    """Replaces a new character's default id with one made from the first name that they are given."""
+    if character_id not in content[CAST] or not _NAMELESS.fullmatch(character_id):
+        return Patch()
+    wanted = word_slug(character_name(content, character_id), "character")
+    if _NAMELESS.fullmatch(wanted):
+        return Patch()
+    return rename_character(content, character_id, unique(wanted, content[CAST]))
+
+
+def merge_characters(content: Content, gone: str, kept: str) -> Patch:
+    """Gives all the lines of `gone` to `kept`, and removes `gone`."""
+    if gone == kept or not {gone, kept} <= content[CAST].keys():
+        raise EditError("Pick two different characters to merge.")
+    work = WorkingCopy(content)
+    rewrite_records(work, {gone}, renaming(CAST.name, {gone: kept}, ()))
+    for place in (Place(table, gone) for table in tables_with_keys_of(work, CAST.name)):
+        if work.at(place) is not None:
+            work.set(place, None)
+    drop_unused_texts(work, [content[CAST][gone].name_key])
     return work.patch()
 
 

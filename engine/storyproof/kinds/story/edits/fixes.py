@@ -9,12 +9,21 @@ from storyproof.editing.fixes import adopt_stray, drop_flaw, free_item_id, set_o
 from storyproof.editing.kind import FixEdit
 from storyproof.kinds.story.edits import declarations, nodes, renames, trap_marks
 from storyproof.kinds.story.edits.positions import spot_after
-from storyproof.kinds.story.schema import CAST, NODES, STORY, VARIABLES
+from storyproof.kinds.story.schema import CAST, COMMANDS, NODES, PHRASES, STORY, TAGS, VARIABLES
 from storyproof.model.content import STRAYS, Content, Place
 from storyproof.model.editor_state import POSITIONS
 from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.model.records import Flaw
 from storyproof.text.names import word_slug
+
+_RENAMES = {
+    NODES.name: renames.rename_node,
+    VARIABLES.name: renames.rename_variable,
+    CAST.name: renames.rename_character,
+    PHRASES.name: renames.rename_phrase,
+    TAGS.name: renames.rename_tag,
+    COMMANDS.name: renames.rename_command,
+}
 
 
 def _set(content: Content, place: Place, value: Any) -> Patch:
@@ -51,9 +60,8 @@ def _mend_name(content: Content, place: Place, _: None) -> Patch:
         return renames.rename_achievement(content, int(place.path[1]), free_item_id(content, place))
     if place.path:
         return fields.set_field(content, place, free_item_id(content, place))
-    rename = {NODES.name: renames.rename_node, VARIABLES.name: renames.rename_variable}
     name = unique(word_slug(place.key, "unnamed"), content.tables[place.table])
-    return rename.get(place.table, renames.rename_character)(content, place.key, name)
+    return _RENAMES[place.table](content, place.key, name)
 
 
 def _drop_flaw(content: Content, place: Place, flaw: Flaw) -> Patch:
