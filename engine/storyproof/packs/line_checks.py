@@ -18,6 +18,7 @@ from storyproof.text.languages import language_of, plural_examples
 from storyproof.text.placeholders import (
     Part,
     Placeholder,
+    branches,
     plural_rule,
     respell,
     sketch,
@@ -210,7 +211,7 @@ def shown_length(text: str) -> int:
         return "".join(
             part
             if isinstance(part, str)
-            else max((longest(case.parts) for case in part.cases), key=len, default="00")
+            else max((longest(case.parts) for case in branches(part)), key=len, default="00")
             for part in parts
         )
 

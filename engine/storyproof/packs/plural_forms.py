@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
-from storyproof.model.records import Scalar
 from storyproof.text.languages import plural_examples
 from storyproof.text.lines import Printable
 from storyproof.text.placeholders import Placeholder, plain_value, render, template
@@ -113,7 +113,7 @@ def placeholders_in(text: str) -> list[str]:
     return [f"{{{name}}}" for name in dict.fromkeys(names)]
 
 
-def sample_values(text: str, locale: str, printable: Mapping[str, Printable]) -> list[dict[str, Scalar]]:
+def sample_values(text: str, locale: str, printable: Mapping[str, Printable]) -> list[dict[str, Any]]:
     """Enough to show each form once. Each has the variables that the text names."""
     placeholders = [
         placeholder for placeholder in template(text).placeholders if placeholder.name in printable
@@ -121,7 +121,7 @@ def sample_values(text: str, locale: str, printable: Mapping[str, Printable]) ->
     usual = {placeholder.name: printable[placeholder.name].initial for placeholder in placeholders}
     samples = []
     for placeholder in placeholders:
-        values: list[Scalar] = []
+        values: list[Any] = []
         if placeholder.style == "plural":
             exact = [
                 int(case.selector[1:])
@@ -143,7 +143,7 @@ def sample_values(text: str, locale: str, printable: Mapping[str, Printable]) ->
 
 def preview(
     text: str,
-    values: Mapping[str, Scalar],
+    values: Mapping[str, Any],
     locale: str,
     printable: Mapping[str, Printable],
     text_of: Callable[[str], str],

@@ -34,19 +34,33 @@ class LineContext:
 class Printable:
     """A variable that a text may print, or choose its words by."""
 
-    initial: Scalar
-    # Empty for a number. Else each value as a selector spells it, with the key of its label if it has one.
+    # A set's is its members.
+    initial: Scalar | tuple[str, ...]
+    # Each value as a selector spells it, with the key of its label if it has one. A number has none.
     values: dict[str, str | None]
     low: int | None = None
     high: int | None = None
     label_key: str = ""
+    # A plural or a select can choose by it, which none can by a text or a set.
+    has_forms: bool = True
 
 
 class Texts(Protocol):
     """One version of a campaign's records, as translating needs them."""
 
+    # Whether its texts may have variations and conditional words.
+    has_alternatives: bool = False
+    printable: Mapping[str, Printable]
+
     @property
-    def printable(self) -> Mapping[str, Printable]: ...
+    def variables(self) -> Mapping[str, Printable]:
+        """All that a text may choose its words by, hidden ones too."""
+        return self.printable
+
+    @property
+    def phrases(self) -> Mapping[str, str]:
+        """The key of each phrase's text."""
+        return {}
 
     def lines(self) -> Iterable[SourceLine]:
         """Each use of a text, in the order that a player might meet them."""

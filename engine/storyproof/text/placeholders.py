@@ -68,6 +68,10 @@ class Alternatives:
 Part = str | Placeholder | Alternatives
 
 
+def branches(part: Placeholder | Alternatives) -> list[Case]:
+    return part.cases if isinstance(part, Placeholder) else part.options
+
+
 class Template:
     """A parsed text. One with a `problem` still lists the placeholders that come before the problem."""
 

@@ -10,7 +10,7 @@ from gettext import c2py
 from babel import UnknownLocaleError
 from babel.messages.plurals import get_plural
 
-from storyproof.text.placeholders import PLURAL_CATEGORIES, Template, plural_rule
+from storyproof.text.placeholders import PLURAL_CATEGORIES, Placeholder, Template, plural_rule
 
 _HEADER = re.compile(r"nplurals\s*=\s*([1-9][0-9]?)\s*;\s*plural\s*=([^;]+)")
 # Zero comes last so that it loses a tie: languages disagree most about it.
@@ -54,7 +54,7 @@ def split_plural(text: str) -> tuple[str, dict[str, str]]:
     """Returns the variable and the cases, if the text is one plural spelled as `join_plural` spells it."""
     if text.startswith("{") and ", plural, " in text:
         parts = [part for part in Template(text).parts if part]
-        if len(parts) == 1 and not isinstance(plural := parts[0], str) and plural.cases:
+        if len(parts) == 1 and isinstance(plural := parts[0], Placeholder) and plural.cases:
             ends = [case.span[0] - len("} ") for case in plural.cases[1:]] + [-len("}}")]
             cases = {
                 case.selector: text[case.span[1] + len(" {") : end]

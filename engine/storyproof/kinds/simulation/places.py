@@ -14,7 +14,7 @@ from storyproof.model.findings import Finding
 from storyproof.model.json_path import json_path
 from storyproof.model.text_keys import text_keys
 from storyproof.text.braces import translation_findings
-from storyproof.text.lines import LineContext, Printable, SourceLine
+from storyproof.text.lines import LineContext, Printable, SourceLine, Texts
 from storyproof.text.placeholders import sketch
 
 _ROLES = {
@@ -49,7 +49,7 @@ def located(content: Content, finding: Finding) -> Finding:
     return replace(finding, where=describe_place(content, place), field=field)
 
 
-class SimulationTexts:
+class SimulationTexts(Texts):
     def __init__(self, content: Content) -> None:
         self._content, self._readings = content, readings(content)
         self.printable: Mapping[str, Printable] = {

@@ -7,12 +7,11 @@ from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.lines import StoryTexts
 from storyproof.kinds.story.places import located
 from storyproof.kinds.story.schema import (
-    CAST,
     NODES,
+    OPTIONAL_TABLES,
     STORY,
     VARIABLES,
     Achievement,
-    Character,
     Node,
     Variable,
 )
@@ -36,7 +35,7 @@ class StoryKind(Kind):
     catalogues = ("checks/catalogue.toml",)
     replaceable: Mapping[str, tuple[type[Record], ...]] = {
         VARIABLES.name: (Variable,),
-        CAST.name: (Character,),
+        **{table.name: (cls,) for table, cls in OPTIONAL_TABLES.items()},
         NODES.name: record_classes(Node),
         _ACHIEVEMENTS: (Achievement,),
     }

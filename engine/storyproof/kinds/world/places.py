@@ -15,7 +15,7 @@ from storyproof.model.json_path import json_path
 from storyproof.model.text_keys import text_keys
 from storyproof.runtime.playthrough import PLAYTESTS
 from storyproof.text.braces import translation_findings
-from storyproof.text.lines import LineContext, Printable, SourceLine
+from storyproof.text.lines import LineContext, Printable, SourceLine, Texts
 
 _LAYERS = {TERRAIN_ROWS.name: "terrain", ZONE_ROWS.name: "zones"}
 _PRINTED = {
@@ -83,7 +83,7 @@ def located(content: Content, finding: Finding) -> Finding:
     return replace(finding, where=describe_place(content, place), field=field)
 
 
-class WorldTexts:
+class WorldTexts(Texts):
     """Only the lines of an adventure's narrator have placeholders."""
 
     def __init__(self, content: Content) -> None:
