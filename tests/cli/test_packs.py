@@ -23,7 +23,7 @@ def answer(*arguments):
 
 def test_status_counts_lines_and_words(project):
     bulgarian, raft = answer("pack", "status", project)
-    lines = {"total": 49, "done": 3, "missing": 44, "draft": 1, "stale": 1, "reviewed": 1, "obsolete": 1}
+    lines = {"total": 50, "done": 3, "missing": 45, "draft": 1, "stale": 1, "reviewed": 1, "obsolete": 1}
     assert bulgarian.items() >= (lines | {"id": "bg", "version": "1.2.0", "changesRecords": False}).items()
     assert bulgarian["words"]["done"] == 10
     assert (

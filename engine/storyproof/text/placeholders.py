@@ -75,11 +75,14 @@ def branches(part: Placeholder | Alternatives) -> list[Case]:
 class Template:
     """A parsed text. One with a `problem` still lists the placeholders that come before the problem."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, reads_alternatives: bool = True) -> None:
+        """The older formats have no alternatives, so their texts are read without."""
+        self.text, self._reads_alternatives = text, reads_alternatives
         self.parts: list[Part] = []
         self.placeholders: list[Placeholder] = []
         self.alternatives: list[Alternatives] = []
+        # What looks like the start of alternatives and is plain text, from its brace to its colon.
+        self.escaped: list[Span] = []
         # Where the braces of its placeholders stand.
         self.syntax_braces: set[int] = set()
         self.problem: TypingError | None = None
@@ -99,10 +102,13 @@ class Template:
             if opening := _OPENING.match(self.text, special.start()):
                 position = self._read_placeholder(opening, parts, counted, level)
             elif opening := ALTERNATIVES.match(self.text, special.start()):
-                if self.text[: special.start()].endswith("\\"):
-                    parts[-1], plain_braces = f"{str(parts[-1])[:-1]}{{", plain_braces + 1
-                else:
+                if self._reads_alternatives and not self.text.endswith("\\", 0, special.start()):
                     position = self._read_alternatives(opening, parts, counted, level)
+                else:
+                    self.escaped.append(opening.span())
+                    before = str(parts[-1])
+                    parts[-1] = f"{before[:-1] if self._reads_alternatives else before}{{"
+                    plain_braces += 1
             elif (odd := _ODD_OPENING.match(self.text, special.start())) and (
                 near := nearest(odd[1], _STYLES)
             ):
@@ -177,6 +183,23 @@ class Template:
 @lru_cache(maxsize=4096)
 def template(text: str) -> Template:
     return Template(text)
+
+
+def escape_alternatives(text: str) -> str:
+    """Makes a text of an older format, in which `{cycle: …}` was plain words, read as it did."""
+    if "{" not in text or not ALTERNATIVES.search(text):
+        return text
+    braces = [(start, start) for start, _ in Template(text, reads_alternatives=False).escaped]
+    return respell(text, braces, "\\")
+
+
+def unescape_alternatives(text: str) -> str | None:
+    """The text as an older format has it. None if it has alternatives, which no older format can hold."""
+    if "{" not in text or not ALTERNATIVES.search(text):
+        return text
+    parsed = template(text)
+    backslashes = [(start - 1, start) for start, _ in parsed.escaped]
+    return None if parsed.alternatives else respell(text, backslashes, "")
 
 
 def plain_value(value: Scalar) -> str:
