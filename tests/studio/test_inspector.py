@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from storyproof.kinds.story.schema import CAST, NODES
 from storyproof.model.content import STRINGS
+from tests.support.slow import slow_case
 from tests.support.stories import END, SHOWN, go, number, one_of, scene, story
 
 
@@ -157,11 +158,11 @@ def test_a_suggestion_can_be_clicked_and_leaves_the_keyboard_where_it_belongs(de
     ("typed", "text", "labels"),
     [
         ("Try the [[back door]] or wait", "Try the back door or wait", ["back door"]),
-        ("Try [[the door->end]].", "Try the door.", ["the door"]),
-        ("[[Anna|end]] waves.", "Anna waves.", ["Anna"]),
+        slow_case("Try [[the door->end]].", "Try the door.", ["the door"]),
+        slow_case("[[Anna|end]] waves.", "Anna waves.", ["Anna"]),
         ("Dusk.\n\n[[Left->end]] or [[right->end]]?", "Dusk.\n\nLeft or right?", ["Left", "right"]),
-        ("Dusk. [[Old->end]] [[Anna->end]] waves.", "Dusk. Old Anna waves.", ["Old", "Anna"]),
-        ("Dusk. [[Run->end]]!", "Dusk. Run!", ["Run"]),
+        slow_case("Dusk. [[Old->end]] [[Anna->end]] waves.", "Dusk. Old Anna waves.", ["Old", "Anna"]),
+        slow_case("Dusk. [[Run->end]]!", "Dusk. Run!", ["Run"]),
         ("Dusk. [[Left->end]] [[Right->end]]", "Dusk.", ["Left", "Right"]),
         ("Dusk.\n[[Left->end]]\n[[Right->end]]\nNight falls.", "Dusk.\nNight falls.", ["Left", "Right"]),
     ],

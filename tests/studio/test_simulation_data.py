@@ -135,6 +135,7 @@ def test_an_event_gets_an_answer_and_a_problem_leads_to_its_field(writer):
     assert state(writer).week == 1
 
 
+@pytest.mark.slow
 def test_a_pack_translates_and_reskins_and_is_compared(writer):
     def raise_wages(_):
         click_cell(writer, "Jobs", "Verkäufer", "Wage")

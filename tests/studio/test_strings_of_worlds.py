@@ -25,6 +25,7 @@ def test_the_narrator_is_reworded_and_the_line_shown_in_a_pack(writer):
     assert session.packs == ("dead-air",) and session.frame.playthrough.actions
 
 
+@pytest.mark.slow
 def test_an_events_outcome_is_played_to_and_in_sight(writer):
     writer.window.files.open_sample(find_sample("rent-is-due"))
     writer.window.resize(1200, 700)

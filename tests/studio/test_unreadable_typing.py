@@ -1,5 +1,7 @@
 """What cannot be read stays in its field through a save or a crash, and typing mends it."""
 
+import pytest
+
 from storyproof.kinds.simulation.schema import JOBS
 from storyproof.kinds.story.schema import NODES
 from storyproof.kinds.world.edits.starter import starter_world
@@ -46,6 +48,7 @@ def test_a_gate_and_an_effect_of_a_story(writer):
     assert writer.find("Effects").text() == "logic + 1"
 
 
+@pytest.mark.slow
 def test_a_condition_and_an_amount_of_a_world(writer):
     def show_visitor():
         pick(writer, "Sections", "Blueprints")

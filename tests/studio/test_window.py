@@ -16,6 +16,7 @@ from storyproof.project.samples import list_samples
 from storyproof_studio.files.settings import Settings
 from storyproof_studio.widgets.jobs import Cancelled, run_job
 from tests.support.commands import SCRIPTS, run
+from tests.support.slow import slow_where
 from tests.support.stories import FIXTURES, SAMPLE, saved, story
 
 
@@ -38,7 +39,11 @@ def test_opening_a_project_does_not_widen_the_window(writer, width):
     assert writer.window.size().toTuple() == (width, 800)
 
 
-@pytest.mark.parametrize("sample", list_samples(), ids=lambda each: each.folder.name)
+@pytest.mark.parametrize(
+    "sample",
+    slow_where(lambda sample: sample.name not in ("keep-warm", "silent-bell"), list_samples()),
+    ids=lambda each: each.folder.name,
+)
 def test_a_closed_project_leaves_the_memory(writer, sample):
     writer.open(sample.folder)
     content = weakref.ref(writer.document.content)

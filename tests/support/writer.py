@@ -76,6 +76,10 @@ class Writer:
         self.settle()
 
     def settle(self, proved=False):
+        # The checker waits for a pause in the typing, and this is that pause.
+        if self.window.files.document and (quiet := self.window.files.document.checker._quiet).isActive():
+            quiet.stop()
+            quiet.timeout.emit()
         wait_until_idle(self.window, proved)
         self._activate(self.window)
 

@@ -118,6 +118,7 @@ def colors_of_walkers(mapper, world):
     return [color(mapper, at.real, at.imag) for at in mapper.canvas.live.positions().tolist()]
 
 
+@pytest.mark.slow
 def test_guests_who_arrive_and_buildings_that_are_built_have_the_picture_of_their_sort(writer):
     patch = {"placements": {"cleaner": None, "first": {"blueprint": "visitor", "x": 30, "y": 20}}}
     mapper, world = playing(writer, starter(patch), {"first": PINK, "kiosk": CYAN})

@@ -70,6 +70,7 @@ def test_a_generated_world_comes_back_whole(tmp_path, seed):
 
 @needs_tiled
 @pytest.mark.parametrize(("ours", "theirs"), [("a.tmx", "b.tmj"), ("a.tmj", "b.tmx")])
+@pytest.mark.slow
 def test_the_samples_come_back_whole_by_way_of_tiled(tmp_path, ours, theirs):
     samples = (open_project(each.folder).content for each in list_samples() if each.kind == "world-graph")
     for content in (*samples, ragged(1)):

@@ -115,6 +115,7 @@ def test_markup_that_nests_without_end_still_imports(story_format, piece):
     assert Player(twee(story_format, piece * 3000)).view
 
 
+@pytest.mark.slow
 def test_damaged_markup_always_gives_a_story_that_plays():
     played = 0
     for seed in range(160):

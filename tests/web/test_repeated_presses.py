@@ -5,6 +5,7 @@ import time
 import pytest
 
 from tests.support.browser import exported
+from tests.support.slow import slow_case
 from tests.support.stories import content_of
 from tests.web.stairs import stairs
 
@@ -60,7 +61,7 @@ def tab(new_tab, file):
     return tab.read()
 
 
-@pytest.mark.parametrize(("way", "target"), [("tap", UP), ("click", UP), ("type", "1")])
+@pytest.mark.parametrize(("way", "target"), [("tap", UP), slow_case("click", UP), slow_case("type", "1")])
 def test_a_second_press_after_450_ms_is_dropped_and_a_later_one_is_taken(tab, way, target):
     press = getattr(Hand(tab), way)
     press(target, 0)
@@ -70,6 +71,7 @@ def test_a_second_press_after_450_ms_is_dropped_and_a_later_one_is_taken(tab, wa
     assert tab.read().scene == ["Step 3."]
 
 
+@pytest.mark.slow
 def test_a_second_tap_is_dropped_wherever_it_lands(tab):
     hand = Hand(tab)
     hand.tap(UP, 0)
@@ -77,6 +79,7 @@ def test_a_second_tap_is_dropped_wherever_it_lands(tab):
     assert tab.read().scene == ["Step 2."]
 
 
+@pytest.mark.slow
 def test_a_press_that_began_too_soon_is_dropped_however_late_it_ends(tab):
     hand = Hand(tab)
     hand.click(UP, 0)
@@ -84,6 +87,7 @@ def test_a_press_that_began_too_soon_is_dropped_however_late_it_ends(tab):
     assert tab.scene == ["Step 2."]
 
 
+@pytest.mark.slow
 def test_a_slow_double_click_is_one_choice(tab):
     hand = Hand(tab)
     hand.click(UP, 0)
@@ -92,6 +96,7 @@ def test_a_slow_double_click_is_one_choice(tab):
 
 
 @pytest.mark.parametrize("button", ["#again", "#restart"])
+@pytest.mark.slow
 def test_a_second_tap_does_not_restart_from_an_unread_ending(tab, button):
     hand = Hand(tab)
     hand.tap(LEAVE, 0)
@@ -99,6 +104,7 @@ def test_a_second_tap_does_not_restart_from_an_unread_ending(tab, button):
     assert tab.read().scene == ["Outside."]
 
 
+@pytest.mark.slow
 def test_a_second_tap_does_not_answer_an_unread_question(tab):
     hand = Hand(tab)
     hand.tap("#restart", 0)

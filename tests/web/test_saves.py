@@ -39,6 +39,7 @@ def second_version(**migration):
     return raw
 
 
+@pytest.mark.slow
 def test_a_game_is_resumed_in_another_tab_and_from_a_file_in_another_browser(tab, new_tab, publish):
     file = publish(ferry())
     tab.open(file).press("1")

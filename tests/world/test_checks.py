@@ -240,6 +240,7 @@ def test_forms_offer_a_part_exactly_where_tier_1_allows_it():
     assert not any(is_field_of_use(staff, each, MODULES) for each in ("footprint", "exit", "guest", "mind"))
 
 
+@pytest.mark.slow
 def test_a_script_that_fails_is_reported_at_its_step_as_soon_as_it_is_saved():
     context, content = TaskContext(), content_of(lane())
     before = tier_3(60).run(context, content).findings

@@ -30,6 +30,7 @@ def project(tmp_path):
     return project_with(tmp_path / "lane", lane(), packs)
 
 
+@pytest.mark.slow
 def test_a_new_world_passes_its_checks_and_goes_out_and_in_unchanged(tmp_path):
     assert run("new", tmp_path / "park", "--kind", "world-graph").returncode == 0
     result = json.loads(run("check", tmp_path / "park", "--strict", "--json").stdout)

@@ -189,6 +189,7 @@ def test_the_log_and_the_slots_stay_bounded():
     assert game.read("visitors") > 1000 and len(game.now["life"]) == 64
 
 
+@pytest.mark.slow
 def test_a_world_has_grown_and_its_seed_matters():
     assert max(len(played(seed)[0].now["life"]) for seed in SEEDS) > 64
     visitors = [

@@ -66,6 +66,7 @@ def test_a_park_that_wins_itself_is_noted_with_a_route_that_wins():
     assert Game(raw, finding.route["seed"]).do(action.id, **action.params).state.outcome.result == "win"
 
 
+@pytest.mark.slow
 def test_a_late_win_is_noted_though_a_playtest_has_already_met_the_objective():
     content = content_of(lane(objectives={"last": {"condition": when("day >= 4")}}))
     (finding,) = observed(with_playtest(content, advance(6000)))
@@ -111,6 +112,7 @@ def test_a_simulation_that_is_won_with_nothing_planned():
         (lambda: simulations.starter({}), "that every game can be won"),
     ],
 )
+@pytest.mark.slow
 def test_each_starter_passes_a_strict_check_that_says_what_was_not_proved(tmp_path, make, unproved):
     create_project(tmp_path / "game", make())
     result = run("check", tmp_path / "game", "--strict")
