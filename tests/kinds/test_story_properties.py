@@ -128,6 +128,8 @@ def cost_of_a_step(size, steps_before):
 
 
 def test_a_step_costs_the_same_in_a_large_story_and_late_in_a_game():
-    small, large = cost_of_a_step(5, 2), cost_of_a_step(1500, 4000)
+    # The first visit to a node also compiles it.
+    assert cost_of_a_step(1500, 2)[0] == cost_of_a_step(5, 2)[0]
+    small, large = cost_of_a_step(5, 12), cost_of_a_step(1500, 4000)
     assert large[0] == small[0]
     assert large[1] < 2 * small[1]

@@ -52,9 +52,7 @@ class _Form(QFormLayout):
         self.is_reskin = _ticked(_RESKIN, bool(pack and pack.is_reskin))
         self._needs = {dependency.id: dependency for dependency in (pack and pack.depends_on) or ()}
         others = [
-            pack_id
-            for pack_id in dict.fromkeys([*self._needs, *sorted(content[PACKS])])
-            if pack_id != pack_id
+            other for other in dict.fromkeys([*self._needs, *sorted(content[PACKS])]) if other != pack_id
         ]
         self.bases = {other: _ticked(self._base_title(other), other in self._needs) for other in others}
         self.language.editTextChanged.connect(lambda: None if pack else self._suggest_base())
