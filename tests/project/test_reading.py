@@ -66,7 +66,7 @@ def test_a_file_cut_off_anywhere_says_so(tmp_path):
             "formatVersion 3 is newer than this Storyproof",
         ),
         (
-            TEXT.replace('"formatVersion": 2', '"formatVersion": "storyproof/2"'),
+            TEXT.replace('"formatVersion": 2', '"formatVersion": "storyproof/3"'),
             "is newer than this Storyproof",
         ),
         (TEXT.replace('"formatVersion": 2', '"formatVersion": true'), "not a known version"),

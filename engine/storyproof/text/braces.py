@@ -7,12 +7,12 @@ any placeholder, and otherwise the only names that are filled in it, which for m
 import re
 from collections.abc import Collection, Iterator, Mapping
 
-from storyproof.base.wording import listed, quoted
+from storyproof.base.wording import listed, nearest, quoted
 from storyproof.expressions.tokens import WORD, Span
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.findings import Finding, warning
 from storyproof.text.lines import SourceLine, Texts
-from storyproof.text.placeholders import Template, template
+from storyproof.text.placeholders import ALTERNATIVES, VARIATIONS, Template, template
 
 UNREADABLE_CODE = "unreadable_placeholder"
 
@@ -29,10 +29,27 @@ _FIRST_WORD = re.compile(rf"[\s$@%]*({WORD})")
 _LAST_WORD = re.compile(rf"{WORD}$")
 _CODE = re.compile(rf"\s*(\${WORD}|{WORD}(\.{WORD})+|\{{{WORD}\}})\s*")
 _LONGEST = 160
+_BEFORE_ALTERNATIVES = re.compile(rf"(?={ALTERNATIVES.pattern})")
+_ESCAPE = re.compile(rf"\\(?={ALTERNATIVES.pattern})")
+# A variation with a misspelt keyword, or conditional words with no colon.
+_LIKE_ALTERNATIVES = re.compile(r"\s*(?:(\w+)\s*[:：]|(?i:if)\s)[^|]*\|")
 
 
 def has_braces(text: str) -> bool:
     return "{" in text or "}" in text or "｛" in text or "｝" in text
+
+
+def escape_alternatives(text: str) -> str:
+    """Makes `{cycle: …}` and `{if …: …}` plain words, as they were in files from before the story language.
+
+    It is only for a text that takes placeholders. Any other is shown as it is, backslash and all.
+    """
+    return _BEFORE_ALTERNATIVES.sub(r"\\", text) if "{" in text else text
+
+
+def unescape_alternatives(text: str) -> str:
+    """Undoes `escape_alternatives`, for writing a file of an older version."""
+    return _ESCAPE.sub("", text) if "\\{" in text else text
 
 
 def fills_of(line: SourceLine, messages: Mapping[str, str]) -> set[str] | None:
@@ -54,6 +71,9 @@ def line_brace_findings(content: Content, texts: Texts, messages: Mapping[str, s
     reworded = (braced.keys() & messages.keys()) - {line.key for line in lines}
     for line in (*lines, *map(SourceLine, sorted(reworded))):
         usual, fills = messages.get(line.key, ""), fills_of(line, messages)
+        if fills is None and (found := template(braced[line.key]).alternatives):
+            message = f"Only a story has {{{found[0].style}…}}. Players see just its first part."
+            yield warning(UNREADABLE_CODE, line.place or STRINGS.place(line.key), message)
         # A line with forms is left over from rules that are not in use, so nobody meets it.
         if fills is None or not any(placeholder.style for placeholder in template(usual).placeholders):
             place, names = line.place or STRINGS.place(line.key), {*texts.printable, *_names_in(usual)}
@@ -87,9 +107,18 @@ def _problem(text: str, names: Collection[str], fills: set[str] | None) -> str:
     parsed = template(text)
     if parsed.problem:
         return str(parsed.problem) if fills is None else _not_filled(parsed.text, fills)
+    if parsed.alternatives and fills is not None:
+        return _not_filled(f"{{{parsed.alternatives[0].style}…}}", fills)
     if spans := _brace_spans(parsed):
         folded = {name.casefold() for name in names}
         for span in spans:
+            if fills is None and text[span[0] - 1 : span[0]] == "\\" and ALTERNATIVES.match(text, span[0]):
+                continue
+            if fills is None and _looks_like_alternatives(text[slice(*span)]):
+                return (
+                    f"{quoted(text[slice(*span)], 40)} cannot be read. A variation is written like "
+                    "{cycle: once|twice}, and conditional words like {if lamp: lit|dark}."
+                )
             if _looks_like_placeholder(parsed, span, folded):
                 return _not_read(text, span) if fills is None else _not_filled(text[slice(*span)], fills)
     if fills is not None:
@@ -140,6 +169,11 @@ def _brace_spans(parsed: Template) -> list[Span]:
         words = text[index : index + _LONGEST]
         spans.append((index, index + len(words.rstrip(_CLOSERS) if len(words) > 1 else words)))
     return sorted(spans)
+
+
+def _looks_like_alternatives(braced: str) -> bool:
+    found = _LIKE_ALTERNATIVES.match(braced, 1, _LONGEST) if braced[0] in _OPENERS else None
+    return bool(found and (not found[1] or nearest(found[1], VARIATIONS)))
 
 
 def _looks_like_placeholder(parsed: Template, span: Span, names: set[str]) -> bool:

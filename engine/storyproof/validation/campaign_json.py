@@ -20,7 +20,9 @@ from storyproof.model.envelope import ENVELOPE, Envelope
 from storyproof.model.record_json import read_record, write_record
 from storyproof.model.table_json import object_member, read_table, write_table
 from storyproof.registry import KINDS, kind_by_id, kind_of
+from storyproof.text.braces import escape_alternatives, unescape_alternatives
 from storyproof.validation.base_format import fits_base_format
+from storyproof.validation.language_format import changed_templates, uses_language
 
 BASE_FORMAT = 2
 EXTENDED_FORMAT = "storyproof/1"
@@ -33,7 +35,7 @@ def read_campaign(raw: Any, source: str, progress: Progress = silently) -> Conte
     """Raises `FileError` only if the file lacks the outline of a campaign. Other faults become findings."""
     if not is_object(raw):
         raise FileError(f"{source}: this is not a campaign; it holds {describe_json(raw)}.")
-    if _format_version(split_repeats(raw)[0], source) == 1:
+    if (version := _format_version(split_repeats(raw)[0], source)) == 1:
         raw = _upgrade_version_1(raw)
     top, where = split_repeats(raw)[0], f"{source}: the field "
     header = object_member(top, "campaign", where)
@@ -49,27 +51,39 @@ def read_campaign(raw: Any, source: str, progress: Progress = silently) -> Conte
     try:
         tables = kind_by_id(kind_id).read(inner, f"{where}campaign.content.", progress)
     except RecursionError:
-        raise FileError(f"{source}: a condition nests far past {DEPTH_LIMIT_TEXT}.") from None
+        raise FileError(f"{source}: a condition or a step nests far past {DEPTH_LIMIT_TEXT}.") from None
     read_table(tables, STRINGS, strings, lambda text: text if isinstance(text, str) else None)
     emptied = with_members(raw, {"campaign": with_members(header, {"content": {}}), "strings": {}})
     # The version is worked out again on writing, so the content always holds the same one.
     tables[ENVELOPE.name] = {
         "": read_record((Envelope,), with_members(emptied, {"formatVersion": BASE_FORMAT}))
     }
+    if version != LANGUAGE_FORMAT:
+        tables[STRINGS.name] |= changed_templates(Content(tables), escape_alternatives)
     return Content(tables)
 
 
 def write_campaign(content: Content) -> Any:
     raw = write_record(content.one(ENVELOPE))
     header = split_repeats(raw)[0]["campaign"]
+    version, texts = format_version_of(content), content
+    if version != LANGUAGE_FORMAT and (plain := changed_templates(content, unescape_alternatives)):
+        texts = Content({**content.tables, STRINGS.name: {**content[STRINGS], **plain}})
     return with_members(
         raw,
         {
-            "formatVersion": BASE_FORMAT if fits_base_format(content) else EXTENDED_FORMAT,
+            "formatVersion": version,
             "campaign": with_members(header, {"content": kind_of(content).write(content)}),
-            "strings": write_table(content, STRINGS, str),
+            "strings": write_table(texts, STRINGS, str),
         },
     )
+
+
+def format_version_of(content: Content) -> int | str:
+    """The oldest version that can hold the campaign."""
+    if uses_language(content):
+        return LANGUAGE_FORMAT
+    return BASE_FORMAT if fits_base_format(content) else EXTENDED_FORMAT
 
 
 def _format_version(top: dict[str, Any], source: str) -> Any:
