@@ -22,6 +22,11 @@ _ADDING_EDITS = frozenset(
     (
         "declare_variable",
         "show_variable",
+        "make_printable",
+        "declare_tag",
+        "declare_command",
+        "add_tag_value",
+        "add_argument",
         "add_value",
         "add_label",
         "add_speaker",

@@ -9,7 +9,7 @@ from pydantic import Field
 from storyproof.base.errors import FileError
 from storyproof.base.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH
 from storyproof.expressions.tree import Operand, Operator, Ref
-from storyproof.model.records import Many, Record, Scalar, walk
+from storyproof.model.records import Many, Record, Scalar, record_classes, walk
 
 
 class Comparison(Record):
@@ -95,6 +95,7 @@ Term = Annotated[
     Value | Read | Operation | Roll | Comparison | AllOf | AnyOf | Not | Exists | Count | Relation,
     Field(union_mode="left_to_right"),
 ]
+TERM_CLASSES = frozenset(record_classes(Term))
 # The records that name something by a field, such as `var.coins`.
 FIELD_READERS = (Comparison, Read)
 

@@ -1,10 +1,12 @@
 """The type of a term, and what is wrong with one whose parts do not fit together."""
 
+from collections.abc import Callable
 from typing import Protocol, assert_never
 
-from storyproof.base.limits import MAX_DICE, MAX_SIDES
+from storyproof.base.limits import INT_LIMIT_TEXT, MAX_DICE, MAX_EXPRESSION_SIZE, MAX_INT, MAX_SIDES
 from storyproof.base.rng import DRAW_LIMIT
 from storyproof.base.wording import quoted
+from storyproof.expressions.compiling import compile_term
 from storyproof.expressions.conditions import (
     AllOf,
     AnyOf,
@@ -18,9 +20,10 @@ from storyproof.expressions.conditions import (
     Roll,
     Term,
     Value,
+    is_dice,
 )
 from storyproof.expressions.dialect import Dialect
-from storyproof.expressions.evaluation import ORDERINGS
+from storyproof.expressions.evaluation import ORDERINGS, evaluate
 from storyproof.expressions.printing import print_condition
 from storyproof.expressions.tokens import SIGNS
 from storyproof.expressions.value_types import Problem, ValueType
@@ -52,7 +55,7 @@ class Words(Protocol):
 
 def type_of_term(term: Term, words: Words) -> ValueType | None:
     """None if it cannot be told, because of a problem that is reported elsewhere."""
-    if term.flaws:
+    if term.is_damaged:
         return None
     match term:
         case Value():
@@ -124,6 +127,21 @@ def term_problem(term: Term, words: Words) -> Problem | None:
             assert_never(term)
 
 
+def constant_value(term: Term, named: Callable[[str], int | None]) -> int | None:
+    """The number that the term always comes to, if there is one. `named` gives that of a field."""
+    if isinstance(term, Value) and not term.is_damaged:
+        return term.value if type(term.value) is int else None
+    if isinstance(term, Read):
+        return named(term.field)
+    if not isinstance(term, Operation) or term.op == "count" or is_dice(term) or _arity_problem(term):
+        return None
+    numbers = [number for arg in term.args if (number := constant_value(arg, named)) is not None]
+    if not len(numbers) == len(term.args) <= MAX_EXPRESSION_SIZE:
+        return None
+    folded = compile_term(Operation(op=term.op, args=tuple(Value(value=number) for number in numbers)))
+    return int(evaluate(folded, lambda _: 0))
+
+
 def _relation_problem(relation: Relation, words: Words) -> Problem | None:
     left, right = type_of_term(relation.left, words), type_of_term(relation.right, words)
     operator, sign = relation.operator, quoted(SIGNS[relation.operator])
@@ -157,15 +175,45 @@ def _relation_problem(relation: Relation, words: Words) -> Problem | None:
     return None
 
 
-def _operation_problem(operation: Operation, words: Words) -> Problem | None:
+def _arity_problem(operation: Operation) -> Problem | None:
     op, args = operation.op, operation.args
     fewest, most = _ARITIES.get(op, (2, None))
     if not fewest <= len(args) <= (most or len(args)):
         count = {1: "one value", 2: "two values"}[fewest] + ("" if most else " or more")
         return Problem(_CODE, "op", f"{quoted(op)} takes {count}.")
+    return None
+
+
+def _operation_problem(operation: Operation, words: Words) -> Problem | None:
+    op, args = operation.op, operation.args
+    if problem := _arity_problem(operation):
+        return problem
     if op == "count":
         found = type_of_term(args[0], words)
         is_set = found is None or (found.name == "set" and isinstance(args[0], Read))
         return None if is_set else Problem(_CODE, "args", f"“count” needs a set, and this is {found}.")
     why = next(filter(None, (mismatch(arg, NUMBER, words) for arg in args)), None)
-    return Problem(_CODE, "args", f"{quoted(op)} works on numbers. {why}") if why else None
+    if why:
+        return Problem(_CODE, "args", f"{quoted(op)} works on numbers. {why}")
+    is_readable = all(type_of_term(arg, words) for arg in args)
+    return _bounds_problem(operation, words) if op == "random" and is_readable else None
+
+
+def _bounds_problem(draw: Operation, words: Words) -> Problem | None:
+    def named(field: str) -> int | None:
+        return found.constant if (found := words.type_of(field)) else None
+
+    low, high = (constant_value(arg, named) for arg in draw.args)
+    if low is None or high is None:
+        message = (
+            "“random” needs fixed numbers. For a range that moves, add to it, as in luck + random(1, 6)."
+        )
+    elif max(abs(low), abs(high)) > MAX_INT:
+        message = f"A number of this “random” is past {INT_LIMIT_TEXT}."
+    elif low > high:
+        message = f"“random” takes the lower number first, as in random({high}, {low})."
+    elif high - low >= MAX_SIDES:
+        message = f"“random” picks among at most {MAX_SIDES:,} numbers, not {high - low + 1:,}."
+    else:
+        return None
+    return Problem(_CODE, "args", message)

@@ -32,6 +32,8 @@ class Problem:
 class ValueType:
     name: TypeName
     values: Collection[str] = ()
+    # The number, if it is a named value that is always the same.
+    constant: int | None = None
 
     def __str__(self) -> str:
         if self.name == "enum":

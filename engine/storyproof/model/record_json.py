@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import ValidationError
 
 from storyproof.base.json_text import is_object, json_object, split_repeats
-from storyproof.base.limits import MAX_DEPTH
+from storyproof.base.limits import MAX_DEPTH, MAX_STEP_DEPTH
 from storyproof.base.wording import listed
 from storyproof.model.records import FROM_FILE, Flaw, R, Record, fields_of, record_classes
 
-_DEEPEST = 3 * MAX_DEPTH
+_DEEPEST = 3 * MAX_DEPTH + 4 * MAX_STEP_DEPTH
 _PLAIN = frozenset((str, int, bool))
 _DESCRIPTIONS: dict[Any, str] = {
     str: "text",

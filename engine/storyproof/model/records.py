@@ -81,6 +81,11 @@ class Record(BaseModel):
         )
 
     @property
+    def is_damaged(self) -> bool:
+        """Whether one of its own fields could not be read. A null is read as absent, so it does not count."""
+        return bool(self.flaws) and any(flaw.kind != "null" for flaw in self.flaws)
+
+    @property
     def raw_text(self) -> str:
         """The words that the file has in place of this record, such as a condition that cannot be read."""
         for flaw in self.flaws:

@@ -4,9 +4,19 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from storyproof.base.wording import quoted
-from storyproof.expressions.conditions import Comparison, Count, Exists
+from storyproof.expressions.conditions import (
+    Comparison,
+    Count,
+    Exists,
+    Operation,
+    Read,
+    Relation,
+    Roll,
+    is_dice,
+)
+from storyproof.expressions.extents import term_extent
 from storyproof.expressions.parsing import parse_condition
-from storyproof.expressions.term_types import Words
+from storyproof.expressions.term_types import Words, term_problem
 from storyproof.model.content import STRAYS, STRINGS, Content, Place
 from storyproof.model.envelope import Catalog, Header
 from storyproof.model.findings import Finding, Fix, error, note
@@ -30,8 +40,8 @@ def table_findings(
             yield error("invalid_identifier", entry, message, Fix("Tidy the id", "rename_record", entry.key))
         for path, part in walk(record):
             place = entry.at(*path)
-            is_undamaged &= all(flaw.kind == "null" for flaw in part.flaws)
-            if type(part) is Comparison and part.raw_text:
+            is_undamaged &= not part.is_damaged
+            if part.keeps_typing and part.raw_text:
                 yield raw_logic_finding(
                     part.raw_text, place, lambda text: parse_condition(text, words.dialect)
                 )
@@ -56,8 +66,13 @@ def table_findings(
 
 
 def _condition_findings(part: Record, place: Place, words: Words, no_collections: str) -> Iterator[Finding]:
-    if isinstance(part, Comparison) and not part.flaws and (problem := words.comparison_problem(part)):
-        yield error(problem.code, place.at(problem.field), problem.message, *problem.fixes)
+    if is_dice(part) and (refusal := words.dice_refusal(place.path)):
+        yield error("misplaced_dice", place, refusal)
+    elif isinstance(part, Relation) and (excess := term_extent(part, {}).excess):
+        yield error("past_limit", place, f"This {excess}.")
+    elif isinstance(part, Comparison | Relation | Read | Operation | Roll):
+        if not part.is_damaged and (problem := term_problem(part, words)):
+            yield error(problem.code, place.at(problem.field), problem.message, *problem.fixes)
     elif isinstance(part, Exists | Count):
         yield error("invalid_condition", place, no_collections)
     elif isinstance(part, Header | Catalog):

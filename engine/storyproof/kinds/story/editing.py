@@ -8,6 +8,7 @@ from storyproof.editing.kind import Editing
 from storyproof.editing.migrations import VALUE_SORT
 from storyproof.kinds.story.edits.chapters import set_label
 from storyproof.kinds.story.edits.fixes import FIXES
+from storyproof.kinds.story.edits.language_fixes import LANGUAGE_FIXES
 from storyproof.kinds.story.edits.nodes import added_nodes, put_title
 from storyproof.kinds.story.edits.positions import place_unplaced
 from storyproof.kinds.story.edits.starter import starter_story
@@ -21,7 +22,7 @@ _AREAS = {NODES.name: "node", VARIABLES.name: "variable", CAST.name: "cast", STO
 
 class StoryEditing(Editing):
     starters: Mapping[str, Callable[[str], Content]] = {"": starter_story}
-    fixes = FIXES
+    fixes = FIXES | LANGUAGE_FIXES
 
     def extent(self, content: Content) -> str:
         return counted(len(content[NODES]), "node")

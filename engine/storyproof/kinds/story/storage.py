@@ -7,7 +7,7 @@ from storyproof.base.errors import FileError
 from storyproof.base.json_text import is_object, split_repeats, with_members
 from storyproof.base.limits import MAX_NODES
 from storyproof.base.progress import Progress
-from storyproof.expressions.conditions import Comparison, Value, refuse_deep_conditions
+from storyproof.expressions.conditions import Comparison, refuse_deep_conditions
 from storyproof.kinds.story.schema import (
     NODES,
     OPTIONAL_TABLES,
@@ -18,14 +18,16 @@ from storyproof.kinds.story.schema import (
     Variable,
 )
 from storyproof.model.content import Content
-from storyproof.model.field_metadata import FieldFinder, shape_of_field
+from storyproof.model.field_metadata import FieldFinder
 from storyproof.model.record_json import read_record, write_record
 from storyproof.model.records import fields_of, record_classes
 from storyproof.model.table_json import Tables, object_member, read_table, write_table
 
 _NODE_CLASSES = record_classes(Node)
 _CONDITIONS = FieldFinder(
-    lambda cls: [name for name in fields_of(cls) if shape_of_field(cls, name) in (Comparison, Value)]
+    lambda cls: [
+        name for name in fields_of(cls) if Comparison in record_classes(cls.model_fields[name].annotation)
+    ]
 )
 
 

@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import assert_never
 
 from storyproof.base.wording import did_you_mean, nearest, quoted
-from storyproof.expressions.conditions import Comparison, Value
-from storyproof.expressions.term_types import mismatch, type_of_term
+from storyproof.expressions.conditions import Comparison, Count, Exists, Read, Term, Value
+from storyproof.expressions.extents import Definitions
+from storyproof.expressions.term_types import mismatch, term_problem, type_of_term
 from storyproof.expressions.tokens import is_plain_word
 from storyproof.expressions.tree import Ref
 from storyproof.expressions.value_types import Problem, ValueType, comparison_problem, member_problem
+from storyproof.kinds.story.definitions import Formulas, phrase_definitions
 from storyproof.kinds.story.schema import (
     NODES,
     PHRASES,
@@ -20,6 +22,7 @@ from storyproof.kinds.story.schema import (
     Compute,
     Effect,
     EndingNode,
+    Variable,
 )
 from storyproof.kinds.story.syntax import DIALECT
 from storyproof.model.content import Content
@@ -32,8 +35,17 @@ _TRUTH = ValueType("bool")
 _EFFECT_CODE = "invalid_consequence_value"
 
 
+def printing_fixes(name: str) -> tuple[Fix, Fix]:
+    """The lighter fix comes first: it does not list the variable in the stats."""
+    return (
+        Fix(f"Let texts print {quoted(name)}", "make_printable", name),
+        Fix(f"Let players see {quoted(name)} in the stats", "show_variable", name),
+    )
+
+
 class Vocabulary:
     def __init__(self, content: Content) -> None:
+        self._content = content
         self.variables = content[VARIABLES]
         self.nodes = content[NODES]
         self.phrases = content[PHRASES]
@@ -46,7 +58,27 @@ class Vocabulary:
 
     @cached_property
     def _damaged(self) -> set[str]:
-        return {name for name, variable in self.variables.items() if variable.flaws}
+        return {name for name, variable in self.variables.items() if variable.is_damaged}
+
+    @cached_property
+    def formulas(self) -> Formulas:
+        return Formulas(self.variables)
+
+    @cached_property
+    def phrase_definitions(self) -> Definitions:
+        return phrase_definitions(self._content)
+
+    @cached_property
+    def printed_names(self) -> set[str]:
+        """The names that a placeholder may have."""
+        return {*self.variables, *self.phrases}
+
+    def sound_variable(self, name: str) -> Variable | None:
+        """None if it is not declared, or if its declaration is damaged. Each has an error of its own."""
+        return None if name in self._damaged else self.variables.get(name)
+
+    def is_printable(self, name: str) -> bool:
+        return bool(self.variables[name].visible or self.variables[name].printable)
 
     def fields(self) -> list[str]:
         return [
@@ -59,19 +91,33 @@ class Vocabulary:
     def type_of(self, field: str) -> ValueType | None:
         ref = Ref.of(field)
         if ref.scope == "var" and field != ref.scope and ref.name in self.variables:
-            return self.variables[ref.name].value_type
+            variable = self.variables[ref.name]
+            if variable.formula and variable.type == "int":
+                return ValueType("int", constant=self.formulas.constants.get(field))
+            return variable.value_type
         if field == "turn" or (ref.scope == "visited" and ref.name in self.nodes):
             return _NUMBER
         if ref.scope == "achieved" and ref.name in self.achievements:
             return _TRUTH
         return ValueType("enum", self.endings) if field == "ending" else None
 
+    def term_problem(self, term: Term) -> Problem | None:
+        if isinstance(term, Exists | Count):
+            return Problem("invalid_condition", "", "A story has no collections to search or count.")
+        return term_problem(term, self)
+
+    def mismatch(self, term: Term, wanted: ValueType) -> str | None:
+        """Why the term cannot be stored or passed on as a value of that type."""
+        if isinstance(term, Read) and term.field == "ending":
+            return "“ending” has no value until the game ends, so it can only be compared."
+        return mismatch(term, wanted, self)
+
     def comparison_problem(self, comparison: Comparison) -> Problem | None:
         value_type = self.type_of(comparison.field)
         if value_type is None:
             return self._unknown_field(comparison)
         ref = comparison.ref
-        if ref.scope == "var" and self.variables[ref.name].flaws:
+        if ref.scope == "var" and ref.name in self._damaged:
             return None
         problem = comparison_problem(comparison, DIALECT.spell(comparison.field), value_type)
         if problem and problem.value is not None and ref.scope == "var":
@@ -129,6 +175,8 @@ class Vocabulary:
             limit = "highest" if sign == "+=" else "lowest"
             message = f"A fair step goes part of the way to a limit, and {quoted(name)} has no {limit} value."
             return Problem(_EFFECT_CODE, "term", message)
+        if term.is_damaged:
+            return None
         if variable.type == "set" and sign in ("+=", "-="):
             if isinstance(term, Value) and isinstance(term.value, str):
                 if (problem := member_problem(_EFFECT_CODE, name, wanted, term.value)) is None:
@@ -141,7 +189,7 @@ class Vocabulary:
             return Problem(
                 _EFFECT_CODE, "sign", f"{quoted(name)} is {wanted}, so {quoted(sign)} cannot be used on it."
             )
-        why = mismatch(term, wanted, self)
+        why = self.mismatch(term, wanted)
         return Problem(_EFFECT_CODE, "term", f"This does not fit {quoted(name)}. {why}") if why else None
 
     def value_adder(self, name: str, value: Scalar) -> Fix | None:

@@ -1,7 +1,6 @@
 """What a story's names stand for while one of its parts is compiled."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from storyproof.base.identity_cache import cached_by_identity
@@ -11,7 +10,7 @@ from storyproof.expressions.parsing import parse_condition
 from storyproof.expressions.tree import Expr, Ref
 from storyproof.expressions.value_types import ValueType
 from storyproof.kinds.story.schema import NODES, VARIABLES, Choice, ChoiceNode, Variable
-from storyproof.kinds.story.syntax import DIALECT
+from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import Content
 from storyproof.narrative.program import ROLLED, VARIABLE
 
@@ -91,5 +90,4 @@ class StoryScope(Scope):
 
     def typed_test(self, text: str) -> Expr:
         """For a condition inside a text. It must pass Tier 1."""
-        dialect = replace(DIALECT, type_of=lambda field: self.type_of(Ref.of(field)))
-        return compile_term(parse_condition(text, dialect)[0], self)
+        return compile_term(parse_condition(text, Vocabulary(self._content).dialect)[0], self)
