@@ -1,19 +1,22 @@
 """Whatever is wrong inside a campaign is reported, kept, and can be mended."""
 
 import json
+import random
 
 import pytest
 
 from storyproof import ContentError, advance, new_game, player_view
 from storyproof.editing.fixes import apply_fix
+from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.edits.positions import place_unplaced
 from storyproof.kinds.story.edits.renames import rename_node
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import STRINGS
 from storyproof.validation.catalogue import catalogue
 from storyproof.validation.validator import check_content, compile_content
-from tests.support.damage import damaged, every_pair, opened
+from tests.support.damage import confused, damaged, every_pair, opened
 from tests.support.generated import random_actions
+from tests.support.generated_scenes import random_action, rich_story
 from tests.support.simulations import OF_OTHER_KINDS
 from tests.support.slow import slow_case
 from tests.support.stories import codes, content_of, story, text_of
@@ -34,6 +37,39 @@ def test_a_damaged_campaign_saves_with_nothing_lost_and_plays_only_if_it_can(see
         for action in random_actions(seed) if state else ():
             player_view(state := advance(state, action).state)
     assert broken > seeds * 2 // 3
+
+
+def plays_if_it_passes(content, seed):
+    if (campaign := compile_content(content).campaign) is None:
+        return False
+    program, chance = compile_story(content), random.Random(seed)
+    assert dict(program.blocks) and all(program.text_tests.values())
+    try:
+        state = new_game(campaign, "1")
+    except ContentError as refusal:
+        assert "settle_guard_tripped" in str(refusal), seed
+        return True
+    for _ in range(12):
+        assert campaign.rules.restore(campaign.rules.snapshot(state.inner)) == state.inner, seed
+        if action := random_action(state, chance):
+            state = advance(state, action).state
+    return True
+
+
+@pytest.mark.parametrize("seeds", [60, slow_case(900)])
+def test_a_damaged_story_with_steps_saves_with_nothing_lost_and_plays_only_if_it_can(seeds):
+    def make(seed):
+        return json.loads(json.dumps(rich_story(seed)))
+
+    for seed, content in opened(range(seeds), make):
+        assert every_pair(text_of(content)) == every_pair(damaged(seed, make)), seed
+        plays_if_it_passes(content, seed)
+
+
+@pytest.mark.parametrize("seeds", [100, slow_case(1500)])
+def test_whatever_passes_tier_1_plays(seeds):
+    played = sum(plays_if_it_passes(content_of(confused(seed, 0)), seed) for seed in range(seeds))
+    assert seeds // 5 < played < seeds * 4 // 5
 
 
 @pytest.mark.slow

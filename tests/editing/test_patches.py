@@ -12,12 +12,13 @@ from storyproof.kinds.story.checks import check_story
 from storyproof.kinds.story.checks.cache import CheckCache
 from storyproof.kinds.story.edits.positions import place_unplaced
 from storyproof.kinds.story.schema import NODES, VARIABLES
-from storyproof.model.content import STRINGS
+from storyproof.model.content import STRINGS, Content
 from storyproof.model.patch import Patch
 from storyproof.project.editor_file import write_editor_state
-from tests.support.damage import opened
+from tests.support.damage import confused, opened
 from tests.support.edits import random_edit
 from tests.support.generated import random_story
+from tests.support.generated_scenes import rich_story
 from tests.support.slow import seed_cases, slow_case
 from tests.support.stories import content_of, flag, story, text_of
 
@@ -86,3 +87,22 @@ def test_a_checker_that_remembers_finds_what_a_fresh_one_does(seeds):
             # Half of them are undone, which takes away what others have come to use.
             content = rng.choice([content, edited])
         assert memory.nodes.keys() <= edited[NODES].keys()
+
+
+@pytest.mark.parametrize("seeds", [3, slow_case(20)])
+def test_a_checker_that_remembers_follows_every_part_of_the_language(seeds):
+    for seed in range(seeds):
+        rng, memory, content = random.Random(seed), CheckCache(), content_of(rich_story(seed))
+        for number in range(40):
+            # One entry at a time is changed or removed, and all the others stay the same objects.
+            other = content_of(confused(seed, number, most=12))
+            changes = Patch.between(content, other).entries
+            table = rng.choice([name for name in sorted(content.tables) if "" not in content.tables[name]])
+            key, value = rng.choice(sorted(content.tables[table]) or ["x"]), None
+            if differing := [change for change in changes if change.before != change.after and number % 4]:
+                table, key, _, value = rng.choice(differing)
+            entries = {**content.tables.get(table, {}), key: value}
+            kept = {name: entry for name, entry in entries.items() if entry is not None}
+            edited = Content({**content.tables, table: kept})
+            for version in (edited, content := rng.choice([content, content, edited])):
+                assert check_story(version, 2, memory) == check_story(version, 2), (seed, number)

@@ -9,8 +9,7 @@ from storyproof import new_game, player_view
 from storyproof.editing.fields import set_field
 from storyproof.kinds.story.schema import STORY
 from storyproof.model.content import STRINGS
-from storyproof.text.braces import escape_alternatives, unescape_alternatives
-from storyproof.text.placeholders import render, template
+from storyproof.text.placeholders import escape_alternatives, render, template, unescape_alternatives
 from tests.support.generated_scenes import rich_story
 from tests.support.scenes import ending, formula, line, menu, routine, set_of, tale, text, way
 from tests.support.stories import SHOWN, campaign_of, codes, content_of, flag, number, story, text_of

@@ -75,7 +75,7 @@ def badge(name, condition):
 SHOWN = {"visible": True, "labelKey": "label"}
 
 
-def story(nodes=None, variables=None, achievements=(), strings=None, cast=None, locale=None):
+def story(nodes=None, variables=None, achievements=(), strings=None, cast=None, locale=None, **groups):
     """A campaign's JSON. A node's text has the node's id for its key, and the first node is the start."""
     nodes = json.loads(json.dumps({"start": scene(go("go", "end")), "end": END} if nodes is None else nodes))
     texts = {"title": "A test", "description": "For tests."}
@@ -114,7 +114,7 @@ def story(nodes=None, variables=None, achievements=(), strings=None, cast=None, 
             "kindId": "story-graph",
             "version": "1.0.0",
             "titleKey": "title",
-            "content": content | ({"cast": cast} if cast else {}),
+            "content": content | ({"cast": cast} if cast else {}) | groups,
         },
         "strings": texts | (strings or {}),
     }

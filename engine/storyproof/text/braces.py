@@ -12,7 +12,7 @@ from storyproof.expressions.tokens import WORD, Span
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.findings import Finding, warning
 from storyproof.text.lines import SourceLine, Texts
-from storyproof.text.placeholders import ALTERNATIVES, VARIATIONS, Template, template
+from storyproof.text.placeholders import VARIATIONS, Template, template
 
 UNREADABLE_CODE = "unreadable_placeholder"
 
@@ -29,27 +29,12 @@ _FIRST_WORD = re.compile(rf"[\s$@%]*({WORD})")
 _LAST_WORD = re.compile(rf"{WORD}$")
 _CODE = re.compile(rf"\s*(\${WORD}|{WORD}(\.{WORD})+|\{{{WORD}\}})\s*")
 _LONGEST = 160
-_BEFORE_ALTERNATIVES = re.compile(rf"(?={ALTERNATIVES.pattern})")
-_ESCAPE = re.compile(rf"\\(?={ALTERNATIVES.pattern})")
 # A variation with a misspelt keyword, or conditional words with no colon.
 _LIKE_ALTERNATIVES = re.compile(r"\s*(?:(\w+)\s*[:：]|(?i:if)\s)[^|]*\|")
 
 
 def has_braces(text: str) -> bool:
     return "{" in text or "}" in text or "｛" in text or "｝" in text
-
-
-def escape_alternatives(text: str) -> str:
-    """Makes `{cycle: …}` and `{if …: …}` plain words, as they were in files from before the story language.
-
-    It is only for a text that takes placeholders. Any other is shown as it is, backslash and all.
-    """
-    return _BEFORE_ALTERNATIVES.sub(r"\\", text) if "{" in text else text
-
-
-def unescape_alternatives(text: str) -> str:
-    """Undoes `escape_alternatives`, for writing a file of an older version."""
-    return _ESCAPE.sub("", text) if "\\{" in text else text
 
 
 def fills_of(line: SourceLine, messages: Mapping[str, str]) -> set[str] | None:
@@ -112,7 +97,7 @@ def _problem(text: str, names: Collection[str], fills: set[str] | None) -> str:
     if spans := _brace_spans(parsed):
         folded = {name.casefold() for name in names}
         for span in spans:
-            if fills is None and text[span[0] - 1 : span[0]] == "\\" and ALTERNATIVES.match(text, span[0]):
+            if fills is None and any(start == span[0] for start, _ in parsed.escaped):
                 continue
             if fills is None and _looks_like_alternatives(text[slice(*span)]):
                 return (

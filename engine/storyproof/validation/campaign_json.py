@@ -20,7 +20,7 @@ from storyproof.model.envelope import ENVELOPE, Envelope
 from storyproof.model.record_json import read_record, write_record
 from storyproof.model.table_json import object_member, read_table, write_table
 from storyproof.registry import KINDS, kind_by_id, kind_of
-from storyproof.text.braces import escape_alternatives, unescape_alternatives
+from storyproof.text.placeholders import escape_alternatives, unescape_alternatives
 from storyproof.validation.base_format import fits_base_format
 from storyproof.validation.language_format import changed_templates, uses_language
 

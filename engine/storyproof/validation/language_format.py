@@ -41,11 +41,10 @@ def uses_language(content: Content) -> bool:
     )
 
 
-def changed_templates(content: Content, change: Callable[[str], str]) -> dict[str, str]:
+def changed_templates(content: Content, change: Callable[[str], str | None]) -> dict[str, str]:
     """Gives the texts that take placeholders and that `change` alters, as it leaves them."""
-    return {
-        key: change(content[STRINGS][key]) for key in _templates(content, lambda text: change(text) != text)
-    }
+    strings, keys = content[STRINGS], _templates(content, lambda text: change(text) not in (text, None))
+    return {key: change(strings[key]) or "" for key in keys}
 
 
 def _templates(content: Content, test: Callable[[str], bool]) -> set[str]:

@@ -8,7 +8,7 @@ from storyproof.expressions.term_types import constant_value
 from storyproof.kinds.story.schema import PHRASES, Variable
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.records import walk
-from storyproof.text.placeholders import Alternatives, Part, template
+from storyproof.text.placeholders import Alternatives, Part, branches, template
 
 
 class Formulas(Definitions):
@@ -44,9 +44,8 @@ def text_extent(parts: Iterable[Part], phrases: Mapping[str, Extent]) -> Extent:
     for part in parts:
         if isinstance(part, str):
             continue
-        forms = part.options if isinstance(part, Alternatives) else part.cases
         if isinstance(part, Alternatives) or part.name not in phrases:
-            inner.append(text_extent([piece for form in forms for piece in form.parts], phrases))
+            inner.append(text_extent([piece for form in branches(part) for piece in form.parts], phrases))
         else:
             inner.append(phrases[part.name])
     return enclosing(inner)

@@ -81,4 +81,6 @@ def write_story(content: Content) -> Any:
     for table in OPTIONAL_TABLES:
         if content[table] or getattr(story, table.name) is not None:
             filled[table.name] = write_table(content, table, write_record)
+            # A group that is new takes its usual place, so that the next save does not move it.
+            story = story.edited(**{table.name: {}})
     return with_members(write_record(story), filled)

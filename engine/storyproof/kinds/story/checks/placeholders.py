@@ -46,11 +46,9 @@ def placeholder_findings(
         tested |= names
         findings += _test_findings(test, condition, place, vocabulary)
     yield from findings
-    if vocabulary.phrases and any(
-        placeholder.name in vocabulary.phrases for placeholder in parsed.placeholders
-    ):
-        if excess := text_extent(parsed.parts, vocabulary.phrase_definitions.extents).excess:
-            yield error("past_limit", place, f"With its phrases written out, this text {excess}.")
+    has_phrases = any(placeholder.name in vocabulary.phrases for placeholder in parsed.placeholders)
+    if has_phrases and (excess := text_extent(parsed.parts, vocabulary.phrase_definitions.extents).excess):
+        yield error("past_limit", place, f"With its phrases written out, this text {excess}.")
 
 
 def _name_findings(parsed: Template, place: Place, vocabulary: Vocabulary) -> Iterator[Finding]:

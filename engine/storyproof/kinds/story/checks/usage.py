@@ -60,10 +60,11 @@ def _never_set(content: Content, results: Sequence[RecordResult]) -> Iterator[Fi
         variable = content[VARIABLES].get(name)
         if variable is None or variable.formula or variable.set_by_game:
             continue
+        start = spell_value(variable.initial)
         is_plain = variable.type in ("int", "bool", "enum") and variable.value_type.accepts(variable.initial)
         yield note(
             "variable_never_set",
             VARIABLES.place(name),
-            f"The story asks about {quoted(name)}, and nothing ever changes it from {spell_value(variable.initial)}.",
+            f"The story asks about {quoted(name)}, and nothing ever changes it from {start}.",
             Fix("Make it a named value", "make_constant") if is_plain else None,
         )
