@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from storyproof.editing.fields import set_field
-from storyproof.expressions.compiling import holds
+from storyproof.expressions.evaluation import evaluate
 from storyproof.kinds.story.proving.node_routes import find_route
 from storyproof.kinds.story.proving.prove import Prover
 from storyproof.kinds.story.proving.routes import playthrough_to, playthrough_to_stuck
@@ -18,6 +18,7 @@ from storyproof.prover import short_routes
 from storyproof.prover import solver as solving
 from storyproof.prover.fixpoint import Clock
 from storyproof.prover.random_play import RandomPlay
+from storyproof.prover.stations import ENTRIES, block_of
 from storyproof.runtime.playthrough import read_playthrough
 from storyproof.validation.validator import campaign_from_checked, check_content
 from tests.support import exhaustive
@@ -39,42 +40,59 @@ def searched(seeds, **options):
             continue
 
 
+def as_searched(model, question):
+    """What the search calls the question. None for one about a station that is no place of a game."""
+    kind, subject, part = question
+    if kind in ("achievement", "trip"):
+        return question
+    station = model.stations[subject]
+    if kind == "probe" or (block_of(subject) != subject and station.role in ("wait", "through")):
+        return None
+    return (
+        None
+        if subject == ENTRIES
+        else (kind, block_of(subject), station.arcs[part].way if kind == "way" else part)
+    )
+
+
 def compare(content, prover, found, seed):
     """Gives how many questions got each verdict."""
     solver, tally = prover.solver, Counter()
+    model = solver.model
     for question in solver.questions:
         verdict = "yes" if question in solver.yes else "never" if question in solver.never else "undecided"
         tally[verdict] += 1
         tally[question.kind, verdict] += 1
+        if (event := as_searched(model, question)) is None:
+            continue
         if verdict == "never":
-            assert question not in found.seen, (seed, question)
+            assert event not in found.seen, (seed, question)
         elif verdict == "yes" and question.kind == "stuck":
             # This raises unless the engine refuses every choice under those draws.
-            playthrough_to_stuck(content, solver.yes[question], solver.fatal_draws[question.subject], seeds=3)
+            draws = solver.fatal_draws[question.subject]
+            playthrough_to_stuck(content, model, solver.yes[question], draws, seeds=3)
         elif verdict == "yes":
-            assert question in found.seen or not found.is_whole, (seed, question)
-            check_witness(content, question, solver.yes[question])
-    assert {each[1] for each in found.seen if each[0] == "enter"} <= solver.model.points.keys()
+            assert event in found.seen or not found.is_whole, (seed, question)
+            check_witness(content, event, playthrough_to(content, model, solver.yes[question], seeds=20))
+    assert {each[1] for each in found.seen if each[0] == "enter"} <= model.points.keys()
     assert (("trip", "", 0) in found.seen) <= (("trip", "", 0) in solver.questions)
     return tally
 
 
-def check_witness(content, question, step):
-    route = playthrough_to(content, step, seeds=20)
-    if question.kind == "trip":
+def check_witness(content, event, route):
+    kind, subject, part = event
+    if kind == "trip":
         return
     campaign = campaign_from_checked(content)
     games = [each.state.inner for each in play(campaign, route)]
     states = [*(move.before for game in games for move in game.moves), games[-1]]
-    here = [state for state in states if state.node == question.subject]
-    if question.kind == "achievement":
-        assert question.subject in games[-1].unlocked
-    elif question.kind == "line":
-        assert any(
-            holds(content[NODES][question.subject].passages[question.part - 1].when, state.read)
-            for state in here
-        )
-    elif question.kind == "dead_end":
+    here = [state for state in states if state.block == subject]
+    if kind == "achievement":
+        assert subject in games[-1].unlocked
+    elif kind == "line":
+        test = campaign.rules.program.blocks[subject].lines[part].test
+        assert any(evaluate(test, state.read) for state in here)
+    elif kind == "dead_end":
         assert campaign.rules.position(games[-1])["offered"] == []
     else:
         assert here
@@ -116,7 +134,7 @@ def test_unbounded_stories_are_never_answered_wrongly_and_seldom_left_open(plays
             # Where the search cannot finish, a lock is still refuted by any ending found from its very state.
             for question, step in prover.solver.yes.items():
                 assert question.kind != "soft_lock" or not exhaustive.finds_an_ending(
-                    content, playthrough_to(content, step)
+                    content, playthrough_to(content, prover.solver.model, step)
                 )
     assert endless >= 5
     assert tally["undecided"] < tally["yes"] / 200

@@ -1,8 +1,10 @@
 """Reach and loops. A graph library takes longer to build its graph than these take to answer."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 Links = Mapping[str, Sequence[str]]
+Key = TypeVar("Key")
 
 
 def reversed_links(links: Links) -> dict[str, list[str]]:
@@ -13,7 +15,9 @@ def reversed_links(links: Links) -> dict[str, list[str]]:
     return into
 
 
-def reach(links: Links, sources: Iterable[str], seen: set[str] | None = None) -> list[str]:
+def reach(
+    links: Mapping[Key, Iterable[Key]], sources: Iterable[Key], seen: set[Key] | None = None
+) -> list[Key]:
     """The search stops at nodes that are in `seen`, and adds the nodes that it finds to it."""
     seen = set() if seen is None else seen
     found = [source for source in sources if source not in seen]

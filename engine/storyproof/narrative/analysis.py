@@ -1,9 +1,10 @@
 """What a program reads and changes, found without playing it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import assert_never
 
+from storyproof.expressions.compiling import ZERO, binary
 from storyproof.expressions.tree import (
     Binary,
     Chain,
@@ -78,14 +79,18 @@ def _clamped(op: Net, program: Program) -> Net:
 
 @dataclass
 class Usage:
-    # What is read, in the order met, each with the numbers that it is compared with.
-    reads: dict[Ref, set[int]] = field(default_factory=dict)
+    # What is read, in the order met, each with the constants that it is compared with.
+    reads: dict[Ref, set[int | str]] = field(default_factory=dict)
     # The net ops of each list, but for those of the counters.
     changes: list[Net] = field(default_factory=list)
     # The tests that do more than compare one reference with a constant.
     relations: list[Binary] = field(default_factory=list)
-    # What takes part in such a test, or in an assignment of more than a constant.
-    computed: set[Ref] = field(default_factory=set)
+    # For each such test, and each assignment of more than a constant, all that takes part in it.
+    groups: list[list[Ref]] = field(default_factory=list)
+
+    @property
+    def computed(self) -> set[Ref]:
+        return {ref for group in self.groups for ref in group}
 
     @classmethod
     def of_all(cls, parts: Iterable["Usage"]) -> "Usage":
@@ -95,7 +100,7 @@ class Usage:
                 whole.reads.setdefault(ref, set()).update(constants)
             whole.changes += part.changes
             whole.relations += part.relations
-            whole.computed |= part.computed
+            whole.groups += part.groups
         return whole
 
     def add_test(self, test: Expr) -> None:
@@ -106,7 +111,9 @@ class Usage:
                 self.reads.setdefault(test, set())
             case Binary() if plain := compared_with(test):
                 values = plain[1] if isinstance(plain[1], tuple) else (plain[1],)
-                self.reads.setdefault(plain[0], set()).update(value for value in values if type(value) is int)
+                self.reads.setdefault(plain[0], set()).update(_constants(values))
+            case Binary() if not refs_in(test):
+                pass
             case Binary():
                 self.relations.append(test)
                 self.add_computed(test)
@@ -118,12 +125,25 @@ class Usage:
             case _:
                 assert_never(test)
 
-    def add_computed(self, expr: Expr) -> None:
-        constants = (part.value for part in walk_expr(expr) if isinstance(part, Constant))
-        numbers = {value for value in constants if type(value) is int}
-        for ref in refs_in(expr):
-            self.reads.setdefault(ref, set()).update(numbers)
-            self.computed.add(ref)
+    def add_computed(self, expr: Expr, *targets: Ref) -> None:
+        values = (part.value for part in walk_expr(expr) if isinstance(part, Constant))
+        constants = _constants(
+            item for value in values for item in (value if isinstance(value, tuple) else (value,))
+        )
+        for ref in (refs := refs_in(expr)):
+            self.reads.setdefault(ref, set()).update(constants)
+        self.groups.append([*refs, *targets])
+
+    def add_ops(self, ops: tuple[Op, ...], program: Program) -> None:
+        for op in () if not ops or only_counts(ops) else net_ops(ops, program):
+            if op.ref.scope not in COUNTERS:
+                self.changes.append(op)
+                if isinstance(op, Set) and not isinstance(op.value, Constant):
+                    self.add_computed(op.value, op.ref)
+
+
+def _constants(values: Iterable[object]) -> set[int | str]:
+    return {value for value in values if isinstance(value, int | str) and not isinstance(value, bool)}
 
 
 def usage_of_tests(tests: Iterable[Expr]) -> Usage:
@@ -136,11 +156,40 @@ def usage_of_tests(tests: Iterable[Expr]) -> Usage:
 def usage_of_block(block: Block, program: Program) -> Usage:
     usage = usage_of_tests(tests_in(block))
     for _, ops in op_lists(block):
-        for op in () if only_counts(ops) else net_ops(ops, program):
-            if op.ref.scope in COUNTERS:
-                continue
-            usage.changes.append(op)
-            if isinstance(op, Set) and not isinstance(op.value, Constant):
-                usage.add_computed(op.value)
-                usage.computed.add(op.ref)
+        usage.add_ops(ops, program)
     return usage
+
+
+def division_faults(expr: Expr, *given: Expr) -> Iterator[Expr]:
+    """For each division that is worked out when `given` holds, the test for when it is by zero."""
+    match expr:
+        case Constant() | Ref():
+            pass
+        case Negation():
+            yield from division_faults(expr.inner, *given)
+        case Binary():
+            yield from division_faults(expr.left, *given)
+            yield from division_faults(expr.right, *given)
+            divides = expr.operator in ("divide", "remainder")
+            if divides and (is_zero := binary("equals", expr.right, ZERO)) != Constant(False):
+                yield Chain(True, (*given, is_zero))
+        case Chain():
+            for index, part in enumerate(expr.parts):
+                # A part is worked out only if those before it have left the answer open.
+                before = Chain(expr.is_all, expr.parts[:index])
+                yield from division_faults(part, *given, before if expr.is_all else Negation(before))
+        case _:
+            assert_never(expr)
+
+
+def op_division_faults(ops: tuple[Op, ...], *given: Expr) -> Iterator[Expr]:
+    """As tests of the state before the ops."""
+    values: dict[Ref, Expr] = {}
+    for op in ops:
+        if isinstance(op, Set):
+            yield from (
+                Chain(True, (*given, substituted(fault, values))) for fault in division_faults(op.value)
+            )
+            values[op.ref] = substituted(op.value, values)
+        elif isinstance(op, Add):
+            values[op.ref] = _plus(values.get(op.ref, op.ref), op.amount)

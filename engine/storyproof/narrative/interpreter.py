@@ -103,7 +103,7 @@ class Turn:
                 exit = exit._replace(weights=weights_now(exit, state)) if exit.tests else exit
                 way = dice.pick(exit.weights) if any(exit.weights) else len(exit.weights)
             elif isinstance(exit, Call):
-                calls = _pushed(calls, Frame(exit.links[0].target, exit.resume))
+                calls = pushed(calls, Frame(exit.links[0].target, exit.resume))
             elif isinstance(exit, Return):
                 exit, calls = Return((Link(calls[-1].resume),)) if calls else exit, calls[:-1]
             else:
@@ -141,6 +141,6 @@ class Turn:
             state.write(ref, self._program.variables[ref.name].clamped(value))
 
 
-def _pushed(calls: tuple[Frame, ...], frame: Frame) -> tuple[Frame, ...]:
+def pushed(calls: tuple[Frame, ...], frame: Frame) -> tuple[Frame, ...]:
     depth = next((depth for depth, other in enumerate(calls) if other.callee == frame.callee), None)
     return (*calls, frame) if depth is None else calls[: depth + 1]

@@ -16,6 +16,13 @@ UNKNOWN = object()
 Cases = dict[Any, BCDDFunction]
 
 
+_MOST_PAIRS = 1_000_000
+
+
+class TooWide(Exception):
+    """An expression has too many cases to work out. The argument is what it reads."""
+
+
 class Compute(NamedTuple):
     """Gives each slot the value of an expression. All of them read the state before."""
 
@@ -48,6 +55,8 @@ def cases_of(expr: Expr, of_ref: Callable[[Ref], Cases], everything: BCDDFunctio
     """It uses the interpreter's own operators, value by value, so the two cannot disagree."""
 
     def paired(left: Cases, right: Cases, apply: Callable[[Any, Any], Any]) -> Cases:
+        if len(left) * len(right) > _MOST_PAIRS:
+            raise TooWide(refs_in(expr))
         found: Cases = {}
         for one, these in left.items():
             for other, those in right.items():

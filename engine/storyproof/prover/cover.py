@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 
 from storyproof.base.progress import Progress
-from storyproof.prover.model import TRIPPED, Edge, Model, Question, Step
+from storyproof.prover.model import Edge, Model, Question, Step
 from storyproof.prover.solver import Solver
+from storyproof.prover.stations import TRIPPED
 
 _LOOKAHEAD = 400
 
@@ -16,7 +17,7 @@ def covering_steps(solver: Solver, progress: Progress) -> list[Step]:
     before: dict[Edge, Step] = {}
     for key in model.order.points:
         for edge in model.points[key].edges if model.points[key].is_choice else ():
-            if step := _step_before(solver, edge):
+            if edge.arc.role == "choice" and (step := _step_before(solver, edge)):
                 before[edge] = step
     wanted, runs = dict.fromkeys(before), []
 
@@ -59,7 +60,7 @@ def _nearest(model: Model, start: Step, is_it: Callable[[Step], bool]) -> Step |
     """Looks only a little way ahead, and at each node in only a few states."""
     queue, seen = [start], Counter[str]()
     for step in queue:
-        for edge in model.open_edges(step) if len(queue) < _LOOKAHEAD else ():
+        for edge in model.players_edges(step) if len(queue) < _LOOKAHEAD else ():
             if is_it(after := model.take(step, edge)):
                 return after
             seen[after.point] += 1

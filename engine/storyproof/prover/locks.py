@@ -29,7 +29,7 @@ class Locks:
         endings = {key: space.all for key, point in model.points.items() if point.ending is not None}
 
         def mover(surely: bool) -> Callable[[Set, Edge], Set]:
-            move = self._search.mover(-1, surely)
+            move = self._mover(surely)
             if among is None:
                 return move
             return lambda states, edge: move(states, edge) & among.get(edge.source, space.none)
@@ -46,12 +46,19 @@ class Locks:
                         )
         self._may, self._surely = may, surely
 
+    def _mover(self, surely: bool) -> Callable[[Set, Edge], Set]:
+        """A conversation must be able to end without the host game's starting another."""
+        move, none = self._search.mover(-1, surely), self._space.none
+        if not self._model.program.entries:
+            return move
+        return lambda states, edge: none if edge.arc.role == "restart" else move(states, edge)
+
     def _settled(self, seeds: Sets, move: Callable[[Set, Edge], Set], clock: Clock) -> Sets:
         return Growth(self._space, seeds, keeps_history=False).settle(self._search.schedule, move, clock).sets
 
     def _with_returns(self, safe: Sets, slot: Slot, sign: int, clock: Clock) -> Sets:
         """Adds the states beyond a cut end from which the number can be brought back, a little at a time."""
-        space, points, move = self._space, self._model.points, self._search.mover(-1, surely=True)
+        space, points, move = self._space, self._model.points, self._mover(surely=True)
         end = 0 if sign > 0 else slot.domain.top
         beyond = space.codes(slot, end, end)
         touches = {
@@ -104,6 +111,8 @@ class Locks:
             if len(seen) > _MOST_STATES:
                 return None
             for edge in model.open_edges(step):
+                if edge.arc.role == "restart":
+                    continue
                 after = model.take(step, edge)
                 if (key := (after.point, after.state & self.matters)) not in seen and key not in self._doomed:
                     seen.add(key)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, assert_never
 
-from storyproof.expressions.evaluation import ORDERINGS, combine
+from storyproof.expressions.evaluation import ORDERINGS, combine, evaluate
 from storyproof.expressions.tree import (
     Binary,
     Chain,
@@ -13,6 +13,7 @@ from storyproof.expressions.tree import (
     Operand,
     Ref,
     compared_with,
+    refs_in,
 )
 from storyproof.narrative.program import ENDING
 from storyproof.prover.slots import Change, Layout, Slot, State
@@ -164,6 +165,8 @@ def encoded(test: Expr, layout: Layout, ending: str | None = None) -> Formula:
                 if ref == ENDING
                 else _comparison(layout.slots[ref], test, value)
             )
+        case Binary() if not refs_in(test):
+            return bool(evaluate(test, lambda _: None))
         case Binary():
             return is_set(layout.slots[relation_flag(test)])
         case Ref():

@@ -4,22 +4,22 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from storyproof.narrative.program import Program
+from storyproof.expressions.tree import Ref
+from storyproof.expressions.value_types import Held
+from storyproof.narrative.program import VARIABLE, Program
 from storyproof.prover.computed import Compute
 from storyproof.prover.logic import Formula, Latch, Test
 from storyproof.prover.order import Order
 from storyproof.prover.slots import Change, Layout, Put, Shift, State
+from storyproof.prover.stations import Arc, Station
 
 SlotOp = Put | Shift | Latch | Compute
 
-# The point that a step comes to when it trips the settle guard. No node's id is empty.
-TRIPPED = ""
-
 
 class Question(NamedTuple):
-    """`subject` is a node's id, or an achievement's. `part` is the index of a link or a line."""
+    """`subject` is a station's key, or an achievement's id. `part` is the index of an arc, line or probe."""
 
-    kind: Literal["enter", "way", "line", "dead_end", "soft_lock", "stuck", "achievement", "trip"]
+    kind: Literal["enter", "way", "line", "probe", "dead_end", "soft_lock", "stuck", "achievement", "trip"]
     subject: str = ""
     part: int = 0
 
@@ -29,10 +29,7 @@ class Edge:
     source: str
     way: int
     target: str
-    # The id of the choice that takes it, if one does.
-    action: str | None
-    # If chance takes it, the weight of each link of its block.
-    weights: tuple[int, ...]
+    arc: Arc
     guard: Formula
     # None where the guard always holds.
     test: Test | None
@@ -43,12 +40,12 @@ class Edge:
 
     @property
     def is_action(self) -> bool:
-        return self.action is not None
+        return self.arc.action is not None
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Point:
-    """A block, just entered: its `ops` have been applied, and at a stop the achievements checked."""
+    """A station, just entered: its `ops` have been applied, and at a stop the achievements checked."""
 
     edges: tuple[Edge, ...]
     ops: tuple[SlotOp, ...] = ()
@@ -58,12 +55,10 @@ class Point:
     questions: tuple[tuple[Question, Formula, Test], ...] = ()
     ending: str | None = None
     is_choice: bool = False
+    # Whether a step ends here.
+    is_stop: bool = False
     # If chance decides where it leads, the weight of each link.
     weights: tuple[int, ...] = ()
-
-    @property
-    def is_stop(self) -> bool:
-        return self.is_choice or self.ending is not None
 
 
 class Step:
@@ -86,6 +81,7 @@ class Step:
 @dataclass(frozen=True, eq=False)
 class Model:
     program: Program
+    stations: Mapping[str, Station]
     layout: Layout
     points: Mapping[str, Point]
     order: Order
@@ -109,6 +105,27 @@ class Model:
 
     def open_edges(self, step: Step) -> list[Edge]:
         return [edge for edge in self.points[step.point].edges if edge.test is None or edge.test(step.state)]
+
+    def players_edges(self, step: Step) -> list[Edge]:
+        """The open edges, without the host game's."""
+        return [edge for edge in self.open_edges(step) if edge.arc.role not in ("host", "restart")]
+
+    def weights_at(self, step: Step) -> tuple[int, ...]:
+        """The weights that chance is given here. Empty if it has no say."""
+        point = self.points[step.point]
+        pairs = zip(point.weights, point.edges, strict=False)
+        weights = tuple(weight * (edge.test is None or edge.test(step.state)) for weight, edge in pairs)
+        return weights if any(weights) else ()
+
+    def value_of(self, name: str, state: State) -> Held:
+        """A value of the variable that this state stands for."""
+        variable, slots = self.program.variables[name], self.layout.slots
+        if isinstance(variable.initial, tuple):
+            return tuple(
+                member for member in variable.values if slots[Ref(VARIABLE, name, member)].value(state)
+            )
+        slot = slots[Ref(VARIABLE, name)]
+        return slot.domain.scalar(slot.value(state))
 
     def breadth_first(self, bits: int) -> Iterator[Step]:
         """Every step, the nearest first. States that agree in these bits count as one."""

@@ -1,26 +1,11 @@
-"""One block as a point of the model: its ops on slots, its guarded edges and its questions."""
+"""One station as a point of the model: its ops on slots, its guarded edges and its questions."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from storyproof.expressions.tree import TRUE, Constant, Expr, Ref, substituted
 from storyproof.narrative.analysis import net_ops, only_counts, usage_of_tests
-from storyproof.narrative.program import (
-    ACHIEVED,
-    ENDING,
-    SETTLE_GUARD,
-    VARIABLE,
-    Add,
-    Block,
-    Branch,
-    Choose,
-    End,
-    Exit,
-    Op,
-    Program,
-    Random,
-    tests_in,
-)
+from storyproof.narrative.program import ACHIEVED, ENDING, VARIABLE, Add, Op, Program
 from storyproof.prover.computed import Compute
 from storyproof.prover.domains import Domain
 from storyproof.prover.logic import (
@@ -38,30 +23,21 @@ from storyproof.prover.logic import (
     tester,
     within,
 )
-from storyproof.prover.model import TRIPPED, Edge, Model, Point, Question, SlotOp, Step
+from storyproof.prover.model import Edge, Model, Point, Question, SlotOp, Step
 from storyproof.prover.order import Order
 from storyproof.prover.slot_plan import BEGUN, DEPTH
 from storyproof.prover.slots import Change, Layout, Put, Shift, Slot
+from storyproof.prover.stations import TRIPPED, Arc, Station
 
-# The index of the line that stands for a probe.
-PROBE = -1
 _TRIPPED_POINT = Point((), questions=((Question("trip"), True, tester(True)),))
 
 
-class Probe(NamedTuple):
-    """One more question: can this block be entered with this test true?"""
-
-    block: str
-    test: Expr
-
-
 class Basis(NamedTuple):
-    """All that a point depends on, besides its own block."""
+    """All that a point depends on, besides its own station."""
 
     domains: Mapping[Ref, Domain]
     achievements: tuple[tuple[str, Expr], ...]
     risky: frozenset[str]
-    probe: Probe | None
 
 
 class _Compiled(NamedTuple):
@@ -77,23 +53,15 @@ def latch_of(question: Question) -> Ref:
     return Ref("asked", question.subject, f"{question.kind} {question.part}")
 
 
-def questions_of(key: str, block: Block, probe: Probe | None) -> list[Question]:
-    """A link or a line with no test needs no question of its own: entering the block answers for it."""
+def questions_of(key: str, station: Station) -> list[Question]:
+    """An arc or a line with no test needs no question of its own: entering the station answers for it."""
     questions = [Question("enter", key)]
     questions += [
-        Question("line", key, index) for index, line in enumerate(block.lines) if line.test is not TRUE
+        Question("line", key, index) for index, test in enumerate(station.lines) if test is not TRUE
     ]
-    questions += [Question("line", key, PROBE)] if probe and probe.block == key else []
-    exit = block.exit
-    if isinstance(exit, Choose):
-        for way, choice in enumerate(exit.choices):
-            # A choice that can be taken only once is still open on the first visit.
-            if choice.gates and any(gate.role != "once" for gate in choice.gates):
-                questions.append(Question("way", key, way))
-        questions.append(Question("dead_end", key))
-    elif isinstance(exit, Branch) and exit.tests:
-        questions += [Question("way", key, way) for way in range(len(exit.links))]
-    return questions
+    questions += [Question("probe", key, index) for index in range(len(station.probes))]
+    questions += [Question("way", key, index) for index, arc in enumerate(station.arcs) if arc.is_asked]
+    return [*questions, Question("dead_end", key)] if station.role == "choice" else questions
 
 
 class PointMaker:
@@ -102,21 +70,23 @@ class PointMaker:
         self._layout = Layout(basis.domains)
         self._slots, self._risky = self._layout.slots, basis.risky
         self._has_relations = any(ref.scope == RELATION for ref in self._slots)
-        self._points: dict[str, tuple[Block, Point]] = {}
+        self._points: dict[str, tuple[Station, Point]] = {}
         self._changes: dict[SlotOp, Change] = {}
         self._checks: dict[str | None, _Compiled] = {}
         self._needs: dict[int, int] = {}
 
-    def model(self, program: Program, blocks: Mapping[str, Block], order: Order) -> Model:
+    def model(self, program: Program, stations: Mapping[str, Station], order: Order) -> Model:
         self._program = program
-        for key, block in blocks.items():
-            if key not in self._points or self._points[key][0] is not block:
-                self._points[key] = block, self._point(key, block)
-        points = {key: self._points[key][1] for key in blocks} | {TRIPPED: _TRIPPED_POINT}
+        for key, station in stations.items():
+            if key not in self._points or self._points[key][0] is not station:
+                self._points[key] = station, self._point(key, station)
+        points = {key: self._points[key][1] for key in stations} | {TRIPPED: _TRIPPED_POINT}
         state = 0
         for ref, slot in self._slots.items():
             initial = program.variables[ref.name].initial if ref.scope == VARIABLE else 0
-            state |= slot.bits_for(slot.domain.number(initial))
+            state |= slot.bits_for(
+                slot.domain.number(ref.part in initial if isinstance(initial, tuple) else initial)
+            )
         for op in points[program.start].ops:
             # A new game checks no achievement. Where it starts by passing through, BEGUN sees to that.
             if not (isinstance(op, Latch) and op.slot.ref.scope == ACHIEVED):
@@ -126,29 +96,48 @@ class PointMaker:
             for name, _ in self.basis.achievements
         }
         for key in self._risky:
-            for question in questions_of(key, blocks[key], self.basis.probe):
-                latched[question] = self._slots[latch_of(question)].mask
+            latched |= {
+                question: self._slots[latch_of(question)].mask
+                for question in questions_of(key, stations[key])
+            }
         start = Step(program.start, state)
-        return Model(program, self._layout, points, order, start, latched, dict(self._needs), self._risky)
+        return Model(
+            program, stations, self._layout, points, order, start, latched, dict(self._needs), self._risky
+        )
 
-    def _point(self, key: str, block: Block) -> Point:
-        exit, probe = block.exit, self.basis.probe
-        ending, guards = exit.ending if isinstance(exit, End) else None, self._guards(exit)
+    def _point(self, key: str, station: Station) -> Point:
+        layout, ending = self._layout, station.ending
+        guards = [True if arc.test is TRUE else encoded(arc.test, layout) for arc in station.arcs]
+        if station.is_ordered and len(guards) > 1:
+            guards = [every(guard, *map(negated, guards[:way])) for way, guard in enumerate(guards)]
 
         def asks(question: Question) -> Formula:
-            if question.kind == "line":
-                test = probe.test if probe and question.part == PROBE else block.lines[question.part].test
-                return encoded(test, self._layout, ending)
-            if question.kind == "dead_end":
-                return negated(junction(False, guards))
-            return guards[question.part] if question.kind == "way" else True
+            match question.kind:
+                case "way":
+                    return guards[question.part]
+                case "dead_end":
+                    own = (
+                        guard
+                        for guard, arc in zip(guards, station.arcs, strict=True)
+                        if arc.role not in ("host", "restart")
+                    )
+                    return negated(junction(False, own))
+                case "line":
+                    return encoded(station.lines[question.part], layout, ending)
+                case "probe":
+                    return encoded(station.probes[question.part].test, layout, ending)
+            return True
 
-        asked = [(question, asks(question)) for question in questions_of(key, block, probe)]
-        own = self._compiled(self._slot_ops(block.ops))
-        if block.is_stop and self.basis.achievements:
+        asked = [(question, asks(question)) for question in questions_of(key, station)]
+        own = self._compiled(self._slot_ops(station.ops))
+        if station.ends_step and self.basis.achievements:
             own = own.then(self._achievement_checks(ending))
         if self._has_relations:
-            tests = [*tests_in(block), *([probe.test] if probe and probe.block == key else [])]
+            tests = (
+                *station.lines,
+                *(arc.test for arc in station.arcs),
+                *(probe.test for probe in station.probes),
+            )
             own = own.then(self._compiled(self._relations(tests, ending)))
         if key in self._risky:
             own = own.then(
@@ -156,54 +145,38 @@ class PointMaker:
             )
             asked = []
         questions = tuple([(question, when, tester(when)) for question, when in asked])
-        weights = exit.weights if isinstance(exit, Random) else ()
-        edges = self._edges(key, exit, guards, weights)
-        return Point(edges, *own, questions, ending, isinstance(exit, Choose), weights)
+        edges = self._edges(key, station, guards)
+        return Point(
+            edges, *own, questions, ending, station.role == "choice", station.ends_step, station.weights
+        )
 
-    def _guards(self, exit: Exit) -> list[Formula]:
-        """For each link, when it can be followed."""
-        match exit:
-            case Choose():
-                return [
-                    every(*[encoded(gate.test, self._layout) for gate in choice.gates])
-                    if choice.gates
-                    else True
-                    for choice in exit.choices
-                ]
-            case Branch():
-                cases = [*(encoded(test, self._layout) for test in exit.tests), True]
-                return [every(case, *map(negated, cases[:way])) for way, case in enumerate(cases)]
-            case Random() | End():
-                return [True] * len(exit.links)
-            case _:
-                assert_never(exit)
-
-    def _edges(
-        self, key: str, exit: Exit, guards: list[Formula], weights: tuple[int, ...]
-    ) -> tuple[Edge, ...]:
+    def _edges(self, key: str, station: Station, guards: list[Formula]) -> tuple[Edge, ...]:
         slots, is_risky = self._slots, key in self._risky
-        has_room = within(slots[DEPTH], [(0, SETTLE_GUARD - 2)]) if is_risky else True
+        counts = is_risky and any(arc.counts for arc in station.arcs)
+        has_room = within(slots[DEPTH], [(0, slots[DEPTH].domain.top - 1)]) if counts else True
 
-        def edge(way: int, target: str, action: str | None, guard: Formula, ops: list[SlotOp]) -> Edge:
+        def edge(way: int, arc: Arc, guard: Formula, ops: list[SlotOp]) -> Edge:
             kept, changes, mask = self._compiled(ops) if ops else _Compiled()
             test = None if guard is True else tester(guard)
-            return Edge(key, way, target, action, weights, guard, test, kept, changes, mask_of(guard), mask)
+            return Edge(key, way, arc.target, arc, guard, test, kept, changes, mask_of(guard), mask)
 
         edges = []
-        for way, (link, guard) in enumerate(zip(exit.links, guards, strict=True)):
-            ops, action = self._slot_ops(link.ops), exit.choices[way].id if isinstance(exit, Choose) else None
-            if action is not None and BEGUN in slots:
+        for way, (arc, guard) in enumerate(zip(station.arcs, guards, strict=True)):
+            ops = self._slot_ops(arc.ops)
+            if arc.action is not None and arc.role != "host" and BEGUN in slots:
                 ops.append(Put(slots[BEGUN], 1))
-            if is_risky:
-                ops.append(Shift(slots[DEPTH], 1) if link.target in self._risky else Put(slots[DEPTH], 0))
-            edges.append(edge(way, link.target, action, every(guard, has_room) if is_risky else guard, ops))
-        if is_risky:
-            edges.append(edge(len(edges), TRIPPED, None, negated(has_room), []))
+            if is_risky and arc.target not in self._risky:
+                ops.append(Put(slots[DEPTH], 0))
+            elif counts:
+                ops.append(Shift(slots[DEPTH], 1))
+            edges.append(edge(way, arc, every(guard, has_room) if counts else guard, ops))
+        if counts:
+            edges.append(edge(len(edges), Arc(TRIPPED), negated(has_room), []))
         return tuple(edges)
 
     def _slot_ops(self, ops: tuple[Op, ...]) -> list[SlotOp]:
         """A counter that nothing reads has no slot."""
-        if only_counts(ops) and ops[0].ref not in self._slots:
+        if not ops or (only_counts(ops) and ops[0].ref not in self._slots):
             return []
         simple: list[SlotOp] = []
         computed: list[tuple[Slot, Expr]] = []

@@ -8,9 +8,10 @@ import math
 from collections.abc import Callable, Iterator
 
 from storyproof.prover.fixpoint import Clock, Growth, Sets
-from storyproof.prover.model import TRIPPED, Edge, Step
+from storyproof.prover.model import Edge, Step
 from storyproof.prover.search import Goal, Search, Unbounded
 from storyproof.prover.state_sets import Set
+from storyproof.prover.stations import TRIPPED
 
 # The numbers that a step's generator gives, in order. Each random node takes one modulo its total weight.
 Draws = tuple[int, ...]
@@ -76,7 +77,8 @@ class Refusals:
     def _each_choice_may_trip(self, key: str, clock: Clock) -> Goal:
         if self._may_trip is None:
             self._may_trip = self._leading_to([TRIPPED], clock)
-        space, edges, mask = self._space, self._model.points[key].edges, self._mask
+        space, mask = self._space, self._mask
+        edges = [edge for edge in self._model.points[key].edges if edge.arc.role != "restart"]
         for edge in edges:
             mask |= edge.guard_mask
         mask = self._model.closed(mask)
@@ -92,7 +94,7 @@ class Refusals:
         model = self._model
         bits = sum(slot.all_bits for slot in model.layout.within(self._mask))
         stack: list[tuple[list[Step], Draws]] = [
-            ([model.take(start, edge) for edge in model.open_edges(start)], ())
+            ([model.take(start, edge) for edge in model.players_edges(start)], ())
         ]
         seen, is_complete = set(), True
         while stack:
@@ -105,7 +107,7 @@ class Refusals:
             if key in seen or not all(map(self._may_still_trip, waiting)):
                 continue
             seen.add(key)
-            weights = [model.points[step.point].weights for step in waiting]
+            weights = [model.weights_at(step) for step in waiting]
             is_complete &= len(set(map(sum, weights))) == 1 or _period(weights) <= _MOST_DRAWS_TRIED
             for draw, ways in _outcomes(weights):
                 edges = (model.points[step.point].edges[way] for step, way in zip(waiting, ways, strict=True))
@@ -122,10 +124,9 @@ class Refusals:
         """Goes on until chance has a say, the guard trips, or the step is out of danger."""
         model = self._model
         while step.point in model.risky:
-            edge = model.open_edges(step)[0]
-            if model.points[step.point].weights and edge.target != TRIPPED:
+            if model.weights_at(step):
                 break
-            step = model.take(step, edge)
+            step = model.take(step, model.open_edges(step)[0])
         return step
 
 

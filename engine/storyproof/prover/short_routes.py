@@ -20,11 +20,11 @@ class ShortRoutes:
     def to_trap(self, step: Step) -> Step:
         """A step at the same node that is as surely a dead end, or as surely locked."""
         if step not in self._known:
-            is_dead_end, cut = not self._model.open_edges(step), self._without_loops(step)
+            is_dead_end, cut = not self._model.players_edges(step), self._without_loops(step)
             on_the_way = [other for other in cut.path() if other.point == step.point]
             near = self._near_the_start.get(step.point, [])
             if is_dead_end:
-                traps = (step for step in near if not self._model.open_edges(step))
+                traps = (step for step in near if not self._model.players_edges(step))
             else:
                 tries = (*near[:_MOST_TRIES], *on_the_way[:_MOST_TRIES])
                 traps = (step for step in tries if self._solver.locks.can_end(step) is False)

@@ -8,6 +8,7 @@ from oxidd.util import DDMemoryError
 
 from storyproof.base.wording import listed, quoted
 from storyproof.narrative.program import VARIABLE
+from storyproof.prover.computed import TooWide
 from storyproof.prover.fixpoint import Clock, OutOfTime
 from storyproof.prover.forward import Forward
 from storyproof.prover.locks import Locks
@@ -58,6 +59,8 @@ class Solver:
         ]
         # Without chance, a choice that can be refused always is, and that is an ordinary soft lock.
         has_chance = any(model.points[key].weights for key in model.risky)
+        # Each value that the host game sets is an action, after which the dice are others.
+        has_chance &= not any(variable.is_set_by_game for variable in model.program.variables.values())
         self._retries = [
             Question("stuck", stand.subject)
             for stand in (self.stands if has_chance else ())
@@ -187,6 +190,10 @@ class Solver:
         except DDMemoryError:
             self._obstacles |= dict.fromkeys(questions, NO_MEMORY)
             self.search.space.manager.gc()
+        except TooWide as error:
+            names = listed((quoted(ref.name or ref.scope) for ref in error.args[0]), "and")
+            advice = f"It does arithmetic on too many values of {names}. Smaller ranges would help."
+            self._obstacles |= dict.fromkeys(questions, advice)
         except TooManyDraws:
             self._obstacles |= dict.fromkeys(questions, _TOO_MANY_DRAWS)
         except Unbounded as error:
@@ -231,7 +238,7 @@ class Solver:
     def _go_forward(self, clock: Clock) -> None:
         if self._forward:
             return
-        with contextlib.suppress(OutOfTime, DDMemoryError):
+        with contextlib.suppress(OutOfTime, DDMemoryError, TooWide):
             self._forward = Forward(
                 self.model, self.search.space, self.search.schedule, self._open_mask(), clock
             )
@@ -240,7 +247,9 @@ class Solver:
         for question in self.stands:
             if Question("enter", question.subject) in self.never:
                 self.never.add(question)
-            elif stuck := self.yes.get(Question("dead_end", question.subject)):
+            elif (stuck := self.yes.get(Question("dead_end", question.subject))) and self.locks.can_end(
+                stuck
+            ) is False:
                 self.yes[question] = stuck
         left = {stand.subject: stand for stand in self.stands if self.is_open(stand)}
         try:

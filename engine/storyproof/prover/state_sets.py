@@ -208,6 +208,10 @@ class Space:
             moved |= self._for_some(states, slot, back[0], back[0]) & self.codes(slot, *back[1:])
         return moved
 
+    def cases(self, expr: Expr) -> Cases:
+        """For each value of the expression, the states in which it has that value."""
+        return self._once(("cases", expr), lambda: cases_of(expr, self._cases, self.all))
+
     def _cases(self, ref: Ref) -> Cases:
         slot, cases = self.layout.slots[ref], Cases()
         domain = slot.domain
@@ -221,7 +225,7 @@ class Space:
 
         def make() -> Cases:
             results = Cases()
-            for value, states in cases_of(expr, self._cases, self.all).items():
+            for value, states in self.cases(expr).items():
                 code = value if value is UNKNOWN else slot.domain.code(slot.domain.number(value))
                 results[code] = results.get(code, self.none) | states
             return results

@@ -1,7 +1,6 @@
 """What a worker does with a story. The prover is imported when needed, so that checking starts quickly."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from storyproof.base.progress import Progress
@@ -10,10 +9,10 @@ from storyproof.expressions.conditions import Condition
 from storyproof.formats import Loss
 from storyproof.kinds.story.checks import check_story
 from storyproof.kinds.story.checks.cache import CheckCache
-from storyproof.kinds.story.places import located
 from storyproof.kinds.story.playtest.autoplay import Autoplay, autoplay
 from storyproof.kinds.story.proving.unconverted import hedged_route, unconverted_logic
-from storyproof.kinds.story.schema import NODES, STORY
+from storyproof.kinds.story.proving.unproved import unproved
+from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
 from storyproof.model.editor_state import node_titles
 from storyproof.model.findings import Finding
@@ -44,13 +43,7 @@ class StoryTesting(Testing):
         return 3 + len(content[NODES]) / 1500
 
     def cut_short(self, report: Report, content: Content, reason: str) -> Report:
-        questions = report.proof["undecided"] or [{"question": "all", "id": ""}]
-        undecided = [question | {"reason": reason} for question in questions]
-        place = NODES.place(content.one(STORY).start_node_id)
-        unfinished = Finding(3, "warning", "undecided", f"The proof was not finished. {reason}", place)
-        settled = (finding for finding in report.findings if finding.code != "undecided")
-        findings = [*settled, located(content, unfinished)]
-        return replace(report, findings=findings, proof=report.proof | {"undecided": undecided})
+        return unproved(report, content, reason)
 
     def find_line(self, context: TaskContext, key: str, budget: float) -> RouteResult:
         from storyproof.kinds.story.proving.line_routes import find_line
@@ -100,11 +93,13 @@ def cover_choices(context: TaskContext, budget: float) -> tuple[list[Playthrough
 
     content, campaign, prover = context.content, context.campaign(), _prover(context, again=True)
     report = prover.prove(content, budget, pulse=lambda: context.progress("Finding what can be reached", 0))
+    if not prover.has_solver:
+        return [], len(report.proof["undecided"])
     steps = covering_steps(prover.solver, context.progress)
     playthroughs: list[Playthrough] = []
     for step in steps:
         context.progress("Recording playtests", len(playthroughs) / len(steps))
-        playthroughs.append(recorded(campaign, playthrough_to(content, step)))
+        playthroughs.append(recorded(campaign, playthrough_to(content, prover.solver.model, step)))
     return playthroughs, len(report.proof["undecided"])
 
 

@@ -49,7 +49,7 @@ def write_steps(writer: BlockWriter, steps: tuple[Step, ...] | None, path: Path)
 def write_return(writer: BlockWriter, path: Path) -> None:
     """With no call to go back to, the player is left with no choice."""
     stranded = writer.later(lambda: writer.close(Choose((), ())), path)
-    writer.close(Return((Link(stranded),)))
+    writer.close(Return((Link(stranded, (), path),)))
 
 
 def _write_step(writer: BlockWriter, step: Step, path: Path) -> None:

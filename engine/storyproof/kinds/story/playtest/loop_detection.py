@@ -82,9 +82,10 @@ class LoopDetector:
             ]
         )
         falling = {op.ref for op in usage.changes if isinstance(op, Add) and op.amount < 0}
+        uncapped = falling | usage.computed
         return {
-            ref: max(constants) + 1
-            if constants and ref not in falling and ref not in usage.computed
+            ref: max(map(int, constants)) + 1
+            if constants and ref not in uncapped and all(type(value) is int for value in constants)
             else None
             for ref, constants in usage.reads.items()
             if ref.scope not in (TAKEN, ACHIEVED)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from storyproof.base.identifiers import unique
+from storyproof.editing.references import texts_printing
 from storyproof.expressions.conditions import AllOf, Condition, Not
 from storyproof.expressions.tree import TRUE, Binary, Constant, Expr, Ref
-from storyproof.kinds.story.compiler.story import compile_story
+from storyproof.kinds.story.compiler.story import compile_story, place_of
 from storyproof.kinds.story.proving.node_routes import find_route
 from storyproof.kinds.story.proving.routes import playthrough_to
-from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.envelope import RESKINS
 from storyproof.narrative.program import (
@@ -19,6 +19,7 @@ from storyproof.narrative.program import (
     AchievementRule,
     ChoicePoint,
     Choose,
+    Input,
     Program,
 )
 from storyproof.packs.engine_lines import CATALOG_PREFIX
@@ -73,7 +74,7 @@ def _at_any_stop(content: Content, program: Program, test: Expr, clock: Clock) -
     probed = program._replace(achievements=(*program.achievements, AchievementRule(name, test)))
     solver, question = Solver(Lowering().model(probed)), Question("achievement", name)
     if step := solver.settle(question, clock):
-        return RouteResult(playthrough_to(content, step))
+        return RouteResult(playthrough_to(content, solver.model, step))
     if question in solver.never:
         return RouteResult(reason="No playthrough comes to where this line is shown.", is_proved=True)
     return RouteResult(
@@ -83,18 +84,23 @@ def _at_any_stop(content: Content, program: Program, test: Expr, clock: Clock) -
 
 def _spots(content: Content, program: Program, key: str) -> Iterator[_AtNode | Expr]:
     """Where a text is shown: at a node, or at any stop where a test holds."""
+    keys = _showing(content, program, key)
     for node_id, block in program.blocks.items():
+        if isinstance(block.exit, Input) and block.exit.prompt_key in keys:
+            yield _AtNode(node_id)
         for line in block.lines:
-            if key in (line.text_key, program.speakers.get(line.speaker or "")):
+            if line.text_key in keys or key == program.speakers.get(line.speaker or ""):
                 yield _AtNode(
                     node_id,
-                    None if line.test is TRUE else content.at(NODES.place(node_id, *line.path, "when")),
+                    None
+                    if line.test is TRUE
+                    else content.at(place_of(content, node_id, (*line.path, "when"))),
                 )
-    for place, choice in _choices(program):
-        if key == choice.label_key:
-            yield from _spots_of_choice(content, place, choice, is_locked=False)
-        if key == choice.reason_key:
-            yield from _spots_of_choice(content, place, choice, is_locked=True)
+    for node_id, place, choice in _choices(content, program):
+        if choice.label_key in keys:
+            yield from _spots_of_choice(content, node_id, place, choice, is_locked=False)
+        if choice.reason_key in keys:
+            yield from _spots_of_choice(content, node_id, place, choice, is_locked=True)
     yield from (
         Ref(ACHIEVED, rule.id)
         for rule in program.achievements
@@ -105,9 +111,22 @@ def _spots(content: Content, program: Program, key: str) -> Iterator[_AtNode | E
             yield TRUE
         for text, value_key in variable.value_keys.items() if variable.label_key is not None else ():
             if key == value_key:
-                yield _has_value(
-                    program, name, text == "true" if isinstance(variable.initial, bool) else text
+                yield (
+                    Ref(VARIABLE, name, text)
+                    if isinstance(variable.initial, tuple)
+                    else _has_value(
+                        program, name, text == "true" if isinstance(variable.initial, bool) else text
+                    )
                 )
+
+
+def _showing(content: Content, program: Program, key: str) -> set[str]:
+    """The text's own key, and if it is a phrase, the keys of the texts that print it."""
+    keys = [key]
+    for found in keys:
+        for name in (name for name, phrase in program.phrases.items() if phrase == found):
+            keys += texts_printing(content, name).difference(keys)
+    return set(keys)
 
 
 def _spots_of_message(content: Content, program: Program, code: str) -> Iterator[_AtNode | Expr]:
@@ -124,27 +143,27 @@ def _spots_of_message(content: Content, program: Program, code: str) -> Iterator
             ):
                 yield _has_value(program, name, code == "yes")
     elif code == "requirement_unmet":
-        for place, choice in _choices(program):
+        for node_id, place, choice in _choices(content, program):
             if not choice.reason_key:
-                yield from _spots_of_choice(content, place, choice, is_locked=True)
+                yield from _spots_of_choice(content, node_id, place, choice, is_locked=True)
 
 
-def _choices(program: Program) -> Iterator[tuple[Place, ChoicePoint]]:
+def _choices(content: Content, program: Program) -> Iterator[tuple[str, Place, ChoicePoint]]:
     for node_id, block in program.blocks.items():
         if isinstance(exit := block.exit, Choose):
             for link, choice in zip(exit.links, exit.choices, strict=True):
-                yield NODES.place(node_id, *link.path), choice
+                yield node_id, place_of(content, node_id, link.path), choice
 
 
 def _spots_of_choice(
-    content: Content, place: Place, choice: ChoicePoint, is_locked: bool
+    content: Content, block: str, place: Place, choice: ChoicePoint, is_locked: bool
 ) -> Iterator[_AtNode]:
     gates = dict(choice.gates)
     if is_locked and "requirements" not in gates:
         return
     parts = [content.at(place.at("show_when"))] if "show_when" in gates else []
     parts += [Not(not_=content.at(place.at("requirements")))] if is_locked else []
-    yield _AtNode(place.key, AllOf(all=tuple(parts)) if parts else None, gates.get("fallback"))
+    yield _AtNode(block, AllOf(all=tuple(parts)) if parts else None, gates.get("fallback"))
 
 
 def _has_value(program: Program, name: str, value: bool | str) -> Expr:

@@ -6,7 +6,10 @@ from collections.abc import Callable
 from storyproof.base.gc_pause import paused_collector
 from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.proving.findings import Reporter
+from storyproof.kinds.story.proving.probes import story_probes
+from storyproof.kinds.story.proving.unproved import TOO_MANY_STACKS, unproved
 from storyproof.model.content import Content
+from storyproof.prover.call_stacks import TooManyStacks
 from storyproof.prover.fixpoint import Clock
 from storyproof.prover.lowering import Lowering
 from storyproof.prover.model import Model
@@ -25,6 +28,11 @@ class Prover:
         self._is_finished = False
         # How many times it has had to prove anything.
         self.runs = 0
+
+    @property
+    def has_solver(self) -> bool:
+        """False if the last story could not even be modelled."""
+        return self._reporter is not None
 
     @property
     def solver(self) -> Solver:
@@ -50,7 +58,12 @@ class Prover:
                     # Reporting takes at most a tenth of the time.
                     next_news = time.monotonic() + max(_NEWS_SECONDS, 10 * (time.monotonic() - now))
 
-            clock, model = Clock(budget, beat), self._lowering.model(compile_story(content))
+            clock, program = Clock(budget, beat), compile_story(content)
+            try:
+                model = self._lowering.model(program, story_probes(content, program))
+            except TooManyStacks:
+                self._reporter, self._is_finished = None, False
+                return unproved(Report([]), content, TOO_MANY_STACKS)
             reporter = self._reporter or Reporter(Solver(model))
             if not _plays_the_same(model, reporter.solver.model):
                 reporter, self._is_finished = Reporter(Solver(model, reporter.solver)), False
