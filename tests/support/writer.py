@@ -260,6 +260,19 @@ class Writer:
             menu.close()
             raise
 
+    # The steps of a scene
+
+    def add_step(self, letter):
+        """By the letter that picks it in the menu of Ctrl+K."""
+        self.press("Ctrl+K")
+        QTest.keyClick(QApplication.activePopupWidget(), letter)
+        self._activate(self.window)
+
+    def step_menu(self, words):
+        self.press("Ctrl+M")
+        self.choose(words)
+        self._activate(self.window)
+
     # Tables
 
     def _items(self, name):

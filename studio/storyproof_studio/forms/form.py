@@ -67,13 +67,21 @@ class Form(QScrollArea):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Tab goes down the page. Qt's own order is that of creation, and rows come and go."""
-        stops = [widget for widget in self._page.findChildren(QWidget) if _is_tab_stop(widget)]
+        return self._focus_next(
+            QWidget, forward, Qt.FocusReason.TabFocusReason
+        ) or super().focusNextPrevChild(forward)
+
+    def focus_next_box(self, forward: bool) -> None:
+        self._focus_next(TextBox, forward, Qt.FocusReason.OtherFocusReason)
+
+    def _focus_next(self, cls: type[QWidget], forward: bool, reason: Qt.FocusReason) -> bool:
+        stops = [widget for widget in self._page.findChildren(cls) if _is_tab_stop(widget)]
         stops = _in_reading_order(stops, self._page)
         focused = QApplication.focusWidget()
         index = stops.index(focused) + (1 if forward else -1) if focused in stops else -1
         if not 0 <= index < len(stops):
-            return super().focusNextPrevChild(forward)
-        stops[index].setFocus(Qt.FocusReason.TabFocusReason)
+            return False
+        stops[index].setFocus(reason)
         self._scroll_to_focus()
         return True
 

@@ -57,6 +57,10 @@ class TypedField(Field):
         self.box.edited.connect(self.typed)
         self.box.entered.connect(self.end_run)
 
+    @property
+    def is_unstored(self) -> bool:
+        return self._is_unstored
+
     def stored_text(self) -> str:
         value = self.anchor.value
         return "" if value is None else str(value)

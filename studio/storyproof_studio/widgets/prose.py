@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel
 
 from storyproof.packs.search import word_changes
 from storyproof.text.emphasis import emphasis_runs
+from storyproof.text.placeholders import template
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import label
 from storyproof_studio.widgets.text_box import qt_length
@@ -63,3 +64,10 @@ class ProseHighlighter(QSyntaxHighlighter):
             look = QTextCharFormat()
             look.setForeground(theme.ACCENT)
             paint(*match.span(), look)
+        for alternatives in template(text).alternatives if "{" in text else ():
+            look = QTextCharFormat()
+            look.setForeground(theme.LOOP)
+            for option in alternatives.options:
+                paint(*option.span, look)
+                # The sign that ends the option. An option that is still being typed has none.
+                paint(option.body[1], option.body[1] + bool(option.body[1]), look)

@@ -62,6 +62,8 @@ class TextBox(QTextEdit):
         self._is_loading = False
         # Asked on Undo. It may take back what is typed but not yet stored, and says whether it did.
         self.take_back: Callable[[], bool] = lambda: False
+        # Asked on each key that no suggestion takes. It may act on the key, and says whether it did.
+        self.takes_key: Callable[[QKeyEvent], bool] = lambda _: False
         self.setAccessibleName(name)
         self.setPlaceholderText(hint)
         self.setAcceptRichText(False)
@@ -79,6 +81,10 @@ class TextBox(QTextEdit):
         document = self.document()
         least = self._lines * self.fontMetrics().height() + 2 * document.documentMargin()
         return QSize(120, math.ceil(max(document.size().height(), least)) + 2 * self.frameWidth())
+
+    def set_least_lines(self, lines: int) -> None:
+        self._lines = lines
+        self.updateGeometry()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(40, self.sizeHint().height())
@@ -178,7 +184,9 @@ class TextBox(QTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         asks = event.key() == Qt.Key.Key_Space and event.modifiers() == Qt.KeyboardModifier.ControlModifier
-        if event.key() in _ENTER and self._is_one_line:
+        if self.takes_key(event):
+            event.accept()
+        elif event.key() in _ENTER and self._is_one_line:
             self._hide_completions()
             self.finished.emit()
             self.confirmed.emit()

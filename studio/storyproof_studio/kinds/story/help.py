@@ -16,6 +16,13 @@ _SECTIONS = {
         ("Ctrl+.  Ctrl+4", "Fix the problem here; go to the problems"),
         ("Escape", "From a field to the text, and on to the graph"),
     ),
+    "Among a scene's steps": (
+        ("Ctrl+K  Ctrl+M", "Add a step after this one; this step's menu"),
+        ("Enter  Shift+Enter  Backspace", "The next line; a line break; remove an empty line"),
+        ("Okoro: ", "At the start of a line, picks its speaker from the cast"),
+        ("Alt+Shift+arrows", "Move the step up, down, in or out"),
+        ("Ctrl+Shift+A", "Insert a variation or conditional words"),
+    ),
     "Chapters and layout": (
         ("Ctrl+Shift+G  Ctrl+Shift+M  Ctrl+[", "Make a chapter; move to one; fold it"),
         ("Ctrl+L  Ctrl+Shift+L", "Arrange everything; the selection"),
@@ -47,6 +54,7 @@ _SECTIONS = {
 # One page of all the sections would not fit a small screen.
 _PAGES = {
     "&Writing": ("In a text", "From scene to scene", "Anywhere"),
+    "&Steps": ("Among a scene's steps",),
     "&Organising": ("On the canvas", "Chapters and layout"),
     "&Logic and translating": ("In a condition or an effect", "In the string table"),
 }

@@ -24,6 +24,8 @@ MENUS = MenuLayout(
     own={
         "&Write": (
             *("next_unwritten", None, "needs", "show_if", "effects", None),
+            *("add_step", "step_menu", *(f"move_step_{way}" for way in ("up", "down", "in", "out"))),
+            *("insert_variation", None),
             *("make_ending", *(f"make_{kind}" for kind in NON_ENDING_KINDS), None, "fix_here"),
         ),
         "&Organise": (

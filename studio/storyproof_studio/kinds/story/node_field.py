@@ -7,7 +7,7 @@ from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import node_title
 from storyproof.model.patch import Patch
-from storyproof_studio.forms.binding import Anchor
+from storyproof_studio.forms.binding import Anchor, Edit
 from storyproof_studio.forms.text_fields import NameField
 from storyproof_studio.widgets.controls import icon_button, top_row
 
@@ -35,11 +35,11 @@ def new_node_notice(content: Content, added: list[str]) -> str:
 class TargetField(NameField):
     """Typing a name that no node has creates that node."""
 
-    def __init__(self, anchor: Anchor, name: str = "Target") -> None:
+    def __init__(self, anchor: Anchor, name: str = "Target", edit: Edit = link_by_name) -> None:
         def completions(typed: str) -> tuple[int, list[str]]:
             return 0, titles_like(anchor.content, typed)
 
-        super().__init__(anchor, name, link_by_name, _target_title, "A node's name, old or new", completions)
+        super().__init__(anchor, name, edit, _target_title, "A node's name, old or new", completions)
         self._go = icon_button("arrow-right", "Go to that node", self._follow)
         self.column.removeWidget(self.box)
         self.column.insertLayout(0, top_row(self.box, self._go))

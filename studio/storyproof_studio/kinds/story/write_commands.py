@@ -2,20 +2,36 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from storyproof.base.wording import counted
 from storyproof.editing.fields import set_field
+from storyproof.kinds.story.edits.step_places import (
+    beside,
+    end_of,
+    gap_outside,
+    gaps_inside_neighbours,
+    is_step,
+    step_around,
+)
 from storyproof.kinds.story.edits.unwritten import next_unwritten, unwritten_nodes
-from storyproof.kinds.story.schema import NODES, ChoiceNode, EndingNode, way_path, ways
+from storyproof.kinds.story.schema import NODES, ChoiceNode, EndingNode, InnerChoice, LineStep, way_path, ways
 from storyproof.model.content import Place
 from storyproof_studio.forms.binding import Field
+from storyproof_studio.kinds.story.inspector import step_actions
 from storyproof_studio.kinds.story.inspector.node_form import change_kind_with_notice
+from storyproof_studio.kinds.story.inspector.step_menus import MOVE_KEYS, offer_parts, offer_steps, pop_up
+from storyproof_studio.kinds.story.inspector.step_row import StepRow
+from storyproof_studio.kinds.story.inspector.story_text import StoryTextField
 from storyproof_studio.kinds.story.node_styles import NODE_STYLES, NON_ENDING_KINDS, OUTCOME_TITLES
 from storyproof_studio.kinds.story.workspace import StoryWorkspace
 from storyproof_studio.shell.command import Command, Needs
 
+F = TypeVar("F", bound=Field)
+
+_NOT_IN_A_STEP = "Put the cursor in a step first. Ctrl+K adds one."
 _NEXT_OUTCOME = {"neutral": "win", "win": "loss", "loss": "neutral"}
 
 
@@ -41,6 +57,15 @@ def scene_commands(workspace: StoryWorkspace) -> list[Command]:
         command("needs", "What the choice n&eeds", partial(_gate, field="requirements"), "Ctrl+R"),
         command("show_if", "&Show the choice if", partial(_gate, field="show_when"), "Ctrl+Shift+R"),
         command("effects", "E&ffects of the choice", _effects, "Ctrl+Shift+F"),
+        command("add_step", "&Add a step…", _add_step, "Ctrl+K"),
+        command("step_menu", "&More for this step…", _open_step_menu, "Ctrl+M"),
+        *(
+            command(f"move_step_{way}", f"Move the step {way}", partial(_move_step, way=way), keys)
+            for way, keys in MOVE_KEYS.items()
+        ),
+        command(
+            "insert_variation", "Insert a &variation or conditional words…", _insert_variation, "Ctrl+Shift+A"
+        ),
         command("make_ending", "Make it an en&ding, a win or a loss", _end, "Ctrl+E"),
         *(
             command(
@@ -65,12 +90,81 @@ def _write_next(workspace: StoryWorkspace) -> None:
         document.notified.emit(f"{counted(len(unwritten_nodes(document.content)), 'scene')} left to write.")
 
 
+def _focused(cls: type[F]) -> F | None:
+    """The innermost field of this class that holds the keyboard focus."""
+    widget = QApplication.focusWidget()
+    while widget is not None and not isinstance(widget, cls):
+        widget = widget.parentWidget()
+    return widget
+
+
 def _current_place(workspace: StoryWorkspace) -> Place:
     """The place of the focused field if it belongs to the selected node, or else the node's place."""
-    node, widget = NODES.place(workspace.selection.only or ""), QApplication.focusWidget()
-    while widget is not None and not isinstance(widget, Field):
-        widget = widget.parentWidget()
-    return widget.anchor.place if widget is not None and node.contains(widget.anchor.place) else node
+    node, field = NODES.place(workspace.selection.only or ""), _focused(Field)
+    return field.anchor.place if field is not None and node.contains(field.anchor.place) else node
+
+
+def _add_step(workspace: StoryWorkspace) -> None:
+    """It goes after the step that has the cursor, in place of an empty line, or else at the end."""
+    document, here, row = workspace.document, _current_place(workspace), _focused(StepRow)
+    step = step_around(here)
+    if row is not None:
+        gap = row.next_gap
+    elif step is not None:
+        gap = here.parent.at("steps", 0) if here.path[-1] == "label_key" else beside(step, 1)
+    else:
+        gap = end_of(document.content, here.entry.at("steps"))
+    blank = step if step and step_actions.is_blank_line(document.content, step) else None
+
+    def fill(menu: QMenu) -> None:
+        offer_steps(menu, document, gap, blank)
+        offer_parts(menu, document, gap, blank)
+
+    if not here.path:
+        workspace.selection.reveal(here.at("text_key"))
+    pop_up(QApplication.focusWidget() or workspace.inspector, fill)
+
+
+def _open_step_menu(workspace: StoryWorkspace) -> None:
+    if workspace.view == "prose" and step_around(here := _current_place(workspace)):
+        # The focus mode has no menus, so the step is shown in the inspector.
+        workspace.show_view("graph")
+        workspace.selection.reveal(here)
+    if row := _focused(StepRow):
+        row.open_menu()
+    else:
+        workspace.document.notified.emit(_NOT_IN_A_STEP)
+
+
+def _move_step(workspace: StoryWorkspace, way: str) -> None:
+    document, here, row = workspace.document, _current_place(workspace), _focused(StepRow)
+    if (place := row.item if row else step_around(here)) is None:
+        document.notified.emit(_NOT_IN_A_STEP)
+        return
+    if way in ("up", "down"):
+        gap = step_actions.gap_towards(document.content, place, -1 if way == "up" else 1)
+    elif not is_step(place):
+        gap = None
+    elif way == "in":
+        gap = next(iter(gaps_inside_neighbours(document.content, place)), None)
+    else:
+        gap = gap_outside(place)
+    step_actions.move_to(document, place, gap, here)
+
+
+def _insert_variation(workspace: StoryWorkspace) -> None:
+    if field := _focused(StoryTextField):
+        pop_up(field.box, field.offer_insertions)
+    else:
+        workspace.document.notified.emit("Put the cursor in a text or a line first.")
+
+
+def _inner_choice(workspace: StoryWorkspace) -> Place | None:
+    """The innermost choice among the steps that holds the cursor."""
+    place = _current_place(workspace)
+    while place.path and not isinstance(workspace.document.content.at(place), InnerChoice):
+        place = place.parent
+    return place if place.path else None
 
 
 def _current_way(workspace: StoryWorkspace) -> Place | None:
@@ -82,8 +176,12 @@ def _current_way(workspace: StoryWorkspace) -> Place | None:
 
 
 def _gate(workspace: StoryWorkspace, field: str) -> None:
-    way = _current_way(workspace)
-    if way is not None and isinstance(workspace.document.content[NODES][way.key], ChoiceNode):
+    way, step = _current_way(workspace), step_around(_current_place(workspace))
+    if field == "show_when" and step and isinstance(workspace.document.content.at(step), LineStep):
+        workspace.selection.reveal(step.at("when"))
+    elif choice := _inner_choice(workspace):
+        workspace.selection.reveal(choice.at(field))
+    elif way is not None and isinstance(workspace.document.content[NODES][way.key], ChoiceNode):
         workspace.selection.reveal(way.at(field))
     else:
         workspace.document.notified.emit(
@@ -92,7 +190,7 @@ def _gate(workspace: StoryWorkspace, field: str) -> None:
 
 
 def _effects(workspace: StoryWorkspace) -> None:
-    way = _current_way(workspace)
+    way = _inner_choice(workspace) or _current_way(workspace)
     workspace.selection.reveal(
         _current_place(workspace).entry.at("on_enter") if way is None else way.at("effects")
     )

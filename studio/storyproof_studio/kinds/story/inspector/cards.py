@@ -1,15 +1,13 @@
 """The small forms for each way out of a node, and for a passage."""
 
-from storyproof.kinds.story.edits.declarations import set_speaker
-from storyproof.kinds.story.places import character_name
-from storyproof.kinds.story.schema import CAST
-from storyproof.model.content import Content, Place
 from storyproof_studio.forms.binding import Anchor, Field, Group, labelled
 from storyproof_studio.forms.logic import ConditionField
-from storyproof_studio.forms.text_fields import NameField, NumberField, TextField
+from storyproof_studio.forms.text_fields import NumberField
 from storyproof_studio.kinds.story.inspector.effects_field import EffectsField
-from storyproof_studio.kinds.story.inspector.extras import Extra, Extras, item_menu
+from storyproof_studio.kinds.story.inspector.extras import Extra, Extras, item_menu, switch_summary
 from storyproof_studio.kinds.story.inspector.prose import ProseField
+from storyproof_studio.kinds.story.inspector.scene_fields import speaker_field
+from storyproof_studio.kinds.story.inspector.story_text import StoryTextField
 from storyproof_studio.kinds.story.node_field import TargetField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import label, top_row
@@ -19,35 +17,37 @@ _NEEDS = Extra("Needs", "requirements", ConditionField, "Until this holds, the c
 _REASON = Extra(
     "Reason",
     "requirement_fail_key",
-    lambda anchor, name: TextField(anchor, name, "Why it is locked"),
+    lambda anchor, name: StoryTextField(anchor, name, "Why it is locked"),
     "What the player reads while the choice is locked.",
     follows="requirements",
 )
 _SHOW_IF = Extra(
     "Show if", "show_when", ConditionField, "Until this holds, the player does not see the choice."
 )
-_SWITCHES = {"once": "Only once", "fallback": "Last resort"}
+CHOICE_EXTRAS = (_NEEDS, _REASON, _SHOW_IF, _EFFECTS)
+CHOICE_SWITCHES = {"once": "Only once", "fallback": "Last resort"}
+_SWITCHES = {**CHOICE_SWITCHES, "call": "Comes back here"}
 
 
-def _add_target(card: Group, *extras: Extra) -> Extras:
+def _add_target(card: Group, *extras: Extra) -> None:
     card.add_labelled("Leads to", TargetField(card.anchor.at("goto")))
-    return card.add(Extras(card.anchor, *extras, _EFFECTS))
+    card.add(Extras(card.anchor, *extras, _EFFECTS))
 
 
 class ChoiceCard(Group):
     def __init__(self, anchor: Anchor) -> None:
         super().__init__(anchor, card=True)
-        words = self.bind(TextField(anchor.at("label_key"), "Choice", "What the player clicks"))
+        words = self.bind(StoryTextField(anchor.at("label_key"), "Choice", "What the player clicks"))
         words.box.setFont(theme.ui_font(bold=True))
         self.box.addLayout(top_row(words, item_menu(anchor, "choice", _SWITCHES)))
-        self._switches = label(role="muted", font=theme.ui_font(0.92), wrap=False)
-        _add_target(self, _NEEDS, _REASON, _SHOW_IF).buttons.addWidget(self._switches)
+        self._switches = label(role="muted", font=theme.ui_font(0.92))
+        _add_target(self, _NEEDS, _REASON, _SHOW_IF)
+        self.box.addWidget(self._switches)
 
     def refresh(self, origin: object = None) -> None:
         super().refresh(origin)
-        self._switches.setText(
-            " · ".join(words for field, words in _SWITCHES.items() if self.anchor.at(field).value)
-        )
+        self._switches.setText(switch_summary(self.anchor, _SWITCHES))
+        self._switches.setVisible(bool(self._switches.text()))
 
 
 class OutcomeCard(Group):
@@ -83,20 +83,9 @@ def onward_card(anchor: Anchor) -> Field:
 
 
 def passage_card(anchor: Anchor) -> Field:
-    def speaker(speaker_anchor: Anchor, name: str) -> Field:
-        def cast(typed: str) -> tuple[int, list[str]]:
-            names = sorted(character_name(anchor.content, key) for key in anchor.content[CAST])
-            return 0, [name for name in names if typed.casefold() in name.casefold()]
-
-        return NameField(speaker_anchor, name, set_speaker, _speaker_name, "A character, old or new", cast)
-
     card = Group(anchor, card=True)
     words = card.bind(ProseField(anchor.at("text_key"), "Passage", "More text, or a line of dialogue", 2))
     card.box.addLayout(top_row(words, item_menu(anchor, "passage")))
     show_if = Extra("Show if", "when", ConditionField, "The passage is shown only when this holds.")
-    card.add(Extras(anchor, Extra("Speaker", "speaker", speaker, "Who says this."), show_if))
+    card.add(Extras(anchor, Extra("Speaker", "speaker", speaker_field, "Who says this."), show_if))
     return card
-
-
-def _speaker_name(content: Content, place: Place) -> str:
-    return character_name(content, content.at(place)) if content.at(place) else ""

@@ -10,8 +10,12 @@ from storyproof_studio.forms.logic import LogicField
 class EffectsField(LogicField):
     is_effects = True
 
-    def __init__(self, anchor: Anchor, name: str) -> None:
+    def __init__(self, anchor: Anchor, name: str, required: bool = False) -> None:
         super().__init__(anchor, name, "coins -= 3, lamp = true")
+        self._is_required = required
+
+    def value_of(self, typed: ParsedInput) -> object:
+        return typed.value or (() if self._is_required else None)
 
     def read(self, text: str) -> ParsedInput:
         return read_effects(self.anchor.content, text)

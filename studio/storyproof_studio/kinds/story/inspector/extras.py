@@ -3,17 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from storyproof.editing import fields
 from storyproof.model.content import Place
 from storyproof_studio.forms.binding import Anchor, Field, Group, labelled
+from storyproof_studio.forms.text_fields import TypedField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, chip, column, icon_button, row
 from storyproof_studio.widgets.icons import icon
+
+T = TypeVar("T", bound=TypedField)
 
 
 @dataclass(frozen=True)
@@ -24,21 +28,26 @@ class Extra:
     tip: str
     # It has no button of its own, and shows whenever this other field does.
     follows: str | None = None
+    has_chip: bool = True
 
 
 class Extras(Group):
-    def __init__(self, anchor: Anchor, *extras: Extra) -> None:
+    # The writer pressed Enter in one of its fields.
+    confirmed = Signal()
+
+    def __init__(self, anchor: Anchor, *extras: Extra, has_chips: bool = True) -> None:
+        """Without chips, a field is opened from a menu, and has no frame."""
         super().__init__(anchor, spacing=theme.TIGHT + 1)
-        self._extras = extras
+        self._extras, self._has_chips = extras, has_chips
         self._rows: dict[str, tuple[Field, QWidget]] = {}
         # The optional fields that stay open while empty, and the place for which they were opened.
         self._open: set[str] = set()
         self._place: Place | None = None
         self._lines = column(spacing=theme.TIGHT + 1)
         self._chips = {
-            extra.field: chip(extra.name, partial(self._ask_for, extra), extra.tip)
+            extra.field: chip(extra.name, partial(self.ask_for, extra), extra.tip)
             for extra in extras
-            if not extra.follows
+            if has_chips and extra.has_chip and not extra.follows
         }
         self.buttons = row(*self._chips.values(), STRETCH, spacing=0)
         self.box.addLayout(self._lines)
@@ -54,7 +63,7 @@ class Extras(Group):
             is_open = extra.field in self._open
             if is_open or extra.field in self._rows:
                 self._row(extra)[1].setVisible(is_open)
-            if not extra.follows:
+            if extra.field in self._chips:
                 self._chips[extra.field].setVisible(not is_open)
         super().refresh(origin)
 
@@ -69,14 +78,41 @@ class Extras(Group):
     def _row(self, extra: Extra) -> tuple[Field, QWidget]:
         if extra.field not in self._rows:
             field = self.bind(extra.make(self.anchor.at(extra.field), extra.name))
+            if isinstance(field, TypedField):
+                field.box.confirmed.connect(self.confirmed)
+                if not self._has_chips:
+                    quiet(field)
             earlier = sum(other.field in self._rows for other in self._extras[: self._extras.index(extra)])
             self._lines.insertWidget(earlier, line := labelled(extra.name, field, tip=extra.tip))
             self._rows[extra.field] = field, line
         return self._rows[extra.field]
 
-    def _ask_for(self, extra: Extra) -> None:
+    def ask_for(self, extra: Extra) -> None:
         if field := self.find_field(self.anchor.place.at(extra.field)):
             field.take_focus()
+
+
+def quiet(field: T) -> T:
+    """Hides a field's frame until it is pointed at, so that among steps only the player's words have one."""
+    field.box.setProperty("role", "title")
+    return field
+
+
+def offer_switches(menu: QMenu, anchor: Anchor, switches: dict[str, str]) -> None:
+    """`switches` has the words for each field of the record that is either on or absent."""
+    for field, words in switches.items():
+        is_on = bool(anchor.at(field).value)
+        edit = partial(
+            anchor.document.edit, words, fields.set_field, anchor.place.at(field), None if is_on else True
+        )
+        action = menu.addAction(words)
+        action.triggered.connect(lambda _checked=False, edit=edit: edit())
+        action.setCheckable(True)
+        action.setChecked(is_on)
+
+
+def switch_summary(anchor: Anchor, switches: dict[str, str]) -> str:
+    return " · ".join(words for field, words in switches.items() if anchor.at(field).value)
 
 
 def item_menu(anchor: Anchor, noun: str, switches: dict[str, str] | None = None) -> QToolButton:
@@ -96,11 +132,7 @@ def item_menu(anchor: Anchor, noun: str, switches: dict[str, str] | None = None)
         document.commit_requested.emit()
         menu.clear()
         place = anchor.place
-        for field, words in (switches or {}).items():
-            is_on = bool(anchor.at(field).value)
-            action = offer(words, fields.set_field, place.at(field), None if is_on else True)
-            action.setCheckable(True)
-            action.setChecked(is_on)
+        offer_switches(menu, anchor, switches or {})
         menu.addSeparator()
         last = len(anchor.content.at(place.parent)) - 1
         offer("Move up", fields.shift, place, -1).setEnabled(place.path[-1] != 0)

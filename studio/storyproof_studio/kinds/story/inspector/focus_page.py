@@ -7,15 +7,17 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from storyproof.kinds.story.edits.renames import rename_node
-from storyproof.kinds.story.places import character_name
 from storyproof.kinds.story.schema import NODES, Choice, way_path, ways
 from storyproof.model.content import Place
 from storyproof.model.editor_state import node_title
+from storyproof_studio.document.document import Change
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
 from storyproof_studio.forms.form import Form
-from storyproof_studio.forms.text_fields import NameField, TextField
+from storyproof_studio.forms.text_fields import NameField
 from storyproof_studio.kinds.story.document import StoryDocument
+from storyproof_studio.kinds.story.inspector.focus_steps import PageSteps, speaker_aside
 from storyproof_studio.kinds.story.inspector.prose import ProseField
+from storyproof_studio.kinds.story.inspector.story_text import StoryTextField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -31,6 +33,7 @@ from storyproof_studio.widgets.controls import (
 from storyproof_studio.widgets.text_box import TextBox
 
 _HINT = "What does the player read here?\nType [[Open the door->cellar]] to add a choice."
+_PROSE_LINES = 4
 # In widths of the letter x.
 _MEASURE = 72
 
@@ -45,9 +48,7 @@ class _Passage(Group):
 
     def refresh(self, origin: object = None) -> None:
         super().refresh(origin)
-        passage = self.anchor.value
-        speaker = character_name(self.anchor.content, passage.speaker) if passage.speaker else ""
-        self._aside.setText(" · ".join(filter(None, (speaker, "Only sometimes" * bool(passage.when)))))
+        self._aside.setText(speaker_aside(self.anchor.content, self.anchor.value))
         self._aside.setVisible(bool(self._aside.text()))
 
 
@@ -59,7 +60,7 @@ class _Way(Group):
         self.is_choice = is_choice
         self._go = chip("", self._follow, "Write that node", "arrow-right")
         if is_choice:
-            words = self.bind(TextField(anchor.at("label_key"), "Choice", "What the player clicks"))
+            words = self.bind(StoryTextField(anchor.at("label_key"), "Choice", "What the player clicks"))
             mark = label("›", "muted", theme.ui_font(1.5), wrap=False)
             mark.setContentsMargins(theme.GAP, 0, 0, theme.TIGHT)
             self.box.addLayout(row(mark, words, self._go, spacing=theme.TIGHT))
@@ -80,7 +81,7 @@ class _Way(Group):
 class _PageForm(Group):
     def __init__(self, anchor: Anchor) -> None:
         super().__init__(anchor, spacing=theme.PAD)
-        self.prose = self.bind(ProseField(anchor.at("text_key"), "Text", _HINT, 4))
+        self.prose = self.bind(ProseField(anchor.at("text_key"), "Text", _HINT, _PROSE_LINES))
         self.title = self.add(
             NameField(
                 anchor.at("id"),
@@ -93,9 +94,11 @@ class _PageForm(Group):
         self.title.box.confirmed.connect(self.prose.take_focus)
         self.box.addWidget(self.prose)
         self.add(Rows(anchor.at("passages"), _Passage))
+        self.steps = self.add(PageSteps(anchor))
         self._ways = self.add(Group(anchor, spacing=theme.TIGHT))
 
     def refresh(self, origin: object = None) -> None:
+        self.prose.box.set_least_lines(2 if self.anchor.value.steps else _PROSE_LINES)
         exits, shown = ways(self.anchor.value), self._ways.fields
         is_choice = bool(exits) and isinstance(exits[0], Choice)
         while shown and (len(shown) > len(exits) or getattr(shown[-1], "is_choice", None) != is_choice):
@@ -116,6 +119,8 @@ class ProsePage(QWidget):
         super().__init__()
         self._document, self.text_size = document, size
         self.form = Form(document, NODES.place(), _PageForm, theme.WIDE, is_centred=True)
+        assert isinstance(self.form.root, _PageForm)
+        self.form.root.steps.builder.built = self._style_boxes
         self._empty = EmptyState("feather", "Press Ctrl+P to pick a node to write.")
         self._pages, self._size = QStackedWidget(), label(role="muted", wrap=False)
         self._pages.addWidget(self._empty)
@@ -126,7 +131,7 @@ class ProsePage(QWidget):
         self.setLayout(
             column(row(leave, STRETCH, smaller, self._size, larger, margin=theme.GAP), self._pages)
         )
-        document.changed.connect(lambda change: self._show(change.origin))
+        document.changed.connect(self._document_changed)
         document.selection.changed.connect(self._show)
 
     def resize_text(self, steps: int) -> None:
@@ -153,6 +158,10 @@ class ProsePage(QWidget):
             self.left.emit()
         else:
             super().keyPressEvent(event)
+
+    def _document_changed(self, change: Change) -> None:
+        if self.isVisible() and not self.form.follow_typing(change):
+            self._show(change.origin)
 
     def _show(self, origin: object = None) -> None:
         if not self.isVisible():

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from PySide6.QtWidgets import QApplication, QMenu
+
 from storyproof.base.wording import counted
 from storyproof.kinds.story.edits import links
 from storyproof.kinds.story.edits.nodes import change_kind, mark_loop
@@ -22,22 +24,36 @@ from storyproof_studio.kinds.story.inspector.cards import (
     passage_card,
 )
 from storyproof_studio.kinds.story.inspector.effects_field import EffectsField
-from storyproof_studio.kinds.story.inspector.extras import Extra, Extras
+from storyproof_studio.kinds.story.inspector.extras import Extra, Extras, offer_switches
 from storyproof_studio.kinds.story.inspector.labels import NodeLabels
 from storyproof_studio.kinds.story.inspector.prose import ProseField
+from storyproof_studio.kinds.story.inspector.scene_fields import OffersField, ParametersField
+from storyproof_studio.kinds.story.inspector.step_menus import offer, pop_up
+from storyproof_studio.kinds.story.inspector.step_row import add_step_chip
+from storyproof_studio.kinds.story.inspector.steps_section import StepsSection
 from storyproof_studio.kinds.story.inspector.unconverted import Unconverted
 from storyproof_studio.kinds.story.node_styles import NODE_STYLES, OUTCOME_TITLES
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import STRETCH, chip, heading, row
+from storyproof_studio.widgets.controls import STRETCH, chip, column, heading, icon_button, label, row
 
 _PROSE_HINT = "What does the player read here?\nType [[Open the door->cellar]] to add a choice."
+_PROSE_LINES = 6
 _ON_ENTER = Extra("On entry", "on_enter", EffectsField, "What changes each time the player enters this node.")
+_PARAMETERS = Extra(
+    "Parameters",
+    "parameters",
+    ParametersField,
+    "The variables that each call of this node sets.",
+    has_chip=False,
+)
+_OFFERS = Extra("Also offers", "offers", OffersField, "The choices of these nodes follow this node's own.")
+_ENTRY = "The game can start here"
 
 
 class NodeForm(Group):
     def __init__(self, anchor: Anchor) -> None:
         super().__init__(anchor)
-        self.prose = self.bind(ProseField(anchor.at("text_key"), "Text", _PROSE_HINT, 6))
+        self.prose = self.bind(ProseField(anchor.at("text_key"), "Text", _PROSE_HINT, _PROSE_LINES))
         self.title = self.add(
             NameField(
                 anchor.at("id"),
@@ -52,7 +68,16 @@ class NodeForm(Group):
         self.box.addWidget(self.prose)
         self._passages = self.add(Rows(anchor.at("passages"), passage_card))
         tip = "Text that follows, which can have a speaker or be shown only sometimes."
-        self.add(Extras(anchor, _ON_ENTER)).buttons.insertWidget(0, chip("Passage", self._add_passage, tip))
+        self._extras = self.add(Extras(anchor, _PARAMETERS, _ON_ENTER))
+        # A node with steps has one list, with buttons of its own.
+        self._starters = chip("Passage", self._add_passage, tip), add_step_chip(anchor.at("steps"))
+        for index, button in enumerate(self._starters):
+            self._extras.buttons.insertWidget(index, button)
+        more = icon_button("dots-vertical", "More for this node", lambda: pop_up(more, self._fill_menu))
+        self._extras.buttons.addWidget(more)
+        tip = "The game that shows this story may start a conversation at this node."
+        self._entry = self.add(TickField(anchor.at("entry"), _ENTRY, tip))
+        self._steps: StepsSection | None = None
 
         self.kind = self.bind(
             PickField(
@@ -66,6 +91,8 @@ class NodeForm(Group):
             )
         )
         self.kind.combo.setMinimumContentsLength(15)
+        self._steps_slot = column()
+        self.box.addLayout(self._steps_slot)
         self.box.addSpacing(theme.TIGHT)
         self.box.addLayout(row(heading("What happens next"), STRETCH, self.kind))
         self._sections: dict[str, Field] = {}
@@ -95,7 +122,31 @@ class NodeForm(Group):
             self._section = self.bind(self._sections[kind])
             self._section.show()
         self._loop.setVisible(bool(self._loop.anchor.value))
+        self._entry.setVisible(bool(self.anchor.value.entry))
+        self._show_steps(bool(self.anchor.value.steps))
         super().refresh(origin)
+
+    def _show_steps(self, has_steps: bool) -> None:
+        """The section is made for the first node that has steps, and costs the other nodes nothing."""
+        if has_steps == (self._steps in self.fields):
+            return
+        if self._steps is None:
+            self._steps = StepsSection(self.anchor)
+            self._steps_slot.addWidget(self._steps)
+        if has_steps:
+            self.bind(self._steps)
+        else:
+            self.fields.remove(self._steps)
+            if (focused := QApplication.focusWidget()) and self._steps.isAncestorOf(focused):
+                self.prose.take_focus()
+        self._steps.setVisible(has_steps)
+        self.prose.box.set_least_lines(2 if has_steps else _PROSE_LINES)
+        for button in self._starters:
+            button.setVisible(not has_steps)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        offer(menu, "Parameters…", lambda: self._extras.ask_for(_PARAMETERS))
+        offer_switches(menu, self.anchor, {"entry": _ENTRY})
 
     def _start_writing(self) -> None:
         if not self.title.problem.text():
@@ -119,7 +170,9 @@ def change_kind_with_notice(document: StoryDocument, content: Content, node_id: 
     return patch
 
 
-def _list_section(anchor: Anchor, field: str, noun: str, make_card: Callable[[Anchor], Field]) -> Group:
+def _list_section(
+    anchor: Anchor, field: str, noun: str, make_card: Callable[[Anchor], Field], *extras: Extra
+) -> Group:
     section = Group(anchor)
     rows = section.add(Rows(anchor.at(field), make_card))
 
@@ -127,7 +180,7 @@ def _list_section(anchor: Anchor, field: str, noun: str, make_card: Callable[[An
         anchor.document.edit(f"Add {noun}", links.add_way, anchor.place.key)
         rows.focus_last()
 
-    section.box.addLayout(row(chip(f"Add {noun}", add), STRETCH))
+    section.add(Extras(anchor, *extras)).buttons.insertWidget(0, chip(f"Add {noun}", add))
     return section
 
 
@@ -152,10 +205,17 @@ def _ending_section(anchor: Anchor) -> Field:
     return card
 
 
+def _return_section(anchor: Anchor) -> Field:
+    card = Group(anchor, card=True)
+    card.box.addWidget(label("The story goes back to where this node was called from.", "muted"))
+    return card
+
+
 _SECTIONS: dict[str, Callable[[Anchor], Field]] = {
-    "choice": lambda anchor: _list_section(anchor, "choices", "choice", ChoiceCard),
+    "choice": lambda anchor: _list_section(anchor, "choices", "choice", ChoiceCard, _OFFERS),
     "auto": onward_card,
     "random": lambda anchor: _list_section(anchor, "transitions", "outcome", OutcomeCard),
     "branch": _branch_section,
     "ending": _ending_section,
+    "return": _return_section,
 }

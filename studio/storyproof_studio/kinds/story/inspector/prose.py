@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from PySide6.QtWidgets import QToolButton
+
 from storyproof.base.wording import listed, quoted
 from storyproof.kinds.story.edits.links import (
     TypedLink,
@@ -13,7 +15,7 @@ from storyproof.kinds.story.edits.links import (
 )
 from storyproof.kinds.story.edits.nodes import added_nodes
 from storyproof_studio.forms.binding import Anchor
-from storyproof_studio.forms.text_fields import TextField
+from storyproof_studio.kinds.story.inspector.story_text import StoryTextField
 from storyproof_studio.kinds.story.node_field import new_node_notice, titles_like
 from storyproof_studio.widgets.controls import chip
 
@@ -26,16 +28,14 @@ class _Ending(NamedTuple):
     with_words: str
 
 
-class ProseField(TextField):
+class ProseField(StoryTextField):
     def __init__(self, anchor: Anchor, name: str, hint: str, lines: int) -> None:
         super().__init__(anchor, name, hint, lines)
         # Brackets that came with the text are the writer's own, and stay.
         self._old_links: set[str] = set()
         self._ending: _Ending | None = None
         self.box.finished.connect(self._finish)
-        tip = "As it stands, players read the brackets as text."
-        self._convert = chip("Turn the [[links]] into choices", self._convert_all, tip, "auto-fix")
-        self.column.addWidget(self._convert)
+        self._convert: QToolButton | None = None
 
     def refresh(self, origin: object = None) -> None:
         before = self.box.text()
@@ -43,7 +43,13 @@ class ProseField(TextField):
         if (text := self.box.text()) != before:
             self._old_links = {text[link.start : link.end] for link in typed_links(text)}
             self._ending = None
-        self._convert.setVisible(bool(typed_links(text)))
+        has_links = bool(typed_links(text))
+        if has_links and self._convert is None:
+            tip = "As it stands, players read the brackets as text."
+            self._convert = chip("Turn the [[links]] into choices", self._convert_all, tip, "auto-fix")
+            self.column.addWidget(self._convert)
+        if self._convert:
+            self._convert.setVisible(has_links)
 
     def _convert_all(self) -> None:
         self._convert_links(typed_links(self.stored_text()))
