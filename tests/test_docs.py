@@ -16,7 +16,8 @@ from storyproof.validation.catalogue import catalogue
 from tests.support.adventures import adventure
 from tests.support.commands import run
 from tests.support.farms import farm
-from tests.support.stories import ROOT, SAMPLE
+from tests.support.inquest import inquest
+from tests.support.stories import ROOT, SAMPLE, saved
 from tests.support.worlds import Game, lane
 
 API = (ROOT / "docs/api.md").read_text("utf-8")
@@ -79,6 +80,16 @@ def test_the_example_of_a_world_runs(tmp_path):
     example = EXAMPLES[2]
     printed = subprocess.check_output([sys.executable, "-c", example], cwd=tmp_path, text=True)
     assert printed.startswith("Built.\n{'money': ")
+
+
+def test_the_example_of_a_host_runs(tmp_path):
+    (tmp_path / "my-story").mkdir()
+    saved(inquest(), tmp_path / "my-story/campaign.json")
+    printed = subprocess.check_output(
+        [sys.executable, "-c", EXAMPLES[3]], cwd=tmp_path, text=True, input="\nAda\n"
+    )
+    assert "cannot be used" in printed and "Sit down, Ada." in printed
+    assert printed.endswith("The inn.\nThe street.\n['badge', 'coat', 'ale']\n")
 
 
 def test_every_field_action_and_refusal_of_a_world_is_documented():

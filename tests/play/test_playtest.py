@@ -1,4 +1,4 @@
-from storyproof.kinds.story.playtest.run import StoryRun, rolled, run_of
+from storyproof.kinds.story.playtest.run import StoryRun, rolled, run_of, ways_taken
 from storyproof.play.timeline import SetByHand
 from storyproof.runtime.playthrough import playthrough_json
 from storyproof.text.messages import REJECTIONS
@@ -19,7 +19,7 @@ def test_a_run_replays_as_far_as_it_can_and_resumes_when_it_can_again():
     stopped = run.replayed_on(toll(3))
     assert (stopped.position, stopped.blocked) == (1, REJECTIONS["requirement_unmet"])
     resumed = stopped.replayed_on(toll(1))
-    assert (resumed.state.ended, resumed.blocked, resumed.ways_taken()) == (
+    assert (resumed.state.ended, resumed.blocked, ways_taken(toll(2), resumed)) == (
         True,
         None,
         [("start", 0), ("gate", 0)],

@@ -43,7 +43,7 @@ def suite_of(content):
 def test_coverage_leaves_out_what_was_set_by_hand():
     suite = suite_of(with_playtests(lucky=LUCKY, cheat=BY_HAND))
     assert suite.summary == "2 playtests, none failing. Covered: 5 of 7 nodes (71%) and 2 of 5 choices (40%)."
-    assert suite.choices == {("start", 0), ("gate", 0)}
+    assert suite.choices == {NODES.place(key, "choices", 0) for key in ("start", "gate")}
 
 
 @pytest.mark.parametrize(

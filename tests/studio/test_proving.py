@@ -64,7 +64,7 @@ def test_the_route_to_a_dead_end_plays_and_its_cause_is_a_click_away(writer):
     assert writer.proof() == "The ending is reachable · 1 dead end"
     writer.click_problem("dead_end", fix=True)
     assert "A player is stuck here" in writer.words_in(writer.workspace.playtest)
-    assert writer.document.playtest.run.ways_taken() == [("start", 1)]
+    assert writer.document.selection.trail.ways == {("start", 1)}
     writer.click_problem("dead_end")
     writer.click("Go to the point of no return")
     assert (writer.document.selection.only, writer.window.focusWidget().text()) == (

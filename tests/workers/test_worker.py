@@ -9,7 +9,8 @@ import pytest
 
 from storyproof import ContentError
 from storyproof.base.limits import MOST_RUNS
-from storyproof.kinds.story.tasks import node_route, run_autoplay
+from storyproof.kinds.story.schema import NODES, run_autoplay
+from storyproof.kinds.story.tasks import place_route
 from storyproof.workers import proving
 from storyproof.workers.client import Stopped, Worker, WorkerLost
 from storyproof.workers.tasks import check_all, replay_playtests
@@ -35,7 +36,7 @@ def test_over_its_memory_cap_it_is_ended_and_nothing_is_claimed():
         assert [(each.code, each.message) for each in report.findings] == [
             ("undecided", f"The proof was not finished. {reason}")
         ]
-        found = node_route(worker, CONTENT, "home", None, 30, 1, lambda *_: None)
+        found = place_route(worker, CONTENT, NODES.place("home"), None, 30, 1, lambda *_: None)
         assert (found.route, found.is_proved) == (None, False) and found.reason.endswith(reason)
 
 

@@ -24,13 +24,16 @@ from storyproof.cli.output import save_with_version
 from storyproof.editing.completion import read_condition
 from storyproof.editing.fixes import apply_fix
 from storyproof.editing.playtests import replace_coverage
+from storyproof.kinds.story.compiler.story import place_of
 from storyproof.kinds.story.edits.links import find_node
 from storyproof.kinds.story.places import describe_place
 from storyproof.kinds.story.playtest.autoplay import autoplay
+from storyproof.kinds.story.playtest.choices import choices_in
+from storyproof.kinds.story.playtest.debugger import describe_event
 from storyproof.kinds.story.playtest.run import run_of
 from storyproof.kinds.story.proving.coverage_gaps import Gaps
-from storyproof.kinds.story.schema import NODES, ChoiceNode
-from storyproof.kinds.story.tasks import cover_choices, node_route
+from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.story.tasks import cover_choices, place_route
 from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
 from storyproof.model.findings import Finding
@@ -75,7 +78,9 @@ def route(path: Path, node: str, when: str, packs: tuple[str, ...], budget: floa
             )
         if (typed := read_condition(content, when)).problem:
             raise StoryproofError(f"--when, at letter {typed.span[0] + 1}: {typed.problem}")
-        found = node_route(worker, content, node_id, typed.value, budget, _SECONDS_FOR_SHORTEST, progress)
+        found = place_route(
+            worker, content, NODES.place(node_id), typed.value, budget, _SECONDS_FOR_SHORTEST, progress
+        )
     if as_json and found.route:
         print_json(playthrough_json(found.route) | {"shortest": found.is_shortest})
     elif as_json:
@@ -93,10 +98,14 @@ def route(path: Path, node: str, when: str, packs: tuple[str, ...], budget: floa
 def _say_route(content: Content, playthrough: Playthrough) -> None:
     rolls = f", with the rolls forced to {list(playthrough.rolls)}" if playthrough.rolls else ""
     say(f"Seed {playthrough.seed}{rolls}.")
-    for number, state in enumerate(run_of(content, playthrough).states[1:], 1):
-        move = state.inner.moves[0]
-        place = describe_place(content, NODES.place(move.before.node, "choices", move.way))
-        say(f"{number:4}. {place} ({playthrough.actions[number - 1].id})")
+    run = run_of(content, playthrough)
+    for number, (action, state) in enumerate(zip(playthrough.actions, run.states[1:], strict=False), 1):
+        if action.params:
+            words = describe_event(content, run, number)
+        else:
+            move = state.inner.moves[0]
+            words = describe_place(content, place_of(content, move.before.block, move.link.path))
+        say(f"{number:4}. {words} ({action.id})")
 
 
 def node_called(content: Content, name: str | None) -> str | None:
@@ -133,13 +142,8 @@ def write_covering_playtests(
 
 def coverage_json(content: Content, suite: Suite) -> dict[str, object]:
     nodes = content[NODES]
-    choices = (
-        (key, index, choice.id)
-        for key, node in nodes.items()
-        if isinstance(node, ChoiceNode)
-        for index, choice in enumerate(node.choices)
-    )
-    missed = sorted(f"{key}/{name}" for key, index, name in choices if (key, index) not in suite.choices)
+    choices = (found for node in nodes.values() for found in choices_in(node))
+    missed = sorted(f"{place.key}/{choice.id}" for place, choice in choices if place not in suite.choices)
     return {
         "nodes": {
             "covered": len(suite.nodes),

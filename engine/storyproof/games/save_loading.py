@@ -1,6 +1,6 @@
 """A stored game made playable again, under the campaign as it is today."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,9 +11,10 @@ from storyproof.base.rng import Dice
 from storyproof.base.wording import listed, quoted
 from storyproof.editing.migrations import migration_from
 from storyproof.games.library import Edition, LibraryEntry
+from storyproof.games.pages import Page, page_of
 from storyproof.games.saves import Save, json_or_none
 from storyproof.runtime.game import GameState, advance, new_game, player_view
-from storyproof.runtime.kind import Action
+from storyproof.runtime.kind import Action, HasLongScenes
 from storyproof.runtime.view import Scene, View
 
 
@@ -22,20 +23,28 @@ class LoadedGame:
     edition: Edition
     state: GameState
     replayable: bool = True
-    # Of a restored state, whose own view has lost them.
-    passed: tuple[Scene, ...] = ()
+    # Of a restored state, whose own view has lost some of it.
+    page: Page | None = None
     notice: str = ""
 
     @property
     def view(self) -> View:
         view = player_view(self.state)
-        return replace(view, passed=self.passed) if self.passed else view
+        if self.page is None:
+            return view
+        scene = self.page.scene if self.page.scene.paragraphs and _lacks_scene(self.state) else view.scene
+        return replace(view, passed=self.page.passed, scene=scene)
+
+    def shown_again(self) -> "LoadedGame":
+        """Without the commands of its page, which were carried out when it was first shown."""
+        return replace(self, page=page_of(self.view.without_commands())) if self.page else self
 
 
 def revive(
     shelved: LibraryEntry,
     save: Save,
     snapshot: Any,
+    page: Page,
     packs: Sequence[str] | None,
     past: Callable[[], list[str]],
 ) -> LoadedGame:
@@ -51,13 +60,14 @@ def revive(
             state = game(campaign.rules.restore(snapshot))
         except ContentError as error:
             if replayed := _replayed(edition, save, past()):
-                return LoadedGame(
-                    edition, replayed, notice=f"{notice} It was damaged, and has been rebuilt.".strip()
-                )
+                notice = f"{notice} It was damaged, and has been rebuilt.".strip()
+                return LoadedGame(edition, replayed, True, _page_again(replayed), notice)
             raise SaveError(f"{error} It is kept as it was; load another save, or start again.") from None
-        return LoadedGame(
-            edition, state, save.replayable, save.scenes if edition.packs == save.packs else (), notice
-        )
+        if edition.packs != save.packs:
+            # The page is in other words, and only playing the game again can give it in these.
+            replayed = _replayed(edition, save, past()) if _lacks_scene(state) else None
+            page = _page_again(replayed) if replayed else Page()
+        return LoadedGame(edition, state, save.replayable, page, notice)
 
     is_edited = campaign.version == save.version
     was = f"It was saved under version {save.version} of {quoted(campaign.title)}"
@@ -70,7 +80,29 @@ def revive(
         inner = campaign.rules.migrate(snapshot, migration, Dice(save.seed, f"system:migrate:{save.moves}"))
     except ContentError as error:
         raise SaveError(f"{was} {error} {remedy}") from None
-    return LoadedGame(edition, game(inner), False, notice=f"{notice} {was} It has been carried over.".strip())
+    state, notice = game(inner), f"{notice} {was} It has been carried over.".strip()
+    if _lacks_scene(state):
+        kept = _still_written(page, campaign.strings) if edition.packs == save.packs else None
+        return LoadedGame(edition, state, False, kept, notice)
+    return LoadedGame(edition, state, False, None, notice)
+
+
+def _lacks_scene(state: GameState) -> bool:
+    rules = state.campaign.rules
+    return isinstance(rules, HasLongScenes) and rules.lacks_scene(state.inner)
+
+
+def _page_again(state: GameState) -> Page:
+    return page_of(player_view(state).without_commands())
+
+
+def _still_written(page: Page, strings: Container[str]) -> Page:
+    """The page without the lines that have been deleted since."""
+    *passed, scene = (
+        Scene(tuple(paragraph for paragraph in scene.paragraphs if paragraph.id in strings))
+        for scene in (*page.passed, page.scene)
+    )
+    return Page(tuple(scene for scene in passed if scene.paragraphs), scene)
 
 
 def _edition(shelved: LibraryEntry, save: Save, packs: Sequence[str] | None) -> tuple[Edition, str]:

@@ -41,7 +41,7 @@ class Save(Record):
     moves: Annotated[int, Field(ge=0)]
     ended: bool
     replayable: bool
-    # The scenes that the last move went through, which no snapshot holds.
+    # The words of the scenes that the last move went through, for releases that know nothing of pages.
     passed: Many[Passed]
     changed: Annotated[float, Field(ge=0, le=2**34)]
 
@@ -72,10 +72,13 @@ def stored_scenes(scenes: tuple[Scene, ...]) -> tuple[Passed, ...]:
     return tuple(
         Passed(
             paragraphs=tuple(
-                Told(text=paragraph.text, speaker=paragraph.speaker) for paragraph in scene.paragraphs
+                Told(text=paragraph.text, speaker=paragraph.speaker)
+                for paragraph in scene.paragraphs
+                if paragraph.text
             )
         )
         for scene in scenes
+        if scene.text
     )
 
 

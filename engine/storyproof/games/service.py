@@ -15,11 +15,14 @@ from storyproof.base.wording import quoted
 from storyproof.editing.migrations import migration_from
 from storyproof.games.info import CampaignInfo, Earned, GameInfo, Result
 from storyproof.games.library import Library
+from storyproof.games.pages import Page, page_of, read_page, write_page
 from storyproof.games.save_loading import LoadedGame, revive
 from storyproof.games.saves import Save, json_or_none, read_save, stored_scenes, write_save
 from storyproof.games.store import Sort, Store, StoredGame, Unlocked, default_store
+from storyproof.model.records import Scalar
 from storyproof.runtime.action_forms import Form, HasForms
-from storyproof.runtime.game import advance, new_game
+from storyproof.runtime.game import Step, advance, new_game
+from storyproof.runtime.host import enter_action, set_action
 from storyproof.runtime.kind import Action
 from storyproof.runtime.rejections import Rejection
 from storyproof.runtime.view import Award, Scene, View
@@ -50,7 +53,7 @@ class Games:
     def resume(self, game_id: str, *, packs: Sequence[str] | None = None) -> GameInfo:
         while True:
             row, live = self._open("game", game_id, packs)
-            if info := self._write(row, live):
+            if info := self._write(row, live.shown_again()):
                 return info
 
     def scene(self, game_id: str) -> Scene:
@@ -70,16 +73,32 @@ class Games:
         return words | {"content_notice": edition.content_notice}
 
     def submit(self, game_id: str, action: str | Action, *, moves: int | None = None) -> Result:
-        action, text = _storable(action)
+        """A player's move. It can never be one of the host game's."""
+        return self._play(game_id, action, moves, is_host=False)
+
+    def set_value(self, game_id: str, name: str, value: Scalar | Iterable[str]) -> Result:
+        """For the host game: sets a variable that is marked as set by the game."""
+        return self._play(game_id, set_action(name, value), None, is_host=True)
+
+    def enter(self, game_id: str, node: str) -> Result:
+        """For the host game: starts a conversation at an entry node."""
+        return self._play(game_id, enter_action(node), None, is_host=True)
+
+    def _play(self, game_id: str, given: str | Action, moves: int | None, is_host: bool) -> Result:
+        action, text = _storable(given)
         # No lock is held while the rules run. Whoever loses a race plays on from where the winner left it.
         while True:
             row, live = self._open("game", game_id)
-            before = live.view
-            step = advance(live.state, action) if moves in (None, live.state.accepted) else None
-            if step is None or step.rejection:
-                info = _save_of(live, before).info(game_id, live.notice)
-                return Result(info, before, step.rejection if step else _MOVED_ON)
-            after = replace(live, state=step.state, passed=())
+            before, state = live.view.without_commands(), live.state
+            if moves not in (None, state.accepted):
+                step = Step(state, _MOVED_ON)
+            elif action.is_hosts and not is_host:
+                step = Step(state, Rejection("unknown_action", state.campaign.message("unknown_action")))
+            else:
+                step = advance(state, action)
+            if step.rejection:
+                return Result(_save_of(live, before).info(game_id, live.notice), before, step.rejection)
+            after = replace(live, state=step.state, page=page_of(before) if action.is_host_set else None)
             if written := self._write(row, after, text):
                 view, had = after.view, {award.id for award in before.achievements}
                 unlocked = tuple(award for award in view.achievements if award.id not in had)
@@ -89,11 +108,11 @@ class Games:
         if len(name) > _LONGEST_NAME:
             raise StoryproofError(f"A save's name can have at most {_LONGEST_NAME} characters.")
         row, live = self._open("game", game_id)
-        return self._add("save", live, row.last_move, " ".join(name.split()))
+        return self._add("save", live.shown_again(), row.last_move, " ".join(name.split()))
 
     def load(self, save_id: str, *, packs: Sequence[str] | None = None) -> GameInfo:
         row, live = self._open("save", save_id, packs)
-        return self._add("game", live, row.last_move)
+        return self._add("game", live.shown_again(), row.last_move)
 
     def list_games(self, campaign_id: str | None = None) -> list[GameInfo]:
         return self._list("game", campaign_id)
@@ -133,7 +152,8 @@ class Games:
             if save.campaign not in self._shelf.by_id:
                 raise SaveError(f"It is of {quoted(save.title)}; open that campaign to play it.")
             shelved, snapshot = self._shelf[save.campaign], json_or_none(row.state)
-            return row, revive(shelved, save, snapshot, packs, lambda: self._store.actions(row))
+            page = read_page(row.page) or Page(save.scenes)
+            return row, revive(shelved, save, snapshot, page, packs, lambda: self._store.actions(row))
         except SaveError as error:
             raise SaveError(f"This {sort} cannot be played here. {error}") from None
 
@@ -150,7 +170,7 @@ class Games:
         save = _save_of(live, view, name)
         snapshot = json.dumps(state.campaign.rules.snapshot(state.inner))
         is_written = self._store.put(
-            replace(row, save=write_save(save), state=snapshot),
+            replace(row, save=write_save(save), state=snapshot, page=write_page(page_of(view))),
             action,
             [_unlocked(save, award) for award in view.achievements],
             _kept_from_before(row, save),

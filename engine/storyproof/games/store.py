@@ -32,6 +32,10 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION}",
     f"PRAGMA user_version = {STORE_FORMAT}",
 )
+# Releases that lack this table ignore it. A page is stale once one of them has written a later revision.
+_PAGES = (
+    "CREATE TABLE IF NOT EXISTS pages (id TEXT PRIMARY KEY, revision INTEGER NOT NULL, page TEXT NOT NULL)"
+)
 
 Sort = Literal["game", "save"]
 
@@ -46,6 +50,7 @@ class StoredGame:
     last_move: int | None
     save: str
     state: str
+    page: str = ""
 
 
 class Unlocked(NamedTuple):
@@ -81,6 +86,9 @@ class Store:
             return None
         with self._transaction() as db:
             found = db.execute("SELECT * FROM games WHERE id = ? AND sort = ?", (row_id, sort)).fetchone()
+            if found and db.execute("SELECT 1 FROM sqlite_master WHERE name = 'pages'").fetchone():
+                query = "SELECT page FROM pages JOIN games USING (id, revision) WHERE id = ?"
+                found += db.execute(query, (row_id,)).fetchone() or ()
         return StoredGame(*found) if found else None
 
     def saves_of(self, sort: Sort, campaign: str) -> list[tuple[str, str]]:
@@ -109,6 +117,8 @@ class Store:
                 "(:id, :sort, :campaign, :revision, :last_move, :save, :state)",
                 map(vars, written),
             )
+            db.execute(_PAGES)
+            db.executemany("INSERT OR REPLACE INTO pages VALUES (:id, :revision, :page)", map(vars, written))
             db.executemany(
                 "INSERT OR IGNORE INTO achievements VALUES (?, ?, ?, ?)",
                 (

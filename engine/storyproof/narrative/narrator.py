@@ -29,7 +29,7 @@ class Narrator:
         exit, values = self._program.blocks[state.block].exit, Values(self._program, state)
         *passed, scene = self._scenes(state, seed)
         earned = (self._achievements[name] for name in state.achievements)
-        return View(
+        view = View(
             passed=tuple(Scene(tuple(paragraphs)) for paragraphs in passed if paragraphs),
             scene=Scene(tuple(scene)),
             choices=self._offers(exit, state, seed) if isinstance(exit, Choose) else (),
@@ -48,6 +48,7 @@ class Narrator:
             ending=Ending(exit.ending, exit.outcome) if isinstance(exit, End) else None,
             prompt=self._prompt(exit, state, seed) if isinstance(exit, Input) else None,
         )
+        return view.without_commands() if state.earlier_moves else view
 
     def reason(self, exit: Choose, choice: ChoicePoint, state: StoryState, seed: str) -> str:
         key, counter = choice.reason_key, exit.counter or Ref(VISITED, state.node)
@@ -57,13 +58,17 @@ class Narrator:
     def _scenes(self, state: StoryState, seed: str) -> list[list[Paragraph]]:
         """The paragraphs of the last step. A new scene starts wherever the story comes to another node."""
         blocks, scenes, node = self._program.blocks, list[list[Paragraph]](), None
-        passed = [move.before for move in state.moves if not isinstance(move.exit, Choose | Input)]
+        moves = state.moves or state.earlier_moves
+        passed = [move.before for move in moves if not isinstance(move.exit, Choose | Input)]
         for moment in (*passed, state):
             block = blocks[moment.block]
             if moment.node != node or INSIDE not in moment.block:
                 scenes.append([])
             node = moment.node
-            for line in block.lines if state.moves else block.recap + block.lines:
+            for line in block.lines if moves else block.recap + block.lines:
+                if moment.is_resumed and line.counter and moment.read(line.counter):
+                    # A saved game goes on from here, and this line's commands were carried out before.
+                    line = line._replace(commands=())
                 if line.test is TRUE or evaluate(line.test, moment.read):
                     _append(scenes, self._paragraph(line, moment, seed), line.runs_on)
         return scenes

@@ -14,10 +14,10 @@ from storyproof.model.envelope import Migration
 from storyproof.narrative.achievements import Achievements
 from storyproof.narrative.interpreter import Turn, answer_for, availability, choices_at
 from storyproof.narrative.narrator import Narrator
-from storyproof.narrative.program import VARIABLE, Choose, Exit, Input, Program, Set
+from storyproof.narrative.program import INSIDE, VARIABLE, Choose, Exit, Input, Program, Set
 from storyproof.narrative.snapshots import migrated, restored
 from storyproof.narrative.state import StoryState
-from storyproof.runtime.kind import HOST_SET, Action
+from storyproof.runtime.kind import Action
 from storyproof.runtime.rejections import Rejection, rejection
 from storyproof.runtime.view import View
 
@@ -41,7 +41,7 @@ class StoryRules:
         return turn.state if turn.settle(turn.enter(key), dice) else rejection("settle_guard_tripped")
 
     def advance(self, state: StoryState, action: Action, dice: Dice) -> StoryState | Rejection:
-        if action.is_hosts and action.id == HOST_SET:
+        if action.is_host_set:
             return self._set_by_host(state, action)
         turn = Turn(self.program, state)
         exit = self._enter_by_host(turn, action) if action.is_hosts else self._answer(turn, action, dice.seed)
@@ -91,7 +91,8 @@ class StoryRules:
             return rejection("unknown_action", "The game sets no variable of that name.")
         value = tuple(value) if isinstance(value, list) else value
         if not variable.value_type.accepts(value):
-            return rejection("invalid_answer", f"{quoted(str(name))} is {variable.value_type}.")
+            # The values of a hidden variable are not listed, in case the host shows this to a player.
+            return rejection("invalid_answer", f"{quoted(str(name))} cannot have that value.")
         return self.with_value(state, str(name), variable.clamped(value))
 
     def with_value(self, state: StoryState, name: str, value: Held) -> StoryState:
@@ -103,6 +104,7 @@ class StoryRules:
             raise ContentError(f"{quoted(name)} is never {'below' if value < limit else 'above'} {limit}.")
         changed = state.copy()
         changed.write(Ref(VARIABLE, name), limit)
+        changed.earlier_moves = state.moves or state.earlier_moves
         return changed
 
     def has_ended(self, state: StoryState) -> bool:
@@ -110,6 +112,9 @@ class StoryRules:
 
     def view(self, state: StoryState, seed: str) -> View:
         return self._narrator.view(state, seed)
+
+    def lacks_scene(self, state: StoryState) -> bool:
+        return INSIDE in state.block and not (state.moves or state.earlier_moves)
 
     def snapshot(self, state: StoryState) -> dict[str, Any]:
         return state.snapshot()
@@ -121,7 +126,8 @@ class StoryRules:
         return migrated(self.program, snapshot, migration, dice)
 
     def summary(self, state: StoryState) -> dict[str, Any]:
-        return state.snapshot()
+        """Without what changes whenever a line is added or a call is moved."""
+        return {name: part for name, part in state.snapshot().items() if name not in ("memory", "calls")}
 
     def position(self, state: StoryState) -> dict[str, Any]:
         position: dict[str, Any] = {"node": state.node, "offered": [], "disabled": []}

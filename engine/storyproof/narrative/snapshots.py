@@ -14,9 +14,10 @@ from storyproof.expressions.tree import Ref
 from storyproof.expressions.value_types import Held
 from storyproof.model.envelope import Migration
 from storyproof.model.records import Many, Record, Scalar, same
-from storyproof.narrative.interpreter import Turn
-from storyproof.narrative.program import INSIDE, PICKED, SEEN, Declaration, End, Program, node_of
-from storyproof.narrative.state import Frame, StoryState
+from storyproof.narrative.interpreter import Turn, open_choices
+from storyproof.narrative.program import INSIDE, PICKED, SEEN, Choose, Declaration, End, Program, node_of
+from storyproof.narrative.resuming import gate_before, last_read, may_return
+from storyproof.narrative.state import FIRST_BLOCK, Frame, StoryState
 
 _Count = Annotated[int, Field(ge=0)]
 
@@ -41,23 +42,36 @@ class _Snapshot(Record):
 def restored(program: Program, snapshot: Any) -> StoryState:
     """A snapshot fits the story if migrating it would change nothing."""
     saved = _read(snapshot)
-    state = _carried(program, saved, saved.current_node_id, Migration(from_version=""))
-    block = program.blocks.get(state.block)
-    state.ending = block.exit.ending if block and isinstance(block.exit, End) else None
-    if not (block and block.is_stop) or not _is_same(_read(state.snapshot()), saved):
-        raise ContentError("The saved state does not fit this story.")
-    return state
+    state = _carried(program, saved, Migration(from_version=""))
+    state.block = _key(program, saved.current_node_id, saved.step)
+    state.calls = tuple(Frame(callee, _key(program, caller, call)) for callee, caller, call in saved.calls)
+    if all(key in program.blocks for key in (state.block, *(frame.resume for frame in state.calls))):
+        block = program.blocks[state.block]
+        state.ending = block.exit.ending if isinstance(block.exit, End) else None
+        if block.is_stop and _is_same(_read(state.snapshot()), saved):
+            return state
+    raise ContentError("The saved state does not fit this story.")
 
 
 def migrated(program: Program, snapshot: Any, migration: Migration, dice: Dice) -> StoryState:
     saved = _read(snapshot)
-    state = _carried(program, saved, _landing(program, saved, migration), migration)
-    if state.node not in state.visited:
-        state.visited = state.visited.insert(state.node, 1)
-    # The node may be one that a game only passes through.
+    state, node_id = _carried(program, saved, migration), _landing(program, saved, migration)
+    if node_id not in state.visited:
+        state.visited = state.visited.insert(node_id, 1)
+    state.block = _surviving(program, state, node_id, saved.step)
+    if (
+        saved.step
+        and isinstance(program.blocks[state.block].exit, Choose)
+        and not open_choices(program, state)
+    ):
+        state.block = gate_before(program, state.block)
+    state.calls = _frames(program, state, saved, migration)
+    # The block may be one that a game only passes through.
     turn = Turn(program, state)
     if not turn.settle(program.blocks[state.block].exit, dice):
         raise ContentError("From where it stands, the story now goes round in a circle.")
+    for move in turn.state.moves[:1]:
+        move.before.is_resumed = True
     return turn.state
 
 
@@ -86,8 +100,8 @@ def _landing(program: Program, saved: _Snapshot, migration: Migration) -> str:
     raise ContentError("The scene where it stands is no longer in the story.")
 
 
-def _carried(program: Program, saved: _Snapshot, node_id: str, migration: Migration) -> StoryState:
-    """What the story no longer has is left behind, and what is new starts as it would in a new game."""
+def _carried(program: Program, saved: _Snapshot, migration: Migration) -> StoryState:
+    """All but where it stands. What is gone is left behind, and what is new starts as in a new game."""
     nodes, renames = program.blocks, migration.variable_map or {}
     # A renamed variable wins over a removed one whose name it took.
     values = {name: value for name, value in saved.variables.items() if name not in renames}
@@ -104,20 +118,13 @@ def _carried(program: Program, saved: _Snapshot, node_id: str, migration: Migrat
     earned = dict.fromkeys(
         _renamed(migration.achievement_map, achievement) for achievement in saved.unlocked_achievements
     )
-    frames = (
-        Frame(
-            _renamed(migration.node_map, callee),
-            _block_at(program, _renamed(migration.node_map, caller), call, False),
-        )
-        for callee, caller, call in saved.calls
-    )
     memory = {
         Ref(scope, _renamed(migration.node_map, name) if scope == PICKED else name, part): count
         for scope, name, part, count in saved.memory
         if scope in (SEEN, PICKED)
     }
     return StoryState(
-        _block_at(program, node_id, saved.step, True),
+        program.start,
         HashTrieMap(variables),
         saved.turn,
         HashTrieMap(dict(visited)),
@@ -129,17 +136,32 @@ def _carried(program: Program, saved: _Snapshot, node_id: str, migration: Migrat
             for old, choice in saved.taken_choices
             if (new := _renamed(migration.node_map, old)) in nodes
         ),
-        calls=tuple(frame for frame in frames if frame.resume in nodes and frame.callee in nodes),
         memory=HashTrieMap(memory),
     )
 
 
-def _block_at(program: Program, node_id: str, step: str, is_stop: bool) -> str:
-    """The block of a step. If the step is gone, a game goes on from its node's own way out."""
-    key, way_out = f"{node_id}{INSIDE}{step}", f"{node_id}{INSIDE}"
-    if INSIDE not in step and key in program.blocks and (program.blocks[key].is_stop or not is_stop):
-        return key
-    return way_out if way_out in program.blocks else node_id
+def _key(program: Program, node_id: str, label: str) -> str:
+    """The key of the block that a snapshot names. A node with no steps is its own way out."""
+    key = f"{node_id}{INSIDE}{label}"
+    return node_id if label == FIRST_BLOCK or not (label or key in program.blocks) else key
+
+
+def _surviving(program: Program, state: StoryState, node_id: str, label: str) -> str:
+    """The block of a step after an edit. A label that is only a number means nothing by then."""
+    key = _key(program, node_id, label)
+    return key if INSIDE not in label and key in program.blocks else last_read(program, state, node_id)
+
+
+def _frames(program: Program, state: StoryState, saved: _Snapshot, migration: Migration) -> tuple[Frame, ...]:
+    frames = []
+    for callee, caller, call in saved.calls:
+        if (node_id := _renamed(migration.node_map, caller)) in program.blocks:
+            resume = _surviving(program, state, node_id, call)
+            frames.append(Frame(_renamed(migration.node_map, callee), resume))
+    is_stranded = saved.calls and _renamed(migration.node_map, saved.calls[0][1]) not in program.blocks
+    if is_stranded and may_return(program, frames[0].resume if frames else state.block):
+        raise ContentError("The scene that it would go back to is no longer in the story.")
+    return tuple(frames)
 
 
 def _fitted(variable: Declaration, value: Held | None, renames: Mapping[str, str] | None) -> Held:

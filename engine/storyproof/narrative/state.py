@@ -19,6 +19,7 @@ from storyproof.narrative.program import (
     Exit,
     Link,
     Random,
+    node_of,
 )
 
 
@@ -48,6 +49,8 @@ class Frame(NamedTuple):
     resume: str
 
 
+# In a snapshot's calls, the label of a node's first block. The empty label is that of its own way out.
+FIRST_BLOCK = f"{INSIDE}0"
 _NOTHING: "HashTrieMap[Any, Any]" = HashTrieMap()
 
 
@@ -72,6 +75,10 @@ class StoryState:
     rolls: "HashTrieMap[Ref, int]" = field(default=_NOTHING, compare=False, repr=False)
     # The moves of the last step.
     moves: tuple[Move, ...] = field(default=(), compare=False, repr=False)
+    # If the last step only set a variable: the moves of the step before it, whose scene is still showing.
+    earlier_moves: tuple[Move, ...] = field(default=(), compare=False, repr=False)
+    # Whether a migration went on from the middle of this block.
+    is_resumed: bool = field(default=False, compare=False, repr=False)
     # The references that some achievement has not been checked against yet. None means all of them.
     unchecked: tuple[Ref, ...] | None = field(default=None, compare=False, repr=False)
 
@@ -152,7 +159,11 @@ class StoryState:
         if step := self.block.partition(INSIDE)[2]:
             state["step"] = step
         if self.calls:
-            state["calls"] = [[callee, *resume.partition(INSIDE)[::2]] for callee, resume in self.calls]
+            state["calls"] = [[callee, node_of(resume), _label(resume)] for callee, resume in self.calls]
         if self.memory:
             state["memory"] = sorted([*ref, value] for ref, value in self.memory.items())
         return state
+
+
+def _label(key: str) -> str:
+    return key.partition(INSIDE)[2] if INSIDE in key else FIRST_BLOCK

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, cast
 
 from storyproof.base.errors import StoryproofError
-from storyproof.model.content import Content
+from storyproof.model.content import Content, Place
 from storyproof.registry import load_part
 from storyproof.runtime.game import Campaign, GameState, Step
 from storyproof.runtime.playthrough import Playthrough
@@ -36,10 +36,8 @@ class Replays(Protocol):
         """How many nodes and choices there are to cover."""
         return 0, 0
 
-    def coverage(
-        self, content: Content, steps: Sequence[Step]
-    ) -> tuple[Iterable[str], Iterable[tuple[str, int]]]:
-        """The nodes that these steps entered, and the choices that they took."""
+    def coverage(self, content: Content, steps: Sequence[Step]) -> tuple[Iterable[str], Iterable[Place]]:
+        """The nodes that these steps entered, and where the choices that they took were written."""
         return (), ()
 
 

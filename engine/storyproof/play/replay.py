@@ -37,6 +37,8 @@ class LoadedDice(Dice):
             raise StoryproofError(
                 f"Roll {self.used} is {roll}, but its outcomes go from 0 to {len(weights) - 1}."
             )
+        if not weights[roll]:
+            raise StoryproofError(f"Roll {self.used} is {roll}, but that outcome cannot come up there.")
         return roll
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from storyproof.base.errors import StoryproofError
 from storyproof.base.progress import Progress
 from storyproof.base.wording import counted
-from storyproof.model.content import Content
+from storyproof.model.content import Content, Place
 from storyproof.play.editions import Editions
 from storyproof.play.kind import replays_of
 from storyproof.play.replay import first_difference, outcome_of, play, replay
@@ -37,7 +37,7 @@ class Suite:
     results: list[PlaytestResult] = field(default_factory=list)
     # What the playtests enter and take, out of how much there is. Hand-set and reskinned ones do not count.
     nodes: set[str] = field(default_factory=set)
-    choices: set[tuple[str, int]] = field(default_factory=set)
+    choices: set[Place] = field(default_factory=set)
     all_nodes: int = 0
     all_choices: int = 0
 
@@ -128,6 +128,13 @@ def _compare(
     if isinstance(state, dict) and isinstance(values := state.get("variables"), dict):
         # A variable that has since been added or removed is no difference in itself.
         known = outcome["state"].get("variables", {})
-        expect["state"] = state | {"variables": {name: values.get(name, now) for name, now in known.items()}}
+        wanted = {name: _reordered(values.get(name, now), now) for name, now in known.items()}
+        expect["state"] = state | {"variables": wanted}
     difference = first_difference(expect, outcome)
     return (len(found) - 1, None, f"At the end, {difference}.") if difference else (None, None, None)
+
+
+def _reordered(was: Any, now: Any) -> Any:
+    """A set is the same set after its members have been declared in another order."""
+    are_sets = isinstance(was, list) and isinstance(now, list)
+    return now if are_sets and sorted(was, key=str) == sorted(now, key=str) else was

@@ -9,7 +9,7 @@ from rpds import List
 from storyproof.base.canonical_json import json_hash
 from storyproof.base.errors import ContentError
 from storyproof.base.rng import Dice
-from storyproof.model.records import Scalar
+from storyproof.expressions.value_types import Held
 from storyproof.runtime.kind import Action, Rules
 from storyproof.runtime.rejections import Rejection, rejection
 from storyproof.runtime.view import View
@@ -103,7 +103,7 @@ def _refused(state: GameState, why: Rejection) -> Step:
     return Step(state, why if why.message else Rejection(why.code, state.campaign.message(why.code)))
 
 
-def with_value(state: GameState, name: str, value: Scalar) -> GameState:
+def with_value(state: GameState, name: str, value: Held) -> GameState:
     return replace(state, inner=state.campaign.rules.with_value(state.inner, name, value))
 
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from storyproof.base.progress import Progress
 from storyproof.base.rng import Dice
 from storyproof.expressions.term_types import Words
+from storyproof.expressions.value_types import Held
 from storyproof.model.content import Content
 from storyproof.model.envelope import Migration
 from storyproof.model.findings import Finding
-from storyproof.model.records import Record, Scalar
+from storyproof.model.records import Record
 from storyproof.model.table_json import Tables
 from storyproof.runtime.rejections import Rejection
 from storyproof.runtime.view import View
@@ -31,6 +32,10 @@ class Action:
         """Whether it is one that only the game around a story may take, and no player."""
         return bool(self.params) and self.id in (HOST_SET, HOST_ENTER)
 
+    @property
+    def is_host_set(self) -> bool:
+        return self.is_hosts and self.id == HOST_SET
+
 
 class Rules(Protocol[S]):
     """One campaign, ready to play. Every method is pure, and a state is never changed in place."""
@@ -41,7 +46,7 @@ class Rules(Protocol[S]):
     def start(self, dice: Dice, at: str | None = None) -> S | Rejection:
         """Only a tester's tools say where. A place that does not exist raises `ContentError`."""
 
-    def with_value(self, state: S, name: str, value: Scalar) -> S:
+    def with_value(self, state: S, name: str, value: Held) -> S:
         """For a tester's tools. A value that does not fit raises `ContentError`."""
 
     def advance(self, state: S, action: Action, dice: Dice) -> S | Rejection: ...
@@ -71,6 +76,14 @@ class Rules(Protocol[S]):
 
     def position(self, state: S) -> dict[str, Any]:
         """What a replay records after each step, as JSON."""
+
+
+@runtime_checkable
+class HasLongScenes(Protocol):
+    """Rules in which a scene may be more than a snapshot can tell."""
+
+    def lacks_scene(self, state: Any) -> bool:
+        """Whether this state was restored, and its view has only a part of the scene."""
 
 
 class Kind(Protocol):

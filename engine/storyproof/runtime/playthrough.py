@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from storyproof.base.errors import FileError
 from storyproof.base.json_text import decode_text, describe_json, parse_json_text
 from storyproof.base.wording import did_you_mean, nearest
+from storyproof.expressions.value_types import Held
 from storyproof.model.content import Table
 from storyproof.model.record_json import write_record
 from storyproof.model.records import Scalar
@@ -27,7 +28,7 @@ class HandEdit(NamedTuple):
 
     after: int
     name: str
-    value: Scalar
+    value: Held
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,10 @@ def playthrough_json(playthrough: Playthrough) -> dict[str, Any]:
         {"id": action.id, "params": action.params} if action.params else action.id
         for action in playthrough.actions
     ]
-    edits = [{"after": after, "var": name, "value": value} for after, name, value in playthrough.edits]
+    edits = [
+        {"after": after, "var": name, "value": list(value) if isinstance(value, tuple) else value}
+        for after, name, value in playthrough.edits
+    ]
     optional = {
         "rolls": list(playthrough.rolls),
         "startAt": playthrough.start_at,
@@ -172,7 +176,9 @@ def playthrough_json(playthrough: Playthrough) -> dict[str, Any]:
 
 def _read_edit(raw: Any, where: str) -> HandEdit:
     if isinstance(raw, dict) and raw.keys() == {"after", "var", "value"}:
-        edit = HandEdit(raw["after"], raw["var"], raw["value"])
-        if type(edit.after) is int and type(edit.name) is str and isinstance(edit.value, Scalar):
+        value = raw["value"]
+        is_set = isinstance(value, list) and all(isinstance(member, str) for member in value)
+        edit = HandEdit(raw["after"], raw["var"], tuple(value) if is_set else value)
+        if type(edit.after) is int and type(edit.name) is str and (is_set or isinstance(value, Scalar)):
             return edit
     raise FileError(f"{where} should have a whole number “after”, a name “var” and a “value”.")

@@ -1,6 +1,6 @@
 """The projection: all that a player may see of a game, and nothing else."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from storyproof.model.records import Scalar
@@ -35,6 +35,11 @@ class Scene:
     @property
     def text(self) -> str:
         return "\n\n".join(paragraph.text for paragraph in self.paragraphs if paragraph.text)
+
+    def without_commands(self) -> "Scene":
+        """For showing it again, since a command is to be carried out only once."""
+        kept = (paragraph for paragraph in self.paragraphs if paragraph.text or paragraph.tags)
+        return Scene(tuple(replace(paragraph, commands=()) for paragraph in kept))
 
 
 @dataclass(frozen=True)
@@ -94,3 +99,15 @@ class View:
     ending: Ending | None
     # While there is one, there are no choices.
     prompt: Prompt | None = None
+
+    @property
+    def paragraphs(self) -> tuple[Paragraph, ...]:
+        """Those of the passed scenes and of the current one, in order."""
+        return tuple(paragraph for scene in (*self.passed, self.scene) for paragraph in scene.paragraphs)
+
+    def without_commands(self) -> "View":
+        if not any(paragraph.commands for paragraph in self.paragraphs):
+            return self
+        passed = (scene.without_commands() for scene in self.passed)
+        kept = tuple(scene for scene in passed if scene.paragraphs)
+        return replace(self, passed=kept, scene=self.scene.without_commands())

@@ -4,8 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-# Half a surrogate pair, which a JSON file can hold, has no UTF-8.
-Text = Annotated[str, BeforeValidator(lambda text: text.encode("utf-8", "replace").decode())]
+
+def _encodable(value: object) -> object:
+    """Half a surrogate pair, which a JSON file can hold, has no UTF-8."""
+    return value.encode("utf-8", "replace").decode() if isinstance(value, str) else value
+
+
+Text = Annotated[str, BeforeValidator(_encodable)]
 
 
 class Answer(BaseModel):
@@ -46,9 +51,27 @@ class Campaigns(Answer):
     saves: list[Stored] = Field(description="The latest saves, for load_game.")
 
 
+class Command(Answer):
+    name: Text
+    args: list[bool | int | Text]
+
+
 class Paragraph(Answer):
-    text: Text
+    text: Text = Field(description="Empty if the paragraph is there only for its tags or commands.")
     speaker: Text | None
+    id: Text
+    tags: list[Text]
+    commands: list[Command] = Field(
+        description="Cues for a game that hosts the story. A player ignores them."
+    )
+
+
+class Prompt(Answer):
+    id: Text
+    text: Text
+    type: Literal["text", "number"]
+    min: int = Field(description="The lowest number, or the fewest characters of a text.")
+    max: int
 
 
 class Scene(Answer):
@@ -83,7 +106,7 @@ class Action(Answer):
 class Stat(Answer):
     name: Text
     label: Text
-    value: bool | int | Text
+    value: bool | int | Text | list[Text]
     text: Text
 
 
@@ -103,6 +126,7 @@ class Sight(Answer):
     passed: list[Scene] = Field(description="What the last move went through, to be read before the scene.")
     scene: Scene
     choices: list[Choice]
+    prompt: Prompt | None = Field(description="A question. Give `choose` its id and an `answer`.")
     ending: Ending | None
 
 

@@ -8,6 +8,7 @@ from storyproof.cli.terminal.screen import Screen, prose, words
 from storyproof.cli.terminal.typed import action_in, number_in, offer_abridged, offer_named
 from storyproof.games.info import GameInfo
 from storyproof.games.service import Games
+from storyproof.play.cues import answer_hint
 from storyproof.runtime.kind import Action
 from storyproof.runtime.view import Award, View
 
@@ -23,6 +24,8 @@ _HELP = {
     "resume": "Go on with your last unfinished game",
     "new": "Start again",
     "quit": "Stop. Every move is kept",
+    "/cues": "Show or hide each line's id, tags and commands",
+    "/save, /quit": "At a question, all that you type is the answer, so put “/” before a command",
 }
 _SHORT = {"?": "help", "h": "help", "l": "look", "q": "quit", "exit": "quit", "restart": "new"}
 
@@ -52,9 +55,7 @@ class Player:
             self._load(save)
         else:
             (self._resume if resume else self._new)()
-        while (typed := self._screen.ask()) is not None and _SHORT.get(
-            typed.lower(), typed.lower()
-        ) != "quit":
+        while (typed := self._screen.ask()) is not None and self._command_in(typed) != ("quit", ""):
             try:
                 if typed:
                     self._obey(typed)
@@ -63,10 +64,21 @@ class Player:
         if self._game.moves and not self._game.ended:
             self._screen.note("Your game is kept. Play with --resume to go on.")
 
+    def _command_in(self, typed: str) -> tuple[str, str]:
+        """The word that may name a command, and the rest. At a question, a command needs its slash."""
+        if self._view.prompt and not typed.startswith("/"):
+            return "", typed
+        first, _, rest = typed.removeprefix("/").partition(" ")
+        return _SHORT.get(first.lower(), first.lower()), rest
+
     def _obey(self, typed: str) -> None:
-        first, _, rest = typed.partition(" ")
-        word, choices = _SHORT.get(first.lower(), first.lower()), self._view.choices
-        if (number := number_in(typed)) is not None and choices:
+        (word, rest), choices = self._command_in(typed), self._view.choices
+        if typed.lower() == "/cues":
+            self._screen.shows_cues = not self._screen.shows_cues
+            self._look()
+        elif self._view.prompt and (not typed.startswith("/") or typed.startswith("//")):
+            self._move(Action(self._view.prompt.id, {"answer": typed.removeprefix("/")}))
+        elif (number := number_in(typed)) is not None and choices:
             if not 1 <= number <= len(choices):
                 raise StoryproofError(f"Choose a number from 1 to {len(choices)}.")
             self._move(choices[number - 1].id)
@@ -79,6 +91,8 @@ class Player:
             self._move(offer.id)
         elif word in ("save", "load"):
             (self._save if word == "save" else self._load)(rest.strip())
+        elif self._view.prompt:
+            raise StoryproofError("There is no such command. To start an answer with “/”, type “//”.")
         elif self._looks_for_things():
             self._adventure(typed)
         else:
@@ -109,6 +123,8 @@ class Player:
             )
             self._screen.line(prose(why.message, "red"), words(f" Try “{hint}”." if hint else "", "dim"))
             if result.game.moves == self._game.moves:
+                if self._view.prompt:
+                    self._screen.note(answer_hint(self._view.prompt))
                 return
         self._game, self._view = result.game, result.view
         self._screen.view(self._view, result.unlocked)
@@ -136,6 +152,8 @@ class Player:
         self._say_if_over()
 
     def _say_if_over(self) -> None:
+        if self._view.prompt:
+            return
         if not any(offer.enabled for offer in self._view.choices) and not self._games.actions(self._game.id):
             stuck = "" if self._view.ending else "There is no way on from here. "
             self._screen.note(f"{stuck}Type “new”, “load” or “quit”.")

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from storyproof.cli.console import plain
+from storyproof.play.cues import answer_hint, cues_of
 from storyproof.runtime.action_forms import Form, Param
 from storyproof.runtime.view import Award, Offer, Scene, Stat, View
 from storyproof.text.emphasis import emphasis_runs
@@ -37,6 +38,7 @@ class Screen:
         self.is_interactive = bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
         # The engine's own words, in the game's language.
         self.words: Mapping[str, str] = {}
+        self.shows_cues = False
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace", newline=None)
         if self.is_interactive:
@@ -88,6 +90,9 @@ class Screen:
         self.line()
         if view.ending:
             self.note(f"— {self.words['the_end']} —", _OUTCOMES[view.ending.outcome])
+        if view.prompt:
+            self.line(prose(view.prompt.text, _ACCENT))
+            self.note(f"{answer_hint(view.prompt)} A command needs a slash here, as in “/help”.")
         self.rows(_choice(number, offer) for number, offer in enumerate(view.choices, 1))
 
     def stats(self, stats: Sequence[Stat]) -> None:
@@ -121,11 +126,14 @@ class Screen:
 
     def _scene(self, scene: Scene) -> None:
         for paragraph in scene.paragraphs:
-            self.line()
-            self.line(
-                words(f"{paragraph.speaker}: " if paragraph.speaker else "", "bold magenta"),
-                prose(paragraph.text),
-            )
+            cues = f"{paragraph.id} {cues_of(paragraph)}".strip() if self.shows_cues else ""
+            if paragraph.text or cues:
+                self.line()
+            if cues:
+                self.note(f"[{cues}]")
+            if paragraph.text:
+                speaker = words(f"{paragraph.speaker}: " if paragraph.speaker else "", "bold magenta")
+                self.line(speaker, prose(paragraph.text))
 
     def _value(self, stat: Stat) -> str:
         is_bare_flag = type(stat.value) is bool and stat.text in ("true", "false")

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from storyproof.base.errors import ContentError
 from storyproof.base.rng import Dice
+from storyproof.expressions.value_types import Held
 from storyproof.kinds.simulation import overrides
 from storyproof.kinds.simulation.actions import ADD, ANSWER, CLEAR, END_WEEK, REPEAT, Move, read_action
 from storyproof.kinds.simulation.events import answer_refusal, give_answer
@@ -17,7 +19,6 @@ from storyproof.kinds.simulation.vocabulary import ACCOUNTS
 from storyproof.kinds.simulation.week import end_week
 from storyproof.model.content import Content
 from storyproof.model.envelope import Migration
-from storyproof.model.records import Scalar
 from storyproof.runtime.action_forms import Form, Option, Param
 from storyproof.runtime.kind import Action
 from storyproof.runtime.rejections import Rejection, rejection
@@ -37,7 +38,9 @@ class SimulationRules:
         """`at` is the number of a week."""
         return overrides.first_state(self.book, dice.seed_of_its_own(), at)
 
-    def with_value(self, state: SimulationState, name: str, value: Scalar) -> SimulationState:
+    def with_value(self, state: SimulationState, name: str, value: Held) -> SimulationState:
+        if isinstance(value, tuple):
+            raise ContentError("No value of a simulation is a list.")
         return overrides.with_value(self.book, state, name, value)
 
     def advance(self, state: SimulationState, action: Action, dice: Dice) -> SimulationState | Rejection:

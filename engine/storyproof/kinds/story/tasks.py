@@ -13,7 +13,7 @@ from storyproof.kinds.story.playtest.autoplay import Autoplay, autoplay
 from storyproof.kinds.story.proving.unconverted import hedged_route, unconverted_logic
 from storyproof.kinds.story.proving.unproved import unproved
 from storyproof.kinds.story.schema import NODES
-from storyproof.model.content import Content
+from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import node_titles
 from storyproof.model.findings import Finding
 from storyproof.play.suite import recorded
@@ -62,26 +62,26 @@ class StoryTesting(Testing):
 PART = StoryTesting()
 
 
-def node_route(
+def place_route(
     worker: Worker,
     content: Content,
-    node_id: str,
+    place: Place,
     condition: Condition | None,
     budget: float,
     for_shortest: float,
     progress: Progress,
 ) -> RouteResult:
-    search = _find_node(node_id, condition, budget, for_shortest)
+    search = _find_place(place, condition, budget, for_shortest)
     return search_route(worker, content, search, budget, progress)
 
 
 @task
-def _find_node(
-    context: TaskContext, node_id: str, condition: Condition | None, budget: float, for_shortest: float
+def _find_place(
+    context: TaskContext, place: Place, condition: Condition | None, budget: float, for_shortest: float
 ) -> RouteResult:
-    from storyproof.kinds.story.proving.node_routes import find_route
+    from storyproof.kinds.story.proving.node_routes import find_place
 
-    found = find_route(context.content, node_id, condition, _route_clock(context, budget), for_shortest)
+    found = find_place(context.content, place, condition, _route_clock(context, budget), for_shortest)
     return hedged_route(context.content, found)
 
 

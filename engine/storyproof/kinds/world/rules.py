@@ -7,6 +7,7 @@ from typing import Any
 
 from storyproof.base.errors import ContentError
 from storyproof.base.rng import Dice
+from storyproof.expressions.value_types import Held
 from storyproof.kinds.world import offers
 from storyproof.kinds.world.kernel.access import Now
 from storyproof.kinds.world.kernel.module import Module, make_plan
@@ -23,7 +24,6 @@ from storyproof.kinds.world.save_outline import outline_of
 from storyproof.kinds.world.schema import ACHIEVEMENTS, GLOBALS, RESOURCES, WORLD
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.envelope import Migration
-from storyproof.model.records import Scalar
 from storyproof.runtime.action_forms import Form
 from storyproof.runtime.kind import Action
 from storyproof.runtime.playthrough import TRAIL_DIGITS
@@ -53,7 +53,7 @@ class WorldRules:
         """Whether the last command is still being carried out."""
         return not state.outcome and bool(Now.of(self.plan, state).formula("busy", False))
 
-    def with_value(self, state: WorldState, name: str, value: Scalar) -> WorldState:
+    def with_value(self, state: WorldState, name: str, value: Held) -> WorldState:
         raise ContentError("A world has no variables to set by hand.")
 
     def ticks(self, state: WorldState, action: Action) -> Iterator[WorldState]:

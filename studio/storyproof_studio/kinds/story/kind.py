@@ -10,7 +10,7 @@ from storyproof.kinds.story.edits.changes import words_in
 from storyproof.kinds.story.edits.nodes import added_nodes
 from storyproof.kinds.story.edits.positions import place_unplaced
 from storyproof.kinds.story.schema import CAST, NODES, STORY
-from storyproof.kinds.story.tasks import node_route
+from storyproof.kinds.story.tasks import place_route
 from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import CHAPTERS, NOTES, node_title
 from storyproof.model.patch import Patch
@@ -113,7 +113,9 @@ class StoryStudio(StudioKind[StoryDocument, StoryWorkspace]):
             return (
                 found
                 if found and found.route
-                else node_route(worker, played, node or "", None, proving.DEFAULT_BUDGET, 1, progress)
+                else place_route(
+                    worker, played, NODES.place(node or ""), None, proving.DEFAULT_BUDGET, 1, progress
+                )
             )
 
         if (found := document.work(parent, "Finding a way to the draft", find)) and found.route:

@@ -5,13 +5,16 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.conditions import FIELD_READERS
+from storyproof.expressions.value_types import Held
 from storyproof.kinds.story.playtest.debugger import Breakpoints
-from storyproof.kinds.story.playtest.run import StoryRun, run_of
+from storyproof.kinds.story.playtest.run import StoryRun, run_of, ways_taken
+from storyproof.kinds.story.schema import VARIABLES
 from storyproof.model.content import Content, Place
 from storyproof.model.records import rewrite
-from storyproof.play.timeline import Run
+from storyproof.play.timeline import Run, SetByHand
 from storyproof.runtime.game import player_view
+from storyproof.runtime.host import enter_action, set_action
 from storyproof.runtime.playthrough import Playthrough
 from storyproof_studio.document.live_checks import Checker
 from storyproof_studio.document.timeline_session import TimelineSession
@@ -43,6 +46,19 @@ class StorySession(TimelineSession):
         if number <= len(offers) and offers[number - 1].enabled:
             self.move(lambda run: run.take(offers[number - 1].id))
 
+    def set_value(self, name: str, value: Held) -> None:
+        """A variable that the host game sets is set by a real action, and any other by hand."""
+        if not (run := self.live_run) or run.state.inner.variables.get(name) == value:
+            return
+        if self.content[VARIABLES][name].set_by_game:
+            self.move(lambda run: run.take(set_action(name, value)))
+        else:
+            self.move(lambda run: run.then(SetByHand(name, value)))
+
+    def enter(self, node_id: str) -> None:
+        """Starts a conversation at an entry node, as the host game would."""
+        self.move(lambda run: run.take(enter_action(node_id)))
+
     def set_breakpoints(self, breakpoints: Breakpoints) -> None:
         self.breakpoints = breakpoints
         self.breakpoints_changed.emit()
@@ -55,7 +71,7 @@ class StorySession(TimelineSession):
 
     def follow_variable_rename(self, old: str, new: str) -> None:
         def change(part: Any) -> Any:
-            is_it = isinstance(part, Comparison) and part.field == f"var.{old}"
+            is_it = isinstance(part, FIELD_READERS) and part.field == f"var.{old}"
             return part.edited(field=f"var.{new}") if is_it else part
 
         self.run = self.run.with_variable_renamed(old, new) if self.run else None
@@ -74,6 +90,6 @@ class StorySession(TimelineSession):
         return run.go_to(end if hit is None else hit)
 
     def _trace(self, run: Run, follow: bool) -> None:
-        self._selection.set_trail(Trail(run.state.inner.node, frozenset(run.ways_taken())))
+        self._selection.set_trail(Trail(run.state.inner.node, frozenset(ways_taken(self.content, run))))
         if follow:
             self._selection.node_shown.emit(run.state.inner.node)

@@ -10,10 +10,11 @@ from storyproof.base.rng import stream
 from storyproof.base.wording import humanized, quoted
 from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.playtest.loop_detection import LoopDetector
+from storyproof.kinds.story.playtest.player_actions import PlayerActions
+from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
-from storyproof.narrative.interpreter import open_choices
-from storyproof.narrative.program import Choose, End, Program
+from storyproof.narrative.program import End, Program
 from storyproof.runtime.game import Campaign, GameState, advance, new_game
 
 _LEAST_PATIENCE = 1000
@@ -105,7 +106,7 @@ def autoplay(content: Content, campaign: Campaign, runs: int, seed: str, progres
     endings = Counter(
         {block.exit.ending: 0 for block in program.blocks.values() if isinstance(block.exit, End)}
     )
-    result = Autoplay(runs, seed, max(_LEAST_PATIENCE, 2 * len(program.blocks)), endings)
+    result = Autoplay(runs, seed, max(_LEAST_PATIENCE, 2 * len(content[NODES])), endings)
     player = _Player(program, result)
     for number in range(runs):
         progress(f"Playing game {number + 1:,} of {runs:,}", number / runs)
@@ -117,17 +118,20 @@ def autoplay(content: Content, campaign: Campaign, runs: int, seed: str, progres
 
 class _Player:
     def __init__(self, program: Program, result: Autoplay) -> None:
-        self._program, self._result, self._loops = program, result, LoopDetector(program)
+        self._result, self._actions = result, PlayerActions(program)
+        self._loops = LoopDetector(program, self._actions)
         self._played = 0
 
     def play(self, game: GameState) -> GameState:
         """Counts how the game comes out, and gives its last state."""
         result, chooser = self._result, stream(game.seed, "autoplay")
-        refused: set[str] = set()
+        refused: set[int] = set()
+        stops: set[str] = set()
         met = 0
         for count in range(result.patience):
-            if not (choices := open_choices(self._program, game.inner)):
+            if not (choices := self._actions.at(game.inner)):
                 break
+            stops.add(game.inner.node)
             if not count % _IDLE_CHOICES:
                 if (
                     met == len(game.inner.visited)
@@ -138,21 +142,20 @@ class _Player:
                     return game
                 met = len(game.inner.visited)
             # A refused step leaves the dice as they were, so it would be refused again.
-            if (choice := choices[chooser.below(len(choices))]) in refused:
+            if (choice := chooser.below(len(choices))) in refused:
                 continue
-            step = advance(game, choice)
+            step = advance(game, choices[choice])
             self._played += 1
             game, refused = step.state, refused | {choice} if step.rejection else set()
             if len(refused) == len(choices):
                 result.refused[game.inner.node] += 1
                 return game
-        state, blocks = game.inner, self._program.blocks
+        state = game.inner
         if state.ending is not None:
             result.endings[state.ending] += 1
             result.lengths[len(game.log)] += 1
-        elif open_choices(self._program, game.inner):
-            stops = sorted(key for key in state.visited if isinstance(blocks[key].exit, Choose))
-            result.given_up[max(stops, key=state.visited.__getitem__)] += 1
+        elif self._actions.at(state):
+            result.given_up[max(sorted(stops), key=state.visited.__getitem__)] += 1
         else:
             result.stuck[state.node] += 1
         return game

@@ -2,27 +2,36 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import assert_never
+from typing import Any, NamedTuple, assert_never
 
 from storyproof.base.rng import stream
 from storyproof.base.wording import quoted
-from storyproof.expressions.compiling import compile_term, holds
-from storyproof.expressions.conditions import AllOf, AnyOf, Condition
+from storyproof.expressions.compiling import compile_term
+from storyproof.expressions.conditions import (
+    FIELD_READERS,
+    AllOf,
+    AnyOf,
+    Condition,
+    Operation,
+    Read,
+    Relation,
+    Term,
+    parts_of,
+)
 from storyproof.expressions.evaluation import evaluate
-from storyproof.expressions.printing import print_condition
 from storyproof.expressions.tokens import spell_value
-from storyproof.expressions.tree import refs_in
-from storyproof.kinds.story.compiler.story import compile_story
-from storyproof.kinds.story.places import describe_place
-from storyproof.kinds.story.schema import NODES
-from storyproof.kinds.story.syntax import DIALECT
+from storyproof.expressions.value_types import Held
+from storyproof.kinds.story.compiler.scope import StoryScope
+from storyproof.kinds.story.compiler.story import compile_story, place_of
+from storyproof.kinds.story.places import describe_place, text_preview
+from storyproof.kinds.story.playtest.conditions import compiled_test, spelt, terms_in
+from storyproof.kinds.story.playtest.player_actions import PlayerActions
 from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import node_title
-from storyproof.model.records import Scalar
-from storyproof.narrative.interpreter import Availability, availability, open_choices
-from storyproof.narrative.program import VARIABLE, Choose, Gate
+from storyproof.narrative.interpreter import Availability, availability
+from storyproof.narrative.program import VARIABLE, Choose, Gate, Input
 from storyproof.narrative.state import StoryState
-from storyproof.play.timeline import Run, SetByHand
+from storyproof.play.timeline import Run, SetByHand, variable_set_by
 
 MOST_FREE_STEPS = 500
 
@@ -30,7 +39,7 @@ MOST_FREE_STEPS = 500
 @dataclass(frozen=True)
 class LastChange:
     position: int
-    was: Scalar
+    was: Held
     where: str
 
 
@@ -39,20 +48,56 @@ def last_changes(content: Content, run: Run) -> dict[str, LastChange]:
     blocks = compile_story(content).blocks
     for position in range(run.position, -1, -1):
         state = run.states[position].inner
-        if position and isinstance(event := run.events[position - 1], SetByHand):
-            was = run.states[position - 1].inner.variables[event.name]
-            changes.setdefault(event.name, LastChange(position, was, "set by hand"))
-        for move in reversed(state.moves):
-            entered = blocks[state.node]
-            places = {op.ref: NODES.place(state.node, *entered.path) for op in entered.ops}
-            places |= {op.ref: NODES.place(move.before.node, *move.link.path) for op in move.link.ops}
-            for (scope, name, _), place in places.items():
+        earlier = run.states[position - 1].inner if position else None
+        if earlier and (name := variable_set_by(event := run.events[position - 1])):
+            how = "set by hand" if isinstance(event, SetByHand) else "set by the game"
+            changes.setdefault(name, LastChange(position, earlier.variables[name], how))
+            continue
+        arrivals = [(move.before, move.link) for move in reversed(state.moves)]
+        # The host game enters a node by no link.
+        for before, link in [*arrivals, (earlier, None)] if earlier else arrivals:
+            entered = blocks[state.block]
+            places = {op.ref[:2]: place_of(content, state.block, entered.path) for op in entered.ops}
+            if link:
+                places |= {op.ref[:2]: place_of(content, before.block, link.path) for op in link.ops}
+            for (scope, name), place in places.items():
                 if scope != VARIABLE or name in changes:
                     continue
-                if (was := move.before.variables[name]) != state.variables[name]:
+                if (was := before.variables[name]) != state.variables[name]:
                     changes[name] = LastChange(position, was, describe_place(content, place))
-            state = move.before
+            state = before
     return changes
+
+
+def describe_event(content: Content, run: Run, position: int) -> str:
+    """What the tester did to come to a position after the start."""
+    event, state = run.events[position - 1], run.states[position].inner
+    if name := variable_set_by(event):
+        how = "by hand" if isinstance(event, SetByHand) else "by the game"
+        return f"{name} = {spell_value(state.variables[name])}, {how}"
+    assert not isinstance(event, SetByHand)
+    first = state.moves[0] if state.moves else None
+    if first is None or event.as_action.is_hosts:
+        return f"The game enters {node_title(content, event.params['node'])}"
+    if isinstance(first.exit, Choose):
+        return text_preview(content, first.exit.choices[first.way].label_key)
+    return f"Answered {quoted(str(event.params['answer']))}"
+
+
+class CallReport(NamedTuple):
+    words: str
+    # Where the call was made.
+    place: Place
+
+
+def call_stack(content: Content, state: StoryState) -> list[CallReport]:
+    """The innermost call first."""
+    blocks, reports = compile_story(content).blocks, []
+    for callee, resume in reversed(state.calls):
+        place = place_of(content, resume, blocks[resume].path)
+        words = f"{node_title(content, callee)}, called from {node_title(content, place.key)}"
+        reports.append(CallReport(words, place))
+    return reports
 
 
 @dataclass(frozen=True)
@@ -74,12 +119,12 @@ class ChoiceStatus:
 
 
 def choice_statuses(content: Content, state: StoryState) -> list[ChoiceStatus]:
-    exit = compile_story(content).blocks[state.node].exit
+    exit = compile_story(content).blocks[state.block].exit
     if not isinstance(exit, Choose):
         return []
     statuses = []
     for choice, link in zip(exit.choices, exit.links, strict=True):
-        place = NODES.place(state.node, *link.path)
+        place = place_of(content, state.block, link.path)
         clauses = (clause for gate in choice.gates for clause in _gate_clauses(content, place, gate, state))
         statuses.append(ChoiceStatus(choice.label_key, availability(choice, state), tuple(clauses)))
     return statuses
@@ -90,7 +135,7 @@ def _gate_clauses(content: Content, choice: Place, gate: Gate, state: StoryState
     match gate.role:
         case "show_when" | "requirements":
             lead = "Show if " if gate.role == "show_when" else "Needs "
-            yield from _clauses(content.at(choice.at(gate.role)), state, lead)
+            yield from _clauses(content, content.at(choice.at(gate.role)), state, lead)
         case "once":
             yield Clause("Only once", passes, "not taken yet" if passes else "already taken")
         case "fallback":
@@ -100,27 +145,32 @@ def _gate_clauses(content: Content, choice: Place, gate: Gate, state: StoryState
             assert_never(gate.role)
 
 
-def _clauses(condition: Condition, state: StoryState, lead: str = "") -> Iterator[Clause]:
-    if isinstance(condition, AllOf) and condition.all and lead:
-        for part in condition.all:
-            yield from _clauses(part, state, lead)
+def _clauses(content: Content, condition: Term, state: StoryState, lead: str = "") -> Iterator[Clause]:
+    parts = parts_of(condition) if isinstance(condition, AllOf | AnyOf) else ()
+    if isinstance(condition, AllOf) and parts and lead:
+        for part in parts:
+            yield from _clauses(content, part, state, lead)
         return
-    words, is_true = lead + print_condition(condition, DIALECT), holds(condition, state.read)
-    parts = (
-        condition.all
-        if isinstance(condition, AllOf)
-        else condition.any
-        if isinstance(condition, AnyOf)
-        else ()
-    )
-    refs = refs_in(compile_term(condition))
-    values = ", ".join(f"{DIALECT.spell(ref.field)} is {spell_value(state.read(ref))}" for ref in refs)
     yield Clause(
-        words,
-        is_true,
-        "" if parts else values,
-        tuple(clause for part in parts for clause in _clauses(part, state)),
+        lead + spelt(content, condition),
+        bool(_value(content, condition, state)),
+        "" if parts else _values_read(content, condition, state),
+        tuple(clause for part in parts for clause in _clauses(content, part, state)),
     )
+
+
+def _values_read(content: Content, condition: Term, state: StoryState) -> str:
+    """The value of each side that is worked out, and then of each name."""
+    terms = terms_in(condition)
+    sides = (side for term in terms if isinstance(term, Relation) for side in parts_of(term))
+    shown: list[Term] = [side for side in sides if isinstance(side, Operation)]
+    shown += [Read(field=term.field) for term in terms if isinstance(term, FIELD_READERS)]
+    values = {spelt(content, term): _value(content, term, state) for term in shown}
+    return ", ".join(f"{words} is {spell_value(value)}" for words, value in values.items())
+
+
+def _value(content: Content, term: Term, state: StoryState) -> Any:
+    return evaluate(compile_term(term, StoryScope(content)), state.read)
 
 
 @dataclass(frozen=True)
@@ -131,32 +181,24 @@ class Breakpoints:
     def hit(self, content: Content, run: Run, position: int) -> str | None:
         """What a step did that the tester wanted to stop for. A condition counts when it turns true."""
         state = run.states[position].inner
-        entered = [*(move.before for move in state.moves), state]
-        is_hand_set = position > 0 and isinstance(run.events[position - 1], SetByHand)
-        before = [run.states[position - 1].inner] if is_hand_set else entered[:1] if position else []
-        for moment in entered[1:] if position and not is_hand_set else entered:
+        before = run.states[position - 1].inner if position else None
+        has_moved = not (position and variable_set_by(run.events[position - 1]))
+        tests = [(condition, compiled_test(content, condition)) for condition in self.conditions]
+        passed = (move.before for move in state.moves if not isinstance(move.exit, Choose | Input))
+        for moment in (*passed, state):
             title = quoted(node_title(content, moment.node))
-            if moment.node in self.nodes and not is_hand_set:
+            # Only a node's first block has the node's id for its key.
+            if has_moved and moment.block in self.nodes:
                 return f"the story entered {title}"
-            for condition in self.conditions:
-                if _holds_if_known(condition, moment) and not any(
-                    _holds_if_known(condition, earlier) for earlier in before
-                ):
-                    return f"{print_condition(condition, DIALECT)} came true at {title}"
-            before = [moment]
+            for condition, test in tests:
+                if test and evaluate(test, moment.read) and not (before and evaluate(test, before.read)):
+                    return f"{spelt(content, condition)} came true at {title}"
+            before = moment
         return None
 
     def first_hit(self, content: Content, run: Run, start: int, end: int) -> int | None:
         positions = range(start, end + 1) if self.nodes or self.conditions else ()
         return next((position for position in positions if self.hit(content, run, position)), None)
-
-
-def _holds_if_known(condition: Condition, state: StoryState) -> bool:
-    try:
-        return holds(condition, state.read)
-    except KeyError:
-        # Its variable has been renamed or deleted since.
-        return False
 
 
 def run_on(content: Content, run: Run, breakpoints: Breakpoints) -> Run:
@@ -165,9 +207,9 @@ def run_on(content: Content, run: Run, breakpoints: Breakpoints) -> Run:
     if (hit := breakpoints.first_hit(content, run, run.position + 1, last)) is not None:
         return run.go_to(hit)
     run, chooser = run.go_to(last), stream(run.seed, f"run on:{last}")
-    program = compile_story(content)
+    actions = PlayerActions(compile_story(content))
     for _ in range(MOST_FREE_STEPS):
-        if not (choices := open_choices(program, run.state.inner)):
+        if not (choices := actions.at(run.state.inner)):
             break
         run = run.take(choices[chooser.below(len(choices))])
         if run.blocked or breakpoints.hit(content, run, run.position):

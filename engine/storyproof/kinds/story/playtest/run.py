@@ -1,12 +1,13 @@
-"""A tester's run through a story, in which random nodes can be forced to go a certain way."""
+"""A tester's run through a story, in which any roll can be forced to go a certain way."""
 
 from dataclasses import replace
 from typing import Self
 
 from storyproof.base.errors import StoryproofError
-from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.story.schema import NODES, step_links, way_path, ways
 from storyproof.model.content import Content
 from storyproof.model.envelope import RESKINS
+from storyproof.narrative.program import Return
 from storyproof.narrative.state import Move
 from storyproof.play.replay import LoadedDice
 from storyproof.play.timeline import Chose, Event, Run, SetByHand, state_after
@@ -38,7 +39,7 @@ class StoryRun(Run):
         edits = []
         for event in self.past:
             if isinstance(event, Chose):
-                actions.append(Action(event.action))
+                actions.append(event.as_action)
             else:
                 edits.append(HandEdit(len(actions), event.name, event.value))
         is_forced = self.start_rolls or any(isinstance(event, Chose) and event.rolls for event in self.past)
@@ -54,7 +55,7 @@ class StoryRun(Run):
 
 
 def rolled(run: Run, content: Content, number: int, outcome: int) -> Run:
-    """The run with one of its last step's random nodes forced to go another way."""
+    """The run with one of its last step's rolls forced to go another way."""
     rolls = (*(roll.way for roll in rolls_at(run, run.position)[:number]), outcome)
     last = run.past[-1] if run.position else None
     if not isinstance(last, Chose):
@@ -67,6 +68,22 @@ def rolls_at(run: Run, position: int) -> list[Move]:
     return [move for move in run.states[position].inner.moves if move.is_roll]
 
 
+def ways_taken(content: Content, run: Run) -> list[tuple[str, int]]:
+    """Each node that the run left, with the index of its link: its own ways out, then its calls and jumps.
+
+    The index is -1 for a return or a shared choice, which is no link of that node.
+    """
+    taken = []
+    for move in (move for state in run.states[: run.position + 1] for move in state.inner.moves):
+        if move.link.enters_node or isinstance(move.exit, Return):
+            node = content[NODES][move.before.node]
+            paths = [way_path(node, index) for index in range(len(ways(node)))]
+            paths += [path for path, _ in step_links(node)]
+            is_link = move.link.path in paths and not isinstance(move.exit, Return)
+            taken.append((node.id, paths.index(move.link.path) if is_link else -1))
+    return taken
+
+
 def run_of(content: Content, playthrough: Playthrough) -> StoryRun:
     """It stops at the first action that is refused. Raises `StoryproofError` if it cannot even start."""
     seed, rolls = playthrough.seed, playthrough.rolls
@@ -76,11 +93,13 @@ def run_of(content: Content, playthrough: Playthrough) -> StoryRun:
     events: list[Event] = []
     for count in range(len(playthrough.actions) + 1):
         events += [SetByHand(edit.name, edit.value) for edit in playthrough.edits if edit.after == count]
-        events += [Chose(action.id) for action in playthrough.actions[count : count + 1]]
+        events += [
+            Chose(action.id, params=action.params) for action in playthrough.actions[count : count + 1]
+        ]
     states = [state]
     for index, event in enumerate(events):
         if isinstance(event, Chose):
-            event = Chose(event.action, state.inner.node, rolls)
+            event = replace(Chose.at(state, event.as_action), rolls=rolls)
         if isinstance(after := state_after(state, event), str):
             return replace(run, events=tuple(events), states=tuple(states), blocked=after)
         if isinstance(event, Chose):

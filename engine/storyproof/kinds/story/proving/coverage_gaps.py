@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from storyproof.base.wording import counted, listed
 from storyproof.kinds.story.places import describe_place
+from storyproof.kinds.story.playtest.choices import choices_in
 from storyproof.kinds.story.schema import NODES, ChoiceNode
 from storyproof.model.content import Content, Place
 from storyproof.play.suite import Suite
@@ -20,18 +21,22 @@ class Gaps:
     def __init__(self, content: Content, suite: Suite, report: Report | None) -> None:
         self._content, report = content, report or Report([])
         unreached = set(report.proof["unreachableNodes"])
-        reasons = dict.fromkeys(report.dead_ways, "never available")
-        reasons |= dict.fromkeys(report.refused_ways, "always trips the settle guard")
+        reasons = dict.fromkeys(report.dead_places, "never available")
+        reasons |= dict.fromkeys(report.refused_places, "always trips the settle guard")
         self._nodes: list[Gap] = []
         self._choices: list[Gap] = []
-        for key, node in sorted(content[NODES].items()):
+        nodes = content[NODES]
+        # A node's choices may be offered by another, though no player ever enters it.
+        offering = (node for key, node in nodes.items() if type(node) is ChoiceNode and key not in unreached)
+        unreached -= {owner for node in offering for owner in node.offers or ()}
+        for key, node in sorted(nodes.items()):
             why = "never reached" if key in unreached else ""
             if key not in suite.nodes:
                 self._nodes.append(Gap(NODES.place(key), why))
             self._choices += [
-                Gap(NODES.place(key, "choices", index), why or reasons.get((key, index), ""))
-                for index in range(len(node.choices) if isinstance(node, ChoiceNode) else 0)
-                if (key, index) not in suite.choices
+                Gap(place, why or reasons.get(place, ""))
+                for place, _ in choices_in(node)
+                if place not in suite.choices
             ]
 
     @property

@@ -2,10 +2,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from storyproof.expressions.printing import print_condition
+from storyproof.kinds.story.playtest.conditions import spelt
 from storyproof.kinds.story.playtest.debugger import Breakpoints
 from storyproof.kinds.story.schema import NODES
-from storyproof.kinds.story.syntax import DIALECT
 from storyproof.model.editor_state import node_title
 from storyproof_studio.kinds.story.condition_prompt import ask_condition
 from storyproof_studio.kinds.story.debugger.section import section
@@ -55,7 +54,7 @@ class BreakpointList(QWidget):
         for node_id in self._nodes():
             self.table.add_row([node_title(self._document.content, node_id)], mark)
         for condition in breakpoints.conditions:
-            self.table.add_row([print_condition(condition, DIALECT)], mark)
+            self.table.add_row([spelt(self._document.content, condition)], mark)
         self._pages.setCurrentIndex(self.table.topLevelItemCount() > 0)
         self._remove.setEnabled(self.table.topLevelItemCount() > 0)
 

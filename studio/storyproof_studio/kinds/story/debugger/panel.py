@@ -5,11 +5,12 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from storyproof_studio.kinds.story.debugger.breakpoints import BreakpointList
+from storyproof_studio.kinds.story.debugger.calls import CallStack
 from storyproof_studio.kinds.story.debugger.gates import Gates
 from storyproof_studio.kinds.story.debugger.timeline import Timeline
 from storyproof_studio.kinds.story.debugger.variables import Variables
 from storyproof_studio.kinds.story.document import StoryDocument
-from storyproof_studio.widgets.controls import EmptyState, button
+from storyproof_studio.widgets.controls import EmptyState, boxed, button, column
 
 _INVITATION = "While you play, this shows the timeline, every variable, and why each choice is open or shut."
 
@@ -21,7 +22,10 @@ class Debugger(QSplitter):
         self.timeline, self.variables, self.gates = Timeline(session), Variables(session), Gates(session)
         self.breakpoints = BreakpointList(document)
         self._views = QSplitter(childrenCollapsible=False)
-        for view in (self.timeline, self.variables, self.gates):
+        self.calls = CallStack(document)
+        history = column(self.timeline, self.calls, spacing=0)
+        history.setStretch(0, 1)
+        for view in (boxed(history), self.variables, self.gates):
             self._views.addWidget(view)
         self._views.setSizes([2500, 3700, 3800])
         self._pages = QStackedWidget()
@@ -42,7 +46,7 @@ class Debugger(QSplitter):
         run = self._session.live_run
         self._pages.setCurrentIndex(run is not None)
         if run and self.isVisible():
-            for view in (self.timeline, self.variables, self.gates):
+            for view in (self.timeline, self.calls, self.variables, self.gates):
                 view.show_run(run)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -5,12 +5,10 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from storyproof.base.wording import counted
-from storyproof.expressions.tokens import spell_value
-from storyproof.kinds.story.places import text_preview
-from storyproof.kinds.story.playtest.debugger import run_on
+from storyproof.kinds.story.playtest.debugger import describe_event, run_on
 from storyproof.model.content import Content
 from storyproof.model.editor_state import node_title
-from storyproof.play.timeline import Run, SetByHand
+from storyproof.play.timeline import Run, SetByHand, variable_set_by
 from storyproof_studio.kinds.story.debugger.section import section
 from storyproof_studio.kinds.story.session import StorySession
 from storyproof_studio.widgets import theme
@@ -86,7 +84,5 @@ def _describe(content: Content, run: Run, position: int) -> str:
     title = node_title(content, state.node)
     if not position:
         return f"Start → {title}"
-    if isinstance(event := run.events[position - 1], SetByHand):
-        return f"{event.name} = {spell_value(event.value)}, by hand"
-    first = state.moves[0]
-    return f"{text_preview(content, first.exit.choices[first.way].label_key)} → {title}"
+    words = describe_event(content, run, position)
+    return words if variable_set_by(run.events[position - 1]) else f"{words} → {title}"

@@ -11,7 +11,9 @@ from storyproof.validation.validator import errors_in
 from storyproof_studio.document.playtest_session import new_seed
 from storyproof_studio.forms.pack_picker import PackPicker
 from storyproof_studio.kinds.story.document import StoryDocument
+from storyproof_studio.kinds.story.playtest.host_menu import host_button
 from storyproof_studio.kinds.story.playtest.stage import Stage
+from storyproof_studio.kinds.story.playtest.tester_commands import play_from_place
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -67,7 +69,9 @@ class Playtest(QStackedWidget):
             icon_button("dice-5-outline", "Try another seed", lambda: session.reseed(new_seed())),
             spacing=1,
         )
-        language = row(glyph("translate"), PackPicker(document, session), spacing=theme.TIGHT)
+        language = row(
+            glyph("translate"), PackPicker(document, session), host_button(session), spacing=theme.TIGHT
+        )
         self.notice = label()
         self._notice_box = boxed(row(boxed(row(self.notice, margin=theme.GAP), "notice"), margin=theme.GAP))
         self._game: QWidget = boxed(
@@ -82,6 +86,7 @@ class Playtest(QStackedWidget):
         for page in (self._idle, self._blocked, self._game):
             self.addWidget(page)
         session.changed.connect(self._show)
+        session.place_requested.connect(lambda place: play_from_place(self.window(), document, place))
         session.moved.connect(self._take_keys)
         document.selection.changed.connect(self._show_selection)
         self._show_selection()

@@ -15,6 +15,7 @@ from storyproof.text.emphasis import without_emphasis
 from storyproof.text.languages import is_right_to_left
 from storyproof.text.placeholders import plain_value
 from storyproof_studio.kinds.story.node_styles import OUTCOME_TITLES
+from storyproof_studio.kinds.story.playtest.answer_box import AnswerBox
 from storyproof_studio.kinds.story.playtest.transcript import Transcript
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
@@ -34,8 +35,8 @@ from storyproof_studio.widgets.prose import directed, prose_html, rich_label
 
 
 class Stage(QWidget):
-    # A choice's id.
-    chosen = Signal(str)
+    # A choice's id, or the `Action` of an answer.
+    chosen = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,7 +44,11 @@ class Stage(QWidget):
         self.choices: list[Tile] = []
         self._is_mirrored = False
         self._offers = column(spacing=theme.TIGHT + 2)
-        self._page = scrolling(boxed(column(self.transcript, self._offers, STRETCH, margin=theme.PAD)))
+        self.answer = AnswerBox()
+        self.answer.answered.connect(self.chosen)
+        self._page = scrolling(
+            boxed(column(self.transcript, self.answer, self._offers, STRETCH, margin=theme.PAD))
+        )
         self._stats = QGridLayout()
         self._stats.setContentsMargins(theme.PAD, theme.GAP, theme.PAD, theme.GAP)
         self._stats.setHorizontalSpacing(theme.PAD)
@@ -63,17 +68,28 @@ class Stage(QWidget):
         self.setLayoutDirection(
             Qt.LayoutDirection.RightToLeft if self._is_mirrored else Qt.LayoutDirection.LeftToRight
         )
-        if self.isAncestorOf(self.window().focusWidget() or self.window()):
+        has_keys = self.isAncestorOf(self.window().focusWidget() or self.window())
+        self.setFocusProxy(self.answer if view.prompt else None)  # type: ignore[arg-type]
+        if has_keys and not view.prompt:
             # The button that has the keyboard focus is about to be deleted.
             self.setFocus()
         self.transcript.show_run(run)
+        self.answer.show_prompt(run.state, view.prompt)
+        if has_keys and view.prompt:
+            self.setFocus()
         clear(self._offers)
         self.choices = [self._choice(number, offer) for number, offer in enumerate(view.choices, 1)]
         for tile in self.choices:
             self._offers.addWidget(tile)
         if view.ending:
-            self._offers.addWidget(_ending(view.ending, len(run.state.log), campaign.message("the_end")))
-        elif not any(offer.enabled for offer in view.choices):
+            self._offers.addWidget(
+                _ending(
+                    view.ending,
+                    sum(not action.is_hosts for action in run.state.log),
+                    campaign.message("the_end"),
+                )
+            )
+        elif not view.prompt and not any(offer.enabled for offer in view.choices):
             self._offers.addWidget(label("A player is stuck here: no choice can be taken.", "error"))
         self._show_stats(view, campaign)
         self._settle.start()
@@ -115,6 +131,8 @@ class Stage(QWidget):
         self.stats.setFixedHeight(min(max(wanted, 0), self.height() // 3))
         if self.transcript.entries:
             self._page.verticalScrollBar().setValue(self.transcript.entries[-1].y())
+        if self.answer.isVisible():
+            self._page.ensureWidgetVisible(self.answer, 0, theme.PAD)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         number = event.key() - Qt.Key.Key_0

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QWidget
 from storyproof.base.errors import StoryproofError
 from storyproof.base.wording import counted, quoted
 from storyproof.expressions.conditions import Condition
-from storyproof.expressions.printing import print_condition
+from storyproof.kinds.story.places import describe_place
 from storyproof.kinds.story.playtest.bug_report import fingerprint, read_bug_report, write_bug_report
+from storyproof.kinds.story.playtest.conditions import spelt
 from storyproof.kinds.story.playtest.run import run_of
-from storyproof.kinds.story.schema import NODES, PassThrough
-from storyproof.kinds.story.syntax import DIALECT
-from storyproof.kinds.story.tasks import node_route
+from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.story.tasks import place_route
+from storyproof.model.content import Place
 from storyproof.model.editor_state import node_title
 from storyproof.model.envelope import ENVELOPE
 from storyproof.packs.stack import apply_packs
@@ -29,17 +30,23 @@ _BY_HAND = "Start there with a hand-set state"
 
 
 def play_from_selected(parent: QWidget, document: StoryDocument, condition: Condition | None = None) -> None:
-    content, node_id = document.content, document.selection.only
-    assert node_id is not None
-    packs = document.playtest.packs
-    title = quoted(node_title(content, node_id))
+    assert document.selection.only is not None
+    play_from_place(parent, document, NODES.place(document.selection.only), condition)
+
+
+def play_from_place(
+    parent: QWidget, document: StoryDocument, place: Place, condition: Condition | None = None
+) -> None:
+    document.commit_requested.emit()
+    content, packs, node_id = document.content, document.playtest.packs, place.key
+    title = describe_place(content, place) if place.path else quoted(node_title(content, node_id))
     found = document.work(
         parent,
         f"Finding a way to {title}",
-        lambda worker, progress: node_route(
+        lambda worker, progress: place_route(
             worker,
             apply_packs(content, packs),
-            node_id,
+            place,
             condition,
             proving.DEFAULT_BUDGET,
             _SECONDS_FOR_SHORTEST,
@@ -49,17 +56,20 @@ def play_from_selected(parent: QWidget, document: StoryDocument, condition: Cond
     if found is None:
         return
     if found.route:
-        how = f" with {print_condition(condition, DIALECT)}" if condition else ""
+        how = f" with {spelt(content, condition)}" if condition else ""
         luck = ", with its dice forced" if found.route.rolls else ""
         remark = f"A real route to {title}{how}: {counted(len(found.route.actions), 'choice')}{luck}."
         played_on = apply_packs(content, packs)
-        if isinstance(played_on[NODES][node_id], PassThrough):
-            stop = quoted(node_title(played_on, run_of(played_on, found.route).state.inner.node))
+        stop_id = run_of(played_on, found.route).state.inner.node
+        if stop_id != node_id and not place.path:
+            stop = quoted(node_title(played_on, stop_id))
             remark += f" A player has no choice at {title}, so the story goes straight on to {stop}."
         document.playtest.load(found.route, remark)
         return
+    where = "at its node" if place.path else "there"
     offer = (
-        "You can start there anyway, with every variable at its starting value, and set them in the debugger."
+        f"You can start {where} anyway, with every variable at its starting value, "
+        "and set them in the debugger."
     )
     heading = "There is no such route" if found.is_proved else "No route was found"
     if (

@@ -6,9 +6,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from storyproof.expressions.tokens import spell_value
-from storyproof.play.timeline import Event, Run, SetByHand
+from storyproof.play.cues import cues_of
+from storyproof.play.timeline import Event, Run, SetByHand, variable_set_by
 from storyproof.runtime.game import Campaign, player_view
-from storyproof.runtime.view import Scene, View
+from storyproof.runtime.view import Paragraph, View
 from storyproof.text.languages import is_right_to_left
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import column, discard, label
@@ -65,25 +66,42 @@ def _aside(words: str, color: str) -> str:
     return f'<span style="{style}">{words}</span>'
 
 
-def _scene_html(scene: Scene) -> list[str]:
-    return [
-        (_aside(html.escape(paragraph.speaker), theme.TEAL.name()) + "<br>" if paragraph.speaker else "")
-        + prose_html(paragraph.text)
-        for paragraph in scene.paragraphs
-    ]
+def _paragraph_html(paragraph: Paragraph) -> str:
+    is_spoken = paragraph.speaker and paragraph.text
+    speaker = _aside(html.escape(paragraph.speaker or ""), theme.TEAL.name()) if is_spoken else ""
+    font = theme.code_font()
+    family = html.escape(font.family(), quote=True)
+    style = f"color: {theme.MUTED.name()}; font-family: '{family}'; font-size: {font.pointSizeF() * 0.85}pt"
+    cues = cues_of(paragraph)
+    quiet = f'<span style="{style}">{html.escape(cues)}</span>' if cues else ""
+    return "<br>".join(filter(None, (speaker, prose_html(paragraph.text) if paragraph.text else "", quiet)))
+
+
+def _event_html(event: Event, before: View) -> list[str]:
+    def by_tester(words: str) -> list[str]:
+        return [_aside(html.escape(words), theme.LOOP.name())]
+
+    if isinstance(event, SetByHand):
+        return by_tester(f"Set by hand: {event.name} = {spell_value(event.value)}")
+    if name := variable_set_by(event):
+        value = event.params["value"]
+        return by_tester(
+            f"The game sets {name} = {spell_value(tuple(value) if isinstance(value, list) else value)}"
+        )
+    if event.as_action.is_hosts:
+        return by_tester("The game starts a conversation")
+    if before.prompt:
+        answer = html.escape(str(event.params["answer"]))
+        return [prose_html(before.prompt.text), _aside(f"› {answer}", theme.ACCENT.name())]
+    chosen = next(offer.label for offer in before.choices if offer.id == event.action)
+    return [_aside(f"› {prose_html(chosen)}", theme.ACCENT.name())]
 
 
 def _step_html(view: View, before: View | None, event: Event | None, campaign: Campaign) -> str:
-    paragraphs = []
-    if isinstance(event, SetByHand):
-        paragraphs.append(
-            _aside(html.escape(f"Set by hand: {event.name} = {spell_value(event.value)}"), theme.LOOP.name())
-        )
-    elif before and event:
-        chosen = next(offer.label for offer in before.choices if offer.id == event.action)
-        paragraphs.append(_aside(f"› {prose_html(chosen)}", theme.ACCENT.name()))
-    for scene in (*view.passed, view.scene):
-        paragraphs += _scene_html(scene)
+    paragraphs = _event_html(event, before) if before and event else []
+    paragraphs += map(
+        _paragraph_html, view.scene.paragraphs if event and variable_set_by(event) else view.paragraphs
+    )
     for award in view.achievements[len(before.achievements) :] if before else ():
         paragraphs.append(
             _aside(
