@@ -27,6 +27,7 @@ NODE_STYLES = {
     "random": NodeStyle("Chance decides", "dice-5-outline", theme.LOOP, "outcome"),
     "branch": NodeStyle("Conditions decide", "source-branch", theme.TEAL, "case"),
     "ending": NodeStyle("Ending", "flag-checkered", theme.WARNING, None),
+    "return": NodeStyle("Returns to its caller", "keyboard-return", theme.HEAT, None),
 }
 OUTCOME_TITLES = {"win": "A win", "loss": "A loss", "neutral": "Neither win nor loss"}
 
