@@ -16,13 +16,13 @@ from storyproof.drafting.schemas import Schema, group, one_of, several, whole, w
 from storyproof.drafting.task import DraftTask, clipped, finding_brief
 from storyproof.editing.record_operations import operations_of
 from storyproof.editing.texts import add_text
-from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.conditions import Comparison, Relation
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.field_metadata import About, described_fields, referents, shape_of_field
 from storyproof.model.findings import Finding
 from storyproof.model.patch import WorkingCopy
 from storyproof.model.record_json import read_record, write_record
-from storyproof.model.records import Path, Record, json_name, value_at
+from storyproof.model.records import Path, Record, json_name, value_at, walk
 from storyproof.model.swatches import COLOR_NAMES, COLORS, ICONS
 from storyproof.registry import kind_of
 from storyproof.text.names import word_slug
@@ -154,6 +154,8 @@ class DraftRecord(DraftTask):
             is_kept = self._old and self.ask.finding and self.ask.finding.place.path != leaf.path
             return None if is_kept else one_of(COLORS if about.sort == "color" else ICONS)
         if shape is Comparison:
+            if self._keeps_condition(leaf):
+                return None
             test = group(
                 variable=one_of(self._fields), sign=one_of((">=", "<=", "==")), value=whole(0, _LARGEST)
             )
@@ -171,6 +173,13 @@ class DraftRecord(DraftTask):
             if get_origin(shape) is tuple
             else one_of([*options, *[NONE] * leaf.is_optional])
         )
+
+    def _keeps_condition(self, leaf: Leaf) -> bool:
+        """A model can give only plain tests, so a mend of something else would lose any arithmetic."""
+        old, finding = value_at(self._old, leaf.path), self.ask.finding
+        if old is None or finding is None or finding.place.path[: len(leaf.path)] == leaf.path:
+            return False
+        return any(isinstance(part, Relation) for _, part in walk(old))
 
     def schema(self) -> Schema:
         return group(**{leaf.name: self._schema_of(leaf) or {} for leaf in self._leaves})

@@ -118,6 +118,11 @@ def depth(term: Term) -> int:
     return 1 + max(map(depth, parts_of(term)), default=0)
 
 
+def fields_in(term: Term) -> list[str]:
+    """The fields that it reads, each once, from left to right."""
+    return list(dict.fromkeys(part.field for _, part in walk(term) if isinstance(part, FIELD_READERS)))
+
+
 def is_dice(record: Record) -> bool:
     return type(record) is Roll or (type(record) is Operation and record.op == "random")
 

@@ -46,6 +46,11 @@ class Dialect:
         return is_listed or not self.type_of(word if word in self.bare_fields else f"var.{word}")
 
 
+def every_name_is_a_number(field: str) -> ValueType | None:
+    """A `type_of` for printing the conditions of a kind that has no enums, where no bare word is a value."""
+    return None if field.partition(".")[2][:1].isdigit() else ValueType("int")
+
+
 def read_field(tokens: Tokens, dialect: Dialect, wanted: str) -> str:
     if tokens.accept("@"):
         if tokens.next.kind != "string":

@@ -17,6 +17,7 @@ from storyproof.expressions.conditions import (
 from storyproof.expressions.extents import term_extent
 from storyproof.expressions.parsing import parse_condition
 from storyproof.expressions.term_types import Words, term_problem
+from storyproof.expressions.value_types import Problem
 from storyproof.model.content import STRAYS, STRINGS, Content, Place
 from storyproof.model.envelope import Catalog, Header
 from storyproof.model.findings import Finding, Fix, error, note
@@ -65,14 +66,22 @@ def table_findings(
         yield note("unused_string", STRINGS.place(key), message, Fix("Delete the text", "set"))
 
 
+def condition_problem(part: Record, words: Words) -> Problem | None:
+    """What is wrong with the record itself, if it is a part of a condition."""
+    if is_dice(part) and (refusal := words.dice_refusal(())):
+        return Problem("misplaced_dice", "", refusal)
+    if isinstance(part, Relation) and (excess := term_extent(part, {}).excess):
+        return Problem("past_limit", "", f"This {excess}.")
+    if isinstance(part, Comparison | Relation | Read | Operation | Roll) and not part.is_damaged:
+        return term_problem(part, words)
+    return None
+
+
 def _condition_findings(part: Record, place: Place, words: Words, no_collections: str) -> Iterator[Finding]:
-    if is_dice(part) and (refusal := words.dice_refusal(place.path)):
-        yield error("misplaced_dice", place, refusal)
-    elif isinstance(part, Relation) and (excess := term_extent(part, {}).excess):
-        yield error("past_limit", place, f"This {excess}.")
-    elif isinstance(part, Comparison | Relation | Read | Operation | Roll):
-        if not part.is_damaged and (problem := term_problem(part, words)):
-            yield error(problem.code, place.at(problem.field), problem.message, *problem.fixes)
+    if problem := condition_problem(part, words):
+        yield error(
+            problem.code, place.at(problem.field) if problem.field else place, problem.message, *problem.fixes
+        )
     elif isinstance(part, Exists | Count):
         yield error("invalid_condition", place, no_collections)
     elif isinstance(part, Header | Catalog):

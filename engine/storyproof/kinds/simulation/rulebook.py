@@ -2,10 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic
+from functools import partial
+from operator import eq, itemgetter, ne
+from typing import Any, Generic, assert_never
 
-from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
-from storyproof.expressions.evaluation import ORDERINGS, compare
+from storyproof.base.identity_cache import cached_by_identity
+from storyproof.expressions.compiling import compile_term
+from storyproof.expressions.conditions import Condition
+from storyproof.expressions.evaluation import ORDERINGS, combine
+from storyproof.expressions.tree import Binary, Chain, Constant, Expr, Negation, Ref
 from storyproof.kinds.simulation import schema
 from storyproof.kinds.simulation.chance import stream_of
 from storyproof.kinds.simulation.schema import SIDES, Answer, Effects
@@ -15,19 +20,34 @@ from storyproof.model.content import Content, Table
 from storyproof.model.records import R
 
 Test = Callable[[Values], bool]
+_COMPARERS: dict[str, Callable[[Any, Any], bool]] = {**ORDERINGS, "equals": eq, "not_equals": ne}
 
 
 def as_test(condition: Condition | None) -> Test:
-    match condition:
-        case Comparison(field=field, operator=operator, value=int(wanted)) if operator in ORDERINGS:
-            ordering = ORDERINGS[operator]
-            return lambda values: ordering(values[field], wanted)
-        case Comparison(field=field, operator="equals", value=int(wanted)):
-            return lambda values: values[field] == wanted
-        case Comparison(field=field, operator=operator, value=operand):
-            return lambda values: compare(values[field], operator, operand)
-        case AllOf(all=parts) | AnyOf(any=parts):
-            tests, decisive = [as_test(part) for part in parts], isinstance(condition, AnyOf)
+    return (lambda _: True) if condition is None else _compiled(condition)
+
+
+@cached_by_identity
+def _compiled(condition: Condition) -> Test:
+    return _as_function(compile_term(condition))
+
+
+def _as_function(expr: Expr) -> Callable[[Values], Any]:
+    """Bots ask millions of times, and nested functions answer faster than `evaluate` walks a tree."""
+    match expr:
+        case Constant(value=value):
+            return lambda _: value
+        case Ref():
+            return itemgetter(expr.field)
+        case Binary(left=Ref(field=field), right=Constant(value=int(wanted))) if expr.operator in _COMPARERS:
+            comparer = _COMPARERS[expr.operator]
+            return lambda values: comparer(values[field], wanted)
+        case Binary():
+            left, right = _as_function(expr.left), _as_function(expr.right)
+            calculate = _COMPARERS.get(expr.operator) or partial(combine, expr)
+            return lambda values: calculate(left(values), right(values))
+        case Chain():
+            tests, decisive = [_as_function(part) for part in expr.parts], not expr.is_all
 
             def chain(values: Values) -> bool:
                 for test in tests:
@@ -36,10 +56,11 @@ def as_test(condition: Condition | None) -> Test:
                 return not decisive
 
             return chain
-        case Not(not_=inner):
-            opposite = as_test(inner)
+        case Negation():
+            opposite = _as_function(expr.inner)
             return lambda values: not opposite(values)
-    return lambda _: True
+        case _:
+            assert_never(expr)
 
 
 def shifts_of(effects: Effects | None) -> Iterator[tuple[str, int]]:

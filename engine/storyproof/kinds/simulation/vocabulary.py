@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from storyproof.base.wording import did_you_mean, nearest, quoted
 from storyproof.expressions.conditions import Comparison
-from storyproof.expressions.dialect import Dialect
+from storyproof.expressions.dialect import Dialect, every_name_is_a_number
 from storyproof.expressions.value_types import Problem, ValueType, comparison_problem
 from storyproof.kinds.simulation.schema import MOST_HOURS, MOST_WEEKS, NOUNS, SETTINGS, SIDES, VARIABLE_TABLES
 from storyproof.model.content import Content
@@ -31,7 +31,11 @@ PREFIXES = {
     **dict.fromkeys(SIDES, ("people",)),
 }
 _COUNTS = {"weeks_in_job": MOST_WEEKS, "weeks_behind": MOST_WEEKS, "shifts": MOST_HOURS, "courses": RICHEST}
-DIALECT = Dialect(frozenset({"week", "employed", *MONEY_FIELDS, *_COUNTS}), ("item.", "done.", "seen."))
+DIALECT = Dialect(
+    frozenset({"week", "employed", *MONEY_FIELDS, *_COUNTS}),
+    ("item.", "done.", "seen."),
+    every_name_is_a_number,
+)
 
 
 class Reading(NamedTuple):

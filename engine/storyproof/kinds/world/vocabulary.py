@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from storyproof.base.wording import did_you_mean, nearest, quoted
 from storyproof.expressions.conditions import Comparison
-from storyproof.expressions.dialect import Dialect
+from storyproof.expressions.dialect import Dialect, every_name_is_a_number
 from storyproof.expressions.evaluation import compare
 from storyproof.expressions.value_types import Problem, ValueType, comparison_problem
 from storyproof.kinds.world.modules import MODULES, modules_named
@@ -19,6 +19,7 @@ DIALECT = Dialect(
     counters=tuple(
         f"{field}." for field, reading in READINGS.items() if reading.table and not reading.is_flag
     ),
+    type_of=every_name_is_a_number,
 )
 _NAMED = {"use": "thing to use", "mind": "actor with a mind"}
 

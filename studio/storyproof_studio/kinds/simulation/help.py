@@ -10,6 +10,7 @@ _PAGE: HelpPage = {
     ),
     "In a condition or a text": (
         ("energy < 20 and not course.books", "Compare with == != < <= > >=; join with and, or, not"),
+        ("money + savings >= 2 * debt", "Work with + - * / %, min, max and abs"),
         ("worth >= 120000", "Here alone, money is in cents"),
         ("job.cook  trust.dev  seen.flood", "Ctrl+Space lists all that it can ask about"),
         ("{week}  {money}  {energy}", "A text prints a number that players can see"),

@@ -20,6 +20,9 @@ _PAGE: HelpPage = {
         ("Click", "Watch a person or a building, or build what is in hand"),
         ("Arrows  F6", "In an adventure: take a step; play from the tile under the pointer"),
     ),
+    "In a condition": (
+        ("sales >= 2 * max(guests, 10)", "Compare, join with and, or, not, and work with + - * / %"),
+    ),
     "In the string table": STRING_TABLE_KEYS,
 }
 HELP_PAGES = {"": _PAGE}

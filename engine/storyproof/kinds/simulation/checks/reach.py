@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from storyproof.base.wording import quoted
-from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
+from storyproof.expressions.bounds import can_be
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not, Relation
 from storyproof.expressions.evaluation import compare
 from storyproof.expressions.printing import print_condition
 from storyproof.kinds.simulation.rulebook import CompiledEffects, Rulebook, condition_of
@@ -154,6 +155,9 @@ class Reach:
         for part, wanted in _conjuncts(condition, be):
             if isinstance(part, Comparison):
                 literals.setdefault(part.field, []).append((part, wanted))
+            elif isinstance(part, Relation):
+                if not can_be(part, wanted, self._spans.__getitem__):
+                    return False
             elif not any(self.can(condition, wanted) for condition in _parts(part)):
                 return False
         return all(self._has_value(field, literal) for field, literal in literals.items())

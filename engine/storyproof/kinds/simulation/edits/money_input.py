@@ -3,7 +3,15 @@
 import re
 
 from storyproof.base.errors import EditError
-from storyproof.expressions.conditions import Comparison, Condition
+from storyproof.expressions.conditions import (
+    Comparison,
+    Condition,
+    Operation,
+    Relation,
+    Term,
+    Value,
+    fields_in,
+)
 from storyproof.kinds.simulation.messages import MESSAGES
 from storyproof.kinds.simulation.money import Currency, currency_like
 from storyproof.kinds.simulation.vocabulary import MONEY_FIELDS, RICHEST
@@ -36,6 +44,17 @@ def read_sum(currency: Currency, text: str) -> int:
 
 def sums_in(condition: Condition | None) -> list[int]:
     """Gives the sums, in cents, that the condition compares money with."""
-    parts = (part for _, part in (walk(condition) if condition else ()) if isinstance(part, Comparison))
-    sums = (comparison.value for comparison in parts if comparison.field in MONEY_FIELDS)
+    sums: list[object] = []
+    for _, part in walk(condition) if condition else ():
+        if isinstance(part, Comparison) and part.field in MONEY_FIELDS:
+            sums.append(part.value)
+        elif isinstance(part, Relation) and not set(fields_in(part)).isdisjoint(MONEY_FIELDS):
+            sums += [*_added_values(part.left), *_added_values(part.right)]
     return list(dict.fromkeys(example for example in sums if type(example) is int and example))
+
+
+def _added_values(term: Term) -> list[object]:
+    """A number that multiplies or divides money is no sum itself."""
+    if isinstance(term, Operation) and term.op not in ("*", "/"):
+        return [value for arg in term.args for value in _added_values(arg)]
+    return [term.value] if isinstance(term, Value) else []

@@ -2,15 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
-from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
-from storyproof.kinds.simulation.rulebook import CompiledEffects, CompiledRecord, Rulebook, condition_of
+from storyproof.expressions.bounds import Bounds, bounds_of
+from storyproof.expressions.compiling import compile_term
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not, Relation, fields_in
+from storyproof.expressions.tree import Binary
+from storyproof.kinds.simulation.rulebook import (
+    CompiledEffects,
+    CompiledRecord,
+    Rulebook,
+    Test,
+    as_test,
+    condition_of,
+)
 from storyproof.kinds.simulation.schema import Job
 from storyproof.kinds.simulation.state import Values
 
 # Which way a comparison wants its field, and how far past its number.
 _WAYS = {"greater_or_equal": (1, 0), "greater_than": (1, 1), "less_or_equal": (-1, 0), "less_than": (-1, 1)}
+_DRIFTING = ("needs", "attributes", "people")
 _DEEPEST = 6
 
 
@@ -19,9 +31,11 @@ class FieldGoal(NamedTuple):
     # 1 for at least the target, and -1 for at most.
     way: int
     target: int
+    # For a field in a sum or set against another: the test that meets the goal short of its target.
+    enough: Test | None = None
 
     def is_met(self, values: Values) -> bool:
-        return (values[self.field] - self.target) * self.way >= 0
+        return (values[self.field] - self.target) * self.way >= 0 or bool(self.enough and self.enough(values))
 
 
 class Means(NamedTuple):
@@ -74,8 +88,32 @@ class BotKnowledge:
                 way, past = _WAYS.get(operator) or (1 if value > reading.low else -1, 0)
                 if be == (operator == "not_equals"):
                     way, past = -way, 1 - past
-                past += margin * (type(value) is int and reading.table in ("needs", "attributes", "people"))
+                past += margin * (type(value) is int and reading.table in _DRIFTING)
                 yield FieldGoal(field, way, min(max(value + way * past, reading.low), reading.high))
+            case Relation(operator=operator) if operator in _WAYS:
+                yield from self._relation_aims(condition, be, margin)
+
+    def _relation_aims(self, relation: Relation, be: bool, margin: int) -> Iterator[FieldGoal]:
+        """Each field is pushed the way that helps, until the relation comes out as wanted."""
+        gap = Binary("subtract", compile_term(relation.left), compile_term(relation.right))
+        gap_way, readings = _WAYS[relation.operator][0] * (1 if be else -1), self.book.readings
+
+        def bounds(pinned: str, value: int, field: str) -> Bounds:
+            return (value, value) if field == pinned else (readings[field].low, readings[field].high)
+
+        for field in fields_in(relation):
+            reading = readings[field]
+            at_low, at_high = (
+                sum(bounds_of(gap, partial(bounds, field, end))) for end in (reading.low, reading.high)
+            )
+            if at_low != at_high:
+                way = gap_way if at_high > at_low else -gap_way
+                wages = [job.record.wage for job in self.jobs if field == "wage"]
+                slip = way * margin * (reading.table in _DRIFTING)
+                enough = partial(_survives, as_test(relation), be, field, slip)
+                yield FieldGoal(
+                    field, way, max(wages, default=reading.high) if way > 0 else reading.low, enough
+                )
 
     def _gains(self) -> Iterator[tuple[str, CompiledRecord[Any], list[tuple[str, int]]]]:
         book = self.book
@@ -130,6 +168,11 @@ class BotKnowledge:
         for aim in aims:
             pursue(aim, 0)
         return list(dict.fromkeys(steps)), wanted
+
+
+def _survives(test: Test, be: bool, field: str, slip: int, values: Values) -> bool:
+    """Whether the test would come out as `be`, even if the field slipped back."""
+    return test({**values, field: values[field] - slip} if slip else values) == be
 
 
 def _is_spent(means: Means, values: Values) -> bool:

@@ -4,12 +4,13 @@ It is hopeful: nothing is used up, every fight is won, and what it does not foll
 does not find cannot happen. The content must pass Tier 1.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
 
 import numpy as np
 
-from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
+from storyproof.expressions.bounds import ANY_NUMBER, Bounds, can_be
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not, Relation
 from storyproof.expressions.evaluation import compare
 from storyproof.kinds.world.adventure.schema import ABILITIES, DELAYS, FACTIONS, QUESTS, TOPICS, Effects
 from storyproof.kinds.world.ground import Ground
@@ -85,10 +86,16 @@ class Attainable:
                 return self.may(inner, not wanted)
             case Comparison() if (values := self._values(condition.field)) is not None:
                 return any(compare(value, condition.operator, condition.value) == wanted for value in values)
+            case Relation():
+                return can_be(condition, wanted, self._bounds)
         return wanted or condition is not None
 
-    def _values(self, field: str) -> Iterable[int | bool] | None:
-        """Gives None if any value is possible."""
+    def _bounds(self, field: str) -> Bounds:
+        values = self._values(field)
+        return (int(values[0]), int(values[-1])) if values else ANY_NUMBER
+
+    def _values(self, field: str) -> Sequence[int | bool] | None:
+        """Gives them from the least, or gives None if any value is possible."""
         name, _, key = field.partition(".")
         if name == "stage":
             return range(self.stages[key] + 1)

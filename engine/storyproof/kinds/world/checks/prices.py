@@ -4,12 +4,24 @@ An effect takes only as much as its victim has, so it is a purchase's condition 
 """
 
 import math
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from storyproof.base.limits import MAX_INT
 from storyproof.base.wording import listed, quoted
-from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
+from storyproof.expressions.bounds import can_be
+from storyproof.expressions.conditions import (
+    FIELD_READERS,
+    AllOf,
+    AnyOf,
+    Comparison,
+    Condition,
+    Not,
+    Relation,
+    fields_in,
+)
 from storyproof.expressions.evaluation import compare
 from storyproof.kinds.world.adventure.schema import (
     ABILITIES,
@@ -54,7 +66,7 @@ def price_findings(content: Content) -> Iterator[Finding]:
     """The content must pass Tier 1."""
     parts = [(entry.at(*path), part) for entry, record in entries(content) for path, part in walk(record)]
     sales = [sale for place, part in parts if (sale := _sale(place, part))]
-    asked = {part.field for _, part in parts if isinstance(part, Comparison)}
+    asked = {part.field for _, part in parts if isinstance(part, FIELD_READERS)}
     ample = _ample_purses(content, parts)
     for sale in (sale for sale in sales if _is_purchase(sale, asked)):
         unchecked = {
@@ -161,6 +173,14 @@ def _least(condition: Condition | None, field: str, signs: Mapping[str, float], 
             return min(fitting, default=math.inf)
         case Comparison() if holds_at_nothing(condition) != wanted:
             return signs.get(condition.field, 0)
+        case Relation() if (fields := fields_in(condition)) == [field]:
+            least = bisect_left(
+                range(MAX_INT), True, key=lambda most: can_be(condition, wanted, lambda _: (0, most))
+            )
+            return least if can_be(condition, wanted, lambda _: (least, least)) else math.inf
+        case Relation():
+            # What it asks for depends on other readings, so it may well ask for enough.
+            return max((math.inf if read == field else signs.get(read, 0) for read in fields), default=0)
     return 0
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator
 
 from storyproof.base.wording import listed
-from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not
+from storyproof.expressions.bounds import ANY_NUMBER, Bounds, can_be
+from storyproof.expressions.conditions import AllOf, AnyOf, Comparison, Condition, Not, Relation, fields_in
 from storyproof.kinds.world.adventure.schema import (
     GOAL_FIELDS,
     Ability,
@@ -47,9 +48,21 @@ def wanted_things(
         case Not(not_=inner):
             yield from wanted_things(inner, there, not wanted)
         case Comparison():
-            name, _, key = condition.field.partition(".")
-            if name in _OF_THINGS and key not in there and holds_at_nothing(condition) != wanted:
+            key = condition.ref.name
+            if _is_of_thing(condition.field) and key not in there and holds_at_nothing(condition) != wanted:
                 yield key
+        case Relation():
+            things = {field: field.partition(".")[2] for field in fields_in(condition) if _is_of_thing(field)}
+
+            def bounds(field: str) -> Bounds:
+                return (0, ANY_NUMBER[1] * (things[field] in there)) if field in things else ANY_NUMBER
+
+            if not can_be(condition, wanted, bounds):
+                yield from (key for key in things.values() if key not in there)
+
+
+def _is_of_thing(field: str) -> bool:
+    return field.partition(".")[0] in _OF_THINGS
 
 
 def unplaced_things(content: Content) -> dict[str, list[Place]]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from storyproof.base.wording import counted, listed, quoted
-from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.conditions import fields_in
 from storyproof.kinds.world.kernel.params import Refused
 from storyproof.kinds.world.kernel.state import WorldState
 from storyproof.kinds.world.kernel.tick import next_tick
@@ -29,7 +29,6 @@ from storyproof.kinds.world.playtest.scripts.step_actions import (
 from storyproof.kinds.world.playtest.scripts.verbs import GROUPS
 from storyproof.kinds.world.playtest.scripts.wording import field_text, problems_in, step_text
 from storyproof.kinds.world.rules import WorldRules
-from storyproof.model.records import walk as parts_of
 from storyproof.runtime.game import Campaign, GameState, Step
 from storyproof.runtime.kind import Action
 from storyproof.runtime.playthrough import SCRIPT_FAILED, TRAIL_DIGITS
@@ -161,10 +160,9 @@ class Tester:
             if stage.state.status != ("won" if step.do == "expect_win" else "lost"):
                 raise StepFailed(self._ending())
         elif step.condition and not now.holds(step.condition):
-            fields = (part.field for _, part in parts_of(step.condition) if isinstance(part, Comparison))
             values = (
                 f"{field_text(stage.plan.content, field)} is {str(now.read(field)).lower()}"
-                for field in dict.fromkeys(fields)
+                for field in fields_in(step.condition)
             )
             raise StepFailed(f"It does not hold: {listed(values, 'and', most=4) or 'it never can'}.")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from storyproof.base.wording import counted, quoted
-from storyproof.expressions.conditions import Comparison, Condition, Count, Exists
+from storyproof.expressions.conditions import Condition, Count, Exists, fields_in
 from storyproof.expressions.printing import print_condition
 from storyproof.kinds.world.places import describe_place, name_of
 from storyproof.kinds.world.playtest.scripts.verbs import VERBS, is_offered
@@ -15,6 +15,7 @@ from storyproof.model.field_metadata import described_fields
 from storyproof.model.records import walk
 from storyproof.runtime.tester_script import Script, ScriptStep, Trail, steps_in
 from storyproof.validation.field_checks import about_findings
+from storyproof.validation.table_checks import condition_problem
 
 _UNITS = {"tiles": "tile", "ticks": "tick", "times": "time"}
 
@@ -44,11 +45,7 @@ def field_text(content: Content, field: str) -> str:
 
 
 def _condition_text(content: Content, condition: Condition) -> str:
-    fields = {
-        DIALECT.spell(comparison.field): comparison.field
-        for _, comparison in walk(condition)
-        if isinstance(comparison, Comparison)
-    }
+    fields = {DIALECT.spell(field): field for field in fields_in(condition)}
     return re.sub(
         r"[\w.]+",
         lambda word: field_text(content, fields[word[0]]) if word[0] in fields else word[0],
@@ -127,5 +124,5 @@ def _problems(content: Content, step: ScriptStep, vocabulary: Vocabulary) -> Ite
             yield "A world has no collections to search."
         if part.raw_text:
             yield f"{quoted(part.raw_text)} cannot be read."
-        elif isinstance(part, Comparison) and (problem := vocabulary.comparison_problem(part)):
+        elif problem := condition_problem(part, vocabulary):
             yield problem.message
