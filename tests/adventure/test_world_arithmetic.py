@@ -55,8 +55,8 @@ def test_tier_1_checks_each_part(when, code):
         ("has.gem + has.key >= 1", "@mg", set()),
         ("has.key >= has.gem", "@mg", set()),
         ("has.key > has.gem", "@mg", {"item_nowhere"}),
-        ("has.gem * 2 >= toll", "@m###g", {"topic_never_offered"}),
-        ("has.gem + tick >= toll", "@m###g", set()),
+        ("toll * 2 > 10 + said.ask", "@mg", {"topic_never_offered"}),
+        ("toll * 2 > 10 - has.gem", "@mg", set()),
     ],
 )
 def test_tier_2_reports_only_what_cannot_happen(when, picture, codes):

@@ -15,7 +15,7 @@ def test_a_new_number(writer):
     assert "Type a whole number." in writer.words_in(writer.workspace.data)
     assert writer.problems() == ["invalid_variable"]
     writer.press("Backspace")
-    writer.click("Players can see it")
+    writer.click("Listed in the stats")
     coins = writer.content[VARIABLES]["coins"]
     assert (coins.initial, coins.max, writer.content[STRINGS][coins.label_key]) == (-2, 9, "Coins")
     assert writer.problems() == []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from storyproof.editing.fields import remove
 from storyproof.model.content import Content, Place
@@ -23,6 +23,7 @@ from storyproof_studio.widgets.controls import (
     chip,
     column,
     icon_button,
+    label,
     row,
 )
 from storyproof_studio.widgets.text_box import TextBox
@@ -46,6 +47,12 @@ class Collection:
     build_form: Callable[[Anchor], Field]
     delete: Callable[[Content, Place], Patch] = remove
     duplicate: Callable[[Content, Place], Patch] | None = None
+    # What an empty page shows under its invitation, as it would be typed.
+    example: str = ""
+
+
+def _example(text: str) -> QWidget:
+    return boxed(row(label(text, font=theme.code_font(), wrap=False), margin=theme.GAP), "card")
 
 
 class RecordPage(QStackedWidget):
@@ -78,8 +85,9 @@ class RecordPage(QStackedWidget):
         )
         self._split.addWidget(self.form)
         self._split.setSizes([round(1000 * share) for share in (self.list.share, 4 - self.list.share)])
+        example = [_example(collection.example)] if collection.example else []
         self._empty = EmptyState(
-            collection.icon, collection.invitation, button(add, self._add, "plus", primary=True)
+            collection.icon, collection.invitation, *example, button(add, self._add, "plus", primary=True)
         )
         self.addWidget(self._empty)
         self.addWidget(self._split)

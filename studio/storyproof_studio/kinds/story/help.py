@@ -38,24 +38,36 @@ _SECTIONS = {
     "In a text": (
         ("[[Open the door->cellar]]", "Adds a choice, and the node if it is new"),
         ("*italic*  **bold**", "Emphasis"),
-        ("{coins}", "Prints a variable that players can see"),
+        ("{coins}  {title}", "Prints a variable that can be printed, or a phrase"),
         ("{coins, plural, one {# coin} other {# coins}}", "Words that follow a number"),
         ("{mood, select, calm {Hm.} other {Oh!}}", "Words that follow a value"),
+        ("{if key in bag: unlocked|locked}", "Words that follow a condition"),
+        ("{order: first|second|ever after}", "Other words each time, staying on the last"),
+        ("{cycle: a|b}  {once: a|b}  {shuffle: a|b}", "Round and round; then nothing; shuffled"),
     ),
-    "In a condition or an effect": (
+    "In a condition": (
         ("coins >= 3 and not lamp", "Compare with == != < <= > >=; join with and, or, not"),
+        ("logic + 2 >= max(nerve, 5)", "Work with + - * / %, min, max and abs"),
+        ("logic + 2d6 >= 9  random(1, 6)", "Dice, in a branch or an effect"),
         ("mood in [calm, wary]", "One of several values"),
+        ("key in bag  count(bag) > 2", "What a set holds"),
+        ('password == "swordfish"', "What the player typed, whatever its case"),
         ("visited.cellar  turn > 10  achieved.hero", "What the player has done so far"),
-        ("coins -= 3, lamp = true, mood = wary", "Effects"),
+    ),
+    "In an effect": (
+        ("coins -= price * 2, lamp = true", "Change with = += -= *= /="),
+        ("trust -= 20%  trust += 20% fair", "A share of itself; of the way to its limit"),
+        ("bag += key, bag -= rope, bag = []", "Add to a set, take from it, or empty it"),
         ("Tab, Ctrl+Space", "Take a suggestion, or ask for some"),
     ),
     "In the string table": STRING_TABLE_KEYS,
 }
 # One page of all the sections would not fit a small screen.
 _PAGES = {
-    "&Writing": ("In a text", "From scene to scene", "Anywhere"),
+    "&Writing": ("From scene to scene", "Anywhere"),
     "&Steps": ("Among a scene's steps",),
+    "&Texts and translating": ("In a text", "In the string table"),
     "&Organising": ("On the canvas", "Chapters and layout"),
-    "&Logic and translating": ("In a condition or an effect", "In the string table"),
+    "&Logic": ("In a condition", "In an effect"),
 }
 HELP_PAGES = {tab: {title: _SECTIONS[title] for title in titles} for tab, titles in _PAGES.items()}

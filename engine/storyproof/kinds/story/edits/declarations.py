@@ -12,6 +12,7 @@ from storyproof.expressions.conditions import Comparison
 from storyproof.expressions.value_types import TypeName
 from storyproof.kinds.story.checks.variables import plain_start
 from storyproof.kinds.story.edits.inference import UNSET, inferred_variable, variable_like
+from storyproof.kinds.story.edits.named_values import retype_named_values
 from storyproof.kinds.story.edits.renames import check_value_name, rename_achievement, rename_character
 from storyproof.kinds.story.edits.text_conditions import follow_in_texts
 from storyproof.kinds.story.places import achievement_name, character_name
@@ -55,7 +56,7 @@ def set_variable_type(content: Content, name: str, type_name: TypeName) -> Patch
         if type_name == "set"
         else new.edited(values=None, value_keys=None)
     )
-    if not new.value_type.accepts(new.initial):
+    if not new.value_type.accepts(new.initial) or (old.type, type_name) == ("enum", "text"):
         new = new.edited(initial=plain_start(new))
     return _replace_variable(content, name, new)
 
@@ -75,6 +76,7 @@ def add_value(content: Content, name: str, value: str) -> Patch:
     check_value_name(variable.values or (), value)
     work = WorkingCopy(content)
     work.put(VARIABLES, name, variable.edited(values=(*(variable.values or ()), value)))
+    retype_named_values(work)
     follow_in_texts(content, work)
     return work.patch()
 
@@ -96,6 +98,7 @@ def _replace_variable(content: Content, name: str, new: Variable) -> Patch:
     work.put(VARIABLES, name, new)
     dropped = {key for _, key in text_keys(content[VARIABLES][name])} - {key for _, key in text_keys(new)}
     drop_unused_texts(work, dropped)
+    retype_named_values(work)
     return work.patch()
 
 

@@ -1,1 +1,1 @@
-"""A story's Data view: variables, achievements and the cast."""
+"""A story's Data view: a page for each sort of thing that it declares, and its details."""

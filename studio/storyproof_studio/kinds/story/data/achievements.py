@@ -57,4 +57,5 @@ COLLECTION = Collection(
     _list_achievements,
     lambda content: add_achievement(content, NEW_ACHIEVEMENT),
     _form,
+    example="visited.cellar and coins >= 10",
 )
