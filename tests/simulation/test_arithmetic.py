@@ -1,5 +1,7 @@
 """Arithmetic in a simulation's conditions."""
 
+import json
+
 import pytest
 
 from storyproof.drafting.parts import Ask
@@ -16,7 +18,7 @@ from storyproof.kinds.simulation.vocabulary import DIALECT
 from storyproof.model.record_json import write_record
 from storyproof.validation.validator import check_content
 from tests.support.simulations import Life, life, when
-from tests.support.stories import codes, content_of
+from tests.support.stories import codes, content_of, text_of
 
 
 def duel(requires, price=0, **more):
@@ -112,3 +114,11 @@ def test_a_mend_of_another_field_keeps_the_arithmetic():
 def test_the_goal_seeker_works_back_through_arithmetic():
     content = content_of(duel("min(skill, 90) >= 5 * rival + luck"))
     assert play_bots(content, 3, styles=["goal_seeking"], cores=1).total.win_rate == 1
+
+
+def test_only_a_file_with_arithmetic_needs_the_newer_format():
+    versions = [
+        json.loads(text_of(content_of(duel(text))))["formatVersion"]
+        for text in ("skill > 3", "skill > rival")
+    ]
+    assert versions == ["storyproof/1", "storyproof/2"]

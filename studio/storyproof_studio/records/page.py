@@ -22,6 +22,7 @@ from storyproof_studio.widgets.controls import (
     button,
     chip,
     column,
+    heading,
     icon_button,
     label,
     row,
@@ -52,7 +53,9 @@ class Collection:
 
 
 def _example(text: str) -> QWidget:
-    return boxed(row(label(text, font=theme.code_font(), wrap=False), margin=theme.GAP), "card")
+    lead_in = row(STRETCH, heading("For example"), STRETCH)
+    words = label(text, font=theme.code_font(), wrap=False)
+    return boxed(column(lead_in, words, margin=theme.GAP, spacing=theme.TIGHT))
 
 
 class RecordPage(QStackedWidget):

@@ -5,7 +5,7 @@ import re
 from storyproof.base.errors import EditError
 from storyproof.base.identifiers import slug, unique
 from storyproof.base.wording import humanized
-from storyproof.editing.fields import append, set_field
+from storyproof.editing.fields import append
 from storyproof.editing.references import renaming, rewrite_records
 from storyproof.editing.texts import add_text, drop_unused_texts
 from storyproof.expressions.conditions import Comparison
@@ -39,7 +39,10 @@ def add_variable(content: Content, name: str, like: Scalar) -> Patch:
 
 def declare_variable(content: Content, name: str) -> Patch:
     """Declares a variable that the story already uses, with a type that suits those uses."""
-    return set_field(content, VARIABLES.place(name), inferred_variable(content, name))
+    work = WorkingCopy(content)
+    work.put(VARIABLES, name, inferred_variable(content, name))
+    retype_named_values(work)
+    return work.patch()
 
 
 def set_variable_type(content: Content, name: str, type_name: TypeName) -> Patch:
