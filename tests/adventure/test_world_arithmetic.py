@@ -39,7 +39,7 @@ def test_it_is_played():
 @pytest.mark.parametrize(
     ("when", "code"),
     [
-        ("tick + 1d6 > 3", "invalid_condition"),
+        ("tick + 1d6 > 3", "misplaced_dice"),
         ("has.gem + met.man > 1", "invalid_condition"),
         ("has.gem + has.jem > 1", "dangling_reference"),
         ("max(tick, guests) > 1", "unknown_condition_field"),

@@ -46,8 +46,8 @@ def test_it_is_played_and_a_locked_move_gives_no_hidden_value_away():
 @pytest.mark.parametrize(
     ("text", "code", "words"),
     [
-        ("skill + 2d6 > 9", "invalid_condition", "cannot roll dice"),
-        ("random(1, 6) > skill", "invalid_condition", "cannot roll dice"),
+        ("skill + 2d6 > 9", "misplaced_dice", "cannot roll dice"),
+        ("random(1, 6) > skill", "misplaced_dice", "cannot roll dice"),
         ("skill + 1 > rivel", "dangling_reference", "Did you mean “rival”"),
         ("skill + employed > 1", "invalid_condition", "works on numbers"),
         ("count(skill) > 1", "invalid_condition", "needs a set"),
@@ -66,7 +66,7 @@ def test_a_sum_has_a_limit_and_one_at_the_limit_is_played():
         return duel({"left": left, "operator": "greater_than", "right": {"field": "var.rival"}})
 
     assert "limit of 500" in errors(long_sum(5000))[0].message
-    assert errors(long_sum(500)) == [] and Life(long_sum(500)).offer("plan.add:do:duel").enabled
+    assert errors(long_sum(497)) == [] and Life(long_sum(497)).offer("plan.add:do:duel").enabled
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_a_named_value_takes_the_type_of_its_formula_and_so_do_those_that_stand_
     opened(writer, scene(variables=variables), "Named values").workspace.data.reveal(VARIABLES.place("worth"))
     for typed, type_name in (
         ("gold > 100", "bool"),
-        ('"Ada"', "text"),
+        ("12", "int"),
         ("mood", "enum"),
         ("gold * 2", "int"),
     ):
@@ -167,7 +167,7 @@ def test_the_settle_guard_is_set_and_cleared(writer):
 @pytest.mark.parametrize(
     ("more", "field"),
     [
-        ({"variables": {"worth": formula("gold > 1", "bool")}}, "Formula"),
+        ({"variables": {"worth": formula("gold + 1")}}, "Formula"),
         ({"variables": {"bag": set_of("key", initial=["rope"])}}, "At the start"),
         ({"phrases": {"title": "{nobody}"}}, "Phrase text"),
         ({"commands": {"give": {"parameters": [{"name": "count", "type": "float"}]}}}, "Parameter type"),

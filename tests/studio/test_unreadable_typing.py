@@ -35,7 +35,7 @@ def test_a_gate_and_an_effect_of_a_story(writer):
     writer.click_problem("unreadable_logic")
     box = writer.find("Needs")
     assert (box.hasFocus(), box.text(), writer.find("Effects").text()) == (True, GATE, "logic + 1")
-    assert [mark.cursor.selectedText() for mark in box.extraSelections()] == ["+"]
+    assert [mark.cursor.selectedText() for mark in box.extraSelections()] == [">="]
     before = writer.content
     writer.press("Ctrl+.")
     writer.settle()

@@ -99,8 +99,10 @@ class Tokens:
     """A cursor over what was typed."""
 
     def __init__(self, text: str) -> None:
-        end = len(text.rstrip())
-        self._tokens = [*tokenize(text), Token("end", "", (max(end - 1, 0), end))]
+        tokens, end = tokenize(text), len(text.rstrip())
+        # What is missing at the end is shown on the sign before it, or else on the last character.
+        spot = tokens[-1].span if tokens and tokens[-1].kind == "symbol" else (max(end - 1, 0), end)
+        self._tokens = [*tokens, Token("end", "", spot)]
         self._index = 0
 
     @property

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
-from storyproof.expressions.conditions import FIELD_READERS, Term
+from storyproof.expressions.conditions import fields_in
 from storyproof.expressions.extents import Definitions, Extent, enclosing, term_extent
 from storyproof.expressions.term_types import constant_value
 from storyproof.kinds.story.schema import PHRASES, Variable
 from storyproof.model.content import STRINGS, Content
-from storyproof.model.records import walk
 from storyproof.text.placeholders import Alternatives, Part, branches, template
 
 
@@ -17,17 +16,13 @@ class Formulas(Definitions):
     def __init__(self, variables: Mapping[str, Variable]) -> None:
         terms = {f"var.{name}": variable.formula for name, variable in variables.items() if variable.formula}
         super().__init__(
-            {field: fields_read(term) for field, term in terms.items()},
+            {field: fields_in(term) for field, term in terms.items()},
             lambda field, known: term_extent(terms[field], known),
         )
         self.constants: dict[str, int] = {}
         for field in self.extents:
             if (value := constant_value(terms[field], self.constants.get)) is not None:
                 self.constants[field] = value
-
-
-def fields_read(term: Term) -> list[str]:
-    return [part.field for _, part in walk(term) if isinstance(part, FIELD_READERS)]
 
 
 def phrase_definitions(content: Content) -> Definitions:

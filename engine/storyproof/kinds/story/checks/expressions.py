@@ -3,9 +3,16 @@
 from collections.abc import Iterator
 from functools import cache
 
-from storyproof.expressions.conditions import TERM_CLASSES, Operation, Query, Relation, Term, is_dice
+from storyproof.expressions.conditions import (
+    TERM_CLASSES,
+    Operation,
+    Query,
+    Relation,
+    Term,
+    fields_in,
+    is_dice,
+)
 from storyproof.expressions.extents import term_extent
-from storyproof.kinds.story.definitions import fields_read
 from storyproof.kinds.story.schema import Compute
 from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import Place
@@ -27,7 +34,7 @@ def expression_findings(record: Record, entry: Place, vocabulary: Vocabulary) ->
 
 def size_findings(term: Term, place: Place, vocabulary: Vocabulary) -> Iterator[Finding]:
     extents = vocabulary.formulas.extents
-    has_names = not extents.keys().isdisjoint(fields_read(term))
+    has_names = not extents.keys().isdisjoint(fields_in(term))
     # Comparisons with fixed values could always be joined in any number, so they alone are not counted.
     is_counted = has_names or any(isinstance(part, Relation | Operation) for _, part in walk(term))
     if is_counted and (excess := term_extent(term, extents).excess):

@@ -4,52 +4,37 @@ from dataclasses import replace
 
 from storyproof.base.wording import quoted
 from storyproof.editing.completion import ParsedInput, read_term
-from storyproof.editing.references import referenced_keys
 from storyproof.editing.texts import drop_unused_texts
-from storyproof.expressions.conditions import FIELD_READERS, Term, Value
+from storyproof.expressions.conditions import FIELD_READERS
 from storyproof.expressions.parsing import parse_term
 from storyproof.expressions.term_types import type_of_term
-from storyproof.expressions.value_types import ValueType
 from storyproof.kinds.story.checks.variables import plain_start
-from storyproof.kinds.story.schema import SCOPES, VARIABLES
+from storyproof.kinds.story.definitions import Formulas
+from storyproof.kinds.story.schema import VARIABLES
 from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import Content
 from storyproof.model.patch import WorkingCopy
 
+_REFUSALS = {
+    "set": "A named value cannot be a set. Ask about one with “in” or count().",
+    "text": "A named value cannot be text. For words that are used in many places, make a phrase.",
+}
+
 
 def read_formula(content: Content, name: str, text: str) -> ParsedInput:
-    typed = read_term(content, text, ("formula",))
+    typed, vocabulary = read_term(content, text, ("formula",)), Vocabulary(content)
     if typed.problem or typed.value is None:
         return typed
-    if (found := _type_of(content, typed.value)) and found.name == "set":
-        message = "A named value cannot be a set. Ask about one with “in” or count()."
-        return replace(typed, problem=message, span=(0, len(text)))
-    for term, spot in parse_term(text, Vocabulary(content).dialect)[1]:
-        if (
-            isinstance(term, FIELD_READERS)
-            and term.ref.scope == "var"
-            and name in _sources(content, term.ref.name)
-        ):
+    if (found := type_of_term(typed.value, vocabulary)) and found.name in _REFUSALS:
+        return replace(typed, problem=_REFUSALS[found.name], span=(0, len(text)))
+    variables = {**content[VARIABLES], name: content[VARIABLES][name].edited(formula=typed.value)}
+    cycle = Formulas(variables).cycles.get(f"var.{name}", ())
+    for term, spot in parse_term(text, vocabulary.dialect)[1]:
+        if isinstance(term, FIELD_READERS) and term.field in cycle:
             through = "" if term.ref.name == name else f", as it would be through {quoted(term.ref.name)}"
             message = f"A named value cannot be worked out from itself{through}."
             return replace(typed, problem=message, span=spot.name)
     return typed
-
-
-def _sources(content: Content, name: str) -> set[str]:
-    """The name, and all that it is worked out from."""
-    found, waiting = set[str](), [name]
-    while waiting:
-        if (key := waiting.pop()) not in found:
-            found.add(key)
-            formula = content.at(VARIABLES.place(key, "formula"))
-            waiting += referenced_keys(formula, VARIABLES.name, SCOPES[VARIABLES.name]) if formula else ()
-    return found
-
-
-def _type_of(content: Content, formula: Term) -> ValueType | None:
-    is_text = isinstance(formula, Value) and isinstance(formula.value, str) and not formula.flaws
-    return ValueType("text") if is_text else type_of_term(formula, Vocabulary(content))
 
 
 def retype_named_values(work: WorkingCopy) -> None:
@@ -64,10 +49,10 @@ def retype_named_values(work: WorkingCopy) -> None:
 def _retype(work: WorkingCopy, name: str) -> bool:
     """Whether the type has changed."""
     old = work[VARIABLES][name]
-    found = _type_of(work, old.formula) if old.formula else None
+    found = type_of_term(old.formula, Vocabulary(work)) if old.formula else None
     if (
         found is None
-        or found.name == "set"
+        or found.name in _REFUSALS
         or (found.name, {*found.values}) == (old.type, {*(old.values or ())})
     ):
         return False
