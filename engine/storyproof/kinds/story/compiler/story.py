@@ -11,7 +11,7 @@ from storyproof.kinds.story.compiler.scope import StoryScope
 from storyproof.kinds.story.schema import CAST, NODES, PHRASES, STORY, VARIABLES, Node, Variable
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.records import Path
-from storyproof.model.text_keys import TEXT_FIELDS, entries
+from storyproof.model.text_keys import TEXT_FIELDS
 from storyproof.narrative.program import (
     INSIDE,
     SETTLE_GUARD,
@@ -120,11 +120,12 @@ class _TextTests(Mapping[str, Expr]):
         return self._known[text]
 
     def __iter__(self) -> Iterator[str]:
-        """Only those of the texts that something shows, since Tier 1 reads no other."""
-        strings = self._content[STRINGS]
+        """Only those of the texts that take placeholders, since Tier 1 reads no other."""
+        content, strings = self._content, self._content[STRINGS]
         if not any("{if" in text for text in strings.values()):
             return iter(())
-        keys = (key for _, record in entries(self._content) for key in TEXT_FIELDS.values(record))
+        records = (*content[NODES].values(), *content[PHRASES].values(), *content.one(STORY).achievements)
+        keys = (key for record in records for key in TEXT_FIELDS.values(record))
         found = (
             part for key in keys if "{if" in strings[key] for part in template(strings[key]).alternatives
         )
