@@ -148,12 +148,12 @@ def apply_packs(content: Content, pack_ids: Sequence[str]) -> Content:
     locale = content[PACKS][stack[-1]].locale if stack else own_locale
     catalog, messages = catalog_lines(content), kind_of(content).messages
     strings = {**result[STRINGS], **catalog}
-    written_in = {key: own_locale for key, text in content[STRINGS].items() if "plural" in text}
+    written_in = {key: own_locale for key, text in content[STRINGS].items() if "{" in text}
     for pack_id in stack:
         for key, text in shown_lines(result, pack_id).items():
             if key in strings or key in messages:
                 strings[key] = text
-                if "plural" in text:
+                if "{" in text:
                     written_in[key] = content[PACKS][pack_id].locale
     if is_pseudo:
         is_mirrored = PSEUDO_PACKS[pack_ids[-1]][1]
@@ -163,7 +163,7 @@ def apply_packs(content: Content, pack_ids: Sequence[str]) -> Content:
     foreign = {
         key: written
         for key, written in written_in.items()
-        if written != locale and "plural" in strings.get(key, "")
+        if written != locale and "{" in strings.get(key, "")
     }
     tables: dict[str, dict[str, Any]] = {
         STRINGS.name: strings,

@@ -182,7 +182,7 @@ def prepare_export(
     else:
         story = Story(write_campaign(applied), write_editor_state(applied))
         plurals = "Untranslated lines will choose their plural forms by the rules of the pack's language."
-        foreign = len(applied[STRING_LOCALES])
+        foreign = sum("plural" in applied[STRINGS][key] for key in applied[STRING_LOCALES])
         left_out = [Loss(counted(foreign, "line"), plurals)] if foreign else []
     story, others = replace(story, art=content[IMAGES]), file.with_name(_folder_for(file))
     files: Mapping[str, bytes] = {}
