@@ -29,7 +29,7 @@ def test_status_counts_lines_and_words(project):
     assert (
         raft.items() >= {"dependsOn": ["bg"], "changesRecords": True, "inherited": 4, "translated": 2}.items()
     )
-    assert run("pack", "status", project).stdout.startswith("bg (Български, bg): 3 of 50 lines, 10 of ")
+    assert run("pack", "status", project).stdout.startswith("bg (Български, bg): 3 of 52 lines, 10 of ")
 
 
 def test_status_and_check_fail_on_a_broken_stack(tmp_path):
@@ -51,10 +51,10 @@ def test_new_export_and_import(project, tmp_path):
 
     assert run("pack", "new", project, "copy", "--locale", "bg").returncode == 0
     out = tmp_path / "out.xlf"
-    assert "Wrote 50 lines" in run("pack", "export", project, "bg", out, "--format", "xliff2").stdout
+    assert "Wrote 52 lines" in run("pack", "export", project, "bg", out, "--format", "xliff2").stdout
     assert 'version="2.0"' in out.read_text("utf-8")
     dry = run("pack", "import", project, "copy", out, "--dry-run").stdout
-    assert dry.endswith("50 lines read: 5 new and 45 left blank. Nothing was saved.\n") and not strings(
+    assert dry.endswith("52 lines read: 5 new and 47 left blank. Nothing was saved.\n") and not strings(
         "copy"
     )
     report = answer("pack", "import", project, "copy", out)

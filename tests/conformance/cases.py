@@ -1,7 +1,8 @@
 """What every interpreter of the story program must do.
 
 A case is a program, a seed, and a list of (action, what then holds). The first action is None, for the start.
-What holds is any part of an event: `rejected`, `passed`, `lines`, `choices`, or a field of the snapshot.
+What holds is any part of an event: `rejected`, `passed`, `lines`, `choices`, `prompt`, `stats`, `cues` (the
+commands and tags, in order), or a field of the snapshot. Each text reads as its key.
 """
 
 from storyproof.base.limits import MAX_INT

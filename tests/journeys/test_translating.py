@@ -52,7 +52,7 @@ def test_from_a_new_pack_to_swapping_it_in_mid_game(writer, tmp_path):
     writer.will_pick_file(view_state)
     writer.will_answer("Import")
     writer.click("Import")
-    assert "50 lines read: 2 new, 2 as before and 46 left blank." in writer.dialogs_read[-1]
+    assert "52 lines read: 2 new, 2 as before and 48 left blank." in writer.dialogs_read[-1]
 
     # The pack is swapped in mid-game.
     writer.press("F5")

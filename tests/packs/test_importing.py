@@ -102,7 +102,7 @@ def test_a_changed_source_is_taken_as_stale_unless_the_pack_has_better(imported)
 @pytest.mark.parametrize("name", FILES)
 def test_every_state_and_note_comes_back_into_a_fresh_pack(tmp_path, name):
     content = packed(ferry(), {"bg": {"strings": EVERY_STATE}, "fresh": {"locale": "bg"}})
-    assert export_strings(content, "bg", tmp_path / name) == (50, ())
+    assert export_strings(content, "bg", tmp_path / name) == (52, ())
     assert not plan_import(content, "bg", tmp_path / name).patch
     content = plan_import(content, "fresh", tmp_path / name).patch.apply(content)
     assert content[entries_of("fresh")] == content[entries_of("bg")]

@@ -147,7 +147,7 @@ def test_lines_are_in_story_order_with_their_context():
 def test_progress_counts_lines_and_words_of_source():
     strings = {"start": RIVER, "quay": {"text": "Пари.", "state": "draft"}, "gone": "Няма."}
     lines, words = StringTable(packed(ferry(), {"bg": {"strings": strings}})).progress("bg")
-    assert lines == {"translated": 1, "draft": 1, "obsolete": 1, "missing": 48}
+    assert lines == {"translated": 1, "draft": 1, "obsolete": 1, "missing": 50}
     assert (words["translated"], words["draft"], words["obsolete"]) == (4, 4, 0)
     assert [word_count(each) for each in ("", "Две думи", "川は広い ok")] == [0, 2, 5]
 

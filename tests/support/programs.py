@@ -2,20 +2,24 @@
 
 import random
 
+from storyproof import Action
 from storyproof.expressions.tree import TRUE, Binary, Chain, Constant, Negation, Ref
 from storyproof.model.content import STRINGS, Content
 from storyproof.narrative.program import (
+    INSIDE,
     TURN,
     AchievementRule,
     Add,
     Block,
     Branch,
+    Call,
     ChoicePoint,
     Choose,
     Count,
     Declaration,
     End,
     Gate,
+    Input,
     Link,
     Program,
     Random,
@@ -49,18 +53,36 @@ def choose(*options):
     return Choose(tuple(way for way, _ in options), tuple(choice for _, choice in options))
 
 
-def program(exits, variables=None, achievements=(), on_enter=None, lines=None):
-    """It starts at its first block. Each block says its own name, and then any other lines."""
+def calling(callee, resume):
+    return Call((Link(callee),), resume)
+
+
+def asking(name, ref, target):
+    return Input((link(target),), name, ref, f"{name}?")
+
+
+def act(name, /, **params):
+    """An action with params, as a playthrough or a save has it."""
+    return {"id": name, "params": params}
+
+
+def action_of(raw):
+    return Action(raw) if isinstance(raw, str) else Action(**raw)
+
+
+def program(exits, variables=None, achievements=(), on_enter=None, lines=None, recaps=None, **more):
+    """It starts at its first block. A node's first block counts a visit, and says its name first."""
     blocks = {
         key: Block(
-            (Count(Ref("visited", key)), *(on_enter or {}).get(key, ())),
-            (Say(key), *(lines or {}).get(key, ())),
+            (*(() if INSIDE in key else [Count(Ref("visited", key))]), *(on_enter or {}).get(key, ())),
+            (*(() if INSIDE in key else [Say(key)]), *(lines or {}).get(key, ())),
             exit,
+            (recaps or {}).get(key, ()),
         )
         for key, exit in exits.items()
     }
     rules = tuple(AchievementRule(name, test, name, name) for name, test in achievements)
-    return Program(next(iter(exits)), blocks, variables or {}, rules)
+    return Program(next(iter(exits)), blocks, variables or {}, rules, **more)
 
 
 class _KeysAsTexts(dict):

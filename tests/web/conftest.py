@@ -1,8 +1,13 @@
+import json
+
 import pytest
 
+from storyproof.packs.stack import apply_packs
+from storyproof.validation.validator import playable_campaign
 from storyproof_plugins.html.document import RUNTIME, asset
-from tests.support.browser import Tab, chromium, exported
+from tests.support.browser import Tab, book_text, chromium, exported
 from tests.support.stories import content_of
+from tests.web.traces import TRACE, as_text, engine_trace
 
 
 # No wider: Playwright keeps an event loop running in this thread, which would be in other tests' way.
@@ -19,6 +24,27 @@ def runtime(browser):
     page.add_script_tag(content="\n".join(['"use strict";', *map(asset, RUNTIME)]))
     yield page
     page.close()
+
+
+@pytest.fixture
+def traces(runtime, tmp_path):
+    def traces(content, runs, *packs, opens_in=None):
+        page = exported(content, tmp_path / "out.html", *(packs if opens_in is None else opens_in))
+        return json.loads(runtime.evaluate(TRACE, [book_text(page), json.dumps(runs), packs]))
+
+    return traces
+
+
+@pytest.fixture
+def agreed(traces):
+    def agreed(content, runs, *packs, **options):
+        campaign = playable_campaign(apply_packs(content, packs), "it")
+        found = traces(content, runs, *packs, **options)
+        for run, trace in zip(runs, found, strict=True):
+            assert as_text(trace) == as_text(engine_trace(campaign, run)), run
+        return found
+
+    return agreed
 
 
 @pytest.fixture(scope="module")

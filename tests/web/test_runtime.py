@@ -2,21 +2,16 @@
 
 import json
 import random
-from dataclasses import asdict
 
 import pytest
 from babel.localedata import locale_identifiers
 
-from storyproof import ContentError, advance, new_game, player_view
 from storyproof.base.limits import MAX_INT
 from storyproof.base.rng import stream
-from storyproof.packs.stack import apply_packs
 from storyproof.project.folder import open_project
 from storyproof.text.emphasis import emphasis_runs
 from storyproof.text.placeholders import plural_rule
-from storyproof.validation.validator import playable_campaign
 from storyproof_plugins.html.book import language
-from tests.support.browser import book_text, exported
 from tests.support.generated import random_actions, random_story
 from tests.support.packs import COINS, fare, ferry, on, packed
 from tests.support.stories import (
@@ -33,77 +28,7 @@ from tests.support.stories import (
     story,
     whirl,
 )
-
-# After every step the game goes through a save, so whatever a save dropped would show.
-TRACE = """([book, runs]) => {
-  const [edition] = new Book(JSON.parse(book)).editions;
-  const { rules } = edition;
-  const scene = (all) =>
-    ({ paragraphs: all.map((p) => ({ text: p.line.text, speaker: p.speaker?.text ?? null })) });
-  const seen = (game, rejected = null) => {
-    const view = viewOf(edition, game);
-    return { rejected, state: snapshot(game.state), view: {
-      passed: view.passed.map(scene),
-      scene: scene(view.scene),
-      choices: view.choices.map(({ id, label, reason }) =>
-        ({ id, label: label.text, reason: reason?.text ?? null })),
-      stats: view.stats.map(({ name, label, value, line }) =>
-        ({ name, label: label.text, value, text: line.text })),
-      achievements: view.achievements.map((a) =>
-        ({ id: a.id, name: a.name.text, description: a.description.text })),
-      ending: view.ending,
-    } };
-  };
-  return JSON.stringify(JSON.parse(runs).map(({ seed, actions }) => {
-    let { game } = rules.start(seed);
-    return game ? [seen(game), ...actions.map((action) => {
-      const step = rules.advance(game, action);
-      game = readSave(edition, writeSave(edition, step.game ?? game)).game;
-      return seen(game, step.rejected);
-    })] : null;
-  }));
-}"""
-
-
-@pytest.fixture
-def traces(runtime, tmp_path):
-    def traces(content, runs, *packs):
-        book = book_text(exported(content, tmp_path / "out.html", *packs))
-        return json.loads(runtime.evaluate(TRACE, [book, json.dumps(runs)]))
-
-    return traces
-
-
-def engine_trace(campaign, run):
-    def seen(state, rejection=None):
-        view, snapshot = asdict(player_view(state)), campaign.rules.snapshot(state.inner)
-        return {"rejected": rejection and rejection.code, "state": snapshot, "view": view}
-
-    try:
-        state = new_game(campaign, run["seed"])
-    except ContentError:
-        return None
-    trace = [seen(state)]
-    for action in run["actions"]:
-        step = advance(state, action)
-        trace.append(seen(state := step.state, step.rejection))
-    return trace
-
-
-def as_text(value):
-    """To Python, True equals 1."""
-    return json.dumps(value, sort_keys=True, indent=0)
-
-
-@pytest.fixture
-def agreed(traces):
-    def agreed(content, runs, *packs):
-        campaign, found = playable_campaign(apply_packs(content, packs), "it"), traces(content, runs, *packs)
-        for run, trace in zip(runs, found, strict=True):
-            assert as_text(trace) == as_text(engine_trace(campaign, run)), run
-        return found
-
-    return agreed
+from tests.web.traces import as_text
 
 
 def as_recorded(trace):

@@ -99,7 +99,7 @@ def test_a_bad_file_is_refused_with_the_reason_and_the_game_goes_on(tab, publish
         assert "damaged" in tab.load(each), each
     assert "another game" in tab.load(save | {"campaign": "other"})
     assert "another game" in tab.load(save | {"reskins": {"raft": "0"}})
-    assert "another version" in tab.load(save | {"formatVersion": 2})
+    assert "another version" in tab.load(save | {"formatVersion": 3})
     assert tab.load(save | {"version": "<b>0.9"}).endswith("another version of this game. (<b>0.9 ≠ 1.0.0)")
     assert "story has changed" in tab.load(save | {"state": save["state"] | {"currentNodeId": "toString"}})
     assert tab.save() == save

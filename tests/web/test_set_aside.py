@@ -70,7 +70,7 @@ def test_deleting_asks_first_and_takes_only_that_save(tab, publish):
     assert not tab.page.get_by_text("Games set aside").is_visible()
 
 
-@pytest.mark.parametrize("change", [{"formatVersion": 2}, {"state": None}, {"version": "<b>" * 99}])
+@pytest.mark.parametrize("change", [{"formatVersion": 3}, {"state": None}, {"version": "<b>" * 99}])
 def test_a_newer_or_damaged_save_is_kept_as_it_is(tab, publish, change):
     tab.open(publish(stairs())).press("1")
     save = tab.save() | change

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from storyproof.base.limits import MAX_ANSWER_LENGTH
+
 PREFIX = "engine."
 # Why an action is rejected, by the code of the rejection.
 REJECTIONS = {
@@ -23,6 +25,8 @@ PAGE_WORDS = {
     "win": "You have won.",
     "loss": "You have lost.",
     "stuck": "There is no way on from here.",
+    "text_hint": f"Type from 1 to {MAX_ANSWER_LENGTH} characters.",
+    "number_hint": "Type a whole number.",
     "save": "Save to a file",
     "load": "Load from a file",
     "restart": "Restart",

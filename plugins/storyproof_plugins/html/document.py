@@ -11,9 +11,22 @@ from typing import Any
 
 RUNTIME = tuple(
     f"runtime/{name}.js"
-    for name in ("chance", "program", "interpreter", "text", "book", "view", "migration", "saves")
+    for name in (
+        "chance",
+        "program",
+        "variables",
+        "state",
+        "interpreter",
+        "text",
+        "book",
+        "view",
+        "migration",
+        "saves",
+    )
 )
-_PAGE = tuple(f"page/{name}.js" for name in ("storage", "slots", "input", "drawing", "player"))
+_PAGE = tuple(
+    f"page/{name}.js" for name in ("storage", "slots", "input", "drawing", "prompt", "host", "player")
+)
 # JSON has these only inside strings. Without “<”, nothing can end the element or start a comment in it.
 _ESCAPES = str.maketrans({character: f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"})
 _GENERATOR = b'<meta name="generator" content="Storyproof">\n'

@@ -36,9 +36,10 @@ function prose(tag, className, line) {
     .map((text) => inLanguage(fill(element(tag, className), emphasisRuns(text).map(emphasised)), line));
 }
 
-function paragraphElements({ line, speaker }) {
+function paragraphElements({ line, speaker, id, tags }) {
   const paragraphs = prose("p", "", line);
-  if (!speaker?.text) return paragraphs;
+  for (const { dataset } of paragraphs) Object.assign(dataset, { line: id }, tags.length && { tags: tags.join(" ") });
+  if (!speaker?.text || !paragraphs.length) return paragraphs;
   const name = element("p", "speaker", plain("bdi", "", speaker));
   return [inLanguage(element("div", "speech", name, ...paragraphs), line)];
 }
@@ -64,8 +65,8 @@ function statElement(edition, { label, value, line, hasChanged }) {
 
 const awardElements = (award) => [...prose("p", "name", award.name), ...prose("p", "muted", award.description)];
 
-function drawClosing(edition, { ending, choices }) {
-  const isOver = choices.every((offer) => offer.reason);
+function drawClosing(edition, { ending, choices, prompt }) {
+  const isOver = !prompt && choices.every((offer) => offer.reason);
   const outcome = ending ? ending.outcome : "stuck";
   byId("closing").hidden = !isOver;
   fill(byId("verdict"), [
@@ -78,6 +79,7 @@ function drawView(edition, view, choose) {
   const news = view.achievements.filter((each) => each.isNew);
   fill(byId("scene"), [
     ...(view.taken ? prose("p", "taken", view.taken) : []),
+    view.answered !== null && element("p", "taken", element("bdi", "", String(view.answered))),
     ...[...view.passed.flat(), ...view.scene].flatMap(paragraphElements),
     ...news.map((each) =>
       element("div", "award", plain("p", "caption", edition.message("achievement")), ...awardElements(each)),
@@ -131,7 +133,7 @@ function drawSetAside(edition, games) {
     element("div", "", element("dt", "", pageWords(edition, word)), element("dd", "", element("bdi", "", value)));
   const gameElement = ({ save, refusal, actions }) => {
     const buttons = Object.entries(actions).map(([word, action]) => action && buttonElement(edition, word, action));
-    const facts = save && [fact("version", save.version.slice(0, 40)), fact("choices_made", `${save.actions.length}`)];
+    const facts = save && [fact("version", save.version.slice(0, 40)), fact("choices_made", `${movesMade(save)}`)];
     return element(
       "li",
       "",

@@ -10,10 +10,17 @@ class Player {
     this.edition = this.firstEdition();
     this.hasWarned = false;
     this.pause = new InputPause();
+    this.field = new AnswerField((action) => this.choose(action), this.pause);
+    this.host = new Host((action) => this.obey(action));
+    // What the host game has not heard yet. It hears once the page is drawn.
+    this.news = [];
     drawLanguages(book);
     this.connect();
     this.resume();
+    this.news.unshift(["ready", null]);
     this.draw();
+    byId("page").hidden = false;
+    this.tellHost();
   }
 
   // The player's own choice, else the pack that the page was exported in, else the browser's language.
@@ -40,8 +47,15 @@ class Player {
     }
   }
 
-  // The slot's save, else the newest that was set aside and can be played here. Opening a page writes nothing.
+  // Opening a page writes nothing, unless the host game is to hear something that a reload must not repeat.
   resume() {
+    this.findGame();
+    const isInTheWay = this.slot.own !== this.slot.seen && hasProgress(this.slot.seen);
+    if (!isInTheWay && this.news.some(([type]) => type !== "start")) this.keep();
+  }
+
+  // The slot's save, else the newest that was set aside and can be played here.
+  findGame() {
     this.slot = new SaveSlot(this.shelf, this.edition);
     const text = this.slot.seen;
     for (const candidate of [text, ...this.slot.others()]) {
@@ -80,14 +94,27 @@ class Player {
 
   take({ edition, game, isMigrated }) {
     Object.assign(this, { edition, game });
-    const isWorthSaying = isMigrated || game.actions.length;
+    const isWorthSaying = isMigrated || movesMade(game);
     this.notices = isWorthSaying ? [{ code: isMigrated ? "page.migrated" : "page.resumed" }] : [];
+    // A game that is carried over may run on through lines that it had not reached.
+    if (isMigrated) this.noteStep();
   }
 
   begin() {
     const { game, rejected } = this.edition.rules.start(newSeed());
     this.game = game;
     this.notices = rejected ? [{ code: rejected }] : [];
+    if (!game) return;
+    this.news.push(["start", null]);
+    this.noteStep();
+  }
+
+  noteStep() {
+    this.news.push(...hostEventsOf(viewOf(this.edition, this.game)));
+  }
+
+  tellHost() {
+    this.host.tell(this.news.splice(0));
   }
 
   keep() {
@@ -97,11 +124,14 @@ class Player {
   }
 
   draw() {
-    const nothing = { passed: [], scene: [], choices: [], stats: [], achievements: [] };
+    const nothing = { passed: [], scene: [], choices: [], stats: [], achievements: [], answered: null };
+    const { game } = this;
+    const view = game ? viewOf(this.edition, { ...(game.lastStep ?? game), state: game.state }) : nothing;
     drawFrame(this.edition);
     drawNotices(this.edition, this.notices);
-    drawView(this.edition, this.game ? viewOf(this.edition, this.game) : nothing, (id) => this.choose(id));
-    byId("front").hidden = Boolean(this.game?.actions.length) || !byId("front").firstChild;
+    drawView(this.edition, view, (id) => this.choose(id));
+    this.field.draw(this.edition, view.prompt);
+    byId("front").hidden = Boolean(movesMade(game)) || !byId("front").firstChild;
     byId("save").disabled = !this.game;
     this.drawSetAside();
   }
@@ -121,15 +151,17 @@ class Player {
 
   // A screen reader goes on from the start of the new scene, and Tab leads to its first choice.
   showNewScene(pauseOptions) {
+    this.field.clear();
     this.draw();
     byId("scene").focus({ preventScroll: true });
     scrollTo(0, 0);
     this.pause.start(pauseOptions);
   }
 
-  turnPage() {
+  turnPage(pauseOptions) {
     this.keep();
-    this.showNewScene();
+    this.showNewScene(pauseOptions);
+    this.tellHost();
   }
 
   // The answer holds for the game that was asked about, and not for one that another tab has kept meanwhile.
@@ -148,19 +180,57 @@ class Player {
     scrollTo(0, 0);
   }
 
-  choose(id) {
-    if (this.catchUp()) return;
-    // What is still new after catching up is a game that this version cannot play.
-    const isInTheWay = this.slot.hasChanged && hasProgress(this.slot.text);
-    if (isInTheWay) this.ask("other_version_question", "continue", () => this.advance(id));
-    else this.advance(id);
+  // What is still new after catching up is a game that this version cannot play.
+  get isOtherVersionInTheWay() {
+    return this.slot.hasChanged && hasProgress(this.slot.text);
   }
 
-  advance(id) {
-    const { game, rejected } = this.edition.rules.advance(this.game, id);
-    if (rejected) return this.tell({ code: rejected });
+  choose(action) {
+    if (this.catchUp()) return;
+    if (this.isOtherVersionInTheWay) this.ask("other_version_question", "continue", () => this.advance(action));
+    else this.advance(action);
+  }
+
+  advance(action) {
+    const { game, rejected } = this.edition.rules.advance(this.game, action);
+    if (rejected === "invalid_answer") this.field.refuse();
+    else if (rejected) this.tell({ code: rejected });
+    else this.moveTo(game);
+  }
+
+  moveTo(game, pauseOptions) {
     Object.assign(this, { game, notices: [] });
-    this.turnPage();
+    this.noteStep();
+    this.turnPage(pauseOptions);
+  }
+
+  // An action of the host game. Gives the code of a rejection, or null.
+  obey(action) {
+    this.catchUp();
+    if (!this.game) return "session_ended";
+    if (this.isOtherVersionInTheWay) return "other_version";
+    const { game, rejected } = this.edition.rules.advance(this.game, action);
+    if (rejected) return rejected;
+    if (action.id === HOST_SET) this.showSetting(game, action.params.name);
+    else {
+      byId("question").close();
+      this.moveTo(game, { isExpected: false });
+    }
+    return null;
+  }
+
+  // The player may be reading or typing, so the lines of the last step stay, and so does the focus.
+  showSetting(game, name) {
+    if (same(game.state.variables.get(name), game.previous.variables.get(name))) return;
+    const buttons = () => [...document.querySelectorAll(".choice")];
+    const offered = () => this.edition.rules.shownChoices(this.game.state).map(({ id }) => id);
+    const before = offered();
+    const focused = before[buttons().indexOf(document.activeElement)];
+    this.game = { ...game, lastStep: this.game.lastStep ?? this.game };
+    this.keep();
+    this.draw();
+    if (focused !== undefined) (buttons()[offered().indexOf(focused)] ?? byId("scene")).focus({ preventScroll: true });
+    if (!same(before, offered())) this.pause.start({ isExpected: false });
   }
 
   restart() {
@@ -169,7 +239,7 @@ class Player {
       this.begin();
       this.turnPage();
     };
-    const hasMuchToLose = this.game?.actions.length && this.game.state.ending === null;
+    const hasMuchToLose = movesMade(this.game) && this.game.state.ending === null;
     if (hasMuchToLose) this.ask("restart_question", "restart", startAgain);
     else startAgain();
   }
@@ -177,7 +247,7 @@ class Player {
   // The game that was being played is set aside in its turn.
   continueFrom(text) {
     if (this.catchUp()) return;
-    const wasUnderWay = this.game?.actions.length;
+    const wasUnderWay = movesMade(this.game);
     this.leaveGame();
     this.slot.adopt(text);
     this.take(this.tryToRead(text));
@@ -194,15 +264,17 @@ class Player {
   switchTo(edition) {
     this.catchUp();
     const isSameGame = edition.rules === this.edition.rules;
-    const wasUnderWay = this.game?.actions.length;
+    const wasUnderWay = movesMade(this.game);
     this.edition = edition;
     if (!isSameGame) {
       this.leaveGame();
       this.resume();
+      this.field.clear();
       if (wasUnderWay) this.notices.unshift({ code: "page.switched" });
     }
     this.keepEdition();
     this.draw();
+    this.tellHost();
   }
 
   keepEdition() {
@@ -252,7 +324,11 @@ class Player {
     };
     byId("restart").onclick = byId("again").onclick = () => this.restart();
     byId("cancel").onclick = () => question.close();
-    document.onkeydown = (event) => question.open || event.target === language || onKey(event, this.pause);
+    document.onkeydown = (event) => {
+      if (question.open || event.target === language) return;
+      if (this.field.prompt) this.field.onKey(event);
+      else onKey(event, this.pause);
+    };
     // A page that was frozen, or in the browser's back-forward cache, may have missed the storage event.
     const refresh = () => this.catchUp() || this.drawSetAside();
     addEventListener("storage", refresh);
@@ -261,7 +337,4 @@ class Player {
   }
 }
 
-storageReady().then(() => {
-  new Player(new Book(JSON.parse(byId("book").textContent)));
-  byId("page").hidden = false;
-});
+storageReady().then(() => new Player(new Book(JSON.parse(byId("book").textContent))));

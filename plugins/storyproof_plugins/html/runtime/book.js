@@ -1,5 +1,8 @@
 // The story in each of its editions. A line is {text, locale, direction}.
 
+// What has no label is in no language.
+const bareLine = (text) => ({ text, locale: "", direction: "auto" });
+
 class Edition {
   constructor(book, entry) {
     const { packs, name, locale, credit, isReskin, catalog } = entry;
@@ -7,6 +10,8 @@ class Edition {
     this.id = packs.join("+");
     this.strings = toMap(entry.strings);
     this.locales = toMap(entry.locales);
+    // A translation may test what the source does not.
+    this.textTests = entry.textTests ? readProgram(entry.textTests) : this.rules.textTests;
   }
 
   // As it was written, with no placeholder filled.
@@ -19,19 +24,35 @@ class Edition {
     return this.line(`engine.${code}`);
   }
 
-  filled(key, state) {
-    const line = this.line(key);
+  // Variations follow the counter, so that no text, and so no translation, has any state of its own.
+  filled(key, state, seed, counter = null) {
+    const [{ rules }, line] = [this, this.line(key)];
     const parts = this.book.templates.get(line.text);
     if (!parts) return line;
-    const label = (name) => this.valueLine(name, state).text;
-    return { ...line, text: spell(parts, state.variables, label, this.book.languages.get(line.locale).plurals) };
+    const valueOf = (name) => rules.valueOf(name, state);
+    const label = (name) =>
+      rules.variables.has(name)
+        ? this.valueLine(name, valueOf(name), line.locale).text
+        : this.filled(rules.phrases.get(name), state, seed, counter).text;
+    const choose = ({ style, test, number, options }) => {
+      if (style === "if") return valueIn(this.textTests.get(test), state) ? 0 : 1;
+      const showing = counter ? Math.max(readRef(state, counter) - 1, 0) : 0;
+      return variationIndex(style, options.length, showing, `${key}:${number}`, seed);
+    };
+    const { plurals } = this.book.languages.get(line.locale);
+    return { ...line, text: spell(parts, { valueOf, label, choose, plurals }) };
   }
 
-  // A value with no label is in no language.
-  valueLine(name, state) {
-    const text = String(state.variables.get(name));
-    const key = this.rules.variables.get(name).value_keys.get(text);
-    return key !== undefined && this.line(key).text ? this.line(key) : { text, locale: "", direction: "auto" };
+  valueLine(name, value, locale = this.locale) {
+    if (Array.isArray(value)) {
+      const members = value.map((member) => this.valueLine(name, member).text);
+      return this.book.line(joinedList(members, this.book.languages.get(locale).lists), locale);
+    }
+    const [variable, text] = [this.rules.variables.get(name), String(value)];
+    const key = variable.value_keys.get(text);
+    if (key !== undefined) return this.line(key).text ? this.line(key) : bareLine(text);
+    // What a player typed must not turn into emphasis.
+    return bareLine(holdsText(variable) ? text.replaceAll("*", "∗") : text);
   }
 }
 

@@ -14,12 +14,13 @@ function landing(rules, saved, migration) {
   const node = renamer(migration.nodeMap)(saved.currentNodeId);
   if (rules.blocks.has(node)) return node;
   const ending = renamer(migration.endingMap)(saved.endingId);
-  return [...rules.blocks].sort(byName).find(([, { exit }]) => exit.type === "End" && exit.ending === ending)?.[0];
+  const found = [...rules.blocks].sort(byName).find(([, { exit }]) => exit.type === "End" && exit.ending === ending);
+  return found && nodeOf(found[0]);
 }
 
-function fitted(variable, value) {
-  if (typeof variable.initial === "number") return Number.isInteger(value) ? clamped(variable, value) : variable.initial;
-  return (typeof variable.initial === "boolean" ? [true, false] : variable.values).includes(value) ? value : variable.initial;
+function fitted(variable, saved, renamed) {
+  const value = Array.isArray(saved) ? clamped(variable, saved.map(renamed)) : renamed(saved);
+  return clamped(variable, accepts(variable, value) ? value : variable.initial);
 }
 
 function carriedVariables(rules, saved, migration) {
@@ -30,8 +31,29 @@ function carriedVariables(rules, saved, migration) {
     ...old.filter(([name]) => !renames.has(name)),
     ...old.filter(([name]) => renames.has(name)).map(([name, value]) => [renames.get(name), value]),
   ]);
-  const valueOf = (name) => renamer(valueMaps.get(name))(values.get(name));
-  return new Map([...rules.variables].map(([name, variable]) => [name, fitted(variable, valueOf(name))]));
+  const valueOf = (name, variable) => fitted(variable, values.get(name), renamer(valueMaps.get(name)));
+  return new Map(rules.stored.map(([name, variable]) => [name, valueOf(name, variable)]));
+}
+
+// The block of a step. If the step is gone, a game goes on from its node's own way out.
+function blockAt({ blocks }, node, step, mustStop) {
+  const [key, wayOut] = [node + INSIDE + step, node + INSIDE];
+  if (!step.includes(INSIDE) && blocks.has(key) && (!mustStop || isStop(blocks.get(key).exit))) return key;
+  return blocks.has(wayOut) ? wayOut : node;
+}
+
+function carriedCalls(rules, saved, renamed) {
+  const frames = (saved.calls ?? []).map(([callee, caller, call]) => ({
+    callee: renamed(callee),
+    resume: blockAt(rules, renamed(caller), call, false),
+  }));
+  return frames.filter(({ callee, resume }) => rules.blocks.has(callee) && rules.blocks.has(resume));
+}
+
+function carriedMemory(saved, renamed) {
+  const kept = (saved.memory ?? []).filter(([scope]) => scope === "seen" || scope === "picked");
+  const keyOf = (scope, name, part) => refKey({ scope, name: scope === "picked" ? renamed(name) : name, part });
+  return new Map(kept.map(([scope, name, part, count]) => [keyOf(scope, name, part), count]));
 }
 
 // Null if the place where it stood is gone. The state is not yet settled.
@@ -46,12 +68,12 @@ function carried(rules, saved, migration) {
   const earned = saved.unlockedAchievements.map(renamer(migration.achievementMap));
   const taken = (saved.takenChoices ?? []).filter(([id]) => rules.blocks.has(renamed(id)));
   return {
-    node,
-    variables: carriedVariables(rules, saved, migration),
+    ...newState(blockAt(rules, node, saved.step ?? "", true), carriedVariables(rules, saved, migration)),
     turn: saved.turn,
     visited,
     unlocked: new Set(earned.filter((id) => rules.achievements.has(id))),
     spent: new Set(taken.map(([id, choice]) => choiceKey(renamed(id), choice))),
-    ending: null,
+    calls: carriedCalls(rules, saved, renamed),
+    memory: carriedMemory(saved, renamed),
   };
 }

@@ -1,7 +1,7 @@
 // A game as text, and back: under this version of the story, or carried over from the one before.
 
 const SAVE_FORMAT = "storyproof-web-save";
-const SAVE_VERSION = 1;
+const SAVE_VERSIONS = [1, 2];
 
 // `code` names the page's message for it.
 class SaveRefused extends Error {
@@ -11,22 +11,18 @@ class SaveRefused extends Error {
   }
 }
 
-function snapshot(state) {
-  return {
-    currentNodeId: state.node,
-    variables: Object.fromEntries(state.variables),
-    turn: state.turn,
-    visitedCounts: Object.fromEntries(state.visited),
-    unlockedAchievements: [...state.unlocked],
-    ...(state.ending !== null && { endingId: state.ending }),
-    ...(state.spent.size && { takenChoices: [...state.spent].sort().map((key) => JSON.parse(key)) }),
-  };
+// The lowest that can hold it, so that a page of an earlier release still reads what it can.
+function saveVersionOf(actions, snapshots) {
+  const isInScene = ({ step, calls, memory }) => step || calls || memory;
+  const needsSecond = (saved) => saved && (isInScene(saved) || Object.values(saved.variables).some(Array.isArray));
+  return actions.every(isText) && !snapshots.some(needsSecond) ? 1 : 2;
 }
 
 function writeSave(edition, game) {
+  const [state, previous] = [snapshot(game.state), game.previous && snapshot(game.previous)];
   return JSON.stringify({
     format: SAVE_FORMAT,
-    formatVersion: SAVE_VERSION,
+    formatVersion: saveVersionOf(game.actions, [state, previous]),
     campaign: edition.book.header.id,
     version: edition.book.header.version,
     packs: edition.packs,
@@ -34,8 +30,8 @@ function writeSave(edition, game) {
     seed: game.seed,
     actions: game.actions,
     replayable: game.isReplayable,
-    state: snapshot(game.state),
-    previous: game.previous && snapshot(game.previous),
+    state,
+    previous,
   });
 }
 
@@ -43,9 +39,15 @@ const isText = (value) => typeof value === "string";
 const isCount = (value) => Number.isSafeInteger(value) && value >= 0;
 const isTable = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const isListOf = (test, value) => Array.isArray(value) && value.every(test);
+const isRowOf = (...tests) => (row) =>
+  Array.isArray(row) && row.length === tests.length && tests.every((test, at) => test(row[at]));
+const isAction = (action) => isText(action) || (isTable(action) && isText(action.id) && isTable(action.params));
 
 const canonical = (value) =>
   JSON.stringify(value, (_, each) => (isTable(each) ? Object.fromEntries(Object.entries(each).sort(byName)) : each));
+
+// Earlier releases put the taken choices in a slightly different order.
+const snapshotText = (saved) => canonical({ ...saved, takenChoices: sortedRows(saved.takenChoices ?? []) });
 
 function isSnapshot(saved) {
   return (
@@ -57,7 +59,11 @@ function isSnapshot(saved) {
     Object.values(saved.visitedCounts).every(isCount) &&
     isListOf(isText, saved.unlockedAchievements) &&
     isText(saved.endingId ?? "") &&
-    isListOf((pair) => isListOf(isText, pair) && pair.length === 2, saved.takenChoices ?? [])
+    isListOf(isRowOf(isText, isText), saved.takenChoices ?? []) &&
+    isText(saved.step ?? "") &&
+    isListOf(isRowOf(isText, isText, isText), saved.calls ?? []) &&
+    (saved.calls ?? []).length <= MAX_CALL_DEPTH &&
+    isListOf(isRowOf(isText, isText, isText, isCount), saved.memory ?? [])
   );
 }
 
@@ -69,12 +75,12 @@ function parseSave(text) {
     throw new SaveRefused("save_unreadable");
   }
   if (save?.format !== SAVE_FORMAT) throw new SaveRefused("save_unreadable");
-  if (save.formatVersion > SAVE_VERSION) throw new SaveRefused("save_other_version");
+  if (save.formatVersion > Math.max(...SAVE_VERSIONS)) throw new SaveRefused("save_other_version");
   const isWhole =
-    save.formatVersion === SAVE_VERSION &&
+    SAVE_VERSIONS.includes(save.formatVersion) &&
     [save.campaign, save.version, save.seed].every(isText) &&
     isTable(save.reskins) &&
-    isListOf(isText, save.actions) &&
+    isListOf(isAction, save.actions) &&
     isSnapshot(save.state) &&
     (!save.previous || isSnapshot(save.previous));
   if (!isWhole) throw new SaveRefused("save_unreadable");
@@ -91,8 +97,11 @@ function tryToParse(text) {
   }
 }
 
+// Of a game or a save. A variable that the host game has set is no progress of the player's.
+const movesMade = (game) => game?.actions.filter((action) => !isHostAction(action, HOST_SET)).length;
+
 // A text that cannot be parsed may be a long game in a newer format, so it counts as progress.
-const hasProgress = (text) => text !== null && tryToParse(text)?.actions.length !== 0;
+const hasProgress = (text) => text !== null && movesMade(tryToParse(text)) !== 0;
 
 // Whether the later save is the earlier one's game, played further.
 function continues(laterText, earlierText) {
@@ -101,7 +110,7 @@ function continues(laterText, earlierText) {
     Boolean(later && earlier) &&
     later.seed === earlier.seed &&
     later.actions.length > earlier.actions.length &&
-    earlier.actions.every((action, index) => action === later.actions[index])
+    JSON.stringify(earlier.actions) === JSON.stringify(later.actions.slice(0, earlier.actions.length))
   );
 }
 
@@ -115,7 +124,7 @@ function supersedes(laterText, earlierText) {
 function withLastStep(rules, game, saved) {
   const state = saved && carried(rules, saved, {});
   const { seed, actions } = game;
-  const again = state
+  const again = state && actions.length
     ? rules.advance({ ...game, state, actions: actions.slice(0, -1) }, actions[actions.length - 1]).game
     : !actions.length && rules.start(seed).game;
   const textOf = (each) => canonical(snapshot(each.state));
@@ -143,8 +152,8 @@ function readSave(current, text) {
   // The place where it stood may be an ending by now, or one that is passed through.
   const passed = state && edition.rules.settle(state, new Dice(seed, `system:migrate:${actions.length}`));
   if (!passed) throw new SaveRefused("save_outdated");
-  const isAsSaved = !isOtherVersion && canonical(snapshot(state)) === canonical(save.state);
+  const isAsSaved = !isOtherVersion && snapshotText(snapshot(state)) === snapshotText(save.state);
   const isReplayable = isAsSaved && save.replayable === true;
-  const game = { seed, actions, isReplayable, state, passed, previous: null };
+  const game = { seed, actions, isReplayable, state, previous: null, passed, hasMoved: passed.length > 0 };
   return { edition, game: isAsSaved ? withLastStep(edition.rules, game, save.previous) : game, isMigrated: !isAsSaved };
 }

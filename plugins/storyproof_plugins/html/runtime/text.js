@@ -1,4 +1,4 @@
-// Placeholders, plural forms and emphasis.
+// Placeholders, variations, lists, plural forms and emphasis.
 
 // One node of a CLDR plural rule. For a whole number, every operand but n and i is 0.
 function pluralTerm([operation, operands], number) {
@@ -9,7 +9,7 @@ function pluralTerm([operation, operands], number) {
     case "i":
       return number;
     case "value":
-      return first;
+      return BigInt(first);
     case "mod":
       return of(first) % of(second);
     case "and":
@@ -25,26 +25,53 @@ function pluralTerm([operation, operands], number) {
     case "relation":
       return third[1].some(([low, high]) => of(low) <= of(second) && of(second) <= of(high));
     default:
-      return 0;
+      return 0n;
   }
 }
 
 function pluralForm(plurals, number) {
-  return plurals.find(([, rule]) => pluralTerm(rule, Math.abs(number)))?.[0] ?? "other";
+  const size = BigInt(number < 0 ? -number : number);
+  return plurals.find(([, rule]) => pluralTerm(rule, size))?.[0] ?? "other";
 }
 
-// `label` gives what a variable prints as.
-function spell(parts, values, label, plurals) {
+// Which of so many options a line's showing uses, counted from 0. Past the last is none.
+function variationIndex(style, count, showing, shuffleName, seed) {
+  if (style === "once") return showing;
+  if (style === "order") return Math.min(showing, count - 1);
+  const order = [...Array(count).keys()];
+  if (style === "shuffle") {
+    const dice = new Dice(seed, `shuffle:${shuffleName}:${Math.floor(showing / count)}`);
+    for (let last = count - 1; last > 0; last--) {
+      const other = dice.below(last + 1);
+      [order[last], order[other]] = [order[other], order[last]];
+    }
+  }
+  return order[showing % count];
+}
+
+// `patterns` are CLDR's for a list with "and".
+function joinedList(items, patterns) {
+  const join = (text, item, index) => {
+    const place = items.length === 2 ? "2" : index === 1 ? "start" : index === items.length - 1 ? "end" : "middle";
+    return patterns[place].replace(/\{([01])\}/g, (_, side) => [text, item][side]);
+  };
+  return items.length ? items.reduce(join) : "";
+}
+
+// `label` gives what a name prints as, and `choose` gives the index of an option, or of none.
+function spell(parts, { valueOf, label, choose, plurals }) {
+  const spellParts = (inner) => inner.map(spellPart).join("");
   const spellPart = (part) => {
     if (typeof part === "string") return part;
+    if (part.options) return spellParts(part.options[choose(part)] ?? []);
     if (!part.style) return label(part.name);
-    const value = values.get(part.name);
+    const value = valueOf(part.name);
     if (part.style === "number") return String(value);
     const wanted = part.style === "plural" ? [`=${value}`, pluralForm(plurals, value)] : [String(value)];
-    const cases = [...wanted, "other"].flatMap((each) => part.cases.filter(([selector]) => selector === each));
-    return cases[0][1].map(spellPart).join("");
+    const cases = [...wanted, "other"].flatMap((form) => part.cases.filter(([selector]) => selector === form));
+    return spellParts(cases[0][1]);
   };
-  return parts.map(spellPart).join("");
+  return spellParts(parts);
 }
 
 // White space as the engine has it, which is not quite JavaScript's.

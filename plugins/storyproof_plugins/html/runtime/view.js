@@ -1,55 +1,99 @@
-// All that a player may see of a game, in the words of one edition.
+// All that a player may see of a game, in the words of one edition, as `narrator.py` has it.
 
-function sceneOf(edition, state) {
-  const { blocks, speakers } = edition.rules;
-  return blocks
-    .get(state.node)
-    .lines.filter(({ test }) => holds(test, state))
-    .map(({ text_key, speaker }) => ({
-      line: edition.filled(text_key, state),
-      speaker: speaker === null ? null : edition.line(speakers.get(speaker)),
-    }))
-    .filter((paragraph) => paragraph.line.text);
-}
+const visitsOf = (state) => ({ scope: "visited", name: nodeOf(state.block), part: "" });
 
-function offerOf(edition, choice, state) {
-  const offer = { id: choice.id, label: edition.filled(choice.label_key, state), reason: null };
-  if (availability(choice, state) === "open") return offer;
-  const key = choice.reason_key;
-  const written = typeof key === "string" ? edition.filled(key, state) : null;
-  return { ...offer, reason: written?.text ? written : edition.message("requirement_unmet") };
-}
-
-// By code point, as the engine sorts. JavaScript's own order is by UTF-16 unit.
-function byName([a], [b]) {
-  let index = 0;
-  while (index < a.length && a[index] === b[index]) index++;
-  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
-}
-
-function viewOf(edition, { state, passed, previous, actions }) {
-  const { rules } = edition;
-  const exit = rules.exitAt(state);
-  const taken = previous && rules.shownChoices(previous).find((each) => each.id === actions[actions.length - 1]);
+function paragraphOf(edition, say, state, seed) {
+  const { text_key: key, speaker, counter, tags, commands } = say;
   return {
-    taken: taken && edition.filled(taken.label_key, previous),
-    passed: passed.map((each) => sceneOf(edition, each)).filter((scene) => scene.length),
-    scene: sceneOf(edition, state),
-    choices: rules.shownChoices(state).map((choice) => offerOf(edition, choice, state)),
-    stats: [...rules.variables]
-      .filter(([, variable]) => variable.label_key !== null)
-      .sort(byName)
-      .map(([name, variable]) => ({
-        name,
-        label: edition.line(variable.label_key),
-        value: state.variables.get(name),
-        line: edition.valueLine(name, state),
-        hasChanged: Boolean(previous) && previous.variables.get(name) !== state.variables.get(name),
-      })),
+    line: key === null ? bareLine("") : edition.filled(key, state, seed, counter ?? visitsOf(state)),
+    speaker: speaker === null ? null : edition.line(edition.rules.speakers.get(speaker)),
+    id: key ?? "",
+    tags,
+    commands: commands.map(({ name, args }) => ({ name, args: args.map((arg) => ordinary(valueIn(arg, state))) })),
+  };
+}
+
+// A joined paragraph belongs to the later scene, so that the scene of a choice is not left empty.
+function appendParagraph(scenes, paragraph, runsOn) {
+  const { line, tags, commands } = paragraph;
+  if (!line.text && !tags.length && !commands.length) return;
+  const last = runsOn && scenes.filter((scene) => scene.length).pop()?.pop();
+  const joined = last && {
+    ...last,
+    line: { ...(last.line.text ? last.line : line), text: last.line.text + line.text },
+    tags: [...last.tags, ...tags],
+    commands: [...last.commands, ...commands],
+  };
+  scenes[scenes.length - 1].push(joined || paragraph);
+}
+
+// The paragraphs of the last step. A new scene starts wherever the story comes to another node.
+function scenesOf(edition, { state, passed, hasMoved, seed }) {
+  const scenes = [];
+  let node = null;
+  for (const moment of [...passed, state]) {
+    const { lines, recap } = edition.rules.blocks.get(moment.block);
+    if (nodeOf(moment.block) !== node || !moment.block.includes(INSIDE)) scenes.push([]);
+    node = nodeOf(moment.block);
+    for (const say of hasMoved ? lines : [...recap, ...lines]) {
+      if (valueIn(say.test, moment)) appendParagraph(scenes, paragraphOf(edition, say, moment, seed), say.runs_on);
+    }
+  }
+  return scenes;
+}
+
+function offersOf(edition, state, seed) {
+  const counter = edition.rules.exitAt(state).counter ?? visitsOf(state);
+  return edition.rules.shownChoices(state).map((choice) => {
+    const offer = { id: choice.id, label: edition.filled(choice.label_key, state, seed, counter), reason: null };
+    if (availability(choice, state) === "open") return offer;
+    const written = choice.reason_key === null ? null : edition.filled(choice.reason_key, state, seed, counter);
+    return { ...offer, reason: written?.text ? written : edition.message("requirement_unmet") };
+  });
+}
+
+function promptOf(edition, { id, ref, prompt_key: key }, state, seed) {
+  const variable = edition.rules.variables.get(ref.name);
+  const line = edition.filled(key, state, seed, { scope: "seen", name: key, part: "" });
+  const isText = typeof variable.initial === "string";
+  const [min, max] = isText ? [1, MAX_ANSWER_LENGTH] : boundsOf(variable);
+  return { id, line, type: isText ? "text" : "number", min, max };
+}
+
+// An empty set is left out.
+function statsOf(edition, state, previous) {
+  const { rules } = edition;
+  const listed = [...rules.variables].filter(([, variable]) => variable.label_key !== null).sort(byName);
+  return listed.flatMap(([name, variable]) => {
+    const value = rules.valueOf(name, state);
+    if (Array.isArray(value) && !value.length) return [];
+    const hasChanged = Boolean(previous) && !same(rules.valueOf(name, previous), value);
+    const [label, line] = [edition.line(variable.label_key), edition.valueLine(name, value)];
+    return [{ name, label, value: ordinary(value), line, hasChanged }];
+  });
+}
+
+// What the player last did: the label of a choice, or an answer as it was typed.
+function lastMoveOf(edition, { previous, actions, seed }) {
+  const action = previous && actions[actions.length - 1];
+  const offer = typeof action === "string" && offersOf(edition, previous, seed).find(({ id }) => id === action);
+  return { taken: offer ? offer.label : null, answered: action?.params?.answer ?? null };
+}
+
+function viewOf(edition, game) {
+  const [{ rules }, { state, previous, seed }] = [edition, game];
+  const [exit, scenes] = [rules.exitAt(state), scenesOf(edition, game)];
+  return {
+    ...lastMoveOf(edition, game),
+    passed: scenes.slice(0, -1).filter((scene) => scene.length),
+    scene: scenes[scenes.length - 1],
+    choices: offersOf(edition, state, seed),
+    prompt: exit.type === "Input" ? promptOf(edition, exit, state, seed) : null,
+    stats: statsOf(edition, state, previous),
     achievements: [...state.unlocked].map((id) => ({
       id,
-      name: edition.filled(rules.achievements.get(id).name_key, state),
-      description: edition.filled(rules.achievements.get(id).description_key, state),
+      name: edition.filled(rules.achievements.get(id).name_key, state, seed),
+      description: edition.filled(rules.achievements.get(id).description_key, state, seed),
       isNew: Boolean(previous) && !previous.unlocked.has(id),
     })),
     ending: exit.type === "End" ? { id: exit.ending, outcome: exit.outcome } : null,

@@ -1,0 +1,156 @@
+"""The whole story language in the page's runtime, against the engine."""
+
+import json
+import random
+
+import pytest
+
+from storyproof import Action, ContentError, advance, new_game
+from storyproof.base.rng import Dice
+from storyproof.editing.migrations import migration_from
+from storyproof.editing.releases import release_version
+from storyproof.kinds.story.edits import renames
+from storyproof.model.envelope import Migration
+from storyproof.validation.campaign_json import write_campaign
+from storyproof.validation.validator import playable_campaign
+from tests.support.browser import book_text, exported
+from tests.support.generated_scenes import SECRET, random_action, rich_story
+from tests.support.packs import packed
+from tests.support.programs import act
+from tests.support.scenes import line, menu, set_of, tale, way
+from tests.support.stories import content_of, flag, nodes_of, number
+from tests.web.test_migrating import CARRY
+from tests.web.traces import as_text
+
+
+def generated(seed):
+    """Few generated games stop inside a call, so two stories in three get calls that lead to stops."""
+    raw = rich_story(seed)
+    if seed % 3:
+        nodes, chance = nodes_of(raw), random.Random(seed)
+        raw["strings"] |= {"asked": "{cycle: Who|And who}?", "picked": "{shuffle: Yes|Aye|Sure}"}
+        tool = [{"op": "set", "var": "tool", "value": "key"}]
+        added = [
+            ("n0", {"kind": "call", "id": "c1", "goto": "talk", "effects": tool}),
+            ("talk", {"kind": "call", "id": "c2", "goto": "aside"}),
+            ("talk", {"kind": "ask", "id": "q", "var": chance.choice(["name", "a"]), "textKey": "asked"}),
+            ("aside", {"kind": "choices", "id": "g", "choices": [{"id": "yes", "labelKey": "picked"}]}),
+        ]
+        for key, step in added:
+            steps = nodes[key].setdefault("steps", [])
+            steps.insert(chance.randint(0, len(steps)), step)
+    return content_of(raw)
+
+
+def moments(campaign, seed, has_host=False):
+    """Each action that was tried, with the game after it. Some are a host's, and some are refused."""
+    chance = random.Random(seed)
+    try:
+        game = new_game(campaign, seed)
+    except ContentError:
+        return
+    others = [Action("s1"), Action("q", {"answer": "9"}), Action("q", {"answer": " "})]
+    others += [Action("@set", {"name": "b", "value": 2}), Action("@enter", {"node": "n1"})] * 2 * has_host
+    for _ in range(14):
+        action = (chance.random() < 0.8 and random_action(game, chance)) or chance.choice(others)
+        step = advance(game, action)
+        game = step.state
+        yield act(action.id, **action.params) if action.params else action.id, step
+
+
+def runs_of(content, seed, count=3):
+    campaign = playable_campaign(content, "it")
+    seeds = [f"{seed}-{number}" for number in range(count)]
+    return [
+        {"seed": name, "actions": [action for action, _ in moments(campaign, name, True)]} for name in seeds
+    ]
+
+
+def test_generated_stories_play_and_read_alike_and_show_nothing_hidden(agreed):
+    steps = []
+    for seed in range(60):
+        content = generated(seed)
+        steps += [step for trace in agreed(content, runs_of(content, seed)) for step in trace or ()]
+    assert SECRET in as_text([step["state"] for step in steps])
+    assert SECRET not in as_text([step["view"] for step in steps])
+    assert {"step", "calls", "memory", "endingId"} <= {field for step in steps for field in step["state"]}
+    assert {step["view"]["prompt"]["type"] for step in steps if step["view"]["prompt"]} == {"text", "number"}
+    assert {None, "invalid_answer", "unknown_action"} <= {step["rejected"] for step in steps}
+
+
+def test_a_translation_has_its_own_conditions_and_lists(agreed):
+    steps = line("{if lamp: Lit|Dark}"), line("You have {bag}."), line("Still {bag}.")
+    variables = {
+        "lamp": flag(),
+        "n": number(),
+        "bag": set_of("a", "b", "c", initial=["a", "b", "c"], visible=True, label="Bag"),
+    }
+    raw = tale({"hub": menu(way("go", "hub", "n += 1, lamp = true"), steps=steps)}, variables)
+    key_of = {text: key for key, text in raw["strings"].items()}
+    strings = {
+        key_of["{if lamp: Lit|Dark}"]: "{if n * 2 > 1: Светло|Тъмно}",
+        key_of["You have {bag}."]: "Имаш {bag}.",
+    }
+    [trace] = agreed(
+        packed(raw, {"bg": {"strings": strings}}), [{"seed": "1", "actions": ["go"]}], "bg", opens_in=()
+    )
+    texts = [[paragraph["text"] for paragraph in step["view"]["scene"]["paragraphs"]] for step in trace]
+    assert texts == [[light, "Имаш a, b и c.", "Still a, b, and c."] for light in ("Тъмно", "Светло")]
+
+
+def test_a_label_that_looks_like_conditional_words_is_plain(agreed):
+    raw = tale({"hub": menu(way("go", "hub"))}, {"n": number(visible=True, label="{if ?? : odd}")})
+    [[step]] = agreed(content_of(raw), [{"seed": "1", "actions": []}])
+    assert step["view"]["stats"][0]["label"] == "{if ?? : odd}"
+
+
+def released(content):
+    edits = [
+        (renames.rename_node, "talk", "Chat"),
+        (renames.rename_node, "n0", "Opening"),
+        (renames.rename_variable, "name", "alias"),
+        (renames.rename_value, "mood", "calm", "cool"),
+        (renames.rename_variable, "bag", "sack"),
+        (release_version, "2", {}),
+    ]
+    for edit, *arguments in edits:
+        content = edit(content, *arguments).apply(content)
+    return content
+
+
+def with_steps_moved(content, chance):
+    """Some steps are deleted, and each list of steps gains a line at its start."""
+    raw = json.loads(json.dumps(write_campaign(content)))
+    for key, node in nodes_of(raw).items():
+        raw["strings"][f"{key}.new"] = "New."
+        kept = [step for step in node.get("steps", ()) if chance.random() < 0.7]
+        node["steps"] = [{"kind": "line", "textKey": f"{key}.new"}, *kept]
+    return content_of(raw)
+
+
+@pytest.mark.parametrize("is_released", [False, True], ids=["edited", "released"])
+def test_saves_inside_scenes_and_calls_are_carried_over_alike(runtime, tmp_path, is_released):
+    pairs = []
+    for seed in range(25):
+        old = generated(seed)
+        now = with_steps_moved(released(old) if is_released else old, random.Random(seed))
+        migration = migration_from(now, "1.0.0") if is_released else Migration(from_version="")
+        before, rules = playable_campaign(old, "old"), playable_campaign(now, "new").rules
+        runs, expected, saved = [], [], []
+        for name in "ab":
+            actions = []
+            for action, step in moments(before, name):
+                if step.rejection:
+                    continue
+                runs.append({"seed": name, "actions": (actions := [*actions, action])})
+                saved.append(before.rules.snapshot(step.state.inner))
+                try:
+                    dice = Dice(name, f"system:migrate:{len(actions)}")
+                    expected.append(rules.snapshot(rules.migrate(saved[-1], migration, dice)))
+                except ContentError:
+                    expected.append(None)
+        books = [book_text(exported(content, tmp_path / "a.html")) for content in (old, now)]
+        assert as_text(runtime.evaluate(CARRY, [books, runs])) == as_text(expected), seed
+        pairs += [(one, other) for one, other in zip(saved, expected, strict=True) if other]
+    for field in ("step", "calls"):
+        assert {field in other for one, other in pairs if field in one} == {True, False}
