@@ -20,6 +20,7 @@ from storyproof import (
     set_value,
 )
 from tests.support.clients import play, with_client
+from tests.support.commands import run
 from tests.support.games import games_of, sql
 from tests.support.generated_scenes import SECRET, TEXT_ANSWERS, rich_story
 from tests.support.inquest import inquest
@@ -213,3 +214,18 @@ def test_no_hidden_value_leaks_through_the_terminal_or_mcp(tmp_path):
     answers = []
     heard = with_client(tmp_path, script, *paths) + json.dumps(answers)
     assert len(answers) > 30 and "Saved as" in said and SECRET not in said + heard
+
+
+def test_the_route_command_takes_any_expression_but_dice_and_tells_answers(tmp_path):
+    path = saved(inquest(), tmp_path / "story.json")
+    found = run("route", path, "street", "--when", "ticket in bag and not is_rich and gold * 2 > 11")
+    assert found.returncode == 0 and "Answered “" in found.stdout and "“Press” (Press)" in found.stdout
+    assert "health = " in run("route", path, "street", "--when", "health < 3").stdout
+    refused = run("route", path, "street", "--when", "1d6 > 3")
+    assert refused.returncode == 2 and "Dice cannot be rolled here" in refused.stderr
+
+
+def test_written_playtests_cover_inner_choices_and_the_rest_is_proved_dead(tmp_path):
+    said = run("test", saved(inquest(), tmp_path / "story.json"), "--cover").stdout
+    assert "none failing" in said and "4 of 6 choices" in said and "“Bluff” (never available)" in said
+    assert "The rest is proved to be out of any player's reach." in said

@@ -9,8 +9,8 @@ import pytest
 
 from storyproof import ContentError
 from storyproof.base.limits import MOST_RUNS
-from storyproof.kinds.story.schema import NODES, run_autoplay
-from storyproof.kinds.story.tasks import place_route
+from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.story.tasks import place_route, run_autoplay
 from storyproof.workers import proving
 from storyproof.workers.client import Stopped, Worker, WorkerLost
 from storyproof.workers.tasks import check_all, replay_playtests
