@@ -16,7 +16,16 @@ from storyproof.kinds.story.schema import NODES, STORY, VARIABLES
 from storyproof.model.content import STRINGS
 from storyproof.model.records import walk
 from storyproof.narrative.interpreter import choices_at
-from storyproof.narrative.program import COUNTERS, ENDING, PICKED, VARIABLE, VISITED, node_of, tests_in
+from storyproof.narrative.program import (
+    COUNTERS,
+    ENDING,
+    PICKED,
+    VARIABLE,
+    VISITED,
+    Random,
+    node_of,
+    tests_in,
+)
 from storyproof.play.replay import play
 from storyproof.runtime.game import advance_with, start_with
 from storyproof.runtime.kind import HOST_ENTER, HOST_SET
@@ -130,6 +139,10 @@ def search(content, most_states=30_000, seconds=float("inf"), farthest=40, follo
         for move in state.moves:
             note(move.before, actions)
             found.seen.add(("way", move.before.block, move.way))
+            # A pool's entry that is due counts as a choice that is offered does, even if its step is refused.
+            if isinstance(move.exit, Random) and move.exit.tests:
+                due = (way for way, weight in enumerate(move.exit.weights) if weight)
+                found.seen.update(("way", move.before.block, way) for way in due)
         note(state, actions)
         found.seen.update(("achievement", name, 0) for name in state.unlocked)
         if follows_variations:
