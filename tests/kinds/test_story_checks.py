@@ -11,6 +11,7 @@ from storyproof.packs.findings import check_with_packs
 from storyproof.packs.schema import PACKS
 from storyproof.project.editor_file import read_editor_state
 from storyproof.project.folder import open_project
+from storyproof.validation.campaign_json import LANGUAGE_FORMAT
 from storyproof.validation.catalogue import catalogue
 from storyproof.validation.validator import check_content
 from tests.support.packs import project_with
@@ -62,7 +63,7 @@ def test_each_example_in_the_catalogue_earns_its_finding(entry):
 def test_each_tier_3_example_in_the_catalogue_earns_its_finding(entry):
     parts = json.loads(f"{{{entry.example}}}")
     editor = read_editor_state({"formatVersion": 1, "nodes": parts.pop("notes", {})}, "editor.json")
-    content = Content({**content_of(story(**parts)).tables, **editor})
+    content = Content({**content_of(story(**parts) | {"formatVersion": LANGUAGE_FORMAT}).tables, **editor})
     assert codes(content, tier=1) == []
     findings = Prover().prove(content, 1 if entry.code == "undecided" else 30).findings
     assert (entry.code, entry.tier, entry.severity) in {

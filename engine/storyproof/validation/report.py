@@ -29,8 +29,6 @@ class Report:
     dead_ways: frozenset[tuple[str, int]] = frozenset()
     endings: int = 0
     questions: int = 1
-    # Each way that is open, though the settle guard refuses every step along it.
-    refused_ways: frozenset[tuple[str, int]] = frozenset()
     # A world is observed and not proved. It has this for a summary, and no proof.
     observed: str = ""
     # Where each choice was written that can never be taken, and each that the settle guard always refuses.
