@@ -5,9 +5,11 @@ import json
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from storyproof.kinds.simulation.schema import GOALS
 from storyproof.kinds.story.schema import CAST, COMMANDS, NODES, PHRASES, STORY, TAGS, VARIABLES
 from storyproof.model.content import STRINGS
 from tests.support.scenes import command, ending, formula, line, menu, set_of, tale, way
+from tests.support.simulations import life, when
 from tests.support.stories import content_of, one_of, story, text_of
 
 GOLD = {"type": "int", "initial": 5}
@@ -178,3 +180,14 @@ def test_a_finding_leads_to_its_field(writer, more, field):
     writer.open(scene(**more))
     writer.click_problem(writer.problems(1)[0])
     assert QApplication.focusWidget() is writer.find(field)
+
+
+def test_a_simulations_condition_field_takes_arithmetic_and_refuses_dice(writer):
+    writer.open(life(needs={"food": {}, "rest": {}}, goals={"fed": {"condition": when("food == rest")}}))
+    writer.document.selection.reveal(GOALS.place("fed", "condition"))
+    box = QApplication.focusWidget()
+    assert box.text() == "food == rest"
+    writer.fill(box.accessibleName(), "money + 1d6 >= 2 * debt")
+    assert underlined(writer, box.accessibleName()) == ["1d6"] and writer.problems(1) == ["misplaced_dice"]
+    writer.fill(box.accessibleName(), "money + 150 >= 2 * debt")
+    assert writer.problems(1) == [] and "150 is $1.50" in writer.words_in(writer.window)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from storyproof.editing.suggestions import Suggester
+from storyproof.editing.suggestions import MOST_SUGGESTIONS, Suggester
 from storyproof.expressions.conditions import Comparison, Operation, Read, Term, Value, is_dice
 from storyproof.expressions.parsing import Spot, parse_condition, parse_term
 from storyproof.expressions.term_types import NUMBER, Words, mismatch, term_problem
@@ -15,8 +15,6 @@ from storyproof.model.content import Content
 from storyproof.model.record_json import read_record
 from storyproof.model.records import Path
 from storyproof.registry import kind_of
-
-_MOST_COMPLETIONS = 200
 
 # A message, and the part of the text that it is about.
 Underline = tuple[str, Span]
@@ -93,8 +91,8 @@ def completions(
     if typed[:1].isdigit() or any(token.text in ('"', "“") for token in tokens):
         return start, []
     words = kind_of(content).words(content)
-    suggester = Suggester(words, has_dice=for_effects or not words.dice_refusal(path))
+    suggester = Suggester(words, typed, has_dice=for_effects or not words.dice_refusal(path))
     found = suggester.in_effects(tokens) if for_effects else suggester.in_term(tokens)
     matches = [word for word in dict.fromkeys(found) if typed in word.casefold()]
     matches.sort(key=lambda word: not word.casefold().startswith(typed))
-    return start, matches[:_MOST_COMPLETIONS]
+    return start, matches[:MOST_SUGGESTIONS]

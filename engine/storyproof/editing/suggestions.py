@@ -1,12 +1,14 @@
 """The words that could come next in a condition, a term or a list of effects."""
 
 from functools import cached_property
+from itertools import islice
 
 from storyproof.expressions.dialect import read_field
 from storyproof.expressions.term_types import Words
 from storyproof.expressions.tokens import Token, Tokens, TypingError, spell_value
 from storyproof.expressions.value_types import ValueType
 
+MOST_SUGGESTIONS = 200
 _BEFORE_A_NUMBER = {"<", "<=", ">", ">=", "+", "-", "*", "/", "%", "*=", "/="}
 # What follows one of these depends on the type of what stands before it.
 _BEFORE_A_VALUE = {"==", "!=", "=", "+=", "-=", "contains"}
@@ -14,15 +16,16 @@ _ON_NUMBERS = ("min", "max", "abs", "random")
 
 
 class Suggester:
-    """Its methods take the tokens before the word at the cursor."""
+    """Its methods take the tokens before the word at the cursor. `typed` is that word, in lower case."""
 
-    def __init__(self, words: Words, has_dice: bool) -> None:
+    def __init__(self, words: Words, typed: str, has_dice: bool) -> None:
+        self._typed = typed
         self._words, self._has_dice, self._spell = words, has_dice, words.dialect.spell
 
     def in_effects(self, tokens: list[Token]) -> list[str]:
         last, is_nested = tokens[-1].text if tokens else ",", _open_bracket(tokens) is not None
         if last in (",", ";", "and") and not is_nested:
-            return [self._spell(field) for field in self._words.fields() if self._words.can_change(field)]
+            return [self._spell(field) for field in self._types if self._words.can_change(field)]
         if last == "%" and not is_nested:
             return ["fair", *self._numbers()] if len(tokens) > 1 else []
         return [word for word in self.in_term(tokens) if is_nested or word not in ("and", "or")]
@@ -49,7 +52,14 @@ class Suggester:
 
     @cached_property
     def _types(self) -> dict[str, ValueType]:
-        return {field: found for field in self._words.fields() if (found := self._words.type_of(field))}
+        """Every variable, and only as many other fields as could be shown, since each node has one."""
+        fields = self._words.fields()
+        others = (
+            field for field in fields if not field.startswith("var.") and self._typed in field.casefold()
+        )
+        wanted = {*islice(others, MOST_SUGGESTIONS)}
+        shortlist = (field for field in fields if field in wanted or field.startswith("var."))
+        return {field: found for field in shortlist if (found := self._words.type_of(field))}
 
     @cached_property
     def _sets(self) -> dict[str, ValueType]:
