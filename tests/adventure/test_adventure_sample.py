@@ -120,7 +120,7 @@ def test_the_frozen_adventure_still_replays_and_its_state_still_loads():
     suite = run_playtests(content, campaign, lambda *_: None)
     assert (len(suite.results), suite.failures) == (3, [])
     state = load_state(campaign.rules.plan, json.loads((folder / "state.json").read_text("utf-8")))
-    assert campaign.rules.view(state).passed[0].text.startswith("You hit the fen adder")
+    assert campaign.rules.view(state, "1").passed[0].text.startswith("You hit the fen adder")
 
 
 def test_a_client_plays_it_through_stored_games_reopened_midway(sample, tmp_path):
