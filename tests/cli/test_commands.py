@@ -28,6 +28,7 @@ def test_every_sample_can_be_copied_and_checked(tmp_path):
         {"name": "millers-order", "kind": "world-graph", "title": "Miller's Order"},
         {"name": "mountain-hotel", "kind": "world-graph", "title": "Mountain Hotel"},
         {"name": "rent-is-due", "kind": "simulation", "title": "Rent Is Due"},
+        {"name": "short-measure", "kind": "story-graph", "title": "Short Measure"},
         {"name": "silent-bell", "kind": "world-graph", "title": "The Silent Bell"},
     ]
     for name in (each["name"] for each in samples):

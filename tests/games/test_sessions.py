@@ -37,6 +37,8 @@ def test_a_stored_game_of_any_sample_is_the_engines_own(path, tmp_path):
     for _ in range(3 if games.actions(game.id) else 25):
         assert games.view(game.id) == player_view(state)
         offers = [each.id for each in player_view(state).choices if each.enabled and each.id != "wait_day"]
+        if prompt := player_view(state).prompt:
+            offers = [Action(prompt.id, {"answer": str(prompt.min)})]
         if not offers:
             break
         state = advance(state, choice := chance.choice(offers)).state
