@@ -49,7 +49,7 @@ def test_a_saved_state_goes_on_alike_with_nothing_cached(played):
     for (before, _), (after, move) in list(pairwise(steps))[::6]:
         rules = playable_campaign(content_of(raw), "world.json").rules
         state = load_state(rules.plan, json.loads(json.dumps(save_state(before.inner))))
-        assert rules.view(state) == player_view(before)
+        assert rules.view(state, before.seed) == player_view(before)
         assert save_state(rules.advance(state, Action(move), None)) == save_state(after.inner)
 
 

@@ -121,7 +121,7 @@ def test_a_snapshot_comes_back_as_the_same_state():
     for game in (game for seed in SEEDS for game in walk(seed)[::7]):
         rules = game.campaign.rules
         again = rules.restore(json.loads(json.dumps(rules.snapshot(game.inner), sort_keys=True)))
-        assert (again, rules.view(again)) == (game.inner, player_view(game))
+        assert (again, rules.view(again, game.seed)) == (game.inner, player_view(game))
 
 
 def test_a_damaged_snapshot_is_refused_or_plays():
@@ -151,7 +151,7 @@ def test_a_save_moves_to_other_records_or_says_why_not():
         if not game.inner.events:
             state = rules.migrate(snapshot, Migration(from_version="0"), None)
             assert (state.week, state.values["money"]) == (game.inner.week, game.inner.values["money"])
-            moved += bool(rules.view(state))
+            moved += bool(rules.view(state, "1"))
     assert moved > 10
     with pytest.raises(ContentError, match="job or home"):
         campaign_of(life(home="hut", homes={"room": None, "hut": {}})).rules.migrate(
