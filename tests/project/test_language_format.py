@@ -10,9 +10,10 @@ from storyproof.editing.fields import set_field
 from storyproof.kinds.story.schema import STORY
 from storyproof.model.content import STRINGS
 from storyproof.text.placeholders import escape_alternatives, render, template, unescape_alternatives
+from tests.support.damage import holders
 from tests.support.generated_scenes import rich_story
 from tests.support.scenes import ending, formula, line, menu, routine, set_of, tale, text, way
-from tests.support.stories import SHOWN, campaign_of, codes, content_of, flag, number, story, text_of
+from tests.support.stories import ROOT, SHOWN, campaign_of, codes, content_of, flag, number, story, text_of
 
 
 def version_of(raw):
@@ -83,3 +84,27 @@ def test_any_escaped_text_reads_as_its_own_words():
         escaped = escape_alternatives(words)
         assert not template(escaped).alternatives and unescape_alternatives(escaped) == words, words
         assert render(escaped, {}, str, "en") == words, words
+
+
+def with_sums(name, addend):
+    """A sample in which something is added to the field of each comparison with a number."""
+    raw = json.loads((ROOT / "campaigns" / name / "campaign.json").read_bytes())
+    for holder in list(holders(raw)):
+        if isinstance(holder, dict) and "operator" in holder and type(holder.get("value")) is int:
+            holder["left"] = {"op": "+", "args": [{"field": holder.pop("field")}, addend]}
+            holder["right"] = {"value": holder.pop("value")}
+    return raw
+
+
+@pytest.mark.parametrize("name", ["beach-resort", "silent-bell", "millers-order", "rent-is-due"])
+def test_arithmetic_in_a_world_or_a_simulation_is_checked_and_raises_the_version(name):
+    raw = with_sums(name, {"value": 0})
+    assert version_of(raw) == "storyproof/2" and codes(content_of(raw)) == []
+    assert player_view(new_game(campaign_of(raw), "1"))
+    for addend, code in [
+        ({"value": True}, "invalid_condition"),
+        ({"dice": 1, "sides": 6}, "misplaced_dice"),
+        ({"op": "+", "args": [{"value": 0}] * 500}, "past_limit"),
+        ("1 +", "unreadable_logic"),
+    ]:
+        assert set(codes(content_of(with_sums(name, addend)))) == {code}

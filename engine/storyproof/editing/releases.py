@@ -20,7 +20,7 @@ from storyproof.model.content import Content
 from storyproof.model.editor_state import RELEASE, Release
 from storyproof.model.envelope import ENVELOPE
 from storyproof.model.patch import Patch, WorkingCopy
-from storyproof.validation.base_format import fits_base_format
+from storyproof.validation.campaign_json import BASE_FORMAT, format_version_of
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,8 @@ def plan_release(content: Content) -> ReleasePlan:
         renames,
         tuple(sorted(removed)),
         tuple(sorted(lost("variable") | lost("achievement"))),
-        bool(migrations_of(content) or renames.keys() - {"node", "ending"}) and fits_base_format(content),
+        bool(migrations_of(content) or renames.keys() - {"node", "ending"})
+        and format_version_of(content) == BASE_FORMAT,
     )
 
 

@@ -25,7 +25,7 @@ from storyproof.model.records import Path, walk
 from storyproof.runtime.kind import HOST_ENTER, HOST_SET
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
-_STEP_NOUNS = {
+_STEP_NOUNS: dict[type, str] = {
     ChoicesStep: "group of choices",
     InnerChoice: "choice",
     CallStep: "call",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from storyproof.base.wording import did_you_mean, listed, nearest, quoted
-from storyproof.expressions.conditions import FIELD_READERS, Condition, is_dice
+from storyproof.expressions.conditions import FIELD_READERS, Condition, Term, is_dice, parts_of
 from storyproof.expressions.parsing import parse_condition
 from storyproof.expressions.tokens import TypingError
 from storyproof.kinds.story.checks.expressions import size_findings
@@ -13,7 +13,6 @@ from storyproof.kinds.story.schema import Variable
 from storyproof.kinds.story.vocabulary import Vocabulary, printing_fixes
 from storyproof.model.content import Place
 from storyproof.model.findings import Finding, Fix, error
-from storyproof.model.records import walk
 from storyproof.text.placeholders import PLURAL_CATEGORIES, Placeholder, Template, template
 
 # The other fixes of a condition change its record, and a condition inside a text has none.
@@ -40,7 +39,7 @@ def placeholder_findings(
                 error("unreadable_logic", place, f"{quoted(f'if {test}')} cannot be read. {problem}")
             )
             continue
-        refs = (part.ref for _, part in walk(condition) if isinstance(part, FIELD_READERS))
+        refs = (part.ref for part in _terms_in(condition) if isinstance(part, FIELD_READERS))
         names = {ref.name for ref in refs if ref.scope == "var"}
         used |= names
         tested |= names
@@ -85,7 +84,7 @@ def _test_findings(
     test: str, condition: Condition, place: Place, vocabulary: Vocabulary
 ) -> Iterator[Finding]:
     lead_in = f"In {quoted(f'if {test}')}:"
-    for _, part in walk(condition):
+    for part in _terms_in(condition):
         if is_dice(part):
             message = f"{lead_in} A text cannot roll dice. Roll into a variable first, or use {{shuffle: …}}."
             yield error("misplaced_dice", place, message)
@@ -94,6 +93,10 @@ def _test_findings(
             fixes = (fix for fix in problem.fixes if fix and fix.edit in _DECLARING_EDITS)
             yield error(problem.code, place, f"{lead_in} {problem.message}", *fixes)
     yield from size_findings(condition, place, vocabulary)
+
+
+def _terms_in(term: Term) -> list[Term]:
+    return [term, *(inner for part in parts_of(term) for inner in _terms_in(part))]
 
 
 def _case_findings(

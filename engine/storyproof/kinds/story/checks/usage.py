@@ -46,7 +46,7 @@ def usage_findings(content: Content, results: Sequence[RecordResult]) -> Iterato
 
 
 def _unused_tags_and_commands(content: Content, results: Sequence[RecordResult]) -> Iterator[Finding]:
-    if content[TAGS] or content[COMMANDS]:
+    if any((content[TAGS], content[COMMANDS])):
         used = {place for result in results for place in result.records}
         for table, claim in ((TAGS, "No line has the tag"), (COMMANDS, "No step gives the command")):
             for name in content.tables.get(table.name, {}):
