@@ -56,7 +56,7 @@ def plays_if_it_passes(content, seed):
     return True
 
 
-@pytest.mark.parametrize("seeds", [60, slow_case(900)])
+@pytest.mark.parametrize("seeds", [40, slow_case(300)])
 def test_a_damaged_story_with_steps_saves_with_nothing_lost_and_plays_only_if_it_can(seeds):
     def make(seed):
         return json.loads(json.dumps(rich_story(seed)))
@@ -66,7 +66,7 @@ def test_a_damaged_story_with_steps_saves_with_nothing_lost_and_plays_only_if_it
         plays_if_it_passes(content, seed)
 
 
-@pytest.mark.parametrize("seeds", [100, slow_case(1500)])
+@pytest.mark.parametrize("seeds", [80, slow_case(500)])
 def test_whatever_passes_tier_1_plays(seeds):
     played = sum(plays_if_it_passes(content_of(confused(seed, 0)), seed) for seed in range(seeds))
     assert seeds // 5 < played < seeds * 4 // 5

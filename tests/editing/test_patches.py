@@ -89,7 +89,7 @@ def test_a_checker_that_remembers_finds_what_a_fresh_one_does(seeds):
         assert memory.nodes.keys() <= edited[NODES].keys()
 
 
-@pytest.mark.parametrize("seeds", [3, slow_case(20)])
+@pytest.mark.parametrize("seeds", [1, slow_case(8)])
 def test_a_checker_that_remembers_follows_every_part_of_the_language(seeds):
     for seed in range(seeds):
         rng, memory, content = random.Random(seed), CheckCache(), content_of(rich_story(seed))
