@@ -1,18 +1,23 @@
 """A story as a script to proofread, in plain text or for a word processor."""
 
+from textwrap import indent
+
 from storyproof.formats import Format, Loss, Story
 from storyproof_plugins.script.lines import script_lines
 
 _KINDS = ("story-graph",)
+# Wider than the margin of a line of logic, so that what is inside an "if" stands further in than the "if".
+_INDENT = " " * 6
 
 
 def _write_text(story: Story) -> tuple[bytes, list[Loss]]:
     out = []
-    for style, text in script_lines(story):
+    for style, text, depth in script_lines(story):
         if style in ("title", "heading"):
             out += ["", "", text, ("=" if style == "title" else "-") * min(len(text), 80)]
         else:
-            out += {"choice": ["", f"  > {text}"], "logic": [f"    [{text}]"]}.get(style, ["", text])
+            lines = {"choice": ["", f"  > {text}"], "logic": [f"    [{text}]"]}.get(style, ["", text])
+            out += [indent(line, _INDENT * depth) for line in lines]
     return "\n".join([*out[2:], ""]).encode("utf-8", "replace"), []
 
 
