@@ -188,7 +188,7 @@ def test_a_roll_keeps_its_odds():
     assert Counter(dice.restart(seed).words for seed in range(80)).most_common(1)[0][0] == "3"
 
 
-@pytest.mark.parametrize("laps", [3, 200])
+@pytest.mark.parametrize("laps", [3, 2000])
 def test_a_loop_of_gotos_finishes(laps):
     loop = f'<<set $n += 1>><<if $n lt {laps}>><<goto "Loop">><</if>>Counted $n. [[Again|Loop][$n to 0]]'
     player, pauses = cube("[[Loop]]", Loop=loop).click("Loop"), 0
@@ -198,8 +198,8 @@ def test_a_loop_of_gotos_finishes(laps):
 
 
 def test_a_long_chain_and_an_endless_loop_pause():
-    chain = {f"P{at}": f'<<goto "P{at + 1}">>' for at in range(100)}
-    assert cube('<<goto "P0">>', **chain, P100="End.").click("Continue").words == "End."
+    chain = {f"P{at}": f'<<goto "P{at + 1}">>' for at in range(600)}
+    assert cube('<<goto "P0">>', **chain, P600="End.").click("Continue").words == "End."
     assert cube('<<goto "Start">>').click("Continue", "Continue").labels == ["Continue"]
 
 
@@ -289,3 +289,12 @@ def test_a_page_that_may_leave_by_script_offers_the_passages_that_nothing_leads_
         player.click("Hall", "Yard").labels == ["Continue", "The end"] and player.click("The end").view.ending
     )
     assert cube("[[Yard]]", Yard="<<script>>fade()<</script>>").click("Yard").view.ending
+
+
+@pytest.mark.parametrize(
+    "words", ["{cycle: a|b}", "{if rain: wet|dry}", "{once: open", "{shuffle:{order: x}}"]
+)
+def test_what_looks_like_a_variation_stays_words(words):
+    player = cube(f'{words} <<link "{words}" "Start">><</link>>')
+    assert (words in player.words, player.labels) == (True, [words])
+    assert player.content["settleGuard"] == 500

@@ -4,6 +4,8 @@ from collections import Counter
 from typing import Any
 
 from storyproof.base.identifiers import kebab, key_part, slug
+from storyproof.kinds.story.schema import NEW_SETTLE_GUARD
+from storyproof.text.placeholders import escape_alternatives
 from storyproof_plugins.twine.lowering.conditions import ALWAYS, Condition, condition_json
 from storyproof_plugins.twine.lowering.graph import Graph, Node, Way
 from storyproof_plugins.twine.lowering.placing import positions
@@ -56,10 +58,11 @@ class CampaignFile:
             "variables": {variable.name: self._variable(variable) for variable in variables},
             "nodes": {node.id: self._node(node) for node in self._graph.nodes.values()},
             "achievements": [],
+            "settleGuard": NEW_SETTLE_GUARD,
         }
         header = {"id": kebab(title), "kindId": "story-graph", "version": "1.0.0"}
         return {
-            "formatVersion": "storyproof/1",
+            "formatVersion": "storyproof/2",
             "catalog": {
                 "title": title,
                 "description": "",
@@ -74,6 +77,10 @@ class CampaignFile:
     def _key(self, wanted: str, text: str) -> str:
         self._strings[key := self._keys.new(wanted)] = text
         return key
+
+    def _line(self, wanted: str, text: str) -> str:
+        """The key of a text that takes placeholders. What looks like a variation is only words in Twine."""
+        return self._key(wanted, escape_alternatives(text))
 
     def _variable(self, variable: Variable) -> Json:
         key, labels = f"variable.{key_part(variable.name)}", variable.value_labels or {}
@@ -96,9 +103,9 @@ class CampaignFile:
         made = _present(
             id=node.id,
             kind=node.kind,
-            textKey=self._key(f"{key}.text", text),
+            textKey=self._line(f"{key}.text", text),
             passages=[
-                _present(textKey=self._key(f"{key}.passage", paragraph), when=_when(when))
+                _present(textKey=self._line(f"{key}.passage", paragraph), when=_when(when))
                 for when, paragraph in prose
             ],
             onEnter=_effects(node.effects),
@@ -130,10 +137,10 @@ class CampaignFile:
         key = f"{key}.{key_part(choice_id := ids.new(slug(way.label, 'choice')))}"
         return _present(
             id=choice_id,
-            labelKey=self._key(f"{key}.label", way.label),
+            labelKey=self._line(f"{key}.label", way.label),
             showWhen=_when(way.when),
             requirements=_when(way.needs),
-            requirementFailKey=self._key(f"{key}.reason", way.reason) if way.reason else None,
+            requirementFailKey=self._line(f"{key}.reason", way.reason) if way.reason else None,
             once=way.once or None,
         )
 

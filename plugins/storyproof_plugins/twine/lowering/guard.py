@@ -1,6 +1,6 @@
-"""Twine can go from passage to passage for ever. One step here makes 63 moves, so longer ones pause."""
+"""Twine can go from passage to passage for ever. Here a step has a limit, so longer ones pause."""
 
-from storyproof.narrative.program import SETTLE_GUARD
+from storyproof.kinds.story.schema import NEW_SETTLE_GUARD
 from storyproof_plugins.twine.lowering.conditions import Compare
 from storyproof_plugins.twine.lowering.graph import Graph, Node, Way
 from storyproof_plugins.twine.lowering.report import ImportReport
@@ -8,7 +8,7 @@ from storyproof_plugins.twine.lowering.steps import Effect
 from storyproof_plugins.twine.lowering.variables import Variables
 from storyproof_plugins.twine.lowering.weaving import CONTINUE
 
-_MOST_MOVES = SETTLE_GUARD - 1
+_MOST_MOVES = NEW_SETTLE_GUARD - 1
 
 
 def add_pauses(graph: Graph, start: str, variables: Variables, report: ImportReport) -> None:

@@ -18,9 +18,14 @@ from storyproof.kinds.story.schema import (
     BranchNode,
     Choice,
     ChoiceNode,
+    EffectsStep,
     EndingNode,
+    IfStep,
+    LineStep,
     Node,
     RandomNode,
+    ReturnNode,
+    Step,
     Way,
     ways,
 )
@@ -31,6 +36,7 @@ from storyproof_plugins.twine.parsing.story import SPECIAL_NAMES, SPECIAL_TAGS
 from storyproof_plugins.twine.story_file import ENDING_TAG, MAP_SCALE, Passage
 from storyproof_plugins.twine.twee import write_passage
 from storyproof_plugins.twine.writing.code import Code, chain, joined, literal, opposite
+from storyproof_plugins.twine.writing.language_losses import language_losses
 from storyproof_plugins.twine.writing.losses import losses
 from storyproof_plugins.twine.writing.text import Texts, escaped
 
@@ -49,9 +55,8 @@ class _Writer:
         self._strings, self._cast = campaign["strings"], content[CAST]
         self._start, self._achievements = content.one(STORY).start_node_id, content.one(STORY).achievements
         self._code = Code(self._variables)
-        self._texts = Texts(
-            self._strings, self._variables, campaign["catalog"].get("locale") or "en", self._code
-        )
+        self.content = content
+        self._texts = Texts(content, campaign["catalog"].get("locale") or "en", self._code)
         names = Names(*SPECIAL_NAMES, _WIDGETS, pattern="{} {}")
         self.names = {key: names.new(self._name(key)) for key in self._nodes}
         self._first_stops = self._stops_after(self._start) if self._achievements else set()
@@ -135,11 +140,14 @@ class _Writer:
             ]
             if "ending" in self._code.names:
                 lines.append(f"<<set {self._code.names['ending']} to {literal(node.ending_id)}>>")
+        checks = []
         if isinstance(node, ChoiceNode | EndingNode) and self._achievements:
             # A new game checks none.
-            lines.append(chain([(self._begun() if key in self._first_stops else "true", "<<achievements>>")]))
-        lines.append(self._paragraph(node.text_key))
-        lines += [self._paragraph(part.text_key, part.speaker, part.when) for part in node.passages or ()]
+            checks = [chain([(self._begun() if key in self._first_stops else "true", "<<achievements>>")])]
+        words = [self._paragraph(node.text_key)]
+        words += [self._paragraph(part.text_key, part.speaker, part.when) for part in node.passages or ()]
+        # Steps may earn an achievement.
+        lines += [*words, self._steps(node.steps), *checks] if node.steps else [*checks, *words]
         lines += self._onward(key, node)
         corner = self._editor.get("positions", {}).get(key)
         position = (corner["x"] / MAP_SCALE, corner["y"] / MAP_SCALE) if corner else None
@@ -153,6 +161,21 @@ class _Writer:
         if character := self._cast.get(speaker or ""):
             words = f"<strong>{self._texts.plain(character.name_key)}&#58;</strong> {words}"
         return chain([(self._code.test(when), f"<p>{words}</p>")])
+
+    def _steps(self, steps: tuple[Step, ...] | None) -> str:
+        return "\n".join(filter(None, map(self._step, steps or ())))
+
+    def _step(self, step: Step) -> str:
+        """`language_losses` reports each step that is not written here."""
+        if isinstance(step, LineStep):
+            return self._paragraph(step.text_key, step.speaker, step.when)
+        if isinstance(step, EffectsStep):
+            return self._code.effects(step.effects)
+        if not isinstance(step, IfStep):
+            return ""
+        arms = [(self._code.test(arm.when), self._steps(arm.steps)) for arm in step.arms]
+        arms += [("true", self._steps(step.otherwise))] if step.otherwise else []
+        return chain(arms, "\n") if arms else ""
 
     def _begun(self) -> str:
         return self._code.declare("begun", "begun", False)
@@ -169,7 +192,7 @@ class _Writer:
                 *cuts, total = accumulate(way.weight for way in node.transitions)
                 roll = f"<<set _roll to random(1, {total})>>" if cuts else ""
                 return [roll + self._branches(node, [f"_roll lte {cut}" for cut in cuts])]
-            case EndingNode():
+            case EndingNode() | ReturnNode():
                 return []
             case _:
                 assert_never(node)
@@ -222,6 +245,5 @@ def write_story(story: Story) -> tuple[bytes, list[Loss]]:
     if story.campaign["campaign"]["kindId"] != "story-graph":
         raise FileError("Only a story can be exported to Twine, and this is another kind of game.")
     writer = _Writer(story.campaign, story.editor or {})
-    return "\n\n".join(map(write_passage, writer.passages())).encode("utf-8", "replace"), losses(
-        story, writer.names
-    )
+    twee = "\n\n".join(map(write_passage, writer.passages())).encode("utf-8", "replace")
+    return twee, [*language_losses(writer.content, writer.names), *losses(story, writer.names)]

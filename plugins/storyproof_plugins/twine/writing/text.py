@@ -1,13 +1,16 @@
 """A writer's text as SugarCube markup that shows it, and does nothing else."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 
-from storyproof.kinds.story.schema import Variable
+from storyproof.expressions.parsing import parse_condition
+from storyproof.kinds.story.schema import PHRASES, VARIABLES, Variable
+from storyproof.kinds.story.vocabulary import Vocabulary
+from storyproof.model.content import STRINGS, Content
 from storyproof.text.emphasis import emphasis_runs
 from storyproof.text.messages import message
-from storyproof.text.placeholders import Part, Placeholder, plural_rule, template
+from storyproof.text.placeholders import Alternatives, Part, Placeholder, plural_rule, template
 from storyproof_plugins.twine.writing.code import Code, chain, joined, literal
 
 # Marks that always mean something, those that do when doubled or at an edge, and those that start a line.
@@ -25,10 +28,9 @@ def escaped(text: str) -> str:
 
 
 class Texts:
-    def __init__(
-        self, strings: dict[str, str], variables: Mapping[str, Variable], locale: str, code: Code
-    ) -> None:
-        self._strings, self._variables, self._locale, self._code = strings, variables, locale, code
+    def __init__(self, content: Content, locale: str, code: Code) -> None:
+        self._strings, self._variables, self._phrases = content[STRINGS], content[VARIABLES], content[PHRASES]
+        self._locale, self._code, self._dialect = locale, code, Vocabulary(content).dialect
         # Every passage is written twice, and a text's markup is the same both times.
         self.markup = cache(self._markup)
 
@@ -40,7 +42,9 @@ class Texts:
 
     def _parts(self, parts: list[Part]) -> str:
         slots = (
-            self._placeholder(placeholder) for placeholder in parts if isinstance(placeholder, Placeholder)
+            self._placeholder(part) if isinstance(part, Placeholder) else self._alternatives(part)
+            for part in parts
+            if not isinstance(part, str)
         )
         text = "".join(part.replace(_SLOT, "") if isinstance(part, str) else _SLOT for part in parts)
         pieces = []
@@ -63,6 +67,9 @@ class Texts:
 
     def value(self, name: str) -> str:
         variable, held = self._variables[name], self._code.field(f"var.{name}")
+        if variable.type in ("set", "text"):
+            # Unlike `=`, this macro does not read what it prints as markup.
+            return f'<<- {held}.join(", ")>>' if variable.type == "set" else f"<<- {held}>>"
         labels = {value: self._strings[key] for value, key in (variable.value_keys or {}).items()}
         values = variable.values or ()
         if not any(labels.values()) and all(escaped(value) == value for value in values):
@@ -71,7 +78,17 @@ class Texts:
             [(f"{held} is {literal(value)}", escaped(labels.get(value) or value)) for value in values]
         )
 
+    def _alternatives(self, found: Alternatives) -> str:
+        """A variation is always its first option."""
+        options = [self._parts(option.parts) for option in found.options]
+        if found.style != "if":
+            return options[0]
+        test = self._code.test(parse_condition(found.test, self._dialect)[0])
+        return chain(list(zip((test, "true"), options, strict=False)))
+
     def _placeholder(self, placeholder: Placeholder) -> str:
+        if placeholder.name not in self._variables:
+            return self.markup(self._phrases[placeholder.name].text_key)
         if not placeholder.cases:
             return self.value(placeholder.name)
         variable, held = self._variables[placeholder.name], self._code.field(f"var.{placeholder.name}")
