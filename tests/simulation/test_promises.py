@@ -136,7 +136,7 @@ def test_a_damaged_snapshot_is_refused_or_plays():
             JUNK
         )
         try:
-            rules.view(rules.restore(raw))
+            rules.view(rules.restore(raw), "1")
         except ContentError as error:
             refused += 1
             assert not re.search("secret|shame|resentment", str(error))
