@@ -1,6 +1,7 @@
 """The parts of the story language that a Twee file does not get, each with its place."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from storyproof.expressions.conditions import is_dice
 from storyproof.formats import Loss
@@ -27,7 +28,7 @@ from storyproof.kinds.story.schema import (
     ReturnStep,
     Variable,
 )
-from storyproof.model.content import STRINGS, Content, Place
+from storyproof.model.content import STRINGS, Content, Place, Table
 from storyproof.model.records import Path, Record, walk
 from storyproof.model.text_keys import own_text_keys
 from storyproof.text.placeholders import template
@@ -42,7 +43,7 @@ _LOST_STEPS: dict[type[Record], str] = {
     AskStep: "This question is left out, so its variable keeps its value.",
     CommandStep: "This command is left out.",
 }
-_DECLARATIONS = (
+_DECLARATIONS: tuple[tuple[Table[Any], str], ...] = (
     (PHRASES, "Its text is written out wherever it is used."),
     (TAGS, "Tags of lines are left out."),
     (COMMANDS, "Commands are left out."),
