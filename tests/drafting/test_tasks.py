@@ -13,6 +13,7 @@ from storyproof.drafting.schemas import shape_of
 from storyproof.drafting.tasks import task_for
 from storyproof.editing.fields import set_field
 from storyproof.kinds.story.edits.starter import starter_story
+from storyproof.kinds.story.edits.unwritten import lines_of
 from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof.kinds.world.drafting.tasks import SORTS
 from storyproof.kinds.world.schema import BLUEPRINTS
@@ -25,6 +26,7 @@ from storyproof.workers.client import Worker
 from storyproof.workers.proving import prove
 from tests.support.drafts import assert_strict, random_answer, step, tiny
 from tests.support.generated import random_story
+from tests.support.generated_scenes import rich_story
 from tests.support.packs import COINS, edited, ferry, packed
 from tests.support.stories import END, ROOT, content_of, go, number, one_of, scene, story
 from tests.support.worlds import starter
@@ -215,3 +217,16 @@ def test_an_ask_that_makes_no_sense(ask, message):
     with pytest.raises(EditError) as raised:
         task_for(content_of(tiny()), ask)
     assert str(raised.value) == message
+
+
+@pytest.mark.parametrize("task", AT_A_NODE[:3])
+def test_a_draft_at_a_scene_keeps_its_steps_and_is_told_their_lines(task):
+    for seed in range(6):
+        rng, content = random.Random(seed), content_of(rich_story(seed))
+        node_id = next(key for key, node in sorted(content[NODES].items()) if node.kind in ("choice", "auto"))
+        ask, node = Ask(task=task, node=node_id, budget=60_000), content[NODES][node_id]
+        draft = task_for(content, ask).batches()[0]
+        assert all(content[STRINGS][line.text_key] in draft.context() for line in lines_of(node))
+        after = draft.patch(content, draft.parts(random_answer(draft.request().schema, rng))).apply(content)
+        assert after[NODES][node_id].steps == node.steps
+        assert not errors_in(check_content(after, 1))

@@ -190,7 +190,7 @@ def test_cut_and_pasted_back_is_the_same_story():
         ("Dear diary", "holds no nodes"),
         ('["storyproofNodes"]', "holds no nodes"),
         ('{"storyproofNodes": 1, "nodes": {', "The clipboard, line 1"),
-        ('{"storyproofNodes": 2, "nodes": {"a": {}}}', "version 2"),
+        ('{"storyproofNodes": 3, "nodes": {"a": {}}}', "version 3"),
         ('{"storyproofNodes": 1, "nodes": [1]}', "nodes should be a group"),
         ('{"storyproofNodes": 1, "nodes": {"a": 1}}', "“a” in nodes is damaged"),
         ('{"storyproofNodes": 1, "nodes": {"a": {"kind": "auto"}}}', "is missing"),

@@ -8,6 +8,7 @@ import pytest
 from storyproof import Action, ContentError, StoryproofError
 from storyproof.editing.completion import read_condition
 from storyproof.editing.playtests import add_playtest
+from storyproof.kinds.story.edits.card_rows import offers_of
 from storyproof.kinds.story.playtest.autoplay import autoplay
 from storyproof.kinds.story.playtest.debugger import (
     Breakpoints,
@@ -234,7 +235,10 @@ def test_every_tool_copes_with_generated_stories():
         first = run.states[0].inner.variables
         changed = {name for name, value in run.state.inner.variables.items() if value != first[name]}
         assert changed <= last_changes(content, run).keys(), seed
-        assert {node for node, _ in ways_taken(content, run)} <= set(run.state.inner.visited)
+        # A shared choice's link starts on the card of the node where it was written.
+        visited = set(run.state.inner.visited)
+        offered = {owner for node in visited for owner in offers_of(content[NODES][node])}
+        assert {node for node, _ in ways_taken(content, run)} <= visited | offered
         stops = Breakpoints(conditions=(read_condition(content, "turn > 30").value,))
         assert run_on(content, run, stops).position >= run.position
     assert rolls > 30

@@ -57,9 +57,15 @@ def replace_hits(content: Content, hits: Iterable[Hit], search: Search, new: str
         problem = template(result).problem if place.table == STRINGS.name and "{" in result else None
         if problem and not template(text).problem:
             raise EditError(f"Nothing was replaced: it would break {quoted(text)}. {problem}")
+        if place.table == STRINGS.name and not problem and _options(result) != _options(text):
+            raise EditError(f"Nothing was replaced: it would change the alternatives of {quoted(text)}.")
         is_name = place.table in (NOTES.name, CHAPTERS.name) and place.path == _TITLE
         if is_name and not (result := " ".join(result.split())):
             noun = "node" if is_title else "chapter"
             raise EditError(f"Nothing was replaced: the {noun} {quoted(text)} would be left with no name.")
         editing.put_words(work, place, result)
     return work.patch()
+
+
+def _options(text: str) -> list[int]:
+    return [len(part.options) for part in template(text).alternatives] if "{" in text else []

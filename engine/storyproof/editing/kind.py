@@ -38,6 +38,10 @@ class Editing(Protocol):
         """How two people's edits to one entry of this table are merged."""
         return usual
 
+    def ready_to_merge(self, base: Content, mine: Content, theirs: Content) -> Content:
+        """Gives my side with new keys for what both sides added under one key only by chance."""
+        return mine
+
     def saved_names(self, content: Content) -> dict[str, set[str]]:
         """What a save can name, by the sorts of `editing.migrations`. An empty sort may be left out."""
         return {}

@@ -1,6 +1,6 @@
 """Saved playtests: adding them, and keeping them true through renames."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -114,9 +114,10 @@ def renaming_playthroughs(
     def follow_action(action: Action) -> Action:
         if not action.is_hosts:
             return replace(action, id=choice(action.id)) if what == "node" else action
-        changes: dict[str, Callable[[Any], Any]] = {"node": {"node": swap}, "variable": {"name": swap}}.get(
-            what, {}
-        )
+        changes: Mapping[str, Callable[[Any], Any]] = {
+            "node": {"node": swap},
+            "variable": {"name": swap},
+        }.get(what, {})
         if what == "value" and action.params.get("name") == variable:
             changes = {"value": held}
         return replace(action, params=fields(**changes)(dict(action.params)))

@@ -1,5 +1,6 @@
 """How two states of a project differ, in a writer's words."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -126,7 +127,13 @@ def _fields(value: Any, path: tuple[str, ...]) -> Iterator[str]:
             if not name.endswith("_key"):
                 yield from _fields(getattr(value, name), (*path, name.replace("_", " ").strip()))
     elif type(value) is tuple:
-        for number, item in enumerate(value, 1):
-            yield from _fields(item, (*path, str(getattr(item, "id", number))))
+        # Steps are counted among those of their own kind, so that a new line does not renumber the rest.
+        counts = Counter[str]()
+        for item in value:
+            counts[kind := getattr(item, "kind", "")] += 1
+            own = getattr(item, "text_key", "").rpartition(".")[2].replace("_", " ") if kind else ""
+            yield from _fields(
+                item, (*path, str(getattr(item, "id", own or f"{kind} {counts[kind]}".strip())))
+            )
     elif value is not None and value != {}:
         yield f"{' › '.join(path)}: {_plain(value)}" if path else _plain(value)

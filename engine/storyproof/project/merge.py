@@ -61,6 +61,7 @@ def _revive(work: WorkingCopy, side: Content, owner: Place, chosen: Collection[P
 def merge(base: Content, mine: Content, theirs: Content) -> Merge:
     # Their side is empty for a project that was never saved.
     work, clashes, editing = WorkingCopy(theirs), [], editing_of(mine)
+    mine = editing.ready_to_merge(base, mine, theirs)
     for table, key, before, after in Patch.between(base, mine).entries:
         place = Place(table, key)
         other = theirs.at(place)

@@ -59,7 +59,12 @@ def _outside_syntax(pattern: re.Pattern[str], text: str) -> list[Span]:
 
 def _untouchable(text: str) -> list[tuple[int, int]]:
     """The words of its syntax, with their braces and each # that stands for a number."""
-    spans = [(start - 1, end + 1) for start, end in syntax_spans(text)]
+    options = [option for part in template(text).alternatives for option in part.options]
+    signs = {option.span for option in options}
+    spans = [(start - 1, end + 1) for start, end in syntax_spans(text) if (start, end) not in signs]
+    # The letters on each side of a | are prose.
+    spans += [*signs, *((option.body[1], option.body[1] + 1) for option in options)]
+    spans += [part.span for option in options for part in option.parts if not isinstance(part, str)]
     for placeholder in template(text).placeholders if spans else ():
         for case in placeholder.cases:
             spans.append((case.span[1], case.body[0]))

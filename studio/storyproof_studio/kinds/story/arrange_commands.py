@@ -213,16 +213,14 @@ def _mark(workspace: StoryWorkspace, stage: str) -> None:
 
 def _insert(workspace: StoryWorkspace) -> None:
     node_id = workspace.selection.only or ""
-    exits = workspace.canvas.drawing.face(node_id).exits
+    exits = [exit for exit in workspace.canvas.drawing.face(node_id).exits if exit.row.target is not None]
     if not exits:
         workspace.document.notified.emit("This node has no way out to put a node on.")
     elif len(exits) == 1:
-        workspace.canvas.insert_node(node_id, 0)
+        workspace.canvas.insert_node(node_id, exits[0].row.path)
     else:
         insert = partial(workspace.canvas.insert_node, node_id)
-        _offer(
-            workspace, [(f"On {quoted(exit.words)}", partial(insert, way)) for way, exit in enumerate(exits)]
-        )
+        _offer(workspace, [(f"On {quoted(exit.words)}", partial(insert, exit.row.path)) for exit in exits])
 
 
 def _split(workspace: StoryWorkspace) -> None:

@@ -12,7 +12,7 @@ from storyproof_studio.document.selection import Selection
 
 @dataclass(frozen=True)
 class Trail:
-    """A playtest on the graph: the player's node, and each (node, index of an exit) taken."""
+    """A playtest on the graph: the player's node, and the node and the card's row of each link taken."""
 
     current: str | None = None
     ways: frozenset[tuple[str, int]] = frozenset()

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from storyproof.drafting.task import clipped
-from storyproof.expressions.conditions import Comparison
+from storyproof.expressions.conditions import FIELD_READERS
 from storyproof.expressions.printing import print_condition
 from storyproof.expressions.tokens import spell_value
+from storyproof.kinds.story.edits.unwritten import lines_of
 from storyproof.kinds.story.places import character_name
 from storyproof.kinds.story.schema import (
     CAST,
@@ -13,29 +14,46 @@ from storyproof.kinds.story.schema import (
     STORY,
     VARIABLES,
     Adjust,
+    AskStep,
     Assign,
+    CallStep,
     Case,
     Choice,
+    Compute,
     EndingNode,
+    GoStep,
+    InnerChoice,
+    LineStep,
+    Node,
+    Passage,
     Way,
+    step_links,
     ways,
 )
-from storyproof.kinds.story.syntax import DIALECT, print_effects
+from storyproof.kinds.story.syntax import print_effects
+from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.editor_state import node_title
-from storyproof.model.records import walk
+from storyproof.model.records import Record, walk
 
 _MOST_ON_THE_WAY, _MOST_TARGETS, _MOST_VARIABLES, _MOST_CAST, _MOST_WAYS = 6, 14, 16, 12, 12
 
 
-def links_to(content: Content, node_id: str) -> list[tuple[str, Way]]:
+_Link = Way | CallStep | GoStep
+
+
+def _links(node: Node) -> list[_Link]:
+    return [*(step for _, step in step_links(node)), *ways(node)]
+
+
+def links_to(content: Content, node_id: str) -> list[tuple[str, _Link]]:
     """The fewest links from the start, each with the node that it leaves."""
     nodes, start = content[NODES], content.one(STORY).start_node_id
-    came: dict[str, tuple[str, Way] | None] = {start: None}
+    came: dict[str, tuple[str, _Link] | None] = {start: None}
     for key in (queue := [start] if start in nodes else []):
         if key == node_id:
             break
-        for way in ways(nodes[key]):
+        for way in _links(nodes[key]):
             if way.goto in nodes and way.goto not in came:
                 came[way.goto] = key, way
                 queue.append(way.goto)
@@ -53,18 +71,20 @@ class Surroundings:
         self, content: Content, focus: Sequence[str], budget: int, variables: Iterable[str] = ()
     ) -> None:
         self._content, self._focus, self._budget = content, list(dict.fromkeys(focus)), budget
-        nodes = content[NODES]
+        nodes, self.dialect = content[NODES], Vocabulary(content).dialect
         self._route = links_to(content, focus[0])[-_MOST_ON_THE_WAY:]
-        ahead = [way.goto for key in self._focus for way in ways(nodes[key]) if way.goto in nodes]
-        further = [way.goto for key in ahead[:_MOST_TARGETS] for way in ways(nodes[key]) if way.goto in nodes]
+        ahead = [way.goto for key in self._focus for way in _links(nodes[key]) if way.goto in nodes]
+        further = [
+            way.goto for key in ahead[:_MOST_TARGETS] for way in _links(nodes[key]) if way.goto in nodes
+        ]
         behind = [key for key, _ in reversed(self._route)]
         self.targets = list(dict.fromkeys([*ahead, *further, *behind, *self._focus]))[:_MOST_TARGETS]
         parts = [part for key in (*self._focus, *behind, *self.targets) for _, part in walk(nodes[key])]
-        named = [effect.var for effect in parts if isinstance(effect, Assign | Adjust)]
+        named = [effect.var for effect in parts if isinstance(effect, Assign | Adjust | Compute)]
         named += [
             comparison.field[4:]
             for comparison in parts
-            if isinstance(comparison, Comparison) and comparison.field.startswith("var.")
+            if isinstance(comparison, FIELD_READERS) and comparison.field.startswith("var.")
         ]
         declared = content[VARIABLES]
         ranked = dict.fromkeys(
@@ -104,18 +124,24 @@ class Surroundings:
 
     def _glance(self, key: str, most: int) -> str:
         node = self._content[NODES][key]
-        return f"{key}{' (an ending)' * isinstance(node, EndingNode)}: {self._words(node.text_key, most)}"
+        keys = (node.text_key, *(line.text_key for line in lines_of(node)))
+        words = self._words(next(filter(self._content[STRINGS].get, keys), None), most)
+        return f"{key}{' (an ending)' * isinstance(node, EndingNode)}: {words}"
 
     def _variable(self, name: str) -> str:
-        each = self.variables[name]
+        variable = self.variables[name]
+        if variable.formula:
+            return clipped(f"- {name}: always {print_condition(variable.formula, self.dialect)}", 200)
         limits = "".join(
             f", at {word} {value}"
-            for word, value in (("least", each.min), ("most", each.max))
+            for word, value in (("least", variable.min), ("most", variable.max))
             if value is not None
         )
-        return clipped(f"- {name}: {each.value_type}{limits}; starts as {spell_value(each.initial)}", 200)
+        return clipped(
+            f"- {name}: {variable.value_type}{limits}; starts as {spell_value(variable.initial)}", 200
+        )
 
-    def _way(self, way: Way) -> str:
+    def _way(self, way: _Link) -> str:
         gates = (
             (way.show_when, way.requirements)
             if isinstance(way, Choice)
@@ -123,17 +149,26 @@ class Surroundings:
             if isinstance(way, Case)
             else ()
         )
-        notes = [f"needs {print_condition(condition, DIALECT)}" for condition in gates if condition]
-        notes += [f"does {print_effects(way.effects)}"] if way.effects else []
+        notes = [f"needs {print_condition(condition, self.dialect)}" for condition in gates if condition]
+        effects = None if isinstance(way, GoStep) else way.effects
+        notes += [f"does {print_effects(effects, self.dialect)}"] if effects else []
+        notes += ["comes back"] if isinstance(way, CallStep) or (isinstance(way, Choice) and way.call) else []
         label = f"“{self._words(way.label_key, 100)}”" if isinstance(way, Choice) else "it goes on"
         return clipped(f"{label} to {way.goto}" + (f" ({'; '.join(notes)})" if notes else ""), 300)
 
+    def _line(self, part: Record) -> str:
+        """What a passage or a step says, or nothing for any other part of a scene."""
+        if isinstance(part, Passage | LineStep):
+            return f"{part.speaker or 'Narrator'}: {self._words(part.text_key, 200)}"
+        if isinstance(part, InnerChoice):
+            return f"If the player chooses “{self._words(part.label_key, 100)}”:"
+        if isinstance(part, AskStep):
+            return f"The player is asked: {self._words(part.text_key, 200)}"
+        return self._way(part) if isinstance(part, CallStep | GoStep) else ""
+
     def _scene(self, key: str, budget: int) -> str:
         node = self._content[NODES][key]
-        said = [
-            f"{passage.speaker or 'Narrator'}: {self._words(passage.text_key, 200)}"
-            for passage in node.passages or ()
-        ]
+        said = [line for _, part in walk(node) if (line := self._line(part))]
         out = [
             f"- {f'{way.id}: ' if isinstance(way, Choice) else ''}{self._way(way)}"
             for way in ways(node)[:_MOST_WAYS]

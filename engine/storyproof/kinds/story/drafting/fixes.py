@@ -8,7 +8,7 @@ from storyproof.drafting.parts import Ask, Part, Slot
 from storyproof.drafting.schemas import Schema, group, one_of, several, words
 from storyproof.drafting.task import DraftTask, clipped, finding_brief
 from storyproof.editing.texts import set_text, text_at
-from storyproof.expressions.conditions import AllOf, Comparison
+from storyproof.expressions.conditions import FIELD_READERS, AllOf
 from storyproof.expressions.printing import print_condition
 from storyproof.kinds.story.drafting.context import Surroundings
 from storyproof.kinds.story.drafting.logic import (
@@ -27,23 +27,27 @@ from storyproof.kinds.story.schema import (
     STORY,
     Achievement,
     Adjust,
+    Arm,
     Assign,
     AutoNode,
     Case,
     Choice,
     ChoiceNode,
+    Compute,
     way_path,
     ways,
 )
-from storyproof.kinds.story.syntax import DIALECT, print_effects
+from storyproof.kinds.story.syntax import print_effects
+from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import STRINGS, Content, Place
 from storyproof.model.editor_state import node_title
 from storyproof.model.patch import WorkingCopy
 from storyproof.model.records import Record, walk
 
 _MOST_NODES, _MOST_WAYS, _MOST_CHANGES = 3, 12, 2
+_STEP_GATES = ("requirements", "show_when", "when")
 _FIELDS = {
-    "gates": "“gates” gives a way out, a passage or an achievement new “needs”; an empty list opens it",
+    "gates": "“gates” gives a way out, a line, a step or an achievement new “needs”; an empty list opens it",
     "effects": "“effects” gives a way out new effects",
     "links": "“links” makes a way out lead to another scene",
     "new_choices": "“new_choices” adds a choice to a scene",
@@ -64,7 +68,10 @@ class FixStory(DraftTask):
         setters = (
             key
             for key, node in nodes.items()
-            if any(isinstance(record, Assign | Adjust) and record.var in named for _, record in walk(node))
+            if any(
+                isinstance(record, Assign | Adjust | Compute) and record.var in named
+                for _, record in walk(node)
+            )
         )
         focus = [place.key for place in places if place.table == NODES.name and place.key in nodes]
         is_achievement = (
@@ -105,6 +112,8 @@ class FixStory(DraftTask):
             self._gates = {
                 "passage": NODES.place(finding.place.key, *finding.place.path[:2], "when")
             } | self._gates
+        elif gate := _step_gate(content, finding.place):
+            self._gates = {"step": gate} | self._gates
         is_text = str((finding.place.path or [""])[-1]).endswith("_key") and finding.tier < 3
         self._texts = {"text": finding.place} if is_text else {}
         self._choosers = [key for key in self._focus if isinstance(nodes[key], ChoiceNode | AutoNode)]
@@ -161,7 +170,7 @@ class FixStory(DraftTask):
                     "Effects",
                     spelt(change["effects"], ", "),
                     "code",
-                    print_effects(content.at(at).effects or ()),
+                    print_effects(content.at(at).effects or (), self._around.dialect),
                 ),
             ),
             "links": (
@@ -204,7 +213,7 @@ class FixStory(DraftTask):
             field, _, name = part.id.partition(" ")
             if field == "gates":
                 place, gate = self._gates[name], typed_logic(work, part["value"])
-                is_required = isinstance(work.at(place.parent), Case | Achievement)
+                is_required = isinstance(work.at(place.parent), Case | Achievement | Arm)
                 work.set(place, gate or (AllOf(all=()) if is_required else None))
             elif field == "effects":
                 work.set(self._ways[name].at("effects"), typed_logic(work, part["value"], is_effects=True))
@@ -222,7 +231,7 @@ def _variables_in(holders: list[Any]) -> set[str]:
     return {
         comparison.field[4:]
         for comparison in parts
-        if isinstance(comparison, Comparison) and comparison.field.startswith("var.")
+        if isinstance(comparison, FIELD_READERS) and comparison.field.startswith("var.")
     }
 
 
@@ -233,5 +242,15 @@ def _gate_of(content: Content, way: Place) -> Place | None:
     return way.at("when") if isinstance(record, Case) else None
 
 
+def _step_gate(content: Content, place: Place) -> Place | None:
+    """The innermost condition that guards a place among a node's steps."""
+    while place.path[:1] == ("steps",):
+        fields = [field for field in _STEP_GATES if content.at(place.at(field))]
+        if place.path[-1] in _STEP_GATES or fields:
+            return place.at(*fields[:1])
+        place = place.parent
+    return None
+
+
 def _gate_text(content: Content, place: Place) -> str:
-    return print_condition(content.at(place), DIALECT) if content.at(place) else ""
+    return print_condition(content.at(place), Vocabulary(content).dialect) if content.at(place) else ""

@@ -27,6 +27,9 @@ def _steps(variables: Mapping[str, Variable], number_signs: tuple[str, ...], sig
     """Variables that take the same values share a branch, which keeps the schema small."""
     alike: dict[tuple[Any, ...], list[str]] = {}
     for name, variable in variables.items():
+        # A set takes other signs, and a named value cannot be changed.
+        if variable.type == "set" or (variable.formula and sign == "="):
+            continue
         low, high = (
             -_WIDEST if variable.min is None else variable.min,
             _WIDEST if variable.max is None else variable.max,

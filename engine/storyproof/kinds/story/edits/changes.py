@@ -34,7 +34,9 @@ def renamed_node(patch: Patch) -> tuple[str, str] | None:
 
 
 def renamed_variable(patch: Patch) -> tuple[str, str] | None:
-    match sorted(patch.within(VARIABLES), key=lambda entry: entry.after is not None):
+    # The formulas that read it change too.
+    moved = (entry for entry in patch.within(VARIABLES) if entry.before is None or entry.after is None)
+    match sorted(moved, key=lambda entry: entry.after is not None):
         case [gone, new] if gone.after is None and new.before is None and gone.before is new.after:
             return gone.key, new.key
     return None

@@ -28,6 +28,7 @@ from storyproof.kinds.story.schema import (
 from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import NOTES, Position, chapter_of, node_title
 from storyproof.model.patch import Patch, WorkingCopy
+from storyproof.model.records import Path
 
 _LINK = re.compile(r"\[\[([^\[\]\n]+)\]\]")
 _SENTENCE_END = re.compile(r"""(^|[.!?…。！？؟।]["'“”’«»」』)}*\s]*)$""")
@@ -108,16 +109,21 @@ def add_way(content: Content, node_id: str, target: str = "", label: str | None 
     return work.patch()
 
 
-def link(content: Content, node_id: str, way: int | None, target: str) -> Patch:
-    """Points a way out at a node. With no `way`, adds one."""
+def link_place(content: Content, node_id: str, way: int | Path) -> Place:
+    """Takes the index of one of the node's own ways out, or the path to any way out, call or jump."""
+    return NODES.place(node_id, *(way_path(content[NODES][node_id], way) if isinstance(way, int) else way))
+
+
+def link(content: Content, node_id: str, way: int | Path | None, target: str) -> Patch:
+    """Points a link at a node. With no `way`, adds a way out."""
     if way is None:
         return add_way(content, node_id, target)
     work = WorkingCopy(content)
-    work.set(NODES.place(node_id, *way_path(content[NODES][node_id], way), "goto"), target)
+    work.set(link_place(content, node_id, way).at("goto"), target)
     return work.patch()
 
 
-def link_to_new(content: Content, node_id: str, way: int | None, corner: Position) -> Patch:
+def link_to_new(content: Content, node_id: str, way: int | Path | None, corner: Position) -> Patch:
     work = WorkingCopy(content)
     target = create_after(work, node_id, UNTITLED, corner)
     work.apply(

@@ -16,17 +16,22 @@ from storyproof.kinds.story.edits.positions import card_height
 from storyproof.kinds.story.schema import (
     NODES,
     STORY,
+    AskStep,
     AutoNode,
     BranchNode,
+    CallStep,
     Case,
     Choice,
     ChoiceNode,
+    ChoicesStep,
+    EffectsStep,
     EndingNode,
     Node,
     NodeBase,
     Otherwise,
     PassThrough,
     RandomNode,
+    ReturnNode,
     Transition,
     Way,
     ways,
@@ -34,7 +39,7 @@ from storyproof.kinds.story.schema import (
 from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import NOTES, POSITIONS, NodeNote, Position, node_title, position
 from storyproof.model.patch import Patch, WorkingCopy
-from storyproof.model.records import fields_of, rewrite
+from storyproof.model.records import fields_of, rewrite, walk
 from storyproof.model.text_keys import text_keys
 
 UNTITLED = "New scene"
@@ -92,10 +97,19 @@ def delete_nodes(content: Content, node_ids: Collection[str]) -> Patch:
     for node_id in node_ids:
         for table in (NODES.name, POSITIONS.name, NOTES.name):
             work.set(Place(table, node_id), None)
-    stopping_points = (node for node in node_ids if not isinstance(content[NODES][node], PassThrough))
+    stopping_points = (node for node in node_ids if can_hold_a_save(content[NODES][node]))
     note_renames(work, "node", dict.fromkeys(stopping_points, GONE))
     drop_unused_texts(work, (key for node_id in node_ids for _, key in text_keys(content[NODES][node_id])))
     return work.patch()
+
+
+def can_hold_a_save(node: Node) -> bool:
+    """Whether a game can wait in the node: for the player, or for a call that it made to return."""
+    if not isinstance(node, PassThrough | ReturnNode):
+        return True
+    return any(
+        type(part) in (ChoicesStep, AskStep, CallStep) for step in node.steps or () for _, part in walk(step)
+    )
 
 
 def duplicate_nodes(content: Content, node_ids: Collection[str]) -> Patch:
@@ -143,6 +157,16 @@ def _as_kind(work: WorkingCopy, node_id: str, kind: str) -> Node:
     moves: list[dict[str, Any]] = [{"goto": way.goto, "effects": way.effects} for way in exits]
     if kind == "ending":
         return EndingNode(**shared, ending_id=node_id, outcome="neutral")
+    if kind == "return":
+        # Effects that were sure to happen on the way out still do.
+        last = (
+            [EffectsStep(kind="effects", effects=node.effects)]
+            if type(node) is AutoNode and node.effects
+            else []
+        )
+        return (
+            ReturnNode(**shared).edited(steps=(*(node.steps or ()), *last)) if last else ReturnNode(**shared)
+        )
     if kind == "auto":
         return AutoNode(**shared, **next(iter(moves), {"goto": ""}))
     if kind == "random":
@@ -177,7 +201,9 @@ def _gate(way: Way) -> Any:
 def new_choice(
     work: WorkingCopy, node_id: str, siblings: tuple[Choice, ...], label: str, target: str
 ) -> Choice:
-    choice_id = unique(slug(label, "choice"), {choice.id for choice in siblings})
+    steps = work.at(NODES.place(node_id, "steps")) or ()
+    inner = {getattr(part, "id", "") for step in steps for _, part in walk(step)}
+    choice_id = unique(slug(label, "choice"), inner | {choice.id for choice in siblings})
     return Choice(id=choice_id, label_key=add_text(work, "choice", node_id, choice_id, label), goto=target)
 
 

@@ -1,11 +1,13 @@
 """Finds paths through a story from its links alone, ignoring conditions."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 from storyproof.base.progress import Progress, silently
+from storyproof.kinds.story.edits.card_rows import offers_of, row_links
 from storyproof.kinds.story.edits.layout import Links
 from storyproof.kinds.story.edits.positions import links_among
-from storyproof.kinds.story.schema import NODES, STORY, EndingNode
+from storyproof.kinds.story.schema import NODES, STORY, EndingNode, Node, ways
 from storyproof.model.content import Content
 
 
@@ -39,7 +41,9 @@ def unavoidable(content: Content, progress: Progress = silently) -> list[str]:
     over = ()
     graph: nx.DiGraph[object] = nx.DiGraph()
     graph.add_nodes_from(nodes)
-    graph.add_edges_from((key, target) for key, targets in links_among(nodes).items() for target in targets)
+    graph.add_edges_from(
+        (key, target) for key in nodes for target in _moves_from(nodes, key) if target in nodes
+    )
     graph.add_edges_from((key, over) for key, node in nodes.items() if isinstance(node, EndingNode))
     progress("Following the links", 0.5)
     dominator = nx.immediate_dominators(graph, start)
@@ -49,3 +53,9 @@ def unavoidable(content: Content, progress: Progress = silently) -> list[str]:
     while chain[-1] != start:
         chain.append(str(dominator[chain[-1]]))
     return chain[::-1]
+
+
+def _moves_from(nodes: Mapping[str, Node], key: str) -> list[str]:
+    """A player who takes a shared choice never enters the node where it was written."""
+    own = [target for target, _ in row_links(nodes[key]) if target is not None]
+    return own + [way.goto for owner in offers_of(nodes[key]) if owner in nodes for way in ways(nodes[owner])]

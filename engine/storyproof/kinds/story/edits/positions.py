@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from storyproof.base.progress import Progress, silently
+from storyproof.kinds.story.edits.card_rows import linked_nodes, row_count
 from storyproof.kinds.story.edits.layout import (
     BAND_GAP,
     COLUMN_GAP,
@@ -12,20 +13,20 @@ from storyproof.kinds.story.edits.layout import (
     layered_layout,
     pack_in_rows,
 )
-from storyproof.kinds.story.schema import NODES, STORY, Node, ways
+from storyproof.kinds.story.schema import NODES, STORY, Node
 from storyproof.model.content import Content
 from storyproof.model.editor_state import CHAPTERS, POSITIONS, Position, chapter_of, position
 from storyproof.model.patch import Patch, WorkingCopy
 
 CARD_WIDTH = 240
-# A card's head has its title and some text. A row for each way out follows, and the foot adds one.
+# A card's head has its title and some text. Its `card_rows` follow, and the foot adds one.
 CARD_HEAD = 92
 CARD_ROW = 22
 CARD_FOOT = 22
 
 
 def card_height(node: Node) -> int:
-    return CARD_HEAD + CARD_ROW * len(ways(node)) + CARD_FOOT
+    return CARD_HEAD + CARD_ROW * row_count(node) + CARD_FOOT
 
 
 def move_cards(content: Content, corners: Mapping[str, tuple[float, float]]) -> Patch:
@@ -117,7 +118,7 @@ def _layout(
 
 def links_among(nodes: Mapping[str, Node]) -> dict[str, list[str]]:
     return {
-        key: list(dict.fromkeys(way.goto for way in ways(nodes[key]) if way.goto in nodes))
+        key: list(dict.fromkeys(target for target in linked_nodes(nodes[key]) if target in nodes))
         for key in sorted(nodes)
     }
 

@@ -2,6 +2,7 @@
 
 from storyproof.kinds.story.edits.positions import place_unplaced
 from storyproof.kinds.story.kind import StoryKind
+from storyproof.kinds.story.schema import NEW_SETTLE_GUARD
 from storyproof.model.content import Content
 from storyproof.validation.campaign_json import read_campaign, starter_envelope
 
@@ -18,6 +19,7 @@ def starter_story(title: str) -> Content:
         "variables": {},
         "nodes": nodes,
         "achievements": [],
+        "settleGuard": NEW_SETTLE_GUARD,
     }
     strings = {
         "node.start.text": "Your story starts here.",

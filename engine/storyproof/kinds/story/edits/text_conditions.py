@@ -1,6 +1,6 @@
 """The conditions inside texts, as in `{if gold > 9: rich|poor}`. They are stored as they were typed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 
 from storyproof.editing.references import Change, rewrite_texts
 from storyproof.expressions.conditions import Condition
@@ -45,18 +45,25 @@ def text_conditions(content: Content) -> Iterator[tuple[str, Condition]]:
     return ((key, found) for key, text in braced_texts(content) for found in conditions_in(text, dialect))
 
 
-def follow_in_texts(before: Content, work: WorkingCopy, change: Change = lambda record: record) -> None:
-    """Passes the conditions of all texts through `change`, once the declarations have been edited.
+def follow_in_texts(
+    before: Content,
+    work: WorkingCopy,
+    change: Change = lambda record: record,
+    keys: Container[str] | None = None,
+) -> None:
+    """Passes the conditions of texts through `change`, once the declarations have been edited.
 
     A bare word is a value or a variable by what is declared. So a condition is also written anew if the
     edit would give the same words another meaning.
     """
-    old, new = Vocabulary(before).dialect, Vocabulary(work).dialect
+    rewrite_texts(work, _following(Vocabulary(before).dialect, Vocabulary(work).dialect, change), keys)
 
+
+def _following(old: Dialect, new: Dialect, change: Change) -> Callable[[str], str]:
     def follow(text: str) -> str:
         for part, condition in reversed(_readable(text, old)):
             if _parsed(part.test, new) != (meant := rewrite(condition, change)):
                 text = respell(text, [part.span], print_condition(meant, new))
         return text
 
-    rewrite_texts(work, follow)
+    return follow

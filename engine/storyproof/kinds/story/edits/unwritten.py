@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from storyproof.kinds.story.schema import NODES, STORY, ChoiceNode, EndingNode, ways
+from storyproof.kinds.story.edits.card_rows import linked_nodes
+from storyproof.kinds.story.schema import NODES, STORY, ChoiceNode, EndingNode, LineStep, Node, ReturnNode
 from storyproof.model.content import STRINGS, Content
+from storyproof.model.records import walk
 
 
 def unwritten_nodes(content: Content) -> set[str]:
@@ -12,19 +14,29 @@ def unwritten_nodes(content: Content) -> set[str]:
     return {
         key
         for key, node in content[NODES].items()
-        if isinstance(node, ChoiceNode | EndingNode)
+        if (isinstance(node, ChoiceNode | EndingNode) or _is_empty_return(node))
         and not node.passages
         and not strings.get(node.text_key, "").strip()
+        and not (node.steps and any(strings.get(line.text_key, "").strip() for line in lines_of(node)))
     }
+
+
+def _is_empty_return(node: Node) -> bool:
+    return type(node) is ReturnNode and not node.steps and not node.on_enter
+
+
+def lines_of(node: Node) -> list[LineStep]:
+    """Lists the lines among its steps, at any depth."""
+    return [part for step in node.steps or () for _, part in walk(step) if type(part) is LineStep]
 
 
 def next_unwritten(content: Content, here: str | None) -> str | None:
     """Prefers a node that `here` leads to, if `here` is written. Otherwise takes the next in order."""
     nodes, unwritten = content[NODES], unwritten_nodes(content)
     if here is not None and here not in unwritten:
-        for way in ways(nodes[here]):
-            if way.goto in unwritten:
-                return way.goto
+        for target in linked_nodes(nodes[here]):
+            if target in unwritten:
+                return target
     order = list(_depth_first(content))
     after = 0 if here is None else order.index(here) + 1
     return next((key for key in order[after:] + order[:after] if key in unwritten), None)
@@ -38,4 +50,4 @@ def _depth_first(content: Content) -> Iterator[str]:
         if (key := waiting.pop()) in nodes and key not in seen:
             seen.add(key)
             yield key
-            waiting += [way.goto for way in reversed(ways(nodes[key]))]
+            waiting += reversed(linked_nodes(nodes[key]))

@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Self
 
 from storyproof.base.errors import StoryproofError
-from storyproof.kinds.story.schema import NODES, step_links, way_path, ways
+from storyproof.kinds.story.edits.card_rows import rows_taken
+from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
 from storyproof.model.envelope import RESKINS
-from storyproof.narrative.program import Return
 from storyproof.narrative.state import Move
 from storyproof.play.replay import LoadedDice
 from storyproof.play.timeline import Chose, Event, Run, SetByHand, state_after
@@ -69,19 +69,9 @@ def rolls_at(run: Run, position: int) -> list[Move]:
 
 
 def ways_taken(content: Content, run: Run) -> list[tuple[str, int]]:
-    """Each node that the run left, with the index of its link: its own ways out, then its calls and jumps.
-
-    The index is -1 for a return or a shared choice, which is no link of that node.
-    """
-    taken = []
-    for move in (move for state in run.states[: run.position + 1] for move in state.inner.moves):
-        if move.link.enters_node or isinstance(move.exit, Return):
-            node = content[NODES][move.before.node]
-            paths = [way_path(node, index) for index in range(len(ways(node)))]
-            paths += [path for path, _ in step_links(node)]
-            is_link = move.link.path in paths and not isinstance(move.exit, Return)
-            taken.append((node.id, paths.index(move.link.path) if is_link else -1))
-    return taken
+    """Gives the node and the card's row of each link that the run has followed."""
+    moves = (move for state in run.states[: run.position + 1] for move in state.inner.moves)
+    return list(rows_taken(content, moves))
 
 
 def run_of(content: Content, playthrough: Playthrough) -> StoryRun:

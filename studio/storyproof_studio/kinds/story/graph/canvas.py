@@ -16,7 +16,9 @@ from PySide6.QtWidgets import QToolTip
 from storyproof.kinds.story.edits import nodes, splice
 from storyproof.kinds.story.edits.positions import CARD_HEAD, CARD_ROW, CARD_WIDTH, free_spot
 from storyproof.kinds.story.schema import NODES, STORY
+from storyproof.model.content import Place
 from storyproof.model.editor_state import CHAPTERS, Position, position
+from storyproof.model.records import Path
 from storyproof_studio.kinds.story.chapters import (
     folded_chapters,
     labels_of,
@@ -73,7 +75,7 @@ class Canvas(GraphView):
         ):
             self.selection.reveal(NODES.place(node_id, "id"))
 
-    def insert_node(self, node_id: str, way: int, near: Position | None = None) -> None:
+    def insert_node(self, node_id: str, way: Path, near: Position | None = None) -> None:
         for new in nodes.added_nodes(
             self.document.edit("Insert node", splice.insert_node, node_id, way, near)
         ):
@@ -98,14 +100,26 @@ class Canvas(GraphView):
         if link is None:
             self.add_node(corner)
         else:
-            self.insert_node(scene.ids[scene.source[link]], int(scene.way[link]), corner)
+            node_id = scene.ids[scene.source[link]]
+            self.insert_node(node_id, self.drawing.row(node_id, int(scene.way[link])).path, corner)
 
     def _port_at(self, point: QPointF) -> tuple[int, int] | None:
-        return (
-            self.drawing.scene.port_at(self.camera.to_scene(point))
-            if self.camera.zoom >= FULL_CARDS
-            else None
+        scene = self.drawing.scene
+        port = scene.port_at(self.camera.to_scene(point)) if self.camera.zoom >= FULL_CARDS else None
+        if port is None or scene.is_adder(*port):
+            return port
+        return None if self.drawing.row(scene.ids[port[0]], port[1]).target is None else port
+
+    def _place_at(self, node_id: str, point: QPointF) -> Place:
+        """The step whose row is at the point, or else the node's text."""
+        scene, exits = self.drawing.scene, self.drawing.face(node_id).exits
+        number = int(
+            (self.camera.to_scene(point).y() - scene.y[scene.index[node_id]] - CARD_HEAD) // CARD_ROW
         )
+        is_step = (
+            self.camera.zoom >= FULL_CARDS and 0 <= number < len(exits) and exits[number].row.way is None
+        )
+        return NODES.place(node_id, *(exits[number].row.path if is_step else ("text_key",)))
 
     def _card_at(self, point: QPointF) -> int | None:
         return self.drawing.scene.card_at(self.camera.to_scene(point))
@@ -158,7 +172,7 @@ class Canvas(GraphView):
             self.mousePressEvent(event)
         elif held := self._held_at(event.position()):
             if held[1] is None:
-                self.selection.reveal(NODES.place(held[0][0], "text_key"))
+                self.selection.reveal(self._place_at(held[0][0], event.position()))
             else:
                 self._toggle_fold(held[1])
         elif not self._port_at(event.position()):

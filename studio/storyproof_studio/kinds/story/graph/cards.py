@@ -12,12 +12,14 @@ from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.icons import icon, severity_icon
 
 RADIUS = 8
+CALL_COLOR = theme.TEAL
 # Room around a card for its ports.
 BLEED = 8
 _TITLE_HEIGHT = 32
 _PAD = 11
 _LINE = 16
 _MARK = 14
+_INDENT, _MOST_INDENTS = 12, 3
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 
@@ -62,7 +64,7 @@ def paint_card(painter: QPainter, face: CardText, height: float, status: Status)
     painter.setPen(QPen(wash(theme.BORDER, 0.7), 1))
     painter.drawLine(QPointF(1, CARD_HEAD - 1), QPointF(CARD_WIDTH - 1, CARD_HEAD - 1))
     for index, way_out in enumerate(face.exits):
-        _paint_exit(painter, way_out, CARD_HEAD + index * CARD_ROW, look.color, index in status.dead_ways)
+        _paint_exit(painter, way_out, CARD_HEAD + index * CARD_ROW, look.color, status.is_dead(way_out.row))
     foot = QRectF(_PAD, CARD_HEAD + len(face.exits) * CARD_ROW, CARD_WIDTH - 2 * _PAD - 2, CARD_ROW - 2)
     if look.way:
         write(painter, foot, f"Add {look.way}", card_font(11), theme.FAINT, _RIGHT)
@@ -121,13 +123,14 @@ def _paint_title(painter: QPainter, face: CardText, status: Status) -> None:
     marks = [icon(mark.icon) for mark in face.marks] + ([severity_icon(severity)] if severity else [])
     marks += [icon("circle", theme.ERROR)] if status.has_breakpoint else []
     right = _paint_marks(painter, marks, CARD_WIDTH - _PAD + 2, _TITLE_HEIGHT / 2, 16)
-    if face.is_start:
-        badge = QRectF(right - 46, 8, 44, 16)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.GOOD)
-        painter.drawRoundedRect(badge, 8, 8)
-        write(painter, badge, "START", card_font(9, bold=True), theme.SURFACE, Qt.AlignmentFlag.AlignCenter)
-        right = badge.left()
+    for word, color, is_shown in (("START", theme.GOOD, face.is_start), ("ENTRY", CALL_COLOR, face.is_entry)):
+        if is_shown:
+            badge = QRectF(right - 46, 8, 44, 16)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(color)
+            painter.drawRoundedRect(badge, 8, 8)
+            write(painter, badge, word, card_font(9, bold=True), theme.SURFACE, Qt.AlignmentFlag.AlignCenter)
+            right = badge.left()
     left = _PAD + 20
     write(
         painter, QRectF(left, 0, right - left - 3, _TITLE_HEIGHT), face.title, card_font(13, True), theme.TEXT
@@ -145,7 +148,13 @@ def _paint_exit(painter: QPainter, way_out: Exit, top: float, color: QColor, is_
     right = _paint_marks(
         painter, [icon(mark.icon) for mark in way_out.marks], CARD_WIDTH - _PAD, middle, _MARK
     )
-    words = QRectF(_PAD, top, right - _PAD - 3, CARD_ROW)
+    left = _PAD + _INDENT * min(way_out.depth, _MOST_INDENTS)
+    color = CALL_COLOR if way_out.row.is_call else color
+    if way_out.lead:
+        tint = theme.ERROR if way_out.is_broken else CALL_COLOR if way_out.row.is_call else theme.MUTED
+        icon(way_out.lead, tint).paint(painter, QRect(left, round(middle - _MARK / 2), _MARK, _MARK))
+        left += _MARK + 4
+    words = QRectF(left, top, right - left - 3, CARD_ROW)
     font = QFont(card_font(12))
     font.setStrikeOut(is_dead)
     write(
@@ -155,6 +164,8 @@ def _paint_exit(painter: QPainter, way_out: Exit, top: float, color: QColor, is_
         font,
         theme.FAINT if is_dead else theme.TEXT if way_out.is_written else theme.MUTED,
     )
+    if way_out.row.target is None:
+        return
     port = QPointF(CARD_WIDTH, middle)
     painter.setPen(QPen(theme.SURFACE, 1.5))
     painter.setBrush(theme.ERROR if way_out.is_broken else theme.FAINT if is_dead else color)

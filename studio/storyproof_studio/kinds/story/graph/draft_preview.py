@@ -4,8 +4,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from storyproof.drafting.drafter import Proposal
+from storyproof.kinds.story.edits.card_rows import row_links
 from storyproof.kinds.story.edits.positions import CARD_WIDTH, card_height
-from storyproof.kinds.story.schema import NODES, ways
+from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
 from storyproof.model.editor_state import POSITIONS
 from storyproof_studio.kinds.story.graph.card_text import Status, face_of
@@ -55,14 +56,15 @@ class DraftPreview:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for key in self.keys:
             rect, was = self._rect(key, self._new), self._old[NODES].get(key)
-            old = [way.goto for way in ways(was)] if was else []
-            for index, way in enumerate(ways(self._new[NODES][key])):
+            old = [target for target, _ in row_links(was)] if was else []
+            for index, (target, _) in enumerate(row_links(self._new[NODES][key])):
                 if (
-                    old[index : index + 1] != [way.goto]
-                    and way.goto in self._new[NODES]
-                    and way.goto in self._new[POSITIONS]
+                    target
+                    and old[index : index + 1] != [target]
+                    and target in self._new[NODES]
+                    and target in self._new[POSITIONS]
                 ):
-                    end = self._rect(way.goto, self._new).topLeft() + QPointF(0, INLET)
+                    end = self._rect(target, self._new).topLeft() + QPointF(0, INLET)
                     painter.setPen(pen)
                     painter.drawPath(self._link(rect.topRight() + QPointF(0, float(port_offset(index))), end))
                     painter.drawEllipse(end, 3, 3)

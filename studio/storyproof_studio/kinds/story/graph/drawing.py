@@ -7,14 +7,17 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
+from storyproof.kinds.story.edits.card_rows import CardRow, card_rows
 from storyproof.kinds.story.edits.chapters import NodeWords
 from storyproof.kinds.story.edits.positions import CARD_WIDTH
+from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
 from storyproof.model.editor_state import CHAPTERS
 from storyproof.model.patch import Patch
 from storyproof_studio.kinds.story.graph.card_text import CardText, Status, face_of
 from storyproof_studio.kinds.story.graph.cards import (
     BLEED,
+    CALL_COLOR,
     RADIUS,
     card_font,
     paint_card,
@@ -76,9 +79,15 @@ class Drawing:
             frozenset(key for key, status in statuses.items() if status.is_unreached)
         )
         self._dead_links = self._unreached[scene.source]
-        with_dead_ways = scene.mask_of(frozenset(key for key, status in statuses.items() if status.dead_ways))
+        with_dead_ways = scene.mask_of(
+            frozenset(key for key, status in statuses.items() if status.dead_ways or status.dead_paths)
+        )
         for link in np.flatnonzero(with_dead_ways[scene.source]).tolist():
-            self._dead_links[link] |= scene.way[link] in statuses[scene.ids[scene.source[link]]].dead_ways
+            node_id = scene.ids[scene.source[link]]
+            self._dead_links[link] |= statuses[node_id].is_dead(self.row(node_id, int(scene.way[link])))
+
+    def row(self, node_id: str, number: int) -> CardRow:
+        return card_rows(self.content[NODES][node_id])[number]
 
     def status(self, node_id: str) -> Status:
         return self.statuses.get(node_id, _PLAIN)
@@ -172,9 +181,8 @@ class Drawing:
         near = self.routes.near(rect, links)
         dead, near = near[self._dead_links[near]], near[~self._dead_links[near]]
         self.paint_links(painter, dead, zoom, theme.BORDER, 1.3)
-        loops = self.routes.loops_back[near]
-        self.paint_links(painter, near[~loops], zoom, theme.LINK, 1.3)
-        self.paint_links(painter, near[loops], zoom, theme.LOOP, 1.3)
+        for group, color in self.by_color(near):
+            self.paint_links(painter, group, zoom, color, 1.3)
         within = self.scene.cards_in(rect.adjusted(-BLEED, -BLEED, BLEED, BLEED))
         shown = np.flatnonzero(within if cards is None else within & cards)
         piles, shown = shown[self.scene.is_folded[shown]], shown[~self.scene.is_folded[shown]]
@@ -189,6 +197,11 @@ class Drawing:
                 self._paint_titled_box(painter, card)
         for card in shown.tolist() if self.heat is not None else ():
             self._paint_heat(painter, card, zoom)
+
+    def by_color(self, links: Indexes) -> list[tuple[Indexes, QColor]]:
+        calls, loops = self.scene.calls[links] > 0, self.routes.loops_back[links]
+        groups = (~loops & ~calls, theme.LINK), (loops & ~calls, theme.LOOP), (calls, CALL_COLOR)
+        return [(links[mask], color) for mask, color in groups if mask.any()]
 
     def _paint_heat(self, painter: QPainter, card: int, zoom: float) -> None:
         share, rect = (self.heat or {}).get(self.scene.ids[card], 0), self.scene.rect(card)
@@ -242,8 +255,12 @@ class Drawing:
         # In pixels whatever the width, so that a highlighted link's dashes cover the plain one's.
         dashed.setDashPattern([8 / pen.widthF(), 5 / pen.widthF()])
         dashed.setCapStyle(Qt.PenCapStyle.FlatCap)
-        for link in links.tolist():
-            painter.strokePath(self.routes.path(link), dashed if self.routes.loops_back[link] else pen)
+        dotted = QPen(dashed)
+        dotted.setWidthF(max(pen.widthF(), 2) if zoom >= FULL_CARDS else pen.widthF())
+        dotted.setDashPattern([2.5 / dotted.widthF(), 3.5 / dotted.widthF()])
+        for link, is_call in zip(links.tolist(), scene.calls[links].tolist(), strict=True):
+            style = dotted if is_call else dashed if self.routes.loops_back[link] else pen
+            painter.strokePath(self.routes.path(link), style)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(color)
         for x, y in set(zip(scene.to_x[links].tolist(), scene.to_y[links].tolist(), strict=True)):

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
+from storyproof.kinds.story.edits.card_rows import row_links
 from storyproof.kinds.story.edits.chapters import members
 from storyproof.kinds.story.edits.positions import CARD_FOOT, CARD_HEAD, CARD_ROW, CARD_WIDTH
-from storyproof.kinds.story.schema import NODES, ways
+from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import Content
 from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS
 from storyproof.model.patch import Patch
@@ -18,13 +19,14 @@ Indexes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 KINDS = list(NODE_STYLES)
+_TAKES_WAYS = np.array([style.way is not None for style in NODE_STYLES.values()])
 # How far below a card's top its links arrive.
 INLET = 17
 _PORT_REACH = 13
 
 
 def port_offset(way: int | Indexes) -> float | NDArray[np.float64]:
-    """How far below a card's top a way out leaves. The port that adds one comes after the last."""
+    """How far below a card's top a row's link leaves. The port that adds a way out comes after the last."""
     return CARD_HEAD + CARD_ROW * (way + 0.5)
 
 
@@ -43,11 +45,14 @@ class GraphGeometry:
         self.kind, self.ports = np.zeros((2, len(self.ids)), np.intp)
         links = self._read_cards(content, list(range(len(self.ids))))
         self._group(content, folded)
-        source, way, target = links.T
+        source, way, target, calls = links.T
         is_seen = ~(self.is_folded[source] & (self.chapter[source] == self.chapter[target]))
         self.source: Indexes = source[is_seen]
+        # The row of its card that each link leaves from.
         self.way: Indexes = way[is_seen]
         self.target: Indexes = target[is_seen]
+        # 1 for a link that is a call.
+        self.calls: Indexes = calls[is_seen]
         self.measure_links()
 
     def follow(self, content: Content, folded: frozenset[str], patch: Patch) -> bool:
@@ -67,28 +72,29 @@ class GraphGeometry:
             self.x[self.index[entry.key]], self.y[self.index[entry.key]] = entry.after.x, entry.after.y
         if changed := [self.index[change.key] for change in patch.within(NODES)]:
             kept = ~np.isin(self.source, changed)
-            old = np.stack([self.source[kept], self.way[kept], self.target[kept]], axis=1)
+            old = np.stack([self.source[kept], self.way[kept], self.target[kept], self.calls[kept]], axis=1)
             links = np.concatenate([old, self._read_cards(content, changed)])
-            self.source, self.way, self.target = links[np.argsort(links[:, 0], kind="stable")].T.copy()
+            links = links[np.argsort(links[:, 0], kind="stable")]
+            self.source, self.way, self.target, self.calls = links.T.copy()
         self.measure_links()
         return True
 
     def _read_cards(self, content: Content, cards: Sequence[int]) -> Indexes:
-        """Sets their shapes, and gives the source, way and target of each of their links."""
+        """Sets their shapes, and gives each of their links' source, row, target and whether it is a call."""
         nodes, index = content[NODES], self.index
         records = [nodes[self.ids[card]] for card in cards]
-        exits = [ways(node) for node in records]
+        exits = [row_links(node) for node in records]
         counts = np.array([len(exit) for exit in exits], np.intp)
         self.height[cards] = CARD_HEAD + CARD_ROW * counts + CARD_FOOT
         self.kind[cards] = [KINDS.index(node.kind) for node in records]
-        self.ports[cards] = np.where(self.kind[cards] == KINDS.index("ending"), 0, counts + 1)
+        self.ports[cards] = counts + _TAKES_WAYS[self.kind[cards]]
         links = [
-            (source, way, index[out.goto])
+            (source, way, index[target], is_call)
             for source, outs in zip(cards, exits, strict=True)
-            for way, out in enumerate(outs)
-            if out.goto in index
+            for way, (target, is_call) in enumerate(outs)
+            if target in index
         ]
-        return np.array(links, np.intp).reshape(-1, 3)
+        return np.array(links, np.intp).reshape(-1, 4)
 
     def _group(self, content: Content, folded: frozenset[str]) -> None:
         self.members = {key: inside for key, inside in members(content).items() if inside}
@@ -162,13 +168,15 @@ class GraphGeometry:
         near = self.cards_in(QRectF(point, point).adjusted(-_PORT_REACH, 0, 0, 0))
         for card in reversed(np.flatnonzero(near).tolist()):
             port = int((point.y() - self.y[card] - CARD_HEAD) // CARD_ROW)
-            is_adder = port == self.ports[card] - 1
-            reach = CARD_WIDTH / 2.5 if is_adder else _PORT_REACH
+            reach = CARD_WIDTH / 2.5 if self.is_adder(card, port) else _PORT_REACH
             if 0 <= port < self.ports[card] and point.x() >= self.x[card] + CARD_WIDTH - reach:
                 return card, port
             if self.rect(card).contains(point):
                 break
         return None
+
+    def is_adder(self, card: int, port: int) -> bool:
+        return bool(_TAKES_WAYS[self.kind[card]] and port == self.ports[card] - 1)
 
     def port_point(self, card: int, port: int) -> QPointF:
         return QPointF(self.x[card] + CARD_WIDTH, self.y[card] + float(port_offset(port)))

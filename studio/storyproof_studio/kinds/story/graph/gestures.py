@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from storyproof.kinds.story.edits import links
 from storyproof.kinds.story.edits.nodes import added_nodes
 from storyproof.kinds.story.edits.positions import CARD_FOOT, CARD_HEAD, CARD_WIDTH, shift_cards, spot_after
-from storyproof.kinds.story.schema import NODES, way_path
+from storyproof.kinds.story.schema import NODES
 from storyproof.model.editor_state import Position, position
 from storyproof_studio.kinds.story.graph.cards import RADIUS
 from storyproof_studio.kinds.story.graph.geometry import INLET
@@ -133,15 +133,14 @@ class DrawLink(Gesture):
         super().__init__(view, point)
         self._node_id = self.scene.ids[card]
         self._start = self.scene.port_point(card, port)
-        self._way = None if port == self.scene.ports[card] - 1 else port
+        self._way = None if self.scene.is_adder(card, port) else view.drawing.row(self._node_id, port).path
 
     def click(self) -> None:
         document = self.view.document
         if self._way is None:
             self._create(spot_after(document.content, self._node_id))
         else:
-            path = way_path(document.content[NODES][self._node_id], self._way)
-            document.selection.reveal(NODES.place(self._node_id, *(path or ("goto",))))
+            document.selection.reveal(NODES.place(self._node_id, *(self._way or ("goto",))))
 
     def drop(self) -> None:
         target = self.scene.card_at(self.point)

@@ -75,11 +75,8 @@ def render_svg(content: Content, folded: frozenset[str], progress: Progress) -> 
     with QPainter(svg) as painter:
         painter.fillRect(area, theme.CANVAS)
         drawing.paint_frames(painter, area, None)
-        for links, color in (
-            (~drawing.routes.loops_back, theme.LINK),
-            (drawing.routes.loops_back, theme.LOOP),
-        ):
-            for first in range(0, len(numbers := np.flatnonzero(links)), 500):
+        for numbers, color in drawing.by_color(np.arange(len(scene.source))):
+            for first in range(0, len(numbers), 500):
                 progress("Drawing the links", first / len(numbers))
                 drawing.paint_links(painter, numbers[first : first + 500], 1, color, 1.3)
         for done, card in enumerate(cards):
@@ -104,7 +101,7 @@ def _paint_plain_card(painter: QPainter, rect: QRectF, face: CardText, is_whole:
     if is_whole:
         excerpt = QRectF(line.topLeft() + QPointF(0, 30), line.bottomRight() + QPointF(0, 58))
         write_lines(painter, excerpt, face.excerpt, card_font(12, prose=True), theme.MUTED, 16)
-        for row, words in enumerate([exit.words for exit in face.exits] or [face.outcome]):
+        for row, words in enumerate([*(exit.words for exit in face.exits), face.outcome]):
             write(
                 painter, line.translated(0, CARD_HEAD - 5 + row * CARD_ROW), words, card_font(12), theme.TEXT
             )

@@ -15,7 +15,16 @@ def statuses_of(document: StoryDocument) -> dict[str, Status]:
     dead_ways = defaultdict(set)
     for node_id, way in report.dead_ways if report else ():
         dead_ways[node_id].add(way)
+    dead_paths = defaultdict(set)
+    for place in report.dead_places if report else ():
+        dead_paths[place.key].add(place.path)
     return {
-        key: Status(worst.get(key), key in unreached, frozenset(dead_ways.get(key, ())), key in breakpoints)
-        for key in {*worst, *unreached, *dead_ways, *breakpoints}
+        key: Status(
+            worst.get(key),
+            key in unreached,
+            frozenset(dead_ways.get(key, ())),
+            key in breakpoints,
+            frozenset(dead_paths.get(key, ())),
+        )
+        for key in {*worst, *unreached, *dead_ways, *dead_paths, *breakpoints}
     }

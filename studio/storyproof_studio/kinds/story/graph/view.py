@@ -7,8 +7,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from storyproof.kinds.story.edits.card_rows import linked_nodes, offers_of, row_links
 from storyproof.kinds.story.edits.changes import nodes_touched
-from storyproof.kinds.story.schema import NODES, STORY, ways
+from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS
 from storyproof.model.patch import EntryChange, Patch
 from storyproof_studio.document.document import Change
@@ -183,7 +184,19 @@ class GraphView(QWidget):
                 for entry_change in patch.within(CHAPTERS)
                 if entry_change.key in drawing.scene.members
             }
-            self._redraw_cards(nodes_touched(self.document.texts, patch) | piles)
+            self._redraw_cards(nodes_touched(self.document.texts, patch) | piles | self._naming(patch))
+
+    def _naming(self, patch: Patch) -> set[str]:
+        """The nodes whose cards may show a title that the patch changes, in a row such as "Call Cellar"."""
+        retitled = {
+            entry.key
+            for entry in patch.within(NOTES)
+            if getattr(entry.before, "title", None) != getattr(entry.after, "title", None)
+        }
+        nodes = self.document.content[NODES].items() if retitled else ()
+        return {
+            key for key, node in nodes if (node.steps or offers_of(node)) and retitled & {*linked_nodes(node)}
+        }
 
     def _findings_changed(self) -> None:
         old, new = self.drawing.statuses, statuses_of(self.document)
@@ -338,4 +351,6 @@ def _regroups(entry: EntryChange) -> bool:
 def reshapes(entry: EntryChange) -> bool:
     if entry.before is None or entry.after is None or entry.before.kind != entry.after.kind:
         return True
-    return [way.goto for way in ways(entry.before)] != [way.goto for way in ways(entry.after)]
+    return row_links(entry.before) != row_links(entry.after) or offers_of(entry.before) != offers_of(
+        entry.after
+    )
