@@ -10,6 +10,7 @@ from storyproof.kinds.story.checks import check_story
 from storyproof.kinds.story.checks.cache import CheckCache
 from storyproof.kinds.story.schema import NODES, VARIABLES
 from storyproof.model.content import Content
+from storyproof.narrative.program_json import program_json
 from storyproof.validation.validator import check_content
 from tests.support.generated_scenes import rich_story
 from tests.support.scenes import (
@@ -129,6 +130,7 @@ MISTAKES = [
     (hall(line("A", when="v6 > v6"), variables=doubling(7)), "past_limit", "steps[0].when"),
     (hall(line("{if v6 > v6: a}"), variables=doubling(7)), "past_limit", "steps[0].textKey"),
     (hall(line("{a}" * 30), groups=phrases(a="{n}" * 30)), "past_limit", "steps[0].textKey"),
+    (hall(change(f"secret = {' + '.join(['n'] * 251)}")), "past_limit", "effects[0].term"),
     (hall(nested(15)), "past_limit", "arms[0].steps[0]"),
     (hall(groups={"settleGuard": 0}), "out_of_range", "content.settleGuard"),
     (hall(groups={"settleGuard": 4097}), "out_of_range", "content.settleGuard"),
@@ -194,14 +196,14 @@ def test_a_mistake_gets_one_error_at_its_spot(raw, code, field):
         hall(command("give", "mood", "count(bag)"), command("give", '"rope"', "n + 1")),
         hall(line("{lamp, select, true {a} false {b}} {if secret > 1: c} {name} {bag}", tags=["music"])),
         hall(nested(12), call("c", "talk", "n = 1d6"), ask("q", "n"), ask("r", "name")),
-        hall(change(f"secret = {' + '.join(['n'] * 499)}")),
+        hall(change(f"secret = {' + '.join(['n'] * 250)}")),
         hall(choice={"needs": " or ".join(["lamp"] * 600)}),
         *map(rich_story, range(20)),
     ],
 )
 def test_what_is_allowed_passes_and_plays(raw):
     assert codes(content_of(raw), tier=1) == []
-    assert campaign_of(raw).rules.program.blocks.values()
+    assert json.dumps(program_json(campaign_of(raw).rules.program))
     if "hall" in nodes_of(raw):
         assert player_view(new_game(campaign_of(raw), "1")).ending is None
 

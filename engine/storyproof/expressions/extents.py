@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from storyproof.base.graphs import loops, reversed_links
 from storyproof.base.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH, MAX_EXPRESSION_SIZE
-from storyproof.expressions.conditions import FIELD_READERS, Term, parts_of
+from storyproof.expressions.conditions import FIELD_READERS, Operation, Term, parts_of
 
 
 class Extent(NamedTuple):
@@ -30,7 +30,9 @@ def term_extent(term: Term, formulas: Mapping[str, Extent]) -> Extent:
     """`formulas` has the extent of each named value, by its field."""
     if isinstance(term, FIELD_READERS) and term.field in formulas:
         return enclosing([formulas[term.field]])
-    return enclosing([term_extent(part, formulas) for part in parts_of(term)])
+    size, depth = enclosing([term_extent(part, formulas) for part in parts_of(term)])
+    # Each sign of a long sum is a part, because each adds a level to what is compiled from it.
+    return Extent(size + max(len(term.args) - 2, 0) if isinstance(term, Operation) else size, depth)
 
 
 class Definitions:

@@ -87,8 +87,10 @@ class _Graph:
         found = set(reach(self.backward, self.endings | self.broken | uncalled))
         callers, called = list(found & self.calls.keys()), set[str]()
         for caller in callers:
-            returners = self.returners.intersection(reach(self.jumps, set(self.calls[caller]), called))
-            callers += [key for key in reach(self.jumps_backward, returners, found) if key in self.calls]
+            inside = reach(self.jumps, set(self.calls[caller]), called)
+            returners = self.returners.intersection(inside)
+            returning = reach(self.jumps_backward, returners, found)
+            callers += [key for key in returning if key in self.calls]
         return found
 
 
