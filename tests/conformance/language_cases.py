@@ -263,20 +263,20 @@ case(
 case(
     "the host game starts a conversation at an entry, also after an ending",
     program({"hall": calling("end", "hall"), "inn": choose(), **END}, entries=("inn",)),
-    (None, {"endingId": "home", "calls": [["end", "hall", ""]]}),
+    (None, {"endingId": "home", "calls": [["end", "hall", "\n0"]]}),
     (act("@enter", node="hall"), {"rejected": "unknown_action"}),
     (act("@enter", node="inn"), {"endingId": None, "calls": None, "lines": ["inn"], "passed": []}),
 )
 case(
-    "a recap stands in for a step that is lost",
+    "the scene stays when the host game sets a variable, but not its commands",
     program(
         {"hub": jump("hub\nstop"), "hub\nstop": choose()},
         HOSTED,
-        lines={"hub": [Say("said", tags=("shake",))]},
+        lines={"hub": [Say("said", tags=("shake",), commands=(Invocation("ring"),))]},
         recaps={"hub\nstop": (Say("recap"),)},
     ),
-    (None, reads("said") | {"step": "stop", "cues": ["shake"]}),
-    (act("@set", name="a", value=2), {"lines": ["recap"], "cues": []}),
+    (None, reads("said") | {"step": "stop", "cues": [["ring"], "shake"]}),
+    (act("@set", name="a", value=2), reads("said") | {"cues": ["shake"]}),
 )
 GIVE = Invocation("give", (Constant("rope"), binary(B, "add", 1), binary(A, "equals", 1)))
 case(

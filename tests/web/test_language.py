@@ -152,5 +152,7 @@ def test_saves_inside_scenes_and_calls_are_carried_over_alike(runtime, tmp_path,
         books = [book_text(exported(content, tmp_path / "a.html")) for content in (old, now)]
         assert as_text(runtime.evaluate(CARRY, [books, runs])) == as_text(expected), seed
         pairs += [(one, other) for one, other in zip(saved, expected, strict=True) if other]
-    for field in ("step", "calls"):
-        assert {field in other for one, other in pairs if field in one} == {True, False}
+    # Some games keep their step or their calls, and some have to go on from elsewhere.
+    for place in (lambda saved: saved.get("step"), lambda saved: [row[2] for row in saved.get("calls", ())]):
+        kept = {place(other) == place(one) for one, other in pairs if place(one)}
+        assert kept == {True, False}

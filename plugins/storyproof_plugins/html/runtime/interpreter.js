@@ -1,11 +1,13 @@
 // How a story plays, as `interpreter.py` and `rules.py` have it.
 // A game is {seed, actions, isReplayable, state, previous, passed, hasMoved}, and never changes.
+// After the host has set a variable, it has `isShownAgain`, and the `stepStart` of the step that is still showing.
 // An action is a choice's id, or {id, params}.
 
 const MAX_CALL_DEPTH = 16;
 const [HOST_SET, HOST_ENTER] = ["@set", "@enter"];
 
 const isHostAction = (action, id) => action?.id === id && Object.keys(action.params).length > 0;
+const stepStartOf = (game) => (game.isShownAgain ? game.stepStart : game.previous);
 const isStop = ({ type }) => ["Choose", "Input", "End"].includes(type);
 
 function availability(choice, state) {
@@ -61,12 +63,12 @@ class Rules {
     return { game: { seed, actions: [], isReplayable: true, state, previous: null, passed, hasMoved } };
   }
 
-  advance({ seed, actions, isReplayable, state: previous }, action) {
+  advance({ seed, actions, isReplayable, state: previous, ...shown }, action) {
     const state = copyState(previous);
     const game = { seed, actions: [...actions, action], isReplayable, state, previous };
     if (isHostAction(action, HOST_SET)) {
       const rejected = this.setByHost(state, action.params);
-      return rejected ? { rejected } : { game: { ...game, passed: [], hasMoved: false } };
+      return rejected ? { rejected } : { game: { ...shown, ...game, isShownAgain: true, stepStart: stepStartOf(shown) } };
     }
     const isEntry = isHostAction(action, HOST_ENTER);
     const rejected = isEntry ? this.enterByHost(state, action.params) : this.answer(state, action);

@@ -35,19 +35,52 @@ function carriedVariables(rules, saved, migration) {
   return new Map(rules.stored.map(([name, variable]) => [name, valueOf(name, variable)]));
 }
 
-// The block of a step. If the step is gone, a game goes on from its node's own way out.
-function blockAt({ blocks }, node, step, mustStop) {
-  const [key, wayOut] = [node + INSIDE + step, node + INSIDE];
-  if (!step.includes(INSIDE) && blocks.has(key) && (!mustStop || isStop(blocks.get(key).exit))) return key;
-  return blocks.has(wayOut) ? wayOut : node;
+// The blocks that a block can lead to, itself first. A call is stepped over. This is as `resuming.py` has it.
+function blocksAhead({ blocks }, start, leavesNode = false) {
+  const keys = new Set([start]);
+  for (const key of keys) {
+    const { exit } = blocks.get(key);
+    const targets = exit.type === "Call" ? [exit.resume] : exit.links.map(({ target }) => target);
+    for (const target of targets) if (leavesNode || target.includes(INSIDE)) keys.add(target);
+  }
+  return [...keys];
 }
 
-function carriedCalls(rules, saved, renamed) {
-  const frames = (saved.calls ?? []).map(([callee, caller, call]) => ({
+// The block of the last line that the player has read in this visit to a node.
+function lastRead(rules, state, node) {
+  const visits = { scope: "visited", name: node, part: "" };
+  const least = Math.max(readRef(state, visits), 1);
+  const isRead = (say) => say.text_key !== null && readRef(state, say.counter ?? visits) >= least;
+  const read = blocksAhead(rules, node).filter((key) => rules.blocks.get(key).lines.some(isRead));
+  const sizes = read.map((key) => blocksAhead(rules, key).length);
+  return read[sizes.indexOf(Math.min(...sizes))] ?? node;
+}
+
+// The block of a step after an edit. A label that is only a number means nothing by then.
+function survivingBlock(rules, state, node, label) {
+  const key = node + INSIDE + label;
+  if (!label.includes(INSIDE) && rules.blocks.has(key)) return key;
+  return label ? lastRead(rules, state, node) : node;
+}
+
+// A group of choices is passed over if none of them can be taken any more.
+function blockToGoOnFrom(rules, state) {
+  const { choices } = rules.exitAt(state);
+  if (!choices || choices.some((choice) => availability(choice, state) === "open")) return state.block;
+  const isGate = ({ exit }) => exit.type === "Branch" && exit.tests.length && exit.links[0].target === state.block;
+  return blocksAhead(rules, nodeOf(state.block)).find((key) => isGate(rules.blocks.get(key))) ?? state.block;
+}
+
+// Null if the game could return to a node that is gone.
+function carriedCalls(rules, state, calls, renamed) {
+  const isKept = ([, caller]) => rules.blocks.has(renamed(caller));
+  const frames = calls.filter(isKept).map(([callee, caller, call]) => ({
     callee: renamed(callee),
-    resume: blockAt(rules, renamed(caller), call, false),
+    resume: survivingBlock(rules, state, renamed(caller), call),
   }));
-  return frames.filter(({ callee, resume }) => rules.blocks.has(callee) && rules.blocks.has(resume));
+  if (!calls.length || isKept(calls[0])) return frames;
+  const ahead = blocksAhead(rules, frames[0]?.resume ?? state.block, true);
+  return ahead.some((key) => rules.blocks.get(key).exit.type === "Return") ? null : frames;
 }
 
 function carriedMemory(saved, renamed) {
@@ -67,13 +100,16 @@ function carried(rules, saved, migration) {
   if (!visited.has(node)) visited.set(node, 1);
   const earned = saved.unlockedAchievements.map(renamer(migration.achievementMap));
   const taken = (saved.takenChoices ?? []).filter(([id]) => rules.blocks.has(renamed(id)));
-  return {
-    ...newState(blockAt(rules, node, saved.step ?? "", true), carriedVariables(rules, saved, migration)),
+  const state = {
+    ...newState(node, carriedVariables(rules, saved, migration)),
     turn: saved.turn,
     visited,
     unlocked: new Set(earned.filter((id) => rules.achievements.has(id))),
     spent: new Set(taken.map(([id, choice]) => choiceKey(renamed(id), choice))),
-    calls: carriedCalls(rules, saved, renamed),
     memory: carriedMemory(saved, renamed),
   };
+  state.block = survivingBlock(rules, state, node, saved.step ?? "");
+  if (saved.step) state.block = blockToGoOnFrom(rules, state);
+  state.calls = carriedCalls(rules, state, saved.calls ?? [], renamed);
+  return state.calls && state;
 }

@@ -19,7 +19,7 @@ function saveVersionOf(actions, snapshots) {
 }
 
 function writeSave(edition, game) {
-  const [state, previous] = [snapshot(game.state), game.previous && snapshot(game.previous)];
+  const [state, previous] = [game.state, stepStartOf(game)].map((moment) => moment && snapshot(moment));
   return JSON.stringify({
     format: SAVE_FORMAT,
     formatVersion: saveVersionOf(game.actions, [state, previous]),
@@ -124,9 +124,10 @@ function supersedes(laterText, earlierText) {
 function withLastStep(rules, game, saved) {
   const state = saved && carried(rules, saved, {});
   const { seed, actions } = game;
-  const again = state && actions.length
-    ? rules.advance({ ...game, state, actions: actions.slice(0, -1) }, actions[actions.length - 1]).game
-    : !actions.length && rules.start(seed).game;
+  // What the host has set since that step is set again too.
+  const last = actions.map((action) => isHostAction(action, HOST_SET)).lastIndexOf(false);
+  const before = last < 0 ? rules.start(seed).game : state && { ...game, state, actions: actions.slice(0, last) };
+  const again = actions.slice(Math.max(last, 0)).reduce((now, action) => now && rules.advance(now, action).game, before);
   const textOf = (each) => canonical(snapshot(each.state));
   return again && textOf(again) === textOf(game) ? { ...again, isReplayable: game.isReplayable } : game;
 }
@@ -152,6 +153,7 @@ function readSave(current, text) {
   // The place where it stood may be an ending by now, or one that is passed through.
   const passed = state && edition.rules.settle(state, new Dice(seed, `system:migrate:${actions.length}`));
   if (!passed) throw new SaveRefused("save_outdated");
+  if (passed.length) passed[0].isResumed = true;
   const isAsSaved = !isOtherVersion && snapshotText(snapshot(state)) === snapshotText(save.state);
   const isReplayable = isAsSaved && save.replayable === true;
   const game = { seed, actions, isReplayable, state, previous: null, passed, hasMoved: passed.length > 0 };

@@ -75,6 +75,11 @@ function writeRef(state, ref, value) {
 
 const valueIn = (expr, state) => evaluate(expr, (ref) => readRef(state, ref));
 
+// The empty label is that of a node's own way out, so its first block has another.
+function savedCall({ callee, resume }) {
+  return [callee, nodeOf(resume), resume.includes(INSIDE) ? labelOf(resume) : `${INSIDE}0`];
+}
+
 function snapshot(state) {
   const { block, ending, spent, calls, memory } = state;
   return {
@@ -86,7 +91,7 @@ function snapshot(state) {
     ...(ending !== null && { endingId: ending }),
     ...(spent.size && { takenChoices: sortedRows([...spent].map((key) => JSON.parse(key))) }),
     ...(labelOf(block) && { step: labelOf(block) }),
-    ...(calls.length && { calls: calls.map(({ callee, resume }) => [callee, nodeOf(resume), labelOf(resume)]) }),
+    ...(calls.length && { calls: calls.map(savedCall) }),
     ...(memory.size && { memory: sortedRows([...memory].map(([key, count]) => [...JSON.parse(key), count])) }),
   };
 }

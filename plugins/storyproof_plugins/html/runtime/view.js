@@ -27,8 +27,13 @@ function appendParagraph(scenes, paragraph, runsOn) {
   scenes[scenes.length - 1].push(joined || paragraph);
 }
 
+function withoutCommands(scene) {
+  const kept = scene.filter(({ line, tags }) => line.text || tags.length);
+  return kept.map((paragraph) => ({ ...paragraph, commands: [] }));
+}
+
 // The paragraphs of the last step. A new scene starts wherever the story comes to another node.
-function scenesOf(edition, { state, passed, hasMoved, seed }) {
+function scenesOf(edition, { state, passed, hasMoved, isShownAgain, seed }) {
   const scenes = [];
   let node = null;
   for (const moment of [...passed, state]) {
@@ -36,10 +41,14 @@ function scenesOf(edition, { state, passed, hasMoved, seed }) {
     if (nodeOf(moment.block) !== node || !moment.block.includes(INSIDE)) scenes.push([]);
     node = nodeOf(moment.block);
     for (const say of hasMoved ? lines : [...recap, ...lines]) {
-      if (valueIn(say.test, moment)) appendParagraph(scenes, paragraphOf(edition, say, moment, seed), say.runs_on);
+      if (!valueIn(say.test, moment)) continue;
+      // A saved game goes on from here, and this line's commands were carried out before.
+      const wasRead = moment.isResumed && say.counter && readRef(moment, say.counter);
+      const paragraph = paragraphOf(edition, wasRead ? { ...say, commands: [] } : say, moment, seed);
+      appendParagraph(scenes, paragraph, say.runs_on);
     }
   }
-  return scenes;
+  return isShownAgain ? scenes.map(withoutCommands) : scenes;
 }
 
 function offersOf(edition, state, seed) {

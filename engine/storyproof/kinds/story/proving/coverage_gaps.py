@@ -26,13 +26,15 @@ class Gaps:
         self._nodes: list[Gap] = []
         self._choices: list[Gap] = []
         nodes = content[NODES]
-        # A node's choices may be offered by another, though no player ever enters it.
-        offering = (node for key, node in nodes.items() if type(node) is ChoiceNode and key not in unreached)
-        unreached -= {owner for node in offering for owner in node.offers or ()}
+        # A node that only holds shared choices is covered by taking one of them.
+        holders = {
+            owner for node in nodes.values() if type(node) is ChoiceNode for owner in node.offers or ()
+        }
         for key, node in sorted(nodes.items()):
             why = "never reached" if key in unreached else ""
             if key not in suite.nodes:
-                self._nodes.append(Gap(NODES.place(key), why))
+                is_shut = key in holders and all(place in reasons for place, _ in choices_in(node))
+                self._nodes.append(Gap(NODES.place(key), why or "never available" * is_shut))
             self._choices += [
                 Gap(place, why or reasons.get(place, ""))
                 for place, _ in choices_in(node)
