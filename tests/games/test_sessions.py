@@ -35,7 +35,7 @@ def test_a_stored_game_of_any_sample_is_the_engines_own(path, tmp_path):
     games, state = Games(path, store=tmp_path / "s"), new_game(load_campaign(path), SEED)
     game, chance = games.create(state.campaign.id, seed=SEED), random.Random(1)
     for _ in range(3 if games.actions(game.id) else 25):
-        assert games.view(game.id) == player_view(state)
+        assert games.view(game.id) == player_view(state).without_commands()
         offers = [each.id for each in player_view(state).choices if each.enabled and each.id != "wait_day"]
         if prompt := player_view(state).prompt:
             offers = [Action(prompt.id, {"answer": str(prompt.min)})]
