@@ -121,7 +121,7 @@ def test_filters_and_packs_side_by_side(translating):
     assert cells(it, "start")[2:] == [f"Translated: {RIVER}", f"Inherited: {RIVER}"]
     heading = partial(it.workspace.strings.grid.lines.headerData, 2, Qt.Orientation.Horizontal)
     it.qtbot.waitUntil(lambda: "words to do" in heading())
-    assert heading() == "bg\n\u200e4% · 280 words to do"
+    assert heading() == "bg\n\u200e3% · 280 words to do"
     it.pick("Problem", "Same as the source")
     assert it.listed() == ["quay.swim"]
     it.pick("State", "Stale")

@@ -11,6 +11,7 @@ from storyproof.editing.migrations import migration_from
 from storyproof.editing.releases import release_version
 from storyproof.kinds.story.edits import renames
 from storyproof.model.envelope import Migration
+from storyproof.project.folder import open_project
 from storyproof.validation.campaign_json import write_campaign
 from storyproof.validation.validator import playable_campaign
 from tests.support.browser import book_text, exported
@@ -18,7 +19,7 @@ from tests.support.generated_scenes import SECRET, random_action, rich_story
 from tests.support.packs import packed
 from tests.support.programs import act
 from tests.support.scenes import line, menu, set_of, tale, way
-from tests.support.stories import content_of, flag, nodes_of, number
+from tests.support.stories import ROOT, content_of, flag, nodes_of, number
 from tests.web.test_migrating import CARRY
 from tests.web.traces import as_text
 
@@ -42,7 +43,7 @@ def generated(seed):
     return content_of(raw)
 
 
-def moments(campaign, seed, has_host=False):
+def moments(campaign, seed, has_host=False, length=14):
     """Each action that was tried, with the game after it. Some are a host's, and some are refused."""
     chance = random.Random(seed)
     try:
@@ -51,7 +52,7 @@ def moments(campaign, seed, has_host=False):
         return
     others = [Action("s1"), Action("q", {"answer": "9"}), Action("q", {"answer": " "})]
     others += [Action("@set", {"name": "b", "value": 2}), Action("@enter", {"node": "n1"})] * 2 * has_host
-    for _ in range(14):
+    for _ in range(length):
         action = (chance.random() < 0.8 and random_action(game, chance)) or chance.choice(others)
         step = advance(game, action)
         game = step.state
@@ -76,6 +77,17 @@ def test_generated_stories_play_and_read_alike_and_show_nothing_hidden(agreed):
     assert {"step", "calls", "memory", "endingId"} <= {field for step in steps for field in step["state"]}
     assert {step["view"]["prompt"]["type"] for step in steps if step["view"]["prompt"]} == {"text", "number"}
     assert {None, "invalid_answer", "unknown_action"} <= {step["rejected"] for step in steps}
+
+
+def test_the_mystery_plays_and_reads_alike(agreed):
+    content = open_project(ROOT / "campaigns/short-measure").content
+    campaign = playable_campaign(content, "it")
+    runs = [
+        {"seed": seed, "actions": [action for action, _ in moments(campaign, seed, length=200)]}
+        for seed in "abc"
+    ]
+    states = [step["state"] for trace in agreed(content, runs) for step in trace]
+    assert {"step", "calls", "endingId"} <= {field for state in states for field in state}
 
 
 def test_a_translation_has_its_own_conditions_and_lists(agreed):
