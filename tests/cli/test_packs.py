@@ -23,7 +23,7 @@ def answer(*arguments):
 
 def test_status_counts_lines_and_words(project):
     bulgarian, raft = answer("pack", "status", project)
-    lines = {"total": 50, "done": 3, "missing": 45, "draft": 1, "stale": 1, "reviewed": 1, "obsolete": 1}
+    lines = {"total": 52, "done": 3, "missing": 47, "draft": 1, "stale": 1, "reviewed": 1, "obsolete": 1}
     assert bulgarian.items() >= (lines | {"id": "bg", "version": "1.2.0", "changesRecords": False}).items()
     assert bulgarian["words"]["done"] == 10
     assert (
@@ -58,7 +58,7 @@ def test_new_export_and_import(project, tmp_path):
         "copy"
     )
     report = answer("pack", "import", project, "copy", out)
-    assert (report["entries"], report["applied"], report["unknown"]) == (49, 5, [])
+    assert (report["entries"], report["applied"], report["unknown"]) == (52, 5, [])
     wanted = {key: each for key, each in strings("bg").items() if key != "gone"}
     del wanted["quay"]["dismissed"]
     assert strings("copy") == wanted
