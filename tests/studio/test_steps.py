@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -6,8 +8,10 @@ from PySide6.QtWidgets import QApplication
 from storyproof.kinds.story.schema import NODES, VARIABLES, ReturnNode
 from storyproof.kinds.story.syntax import print_effects
 from storyproof.model.content import STRINGS
+from storyproof_studio.forms.text_fields import TextField
 from storyproof_studio.kinds.story.inspector.step_row import StepRow
 from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.text_box import TextBox
 from tests.support.scenes import (
     change,
     choices,
@@ -263,3 +267,40 @@ def test_play_from_here_starts_at_the_line(desk):
     desk.step_menu("Play from here")
     desk.settle()
     assert "Two" in desk.words_in(desk.workspace.playtest)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
+def test_after_any_keys_each_field_shows_what_is_stored_and_undo_goes_back(writer, seed):
+    scene = [line("One"), if_(("coins > 1", line("Rich"))), choices("c", pick("a", change("coins += 1")))]
+    nodes = {"start": passing("end", *scene), "end": ending("end", *scene[::-1])}
+    writer.open(tale(nodes, {"coins": number()}, **DECLARED))
+    chance, before, inspector = random.Random(seed), writer.content, writer.workspace.inspector
+    keys = ["Return", "Backspace", "Up", "Down", "Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+R", "Ctrl+R", "X", "7"]
+    keys += [f"Alt+Shift+{arrow}" for arrow in ("Up", "Down", "Left", "Right")]
+    for _ in range(150):
+        if rows := [row for row in inspector.findChildren(StepRow) if row.isVisible()]:
+            chance.choice(rows).take_focus()
+        if not rows or (roll := chance.random()) < 0.25:
+            writer.add_step(chance.choice("lleicqpajrm"))
+        elif roll < 0.45:
+            writer.press("Ctrl+M")
+            popup = QApplication.activePopupWidget()
+            offered = [action for action in popup.actions() if action.isEnabled() and not action.menu()]
+            action = chance.choice([action for action in offered if "Play" not in action.text()])
+            popup.close()
+            action.trigger()
+        elif roll < 0.5:
+            writer.document.commit_requested.emit()
+            writer.document.selection.select([chance.choice(sorted(nodes))])
+        elif isinstance(QApplication.focusWidget(), TextBox):
+            writer.press(*chance.choices(keys, k=2))
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        QTest.qWait(1)
+        for field in inspector.findChildren(TextField):
+            assert not field.isVisible() or field.box.text() == field.stored_text()
+    writer.document.commit_requested.emit()
+    while writer.document.history.canUndo():
+        writer.document.undo()
+    assert writer.content == before
