@@ -180,6 +180,9 @@ def test_calls_questions_commands_and_pools(desk):
     talk, _, question, give, pool = start(desk).steps[3:]
     assert (print_effects(talk.effects), question.var) == ("who = 2", "name")
     assert (give.command, give.args[1].op, pool.entries[0].weight) == ("give", "+", 3)
+    assert desk.problems(tier=1) == ["non_visible_variable_in_text"]
+    assert "coins" in desk.words_in(desk.workspace.inspector)
+    desk.fill("Count", "2 + 1")
     assert desk.problems(tier=1) == []
 
 
