@@ -75,7 +75,9 @@ def test_each_tier_3_example_in_the_catalogue_earns_its_finding(entry):
 def test_each_example_of_packs_in_the_catalogue_earns_its_finding(entry, tmp_path):
     parts = json.loads(f"{{{entry.example}}}")
     packs, limits = parts.pop("packs"), parts.pop("limits", {})
-    content = open_project(project_with(tmp_path, story(**parts), packs)).content
+    content = open_project(
+        project_with(tmp_path, story(**parts) | {"formatVersion": LANGUAGE_FORMAT}, packs)
+    ).content
     for key, limit in limits.items():
         content = limit_length(content, [key], limit).apply(content)
     _, findings = check_with_packs(content, sorted(content[PACKS]), 2)

@@ -8,6 +8,7 @@ from storyproof.model.content import STRINGS
 from storyproof.model.envelope import campaign_locale
 from storyproof.packs import plural_forms
 from storyproof.packs.plural_forms import Forms, join_forms, split_forms
+from storyproof.packs.previews import preview, sample_values
 from storyproof.packs.pseudo import PSEUDO_PACKS, pseudo_text
 from storyproof.packs.search import ANY_PROBLEM, Filter, Finder, memory_matches, replace_all, word_changes
 from storyproof.packs.stack import apply_packs
@@ -91,8 +92,8 @@ def test_a_line_gets_forms_where_its_source_has_none():
 
 def test_the_preview_shows_each_form_once():
     text = "{coins, plural, =0 {nic} one {# moneta} few {# monety} many {# monet} other {?}}"
-    samples = plural_forms.sample_values(text, "pl", PRINTABLE)
-    shown = [plural_forms.preview(text, each, "pl", PRINTABLE, str) for each in samples]
+    samples = sample_values(text, "pl", PRINTABLE)
+    shown = [preview(text, each, "pl", PRINTABLE, str) for each in samples]
     assert shown == ["nic", "1 moneta", "2 monety", "5 monet"]
 
 

@@ -88,7 +88,7 @@ def written(**fields):
     [
         (written()[:40], "cut off"),
         ("[]", "should be a group of fields"),
-        (written(formatVersion=3), "reads packs of version 1 or 2"),
+        (written(formatVersion=4), "reads packs of version 1, 2 or 3"),
         (written(formatVersion=2, history={"start": "x"}), "history.start is not as an import wrote it"),
         (written(id="ru"), "id should be “bg”, as the file is named"),
         (written(locale="elvish"), "“elvish”, which is no known language"),

@@ -11,6 +11,21 @@ from storyproof.packs.schema import entries_of
 from storyproof.packs.stack import apply_packs
 from storyproof.packs.string_table import StringTable
 from storyproof.validation.validator import playable_campaign
+from tests.support.scenes import (
+    RETURN,
+    ask,
+    call,
+    choices,
+    ending,
+    line,
+    menu,
+    passing,
+    pick,
+    set_of,
+    tale,
+    text,
+    way,
+)
 from tests.support.stories import END, SHOWN, content_of, flag, go, number, one_of, saved, scene, story
 
 COINS = "You have {coins, plural, one {# coin} other {# coins}}."
@@ -113,3 +128,46 @@ def pack_codes(content, *packs):
     """Less the one that every unfinished pack has."""
     found = check_with_packs(content, packs, 2)[1]
     return [each.code for each in found if each.code not in ("translation_missing", "unused_variable")]
+
+
+KNOCK = "It knocks {cycle: once|twice|feebly}."
+LAMP = "The hall is {if lamp: lit|dark}."
+
+
+def inn(**texts):
+    """A story in the whole language. Its first lines have the keys inn, knock, hall and left."""
+    asking = pick(
+        "Ask", line("No rooms.", "imre"), call("chat", "talk"), needs="coins > 0", reason="Too poor."
+    )
+    steps = [
+        line(KNOCK, "imre"),
+        line(LAMP),
+        line("{they} left {mood}."),
+        choices("first", asking, pick("Wait")),
+        ask("who", "name", "Your name?"),
+    ]
+    nodes = {
+        "start": menu(way("again", "start"), way("leave", "end"), steps=steps, text="An inn."),
+        "talk": passing("end", line("Well met."), RETURN),
+        "end": ending(text="Out."),
+    }
+    variables = {
+        "coins": number(1, min=0, max=9, printable=True),
+        "lamp": flag(),
+        "hero": one_of("felix", "pia"),
+        "mood": one_of("calm", "wary", printable=True),
+        "name": text("Ada", printable=True),
+        "bag": set_of("key", "rope", printable=True, valueKeys={"key": "bag.key"}),
+    }
+    phrases = {"they": "{hero, select, felix {He} other {She}}", "title": "Captain {name}"}
+    raw = tale(nodes, variables, phrases=phrases, cast=["imre"], tags={"shake": {}})
+    spelled = json.dumps(raw)
+    for index, key in {2: "knock", 3: "hall", 4: "left", 10: "inn"}.items():
+        spelled = spelled.replace(f'"start.{index}"', f'"{key}"')
+    raw = json.loads(spelled)
+    raw["strings"] |= {"bag.key": "a key", **texts}
+    return raw
+
+
+def polish(strings=(), **fields):
+    return {"pl": {"formatVersion": 3, "strings": dict(strings), **fields}}

@@ -16,6 +16,7 @@ from storyproof.packs.schema import PACKS, Entry, entries_of
 from storyproof.packs.stack import require_pack
 from storyproof.packs.string_table import StringTable
 from storyproof.text.languages import language_name, plural_examples
+from storyproof.text.placeholders import template
 
 _LINES_A_BATCH, _MOST_EXAMPLES = 10, 4
 
@@ -80,8 +81,15 @@ class Translate(DraftTask):
             f"{clipped(table.text_in(self._pack_id, table.lines[row].key), 200)}"
             for row in nearest
         ]
+        used = {found.name for row in self._rows for found in template(table.sources[row]).placeholders}
+        phrases = [
+            f"- {{{name}}} → {clipped(text, 160)}"
+            for name, text in table.phrases_in(self._pack_id).items()
+            if name in used
+        ]
         sections = (
             ("Use these words for these terms:", glossary[:20]),
+            ("What these placeholders say:", phrases[:10]),
             ("Lines that are already done:", examples),
         )
         return "\n\n".join("\n".join([title, *lines]) for title, lines in sections if lines)
@@ -102,6 +110,12 @@ class Translate(DraftTask):
             rules.append(
                 f"In a plural or a select, change only the words inside its "
                 f"forms. A plural needs these forms: {{name, plural, {forms}}}."
+            )
+        if any(template(table.sources[row]).alternatives for row in self._rows):
+            rules.append(
+                "In {order: a|b}, {cycle: a|b}, {once: a|b}, {shuffle: a|b} and {if CONDITION: a|b}, copy "
+                "all up to the colon exactly, and put each option between the | signs into the new words. "
+                "Players read one option, so each must fit the sentence round it."
             )
         for name, row in self._names().items():
             entry, limit, about = (

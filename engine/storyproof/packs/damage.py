@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from storyproof.packs.writing_systems import HAN, KANA, LATIN, scripts_in, scripts_of, words_in
 from storyproof.text.languages import language_name, language_of
-from storyproof.text.placeholders import respell, syntax_spans
+from storyproof.text.placeholders import prose_of
 
 Sign = Literal["sure", "suspected"] | None
 
@@ -98,10 +98,6 @@ def _is_error(text: str, source: str) -> bool:
     return bool(error) and name == name.upper() and not source.lstrip().startswith("#")
 
 
-def _prose(text: str) -> str:
-    return respell(text, syntax_spans(text), "") if "{" in text else text
-
-
 def _is_western(text: str) -> bool:
     return text.encode("cp1252", "replace").count(b"?") == text.count("?")
 
@@ -121,7 +117,7 @@ def _question_marks(cell: Cell, own: frozenset[str]) -> Sign:
         return "sure" if text.count("?") > cell.current.count("?") else "suspected"
     if text.count("?") <= source.count("?") or not scripts_in(source):
         return None
-    prose = _prose(text)
+    prose = prose_of(text)
     # A question mark ends a sentence, so no small letter, full stop or comma follows it at once.
     for run in _MARKS.finditer(words := _ADDRESS.sub(" ", prose)):
         after = words[run.end() : run.end() + 2]
@@ -185,7 +181,7 @@ class _Foreign(NamedTuple):
 
 
 def _foreign_script(cell: Cell, own: frozenset[str]) -> _Foreign:
-    prose = _prose(cell.text)
+    prose = prose_of(cell.text)
     if not own or scripts_in(prose) <= own:
         return _Foreign(len(prose))
     # Names, and whatever else is kept as the source has it, say nothing of the language.

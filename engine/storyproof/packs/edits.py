@@ -8,6 +8,7 @@ from storyproof.base.errors import EditError
 from storyproof.base.file_names import is_reserved
 from storyproof.base.identifiers import unique
 from storyproof.base.wording import listed, quoted
+from storyproof.expressions.tokens import WORD
 from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import LINE_NOTES, LineNote
 from storyproof.model.patch import Patch, WorkingCopy
@@ -27,7 +28,9 @@ from storyproof.packs.schema import (
 )
 from storyproof.packs.stack import StackError, require_pack, stack_of
 from storyproof.packs.stamps import Receipt, Stamp, add_receipts
+from storyproof.registry import kind_of
 from storyproof.text.languages import language_name, standard_code
+from storyproof.text.placeholders import template
 
 PACK_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
 
@@ -93,6 +96,22 @@ def put_pack(content: Content, pack_id: str, pack: Pack) -> Patch:
     except StackError as error:
         if error.code == "pack_cycle":
             raise EditError(str(error)) from error
+    return work.patch()
+
+
+def set_phrases(content: Content, pack_id: str, phrases: Iterable[tuple[str, str]]) -> Patch:
+    """Gives the pack these phrases of its own, each a name and a text."""
+    texts, kept = kind_of(content).texts(content), dict[str, str]()
+    for name, text in phrases:
+        if not re.fullmatch(WORD, name):
+            raise EditError(f"A phrase's name is one word, such as her_dative, not {quoted(name)}.")
+        if name in kept or name in texts.variables or name in texts.phrases:
+            raise EditError(f"The name {quoted(name)} is taken. Give the phrase another.")
+        if problem := template(text).problem:
+            raise EditError(f"The phrase {quoted(name)} cannot be read. {problem}")
+        kept[name] = text
+    work = WorkingCopy(content)
+    work.set(PACKS.place(pack_id, "phrases"), kept or None)
     return work.patch()
 
 
@@ -188,7 +207,11 @@ def rewrite_entries(
     work: WorkingCopy, change: Callable[[str], str], keys: Container[str] | None = None
 ) -> None:
     """For a rename, which changes the source and its translations alike and so leaves none stale."""
-    for table in map(entries_of, work[PACKS]):
+    for pack_id, pack in list(work[PACKS].items()):
+        if pack.phrases:
+            phrases = {name: change(text) for name, text in pack.phrases.items()}
+            work.put(PACKS, pack_id, pack.edited(phrases=phrases))
+        table = entries_of(pack_id)
         for key, old in list(work[table].items()):
             if ("{" in old.text or "{" in old.source) and (keys is None or key in keys):
                 work.put(table, key, old._replace(text=change(old.text), source=change(old.source)))

@@ -11,6 +11,7 @@ from storyproof.model.envelope import campaign_locale
 from storyproof.model.findings import SEVERITIES, Finding, Fix, Severity, note
 from storyproof.model.patch import Patch
 from storyproof.packs.line_checks import LineChecks, Problem
+from storyproof.packs.phrases import own_phrases
 from storyproof.packs.schema import (
     PACKS,
     UNREADABLE_PACKS,
@@ -187,17 +188,23 @@ class PackChecker:
 
     def _problems(self, table: StringTable, pack_id: str) -> Iterator[tuple[int, list[Problem]]]:
         content, checks = table.content, LineChecks(table, pack_id)
-        printable = [texts.printable for texts in table.texts_in.values()]
-        basis = content[PACKS], content[LINE_NOTES], campaign_locale(content), printable
+        names = [
+            (texts.printable, texts.variables, table.phrases_in(other))
+            for other, texts in table.texts_in.items()
+        ]
+        basis = content[PACKS], content[LINE_NOTES], campaign_locale(content), names, table.phrases_in(None)
         if basis != self._basis:
             self._basis, self._known = basis, {}
         known, entries = self._known.setdefault(pack_id, {}), content[entries_of(pack_id)]
+        has_own_tests = any("{if" in text for text in own_phrases(content, table.stacks[pack_id]).values())
         for row, line in enumerate(table.lines):
             if entry := entries.get(line.key):
                 source = table.sources[row]
-                inputs = entry.text, source, line.has_placeholders
+                # A condition may name any node or achievement, so it is checked again when records change.
+                has_test = "{if" in entry.text or (has_own_tests and "{" in entry.text)
+                inputs = entry.text, source, line.has_placeholders, has_test and table.texts_in[pack_id]
                 found = known.get(line.key)
-                # An error may turn on a hidden variable, which is no part of the basis.
+                # An error may turn on more than the basis has, such as a variable's flaws.
                 if found is None or found[0] != inputs or (found[1] and found[1][0].is_error):
                     found = known[line.key] = inputs, checks.alone(row)
                 problems = (

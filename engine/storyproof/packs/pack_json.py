@@ -25,11 +25,10 @@ from storyproof.packs.schema import (
     records_of,
 )
 from storyproof.packs.stamps import HISTORY
+from storyproof.packs.versions import VERSIONS, WITH_LANGUAGE, OlderTexts, oldest_version
 from storyproof.registry import kind_of
 from storyproof.text.languages import standard_code
 
-# The second has a `history`. A pack that needs none is written as the first.
-_FORMATS = (1, 2)
 VERSION = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9}){0,2}")
 _OWN_FIELDS = ("formatVersion", "id", "strings", "records", "originals", "history")
 _USUAL_ENTRY = {"text", "source", "state"}
@@ -39,16 +38,19 @@ def read_pack(raw: Any, pack_id: str, content: Content, source: str) -> Tables:
     """Raises `FileError` for anything that would not be written back. Records keep their flaws."""
     top = _group(raw, f"{source}: the file")
     where = f"{source}: the field "
-    if (version := top.get("formatVersion")) not in _FORMATS or type(version) is not int:
+    if (version := top.get("formatVersion")) not in VERSIONS or type(version) is not int:
         found = "is missing" if version is None else f"is {describe_json(version)}"
-        raise FileError(f"{where}formatVersion {found}, and this Storyproof reads packs of version 1 or 2.")
+        raise FileError(
+            f"{where}formatVersion {found}, and this Storyproof reads packs of version 1, 2 or 3."
+        )
     if top.get("id") != pack_id:
         found = describe_json(top.get("id"))
         raise FileError(f"{where}id should be {quoted(pack_id)}, as the file is named, not {found}.")
     header = _header({name: value for name, value in top.items() if name not in _OWN_FIELDS}, where)
     sources = {**kind_of(content).messages, **catalog_lines(content), **content[STRINGS]}
+    older = OlderTexts(content) if version < WITH_LANGUAGE else None
     entries = {
-        key: _entry(value, key, sources, where)
+        key: _entry(_upgraded(value, key, older) if older else value, key, sources, where)
         for key, value in _group(top.get("strings") or {}, f"{where}strings").items()
     }
     tables: Tables = {PACKS.name: {pack_id: header}, entries_of(pack_id).name: entries}
@@ -102,6 +104,15 @@ def _header(raw: dict[str, Any], where: str) -> Pack:
     return header
 
 
+def _upgraded(raw: Any, key: str, older: OlderTexts) -> Any:
+    if isinstance(raw, str):
+        return older.read(key, raw)
+    for name in ("text", "source") if type(raw) is dict else ():
+        if type(text := raw.get(name)) is str and "{" in text:
+            raw = raw | {name: older.read(key, text)}
+    return raw
+
+
 def _entry(raw: Any, key: str, sources: Mapping[str, str], where: str) -> Entry:
     if type(raw) is dict and raw.keys() == _USUAL_ENTRY:
         text, source, state = raw["text"], raw["source"], raw["state"]
@@ -135,13 +146,14 @@ def _entry(raw: Any, key: str, sources: Mapping[str, str], where: str) -> Entry:
 def write_pack(content: Content, pack_id: str) -> dict[str, Any]:
     records, originals = records_json(content, pack_id), records_json(content, pack_id, originals_of)
     history = dict(sorted(content[history_of(pack_id)].items()))
+    version, entries = oldest_version(content, pack_id)
     return {
-        "formatVersion": 2 if history else 1,
+        "formatVersion": version,
         "id": pack_id,
         **write_record(content[PACKS][pack_id]),
         **({"records": records} if records else {}),
         **({"originals": originals} if originals else {}),
-        "strings": {key: _entry_json(entry) for key, entry in sorted(content[entries_of(pack_id)].items())},
+        "strings": {key: _entry_json(entry) for key, entry in sorted(entries.items())},
         **({"history": history} if history else {}),
     }
 

@@ -1,15 +1,15 @@
-"""A text as pieces that a translator can fill in without seeing the braces of a plural or a select."""
+"""A text as pieces that a translator can fill in without seeing the braces of its forms and options."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from storyproof.text.languages import plural_examples
 from storyproof.text.lines import Printable
-from storyproof.text.placeholders import Placeholder, plain_value, render, template
+from storyproof.text.placeholders import ALTERNATIVES, Alternatives, Placeholder, as_option, template
 
-_MOST_SAMPLES = 8
+# Stands for a condition that is not typed yet. It cannot be played, so the line says that it is missing.
+NO_CONDITION = "…"
 
 
 @dataclass
@@ -20,7 +20,16 @@ class Forms:
     cases: dict[str, str | None] = field(default_factory=dict)
 
 
-Piece = str | Forms
+@dataclass
+class Options:
+    """A variation, or conditional words, which have an option for when they hold and one for when not."""
+
+    style: str
+    texts: list[str]
+    test: str = ""
+
+
+Piece = str | Forms | Options
 
 
 def split_forms(text: str) -> list[Piece]:
@@ -37,11 +46,33 @@ def split_forms(text: str) -> list[Piece]:
                 Forms(part.name, part.style, cases),
             ]
             position = text.index("}", part.cases[-1].body[1] + 1) + 1
+        elif isinstance(part, Alternatives):
+            texts = [text[slice(*option.body)] for option in part.options]
+            texts += [""] * (part.style == "if" and len(texts) == 1)
+            pieces += [text[position : part.options[0].span[0]], Options(part.style, texts, part.test)]
+            position = part.options[-1].body[1] + 1
     return [*pieces, text[position:]]
 
 
 def join_forms(pieces: list[Piece]) -> str:
-    return "".join(piece if isinstance(piece, str) else _joined(piece) for piece in pieces)
+    return "".join(
+        piece if isinstance(piece, str) else _joined(piece) if isinstance(piece, Forms) else _spelled(piece)
+        for piece in pieces
+    )
+
+
+def _spelled(options: Options) -> str:
+    if not any(options.texts):
+        return ""
+    body = "|".join(map(as_option, options.texts))
+    if options.style != "if":
+        return f"{{{options.style}: {body}}}"
+    test = options.test.strip()
+    head = ALTERNATIVES.match(f"{{if {test}:")
+    if not head or head[2] != test:
+        # One of these signs would end the condition early, and the boxes would fall apart.
+        test = re.sub('[:{}"]', "", test).strip() or NO_CONDITION
+    return f"{{if {test}: {body if options.texts[1] else body[:-1]}}}"
 
 
 def _joined(forms: Forms) -> str:
@@ -74,25 +105,26 @@ def with_all_forms(forms: Forms, locale: str, printable: Mapping[str, Printable]
 
 
 def blank_like(source: str) -> list[Piece]:
-    """The source's plurals and selects with no words in them, and none of its language's own forms."""
-    return [
-        Forms(
-            piece.name,
-            piece.style,
-            {key: None for key in piece.cases if piece.style == "select" or key[0] == "="},
-        )
-        if isinstance(piece, Forms)
-        else ""
-        for piece in split_forms(source)
-    ]
+    """The source's forms and options with no words in them, and none of its language's own plural forms."""
+
+    def blank(piece: Piece) -> Piece:
+        if isinstance(piece, Forms):
+            kept = (key for key in piece.cases if piece.style == "select" or key[0] == "=")
+            return Forms(piece.name, piece.style, dict.fromkeys(kept))
+        return "" if isinstance(piece, str) else Options(piece.style, [""] * len(piece.texts), piece.test)
+
+    return list(map(blank, split_forms(source)))
 
 
-def in_forms(text: str, name: str, locale: str, printable: Mapping[str, Printable]) -> str:
-    """The whole text, once for each form of a variable."""
-    style = "select" if printable[name].values else "plural"
+def forms_of(text: str, name: str, locale: str, variables: Mapping[str, Printable]) -> Forms:
+    """The text, once for each form of a variable."""
+    style = "select" if variables[name].values else "plural"
     body = text.replace(f"{{{name}}}", "#") if style == "plural" else text
-    selectors = printable[name].values or plural_examples(locale)
-    return _joined(Forms(name, style, dict.fromkeys(selectors, body)))
+    return Forms(name, style, dict.fromkeys(variables[name].values or plural_examples(locale), body))
+
+
+def in_forms(text: str, name: str, locale: str, variables: Mapping[str, Printable]) -> str:
+    return _joined(forms_of(text, name, locale, variables))
 
 
 def form_label(forms: Forms, selector: str, locale: str) -> str:
@@ -111,47 +143,3 @@ def placeholders_in(text: str) -> list[str]:
     """Gives the placeholders as they would be typed, in the text's order."""
     names = [placeholder.name for placeholder in template(text).placeholders if placeholder.style != "select"]
     return [f"{{{name}}}" for name in dict.fromkeys(names)]
-
-
-def sample_values(text: str, locale: str, printable: Mapping[str, Printable]) -> list[dict[str, Any]]:
-    """Enough to show each form once. Each has the variables that the text names."""
-    placeholders = [
-        placeholder for placeholder in template(text).placeholders if placeholder.name in printable
-    ]
-    usual = {placeholder.name: printable[placeholder.name].initial for placeholder in placeholders}
-    samples = []
-    for placeholder in placeholders:
-        values: list[Any] = []
-        if placeholder.style == "plural":
-            exact = [
-                int(case.selector[1:])
-                for case in placeholder.cases
-                if re.fullmatch(r"=-?\d{1,15}", case.selector)
-            ]
-            firsts = (
-                next((n for n in numbers if n not in exact), None)
-                for numbers in plural_examples(locale).values()
-            )
-            values += sorted([*exact, *(number for number in firsts if number is not None)])
-        elif placeholder.style:
-            is_flag = isinstance(usual[placeholder.name], bool)
-            values += (True, False) if is_flag else printable[placeholder.name].values
-        samples += [usual | {placeholder.name: value} for value in values]
-    unique = {repr(sorted(sample.items())): sample for sample in samples or [usual]}
-    return [*unique.values()][:_MOST_SAMPLES]
-
-
-def preview(
-    text: str,
-    values: Mapping[str, Any],
-    locale: str,
-    printable: Mapping[str, Printable],
-    text_of: Callable[[str], str],
-) -> str:
-    """The text must pass Tier 1."""
-
-    def label(name: str) -> str:
-        key = printable[name].values.get(plain_value(values[name]))
-        return (key and text_of(key)) or plain_value(values[name])
-
-    return render(text, values, label, locale)

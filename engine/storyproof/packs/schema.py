@@ -33,6 +33,8 @@ class Pack(Record):
     is_reskin: bool | None = None
     depends_on: Many[Dependency] | None = None
     glossary: Many[Term] | None = None
+    # Pieces of text that only its own lines, and those of packs built on it, can print by name.
+    phrases: dict[str, str] | None = None
 
 
 class Entry(NamedTuple):

@@ -14,6 +14,7 @@ from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.packs.schema import PACKS, Entry, entries_of
 from storyproof.packs.string_table import Status, StringTable
 from storyproof.text.languages import language_of
+from storyproof.text.placeholders import ALTERNATIVES, sketch
 from storyproof.text.words import Search
 
 ANY_PROBLEM = "any"
@@ -61,11 +62,12 @@ class Finder:
         table = self._table
         if column in (_SOURCE, _SCENE):
             return [
-                (table.sources[row] if column == _SOURCE else table.scene(row)).casefold() for row in rows
+                _searched(table.sources[row]) if column == _SOURCE else table.scene(row).casefold()
+                for row in rows
             ]
         entries, lines = table.content[entries_of(column)], table.lines
         found = (entries.get(lines[row].key) for row in rows)
-        return [f"{entry.text}\0{entry.note}".casefold() if entry else "" for entry in found]
+        return [f"{_searched(entry.text)}\0{entry.note.casefold()}" if entry else "" for entry in found]
 
     def rows(
         self, wanted: Filter, pack_id: str, shown: Iterable[str], failing: Mapping[str, Collection[str]]
@@ -92,6 +94,11 @@ class Finder:
             missed = set(others) - {table.row_of.get(wanted.text)}
             rows = [row for row in rows if row not in missed]
         return rows
+
+
+def _searched(text: str) -> str:
+    """A search for "once" or "if" is for the word, and should not list every line with that keyword."""
+    return (ALTERNATIVES.sub("", text) if "{" in text else text).casefold()
 
 
 def replace_all(
@@ -140,13 +147,22 @@ def memory_matches(content: Content, pack_id: str, key: str, source: str) -> lis
         if not entries:
             continue
         scores = process.cdist(
-            [source], [entry.source for entry in entries], scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS
+            [_compared(source)],
+            [_compared(entry.source) for entry in entries],
+            scorer=fuzz.ratio,
+            score_cutoff=_LEAST_LIKENESS,
         )[0]
         for index in (-scores).argsort(kind="stable")[: 4 * _MOST_MATCHES]:
             entry, known = entries[index], matches.get(entries[index].text)
-            if scores[index] and (known is None or known.likeness < int(scores[index])):
-                matches[entry.text] = Match(int(scores[index]), entry.source, entry.text, other)
+            likeness = min(int(scores[index]), 100 if entry.source == source else 99)
+            if likeness and (known is None or known.likeness < likeness):
+                matches[entry.text] = Match(likeness, entry.source, entry.text, other)
     return sorted(matches.values(), key=lambda match: -match.likeness)[:_MOST_MATCHES]
+
+
+def _compared(source: str) -> str:
+    """Two lines are not alike for having the same long condition."""
+    return sketch(source, " ") if "{" in source and ALTERNATIVES.search(source) else source
 
 
 def word_changes(old: str, new: str) -> list[tuple[str, str]]:

@@ -12,6 +12,7 @@ from storyproof.model.envelope import ENVELOPE, RESKINS, STRING_LOCALES, campaig
 from storyproof.model.records import Record
 from storyproof.packs.engine_lines import CATALOG_PREFIX, catalog_lines, source_of
 from storyproof.packs.pack_json import records_json
+from storyproof.packs.phrases import inlined, own_phrases
 from storyproof.packs.pseudo import MIRRORED_LOCALE, PSEUDO_PACKS, pseudo_text
 from storyproof.packs.schema import (
     PACKS,
@@ -108,9 +109,13 @@ def with_records(content: Content, stack: Sequence[str]) -> Content:
     own_lines = {line.key: line for line in texts.lines() if line.key not in content[STRINGS]}
     strings = dict(content[STRINGS])
     for pack_id in stack:
-        entries = content[entries_of(pack_id)]
+        entries, phrases = (
+            content[entries_of(pack_id)],
+            own_phrases(content, stack_or_alone(content, pack_id)),
+        )
         for key in own_lines.keys() & entries.keys():
             text, fills = entries[key].text, fills_of(own_lines[key], kind.messages)
+            text = inlined(text, phrases) if fills is None else text
             below = strings.get(key) or kind.messages.get(key, "")
             if below and translation_problem(text, below, texts.printable, fills):
                 continue
@@ -130,7 +135,10 @@ def shown_lines(reskinned: Content, pack_id: str) -> dict[str, str]:
         kind = kind_of(reskinned)
         texts = kind.texts(reskinned)
         templated = {line.key: line for line in texts.lines() if line.has_placeholders}
+        phrases = own_phrases(reskinned, stack_or_alone(reskinned, pack_id))
         for key in braced:
+            if key in templated:
+                shown[key] = inlined(shown[key], phrases)
             fills = fills_of(templated.get(key) or SourceLine(key), kind.messages)
             if translation_problem(shown[key], source_of(reskinned, key), texts.printable, fills):
                 del shown[key]

@@ -11,6 +11,7 @@ from storyproof.model.content import STRINGS, Content
 from storyproof.model.editor_state import LINE_NOTES, POSITIONS, VOICE
 from storyproof.model.patch import Patch
 from storyproof.packs.engine_lines import catalog_lines, role_of
+from storyproof.packs.phrases import own_phrases
 from storyproof.packs.schema import PACKS, Entry, entries_of, is_history_table, is_pack_table
 from storyproof.packs.stack import stack_or_alone, with_records
 from storyproof.registry import kind_of
@@ -143,10 +144,19 @@ class StringTable:
                 return below, entry
         return None
 
-    def text_in(self, pack_id: str, key: str) -> str:
-        """Gives the translator's text so far, even if it is a draft."""
+    def text_in(self, pack_id: str, key: str, with_drafts: bool = True) -> str:
+        """Gives the translator's text so far, or else what the line falls back to."""
         entry, below = self.content[entries_of(pack_id)].get(key), self.inherited(pack_id, key)
-        return (entry and entry.text) or (below[1].text if below else self.content[STRINGS].get(key, ""))
+        own = entry and (with_drafts or entry.state != "draft") and entry.text
+        return own or (below[1].text if below else self.content[STRINGS].get(key, ""))
+
+    def phrases_in(self, pack_id: str | None) -> dict[str, str]:
+        """What each phrase says to the players of a pack, with its own ones. With no pack, in the source."""
+        if pack_id is None:
+            return {name: self.content[STRINGS].get(key, "") for name, key in self._texts.phrases.items()}
+        keys = self.texts_in[pack_id].phrases
+        shared = {name: self.text_in(pack_id, key, with_drafts=False) for name, key in keys.items()}
+        return shared | own_phrases(self.content, self.stacks[pack_id])
 
     def max_length(self, row: int) -> int | None:
         note = self.content[LINE_NOTES].get(self.lines[row].key)

@@ -77,6 +77,8 @@ def translation_problem(text: str, source: str, names: Collection[str], fills: s
         return ""
     problem = _problem(text, names, fills)
     lost = (wanted if fills is None else wanted & fills) - _names_in(text)
+    if not problem and fills is None and len(parsed.alternatives) < len(template(source).alternatives):
+        problem = "" if _plain_braces(template(source)) else _translated_keyword(parsed)
     if not problem and lost and not _plain_braces(template(source)):
         problem = next((_not_read(text, span) for span in _brace_spans(parsed)), "")
     return problem and f"{problem} Until it is mended, players read the line that it falls back to."
@@ -114,6 +116,17 @@ def _problem(text: str, names: Collection[str], fills: set[str] | None) -> str:
                 return _not_filled(
                     f"{{{name}, {placeholder.style}, …}}" if placeholder.style else f"{{{name}}}", fills
                 )
+    return ""
+
+
+def _translated_keyword(parsed: Template) -> str:
+    escaped = {start for start, _ in parsed.escaped}
+    for start, end in _brace_spans(parsed):
+        if start not in escaped and re.search("[:：|]", words := parsed.text[start:end]):
+            return (
+                f"{quoted(words, 40)} cannot be read as a variation or as conditional words. "
+                "All up to the colon stays as the source has it, and only the options are translated."
+            )
     return ""
 
 

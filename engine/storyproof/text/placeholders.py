@@ -11,7 +11,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from storyproof.base.limits import DEPTH_LIMIT_TEXT, MAX_DEPTH
@@ -30,6 +30,7 @@ ALTERNATIVES = re.compile(rf'\{{(?:({"|".join(VARIATIONS)})|if\s+((?:"(?:[^"\\]|
 _SPECIAL = re.compile(r"[{}#|]")
 _CASE = re.compile(r"\s*([^\s{}][^{}]*?)\s*\{")
 _CLOSING = re.compile(r"\s*\}")
+_MOST_SKETCHES = 32
 
 
 @dataclass
@@ -280,27 +281,94 @@ def rename_selector(text: str, name: str, old: str, new: str) -> str:
     )
 
 
-def sketch(text: str) -> str:
-    """The text at a glance, with only the last form of each plural and select, and each first option."""
+def as_option(text: str) -> str:
+    """A `|` would end an option, so each that is not inside other syntax becomes a sign that looks alike."""
+    if "|" not in text:
+        return text
+    parsed = Template(f"{{order: {text}}}")
+    if parsed.problem:
+        return text
+    options = parsed.alternatives[0].options
+    start = options[0].span[1]
+    return respell(text, [(option.span[0] - start, option.span[1] - start) for option in options[1:]], "∣")
 
-    def spell(part: Part) -> str:
+
+def _flattened(text: str, spell_options: Callable[[Alternatives, list[str]], str]) -> str:
+    def spell(parts: list[Part]) -> str:
+        return "".join(map(spell_part, parts))
+
+    def spell_part(part: Part) -> str:
         if isinstance(part, str):
             return part
         if isinstance(part, Alternatives):
-            return "".join(map(spell, part.options[0].parts))
-        return "".join(map(spell, part.cases[-1].parts)) if part.cases else f"{{{part.name}}}"
+            return spell_options(part, [spell(option.parts) for option in part.options])
+        return spell(part.cases[-1].parts) if part.cases else f"{{{part.name}}}"
 
-    return "".join(map(spell, template(text).parts)) if "{" in text else text
+    return spell(template(text).parts)
+
+
+def sketch(text: str, between: str | None = None) -> str:
+    """The text at a glance, with only the last form of each plural and select.
+
+    It has each first option, or with `between`, all options with that between them.
+    """
+    if "{" not in text:
+        return text
+    return _flattened(
+        text, lambda _, texts: texts[0] if between is None else between.join(filter(None, texts))
+    )
+
+
+def sketches(text: str) -> list[str]:
+    """Sketches with the first options, with the second, and so on. A short list of options starts again."""
+    if "{" not in text:
+        return [text]
+
+    def count(found: Alternatives) -> int:
+        return 2 if found.style == "if" else len(found.options)
+
+    def pick(index: int, found: Alternatives, texts: list[str]) -> str:
+        return [*texts, ""][index % count(found)]
+
+    most = min(max(map(count, template(text).alternatives), default=1), _MOST_SKETCHES)
+    return [_flattened(text, partial(pick, index)) for index in range(most)]
 
 
 def syntax_spans(text: str) -> list[Span]:
-    """Where the names, styles and selectors of placeholders stand: the words that are not prose."""
-    spans = []
-    for placeholder in template(text).placeholders if "{" in text else ():
-        spans.append(
-            (placeholder.span[0], placeholder.cases[0].span[0] if placeholder.cases else placeholder.span[1])
-        )
-        spans += [case.span for case in placeholder.cases]
-    for alternatives in template(text).alternatives if "{" in text else ():
-        spans += [option.span for option in alternatives.options]
-    return spans
+    """Where all stands that is not prose: names, keywords, conditions and the signs round them.
+
+    The spans are in order, and no two touch.
+    """
+    if "{" not in text:
+        return []
+    parsed = template(text)
+    spans = [(brace, brace + 1) for brace in parsed.syntax_braces]
+    # If one of these words changed, players would see the backslash before them.
+    spans += [(start - 1, end) for start, end in parsed.escaped]
+    spans += [option.span for found in parsed.alternatives for option in found.options]
+    for placeholder in parsed.placeholders:
+        start = text.rindex("{", 0, placeholder.span[0])
+        opening = _OPENING.match(text, start)
+        spans.append(opening.span() if opening else placeholder.span)
+        for case in placeholder.cases:
+            is_closed = case.body != (0, 0)
+            spans.append((start, case.body[0] if is_closed else case.span[1]))
+            start = case.body[1]
+        if placeholder.cases and start and (closing := _CLOSING.match(text, start + 1)):
+            spans.append((start, closing.end()))
+    holders: list[Placeholder | Alternatives] = [*parsed.placeholders, *parsed.alternatives]
+    for holder in holders:
+        inner = (part for case in branches(holder) for part in case.parts)
+        spans += [part.span for part in inner if isinstance(part, Placeholder) and part.style == "number"]
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def prose_of(text: str) -> str:
+    """The words of every form and option, with a space for each stretch of syntax."""
+    return respell(text, syntax_spans(text), " ") if "{" in text else text

@@ -34,11 +34,7 @@ def uses_language(content: Content) -> bool:
             for placeholder in parsed.placeholders
         )
 
-    return (
-        any(variable.type in ("set", "text") for variable in variables.values())
-        or _any_new(record for _, record in entries(content))
-        or bool(_templates(content, is_new))
-    )
+    return any_new_record(record for _, record in entries(content)) or bool(_templates(content, is_new))
 
 
 def changed_templates(content: Content, change: Callable[[str], str | None]) -> dict[str, str]:
@@ -54,15 +50,17 @@ def _templates(content: Content, test: Callable[[str], bool]) -> set[str]:
     return {line.key for line in lines if line.has_placeholders and line.key in keys}
 
 
-def _any_new(records: Iterable[Record]) -> bool:
+def any_new_record(records: Iterable[Record]) -> bool:
     for record in records:
         if (fields := _fields_to_check(type(record))) is None:
             return True
         values = record.__dict__
+        if type(record).__name__ == "Variable" and values["type"] in ("set", "text"):
+            return True
         for name, is_new in fields:
             # An older release reports a field that it does not know, even one that is false or empty.
             if (value := values[name]) is not None and (
-                is_new or _any_new(value if type(value) is tuple else (value,))
+                is_new or any_new_record(value if type(value) is tuple else (value,))
             ):
                 return True
     return False

@@ -40,6 +40,7 @@ def translating_commands(files: Files, workspace: Workspace) -> list[Command]:
         ),
         for_pack("next_pack", "Ne&xt pack", StringsEditor.next_pack, "Ctrl+]"),
         for_pack("glossary", "Gl&ossary…", lambda it: word_dialogs.edit_glossary(it, it.view_state)),
+        for_pack("phrases", "Its own p&hrases…", lambda it: word_dialogs.edit_phrases(it, it.view_state)),
         for_pack("replace", "Find and repl&ace…", _replace, "Ctrl+H"),
         for_pack(
             "import_strings",
@@ -120,6 +121,6 @@ MENU = (
         None,
     ),
     *("copy_source", "placeholder", "forms", "dismiss", "show_in_game", None),
-    *("replace", "glossary", "import_strings", "export_strings", None),
+    *("replace", "glossary", "phrases", "import_strings", "export_strings", None),
     *("new_pack", "pack_settings", "reskin", "next_pack"),
 )

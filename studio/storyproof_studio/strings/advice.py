@@ -2,19 +2,22 @@
 
 import html
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtWidgets import QWidget
 
 from storyproof.packs import edits
 from storyproof.packs.line_checks import CHECKS, Problem
-from storyproof.packs.plural_forms import preview, sample_values
+from storyproof.packs.phrases import inlined
+from storyproof.packs.previews import previews
 from storyproof.text.languages import is_right_to_left
-from storyproof.text.placeholders import plain_value
 from storyproof_studio.strings.view_state import StringsState
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import boxed, chip, clear, column, glyph, heading, label, top_row
 from storyproof_studio.widgets.icons import SEVERITY_ICONS
 from storyproof_studio.widgets.prose import directed, prose_html, rich_label
+
+_LONGEST_CAPTION = 60
 
 
 class Advice(QWidget):
@@ -70,13 +73,15 @@ class Advice(QWidget):
             and table.lines[view_state.row].has_placeholders
             and not any(problem.is_error for problem in self.problems)
         )
+        pack_id, rows = view_state.pack_id, []
+        whole = inlined(text, table.phrases_in(pack_id)) if is_shown else ""
+        texts, place = table.texts_in[pack_id], table.lines[view_state.row].place
+        # A phrase that it uses may have an error of its own.
+        is_shown = is_shown and (whole == text or not (place and any(texts.errors(whole, place))))
         self._preview_box.setVisible(is_shown)
-        printable, rows = table.texts_in[view_state.pack_id].printable, []
-        for values in sample_values(text, locale, printable) if is_shown else ():
-            names = html.escape(", ".join(f"{name} = {plain_value(value)}" for name, value in values.items()))
-            words = prose_html(
-                preview(text, values, locale, printable, partial(table.text_in, view_state.pack_id))
-            )
+        text_of = partial(table.text_in, pack_id)
+        for when, reading in previews(whole, locale, texts.variables, text_of) if is_shown else ():
+            names, words = html.escape(shorten(when, _LONGEST_CAPTION, placeholder="…")), prose_html(reading)
             look = f"color: {theme.MUTED.name()}; white-space: nowrap; padding-right: 12px"
             sample = names and f"<td style='{look}'>{names}</td>"
             rows.append(f"<tr>{sample}<td width='100%'>{directed(words, is_right_to_left(locale))}</td></tr>")

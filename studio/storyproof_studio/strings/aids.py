@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from storyproof.packs import edits
 from storyproof.packs.line_checks import shown_length
+from storyproof.packs.phrases import inlined
 from storyproof.packs.schema import PACKS
 from storyproof.packs.search import Match, memory_matches
 from storyproof.text.languages import is_right_to_left
@@ -92,7 +93,8 @@ class Aids(QWidget):
         self.limit.blockSignals(True)
         self.limit.setValue(view_state.table.max_length(view_state.row) or 0)
         self.limit.blockSignals(False)
-        self._length.setText(f"{shown_length(view_state.entry.text):,} letters")
+        whole = inlined(view_state.entry.text, view_state.table.phrases_in(view_state.pack_id))
+        self._length.setText(f"{shown_length(whole):,} letters")
 
     def use_match(self, number: int) -> None:
         if number < len(self.matches):
@@ -133,14 +135,16 @@ class Aids(QWidget):
             words = column(
                 label(f"{match.likeness}% · Alt+{number + 1}{origin}", "muted", theme.ui_font(0.85)),
                 rich_label(
-                    directed(html.escape(sketch(match.text)[:_MOST_SHOWN]), is_right_to_left(pack.locale))
+                    directed(
+                        html.escape(sketch(match.text, " | ")[:_MOST_SHOWN]), is_right_to_left(pack.locale)
+                    )
                 ),
                 margin=theme.TIGHT + 2,
                 spacing=0,
             )
             if match.source != view_state.source:
                 changes = changes_html(
-                    sketch(match.source)[:_MOST_SHOWN], sketch(view_state.source)[:_MOST_SHOWN]
+                    sketch(match.source, " | ")[:_MOST_SHOWN], sketch(view_state.source, " | ")[:_MOST_SHOWN]
                 )
                 words.addWidget(rich_label(changes, "muted", theme.ui_font(0.9)))
             self._memory.addWidget(Tile(f"Suggestion {number + 1}", words, partial(self.use_match, number)))

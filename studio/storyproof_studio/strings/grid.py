@@ -186,7 +186,7 @@ class _TwoLines(QStyledItemDelegate):
             layout.draw(painter, QPointF(inner.x(), baseline - line.ascent()))
 
     def _wrapped(self, text: str, width: int) -> list[str]:
-        text = " ".join(sketch(text)[: min(_MOST_LETTERS, width // 2 + 8)].split())
+        text = " ".join(sketch(text, " | ")[: min(_MOST_LETTERS, width // 2 + 8)].split())
         layout = QTextLayout(text, self._grid.font())
         layout.beginLayout()
         (line := layout.createLine()).setLineWidth(width)

@@ -7,13 +7,12 @@ from functools import partial
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QMenu, QSplitter
 
-from storyproof.base.wording import listed
+from storyproof.base.wording import listed, quoted
 from storyproof.model.content import STRINGS
 from storyproof.model.envelope import campaign_locale
-from storyproof.packs import edits
-from storyproof.packs.plural_forms import Forms, in_forms, split_forms
+from storyproof.packs.plural_forms import Forms, split_forms
 from storyproof.text.languages import is_right_to_left
-from storyproof.text.placeholders import syntax_spans
+from storyproof.text.placeholders import sketch, template
 from storyproof_studio.strings.advice import Advice
 from storyproof_studio.strings.aids import Aids
 from storyproof_studio.strings.status_icons import STATUS_LOOKS
@@ -32,7 +31,7 @@ from storyproof_studio.widgets.controls import (
     rule,
     scrolling,
 )
-from storyproof_studio.widgets.prose import changes_html, directed, rich_label
+from storyproof_studio.widgets.prose import changes_html, directed, rich_label, syntax_colors
 
 _FALLS_BACK = {"missing": " · players read the source", "draft": " · players do not see it yet"}
 
@@ -40,8 +39,8 @@ _FALLS_BACK = {"missing": " · players read the source", "draft": " · players d
 def _source_html(text: str) -> str:
     """The words stand out from the syntax round them."""
     parts, position = [], 0
-    for start, end in sorted(syntax_spans(text)):
-        parts += [html.escape(text[position:start]), f"<span style='color: {theme.ACCENT.name()}'>"]
+    for (start, end), color in syntax_colors(text):
+        parts += [html.escape(text[position:start]), f"<span style='color: {color.name()}'>"]
         parts += [html.escape(text[start:end]), "</span>"]
         position = end
     return "".join(parts) + html.escape(text[position:])
@@ -49,7 +48,7 @@ def _source_html(text: str) -> str:
 
 def _called(view_state: StringsState, name: str) -> str:
     words = view_state.content[STRINGS].get(
-        view_state.table.texts_in[view_state.pack_id].printable[name].label_key, name
+        view_state.table.texts_in[view_state.pack_id].variables[name].label_key, name
     )
     return name if words.casefold() == name.casefold() else f"{words} ({name})"
 
@@ -58,7 +57,7 @@ class LineEditor(QSplitter):
     def __init__(self, view_state: StringsState, do: Callable[[str], None]) -> None:
         """`do` runs one of the window's commands."""
         super().__init__(childrenCollapsible=False)
-        self._view_state = view_state
+        self._view_state, self._do = view_state, do
         self.context = rich_label()
         self.source = rich_label(font=theme.prose_font(1.1))
         self.source.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -72,7 +71,10 @@ class LineEditor(QSplitter):
         self.aids = Aids(view_state, self.target.insert, lambda: do("glossary"))
         self.status = label(role="muted")
         self._forms = chip(
-            "Forms", lambda: do("forms"), "Plural and select forms (Ctrl+J)", "format-list-group"
+            "Forms",
+            lambda: do("forms"),
+            "Plurals, selects, variations and phrases (Ctrl+J)",
+            "format-list-group",
         )
         self._placeholder = chip(
             "Placeholder", lambda: do("placeholder"), "Insert the next one (Ctrl+P)", "code-braces"
@@ -147,7 +149,7 @@ class LineEditor(QSplitter):
         self.source.setText(directed(f"<span style='white-space: pre-wrap'>{shown}</span>", mirrored))
         if view_state.status == "stale":
             self.changes.setText(directed(changes_html(view_state.entry.source, source), mirrored))
-        self._placeholder.setEnabled("{" in source)
+        self._placeholder.setEnabled(bool(template(source).placeholders))
         self._forms.setEnabled(view_state.table.lines[row].has_placeholders)
 
     def hidden_height(self) -> int:
@@ -163,26 +165,52 @@ class LineEditor(QSplitter):
         view_state = self._view_state
         if not self._forms.isEnabled():
             return
-        printable, text = view_state.table.texts_in[view_state.pack_id].printable, view_state.entry.text
+        texts, text = view_state.table.texts_in[view_state.pack_id], view_state.entry.text
         used = {forms.name for forms in split_forms(text) if isinstance(forms, Forms)}
+        variables = texts.variables
+        # Selected words may take forms by a variable that other words of the line already do.
+        used = set() if self.target.has_selection() else used
+        names = [name for name, variable in variables.items() if variable.has_forms and name not in used]
+        names.sort(key=lambda name: f"{{{name}" not in view_state.source)
+        shown = [name for name in names if name in texts.printable]
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for name in sorted(
-            printable.keys() - used, key=lambda name: (f"{{{name}" not in view_state.source, name)
-        ):
-            sort = "A form for each value of" if printable[name].values else "Plural forms by"
-            formed = in_forms(text, name, view_state.pack.locale, printable)
-            menu.addAction(
-                caption(f"{sort} {_called(view_state, name)}"),
-                partial(view_state.edit, "Add forms", edits.translate, view_state.key, formed),
-            )
+
+        def add_forms(to: QMenu, name: str) -> None:
+            sort = "A form for each value of" if variables[name].values else "Plural forms by"
+            to.addAction(caption(f"{sort} {_called(view_state, name)}"), partial(self.target.add_forms, name))
+
+        for name in shown:
+            add_forms(menu, name)
+        # A plural could print a hidden number, so only selects are offered.
+        if hidden := [name for name in names if name not in texts.printable and variables[name].values]:
+            by_hidden = menu.addMenu("By a hidden variable")
+            for name in hidden:
+                add_forms(by_hidden, name)
+        menu.addSeparator()
+        if texts.has_alternatives:
+            self._offer_options(menu)
+        phrases = menu.addMenu("Insert a phrase")
+        for name, words in view_state.table.phrases_in(view_state.pack_id).items():
+            title = f"{name}: {quoted(sketch(words, ' | '), 40)}"
+            phrases.addAction(caption(title), partial(self.target.insert, f"{{{name}}}"))
+        phrases.addSeparator()
+        phrases.addAction("This pack's own phrases…", lambda: self._do("phrases"))
         menu.addSeparator()
         raw = menu.addAction("Edit as one text", self._toggle_raw)
         raw.setCheckable(True)
         raw.setChecked(self.target.is_raw)
-        raw.setVisible(self.target.is_raw or len(self.target.boxes) > 1 or not printable.keys() - used)
-        menu.setActiveAction(menu.actions()[0] if printable.keys() - used else raw)
+        raw.setVisible(self.target.is_raw or len(self.target.boxes) > 1 or not shown)
+        menu.setActiveAction(menu.actions()[0] if shown else raw)
         menu.popup(self._forms.mapToGlobal(self._forms.rect().topLeft()))
+
+    def _offer_options(self, menu: QMenu) -> None:
+        menu.addAction("Add a variation", partial(self.target.add_options, "cycle"))
+        tests = (found.test for found in template(self._view_state.source).alternatives if found.test)
+        for test in dict.fromkeys(tests):
+            title = f"Add words that depend on {quoted(test, 40)}"
+            menu.addAction(caption(title), partial(self.target.add_options, "if", test))
+        menu.addAction("Add conditional words", partial(self.target.add_options, "if"))
 
     def _toggle_raw(self) -> None:
         self.target.is_raw = not self.target.is_raw

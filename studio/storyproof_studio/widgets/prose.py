@@ -2,19 +2,22 @@
 
 import html
 import re
+from itertools import groupby
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QSyntaxHighlighter, QTextCharFormat
+from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat
 from PySide6.QtWidgets import QLabel
 
+from storyproof.expressions.tokens import Span
 from storyproof.packs.search import word_changes
 from storyproof.text.emphasis import emphasis_runs
-from storyproof.text.placeholders import template
+from storyproof.text.placeholders import syntax_spans, template
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import label
 from storyproof_studio.widgets.text_box import qt_length
 
-_MARKUP = re.compile(r"\{\s*\w+(\}|\s*,\s*(plural|select)\s*,)|\[\[[^\]]*\]{0,2}")
+_LINK = re.compile(r"\[\[[^\]]*\]{0,2}")
+_MOST_LINES_BACK = 40
 
 
 def prose_html(text: str) -> str:
@@ -39,6 +42,22 @@ def changes_html(old: str, new: str) -> str:
     )
 
 
+def syntax_colors(text: str) -> list[tuple[Span, QColor]]:
+    """The signs of variations and conditional words have a colour apart from that of placeholders."""
+    signs: set[int] = set()
+    for found in template(text).alternatives if "{" in text else ():
+        for option in found.options:
+            signs.update(range(*option.span))
+            # An option that is still being typed has no sign at its end.
+            signs.update(option.body[1:] if option.body[1] else ())
+    colored = []
+    for span in syntax_spans(text):
+        for is_sign, run in groupby(range(*span), signs.__contains__):
+            indexes = list(run)
+            colored.append(((indexes[0], indexes[-1] + 1), theme.LOOP if is_sign else theme.ACCENT))
+    return colored
+
+
 def directed(markup: str, is_right_to_left: bool) -> str:
     return f"<div dir='rtl'>{markup}</div>" if is_right_to_left else markup
 
@@ -60,14 +79,24 @@ class ProseHighlighter(QSyntaxHighlighter):
             look.setFontItalic(run.italic)
             look.setFontWeight(QFont.Weight.Bold if run.bold else QFont.Weight.Normal)
             paint(run.start, run.end, look)
-        for match in _MARKUP.finditer(text):
+        links = ((link.span(), theme.ACCENT) for link in _LINK.finditer(text))
+        for span, color in (*self._syntax_in(text), *links):
             look = QTextCharFormat()
-            look.setForeground(theme.ACCENT)
-            paint(*match.span(), look)
-        for alternatives in template(text).alternatives if "{" in text else ():
-            look = QTextCharFormat()
-            look.setForeground(theme.LOOP)
-            for option in alternatives.options:
-                paint(*option.span, look)
-                # The sign that ends the option. An option that is still being typed has none.
-                paint(option.body[1], option.body[1] + bool(option.body[1]), look)
+            look.setForeground(color)
+            paint(*span, look)
+
+    def _syntax_in(self, text: str) -> list[tuple[Span, QColor]]:
+        """Options may run over several lines, so a block's state is how many braces it leaves open."""
+        depth = max(self.previousBlockState(), 0) + text.count("{") - text.count("}")
+        self.setCurrentBlockState(max(depth, 0))
+        before, block = "", self.currentBlock().previous()
+        for _ in range(_MOST_LINES_BACK):
+            if not block.isValid() or block.userState() <= 0:
+                break
+            before, block = f"{block.text()}\n{before}", block.previous()
+        shift = len(before)
+        return [
+            ((max(start - shift, 0), end - shift), color)
+            for (start, end), color in syntax_colors(before + text)
+            if end > shift
+        ]
