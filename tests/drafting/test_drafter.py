@@ -297,10 +297,10 @@ def test_a_translation_is_stopped_and_resumed(draft, halt, why):
     first = draft(packed(long_story(), {"bg": {}}), TRANSLATE, echo, halt)
     assert (len(first.parts), first.interruption) == (10, why)
     rest = draft(result(first), TRANSLATE, *[echo] * 6)
-    assert (len(rest.parts), rest.interruption, len(draft.model.requests)) == (53, None, 6)
+    assert (len(rest.parts), rest.interruption, len(draft.model.requests)) == (56, None, 6)
     content = result(rest)
     assert {status_of(content, key) for key in content[STRINGS]} == {"translated"}
-    assert len(draft_marks.drafted_lines(content)) == 63
+    assert len(draft_marks.drafted_lines(content)) == 66
     by_hand = edited(content, translate, "bg", "start", "Моят")
     assert not entry_of(by_hand, "start").drafted
     assert (
