@@ -28,6 +28,7 @@ from tests.support.drafts import assert_strict, random_answer, step, tiny
 from tests.support.generated import random_story
 from tests.support.generated_scenes import rich_story
 from tests.support.packs import COINS, edited, ferry, packed
+from tests.support.scenes import choices, menu, pick, tale, way
 from tests.support.stories import END, ROOT, content_of, go, number, one_of, scene, story
 from tests.support.worlds import starter
 
@@ -230,3 +231,15 @@ def test_a_draft_at_a_scene_keeps_its_steps_and_is_told_their_lines(task):
         after = draft.patch(content, draft.parts(random_answer(draft.request().schema, rng))).apply(content)
         assert after[NODES][node_id].steps == node.steps
         assert not errors_in(check_content(after, 1))
+
+
+def test_a_fix_can_change_the_gate_of_an_inner_choice():
+    steps = [choices("topics", pick("body"), pick("tide", needs="nerv > 2"))]
+    content = content_of(
+        tale({"start": menu(way("on", "end"), steps=steps), "end": END}, {"nerve": number()})
+    )
+    (finding,) = errors_in(check_content(content, 1))
+    draft = task_for(content, Ask(task="fix", finding=finding)).batches()[0]
+    gate = {"at": "step", "needs": [{"variable": "nerve", "sign": ">=", "value": 3}]}
+    answer = {"plan": "", "gates": [gate], "effects": [], "links": [], "new_choices": []}
+    assert not errors_in(check_content(draft.patch(content, draft.parts(answer)).apply(content), 1))

@@ -28,6 +28,8 @@ from storyproof.model.editor_state import position
 from storyproof.narrative.snapshots import migrated
 from storyproof.packs.edits import add_pack, translate
 from storyproof.packs.schema import entries_of
+from storyproof.project.folder import open_project
+from storyproof.project.samples import find_sample
 from storyproof.runtime.playthrough import PLAYTESTS, Playthrough
 from storyproof.text.words import Search
 from storyproof.validation.validator import campaign_from_checked, check_content, errors_in
@@ -362,3 +364,13 @@ def test_replacing_reaches_variations_and_leaves_their_syntax():
 
 def test_a_new_story_names_the_larger_settle_guard():
     assert starter_story("A").one(STORY).settle_guard == NEW_SETTLE_GUARD
+
+
+def test_the_mystery_sample_is_whole_after_a_paste_into_itself_and_renames():
+    content = open_project(find_sample("short-measure").folder).content
+    content = pasted(content, content)
+    for name in sorted(content[VARIABLES])[::4]:
+        content = edited(content, renames.rename_variable, name, f"{name}_new")
+        for value in (content[VARIABLES][f"{name}_new"].values or ())[:1]:
+            content = edited(content, renames.rename_value, f"{name}_new", value, f"{value}_new")
+    assert errors(content) == []

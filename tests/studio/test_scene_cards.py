@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from storyproof.kinds.story.schema import NODES
+from storyproof_studio.kinds.story.outline.rows import OutlineFilter, OutlineRow, list_rows
 from tests.support.scenes import (
     RETURN,
     ask,
@@ -85,3 +86,17 @@ def test_the_trail_lights_the_call_that_was_made(graph):
     scene, walked = graph.canvas.drawing.scene, graph.canvas.walked_links
     assert [scene.ids[card] for card in scene.target[walked]] == ["interview"]
     assert graph.canvas.walked[scene.index["interview"]]
+
+
+def test_a_dead_inner_choice_and_a_dead_jump_are_struck_out(graph):
+    graph.settle(proved=True)
+    drawing = graph.canvas.drawing
+    assert [row.words for row in drawing.face("start").exits if drawing.status("start").is_dead(row.row)] == [
+        "tide",
+        "Go to End",
+    ]
+
+
+def test_the_outline_searches_and_counts_the_lines_of_steps(graph):
+    assert list_rows(graph.content, OutlineFilter("drowned"), frozenset()) == [OutlineRow("interview")]
+    assert graph.canvas.drawing.words.total(graph.content, ["interview"]) == 4

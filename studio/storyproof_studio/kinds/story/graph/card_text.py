@@ -58,13 +58,11 @@ class Status:
     is_unreached: bool = False
     dead_ways: frozenset[int] = frozenset()
     has_breakpoint: bool = False
-    # The paths of the choices that can never be taken, inner ones too.
+    # The paths of the inner choices and other branches of steps that can never be taken.
     dead_paths: frozenset[Path] = frozenset()
 
     def is_dead(self, row: CardRow) -> bool:
-        return row.way in self.dead_ways or any(
-            row.path[: len(path)] == path for path in self.dead_paths if path
-        )
+        return row.way in self.dead_ways or any(row.path[: len(path)] == path for path in self.dead_paths)
 
 
 @dataclass(frozen=True)

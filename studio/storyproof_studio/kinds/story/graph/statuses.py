@@ -17,7 +17,8 @@ def statuses_of(document: StoryDocument) -> dict[str, Status]:
         dead_ways[node_id].add(way)
     dead_paths = defaultdict(set)
     for place in report.dead_places if report else ():
-        dead_paths[place.key].add(place.path)
+        if place.path[:1] == ("steps",):
+            dead_paths[place.key].add(place.path)
     return {
         key: Status(
             worst.get(key),
