@@ -79,8 +79,8 @@ def test_the_lines_and_options_called_unreadable_are_those_that_nobody_reads(see
 
 @pytest.mark.slow
 def test_a_division_by_zero_is_found_if_it_can_happen_and_its_route_makes_it_happen(monkeypatch):
-    divide, divisors, tally = evaluation._ARITHMETIC["divide"], set(), Counter()
-    monkeypatch.setitem(evaluation._ARITHMETIC, "divide", lambda a, b: divisors.add(b) or divide(a, b))
+    divide, divisors, tally = evaluation.OPERATIONS["divide"], set(), Counter()
+    monkeypatch.setitem(evaluation.OPERATIONS, "divide", lambda a, b: divisors.add(b) or divide(a, b))
     for seed in range(MANY):
         content = content_of(rich_story(seed))
         campaign = campaign_from_checked(content)

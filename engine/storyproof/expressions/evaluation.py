@@ -2,9 +2,19 @@
 
 import operator
 from collections.abc import Callable
-from typing import Any, assert_never, cast
+from typing import Any, assert_never, get_args
 
-from storyproof.expressions.tree import Binary, Chain, Constant, Expr, Negation, Operand, Operator, Ref
+from storyproof.expressions.tree import (
+    Arithmetic,
+    Binary,
+    Chain,
+    Constant,
+    Expr,
+    Negation,
+    Operand,
+    Operator,
+    Ref,
+)
 from storyproof.model.records import same
 
 ORDERINGS: dict[str, Callable[[int, int], bool]] = {
@@ -20,23 +30,54 @@ def _divide(left: int, right: int) -> int:
     return right and abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
 
 
-_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
-    "add": operator.add,
-    "subtract": operator.sub,
-    "multiply": operator.mul,
-    "divide": _divide,
-    "remainder": lambda left, right: right and left - right * _divide(left, right),
-    "min": min,
-    "max": max,
-    "distance": lambda left, right: abs(left - right),
-    "matches": lambda left, right: left.lower() == right.lower(),
-}
+def _is_in(actual: Any, wanted: Any) -> bool:
+    return isinstance(wanted, tuple) and any(same(actual, item) for item in wanted)
+
+
+def _operation(name: Operator | Arithmetic) -> Callable[[Any, Any], Any]:
+    match name:
+        case "equals":
+            return same
+        case "not_equals":
+            return lambda left, right: not same(left, right)
+        case "less_than" | "less_or_equal" | "greater_than" | "greater_or_equal":
+            holds = ORDERINGS[name]
+            return lambda left, right: type(left) is int and type(right) is int and holds(left, right)
+        case "in":
+            return _is_in
+        case "not_in":
+            return lambda left, right: not _is_in(left, right)
+        case "contains":
+            return lambda left, right: isinstance(left, str) and isinstance(right, str) and right in left
+        case "has_tag" | "has_flag":
+            return lambda left, right: isinstance(left, tuple | frozenset) and right in left
+        case "matches":
+            return lambda left, right: left.lower() == right.lower()
+        case "add" | "subtract" | "multiply":
+            return {"add": operator.add, "subtract": operator.sub, "multiply": operator.mul}[name]
+        case "divide":
+            return _divide
+        case "remainder":
+            return lambda left, right: right and left - right * _divide(left, right)
+        case "min" | "max":
+            return min if name == "min" else max
+        case "distance":
+            return lambda left, right: abs(left - right)
+        case _:
+            assert_never(name)
+
+
+OPERATIONS = {name: _operation(name) for name in (*get_args(Operator), *get_args(Arithmetic))}
 
 
 def evaluate(expr: Expr, read: Callable[[Ref], Any]) -> Any:
     # This runs at every step of a game, and `isinstance` is faster than `match`.
     if isinstance(expr, Binary):
-        return combine(expr, evaluate(expr.left, read), evaluate(expr.right, read))
+        name, left, right = expr
+        return OPERATIONS[name](
+            read(left) if type(left) is Ref else evaluate(left, read),
+            right.value if type(right) is Constant else evaluate(right, read),
+        )
     if isinstance(expr, Constant):
         return expr.value
     if isinstance(expr, Ref):
@@ -53,24 +94,9 @@ def evaluate(expr: Expr, read: Callable[[Ref], Any]) -> Any:
 
 def combine(expr: Binary, left: Any, right: Any) -> Any:
     """Its value, given those of its two sides."""
-    calculate = _ARITHMETIC.get(expr.operator)
-    return calculate(left, right) if calculate else compare(left, cast(Operator, expr.operator), right)
+    return OPERATIONS[expr.operator](left, right)
 
 
 def compare(actual: Any, operator: Operator, wanted: Operand) -> bool:
-    match operator:
-        case "equals":
-            return same(actual, wanted)
-        case "less_than" | "less_or_equal" | "greater_than" | "greater_or_equal":
-            return type(actual) is int and type(wanted) is int and ORDERINGS[operator](actual, wanted)
-        case "not_equals":
-            return not same(actual, wanted)
-        case "in" | "not_in":
-            found = isinstance(wanted, tuple) and any(same(actual, item) for item in wanted)
-            return found == (operator == "in")
-        case "contains":
-            return isinstance(actual, str) and isinstance(wanted, str) and wanted in actual
-        case "has_tag" | "has_flag":
-            return isinstance(actual, tuple | frozenset) and wanted in actual
-        case _:
-            assert_never(operator)
+    holds: bool = OPERATIONS[operator](actual, wanted)
+    return holds

@@ -32,10 +32,14 @@ from storyproof.narrative.program import (
 )
 
 Net = Set | Add
+DIVISIONS = ("divide", "remainder")
 
 
 def net_ops(ops: tuple[Op, ...], program: Program) -> list[Net]:
     """What a list comes to: one op for each thing that it changes, all reading the state before the list."""
+    if len(ops) == 2 and type(ops[0]) is Add and type(ops[1]) is Count and ops[0].amount:
+        # Most choices with an effect have just this: one number changes, and a turn passes.
+        return [ops[0], Add(ops[1].ref, 1)]
     nets: dict[Ref, Net] = {}
     for op in ops:
         before = nets.get(op.ref)
@@ -170,8 +174,9 @@ def division_faults(expr: Expr, *given: Expr) -> Iterator[Expr]:
         case Binary():
             yield from division_faults(expr.left, *given)
             yield from division_faults(expr.right, *given)
-            divides = expr.operator in ("divide", "remainder")
-            if divides and (is_zero := binary("equals", expr.right, ZERO)) != Constant(False):
+            if expr.operator in DIVISIONS and (is_zero := binary("equals", expr.right, ZERO)) != Constant(
+                False
+            ):
                 yield Chain(True, (*given, is_zero))
         case Chain():
             for index, part in enumerate(expr.parts):

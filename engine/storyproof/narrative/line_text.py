@@ -72,6 +72,8 @@ class LineText:
         return render(text, values, label, locale, choose)
 
     def value_text(self, name: str, value: Any, locale: str | None = None) -> str:
+        if type(value) is int:
+            return str(value)
         variable = self._program.variables[name]
         if type(value) is tuple:
             return joined_list([self.value_text(name, member) for member in value], locale or self._locale)

@@ -1,5 +1,6 @@
 """What a player reads."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from storyproof.base.limits import MAX_ANSWER_LENGTH
@@ -80,12 +81,7 @@ class Narrator:
             None if line.speaker is None else self._strings[self._program.speakers[line.speaker]],
             key or "",
             line.tags,
-            tuple(
-                [
-                    Command(name, tuple(evaluate(arg, state.read) for arg in args))
-                    for name, args, _ in line.commands
-                ]
-            ),
+            tuple(_commands(line, state)) if line.commands else (),
         )
 
     def _offers(self, exit: Choose, state: StoryState, seed: str) -> tuple[Offer, ...]:
@@ -106,6 +102,11 @@ class Narrator:
         if isinstance(variable.initial, str):
             return Prompt(exit.id, text, "text", 1, MAX_ANSWER_LENGTH)
         return Prompt(exit.id, text, "number", *variable.bounds)
+
+
+def _commands(line: Say, state: StoryState) -> Iterator[Command]:
+    for name, args, _ in line.commands:
+        yield Command(name, tuple(evaluate(arg, state.read) for arg in args))
 
 
 def _append(scenes: list[list[Paragraph]], paragraph: Paragraph, runs_on: bool) -> None:

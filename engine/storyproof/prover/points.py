@@ -49,6 +49,9 @@ class _Compiled(NamedTuple):
         return _Compiled(self.ops + other.ops, self.changes + other.changes, self.mask | other.mask)
 
 
+_NOTHING = _Compiled()
+
+
 def latch_of(question: Question) -> Ref:
     return Ref("asked", question.subject, f"{question.kind} {question.part}")
 
@@ -156,7 +159,7 @@ class PointMaker:
         has_room = within(slots[DEPTH], [(0, slots[DEPTH].domain.top - 1)]) if counts else True
 
         def edge(way: int, arc: Arc, guard: Formula, ops: list[SlotOp]) -> Edge:
-            kept, changes, mask = self._compiled(ops) if ops else _Compiled()
+            kept, changes, mask = self._compiled(ops) if ops else _NOTHING
             test = None if guard is True else tester(guard)
             return Edge(key, way, arc.target, arc, guard, test, kept, changes, mask_of(guard), mask)
 
@@ -215,6 +218,8 @@ class PointMaker:
 
     def _compiled(self, ops: Iterable[SlotOp]) -> _Compiled:
         kept, mask = tuple([op for op in ops if not isinstance(op, Latch) or op.when is not False]), 0
+        if not kept:
+            return _NOTHING
         for op in kept:
             mask |= op.mask
             if op not in self._changes:

@@ -1,6 +1,7 @@
 """A whole story as a program, whose nodes are compiled when they are first needed."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import ItemsView, Iterator, Mapping, Set
+from functools import cached_property
 from typing import Any
 
 from storyproof.base.identity_cache import cached_by_identity
@@ -102,11 +103,18 @@ class _Blocks(Mapping[str, Block]):
             return key in self._nodes
         return node_of(key) in self._nodes and key in self._of_node(self._nodes[node_of(key)])
 
+    @cached_property
+    def _all(self) -> dict[str, Block]:
+        return {key: block for node in self._nodes.values() for key, block in self._of_node(node).items()}
+
+    def items(self) -> ItemsView[str, Block]:
+        return self._all.items()
+
     def __iter__(self) -> Iterator[str]:
-        return (key for node in self._nodes.values() for key in self._of_node(node))
+        return iter(self._all)
 
     def __len__(self) -> int:
-        return sum(1 for _ in self)
+        return len(self._all)
 
 
 class _TextTests(Mapping[str, Expr]):

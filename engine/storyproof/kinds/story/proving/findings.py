@@ -1,6 +1,5 @@
 """A solver's verdicts as a report."""
 
-from storyproof.kinds.story.compiler.story import compile_story
 from storyproof.kinds.story.places import located
 from storyproof.kinds.story.proving.causes import Causes
 from storyproof.kinds.story.proving.dead_findings import DeadWording
@@ -10,6 +9,7 @@ from storyproof.kinds.story.proving.unconverted import hedged_report
 from storyproof.kinds.story.proving.verdicts import Verdicts
 from storyproof.kinds.story.schema import NODES, way_path, ways
 from storyproof.model.content import Content, Place
+from storyproof.narrative.program import Program
 from storyproof.prover.fixpoint import Clock
 from storyproof.prover.solver import Solver
 from storyproof.validation.report import Report
@@ -22,10 +22,10 @@ class Reporter:
         self.solver = solver
         self._causes, self._routes = Causes(solver), TrapRoutes(solver)
 
-    def report(self, content: Content, clock: Clock | None) -> Report:
+    def report(self, content: Content, program: Program, clock: Clock | None) -> Report:
         """With no clock, it searches for no causes."""
         solver, model = self.solver, self.solver.model
-        verdicts = Verdicts(content, compile_story(content), solver)
+        verdicts = Verdicts(content, program, solver)
         findings = [
             *TrapWording(content, solver, verdicts, self._routes).findings(),
             *DeadWording(content, solver, verdicts, self._causes, clock).findings(),

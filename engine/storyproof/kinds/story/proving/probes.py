@@ -3,11 +3,23 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from storyproof.expressions.tree import TRUE, Binary, Chain, Constant, Expr, Negation, Ref
+from storyproof.expressions.tree import TRUE, Binary, Chain, Constant, Expr, Negation, Ref, walk_expr
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.records import Path
-from storyproof.narrative.analysis import division_faults, op_division_faults
-from storyproof.narrative.program import SEEN, VISITED, Block, Branch, Choose, Input, Program, Random, node_of
+from storyproof.narrative.analysis import DIVISIONS, division_faults, op_division_faults
+from storyproof.narrative.program import (
+    SEEN,
+    VISITED,
+    Block,
+    Branch,
+    Choose,
+    Input,
+    Program,
+    Random,
+    Set,
+    node_of,
+    tests_in,
+)
 from storyproof.prover.lowering import Probes
 from storyproof.prover.stations import Probe
 from storyproof.text.placeholders import Alternatives, Part, template
@@ -38,7 +50,7 @@ def story_probes(content: Content, program: Program) -> Probes:
     ]
     probes = {}
     for key, block in program.blocks.items():
-        found = [Probe(fault, Division(path)) for path, fault in _divisions(block)]
+        found = [Probe(fault, Division(path)) for path, fault in _divisions(block)] if _divides(block) else []
         found += [Probe(fault, Division(())) for fault in listed] if listed and block.is_stop else []
         if has_options or program.phrases or len(program.stored) < len(program.variables):
             for text_key, path, counter, tests in _texts(key, block):
@@ -47,6 +59,15 @@ def story_probes(content: Content, program: Program) -> Probes:
         if found:
             probes[key] = tuple(found)
     return probes
+
+
+def _divides(block: Block) -> bool:
+    """A quick look, since few blocks do."""
+    exprs = tests_in(block)
+    exprs += [op.value for link in block.exit.links for op in link.ops if type(op) is Set]
+    exprs += [arg for line in block.lines for command in line.commands for arg in command.args]
+    parts = (part for expr in exprs for part in walk_expr(expr))
+    return any(type(part) is Binary and part.operator in DIVISIONS for part in parts)
 
 
 def _divisions(block: Block) -> Iterator[tuple[Path, Expr]]:

@@ -54,7 +54,7 @@ class Prover:
                 nonlocal next_news
                 pulse()
                 if news and (now := time.monotonic()) > next_news:
-                    news(reporter.report(content, None))
+                    news(reporter.report(content, program, None))
                     # Reporting takes at most a tenth of the time.
                     next_news = time.monotonic() + max(_NEWS_SECONDS, 10 * (time.monotonic() - now))
 
@@ -71,7 +71,7 @@ class Prover:
             if not self._is_finished:
                 self.runs += 1
                 reporter.solver.solve(clock)
-            report = reporter.report(content, None if self._is_finished else clock)
+            report = reporter.report(content, program, None if self._is_finished else clock)
             self._is_finished = True
             return report
 
