@@ -186,6 +186,23 @@ def test_calls_questions_commands_and_pools(desk):
     assert desk.problems(tier=1) == []
 
 
+def test_a_command_is_declared_from_its_step(writer):
+    writer.open(tale({"start": ending()}))
+    writer.click("Text")
+    writer.add_step("m")
+    writer.click("Declare a command")
+    assert writer.workspace.view == "data"
+    writer.type("ring\n")
+    assert (start(writer).steps[0].command, writer.problems(tier=1)) == ("ring", [])
+
+
+def test_the_form_scrolls_to_each_new_line(desk):
+    desk.click("Line", index=2)
+    desk.type("\nOn" * 30)
+    desk.qtbot.waitUntil(lambda: not QApplication.focusWidget().visibleRegion().isEmpty())
+    assert desk.workspace.inspector.form.verticalScrollBar().value() > 0
+
+
 def test_a_nodes_parameters_entry_offers_and_returning_choice(desk):
     desk.click("More for this node")
     desk.choose("Parameters…")

@@ -8,6 +8,7 @@ from storyproof.base.wording import quoted
 from storyproof.editing.fields import set_field
 from storyproof.expressions.conditions import Value
 from storyproof.expressions.tokens import is_plain_word
+from storyproof.kinds.story.edits.data import add_command
 from storyproof.kinds.story.edits.links import link_by_name
 from storyproof.kinds.story.edits.nodes import added_nodes, change_kind
 from storyproof.kinds.story.schema import (
@@ -77,6 +78,13 @@ def set_command(content: Content, place: Place, name: str) -> Patch:
         for index, parameter in enumerate(declared.parameters or ())
     )
     return set_field(content, place.parent, step.edited(command=name, args=args or None))
+
+
+def set_new_command(content: Content, place: Place) -> Patch:
+    work = WorkingCopy(content)
+    work.apply(added := add_command(content, "new_command"))
+    work.apply(set_command(work, place, added.within(COMMANDS)[0].key))
+    return work.patch()
 
 
 def declare_answer(content: Content, name: str, type_name: Literal["text", "int"]) -> Patch:

@@ -165,16 +165,20 @@ class CommandRow(StepRow):
         self.add_heading(_mark("command"), keyword("Command"), command)
         self.details.addWidget(self.bind(ArgumentFields(anchor)))
         self._declare = chip(
-            "Declare commands in Data", lambda: self.document.selection.reveal(COMMANDS.place())
+            "Declare a command", self._declare_command, "Name it and its parameters in Data."
         )
         self.details.addWidget(self._declare)
+
+    def _declare_command(self) -> None:
+        self.document.edit("Add command", step_fields.set_new_command, self.anchor.place.at("command"))
+        self.document.selection.reveal(COMMANDS.place(self.anchor.value.command))
 
     def _commands(self) -> list[Option]:
         unpicked: list[Option] = [] if self.anchor.value.command else [("", "Pick one")]
         return unpicked + [(name, name) for name in sorted(self.anchor.content[COMMANDS])]
 
     def refresh(self, origin: object = None) -> None:
-        self._declare.setVisible(not self.anchor.content[COMMANDS])
+        self._declare.setVisible(not self.anchor.value.command)
         super().refresh(origin)
 
 

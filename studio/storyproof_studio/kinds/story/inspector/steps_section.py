@@ -69,7 +69,8 @@ class StepsSection(Group):
             while place.path and place not in rows:
                 place = place.parent
             if place.path:
-                by_row[rows[place]].append(finding)
+                # An if has no heading of its own: its first condition stands for it.
+                by_row[rows.get(place.at("arms", 0), rows[place])].append(finding)
         self._flag(by_row)
 
     def _flag(self, by_row: dict[StepRow, list[Finding]]) -> None:
