@@ -30,7 +30,7 @@ from storyproof.model.content import Content
 from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.model.records import Record
 
-_BLANK_ARGUMENTS = {"int": Value(value=0), "bool": Value(value=False), "text": Value(value="")}
+BLANK_ARGUMENTS = {"int": Value(value=0), "bool": Value(value=False), "text": Value(value="")}
 
 
 def _free_printed_name(content: Content, name: str) -> str:
@@ -90,7 +90,7 @@ def add_command(content: Content, name: str) -> Patch:
 
 def add_parameter(content: Content, command: str, name: str) -> Patch:
     """Each use of the command gets a 0 for it."""
-    work = _with_arguments(content, command, lambda args: (*args, _BLANK_ARGUMENTS["int"]))
+    work = _with_arguments(content, command, lambda args: (*args, BLANK_ARGUMENTS["int"]))
     taken = {parameter.name for parameter in _parameters(content, command)}
     append(work, COMMANDS.place(command, "parameters"), Parameter(name=unique(name, taken), type="int"))
     return work.patch()
@@ -115,11 +115,11 @@ def set_parameter_type(
     content: Content, command: str, index: int, type_name: Literal["int", "bool", "text"]
 ) -> Patch:
     """A blank argument becomes the new type's blank. Any other stays, and is an error if it does not fit."""
-    blank = _BLANK_ARGUMENTS[_parameters(content, command)[index].type]
+    blank = BLANK_ARGUMENTS[_parameters(content, command)[index].type]
 
     def retyped(args: tuple[Term, ...]) -> tuple[Term, ...]:
         return (
-            (*args[:index], _BLANK_ARGUMENTS[type_name], *args[index + 1 :]) if args[index] == blank else args
+            (*args[:index], BLANK_ARGUMENTS[type_name], *args[index + 1 :]) if args[index] == blank else args
         )
 
     work = _with_arguments(content, command, retyped)

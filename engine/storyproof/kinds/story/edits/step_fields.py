@@ -8,7 +8,7 @@ from storyproof.base.wording import quoted
 from storyproof.editing.fields import set_field
 from storyproof.expressions.conditions import Value
 from storyproof.expressions.tokens import is_plain_word
-from storyproof.kinds.story.edits.data import add_command
+from storyproof.kinds.story.edits.data import BLANK_ARGUMENTS, add_command
 from storyproof.kinds.story.edits.links import link_by_name
 from storyproof.kinds.story.edits.nodes import added_nodes, change_kind
 from storyproof.kinds.story.schema import (
@@ -23,9 +23,6 @@ from storyproof.kinds.story.schema import (
 )
 from storyproof.model.content import Content, Place
 from storyproof.model.patch import Patch, WorkingCopy
-from storyproof.model.records import Scalar
-
-_BLANKS: dict[str, Scalar] = {"int": 0, "bool": False, "text": ""}
 
 
 def set_callee(content: Content, place: Place, name: str) -> Patch:
@@ -74,7 +71,7 @@ def set_command(content: Content, place: Place, name: str) -> Patch:
         return set_field(content, place, name)
     kept = (step.args or ()) if step.command == name else ()
     args = tuple(
-        kept[index] if index < len(kept) else Value(value=_BLANKS[parameter.type])
+        kept[index] if index < len(kept) else BLANK_ARGUMENTS[parameter.type]
         for index, parameter in enumerate(declared.parameters or ())
     )
     return set_field(content, place.parent, step.edited(command=name, args=args or None))
@@ -93,7 +90,7 @@ def declare_answer(content: Content, name: str, type_name: Literal["text", "int"
         raise EditError(f"{quoted(name)} cannot name a variable. Use one word, such as player_name.")
     if name in content[VARIABLES]:
         raise EditError(f"There is already a variable called {quoted(name)}.")
-    variable = Variable(type=type_name, initial=_BLANKS[type_name], printable=True)
+    variable = Variable(type=type_name, initial="" if type_name == "text" else 0, printable=True)
     return set_field(content, VARIABLES.place(name), variable)
 
 
