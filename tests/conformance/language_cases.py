@@ -17,6 +17,7 @@ from storyproof.narrative.program import (
     Say,
     Set,
 )
+from storyproof.narrative.state import FIRST_BLOCK
 from tests.conformance.cases import END, FALSE, NUMBERS
 from tests.support.programs import LAMP, A, B, act, asking, binary, calling, choose, link, option, program
 
@@ -263,20 +264,25 @@ case(
 case(
     "the host game starts a conversation at an entry, also after an ending",
     program({"hall": calling("end", "hall"), "inn": choose(), **END}, entries=("inn",)),
-    (None, {"endingId": "home", "calls": [["end", "hall", "\n0"]]}),
+    (None, {"endingId": "home", "calls": [["end", "hall", FIRST_BLOCK]]}),
     (act("@enter", node="hall"), {"rejected": "unknown_action"}),
     (act("@enter", node="inn"), {"endingId": None, "calls": None, "lines": ["inn"], "passed": []}),
 )
 case(
-    "the scene stays when the host game sets a variable, but not its commands",
+    "after the host sets a variable, the scene still shows, without its commands",
     program(
         {"hub": jump("hub\nstop"), "hub\nstop": choose()},
         HOSTED,
-        lines={"hub": [Say("said", tags=("shake",), commands=(Invocation("ring"),))]},
-        recaps={"hub\nstop": (Say("recap"),)},
+        lines={"hub": [Say("said {a}", tags=("shake",)), Say(None, commands=(Invocation("ring"),))]},
     ),
-    (None, reads("said") | {"step": "stop", "cues": [["ring"], "shake"]}),
-    (act("@set", name="a", value=2), reads("said") | {"cues": ["shake"]}),
+    (None, reads("said 1", "") | {"step": "stop", "cues": ["shake", ["ring"]]}),
+    (act("@set", name="a", value=2), reads("said 1") | {"cues": ["shake"]}),
+    (act("@set", name="a", value=3), reads("said 1") | {"cues": ["shake"]}),
+)
+case(
+    "a recap stands in where no step has been made",
+    program({"hub\nstop": choose()}, recaps={"hub\nstop": (Say("recap"),)}),
+    (None, {"lines": ["recap"]}),
 )
 GIVE = Invocation("give", (Constant("rope"), binary(B, "add", 1), binary(A, "equals", 1)))
 case(

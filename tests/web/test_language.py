@@ -18,7 +18,7 @@ from tests.support.browser import book_text, exported
 from tests.support.generated_scenes import SECRET, random_action, rich_story
 from tests.support.packs import packed
 from tests.support.programs import act
-from tests.support.scenes import line, menu, set_of, tale, way
+from tests.support.scenes import call, choices, ending, line, menu, passing, pick, routine, set_of, tale, way
 from tests.support.stories import ROOT, content_of, flag, nodes_of, number
 from tests.web.test_migrating import CARRY
 from tests.web.traces import as_text
@@ -116,6 +116,19 @@ def test_a_label_that_looks_like_conditional_words_is_plain(agreed):
     assert step["view"]["stats"][0]["label"] == "{if ?? : odd}"
 
 
+def test_a_save_is_refused_if_it_could_return_to_a_node_that_is_gone(runtime, tmp_path):
+    talk = routine(choices("group", pick("on"), pick("stay", stay=True)))
+    old = tale({"hall": passing("end", call("chat", "talk")), "talk": talk, "end": ending()})
+    returning = tale({"door": passing("end", call("chat", "talk")), "talk": talk, "end": ending()})
+    leaving = tale({"talk": passing("end", *talk["steps"]), "end": ending()})
+    books = [book_text(exported(content_of(raw), tmp_path / "a.html")) for raw in (old, returning, leaving)]
+    refused, carried = (
+        runtime.evaluate(CARRY, [[books[0], book], [{"seed": "1", "actions": ["stay"]}]])[0]
+        for book in books[1:]
+    )
+    assert (refused, carried["step"], "calls" in carried) == (None, "group", False)
+
+
 def released(content):
     edits = [
         (renames.rename_node, "talk", "Chat"),
@@ -131,12 +144,15 @@ def released(content):
 
 
 def with_steps_moved(content, chance):
-    """Some steps are deleted, and each list of steps gains a line at its start."""
+    """Some steps are deleted, some groups of choices are locked, and each list of steps gains a line at its start."""
     raw = json.loads(json.dumps(write_campaign(content)))
     for key, node in nodes_of(raw).items():
         raw["strings"][f"{key}.new"] = "New."
         kept = [step for step in node.get("steps", ()) if chance.random() < 0.7]
         node["steps"] = [{"kind": "line", "textKey": f"{key}.new"}, *kept]
+        for step in kept:
+            if step["kind"] == "choices" and chance.random() < 0.3:
+                step["choices"] = [choice | {"requirements": {"any": []}} for choice in step["choices"]]
     return content_of(raw)
 
 

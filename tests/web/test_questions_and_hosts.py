@@ -151,9 +151,19 @@ def test_the_host_sets_and_enters_and_no_answer_does(tab, page_file):
     )
     assert page.evaluate(calls) == ["unknown_action", "invalid_answer", None, None]
     assert (page.inner_text("#scene"), tab.texts(".choice:focus .words")) == (scene, ["Rest"])
+    assert tab.reload().page.inner_text("#scene") == scene
     assert page.evaluate("['hall', 'yard'].map(storyproof.enter)") == ["unknown_action", None]
     assert tab.reload().scene == ["Rain."]
     assert [action["id"] for action in tab.save()["actions"]] == ["who", "@set", "age", "@set", "@enter"]
+
+
+def test_a_reload_waits_at_choices_that_the_host_has_locked(tab, publish):
+    steps = choices("group", pick("Rest", needs="health < 5")), line("Later.")
+    raw = tale(
+        {"hall": menu(way("Again", "hall"), steps=steps)}, {"health": number(1, min=0, max=9, setByGame=True)}
+    )
+    tab.open(publish(raw)).page.evaluate("storyproof.set('health', 9)")
+    assert (tab.reload().texts(".choice[aria-disabled] .label"), tab.notice) == (["Rest"], "")
 
 
 def test_a_page_listens_on_its_frame_and_may_act_while_it_does(tab, page_file, tmp_path):

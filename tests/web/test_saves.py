@@ -158,7 +158,7 @@ def test_renamed_variables_values_and_achievements_follow_from_an_earlier_versio
     state = {"currentNodeId": "start", "turn": 0, "visitedCounts": {"start": 1}}
     old = state | {"variables": {"mood": "wary", "temper": 3}, "unlockedAchievements": ["old", "gone"]}
     script = """([program, header, old]) =>
-      snapshot(carried(new Rules(program), old, migrationFrom(header, "1")))"""
+      snapshot(migrated(new Rules(program), old, migrationFrom(header, "1")).state)"""
     found = runtime.evaluate(script, [program_json(compile_story(content_of(raw))), header, old])
     assert found == state | {"variables": {"temper": "hot"}, "unlockedAchievements": ["new"]}
 

@@ -20,6 +20,7 @@ RUNTIME = tuple(
         "text",
         "book",
         "view",
+        "resuming",
         "migration",
         "saves",
     )

@@ -126,7 +126,7 @@ class Player {
   draw() {
     const nothing = { passed: [], scene: [], choices: [], stats: [], achievements: [], answered: null };
     const { game } = this;
-    const view = game ? viewOf(this.edition, { ...(game.lastStep ?? game), state: game.state }) : nothing;
+    const view = game ? viewOf(this.edition, game) : nothing;
     drawFrame(this.edition);
     drawNotices(this.edition, this.notices);
     drawView(this.edition, view, (id) => this.choose(id));
@@ -221,12 +221,12 @@ class Player {
 
   // The player may be reading or typing, so the lines of the last step stay, and so does the focus.
   showSetting(game, name) {
-    if (same(game.state.variables.get(name), game.previous.variables.get(name))) return;
+    if (same(game.state.variables.get(name), this.game.state.variables.get(name))) return;
     const buttons = () => [...document.querySelectorAll(".choice")];
     const offered = () => this.edition.rules.shownChoices(this.game.state).map(({ id }) => id);
     const before = offered();
     const focused = before[buttons().indexOf(document.activeElement)];
-    this.game = { ...game, lastStep: this.game.lastStep ?? this.game };
+    this.game = game;
     this.keep();
     this.draw();
     if (focused !== undefined) (buttons()[offered().indexOf(focused)] ?? byId("scene")).focus({ preventScroll: true });

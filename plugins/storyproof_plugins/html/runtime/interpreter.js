@@ -1,13 +1,14 @@
 // How a story plays, as `interpreter.py` and `rules.py` have it.
-// A game is {seed, actions, isReplayable, state, previous, passed, hasMoved}, and never changes.
-// After the host has set a variable, it has `isShownAgain`, and the `stepStart` of the step that is still showing.
+// A game is {seed, actions, isReplayable, state, previous, passed, hasMoved, isShownAgain}, and never changes.
+// The last four tell of the last step. Setting a variable is no step, so the scene before it still shows.
 // An action is a choice's id, or {id, params}.
 
 const MAX_CALL_DEPTH = 16;
 const [HOST_SET, HOST_ENTER] = ["@set", "@enter"];
 
 const isHostAction = (action, id) => action?.id === id && Object.keys(action.params).length > 0;
-const stepStartOf = (game) => (game.isShownAgain ? game.stepStart : game.previous);
+// The index of the action that made the last step, or -1.
+const lastStepIndex = (actions) => actions.map((action) => isHostAction(action, HOST_SET)).lastIndexOf(false);
 const isStop = ({ type }) => ["Choose", "Input", "End"].includes(type);
 
 function availability(choice, state) {
@@ -63,12 +64,13 @@ class Rules {
     return { game: { seed, actions: [], isReplayable: true, state, previous: null, passed, hasMoved } };
   }
 
-  advance({ seed, actions, isReplayable, state: previous, ...shown }, action) {
+  advance(before, action) {
+    const { seed, actions, isReplayable, state: previous } = before;
     const state = copyState(previous);
     const game = { seed, actions: [...actions, action], isReplayable, state, previous };
     if (isHostAction(action, HOST_SET)) {
       const rejected = this.setByHost(state, action.params);
-      return rejected ? { rejected } : { game: { ...shown, ...game, isShownAgain: true, stepStart: stepStartOf(shown) } };
+      return rejected ? { rejected } : { game: { ...before, actions: game.actions, state, isShownAgain: before.hasMoved } };
     }
     const isEntry = isHostAction(action, HOST_ENTER);
     const rejected = isEntry ? this.enterByHost(state, action.params) : this.answer(state, action);

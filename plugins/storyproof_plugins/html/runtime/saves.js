@@ -19,7 +19,7 @@ function saveVersionOf(actions, snapshots) {
 }
 
 function writeSave(edition, game) {
-  const [state, previous] = [game.state, stepStartOf(game)].map((moment) => moment && snapshot(moment));
+  const [state, previous] = [snapshot(game.state), game.previous && snapshot(game.previous)];
   return JSON.stringify({
     format: SAVE_FORMAT,
     formatVersion: saveVersionOf(game.actions, [state, previous]),
@@ -48,6 +48,7 @@ const canonical = (value) =>
 
 // Earlier releases put the taken choices in a slightly different order.
 const snapshotText = (saved) => canonical({ ...saved, takenChoices: sortedRows(saved.takenChoices ?? []) });
+const isSnapshotOf = (state, saved) => snapshotText(snapshot(state)) === snapshotText(saved);
 
 function isSnapshot(saved) {
   return (
@@ -120,16 +121,13 @@ function supersedes(laterText, earlierText) {
   return continues(laterText, earlierText) && versionOf(parseSave(laterText)) === versionOf(parseSave(earlierText));
 }
 
-// The last step is played again for the scenes that it went through, if it still leads to the same state.
-function withLastStep(rules, game, saved) {
-  const state = saved && carried(rules, saved, {});
-  const { seed, actions } = game;
-  // What the host has set since that step is set again too.
-  const last = actions.map((action) => isHostAction(action, HOST_SET)).lastIndexOf(false);
-  const before = last < 0 ? rules.start(seed).game : state && { ...game, state, actions: actions.slice(0, last) };
-  const again = actions.slice(Math.max(last, 0)).reduce((now, action) => now && rules.advance(now, action).game, before);
-  const textOf = (each) => canonical(snapshot(each.state));
-  return again && textOf(again) === textOf(game) ? { ...again, isReplayable: game.isReplayable } : game;
+// The last step is played again for the scenes that it went through. Null if it no longer leads to the saved state.
+function replayed(rules, { seed, actions, replayable, state, previous }) {
+  const last = lastStepIndex(actions);
+  const before = last >= 0 && previous && restored(rules, previous);
+  let game = last < 0 ? rules.start(seed).game : before && { seed, actions: actions.slice(0, last), state: before };
+  for (const action of actions.slice(Math.max(last, 0))) game &&= rules.advance(game, action).game;
+  return game && isSnapshotOf(game.state, state) ? { ...game, isReplayable: replayable === true } : null;
 }
 
 const reskinIds = (reskins) => Object.keys(reskins).sort().join("+");
@@ -148,14 +146,13 @@ function readSave(current, text) {
   if (!isOtherVersion && Object.entries(save.reskins).some(([id, hash]) => hash !== edition.reskins[id])) {
     throw new SaveRefused("save_other_version");
   }
+  const again = !isOtherVersion && replayed(edition.rules, save);
+  if (again) return { edition, game: again, isMigrated: false };
   const { seed, actions } = save;
-  const state = carried(edition.rules, save.state, migration);
-  // The place where it stood may be an ending by now, or one that is passed through.
-  const passed = state && edition.rules.settle(state, new Dice(seed, `system:migrate:${actions.length}`));
-  if (!passed) throw new SaveRefused("save_outdated");
-  if (passed.length) passed[0].isResumed = true;
-  const isAsSaved = !isOtherVersion && snapshotText(snapshot(state)) === snapshotText(save.state);
+  const landed = migrated(edition.rules, save.state, migration, new Dice(seed, `system:migrate:${actions.length}`));
+  if (!landed) throw new SaveRefused("save_outdated");
+  const isAsSaved = !isOtherVersion && isSnapshotOf(landed.state, save.state);
   const isReplayable = isAsSaved && save.replayable === true;
-  const game = { seed, actions, isReplayable, state, previous: null, passed, hasMoved: passed.length > 0 };
-  return { edition, game: isAsSaved ? withLastStep(edition.rules, game, save.previous) : game, isMigrated: !isAsSaved };
+  const game = { seed, actions, isReplayable, ...landed, previous: null, hasMoved: landed.passed.length > 0 };
+  return { edition, game, isMigrated: !isAsSaved };
 }

@@ -4,6 +4,9 @@
 const INSIDE = "\n";
 const nodeOf = (key) => key.split(INSIDE, 1)[0];
 const labelOf = (key) => key.slice(nodeOf(key).length + 1);
+// In a snapshot's calls, the label of a node's first block. The empty label is that of its own way out.
+const FIRST_BLOCK = `${INSIDE}0`;
+const resumeLabel = (key) => (key.includes(INSIDE) ? labelOf(key) : FIRST_BLOCK);
 
 const choiceKey = (nodeId, choiceId) => JSON.stringify([nodeId, choiceId]);
 const refKey = ({ scope, name, part }) => JSON.stringify([scope, name, part]);
@@ -75,11 +78,6 @@ function writeRef(state, ref, value) {
 
 const valueIn = (expr, state) => evaluate(expr, (ref) => readRef(state, ref));
 
-// The empty label is that of a node's own way out, so its first block has another.
-function savedCall({ callee, resume }) {
-  return [callee, nodeOf(resume), resume.includes(INSIDE) ? labelOf(resume) : `${INSIDE}0`];
-}
-
 function snapshot(state) {
   const { block, ending, spent, calls, memory } = state;
   return {
@@ -91,7 +89,7 @@ function snapshot(state) {
     ...(ending !== null && { endingId: ending }),
     ...(spent.size && { takenChoices: sortedRows([...spent].map((key) => JSON.parse(key))) }),
     ...(labelOf(block) && { step: labelOf(block) }),
-    ...(calls.length && { calls: calls.map(savedCall) }),
+    ...(calls.length && { calls: calls.map(({ callee, resume }) => [callee, nodeOf(resume), resumeLabel(resume)]) }),
     ...(memory.size && { memory: sortedRows([...memory].map(([key, count]) => [...JSON.parse(key), count])) }),
   };
 }

@@ -3,7 +3,9 @@
 const visitsOf = (state) => ({ scope: "visited", name: nodeOf(state.block), part: "" });
 
 function paragraphOf(edition, say, state, seed) {
-  const { text_key: key, speaker, counter, tags, commands } = say;
+  const { text_key: key, speaker, counter, tags } = say;
+  // A saved game goes on from here, and this line's commands were carried out before.
+  const commands = state.isResumed && counter && readRef(state, counter) ? [] : say.commands;
   return {
     line: key === null ? bareLine("") : edition.filled(key, state, seed, counter ?? visitsOf(state)),
     speaker: speaker === null ? null : edition.line(edition.rules.speakers.get(speaker)),
@@ -27,13 +29,8 @@ function appendParagraph(scenes, paragraph, runsOn) {
   scenes[scenes.length - 1].push(joined || paragraph);
 }
 
-function withoutCommands(scene) {
-  const kept = scene.filter(({ line, tags }) => line.text || tags.length);
-  return kept.map((paragraph) => ({ ...paragraph, commands: [] }));
-}
-
 // The paragraphs of the last step. A new scene starts wherever the story comes to another node.
-function scenesOf(edition, { state, passed, hasMoved, isShownAgain, seed }) {
+function scenesOf(edition, { state, passed, hasMoved, seed }) {
   const scenes = [];
   let node = null;
   for (const moment of [...passed, state]) {
@@ -41,15 +38,15 @@ function scenesOf(edition, { state, passed, hasMoved, isShownAgain, seed }) {
     if (nodeOf(moment.block) !== node || !moment.block.includes(INSIDE)) scenes.push([]);
     node = nodeOf(moment.block);
     for (const say of hasMoved ? lines : [...recap, ...lines]) {
-      if (!valueIn(say.test, moment)) continue;
-      // A saved game goes on from here, and this line's commands were carried out before.
-      const wasRead = moment.isResumed && say.counter && readRef(moment, say.counter);
-      const paragraph = paragraphOf(edition, wasRead ? { ...say, commands: [] } : say, moment, seed);
-      appendParagraph(scenes, paragraph, say.runs_on);
+      if (valueIn(say.test, moment)) appendParagraph(scenes, paragraphOf(edition, say, moment, seed), say.runs_on);
     }
   }
-  return isShownAgain ? scenes.map(withoutCommands) : scenes;
+  return scenes;
 }
+
+// For showing a scene again, since a command is to be carried out only once.
+const withoutCommands = (scene) =>
+  scene.filter(({ line, tags }) => line.text || tags.length).map((paragraph) => ({ ...paragraph, commands: [] }));
 
 function offersOf(edition, state, seed) {
   const counter = edition.rules.exitAt(state).counter ?? visitsOf(state);
@@ -84,14 +81,15 @@ function statsOf(edition, state, previous) {
 
 // What the player last did: the label of a choice, or an answer as it was typed.
 function lastMoveOf(edition, { previous, actions, seed }) {
-  const action = previous && actions[actions.length - 1];
+  const action = previous && actions[lastStepIndex(actions)];
   const offer = typeof action === "string" && offersOf(edition, previous, seed).find(({ id }) => id === action);
   return { taken: offer ? offer.label : null, answered: action?.params?.answer ?? null };
 }
 
 function viewOf(edition, game) {
   const [{ rules }, { state, previous, seed }] = [edition, game];
-  const [exit, scenes] = [rules.exitAt(state), scenesOf(edition, game)];
+  const exit = rules.exitAt(state);
+  const scenes = scenesOf(edition, game).map((scene) => (game.isShownAgain ? withoutCommands(scene) : scene));
   return {
     ...lastMoveOf(edition, game),
     passed: scenes.slice(0, -1).filter((scene) => scene.length),
