@@ -144,7 +144,7 @@ def released(content):
 
 
 def with_steps_moved(content, chance):
-    """Some steps are deleted, some groups of choices are locked, and each list of steps gains a line at its start."""
+    """Each list of steps gains a first line, loses some steps, and may have its choices locked."""
     raw = json.loads(json.dumps(write_campaign(content)))
     for key, node in nodes_of(raw).items():
         raw["strings"][f"{key}.new"] = "New."
