@@ -6,16 +6,18 @@ import pytest
 
 from storyproof.editing.fields import set_field
 from storyproof.editing.texts import add_text
+from storyproof.kinds.story.edits.steps import add_step
 from storyproof.kinds.story.schema import NODES, LineStep
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.patch import Patch, WorkingCopy
 from storyproof.model.records import walk
+from storyproof.model.text_keys import TEXT_FIELDS
 from storyproof.project.diff import compare
 from storyproof.project.journal import JournalHeader, read_edits, start_journal
 from storyproof.project.merge import merge
 from tests.support.generated_scenes import rich_story
 from tests.support.packs import edited
-from tests.support.scenes import change, choices, ending, if_, line, pick, tale
+from tests.support.scenes import change, choices, ending, if_, line, pick, tale, text
 from tests.support.stories import content_of, number
 
 STEPS = NODES.place("start", "steps")
@@ -113,3 +115,22 @@ def test_the_journal_gives_back_a_story_with_steps(tmp_path, seed):
     content, nothing = content_of(rich_story(seed)), Content({})
     start_journal(tmp_path / "j", JournalHeader("A test", None), Patch.between(nothing, content))
     assert read_edits(tmp_path / "j").apply(nothing) == content
+
+
+@pytest.mark.parametrize("kind", ["choices", "ask"])
+def test_steps_that_both_sides_add_under_one_id_are_both_kept(kind):
+    def with_step(index, words):
+        content = edited(base, add_step, STEPS.at(index), kind)
+        new = dict.fromkeys(content[STRINGS].keys() - base[STRINGS].keys(), words)
+        return Content({**content.tables, STRINGS.name: content[STRINGS] | new})
+
+    base = content_of(tale({"start": ending("end", line("A"))}, {"name": text()}))
+    mine, theirs = with_step(0, "Mine"), with_step(1, "Theirs")
+    content = merged(base, mine, theirs)
+    first, _, last = content.at(STEPS)
+    assert [{content[STRINGS][key] for key in TEXT_FIELDS.values(step)} for step in (first, last)] == [
+        {"Mine"},
+        {"Theirs"},
+    ]
+    ids = [part.id for path, part in walk(content[NODES]["start"]) if path and hasattr(part, "id")]
+    assert len(ids) == len(set(ids)) >= 2

@@ -13,6 +13,7 @@ from storyproof.expressions import evaluation
 from storyproof.kinds.story.proving.prove import Prover
 from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import STRINGS, Content
+from storyproof.model.text_keys import text_keys
 from storyproof.play.replay import play
 from storyproof.prover.random_play import RandomPlay
 from storyproof.runtime.playthrough import read_playthrough
@@ -20,7 +21,7 @@ from storyproof.text.placeholders import template
 from storyproof.validation.validator import campaign_from_checked, check_content
 from tests.prover.test_against_search import compare
 from tests.support import exhaustive
-from tests.support.generated_scenes import rich_story
+from tests.support.generated_scenes import story_with_calls
 from tests.support.slow import slow_case
 from tests.support.stories import content_of
 
@@ -30,7 +31,7 @@ MANY = int(os.environ.get("STORYPROOF_SEEDS", 120))
 
 def searched(seeds, **options):
     for seed in range(seeds):
-        content = content_of(rich_story(seed))
+        content = content_of(story_with_calls(seed))
         try:
             yield seed, content, exhaustive.search(content, most_states=600, **options)
         except exhaustive.GaveUp:
@@ -82,7 +83,7 @@ def test_a_division_by_zero_is_found_if_it_can_happen_and_its_route_makes_it_hap
     divide, divisors, tally = evaluation.OPERATIONS["divide"], set(), Counter()
     monkeypatch.setitem(evaluation.OPERATIONS, "divide", lambda a, b: divisors.add(b) or divide(a, b))
     for seed in range(MANY):
-        content = content_of(rich_story(seed))
+        content = content_of(story_with_calls(seed))
         campaign = campaign_from_checked(content)
         divisors.clear()
         try:
@@ -109,12 +110,12 @@ def test_a_division_by_zero_is_found_if_it_can_happen_and_its_route_makes_it_hap
 def test_after_edits_it_still_agrees(seeds):
     compared = 0
     for seed in range(seeds):
-        chance, content, warm = random.Random(seed), content_of(rich_story(seed)), Prover()
+        chance, content, warm = random.Random(seed), content_of(story_with_calls(seed)), Prover()
         warm.prove(content, 60)
         for turn in range(6):
-            donor = content_of(rich_story(1000 + 10 * seed + turn))
+            donor = content_of(story_with_calls(1000 + 10 * seed + turn))
             key = chance.choice(sorted(donor[NODES].keys() & content[NODES].keys()))
-            texts = {name: words for name, words in donor[STRINGS].items() if name.startswith(f"{key}.")}
+            texts = {name: donor[STRINGS][name] for _, name in text_keys(donor[NODES][key])}
             edited = Content({**content.tables, STRINGS.name: {**content[STRINGS], **texts}})
             edited = set_field(edited, NODES.place(key), donor[NODES][key]).apply(edited)
             if check_content(edited, tier=1):

@@ -83,7 +83,7 @@ def test_a_shared_choice_is_dead_only_if_it_is_in_every_room():
 
 def test_words_that_nobody_reads_are_found():
     assert said(hub(text="{order: Hello|Hello again}. {if logic > 4: Clever.|Slow.}"), LOGIC) == [
-        ("words_never_shown", "No player reads the words “Hello again”: this text is never shown 2 times."),
+        ("words_never_shown", "No player reads the words “Hello again”: this text is never shown twice."),
         ("words_never_shown", "No player reads the words “Clever.”: logic > 4 never holds when it is shown."),
     ]
 
@@ -152,3 +152,14 @@ def test_calls_that_pile_up_past_the_limit_leave_the_story_undecided(monkeypatch
     found = report(hub(steps=[call("talk", "aside")]) | {"aside": routine(line("Hm."))})
     assert [finding.code for finding in found.findings] == ["undecided"]
     assert found.proof["undecided"][0]["question"] == "all"
+
+
+def test_a_missing_item_and_a_fixed_price_are_said_plainly():
+    nodes = hub(
+        way("take", "hub", "bag += key"),
+        way("climb", "end", needs="rope in bag"),
+        way("buy", "end", needs="logic >= price"),
+    )
+    climb, buy = said(nodes, LOGIC | {"bag": set_of("key", "rope"), "price": formula("17")})
+    assert "it needs rope in bag; bag never holds rope here" in climb[1]
+    assert buy[1].endswith("logic is at most 3, and price is 17 here.")

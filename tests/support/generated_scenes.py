@@ -27,7 +27,7 @@ from tests.support.scenes import (
     text,
     way,
 )
-from tests.support.stories import flag, number, one_of
+from tests.support.stories import flag, nodes_of, number, one_of
 
 # No view, save notice or other answer to a player may ever hold this value of a hidden variable.
 SECRET = "zq_secret"
@@ -100,6 +100,25 @@ _TEXTS = (
 def rich_story(seed, has_host=None):
     """By default, one seed in four has a host game."""
     return _Writer(seed, seed % 4 == 3 if has_host is None else has_host).story()
+
+
+def story_with_calls(seed):
+    """Few generated games stop inside a call, so two stories in three get calls that lead to stops."""
+    raw = rich_story(seed)
+    if seed % 3:
+        nodes, chance = nodes_of(raw), random.Random(seed)
+        raw["strings"] |= {"asked": "{cycle: Who|And who}?", "picked": "{shuffle: Yes|Aye|Sure}"}
+        tool = [{"op": "set", "var": "tool", "value": "key"}]
+        added = [
+            ("n0", {"kind": "call", "id": "c1", "goto": "talk", "effects": tool}),
+            ("talk", {"kind": "call", "id": "c2", "goto": "aside"}),
+            ("talk", {"kind": "ask", "id": "q", "var": chance.choice(["name", "a"]), "textKey": "asked"}),
+            ("aside", {"kind": "choices", "id": "g", "choices": [{"id": "yes", "labelKey": "picked"}]}),
+        ]
+        for key, step in added:
+            steps = nodes[key].setdefault("steps", [])
+            steps.insert(chance.randint(0, len(steps)), step)
+    return raw
 
 
 def random_action(game, chance):

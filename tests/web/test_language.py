@@ -15,7 +15,7 @@ from storyproof.project.folder import open_project
 from storyproof.validation.campaign_json import write_campaign
 from storyproof.validation.validator import playable_campaign
 from tests.support.browser import book_text, exported
-from tests.support.generated_scenes import SECRET, random_action, rich_story
+from tests.support.generated_scenes import SECRET, random_action, story_with_calls
 from tests.support.packs import packed
 from tests.support.programs import act
 from tests.support.scenes import call, choices, ending, line, menu, passing, pick, routine, set_of, tale, way
@@ -25,22 +25,7 @@ from tests.web.traces import as_text
 
 
 def generated(seed):
-    """Few generated games stop inside a call, so two stories in three get calls that lead to stops."""
-    raw = rich_story(seed)
-    if seed % 3:
-        nodes, chance = nodes_of(raw), random.Random(seed)
-        raw["strings"] |= {"asked": "{cycle: Who|And who}?", "picked": "{shuffle: Yes|Aye|Sure}"}
-        tool = [{"op": "set", "var": "tool", "value": "key"}]
-        added = [
-            ("n0", {"kind": "call", "id": "c1", "goto": "talk", "effects": tool}),
-            ("talk", {"kind": "call", "id": "c2", "goto": "aside"}),
-            ("talk", {"kind": "ask", "id": "q", "var": chance.choice(["name", "a"]), "textKey": "asked"}),
-            ("aside", {"kind": "choices", "id": "g", "choices": [{"id": "yes", "labelKey": "picked"}]}),
-        ]
-        for key, step in added:
-            steps = nodes[key].setdefault("steps", [])
-            steps.insert(chance.randint(0, len(steps)), step)
-    return content_of(raw)
+    return content_of(story_with_calls(seed))
 
 
 def moments(campaign, seed, has_host=False, length=14):

@@ -13,7 +13,7 @@ from storyproof.kinds.story.edits.fixes import FIXES
 from storyproof.kinds.story.edits.language_fixes import LANGUAGE_FIXES
 from storyproof.kinds.story.edits.nodes import added_nodes, can_hold_a_save, put_title
 from storyproof.kinds.story.edits.positions import place_unplaced
-from storyproof.kinds.story.edits.scene_merge import joined_scene, with_lines_apart
+from storyproof.kinds.story.edits.scene_merge import joined_scene, with_steps_apart
 from storyproof.kinds.story.edits.starter import starter_story
 from storyproof.kinds.story.schema import CAST, NODES, PHRASES, STORY, VARIABLES, EndingNode
 from storyproof.model.content import Content, Place
@@ -40,7 +40,7 @@ class StoryEditing(Editing):
         return partial(joined_scene, usual) if table == NODES.name else usual
 
     def ready_to_merge(self, base: Content, mine: Content, theirs: Content) -> Content:
-        return with_lines_apart(base, mine, theirs)
+        return with_steps_apart(base, mine, theirs)
 
     def saved_names(self, content: Content) -> dict[str, set[str]]:
         nodes = content[NODES]

@@ -1,16 +1,17 @@
 """Merging two people's edits to the steps of one scene."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
 from storyproof.base.identifiers import unique
 from storyproof.editing.kind import Join
-from storyproof.kinds.story.schema import NODES, LineStep
+from storyproof.kinds.story.schema import NODES
 from storyproof.model.content import STRINGS, Content, Table
 from storyproof.model.editor_state import LINE_NOTES
 from storyproof.model.patch import WorkingCopy
-from storyproof.model.records import Record, same, walk
+from storyproof.model.records import Path, Record, same, walk
+from storyproof.model.text_keys import TEXT_FIELDS
 from storyproof.packs.schema import PACKS, TakenKeys, entries_of
 
 # The fields that hold steps, or parts with steps in them, by the kind of their step. Others have "steps".
@@ -18,21 +19,44 @@ _LISTS = {"if": ("arms", "otherwise"), "choices": ("choices",), "pool": ("entrie
 Items = dict[Hashable, Record]
 
 
-def with_lines_apart(base: Content, mine: Content, theirs: Content) -> Content:
-    """Both sides give a scene's next line the same key. Mine gets another, so that both lines are kept."""
+def with_steps_apart(base: Content, mine: Content, theirs: Content) -> Content:
+    """Both sides give a scene's next step the same key or id. Mine gets another, so that both are kept."""
     work = WorkingCopy(mine)
-    tables: list[Table[Any]] = [STRINGS, LINE_NOTES, *map(entries_of, mine[PACKS])]
     both = mine[STRINGS].keys() & theirs[STRINGS].keys() - base[STRINGS].keys()
     clashing = {key for key in both if mine[STRINGS][key] != theirs[STRINGS][key]}
-    for node_id, node in mine[NODES].items() if clashing else ():
-        for path, part in walk(node) if node.steps and node_id in base[NODES] else ():
-            if type(part) is LineStep and (old := part.text_key) in clashing:
-                new = unique(old, _Taken(work, theirs))
-                work.set(NODES.place(node_id, *path, "text_key"), new)
-                for table in tables:
-                    work.set(table.place(new), mine.at(table.place(old)))
-                    work.set(table.place(old), None)
+    for node_id in base[NODES].keys() & theirs[NODES].keys() & mine[NODES].keys():
+        if mine[NODES][node_id].steps and theirs[NODES][node_id].steps:
+            _rekey_texts(work, node_id, clashing, theirs)
+            _rename_parts(work, node_id, _parts(base, node_id), _parts(theirs, node_id))
     return Content(work.tables)
+
+
+def _rekey_texts(work: WorkingCopy, node_id: str, clashing: set[str], theirs: Content) -> None:
+    tables: list[Table[Any]] = [STRINGS, LINE_NOTES, *map(entries_of, work[PACKS])]
+    for path, old in list(TEXT_FIELDS.located(work[NODES][node_id])) if clashing else ():
+        if path[0] == "steps" and old in clashing:
+            new = unique(old, _Taken(work, theirs))
+            work.set(NODES.place(node_id, *path), new)
+            for table in tables:
+                work.set(table.place(new), work.at(table.place(old)))
+                work.set(table.place(old), None)
+
+
+def _parts(content: Content, node_id: str) -> dict[str, tuple[Path, Record]]:
+    """The parts of a node that have an id, by that id."""
+    found = ((getattr(part, "id", None), path, part) for path, part in walk(content[NODES][node_id]) if path)
+    return {name: (path, part) for name, path, part in found if isinstance(name, str)}
+
+
+def _rename_parts(
+    work: WorkingCopy, node_id: str, was: Collection[str], theirs: Mapping[str, tuple[Path, Record]]
+) -> None:
+    mine = _parts(work, node_id)
+    taken = {*was, *mine, *theirs}
+    for name, (path, part) in mine.items():
+        if path[0] == "steps" and name not in was and name in theirs and not same(part, theirs[name][1]):
+            taken.add(new := unique(name, taken))
+            work.set(NODES.place(node_id, *path, "id"), new)
 
 
 class _Taken:

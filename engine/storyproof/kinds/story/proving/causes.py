@@ -254,7 +254,8 @@ class _Inquiry:
             member = self._model.layout.slots[inner.ref._replace(part=str(inner.value))]
             if not member.mask & self._causes.changed:
                 self._causes.starved[self._question] = member
-            return f", which is never so{self._here}"
+            holder = DIALECT.spell(inner.field)
+            return f"; {holder} {'always' if is_negated else 'never'} holds {inner.value}{self._here}"
         if inner.ref == ENDING:
             return ", which no player reaches" if self._is_achievement else ", which is never so here"
         slot, name = self._model.layout.slots[inner.ref], DIALECT.spell(inner.field)
@@ -301,9 +302,10 @@ class _Inquiry:
         # Where the ranges overlap, it is only together that the two sides never fit.
         if compare(limits[0], inner.operator, limits[1]) != is_negated:
             return never
+        bounds = ("at most ", "at least ")[::sign]
         told = [
-            f"{print_condition(term, self._dialect)} is at {'most' if direction > 0 else 'least'} {limit}"
-            for term, direction, limit in zip(terms, (sign, -sign), limits, strict=True)
+            f"{print_condition(term, self._dialect)} is {bound if refs_in(side) else ''}{limit}"
+            for term, side, bound, limit in zip(terms, sides, bounds, limits, strict=True)
             if term is not None and not isinstance(term, Value)
         ]
         return f"; {', and '.join(told)}{self._here}" if told else never

@@ -163,7 +163,9 @@ class DeadWording(Wording):
         if found.test:
             why = f"{found.test} {'always' if option.option else 'never'} holds when it is shown"
         else:
-            why = f"this text is never shown {option.option + 1} times"
+            why = (
+                f"this text is never shown {'twice' if option.option == 1 else f'{option.option + 1} times'}"
+            )
         return proved("words_never_shown", next(places), f"No player reads the words {words}: {why}.")
 
     def _shut_nodes(self) -> Iterator[Finding]:
