@@ -163,3 +163,15 @@ def test_a_missing_item_and_a_fixed_price_are_said_plainly():
     climb, buy = said(nodes, LOGIC | {"bag": set_of("key", "rope"), "price": formula("17")})
     assert "it needs rope in bag; bag never holds rope here" in climb[1]
     assert buy[1].endswith("logic is at most 3, and price is 17 here.")
+
+
+def test_a_threshold_far_from_where_a_computed_number_starts_is_within_reach():
+    nodes = hub(
+        way("work", "hub", "gold += wage"),
+        way("retire", "end", needs="gold >= 5000"),
+        way("gloat", "end", needs="gold > 10000"),
+    )
+    proof = report(
+        nodes, {"gold": number(100, min=0, max=10_000), "wage": number(500, min=499, max=500)}
+    ).proof
+    assert (proof["deadChoices"], proof["undecided"]) == (["hub/gloat"], [])

@@ -16,6 +16,7 @@ UNKNOWN = object()
 Cases = dict[Any, BCDDFunction]
 
 
+MOST_CASES = 100_000
 _MOST_PAIRS = 1_000_000
 
 

@@ -51,14 +51,21 @@ class Domain:
 FLAG = Domain(1, names=(False, True))
 
 
-def computed_domain(low: int | None, high: int | None, marks: Collection[int]) -> Domain:
-    """For a number that takes part in arithmetic, which may move it anywhere. `marks` must be inside."""
+def computed_domain(
+    low: int | None, high: int | None, marks: Collection[int], constants: Collection[int]
+) -> Domain:
+    """For a number that takes part in arithmetic, which may move it anywhere.
+
+    The window holds as many of `marks` as is cheap. It always holds the `constants` that the number is
+    compared with, because a cut end must be on one side of each.
+    """
     least, most = -MAX_INT if low is None else low, MAX_INT if high is None else high
     base, end = least, most
     if most - least > _EXACT_CODES:
         inside = [min(max(mark, least), most) for mark in marks]
         base = max(min(inside) - _COMPUTED_MARGIN, least)
-        end = min(max(inside) + _COMPUTED_MARGIN, most, base + _EXACT_CODES)
+        widest = max([base + _EXACT_CODES, *(constant + _COMPUTED_MARGIN for constant in constants)])
+        end = min(max(inside) + _COMPUTED_MARGIN, most, widest)
     return Domain(end - base, base, 1, least < base, end < most, (base, end) != (least, most), least, most)
 
 

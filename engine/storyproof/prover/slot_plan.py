@@ -79,7 +79,7 @@ def domains_for(
         marks = {
             mark for other in reach(partners, [ref]) for mark in (*starts(other), *numbers(constants[other]))
         }
-        return computed_domain(low, high, marks)
+        return computed_domain(low, high, marks, numbers(constants[ref]))
 
     def domain(ref: Ref) -> Domain:
         compared = numbers(constants[ref])

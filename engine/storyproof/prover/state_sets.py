@@ -9,7 +9,7 @@ from oxidd.bcdd import BCDDFunction, BCDDManager
 from oxidd.util import BooleanOperator
 
 from storyproof.expressions.tree import Expr, Ref
-from storyproof.prover.computed import UNKNOWN, Cases, Compute, cases_of
+from storyproof.prover.computed import MOST_CASES, UNKNOWN, Cases, Compute, TooWide, cases_of
 from storyproof.prover.logic import Formula, Junction, Latch
 from storyproof.prover.model import Edge, Point, SlotOp
 from storyproof.prover.slots import Layout, Put, Shift, Slot, State
@@ -215,6 +215,8 @@ class Space:
     def _cases(self, ref: Ref) -> Cases:
         slot, cases = self.layout.slots[ref], Cases()
         domain = slot.domain
+        if domain.top > MOST_CASES:
+            raise TooWide([ref])
         for code in range(domain.top + 1):
             value = domain.scalar(domain.value(code)) if domain.is_exact(code) else UNKNOWN
             cases[value] = cases.get(value, self.none) | self.codes(slot, code, code)
