@@ -11,6 +11,7 @@ from storyproof.editing.texts import add_text, drop_unused_texts
 from storyproof.expressions.conditions import Comparison
 from storyproof.expressions.value_types import TypeName
 from storyproof.kinds.story.checks.variables import plain_start
+from storyproof.kinds.story.edits.bare_words import with_words_reread
 from storyproof.kinds.story.edits.inference import UNSET, inferred_variable, variable_like
 from storyproof.kinds.story.edits.named_values import retype_named_values
 from storyproof.kinds.story.edits.renames import check_value_name, rename_achievement, rename_character
@@ -42,7 +43,7 @@ def declare_variable(content: Content, name: str) -> Patch:
     work = WorkingCopy(content)
     work.put(VARIABLES, name, inferred_variable(content, name))
     retype_named_values(work)
-    return work.patch()
+    return with_words_reread(content, work.patch(), name, is_inferred=True)
 
 
 def set_variable_type(content: Content, name: str, type_name: TypeName) -> Patch:
@@ -61,7 +62,7 @@ def set_variable_type(content: Content, name: str, type_name: TypeName) -> Patch
     )
     if not new.value_type.accepts(new.initial) or (old.type, type_name) == ("enum", "text"):
         new = new.edited(initial=plain_start(new))
-    return _replace_variable(content, name, new)
+    return with_words_reread(content, _replace_variable(content, name, new), name)
 
 
 def set_visible(content: Content, name: str, visible: bool) -> Patch:

@@ -43,6 +43,8 @@ _TYPES: tuple[TypeName, ...] = ("int", "set", "text", "enum", "bool")
 class _Clue(NamedTuple):
     type: ValueType | None
     is_from_effect: bool = False
+    # The sign of `+= word` or `-= word`, where the word may be a member or a number that is not declared yet.
+    unsure_sign: str = ""
 
 
 def variable_like(like: Scalar) -> Variable:
@@ -59,7 +61,7 @@ def inferred_variable(content: Content, name: str) -> Variable:
     parts = [part for _, record in entries for _, part in walk(record) if not part.flaws]
     clues = [clue for part in parts for clue in _clues(content, vocabulary, part, name)]
     clues += [_Clue(_type_like(value)) for value in _selected_values(content, name)]
-    found = [(clue.is_from_effect, clue.type) for clue in clues if clue.type]
+    found = [(clue.is_from_effect, clue.type) for clue in _settled(clues) if clue.type]
     votes = Counter((is_from_effect, value_type.name) for is_from_effect, value_type in found)
     chosen = max(_TYPES, key=lambda type_name: (votes[True, type_name], votes[False, type_name]))
     is_asked = any(type(part) is AskStep and part.var == name for part in parts)
@@ -79,6 +81,14 @@ def inferred_variable(content: Content, name: str) -> Variable:
     return Variable(type="enum", initial=values[0], values=values)
 
 
+def _settled(clues: list[_Clue]) -> list[_Clue]:
+    """Other uses say whether `coins -= price` is a sum. Without any, a set must be one that is added to."""
+    sure = {clue.type.name for clue in clues if clue.type and not clue.unsure_sign}
+    if "set" in sure or ("int" not in sure and any(clue.unsure_sign == "+=" for clue in clues)):
+        return clues
+    return [_Clue(_NUMBER, True) if clue.unsure_sign else clue for clue in clues]
+
+
 def _clues(content: Content, vocabulary: Vocabulary, part: Record, name: str) -> Iterator[_Clue]:
     yield from (_Clue(_type_like(value), True) for value in values_for(part, name).values())
     if type(part) is Comparison and part.field == f"var.{name}":
@@ -90,7 +100,9 @@ def _clues(content: Content, vocabulary: Vocabulary, part: Record, name: str) ->
         yield from _relation_clues(vocabulary, part, name)
     elif type(part) is Compute and part.var == name:
         found = _NUMBER if part.percent or part.sign in ("*=", "/=") else _type_of(vocabulary, part.term)
-        yield _Clue(found if part.sign == "=" else _as("set", found), True)
+        is_word = type(part.term) is Value and isinstance(part.term.value, str)
+        unsure_sign = part.sign if is_word and part.sign in ("+=", "-=") else ""
+        yield _Clue(found if part.sign == "=" else _as("set", found), True, unsure_sign)
     elif type(part) is Compute and variable_read(part.term) == name:
         found = vocabulary.type_of(f"var.{part.var}")
         yield _Clue(found if part.sign == "=" else _as("enum", found))

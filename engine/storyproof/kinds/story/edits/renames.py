@@ -15,6 +15,7 @@ from storyproof.editing.references import (
     rewrite_texts,
 )
 from storyproof.expressions.tokens import is_plain_word
+from storyproof.kinds.story.edits.bare_words import with_words_reread
 from storyproof.kinds.story.edits.nodes import put_title
 from storyproof.kinds.story.edits.text_conditions import follow_in_texts
 from storyproof.kinds.story.edits.value_renames import (
@@ -82,7 +83,8 @@ def rename_variable(content: Content, old: str, new: str) -> Patch:
     # No save holds a named value.
     if content.at(VARIABLES.place(old, "formula")) is None:
         _note_rename(work, "variable", old, new)
-    return work.patch()
+    # A variable that is added in Data gets its name by a rename.
+    return with_words_reread(content, work.patch(), new)
 
 
 def check_variable_name(content: Content, name: str) -> None:
