@@ -116,6 +116,23 @@ def test_a_phrase_is_added_renamed_found_and_deleted(writer):
     assert set(writer.content[PHRASES]) == {"rank"} and "she" not in writer.content[STRINGS].values()
 
 
+def test_the_keys_for_a_fix_and_a_variation_act_on_the_field_in_data(writer):
+    raw = scene(line("{nobody}"), variables={"worth": formula("1")}, phrases={"title": "Sergeant"})
+    opened(writer, raw, "Named values").fill("Formula", "gold * 2")
+    writer.press("Ctrl+.")
+    writer.settle()
+    assert set(writer.content[VARIABLES]) == {"worth", "gold"}
+    writer.document.selection.select([])
+    writer.tab("Phrases")
+    writer.click("Phrase text")
+    writer.press("Ctrl+A", "Ctrl+Shift+A")
+    writer.choose("Variation that cycles")
+    writer.type("{title}")
+    writer.settle()
+    assert writer.find("Phrase text").text() == "{cycle: Sergeant|{title}}"
+    assert "This phrase prints itself." in says(writer)
+
+
 def test_a_tag_and_its_values_are_renamed_on_every_line(writer):
     opened(writer, scene(line("Hush.", tags=["music:organ"]), tags={"music": {"values": ["organ"]}}), "Tags")
     writer.fill("Tag name", "sound\n")

@@ -196,6 +196,53 @@ def test_a_command_is_declared_from_its_step(writer):
     assert (start(writer).steps[0].command, writer.problems(tier=1)) == ("ring", [])
 
 
+def test_typing_in_a_new_pool_or_otherwise_starts_a_line(desk):
+    desk.click("Line", index=1)
+    desk.add_step("o")
+    desk.type("A poor man.")
+    desk.click("Line", index=-2)
+    desk.add_step("p")
+    desk.type("\nA gull.")
+    assert outline(desk) == ["One", [["Rich"], ["A poor man."]], "Two", [["A gull."], []]]
+
+
+def test_another_kind_names_the_calls_and_offers_that_it_cannot_hold(writer):
+    nodes = {
+        "start": menu(way("look", "talk", call=True), way("on", "end"), offers=["pockets"]),
+        "pockets": menu(way("bag", "talk", call=True)),
+        "talk": routine(line("Hm.")),
+        "end": ending(),
+    }
+    writer.open(tale(nodes))
+    lost = "“Comes back here” from 1 choice and 1 node under “Also offers”. Undo brings them back."
+    writer.pick("Kind of node", "Chance decides")
+    assert writer.window.status.currentMessage() == f"That removed the words of its choices, {lost}"
+    writer.press("Ctrl+Z")
+    writer.pick("Kind of node", "Goes straight on")
+    assert writer.window.status.currentMessage() == f"That removed 1 link, {lost}"
+    assert start(writer).goto == "end"
+
+
+def test_an_error_in_a_nodes_text_shows_under_it(desk):
+    desk.fill("Text", "{if lamp: Lit}")
+    desk.settle()
+    assert "no variable called “lamp”" in desk.words_in(desk.workspace.inspector)
+    desk.select("end")
+    assert "lamp" not in desk.words_in(desk.workspace.inspector)
+
+
+def test_no_line_is_squashed_while_a_long_scene_is_built(writer):
+    inner = choices("c", pick("a", if_(("turn > 1", *[line("Words")] * 30))))
+    writer.open(tale({"start": passing("long"), "long": ending("end", inner)}))
+    inspector, squashed = writer.workspace.inspector, []
+    writer.document.selection.select(["long"])
+    while len(inspector.findChildren(StepRow)) < 34:
+        QApplication.processEvents()
+        boxes = [box for box in inspector.findChildren(TextBox) if box.accessibleName() == "Line"]
+        squashed += [box for box in boxes if box.isVisible() and box.height() < box.sizeHint().height()]
+    assert squashed == []
+
+
 def test_the_form_scrolls_to_each_new_line(desk):
     desk.click("Line", index=2)
     desk.type("\nOn" * 30)

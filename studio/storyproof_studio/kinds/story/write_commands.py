@@ -45,6 +45,9 @@ def scene_commands(workspace: StoryWorkspace) -> list[Command]:
     ) -> Command:
         return Command(name, title, lambda: run(workspace), keys, needs=needs)
 
+    def has_scene_or_data() -> bool:
+        return workspace.has_scene() or workspace.view == "data"
+
     return [
         command(
             "next_unwritten",
@@ -64,7 +67,11 @@ def scene_commands(workspace: StoryWorkspace) -> list[Command]:
             for way, keys in MOVE_KEYS.items()
         ),
         command(
-            "insert_variation", "Insert a &variation or conditional words…", _insert_variation, "Ctrl+Shift+A"
+            "insert_variation",
+            "Insert a &variation or conditional words…",
+            _insert_variation,
+            "Ctrl+Shift+A",
+            needs=has_scene_or_data,
         ),
         command("make_ending", "Make it an en&ding, a win or a loss", _end, "Ctrl+E"),
         *(
@@ -75,9 +82,7 @@ def scene_commands(workspace: StoryWorkspace) -> list[Command]:
             )
             for kind in NON_ENDING_KINDS
         ),
-        command(
-            "fix_here", "Fi&x the problem here", lambda it: it.problems.fix_at(_current_place(it)), "Ctrl+."
-        ),
+        command("fix_here", "Fi&x the problem here", _fix_here, "Ctrl+.", needs=has_scene_or_data),
     ]
 
 
@@ -102,6 +107,12 @@ def _current_place(workspace: StoryWorkspace) -> Place:
     """The place of the focused field if it belongs to the selected node, or else the node's place."""
     node, field = NODES.place(workspace.selection.only or ""), _focused(Field)
     return field.anchor.place if field is not None and node.contains(field.anchor.place) else node
+
+
+def _fix_here(workspace: StoryWorkspace) -> None:
+    field = _focused(Field)
+    is_in_data = field is not None and workspace.view == "data" and workspace.data.isAncestorOf(field)
+    workspace.problems.fix_at(field.anchor.place if field and is_in_data else _current_place(workspace))
 
 
 def _add_step(workspace: StoryWorkspace) -> None:

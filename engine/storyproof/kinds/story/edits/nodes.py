@@ -168,7 +168,9 @@ def _as_kind(work: WorkingCopy, node_id: str, kind: str) -> Node:
             ReturnNode(**shared).edited(steps=(*(node.steps or ()), *last)) if last else ReturnNode(**shared)
         )
     if kind == "auto":
-        return AutoNode(**shared, **next(iter(moves), {"goto": ""}))
+        # A choice that comes back is a side trip, so it is the way on only if there is no other.
+        onward = (move for way, move in zip(exits, moves, strict=True) if not getattr(way, "call", None))
+        return AutoNode(**shared, **next(iter((*onward, *moves)), {"goto": ""}))
     if kind == "random":
         return RandomNode(**shared, transitions=tuple(Transition(weight=1, **move) for move in moves))
     if kind == "branch":

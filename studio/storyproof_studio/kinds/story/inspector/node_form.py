@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QApplication, QMenu
 
-from storyproof.base.wording import counted
+from storyproof.base.wording import counted, listed
 from storyproof.kinds.story.edits import links
 from storyproof.kinds.story.edits.nodes import change_kind, mark_loop
 from storyproof.kinds.story.edits.renames import rename_ending, rename_node
-from storyproof.kinds.story.schema import NODES, ways
+from storyproof.kinds.story.schema import NODES, ChoiceNode, Node, ways
 from storyproof.model.content import Content
 from storyproof.model.editor_state import NOTES, node_title
 from storyproof.model.patch import Patch
 from storyproof_studio.forms.binding import Anchor, Field, Group, Rows
+from storyproof_studio.forms.finding_notes import FindingNotes
 from storyproof_studio.forms.pick_fields import PickField, TickField
 from storyproof_studio.forms.text_fields import NameField
 from storyproof_studio.kinds.story.document import StoryDocument
@@ -66,6 +67,7 @@ class NodeForm(Group):
         self.title.box.setFont(theme.ui_font(1.35, bold=True))
         self.title.box.confirmed.connect(self._start_writing)
         self.box.addWidget(self.prose)
+        self.add(FindingNotes(self.prose.anchor))
         self._passages = self.add(Rows(anchor.at("passages"), passage_card))
         tip = "Text that follows, which can have a speaker or be shown only sometimes."
         self._extras = self.add(Extras(anchor, _PARAMETERS, _ON_ENTER))
@@ -161,13 +163,22 @@ def change_kind_with_notice(document: StoryDocument, content: Content, node_id: 
     """Changes a node's kind, and tells the writer what the new kind cannot hold."""
     patch = change_kind(content, node_id, kind)
     for entry in patch.within(NODES):
-        before, after = ([way for way in ways(node) if way.goto] for node in (entry.before, entry.after))
-        lost = counted(len(before) - len(after), "link") if len(before) > len(after) else ""
-        if lost or (entry.before.kind == "choice" and before):
-            document.notified.emit(
-                f"That removed {lost or 'the words of its choices'}. Undo brings them back."
-            )
+        if losses := _losses(entry.before, entry.after):
+            document.notified.emit(f"That removed {listed(losses, 'and')}. Undo brings them back.")
     return patch
+
+
+def _losses(old: Node, new: Node) -> list[str]:
+    before, after = ([way for way in ways(node) if way.goto] for node in (old, new))
+    losses = [counted(len(before) - len(after), "link")] if len(before) > len(after) else []
+    if type(old) is ChoiceNode and type(new) is not ChoiceNode:
+        if before and not losses:
+            losses.append("the words of its choices")
+        if calls := sum(bool(choice.call) for choice in old.choices):
+            losses.append(f"“Comes back here” from {counted(calls, 'choice')}")
+        if old.offers:
+            losses.append(f"{counted(len(old.offers), 'node')} under “Also offers”")
+    return losses
 
 
 def _list_section(

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QObject, QRect, QTimer
+from PySide6.QtCore import QEvent, QObject, QRect, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from storyproof.base.limits import MAX_STEP_DEPTH
 from storyproof.model.content import Place
 from storyproof_studio.forms.binding import Anchor, Field, Group
 from storyproof_studio.forms.logic import LogicField
@@ -18,6 +19,8 @@ from storyproof_studio.widgets.text_box import TextBox
 
 # About a screenful. The rest of a long scene is built in small batches, between the writer's keystrokes.
 _FIRST_ROWS, _LATER_ROWS = 16, 6
+# Each level of steps is six widgets deep, and the form around them is fewer than two levels' worth.
+_LAYOUT_PASSES = 6 * (MAX_STEP_DEPTH + 2)
 _INDENT, _RULE_LEFT = 18, 9
 
 
@@ -32,7 +35,7 @@ class RowBuilder(QObject):
         self._waiting: list[ItemRows] = []
         self._node: object = None
         self._timer = QTimer(self, singleShot=True, interval=0)
-        self._timer.timeout.connect(lambda: self._build(_LATER_ROWS))
+        self._timer.timeout.connect(self._build_batch)
         self.built: Callable[[], None] = lambda: None
 
     def begin(self) -> None:
@@ -46,6 +49,12 @@ class RowBuilder(QObject):
 
     def finish(self) -> None:
         self._build(math.inf)
+
+    def _build_batch(self) -> None:
+        self._build(_LATER_ROWS)
+        # A new size climbs one widget with each pass. Until it reached the form, the rows would be squashed.
+        for _ in range(_LAYOUT_PASSES):
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _build(self, allowance: float) -> None:
         # A form that is out of sight is not refreshed, so its node may have changed or gone.

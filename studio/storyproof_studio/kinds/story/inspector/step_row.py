@@ -5,8 +5,8 @@ from functools import partial
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLabel, QMenu, QWidget
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QApplication, QLabel, QMenu, QWidget
 
 from storyproof.kinds.story.edits.step_places import beside, end_of, is_step
 from storyproof.model.content import Place
@@ -19,6 +19,7 @@ from storyproof_studio.kinds.story.inspector.extras import Extra, Extras, offer_
 from storyproof_studio.kinds.story.inspector.step_lists import Indented, ItemRows, RowBuilder
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, chip, column, icon_button, label, row
+from storyproof_studio.widgets.text_box import TextBox
 
 # The width of the icon that starts each row, with the gap after it.
 GUTTER = 22
@@ -159,6 +160,21 @@ class StepList(Field):
 
     def find_field(self, place: Place) -> Field | None:
         return self.rows.find_field(place) or super().find_field(place)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The cursor waits on the button of an empty list, where Enter or a letter starts a line."""
+        words = event.text() if event.text().isprintable() else ""
+        is_command = event.modifiers() in (
+            Qt.KeyboardModifier.ControlModifier,
+            Qt.KeyboardModifier.AltModifier,
+        )
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not self._add_line.hasFocus() or is_command or not (words or is_enter):
+            super().keyPressEvent(event)
+            return
+        self._add_line.click()
+        if isinstance(box := QApplication.focusWidget(), TextBox):
+            box.insertPlainText(words)
 
     def take_focus(self) -> None:
         if self.anchor.value:
