@@ -29,7 +29,9 @@ def test_it_takes_every_choice_that_a_plain_search_can():
             continue
         if ("trip", "", 0) not in seen:
             ways = {(key, way) for kind, key, way in seen if kind == "way"}
-            reachable = {(key, way) for key, way in ways if content[NODES][key].kind == "choice"}
+            reachable = {
+                NODES.place(key, "choices", way) for key, way in ways if content[NODES][key].kind == "choice"
+            }
             assert covered(content).choices == reachable, seed
             compared += len(reachable)
     assert compared > 200
@@ -44,5 +46,5 @@ def test_a_few_playtests_cover_the_whole_sample():
 def test_a_choice_with_no_gate_but_once_is_taken():
     start = scene(go("leave", "end"), go("peek", "end", once=True), go("wait", "start", once=True))
     assert covered(content_of(story({"start": start, "end": END}))).choices == {
-        ("start", n) for n in range(3)
+        NODES.place("start", "choices", n) for n in range(3)
     }

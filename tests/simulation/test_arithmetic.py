@@ -66,7 +66,7 @@ def test_a_sum_has_a_limit_and_one_at_the_limit_is_played():
         return duel({"left": left, "operator": "greater_than", "right": {"field": "var.rival"}})
 
     assert "limit of 500" in errors(long_sum(5000))[0].message
-    assert errors(long_sum(497)) == [] and Life(long_sum(497)).offer("plan.add:do:duel").enabled
+    assert errors(long_sum(249)) == [] and Life(long_sum(249)).offer("plan.add:do:duel").enabled
 
 
 @pytest.mark.parametrize(

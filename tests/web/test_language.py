@@ -89,7 +89,10 @@ def test_a_translation_has_its_own_conditions_and_lists(agreed):
         key_of["You have {bag}."]: "Имаш {bag}.",
     }
     [trace] = agreed(
-        packed(raw, {"bg": {"strings": strings}}), [{"seed": "1", "actions": ["go"]}], "bg", opens_in=()
+        packed(raw, {"bg": {"formatVersion": 3, "strings": strings}}),
+        [{"seed": "1", "actions": ["go"]}],
+        "bg",
+        opens_in=(),
     )
     texts = [[paragraph["text"] for paragraph in step["view"]["scene"]["paragraphs"]] for step in trace]
     assert texts == [[light, "Имаш a, b и c.", "Still a, b, and c."] for light in ("Тъмно", "Светло")]

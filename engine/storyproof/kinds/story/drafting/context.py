@@ -10,16 +10,14 @@ from storyproof.kinds.story.edits.unwritten import lines_of
 from storyproof.kinds.story.places import character_name
 from storyproof.kinds.story.schema import (
     CAST,
+    EFFECT_CLASSES,
     NODES,
     STORY,
     VARIABLES,
-    Adjust,
     AskStep,
-    Assign,
     CallStep,
     Case,
     Choice,
-    Compute,
     EndingNode,
     GoStep,
     InnerChoice,
@@ -34,6 +32,7 @@ from storyproof.kinds.story.syntax import print_effects
 from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.editor_state import node_title
+from storyproof.model.field_metadata import references
 from storyproof.model.records import Record, walk
 
 _MOST_ON_THE_WAY, _MOST_TARGETS, _MOST_VARIABLES, _MOST_CAST, _MOST_WAYS = 6, 14, 16, 12, 12
@@ -80,7 +79,8 @@ class Surroundings:
         behind = [key for key, _ in reversed(self._route)]
         self.targets = list(dict.fromkeys([*ahead, *further, *behind, *self._focus]))[:_MOST_TARGETS]
         parts = [part for key in (*self._focus, *behind, *self.targets) for _, part in walk(nodes[key])]
-        named = [effect.var for effect in parts if isinstance(effect, Assign | Adjust | Compute)]
+        effects = (part for part in parts if type(part) in EFFECT_CLASSES)
+        named = [name for effect in effects for _, name, about in references(effect) if about.writes]
         named += [
             comparison.field[4:]
             for comparison in parts
