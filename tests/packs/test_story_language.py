@@ -2,6 +2,7 @@
 
 import json
 import random
+from contextlib import closing
 
 import pytest
 
@@ -14,7 +15,7 @@ from storyproof.kinds.story.schema import COMMANDS, NODES, PHRASES, TAGS, VARIAB
 from storyproof.model.content import STRINGS
 from storyproof.packs import edits
 from storyproof.packs.damage import Cell, find_damage
-from storyproof.packs.findings import PackChecker
+from storyproof.packs.findings import PackChecker, check_with_packs
 from storyproof.packs.line_checks import LineChecks
 from storyproof.packs.pack_json import write_pack
 from storyproof.packs.phrases import inlined
@@ -31,6 +32,8 @@ from storyproof.project.pack_exchange import export_strings, plan_import
 from storyproof.text.placeholders import escape_alternatives, render, unescape_alternatives
 from storyproof.text.words import Search, word_count, word_spans
 from storyproof.validation.validator import playable_campaign
+from storyproof.workers.client import Worker
+from storyproof.workers.tasks import check_all
 from tests.support.generated_scenes import random_action, rich_story
 from tests.support.packs import (
     KNOCK,
@@ -402,3 +405,18 @@ def test_the_frozen_third_version_plays_and_is_written_back_the_same(tmp_path):
     assert read(content, 2)[1].endswith("Puka dwa.\n\nSień ciemna. {once: tak}\n\nDaj mu calm.")
     create_project(tmp_path, content)
     assert (tmp_path / "packs/pl.json").read_bytes() == (frozen / "packs/pl.json").read_bytes()
+
+
+def test_a_phrase_that_only_a_translation_prints_is_not_unused():
+    def unused(packs):
+        content = packed(inn(), packs)
+        with closing(Worker()) as worker:
+            live, _ = worker.call(content, check_all())
+        return [
+            [finding.place.key for finding in findings if finding.place.table == PHRASES.name]
+            for findings in (live, check_with_packs(content, (), 2)[1])
+        ]
+
+    assert unused(polish({"inn": "Gospoda, title."})) == [["title"], ["title"]]
+    assert unused(polish({"inn": "Gospoda, {cycle: {title}|pani}."})) == [[], []]
+    assert unused(polish({"inn": "Gospoda, {pan}."}, phrases={"pan": "pan {title}"})) == [[], []]

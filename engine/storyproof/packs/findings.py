@@ -11,7 +11,7 @@ from storyproof.model.envelope import campaign_locale
 from storyproof.model.findings import SEVERITIES, Finding, Fix, Severity, note
 from storyproof.model.patch import Patch
 from storyproof.packs.line_checks import LineChecks, Problem
-from storyproof.packs.phrases import own_phrases
+from storyproof.packs.phrases import own_phrases, without_notes_on_what_packs_use
 from storyproof.packs.schema import (
     PACKS,
     UNREADABLE_PACKS,
@@ -78,7 +78,7 @@ def check_with_packs(
     reskinned, checker = with_records(content, stack), PackChecker()
     own = [
         _blamed(content, stack, finding)
-        for finding in check_content(reskinned, tier)
+        for finding in without_notes_on_what_packs_use(content, check_content(reskinned, tier))
         if finding.code != "unused_string" or reskinned is content
     ]
     for pack_id in stack:
@@ -138,7 +138,9 @@ class PackChecker:
                         pack=pack_id,
                         place=PACKS.place(pack_id),
                     )
-                    for finding in check_content(_played_or_reskinned(content, stack))
+                    for finding in without_notes_on_what_packs_use(
+                        content, check_content(_played_or_reskinned(content, stack))
+                    )
                     if (finding.code, finding.place, finding.message) not in own
                     and finding.code != "unused_string"
                 )

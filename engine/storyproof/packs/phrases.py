@@ -7,15 +7,39 @@ from collections.abc import Iterable, Mapping
 
 from storyproof.base.limits import MAX_DEPTH
 from storyproof.model.content import Content
-from storyproof.packs.schema import PACKS
+from storyproof.model.findings import Finding
+from storyproof.packs.line_syntax import syntax_of
+from storyproof.packs.schema import PACKS, entries_of
 from storyproof.text.placeholders import as_option, template
 
 # Phrases that each use the next twice would otherwise fill the memory.
 _MOST_ADDED = 20_000
+# The notes that a name is unused, each with the table whose names a translation can use.
+_UNUSED = {("unused_declaration", "phrases"), ("unused_variable", "variables")}
 
 
 def own_phrases(content: Content, stack: Iterable[str]) -> dict[str, str]:
     return {name: text for pack_id in stack for name, text in (content[PACKS][pack_id].phrases or {}).items()}
+
+
+def without_notes_on_what_packs_use(content: Content, findings: list[Finding]) -> list[Finding]:
+    """A phrase or a named value may be there only for translations, and is then not unused."""
+    unused = {finding.place.key for finding in findings if (finding.code, finding.place.table) in _UNUSED}
+    used = set[str]()
+    for pack_id, pack in content[PACKS].items() if unused else ():
+        texts = (
+            *(entry.text for entry in content[entries_of(pack_id)].values()),
+            *(pack.phrases or {}).values(),
+        )
+        for text in texts:
+            if "{" in text and any(name in text for name in unused):
+                syntax = syntax_of(text, unused)
+                used |= syntax.named | syntax.tested
+    return [
+        finding
+        for finding in findings
+        if finding.place.key not in used or (finding.code, finding.place.table) not in _UNUSED
+    ]
 
 
 def _used(text: str, phrases: Mapping[str, str]) -> list[tuple[str, int, int]]:

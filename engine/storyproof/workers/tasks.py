@@ -7,6 +7,7 @@ from storyproof.model.content import Content
 from storyproof.model.findings import Finding
 from storyproof.model.patch import replaced_entries
 from storyproof.packs.findings import PackChecker, PackReport
+from storyproof.packs.phrases import without_notes_on_what_packs_use
 from storyproof.packs.schema import without_packs
 from storyproof.play.suite import Suite, recorded, run_playtests
 from storyproof.runtime.playthrough import Playthrough
@@ -30,7 +31,8 @@ def check_all(context: TaskContext, most: int | None = _MOST_OF_A_SORT) -> tuple
     last, own = context.kept(_LastCheck), without_packs(context.content)
     if any(replaced_entries(last.content, own)):
         last.findings, last.content = testing_of(own).check(context, own), own
-    return last.findings, context.kept(PackChecker).report(context.content, last.findings, most)
+    findings = without_notes_on_what_packs_use(context.content, last.findings)
+    return findings, context.kept(PackChecker).report(context.content, last.findings, most)
 
 
 @task
