@@ -370,3 +370,14 @@ def test_a_remembered_node_is_checked_again_when_what_it_uses_changes(before, af
     }
     assert check_story(old, 1, memory) == [] and tables["nodes"]["hall"] is old[NODES]["hall"]
     assert check_story(Content(tables), 1, memory) == check_story(new, 1) != []
+
+
+@pytest.mark.parametrize("effect", ["gold *= gold", "gold = square", "gold += 10%"])
+def test_a_list_of_effects_that_doubles_at_each_one_is_past_the_limit(effect):
+    def errors(count):
+        variables = {"gold": number(3), "square": formula("gold * gold")}
+        raw = tale({"end": ending("end", change(", ".join([effect] * count)))}, variables)
+        return [(found.code, found.place.path[:3]) for found in check_content(content_of(raw), 1)]
+
+    assert errors(5) == []
+    assert errors(40) == [("past_limit", ("steps", 0, "effects"))]

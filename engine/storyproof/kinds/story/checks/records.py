@@ -33,6 +33,7 @@ from storyproof.kinds.story.schema import (
     ChoiceNode,
     CommandStep,
     CommandType,
+    Compute,
     EndingNode,
     LineStep,
     Node,
@@ -158,6 +159,7 @@ class RecordChecker:
         if cls in TERM_CLASSES:
             yield from self._term(record, place)
         elif cls in EFFECT_CLASSES:
+            self._is_computed |= cls is Compute
             dangling = self._references(record, place)
             if not record.is_damaged:
                 yield from dangling or _as_findings(self._vocabulary.type_problem(record), place)
