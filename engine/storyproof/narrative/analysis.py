@@ -85,6 +85,8 @@ def _clamped(op: Net, program: Program) -> Net:
 class Usage:
     # What is read, in the order met, each with the constants that it is compared with.
     reads: dict[Ref, set[int | str]] = field(default_factory=dict)
+    # The constants that stand in a sum or a relation with each reference.
+    operands: dict[Ref, set[int | str]] = field(default_factory=dict)
     # The net ops of each list, but for those of the counters.
     changes: list[Net] = field(default_factory=list)
     # The tests that do more than compare one reference with a constant.
@@ -102,6 +104,8 @@ class Usage:
         for part in parts:
             for ref, constants in part.reads.items():
                 whole.reads.setdefault(ref, set()).update(constants)
+            for ref, constants in part.operands.items():
+                whole.operands.setdefault(ref, set()).update(constants)
             whole.changes += part.changes
             whole.relations += part.relations
             whole.groups += part.groups
@@ -135,7 +139,8 @@ class Usage:
             item for value in values for item in (value if isinstance(value, tuple) else (value,))
         )
         for ref in (refs := refs_in(expr)):
-            self.reads.setdefault(ref, set()).update(constants)
+            self.reads.setdefault(ref, set())
+            self.operands.setdefault(ref, set()).update(constants)
         self.groups.append([*refs, *targets])
 
     def add_ops(self, ops: tuple[Op, ...], program: Program) -> None:

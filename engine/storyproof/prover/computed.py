@@ -1,18 +1,18 @@
 """Assignments of more than a constant, on one packed state and on sets of states."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, NamedTuple, assert_never
 
 from oxidd.bcdd import BCDDFunction
 
-from storyproof.expressions.evaluation import combine, evaluate
+from storyproof.expressions.evaluation import evaluate
 from storyproof.expressions.tree import Binary, Chain, Constant, Expr, Negation, Ref, refs_in
+from storyproof.prover.intervals import combined, joined, negation
 from storyproof.prover.slots import Change, Layout, Slot, State
 
-# Stands for the value of an expression that reads a number beyond its window.
-UNKNOWN = object()
-# For each value that an expression can have, the states in which it has it.
+# For each value that an expression can have, the states in which it has it. If it reads a number beyond its
+# window, the value may be a `Between`.
 Cases = dict[Any, BCDDFunction]
 
 
@@ -62,7 +62,7 @@ def cases_of(expr: Expr, of_ref: Callable[[Ref], Cases], everything: BCDDFunctio
         for one, these in left.items():
             for other, those in right.items():
                 if (both := these & those).satisfiable():
-                    value = UNKNOWN if one is UNKNOWN or other is UNKNOWN else apply(one, other)
+                    value = apply(one, other)
                     found[value] = found[value] | both if value in found else both
         return found
 
@@ -73,15 +73,13 @@ def cases_of(expr: Expr, of_ref: Callable[[Ref], Cases], everything: BCDDFunctio
             case Ref():
                 return of_ref(part)
             case Binary():
-                return paired(of(part.left), of(part.right), lambda left, right: combine(part, left, right))
+                return paired(of(part.left), of(part.right), partial(combined, part))
             case Negation():
-                return paired(of(part.inner), {None: everything}, lambda inner, _: not inner)
+                return paired(of(part.inner), {None: everything}, lambda inner, _: negation(inner))
             case Chain():
-                join = all if part.is_all else any
+                join = partial(joined, part.is_all)
                 start = {part.is_all: everything}
-                return reduce(
-                    lambda so_far, more: paired(so_far, of(more), lambda *both: join(both)), part.parts, start
-                )
+                return reduce(lambda so_far, more: paired(so_far, of(more), join), part.parts, start)
             case _:
                 assert_never(part)
 

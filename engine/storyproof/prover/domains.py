@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from storyproof.base.limits import MAX_INT
 from storyproof.model.records import Scalar
+from storyproof.prover.intervals import Between, between
 
 _SMALL_RANGE = 255
-_EXACT_CODES = 4096
+EXACT_CODES = 4096
 _MOST_MARGIN = 1024
 _COMPUTED_MARGIN = 64
 # Below this, reaching ±2^53 takes millions of moves, and the number is taken to have no limit.
@@ -47,6 +48,27 @@ class Domain:
     def is_exact(self, code: int) -> bool:
         return not (code == 0 and self.cut_below) and not (code == self.top and self.cut_above)
 
+    def meaning(self, code: int) -> Scalar | Between:
+        """The value that a code stands for, or at a cut end, the values."""
+        value = self.value(code)
+        if self.is_exact(code):
+            return self.scalar(value)
+        low = self.low if code == 0 and self.cut_below else value
+        values: int | Between = between(low, self.high if code == self.top and self.cut_above else value)
+        return values
+
+    def code_for(self, value: Scalar | Between) -> int | Between:
+        """A range of codes is widened to the nearest change of sign, so that there are few of them."""
+        if not isinstance(value, Between):
+            return self.code(self.number(value))
+        low, high = (self.code(self.number(end)) for end in (value.low, value.high))
+        if low == high:
+            return low
+        stops = (0, *map(self.code, (-1, 0, 1)), self.top)
+        return Between(
+            max(stop for stop in stops if stop <= low), min(stop for stop in stops if stop >= high)
+        )
+
 
 FLAG = Domain(1, names=(False, True))
 
@@ -61,10 +83,10 @@ def computed_domain(
     """
     least, most = -MAX_INT if low is None else low, MAX_INT if high is None else high
     base, end = least, most
-    if most - least > _EXACT_CODES:
+    if most - least > EXACT_CODES:
         inside = [min(max(mark, least), most) for mark in marks]
         base = max(min(inside) - _COMPUTED_MARGIN, least)
-        widest = max([base + _EXACT_CODES, *(constant + _COMPUTED_MARGIN for constant in constants)])
+        widest = max([base + EXACT_CODES, *(constant + _COMPUTED_MARGIN for constant in constants)])
         end = min(max(inside) + _COMPUTED_MARGIN, most, widest)
     return Domain(end - base, base, 1, least < base, end < most, (base, end) != (least, most), least, most)
 
@@ -96,7 +118,7 @@ def number_domain(
     marks = (*starts, *constants)
     base = min(marks) - (min(marks) - anchor) % step - margin(rise)
     end = max(marks) + (anchor - max(marks)) % step + margin(fall)
-    if rise and fall and least is not None and most is not None and (most - least) // step <= _EXACT_CODES:
+    if rise and fall and least is not None and most is not None and (most - least) // step <= EXACT_CODES:
         base, end = least, most
     cut_below, cut_above = least is None or least < base, most is None or most > end
     base = base if least is None else max(base, least)

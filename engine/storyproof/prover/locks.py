@@ -1,8 +1,9 @@
 """Soft locks: states at a choice from which no ending is in reach."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 
 from storyproof.prover.fixpoint import Clock, Growth, Sets
+from storyproof.prover.forward import Forward
 from storyproof.prover.model import Edge, Step
 from storyproof.prover.search import Goal, Search
 from storyproof.prover.slots import Shift, Slot
@@ -16,23 +17,26 @@ class Locks:
         self._search, self._model, self._space = search, search.model, search.space
         # The bits of a state that decide where a player may go from it.
         self.matters = sum(slot.all_bits for slot in self._model.layout.within(self._model.gate_mask()))
+        # The slots that the sets depend on. Arithmetic on any other is never worked out.
+        self._followed = 0
         self._doomed: set[tuple[str, int]] = set()
         # The states that may, and that surely can, still end. They differ only beyond a number's window.
         self._may: Sets | None = None
         self._surely: Sets | None = None
 
-    def work_out(self, clock: Clock, among: Mapping[str, Set] | None = None) -> None:
+    def work_out(self, clock: Clock, among: Forward | None = None) -> None:
         """`among` may give all the states that can be reached, to leave the rest out."""
         if self._surely is not None:
             return
         space, model = self._space, self._model
+        self._followed = among.mask if among else model.gate_mask()
         endings = {key: space.all for key, point in model.points.items() if point.ending is not None}
 
         def mover(surely: bool) -> Callable[[Set, Edge], Set]:
             move = self._mover(surely)
             if among is None:
                 return move
-            return lambda states, edge: move(states, edge) & among.get(edge.source, space.none)
+            return lambda states, edge: move(states, edge) & among.growth.sets.get(edge.source, space.none)
 
         may = surely = self._settled(endings, mover(False), clock)
         if fuzzy := [slot for slot in model.layout.within(self.matters) if slot.domain.is_fuzzy]:
@@ -48,7 +52,7 @@ class Locks:
 
     def _mover(self, surely: bool) -> Callable[[Set, Edge], Set]:
         """A conversation must be able to end without the host game's starting another."""
-        move, none = self._search.mover(-1, surely), self._space.none
+        move, none = self._search.mover(self._followed, surely), self._space.none
         if not self._model.program.entries:
             return move
         return lambda states, edge: none if edge.arc.role == "restart" else move(states, edge)

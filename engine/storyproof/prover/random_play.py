@@ -9,6 +9,7 @@ from storyproof.prover.model import Edge, Model, Question, Step
 
 _KEPT_AT_A_POINT = 24
 _REVISITS = 200
+_LINGERING = 3
 # A search for one answer costs about as much as this many random moves.
 _MOVES_AN_ANSWER = 120
 
@@ -48,11 +49,20 @@ class RandomPlay:
                     self.yes[question] = step
             self._open_flags &= ~state
 
-    def walk(self, step: Step) -> int:
-        """Plays on at random, with a taste for ways not yet taken. Gives the number of moves."""
+    def walk(self, step: Step, lingers: bool = False) -> int:
+        """Plays on at random, with a taste for ways not yet taken. Gives the number of moves.
+
+        A walk that `lingers` takes back a choice that ends the game, so that numbers have time to grow.
+        """
         model, taken, chance = self.model, self._taken, self._random.random
-        seen, moves = {step.point}, 0
-        while (edges := model.open_edges(step)) and moves - len(seen) < _REVISITS:
+        seen, moves, last_choice = {step.point}, 0, None
+        while moves - len(seen) < _REVISITS * (_LINGERING if lingers else 1):
+            if not (edges := model.open_edges(step)):
+                if last_choice is None:
+                    break
+                edges = model.open_edges(step := last_choice)
+            if lingers and len(edges) > 1 and model.points[step.point].is_choice:
+                last_choice = step
             edges = [edge for edge in edges if edge not in taken] or edges
             edge = edges[int(chance() * len(edges))]
             taken.add(edge)
@@ -63,13 +73,14 @@ class RandomPlay:
             self.stranded.append(step)
         return moves
 
-    def explore(self, clock: Clock, patience: int = 3000) -> None:
+    def explore(self, clock: Clock, patience: int = 3000, lingers: bool = False) -> None:
         """Walks from the start for as long as that is cheaper than searching."""
-        credit = patience
+        credit, walks = patience, 0
         while credit > 0 and (self._open_flags or any(self._open.values())):
             clock.tick()
             before = len(self.yes)
-            credit -= self.walk(self.model.start) + 10
+            walks += 1
+            credit -= self.walk(self.model.start, lingers and walks % 2 == 1) + 10
             credit = min(credit + _MOVES_AN_ANSWER * (len(self.yes) - before), patience)
 
     def retrace(self, old_steps: Iterable[Step], old: Model) -> None:

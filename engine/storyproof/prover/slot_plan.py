@@ -20,7 +20,8 @@ def text_values(program: Program, usage: Usage) -> tuple[str, ...]:
     """Every text that the story sets or asks for, and first one that stands for all others."""
     names = {name for name, variable in program.stored.items() if variable.value_type.name == "text"}
     values: list[object] = [program.variables[name].initial for name in names]
-    values += [value for name in names for value in usage.reads.get(Ref(VARIABLE, name), ())]
+    for constants in (usage.reads, usage.operands):
+        values += [value for name in names for value in constants.get(Ref(VARIABLE, name), ())]
     sets = (
         op
         for op in usage.changes
@@ -45,6 +46,7 @@ def domains_for(
 ) -> dict[Ref, Domain]:
     """Numbers first, then flags in the order in which the story meets them. That keeps BDDs small."""
     constants: defaultdict[Ref, set[int | str]] = defaultdict(set)
+    operands: defaultdict[Ref, set[int | str]] = defaultdict(set)
     changes: defaultdict[Ref, list[Net]] = defaultdict(list)
     partners: defaultdict[Ref, list[Ref]] = defaultdict(list)
     refs: dict[Ref, None] = {}
@@ -56,6 +58,8 @@ def domains_for(
             refs[op.ref] = None
             changes[op.ref].append(op)
         if usage.groups:
+            for ref, values in usage.operands.items():
+                operands[ref] |= values
             refs |= dict.fromkeys(map(relation_flag, usage.relations))
             for group in usage.groups:
                 for ref in group:
@@ -77,7 +81,9 @@ def domains_for(
     def computed(ref: Ref, low: int | None, high: int | None) -> Domain:
         # Numbers that are worked out from each other share what their windows must hold.
         marks = {
-            mark for other in reach(partners, [ref]) for mark in (*starts(other), *numbers(constants[other]))
+            mark
+            for other in reach(partners, [ref])
+            for mark in (*starts(other), *numbers(constants[other] | operands[other]))
         }
         return computed_domain(low, high, marks, numbers(constants[ref]))
 
@@ -109,5 +115,13 @@ def domains_for(
         return number_domain(variable.low, variable.high, starts(ref), amounts, compared)
 
     domains = {ref: domain(ref) for ref in refs}
+    # Sets with the same members usually trade them, so each member's flags stand side by side.
+    members: dict[str, int] = {}
+    places = {
+        ref: members.setdefault(ref.part, place) if ref.scope == VARIABLE and ref.part else place
+        for place, ref in enumerate(domains)
+    }
     # The call stack comes first of all, since it decides which of the rest matter.
-    return dict(sorted(domains.items(), key=lambda item: (item[0] != STACK, item[1].top <= 1)))
+    return dict(
+        sorted(domains.items(), key=lambda item: (item[0] != STACK, item[1].top <= 1, places[item[0]]))
+    )

@@ -6,9 +6,11 @@ from collections.abc import Callable, Hashable, Iterator
 
 from oxidd.util import DDMemoryError
 
+from storyproof.base.limits import MAX_INT
 from storyproof.base.wording import listed, quoted
 from storyproof.narrative.program import VARIABLE
 from storyproof.prover.computed import TooWide
+from storyproof.prover.domains import EXACT_CODES
 from storyproof.prover.fixpoint import Clock, OutOfTime
 from storyproof.prover.forward import Forward
 from storyproof.prover.locks import Locks
@@ -34,6 +36,14 @@ _MOST_COUNTED = 200_000
 
 def _name(slot: Slot) -> str:
     return slot.ref.name if slot.ref.scope == VARIABLE else slot.ref.field
+
+
+def _beyond_windows(slots: list[Slot]) -> str:
+    if unlimited := [slot for slot in slots if MAX_INT in (-slot.domain.low, slot.domain.high)]:
+        names = listed((quoted(_name(slot)) for slot in unlimited), "and")
+        return f"It depends on how far {names} can go. A lowest and a highest value would help."
+    names = listed((quoted(_name(slot)) for slot in slots), "and")
+    return f"It depends on every value of {names}. A range of {EXACT_CODES:,} or less would help."
 
 
 class Solver:
@@ -126,7 +136,7 @@ class Solver:
                 if not is_stuck and self.search.space.cache_bits < _LARGE_CACHE:
                     # A large cache is slow to make, and makes hard questions many times faster.
                     self._use(Space(self.model.layout, _LARGE_CACHE))
-                self.played.explore(clock, patience=20_000)
+                self.played.explore(clock, patience=20_000, lingers=True)
                 self._go_forward(clock.part(2 * allowance))
 
     def settle(self, question: Question, clock: Clock) -> Step | None:
@@ -197,10 +207,8 @@ class Solver:
         except TooManyDraws:
             self._obstacles |= dict.fromkeys(questions, _TOO_MANY_DRAWS)
         except Unbounded as error:
-            slots = self.model.layout.within(error.args[0])
-            names = listed((quoted(_name(slot)) for slot in slots if slot.domain.is_fuzzy), "and")
-            advice = f"It depends on how far {names} can go. A lowest and a highest value would help."
-            self._obstacles |= dict.fromkeys(questions, advice)
+            fuzzy = [slot for slot in self.model.layout.within(error.args[0]) if slot.domain.is_fuzzy]
+            self._obstacles |= dict.fromkeys(questions, _beyond_windows(fuzzy))
 
     def _is_plainly_never(self, question: Question) -> bool:
         if self.asked.get(question) is False:
@@ -254,9 +262,7 @@ class Solver:
         left = {stand.subject: stand for stand in self.stands if self.is_open(stand)}
         try:
             if left:
-                self.locks.work_out(
-                    clock.part(allowance), self._forward.growth.sets if self._forward else None
-                )
+                self.locks.work_out(clock.part(allowance), self._forward)
         except (OutOfTime, DDMemoryError):
             self._find_locks_by_play(
                 clock.part(2 * allowance), lambda: all(question in self.yes for question in left.values())

@@ -9,13 +9,16 @@ from oxidd.bcdd import BCDDFunction, BCDDManager
 from oxidd.util import BooleanOperator
 
 from storyproof.expressions.tree import Expr, Ref
-from storyproof.prover.computed import MOST_CASES, UNKNOWN, Cases, Compute, TooWide, cases_of
+from storyproof.prover.computed import MOST_CASES, Cases, Compute, TooWide, cases_of
+from storyproof.prover.intervals import Between, ends
 from storyproof.prover.logic import Formula, Junction, Latch
 from storyproof.prover.model import Edge, Point, SlotOp
 from storyproof.prover.slots import Layout, Put, Shift, Slot, State
 
 Set = BCDDFunction
 T = TypeVar("T")
+# Some states, and the slots that an op takes from those to any of a range of codes.
+_Loose = tuple[Set, tuple[tuple[Slot, Between], ...]]
 
 # With its tables, about 600 MB when full. Memory is taken only as it is used.
 MOST_NODES = 20_000_000
@@ -213,14 +216,12 @@ class Space:
         return self._once(("cases", expr), lambda: cases_of(expr, self._cases, self.all))
 
     def _cases(self, ref: Ref) -> Cases:
-        slot, cases = self.layout.slots[ref], Cases()
-        domain = slot.domain
-        if domain.top > MOST_CASES:
+        slot = self.layout.slots[ref]
+        if slot.domain.top > MOST_CASES:
             raise TooWide([ref])
-        for code in range(domain.top + 1):
-            value = domain.scalar(domain.value(code)) if domain.is_exact(code) else UNKNOWN
-            cases[value] = cases.get(value, self.none) | self.codes(slot, code, code)
-        return cases
+        return {
+            slot.domain.meaning(code): self.codes(slot, code, code) for code in range(slot.domain.top + 1)
+        }
 
     def _results(self, slot: Slot, expr: Expr) -> Cases:
         """For each code that assigning the expression can give the slot, the states in which it does."""
@@ -228,33 +229,53 @@ class Space:
         def make() -> Cases:
             results = Cases()
             for value, states in self.cases(expr).items():
-                code = value if value is UNKNOWN else slot.domain.code(slot.domain.number(value))
+                code = slot.domain.code_for(value)
                 results[code] = results.get(code, self.none) | states
             return results
 
         return self._once(("results", slot, expr), make)
 
     def _undo_compute(self, states: Set, op: Compute, mask: int, surely: bool) -> Set:
-        """Where a value is unknown, the slots may come to anything."""
+        """Where only a range is known for a slot's value, it may come to anything in that range."""
         assignments = tuple((slot, expr) for slot, expr in op.assignments if slot.mask & mask)
+        if len(assignments) == 1 and (slot := assignments[0][0]).domain.top == 1:
+            return self._undo_flag(states, slot, assignments[0][1], surely)
+        substitution, loose = self._once(("compute", assignments), lambda: self._inverse(assignments))
+        before = states.substitute(substitution)
+        for where, ranges in loose:
+            landed = ~states if surely else states
+            for slot, codes in ranges:
+                landed = self._for_some(landed, slot, codes.low, codes.high)
+            before = where.ite((~landed if surely else landed).substitute(substitution), before)
+        return before
 
-        def make() -> tuple[Any, Set]:
-            bits, unknown = [], self.none
-            for slot, expr in assignments:
-                results = self._results(slot, expr)
-                unknown |= results.get(UNKNOWN, self.none)
-                for place, level in enumerate(self._levels(slot)):
-                    ones = (
-                        where for code, where in results.items() if code is not UNKNOWN and code >> place & 1
-                    )
-                    bits.append((level, reduce(or_, ones, self.none)))
-            return BCDDFunction.make_substitution(bits), unknown
+    def _undo_flag(self, states: Set, slot: Slot, expr: Expr, surely: bool) -> Set:
+        """Flags are at the bottom of a diagram, where a substitution costs many times more than this."""
+        results = self._results(slot, expr)
+        on, off = self._for_some(states, slot, 1, 1), self._for_some(states, slot, 0, 0)
+        known = results.get(1, self.none).ite(on, off)
+        return results.get(Between(0, 1), self.none).ite(on & off if surely else on | off, known)
 
-        substitution, unknown = self._once(("compute", assignments), make)
-        anything = ~states if surely else states
-        for slot, _ in assignments if unknown != self.none else ():
-            anything = self._for_some(anything, slot, 0, slot.domain.top)
-        return unknown.ite(~anything if surely else anything, states.substitute(substitution))
+    def _inverse(self, assignments: tuple[tuple[Slot, Expr], ...]) -> tuple[Any, list[_Loose]]:
+        """The substitution that undoes the assignments, and the parts in which some have only a range."""
+        bits, parts = [], list[_Loose]([(self.all, ())])
+        for slot, expr in assignments:
+            results = self._results(slot, expr)
+            exact = {code: where for code, where in results.items() if not isinstance(code, Between)}
+            for place, level in enumerate(self._levels(slot)):
+                ones = (where for code, where in exact.items() if code >> place & 1)
+                bits.append((level, reduce(or_, ones, self.none)))
+            loose: list[_Loose] = [
+                (where, ((slot, codes),)) for codes, where in results.items() if isinstance(codes, Between)
+            ]
+            loose.append((~reduce(or_, (where for where, _ in loose), self.none), ()))
+            parts = [
+                (both, (*ranges, *more))
+                for part, ranges in parts
+                for where, more in loose
+                if (both := part & where) != self.none
+            ]
+        return BCDDFunction.make_substitution(bits), [(part, ranges) for part, ranges in parts if ranges]
 
     def _do_compute(self, states: Set, op: Compute, mask: int) -> Set:
         # Each part is some of the states, and the codes that the slots come to from those.
@@ -263,11 +284,7 @@ class Space:
             if slot.mask & mask:
                 cube &= self._cube(slot)
                 parts = [
-                    (
-                        some,
-                        codes
-                        & self.codes(slot, *((0, slot.domain.top) if code is UNKNOWN else (code, code))),
-                    )
+                    (some, codes & self.codes(slot, *ends(code)))
                     for part, codes in parts
                     for code, where in self._results(slot, expr).items()
                     if (some := part & where) != self.none

@@ -24,9 +24,11 @@ from storyproof.kinds.story.syntax import DIALECT
 from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import Content, Place
 from storyproof.narrative.analysis import net_ops
+from storyproof.narrative.interpreter import answer_for
 from storyproof.narrative.program import ACHIEVED, ENDING, VARIABLE, op_lists
-from storyproof.prover.computed import UNKNOWN, TooWide
+from storyproof.prover.computed import TooWide
 from storyproof.prover.fixpoint import Clock, OutOfTime
+from storyproof.prover.intervals import Between
 from storyproof.prover.logic import Formula, encoded, within
 from storyproof.prover.model import Edge, Question, Step
 from storyproof.prover.search import Goal, Unbounded
@@ -209,10 +211,13 @@ class _Inquiry:
     def _scarce(self, clauses: list[_Clause]) -> str:
         """The numbers that the proof had to follow, though the clauses do not name them."""
         proof, named = self._solver.search.proofs.get(self._question), _refs_in(clauses)
+        # A number that only feeds the named ones has no conditions to blame.
+        slots = self._model.layout.slots
+        operands = self._model.closed(sum({slots[ref].mask for ref in named if ref in slots}))
         numbers = [
             slot.ref.field
-            for slot in self._model.layout.within(proof.mask if proof else 0)
-            if slot.ref.scope == VARIABLE and slot.ref not in named and not slot.domain.names
+            for slot in self._model.layout.within(proof.mask & ~operands if proof else 0)
+            if slot.ref.scope == VARIABLE and not slot.domain.names
         ]
         return (
             f", because of the conditions on {quoted(DIALECT.spell(numbers[0]))} earlier in the story"
@@ -262,6 +267,11 @@ class _Inquiry:
         if inner.ref.scope == VARIABLE and not slot.mask & self._causes.changed:
             self._causes.starved[self._question] = slot
             return f"; {name} stays {self._spell(slot, slot.code(self._model.start.state))}"
+        variable = self._model.program.variables[inner.ref.name] if inner.ref.scope == VARIABLE else None
+        if variable and variable.value_type.name == "text":
+            if inner.operator == "equals" and answer_for(variable, inner.value) != inner.value:
+                return ", and no player can type that"
+            return f", which is never so{self._here}"
         if slot.domain.names:
             codes = [code for code in range(slot.domain.top + 1) if self._find_accepted(slot, code, code)]
             return f"; {name} is always {listed(self._spell(slot, code) for code in codes)}{self._here}"
@@ -324,9 +334,9 @@ class _Inquiry:
             )
             return self._solver.ask((self._name, "value", states), goal, self._clock) is not None
 
-        if UNKNOWN in cases and can_have([UNKNOWN]):
+        if (loose := [value for value in cases if isinstance(value, Between)]) and can_have(loose):
             raise Unbounded(mask)
-        values = sorted((value for value in cases if value is not UNKNOWN), reverse=sign > 0)
+        values = sorted((value for value in cases if not isinstance(value, Between)), reverse=sign > 0)
         index = bisect_left(range(len(values)), True, key=lambda last: can_have(values[: last + 1]))
         if index == len(values):
             raise Unbounded(mask)
