@@ -175,3 +175,54 @@ def test_a_threshold_far_from_where_a_computed_number_starts_is_within_reach():
         nodes, {"gold": number(100, min=0, max=10_000), "wage": number(500, min=499, max=500)}
     ).proof
     assert (proof["deadChoices"], proof["undecided"]) == (["hub/gloat"], [])
+
+
+def test_the_route_to_a_division_by_zero_is_the_shortest():
+    idling = (way(f"idle{amount}", "hub", f"share += {amount}") for amount in range(1, 6))
+    nodes = hub(*idling, way("drink", "hub", "logic -= 1"), way("split", "hub", "share /= logic"))
+    (finding,) = report(nodes, LOGIC | {"share": number(0, min=0, max=99)}).findings
+    assert finding.route["actions"] == ["drink"] * 3
+
+
+def test_what_follows_a_nodes_call_of_itself_is_reported():
+    nodes = hub(steps=[call("first", "count")]) | {
+        "count": routine(
+            if_(("logic > 0", call("again", "count", "logic -= 1"), line("Back."))), line("Done.")
+        )
+    }
+    assert said(nodes, LOGIC) == [
+        (
+            "never_reached",
+            "This call never comes back: “Count” has been called already, so it starts again and then "
+            "returns to its first caller. That cuts off 1 line.",
+        )
+    ]
+
+
+def test_a_password_that_cannot_be_typed_is_called_that():
+    (finding,) = report(
+        hub(steps=[ask("say", "word"), if_(('word == " tare"', line("In.")))]), {"word": text()}
+    ).findings
+    assert 'it needs word == " tare", and no player can type that.' in finding.message
+
+
+def test_a_number_that_is_only_an_operand_is_not_blamed_for_a_dead_gate():
+    nodes = hub(way("borrow", "hub", "debt -= logic"), way("odd", "end", needs="debt < 0 and debt % 2 > 0"))
+    ((_, message),) = said(nodes, LOGIC | {"debt": number(5, min=-9, max=9)})
+    assert message.endswith("which never hold together here.")
+
+
+def test_a_route_sets_each_of_the_games_variables_once():
+    nodes = hub(way("rest", "inn", needs="health == 1 and count(gear) == 2")) | {
+        "inn": ending("inn"),
+        "end": ending(),
+    }
+    variables = {
+        "health": number(50, min=0, max=100, setByGame=True),
+        "gear": set_of("sword", "shield", setByGame=True),
+    }
+    found = find_place(content_of(tale(nodes, variables)), NODES.place("inn"), None, Clock(30), 5)
+    assert ([action.id for action in found.route.actions], found.is_shortest) == (
+        ["@set", "@set", "rest"],
+        False,
+    )

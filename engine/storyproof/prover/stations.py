@@ -90,6 +90,8 @@ class Station(NamedTuple):
     weights: tuple[int, ...] = ()
     # For a call, the station that it comes back to.
     resume: str | None = None
+    # For a call, whether its node has always been called already, so that the node only starts again.
+    starts_again: bool = False
 
 
 def block_of(station: str) -> str:
@@ -150,7 +152,9 @@ class StationMaker:
             case Input():
                 return Station(tuple(self._answer_arcs(key, exit, extra)), "choice")
             case Call():
-                return Station(tuple(self._call_arcs(key, exit)), "through", resume=exit.resume)
+                callee, calls = exit.links[0].target, tuple(self._call_arcs(key, exit))
+                again = all(any(frame.callee == callee for frame in stack) for stack in self._stacks.at(key))
+                return Station(calls, "through", resume=exit.resume, starts_again=again)
             case Return():
                 return Station(tuple(self._return_arcs(key, exit)), "through")
             case End():

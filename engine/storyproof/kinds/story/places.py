@@ -16,7 +16,7 @@ from storyproof.kinds.story.schema import (
     Arm,
     ChoiceBase,
 )
-from storyproof.kinds.story.syntax import DIALECT
+from storyproof.kinds.story.vocabulary import Vocabulary
 from storyproof.model.content import STRAYS, STRINGS, Content, Place
 from storyproof.model.editor_state import node_title
 from storyproof.model.findings import Finding
@@ -126,7 +126,7 @@ def _describe_item(content: Content, place: Place) -> str:
     if isinstance(record, ChoiceBase) and (label := text_preview(content, record.label_key)):
         return quoted(label, 50)
     if isinstance(record, Arm) and not record.lacks("when"):
-        return f"if {quoted(print_condition(record.when, DIALECT), 40)}"
+        return f"if {quoted(print_condition(record.when, Vocabulary(content).dialect), 40)}"
     if field in _NUMBERED:
         return f"{_NUMBERED[str(field)]} {index + 1}"
     if record is None:

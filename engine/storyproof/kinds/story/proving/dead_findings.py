@@ -46,6 +46,7 @@ class DeadWording(Wording):
         dead = [finding for _, finding in sorted(found, key=lambda pair: pair[0]) if finding]
         yield from (finding for finding in dead if not finding.cause)
         yield from self._shut_nodes()
+        yield from self._calls_that_start_again()
         yield from (finding for finding in dead if finding.cause)
         yield from filter(None, (self._dead_option(*pair) for pair in verdicts.dead_options.items()))
         yield from self._endings()
@@ -192,6 +193,26 @@ class DeadWording(Wording):
                 sources = self._titles(edge.source for edge in edges)
                 message = f"No player reaches {lost}: every way in, from {sources}, {fault}."
                 yield proved("never_reached", NODES.place(entrance), message, cause=cause)
+
+    def _calls_that_start_again(self) -> Iterator[Finding]:
+        """What follows such a call is not in the model at all, and Tier 2 takes the call to come back."""
+        unlinked = self._verdicts.unlinked
+        for key, station in self._model.stations.items():
+            if not (station.starts_again and key in self._verdicts.entered and station.resume in unlinked):
+                continue
+            assert station.resume
+            behind = self._behind[station.resume] = [station.resume]
+            for block in behind:
+                targets = dict.fromkeys(link.target for link in self._blocks[block].exit.links)
+                behind += [target for target in targets if target in unlinked and target not in behind]
+            if lost := self._cut_off(station.resume):
+                call = self._model.points[key].edges[0]
+                yield proved(
+                    "never_reached",
+                    self._verdicts.place_of(call),
+                    f"This call never comes back: {self._titles([call.target])} has been called already, "
+                    f"so it starts again and then returns to its first caller. That cuts off {lost}.",
+                )
 
     def _endings(self) -> Iterator[Finding]:
         verdicts = self._verdicts

@@ -27,7 +27,7 @@ class Reporter:
         solver, model = self.solver, self.solver.model
         verdicts = Verdicts(content, program, solver)
         findings = [
-            *TrapWording(content, solver, verdicts, self._routes).findings(),
+            *TrapWording(content, solver, verdicts, self._routes).findings(clock),
             *DeadWording(content, solver, verdicts, self._causes, clock).findings(),
             *OpenWording(content, solver, verdicts).findings(),
         ]

@@ -89,7 +89,14 @@ def find_route(
     shortest = None
     with contextlib.suppress(OutOfTime, Unbounded, DDMemoryError, TooWide):
         shortest = fewest_actions(solver.search, solver.goal_of(question), clock.part(seconds_for_shortest))
-    return RouteResult(playthrough_to(content, model, shortest or step, seeds=20_000), shortest is not None)
+    route = playthrough_to(content, model, shortest or step, seeds=20_000)
+    return RouteResult(route, shortest is not None and not _sets_in_parts(model.program))
+
+
+def _sets_in_parts(program: Program) -> bool:
+    """The model takes several actions to set a host's number or set, so it counts those routes too long."""
+    hosted = (variable for variable in program.stored.values() if variable.is_set_by_game)
+    return any(type(variable.initial) in (int, tuple) for variable in hosted)
 
 
 def _title(content: Content, block: str) -> str:

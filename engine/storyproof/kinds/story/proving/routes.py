@@ -63,16 +63,16 @@ def _action_of(model: Model, step: Step) -> Action:
 
 def _add_action(actions: list[Action], action: Action) -> None:
     """The model sets a host's variable bit by bit, and a route sets it once."""
-    last = actions[-1] if actions else None
-    if (
-        last
-        and last.is_hosts
-        and action.is_hosts
-        and last.id == action.id == HOST_SET
-        and last.params["name"] == action.params["name"]
-    ):
-        actions.pop()
+    for index in reversed(range(len(actions))) if _is_setting(action) else ():
+        if not _is_setting(actions[index]):
+            break
+        if actions[index].params["name"] == action.params["name"]:
+            del actions[index]
     actions.append(action)
+
+
+def _is_setting(action: Action) -> bool:
+    return action.is_hosts and action.id == HOST_SET
 
 
 class _FixedDraws(Dice):

@@ -18,6 +18,7 @@ from storyproof.model.content import Content
 from storyproof.model.editor_state import Trap, is_intended
 from storyproof.model.findings import Finding
 from storyproof.narrative.program import ROLLED, VARIABLE, Return, Set, node_of
+from storyproof.prover.fixpoint import Clock
 from storyproof.prover.logic import RELATION, mask_of
 from storyproof.prover.model import Edge, Question, Step
 from storyproof.prover.short_routes import ShortRoutes
@@ -39,7 +40,7 @@ class TrapRoutes:
 
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
-        self.shortened = ShortRoutes(solver).to_trap
+        self.short = ShortRoutes(solver)
         self._routes: dict[Step, dict[str, Any]] = {}
         self._stuck_routes: dict[str, dict[str, Any]] = {}
         self._no_returns: dict[Step, tuple[Step, bool]] = {}
@@ -68,8 +69,8 @@ class TrapWording(Wording):
         super().__init__(content, solver, verdicts)
         self._routes = routes
 
-    def findings(self) -> Iterator[Finding]:
-        yes, verdicts, shortened = self._solver.yes, self._verdicts, self._routes.shortened
+    def findings(self, clock: Clock | None) -> Iterator[Finding]:
+        yes, verdicts, shortened = self._solver.yes, self._verdicts, self._routes.short.to_trap
         if tripped := yes.get(Question("trip")):
             assert tripped.edge
             guard = self._model.program.settle_guard
@@ -83,7 +84,7 @@ class TrapWording(Wording):
                 route=self._routes.route(self._content, tripped),
             )
         for place, question in verdicts.divisions.items():
-            step = yes[question]
+            step = self._routes.short.to_answer(question, clock)
             message = f"This can divide by zero{self._example(step, question)}, which gives 0."
             yield proved("division_by_zero", place, message, route=self._routes.route(self._content, step))
         for key in verdicts.dead_ends:

@@ -67,6 +67,8 @@ class Verdicts:
             question
             for question in (*solver.open_questions(), *sorted(waiting))
             if question.kind == "achievement" or question.subject not in self.unreached
+            # Nothing is ever reported of a way that nobody wrote, such as the way past a line.
+            if question.kind != "way" or self._model.points[question.subject].edges[question.part].arc.path
         ]
         # Each ending that is undecided, with the question about one of its nodes that it waits for.
         self.open_endings = {
