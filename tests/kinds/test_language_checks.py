@@ -381,3 +381,15 @@ def test_a_list_of_effects_that_doubles_at_each_one_is_past_the_limit(effect):
 
     assert errors(5) == []
     assert errors(40) == [("past_limit", ("steps", 0, "effects"))]
+
+
+def test_a_return_with_no_caller_offers_to_make_its_choices_come_back():
+    content = content_of(story_of(start(ways=[way("on", "a")]), a=routine()))
+    (finding,) = check_content(content)
+    assert [fix.label for fix in finding.fixes] == ["Make the choices that lead here come back"]
+
+
+def test_a_parameter_is_not_offered_to_become_a_named_value():
+    raw = story_of(start(call("c", "a")), LAMP, a=routine(line("{if lamp: A}"), parameters=["lamp"]))
+    (finding,) = (each for each in check_content(content_of(raw)) if each.code == "variable_never_set")
+    assert finding.fixes == ()

@@ -226,3 +226,16 @@ def test_a_route_sets_each_of_the_games_variables_once():
         ["@set", "@set", "rest"],
         False,
     )
+
+
+def test_a_route_needs_the_host_game_only_where_no_player_gets_alone():
+    nodes = {
+        "hall": menu(way("on", "stairs")),
+        "stairs": menu(way("up", "attic")),
+        "attic": menu(way("leave", "end"), entry=True),
+        "shop": menu(way("leave", "end"), entry=True),
+        "end": ending(),
+    }
+    content = content_of(tale(nodes))
+    routes = (find_place(content, NODES.place(key), None, Clock(30), 30).route for key in ("attic", "shop"))
+    assert [[action.id for action in route.actions] for route in routes] == [["on", "up"], ["@enter"]]

@@ -91,7 +91,7 @@ def test_a_named_value_takes_the_type_of_its_formula_and_so_do_those_that_stand_
         writer.fill("Formula", typed)
         assert [writer.content[VARIABLES][name].type for name in ("worth", "same")] == [type_name] * 2
         assert writer.problems(1) == []
-    assert uses(writer) == ["Reads | Variable same | worth"]
+    assert uses(writer) == ["Reads | Named value same | worth"]
     writer.fill("Formula", "gold + same")
     assert underlined(writer, "Formula") == ["same"] and "from itself" in says(writer)
     writer.fill("Formula", "gold * (")

@@ -70,6 +70,8 @@ def located(content: Content, finding: Finding) -> Finding:
 def describe_place(content: Content, place: Place) -> str:
     if place.table == NODES.name:
         return " › ".join(filter(None, (node_title(content, place.key), *_describe_parts(content, place))))
+    if place.table == VARIABLES.name and content.at(place.entry.at("formula")) is not None:
+        return f"Named value {place.key}"
     if place.table in _TITLES:
         return f"{_TITLES[place.table]} {place.key}"
     if place.table == CAST.name:

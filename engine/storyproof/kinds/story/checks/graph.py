@@ -7,7 +7,7 @@ from storyproof.base.graphs import loops, reach, reversed_links
 from storyproof.base.wording import listed, quoted
 from storyproof.kinds.story.checks.flow import flow_of
 from storyproof.kinds.story.schema import NODES, STORY, ChoiceNode, EndingNode, Node, PassThrough, ways
-from storyproof.model.content import Content
+from storyproof.model.content import Content, Place
 from storyproof.model.editor_state import NOTES, node_title
 from storyproof.model.findings import Finding, Fix, note, warning
 
@@ -138,8 +138,15 @@ def _call_findings(content: Content, graph: _Graph) -> Iterator[Finding]:
                 )
             else:
                 continue
+            sources = sorted(graph.reached.intersection(graph.jumps_backward[key]) - {key})
+            links = tuple(place for source in sources for place in _plain_choices(graph.nodes[source], key))
             yield warning(
-                "return_without_caller", NODES.place(key, *path), f"{message}{_ways_in(content, graph, key)}"
+                "return_without_caller",
+                NODES.place(key, *path),
+                f"{message}{_ways_in(content, sources)}",
+                Fix("Make the choices that lead here come back", "choices_to_calls", links)
+                if links and {place.key for place in links} == {*sources} and key not in graph.roots
+                else None,
             )
     can_return = set(reach(graph.jumps_backward, graph.returners | graph.broken))
     for key, flow in graph.flows.items():
@@ -153,8 +160,13 @@ def _call_findings(content: Content, graph: _Graph) -> Iterator[Finding]:
                 yield warning("call_never_returns", NODES.place(key, *path), message, jump)
 
 
-def _ways_in(content: Content, graph: _Graph, key: str) -> str:
-    sources = sorted(graph.reached.intersection(graph.jumps_backward[key]) - {key})
+def _plain_choices(node: Node, target: str) -> Iterator[Place]:
+    for index, choice in enumerate(node.choices if type(node) is ChoiceNode else ()):
+        if choice.goto == target and not choice.call:
+            yield NODES.place(node.id, "choices", index)
+
+
+def _ways_in(content: Content, sources: list[str]) -> str:
     titles = listed((quoted(node_title(content, source)) for source in sources), "and", most=3)
     return f" It is entered from {titles} by a plain link." if titles else ""
 

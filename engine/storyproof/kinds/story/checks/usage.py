@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from storyproof.base.wording import did_you_mean, nearest, quoted
 from storyproof.expressions.tokens import spell_value
 from storyproof.kinds.story.checks.cache import RecordResult
-from storyproof.kinds.story.schema import COMMANDS, PHRASES, STORY, TAGS, VARIABLES
+from storyproof.kinds.story.schema import COMMANDS, NODES, PHRASES, STORY, TAGS, VARIABLES
 from storyproof.model.content import STRAYS, STRINGS, Content
 from storyproof.model.findings import Finding, Fix, error, note, use_near
 from storyproof.text.messages import DEFAULTS
@@ -66,5 +66,11 @@ def _never_set(content: Content, results: Sequence[RecordResult]) -> Iterator[Fi
             "variable_never_set",
             VARIABLES.place(name),
             f"The story asks about {quoted(name)}, and nothing ever changes it from {start}.",
-            Fix("Make it a named value", "make_constant") if is_plain else None,
+            Fix("Make it a named value", "make_constant")
+            if is_plain and not _is_parameter(content, name)
+            else None,
         )
+
+
+def _is_parameter(content: Content, name: str) -> bool:
+    return any(name in node.parameters for node in content[NODES].values() if node.parameters)

@@ -5,6 +5,7 @@ from storyproof.editing.kind import FixEdit
 from storyproof.editing.texts import add_text
 from storyproof.expressions.conditions import Value
 from storyproof.expressions.term_types import type_of_term
+from storyproof.kinds.story.edits.step_fields import fill_arguments
 from storyproof.kinds.story.schema import (
     COMMANDS,
     PHRASES,
@@ -73,6 +74,14 @@ def _call_to_jump(content: Content, place: Place, _: None) -> Patch:
     return fields.set_field(content, place.parent, (*steps[:index], *arguments, jump, *steps[index + 1 :]))
 
 
+def _choices_to_calls(content: Content, _: Place, choices: tuple[Place, ...]) -> Patch:
+    work = WorkingCopy(content)
+    for place in choices:
+        work.set(place.at("call"), True)
+        work.apply(fill_arguments(work, place))
+    return work.patch()
+
+
 def _make_constant(content: Content, place: Place, _: None) -> Patch:
     variable = content[VARIABLES][place.key]
     return fields.set_field(
@@ -90,5 +99,6 @@ LANGUAGE_FIXES: dict[str, FixEdit] = {
     "declare_phrase": _declare_phrase,
     "add_argument": _add_argument,
     "call_to_jump": _call_to_jump,
+    "choices_to_calls": _choices_to_calls,
     "make_constant": _make_constant,
 }

@@ -1,6 +1,7 @@
 """A route to one node, on request, or the reason that there is none."""
 
 import contextlib
+from functools import partial
 
 from oxidd.util import DDMemoryError
 
@@ -63,13 +64,34 @@ def find_route(
 ) -> RouteResult:
     """The condition must hold on entering the block, and so must the gate of a last resort if one is given.
 
-    A node's id is the key of its first block.
+    A node's id is the key of its first block. The host game takes part only if no player gets there alone.
     """
+    program = compile_story(content)
+    search = partial(_search, content, block, condition, seconds_for_shortest, last_resort)
+    if program.entries or any(variable.is_set_by_game for variable in program.variables.values()):
+        variables = {
+            name: variable._replace(is_set_by_game=False) for name, variable in program.variables.items()
+        }
+        alone = search(program._replace(entries=(), variables=variables), clock.part(clock.left / 2))
+        if alone.route:
+            return alone
+    return search(program, clock)
+
+
+def _search(
+    content: Content,
+    block: str,
+    condition: Condition | None,
+    seconds_for_shortest: float,
+    last_resort: Expr | None,
+    program: Program,
+    clock: Clock,
+) -> RouteResult:
     tests = [compile_term(condition, StoryScope(content))] if condition else []
     tests += [last_resort] if last_resort else []
     try:
         probes = {block: (Probe(Chain(True, tuple(tests)), None),)} if tests else {}
-        solver = Solver(model := Lowering().model(compile_story(content), probes))
+        solver = Solver(model := Lowering().model(program, probes))
     except TooManyStacks:
         return RouteResult(reason=f"{_NO_ANSWER} {TOO_MANY_STACKS}")
     title = _title(content, block)
