@@ -135,14 +135,20 @@ def _nested_fields(cls: type[Record]) -> tuple[str, ...]:
 
 def walk(record: Record, path: Path = ()) -> Iterator[tuple[Path, Record]]:
     """The record and every record inside it, parents first."""
-    yield path, record
+    found: list[tuple[Path, Record]] = []
+    _gather(record, path, found)
+    return iter(found)
+
+
+def _gather(record: Record, path: Path, found: list[tuple[Path, Record]]) -> None:
+    found.append((path, record))
+    values = record.__dict__
     for name in _nested_fields(type(record)):
-        value = record.__dict__[name]
-        if type(value) is tuple:
+        if type(value := values[name]) is tuple:
             for index, item in enumerate(value):
-                yield from walk(item, (*path, name, index))
+                _gather(item, (*path, name, index), found)
         elif value is not None:
-            yield from walk(value, (*path, name))
+            _gather(value, (*path, name), found)
 
 
 def rewrite(record: R, change: Callable[[Any], Any]) -> R:

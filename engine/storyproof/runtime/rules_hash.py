@@ -1,5 +1,6 @@
 """A campaign's records without its words, for telling whether a save was made under the same rules."""
 
+from functools import cache
 from typing import Any
 
 from storyproof.model.content import STRAYS, STRINGS, Content
@@ -20,13 +21,20 @@ def mechanics_of(content: Content) -> dict[str, Any]:
     }
 
 
+@cache
+def _defaults(cls: type[Record]) -> list[tuple[str, str, Any]]:
+    return [(name, alias, cls.model_fields[name].default) for name, alias in fields_of(cls).items()]
+
+
 def _plain(value: Any) -> Any:
+    if type(value) is str or type(value) is int:
+        return value
     if isinstance(value, Record):
-        fields, given = type(value).model_fields, value.__dict__
+        given = value.__dict__
         return {
             alias: _plain(given[name])
-            for name, alias in fields_of(type(value)).items()
-            if given[name] is not None and not same(given[name], fields[name].default)
+            for name, alias, default in _defaults(type(value))
+            if given[name] is not None and not same(given[name], default)
         }
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}

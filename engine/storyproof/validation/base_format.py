@@ -7,6 +7,7 @@ without being listed anywhere.
 from collections.abc import Iterable
 from functools import cache
 
+from storyproof.base.identity_cache import cached_by_identity
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.records import Record, fields_of, record_classes
 from storyproof.model.text_keys import entries
@@ -42,12 +43,17 @@ _BASE_FIELDS = {
 
 def fits_base_format(content: Content) -> bool:
     """Whether other players of that format would play the campaign as Storyproof does."""
-    return _all_fit(record for _, record in entries(content)) and not any(
+    return all(_fits(record) for _, record in entries(content)) and not any(
         placeholder.style
         for text in content[STRINGS].values()
         if "{" in text
         for placeholder in template(text).placeholders
     )
+
+
+@cached_by_identity
+def _fits(record: Record) -> bool:
+    return _all_fit((record,))
 
 
 def _all_fit(records: Iterable[Record]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 
+from storyproof.base.identity_cache import cached_by_identity
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.records import Record, fields_of, record_classes
 from storyproof.model.text_keys import entries
@@ -34,7 +35,7 @@ def uses_language(content: Content) -> bool:
             for placeholder in parsed.placeholders
         )
 
-    return any_new_record(record for _, record in entries(content)) or bool(_templates(content, is_new))
+    return any(_is_new(record) for _, record in entries(content)) or bool(_templates(content, is_new))
 
 
 def changed_templates(content: Content, change: Callable[[str], str | None]) -> dict[str, str]:
@@ -48,6 +49,11 @@ def _templates(content: Content, test: Callable[[str], bool]) -> set[str]:
     keys = {key for key, text in content[STRINGS].items() if "{" in text and test(text)}
     lines = kind_of(content).texts(content).lines() if keys else ()
     return {line.key for line in lines if line.has_placeholders and line.key in keys}
+
+
+@cached_by_identity
+def _is_new(record: Record) -> bool:
+    return any_new_record((record,))
 
 
 def any_new_record(records: Iterable[Record]) -> bool:

@@ -85,6 +85,8 @@ _PARSERS: dict[type, Callable[[str, Dialect], object]] = {
     Value: parse_term,
     Assign: parse_effects,
 }
+# These hold no texts.
+_LOGIC_CLASSES = frozenset((*TERM_CLASSES, *EFFECT_CLASSES))
 _STEP_CLASSES = frozenset(record_classes(Step))
 # An entry with none of these, and no named value, needs no check of its expressions' size and dice.
 _COMPUTED = frozenset((Relation, Operation, Roll, Read))
@@ -141,7 +143,8 @@ class RecordChecker:
                 result.findings += self._flaws(part, place)
                 # What stands in for a lost field is not the writer's, so nothing is said of it.
                 stand_ins += [(*path, field) for field in fields_of(type(part)) if part.lacks(field)]
-            self._check_texts(part, place)
+            if type(part) not in _LOGIC_CLASSES:
+                self._check_texts(part, place)
             result.findings += self._record(part, place)
         if self._is_computed:
             result.uses_language = True

@@ -83,8 +83,9 @@ def rename_variable(content: Content, old: str, new: str) -> Patch:
     # No save holds a named value.
     if content.at(VARIABLES.place(old, "formula")) is None:
         _note_rename(work, "variable", old, new)
-    # A variable that is added in Data gets its name by a rename.
-    return with_words_reread(content, work.patch(), new)
+    # A variable that is added in Data gets its name by a rename, before any node uses it.
+    patch = work.patch()
+    return patch if patch.within(NODES) else with_words_reread(content, patch, new)
 
 
 def check_variable_name(content: Content, name: str) -> None:
