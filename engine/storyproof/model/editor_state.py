@@ -51,11 +51,17 @@ class Chapter(Record):
     folded: bool | None = None
 
 
+class Comment(Record):
+    text: str
+    resolved: bool | None = None
+
+
 class LineNote(Record):
     # It holds in every pack.
     max_length: int | None = None
     # A hash of the words that a model drafted. It lapses by itself when they are edited.
     drafted: str | None = None
+    comments: Many[Comment] | None = None
 
 
 class Release(Record):

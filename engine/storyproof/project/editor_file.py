@@ -22,11 +22,11 @@ from storyproof.model.editor_state import (
     position,
 )
 from storyproof.model.record_json import read_record, write_record
-from storyproof.model.records import Record
+from storyproof.model.records import Record, walk
 from storyproof.model.table_json import Tables, write_table
 from storyproof.project.art_file import read_art, write_art
 
-# Version 2 adds `intended` to a node. A file without it is still written as version 1.
+# Version 2 adds `intended` to a node and `comments` to a line. A file with neither is written as 1.
 EDITOR_FORMATS = (1, 2)
 _VERSION = "formatVersion"
 _NOTES = "nodes"
@@ -74,15 +74,17 @@ def _read_entries(raw: dict[str, Any], name: str, cls: type[Record], source: str
         raise FileError(f"{source}: the field {name} should be a group of entries, each named once.")
     records = {key: read_record((cls,), value) for key, value in entries.items()}
     for key, record in records.items():
-        if flaw := next((flaw for flaw in record.flaws if flaw.kind != "null"), None):
+        parts = (part for _, part in walk(record)) if cls is LineNote else (record,)
+        if flaw := next((flaw for part in parts for flaw in part.flaws if flaw.kind != "null"), None):
             field = ".".join(filter(None, (name, key, flaw.name)))
             raise FileError(f"{source}: the field {field} is {flaw.kind}.")
     return records
 
 
 def write_editor_state(content: Content) -> dict[str, Any]:
+    is_marked = any(note.intended for note in content[NOTES].values())
     return {
-        _VERSION: 2 if any(note.intended for note in content[NOTES].values()) else 1,
+        _VERSION: 2 if is_marked or any(note.comments for note in content[LINE_NOTES].values()) else 1,
         **({_CHAPTERS: write_table(content, CHAPTERS, write_record)} if content[CHAPTERS] else {}),
         _NOTES: write_table(content, NOTES, write_record),
         _POSITIONS: write_table(content, POSITIONS, write_record),

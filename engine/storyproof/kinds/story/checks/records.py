@@ -155,6 +155,9 @@ class RecordChecker:
         if record.raw_text and (parse := _PARSERS.get(type(record))):
             dialect = self._vocabulary.dialect
             return [raw_logic_finding(record.raw_text, place, lambda text: parse(text, dialect))]
+        if record.raw_text and type(record) is LineStep:
+            message = f"The line {quoted(record.raw_text, 60)} is no step of a script, or cannot stand here."
+            return [error("invalid_step", place, message, Fix("Remove it", "set"))]
         return list(flaw_findings(record, place, _VALUE_CODES.get(type(record), {})))
 
     def _record(self, record: Any, place: Place) -> Iterator[Finding]:

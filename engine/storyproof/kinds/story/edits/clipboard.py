@@ -104,7 +104,8 @@ def _version(content: Content, tables: dict[str, dict[str, Any]]) -> int:
     )
     alone = Content({**tables, STORY.name: {"": story}, ENVELOPE.name: content[ENVELOPE]})
     is_new = any(map(ALTERNATIVES.search, alone[STRINGS].values())) or uses_language(alone)
-    return CLIP_FORMAT if is_new else PLAIN_CLIP_FORMAT
+    has_comments = any(note.comments for note in alone[LINE_NOTES].values())
+    return CLIP_FORMAT if is_new or has_comments else PLAIN_CLIP_FORMAT
 
 
 def read_clip(text: str) -> Content:
