@@ -44,6 +44,19 @@ HEAT = _color("heat", "#e2590b", "#ff9147")
 
 # For the lines of one chart, in turn.
 SERIES = (ACCENT, HEAT, GOOD, LOOP, TEAL, WARNING, ERROR, LINK)
+# For the names of those who speak. Each can be read as text on every background.
+SPEAKERS = (
+    _color("speaker_red", "#b8283a", "#ff8f94"),
+    _color("speaker_blue", "#1f5fc4", "#7fb2ff"),
+    _color("speaker_green", "#1c7430", "#72d680"),
+    _color("speaker_orange", "#ab4a00", "#ffa45e"),
+    _color("speaker_violet", "#6d3fd1", "#b9a0ff"),
+    _color("speaker_teal", "#00705f", "#4fdcc0"),
+    _color("speaker_pink", "#b31f7a", "#ff92cf"),
+    _color("speaker_gold", "#7a6200", "#e6d05a"),
+    _color("speaker_cyan", "#006b8f", "#66d4f5"),
+    _color("speaker_brown", "#74503f", "#d2b39c"),
+)
 SEVERITY_COLORS = {"error": ERROR, "warning": WARNING, "note": MUTED}
 
 _STYLE = Template("""
