@@ -1,7 +1,8 @@
 """Decodes a text file."""
 
 import codecs
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import chardet
 from chardet.registry import REGISTRY
@@ -16,6 +17,12 @@ _MARKS = {
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
+}
+_NOT_PLAIN = {
+    b"{\\rtf": "a rich text file",
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "a word processor's file or an archive",
+    b"\xd0\xcf\x11\xe0": "a word processor's file",
 }
 _CUT_OFF = ("unexpected end of data", "truncated data", "incomplete multibyte sequence")
 
@@ -43,6 +50,19 @@ def decode(source: Source, declared: str | None = None) -> Decoded:
     if detected is None or detected in ("ascii", "utf-8"):
         return _decode_as(source, "utf-8")
     return _decode_as(source, detected, is_guessed=True)
+
+
+def decode_plain(source: Source) -> Decoded:
+    """For a format with no syntax that would show up a wrong file. Every line of the text ends in "\\n"."""
+    for start, what in _NOT_PLAIN.items():
+        if source.data.startswith(start):
+            raise FileError(f"{source.name}: this is {what}, whatever its name says. Save it as plain text.")
+    decoded = decode(source)
+    text = re.sub(r"\r\r?\n|\r", "\n", decoded.text).rstrip("\x1a")
+    if "\x00" in text:
+        line = text.count("\n", 0, text.index("\x00")) + 1
+        raise FileError(f"{source.name}, line {line}: this is not text, or the file is damaged.")
+    return replace(decoded, text=text)
 
 
 def _encodings_for(locale: str | None) -> list[str] | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtGui import QKeySequence
@@ -120,6 +121,10 @@ class StudioKind(ABC, Generic[D, W]):
     def import_advice(self, file_name: str) -> str:
         """What to tell the user when an import could not convert everything."""
         return f"{file_name} itself is unchanged."
+
+    def add_file(self, workspace: W, path: Path) -> bool:
+        """Offers to add a dropped file to the open project. False if the file is to be opened instead."""
+        return False
 
     def save_points(self, content: Content) -> dict[str, str]:
         """The ids and titles of the places to which a release can move players' saves."""

@@ -109,3 +109,10 @@ def test_a_bad_file_is_refused_with_the_place_and_the_cause(text, why):
 def test_the_frozen_example_reads_as_the_project_that_it_was_made_from():
     frozen = imported((FIXTURES / "formats/story-1.story").read_bytes())
     assert files_of(frozen) == files_of(open_project(FIXTURES / "formats/storyproof-2").content)
+
+
+def test_an_export_that_is_cut_off_before_its_data_says_so():
+    data = exported(open_project(FIXTURES / "formats/storyproof-1").content)
+    (loss,) = FORMAT.read(Source(data.partition(b"=== Data")[0], "a.story"))[1]
+    assert "may be cut off" in loss.message
+    assert FORMAT.read(Source(BY_HAND.encode(), "a.story"))[1] == []

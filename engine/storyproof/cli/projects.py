@@ -124,17 +124,24 @@ def import_(
 @click.option(
     "--format", "format_name", metavar="F", help="The format, if not the one that OUT's extension names."
 )
+@click.option("--comments", is_flag=True, help="Put the open comments in a script for proofreading.")
 @pack_option
 @force_option
 @budget_option_with(EXPORT_BUDGET)
 def export(
-    path: Path, out: Path, format_name: str | None, packs: tuple[str, ...], force: bool, budget: float
+    path: Path,
+    out: Path,
+    format_name: str | None,
+    comments: bool,
+    packs: tuple[str, ...],
+    force: bool,
+    budget: float,
 ) -> None:
     """Write a project as one file, and say what it ships with."""
     with progress_bar() as progress:
         project = opened(path, progress)
         require_destination(out, project)
-        prepared = prepare_export(project.content, str(path), out, format_name, progress, packs)
+        prepared = prepare_export(project.content, str(path), out, format_name, progress, packs, comments)
     confirm_replacing(prepared.would_replace(), force)
     prepared.write()
     say(f"Wrote {out}.")

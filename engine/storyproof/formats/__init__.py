@@ -16,7 +16,9 @@ __all__ = [
     "FileError",
     "Format",
     "Loss",
+    "Manuscript",
     "Pairing",
+    "Paragraph",
     "SeveralStories",
     "Source",
     "Story",
@@ -123,6 +125,34 @@ class Story:
     # Only for what was read: how a text file was decoded, and whether that is a guess.
     encoding: str | None = None
     is_encoding_guessed: bool = False
+    # Only for the `write` of a format that `offers_comments`: whether the person has asked for them.
+    with_comments: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """A heading or a line of a manuscript. A line with no text only adds comments to what is before it."""
+
+    # A line is a story's text, with `*italic*` and `**bold**`. A heading is plain words, or none.
+    text: str = ""
+    _: KW_ONLY
+    # 0 for a line. A heading has 1 or more, and one with a greater level stands under it.
+    level: int = 0
+    speaker: str | None = None
+    # The line with its cue, for when the person says that `speaker` is none.
+    narration: str = ""
+    comments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manuscript:
+    """A writer's draft from another program: prose under headings, with no logic."""
+
+    paragraphs: Sequence[Paragraph]
+    title: str = ""
+    # How a text file was decoded, and whether that is a guess.
+    encoding: str | None = None
+    is_encoding_guessed: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -188,3 +218,7 @@ class Format:
     identifies_output: Callable[[bytes], tuple[str, str] | None] | None = None
     # False for what is only read, such as a script. An export of a game also looks for traps.
     is_playable: bool = True
+    # Whether `write` leaves the comments on lines out, unless `Story.with_comments` asks for them.
+    offers_comments: bool = False
+    # Beside `read`, for a draft that can also be added to an open story.
+    read_manuscript: Callable[[Source], tuple[Manuscript, Sequence[Loss]]] | None = None

@@ -9,9 +9,9 @@ from pathlib import Path
 from storyproof.base.errors import FileError, StoryproofError
 from storyproof.base.json_text import describe_json, is_object, parse_json
 from storyproof.base.progress import Progress, silently, within
-from storyproof.base.wording import counted, quoted
+from storyproof.base.wording import counted, listed, quoted
 from storyproof.editing.kind import editing_of
-from storyproof.formats import Format, Loss, Pairing, Source, Story
+from storyproof.formats import Format, Loss, Manuscript, Pairing, Source, Story
 from storyproof.formats.discovery import find_format, installed
 from storyproof.model.art import IMAGES
 from storyproof.model.content import STRINGS, Content
@@ -76,6 +76,21 @@ def read_foreign(
     content = editing_of(content).lay_out(content, within(progress, 0.8, 1)).apply(content)
     guess = _encoding_guess(read, content) if read.is_encoding_guessed else None
     return Imported(content, tuple(losses), read.mapping, read.counts, guess)
+
+
+def manuscript_formats() -> list[Format]:
+    return [plugin for plugin in installed().formats if plugin.read_manuscript]
+
+
+def read_manuscript(source: Source, extension: str) -> tuple[Manuscript, Sequence[Loss]]:
+    """Pasted text has no file name, so the extension is given apart."""
+    formats = manuscript_formats()
+    for plugin in (plugin for plugin in formats if extension.lower() in plugin.extensions):
+        with _lent(source.progress) as lent, blaming(plugin, Path(source.name)):
+            assert plugin.read_manuscript
+            return plugin.read_manuscript(replace(source, progress=lent))
+    known = listed(plugin.extensions[0] for plugin in formats)
+    raise FileError(f"{source.name} cannot be added to a story. Save the draft as {known}.")
 
 
 def _encoding_guess(read: Story, content: Content) -> str:
@@ -169,9 +184,12 @@ def prepare_export(
     format_name: str | None = None,
     progress: Progress = silently,
     packs: Sequence[str] = (),
+    with_comments: bool = False,
 ) -> Export:
     """Raises `ContentError`, naming `source`, for content that cannot be played under the packs."""
     plugin = find_format(file, "write", format_name)
+    if with_comments and not plugin.offers_comments:
+        raise FileError(f"{file}: comments can be asked for only in a script for proofreading.")
     progress("Checking", 0)
     applied = apply_packs(content, packs)
     playable_campaign(applied, source)
@@ -184,7 +202,8 @@ def prepare_export(
         plurals = "Untranslated lines will choose their plural forms by the rules of the pack's language."
         foreign = sum("plural" in applied[STRINGS][key] for key in applied[STRING_LOCALES])
         left_out = [Loss(counted(foreign, "line"), plurals)] if foreign else []
-    story, others = replace(story, art=content[IMAGES]), file.with_name(_folder_for(file))
+    story = replace(story, art=content[IMAGES], with_comments=with_comments)
+    others = file.with_name(_folder_for(file))
     files: Mapping[str, bytes] = {}
     with blaming(plugin, file):
         if plugin.write_with_files:

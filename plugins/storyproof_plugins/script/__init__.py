@@ -16,7 +16,11 @@ def _write_text(story: Story) -> tuple[bytes, list[Loss]]:
         if style in ("title", "heading"):
             out += ["", "", text, ("=" if style == "title" else "-") * min(len(text), 80)]
         else:
-            lines = {"choice": ["", f"  > {text}"], "logic": [f"    [{text}]"]}.get(style, ["", text])
+            lines = {
+                "choice": ["", f"  > {text}"],
+                "logic": [f"    [{text}]"],
+                "comment": [indent(text, "    // ", lambda _: True)],
+            }.get(style, ["", text])
             out += [indent(line, _INDENT * depth) for line in lines]
     return "\n".join([*out[2:], ""]).encode("utf-8", "replace"), []
 
@@ -34,6 +38,7 @@ TEXT = Format(
     write=_write_text,
     kinds=_KINDS,
     is_playable=False,
+    offers_comments=True,
 )
 WORD = Format(
     name="script-docx",
@@ -42,4 +47,5 @@ WORD = Format(
     write=_write_word,
     kinds=_KINDS,
     is_playable=False,
+    offers_comments=True,
 )

@@ -41,8 +41,10 @@ from storyproof.kinds.story.schema import (
 )
 from storyproof.kinds.story.syntax import print_effects
 from storyproof.kinds.story.vocabulary import Vocabulary
-from storyproof.model.content import STRINGS
+from storyproof.model.content import STRINGS, Content
+from storyproof.model.editor_state import LINE_NOTES
 from storyproof.model.envelope import campaign_title
+from storyproof.project.editor_file import read_editor_state
 from storyproof.text.words import word_count
 from storyproof.validation.campaign_json import read_campaign
 
@@ -51,7 +53,7 @@ _RETURN = "Go back to where this was called from"
 
 
 class ScriptLine(NamedTuple):
-    style: Literal["title", "heading", "prose", "choice", "logic"]
+    style: Literal["title", "heading", "prose", "choice", "logic", "comment"]
     text: str
     # How many steps it is inside.
     depth: int = 0
@@ -68,6 +70,8 @@ class _Script:
         self._content = read_campaign(story.campaign, "The story")
         self._strings = self._content[STRINGS]
         self._dialect = Vocabulary(self._content).dialect
+        editor = read_editor_state(story.editor, "The story") if story.with_comments and story.editor else {}
+        self._line_notes = Content(editor)[LINE_NOTES]
         notes = (story.editor or {}).get("nodes", {})
         self._headings = {
             key: f"{number}. {notes.get(key, {}).get('title') or humanized(key)}"
@@ -80,17 +84,20 @@ class _Script:
         yield ScriptLine("title", campaign_title(content))
         yield ScriptLine("logic", f"{counted(len(self._headings), 'scene')}, {counted(words, 'word')}")
         yield ScriptLine("prose", strings[content.one(STORY).description_key])
+        yield from self._comments(0, content.one(STORY).description_key)
         for key, heading in self._headings.items():
             yield ScriptLine("heading", heading)
             yield from self._scene(content[NODES][key])
         yield ScriptLine("heading", "Phrases" if content[PHRASES] else "")
         for name, phrase in sorted(content[PHRASES].items()):
             yield ScriptLine("prose", f"{{{name}}}: {strings[phrase.text_key]}")
+            yield from self._comments(0, phrase.text_key)
         yield ScriptLine("heading", "Achievements" if content.one(STORY).achievements else "")
         for achievement in content.one(STORY).achievements:
             yield ScriptLine(
                 "prose", f"{strings[achievement.name_key]}: {strings[achievement.description_key]}"
             )
+            yield from self._comments(0, achievement.name_key, achievement.description_key)
         labelled = [
             (name, variable)
             for name, variable in sorted(content[VARIABLES].items())
@@ -118,8 +125,10 @@ class _Script:
             f"On entering: {self._effects(node.on_enter)}" if node.on_enter else "",
         )
         yield ScriptLine("prose", self._strings[node.text_key])
+        yield from self._comments(0, node.text_key)
         for passage in node.passages or ():
             yield self._speech(passage.speaker, passage.text_key, 0)
+            yield from self._comments(0, passage.text_key)
             yield _logic(0, self._clause("Only if", passage.when))
         yield from self._steps(node.steps, 0)
         for way in ways(node):
@@ -147,6 +156,7 @@ class _Script:
         match step:
             case LineStep():
                 yield self._speech(step.speaker, step.text_key, depth)
+                yield from self._comments(depth, step.text_key)
                 tags = (
                     f"#{use.tag}" if use.value is None else f"#{use.tag}:{use.value}"
                     for use in step.tags or ()
@@ -169,6 +179,7 @@ class _Script:
                 yield from self._pool(step, depth)
             case AskStep():
                 yield ScriptLine("prose", self._strings[step.text_key], depth)
+                yield from self._comments(depth, step.text_key)
                 yield _logic(depth, f"The player types {step.var}")
             case CommandStep():
                 args = ", ".join(print_condition(arg, self._dialect) for arg in step.args or ())
@@ -203,6 +214,7 @@ class _Script:
 
     def _choice(self, choice: ChoiceBase, depth: int, then: str) -> Iterator[ScriptLine]:
         yield ScriptLine("choice", self._strings[choice.label_key], depth)
+        yield from self._comments(depth, choice.label_key)
         yield _logic(
             depth,
             self._clause("Shown if", choice.show_when),
@@ -214,6 +226,13 @@ class _Script:
         )
         if choice.requirement_fail_key:
             yield ScriptLine("choice", f"While locked: {self._strings[choice.requirement_fail_key]}", depth)
+            yield from self._comments(depth, choice.requirement_fail_key)
+
+    def _comments(self, depth: int, *keys: str) -> Iterator[ScriptLine]:
+        for note in filter(None, map(self._line_notes.get, keys)):
+            for comment in note.comments or ():
+                if not comment.resolved:
+                    yield ScriptLine("comment", comment.text, depth)
 
     def _when_taken(self, way: Transition | Case | Otherwise | AutoNode, node: Node) -> str:
         match way:

@@ -37,7 +37,13 @@ def word_file(lines: list[ScriptLine], locale: str) -> bytes:
     # Adding at the end, and naming a style, each search the whole document.
     last = document.add_paragraph()
     style_ids = {style: document.styles[name].style_id for style, name in _STYLES.items()}
+    paragraph = last
     for style, whole, depth in lines:
+        if style == "comment":
+            # It stands in the margin, beside the paragraph that was written last.
+            runs = paragraph.runs or [paragraph.add_run()]
+            document.add_comment(runs, _NOT_XML.sub("\ufffd", whole), author="Storyproof", initials=None)
+            continue
         for text in re.split(r"\n\s*\n", _NOT_XML.sub("\ufffd", whole)):
             paragraph = last.insert_paragraph_before()
             properties = paragraph.paragraph_format.element.get_or_add_pPr()

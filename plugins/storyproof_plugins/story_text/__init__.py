@@ -6,7 +6,7 @@ from storyproof.formats import Format, Loss, Source, Story
 def _read(source: Source) -> tuple[Story, list[Loss]]:
     from storyproof_plugins.story_text.reading import read_story
 
-    return read_story(source), []
+    return read_story(source)
 
 
 def _write(story: Story) -> tuple[bytes, list[Loss]]:

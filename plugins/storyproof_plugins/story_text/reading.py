@@ -8,10 +8,9 @@ from storyproof.base.json_text import describe_json, parse_json_text
 from storyproof.base.wording import humanized
 from storyproof.editing.references import referenced_keys
 from storyproof.expressions.tokens import is_plain_word
-from storyproof.formats import FileError, Source, Story
+from storyproof.formats import FileError, Loss, Source, Story
 from storyproof.kinds.story.edits.declarations import add_character, declare_variable
-from storyproof.kinds.story.edits.nodes import delete_nodes
-from storyproof.kinds.story.edits.starter import starter_story
+from storyproof.kinds.story.edits.starter import empty_story
 from storyproof.kinds.story.schema import NODES, SCOPES, STORY, VARIABLES
 from storyproof.kinds.story.script.applying import apply_script
 from storyproof.kinds.story.script.names import ScriptNames
@@ -21,19 +20,31 @@ from storyproof.model.content import Content
 from storyproof.model.patch import WorkingCopy
 from storyproof.project.editor_file import read_editor_state, write_editor_state
 from storyproof.validation.campaign_json import read_campaign, write_campaign
-from storyproof_plugins.decoding import decode
+from storyproof_plugins.decoding import decode_plain
 from storyproof_plugins.story_text.layout import DATA, VERSION, unfolded
 
 
-def read_story(source: Source) -> Story:
-    decoded = decode(source)
+def read_story(source: Source) -> tuple[Story, list[Loss]]:
+    decoded = decode_plain(source)
     content = story_content(decoded.text, source.name)
-    return Story(
+    story = Story(
         write_campaign(content),
         write_editor_state(content),
         encoding=decoded.encoding,
         is_encoding_guessed=decoded.is_guessed,
     )
+    return story, _missing_data(decoded.text.split("\n"))
+
+
+def _missing_data(rows: list[str]) -> list[Loss]:
+    """Only an export writes marks, and it always ends with the data."""
+    if any(row.strip() == DATA for row in rows) or not any(line.mark.key for _, line in unfolded(rows)):
+        return []
+    message = (
+        f"The file was exported, but it has no “{DATA}” part, so it may be cut off. "
+        "Its variables were guessed, and its cast, achievements and chapters are missing."
+    )
+    return [Loss(f"line {len(rows)}", message)]
 
 
 def story_content(text: str, name: str) -> Content:
@@ -47,7 +58,9 @@ def story_content(text: str, name: str) -> Content:
     lines = [line for _, line in numbered]
     # The rows before the data stay as empty ones, so that an error in it names the file's own line.
     work = WorkingCopy(
-        _blank(name) if end is None else _data("\n" * (end + 1) + "\n".join(rows[end + 1 :]), name)
+        empty_story(humanized(PurePath(name).stem))
+        if end is None
+        else _data("\n" * (end + 1) + "\n".join(rows[end + 1 :]), name)
     )
     _add_speakers(work, lines)
     try:
@@ -60,11 +73,6 @@ def story_content(text: str, name: str) -> Content:
         work.set(STORY.place("", "start_node_id"), applied.node_ids[0])
         _declare_variables(work)
     return Content(work.tables)
-
-
-def _blank(name: str) -> Content:
-    starter = starter_story(humanized(PurePath(name).stem))
-    return delete_nodes(starter, list(starter[NODES])).apply(starter)
 
 
 def _data(text: str, name: str) -> Content:

@@ -200,7 +200,11 @@ class Window(QMainWindow):
         if path := _dropped_path(event.mimeData()):
             event.acceptProposedAction()
             # The program that the file came from waits until this returns, and opening may ask questions.
-            QTimer.singleShot(0, self, lambda: self.files.open(path))
+            QTimer.singleShot(0, self, lambda: self._take_file(path))
+
+    def _take_file(self, path: Path) -> None:
+        if not (self.workspace and self.workspace.document.kind.add_file(self.workspace, path)):
+            self.files.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.close())

@@ -1,12 +1,11 @@
 """Words and the tests around them, as a node's paragraphs."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 
 from storyproof.expressions.tokens import WORD
-from storyproof.text.emphasis import emphasis_runs
+from storyproof_plugins.markup import WORD_JOINER, marked_up
 from storyproof_plugins.twine.lowering.conditions import ALWAYS, NEVER, Condition, all_of, any_of
 from storyproof_plugins.twine.lowering.steps import Fork, Steps, Words, every, exclusive, has_words
 
@@ -14,8 +13,6 @@ Paragraph = tuple[Condition, str]
 Wording = tuple[Condition, list[Words]]
 _MOST_WORDINGS = 24
 _PLACEHOLDER_START = re.compile(rf"\{{(?={WORD}\}}|\s*{WORD}\s*,\s*\w+\s*,)")
-# A text has no escapes. These two cannot be seen, and keep a brace or a star from being markup.
-_WORD_JOINER, _HAIR_SPACE = "\u2060", "\u200a"
 _SPACE = re.compile(r"[ \t\x00-\x09\x0b-\x1f\x7f]+")
 
 
@@ -104,7 +101,7 @@ def _text(words: list[Words], is_label: bool) -> str:
         lines.append([]) if word.text == "\n" else lines[-1].append(word)
     kept = (line if is_label else _without_menu(line) for line in lines)
     runs = [run for line in kept if line is not None for run in (*_spaced(line), Words("\n"))]
-    return re.sub(r"\n{3,}", "\n\n", _marked_up(runs)).strip("\n")
+    return re.sub(r"\n{3,}", "\n\n", marked_up(runs)).strip("\n")
 
 
 def _without_menu(line: list[Words]) -> list[Words] | None:
@@ -134,46 +131,9 @@ def _spaced(line: list[Words]) -> list[Words]:
             runs += (Words(f"{{{words.text}}}", italic, bold, True) for words in alike)
             continue
         text = _PLACEHOLDER_START.sub(
-            f"{{{_WORD_JOINER}", _SPACE.sub(" ", "".join(words.text for words in alike))
+            f"{{{WORD_JOINER}", _SPACE.sub(" ", "".join(words.text for words in alike))
         )
         for piece in filter(None, re.split(r"(^\s+|(?<!\s)\s+$)", text)):
             if piece != " " or (runs and runs[-1].text != " "):
                 runs.append(Words(piece, italic, bold))
     return runs[:-1] if runs and runs[-1].text == " " else runs
-
-
-def _marked_up(runs: list[Words]) -> str:
-    """Tries the text as it is, then with its own stars made harmless, then with no emphasis."""
-    if not any(words.italic or words.bold or "*" in words.text for words in runs):
-        return _starred(runs)
-    harmless = [replace(words, text=re.sub(r"\*+", rf"\g<0>{_HAIR_SPACE}", words.text)) for words in runs]
-    for attempt in (runs, harmless):
-        text = _starred(attempt)
-        wanted = _letters((run.text, run.italic, run.bold) for run in attempt)
-        shown = _letters((text[run.start : run.end], run.italic, run.bold) for run in emphasis_runs(text))
-        if "*" not in text or wanted == shown:
-            return text
-    return "".join(words.text for words in harmless)
-
-
-def _letters(runs: Iterable[tuple[str, bool, bool]]) -> tuple[str, str]:
-    """All but the spaces, and the style of each as a digit."""
-    solid = [("".join(text.split()), str(italic + 2 * bold)) for text, italic, bold in runs]
-    return "".join(text for text, _ in solid), "".join(style * len(text) for text, style in solid)
-
-
-def _starred(runs: list[Words]) -> str:
-    pieces: list[str] = []
-    marks: list[str] = []
-    space = ""
-    for run in [*runs, Words("\n")]:
-        if not run.text.strip() and run.text != "\n":
-            space += run.text
-            continue
-        wanted = [mark for mark, is_on in (("**", run.bold), ("*", run.italic)) if is_on]
-        while not set(marks) <= set(wanted):
-            pieces.append(marks.pop())
-        opening = [wanted_step for wanted_step in wanted if wanted_step not in marks]
-        pieces += [space, *opening, run.text]
-        marks, space = marks + opening, ""
-    return "".join(pieces)

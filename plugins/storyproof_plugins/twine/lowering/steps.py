@@ -4,17 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from storyproof_plugins.markup import Run
 from storyproof_plugins.twine.lowering.conditions import ALWAYS, Condition, all_of, fields_of, negated
 from storyproof_plugins.twine.lowering.variables import Variable
 from storyproof_plugins.twine.statements import Snippet
 
 
 @dataclass(frozen=True)
-class Words:
-    # For a placeholder, the name of its variable.
-    text: str
-    italic: bool = False
-    bold: bool = False
+class Words(Run):
+    # If so, the text is the name of its variable.
     is_placeholder: bool = False
     is_link: bool = False
 

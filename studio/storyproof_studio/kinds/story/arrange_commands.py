@@ -29,6 +29,7 @@ from storyproof_studio.kinds.story.chapters import (
 )
 from storyproof_studio.kinds.story.graph.drawing import FULL_CARDS
 from storyproof_studio.kinds.story.graph.image_export import render_png, render_svg
+from storyproof_studio.kinds.story.manuscripts.commands import paste_manuscript
 from storyproof_studio.kinds.story.workspace import StoryWorkspace
 from storyproof_studio.shell.command import Command, Needs
 from storyproof_studio.widgets.controls import caption
@@ -131,6 +132,8 @@ def _cut(workspace: StoryWorkspace) -> None:
 
 
 def _paste(workspace: StoryWorkspace) -> None:
+    if paste_manuscript(workspace):
+        return
     document = workspace.document
     try:
         pasted = paste_nodes(

@@ -11,6 +11,7 @@ from storyproof.kinds.story.schema import NODES
 from storyproof_studio.files.project_files import Files
 from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.kinds.story.go_to_node import go_to_node
+from storyproof_studio.kinds.story.manuscripts.commands import choose_manuscript
 from storyproof_studio.kinds.story.playtest import tester_commands
 from storyproof_studio.kinds.story.workspace import StoryWorkspace
 from storyproof_studio.shell.command import Command
@@ -86,6 +87,7 @@ def story_commands(workspace: StoryWorkspace, files: Files) -> list[Command]:
             partial(workspace.can_travel, 1),
             is_icon_only=True,
         ),
+        Command("import_draft", "Import a &draft…", lambda: choose_manuscript(workspace, files.folder)),
         Command("export_page", "Export a we&b page…", lambda: files.export(".html")),
         Command("export_script", "Export a scri&pt for proofreading…", lambda: files.export(".docx")),
         *_testing_commands(workspace),

@@ -1,5 +1,7 @@
 """What the rest of the studio knows of stories."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QWidget
 
 from storyproof.base.progress import Progress
@@ -24,6 +26,7 @@ from storyproof_studio.kinds.story.arrange_commands import arranging_commands
 from storyproof_studio.kinds.story.commands import story_commands
 from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.kinds.story.help import HELP_PAGES
+from storyproof_studio.kinds.story.manuscripts.commands import import_manuscript, is_manuscript
 from storyproof_studio.kinds.story.menus import MENUS
 from storyproof_studio.kinds.story.reskin_editor import ReskinEditor
 from storyproof_studio.kinds.story.workspace import StoryWorkspace
@@ -71,6 +74,11 @@ class StoryStudio(StudioKind[StoryDocument, StoryWorkspace]):
 
     def import_advice(self, file_name: str) -> str:
         return "What is kept as a note is shown in its node's inspector, and listed under Problems."
+
+    def add_file(self, workspace: StoryWorkspace, path: Path) -> bool:
+        if is_draft := is_manuscript(path):
+            import_manuscript(workspace, path)
+        return is_draft
 
     def save_points(self, content: Content) -> dict[str, str]:
         return {node: node_title(content, node) for node in content[NODES]}

@@ -10,7 +10,7 @@ _NODE_DRAFTS = ("draft_expand", "draft_choices", "draft_dialogue", "draft_rewrit
 MENUS = MenuLayout(
     views=("graph", "data", "strings"),
     tools=("back", "forward", None, "add_node", "arrange", None, "play", "play_here"),
-    exports=("export_page", "export_script"),
+    exports=("export_page", "export_script", "import_draft"),
     edit=(
         *(*_CLIPBOARD, None),
         *("add_node", "rename", "duplicate", "delete", "make_start", None),

@@ -108,9 +108,14 @@ def _version(content: Content, tables: dict[str, dict[str, Any]]) -> int:
     return CLIP_FORMAT if is_new or has_comments else PLAIN_CLIP_FORMAT
 
 
+def is_clip(text: str) -> bool:
+    """Whether the text is meant as copied nodes, though it may be damaged."""
+    return _MARK in text[:200]
+
+
 def read_clip(text: str) -> Content:
     """Raises `EditError` for anything but whole, well-formed nodes."""
-    if _MARK not in text[:200]:
+    if not is_clip(text):
         raise EditError(_NO_NODES)
     if len(text) > MAX_FILE_BYTES:
         raise EditError("The clipboard holds more than a story can.")

@@ -1,8 +1,9 @@
 """The smallest playable story, which a new project starts as."""
 
+from storyproof.kinds.story.edits.nodes import delete_nodes
 from storyproof.kinds.story.edits.positions import place_unplaced
 from storyproof.kinds.story.kind import StoryKind
-from storyproof.kinds.story.schema import NEW_SETTLE_GUARD
+from storyproof.kinds.story.schema import NEW_SETTLE_GUARD, NODES
 from storyproof.model.content import Content
 from storyproof.validation.campaign_json import read_campaign, starter_envelope
 
@@ -28,3 +29,9 @@ def starter_story(title: str) -> Content:
     }
     content = read_campaign(starter_envelope(title, StoryKind.id, story, strings), title)
     return place_unplaced(content).apply(content)
+
+
+def empty_story(title: str) -> Content:
+    """A story with no nodes, for an import to fill."""
+    starter = starter_story(title)
+    return delete_nodes(starter, list(starter[NODES])).apply(starter)

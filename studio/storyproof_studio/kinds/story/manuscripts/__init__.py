@@ -1,0 +1,1 @@
+"""Adding a draft from another program to the open story."""
