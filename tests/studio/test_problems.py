@@ -3,12 +3,13 @@ import os
 import signal
 
 import pytest
+from PySide6.QtCore import QPointF
 
 from storyproof.kinds.story.schema import NODES
 from storyproof.validation.catalogue import catalogue
 from storyproof_studio.problems.model import MESSAGE
 from tests.support.damage import opened
-from tests.support.stories import END, badge, go, number, scene, story, text_of
+from tests.support.stories import END, SAMPLE, badge, content_of, go, number, scene, story, text_of
 
 
 @pytest.mark.parametrize(
@@ -99,3 +100,40 @@ def test_a_message_has_the_room_that_no_fix_needs(writer):
     assert writer.problems() == ["empty_text"]
     rows = writer.workspace.problems.list
     assert rows.columnWidth(MESSAGE) > 0.75 * rows.viewport().width()
+
+
+def test_the_panel_takes_no_room_while_it_is_empty_and_the_cards_stay_put(writer, qtbot):
+    def card_on_screen():
+        return writer.canvas.mapToGlobal(writer.card("start"))
+
+    writer.open(story())
+    panel, where, tall = writer.workspace.problems, card_on_screen(), writer.canvas.height()
+    assert panel.height() <= 1
+    writer.fill("Text", "{gold}")
+    writer.settle()
+    assert panel.height() > 150 and writer.canvas.height() < tall - 150 and card_on_screen() == where
+    height = panel.height()
+    writer.fill("Text", "Gold")
+    qtbot.waitUntil(lambda: writer.canvas.height() == tall)
+    assert card_on_screen() == where
+    writer.tab("Debugger")
+    qtbot.waitUntil(lambda: writer.workspace.debugger.height() == height)
+    writer.press("Ctrl+4")
+    qtbot.waitUntil(lambda: writer.canvas.height() == tall)
+    assert writer.window.status.currentMessage().startswith("No problems")
+    writer.document.history.setClean()
+    writer.open(SAMPLE)
+    assert writer.canvas.height() == tall
+
+
+def test_the_panel_waits_for_a_drag_to_end(writer):
+    def make_a_problem():
+        writer.document.checker.submit(content_of(story(strings={"end": ""})))
+        writer.settle()
+        heights.append(panel.height())
+
+    writer.open(story())
+    panel, heights = writer.workspace.problems, []
+    writer.drag(QPointF(20, 20), QPointF(60, 60), midway=make_a_problem)
+    writer.qtbot.waitUntil(lambda: panel.height() > 150)
+    assert heights == [1]

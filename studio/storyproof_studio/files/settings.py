@@ -78,6 +78,17 @@ class Settings:
     def text_size(self, percent: int) -> None:
         self._set("textSize", percent)
 
+    @property
+    def panel_height(self) -> int:
+        """The height of the lower panels when they were last open, or 0."""
+        stored = str(self._store.value("panelHeight"))
+        return int(stored) if stored.isdecimal() and len(stored) < 6 else 0
+
+    @panel_height.setter
+    def panel_height(self, pixels: int) -> None:
+        if pixels != self.panel_height:
+            self._set("panelHeight", pixels)
+
     def blob(self, key: str) -> QByteArray:
         value = self._store.value(key)
         return value if isinstance(value, QByteArray) else QByteArray()

@@ -1,6 +1,6 @@
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QSplitter, QStackedWidget, QTreeView
 
@@ -31,11 +31,15 @@ _STOPPED = "What was found so far stands. The rest is unknown until you go on, o
 
 
 class Problems(QStackedWidget):
+    emptiness_changed = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
         # A fix that was asked for before the checks had caught up with the typing.
         self._wanted: tuple[Content, Place] | None = None
+        # Whether it has no findings to list and no failure to report.
+        self.is_empty = True
         self.model = FindingsModel(self)
         self.list = QTreeView(rootIsDecorated=False, uniformRowHeights=True, headerHidden=True)
         self.list.setAccessibleName("Problems")
@@ -69,6 +73,8 @@ class Problems(QStackedWidget):
             self.list.setFocus()
             if not self._current():
                 self.list.setCurrentIndex(self.model.index(0, WHERE))
+        else:
+            self._document.notified.emit(self._empty.message.text())
 
     def fix_at(self, place: Place) -> None:
         """Applies the fix for that field, or else for its record, if the fix only adds something."""
@@ -124,6 +130,9 @@ class Problems(QStackedWidget):
         elif not self._empty.message.text():
             self._empty.message.setText("Checking…")
         self.setCurrentWidget(self._split if findings and not checker.failure else self._empty)
+        if self.is_empty == bool(findings or checker.failure):
+            self.is_empty = not self.is_empty
+            self.emptiness_changed.emit()
 
     def _current(self) -> Finding | None:
         index = self.list.currentIndex()

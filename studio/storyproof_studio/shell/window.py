@@ -77,7 +77,7 @@ class Window(QMainWindow):
         self.welcome.project_wanted.connect(self.files.open)
         self.files.switched.connect(self._show_document)
         self.files.saved.connect(self._show_title)
-        self.status.problems_wanted.connect(lambda: self._open_workspace().show_panel("Problems"))
+        self.status.problems_wanted.connect(lambda: self._open_workspace().go_to_problems())
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         self._show_document()
 

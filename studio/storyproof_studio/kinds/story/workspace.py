@@ -30,7 +30,9 @@ from storyproof_studio.kinds.story.playtest.autoplay_panel import AutoplayPanel
 from storyproof_studio.kinds.story.playtest.panel import Playtest
 from storyproof_studio.kinds.story.playtest.saved_panel import StoryPlaytests
 from storyproof_studio.kinds.story.selection import StorySelection
+from storyproof_studio.problems.collapsing import PanelCollapser
 from storyproof_studio.shell.workspace import Workspace
+from storyproof_studio.widgets.controls import boxed, column
 from storyproof_studio.widgets.jobs import Cancelled, run_job
 from storyproof_studio.widgets.lazy import Lazy
 from storyproof_studio.widgets.text_box import TextBox
@@ -67,12 +69,16 @@ class StoryWorkspace(Workspace):
             "Outline": self.outline,
             "Inspector": self.inspector,
             "Playtest": self.playtest,
-            "Debugger": self.debugger,
+            # A splitter sets its own greatest height, so only a box around it can be collapsed.
+            "Debugger": boxed(column(self.debugger)),
             "Autoplay": self.autoplay,
         }
         self._page = Lazy(self._make_page)
         self.text_size = 100
         self._install({"graph": self.graph, "data": self._data, "prose": self._page}, panels)
+        self._collapser = PanelCollapser(
+            self.problems, docks["Problems"], map(docks.__getitem__, self.panels)
+        )
         document.playtest.began.connect(lambda: self.show_panel("Playtest"))
         self.selection.node_shown.connect(lambda: self.show_view("graph") if self.view == "data" else None)
         for editor in (self.canvas, self.outline):
@@ -96,6 +102,8 @@ class StoryWorkspace(Workspace):
     def follow_settings(self, settings: Settings) -> None:
         self.text_size = settings.text_size
         self.text_resized.connect(partial(setattr, settings, "text_size"))
+        self._collapser.open_height = settings.panel_height
+        self._collapser.collapsed.connect(partial(setattr, settings, "panel_height"))
         self.graph.snap.setChecked(settings.snaps)
         self.graph.snap.toggled.connect(partial(setattr, settings, "snaps"))
 
