@@ -87,7 +87,8 @@ def ribbon(length):
 
 
 def test_a_long_ribbon_is_wrapped_and_a_short_one_is_not():
-    assert corners(ribbon(10), "n0", "n10") == [(0, 0), (3500, 11)]
+    assert corners(ribbon(6), "n0", "n6") == [(0, 0), (2100, 11)]
+    assert corners(ribbon(10), "n0", "n10") == [(0, 0), (1400, 307)]
     long = ribbon(99)
     assert corners(long, "n0", "n10", "n11") == [(0, 0), (3500, 0), (0, 296)]
     assert overlaps(long) == 0

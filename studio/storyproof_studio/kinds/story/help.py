@@ -7,6 +7,7 @@ _SECTIONS = {
         *CANVAS_KEYS,
         ("Double-click", "Add a node, or write the one clicked"),
         ("Drag from a dot", "Link to a card, or to a new node on empty space"),
+        ("Click a link's label", "Go to the other end of a far or backward link"),
         ("Arrows, Enter", "Go from card to card, and write one"),
     ),
     "From scene to scene": (

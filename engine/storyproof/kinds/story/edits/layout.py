@@ -11,11 +11,11 @@ from storyproof.base.progress import Progress, silently
 COLUMN_GAP = 110
 ROW_GAP = 36
 _LANE_HEIGHT = 6
-# A lane is the space kept free for a link that crosses columns. Longer links get none, to bound the work.
-_LONGEST_LANE = 12
+# A lane is the space kept free for a link that crosses columns. Longer links are drawn as stubs.
+LONGEST_LANE = 3
 _SWEEPS = 4
 # A graph with more columns is wrapped into rows, so that it has about the shape of a screen.
-_MOST_COLUMNS = 12
+_MOST_COLUMNS = 7
 SCREEN_SHAPE = 1.5
 BAND_GAP = 160
 
@@ -190,7 +190,7 @@ def _layers(part: list[str], forward: Links, heights: Mapping[str, int]) -> list
     for name in part:
         targets = forward[name]
         for index, target in enumerate(targets):
-            if depths[target] - depths[name] > _LONGEST_LANE:
+            if depths[target] - depths[name] > LONGEST_LANE:
                 continue
             source, port = slots[name, depths[name]], (index + 0.5) / len(targets) - 0.5
             for depth in range(depths[name] + 1, depths[target] + 1):

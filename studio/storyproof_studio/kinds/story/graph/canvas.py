@@ -1,5 +1,6 @@
 """The graph's input: mouse, wheel and keys."""
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
@@ -13,11 +14,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip
 
+from storyproof.base.wording import listed
 from storyproof.kinds.story.edits import nodes, splice
 from storyproof.kinds.story.edits.positions import CARD_HEAD, CARD_ROW, CARD_WIDTH, free_spot
 from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.model.content import Place
-from storyproof.model.editor_state import CHAPTERS, Position, position
+from storyproof.model.editor_state import CHAPTERS, Position, node_titles, position
 from storyproof.model.records import Path
 from storyproof_studio.kinds.story.chapters import (
     folded_chapters,
@@ -29,7 +31,15 @@ from storyproof_studio.kinds.story.chapters import (
 from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.kinds.story.graph.drawing import FULL_CARDS, TITLED_BOXES
 from storyproof_studio.kinds.story.graph.geometry import INLET
-from storyproof_studio.kinds.story.graph.gestures import BoxSelect, DrawLink, Gesture, MoveCards, Pan
+from storyproof_studio.kinds.story.graph.gestures import (
+    BoxSelect,
+    DrawLink,
+    FollowStub,
+    Gesture,
+    MoveCards,
+    Pan,
+)
+from storyproof_studio.kinds.story.graph.stubs import Stub
 from storyproof_studio.kinds.story.graph.view import GraphView
 from storyproof_studio.widgets.camera import wheel_pan
 from storyproof_studio.widgets.controls import tooltip
@@ -54,6 +64,9 @@ class Canvas(GraphView):
         self._button = Qt.MouseButton.NoButton
         self._pressed_at = self._pointer = QPointF()
         self._is_dragging = self._is_space_held = False
+        # The first click of a double click may move the view or close lines, so what it met is kept.
+        self._has_pressed_stub = False
+        self._opened_at_press: frozenset[int] = frozenset()
         self._edge_scroll = QTimer(self, interval=16)
         self._edge_scroll.timeout.connect(self._scroll_at_edge)
         self.setAccessibleName("Story graph")
@@ -96,7 +109,11 @@ class Canvas(GraphView):
         """Adds a node, inserting it into the link at that point if there is one."""
         scene, zoom = self.drawing.scene, self.camera.zoom
         corner = position(point.x() - CARD_WIDTH / 2, point.y() - INLET)
-        link = self.drawing.routes.link_at(point, 6 / zoom) if zoom >= TITLED_BOXES else None
+        link = (
+            self.drawing.routes.link_at(point, 6 / zoom, self._opened_at_press)
+            if zoom >= TITLED_BOXES
+            else None
+        )
         if link is None:
             self.add_node(corner)
         else:
@@ -124,24 +141,34 @@ class Canvas(GraphView):
     def _card_at(self, point: QPointF) -> int | None:
         return self.drawing.scene.card_at(self.camera.to_scene(point))
 
+    def _stub_at(self, point: QPointF) -> Stub | None:
+        return self.drawing.stub_at(self.camera.to_scene(point), self.camera.zoom)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._gesture:
             return
         self.document.commit_requested.emit()
         point, adds = event.position(), bool(event.modifiers() & _ADDING)
         self._button, self._pressed_at, self._is_dragging = event.button(), point, False
+        self._opened_at_press = frozenset(
+            np.flatnonzero(self.open_links & self.drawing.routes.is_stub).tolist()
+        )
         if event.button() != Qt.MouseButton.LeftButton or self._is_space_held:
             self._gesture = Pan(self, point)
         elif port := self._port_at(point):
             self._gesture = DrawLink(self, point, *port)
+        elif stub := self._stub_at(point):
+            self._gesture = FollowStub(self, point, stub)
         elif held := self._held_at(point):
             self._gesture = MoveCards(self, point, *held, adds)
         else:
             self._gesture = BoxSelect(self, point, adds)
+        self._has_pressed_stub = isinstance(self._gesture, FollowStub)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
         if self._gesture is None:
+            self.hover(self._stub_at(self._pointer))
             self._show_cursor()
         elif self._is_dragging or (self._pointer - self._pressed_at).manhattanLength() >= 5:
             self._is_dragging = True
@@ -151,6 +178,9 @@ class Canvas(GraphView):
             elif not self._edge_scroll.isActive():
                 self._edge_scroll.start()
             self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hover(None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != self._button or not (gesture := self._take_gesture()):
@@ -170,6 +200,8 @@ class Canvas(GraphView):
         self._abandon_gesture()
         if event.button() != Qt.MouseButton.LeftButton:
             self.mousePressEvent(event)
+        elif self._has_pressed_stub:
+            return
         elif held := self._held_at(event.position()):
             if held[1] is None:
                 self.selection.reveal(self._place_at(held[0][0], event.position()))
@@ -232,6 +264,9 @@ class Canvas(GraphView):
         return super().event(event)
 
     def tip_at(self, point: QPointF) -> str:
+        if stub := self._stub_at(point):
+            titles = node_titles(self.document.content, stub.nodes)
+            return f"{'From' if stub.is_arrival else 'To'} {titles}. Click to go there."
         if key := (self._held_at(point) or ([], None))[1]:
             chapter = self.document.content[CHAPTERS][key]
             counts = self.drawing.counts(self.drawing.scene.chapters.index(key))
@@ -247,7 +282,9 @@ class Canvas(GraphView):
         problems = [
             finding.message for finding in self.document.proving.findings() if finding.node == node_id
         ]
-        return "\n".join((face.title, *(mark.meaning for mark in face.marks), *problems[:5]))
+        names = [speaker.name for speaker in face.speakers]
+        speakers = [f"With {listed(names, 'and')}"] if names else []
+        return "\n".join((face.title, *speakers, *(mark.meaning for mark in face.marks), *problems[:5]))
 
     def paint_gesture(self, painter: QPainter) -> None:
         if self._gesture and self._is_dragging:
@@ -271,6 +308,8 @@ class Canvas(GraphView):
             self.setCursor(Qt.CursorShape.OpenHandCursor)
         elif self._port_at(self._pointer):
             self.setCursor(Qt.CursorShape.CrossCursor)
+        elif self.hovered:
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
         else:
             self.unsetCursor()
 

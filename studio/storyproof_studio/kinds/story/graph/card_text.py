@@ -9,7 +9,7 @@ from storyproof.expressions.dialect import Dialect
 from storyproof.expressions.printing import print_condition
 from storyproof.kinds.story.edits.card_rows import CardRow, card_rows
 from storyproof.kinds.story.edits.unwritten import lines_of
-from storyproof.kinds.story.places import text_preview
+from storyproof.kinds.story.places import character_name, text_preview
 from storyproof.kinds.story.schema import (
     NODES,
     STORY,
@@ -83,6 +83,12 @@ class Exit:
 
 
 @dataclass(frozen=True)
+class Speaker:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
 class CardText:
     title: str
     kind: str
@@ -92,6 +98,8 @@ class CardText:
     exits: tuple[Exit, ...]
     outcome: str
     is_entry: bool
+    # In the order in which they first speak.
+    speakers: tuple[Speaker, ...]
 
 
 def face_of(content: Content, node_id: str) -> CardText:
@@ -105,6 +113,16 @@ def face_of(content: Content, node_id: str) -> CardText:
         exits=tuple(_row(content, node, row, dialect) for row in card_rows(node)),
         outcome=_outcome(node),
         is_entry=bool(node.entry),
+        speakers=_speakers(content, node),
+    )
+
+
+def _speakers(content: Content, node: Node) -> tuple[Speaker, ...]:
+    said = [passage.speaker for passage in node.passages or ()] + [line.speaker for line in lines_of(node)]
+    return tuple(
+        Speaker(key, " ".join(character_name(content, key)[:80].split()))
+        for key in dict.fromkeys(said)
+        if key
     )
 
 

@@ -6,8 +6,9 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPainterPath, QPen, QTextLayout
 
 from storyproof.kinds.story.edits.positions import CARD_HEAD, CARD_ROW, CARD_WIDTH
-from storyproof_studio.kinds.story.graph.card_text import CardText, Exit, Status
+from storyproof_studio.kinds.story.graph.card_text import CardText, Exit, Speaker, Status
 from storyproof_studio.kinds.story.node_styles import NODE_STYLES
+from storyproof_studio.kinds.story.speaker_colors import speaker_color
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.icons import icon, severity_icon
 
@@ -19,6 +20,9 @@ _TITLE_HEIGHT = 32
 _PAD = 11
 _LINE = 16
 _MARK = 14
+# The type of a brief card is this many pixels high on the screen, until it would leave no room for words.
+_BRIEF_PIXELS, _LARGEST_BRIEF_TYPE = 9.5, 44
+_MOST_BRIEF_LINES = 4
 _INDENT, _MOST_INDENTS = 12, 3
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
@@ -45,7 +49,10 @@ def _rgb(color: QColor) -> tuple[int, int, int]:
     return color.red(), color.green(), color.blue()
 
 
-def paint_card(painter: QPainter, face: CardText, height: float, status: Status) -> None:
+def paint_card(
+    painter: QPainter, face: CardText, height: float, status: Status, is_small: bool = False
+) -> None:
+    """A card that is small on the screen has its title and its first words in larger type."""
     look, severity = NODE_STYLES[face.kind], status.severity
     outline = QPainterPath()
     outline.addRoundedRect(QRectF(0, 0, CARD_WIDTH, height), RADIUS, RADIUS)
@@ -59,8 +66,8 @@ def paint_card(painter: QPainter, face: CardText, height: float, status: Status)
     painter.strokePath(
         outline, QPen(theme.SEVERITY_COLORS[severity] if severity and is_wrong else theme.BORDER, 1.2)
     )
-    _paint_title(painter, face, status)
-    _paint_excerpt(painter, face)
+    _paint_title(painter, face, status, 16 if is_small else 13)
+    _paint_excerpt(painter, face, is_small)
     painter.setPen(QPen(wash(theme.BORDER, 0.7), 1))
     painter.drawLine(QPointF(1, CARD_HEAD - 1), QPointF(CARD_WIDTH - 1, CARD_HEAD - 1))
     for index, way_out in enumerate(face.exits):
@@ -81,6 +88,67 @@ def paint_card(painter: QPainter, face: CardText, height: float, status: Status)
             theme.WARNING,
             _LEFT if look.way else _RIGHT,
         )
+
+
+def paint_brief_card(
+    painter: QPainter, face: CardText, height: float, status: Status, zoom: float, is_titled_only: bool
+) -> None:
+    """A card seen from afar: its title, its speakers and its first words, in type that can still be read."""
+    rect = QRectF(0, 0, CARD_WIDTH, height)
+    color = theme.GOOD if face.is_start else NODE_STYLES[face.kind].color
+    painter.setPen(QPen(wash(color, 0.6), 0))
+    painter.setBrush(wash(color, 0.14))
+    painter.drawRoundedRect(rect, 2 * RADIUS, 2 * RADIUS)
+    size = round(min(_BRIEF_PIXELS / zoom, _LARGEST_BRIEF_TYPE))
+    pitch, words = size * 1.15, rect.adjusted(10, 4, -6, -4)
+    title = QRectF(words.left(), words.top(), words.width(), pitch + 4)
+    if status.severity in ("error", "warning"):
+        title.setRight(title.right() - size)
+        severity_icon(status.severity).paint(painter, QRect(round(title.right()), 6, size, size))
+    if is_titled_only:
+        words.setRight(title.right())
+        write_lines(painter, words, face.title, card_font(33), theme.TEXT, 40)
+    else:
+        write(painter, title, face.title, card_font(size, True), theme.TEXT)
+        _paint_first_words(painter, face, words.adjusted(0, pitch + 2, 0, 0), size, pitch)
+    if status.is_unreached:
+        painter.fillRect(rect, veil())
+
+
+def _paint_first_words(painter: QPainter, face: CardText, words: QRectF, size: int, pitch: float) -> None:
+    if face.speakers and words.height() >= 3 * pitch:
+        names = QRectF(words.left(), words.top() - 2, words.width(), pitch + 4)
+        write_speakers(painter, names, face.speakers, card_font(round(size * 0.9), True))
+        words.setTop(words.top() + pitch)
+    elif face.speakers:
+        # With no room for their names, each has a stripe of their colour.
+        width = (CARD_WIDTH - 4 * RADIUS) / len(face.speakers)
+        for number, speaker in enumerate(face.speakers):
+            painter.fillRect(
+                QRectF(2 * RADIUS + number * width, words.bottom() - 4, width, 8), speaker_color(speaker.id)
+            )
+    words.setHeight(min(words.height(), _MOST_BRIEF_LINES * pitch + 1))
+    write_lines(painter, words, face.excerpt[:120], card_font(size), theme.MUTED, pitch)
+
+
+def write_speakers(painter: QPainter, rect: QRectF, speakers: tuple[Speaker, ...], font: QFont) -> None:
+    """Writes as many names as fit, each in its colour, and then counts the rest."""
+    metrics, room = QFontMetricsF(font), QRectF(rect)
+    for number, speaker in enumerate(speakers, 1):
+        name = speaker.name + "," * (number < len(speakers))
+        count = metrics.horizontalAdvance(f" +{len(speakers) - number}") + 2 if number < len(speakers) else 0
+        width = min(metrics.horizontalAdvance(name) + 1, rect.width() - count)
+        if width + count > room.width() + 0.5:
+            write(painter, room, f"+{len(speakers) - number + 1}", font, theme.MUTED)
+            return
+        write(
+            painter,
+            QRectF(room.left(), room.top(), width, room.height()),
+            name,
+            font,
+            speaker_color(speaker.id),
+        )
+        room.setLeft(room.left() + width + metrics.horizontalAdvance(" "))
 
 
 def veil() -> QColor:
@@ -117,7 +185,7 @@ def write_lines(painter: QPainter, rect: QRectF, text: str, font: QFont, color: 
     layout.endLayout()
 
 
-def _paint_title(painter: QPainter, face: CardText, status: Status) -> None:
+def _paint_title(painter: QPainter, face: CardText, status: Status, size: int) -> None:
     severity = status.severity
     NODE_STYLES[face.kind].icon.paint(painter, QRect(_PAD - 2, 8, 17, 17))
     marks = [icon(mark.icon) for mark in face.marks] + ([severity_icon(severity)] if severity else [])
@@ -133,14 +201,23 @@ def _paint_title(painter: QPainter, face: CardText, status: Status) -> None:
             right = badge.left()
     left = _PAD + 20
     write(
-        painter, QRectF(left, 0, right - left - 3, _TITLE_HEIGHT), face.title, card_font(13, True), theme.TEXT
+        painter,
+        QRectF(left, 0, right - left - 3, _TITLE_HEIGHT),
+        face.title,
+        card_font(size, True),
+        theme.TEXT,
     )
 
 
-def _paint_excerpt(painter: QPainter, face: CardText) -> None:
-    rect = QRectF(_PAD, _TITLE_HEIGHT + 5, CARD_WIDTH - 2 * _PAD, 3 * _LINE)
+def _paint_excerpt(painter: QPainter, face: CardText, is_small: bool) -> None:
+    size, pitch = (16, _LINE + 2) if is_small else (12, _LINE)
+    rect = QRectF(_PAD, (_TITLE_HEIGHT + CARD_HEAD) / 2 - 1.5 * pitch - 1, CARD_WIDTH - 2 * _PAD, 3 * pitch)
+    if face.speakers:
+        names = QRectF(rect.left(), rect.top() - 2, rect.width(), pitch + 2)
+        write_speakers(painter, names, face.speakers, card_font(size - 1, bold=True))
+        rect.setTop(rect.top() + pitch)
     color = theme.MUTED if face.excerpt else theme.FAINT
-    write_lines(painter, rect, face.excerpt or "No text", card_font(12, prose=True), color, _LINE)
+    write_lines(painter, rect, face.excerpt or "No text", card_font(size, prose=True), color, pitch)
 
 
 def _paint_exit(painter: QPainter, way_out: Exit, top: float, color: QColor, is_dead: bool) -> None:

@@ -84,6 +84,7 @@ class DraftPreview:
                 words,
                 card_font(12, True),
                 theme.LOOP,
+                Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight,
             )
 
 

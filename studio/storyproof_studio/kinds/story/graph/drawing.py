@@ -20,21 +20,26 @@ from storyproof_studio.kinds.story.graph.cards import (
     CALL_COLOR,
     RADIUS,
     card_font,
+    paint_brief_card,
     paint_card,
     veil,
     wash,
     write,
-    write_lines,
 )
 from storyproof_studio.kinds.story.graph.frames import Frames, paint_folded, paint_title, summary
 from storyproof_studio.kinds.story.graph.geometry import KINDS, GraphGeometry, Indexes, Mask
-from storyproof_studio.kinds.story.graph.link_paths import ARROW, LinkPaths
+from storyproof_studio.kinds.story.graph.link_paths import LinkPaths, paint_arrow
+from storyproof_studio.kinds.story.graph.stubs import Stub, Stubs, paint_stub
 from storyproof_studio.kinds.story.node_styles import NODE_STYLES
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.icons import severity_icon
 
 FULL_CARDS = 0.45
 TITLED_BOXES = 0.2
+_SMALL_CARDS = 0.65
+# A story with few cards can afford their words from further away.
+_FEW_CARDS, _FEW_TITLED_BOXES = 40, 0.14
+# In a large story, so many cards come into view below this zoom that there is time only for their titles.
+_MANY_CARDS, _MANY_FIRST_WORDS = 300, 0.33
 _MOST_PIXMAP_BYTES = 64_000_000
 # A title narrower than this many pixels leaves out the chapter's counts.
 _SHORT_TITLE = 240
@@ -57,7 +62,7 @@ class Drawing:
         self.heat: dict[str, float] | None = None
         self._faces: dict[str, CardText] = {}
         self._pixmaps: dict[str, QPixmap] = {}
-        self._pixmap_scale = 0.0
+        self._pixmap_scale = 0.0, 0.0
         self._pixmap_bytes = 0
         self.rebuild()
 
@@ -67,6 +72,7 @@ class Drawing:
             self.scene: GraphGeometry = GraphGeometry(self.content, self.folded)
         self.frames = Frames(self.scene)
         self.routes = LinkPaths(self.scene)
+        self.stubs = Stubs(self.scene, self.routes)
         self.measure_statuses()
 
     def measure_statuses(self) -> None:
@@ -98,6 +104,10 @@ class Drawing:
         for node_id in list(self._faces) if node_ids is None else node_ids:
             self._faces.pop(node_id, None)
             self._pixmaps.pop(node_id, None)
+
+    def cards_with_speakers(self) -> set[str]:
+        """Only those that have been drawn are listed."""
+        return {node_id for node_id, face in self._faces.items() if face.speakers}
 
     def looks_the_same(self, node_id: str) -> bool:
         """Whether the card is unchanged, as when the edit is past the part of the text that it shows."""
@@ -179,6 +189,10 @@ class Drawing:
     ) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, zoom >= TITLED_BOXES)
         near = self.routes.near(rect, links)
+        stubs, near = near[self.routes.is_stub[near]], near[~self.routes.is_stub[near]]
+        # From so far that no label can be read, faint lines show how the parts of the story are joined.
+        for group, color in self.by_color(stubs) if zoom < TITLED_BOXES else ():
+            self.paint_links(painter, group, zoom, wash(color, 0.45), 1.3)
         dead, near = near[self._dead_links[near]], near[~self._dead_links[near]]
         self.paint_links(painter, dead, zoom, theme.BORDER, 1.3)
         for group, color in self.by_color(near):
@@ -188,15 +202,28 @@ class Drawing:
         piles, shown = shown[self.scene.is_folded[shown]], shown[~self.scene.is_folded[shown]]
         for card in piles.tolist():
             self.paint_pile(painter, card, zoom)
-        if zoom < TITLED_BOXES:
+        if zoom < (_FEW_TITLED_BOXES if len(self.scene.ids) <= _FEW_CARDS else TITLED_BOXES):
             self.paint_blocks(painter, shown, zoom)
-        for card in shown.tolist() if zoom >= TITLED_BOXES else ():
-            if zoom >= FULL_CARDS:
-                self._paint_full_card(painter, card, zoom)
-            else:
-                self._paint_titled_box(painter, card)
+        else:
+            for card in shown.tolist():
+                self._paint_card(painter, card, zoom)
         for card in shown.tolist() if self.heat is not None else ():
             self._paint_heat(painter, card, zoom)
+        self.paint_stubs(painter, self.stubs_in(rect, zoom, cards))
+
+    def stubs_in(self, rect: QRectF, zoom: float, cards: Mask | None = None) -> list[Stub]:
+        return self.stubs.near(self.content, rect, zoom < FULL_CARDS, cards) if zoom >= TITLED_BOXES else []
+
+    def stub_at(self, point: QPointF, zoom: float) -> Stub | None:
+        found = [stub for stub in self.stubs_in(QRectF(point, point), zoom) if stub.rect.contains(point)]
+        return found[-1] if found else None
+
+    def paint_stubs(self, painter: QPainter, stubs: list[Stub], color: QColor | None = None) -> None:
+        """Without a colour, each has that of its links."""
+        for stub in stubs:
+            is_dead = bool(self._dead_links[stub.links].all())
+            own = theme.FAINT if is_dead else self.by_color(stub.links)[0][1]
+            paint_stub(painter, stub, color or own, is_dead)
 
     def by_color(self, links: Indexes) -> list[tuple[Indexes, QColor]]:
         calls, loops = self.scene.calls[links] > 0, self.routes.loops_back[links]
@@ -261,10 +288,8 @@ class Drawing:
         for link, is_call in zip(links.tolist(), scene.calls[links].tolist(), strict=True):
             style = dotted if is_call else dashed if self.routes.loops_back[link] else pen
             painter.strokePath(self.routes.path(link), style)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(color)
         for x, y in set(zip(scene.to_x[links].tolist(), scene.to_y[links].tolist(), strict=True)):
-            painter.drawPolygon([QPointF(x, y), QPointF(x - ARROW - 1, y - 5), QPointF(x - ARROW - 1, y + 5)])
+            paint_arrow(painter, QPointF(x, y), color)
 
     def paint_blocks(self, painter: QPainter, cards: Indexes, zoom: float) -> None:
         scene = self.scene
@@ -299,28 +324,13 @@ class Drawing:
         boxes = np.stack([self.scene.x[cards], self.scene.y[cards], self.scene.height[cards]], axis=1)
         return [QRectF(x, y, CARD_WIDTH, height) for x, y, height in boxes[_distinct(boxes, zoom)].tolist()]
 
-    def _paint_titled_box(self, painter: QPainter, card: int) -> None:
-        node_id, rect = self.scene.ids[card], self.scene.rect(card)
-        face, severity = self.face(node_id), self.status(node_id).severity
-        color = theme.GOOD if face.is_start else NODE_STYLES[face.kind].color
-        painter.setPen(QPen(wash(color, 0.6), 0))
-        painter.setBrush(wash(color, 0.14))
-        painter.drawRoundedRect(rect, 2 * RADIUS, 2 * RADIUS)
-        words = rect.adjusted(12, 8, -8, -4)
-        if severity in ("error", "warning"):
-            severity_icon(severity).paint(painter, QRectF(rect.right() - 50, rect.top() + 6, 44, 44).toRect())
-            words.adjust(0, 0, -40, 0)
-        write_lines(painter, words, face.title, card_font(33), theme.TEXT, 40)
-        if self._unreached[card]:
-            painter.fillRect(rect, veil())
-
-    def _paint_full_card(self, painter: QPainter, card: int, zoom: float) -> None:
+    def _paint_card(self, painter: QPainter, card: int, zoom: float) -> None:
         scale = zoom * painter.device().devicePixelRatioF()
-        if scale != self._pixmap_scale or self._pixmap_bytes > _MOST_PIXMAP_BYTES:
-            self._pixmaps, self._pixmap_scale, self._pixmap_bytes = {}, scale, 0
+        if (zoom, scale) != self._pixmap_scale or self._pixmap_bytes > _MOST_PIXMAP_BYTES:
+            self._pixmaps, self._pixmap_scale, self._pixmap_bytes = {}, (zoom, scale), 0
         node_id, rect = self.scene.ids[card], self.scene.rect(card)
         if node_id not in self._pixmaps:
-            self._pixmaps[node_id] = self._render_card(node_id, rect.height(), scale)
+            self._pixmaps[node_id] = self._render_card(node_id, rect.height(), zoom, scale)
         corner = painter.transform().map(rect.topLeft() - QPointF(BLEED, BLEED))
         painter.save()
         painter.resetTransform()
@@ -328,7 +338,7 @@ class Drawing:
         painter.drawPixmap(math.floor(corner.x() + 0.5), math.floor(corner.y() + 0.5), self._pixmaps[node_id])
         painter.restore()
 
-    def _render_card(self, node_id: str, height: float, scale: float) -> QPixmap:
+    def _render_card(self, node_id: str, height: float, zoom: float, scale: float) -> QPixmap:
         pixmap = QPixmap(math.ceil((CARD_WIDTH + 2 * BLEED) * scale), math.ceil((height + 2 * BLEED) * scale))
         pixmap.fill(Qt.GlobalColor.transparent)
         self._pixmap_bytes += 4 * pixmap.width() * pixmap.height()
@@ -336,7 +346,13 @@ class Drawing:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(scale, scale)
             painter.translate(BLEED, BLEED)
-            paint_card(painter, self.face(node_id), height, self.status(node_id))
+            if zoom >= FULL_CARDS:
+                paint_card(painter, self.face(node_id), height, self.status(node_id), zoom < _SMALL_CARDS)
+            else:
+                is_titled_only = len(self.scene.ids) > _MANY_CARDS and zoom < _MANY_FIRST_WORDS
+                paint_brief_card(
+                    painter, self.face(node_id), height, self.status(node_id), zoom, is_titled_only
+                )
         return pixmap
 
 

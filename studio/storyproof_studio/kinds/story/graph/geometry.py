@@ -104,6 +104,8 @@ class GraphGeometry:
         self.chapter = np.full(len(self.ids), -1, np.intp)
         self.is_folded = np.zeros(len(self.ids), bool)
         self.is_shown = np.ones(len(self.ids), bool)
+        # For each card, the card that is drawn for it.
+        self.shown_as = np.arange(len(self.ids))
         for number, (key, inside) in enumerate(self.members.items()):
             cards = [self.index[card] for card in inside]
             self.chapter[cards] = number
@@ -111,7 +113,7 @@ class GraphGeometry:
                 self.x[cards], self.y[cards] = self.x[cards].min(), self.y[cards].min()
                 self.height[cards], self.ports[cards] = CARD_HEAD + CARD_FOOT, 0
                 self.is_folded[cards], self.is_shown[cards] = True, False
-                self.is_shown[min(cards)] = True
+                self.is_shown[min(cards)], self.shown_as[cards] = True, min(cards)
 
     def folded_chapter(self, card: int) -> str | None:
         """The chapter that the card stands for, if it does."""

@@ -1,20 +1,27 @@
 """One small class for each thing that a drag on the canvas can do. Points are in the view's pixels."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QMenu
 
 from storyproof.kinds.story.edits import links
 from storyproof.kinds.story.edits.nodes import added_nodes
 from storyproof.kinds.story.edits.positions import CARD_FOOT, CARD_HEAD, CARD_WIDTH, shift_cards, spot_after
 from storyproof.kinds.story.schema import NODES
-from storyproof.model.editor_state import Position, position
+from storyproof.model.editor_state import Position, node_title, position
 from storyproof_studio.kinds.story.graph.cards import RADIUS
 from storyproof_studio.kinds.story.graph.geometry import INLET
 from storyproof_studio.kinds.story.graph.link_paths import curve
 from storyproof_studio.kinds.story.graph.snapping import snapped
+from storyproof_studio.kinds.story.graph.stubs import Stub
 from storyproof_studio.kinds.story.graph.view import GraphView
 from storyproof_studio.widgets import theme
+from storyproof_studio.widgets.controls import caption
+
+_MOST_LISTED = 30
 
 
 class Gesture:
@@ -86,6 +93,7 @@ class MoveCards(Gesture):
             view.selection.select(*self._on_click)
         self._cards = view.selected
         self._links = self.scene.links_touching(self._cards)
+        self._stretched = self._cards[self.scene.source] != self._cards[self.scene.target]
         self._from = self.scene.x[self._cards], self.scene.y[self._cards]
         self._corner = self.scene.bounds(self.scene.mask_of(own)).topLeft()
         self._shift = 0, 0
@@ -109,7 +117,8 @@ class MoveCards(Gesture):
         scene.x[self._cards] = self._from[0] + self._shift[0]
         scene.y[self._cards] = self._from[1] + self._shift[1]
         scene.measure_links()
-        view.drawing.routes.remeasure(self._links)
+        view.drawing.routes.remeasure(self._links, self._stretched)
+        view.drawing.stubs.remeasure()
         view.drawing.frames.remeasure()
 
     def click(self) -> None:
@@ -126,6 +135,29 @@ class MoveCards(Gesture):
 
     def cancel(self) -> None:
         self.view.lift(None)
+
+
+class FollowStub(Gesture):
+    """Goes to the other end of a stub's link, or asks which if it has several."""
+
+    def __init__(self, view: GraphView, point: QPointF, stub: Stub) -> None:
+        super().__init__(view, point)
+        self._nodes = stub.nodes
+
+    def click(self) -> None:
+        view = self.view
+        if len(self._nodes) == 1:
+            view.selection.go_to(self._nodes[0])
+            return
+        menu = QMenu(view)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for node_id in self._nodes[:_MOST_LISTED]:
+            title = caption(node_title(view.document.content, node_id))
+            menu.addAction(title, partial(view.selection.go_to, node_id))
+        if (left_out := len(self._nodes) - _MOST_LISTED) > 0:
+            menu.addAction(f"and {left_out:,} more").setEnabled(False)
+        view.document.changed.connect(menu.close)
+        menu.popup(view.mapToGlobal(view.camera.to_view(self.point).toPoint()))
 
 
 class DrawLink(Gesture):

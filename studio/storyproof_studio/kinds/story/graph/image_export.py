@@ -13,7 +13,14 @@ from storyproof.kinds.story.edits.positions import CARD_HEAD, CARD_ROW
 from storyproof.model.content import Content
 from storyproof.model.envelope import campaign_title
 from storyproof_studio.kinds.story.graph.card_text import CardText
-from storyproof_studio.kinds.story.graph.cards import RADIUS, card_font, wash, write, write_lines
+from storyproof_studio.kinds.story.graph.cards import (
+    RADIUS,
+    card_font,
+    wash,
+    write,
+    write_lines,
+    write_speakers,
+)
 from storyproof_studio.kinds.story.graph.drawing import Drawing
 from storyproof_studio.kinds.story.node_styles import NODE_STYLES
 from storyproof_studio.widgets import theme
@@ -23,7 +30,8 @@ LONGEST_SIDE = 16_000
 MOST_PIXELS = 24_000_000
 # With more cards than this, an SVG has their titles alone.
 MOST_WHOLE_CARDS = 2_000
-_MARGIN = 100
+# With room for a stub beside the last card.
+_MARGIN = 200
 _AT_ONCE = 200
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -75,7 +83,7 @@ def render_svg(content: Content, folded: frozenset[str], progress: Progress) -> 
     with QPainter(svg) as painter:
         painter.fillRect(area, theme.CANVAS)
         drawing.paint_frames(painter, area, None)
-        for numbers, color in drawing.by_color(np.arange(len(scene.source))):
+        for numbers, color in drawing.by_color(np.flatnonzero(~drawing.routes.is_stub)):
             for first in range(0, len(numbers), 500):
                 progress("Drawing the links", first / len(numbers))
                 drawing.paint_links(painter, numbers[first : first + 500], 1, color, 1.3)
@@ -86,6 +94,8 @@ def render_svg(content: Content, folded: frozenset[str], progress: Progress) -> 
             else:
                 face = drawing.face(scene.ids[card])
                 _paint_plain_card(painter, scene.rect(card), face, len(cards) <= MOST_WHOLE_CARDS)
+        progress("Drawing the labels", 1)
+        drawing.paint_stubs(painter, drawing.stubs_in(area, 1))
         drawing.paint_titles(painter, area, 1, None)
     return _NOT_XML.sub("", bytes(buffer.data().data()).decode("utf-8", "replace")).encode()
 
@@ -100,6 +110,10 @@ def _paint_plain_card(painter: QPainter, rect: QRectF, face: CardText, is_whole:
     write(painter, line, face.title, card_font(13, True), theme.TEXT)
     if is_whole:
         excerpt = QRectF(line.topLeft() + QPointF(0, 30), line.bottomRight() + QPointF(0, 58))
+        if face.speakers:
+            names = QRectF(excerpt.left(), excerpt.top() - 2, excerpt.width(), 18)
+            write_speakers(painter, names, face.speakers, card_font(11, True))
+            excerpt.setTop(excerpt.top() + 16)
         write_lines(painter, excerpt, face.excerpt, card_font(12, prose=True), theme.MUTED, 16)
         for row, words in enumerate([*(exit.words for exit in face.exits), face.outcome]):
             write(

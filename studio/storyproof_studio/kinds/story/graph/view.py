@@ -3,13 +3,14 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from storyproof.kinds.story.edits.card_rows import linked_nodes, offers_of, row_links
 from storyproof.kinds.story.edits.changes import nodes_touched
-from storyproof.kinds.story.schema import NODES, STORY
+from storyproof.kinds.story.schema import CAST, NODES, STORY
+from storyproof.model.content import STRINGS
 from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS
 from storyproof.model.patch import EntryChange, Patch
 from storyproof_studio.document.document import Change
@@ -17,9 +18,10 @@ from storyproof_studio.kinds.story.chapters import folded_chapters, open_around
 from storyproof_studio.kinds.story.document import StoryDocument, moves_start
 from storyproof_studio.kinds.story.graph.cards import BLEED, card_font, write
 from storyproof_studio.kinds.story.graph.draft_preview import DraftPreview
-from storyproof_studio.kinds.story.graph.drawing import FULL_CARDS, Drawing
+from storyproof_studio.kinds.story.graph.drawing import FULL_CARDS, TITLED_BOXES, Drawing
 from storyproof_studio.kinds.story.graph.geometry import Mask
 from storyproof_studio.kinds.story.graph.statuses import statuses_of
+from storyproof_studio.kinds.story.graph.stubs import Stub
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.camera import Camera
 from storyproof_studio.widgets.tile_cache import TileCache
@@ -51,6 +53,10 @@ class GraphView(QWidget):
         # The cards being dragged. They are left out of the tiles and drawn on top.
         self._lifted: Mask | None = None
         self._has_opened = False
+        # The size of the window when the graph was last painted.
+        self._window_size = QSize()
+        # The stub under the pointer.
+        self.hovered: Stub | None = None
         self.snaps = False
         self.ghosts: DraftPreview | None = None
         document.drafting.changed.connect(self._draft_changed)
@@ -83,7 +89,7 @@ class GraphView(QWidget):
         return QPointF(self.width() / 2, self.height() / 2)
 
     def look(self, camera: Camera) -> None:
-        self.camera = camera
+        self.camera, self.hovered = camera, None
         self.camera_moved.emit()
         self.update()
 
@@ -144,6 +150,20 @@ class GraphView(QWidget):
         self._tiles.forget()
         self.update()
 
+    def hover(self, stub: Stub | None) -> None:
+        if stub is not self.hovered:
+            self.hovered = stub
+            self.update()
+
+    @property
+    def open_links(self) -> Mask:
+        """The links that are lit as whole lines: those of the stub under the pointer, or of the selection."""
+        if self.hovered is None:
+            return self._selected_links
+        links = np.zeros_like(self._selected_links)
+        links[self.hovered.links] = True
+        return links
+
     def lift(self, cards: Mask | None) -> None:
         self._lifted = cards
         if cards is None:
@@ -157,7 +177,7 @@ class GraphView(QWidget):
             # Dragged cards stay where the pointer left them, unless the patch moves them all.
             held = {self.drawing.scene.ids[card] for card in np.flatnonzero(self._lifted)}
             patch = patch if patch and held <= {change.key for change in patch.within(POSITIONS)} else None
-        self._lifted = None
+        self._lifted = self.hovered = None
         self.drawing.content, self.drawing.folded = self.document.content, folded_chapters(self.document)
         self.drawing.rebuild(patch)
         self._tiles.renew()
@@ -167,6 +187,7 @@ class GraphView(QWidget):
     def _document_changed(self, change: Change) -> None:
         patch, drawing = change.patch, self.drawing
         drawing.content = self.document.content
+        speaking = drawing.cards_with_speakers() if self._changes_cast(patch) else set()
         is_regrouped = any(map(_regroups, (*patch.within(NOTES), *patch.within(CHAPTERS))))
         if (
             is_regrouped
@@ -184,15 +205,29 @@ class GraphView(QWidget):
                 for entry_change in patch.within(CHAPTERS)
                 if entry_change.key in drawing.scene.members
             }
-            self._redraw_cards(nodes_touched(self.document.texts, patch) | piles | self._naming(patch))
+            retitled = {
+                entry.key
+                for entry in patch.within(NOTES)
+                if getattr(entry.before, "title", None) != getattr(entry.after, "title", None)
+            }
+            self._relabel_stubs(retitled)
+            touched = nodes_touched(self.document.texts, patch)
+            self._redraw_cards(touched | piles | speaking | self._naming(retitled))
 
-    def _naming(self, patch: Patch) -> set[str]:
-        """The nodes whose cards may show a title that the patch changes, in a row such as "Call Cellar"."""
-        retitled = {
-            entry.key
-            for entry in patch.within(NOTES)
-            if getattr(entry.before, "title", None) != getattr(entry.after, "title", None)
-        }
+    def _changes_cast(self, patch: Patch) -> bool:
+        users = (user for entry in patch.within(STRINGS) for user in self.document.texts.users(entry.key))
+        return bool(patch.within(CAST)) or any(user.table == CAST.name for user in users)
+
+    def _relabel_stubs(self, retitled: set[str]) -> None:
+        scene, is_stub = self.drawing.scene, self.drawing.routes.is_stub
+        if retitled and (scene.links_touching(scene.mask_of(frozenset(retitled))) & is_stub).any():
+            self.hovered = None
+            self.drawing.stubs.remeasure()
+            self._tiles.renew()
+            self._update_soon()
+
+    def _naming(self, retitled: set[str]) -> set[str]:
+        """The nodes whose cards may show one of those nodes' titles, in a row such as "Call Cellar"."""
         nodes = self.document.content[NODES].items() if retitled else ()
         return {
             key for key, node in nodes if (node.steps or offers_of(node)) and retitled & {*linked_nodes(node)}
@@ -272,6 +307,7 @@ class GraphView(QWidget):
             )
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._window_size = self.window().size()
         with QPainter(self) as painter:
             seconds = _SHARPENING_SECONDS if len(self.drawing.scene.ids) > _FEW_CARDS else math.inf
             if not self._tiles.paint(painter, self.camera, self.size(), self._zooming.isActive(), seconds):
@@ -295,19 +331,16 @@ class GraphView(QWidget):
     def _paint_highlights(self, painter: QPainter, visible: QRectF) -> None:
         drawing, zoom = self.drawing, self.camera.zoom
         scene, in_view = drawing.scene, drawing.scene.cards_in(visible)
-        lit = drawing.routes.near(visible, self._selected_links)
-        if len(lit) <= _MOST_LIT_LINKS:
-            drawing.paint_links(painter, lit, zoom, theme.ACCENT, 1.8)
-        drawing.paint_links(painter, drawing.routes.near(visible, self.walked_links), zoom, theme.GOOD, 3)
+        self._paint_lit_links(painter, visible)
         drawing.paint_outlines(painter, np.flatnonzero(self.walked & in_view), zoom, theme.GOOD, 1.6)
         drawing.paint_outlines(painter, np.flatnonzero(self.selected & in_view), zoom, theme.ACCENT, 2.2)
         current = scene.index.get(self.selection.trail.current or "")
         if current is not None:
             drawing.paint_outlines(painter, np.array([current]), zoom, theme.GOOD, 3.5)
-            corner = self.camera.to_view(scene.rect(current).topLeft())
+            corner = self.camera.to_view(scene.rect(current).topRight())
             painter.save()
             painter.resetTransform()
-            flag = QRectF(corner.x() + 6, corner.y() - 22, 84, 18)
+            flag = QRectF(corner.x() - 86, corner.y() - 22, 84, 18)
             painter.setBrush(theme.GOOD)
             painter.drawRoundedRect(flag, 8, 8)
             write(
@@ -320,13 +353,47 @@ class GraphView(QWidget):
             )
             painter.restore()
 
+    def _paint_lit_links(self, painter: QPainter, visible: QRectF) -> None:
+        drawing, zoom, open_links = self.drawing, self.camera.zoom, self.open_links
+        opened = drawing.routes.near(visible, open_links)
+        walked = drawing.routes.near(visible, self.walked_links)
+        is_too_many = len(opened) > _MOST_LIT_LINKS
+        if is_too_many:
+            opened = opened[: _MOST_LIT_LINKS if self.hovered else 0]
+        if not (len(opened) or len(walked)):
+            return
+        if zoom >= TITLED_BOXES:
+            # The trail only colours a link's stubs, or a hub's returns would all be lines again.
+            walked = walked[~drawing.routes.is_stub[walked]]
+        stubs = drawing.stubs_in(visible, zoom)
+        painter.save()
+        if stubs:
+            # These lines are drawn over the still picture, and must not strike out its labels.
+            clear = QRegion(self.rect())
+            for stub in stubs:
+                clear -= QRegion(self.camera.transform.mapRect(stub.rect).toRect())
+            painter.resetTransform()
+            painter.setClipRegion(clear)
+            painter.setTransform(self.camera.transform)
+        drawing.paint_links(painter, opened, zoom, theme.ACCENT, 1.8)
+        drawing.paint_links(painter, walked, zoom, theme.GOOD, 3)
+        painter.restore()
+        if len(opened):
+            drawing.paint_stubs(
+                painter, [stub for stub in stubs if open_links[stub.links].any()], theme.ACCENT
+            )
+        drawing.paint_stubs(
+            painter, [stub for stub in stubs if self.walked_links[stub.links].any()], theme.GOOD
+        )
+
     def showEvent(self, event: QShowEvent) -> None:
         if not self._has_opened:
             self._has_opened = True
             self.show_start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._has_opened and event.oldSize().isValid():
+        """The middle stays in view when the window is resized. A panel that opens moves nothing."""
+        if self._has_opened and event.oldSize().isValid() and self.window().size() != self._window_size:
             self.look(
                 self.camera.panned(QPointF(0, event.oldSize().height() // 2 - event.size().height() // 2))
             )
