@@ -196,3 +196,15 @@ def test_twenty_cards_in_view_show_their_first_words(writer, columns):
     before = picture(writer)
     change(writer, STRINGS, writer.content[NODES]["scene_3"].text_key, "Rain again.")
     assert picture(writer) != before
+
+
+def test_a_large_story_shows_distant_titles_without_reading_its_scenes(writer):
+    nodes = {"start": scene(go("on", "scene_0"))} | {f"scene_{number}": END for number in range(310)}
+    writer.open(story(nodes))
+    canvas = writer.canvas
+    canvas.look(canvas.camera.pinning(QPointF(), QPointF(60, 60), 0.3))
+    writer.qtbot.wait(200)
+    before = picture(writer)
+    canvas.drawing.forget()
+    change(writer, NOTES, "scene_0", NodeNote(title="The hall"))
+    assert picture(writer) != before and set(canvas.drawing._faces) == set()

@@ -90,29 +90,39 @@ def paint_card(
         )
 
 
-def paint_brief_card(
-    painter: QPainter, face: CardText, height: float, status: Status, zoom: float, is_titled_only: bool
-) -> None:
-    """A card seen from afar: its title, its speakers and its first words, in type that can still be read."""
-    rect = QRectF(0, 0, CARD_WIDTH, height)
-    color = theme.GOOD if face.is_start else NODE_STYLES[face.kind].color
+def paint_titled_box(painter: QPainter, rect: QRectF, title: str, color: QColor, status: Status) -> None:
+    """A distant card with its title alone, which is the quickest to draw."""
+    write_lines(painter, _paint_box(painter, rect, color, status, 40), title, card_font(33), theme.TEXT, 40)
+    if status.is_unreached:
+        painter.fillRect(rect, veil())
+
+
+def paint_brief_card(painter: QPainter, face: CardText, height: float, status: Status, zoom: float) -> None:
+    """A distant card with its title, its speakers and its first words, in type that can still be read."""
+    rect, size = QRectF(0, 0, CARD_WIDTH, height), round(min(_BRIEF_PIXELS / zoom, _LARGEST_BRIEF_TYPE))
+    title, pitch = _paint_box(painter, rect, box_color(face.kind, face.is_start), status, size), size * 1.15
+    title.setHeight(pitch + 4)
+    write(painter, title, face.title, card_font(size, True), theme.TEXT)
+    _paint_first_words(painter, face, rect.adjusted(10, pitch + 6, -6, -4), size, pitch)
+    if status.is_unreached:
+        painter.fillRect(rect, veil())
+
+
+def box_color(kind: str, is_start: bool) -> QColor:
+    return theme.GOOD if is_start else NODE_STYLES[kind].color
+
+
+def _paint_box(painter: QPainter, rect: QRectF, color: QColor, status: Status, mark_size: int) -> QRectF:
+    """Returns the room that is left for a title, beside the mark of any problem."""
     painter.setPen(QPen(wash(color, 0.6), 0))
     painter.setBrush(wash(color, 0.14))
     painter.drawRoundedRect(rect, 2 * RADIUS, 2 * RADIUS)
-    size = round(min(_BRIEF_PIXELS / zoom, _LARGEST_BRIEF_TYPE))
-    pitch, words = size * 1.15, rect.adjusted(10, 4, -6, -4)
-    title = QRectF(words.left(), words.top(), words.width(), pitch + 4)
+    room = rect.adjusted(10, 4, -6, -4)
     if status.severity in ("error", "warning"):
-        title.setRight(title.right() - size)
-        severity_icon(status.severity).paint(painter, QRect(round(title.right()), 6, size, size))
-    if is_titled_only:
-        words.setRight(title.right())
-        write_lines(painter, words, face.title, card_font(33), theme.TEXT, 40)
-    else:
-        write(painter, title, face.title, card_font(size, True), theme.TEXT)
-        _paint_first_words(painter, face, words.adjusted(0, pitch + 2, 0, 0), size, pitch)
-    if status.is_unreached:
-        painter.fillRect(rect, veil())
+        room.setRight(room.right() - mark_size)
+        mark = QRectF(room.right(), room.top() + 2, mark_size, mark_size)
+        severity_icon(status.severity).paint(painter, mark.toRect())
+    return room
 
 
 def _paint_first_words(painter: QPainter, face: CardText, words: QRectF, size: int, pitch: float) -> None:

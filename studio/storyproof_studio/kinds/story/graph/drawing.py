@@ -10,18 +10,20 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from storyproof.kinds.story.edits.card_rows import CardRow, card_rows
 from storyproof.kinds.story.edits.chapters import NodeWords
 from storyproof.kinds.story.edits.positions import CARD_WIDTH
-from storyproof.kinds.story.schema import NODES
+from storyproof.kinds.story.schema import NODES, STORY
 from storyproof.model.content import Content
-from storyproof.model.editor_state import CHAPTERS
+from storyproof.model.editor_state import CHAPTERS, node_title
 from storyproof.model.patch import Patch
 from storyproof_studio.kinds.story.graph.card_text import CardText, Status, face_of
 from storyproof_studio.kinds.story.graph.cards import (
     BLEED,
     CALL_COLOR,
     RADIUS,
+    box_color,
     card_font,
     paint_brief_card,
     paint_card,
+    paint_titled_box,
     veil,
     wash,
     write,
@@ -38,8 +40,8 @@ TITLED_BOXES = 0.2
 _SMALL_CARDS = 0.65
 # A story with few cards can afford their words from further away.
 _FEW_CARDS, _FEW_TITLED_BOXES = 40, 0.14
-# In a large story, so many cards come into view below this zoom that there is time only for their titles.
-_MANY_CARDS, _MANY_FIRST_WORDS = 300, 0.33
+# A large story has so many distant cards in view that there is time only for their titles.
+_MANY_CARDS = 300
 _MOST_PIXMAP_BYTES = 64_000_000
 # A title narrower than this many pixels leaves out the chapter's counts.
 _SHORT_TITLE = 240
@@ -204,6 +206,9 @@ class Drawing:
             self.paint_pile(painter, card, zoom)
         if zoom < (_FEW_TITLED_BOXES if len(self.scene.ids) <= _FEW_CARDS else TITLED_BOXES):
             self.paint_blocks(painter, shown, zoom)
+        elif zoom < FULL_CARDS and len(self.scene.ids) > _MANY_CARDS:
+            for card in shown.tolist():
+                self._paint_titled_box(painter, card)
         else:
             for card in shown.tolist():
                 self._paint_card(painter, card, zoom)
@@ -324,6 +329,13 @@ class Drawing:
         boxes = np.stack([self.scene.x[cards], self.scene.y[cards], self.scene.height[cards]], axis=1)
         return [QRectF(x, y, CARD_WIDTH, height) for x, y, height in boxes[_distinct(boxes, zoom)].tolist()]
 
+    def _paint_titled_box(self, painter: QPainter, card: int) -> None:
+        node_id, content = self.scene.ids[card], self.content
+        color = box_color(KINDS[self.scene.kind[card]], content.one(STORY).start_node_id == node_id)
+        paint_titled_box(
+            painter, self.scene.rect(card), node_title(content, node_id), color, self.status(node_id)
+        )
+
     def _paint_card(self, painter: QPainter, card: int, zoom: float) -> None:
         scale = zoom * painter.device().devicePixelRatioF()
         if (zoom, scale) != self._pixmap_scale or self._pixmap_bytes > _MOST_PIXMAP_BYTES:
@@ -349,10 +361,7 @@ class Drawing:
             if zoom >= FULL_CARDS:
                 paint_card(painter, self.face(node_id), height, self.status(node_id), zoom < _SMALL_CARDS)
             else:
-                is_titled_only = len(self.scene.ids) > _MANY_CARDS and zoom < _MANY_FIRST_WORDS
-                paint_brief_card(
-                    painter, self.face(node_id), height, self.status(node_id), zoom, is_titled_only
-                )
+                paint_brief_card(painter, self.face(node_id), height, self.status(node_id), zoom)
         return pixmap
 
 

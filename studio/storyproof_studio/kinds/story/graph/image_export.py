@@ -15,6 +15,7 @@ from storyproof.model.envelope import campaign_title
 from storyproof_studio.kinds.story.graph.card_text import CardText
 from storyproof_studio.kinds.story.graph.cards import (
     RADIUS,
+    box_color,
     card_font,
     wash,
     write,
@@ -22,7 +23,6 @@ from storyproof_studio.kinds.story.graph.cards import (
     write_speakers,
 )
 from storyproof_studio.kinds.story.graph.drawing import Drawing
-from storyproof_studio.kinds.story.node_styles import NODE_STYLES
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.camera import Camera
 
@@ -102,7 +102,7 @@ def render_svg(content: Content, folded: frozenset[str], progress: Progress) -> 
 
 def _paint_plain_card(painter: QPainter, rect: QRectF, face: CardText, is_whole: bool) -> None:
     """Leaves out icons, because they come from a font that the file's reader may not have."""
-    color = theme.GOOD if face.is_start else NODE_STYLES[face.kind].color
+    color = box_color(face.kind, face.is_start)
     painter.setPen(QPen(color, 1.2))
     painter.setBrush(wash(color, 0.06))
     painter.drawRoundedRect(rect, RADIUS, RADIUS)

@@ -76,6 +76,7 @@ class LinkPaths:
         self.is_stub = self.loops_back | is_far
         if stretched is not None:
             self.is_stub &= ~stretched
+        self._long_lines = np.flatnonzero(self._needs_lane & ~self.is_stub)
         reach = np.where(self._needs_lane, _DETOUR, ARROW)
         self._left = np.minimum(scene.from_x, scene.to_x) - _OVERHANG
         self._right = np.maximum(scene.from_x, scene.to_x) + _OVERHANG
@@ -162,10 +163,11 @@ class LinkPaths:
             found = np.flatnonzero(shares & self.is_stub & (self.loops_back == self.loops_back[link]))
         else:
             left, right = self._span(link)
-            found = np.flatnonzero(self._needs_lane & ~self.is_stub)
+            found = self._long_lines
             is_beside = (scene.from_x[found] <= right) & (scene.to_x[found] >= left)
             found = found[is_beside & (np.abs(scene.to_y[found] - scene.to_y[link]) < _FAR_DOWN)]
-        found = np.union1d(found, [link])
+        if len(found) == 1:
+            return []
         across, down = scene.to_x[found] - scene.from_x[found], scene.to_y[found] - scene.from_y[found]
         ranked: list[int] = found[np.argsort(np.abs(across) + np.abs(down), kind="stable")].tolist()
         return ranked[: ranked.index(link)]
