@@ -15,6 +15,7 @@ from PIL import Image
 from storyproof.formats import FileError, Manuscript, Paragraph, Source
 from storyproof.kinds.story.edits.declarations import add_character
 from storyproof.kinds.story.edits.manuscripts import add_manuscript, manuscript_scenes, manuscript_speakers
+from storyproof.kinds.story.edits.positions import card_height, move_cards
 from storyproof.kinds.story.edits.starter import empty_story, starter_story
 from storyproof.kinds.story.schema import CAST, NODES
 from storyproof.model.content import STRINGS
@@ -256,6 +257,14 @@ def test_speakers_are_matched_to_the_cast_and_the_story_is_left_as_it_was():
     assert after[NODES]["start"] == before[NODES]["start"]
     assert after[NODES]["start_2"].choices[0].goto == "start_3" and after[NODES]["start_3"].kind == "ending"
     assert len({(corner.x, corner.y) for corner in after[POSITIONS].values()}) == 4
+
+
+def test_a_draft_is_not_laid_out_inside_another_chapters_frame():
+    manuscript, _ = read(TEXT, "# Act\n## Office\nRain.\n## Quay\nFog.")
+    content = added(empty_story("Tide"), manuscript, position(0, 0))
+    content = move_cards(content, {"quay": (2000, 2000)}).apply(content)
+    content = added(content, manuscript, position(600, 600))
+    assert content[POSITIONS]["office_2"].y > 2000 + card_height(content[NODES]["quay"])
 
 
 def test_a_draft_is_imported_played_and_proofread_with_its_comments(tmp_path):

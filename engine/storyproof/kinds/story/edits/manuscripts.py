@@ -12,7 +12,7 @@ from storyproof.editing.migrations import note_renames
 from storyproof.formats import Manuscript, Paragraph
 from storyproof.kinds.story.edits.declarations import add_character
 from storyproof.kinds.story.edits.nodes import put_note
-from storyproof.kinds.story.edits.positions import arrange_some
+from storyproof.kinds.story.edits.positions import arrange_some, clear_of_chapters
 from storyproof.kinds.story.places import character_name
 from storyproof.kinds.story.schema import CAST, NODES, STORY
 from storyproof.kinds.story.script.applying import apply_script
@@ -164,6 +164,7 @@ def add_manuscript(
     if near:
         work.put_all(POSITIONS, dict.fromkeys(ids, near))
         work.apply(arrange_some(work, ids, within(progress, 0.7, 1)))
+        work.apply(clear_of_chapters(work, ids))
     return AddedManuscript(work.patch(), ids)
 
 

@@ -83,6 +83,33 @@ def free_area(
     return position(x, y)
 
 
+def clear_of_chapters(content: Content, node_ids: Collection[str]) -> Patch:
+    """Moves a block of new cards down until no chapter's frame is over it, and its own are over no card."""
+    block, groups = set(node_ids), defaultdict[tuple[str | None, str], list[str]](list)
+    if not (block and content[CHAPTERS]):
+        return Patch()
+    for key in content[NODES].keys() - block:
+        chapter = chapter_of(content, key)
+        groups[chapter, "" if chapter else key].append(key)
+    top, bottom, left, right = _bounds(content, block)
+    gap, down = 1.5 * BAND_GAP, 0.0
+    for other_top, other_bottom, other_left, other_right in sorted(
+        _bounds(content, group) for group in groups.values()
+    ):
+        is_in_column = other_left - gap < right and left < other_right + gap
+        if is_in_column and other_top - gap < bottom + down and top + down < other_bottom + gap:
+            down = other_bottom + gap - top
+    return shift_cards(content, block, 0, down)
+
+
+def _bounds(content: Content, node_ids: Collection[str]) -> tuple[float, float, float, float]:
+    """The top, the bottom, the left and the right of some cards."""
+    corners = {key: corner_of(content, key) for key in node_ids}
+    right, bottom = block_size(content, {key: (corner.x, corner.y) for key, corner in corners.items()})
+    top, left = min(corner.y for corner in corners.values()), min(corner.x for corner in corners.values())
+    return top, bottom, left, right
+
+
 def place_unplaced(content: Content, progress: Progress = silently) -> Patch:
     """Lays out the nodes that have no position, below those that have one."""
     nodes, positions = content[NODES], content[POSITIONS]
