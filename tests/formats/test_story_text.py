@@ -76,6 +76,7 @@ def test_an_edit_in_the_file_changes_only_its_line():
     "saved",
     [
         str.encode,
+        lambda text: text.replace("\n", "  \n").encode(),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: text.encode("utf-8-sig"),
     ],

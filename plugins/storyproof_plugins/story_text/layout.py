@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote, unquote
 
-from storyproof.kinds.story.script.notation import HEADING, Mark, ScriptLine
+from storyproof.kinds.story.script.notation import COMMENT, EFFECTS, HEADING, Mark, ScriptLine
 
 VERSION = 1
 # All that is no node follows this line, as JSON.
@@ -43,4 +43,7 @@ def unfolded(rows: Sequence[str]) -> Iterator[tuple[int, ScriptLine]]:
         found = _MARK.search(text)
         fields = [unquote(part, errors="replace") for part in found[1].split("|")] if found else []
         words = text[: found.start() if found else None].strip()
+        if not (found or words.startswith((COMMENT, EFFECTS, "@"))):
+            # Prose with no mark was typed in the file, where a space at the end of a row cannot be seen.
+            words = "\n".join(part.rstrip() for part in words.split("\n"))
         yield number, ScriptLine(len(indents) - 1, words, Mark(*fields[: len(Mark._fields)]))
