@@ -5,6 +5,7 @@ import pytest
 from storyproof.formats import FileError, Source, Story
 from storyproof.kinds.story.schema import CAST, NODES, VARIABLES
 from storyproof.model.content import STRINGS, Content
+from storyproof.model.editor_state import LINE_NOTES
 from storyproof.project.editor_file import read_editor_state, write_editor_state
 from storyproof.project.folder import open_project
 from storyproof.validation.campaign_json import read_campaign, write_campaign
@@ -110,6 +111,13 @@ def test_a_bad_file_is_refused_with_the_place_and_the_cause(text, why):
 def test_the_frozen_example_reads_as_the_project_that_it_was_made_from():
     frozen = imported((FIXTURES / "formats/story-1.story").read_bytes())
     assert files_of(frozen) == files_of(open_project(FIXTURES / "formats/storyproof-2").content)
+
+
+def test_words_typed_after_a_mark_join_its_line():
+    data = exported(imported(b"Rain.\n// See ^[a.b] there.\n@end"))
+    back = imported(data.replace(b"Rain. ^[node.start.text]", b"Rain. ^[node.start.text] Fog.\n| Night."))
+    assert back[STRINGS]["node.start.text"] == "Rain. Fog.\nNight."
+    assert back[LINE_NOTES]["node.start.text"].comments[0].text == "See ^[a.b] there."
 
 
 def test_an_export_that_is_cut_off_before_its_data_says_so():

@@ -159,11 +159,11 @@ def test_a_story_with_no_extension_is_written_as_version_2_with_its_empty_lists(
     assert json.loads(text_of(content_of(raw | {"formatVersion": "storyproof/1"}))) == raw
 
 
-# The journal, the story as text and the Tiled map are no projects, and have tests of their own.
+# The clips, the journal, the story as text and the Tiled map are no projects, and have tests of their own.
 FROZEN_PROJECTS = sorted(
     each
     for each in (FIXTURES / "formats").iterdir()
-    if each.name not in ("journal-1", "story-1.story", "tiled-1")
+    if each.name not in ("clipboard", "journal-1", "story-1.story", "tiled-1")
 )
 
 

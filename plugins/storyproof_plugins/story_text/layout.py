@@ -13,12 +13,18 @@ _INDENT = 4
 # It begins each further line of a text that has line breaks.
 _MORE = "|"
 _MARK = re.compile(r"[ \t]\^\[([^\s\]]*)\]\s*\Z")
+# A writer who types at the end of a row leaves its mark in the middle. Any key has a dot, and any id a bar.
+_INNER_MARK = re.compile(r"[ \t]\^\[([^\s\].|]*+[.|][^\s\]]*+)\]")
+
+
+def _find_mark(text: str) -> re.Match[str] | None:
+    return _MARK.search(text) or (None if text.lstrip().startswith(COMMENT) else _INNER_MARK.search(text))
 
 
 def folded(line: ScriptLine) -> str:
     mark = "|".join(quote(part, safe="/", errors="surrogatepass") for part in line.mark).rstrip("|")
     first, *more = (
-        f"{line.text} ^[{mark}]".split("\n") if mark or _MARK.search(line.text) else line.text.split("\n")
+        f"{line.text} ^[{mark}]".split("\n") if mark or _find_mark(line.text) else line.text.split("\n")
     )
     indent = " " * _INDENT * line.depth
     gap = "\n" if first.startswith(HEADING) else ""
@@ -40,9 +46,9 @@ def unfolded(rows: Sequence[str]) -> Iterator[tuple[int, ScriptLine]]:
         text = "\n".join(parts)
         indent = len(text[: len(text) - len(text.lstrip())].expandtabs(_INDENT))
         indents = [*(outer for outer in indents if outer < indent), indent]
-        found = _MARK.search(text)
+        found = _find_mark(text)
         fields = [unquote(part, errors="replace") for part in found[1].split("|")] if found else []
-        words = text[: found.start() if found else None].strip()
+        words = (text[: found.start()] + text[found.end() :] if found else text).strip()
         if not (found or words.startswith((COMMENT, EFFECTS, "@"))):
             # Prose with no mark was typed in the file, where a space at the end of a row cannot be seen.
             words = "\n".join(part.rstrip() for part in words.split("\n"))
