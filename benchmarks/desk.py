@@ -45,8 +45,10 @@ def pause(ms):
     loop.exec()
 
 
-def new_window(folder):
-    window = Window(Settings(folder.with_name("studio.ini")))
+def new_window(folder, writes_script=False):
+    settings = Settings(folder.with_name("studio.ini"))
+    settings.writes_script = writes_script
+    window = Window(settings)
     window.resize(1600, 1000)
     window.show()
     window.activateWindow()

@@ -64,6 +64,16 @@ def writer(look, qtbot, tmp_path):
 
 
 @pytest.fixture
+def scriptwriter(look, qtbot, tmp_path):
+    """A writer who uses the script, as a new user does. `writer` has chosen the forms."""
+    from tests.support.writer import Writer
+
+    writer = Writer(qtbot, tmp_path, writes_script=True)
+    yield writer
+    writer.leave()
+
+
+@pytest.fixture
 def keychain():
     import keyring
 

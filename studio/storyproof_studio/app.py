@@ -34,7 +34,7 @@ _SIGNATURE = "Software", "Storyproof screenshot"
 @click.argument("path", type=PATH, required=False)
 @click.option(
     "--view",
-    type=click.Choice(["graph", "map", "strings", "data", "playtest", "balance"]),
+    type=click.Choice(["graph", "script", "map", "strings", "data", "playtest", "balance"]),
     help="The editor to open in.",
 )
 @click.option("--theme", "look", type=click.Choice(theme.THEMES), help="The theme, for this run only.")

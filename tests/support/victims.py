@@ -62,6 +62,7 @@ def _be_the_studio(folder, seed):
     killer = os.getppid()
 
     def window(settings):
+        settings.writes_script = False
         made = Window(settings)
         made.crashes.report = lambda *raised: (folder / "raised").write_text(
             "".join(traceback.format_exception(*raised))

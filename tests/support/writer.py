@@ -36,11 +36,12 @@ def _action(menu, words):
 
 
 class Writer:
-    def __init__(self, qtbot, folder):
+    def __init__(self, qtbot, folder, writes_script=False):
         self.qtbot, self.folder = qtbot, folder
         self.settings = Settings(folder / "studio.ini")
         # Or each window would start a process to read a dictionary.
         self.settings.checks_spelling = False
+        self.settings.writes_script = writes_script
         self.window = Window(self.settings)
         self.window.resize(1500, 940)
         self.window.show()
@@ -149,6 +150,8 @@ class Writer:
         for letter in text:
             if letter == "\n":
                 self.press("Return")
+            elif letter == "\t":
+                self.press("Tab")
             elif letter.isascii():
                 QTest.keyClicks(self._keyboard(), letter)
             else:
@@ -259,6 +262,28 @@ class Writer:
         except AssertionError:
             menu.close()
             raise
+
+    # The script
+
+    editor = property(lambda self: self.workspace.script_pane.editor)
+
+    def script(self):
+        """What the script editor shows, with its indents."""
+        editor = self.editor
+        assert editor.text().replace("\u2028", "\n") == "\n".join(row.text for row in editor.buffer.rows)
+        return "\n".join(("    " * row.depth + row.text).rstrip() for row in editor.buffer.rows)
+
+    def click_line(self, words, keys=PLAIN):
+        """At the end of the first line of the script that has the words."""
+        editor = self.editor
+        index = next(index for index, row in enumerate(editor.buffer.rows) if words in row.text)
+        editor.scroll_to(index, editor.viewport().height() / 3)
+        corner = QPoint(editor.viewport().width() - 3, round(editor.blocks.rect(index).bottom()) - 5)
+        self.click(editor.viewport(), corner, keys=keys)
+
+    def notice(self):
+        self.settle()
+        return self.words_in(notices) if (notices := self.workspace.script_pane.notices).isVisible() else ""
 
     # The steps of a scene
 

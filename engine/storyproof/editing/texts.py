@@ -75,11 +75,12 @@ def with_own_texts(work: WorkingCopy, record: R, area: str, owner: str) -> R:
     return record
 
 
-def drop_unused_texts(work: WorkingCopy, keys: Iterable[str]) -> None:
+def drop_unused_texts(work: WorkingCopy, keys: Iterable[str], users: Iterable[Place] | None = None) -> None:
+    """`users` are the only records of the campaign that may still use them, if the caller knows that."""
     orphans = work[STRINGS].keys() & set(keys)
     if orphans:
-        orphans -= {
-            key for _, record in (*entries(work), *pack_records(work)) for _, key in text_keys(record)
-        }
+        own = entries(work) if users is None else ((user, work.at(user)) for user in users)
+        records = (record for _, record in (*own, *pack_records(work)) if record is not None)
+        orphans -= {key for record in records for _, key in text_keys(record)}
     for key in sorted(orphans):
         work.put(STRINGS, key, None)

@@ -69,6 +69,15 @@ class Settings:
         self._set("snapping", is_on)
 
     @property
+    def writes_script(self) -> bool:
+        """Whether a node is written as a script, and not in forms."""
+        return str(self._store.value("script")).lower() != "false"
+
+    @writes_script.setter
+    def writes_script(self, is_on: bool) -> None:
+        self._set("script", is_on)
+
+    @property
     def text_size(self) -> int:
         """The text size of the focus mode, in percent."""
         stored = str(self._store.value("textSize"))

@@ -24,7 +24,7 @@ from storyproof_studio.widgets.controls import chip, column, label
 from storyproof_studio.widgets.text_box import Completions, TextBox
 
 # A pause this long ends a run of typing, which is one step in the history.
-_PAUSE_SECONDS = 3
+PAUSE_SECONDS = 3
 
 
 class TypedField(Field):
@@ -94,7 +94,7 @@ class TypedField(Field):
         self._run = object()
 
     def typed(self) -> None:
-        if time.monotonic() - self._typed_at > _PAUSE_SECONDS:
+        if time.monotonic() - self._typed_at > PAUSE_SECONDS:
             self.end_run()
         self._typed_at = time.monotonic()
         self.store()

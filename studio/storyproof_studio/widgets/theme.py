@@ -121,6 +121,7 @@ QTextEdit[role="title"] { background: transparent; border-color: transparent; }
 QTextEdit[role="title"]:hover { border-color: $border; }
 QTextEdit[role="title"]:focus { background: $field; border-color: $accent; }
 QTextEdit[role="page"], QTextEdit[role="page"]:focus { background: transparent; border: none; }
+QTextEdit[role="script"], QTextEdit[role="script"]:focus { border: none; border-radius: 0; }
 QAbstractItemView { background: $window; border: none; outline: none; }
 QRadioButton::indicator { width: 12px; height: 12px; border: 1px solid $muted; border-radius: 7px; }
 QRadioButton::indicator:checked { background: $accent; border-color: $accent; }

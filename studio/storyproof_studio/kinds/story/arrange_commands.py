@@ -228,7 +228,7 @@ def _insert(workspace: StoryWorkspace) -> None:
 
 def _split(workspace: StoryWorkspace) -> None:
     patch = workspace.document.edit(
-        "Split", splice.split_node, workspace.selection.only, workspace.inspector.text_cursor()
+        "Split", splice.split_node, workspace.selection.only, workspace.text_cursor()
     )
     for node_id in nodes.added_nodes(patch):
         workspace.selection.reveal(NODES.place(node_id, "id"))

@@ -13,6 +13,7 @@ from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.kinds.story.go_to_node import go_to_node
 from storyproof_studio.kinds.story.manuscripts.commands import choose_manuscript
 from storyproof_studio.kinds.story.playtest import tester_commands
+from storyproof_studio.kinds.story.script.line_actions import play_from_cursor
 from storyproof_studio.kinds.story.workspace import StoryWorkspace
 from storyproof_studio.shell.command import Command
 from storyproof_studio.shell.draft_commands import draft_command
@@ -124,6 +125,12 @@ def _testing_commands(workspace: StoryWorkspace) -> list[Command]:
 
     session = workspace.document.playtest
 
+    def play_here() -> None:
+        if (pane := workspace.script_pane) and pane.editor.hasFocus():
+            play_from_cursor(pane.editor)
+        else:
+            tester_commands.play_from_selected(workspace.editors, workspace.document)
+
     def save_run() -> None:
         if tester_commands.save_run(workspace.editors, workspace.document):
             workspace.show_panel("Saved playtests")
@@ -134,7 +141,7 @@ def _testing_commands(workspace: StoryWorkspace) -> list[Command]:
         Command(
             "play_here",
             "Play from &here",
-            with_dialogs(tester_commands.play_from_selected),
+            play_here,
             ("F6",),
             "play-box-outline",
             workspace.has_one_node,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from storyproof.editing.text_index import TextIndex
 from storyproof.kinds.story.edits.changes import nodes_touched, renamed_node, renamed_variable
 from storyproof.kinds.story.schema import CAST, NODES, STORY
+from storyproof.kinds.story.script.notation import ScriptLine
 from storyproof.model.content import Content
 from storyproof.model.patch import Patch
 from storyproof.project.folder import Project
@@ -26,6 +27,8 @@ class StoryDocument(Document):
         self.navigation = NavigationHistory()
         self.selection.changed.connect(lambda: self.navigation.arrive(self.selection.only))
         self._last_patch = Patch()
+        # What was last cut from a script. The clipboard has only its text, and not its marks.
+        self.cut_lines: list[ScriptLine] = []
 
     def _move_in_history(self, verb: str, title: str, move: Callable[[], None]) -> None:
         """Selects what changed, if that is a single node outside the selection."""

@@ -17,6 +17,17 @@ _SECTIONS = {
         ("Ctrl+.  Ctrl+4", "Fix the problem here; go to the problems"),
         ("Escape", "From a field to the text, and on to the graph"),
     ),
+    "In a script": (
+        ("Okoro: Sit down.", "A line with a speaker. A new name joins the cast"),
+        ("-> Open the door => Cellar", "A choice. Without => it has lines under it"),
+        ("@if lamp   ~ coins += 1   // Why?", "An if; effects; a comment. Type @ for the rest"),
+        ("== Cellar", "A new node"),
+        ("Enter  Shift+Enter", "The next line, or out of an indent; a line break"),
+        ("Tab  Shift+Tab", "Take a suggestion, or indent; outdent"),
+        ("Alt+Enter  Alt+Left", "Go to where the line leads; come back"),
+        ("Ctrl+;  Ctrl+/  F6", "Fold; add a comment; play from the cursor"),
+        ("F3  Ctrl+5", "The node's script or its details; the whole script"),
+    ),
     "Among a scene's steps": (
         ("Ctrl+K  Ctrl+M", "Add a step after this one; this step's menu"),
         ("Enter  Shift+Enter  Backspace", "The next line; a line break; remove an empty line"),
@@ -66,6 +77,7 @@ _SECTIONS = {
 # One page of all the sections would not fit a small screen.
 _PAGES = {
     "&Writing": ("From scene to scene", "Anywhere"),
+    "S&cript": ("In a script",),
     "&Steps": ("Among a scene's steps",),
     "&Texts and translating": ("In a text", "In the string table"),
     "&Organising": ("On the canvas", "Chapters and layout"),

@@ -29,6 +29,8 @@ from storyproof_studio.kinds.story.help import HELP_PAGES
 from storyproof_studio.kinds.story.manuscripts.commands import import_manuscript, is_manuscript
 from storyproof_studio.kinds.story.menus import MENUS
 from storyproof_studio.kinds.story.reskin_editor import ReskinEditor
+from storyproof_studio.kinds.story.script.commands import script_commands
+from storyproof_studio.kinds.story.script.editor import ScriptEditor
 from storyproof_studio.kinds.story.workspace import StoryWorkspace
 from storyproof_studio.kinds.story.write_commands import scene_commands
 from storyproof_studio.shell.command import Command
@@ -51,7 +53,12 @@ class StoryStudio(StudioKind[StoryDocument, StoryWorkspace]):
     is_proved = True
 
     def commands(self, workspace: StoryWorkspace, files: Files) -> list[Command]:
-        return [*story_commands(workspace, files), *scene_commands(workspace), *arranging_commands(workspace)]
+        return [
+            *story_commands(workspace, files),
+            *scene_commands(workspace),
+            *arranging_commands(workspace),
+            *script_commands(workspace),
+        ]
 
     def size_text(self, document: StoryDocument) -> str:
         content, selected = document.content, document.selection.nodes
@@ -69,7 +76,9 @@ class StoryStudio(StudioKind[StoryDocument, StoryWorkspace]):
     def focus_new_project(self, window: QWidget, document: StoryDocument) -> None:
         document.selection.reveal(NODES.place("start", "text_key"))
         # The first letter typed replaces the placeholder text.
-        if isinstance(box := window.focusWidget(), TextBox):
+        if isinstance(box := window.focusWidget(), ScriptEditor):
+            box.select_line()
+        elif isinstance(box, TextBox):
             box.selectAll()
 
     def import_advice(self, file_name: str) -> str:

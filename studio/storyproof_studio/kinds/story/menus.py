@@ -8,7 +8,7 @@ _CLIPBOARD = ("cut_nodes", "copy_nodes", "paste_nodes")
 _NODE_DRAFTS = ("draft_expand", "draft_choices", "draft_dialogue", "draft_rewrite")
 
 MENUS = MenuLayout(
-    views=("graph", "data", "strings"),
+    views=("graph", "script", "data", "strings"),
     tools=("back", "forward", None, "add_node", "arrange", None, "play", "play_here"),
     exports=("export_page", "export_script", "import_draft"),
     edit=(
@@ -23,6 +23,7 @@ MENUS = MenuLayout(
     ),
     own={
         "&Write": (
+            *("script_or_details", "follow_link", "fold_lines", "add_comment", "comments", None),
             *("next_unwritten", None, "needs", "show_if", "effects", None),
             *("add_step", "step_menu", *(f"move_step_{way}" for way in ("up", "down", "in", "out"))),
             *("insert_variation", None),

@@ -24,14 +24,26 @@ from storyproof_studio.kinds.story.inspector import step_actions
 from storyproof_studio.kinds.story.inspector.node_form import change_kind_with_notice
 from storyproof_studio.kinds.story.inspector.step_menus import MOVE_KEYS, offer_parts, offer_steps, pop_up
 from storyproof_studio.kinds.story.inspector.step_row import StepRow
-from storyproof_studio.kinds.story.inspector.story_text import StoryTextField
+from storyproof_studio.kinds.story.inspector.story_text import StoryTextField, offer_insertions
 from storyproof_studio.kinds.story.node_styles import NODE_STYLES, NON_ENDING_KINDS, OUTCOME_TITLES
+from storyproof_studio.kinds.story.script import line_actions
+from storyproof_studio.kinds.story.script.editor import ScriptEditor
 from storyproof_studio.kinds.story.workspace import StoryWorkspace
 from storyproof_studio.shell.command import Command, Needs
 
 F = TypeVar("F", bound=Field)
 
 _NOT_IN_A_STEP = "Put the cursor in a step first. Ctrl+K adds one."
+# What the commands for forms do in a script.
+_IN_A_SCRIPT: dict[str, Callable[[ScriptEditor], object]] = {
+    "needs": partial(line_actions.open_option, name="needs"),
+    "show_if": partial(line_actions.open_option, name="if"),
+    "effects": partial(line_actions.open_option, name="~"),
+    "add_step": line_actions.add_step,
+    "step_menu": line_actions.open_line_menu,
+    "insert_variation": line_actions.insert_variation,
+    **{f"move_step_{way}": partial(line_actions.move, way=way) for way in MOVE_KEYS},
+}
 _NEXT_OUTCOME = {"neutral": "win", "win": "loss", "loss": "neutral"}
 
 
@@ -43,7 +55,13 @@ def scene_commands(workspace: StoryWorkspace) -> list[Command]:
         *keys: str,
         needs: Needs = workspace.has_scene,
     ) -> Command:
-        return Command(name, title, lambda: run(workspace), keys, needs=needs)
+        def run_here() -> None:
+            if name in _IN_A_SCRIPT and (pane := workspace.enter_script_pane()):
+                _IN_A_SCRIPT[name](pane.editor)
+            else:
+                run(workspace)
+
+        return Command(name, title, run_here, keys, needs=needs)
 
     def has_scene_or_data() -> bool:
         return workspace.has_scene() or workspace.view == "data"
@@ -110,6 +128,10 @@ def _current_place(workspace: StoryWorkspace) -> Place:
 
 
 def _fix_here(workspace: StoryWorkspace) -> None:
+    if (pane := workspace.script_pane) and pane.editor.hasFocus():
+        if not pane.notices.take_near_name():
+            workspace.problems.fix_at(pane.editor.place)
+        return
     field = _focused(Field)
     is_in_data = field is not None and workspace.view == "data" and workspace.data.isAncestorOf(field)
     workspace.problems.fix_at(field.anchor.place if field and is_in_data else _current_place(workspace))
@@ -165,7 +187,7 @@ def _move_step(workspace: StoryWorkspace, way: str) -> None:
 
 def _insert_variation(workspace: StoryWorkspace) -> None:
     if field := _focused(StoryTextField):
-        pop_up(field.box, field.offer_insertions)
+        pop_up(field.box, partial(offer_insertions, field.box))
     else:
         workspace.document.notified.emit("Put the cursor in a text or a line first.")
 

@@ -1,5 +1,6 @@
 """The edits that the fixes of a story's findings name."""
 
+import re
 from typing import Any
 
 from storyproof.base.identifiers import unique
@@ -7,7 +8,7 @@ from storyproof.base.wording import humanized
 from storyproof.editing import fields
 from storyproof.editing.fixes import adopt_stray, drop_flaw, free_item_id, set_or_remove
 from storyproof.editing.kind import FixEdit
-from storyproof.kinds.story.edits import declarations, nodes, renames, trap_marks
+from storyproof.kinds.story.edits import declarations, links, nodes, renames, trap_marks
 from storyproof.kinds.story.edits.positions import spot_after
 from storyproof.kinds.story.schema import CAST, COMMANDS, NODES, PHRASES, STORY, TAGS, VARIABLES
 from storyproof.model.content import STRAYS, Content, Place
@@ -35,6 +36,13 @@ def _set(content: Content, place: Place, value: Any) -> Patch:
 def _create_target(content: Content, place: Place, _: None) -> Patch:
     work = WorkingCopy(content)
     wanted = content.at(place) or None
+    if wanted and (wanted.istitle() or not re.fullmatch(r"[\w-]+", wanted)):
+        # A script names a node by its title.
+        work.set(
+            place, node_id := links.create_after(work, place.key, wanted, spot_after(content, place.key))
+        )
+        links.adopt_links(work, node_id)
+        return work.patch()
     title = humanized(wanted) if wanted else nodes.UNTITLED
     work.set(place, nodes.create_node(work, title, spot_after(content, place.key), wanted))
     return work.patch()

@@ -8,6 +8,7 @@ from storyproof.base.errors import EditError
 from storyproof.base.identifiers import LONGEST_SLUG, slug
 from storyproof.base.wording import humanized
 from storyproof.editing.fields import append
+from storyproof.editing.references import renaming, rewrite_records
 from storyproof.editing.texts import add_text, set_text
 from storyproof.expressions.conditions import AllOf
 from storyproof.kinds.story.edits.nodes import UNTITLED, change_kind, create_node, new_choice, put_note
@@ -151,6 +152,13 @@ def create_after(work: WorkingCopy, source: str, title: str, corner: Position) -
     node_id = create_node(work, title, corner)
     put_note(work, node_id, chapter=chapter_of(work, source))
     return node_id
+
+
+def adopt_links(work: WorkingCopy, node_id: str) -> None:
+    """Links that were typed in a script before any node had this one's title now lead to it."""
+    title = node_title(work, node_id)
+    if typed := {name for name in (title, title.lower(), title.capitalize()) if name not in work[NODES]}:
+        rewrite_records(work, typed, renaming(NODES.name, dict.fromkeys(typed, node_id), ()))
 
 
 def _found_or_created(work: WorkingCopy, source: str, name: str) -> str:

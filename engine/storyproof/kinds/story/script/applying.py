@@ -7,6 +7,7 @@ from storyproof.base.errors import EditError
 from storyproof.base.identifiers import slug, unique
 from storyproof.base.limits import MAX_NODES
 from storyproof.base.wording import quoted
+from storyproof.editing.text_index import TextIndex
 from storyproof.editing.texts import drop_unused_texts
 from storyproof.kinds.story.edits.nodes import delete_nodes, put_title
 from storyproof.kinds.story.schema import NODES, Node, ReturnNode
@@ -33,9 +34,18 @@ class Applied(NamedTuple):
     node_ids: list[str]
 
 
-def apply_script(content: Content, node_ids: Collection[str], lines: Sequence[ScriptLine]) -> Applied:
-    """The lines take the place of those nodes. New nodes have no position yet."""
-    work, marks, names = WorkingCopy(content), [line.mark for line in lines], ScriptNames(content)
+def apply_script(
+    content: Content,
+    node_ids: Collection[str],
+    lines: Sequence[ScriptLine],
+    names: ScriptNames | None = None,
+    texts: TextIndex | None = None,
+) -> Applied:
+    """The lines take the place of those nodes. New nodes have no position yet.
+
+    With the content's `names` and `texts`, it does not have to read the rest of the story.
+    """
+    work, marks, names = WorkingCopy(content), [line.mark for line in lines], names or ScriptNames(content)
     headings = outline(lines, names.is_speaker)
     ids = _declared(work, headings, node_ids)
     names, keys = ScriptNames(work) if work.patch() else names, TextKeys(content, work, node_ids, marks)
@@ -55,7 +65,8 @@ def apply_script(content: Content, node_ids: Collection[str], lines: Sequence[Sc
             work.put(NODES, node_id, parser.node(node_id, heading, end, content[NODES].get(node_id)))
     if gone := {*node_ids}.difference(ids):
         work.apply(delete_nodes(work, gone))
-    drop_unused_texts(work, keys.free.keys() - keys.used)
+    unused = keys.free.keys() - keys.used
+    drop_unused_texts(work, unused, {user for key in unused for user in texts.users(key)} if texts else None)
     return Applied(work.patch(), marks, ids)
 
 

@@ -1,5 +1,6 @@
 """What a script calls a story's nodes and characters."""
 
+import heapq
 from collections import defaultdict
 from functools import cached_property
 
@@ -14,6 +15,13 @@ class ScriptNames:
 
     def __init__(self, content: Content) -> None:
         self._content = content
+
+    def carried_to(self, content: Content) -> "ScriptNames":
+        """For content with the same nodes and titles, which are slow to index in a long story."""
+        names = ScriptNames(content)
+        if "_nodes" in vars(self):
+            names._nodes = self._nodes
+        return names
 
     @cached_property
     def _nodes(self) -> dict[str, list[str]]:
@@ -34,6 +42,17 @@ class ScriptNames:
     def of_node(self, node_id: str) -> str:
         title = node_title(self._content, node_id)
         return title if self._nodes.get(title.casefold()) == [node_id] == [self.node(title)] else node_id
+
+    def nodes_like(self, typed: str, most: int) -> list[str]:
+        """Those that start with the typed words come first."""
+        wanted = typed.casefold()
+        titles = [title for title in self._nodes if wanted in title]
+        first = heapq.nsmallest(most, titles, key=lambda title: (not title.startswith(wanted), title))
+        return [self.of_node(node_id) for title in first for node_id in self._nodes[title]]
+
+    def speakers(self) -> dict[str, str]:
+        """Each character's name, by their id."""
+        return {key: character_name(self._content, key) for key in self._cast.values()}
 
     def speaker(self, name: str) -> str | None:
         return self._cast.get(name.casefold())

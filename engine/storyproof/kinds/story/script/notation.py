@@ -37,6 +37,15 @@ class Statement(NamedTuple):
     tags: tuple[str, ...] = ()
 
 
+class Part(NamedTuple):
+    """Where one part of a line stands. An option goes by its name, and includes its brackets or its arrow."""
+
+    name: str
+    start: int
+    end: int
+
+
+SIGN, CUE, WORDS, TAG = "sign", "cue", "words", "#"
 HEADING, CHOICE, EFFECTS, RUNS_ON, COMMENT, TARGET = "==", "->", "~", "<>", "//", "=>"
 _PROSE_OPTIONS = ("if", "speaker", "#")
 # The options that may follow each sign. "#" stands for tags.
@@ -64,7 +73,11 @@ OPTIONS: dict[str, tuple[str, ...]] = {
     "@when": (EFFECTS, TARGET),
     "@otherwise": (EFFECTS, TARGET),
 }
-_WITH_WORDS = ("if", "needs", "speaker", "takes", "priority", "weight", EFFECTS)
+WITH_WORDS = ("if", "needs", "speaker", "takes", "priority", "weight", EFFECTS)
+# The signs of the lines that hold steps, that have a text, and whose words name a node.
+HOLDERS = (CHOICE, "@if", "@else if", "@else", "@pool", "@entry")
+WITH_TEXT = ("", RUNS_ON, CHOICE, "@ask")
+LINKS = ("@go", "@call", "@offer")
 _SIGN = re.compile(r"==(?!=)|->|~|<>|//|@else\s+if\b|@\w*")
 _CUE = re.compile(r"([^:\n]{1,60}?)[ \t]*:(?:[ \t]+|$)")
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -80,28 +93,46 @@ _MOST_STARTS = 50
 
 def read_statement(text: str, is_speaker: Callable[[str], bool]) -> Statement:
     """A sign that begins with "@" may be one that does not exist."""
-    text = text.strip()
+    return read_line(text, is_speaker)[0]
+
+
+def sign_of(text: str) -> str:
+    return " ".join(found[0].split()) if (found := _SIGN.match(text.lstrip())) else ""
+
+
+def read_line(line: str, is_speaker: Callable[[str], bool]) -> tuple[Statement, list[Part]]:
+    """Also gives its parts, from left to right. There is always one for the words."""
+    text, end = line.strip(), len(line.rstrip())
     sign = " ".join(found[0].split()) if (found := _SIGN.match(text)) else ""
     rest, cue = text[found.end() :] if found else text, None
+    parts = [Part(SIGN, end - len(text), end - len(rest))] if found else []
     # The space that joins a line to the one before is part of its words.
     rest = rest if sign == RUNS_ON else rest.lstrip()
     if (named := _CUE.match(rest)) and (sign == "@ask" or (not sign and is_speaker(named[1]))):
+        parts.append(Part(CUE, end - len(rest), end - len(rest) + len(named[0].rstrip())))
         cue, rest = named[1], rest[named.end() :]
+    shift = end - len(rest)
     allowed, exact = OPTIONS.get(sign, ()), _EXACT.match(rest)
     starts = _OPTION_START.finditer(rest, exact.end() if exact else 0) if allowed else ()
     for _, start in zip(range(_MOST_STARTS), starts, strict=False):
         if ending := _ending(rest, start.start(), allowed):
-            return Statement(sign, read_words(rest[: start.start()].rstrip()), cue, *ending)
-    return Statement(sign, read_words(rest), cue)
+            words, (options, tags, later) = rest[: start.start()].rstrip(), ending
+            parts.append(Part(WORDS, shift, shift + len(words)))
+            parts += (Part(name, shift + first, shift + last) for name, first, last in later)
+            return Statement(sign, read_words(words), cue, options, tags), parts
+    return Statement(sign, read_words(rest), cue), [*parts, Part(WORDS, shift, end)]
 
 
-def _ending(text: str, at: int, allowed: tuple[str, ...]) -> tuple[dict[str, str], tuple[str, ...]] | None:
+def _ending(
+    text: str, at: int, allowed: tuple[str, ...]
+) -> tuple[dict[str, str], tuple[str, ...], list[Part]] | None:
     """The options and tags from here on, or None if anything else stands among them."""
-    options, tags = dict[str, str](), list[str]()
+    options, tags, parts = dict[str, str](), list[str](), list[Part]()
     while (at := _after_space(text, at)) < len(text):
+        first = at
         if "#" in allowed and (tag := _TAG.match(text, at)):
             tags.append(tag[1])
-            at = tag.end()
+            parts.append(Part(TAG, first, at := tag.end()))
             continue
         if TARGET in allowed and text.startswith(TARGET, at):
             name, start = TARGET, _after_space(text, at + len(TARGET))
@@ -118,7 +149,8 @@ def _ending(text: str, at: int, allowed: tuple[str, ...]) -> tuple[dict[str, str
         if not name or name in options:
             return None
         options[name] = words
-    return options, tuple(tags)
+        parts.append(Part(name, first, min(at, len(text))))
+    return options, tuple(tags), parts
 
 
 def _after_space(text: str, at: int) -> int:
@@ -128,9 +160,7 @@ def _after_space(text: str, at: int) -> int:
 def _option(text: str, allowed: tuple[str, ...]) -> tuple[str, str]:
     for name in allowed:
         words = text.removeprefix(name)
-        if text == name or (
-            name in _WITH_WORDS and words != text and (words[0].isspace() or name == EFFECTS)
-        ):
+        if text == name or (name in WITH_WORDS and words != text and (words[0].isspace() or name == EFFECTS)):
             return ("", "") if name in ("#", TARGET) else (name, words.strip())
     return "", ""
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from storyproof.base.errors import EditError
 from storyproof.base.limits import MAX_STEP_DEPTH
 from storyproof.kinds.story.script.notation import (
-    CHOICE,
     COMMENT,
     HEADING,
+    HOLDERS,
+    WITH_TEXT,
     Mark,
     ScriptLine,
     Statement,
@@ -16,8 +17,6 @@ from storyproof.kinds.story.script.notation import (
 )
 from storyproof.model.editor_state import Comment
 
-_HOLDERS = (CHOICE, "@if", "@else if", "@else", "@pool", "@entry")
-_WITH_TEXT = (HEADING, "", "<>", CHOICE, "@ask")
 # A pool takes two levels for one of steps. A little past the limit is still read, and is a finding.
 _DEEPEST = 2 * MAX_STEP_DEPTH + 2
 
@@ -65,6 +64,6 @@ def outline(lines: Sequence[ScriptLine], is_speaker: Callable[[str], bool]) -> l
             if len(holders) > _DEEPEST:
                 raise TooDeep(index)
             holders[-1][1].children.append(item)
-            holders += [(depth, item)] if item.sign in _HOLDERS else []
-            commented = item if item.sign in _WITH_TEXT else commented
+            holders += [(depth, item)] if item.sign in HOLDERS else []
+            commented = item if item.sign in WITH_TEXT else commented
     return headings

@@ -18,6 +18,7 @@ from storyproof_studio.kinds.story.document import StoryDocument
 from storyproof_studio.kinds.story.inspector.focus_steps import PageSteps, speaker_aside
 from storyproof_studio.kinds.story.inspector.prose import ProseField
 from storyproof_studio.kinds.story.inspector.story_text import StoryTextField
+from storyproof_studio.kinds.story.script.pane import ScriptPane
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import (
     STRETCH,
@@ -34,6 +35,7 @@ from storyproof_studio.widgets.text_box import TextBox
 
 _HINT = "What does the player read here?\nType [[Open the door->cellar]] to add a choice."
 _PROSE_LINES = 4
+_SCRIPT_SCALE = 1.35
 # In widths of the letter x.
 _MEASURE = 72
 
@@ -125,6 +127,9 @@ class ProsePage(QWidget):
         self._pages, self._size = QStackedWidget(), label(role="muted", wrap=False)
         self._pages.addWidget(self._empty)
         self._pages.addWidget(self.form)
+        self.script = ScriptPane(document, "Script of the node", _SCRIPT_SCALE * size / 100)
+        self._pages.addWidget(self.script)
+        self.writes_script = False
         smaller = icon_button("format-font-size-decrease", "Smaller text", lambda: self.resize_text(-1))
         larger = icon_button("format-font-size-increase", "Larger text", lambda: self.resize_text(1))
         leave = chip("Back to the graph", self.left.emit, "Esc or F11", "arrow-collapse")
@@ -140,10 +145,18 @@ class ProsePage(QWidget):
         if size in theme.TEXT_SIZES:
             self.text_size = size
             self.resized.emit(size)
+            self.script.editor.set_scale(_SCRIPT_SCALE * size / 100)
             self._show()
+
+    def set_writes_script(self, is_on: bool) -> None:
+        self.writes_script = is_on
+        self._show()
 
     def reveal(self, place: Place) -> bool:
         """Whether the page has a field for it."""
+        if self.writes_script and place.table == NODES.name:
+            self.script.reveal(place)
+            return True
         field: Field | None = self.form.root.find_field(place)
         if field and field.anchor.place == place:
             self.form.focus_on(place)
@@ -167,9 +180,11 @@ class ProsePage(QWidget):
         if not self.isVisible():
             return
         node_id = self._document.selection.only
-        self._pages.setCurrentWidget(self._empty if node_id is None else self.form)
+        self._pages.setCurrentWidget(
+            self._empty if node_id is None else self.script if self.writes_script else self.form
+        )
         self._size.setText(f"{self.text_size}%")
-        if node_id is not None:
+        if node_id is not None and not self.writes_script:
             self.form.show_place(NODES.place(node_id), origin)
             self._style_boxes()
 

@@ -1,0 +1,1 @@
+"""The script editor, for one node and for a whole story."""
