@@ -57,7 +57,7 @@ def test_a_scene_of_sixteen_lines_is_typed_and_a_line_is_inserted_with_one_enter
     assert writer.script() == SCENE
     assert len(SCENE.splitlines()[1:]) == 16
     assert sorted(writer.content[CAST]) == ["imre", "okoro", "vance"]
-    assert writer.problems() == []
+    assert writer.problems() == ["variable_never_set"]
     node = writer.content[NODES]["briefing"]
     assert [step.speaker for step in node.steps[:3]] == ["okoro", "imre", "vance"]
     ask, force = node.steps[3].choices

@@ -20,7 +20,7 @@ from tests.support.stories import flag
 
 @pytest.fixture
 def desk(scriptwriter):
-    steps = [line("One.", "okoro"), line("Two.", "okoro"), if_(("lamp", [line("It is lit.")]))]
+    steps = [line("One.", "okoro"), line("Two.", "okoro"), if_(("lamp", line("It is lit.")))]
     nodes = {"hall": menu(way("leave", "street"), steps=steps, text="Rain."), "street": ending(text="Out.")}
     scriptwriter.open(tale(nodes, {"lamp": flag()}, cast=["okoro"]))
     scriptwriter.press("Return")

@@ -44,7 +44,7 @@ from storyproof_studio.kinds.story.inspector.scene_fields import (
 from storyproof_studio.kinds.story.inspector.step_lists import ItemRows, RowBuilder
 from storyproof_studio.kinds.story.inspector.step_row import GUTTER, StepRow, keyword, on_enter
 from storyproof_studio.kinds.story.inspector.step_styles import STEP_STYLES
-from storyproof_studio.kinds.story.inspector.story_text import StoryTextField
+from storyproof_studio.kinds.story.inspector.story_text import StoryTextField, offer_insertions
 from storyproof_studio.kinds.story.node_field import TargetField
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.controls import STRETCH, boxed, chip, glyph, icon_button, row
@@ -84,7 +84,7 @@ class LineRow(StepRow):
         return speaker
 
     def fill_menu(self, menu: QMenu) -> None:
-        self._words.offer_insertions(menu.addMenu("Insert"))
+        offer_insertions(self._words.box, menu.addMenu("Insert"))
         step_menus.offer(menu, "&Speaker…", partial(self.open_field, "speaker"))
         super().fill_menu(menu)
 

@@ -233,7 +233,7 @@ class ScriptSurface(TextBox):
 
     def _line_completions(self, before: str) -> tuple[int, list[str]]:
         line = before.rpartition("\n")[2]
-        if self.row.node_id and "[" not in line:
+        if not line.strip() or (self.row.node_id and "[" not in line):
             return 0, []
         start, words = complete_line(self.story.content, self.buffer.names, line)
         return len(before) - len(line) + start, words
