@@ -4,7 +4,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox
 
-from storyproof.base.wording import counted
 from storyproof.kinds.story.edits.changes import renamed_node
 from storyproof.kinds.story.edits.nodes import added_nodes
 from storyproof.kinds.story.schema import NODES
@@ -16,7 +15,7 @@ from storyproof_studio.kinds.story.outline.rows import OutlineFilter, list_rows
 from storyproof_studio.kinds.story.script.comment_list import show_comments
 from storyproof_studio.kinds.story.script.pane import ScriptPane
 from storyproof_studio.widgets import theme
-from storyproof_studio.widgets.controls import STRETCH, chip, label, named, row, rule
+from storyproof_studio.widgets.controls import STRETCH, chip, named, row, rule
 
 _SCALE = 1.2
 # How many nodes are printed on either side of one that is gone to, and added when scrolling nears an end.
@@ -35,14 +34,10 @@ class ScriptView(ScriptPane):
         self._scope = named(QComboBox(), "Part of the story")
         self._scope.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._scope.setMinimumContentsLength(16)
-        self._extent = label(role="muted", wrap=False)
-        self._extent.setMinimumWidth(1)
         comments = chip("Comments", lambda: show_comments(self, document), icon_name="comment-text-outline")
         self.beside = chip("Graph", lambda: None, "Show the graph beside the script", "graph-outline")
         self.beside.setCheckable(True)
-        self.column.insertLayout(
-            0, row(self._scope, self._extent, STRETCH, comments, self.beside, margin=theme.TIGHT + 2)
-        )
+        self.column.insertLayout(0, row(self._scope, STRETCH, comments, self.beside, margin=theme.TIGHT + 2))
         self.column.insertWidget(1, rule())
         self._extending = QTimer(self, singleShot=True, interval=0)
         self._extending.timeout.connect(self._extend)
@@ -124,7 +119,6 @@ class ScriptView(ScriptPane):
 
     def _print(self, start: int, end: int) -> None:
         self.editor.show_nodes(self._order[max(start, 0) : end])
-        self._extent.setText(counted(len(self._order), "node"))
         self._extending.start()
 
     def _extend(self) -> None:
@@ -163,6 +157,5 @@ class ScriptView(ScriptPane):
         at = order.index(here) + 1 if here in order else len(order)
         order[at:at] = [key for key in added_nodes(patch) if chapter in (None, chapter_of(content, key))]
         self._order = order
-        self._extent.setText(counted(len(order), "node"))
         if not self.editor.is_busy and order:
             self._show_around(here)
