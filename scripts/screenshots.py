@@ -22,7 +22,12 @@ IMAGES = ROOT / "docs/images"
 
 
 def writing(window):
-    window.workspace.selection.go_to("engine")
+    window.workspace.enter_script()
+    window.workspace.script.beside.click()
+    window.docks["Inspector"].hide()
+    window.docks["Playtest"].hide()
+    window.docks["Draft"].hide()
+    window.workspace.selection.go_to("lock_up")
 
 
 def playing(window):
@@ -107,7 +112,7 @@ if __name__ == "__main__":
     app = QApplication([])
     theme.set_up_look()
     IMAGES.mkdir(exist_ok=True)
-    photograph("writing", "light", writing)
+    photograph("writing", "light", writing, "short-measure")
     photograph("playing", "dark", playing)
     photograph("translating", "light", translating)
     photograph("drafting", "light", drafting)

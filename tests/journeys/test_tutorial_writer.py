@@ -7,44 +7,53 @@ from storyproof.kinds.story.schema import NODES
 from tests.support.stories import CLEAN
 
 
+def retype(writer, old, new):
+    writer.click_line(old)
+    after = writer.editor.row.text.partition(old)[2]
+    writer.press(*["Left"] * len(after), *["Shift+Left"] * len(old))
+    writer.type(new)
+
+
 @pytest.mark.slow
-def test_the_writers_tutorial(writer, tmp_path):
+def test_the_writers_tutorial(scriptwriter, tmp_path):
+    writer = scriptwriter
     writer.window.resize(1366, 860)
     writer.will_answer("Start writing", "The Toll")
     writer.click("New story")
     writer.settle()
 
-    writer.type("A troll guards the bridge. [[Search the ditch->Ditch]] [[Pay the troll->Far bank]]")
+    writer.type("A troll guards the bridge.")
+    for choice in ("-> Search the ditch => Ditch", "-> Pay the troll => Far bank"):
+        writer.type(f"\n{choice}")
+        writer.press("Ctrl+.")
+        writer.settle()
     assert sorted(writer.content[NODES]) == ["ditch", "far_bank", "start", "the_end"]
-    writer.fill("Choice", "Swim for it")
+    retype(writer, "Continue", "Swim for it")
 
-    writer.click("Needs", index=-1)
-    writer.type("coins >= 3")
-    writer.fill("Reason", "He wants three coins.")
+    writer.click_line("Pay the troll")
+    writer.press("Ctrl+R")
+    writer.type("coins >= 3: He wants three coins.")
     assert "undeclared_variable" in writer.problems()
     writer.press("Ctrl+9")
     writer.photograph("tutorial-writer-1")
-    writer.click_problem("undeclared_variable", fix=True)
+    writer.click("Declare “coins”")
 
     writer.press("Ctrl+Return")
-    writer.type("Two coins glint in the mud. [[Pocket them->Start]]")
-    writer.press("Ctrl+Shift+F")
-    writer.type("coins = 2")
+    writer.type("Two coins glint in the mud.\n-> Pocket them [~ coins = 2] => Start")
 
     writer.press("Ctrl+Return")
-    writer.type("He counts them twice, and lets you by.")
-    writer.press("Ctrl+E", "Ctrl+E")
+    writer.type("He counts them twice, and lets you by.\n@end [win]")
     writer.select("the_end")
-    writer.fill("Text", "The river is quicker than you are.")
-    writer.pick("Outcome", "A loss")
+    retype(writer, "And here it ends, for now.", "The river is quicker than you are.")
+    writer.click_line("@end")
+    writer.type(" [loss]")
 
     assert writer.proof() == "1 of 2 endings reachable · no dead ends · 1 dead choice"
     writer.click_problem("choice_never_available")
     assert "the most a player can have here is 2" in writer.words_in(writer.workspace.problems)
     writer.press("Ctrl+9")
     writer.photograph("tutorial-writer-2")
-    writer.fill("Needs", "coins >= 2")
-    writer.fill("Reason", "He wants two coins.")
+    retype(writer, "3: He wants three", "2: He wants two")
     writer.click_problem("unmarked_loop", fix=True)
     assert writer.problems() == []
     assert writer.proof() == "Both endings reachable · no dead ends"
