@@ -27,6 +27,8 @@ def writing(window):
     window.docks["Inspector"].hide()
     window.docks["Playtest"].hide()
     window.docks["Draft"].hide()
+    window.workspace.document.speller.switch(False)
+    wait_until_idle(window)
     window.workspace.selection.go_to("lock_up")
 
 

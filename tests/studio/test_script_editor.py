@@ -13,6 +13,7 @@ from storyproof.kinds.story.script.printing import ScriptPrinter
 from storyproof.model.content import STRINGS
 from storyproof.model.editor_state import LINE_NOTES, POSITIONS
 from storyproof.project.folder import open_project
+from storyproof.workers.spelling import find_dictionary
 from storyproof_studio.kinds.story.script.backdrop import arrow_rect, is_lit
 from tests.support.scenes import ending, if_, line, menu, tale, way
 from tests.support.stories import flag
@@ -141,6 +142,29 @@ def test_playing_from_the_cursor_lights_the_lines_that_are_read(desk):
     desk.press("F6")
     desk.settle()
     assert [row.text for row in editor.buffer.rows if is_lit(row, editor.lit[-1:])] == ["Okoro: Two."]
+
+
+def test_variables_are_suggested_when_the_typing_pauses(desk):
+    desk.type("\nHm. [if la")
+    desk.qtbot.waitUntil(lambda: bool(desk.find_all("Suggestions")))
+    desk.type("\t]")
+    assert desk.editor.row.text == "Hm. [if lamp]"
+
+
+@pytest.mark.skipif(not find_dictionary("en"), reason="No English dictionary")
+def test_a_misspelt_word_is_underlined(desk):
+    desk.document.speller.switch(True)
+    desk.type("\nOkoro: A mistaek.")
+    editor = desk.editor
+
+    def wavy(index):
+        block = editor.blocks.block(index)
+        ranges = [
+            run for run in block.layout().formats() if run.format.underlineStyle().name == "WaveUnderline"
+        ]
+        return [block.text()[run.start : run.start + run.length] for run in ranges]
+
+    desk.qtbot.waitUntil(lambda: wavy(2) == ["mistaek"], timeout=15_000)
 
 
 def test_a_comment_is_listed_and_resolved(desk):

@@ -215,8 +215,13 @@ class ScriptEditor(ScriptSurface):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         was_in_view = self.cursorRect().bottom() <= event.oldSize().height() and self.cursorRect().top() >= 0
+        # Lines wrap differently at another width, and the one at the top should stay there.
+        is_rewrapped = event.size().width() != event.oldSize().width() and self.verticalScrollBar().value()
+        offset = self.blocks.rect(top := self.blocks.index_at(theme.WIDE)).top()
         super().resizeEvent(event)
         self._centre()
+        if is_rewrapped:
+            self.scroll_to(top, offset)
         if was_in_view and self.hasFocus():
             self.ensureCursorVisible()
         self.highlighter.catch_up()

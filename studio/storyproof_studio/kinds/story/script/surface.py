@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent, QTextCursor
 
 from storyproof.base.errors import EditError
@@ -24,6 +24,8 @@ from storyproof_studio.widgets.text_box import TextBox
 
 # It changes the rows in place, and gives the cursor's spot if that should move.
 RowEdit = Callable[[list[Row]], Spot | None]
+# In a long story, finding suggestions takes longer than a keystroke may, so they wait for a pause.
+_SUGGEST_AFTER_MS = 80
 
 
 class ScriptSurface(TextBox):
@@ -45,6 +47,8 @@ class ScriptSurface(TextBox):
         self._row = self.blocks.rows[0]
         self._run = object()
         self._typed_at = 0.0
+        self._suggesting = QTimer(self, singleShot=True, interval=_SUGGEST_AFTER_MS)
+        self._suggesting.timeout.connect(self._suggest)
         self.edited.connect(self._typed)
         self.entered.connect(self.end_run)
         self.finished.connect(self.finish)
@@ -230,6 +234,25 @@ class ScriptSurface(TextBox):
             ):
                 self.highlighter.renew(changed)
             self.line_changed.emit()
+
+    def _offer_completions(self, asked: bool) -> None:
+        if asked:
+            super()._offer_completions(asked)
+        else:
+            self._hide_completions()
+            self._suggesting.start()
+
+    def _suggest(self) -> None:
+        super()._offer_completions(asked=False)
+
+    def _handles_completion_key(self, key: int) -> bool:
+        if key == Qt.Key.Key_Tab and self._suggesting.isActive():
+            self._suggest()
+        return super()._handles_completion_key(key)
+
+    def _hide_completions(self) -> bool:
+        self._suggesting.stop()
+        return super()._hide_completions()
 
     def _line_completions(self, before: str) -> tuple[int, list[str]]:
         line = before.rpartition("\n")[2]
