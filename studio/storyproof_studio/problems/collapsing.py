@@ -81,7 +81,9 @@ def _height_with_tabs(dock: QDockWidget) -> int:
     window = dock.parentWidget()
     assert isinstance(window, QMainWindow)
     separator = window.style().pixelMetric(QStyle.PixelMetric.PM_DockWidgetSeparatorExtent, None, window)
-    return dock.geometry().bottom() - window.centralWidget().geometry().bottom() - separator
+    middle = window.centralWidget()
+    assert middle
+    return dock.geometry().bottom() - middle.geometry().bottom() - separator
 
 
 def _is_below(dock: QDockWidget) -> bool:
