@@ -100,7 +100,7 @@ def write_with_links(content: Content, place: Place, text: str, links: list[Type
     work.apply(set_text(content, place, text))
     work.apply(change_kind(work, place.key, "choice"))
     for link in links:
-        _add_way(work, place.key, _found_or_created(work, place.key, link.target), link.label)
+        _add_way(work, place.key, found_or_created(work, place.key, link.target), link.label)
     return work.patch()
 
 
@@ -136,7 +136,7 @@ def link_to_new(content: Content, node_id: str, way: int | Path | None, corner: 
 def link_by_name(content: Content, place: Place, name: str) -> Patch:
     """Sets a field that names a node, creating the node if it is new."""
     work = WorkingCopy(content)
-    work.set(place, _found_or_created(work, place.key, name.strip()) if name.strip() else "")
+    work.set(place, found_or_created(work, place.key, name.strip()) if name.strip() else "")
     return work.patch()
 
 
@@ -161,7 +161,7 @@ def adopt_links(work: WorkingCopy, node_id: str) -> None:
         rewrite_records(work, typed, renaming(NODES.name, dict.fromkeys(typed, node_id), ()))
 
 
-def _found_or_created(work: WorkingCopy, source: str, name: str) -> str:
+def found_or_created(work: WorkingCopy, source: str, name: str) -> str:
     found = find_node(work, name)
     return create_after(work, source, name, spot_after(work, source)) if found is None else found
 

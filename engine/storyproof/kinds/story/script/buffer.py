@@ -32,6 +32,7 @@ from storyproof.kinds.story.script.notation import (
 )
 from storyproof.kinds.story.script.printing import ScriptPrinter
 from storyproof.kinds.story.script.rows import NO_MARK, Row, heading_of
+from storyproof.kinds.story.script.typed_links import make_choices
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.editor_state import LINE_NOTES, NOTES, POSITIONS, chapter_of, node_title
 from storyproof.model.patch import EntryChange, Patch, WorkingCopy
@@ -121,12 +122,14 @@ class ScriptBuffer:
 
     def finish(self, but: Row | None = None) -> list[str]:
         """Does what would be wrong for a half-typed line. Gives the ids of the characters that it added."""
-        work, opened, retitled = WorkingCopy(self.content), [], []
+        work, opened, retitled, linked = WorkingCopy(self.content), [], [], []
         for row in [row for row in self.rows if row.text != row.finished_text and row is not but]:
             before, row.finished_text = row.finished_text, row.text
             if row.node_id:
                 retitled.append((row, _heading(before).words))
                 continue
+            if "[[" in row.text:
+                linked.append((row, before))
             cue = possible_speaker(row.text)
             if row.sign == HEADING and row.statement.words:
                 opened.append(row)
@@ -143,6 +146,8 @@ class ScriptBuffer:
         self.store(first := work.patch(), opened)
         for row, old_title in retitled:
             self._finish_heading(row, old_title)
+        if linked:
+            self._finish_links(linked)
         return [entry.key for entry in first.within(CAST)]
 
     def likely_speaker(self, text: str) -> tuple[str, str] | None:
@@ -207,6 +212,14 @@ class ScriptBuffer:
         heading.text = heading.finished_text = printed.text
         self._stored[heading.node_id][heading] = 0, printed.text
 
+    def _finish_links(self, linked: Iterable[tuple[Row, str]]) -> None:
+        """It comes after the headings, since a link may name one that was pasted with it."""
+        work = WorkingCopy(self.content)
+        for row, before in linked:
+            if row in self.rows:
+                make_choices(work, self.rows, row, before)
+        self.store(work.patch())
+
     def _reworded(self, changed: dict[str, list[Row]]) -> Patch | None:
         """Most keystrokes change only the words of one line, and then nothing has to be parsed."""
         (node_id, section), *others = changed.items()
@@ -229,7 +242,8 @@ class ScriptBuffer:
         work = WorkingCopy(self.content)
         work.apply(first)
         lines = [self._line(row, row in opened) for row in rows]
-        applied = apply_script(work, list(changed), lines, self.names.carried_to(work), self._texts)
+        names = ScriptNames(work) if _changes_titles(first) else self.names.carried_to(work)
+        applied = apply_script(work, list(changed), lines, names, self._texts)
         work.apply(applied.patch)
         for row, mark in zip(rows, applied.marks, strict=True):
             row.mark = mark

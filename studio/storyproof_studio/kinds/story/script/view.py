@@ -1,5 +1,7 @@
 """The Script view: a chapter or the whole story as one script."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox
@@ -157,5 +159,13 @@ class ScriptView(ScriptPane):
         at = order.index(here) + 1 if here in order else len(order)
         order[at:at] = [key for key in added_nodes(patch) if chapter in (None, chapter_of(content, key))]
         self._order = order
-        if not self.editor.is_busy and order:
+        if self.editor.is_busy:
+            QTimer.singleShot(0, self, lambda: self._print_linked(added_nodes(patch)))
+        elif order:
             self._show_around(here)
+
+    def _print_linked(self, node_ids: Iterable[str]) -> None:
+        """A node that a typed link made has no heading in the script yet."""
+        missing = {*node_ids}.intersection(self._order).difference(self.editor.buffer.sections())
+        if missing and self.isVisible():
+            self._show_around(self.editor.node_id)
