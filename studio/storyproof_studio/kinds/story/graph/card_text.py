@@ -38,6 +38,7 @@ from storyproof.model.editor_state import NOTES, STAGE_TITLES, node_title
 from storyproof.model.records import Path, Record, value_at
 from storyproof_studio.kinds.story.chapters import STAGE_ICONS
 from storyproof_studio.kinds.story.node_styles import OUTCOME_TITLES
+from storyproof_studio.kinds.story.speaker_colors import speaker_shade
 
 _EFFECTS, _CALL = "lightning-bolt", "swap-horizontal"
 _UNWRITTEN = "No words yet"
@@ -86,6 +87,7 @@ class Exit:
 class Speaker:
     id: str
     name: str
+    shade: int
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,7 @@ def face_of(content: Content, node_id: str) -> CardText:
 def _speakers(content: Content, node: Node) -> tuple[Speaker, ...]:
     said = [passage.speaker for passage in node.passages or ()] + [line.speaker for line in lines_of(node)]
     return tuple(
-        Speaker(key, " ".join(character_name(content, key)[:80].split()))
+        Speaker(key, " ".join(character_name(content, key)[:80].split()), speaker_shade(content, key))
         for key in dict.fromkeys(said)
         if key
     )

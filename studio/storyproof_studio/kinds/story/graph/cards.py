@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPainte
 from storyproof.kinds.story.edits.positions import CARD_HEAD, CARD_ROW, CARD_WIDTH
 from storyproof_studio.kinds.story.graph.card_text import CardText, Exit, Speaker, Status
 from storyproof_studio.kinds.story.node_styles import NODE_STYLES
-from storyproof_studio.kinds.story.speaker_colors import speaker_color
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.icons import icon, severity_icon
 
@@ -135,7 +134,8 @@ def _paint_first_words(painter: QPainter, face: CardText, words: QRectF, size: i
         width = (CARD_WIDTH - 4 * RADIUS) / len(face.speakers)
         for number, speaker in enumerate(face.speakers):
             painter.fillRect(
-                QRectF(2 * RADIUS + number * width, words.bottom() - 4, width, 8), speaker_color(speaker.id)
+                QRectF(2 * RADIUS + number * width, words.bottom() - 4, width, 8),
+                theme.SPEAKERS[speaker.shade],
             )
     words.setHeight(min(words.height(), _MOST_BRIEF_LINES * pitch + 1))
     write_lines(painter, words, face.excerpt[:120], card_font(size), theme.MUTED, pitch)
@@ -156,7 +156,7 @@ def write_speakers(painter: QPainter, rect: QRectF, speakers: tuple[Speaker, ...
             QRectF(room.left(), room.top(), width, room.height()),
             name,
             font,
-            speaker_color(speaker.id),
+            theme.SPEAKERS[speaker.shade],
         )
         room.setLeft(room.left() + width + metrics.horizontalAdvance(" "))
 

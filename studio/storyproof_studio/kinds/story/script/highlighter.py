@@ -28,7 +28,7 @@ from storyproof.text.emphasis import emphasis_runs
 from storyproof_studio.document.document import Document
 from storyproof_studio.forms.spellcheck import SpellingHighlighter
 from storyproof_studio.kinds.story.script.blocks import Blocks
-from storyproof_studio.kinds.story.speaker_colors import speaker_color
+from storyproof_studio.kinds.story.speaker_colors import speaker_shade
 from storyproof_studio.widgets import theme
 from storyproof_studio.widgets.prose import syntax_colors
 from storyproof_studio.widgets.text_box import TextBox, qt_length
@@ -115,7 +115,11 @@ class ScriptHighlighter(SpellingHighlighter):
             yield from ((start + first, start + last, look) for first, last, look in _prose(text[start:end]))
         elif name == CUE and not sign:
             speaker = self._buffer.names.speaker(statement.cue or "") or ""
-            yield start, end, self._face(speaker_color(speaker), 0.9, True)
+            yield (
+                start,
+                end,
+                self._face(theme.SPEAKERS[speaker_shade(self._buffer.content, speaker)], 0.9, True),
+            )
         elif name == SIGN:
             yield start, end, self._face(theme.ACCENT if sign == CHOICE else theme.MUTED, is_bold=True)
         else:
