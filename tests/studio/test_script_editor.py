@@ -4,7 +4,7 @@ import random
 
 import pytest
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtTest import QTest
 
 from benchmarks.stories import long_story
@@ -14,7 +14,9 @@ from storyproof.model.content import STRINGS
 from storyproof.model.editor_state import LINE_NOTES, POSITIONS
 from storyproof.project.folder import open_project
 from storyproof.workers.spelling import find_dictionary
+from storyproof_studio.kinds.story.outline.model import OutlineModel
 from storyproof_studio.kinds.story.script.backdrop import arrow_rect, is_lit
+from storyproof_studio.widgets import theme
 from tests.support.scenes import ending, if_, line, menu, tale, way
 from tests.support.stories import flag
 
@@ -85,6 +87,70 @@ def test_findings_offer_their_fixes_and_a_new_title_becomes_a_node(desk):
     assert desk.script() == "== The old roof\nSlates."
     desk.press("Alt+Left")
     assert desk.editor.row.text == "-> Climb => The old roof"
+
+
+def test_a_link_typed_in_prose_becomes_a_choice_when_the_line_is_finished(desk):
+    before = desk.content
+    desk.press("Ctrl+5")
+    desk.click_line("Two.")
+    desk.type("\nImre: Try the [[back door->The yard]] or wait.\n[[Run|street]] [if lamp]")
+    assert len(desk.content[NODES]["hall"].choices) == 2
+    desk.type("\nStill here.")
+    desk.settle()
+    assert stored(desk)[4:6] == ["Imre: Try the back door or wait.", "Still here."]
+    assert stored(desk)[-2:] == ["-> back door => The yard", "-> Run [if lamp] => Street"]
+    assert [choice.goto for choice in desk.content[NODES]["hall"].choices] == ["street", "the_yard", "street"]
+    assert "== The yard" in desk.script() and "[[" not in desk.script()
+    while desk.document.history.canUndo():
+        desk.press("Ctrl+Z")
+    assert desk.content == before
+
+
+def test_a_typed_link_stays_in_its_indent_and_exact_words_keep_their_brackets(desk):
+    desk.type('\n\\"A [[sign]]."')
+    desk.click_line("It is lit.")
+    desk.type("\n[[Street]]")
+    desk.press("Ctrl+S")
+    assert "    It is lit.\n    -> Street => Street\n-> leave" in desk.script()
+    assert "A [[sign]]." in desk.content[STRINGS].values() and len(desk.content[NODES]) == 2
+
+
+def test_pasted_links_find_pasted_headings_and_a_jump_stays_as_a_choice(desk):
+    desk.click_line("=> Street")
+    QGuiApplication.clipboard().setText("== Attic\nDust. [[Down->Cellar]]\n@go Street\n== Cellar\nDamp.")
+    desk.press("Return", "Ctrl+V")
+    QGuiApplication.clipboard().clear()
+    assert sorted(desk.content[NODES]) == ["attic", "cellar", "hall", "street"]
+    assert stored(desk, "attic") == ["== Attic", "Dust.", "-> Continue => Street", "-> Down => Cellar"]
+
+
+def test_ten_characters_have_ten_colours(scriptwriter):
+    cast = ["hobday", "pellow", *"abcdefgh"]
+    scriptwriter.open(tale({"hall": ending(steps=[line("Hm.", name) for name in cast])}, cast=cast))
+    scriptwriter.press("Ctrl+5")
+    editor = scriptwriter.editor
+    spoken = [index for index, row in enumerate(editor.buffer.rows) if "Hm." in row.text]
+    cues = [editor.blocks.block(index).layout().formats() for index in spoken]
+    written = [runs[0].format.foreground().color().name() for runs in cues]
+    on_card = scriptwriter.canvas.drawing.face("hall").speakers
+    assert len(set(written)) == 10
+    assert written == [theme.SPEAKERS[speaker.shade].name() for speaker in on_card]
+
+
+def test_a_keystroke_in_logic_neither_sorts_the_findings_nor_paints_the_outline(desk, monkeypatch):
+    desk.type("\n~ lamp = tru")
+    desk.settle()
+    QTest.qWait(20)
+    findings, painted = desk.document.proving.findings(), []
+    monkeypatch.setattr(OutlineModel, "icon", lambda _, row: painted.append(row) or QIcon())
+    desk.type("e")
+    assert desk.document.proving.findings() is findings
+    QTest.qWait(20)
+    assert not painted
+    desk.settle()
+    assert desk.document.proving.findings() != findings
+    desk.type("\n@end")
+    desk.qtbot.waitUntil(lambda: bool(painted))
 
 
 def test_a_cut_line_keeps_its_key_and_a_copy_gets_its_own(desk):

@@ -96,6 +96,8 @@ class ProofRunner(QObject):
         self.is_stopped = False
         # The content that the report's sentences were worded from.
         self._worded_from: Content | None = None
+        self._merged: list[Finding] = []
+        self._merged_from: tuple[object, ...] = None, None, None
         self.background = BackgroundWorker(self)
         self.background.news.connect(self._on_progress)
         self.background.done.connect(self._finish)
@@ -129,13 +131,18 @@ class ProofRunner(QObject):
             self._start(_PATIENT_BUDGET, again=True)
 
     def findings(self) -> list[Finding]:
-        """The findings of all three tiers, worst first, without the traps that Tier 2 has reported."""
-        proved = self.report.findings if self.report else []
-        findings = [
-            *merged(self._checker.findings, proved, keeps_repeats=False),
-            *self._checker.packs.findings,
-        ]
-        return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+        """The findings of all three tiers, worst first, without the traps that Tier 2 has reported.
+
+        It is the same list until a tier has news, since several panels ask for it at a keystroke.
+        """
+        checker = self._checker
+        sources = checker.findings, checker.packs, self.report
+        if any(new is not old for new, old in zip(sources, self._merged_from, strict=True)):
+            proved = self.report.findings if self.report else []
+            findings = [*merged(checker.findings, proved, keeps_repeats=False), *checker.packs.findings]
+            self._merged = sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+            self._merged_from = sources
+        return self._merged
 
     def _catch_up(self) -> None:
         checker = self._checker

@@ -12,6 +12,7 @@ from storyproof.kinds.story.edits.changes import nodes_touched
 from storyproof.kinds.story.schema import CAST, NODES, STORY
 from storyproof.model.content import STRINGS
 from storyproof.model.editor_state import CHAPTERS, NOTES, POSITIONS
+from storyproof.model.findings import Finding
 from storyproof.model.patch import EntryChange, Patch
 from storyproof_studio.document.document import Change
 from storyproof_studio.kinds.story.chapters import folded_chapters, open_around
@@ -47,6 +48,8 @@ class GraphView(QWidget):
         super().__init__()
         self.document = document
         self.selection = document.selection
+        self._marked_findings: list[Finding] | None = None
+        self._marked_breakpoints: set[str] = set()
         self.drawing = Drawing(document.content, folded_chapters(document))
         self.camera = Camera(OPENING_ZOOM)
         self._tiles = TileCache(self._draw_still)
@@ -234,6 +237,11 @@ class GraphView(QWidget):
         }
 
     def _findings_changed(self) -> None:
+        findings, breakpoints = self.document.proving.findings(), {*self.document.playtest.breakpoints.nodes}
+        # An edit only makes the findings stale, and that changes no card.
+        if findings is self._marked_findings and breakpoints == self._marked_breakpoints:
+            return
+        self._marked_findings, self._marked_breakpoints = findings, breakpoints
         old, new = self.drawing.statuses, statuses_of(self.document)
         if new != old:
             self.drawing.statuses = new

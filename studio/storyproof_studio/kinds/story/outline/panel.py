@@ -101,7 +101,7 @@ class Outline(QWidget):
         is_moved = patch.within(POSITIONS) and len(self._model.rows) < _MANY_ROWS * len(patch.entries)
         if comes_or_goes or is_relabelled or is_moved or moves_start(change.patch):
             self._fill()
-        elif patch.within(NODES):
+        elif any(entry.before.kind != entry.after.kind for entry in patch.within(NODES)):
             self.list.viewport().update()
         else:
             # A keystroke changes only its chapter's count of words.
