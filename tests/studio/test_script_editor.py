@@ -173,6 +173,24 @@ def test_a_split_line_keeps_its_key_in_its_first_half(desk):
     assert desk.content[STRINGS][key] == "Tw\no."
 
 
+def test_lines_that_are_joined_and_split_again_have_their_own_keys(desk):
+    before = desk.content
+    desk.click_line("Two.")
+    desk.press("Home", "Backspace")
+    assert desk.editor.row.text == "Okoro: One.Okoro: Two."
+    desk.press("Return", "Down")
+    assert desk.content == before
+
+
+def test_a_line_that_is_split_after_its_speaker_keeps_its_key_with_its_words(desk):
+    key = row_with(desk, "Two.").mark.key
+    desk.click_line("Two.")
+    desk.press(*["Left"] * 4, "Return")
+    assert desk.editor.row.text == desk.content[STRINGS][key] == "Two."
+    desk.press("Backspace")
+    assert desk.editor.row.text == "Okoro: Two." and desk.content[STRINGS][key] == "Two."
+
+
 def test_typing_never_removes_a_heading_and_a_new_one_makes_a_node(desk):
     desk.press("Ctrl+5", "Ctrl+A", "Delete")
     assert desk.script() == "== Hall\n\n== Street"

@@ -337,6 +337,6 @@ def _reprinted(section: Sequence[Row], lines: Sequence[ScriptLine]) -> list[Row]
         if line:
             row = old or Row()
             row.depth, row.text, row.mark, row.finished_text = line.depth, line.text, line.mark, line.text
-            row.places, row.is_new = (line.place,) if line.place else (), False
+            row.places, row.is_new, row.joined = (line.place,) if line.place else (), False, None
             rows += [row, *blanks.get(row, ())]
     return rows

@@ -11,6 +11,7 @@ from storyproof.kinds.story.script.notation import (
     OPTIONS,
     TARGET,
     ScriptLine,
+    possible_speaker,
     read_line,
     write_statement,
 )
@@ -38,8 +39,16 @@ def enter(rows: list[Row], spot: Spot) -> Spot:
     if row.node_id or not tail.strip():
         _align_else(rows, index)
         return open_below(rows, index)
+    if head.strip() == f"{possible_speaker(row.text)}:":
+        # Its translations are of the words, so they go with those and not with the name.
+        row.text = tail.lstrip()
+        rows.insert(index, Row(row.depth, head.rstrip()))
+        return Spot(index + 1, 0)
     row.text = head.rstrip()
-    rows.insert(below := after_comments(rows, index), Row(row.inner_depth, tail.lstrip()))
+    rest, joined, row.joined = Row(row.inner_depth, tail.lstrip()), row.joined, None
+    if joined and joined.text.strip() == tail.strip():
+        rest.mark, rest.finished_text, rest.is_new = joined.mark, rest.text, False
+    rows.insert(below := after_comments(rows, index), rest)
     return Spot(below, 0)
 
 
@@ -93,7 +102,16 @@ def join(rows: list[Row], index: int) -> Spot | None:
     if above.is_blank:
         del rows[index - 1]
         return Spot(index - 1, 0)
-    return None if above.node_id or row.node_id else delete(rows, end_of(rows, index - 1), Spot(index, 0))
+    if above.node_id or row.node_id:
+        return None
+    if above.text.strip() == f"{possible_speaker(f'{above.text} {row.text}')}:":
+        # A name alone has no words to translate, so the mark is that of the line below.
+        name = f"{above.text.rstrip()} "
+        row.depth, row.text = above.depth, name + row.text
+        del rows[index - 1]
+        return Spot(index - 1, len(name))
+    above.joined = None if row.is_new else ScriptLine(row.depth, row.text, row.mark)
+    return delete(rows, end_of(rows, index - 1), Spot(index, 0))
 
 
 def delete(rows: list[Row], start: Spot, end: Spot) -> Spot:

@@ -12,6 +12,7 @@ from storyproof.kinds.story.script.notation import (
     LINKS,
     TARGET,
     Mark,
+    ScriptLine,
     Statement,
     read_statement,
     sign_of,
@@ -38,6 +39,8 @@ class Row:
     # It has never been finished, so nothing depends on its mark yet.
     is_new: bool = True
     is_folded: bool = False
+    # The line that was last joined to it, which gets its mark back if they are split again.
+    joined: ScriptLine | None = None
     findings: tuple[Finding, ...] = ()
     # Why no player reads it, if none does.
     unread: str = ""
