@@ -114,7 +114,7 @@ def test_each_part_that_is_not_written_is_reported_at_its_place():
         "Talk › return 1: This return",
         "Variable bag: The set keeps",
         "Variable name: It is no longer marked",
-        "Variable price: Its formula",
+        "Named value price: Its formula",
         "Phrase they: ",
         "Tag shake: ",
         "Command give: ",
