@@ -23,12 +23,14 @@ def found(*picture, **patch):
     return [(each.code, each.place.key) for each in findings if each.severity != "note"]
 
 
+@pytest.mark.slow
 def test_the_starter_is_clean_and_is_seen_to_be_won():
     content = starter_adventure("Test")
     assert check_content(content) == observe(content, 60, lambda: None).findings() == []
 
 
 @pytest.mark.parametrize("entry", OF_ADVENTURES, ids=lambda each: each.code)
+@pytest.mark.slow
 def test_each_example_earns_its_finding_alone(entry):
     findings = check_content(content := example(entry))
     findings += observe(content, 60, lambda: None).findings() if entry.tier == 3 else []

@@ -87,6 +87,7 @@ def test_a_testers_run_is_recorded_as_its_moves_wherever_it_is_scrubbed_to(playe
     assert run.as_playthrough().actions == (*playthrough.actions[:7], Action("wait"))
 
 
+@pytest.mark.slow
 def test_another_process_replays_to_the_same_hashes(tmp_path):
     steps = list(random_steps(raw := shuffled_sample(9), 9, 40))
     playthrough = recorded(

@@ -37,6 +37,7 @@ def story_of(content, packs=()):
     return game.inner, "\n".join(words)
 
 
+@pytest.mark.slow
 def test_it_passes_strictly_and_its_playtests_win_and_lose(sample):
     assert run("check", SAMPLE, "--strict", "--pack", "dead-air").returncode == 0
     assert check_content(sample) == []

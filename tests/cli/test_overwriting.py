@@ -32,6 +32,7 @@ def test_a_file_is_replaced_only_with_force(ferry, tmp_path, command):
 
 
 @pytest.mark.parametrize(("answer", "status"), [("y", 0), ("", 2)])
+@pytest.mark.slow
 def test_on_a_terminal_it_asks(ferry, tmp_path, answer, status):
     file, (ours, theirs) = saved("The only copy.", tmp_path / "a.twee"), pty.openpty()
     os.write(ours, f"{answer}\n".encode())

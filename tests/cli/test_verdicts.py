@@ -48,6 +48,7 @@ def severities(path, code):
 
 
 @pytest.mark.parametrize("code", TRAPPED)
+@pytest.mark.slow
 def test_a_proved_trap_fails_the_check_until_it_is_marked(tmp_path, code):
     file = saved(TRAPPED[code], tmp_path / "tale.json")
     failed = run("check", file)

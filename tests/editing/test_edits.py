@@ -42,6 +42,7 @@ def outcome(content, seed):
         (renames.rename_achievement, (1, "hero"), "a1", "hero"),
     ],
 )
+@pytest.mark.slow
 def test_a_rename_changes_the_name_and_nothing_about_play(edit, arguments, old, new):
     for seed in range(40):
         before = content_of(random_story(seed))

@@ -81,6 +81,7 @@ def there_and_back(format, strings):
 
 @every_format
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_any_text_comes_back_exactly(format, seed):
     strings = generated(seed)
     kept = [unit for unit in strings.units if format is PO or unit.state != "obsolete"]
@@ -128,6 +129,7 @@ def test_a_cut_off_file_is_refused_or_has_only_whole_lines(format):
 
 
 @every_format
+@pytest.mark.slow
 def test_damage_raises_only_one_plain_sentence(format):
     chance = random.Random(1)
     whole, _ = format.write_strings(generated(1, count=6))

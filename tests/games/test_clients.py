@@ -16,6 +16,7 @@ from tests.support.stories import ROOT, SAMPLE, go, nodes_of, saved
 WORLD = ROOT / "campaigns/beach-resort"
 
 
+@pytest.mark.slow
 def test_the_api_the_terminal_and_mcp_play_the_sample_alike_to_an_ending(tmp_path):
     games = Games(SAMPLE, store=tmp_path / "api.sqlite")
     game = games.create("keep-warm", seed=SEED).id

@@ -128,6 +128,7 @@ def test_the_terminal_shows_cues_when_asked_and_sends_no_hosts_action(tmp_path):
     assert said.count("There is no such choice here.") == 2 and "The inn." not in said
 
 
+@pytest.mark.slow
 def test_mcp_answers_questions_and_sends_no_hosts_action(tmp_path):
     async def script(client, call):
         turn = await call("start_game", campaign_id="a-test")
@@ -190,6 +191,7 @@ def test_no_hidden_value_leaks_through_games_even_after_an_edit(tmp_path):
     assert len(heard) > 200 and "carried over" in repr(heard) and SECRET not in repr(heard)
 
 
+@pytest.mark.slow
 def test_no_hidden_value_leaks_through_the_terminal_or_mcp(tmp_path):
     paths = []
     for seed in range(6):

@@ -186,6 +186,7 @@ def scrambled(raw, chance, only_lines):
     return raw
 
 
+@pytest.mark.slow
 def test_generated_games_survive_any_edit_of_their_steps():
     carried = inside_calls = 0
     for seed in range(120):

@@ -31,6 +31,7 @@ def games(tmp_path):
 
 
 @pytest.mark.parametrize("path", CAMPAIGNS, ids=lambda each: each.name)
+@pytest.mark.slow
 def test_a_stored_game_of_any_sample_is_the_engines_own(path, tmp_path):
     games, state = Games(path, store=tmp_path / "s"), new_game(load_campaign(path), SEED)
     game, chance = games.create(state.campaign.id, seed=SEED), random.Random(1)

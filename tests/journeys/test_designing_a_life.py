@@ -1,5 +1,6 @@
 """From the welcome page to a simulation with a job of one's own, played and balanced."""
 
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from storyproof.kinds.simulation.schema import JOBS
@@ -8,6 +9,7 @@ from storyproof_studio.kinds.simulation.playtest.offers import MOST
 from tests.support.designing import cells, click_cell, end_week, plan, report, state
 
 
+@pytest.mark.slow
 def test_a_job_is_added_mended_played_and_balanced(writer):
     writer.will_answer("Start designing", "Small town")
     writer.click("New simulation")

@@ -1,9 +1,12 @@
 """Paint two zones, wall one off, see the finding, mend it and run it."""
 
+import pytest
+
 from storyproof.kinds.world.schema import ZONES
 from tests.support.mapping import Mapper, box
 
 
+@pytest.mark.slow
 def test_painting_a_world(writer):
     mapper = Mapper(writer)
     writer.click("The zones layer")

@@ -1,9 +1,12 @@
 import json
 
+import pytest
+
 from tests.support.commands import run
 from tests.support.stories import crossing
 
 
+@pytest.mark.slow
 def test_from_a_dead_gate_to_a_playtest_that_guards_it(writer):
     def playtest():
         writer.settle()

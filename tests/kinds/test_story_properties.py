@@ -42,6 +42,7 @@ def as_bytes(state):
     return canonical_json([state.inner.snapshot(), asdict(player_view(state)), state_hash(state)])
 
 
+@pytest.mark.slow
 def test_replay_is_byte_identical_and_leaves_earlier_states_alone():
     for seed, raw, states in games():
         state = new_game(campaign_of(raw), f"seed-{seed}")
@@ -127,6 +128,7 @@ def cost_of_a_step(size, steps_before):
     return len(calls), peak
 
 
+@pytest.mark.slow
 def test_a_step_costs_the_same_in_a_large_story_and_late_in_a_game():
     # The first visit to a node also compiles it.
     assert cost_of_a_step(1500, 2)[0] == cost_of_a_step(5, 2)[0]

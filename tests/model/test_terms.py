@@ -68,6 +68,7 @@ def a_truth(chance, depth):
     )
 
 
+@pytest.mark.slow
 def test_conditions_and_numbers_come_back_and_are_well_typed():
     chance = random.Random(1)
     for _ in range(1500):

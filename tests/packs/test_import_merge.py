@@ -102,6 +102,7 @@ def test_words_reviewed_since_are_not_replaced_unasked(desk):
 
 
 @pytest.mark.parametrize("is_stamped", [True, False])
+@pytest.mark.slow
 def test_later_rounds_of_one_sheet_need_no_decision(desk, is_stamped):
     first = rework(desk.file, {"end": "Край.", "quay.pay": "Плати", "label": "Пари"}, "1", is_stamped)
     assert set(desk.take_in(first).values()) == {"added"}

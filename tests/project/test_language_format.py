@@ -97,6 +97,7 @@ def with_sums(name, addend):
 
 
 @pytest.mark.parametrize("name", ["beach-resort", "silent-bell", "millers-order", "rent-is-due"])
+@pytest.mark.slow
 def test_arithmetic_in_a_world_or_a_simulation_is_checked_and_raises_the_version(name):
     raw = with_sums(name, {"value": 0})
     assert version_of(raw) == "storyproof/2" and codes(content_of(raw)) == []

@@ -1,3 +1,5 @@
+import pytest
+
 from storyproof.base.progress import silently
 from storyproof.editing.playtests import replace_coverage
 from storyproof.kinds.story.schema import NODES
@@ -19,6 +21,7 @@ def covered(content):
     return suite
 
 
+@pytest.mark.slow
 def test_it_takes_every_choice_that_a_plain_search_can():
     compared = 0
     for seed in range(80):

@@ -3,6 +3,8 @@
 import random
 from itertools import product
 
+import pytest
+
 from storyproof.expressions.evaluation import OPERATIONS, combine
 from storyproof.expressions.tree import Binary, Constant
 from storyproof.kinds.story.proving.prove import Prover
@@ -32,6 +34,7 @@ def test_a_range_covers_what_each_of_its_values_gives():
             assert lowest <= combine(expr, left, right) <= highest, (operator, left, right)
 
 
+@pytest.mark.slow
 def test_a_narrow_window_gives_no_verdict_that_the_whole_range_does_not(monkeypatch):
     effects = (
         "a += b",

@@ -62,6 +62,7 @@ def no_random_play(monkeypatch):
     monkeypatch.setattr(RandomPlay, "explore", lambda *_, **__: None)
 
 
+@pytest.mark.slow
 def test_bounded_programs_are_settled_exactly(no_random_play):
     for seed in range(120):
         solver = Solver(Lowering().model(program := random_program(seed)))

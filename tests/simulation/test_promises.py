@@ -49,6 +49,7 @@ def test_a_replay_passes_through_the_same_states():
         assert [state_hash(step.state) for step in again] == list(map(state_hash, games))
 
 
+@pytest.mark.slow
 def test_every_cent_and_every_seen_change_has_its_reason():
     reasons = set()
     for seed in SEEDS:

@@ -40,6 +40,7 @@ def tester(writer):
     return equip(writer, starter_adventure("Quest"))
 
 
+@pytest.mark.slow
 def test_an_adventure_is_won_by_keys_clicks_and_offered_moves(tester):
     tester.press("F5")
     tester.rest()

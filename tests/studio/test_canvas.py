@@ -107,6 +107,7 @@ def test_a_card_explains_its_marks(graph):
 
 
 @pytest.mark.parametrize("zoom", [1, 0.3, 0.1])
+@pytest.mark.slow
 def test_what_is_cached_is_what_a_fresh_view_would_draw(graph, zoom):
     graph.canvas.look(graph.canvas.camera.pinning(QPointF(), QPointF(60, 60), zoom))
     graph.canvas.grab()

@@ -80,6 +80,7 @@ def test_with_no_model_the_panel_says_how_to_get_one(writer):
     assert len(writer.dialogs_read) == 1
 
 
+@pytest.mark.slow
 def test_what_will_be_sent_is_what_is_sent_and_only_when_asked(ready, model_server):
     ask_for_two_scenes(ready)
     ready.fill("What you want", "A garden")
@@ -128,6 +129,7 @@ def test_ghosts_then_one_undo_step_and_the_marks(review):
     assert not review.document.history.canUndo()
 
 
+@pytest.mark.slow
 def test_a_part_is_left_out_and_another_edited(review):
     review.click("Keep New scene")
     review.click("Edit", index=2)
@@ -167,6 +169,7 @@ def test_another_try_has_the_note_and_a_failed_one_keeps_the_draft(review, model
     assert model_server.requests[2].body["messages"][1]["content"].endswith("the writer says: Less garden")
 
 
+@pytest.mark.slow
 def test_only_a_change_to_its_target_refuses_it(review):
     def edit(node):
         review.tab("Inspector")

@@ -30,6 +30,7 @@ def test_it_asks_about_the_name_with_the_extension_that_it_adds(writer, tmp_path
         ("Translate", "Export the lines…"),
     ],
 )
+@pytest.mark.slow
 def test_it_refuses_the_projects_own_folders(writer, tmp_path, menu, item):
     project = shutil.copytree(SAMPLE, tmp_path / "tale")
     before = sorted((project / "packs").iterdir())

@@ -1,5 +1,6 @@
 """Farms on the map, and the Script panel."""
 
+import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
@@ -11,6 +12,7 @@ from tests.support.farms import SOWN, farm
 from tests.support.scripting import Scripter
 
 
+@pytest.mark.slow
 def test_crops_and_night_are_drawn_and_a_tile_and_a_vehicle_answer_a_click(writer):
     weathers = {"drizzle": {"looks": "clear"}}
     tester = Scripter(
@@ -44,6 +46,7 @@ def test_crops_and_night_are_drawn_and_a_tile_and_a_vehicle_answer_a_click(write
     assert not world.failure
 
 
+@pytest.mark.slow
 def test_no_work_is_offered_once_the_game_is_over(writer):
     tester = Scripter(writer, farm(objectives={"late": {"condition": cond("tick >= 15")}}))
     tester.run_to(10)
@@ -83,6 +86,7 @@ def test_steps_are_added_nested_moved_deleted_and_undone(writer):
     assert tester.steps()[::3] == ["1 Repeat 2 times", "1.3 Wait 10 ticks"]
 
 
+@pytest.mark.slow
 def test_a_failure_is_marked_and_an_endless_script_is_stopped(writer):
     tester = Scripter(writer, farm(), "Loop")
     tester.add("Repeat")

@@ -198,6 +198,7 @@ def test_a_misspelt_word_is_marked_and_can_be_mended_or_added(story, qtbot):
 
 
 @pytest.mark.parametrize("kind", sorted({each.kind for each in list_samples()}))
+@pytest.mark.slow
 def test_no_key_has_two_meanings_in_any_view(writer, kind):
     writer.window.files.open_sample(next(each for each in list_samples() if each.kind == kind))
     for view in writer.workspace.views:

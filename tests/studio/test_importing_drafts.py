@@ -101,6 +101,7 @@ def test_an_imported_drafts_comments_go_into_the_script_if_asked(desk, tmp_path)
         assert file.read_text("utf-8").count("// Ruder?") == count
 
 
+@pytest.mark.slow
 def test_a_story_goes_out_as_text_and_opens_again(desk, tmp_path):
     before = desk.content
     desk.will_pick_file(tmp_path / "tale.story")

@@ -128,6 +128,7 @@ def test_the_menu_of_a_choice(desk):
 
 
 @pytest.mark.parametrize("kind", ["Goes straight on", "Chance decides", "Conditions decide"])
+@pytest.mark.slow
 def test_each_kind_has_its_form(desk, kind):
     desk.pick("Kind of node", kind)
     desk.click("Effects")

@@ -169,6 +169,7 @@ def test_replacing_covers_notes_and_chapters_and_leads_to_them(fresh):
     assert [fresh.content.at(place) for place in places] == ["Ask Nora"] * 3
 
 
+@pytest.mark.slow
 def test_snapping_is_remembered(fresh):
     fresh.menu("Organise", "Snapping on or off")
     fresh.document.history.setClean()
@@ -216,6 +217,7 @@ def test_the_script_has_a_command_of_its_own(fresh):
 
 
 @pytest.mark.parametrize("kind", sorted({each.kind for each in list_samples()}))
+@pytest.mark.slow
 def test_the_quick_reference_fits_a_small_screen(writer, kind):
     writer.window.files.open_sample(next(each for each in list_samples() if each.kind == kind))
 
@@ -230,6 +232,7 @@ def test_the_quick_reference_fits_a_small_screen(writer, kind):
 
 
 @pytest.mark.parametrize("kind", sorted({each.kind for each in list_samples()}))
+@pytest.mark.slow
 def test_whatever_takes_the_keyboard_has_a_name(writer, kind):
     writer.window.files.open_sample(next(each for each in list_samples() if each.kind == kind))
     for view in writer.workspace.views:

@@ -39,6 +39,7 @@ def scene(*steps, **more):
     return tale({"start": menu(way("go", "end"), steps=steps), "end": ending()}, **more)
 
 
+@pytest.mark.slow
 def test_a_set_and_a_text_are_declared_and_used_in_the_fields(writer):
     opened(writer, scene(), "Variables").click("Add variable")
     writer.type("bag\n")
@@ -74,6 +75,7 @@ def test_a_set_and_a_text_are_declared_and_used_in_the_fields(writer):
     assert writer.problems(1) == []
 
 
+@pytest.mark.slow
 def test_a_named_value_takes_the_type_of_its_formula_and_so_do_those_that_stand_for_it(writer):
     variables = {
         "gold": GOLD,
@@ -116,6 +118,7 @@ def test_a_phrase_is_added_renamed_found_and_deleted(writer):
     assert set(writer.content[PHRASES]) == {"rank"} and "she" not in writer.content[STRINGS].values()
 
 
+@pytest.mark.slow
 def test_the_keys_for_a_fix_and_a_variation_act_on_the_field_in_data(writer):
     raw = scene(line("{nobody}"), variables={"worth": formula("1")}, phrases={"title": "Sergeant"})
     opened(writer, raw, "Named values").fill("Formula", "gold * 2")
@@ -193,6 +196,7 @@ def test_the_settle_guard_is_set_and_cleared(writer):
         ({"settleGuard": "many"}, "Settle guard"),
     ],
 )
+@pytest.mark.slow
 def test_a_finding_leads_to_its_field(writer, more, field):
     writer.open(scene(**more))
     writer.click_problem(writer.problems(1)[0])

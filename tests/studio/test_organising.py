@@ -100,6 +100,7 @@ def test_the_outline_by_keyboard(desk):
     assert titles(desk) == ["Start"]
 
 
+@pytest.mark.slow
 def test_copy_and_paste_between_projects(desk):
     desk.press("Ctrl+C")
     desk.open(story({"only": END}))

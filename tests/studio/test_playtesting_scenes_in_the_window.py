@@ -107,6 +107,7 @@ def test_running_on_answers_questions_and_stops_at_an_expression(game):
         (NODES.place("inn", "steps", 1), "The inn."),
     ],
 )
+@pytest.mark.slow
 def test_play_from_a_line_inside_a_scene_or_a_call(game, place, words):
     game.document.playtest.play_from_place(place)
     assert notice(game).startswith("A real route to") and words in page(game)

@@ -40,6 +40,7 @@ from tests.support.stories import END, SAMPLE, badge, content_of, go, number, sc
     ],
     ids=range(6),
 )
+@pytest.mark.slow
 def test_a_click_goes_to_the_field(writer, raw, code, field, text):
     writer.open(raw)
     writer.click_problem(code)
@@ -102,6 +103,7 @@ def test_a_message_has_the_room_that_no_fix_needs(writer):
     assert rows.columnWidth(MESSAGE) > 0.75 * rows.viewport().width()
 
 
+@pytest.mark.slow
 def test_the_panel_takes_no_room_while_it_is_empty_and_the_cards_stay_put(writer, qtbot):
     def card_on_screen():
         return writer.canvas.mapToGlobal(writer.card("start"))

@@ -80,6 +80,7 @@ def proving(writer, qtbot):
     return writer
 
 
+@pytest.mark.slow
 def test_proving_can_be_stopped_and_taken_up_again(proving):
     left = proving.find("What has been proved").text().split()[1]
     assert "undecided" not in [each.code for each in proving.workspace.problems.model.findings]

@@ -50,6 +50,7 @@ def edited(writer):
     return writer
 
 
+@pytest.mark.slow
 def test_work_is_offered_back_and_merged_with_what_changed_since(edited):
     crash(edited)
     change_on_disk(edited, end="Theirs")
@@ -102,6 +103,7 @@ def test_declined_work_waits_in_the_menu_for_a_month(edited, monkeypatch):
     assert crash_journals(edited.settings.recovery_folder) == []
 
 
+@pytest.mark.slow
 def test_a_journal_that_cannot_be_written_says_so_and_catches_up(writer):
     writer.settings.recovery_folder.parent.mkdir()
     writer.settings.recovery_folder.write_text("In the way")

@@ -236,6 +236,7 @@ def test_variables_are_suggested_when_the_typing_pauses(desk):
 
 
 @pytest.mark.skipif(not find_dictionary("en"), reason="No English dictionary")
+@pytest.mark.slow
 def test_a_misspelt_word_is_underlined(desk):
     desk.document.speller.switch(True)
     desk.type("\nOkoro: A mistaek.")
@@ -301,6 +302,7 @@ def test_a_long_story_is_printed_around_what_is_in_view(scriptwriter):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_random_keys_keep_the_script_and_the_story_alike_and_undo_to_the_start(desk, seed):
     chance, before = random.Random(seed), desk.content
     desk.press("Ctrl+5")

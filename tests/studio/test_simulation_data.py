@@ -109,6 +109,7 @@ def test_figures_are_sorted_and_edited_in_the_table_and_the_form(writer):
     assert writer.content[STRINGS][writer.content.one(SETTINGS).description_key] == "A short life."
 
 
+@pytest.mark.slow
 def test_an_event_gets_an_answer_and_a_problem_leads_to_its_field(writer):
     open_starter(writer, with_tier_3=True)
     section(writer, "Events")
@@ -185,6 +186,7 @@ def test_a_pack_translates_and_reskins_and_is_compared(writer):
     writer.click_row("Where it is used", "Deutsch: job “Assistant”")
 
 
+@pytest.mark.slow
 def test_a_drafted_event_is_played_and_accepted(writer, model_server):
     writer.window.connection.use(model_server.provider)
     open_starter(writer)
@@ -206,6 +208,7 @@ def test_a_drafted_event_is_played_and_accepted(writer, model_server):
     assert (writer.find("Name").text(), writer.content[EVENTS]["a_leak"].answers[1].price) == ("A leak", 4050)
 
 
+@pytest.mark.slow
 def test_replacing_recovery_and_merging(writer):
     def take_theirs(_):
         writer.click("On disk")

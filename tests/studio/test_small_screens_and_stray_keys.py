@@ -25,6 +25,7 @@ def test_a_simulations_views_do_not_stretch_a_laptops_window(writer):
 
 
 @pytest.mark.parametrize("cause", ["a broken file", "a fault"])
+@pytest.mark.slow
 def test_a_dialog_that_comes_unasked_is_not_answered_by_typing(writer, qtbot, cause):
     def go_on_typing(dialog):
         writer.type("and so on\n")

@@ -160,6 +160,7 @@ def test_a_half_typed_speaker_stays_with_its_line_when_another_node_is_shown(des
     assert (start(desk).steps[1].arms[0].steps[0].speaker, desk.content[NODES]["end"]) == ("imre", end)
 
 
+@pytest.mark.slow
 def test_calls_questions_commands_and_pools(desk):
     desk.click("Line", index=2)
     desk.add_step("a")

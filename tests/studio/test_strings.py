@@ -243,6 +243,7 @@ def test_import_shows_what_will_change_takes_an_encoding_and_is_one_undo_step(tr
     assert (it.content, fields(it)) == (before, {"Translation": RIVER})
 
 
+@pytest.mark.slow
 def test_rows_are_ticked_and_unticked_and_a_clash_waits(translating, tmp_path):
     def first_look(dialog):
         assert "2 rows ticked." in it.words_in(dialog)
@@ -390,6 +391,7 @@ def test_making_changing_and_deleting_a_pack(translating):
     assert it.view_state.pack_id == "pt"
 
 
+@pytest.mark.slow
 def test_the_reskin_window_changes_the_pack_and_not_the_story(translating):
     def make_it_cheap(window):
         window.document.selection.select(["quay"])
@@ -427,6 +429,7 @@ def test_a_run_under_a_reskin_is_blocked_in_the_source_and_comes_back(translatin
 
 
 @pytest.mark.parametrize(("code", "key"), [("same_as_source", "quay.swim"), ("translation_obsolete", "gone")])
+@pytest.mark.slow
 def test_a_finding_about_a_pack_leads_to_its_line(translating, code, key):
     it = translating(bg={}, de={"strings": {"quay.swim": "Swim", "gone": "Weg"}})
     it.press("Ctrl+1")
@@ -436,6 +439,7 @@ def test_a_finding_about_a_pack_leads_to_its_line(translating, code, key):
 
 
 @pytest.mark.parametrize("front", ["Problems", "Debugger", "Saved playtests", "Autoplay"])
+@pytest.mark.slow
 def test_the_docks_come_back_as_they_were(writer, tmp_path, front):
     def docks():
         writer.settle()
@@ -455,6 +459,7 @@ def test_the_docks_come_back_as_they_were(writer, tmp_path, front):
 
 
 @pytest.mark.parametrize("is_quit", [False, True])
+@pytest.mark.slow
 def test_closing_in_the_table_gives_the_next_project_its_docks(translating, is_quit):
     it = translating()
     if is_quit:

@@ -184,6 +184,7 @@ def test_a_card_names_its_speakers_and_follows_a_new_name(writer):
 
 
 @pytest.mark.parametrize("columns", [7, 12, 20])
+@pytest.mark.slow
 def test_twenty_cards_in_view_show_their_first_words(writer, columns):
     names = ["start", *(f"scene_{number}" for number in range(1, 20))]
     nodes = {name: scene(go("on", after)) for name, after in itertools.pairwise(names[:columns])}

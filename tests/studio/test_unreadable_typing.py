@@ -21,6 +21,7 @@ def save_and_reopen(writer):
     writer.open(path)
 
 
+@pytest.mark.slow
 def test_a_gate_and_an_effect_of_a_story(writer):
     writer.open(story(variables={"logic": number(2)}))
     writer.click("Needs")
@@ -72,6 +73,7 @@ def test_a_condition_and_an_amount_of_a_world(writer):
     assert (writer.problems(tier=1), writer.content[BLUEPRINTS]["visitor"].guest.needs) == ([], {"hunger": 7})
 
 
+@pytest.mark.slow
 def test_a_condition_and_a_sum_of_a_simulation(writer):
     def show_manager():
         section(writer, "Jobs")

@@ -24,6 +24,7 @@ def pick(designer, name, words):
     designer.click(items.viewport(), items.visualItemRect(item).center())
 
 
+@pytest.mark.slow
 def test_a_new_need_can_be_given_to_a_guest_and_met_by_a_building(designer):
     pick(designer, "Sections", "Needs")
     designer.click("Add need")
@@ -72,6 +73,7 @@ def test_rules_that_others_need_stay_in_use(designer):
     assert {"buildings", "incidents"} & set(designer.content.one(WORLD).modules) == {"buildings"}
 
 
+@pytest.mark.slow
 def test_every_page_opens_and_takes_a_new_record(designer):
     sections = designer.workspace.data.sections
     for title in [sections.item(row).text() for row in range(sections.count())][:-2]:
@@ -82,6 +84,7 @@ def test_every_page_opens_and_takes_a_new_record(designer):
     assert designer.problems(tier=2) == ["empty_zone"]
 
 
+@pytest.mark.slow
 def test_each_kind_has_its_own_menus_and_panels(designer):
     def shown():
         docks = {name for name, dock in designer.window.docks.items() if dock.isVisible()}

@@ -150,6 +150,7 @@ def test_an_error_holds_the_run_until_it_is_mended(tester):
 
 
 @pytest.mark.parametrize("make", [starter_adventure, starter_simulation])
+@pytest.mark.slow
 def test_the_status_says_what_was_not_proved_and_fits_a_laptop(writer, make):
     writer.open(create_project(writer.folder / "game", make("Test")).path)
     writer.window.resize(1366, 768)

@@ -170,6 +170,7 @@ def test_art_is_painted_over_moved_and_resized_with_undo(writer, mapper):
     assert writer.content == began and color(mapper, 7.5, 2.5) == "#ff0000"
 
 
+@pytest.mark.slow
 def test_art_survives_a_crash_saving_and_a_run(writer, mapper):
     mapper.drag((4, 3), (5, 4))
     edited = writer.content

@@ -97,6 +97,7 @@ def settle(mapper, world):
     mapper.wait_for(lambda: not world.is_busy and live.frame is world.frame and not live.is_moving)
 
 
+@pytest.mark.slow
 def test_an_adventures_pictures_show_in_play_and_go_with_what_they_stand_for(writer):
     mapper, world = playing(writer, starter_adventure("Test"), {"player": PINK, "stick": CYAN})
     # A zone's tint would lie over the items.

@@ -154,6 +154,7 @@ def real_stories():
 
 @needs_shared
 @pytest.mark.parametrize(("file", "title", "source"), list(real_stories()))
+@pytest.mark.slow
 def test_real_stories_keep_every_passage_and_account_for_every_link(file, title, source):
     player = Player(imported(file.read_bytes(), file.name, title))
     pattern = (

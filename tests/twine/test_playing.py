@@ -264,6 +264,7 @@ def _programs(rng, level=0):
     return "".join(markup for markup, _ in parts), lambda page: [run(page) for _, run in parts]
 
 
+@pytest.mark.slow
 def test_effects_prose_and_links_keep_their_order():
     for seed in range(120):
         markup, run = _programs(rng := random.Random(seed))

@@ -52,6 +52,7 @@ def runs_of(content, seed, count=3):
     ]
 
 
+@pytest.mark.slow
 def test_generated_stories_play_and_read_alike_and_show_nothing_hidden(agreed):
     steps = []
     for seed in range(60):
@@ -64,6 +65,7 @@ def test_generated_stories_play_and_read_alike_and_show_nothing_hidden(agreed):
     assert {None, "invalid_answer", "unknown_action"} <= {step["rejected"] for step in steps}
 
 
+@pytest.mark.slow
 def test_the_mystery_plays_and_reads_alike(agreed):
     content = open_project(ROOT / "campaigns/short-measure").content
     campaign = playable_campaign(content, "it")
@@ -145,6 +147,7 @@ def with_steps_moved(content, chance):
 
 
 @pytest.mark.parametrize("is_released", [False, True], ids=["edited", "released"])
+@pytest.mark.slow
 def test_saves_inside_scenes_and_calls_are_carried_over_alike(runtime, tmp_path, is_released):
     pairs = []
     for seed in range(25):

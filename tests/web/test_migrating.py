@@ -3,6 +3,8 @@
 import json
 import random
 
+import pytest
+
 from storyproof import ContentError, advance, new_game
 from storyproof.base.rng import Dice
 from storyproof.editing.migrations import migration_from
@@ -84,6 +86,7 @@ def carried(campaign, migration, run, snapshot):
         return None
 
 
+@pytest.mark.slow
 def test_generated_saves_land_in_the_same_state_or_are_both_refused(runtime, tmp_path):
     outcomes = []
     for seed in range(20):

@@ -128,6 +128,7 @@ HOSTILE = (
 
 
 @pytest.mark.parametrize("name", ["__proto__", "constructor", "</script><!--<script>.\u2028'\""])
+@pytest.mark.slow
 def test_a_writers_words_and_names_stay_text_everywhere(tab, tmp_path, name):
     variable = name if name.isidentifier() else "toString"
     is_seen = {"field": f"visited.{name}", "operator": "equals", "value": 1}

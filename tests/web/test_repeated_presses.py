@@ -123,6 +123,7 @@ def test_a_burst_of_presses_is_one_choice_and_so_is_a_held_key(tab):
     assert tab.scene == ["Step 3."]
 
 
+@pytest.mark.slow
 def test_a_held_enter_does_not_answer_the_question_that_it_opened(tab):
     tab.page.focus("#restart")
     tab.page.keyboard.down("Enter")
@@ -130,6 +131,7 @@ def test_a_held_enter_does_not_answer_the_question_that_it_opened(tab):
     assert tab.question.startswith("Give up")
 
 
+@pytest.mark.slow
 def test_two_keys_struck_together_are_one_choice(tab):
     hand = Hand(tab)
     hand.key_down("1", 0)
@@ -137,6 +139,7 @@ def test_two_keys_struck_together_are_one_choice(tab):
     assert tab.scene == ["Step 2."]
 
 
+@pytest.mark.slow
 def test_keys_typed_after_a_dropped_one_do_not_fall_on_the_wrong_scene(tab):
     hand = Hand(tab)
     for at, digit in ((0, "1"), (150, "1"), (300, "3")):
@@ -144,6 +147,7 @@ def test_keys_typed_after_a_dropped_one_do_not_fall_on_the_wrong_scene(tab):
     assert tab.scene == ["Step 2."]
 
 
+@pytest.mark.slow
 def test_other_keys_and_a_mouse_that_has_moved_need_not_wait(tab):
     hand = Hand(tab)
     for at, digit in ((0, "1"), (100, "2"), (200, "1")):

@@ -57,6 +57,7 @@ def test_a_game_is_resumed_in_another_tab_and_from_a_file_in_another_browser(tab
 
 
 @pytest.mark.parametrize("fault", [BLOCK, FILL], ids=["blocked", "full"])
+@pytest.mark.slow
 def test_without_storage_it_warns_once_and_lasts_through_a_reload(tab, publish, fault):
     tab.page.add_init_script(fault)
     tab.open(publish(ferry())).press("1")
@@ -130,6 +131,7 @@ def test_an_ended_game_follows_its_ending(tab, publish):
 @pytest.mark.parametrize(
     ("migration", "reason"), [({}, "another version"), ({"fromVersion": "1.0.0"}, "story has changed")]
 )
+@pytest.mark.slow
 def test_a_refused_save_is_kept_for_the_version_that_made_it(tab, publish, migration, reason):
     tab.open(publish(ferry())).press("1")
     assert reason in tab.open(publish(second_version(**migration))).notice

@@ -21,6 +21,7 @@ def versions_set_aside(tab):
     return tab.texts("#set-aside dl > :first-child dd")
 
 
+@pytest.mark.slow
 def test_a_refused_save_is_within_reach_after_choices_a_restart_and_a_reload(tab, publish):
     tab.open(publish(stairs())).press("2")
     save = tab.save()
@@ -34,6 +35,7 @@ def test_a_refused_save_is_within_reach_after_choices_a_restart_and_a_reload(tab
     assert tab.save("#set-aside") == save
 
 
+@pytest.mark.slow
 def test_each_of_several_refused_saves_is_kept_for_its_version(tab, publish):
     games = {"1.0.0": ("1", "Step 1."), "2.0.0": ("2", "Step 10."), "3.0.0": ("3", "Outside.")}
     for version, (key, _) in games.items():
@@ -59,6 +61,7 @@ def test_a_later_version_that_can_carry_a_refused_save_over_offers_it(tab, publi
     assert (tab.scene, versions_set_aside(tab)) == (["Step 10."], ["2.0.0"])
 
 
+@pytest.mark.slow
 def test_deleting_asks_first_and_takes_only_that_save(tab, publish):
     for version in ("1.0.0", "2.0.0"):
         tab.open(publish(stairs(version))).press("1")
@@ -71,6 +74,7 @@ def test_deleting_asks_first_and_takes_only_that_save(tab, publish):
 
 
 @pytest.mark.parametrize("change", [{"formatVersion": 3}, {"state": None}, {"version": "<b>" * 99}])
+@pytest.mark.slow
 def test_a_newer_or_damaged_save_is_kept_as_it_is(tab, publish, change):
     tab.open(publish(stairs())).press("1")
     save = tab.save() | change

@@ -45,6 +45,7 @@ def wait_for_scene(tab, text):
     tab.page.wait_for_selector(f"#scene p:text-is('{text}')")
 
 
+@pytest.mark.slow
 def test_a_choice_in_an_old_tab_leads_to_the_further_game(tab, old_tab):
     old_tab.press("1")
     assert (old_tab.scene, tab.reload().scene) == (["Step 11."], ["Step 11."])
@@ -107,6 +108,7 @@ def test_a_restart_in_another_tab_sets_this_tabs_game_aside(tab, other_tab, file
         assert (tab.scene, len(tab.texts("#set-aside li"))) == ([expected], 1)
 
 
+@pytest.mark.slow
 def test_a_tab_of_an_older_version_asks_before_it_sets_the_newer_game_aside(tab, other_tab, publish):
     other_tab.open(publish(stairs(), "first.html")).press("1")
     newer = publish(stairs("2.0.0", fromVersion="1.0.0"))
@@ -136,6 +138,7 @@ def test_a_tab_that_had_no_room_for_its_game_spares_the_one_kept_meanwhile(tab, 
 
 
 @pytest.mark.parametrize(("key", "scene"), [("2", "Step 11."), ("3", "Outside.")])
+@pytest.mark.slow
 def test_loading_asks_before_it_replaces_a_game(tab, file, key, scene):
     tab.open(file).press("1")
     save = tab.save()

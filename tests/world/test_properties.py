@@ -63,6 +63,7 @@ def test_the_generated_games_do_everything():
 
 
 @every_world
+@pytest.mark.slow
 def test_batches_of_any_size_and_refused_commands_change_nothing(seed):
     whole, states, actions, _ = played(seed)
     game, rng = Game(random_world(seed), str(seed)), random.Random(seed)

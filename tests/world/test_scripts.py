@@ -205,6 +205,7 @@ def record(raw, seed, orders):
     return {each.do for each in picture.recorded}
 
 
+@pytest.mark.slow
 def test_a_recording_of_any_farm_or_park_replays_to_the_same_hash():
     verbs = set()
     for seed in range(2):
@@ -243,6 +244,7 @@ def test_a_recording_of_any_adventure_replays_to_the_same_hash(seed):
 
 
 @pytest.mark.parametrize("sample", [farms.SAMPLE, adventures.SAMPLE], ids=lambda each: each.name)
+@pytest.mark.slow
 def test_each_sample_is_won_by_a_script_that_replays_to_the_same_hash(sample):
     playtests = open_project(sample).content[PLAYTESTS].items()
     ((name, kept),) = [(name, each) for name, file in playtests for each in file.playthroughs if each.script]
