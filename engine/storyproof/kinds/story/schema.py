@@ -116,6 +116,11 @@ class TagUse(Record):
     tag: Annotated[str, About("Tag", refers=("tags",))]
     value: str | None = None
 
+    @property
+    def spelled(self) -> str:
+        """As in `music:organ`."""
+        return self.tag if self.value is None else f"{self.tag}:{self.value}"
+
 
 @final
 class LineStep(Record):

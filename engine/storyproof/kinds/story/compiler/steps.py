@@ -100,7 +100,7 @@ def _write_line(writer: BlockWriter, line: LineStep, path: Path) -> None:
     counter = Ref(SEEN, line.text_key)
     if Count(counter) in writer.ops:
         writer.go_on()
-    tags = tuple(use.tag if use.value is None else f"{use.tag}:{use.value}" for use in line.tags or ())
+    tags = tuple(use.spelled for use in line.tags or ())
     commands, writer.commands = tuple(writer.commands), []
     writer.ops.append(Count(counter))
     writer.lines.append(

@@ -5,16 +5,14 @@ from storyproof.editing.kind import FixEdit
 from storyproof.editing.texts import add_text
 from storyproof.expressions.conditions import Value
 from storyproof.expressions.term_types import type_of_term
-from storyproof.kinds.story.edits.step_fields import fill_arguments
+from storyproof.kinds.story.edits.step_fields import fill_arguments, starting_argument
 from storyproof.kinds.story.schema import (
     COMMANDS,
     PHRASES,
     TAGS,
     VARIABLES,
-    Assign,
     CallStep,
     CommandType,
-    Compute,
     EffectsStep,
     GoStep,
     Parameter,
@@ -56,11 +54,8 @@ def _declare_phrase(content: Content, _: Place, name: str) -> Patch:
 
 
 def _add_argument(content: Content, place: Place, name: str) -> Patch:
-    work, initial = WorkingCopy(content), content[VARIABLES][name].initial
-    if isinstance(initial, tuple):
-        fields.append(work, place, Compute(op="compute", var=name, sign="=", term=Value(value=initial)))
-    else:
-        fields.append(work, place, Assign(op="set", var=name, value=initial))
+    work = WorkingCopy(content)
+    fields.append(work, place, starting_argument(name, content[VARIABLES][name]))
     return work.patch()
 
 

@@ -54,11 +54,11 @@ def _parameters(content: Content, node_id: str) -> tuple[str, ...]:
 
 def fill_arguments(content: Content, place: Place) -> Patch:
     """Each parameter that a call does not set gets its starting value. What the writer typed stays."""
-    added = (_starting(name, content[VARIABLES][name]) for name in missing_arguments(content, place))
+    added = (starting_argument(name, content[VARIABLES][name]) for name in missing_arguments(content, place))
     return set_field(content, place.at("effects"), (*(content.at(place).effects or ()), *added) or None)
 
 
-def _starting(name: str, variable: Variable) -> Effect:
+def starting_argument(name: str, variable: Variable) -> Effect:
     if isinstance(variable.initial, tuple):
         return Compute(op="compute", var=name, sign="=", term=Value(value=variable.initial))
     return Assign(op="set", var=name, value=variable.initial)
@@ -96,7 +96,7 @@ def declare_answer(content: Content, name: str, type_name: Literal["text", "int"
 
 def tags_text(content: Content, place: Place) -> str:
     uses = content.at(place) or ()
-    return " ".join(f"#{use.tag}" if use.value is None else f"#{use.tag}:{use.value}" for use in uses)
+    return " ".join(f"#{use.spelled}" for use in uses)
 
 
 def set_line_tags(content: Content, place: Place, text: str) -> Patch:

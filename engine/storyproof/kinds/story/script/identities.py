@@ -7,10 +7,11 @@ from storyproof.base.identifiers import key_part, slug, unique
 from storyproof.kinds.story.schema import NODES, Node
 from storyproof.kinds.story.script.notation import Mark
 from storyproof.model.content import STRINGS, Content
-from storyproof.model.editor_state import LINE_NOTES, Comment, LineNote
+from storyproof.model.editor_state import LINE_NOTES, Comment
 from storyproof.model.patch import WorkingCopy
 from storyproof.model.records import walk
 from storyproof.model.text_keys import TEXT_FIELDS
+from storyproof.packs.edits import put_line_note
 from storyproof.packs.schema import TakenKeys
 
 
@@ -53,8 +54,7 @@ class TextKeys:
     def comment(self, key: str, comments: Sequence[Comment]) -> None:
         note = self._work[LINE_NOTES].get(key)
         if comments or (note and note.comments):
-            note = (note or LineNote()).edited(comments=tuple(comments) or None)
-            self._work.put(LINE_NOTES, key, None if note == LineNote() else note)
+            put_line_note(self._work, key, comments=tuple(comments) or None)
 
     def _fresh(self, stem: str) -> str:
         key, number = stem, self._next.get(stem, 1)

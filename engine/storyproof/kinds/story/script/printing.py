@@ -113,7 +113,7 @@ class ScriptPrinter:
             name = None
         options = given({"speaker": None if name else line.speaker, "if": self._term(line.when)})
         uses = (step and step.tags) or ()
-        tags = tuple(use.tag if use.value is None else f"{use.tag}:{use.value}" for use in uses)
+        tags = tuple(use.spelled for use in uses)
         statement = Statement(sign, self._text(line.text_key), name, options, tags)
         yield self._line(depth, statement, place, Mark(line.text_key))
         yield from self._comments(depth, line.text_key, place)
