@@ -19,9 +19,11 @@ from storyproof.kinds.story.script.notation import (
 from storyproof.kinds.story.script.printing import ScriptPrinter
 from storyproof.model.content import STRINGS, Content
 from storyproof.model.editor_state import LINE_NOTES
+from storyproof.model.patch import Patch
 from storyproof.model.record_json import write_record
 from storyproof.model.records import walk
 from storyproof.model.text_keys import TEXT_FIELDS
+from storyproof.project.journal import JournalHeader, read_edits, start_journal
 from storyproof.validation.campaign_json import read_campaign, write_campaign
 from storyproof.validation.validator import check_content
 from tests.support.generated_scenes import story_with_calls
@@ -151,6 +153,14 @@ def test_a_half_typed_line_is_a_finding_and_is_saved_as_typed(half):
     reopened = read_campaign(write_campaign(content), "campaign.json")
     assert check_content(reopened, tier=1) != []
     assert shown(reopened) == f"== Briefing\nRain.\n{half}"
+
+
+def test_half_typed_lines_and_comments_come_back_from_the_journal(tmp_path):
+    script = "== Briefing\nRain.\n// Too abrupt?\n@i\n~ trust -=\n@do give(1 +)\n@chance many => Caught"
+    before = office()
+    edit = Patch.between(before, written(before, script))
+    start_journal(tmp_path / "journal", JournalHeader("A test", None), edit)
+    assert shown(read_edits(tmp_path / "journal").apply(before)) == script
 
 
 def test_a_line_that_cannot_be_read_is_named_in_its_finding():
